@@ -1,0 +1,91 @@
+"""What became of each URL, and of the crawl as a whole."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Reason(StrEnum):
+    """Why a URL was not read, or why a crawl is not complete. Reports show these names."""
+
+    # The owner or the site decided so.
+    ROBOTS = "robots"
+    OFF_SITE = "off_site"
+    EXCLUDED = "excluded"
+    TRAP = "trap"
+    IMAGE = "image"
+    MEDIA = "media"
+    # The answer could not be used.
+    HTTP_ERROR = "http_error"
+    REDIRECT_LOOP = "redirect_loop"
+    TOO_LARGE = "too_large"
+    UNREADABLE = "unreadable"
+    TIMEOUT = "timeout"
+    CONNECTION = "connection_error"
+    CERTIFICATE = "certificate"
+    ROBOTS_UNREACHABLE = "robots_unreachable"
+    CHALLENGE = "bot_challenge"
+    NEEDS_BROWSER = "needs_browser"
+    RENDER_FAILED = "render_failed"
+    # The crawl ended first.
+    PAGE_LIMIT = "page_limit"
+    DEPTH_LIMIT = "depth_limit"
+    TIME_LIMIT = "time_limit"
+    ASSET_LIMIT = "asset_limit"
+    INTERRUPTED = "interrupted"
+    GAVE_UP = "gave_up"
+    INTERNAL_ERROR = "internal_error"
+
+
+class Skip(Exception):
+    """Ends the visit to one URL."""
+
+    def __init__(self, reason: Reason, detail: str | None = None, status: int | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.detail = detail
+        self.status = status
+
+    @property
+    def is_outage(self) -> bool:
+        """The server or the way to it failed, and may work another time."""
+        if self.reason is Reason.HTTP_ERROR and self.status:
+            return self.status >= 500 or self.status in (408, 429)
+        return self.reason in (Reason.TIMEOUT, Reason.CONNECTION)
+
+    @property
+    def leaves_gap(self) -> bool:
+        """The public may be able to read what we could not, so the audit is partial."""
+        return self.is_outage or self.reason in _GAPS
+
+
+_GAPS = frozenset(Reason) - {
+    Reason.ROBOTS,
+    Reason.OFF_SITE,
+    Reason.EXCLUDED,
+    Reason.TRAP,
+    Reason.IMAGE,
+    Reason.MEDIA,
+    Reason.HTTP_ERROR,
+    Reason.REDIRECT_LOOP,
+    Reason.UNREADABLE,
+    Reason.ASSET_LIMIT,
+}
+
+
+class Crawl(Struct, kw_only=True):
+    """The `crawl` section of a report."""
+
+    status: Literal["complete", "partial", "failed"]
+    reason: Reason | None = None
+    detail: str | None = None  # an English sentence; may hold a URL
+    pages_read: int = 0  # pages and documents
+    assets_read: int = 0  # scripts, style sheets, feeds and images
+    pages_not_read: int = 0  # pages and documents in `skipped`, those in `urls_left` among them
+    urls_left: int = 0
+    region: str = "DE"
+    traps: list[str] = []  # URL patterns
+    needs_browser: list[str] = []  # pages whose source was read, but which only a browser shows in full
+    refused_hosts: list[str] = []  # what the browser asked for and was not given
+    robots_lines: list[str] = []  # the lines that would let us into what robots.txt forbade
