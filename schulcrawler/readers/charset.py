@@ -1,0 +1,88 @@
+"""Turn bytes into text, however wrongly their encoding is declared."""
+
+import codecs
+import re
+
+# The little-endian mark of UTF-32 starts with that of UTF-16, so the order matters.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CHARSET_PARAMETER = re.compile(r"""charset\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
+# Browsers map the five bytes that Python's cp1252 rejects to the control characters of the same number.
+_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# UTF-8 for Western letters and punctuation. As windows-1252 ("Ã¼", "â€“") nobody writes these on purpose.
+_WESTERN_UTF8 = re.compile(rb"([\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2})")
+_TOLERATED_SHARE_OF_ERRORS = 0.1
+
+
+def declared_charset(content_type: str) -> str | None:
+    """The charset parameter of a Content-Type value, in lower case."""
+    parameter = _CHARSET_PARAMETER.search(content_type)
+    return parameter[1].lower() if parameter else None
+
+
+def decode(body: bytes, declared: str | None = None) -> str:
+    """Decode by the byte-order mark, else as declared if the bytes fit that, else as UTF-8, else as windows-1252."""
+    for mark, codec in _BYTE_ORDER_MARKS:
+        if body.startswith(mark):
+            return body[len(mark) :].decode(codec, "replace")
+    if body.startswith(codecs.BOM_UTF8):
+        body, declared = body[len(codecs.BOM_UTF8) :], None
+    if utf16 := _unmarked_utf16(body):
+        return body.decode(utf16, "replace")
+    # ISO-2022-JP is the one legacy encoding whose bytes are always valid UTF-8.
+    if b"\x1b$" in body and _legacy_codec(declared):
+        return _decode_legacy(body, declared)
+    try:
+        return body.decode()
+    except UnicodeDecodeError:
+        text = body.decode("utf-8", "surrogateescape")
+    strays = len(body) - len(text.encode("utf-8", "ignore"))
+    if _count_non_ascii(text) - strays >= strays:
+        return _STRAY_BYTE.sub(lambda stray: _WINDOWS_1252[ord(stray[0]) & 0xFF], text)
+    return _decode_legacy(body, declared)
+
+
+def _unmarked_utf16(body: bytes) -> str | None:
+    """In UTF-16, every other byte of markup, digits and Latin letters is zero."""
+    head = body[:2048]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) < max(2, len(head) // 10) or min(even, odd) * 10 > max(even, odd):
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _decode_legacy(body: bytes, declared: str | None) -> str:
+    if codec := _legacy_codec(declared):
+        text = body.decode(codec, "replace")
+        if text.count("\ufffd") <= _count_non_ascii(text) * _TOLERATED_SHARE_OF_ERRORS:
+            return text
+    # Old sites often put content in UTF-8 into a template in windows-1252.
+    parts = _WESTERN_UTF8.split(body)
+    return "".join(
+        part.decode() if index % 2 else codecs.charmap_decode(part, "strict", _WINDOWS_1252)[0]
+        for index, part in enumerate(parts)
+    )
+
+
+def _legacy_codec(label: str | None) -> str | None:
+    """Python's codec for a WHATWG label, unless it is one of those that `decode` tries anyway."""
+    if not label:
+        return None
+    from w3lib.encoding import resolve_encoding  # slow to import, and most files are UTF-8
+
+    try:
+        codec = codecs.lookup(resolve_encoding(label) or label).name
+        # DOS code pages are unknown to browsers, but old exports declare them.
+        is_known = resolve_encoding(label) is not None or codec in ("cp437", "cp850", "cp852")
+    except (LookupError, ValueError):
+        return None
+    return codec if is_known and codec != "cp1252" and not codec.startswith("utf") else None
+
+
+def _count_non_ascii(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))
