@@ -1,0 +1,1 @@
+"""Readers for documents, tables, cards and images. Callers use `signatures` and `worker`; the rest runs in the worker."""

@@ -1,0 +1,139 @@
+"""Reads documents in a subprocess, so that a file that crashes or stalls a parser costs only itself."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Self, cast
+
+from msgspec import msgpack
+
+from schulcrawler.model import Content, Obstacle
+from schulcrawler.readers.documents.protocol import Limits, Request, receive, send
+from schulcrawler.readers.documents.signatures import format_of
+
+_CHILD_MODULE = "schulcrawler.readers.documents.child"
+_IMPORT_ROOT = Path(__file__).resolve().parents[3]
+_START_SECONDS = 60
+# The child stops by itself at the time limit and sends what it has. It is killed only when stuck inside a library.
+_GRACE_FACTOR = 1.25
+
+
+class WorkerError(RuntimeError):
+    """The worker could not start, or has been closed. No file is to blame."""
+
+
+class DocumentWorker:
+    """One subprocess, started on first use and replaced when it dies. Reads from several threads take turns."""
+
+    def __init__(self, limits: Limits | None = None) -> None:
+        self._limits = limits or Limits()
+        self._turn = threading.Lock()
+        self._lifecycle = threading.Lock()
+        self._child: _Child | None = None
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def read(self, body: bytes, url: str, content_type: str) -> Content:
+        """What the file holds. A bad file sets `Content.obstacle`; a read that `close` cuts off raises WorkerError."""
+        request = msgpack.encode(Request(body, url, content_type, self._limits))
+        with self._turn:
+            child = self._ready_child()
+            try:
+                answer = child.ask(request, self._limits.seconds * _GRACE_FACTOR)
+            except (EOFError, OSError):
+                child.dispose()
+                self._refuse_if_closed()
+                return Content("asset" if format_of(body) == "image" else "document", obstacle=child.cause_of_death())
+            except BaseException:
+                child.dispose()  # Or the next read would get this one's answer.
+                raise
+        return msgpack.decode(answer, type=Content)
+
+    def close(self) -> None:
+        """End the subprocess, and with it any read that another thread is waiting for."""
+        with self._lifecycle:
+            self._closed = True
+            child, self._child = self._child, None
+        if child:
+            child.kill()
+            with self._turn:
+                child.dispose()
+
+    def _ready_child(self) -> "_Child":
+        with self._lifecycle:
+            self._refuse_if_closed()
+            if self._child and self._child.is_alive():
+                return self._child
+            if self._child:
+                self._child.dispose()
+            child = self._child = _Child()
+        child.wait_until_ready()
+        return child
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise WorkerError("The document reader has been closed") from None
+
+
+class _Child:
+    def __init__(self) -> None:
+        search_path = os.pathsep.join(filter(None, (str(_IMPORT_ROOT), os.environ.get("PYTHONPATH"))))
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", _CHILD_MODULE],  # -P: import nothing from the user's folder
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={**os.environ, "PYTHONPATH": search_path},
+                start_new_session=True,  # out of reach of the terminal's Ctrl-C
+            )
+        except OSError as error:
+            raise WorkerError(f"The document reader could not start: {error}") from error
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._answers = cast(IO[bytes], self._process.stdout)
+        self._errors = cast(IO[bytes], self._process.stderr)
+
+    def wait_until_ready(self) -> None:
+        try:
+            self.ask(None, _START_SECONDS)
+        except EOFError:
+            last_words = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            self.dispose()
+            raise WorkerError(f"The document reader could not start: {last_words or 'it was stopped'}") from None
+
+    def ask(self, request: bytes | None, seconds: float) -> bytes:
+        watchdog = threading.Timer(seconds, self.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            if request is not None:
+                send(self._requests, request)
+            return receive(self._answers)
+        finally:
+            watchdog.cancel()
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def cause_of_death(self) -> Obstacle:
+        # The watchdog kills, and native code aborts or traps when it is refused memory. Only a bad access is a crash.
+        return Obstacle.DAMAGED if self._process.returncode == -signal.SIGSEGV else Obstacle.TOO_COSTLY
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def dispose(self) -> None:
+        self.kill()
+        self._process.wait()
+        for pipe in (self._requests, self._answers, self._errors):
+            with suppress(OSError):
+                pipe.close()
