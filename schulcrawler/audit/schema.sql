@@ -38,6 +38,7 @@ CREATE INDEX queue ON visits (budget, turn, depth, id) WHERE state = 'queued';
 CREATE TABLE notes (
     topic TEXT NOT NULL,
     note NOT NULL,
+    count INTEGER NOT NULL,
     PRIMARY KEY (topic, note)
 ) WITHOUT ROWID;
 
@@ -65,13 +66,14 @@ CREATE TABLE hits (
 CREATE INDEX hits_by_page ON hits (page);
 CREATE INDEX hits_by_value ON hits (kind, value);
 
--- What reports have told the owner so far.
+-- What reports have told the owner so far. A resumed audit reports twice, so the state before it is kept too.
 CREATE TABLE reported (
     kind TEXT NOT NULL,
     value TEXT NOT NULL,
-    new_in INTEGER NOT NULL,    -- the audit that found it first, or again after it was fixed
-    fixed_in INTEGER,
-    seen_at TEXT NOT NULL,
-    confidence TEXT NOT NULL,
+    is_contact INTEGER NOT NULL,  -- an address, a number or a URL with a password
+    audit INTEGER NOT NULL,       -- the last audit that wrote a report
+    earlier TEXT,                 -- its confidence before that audit; NULL if it was not on the site
+    confidence TEXT,              -- its confidence after that audit; NULL if it is fixed
+    seen_in INTEGER NOT NULL,     -- the last audit that found it
     PRIMARY KEY (kind, value)
 ) WITHOUT ROWID;

@@ -1,0 +1,86 @@
+"""Findings as reports show them. Field names and order are those of report.json."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from schulcrawler.model import Confidence, Disguise, Kind, PhoneType, Place, Source
+
+Severity = Literal["high", "medium", "low", "info"]
+
+KIND_ORDER: tuple[Kind, ...] = ("email", "phone", "url", "domain")
+SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
+
+
+class Concern(StrEnum):
+    """Why a finding has its severity, the gravest first."""
+
+    PASSWORD = "A URL with a password in it"
+    PRIVATE_PROVIDER = "An address at a private mail provider"
+    MOBILE = "A mobile number"
+    LIST_OF_PEOPLE = "In a document that lists many people"
+    OUT_OF_SIGHT = "A personal contact in a place that the page does not show"
+    PERSONAL_ADDRESS = "Looks like the address of a named person"
+    PERSONAL_NUMBER = "Looks like the number of a named person"
+    ROLE_ADDRESS = "The address of an office or a role"
+    OFFICE_NUMBER = "A switchboard, fax or other number with no person named"
+
+
+class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """One place where a finding stands."""
+
+    url: str
+    source: Source
+    place: Place
+    location: str | None = None
+    disguise: Disguise | None = None
+    raw: str
+    context: str
+
+
+class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """One kind and value, wherever and however it is spelled."""
+
+    id: str
+    kind: Kind
+    value: str
+    confidence: Confidence
+    confidence_reason: str | None = None
+    severity: Severity
+    severity_reason: Concern | None = None
+    phone_type: PhoneType | None = None
+    registrable: str | None = None
+    loaded: bool = False
+    change: Literal["new", "known"]
+    accepted: bool
+    accept_reason: str | None = None
+    page_count: int
+    occurrences: list[Occurrence]
+
+    @property
+    def is_contact(self) -> bool:
+        return self.severity != "info"
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_contact and self.confidence == "high" and not self.accepted
+
+
+class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """A finding of an earlier report that this audit did not see."""
+
+    id: str
+    kind: Kind
+    value: str
+    change: Literal["fixed", "not_rechecked"]
+    confidence: Confidence = "high"
+
+
+class RuleWarning(Struct, kw_only=True, omit_defaults=True):
+    """An accept rule that needs a look."""
+
+    problem: Literal["unused", "expired"]
+    value: str
+    until: date | None = None

@@ -1,0 +1,67 @@
+"""findings.csv: one row an occurrence, in the dialect that German Excel opens by double click."""
+
+import codecs
+import csv
+import re
+from typing import BinaryIO
+
+from schulcrawler.audit.records import Finding, Occurrence
+from schulcrawler.report.printable import printable
+
+COLUMNS = (
+    *("id", "kind", "value", "severity", "severity_reason", "confidence", "change", "accepted", "page_count"),
+    *("url", "source", "place", "location", "disguise", "raw", "context"),
+)
+_FORMULA_START = "=+\\-@＝＋－＠"
+# A leading digit would turn into a number or a date, and lose a phone number's zero.
+_NEEDS_QUOTE = re.compile(rf"[\s\u200b-\u200d\u2060\ufeff\"]*[{_FORMULA_START}]|[\d\s.,/:()eE+-]+$")
+# A spreadsheet set to split at commas would start a cell there.
+_FORMULA_AFTER_COMMA = re.compile(rf",(?=[\s\"]*[{_FORMULA_START}])")
+_CELL_LIMIT = 32_000  # Excel spills longer cells into the next row.
+
+
+def _cell(text: str | None) -> str:
+    if not text:
+        return ""
+    text = printable(text)[:_CELL_LIMIT]
+    if "," in text:
+        text = _FORMULA_AFTER_COMMA.sub(",'", text)
+    return f"'{text}" if _NEEDS_QUOTE.match(text) else text
+
+
+class CsvReport:
+    def __init__(self, file: BinaryIO) -> None:
+        # Without the mark, Excel reads the file as windows-1252.
+        file.write(codecs.BOM_UTF8)
+        self._rows = csv.writer(codecs.getwriter("utf-8")(file), delimiter=";")
+        self._rows.writerow(COLUMNS)
+        self._finding: tuple[object, ...] = ()
+
+    def add(self, finding: Finding) -> None:
+        self._finding = (
+            _cell(finding.id),
+            finding.kind,
+            _cell(finding.value),
+            finding.severity,
+            finding.severity_reason,
+            finding.confidence,
+            finding.change,
+            "true" if finding.accepted else "false",
+            finding.page_count,
+        )
+        self.extend(finding.occurrences)
+
+    def extend(self, occurrences: list[Occurrence]) -> None:
+        self._rows.writerows(
+            (
+                *self._finding,
+                _cell(spot.url),
+                spot.source,
+                spot.place,
+                _cell(spot.location),
+                spot.disguise,
+                _cell(spot.raw),
+                _cell(spot.context),
+            )
+            for spot in occurrences
+        )

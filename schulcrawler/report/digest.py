@@ -1,0 +1,95 @@
+"""The bounded share of an audit that the HTML report and the terminal show."""
+
+from collections import Counter, defaultdict
+from typing import Generic, TypeVar
+
+from msgspec.structs import replace
+
+from schulcrawler.audit.records import SEVERITY_ORDER, Finding, Gone, Occurrence
+from schulcrawler.outcomes import Reason
+from schulcrawler.report.json_report import Skipped
+from schulcrawler.report.summary import Counts, Highlight
+
+MAX_FINDINGS = 1000  # of contacts, and again of the inventory
+MAX_OCCURRENCES = 8
+MAX_LISTED = 50  # of each group of gone contacts or unread URLs
+MAX_HIGHLIGHTS = 20
+
+Item = TypeVar("Item")
+
+
+class Best(Generic[Item]):
+    """The items of lowest rank, in order of arrival within a rank."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._ranks: defaultdict[tuple[int, ...], list[Item]] = defaultdict(list)
+        self._size = 0
+
+    def admit(self, rank: tuple[int, ...], item: Item) -> None:
+        self._ranks[rank].append(item)
+        self._size += 1
+        if self._size > self._limit:
+            last = max(self._ranks)
+            self._ranks[last].pop()
+            self._size -= 1
+            if not self._ranks[last]:
+                del self._ranks[last]
+
+    def items(self) -> list[Item]:
+        return [item for rank in sorted(self._ranks) for item in self._ranks[rank]]
+
+
+class Digest:
+    def __init__(self) -> None:
+        self.counts = Counts()
+        self.contacts: Best[Finding] = Best(MAX_FINDINGS)
+        self.inventory: Best[Finding] = Best(MAX_FINDINGS)
+        self.gone: dict[str, list[Gone]] = {"not_rechecked": [], "fixed": []}
+        self.skipped: defaultdict[Reason, list[Skipped]] = defaultdict(list)
+        self.skipped_counts: Counter[Reason] = Counter()
+        self._sample: list[Occurrence] = []
+        self._sampled_places: set[tuple[object, ...]] = set()
+
+    def add(self, finding: Finding) -> None:
+        self.counts.add(finding)
+        if not finding.is_contact:
+            is_url = finding.kind == "url"
+            self.inventory.admit((is_url, not finding.loaded, finding.confidence == "low"), finding)
+            return
+        self._sample, self._sampled_places = [], set()
+        self.extend(finding.occurrences)
+        rank = (not finding.is_open, finding.accepted, SEVERITY_ORDER.index(finding.severity), finding.change != "new")
+        self.contacts.admit(rank, replace(finding, occurrences=self._sample))
+
+    def extend(self, occurrences: list[Occurrence]) -> None:
+        """Past the first few, keep one of each kind of place: the comment on page 900 may be what matters."""
+        for occurrence in occurrences:
+            place = (occurrence.source, occurrence.place, occurrence.disguise)
+            if len(self._sample) < MAX_OCCURRENCES or place not in self._sampled_places:
+                self._sample.append(occurrence)
+                self._sampled_places.add(place)
+
+    def add_gone(self, contact: Gone) -> None:
+        self.counts.add_gone(contact)
+        if contact.confidence == "high" and len(self.gone[contact.change]) < MAX_LISTED:
+            self.gone[contact.change].append(contact)
+
+    def add_skipped(self, entry: Skipped) -> None:
+        self.skipped_counts[entry.reason] += 1
+        if self.skipped_counts[entry.reason] <= MAX_LISTED:
+            self.skipped[entry.reason].append(entry)
+
+    def highlights(self) -> list[Highlight]:
+        return [
+            Highlight(
+                kind=finding.kind,
+                value=finding.value,
+                severity=finding.severity,
+                is_new=finding.change == "new",
+                page_count=finding.page_count,
+                url=finding.occurrences[0].url,
+            )
+            for finding in self.contacts.items()[:MAX_HIGHLIGHTS]
+            if finding.is_open
+        ]

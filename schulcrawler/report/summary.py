@@ -1,0 +1,113 @@
+"""An audit in a few figures: for the terminal, the exit status, notifications and the overview."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from schulcrawler.audit.records import Finding, Gone, RuleWarning, Severity
+from schulcrawler.errors import Exit
+from schulcrawler.model import Kind
+from schulcrawler.outcomes import Crawl
+
+JSON_NAME = "report.json"
+HTML_NAME = "report.html"
+CSV_NAME = "findings.csv"
+SUMMARY_NAME = "summary.json"
+
+
+class Counts(Struct, kw_only=True):
+    """Findings by state. `new`, the severities and the three kinds count open findings only."""
+
+    open: int = 0
+    new: int = 0
+    high: int = 0
+    medium: int = 0
+    low: int = 0
+    emails: int = 0
+    phones: int = 0
+    passwords: int = 0
+    accepted: int = 0
+    low_confidence: int = 0
+    fixed: int = 0
+    not_rechecked: int = 0
+    urls: int = 0
+    domains: int = 0
+    loaded_hosts: int = 0
+
+    def add(self, finding: Finding) -> None:
+        if not finding.is_contact:
+            self.urls += finding.kind == "url"
+            self.domains += finding.kind == "domain"
+            self.loaded_hosts += finding.kind == "domain" and finding.loaded
+        elif finding.accepted:
+            self.accepted += 1
+        elif finding.confidence == "low":
+            self.low_confidence += 1
+        else:
+            self.open += 1
+            self.new += finding.change == "new"
+            self.high += finding.severity == "high"
+            self.medium += finding.severity == "medium"
+            self.low += finding.severity == "low"
+            self.emails += finding.kind == "email"
+            self.phones += finding.kind == "phone"
+            self.passwords += finding.kind == "url"
+
+    def add_gone(self, contact: Gone) -> None:
+        if contact.confidence == "high":
+            self.fixed += contact.change == "fixed"
+            self.not_rechecked += contact.change == "not_rechecked"
+
+
+class Highlight(Struct, kw_only=True):
+    """An open finding in one line."""
+
+    kind: Kind
+    value: str
+    severity: Severity
+    is_new: bool
+    page_count: int
+    url: str
+
+
+class Summary(Struct, kw_only=True):
+    """Only `highlights` and `rule_warnings` hold contact data."""
+
+    site: str
+    folder: str
+    audit: int = 0
+    started_at: str
+    finished_at: str
+    crawl: Crawl
+    counts: Counts
+    is_first: bool = False  # no earlier audit to compare with
+    is_masked: bool = False
+    skipped: dict[str, int] = {}  # URLs by reason, the most frequent first
+    highlights: list[Highlight] = []
+    rule_warnings: list[RuleWarning] = []
+    unmasked_history: int = 0  # earlier reports in the clear, beside a masked one
+
+    @property
+    def report(self) -> Path:
+        return Path(self.folder) / HTML_NAME
+
+    def exit_status(self, fail_on: str) -> Exit:
+        if self.crawl.status == "failed":
+            return Exit.NO_AUDIT
+        if fail_on == "never":
+            return Exit.OK
+        if self.counts.new if fail_on == "new" else self.counts.open:
+            return Exit.FINDINGS
+        return Exit.PARTIAL if self.crawl.status == "partial" else Exit.OK
+
+
+def read_summary(folder: Path) -> Summary | None:
+    """The summary of the latest report in a site's folder, or None if there is no readable one."""
+    try:
+        summary = msgspec.json.decode((folder / SUMMARY_NAME).read_bytes(), type=Summary)
+    except (OSError, ValueError):
+        return None
+    # Another machine may have written it, under another mount point.
+    summary.folder = str(folder)
+    return summary

@@ -1,0 +1,92 @@
+"""Plays audits straight into a store, with no crawl and no finders."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from schulcrawler.audit.pages import Pages, Reading
+from schulcrawler.audit.store import Store
+from schulcrawler.model import Hit
+from schulcrawler.options import AcceptRule, Options
+from schulcrawler.outcomes import Crawl, Reason, Skip
+from schulcrawler.report.publish import publish
+from schulcrawler.report.summary import Summary
+from schulcrawler.scope import Site
+
+ORIGIN = "https://www.example.org"
+DOWN = Skip(Reason.HTTP_ERROR, status=503)
+GONE = Skip(Reason.HTTP_ERROR, status=404)
+
+
+def hit(value: str, **fields: Any) -> Hit:
+    kind = "url" if "://" in value else "email" if "@" in value else "phone" if value[0] == "+" else "domain"
+    raw = fields.get("raw", value)
+    defaults = {"kind": kind, "source": "html", "place": "text", "raw": raw, "context": f"Kontakt: {raw} (Raum 12)"}
+    return Hit(value=value, **defaults | fields)
+
+
+class AuditedSite:
+    def __init__(self, out: Path, origin: str = ORIGIN) -> None:
+        self.origin = origin
+        self.site = Site(Options(start=origin))
+        self.folder = out / self.site.name
+
+    def audit(
+        self,
+        pages: Mapping[str, Sequence[Hit | str] | Skip],
+        *,
+        rules: Sequence[AcceptRule] = (),
+        crawl: Crawl | None = None,
+        **options: Any,
+    ) -> Summary:
+        """Each path is read with its hits, or skipped."""
+        store = Store(self.folder, self.site.label)
+        try:
+            audit = store.begin("test", resume=options.get("resume", False))
+            for path, outcome in pages.items():
+                self._visit(store, Pages(store, audit.id), path, outcome)
+            settings = Options(start=self.origin, **options)
+            return publish(store, audit, self.site, settings, rules, crawl or _crawl(pages))
+        finally:
+            store.close()
+
+    def _visit(self, store: Store, pages: Pages, path: str, outcome: Sequence[Hit | str] | Skip) -> None:
+        url = self.origin + path
+        if isinstance(outcome, Skip):
+            row = ("skipped", outcome.reason, outcome.detail, outcome.status, None)
+            if outcome.status == 404:
+                pages.forget(url)
+        else:
+            row = ("read", None, None, 200, "text/html")
+            hits = [hit(entry) if isinstance(entry, str) else entry for entry in outcome]
+            pages.save(url, url, "page", 0, Reading(), hits, is_whole=True)
+        store.db.execute(
+            "INSERT OR REPLACE INTO visits (key, url, budget, depth, turn, suspect, state, reason, detail, status,"
+            " content_type) VALUES (?, ?, 'page', 0, 0, 0, ?, ?, ?, ?, ?)",
+            (url, url, *row),
+        )
+
+    @property
+    def report(self) -> dict[str, Any]:
+        return json.loads((self.folder / "report.json").read_bytes())
+
+    def finding(self, value: str) -> dict[str, Any]:
+        (found,) = [finding for finding in self.report["findings"] if finding["value"] == value]
+        return found
+
+    @property
+    def changes(self) -> dict[str, str]:
+        return {entry["value"]: entry["change"] for entry in self.report["findings"] + self.report["gone"]}
+
+
+def _crawl(pages: Mapping[str, object]) -> Crawl:
+    skips = [outcome for outcome in pages.values() if isinstance(outcome, Skip)]
+    gap = next((skip for skip in skips if skip.leaves_gap), None)
+    read = len(pages) - len(skips)
+    return Crawl(
+        status="failed" if not read else "partial" if gap else "complete",
+        reason=gap.reason if gap else None if read else skips[0].reason,
+        pages_read=read,
+        pages_not_read=len(skips),
+    )
