@@ -1,0 +1,127 @@
+"""Find email addresses, plain or with "@" and "." spelled another way."""
+
+import re
+import unicodedata
+
+import regex
+
+from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, SPACES, before, visible
+from schulcrawler.extract.host_bounds import trim_host
+from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
+from schulcrawler.extract.local_parts import LocalPart, local_part_before
+from schulcrawler.extract.passwords import password_spans
+from schulcrawler.extract.records import Contact, Host, rating
+from schulcrawler.extract.spellings import BRACKETED_DOT, LOOSE_DOT, AtSign, at_signs, with_plain_dots
+from schulcrawler.extract.words import WORDS, any_of
+from schulcrawler.model import Disguise, Doubt, Match
+
+_MAX_ADDRESS_LENGTH = 254  # RFC 5321, 4.5.3.1.3, less the angle brackets
+_LABEL = rf"[{ALPHANUMERIC}][{ALPHANUMERIC}{INVISIBLE}_-]{{0,127}}+"
+_HOST = regex.compile(rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:\.[{INVISIBLE}]{{0,4}}|{BRACKETED_DOT}){_LABEL}){{1,20}}+")
+_LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_DOT}|{LOOSE_DOT}){_LABEL}){{1,8}}+")
+
+# "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
+_NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+$|v?\d+\.[\dx]+(?:[.-]\d|-|$)|(?:s|innen)\.\w+$")
+_IN_AUTHORITY = re.compile(r"(?://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*$")
+_IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]*/$|\.[a-z]{2,}/$")
+_REMOTE_PATH = re.compile(r":[~/]|:[A-Za-z][\w.-]*/")
+_MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
+_LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::[{SPACES}]?<?| (?:-\w+ )*)$")
+_EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}$")
+
+
+def search_emails(text: str) -> list[Contact]:
+    """Return every address in `text`, whatever its confidence."""
+    found: list[Contact] = []
+    floor = 0
+    passwords = password_spans(text)
+    password: tuple[int, int] | None = (-1, -1)
+    for sign in at_signs(text):
+        while password and password[1] < sign.start:
+            password = next(passwords, None)
+        if sign.start < floor or (password and password[0] <= sign.start):
+            continue
+        if address := _address_around(text, sign, floor):
+            found.append(address)
+            floor = address.match.end
+    return found
+
+
+def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
+    host = _host_after(text, sign)
+    local = host and local_part_before(text, sign, floor)
+    if not host or not local:
+        return None
+    lead = before(text, local.start, min(120, local.start - floor))
+    value = f"{_canonical_local(local.text)}@{host.name}"
+    if len(value) > _MAX_ADDRESS_LENGTH or _IN_AUTHORITY.search(lead):
+        return None
+    raw = text[local.start : host.end]
+    doubt = host.doubt or _identifier_doubt(text, lead, local, host) or local.doubt or _weak_doubt(sign, lead, local)
+    match = Match(
+        "email",
+        value,
+        raw,
+        local.start,
+        host.end,
+        *rating(doubt),
+        disguise=_disguise(raw, sign, local),
+        registrable=registrable(host.name),
+    )
+    return Contact(match, host._replace(doubt=host.doubt or _weak_doubt(sign, lead, local)))
+
+
+def _host_after(text: str, sign: AtSign) -> Host | None:
+    patterns = (_HOST, _LOOSE_HOST) if sign.disguise == "bracketed" else (_HOST,)
+    hosts = (_read_host(text, sign, run) for pattern in patterns if (run := pattern.match(text, sign.end)))
+    return min(filter(None, hosts), key=lambda host: host.doubt is not None, default=None)
+
+
+def _read_host(text: str, sign: AtSign, run: regex.Match[str]) -> Host | None:
+    if text.startswith("@", run.end()):
+        return None
+    written, is_guess = trim_host(run[0])
+    name = canonical_host(with_plain_dots(visible(written)))
+    if name is None or "." not in name or "_" in name or _NOT_A_MAIL_HOST.match(name):
+        return None
+    doubt = suffix_doubt(name)
+    ending = name.rpartition(".")[2]
+    if doubt is Doubt.UNKNOWN_SUFFIX and (sign.is_weak or not _may_be_mistyped(ending)):
+        return None
+    if sign.disguise and name.startswith("www."):
+        return None  # "Österreich (AT) www.example.at"
+    return Host(name, sign.end, sign.end + len(written), Doubt.UNCLEAR_BOUNDS if is_guess else doubt)
+
+
+def _may_be_mistyped(ending: str) -> bool:
+    return ending.isalpha() and len(ending) > 1 and ending not in WORDS["file_extensions"]
+
+
+def _canonical_local(local: str) -> str:
+    # lower(), unlike casefold(), keeps "ß".
+    return unicodedata.normalize("NFC", visible(local).lower()).replace("’", "'")
+
+
+def _identifier_doubt(text: str, lead: str, local: LocalPart, host: Host) -> Doubt | None:
+    is_identifier = (
+        _REMOTE_PATH.match(text, host.end, host.end + 80)
+        or _MACHINE_MADE.search(local.text)
+        or _LOGIN_LABEL.search(lead[-24:].lower())
+        or (lead.endswith("/") and _IN_PATH.search(lead))
+    )
+    return Doubt.IDENTIFIER if is_identifier else None
+
+
+def _weak_doubt(sign: AtSign, lead: str, local: LocalPart) -> Doubt | None:
+    """Doubt "Meet us @ example.org", unless a label or a dotted name shows an address."""
+    if not sign.is_weak or "." in local.text or _EMAIL_LABEL.search(lead[-24:].lower()):
+        return None
+    return Doubt.UNCLEAR_BOUNDS
+
+
+def _disguise(raw: str, sign: AtSign, local: LocalPart) -> Disguise | None:
+    if sign.disguise or local.disguise:
+        return sign.disguise or local.disguise
+    if not raw.startswith('"') and with_plain_dots(raw) != raw:
+        return "bracketed"
+    return "invisible" if visible(raw) != raw else None

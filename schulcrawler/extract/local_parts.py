@@ -1,0 +1,91 @@
+"""Read the part of an address before the "@": whole, or not at all."""
+
+import html
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import regex
+
+from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, visible
+from schulcrawler.extract.spellings import BRACKETED_DOT, LOOSE_DOT, AtSign, with_plain_dots
+from schulcrawler.model import Disguise, Doubt
+
+_MAX_LENGTH = 64  # RFC 5321, 4.5.3.1.1
+_REACH = 400  # room for a local part of that length in its longest disguise
+
+# What is left of a letter after a wrong decoding, or after a PDF has parted it from its accent.
+_DAMAGE = r"[\ufffd¨´¸ˆ˜]|[ÃÂÅ][\x80-\xbfŸ–œ„‰‡€]"
+_LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
+_PIECE = rf"{_DAMAGE}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^-]|{_LETTER_ENTITY}|{BRACKETED_DOT}"
+_RUN = regex.compile(rf"(?r)(?:{_PIECE})+")
+_LOOSE_RUN = regex.compile(rf"(?r)(?:{_PIECE}|(?<=\w){LOOSE_DOT}(?=\w))+")
+_QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
+
+# The address begins after the last of these: dot leaders, a dash, escaped punctuation, or text in another script.
+_LEAD_IN = regex.compile(
+    rf"(?r)\.{{3}}|(?<!^xn)--|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*$)|^[.'’&*#$~^-]+|\W['’]"
+)
+_DAMAGED = re.compile(_DAMAGE)
+_ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
+_SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
+# RFC 5322 allows these within a local part, but prose also puts them before one.
+_MAY_CONTINUE = re.compile(r"\w[!?/`]$|\w\\$|[+]\w+=$")
+_END_OF_NUMBER = re.compile(r"\d[ /-]{1,3}\d{3,}[^\W\d]")
+
+
+class LocalPart(NamedTuple):
+    """The part before the "@", with any disguise undone."""
+
+    text: str
+    start: int
+    doubt: Doubt | None = None
+    disguise: Disguise | None = None
+
+
+def local_part_before(text: str, sign: AtSign, floor: int) -> LocalPart | None:
+    """Return the local part that ends at `sign` and begins no earlier than `floor`."""
+    reach = max(floor, sign.start - _REACH)
+    if before(text, sign.start) == '"':
+        quoted = _QUOTED.match(text, reach, sign.start)
+        return LocalPart(quoted[0], quoted.start()) if quoted and len(quoted[0]) <= _MAX_LENGTH else None
+    run = (_LOOSE_RUN if sign.disguise == "bracketed" else _RUN).match(text, reach, sign.start)
+    if run is None:
+        return None
+    start = _start_within(text, run)
+    if before(text, start) == "@":
+        return None  # "@user@host" names an account on a social network
+    decoded, disguise = _decode(text[start : sign.start])
+    plain = visible(decoded)
+    if not 0 < len(plain) <= _MAX_LENGTH or ".." in plain or plain.endswith(".") or start == sign.start - _REACH:
+        return None
+    if not any(map(str.isalnum, plain)) or any(map(str.isspace, plain)):
+        return None
+    return LocalPart(decoded, start, _bounds_doubt(text, start, sign.start, floor), disguise)
+
+
+def _start_within(text: str, run: regex.Match[str]) -> int:
+    start = run.start()
+    if before(text, start) == "\\" and (escape := _SCRIPT_ESCAPE.match(text, start)) and len(escape[0]) > 1:
+        start = escape.end()
+    if lead_in := _LEAD_IN.search(text[start : run.end()]):
+        start += lead_in.end()
+    written = text[start : run.end()]
+    is_emphasis = written.startswith("_") and "_" in text[run.end() : run.end() + 120]
+    return run.end() - len(written.lstrip(INVISIBLE + ".'’*-" + "_" * is_emphasis))
+
+
+def _decode(written: str) -> tuple[str, Disguise | None]:
+    plain = with_plain_dots(written)
+    if ";" in plain:
+        return html.unescape(plain), "entities"
+    if _ESCAPED_BYTE.search(plain):
+        return unquote(plain), "percent"
+    return plain, None
+
+
+def _bounds_doubt(text: str, start: int, end: int, floor: int) -> Doubt | None:
+    lead = before(text, start, min(24, start - floor))
+    number = _END_OF_NUMBER.search(text, max(floor, start - 4), end)
+    is_unclear = _MAY_CONTINUE.search(lead) or _DAMAGED.search(text, start, end) or (number and number.start() < start)
+    return Doubt.UNCLEAR_BOUNDS if is_unclear else None

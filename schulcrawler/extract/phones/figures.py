@@ -1,0 +1,82 @@
+"""The shapes of figures that are not phone numbers: dates, times, amounts, postcodes and codes."""
+
+import re
+
+from schulcrawler.extract.characters import SPACES, before
+from schulcrawler.extract.words import WORDS, any_of
+
+DASHES = "‐‑‒–—−-"  # the hyphen comes last, to end a character class
+
+_SPACE = f"[{SPACES}]"
+_TO = rf"{_SPACE}?[{DASHES}]{_SPACE}?"
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_MONTH = r"(?:0?[1-9]|1[0-2])"
+_YEAR = r"(?:1[6-9]|20)\d\d"
+_HOUR = r"(?:[01]?\d|2[0-4])"
+_CLOCK = r"(?:[01]\d|2[0-4])[0-5][05]"
+_DAY_AND_MONTH = rf"(?:{_DAY}[./]{_MONTH}|{_MONTH}/{_DAY})"
+
+_SHAPES = (
+    rf"{_DAY}(?P<mark>[./{DASHES}]){_DAY}(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark)\d))",  # 03.06.2025, 06/23/25
+    rf"{_DAY}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_MONTH}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_YEAR}",  # 3. 6. 2025
+    rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}",  # 2025-06-03
+    rf"{_DAY}\.{_SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
+    rf"{_DAY}\.(?={_SPACE}?[/+{DASHES}]|{_SPACE}[^\W\d])",  # the first day of 02.-10.04., or 2. Stock
+    rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
+    rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
+    rf"{_MONTH}[./-]{_YEAR}",  # 08/2025
+    rf"{_YEAR}(?:{_TO}|/)(?:{_YEAR}|\d\d)(?![{SPACES}/-]?\d)",  # 2025/26
+    rf"{_HOUR}(?::[0-5]\d){{1,2}}(?:[.,]\d+)?",  # 07:45
+    rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30
+    rf"{_CLOCK}{_TO}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
+    r"\d{1,3}(?:\.\d{1,3}){3}(?<!\.\d\d\.\d\d)(?!\.\d)",  # an IP address
+    r"0\.\d+(?:\.\d+)*",  # a decimal or a version
+    r"97[89](?:[ -]?\d){10}",  # an ISBN
+    r"\d[ -]\d{2,7}-\d{1,6}-[\dX](?<=[\d -]{12}[\dX])",  # an ISBN of ten digits
+)
+_OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
+
+_HOURS = rf"{_HOUR}(?:{_TO}|{_SPACE}{any_of('or')}{_SPACE}){_HOUR}(?:[.:][0-5]\d)?{_SPACE}?(?:Uhr|h|[ap]\.?m)\b"
+_AFTERWORD = re.compile(
+    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}(?:[.:][0-5]\d|\))|{_HOUR}{_SPACE}?(?:h|[ap]m)\b|24/7|\d{{1,3}},\d\d?(?!\d)"
+)
+_POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){_SPACE}([A-ZÀ-Ý][^\W\d]+)")
+_NEXT_WORD = re.compile(rf"{_SPACE}?(?:([€$£%‰°])|([^\W\d_]+))")
+_CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){_SPACE}?$")
+_IBAN = re.compile(rf"(?<![^\W_])[A-Z]{{2}}\d\d(?:{_SPACE}?[A-Z\d]{{4}}){{2,7}}(?:{_SPACE}?\d{{1,3}}(?!\d))?")
+
+
+def other_figure_end(text: str, start: int) -> int | None:
+    """Return the end of the date, time, version or code that begins at `start`, if one does."""
+    figure = _OTHER_FIGURE.match(text, start)
+    return figure.end() if figure else None
+
+
+def iban_end(text: str, start: int) -> int | None:
+    """Return the end of the IBAN whose check digits begin at `start`, if they do."""
+    iban = _IBAN.match(text, start - 2) if start >= 2 else None
+    return iban.end() if iban else None
+
+
+def is_afterword(text: str, start: int, end: int) -> bool:
+    """Say whether the digits from `start` to `end` begin something that follows a number, such as opening hours."""
+    return bool(_OTHER_FIGURE.match(text, start) or _AFTERWORD.match(text, start)) or (
+        end - start <= 2 and has_unit(text, end)
+    )
+
+
+def is_postcode(text: str, start: int) -> bool:
+    """Say whether the digits at `start` may be a postcode before its town."""
+    postcode = _POSTCODE.match(text, start)
+    return postcode is not None and postcode[1].lower() not in WORDS["phone_labels"] | WORDS["fax_labels"]
+
+
+def has_unit(text: str, end: int) -> bool:
+    """Say whether a unit or a counted thing follows the digits that end at `end`."""
+    word = _NEXT_WORD.match(text, end)
+    return word is not None and (word[1] is not None or word[2].lower() in WORDS["units"])
+
+
+def has_currency(text: str, start: int) -> bool:
+    """Say whether a currency stands before the digits at `start`."""
+    return _CURRENCY_BEFORE.search(before(text, start, 5)) is not None

@@ -1,0 +1,63 @@
+"""Cut a run of digits and separators into the groups that may make up one number."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from schulcrawler.extract.characters import INVISIBLE, SPACES, visible
+from schulcrawler.extract.phones.figures import DASHES, is_afterword, is_postcode
+
+SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/.·•|{DASHES}"  # for a character class
+_MAX_DIGITS = 20  # the 15 of E.164, an exit code and a "(0)"
+_COMPLETE = 8  # with this many digits a number may be over, so that what follows may be something else
+
+_GROUP = re.compile(rf"([{SEPARATORS}]{{0,5}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
+_JOINT = re.compile(r" {0,2}[-/.·•|]? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?\(?")
+_PLAIN = str.maketrans("[]" + SPACES + DASHES, "()" + " " * len(SPACES) + "-" * len(DASHES))
+
+
+class Group(NamedTuple):
+    """Digits with no separator among them."""
+
+    joint: str  # the separator before them, with plain spaces, hyphens and round brackets
+    digits: str
+    start: int
+    end: int
+
+
+def groups_from(text: str, start: int) -> tuple[list[Group], bool]:
+    """Return the groups from `start` that may belong together, and whether unexplained digits follow them."""
+    groups: list[Group] = []
+    position, count = start, 0
+    while found := _GROUP.match(text, position):
+        joint = visible(found[1]).translate(_PLAIN) if groups else ""
+        group = Group(joint, _ascii_digits(found[2]), *found.span(2))
+        if groups and _parts(text, group, count):
+            break
+        count += len(group.digits)
+        if count > _MAX_DIGITS:
+            return groups, True
+        groups.append(group)
+        position = group.end
+    return groups, False
+
+
+def digits_of(groups: list[Group]) -> str:
+    """Join the digits of `groups`."""
+    return "".join(group.digits for group in groups)
+
+
+def _parts(text: str, group: Group, count: int) -> bool:
+    """Say whether `group` begins something new after `count` digits."""
+    if not _JOINT.fullmatch(group.joint):
+        return True
+    if count < _COMPLETE or group.joint in ("", "-", ".", "/"):
+        return False
+    if "(" in group.joint or group.joint.strip() in (".", "·", "•", "|", ")") or group.joint.startswith("  "):
+        return True
+    is_long = count >= (10 if len(group.digits) == 5 else 11)
+    return is_afterword(text, group.start, group.end) or (is_long and is_postcode(text, group.start))
+
+
+def _ascii_digits(digits: str) -> str:
+    return digits if digits.isascii() else "".join(str(unicodedata.digit(digit)) for digit in visible(digits))

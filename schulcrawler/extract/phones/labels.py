@@ -1,0 +1,94 @@
+"""Read what the words around a number say about it."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from schulcrawler.extract.characters import SPACES, before, visible
+from schulcrawler.extract.words import WORDS, any_of
+
+_REACH = 80
+_MAX_WORDS = 8
+_WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷]")
+_SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
+_COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
+_LABEL_AFTER = re.compile(rf"[{SPACES}]?\(([^\W\d]{{3,12}})\.?\)(?![{SPACES}:]*[\d+])")
+_BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
+
+
+class Says(Enum):
+    """What a label makes of the digits after it."""
+
+    NOTHING = auto()
+    PHONE = auto()  # "Tel.", right before them
+    MAYBE_PHONE = auto()  # "Rufen Sie uns an", somewhere before them
+    MAYBE_OTHER = auto()  # some "…nummer" that we don't know
+    OTHER = auto()  # "IBAN"
+
+
+class Label(NamedTuple):
+    """The verdict of the words next to a number."""
+
+    says: Says = Says.NOTHING
+    is_fax: bool = False
+
+
+def label_before(text: str, start: int, floor: int = 0) -> Label:
+    """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
+    lead = before(text, start, min(_REACH, start - floor))
+    line, _, own = lead.replace("\t", "\n").rpartition("\n")
+    if _WORD.search(own):
+        return read_label(own)
+    previous = lead[: len(line)].rstrip().rpartition("\n")[2]
+    if "\t" in previous and "\n" in lead[len(line.rstrip()) :]:
+        return Label()  # the last heading of a table's row does not name the first cell of the next
+    cell = previous.rpartition("\t")[2]
+    return read_label(cell) if len(cell.split()) <= 4 or cell.endswith(":") else Label()
+
+
+def label_after(text: str, end: int) -> Label:
+    """Read a label such as "(Fax)" after the number that ends at `end`."""
+    suffix = _LABEL_AFTER.match(text, end)
+    label = read_label(suffix[1]) if suffix else Label()
+    return label if label.says is Says.PHONE else Label()
+
+
+@lru_cache(maxsize=2048)
+def read_label(phrase: str) -> Label:
+    """Read the words that end `phrase`. The nearest one that says anything decides."""
+    clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
+    words = _WORD.findall(clause)[-_MAX_WORDS:]
+    if words and words[-1] in ("T", "F", "M") and (len(words) == 1 or not words[-2].istitle() or ":" in clause[-3:]):
+        return Label(Says.PHONE, is_fax=words[-1] == "F")
+    distance = 0
+    for word in map(str.lower, reversed(words)):
+        if word.isdigit():
+            break
+        if word in WORDS["fillers"] or word in WORDS["number_words"]:
+            continue
+        says = _meaning(word)
+        if says is Says.PHONE:
+            is_fax = _is_fax(word) and distance <= 2 and not _BOTH.search(clause)
+            return Label(Says.PHONE if distance == 0 else Says.MAYBE_PHONE, is_fax)
+        if says is Says.MAYBE_PHONE or (says is not Says.NOTHING and distance == 0):
+            return Label(says)
+        distance += 1
+    return Label()
+
+
+def _meaning(word: str) -> Says:
+    if word in WORDS["phone_labels"] or _is_fax(word) or any(stem in word for stem in WORDS["phone_stems"]):
+        return Says.PHONE
+    if word in WORDS["other_number_labels"]:
+        return Says.OTHER
+    if compound := _COMPOUND.fullmatch(word):
+        if compound[1] in WORDS["phone_number_stems"] or compound[1] in WORDS["phone_labels"]:
+            return Says.PHONE
+        return Says.OTHER if compound[1] in WORDS["other_number_stems"] else Says.MAYBE_OTHER
+    return Says.MAYBE_PHONE if word in WORDS["phone_hints"] else Says.NOTHING
+
+
+def _is_fax(word: str) -> bool:
+    return word in WORDS["fax_labels"] or word.startswith(("fax", "telefax"))

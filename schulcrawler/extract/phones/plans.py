@@ -1,0 +1,64 @@
+"""What a region's numbering plan says about a string of digits."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import phonenumbers
+from phonenumbers import PhoneNumberFormat, PhoneNumberType
+
+from schulcrawler.model import PhoneType
+
+_TYPES: dict[int, PhoneType] = {PhoneNumberType.MOBILE: "mobile", PhoneNumberType.FIXED_LINE: "fixed"}
+
+
+class Plan(NamedTuple):
+    """How a region writes its numbers."""
+
+    region: str
+    country_code: str
+    trunk_prefix: str  # what national numbers begin with in writing; empty in Portugal, Spain and the US
+    is_open: bool  # numbers have no set length, so that validity says little, as in Germany and Austria
+
+
+class Number(NamedTuple):
+    """A valid phone number."""
+
+    e164: str
+    phone_type: PhoneType
+    country_code: int
+    national: str  # without the trunk prefix
+    area_code_length: int
+
+
+@cache
+def plan_for(region: str) -> Plan:
+    """Return the plan of a two-letter region, in any letter case."""
+    code = region.upper()
+    metadata = phonenumbers.PhoneMetadata.metadata_for_region(code) if code in phonenumbers.SUPPORTED_REGIONS else None
+    example = phonenumbers.example_number(code) if metadata else None
+    if metadata is None or metadata.fixed_line is None or example is None:
+        raise ValueError(f"Unknown region {region!r}: use a two-letter country code such as DE, AT or GB")
+    prefix = metadata.national_prefix or ""
+    written = phonenumbers.normalize_digits_only(phonenumbers.format_number(example, PhoneNumberFormat.NATIONAL))
+    is_written = written == prefix + phonenumbers.national_significant_number(example)
+    is_open = len(metadata.fixed_line.possible_length) > 3
+    return Plan(code, str(metadata.country_code), prefix if is_written else "", is_open)
+
+
+@lru_cache(maxsize=8192)
+def valid_number(dialled: str, region: str) -> Number | None:
+    """Return the number that `dialled`, digits with or without a plus, reaches from `region`."""
+    try:
+        parsed = phonenumbers.parse(dialled, region)
+    except phonenumbers.NumberParseException:
+        return None
+    kind = phonenumbers.number_type(parsed)
+    if kind == PhoneNumberType.UNKNOWN:
+        return None
+    return Number(
+        phonenumbers.format_number(parsed, PhoneNumberFormat.E164),
+        _TYPES.get(kind, "other"),
+        parsed.country_code or 0,
+        phonenumbers.national_significant_number(parsed),
+        phonenumbers.length_of_national_destination_code(parsed),
+    )

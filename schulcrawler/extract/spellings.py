@@ -1,0 +1,74 @@
+"""The ways in which people write the "@" and the "." of an address."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
+
+from schulcrawler.extract.characters import SPACES, before
+from schulcrawler.extract.words import WORDS, any_of
+from schulcrawler.model import Disguise
+
+_GAP = f"[{SPACES}]{{0,3}}"
+_OPENERS = "([{<"
+_CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
+
+BRACKETED_DOT = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{any_of('dot')}|\.){_CLOSE}"
+# Too common in prose to count unless the "at" is bracketed.
+LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
+
+_ANY_DOT = re.compile(f"{BRACKETED_DOT}|{LOOSE_DOT}")
+_AT_WORD = rf"[{SPACES}]?(?P<word>(?i:{any_of('at')}|{any_of('weak_at')}|@)){_CLOSE}(?=\w)"
+# One pattern for each first character: re finds a literal far faster than a member of a class.
+_BRACKETED_ATS = {opener: re.compile(re.escape(opener) + _AT_WORD) for opener in _OPENERS}
+_PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
+    "@": (re.compile(rf"@(?=[^\s@.]{{1,130}}+[.{SPACES}]|[^\s@.]{{1,64}}[)\]}}>]|[^\s@.]{{1,64}}\(\.)"), None),
+    "＠": (re.compile("＠"), "spelled"),
+    "%": (re.compile(r"%40(?=[\w-]{1,63}\.)"), "percent"),
+}
+_SPACED_AT = re.compile(rf"@[{SPACES}](?=[\w-]{{1,63}}\.\w)")
+
+
+class AtSign(NamedTuple):
+    """An "@" in any spelling, with the spaces around it."""
+
+    start: int
+    end: int
+    disguise: Disguise | None = None
+    is_weak: bool = False  # prose has this spelling too
+
+
+def at_signs(text: str) -> list[AtSign]:
+    """Return what may be the "@" of an address in `text`, in order."""
+    signs = [_bracketed(text, pattern) for opener, pattern in _BRACKETED_ATS.items() if opener in text]
+    signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
+    if "@" in text:
+        signs.append(_spaced(text))
+    return sorted(chain.from_iterable(signs), key=attrgetter("start"))
+
+
+def with_plain_dots(written: str) -> str:
+    """Return part of an address with "." for each other spelling of it."""
+    return _ANY_DOT.sub(".", written)
+
+
+def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> Iterator[AtSign]:
+    return (AtSign(*sign.span(), disguise) for sign in pattern.finditer(text))
+
+
+def _spaced(text: str) -> Iterator[AtSign]:
+    for sign in _SPACED_AT.finditer(text):
+        yield AtSign(_before_gap(text, sign.start(), SPACES), sign.end(), "spelled", is_weak=True)
+
+
+def _bracketed(text: str, pattern: re.Pattern[str]) -> Iterator[AtSign]:
+    for sign in pattern.finditer(text):
+        start = _before_gap(text, sign.start(), SPACES + sign[0][0])
+        is_spaced = start < sign.start() or sign[0][-1] in SPACES
+        yield AtSign(start, sign.end(), "bracketed", is_spaced and sign["word"].lower() in WORDS["weak_at"])
+
+
+def _before_gap(text: str, position: int, gap: str) -> int:
+    lead = before(text, position, 3)
+    return position - len(lead) + len(lead.rstrip(gap))

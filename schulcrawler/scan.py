@@ -1,0 +1,194 @@
+"""Run the finders over what a reader made of a file. There is one scan for each item pipeline."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from schulcrawler.extract.context import context_of
+from schulcrawler.extract.domains import domains_of
+from schulcrawler.extract.emails import search_emails
+from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
+from schulcrawler.extract.passwords import MASK, mask_passwords
+from schulcrawler.extract.phones.search import search_phones
+from schulcrawler.extract.records import Contact, rating
+from schulcrawler.extract.urls import search_urls
+from schulcrawler.model import Content, Hit, Kind, Link, Match, Segment
+
+__all__ = ["context_of", "scan_domains", "scan_emails", "scan_phones", "scan_segment", "scan_urls"]
+
+IsOwn = Callable[[str], bool]
+
+_LOADED_ROLES = frozenset(("frame", "asset", "image", "media"))
+_MAX_LINK_TEXT = 160
+_SHORT_TEXT = 2000
+_IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
+
+
+def scan_emails(content: Content) -> list[Hit]:
+    """Return the addresses in a file."""
+    return _distinct(_text_hits(content, "email"))
+
+
+def scan_phones(content: Content, region: str) -> list[Hit]:
+    """Return the phone numbers in a file, reading national ones as of `region`."""
+    return _distinct(_text_hits(content, "phone", region=region))
+
+
+def scan_urls(content: Content, is_own: IsOwn) -> list[Hit]:
+    """Return the URLs that a file spells out, and those it links to on other sites or with a password."""
+    linked = [_url_hit(content, link, url) for link, url in _reported_links(content, is_own)]
+    return _distinct([*linked, *_text_hits(content, "url")])
+
+
+def scan_domains(content: Content, is_own: IsOwn) -> list[Hit]:
+    """Return the domains of a file's addresses, and of its URLs and links that lead to other sites."""
+    linked = [hit for link, url in _reported_links(content, is_own) if (hit := _domain_hit(content, link, url))]
+    written = [
+        _hit(content, segment, domain)
+        for segment in content.segments
+        if "domain" in segment.kinds
+        for domain in _foreign_domains(segment, is_own)
+    ]
+    return _distinct(linked + written)
+
+
+def scan_segment(
+    segment: Segment, kind: Kind, *, region: str, bare: bool = True, strip_www: bool = False
+) -> list[Match]:
+    """Return the matches of one kind in a segment, of any confidence, with its label and doubt applied."""
+    if kind not in segment.kinds:
+        return []
+    if kind == "phone":
+        matches = search_phones(segment.text, region, segment.label)
+    else:
+        addresses, urls = _contacts(segment.text)
+        if kind == "domain":
+            matches = domains_of(segment.text, addresses + urls, bare=bare, strip_www=strip_www)
+        else:
+            matches = [contact.match for contact in (addresses if kind == "email" else urls)]
+    return _with_doubt(segment, matches)
+
+
+def _search(text: str) -> tuple[list[Contact], list[Contact]]:
+    addresses = search_emails(text)
+    return addresses, search_urls(text, addresses)
+
+
+# Three scans in a row ask for the same texts. Short ones also recur from page to page, in headers and footers.
+_search_short = lru_cache(maxsize=4096)(_search)
+_search_long = lru_cache(maxsize=8)(_search)
+
+
+def _contacts(text: str) -> tuple[list[Contact], list[Contact]]:
+    """Return the addresses and the URLs in `text`."""
+    return _search_short(text) if len(text) <= _SHORT_TEXT else _search_long(text)
+
+
+def _with_doubt(segment: Segment, matches: list[Match]) -> list[Match]:
+    if segment.doubt is None:
+        return matches
+    confidence, reason = rating(segment.doubt)
+    return [replace(match, confidence=confidence, confidence_reason=reason) for match in matches]
+
+
+def _foreign_domains(segment: Segment, is_own: IsOwn) -> list[Match]:
+    addresses, urls = _contacts(segment.text)
+    if not addresses and not urls:
+        return []
+    foreign = [url for url in urls if not is_own(url.match.value)]
+    return _with_doubt(segment, domains_of(segment.text, addresses + foreign))
+
+
+def _text_hits(content: Content, kind: Kind, region: str = "") -> Iterator[Hit]:
+    for segment in content.segments:
+        for match in scan_segment(segment, kind, region=region):
+            yield _hit(content, segment, match)
+
+
+def _hit(content: Content, segment: Segment, match: Match) -> Hit:
+    # A password cannot be masked inside a disguise, so such a spelling is not kept.
+    keeps_disguise = segment.raw is not None and mask_passwords(segment.text) == segment.text
+    return Hit(
+        kind=match.kind,
+        value=match.value,
+        source=content.source,
+        place=segment.place,
+        raw=mask_passwords(segment.raw if segment.raw and keeps_disguise else match.raw),
+        context=context_of(segment.text, match.start, match.end),
+        location=segment.location and mask_passwords(segment.location),
+        disguise=segment.disguise or match.disguise,
+        doubt=match.confidence_reason,
+        phone_type=match.phone_type,
+        registrable=match.registrable,
+        has_password=match.kind == "url" and _has_password(match.value),
+    )
+
+
+def _has_password(masked_url: str) -> bool:
+    return f"{MASK}@" in masked_url or f"{MASK}%" in masked_url
+
+
+def _reported_links(content: Content, is_own: IsOwn) -> Iterator[tuple[Link, str]]:
+    """Yield the links that are findings, each with its masked URL."""
+    for link in content.links:
+        url = mask_passwords(link.url)
+        if _has_password(url) or not is_own(link.url):
+            yield link, url
+
+
+def _url_hit(content: Content, link: Link, url: str) -> Hit:
+    host = _host_name(url)
+    return _link_hit(content, link, url, "url", url, host)
+
+
+def _domain_hit(content: Content, link: Link, url: str) -> Hit | None:
+    host = _host_name(url)
+    return _link_hit(content, link, url, "domain", host, host) if host else None
+
+
+def _link_hit(content: Content, link: Link, url: str, kind: Kind, value: str, host: str | None) -> Hit:
+    doubt = suffix_doubt(value) if kind == "domain" else None
+    has_password = _has_password(url)
+    # The text of a link with a password may repeat it in a form that cannot be recognised.
+    text = "" if has_password else context_of(link.text, 0, 0) if len(link.text) > _MAX_LINK_TEXT else link.text
+    return Hit(
+        kind=kind,
+        value=value,
+        source=content.source,
+        place=link.place,
+        raw=value,
+        context=" ".join(mask_passwords(text).split()) or url,
+        location=link.location,
+        doubt=rating(doubt)[1],
+        registrable=registrable(host) if host else None,
+        has_password=has_password and kind == "url",
+        loaded=link.role in _LOADED_ROLES,
+    )
+
+
+def _host_name(url: str) -> str | None:
+    """Return the canonical host of a serialised URL, unless it is an IP address or no valid name."""
+    host = urlsplit(url).hostname or ""
+    return None if _IP_ADDRESS.fullmatch(host) else canonical_host(host.removesuffix("."))
+
+
+def _distinct(hits: Iterable[Hit]) -> list[Hit]:
+    """Drop repeats, and the plain twin of a disguised hit: a reader hands over a decoded text beside the plain one."""
+    kept: dict[tuple[str, str, str | None, str | None], Hit] = {}
+    for hit in hits:
+        key = (hit.value, hit.place, hit.location, hit.disguise)
+        if key not in kept or _weight(hit) > _weight(kept[key]):
+            kept[key] = hit
+    disguised = {(hit.value, hit.place): hit for hit in kept.values() if hit.disguise}
+    return [
+        hit
+        for hit in kept.values()
+        if hit.disguise or (twin := disguised.get((hit.value, hit.place))) is None or _weight(hit) > _weight(twin)
+    ]
+
+
+def _weight(hit: Hit) -> tuple[bool, bool]:
+    """Rank repeats, so that dropping one never hides that a value is certain or that the page loads it."""
+    return hit.doubt is None, hit.loaded
