@@ -29,11 +29,11 @@ _LABEL_CHARACTER = rf"[{ALPHANUMERIC}{INVISIBLE}_\u0f0b-]"
 _LABELS_BEFORE = regex.compile(rf"(?r)(?:{_LABEL_CHARACTER}++\.)++")
 _LABELS_AFTER = regex.compile(rf"(?:\.{_LABEL_CHARACTER}++)++")
 # A host begins after emphasis, a dash, text in another script, or a word that runs into "www.".
-_LEAD_IN = regex.compile(rf"^.*\.(?=www\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*$)|^[_{INVISIBLE}-]+")
+_LEAD_IN = regex.compile(rf"^[^.]*[^.w]\.(?=www\.[^.]+\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+")
 
-_PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)$")
+_PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)\Z")
 _LOCAL_PART_GOES_ON = re.compile(r"[\w.+'%-]{0,64}@")
-_SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s$")
+_SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s\Z")
 _PATH = re.compile(r"(?::\d{2,5})?/(?![\w-]+\.(?!html?\b|php\b|pdf\b)\w{1,4}\b(?!/))[\w~@#?]")
 _ASSIGNMENT = re.compile(r" ?(?:[=\[]|[+!]=)")
 

@@ -21,13 +21,13 @@ _HOST = regex.compile(rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:\.[{INVISIBLE}]{{0,4}
 _LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_DOT}|{LOOSE_DOT}){_LABEL}){{1,8}}+")
 
 # "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
-_NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+$|v?\d+\.[\dx]+(?:[.-]\d|-|$)|(?:s|innen)\.\w+$")
-_IN_AUTHORITY = re.compile(r"(?://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*$")
-_IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]*/$|\.[a-z]{2,}/$")
+_NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
+_IN_AUTHORITY = re.compile(r"(?://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*\Z")
+_IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]*/\Z|\.[a-z]{2,}/\Z")
 _REMOTE_PATH = re.compile(r":[~/]|:[A-Za-z][\w.-]*/")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
-_LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::[{SPACES}]?<?| (?:-\w+ )*)$")
-_EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}$")
+_LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::[{SPACES}]?<?| (?:-\w+ )*)\Z")
+_EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
 
 
 def search_emails(text: str) -> list[Contact]:

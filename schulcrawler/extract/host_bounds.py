@@ -8,9 +8,9 @@ from schulcrawler.extract.characters import INVISIBLE, UNSPACED, visible
 from schulcrawler.extract.hosts import public_suffix, top_level_domains
 from schulcrawler.extract.words import WORDS
 
-_UNSPACED_TAIL = regex.compile(rf"(?<=\.[A-Za-z]{{2,24}})(?:[{UNSPACED}][^.]*|\.[{UNSPACED}]{{7}}.*)$")
-_COMPOUND = re.compile(r"\.([A-Za-z]{2,})(-[^.]*)$")
-_GLUED_WORD = re.compile(r"\.([a-z]{2,})((?:[A-ZÄÖÜ]|\d{3})[^.]*(?:\.\d[^.]*)*)$")
+_UNSPACED_TAIL = regex.compile(rf"(?<=\.[A-Za-z]{{2,24}})(?:[{UNSPACED}][^.]*|\.[{UNSPACED}]{{7}}.*)\Z")
+_COMPOUND = re.compile(r"\.([A-Za-z]{2,})(-[^.]*)\Z")
+_GLUED_WORD = re.compile(r"\.([a-z]{2,})((?:[A-ZÄÖÜ]|\d{3})[^.]*(?:\.\d[^.]*)*)\Z")
 
 
 def trim_host(written: str) -> tuple[str, bool]:

@@ -24,13 +24,13 @@ _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
 # The address begins after the last of these: dot leaders, a dash, escaped punctuation, or text in another script.
 _LEAD_IN = regex.compile(
-    rf"(?r)\.{{3}}|(?<!^xn)--|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*$)|^[.'’&*#$~^-]+|\W['’]"
+    rf"(?r)\.{{3}}|(?<!^xn)--|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[.'’&*#$~^-]+|\W['’]"
 )
 _DAMAGED = re.compile(_DAMAGE)
 _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
 # RFC 5322 allows these within a local part, but prose also puts them before one.
-_MAY_CONTINUE = re.compile(r"\w[!?/`]$|\w\\$|[+]\w+=$")
+_MAY_CONTINUE = re.compile(r"\w[!?/`]\Z|\w\\\Z|[+]\w+=\Z")
 _END_OF_NUMBER = re.compile(r"\d[ /-]{1,3}\d{3,}[^\W\d]")
 
 

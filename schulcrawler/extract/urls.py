@@ -17,8 +17,8 @@ from schulcrawler.extract.url_ends import url_end
 from schulcrawler.model import Doubt, Match
 
 _SEPARATOR = re.compile("://")
-_KNOWN_SCHEME = re.compile(r"(?:https?|s?ftps?|\b(?:wss?|webcals?|(?:web)?davs?|smb|rtsp|rtmp))$", re.I | re.A)
-_ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z\d+]*$")
+_KNOWN_SCHEME = re.compile(r"(?:https?|s?ftps?|\b(?:wss?|webcals?|(?:web)?davs?|smb|rtsp|rtmp))\Z", re.I | re.A)
+_ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z\d+]*\Z")
 _USER = re.compile(r"(?:[\w.~%+$!*'=-]{1,200}+:?@){1,2}(?=[\w\[])")
 _USER_AND_COLON = re.compile(r"[^\s/:]{0,200}:")
 _IPV6 = re.compile(r"\[[\dA-Fa-f:.]{2,45}\]")

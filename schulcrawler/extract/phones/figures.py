@@ -42,7 +42,7 @@ _AFTERWORD = re.compile(
 )
 _POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){_SPACE}([A-ZÀ-Ý][^\W\d]+)")
 _NEXT_WORD = re.compile(rf"{_SPACE}?(?:([€$£%‰°])|([^\W\d_]+))")
-_CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){_SPACE}?$")
+_CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){_SPACE}?\Z")
 _IBAN = re.compile(rf"(?<![^\W_])[A-Z]{{2}}\d\d(?:{_SPACE}?[A-Z\d]{{4}}){{2,7}}(?:{_SPACE}?\d{{1,3}}(?!\d))?")
 
 

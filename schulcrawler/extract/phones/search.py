@@ -17,11 +17,11 @@ from schulcrawler.model import Doubt, Match
 _RUN = re.compile(rf"[0-9０-９](?:[{SEPARATORS}]{{0,5}}+\d){{5,}}+")
 _DIGIT = re.compile(r"\d")
 _REST_OF_FIGURE = re.compile(rf"\d+(?:[./{DASHES}]\d+)*+")
-_PREFIX = re.compile(rf"(?P<bracket>[(\[][{SPACES}]?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?$")
-_GLUED_BEFORE = re.compile(rf"(?:[\w@#=%&~^*\\]|\d[,:]|\w[/.{DASHES}])$")
+_PREFIX = re.compile(rf"(?P<bracket>[(\[][{SPACES}]?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
+_GLUED_BEFORE = re.compile(rf"(?:[\w@#=%&~^*\\]|\d[,:]|\w[/.{DASHES}])\Z")
 _GLUED_AFTER = re.compile(r"(?!x\d|ext|[A-ZÄÖÜ][a-z-])\w|[@=]|[,:]\d\d?(?!\d)|[-.][a-z]{2,4}\b(?<!-fax)|-[A-Z\d]+\b")
-_IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*$")
-_FIGURE_BEFORE = re.compile(r"\d[\s,;|]{1,4}$")
+_IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
+_FIGURE_BEFORE = re.compile(r"\d[\s,;|]{1,4}\Z")
 _FIGURE_AFTER = re.compile(r"[^\S\n]{0,2}[,;|]?[^\S\n]{0,2}[1-9]")
 _MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
 
