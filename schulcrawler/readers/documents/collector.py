@@ -2,24 +2,34 @@
 
 import re
 import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import unquote
 
 import ada_url
+from msgspec.structs import replace
 
 from schulcrawler.model import Content, Link, Obstacle, Place, Segment
 from schulcrawler.readers.documents.protocol import Limits
 
 _WEB_SCHEMES = ("http:", "https:", "ftp:")
 _PHONE_SCHEMES = ("tel", "sms", "callto", "fax")
+_WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")  # "CiTelWork" labels a phone number
+_LINK_FIELD = re.compile(r'HYPERLINK[\s(]+(?:"([^"]*)"|([^\s"\\]\S*))', re.IGNORECASE)
 _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 class UnreadableError(Exception):
-    """Ends the reading of a file, for a known reason."""
+    """Ends the reading of a file or one of its parts, for a known reason."""
 
     def __init__(self, obstacle: Obstacle) -> None:
         super().__init__(obstacle)
         self.obstacle = obstacle
+
+
+class AllowanceSpent(BaseException):
+    """Ends the reading of the whole file. Not an Exception, so that no `part` catches it."""
 
 
 class Collector:
@@ -27,7 +37,7 @@ class Collector:
 
     def __init__(self, limits: Limits) -> None:
         self.content = Content("document")
-        self.attachments: list[tuple[str, bytes]] = []  # files inside this one, by name, still to be read
+        self.attachments: deque[tuple[str, bytes]] = deque()  # files inside this one, by name, still to be read
         self.inside: str | None = None  # the attachment being read
         self._deadline = time.monotonic() + limits.seconds
         self._bytes_left = limits.unpacked_bytes
@@ -35,22 +45,15 @@ class Collector:
     def add(self, segment: Segment) -> None:
         self.spend(0)
         if segment.text and not segment.text.isspace():
-            self.content.segments.append(
-                Segment(
-                    _encodable(segment.text),
-                    segment.place,
-                    self._locate(segment.location),
-                    label=_encodable(segment.label),
-                    kinds=segment.kinds,
-                    doubt=segment.doubt,
-                )
-            )
+            text, label = _encodable(segment.text), _encodable(segment.label)
+            location = self._locate(segment.location)
+            self.content.segments.append(replace(segment, text=text, label=label, location=location))
 
     def add_text(self, text: str | None, place: Place, location: str | None) -> None:
         self.add(Segment(text or "", place, location))
 
     def add_metadata(self, name: str, value: str | None) -> None:
-        self.add(Segment(value or "", "metadata", name, label=name))
+        self.add(Segment(value or "", "metadata", name, label=_WORD_START.sub(" ", name)))
 
     def add_target(self, target: str, location: str | None) -> None:
         """Add where a hyperlink leads."""
@@ -69,6 +72,30 @@ class Collector:
         elif "@" in target:  # A path on the author's computer, or an address that lacks its "mailto:".
             self.add(Segment(unquote(target), "link", location, kinds=frozenset(("email",))))
 
+    def add_field(self, instruction: str, location: str | None) -> None:
+        """Add the target of a word processor's field or a sheet's formula, if it is a hyperlink."""
+        for quoted, bare in _LINK_FIELD.findall(instruction):
+            self.add_target(quoted or bare, location)
+
+    def attach(self, name: str, body: bytes) -> None:
+        self.spend(len(body))
+        self.attachments.append((self._locate(name) or "attachment", body))
+
+    def has_body_text(self) -> bool:
+        return any(segment.place == "text" for segment in self.content.segments)
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """Read a page, a sheet or an attachment, whose failure is reported and spares the others."""
+        try:
+            yield
+        except UnreadableError as error:
+            self.report(error.obstacle)
+        except MemoryError:
+            self.report(Obstacle.TOO_COSTLY)
+        except Exception:  # Parsers raise anything at all on bad bytes.
+            self.report(Obstacle.DAMAGED)
+
     def report(self, obstacle: Obstacle) -> None:
         """Note that something was not read. The first reason stands."""
         self.content.obstacle = self.content.obstacle or obstacle
@@ -77,7 +104,7 @@ class Collector:
         """Count bytes against the allowance, and stop the reader when that or the time is used up."""
         self._bytes_left -= unpacked_bytes
         if self._bytes_left < 0 or time.monotonic() > self._deadline:
-            raise UnreadableError(Obstacle.TOO_COSTLY)
+            raise AllowanceSpent
 
     def _locate(self, location: str | None) -> str | None:
         return _encodable(", ".join(filter(None, (self.inside, location)))) or None

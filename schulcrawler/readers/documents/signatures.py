@@ -20,6 +20,8 @@ _SIGNATURES: dict[Format, re.Pattern[bytes]] = {
     "flat_odf": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<office:document\s"),
 }
 _CARD = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*BEGIN:V(?:CARD|CALENDAR)\s", re.IGNORECASE)
+# Not .doc or .xls: many programs export text or HTML under those names.
+_BINARY_NAME = re.compile(r"\.(?:pdf|docx|xlsx|pptx|od[tsp])$", re.IGNORECASE)
 _CONTROL_BYTES = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|\x00\x00\xfe\xff|(?:[\t-~\xa0-\xff]\x00){4}|(?:\x00[\t-~\xa0-\xff]){4}")
 _OTHER_BINARY = re.compile(
@@ -48,3 +50,8 @@ def is_text(body: bytes) -> bool:
     if _OTHER_BINARY.match(head):
         return False
     return bool(_WIDE_TEXT.match(head)) or len(_CONTROL_BYTES.findall(head)) <= 2 + len(head) // 50
+
+
+def promises_binary(url: str) -> bool:
+    """Whether the name is that of a format which always has a signature, so that a file without one is damaged."""
+    return bool(_BINARY_NAME.search(url.partition("?")[0]))

@@ -1,0 +1,64 @@
+"""Running text as word processors store it: runs that are shown, hidden, or marked as a tracked change."""
+
+import re
+from itertools import groupby
+from typing import Literal
+
+from schulcrawler.model import Place
+from schulcrawler.readers.documents.collector import Collector
+
+Mode = Literal["shown", "inserted", "deleted", "hidden"]
+
+# A word, or the groups of a phone number.
+_TOKEN = re.compile(r"(?:\S|(?<=[\d/)-])[ \xa0](?=[\d/(-]))+")
+
+
+class Flow:
+    """The runs of one body, note or comment. `finish` joins them and hands them to the collector."""
+
+    def __init__(self, collector: Collector, place: Place, location: str | None) -> None:
+        self.collector = collector
+        self.place = place
+        self.location = location
+        self._runs: list[tuple[str, Mode]] = []
+
+    def add(self, text: str | None, mode: Mode = "shown") -> None:
+        if text:
+            self._runs.append((text, mode))
+
+    def end_block(self, separator: Literal["\n", "\t"] = "\n") -> None:
+        """End a paragraph, a cell or a row. The outer block's separator replaces that of its last inner one."""
+        if self._runs and self._runs[-1] in (("\n", "shown"), ("\t", "shown")):
+            self._runs.pop()
+        self._runs.append((separator, "shown"))
+
+    def take_shown(self) -> str:
+        """Hand over what is hidden or deleted, and return the rest."""
+        modes = {mode for _, mode in self._runs}
+        if "hidden" in modes:
+            self.collector.add_text(self._hidden_text(), "hidden", self._within("hidden text"))
+        if "deleted" in modes:
+            self.collector.add_text(self._deleted_text(), "hidden", self._within("tracked deletion"))
+        return "".join(text for text, mode in self._runs if mode in ("shown", "inserted")).strip()
+
+    def finish(self) -> None:
+        self.collector.add_text(self.take_shown(), self.place, self.location)
+
+    def _within(self, what: str) -> str:
+        return f"{self.location}, {what}" if self.location else what
+
+    def _hidden_text(self) -> str:
+        groups = groupby(self._runs, key=lambda run: run[1])
+        return "\n".join("".join(text for text, _ in runs) for mode, runs in groups if mode == "hidden")
+
+    def _deleted_text(self) -> str:
+        """The words that deletions touch, as they stood before: often only half an address is replaced."""
+        runs = [(text, mode) for text, mode in self._runs if mode in ("shown", "deleted")]
+        before = "".join(text for text, _ in runs)
+        struck = "".join(text if mode == "deleted" else " " * len(text) for text, mode in runs)
+
+        def is_touched(token: re.Match[str]) -> bool:
+            return any(map(str.isalnum, struck[token.start() : token.end()]))
+
+        passages = (list(tokens) for touched, tokens in groupby(_TOKEN.finditer(before), is_touched) if touched)
+        return "\n".join(before[tokens[0].start() : tokens[-1].end()] for tokens in passages)

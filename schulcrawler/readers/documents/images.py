@@ -1,0 +1,82 @@
+"""The EXIF, IPTC and XMP metadata and the comments of an image. What the picture shows is not read."""
+
+from io import BytesIO
+
+from PIL import ExifTags, Image, IptcImagePlugin, PngImagePlugin, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.charset import decode
+from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.xmp import read_xmp
+
+_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
+_EXIF_TEXTS = (
+    *("Artist", "CameraOwnerName", "Copyright", "DocumentName", "HostComputer", "ImageDescription", "Software"),
+    *("UserComment", "XPAuthor", "XPComment", "XPKeywords", "XPSubject", "XPTitle"),
+)
+_IPTC_TEXTS = {
+    5: "Title",
+    25: "Keywords",
+    40: "Instructions",
+    80: "Byline",
+    105: "Headline",
+    110: "Credit",
+    115: "Source",
+    116: "Copyright",
+    118: "Contact",
+    120: "Caption",
+    122: "Writer",
+}
+_CHARSET_CODE_BYTES = 8
+
+Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
+
+
+def read_image(body: bytes, collector: Collector) -> None:
+    read_xmp(body, collector)
+    try:
+        image = Image.open(BytesIO(body), formats=_FORMATS)
+    except UnidentifiedImageError:
+        is_heic = body[4:8] == b"ftyp" and not body.startswith(b"avi", 8)
+        raise UnreadableError(Obstacle.UNSUPPORTED if is_heic else Obstacle.DAMAGED) from None
+    with image:
+        collector.add_metadata("Comment", _as_text(image.info.get("comment")))
+        _read_exif(image, collector)
+        _read_iptc(image, collector)
+        if isinstance(image, PngImagePlugin.PngImageFile):
+            _read_png_texts(image, body, collector)
+
+
+def _read_exif(image: ImageFile, collector: Collector) -> None:
+    exif = image.getexif()
+    tags = {**exif, **exif.get_ifd(ExifTags.IFD.Exif)}
+    for name in _EXIF_TEXTS:
+        value = tags.get(ExifTags.Base[name])
+        if isinstance(value, tuple):
+            value = bytes(value)
+        if isinstance(value, bytes) and name == "UserComment":
+            value = value[_CHARSET_CODE_BYTES:].rstrip(b" ")
+        elif isinstance(value, str):
+            value = value.encode("latin-1", "replace")  # Pillow's guess; most programs write UTF-8.
+        collector.add_metadata(f"EXIF {name}", _as_text(value))
+
+
+def _read_iptc(image: ImageFile, collector: Collector) -> None:
+    for (record, number), values in (IptcImagePlugin.getiptcinfo(image) or {}).items():
+        if record == 2 and number in _IPTC_TEXTS:
+            for value in values if isinstance(values, list) else [values]:
+                collector.add_metadata(f"IPTC {_IPTC_TEXTS[number]}", _as_text(value))
+
+
+def _read_png_texts(image: PngImagePlugin.PngImageFile, body: bytes, collector: Collector) -> None:
+    for name, text in image.text.items():
+        if name == "XML:com.adobe.xmp":
+            if text.encode() not in body:  # Compressed, so the scan of the bytes missed it.
+                read_xmp(text.encode(), collector)
+        elif not name.startswith("Raw profile"):
+            collector.add_metadata(name, text)
+
+
+def _as_text(value: object) -> str:
+    return decode(value).replace("\x00", "\n").strip() if isinstance(value, bytes) else ""

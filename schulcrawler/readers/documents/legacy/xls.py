@@ -1,0 +1,43 @@
+"""XLS, through xlrd."""
+
+from io import StringIO
+
+import xlrd
+from xlrd.sheet import Cell, Sheet
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.table import Table, number_text
+
+
+def read_xls(stream: bytes, collector: Collector) -> None:
+    try:
+        book = xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=StringIO())
+    except xlrd.XLRDError as error:
+        raise UnreadableError(Obstacle.ENCRYPTED if "encrypted" in str(error) else Obstacle.DAMAGED) from error
+    formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
+    for sheet in book.sheets():
+        _read_sheet(sheet, formats, collector)
+
+
+def _read_sheet(sheet: Sheet, formats: list[str], collector: Collector) -> None:
+    table = Table(sheet.name, is_hidden=bool(sheet.visibility))
+    hidden_columns = {column for column, info in sheet.colinfo_map.items() if info.hidden}
+    hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
+    collector.add_text(sheet.name, "hidden" if sheet.visibility else "text", "sheet name")
+    for row in range(sheet.nrows):
+        cells = {column: _cell_text(cell, formats) for column, cell in enumerate(sheet.row(row))}
+        for _, segment in table.segments(row, cells, hidden_columns, is_hidden=row in hidden_rows):
+            collector.add(segment)
+    for link in sheet.hyperlink_list:
+        if isinstance(link.url_or_path, str):
+            collector.add_target(link.url_or_path, table.locate(link.frowx, link.fcolx))
+    for (row, column), note in sheet.cell_note_map.items():
+        collector.add_text(note.text, "comment", table.locate(row, column))
+        collector.add_metadata("Reviewer", note.author)
+
+
+def _cell_text(cell: Cell, formats: list[str]) -> str:
+    if cell.ctype == xlrd.XL_CELL_NUMBER:
+        return number_text(float(cell.value), formats[cell.xf_index or 0])
+    return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""

@@ -1,0 +1,1 @@
+"""Zipped office files: Office Open XML and OpenDocument."""

@@ -1,0 +1,63 @@
+"""The zip archive around an office file, unpacked within the file's allowance."""
+
+import posixpath
+from io import BytesIO
+from typing import NamedTuple
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.safe_xml import Element, parse
+
+_ENCRYPTED_FLAG = 1
+
+
+class Relationship(NamedTuple):
+    target: str  # a part's name, or a URL
+    is_external: bool
+
+
+class Package:
+    def __init__(self, body: bytes, collector: Collector) -> None:
+        self._archive = ZipFile(BytesIO(body))
+        self._collector = collector
+        members = [member for member in self._archive.infolist() if not member.is_dir()]
+        # Names are compared without case, and some programs on Windows write backslashes.
+        self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
+        self.names = list(self._members)
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._members
+
+    def read(self, name: str) -> bytes:
+        member = self._members[name.lower()]
+        if member.flag_bits & _ENCRYPTED_FLAG:
+            raise UnreadableError(Obstacle.ENCRYPTED)
+        self._collector.spend(member.file_size)
+        with self._archive.open(member) as stream:
+            return stream.read(member.file_size)  # A size that lies then fails the checksum.
+
+    def xml(self, name: str) -> Element:
+        return parse(self.read(name))
+
+    def relationships(self, name: str) -> dict[str, Relationship]:
+        """What an Office Open XML part points to, by id."""
+        folder, base = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{base}.rels")
+        if listing not in self:
+            return {}
+        return {entry.get("Id", ""): _relationship(entry, folder) for entry in self.xml(listing)}
+
+
+def _relationship(entry: Element, folder: str) -> Relationship:
+    target = entry.get("Target", "")
+    if entry.get("TargetMode") == "External":
+        return Relationship(target, is_external=True)
+    part = posixpath.normpath(posixpath.join("/", folder, unquote(target)))
+    return Relationship(part.lstrip("/").lower(), is_external=False)
+
+
+def relationship_id(element: Element) -> str:
+    """The `r:id` of an element, which may have a plain `id` too."""
+    return next((str(value) for name, value in element.attrib.items() if str(name).endswith("}id")), "")

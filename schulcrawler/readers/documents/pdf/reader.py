@@ -1,0 +1,126 @@
+"""A PDF's pages, annotations, form fields, metadata and attachments."""
+
+import ctypes
+import re
+import zlib
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from schulcrawler.model import Doubt, Obstacle, Segment
+from schulcrawler.readers.charset import decode
+from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
+from schulcrawler.readers.documents.pdf.wraps import mend_wraps
+from schulcrawler.readers.documents.xmp import read_xmp
+
+_INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
+_LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+_TRAILER_BYTES = 4096
+_METADATA_STREAM = re.compile(rb"/Type\s*/Metadata\b.{0,300}?stream\r?\n", re.DOTALL)
+_MAX_PACKET_BYTES = 16 * 1024 * 1024
+
+
+def read_pdf(body: bytes, collector: Collector) -> None:
+    try:
+        document = pdfium.PdfDocument(body)
+    except pdfium.PdfiumError as error:
+        raise UnreadableError(Obstacle.ENCRYPTED if error.err_code in _LOCKED else Obstacle.DAMAGED) from error
+    with document:
+        if b"%%EOF" not in body.rstrip(b"\x00")[-_TRAILER_BYTES:]:
+            collector.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file without a word.
+        if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            collector.report(Obstacle.UNSUPPORTED)  # Its one page only asks for another viewer.
+        document.init_forms()
+        _read_pages(document, collector)
+        for key in _INFO_KEYS:
+            collector.add_metadata(key, document.get_metadata_value(key))
+        for index in range(document.count_attachments()):
+            with collector.part():
+                attachment = document.get_attachment(index)
+                collector.attach(attachment.get_name(), bytes(attachment.get_data()))
+    _read_xmp_streams(body, collector)
+
+
+def _read_xmp_streams(body: bytes, collector: Collector) -> None:
+    """PDFium has no function for XMP."""
+    read_xmp(body, collector)
+    for start in _METADATA_STREAM.finditer(body):
+        with suppress(zlib.error):  # Most are not compressed, and have been read above.
+            packet = zlib.decompressobj().decompress(memoryview(body)[start.end() :], _MAX_PACKET_BYTES)
+            collector.spend(len(packet))
+            read_xmp(packet, collector)
+
+
+def _read_pages(document: pdfium.PdfDocument, collector: Collector) -> None:
+    has_pictures_of_text = False
+    for index in range(len(document)):
+        with collector.part(), closing(document[index]) as page:
+            location = f"page {index + 1}"
+            targets = _link_targets(document, page)
+            text = text_of_page(page)
+            mended = mend_wraps(text, targets)
+            collector.add_text(mended.text, "text", location)
+            for reading in mended.other_readings:
+                collector.add(
+                    Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS)
+                )
+            for target in targets:
+                collector.add_target(target, location)
+            _read_annotations(document, page, location, collector)
+            has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text)
+    if has_pictures_of_text:
+        collector.report(Obstacle.PARTLY_NO_TEXT if collector.has_body_text() else Obstacle.NO_TEXT)
+
+
+def _link_targets(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[str]:
+    targets = []
+    position, link = ctypes.c_int(0), raw.FPDF_LINK()
+    while raw.FPDFLink_Enumerate(page, position, link):
+        action = raw.FPDFLink_GetAction(link)
+        if action and (size := raw.FPDFAction_GetURIPath(document, action, None, 0)):
+            buffer = ctypes.create_string_buffer(size)
+            raw.FPDFAction_GetURIPath(document, action, buffer, size)
+            targets.append(decode(buffer.raw[:-1]))
+    return list(dict.fromkeys(targets))  # A link that wraps has an annotation for each line.
+
+
+def _read_annotations(document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, collector: Collector) -> None:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        try:
+            _read_annotation(annotation, document.formenv, location, collector)
+        finally:
+            raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _read_annotation(annotation: object, form: object, location: str, collector: Collector) -> None:
+    def entry(key: bytes) -> str:
+        return _wide_string(raw.FPDFAnnot_GetStringValue, annotation, key)
+
+    match raw.FPDFAnnot_GetSubtype(annotation):
+        case raw.FPDF_ANNOT_LINK | raw.FPDF_ANNOT_POPUP:
+            pass  # They repeat the text of the page or of a comment.
+        case raw.FPDF_ANNOT_WIDGET:
+            name = _wide_string(raw.FPDFAnnot_GetFormFieldName, form, annotation) or entry(b"T")
+            value = _wide_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or entry(b"V")
+            is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
+            collector.add(Segment(value, "hidden" if is_hidden else "text", f"{location}, form field", label=name))
+        case subtype:
+            collector.add_text(
+                entry(b"Contents"), "text" if subtype == raw.FPDF_ANNOT_FREETEXT else "comment", location
+            )
+            collector.add_metadata("Reviewer", entry(b"T"))
+            if attached := raw.FPDFAnnot_GetFileAttachment(annotation):
+                attachment = pdfium.PdfAttachment(attached, None)
+                collector.attach(attachment.get_name(), bytes(attachment.get_data()))
+
+
+def _wide_string(getter: Callable[..., int], *handles: object) -> str:
+    """PDFium's getters tell the size when called without a buffer, and then fill one with UTF-16."""
+    size = getter(*handles, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    getter(*handles, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    return buffer.raw[:-2].decode("utf-16-le", "replace").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,157 @@
+"""Puts together the addresses, URLs and phone numbers that a PDF breaks over the end of a line.
+
+A PDF does not say which line ends the author typed, so each join needs evidence: a link to the whole, or a piece
+that cannot stand alone.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from schulcrawler.extract.finders import find_emails
+
+_LOOK_BACK = 300
+_TAIL = re.compile(r"(?<![^\s(<\[„“\"])[^\s(<\[„“\"]+$")
+_HEAD = re.compile(r"[^\s,;)>\]“”\"]+")
+_LABEL = re.compile(r"^[\w-]+:(?!//)")
+_URL_START = re.compile(r"https?:|www\.", re.IGNORECASE)
+_OPEN_URL_END = re.compile(r"(?:[-_=?&#%]|://?|www\.|://[\w-]+\.)$")
+_LOCAL_PART = re.compile(r"\w[\w.+'-]*")
+_INITIAL = re.compile(r"[a-z]\.")
+_PHONE_START = re.compile(r"(?<![\w.,/-])(?:\+\d|\(?0\d)[\d ()/–-]*$")
+_PHONE_REST = re.compile(r"(?!\d{5} [A-ZÄÖÜ])(?:[/–-] ?)?[1-9]\d*+(?:[ -]\d++)*+(?![.,:]\d|\. |\w)")
+_SHORTEST_WHOLE_NUMBER, _LONGEST_NUMBER = 9, 14  # digits, without a country code
+
+
+class Mended(NamedTuple):
+    text: str
+    other_readings: list[str]  # addresses without a hyphen that may be the typesetter's
+
+
+class _Break(NamedTuple):
+    tail: str  # the last word before it
+    head: str  # the first word after it
+    tail_is_alone: bool  # in its line or cell
+    head_is_alone: bool
+
+
+def mend_wraps(text: str, link_targets: list[str]) -> Mended:
+    linked = {unquote(target).lower().removeprefix("mailto:").partition("?subject")[0] for target in link_targets}
+    mender = _Mender(linked)
+    lines = [line.strip(" ") for line in text.split("\n")]
+    # Hosts first: an address may run over three lines, and only with its host is it known for one.
+    for join in (mender.join_host, mender.join_local_part, mender.join_url, _join_phone):
+        lines = _joined(lines, join)
+    return Mended("\n".join(lines), mender.other_readings)
+
+
+def _joined(lines: list[str], join: Callable[[str, str], str | None]) -> list[str]:
+    result = lines[:1]
+    for line in lines[1:]:
+        if whole := join(result[-1], line):
+            result[-1] = whole
+        else:
+            result.append(line)
+    return result
+
+
+class _Mender:
+    def __init__(self, linked: set[str]) -> None:
+        self._linked = linked
+        self.other_readings: list[str] = []
+
+    def join_host(self, before: str, after: str) -> str | None:
+        wrap = _break_between(before, after) if "@" in before else None
+        if not wrap or "@" not in wrap.tail or "@" in wrap.head or _URL_START.match(wrap.head):
+            return None
+        return self._join_address(before, after, wrap, wrap.tail, _host_goes_on)
+
+    def join_local_part(self, before: str, after: str) -> str | None:
+        wrap = _break_between(before, after) if "@" in after else None
+        if not wrap or "@" not in wrap.head or not _LOCAL_PART.fullmatch(wrap.tail):
+            return None
+        return self._join_address(before, after, wrap, wrap.head, _local_part_goes_on)
+
+    def join_url(self, before: str, after: str) -> str | None:
+        wrap = _break_between(before, after) if _URL_START.search(before) else None
+        if not wrap or not _URL_START.match(wrap.tail) or _URL_START.match(wrap.head):
+            return None
+        if self._begins_link(wrap.tail + wrap.head):
+            return before + after
+        if wrap.tail.endswith("-") and self._begins_link(wrap.tail[:-1] + wrap.head):
+            return before[:-1] + after
+        return before + after if _OPEN_URL_END.search(wrap.tail) and "@" not in wrap.head else None
+
+    def _begins_link(self, url: str) -> bool:
+        start = unquote(url).lower()
+        return any(start in target for target in self._linked)
+
+    def _join_address(
+        self, before: str, after: str, wrap: _Break, piece: str, goes_on: Callable[[_Break], bool]
+    ) -> str | None:
+        whole = wrap.tail + wrap.head
+        unhyphenated = wrap.tail[:-1] + wrap.head if wrap.tail.endswith("-") else None
+        if whole.lower() in self._linked:
+            return before + after
+        if unhyphenated and unhyphenated.lower() in self._linked:
+            return before[:-1] + after
+        if piece.lower().rstrip(".") in self._linked:
+            return None
+        if unhyphenated and not _is_address(whole) and _is_address(unhyphenated):
+            return before[:-1] + after
+        if not (_is_address(whole) and goes_on(wrap)):
+            return None
+        if unhyphenated and wrap.head[0].islower():
+            self.other_readings.append(unhyphenated)
+        return before + after
+
+
+def _host_goes_on(wrap: _Break) -> bool:
+    if wrap.tail.endswith(("@", "-")) or wrap.head.startswith((".", "-")):
+        return True
+    if not _is_address(wrap.tail.rstrip(".")):
+        return not wrap.head[0].isupper() or wrap.tail.isupper()
+    if wrap.tail.endswith("."):
+        return wrap.head.islower()  # A new sentence would begin with a capital.
+    # "example.co" and "m", but not the line of a letterhead that names the website.
+    return wrap.tail_is_alone and wrap.head_is_alone and wrap.head.islower() and "." not in wrap.head
+
+
+def _local_part_goes_on(wrap: _Break) -> bool:
+    if wrap.head.startswith(("@", ".")) or wrap.tail.endswith(("-", "_", "+")) or _INITIAL.fullmatch(wrap.tail):
+        return True
+    # A word is broken without a hyphen only when it fills its cell, so the rest is hardly longer.
+    fills_cell = wrap.tail_is_alone and len(wrap.head) <= len(wrap.tail) + 2
+    looks_local = wrap.tail.islower() or "." in wrap.tail.rstrip(".")
+    return fills_cell and looks_local and not _is_address(f"x@{wrap.tail}")
+
+
+def _join_phone(before: str, after: str) -> str | None:
+    rest = _PHONE_REST.match(after)
+    start = _PHONE_START.search(before[-_LOOK_BACK:]) if rest else None
+    if not start or not rest:
+        return None
+    first, second = (sum(map(str.isdigit, piece[0])) for piece in (start, rest))
+    first -= start[0].startswith("+")  # "+49" stands for "0"
+    is_open = before.endswith(("-", "–", "/")) or first < _SHORTEST_WHOLE_NUMBER
+    begins_row = second < 4 and after.startswith("\t", rest.end())
+    if not is_open or begins_row or not _SHORTEST_WHOLE_NUMBER <= first + second <= _LONGEST_NUMBER:
+        return None
+    return before + after if before.endswith("-") else f"{before} {after}"
+
+
+def _break_between(before: str, after: str) -> _Break | None:
+    tail, head = _TAIL.search(before[-_LOOK_BACK:]), _HEAD.match(after)
+    if not tail or not head:
+        return None
+    return _Break(
+        _LABEL.sub("", tail[0]),
+        head[0].rstrip(".!?:") or head[0],
+        tail_is_alone=before.rpartition("\t")[2] == tail[0],
+        head_is_alone=after.partition("\t")[0] == head[0],
+    )
+
+
+def _is_address(text: str) -> bool:
+    return [match.raw for match in find_emails(text)] == [text]

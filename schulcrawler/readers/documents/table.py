@@ -1,0 +1,91 @@
+"""Turns the rows of a sheet or a CSV file into one segment a cell, labelled with its column's heading."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+
+from schulcrawler.model import Segment
+
+_DATA = re.compile(r"@|://|\d(?:[ ./-]?\d){4}")
+_MAX_HEADING_LENGTH = 60
+_FORMAT_TOKEN = re.compile(r'"([^"]*)"|\\(.)|([ +()/-])|([0#?])|\[[^\]]*\]|(.)')
+_MAX_EXACT_INTEGER = 10**15
+_MARGIN_CODE = re.compile(r'&(?:([LCRPNDTAFZG])|"[^"]*"|\d{1,2}|K[\w+-]{6}|.)')
+
+
+class Table:
+    """Takes rows from top to bottom. Titles may stand above the headings, and further tables below a gap."""
+
+    def __init__(self, name: str | None = None, *, is_hidden: bool = False) -> None:
+        self._name = name
+        self._is_hidden = is_hidden
+        self._headings: Mapping[int, str] = {}
+        self._last_row = 0
+
+    def locate(self, row: int, column: int) -> str:
+        """The name of a cell, such as "Sheet1!B4". Rows and columns count from 0."""
+        cell = f"{column_letters(column)}{row + 1}"
+        return f"{self._name}!{cell}" if self._name else cell
+
+    def segments(
+        self, row: int, cells: Mapping[int, str], hidden_columns: Container[int] = (), *, is_hidden: bool = False
+    ) -> Iterator[tuple[int, Segment]]:
+        """The column and segment of each filled cell."""
+        cells = {column: text for column, text in cells.items() if text.strip()}
+        if not cells:
+            return
+        follows_gap, self._last_row = row > self._last_row + 1, row
+        if self._are_headings(cells, follows_gap):
+            self._headings = cells
+        for column, text in cells.items():
+            hidden = self._is_hidden or is_hidden or column in hidden_columns
+            label = self._label(column, cells)
+            yield column, Segment(text, "hidden" if hidden else "text", self.locate(row, column), label=label)
+
+    def _are_headings(self, cells: Mapping[int, str], follows_gap: bool) -> bool:
+        is_wider = len(cells) > len(self._headings)
+        return (is_wider or (follows_gap and len(cells) == len(self._headings))) and all(
+            map(is_heading, cells.values())
+        )
+
+    def _label(self, column: int, cells: Mapping[int, str]) -> str:
+        heading = "" if cells is self._headings else self._headings.get(column, "")
+        before = cells.get(column - 1, "").strip()
+        # In a form, the label stands to the left.
+        if is_heading(before) and (before.endswith(":") or not heading):
+            return before
+        return heading.strip()
+
+
+def is_heading(text: str) -> bool:
+    return len(text) <= _MAX_HEADING_LENGTH and not _DATA.search(text)
+
+
+def column_letters(column: int) -> str:
+    rest, letter = divmod(column, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + letter)
+
+
+def number_text(value: float, number_format: str = "") -> str:
+    """A numeric cell as it could be a phone number: whole, with the zeros and signs that its format adds."""
+    if not (0 <= value < _MAX_EXACT_INTEGER and value.is_integer()):
+        return ""
+    digits = str(int(value))
+    tokens = _FORMAT_TOKEN.findall(number_format.rpartition(";")[2] if "[<" in number_format else number_format)
+    places = sum(bool(place) for *_, place, _ in tokens)
+    if not places or any(other for *_, other in tokens):
+        return digits
+    shown = []
+    for quoted, escaped, plain, place, _ in reversed(tokens):
+        if place:
+            places -= 1
+            cut = -1 if places else 0  # The leftmost place takes all the digits that remain.
+            shown.append(digits[cut:] or place.strip("#?"))
+            digits = digits[:cut]
+        else:
+            shown.append(quoted or escaped or plain)
+    return "".join(reversed(shown)).strip()
+
+
+def margin_text(code: str) -> str:
+    """The text of a printed header or footer, without Excel's codes for position, font and page number."""
+    return _MARGIN_CODE.sub(lambda found: "&" if found[0] == "&&" else "\n" if found[1] else "", code)
