@@ -1,1 +1,1 @@
-"""Readers for documents, tables, cards and images. Callers use `signatures` and `worker`; the rest runs in the worker."""
+"""Readers for documents, tables, cards and images. They run in the subprocess that `worker` starts."""

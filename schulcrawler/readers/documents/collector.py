@@ -1,6 +1,7 @@
 """Gathers what a reader finds, so that it survives when the reader fails halfway."""
 
 import re
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -42,12 +43,12 @@ class Collector:
         self._deadline = time.monotonic() + limits.seconds
         self._bytes_left = limits.unpacked_bytes
 
-    def add(self, segment: Segment) -> None:
+    def add(self, segment: Segment, position: int = sys.maxsize) -> None:
         self.spend(0)
         if segment.text and not segment.text.isspace():
             text, label = _encodable(segment.text), _encodable(segment.label)
             location = self._locate(segment.location)
-            self.content.segments.append(replace(segment, text=text, label=label, location=location))
+            self.content.segments.insert(position, replace(segment, text=text, label=label, location=location))
 
     def add_text(self, text: str | None, place: Place, location: str | None) -> None:
         self.add(Segment(text or "", place, location))

@@ -31,6 +31,7 @@ def read_document(body: bytes, url: str, content_type: str, limits: Limits) -> C
         collector.content.obstacle = Obstacle.TOO_COSTLY
     if collector.content.obstacle is Obstacle.NO_TEXT and collector.has_body_text():
         collector.content.obstacle = Obstacle.PARTLY_NO_TEXT  # Only an attachment is a scan.
+    collector.content.segments.sort(key=lambda segment: segment.place == "metadata")
     return collector.content
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import Literal
 
-from schulcrawler.model import Place
+from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.collector import Collector
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
@@ -21,6 +21,7 @@ class Flow:
         self.place = place
         self.location = location
         self._runs: list[tuple[str, Mode]] = []
+        self._position = len(collector.content.segments)  # ahead of the notes and links inside it
 
     def add(self, text: str | None, mode: Mode = "shown") -> None:
         if text:
@@ -42,7 +43,7 @@ class Flow:
         return "".join(text for text, mode in self._runs if mode in ("shown", "inserted")).strip()
 
     def finish(self) -> None:
-        self.collector.add_text(self.take_shown(), self.place, self.location)
+        self.collector.add(Segment(self.take_shown(), self.place, self.location), self._position)
 
     def _within(self, what: str) -> str:
         return f"{self.location}, {what}" if self.location else what

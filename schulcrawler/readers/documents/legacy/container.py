@@ -37,7 +37,7 @@ def read_container(body: bytes, collector: Collector) -> None:
         _read_properties(container, collector)
 
 
-def _read_storage(container: olefile.OleFileIO, path: list[str], collector: Collector) -> None:
+def _read_storage(container: "olefile.OleFileIO[str]", path: list[str], collector: Collector) -> None:
     names = {entry[-1].lower() for entry in container.listdir() if entry[:-1] == path}
 
     def stream(name: str) -> bytes:
@@ -58,7 +58,7 @@ def _read_storage(container: olefile.OleFileIO, path: list[str], collector: Coll
         raise UnreadableError(Obstacle.DAMAGED)
 
 
-def _read_properties(container: olefile.OleFileIO, collector: Collector) -> None:
+def _read_properties(container: "olefile.OleFileIO[str]", collector: Collector) -> None:
     for stream, names in _PROPERTY_NAMES.items():
         values = container.getproperties(stream) if container.exists(stream) else {}
         for number, name in names.items():

@@ -82,7 +82,7 @@ class _Parser:
                 self._add_bytes(token["text"] or bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
         if len(self._groups) > 1:
             self._collector.report(Obstacle.DAMAGED)
-        for flow in self._flows:
+        for flow in reversed(self._flows):  # Each goes ahead of those finished before it.
             if flow.place == "link":
                 self._collector.add_field(flow.take_shown(), None)
             else:

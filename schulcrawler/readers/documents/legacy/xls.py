@@ -3,6 +3,7 @@
 from io import StringIO
 
 import xlrd
+from xlrd.biffh import XLRDError
 from xlrd.sheet import Cell, Sheet
 
 from schulcrawler.model import Obstacle
@@ -13,7 +14,7 @@ from schulcrawler.readers.documents.table import Table, number_text
 def read_xls(stream: bytes, collector: Collector) -> None:
     try:
         book = xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=StringIO())
-    except xlrd.XLRDError as error:
+    except XLRDError as error:
         raise UnreadableError(Obstacle.ENCRYPTED if "encrypted" in str(error) else Obstacle.DAMAGED) from error
     formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
     for sheet in book.sheets():
@@ -31,7 +32,7 @@ def _read_sheet(sheet: Sheet, formats: list[str], collector: Collector) -> None:
             collector.add(segment)
     for link in sheet.hyperlink_list:
         if isinstance(link.url_or_path, str):
-            collector.add_target(link.url_or_path, table.locate(link.frowx, link.fcolx))
+            collector.add_target(link.url_or_path, table.locate(link.frowx or 0, link.fcolx or 0))
     for (row, column), note in sheet.cell_note_map.items():
         collector.add_text(note.text, "comment", table.locate(row, column))
         collector.add_metadata("Reviewer", note.author)
