@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
+from fnmatch import translate
 from urllib.parse import unquote
 
 from schulcrawler.audit.records import RuleWarning
@@ -13,8 +14,6 @@ _ORIGIN = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
 
 def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
-    from fnmatch import translate
-
     # Brackets are common in URLs, so only * and ? are special.
     return re.compile("|".join(translate(glob.replace("[", "[[]")) for glob in globs))
 

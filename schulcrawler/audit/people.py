@@ -1,14 +1,14 @@
 """Tells a person's contact from an office's, by the words in and around it."""
 
 import re
-import unicodedata
+import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from schulcrawler.audit.spelling import unaccented
 from schulcrawler.model import Hit
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _PERSON = re.compile(
     r"\b(?:Frau|Herrn?|Fr\.|Hr\.|Dr\.|Prof\.|Familie|Fam\.|Mrs?\.?|Ms\.?|Miss|Mme\.?|Sra?\.|Dott\.)\s+[^\W\d_a-z]"
     r"|(?i:\b(?:privat|private|zu ?hause|durchwahl|direct line)\b)"
@@ -19,21 +19,13 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 @cache
 def _words(section: str) -> frozenset[str]:
-    import tomllib
-
-    return frozenset(tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))[section].split())
+    lists = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+    return frozenset(lists[section].split())
 
 
 @cache
 def _role_endings() -> tuple[str, ...]:
     return tuple(_words("role_endings"))
-
-
-def _plain(text: str) -> str:
-    text = text.casefold()
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text.translate(_UMLAUTS)) if not unicodedata.combining(c))
 
 
 def _is_role_word(word: str) -> bool:
@@ -48,7 +40,7 @@ def is_private_provider(address: str) -> bool:
 
 def is_role_address(address: str) -> bool:
     """What no list knows is taken for a name: the safer mistake."""
-    local, _, host = _plain(address).rpartition("@")
+    local, _, host = unaccented(address).rpartition("@")
     words = _WORD.findall(local.partition("+")[0])
     if not words or _is_role_word(words[0]) or _is_role_word("".join(words)) or host.startswith(("lists.", "listen.")):
         return True
@@ -66,11 +58,11 @@ def holder_of_number(hit: Hit) -> Literal["person", "office"] | None:
 
 def _holder(text: str, *, first: bool = False) -> Literal["person", "office"] | None:
     cues: list[tuple[int, Literal["person", "office"]]] = [(cue.end(), "person") for cue in _PERSON.finditer(text)]
-    cues += [(word.end(), "office") for word in _WORD.finditer(text) if _plain(word[0]) in _words("offices")]
+    cues += [(word.end(), "office") for word in _WORD.finditer(text) if unaccented(word[0]) in _words("offices")]
     cues += [
         (pair.end(2), "person")
         for pair in _TWO_NAMES.finditer(text)
-        if any(_plain(name) in _words("first_names") for name in pair.groups())
+        if any(unaccented(name) in _words("first_names") for name in pair.groups())
         and not re.match(r"[ -]?(?i:stra|str\.|weg|platz|allee|\w*schule|gymnasium)", text[pair.end(2) :])
     ]
     return (min(cues) if first else max(cues))[1] if cues else None

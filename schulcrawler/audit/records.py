@@ -75,7 +75,7 @@ class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):
     kind: Kind
     value: str
     change: Literal["fixed", "not_rechecked"]
-    confidence: Confidence = "high"
+    confidence: Confidence
 
 
 class RuleWarning(Struct, kw_only=True, omit_defaults=True):

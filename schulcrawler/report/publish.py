@@ -17,8 +17,10 @@ from schulcrawler.report import history
 from schulcrawler.report.contents import Contents
 from schulcrawler.report.csv_report import CsvReport
 from schulcrawler.report.digest import Digest
+from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport, Skipped
-from schulcrawler.report.summary import CSV_NAME, JSON_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.trend import recent_audits
 from schulcrawler.scope import Site
 from schulcrawler.version import VERSION
 
@@ -31,7 +33,8 @@ def publish(
     db.commit()  # A failure below must not take back what the crawl stored.
     with db, ExitStack() as drafts:
         # They take their places in reverse, so a new summary means that the other files are new too.
-        files = {name: drafts.enter_context(replacing(folder / name)) for name in (SUMMARY_NAME, CSV_NAME, JSON_NAME)}
+        names = (SUMMARY_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
+        files = {name: drafts.enter_context(replacing(folder / name)) for name in names}
         contents = Contents(store, audit.id, rules, crawl, mask=options.mask)
         head = Head(
             schema_version=1,
@@ -47,6 +50,7 @@ def publish(
             "UPDATE audits SET finished_at = ?, status = ?, counts = ? WHERE id = ?",
             (head.finished_at, crawl.status, msgspec.json.encode(digest.counts).decode(), audit.id),
         )
+        audits = recent_audits(db)
         summary = Summary(
             site=head.site,
             folder=str(folder),
@@ -55,11 +59,13 @@ def publish(
             finished_at=head.finished_at,
             crawl=head.crawl,
             counts=digest.counts,
+            compared_with=max((past.started_at for past in audits[:-1] if past.status != "failed"), default=None),
             is_masked=options.mask,
             skipped={reason.value: count for reason, count in digest.skipped_counts.most_common()},
             highlights=digest.highlights(),
             rule_warnings=contents.rule_warnings(),
         )
+        files[HTML_NAME].write(html_report(summary, digest, audits, options.language))
         history.archive(folder, audit)
         summary.unmasked_history = history.count_unmasked(folder, keep_since) if options.mask else 0
         files[SUMMARY_NAME].write(msgspec.json.encode(summary))

@@ -81,12 +81,16 @@ class Summary(Struct, kw_only=True):
     finished_at: str
     crawl: Crawl
     counts: Counts
-    is_first: bool = False  # no earlier audit to compare with
+    compared_with: str | None = None  # when the last audit that read anything began
     is_masked: bool = False
     skipped: dict[str, int] = {}  # URLs by reason, the most frequent first
     highlights: list[Highlight] = []
     rule_warnings: list[RuleWarning] = []
     unmasked_history: int = 0  # earlier reports in the clear, beside a masked one
+
+    @property
+    def is_first(self) -> bool:
+        return self.compared_with is None and self.counts.new == self.counts.open
 
     @property
     def report(self) -> Path:

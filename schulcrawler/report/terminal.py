@@ -2,23 +2,122 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from schulcrawler.report.printable import printable
-from schulcrawler.report.summary import Summary
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
+from schulcrawler.report.wording import wording
 
 __all__ = ["print_summary", "printable"]
 
+Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
+
+_STYLES = {"high": "bold red", "medium": "yellow", "low": "blue", "failed": "bold red", "partial": "bold yellow"}
+_LISTED_PAGES = 5
+
 
 def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
-    for line in _lines(summary, next_step):
-        print(printable(line), file=sys.stdout)
-
-
-def _lines(summary: Summary, next_step: str | None) -> Iterator[str]:
-    crawl = summary.crawl
-    yield f"Audit of {summary.site}: {crawl.status}. {crawl.detail or crawl.reason or ''}"
-    yield f"{summary.counts.open} open findings, {crawl.pages_read} pages read"
-    yield f"Report: {Path(summary.report)}"
+    """`next_step` is a command line to suggest."""
+    on_terminal = sys.stdout.isatty()
+    lines = [*_outcome(summary), *_findings(summary, on_terminal), *_coverage(summary, on_terminal), *_files(summary)]
     if next_step:
-        yield f"Next: {next_step}"
+        lines.append([("Next: ", "bold"), (next_step, "")])
+    encoding = sys.stdout.encoding or "utf-8"
+    safe = [
+        [(printable(text).encode(encoding, "backslashreplace").decode(encoding), style) for text, style in line]
+        for line in lines
+    ]
+    if not on_terminal:
+        print("\n".join("".join(text for text, _ in line) for line in safe), flush=True)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    # Soft wrapping keeps paths and commands whole for copying.
+    Console(soft_wrap=True).print(*(Text.assemble(*line) for line in safe), sep="\n")
+
+
+def _plain(text: str, style: str = "") -> Line:
+    return [(text, style)]
+
+
+def _outcome(summary: Summary) -> Iterator[Line]:
+    crawl = summary.crawl
+    verb = {"complete": "is complete", "partial": "is partial", "failed": "failed"}[crawl.status]
+    cause = crawl.detail or (crawl.reason and wording("en")(f"reason.{crawl.reason}"))
+    yield [
+        (f"The audit of {summary.site} ", "bold"),
+        (f"{verb}.", _STYLES.get(crawl.status, "bold green")),
+        (f" {cause.removesuffix('.')}." if cause else "", ""),
+    ]
+
+
+def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
+    counts, status, words = summary.counts, summary.crawl.status, wording("en")
+    if counts.open:
+        kinds = [words(f"tile.{kind}", n) for kind in ("emails", "phones", "passwords") if (n := getattr(counts, kind))]
+        yield [(words("verdict.open", counts.open), "bold"), (f": {', '.join(kinds)}", "")]
+        yield _plain(
+            f"Severity: {counts.high:,} high, {counts.medium:,} medium, {counts.low:,} low. New: {counts.new:,}"
+        )
+    elif status == "failed":
+        yield _plain("What the site exposes is unknown.")
+    else:
+        yield _plain("No open findings on the pages that were read." if status == "partial" else "No open findings.")
+    if on_terminal:
+        yield from _table(summary.highlights, counts.open, mark_new=not summary.is_first)
+    others = {
+        "Fixed": counts.fixed,
+        "Not rechecked": counts.not_rechecked,
+        "Accepted": counts.accepted,
+        "Doubtful": counts.low_confidence,
+        "URLs": counts.urls,
+        "Domains": counts.domains,
+    }
+    if any(others.values()):
+        yield _plain(". ".join(f"{name}: {count:,}" for name, count in others.items() if count))
+    for problem in ("expired", "unused"):
+        if values := [warning.value for warning in summary.rule_warnings if warning.problem == problem]:
+            named = ", ".join(values) if on_terminal else f"{len(values)}, named in the report"
+            yield _plain(f"{problem.capitalize()} accept rules: {named}", "yellow")
+
+
+def _table(highlights: list[Highlight], total: int, *, mark_new: bool) -> Iterator[Line]:
+    if not highlights:
+        return
+    width = min(44, max(len(highlight.value) for highlight in highlights))
+    yield []
+    for highlight in highlights:
+        path = "/" + highlight.url.split("/", 3)[-1]
+        where = path if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
+        yield [
+            (f"  {highlight.severity:<7}", _STYLES[highlight.severity]),
+            (f"{'new' if highlight.is_new else '':<4}" if mark_new else "", "bold"),
+            (f"{highlight.value[:200]:<{width}}  ", ""),
+            (where[:100], "dim"),
+        ]
+    if total > len(highlights):
+        yield _plain(f"  and {total - len(highlights):,} more in the report", "dim")
+    yield []
+
+
+def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
+    crawl = summary.crawl
+    left = f", {crawl.urls_left:,} of them still waiting" if crawl.urls_left else ""
+    yield _plain(f"Pages: {crawl.pages_read:,} read, {crawl.pages_not_read:,} not read{left}")
+    if summary.skipped:
+        yield _plain("URLs not read:")
+    width = len(f"{max(summary.skipped.values(), default=0):,}")
+    for reason, count in summary.skipped.items():
+        yield _plain(f"  {count:>{width},}  {wording('en')(f'reason.{reason}')}")
+    if pages := crawl.needs_browser:
+        yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
+        # A URL may hold a contact.
+        for url in pages[:_LISTED_PAGES] if on_terminal else ():
+            yield _plain(f"  {url}", "dim")
+
+
+def _files(summary: Summary) -> Iterator[Line]:
+    yield [("Report: ", "bold"), (str(summary.report), ""), (f" (with {JSON_NAME} and {CSV_NAME})", "dim")]
+    if summary.is_masked:
+        also = f" and {summary.unmasked_history:,} of the reports in history/" if summary.unmasked_history else ""
+        yield _plain(f"Pass on only {HTML_NAME}, {JSON_NAME} or {CSV_NAME}. Not masked: the store{also}.", "yellow")

@@ -1,0 +1,135 @@
+"""report.html: what its templates are given."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from schulcrawler.audit.masking import MASK
+from schulcrawler.audit.records import Finding, Occurrence
+from schulcrawler.outcomes import Reason
+from schulcrawler.report.digest import MAX_LISTED, Digest
+from schulcrawler.report.printable import printable
+from schulcrawler.report.rendering import render
+from schulcrawler.report.summary import Summary
+from schulcrawler.report.trend import BASELINE, Point, bars
+from schulcrawler.report.wording import Wording, wording
+from schulcrawler.scope import FOLDER_ORIGIN
+
+# Nobody expects these to be read, so they come last.
+_HARMLESS = (Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.MEDIA, Reason.IMAGE)
+_ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
+
+
+class Spot(NamedTuple):
+    """An occurrence in words."""
+
+    url: str
+    place: str
+    disguise: str | None
+    advice: str
+    before: str
+    match: str
+    after: str
+
+
+class Card(NamedTuple):
+    finding: Finding
+    spots: list[Spot]
+    unlisted_pages: int
+
+
+def html_report(summary: Summary, digest: Digest, audits: list[Point], language: str) -> bytes:
+    words = wording(language)
+    cards = [_card(finding, words) for finding in digest.contacts.items()]
+    inventory = digest.inventory.items()
+    needed = {spot.advice for card in cards for spot in card.spots}
+    needed |= {"disguise" for card in cards for spot in card.spots if spot.disguise}
+    home = _server(summary.site)
+    return render(
+        "report.html",
+        language,
+        summary=summary,
+        counts=summary.counts,
+        crawl=summary.crawl,
+        name=site_name(summary.site),
+        cards=cards,
+        open_cards=[card for card in cards if card.finding.is_open],
+        doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],
+        accepted=[card for card in cards if card.finding.accepted],
+        advice=[name for name in words.tables["advice"] if name in needed],
+        gone=digest.gone,
+        bars=bars(audits),
+        baseline=BASELINE,
+        unread=[
+            (reason.value, digest.skipped_counts[reason], digest.skipped[reason])
+            for reason in sorted(digest.skipped, key=lambda reason: (reason in _HARMLESS, list(Reason).index(reason)))
+        ],
+        max_listed=MAX_LISTED,
+        hosts=[finding for finding in inventory if finding.kind == "domain" and finding.loaded],
+        domains=[finding for finding in inventory if finding.kind == "domain" and not finding.loaded],
+        urls=[finding for finding in inventory if finding.kind == "url"],
+        link=lambda url: _link(url, home),
+    )
+
+
+def site_name(label: str) -> str:
+    """A start URL without its scheme, or a folder without the path of the machine that audited it."""
+    if "://" in label:
+        return unquote(label.partition("://")[2]).removesuffix("/")
+    return label.rstrip("/").rpartition("/")[2] + "/"
+
+
+def _server(url: str) -> str:
+    return origin[1] if (origin := _ORIGIN.match(url)) else FOLDER_ORIGIN.partition("://")[2]
+
+
+@lru_cache(maxsize=2048)
+def _link(url: str, home: str) -> Markup:
+    """A page by its path, linked if there is something to open."""
+    origin = _ORIGIN.match(url)
+    text = printable(unquote(url[origin.end() :] if origin and origin[1] == home else url))
+    text = text if len(text) <= 160 else f"{text[:110]}…{text[-40:]}"
+    if not origin or MASK in url or url.startswith(f"{FOLDER_ORIGIN}/"):
+        return Markup('<span class="page">{}</span>').format(text)
+    return Markup('<a class="page" href="{}">{}</a>').format(printable(url), text)
+
+
+def _card(finding: Finding, words: Wording) -> Card:
+    # What the owner would not find by looking at the page comes first.
+    occurrences = sorted(finding.occurrences, key=lambda occurrence: occurrence.place in ("text", "link"))
+    spots = list(dict.fromkeys(_spot(finding, occurrence, words) for occurrence in occurrences))
+    return Card(finding, spots, finding.page_count - len({spot.url for spot in spots}))
+
+
+def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
+    place = [words(f"source.{occurrence.source}")] if occurrence.source != "html" else []
+    if occurrence.place != "text" or not place:
+        place.append(words(f"place.{occurrence.place}"))
+    if occurrence.location:
+        place.append(words.location(occurrence.location))
+    before, match, after = _marked(occurrence.context, occurrence.raw, finding.value)
+    disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
+    return Spot(occurrence.url, " · ".join(place), disguise, _advice(finding, occurrence), before, match, after)
+
+
+def _marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
+    for spelling in (raw, " ".join(raw.split()), value):
+        if spelling and spelling in context:
+            return context.partition(spelling)
+    return (f"{context} " if context else ""), raw or value, ""
+
+
+def _advice(finding: Finding, occurrence: Occurrence) -> str:
+    if finding.kind == "url":
+        return "password"
+    if occurrence.source == "document":
+        hidden = "document_hidden"
+        return {"metadata": "document_metadata", "hidden": hidden, "comment": hidden, "header": "header"}.get(
+            occurrence.place, "document"
+        )
+    if occurrence.source == "asset" and occurrence.place == "metadata":
+        return "document_metadata"
+    return "rendered" if occurrence.source == "rendered" else occurrence.place

@@ -1,0 +1,111 @@
+"""One page and one JSON file over all the sites of a run. They hold counts, and no contact data."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Struct
+
+from schulcrawler.audit.store import now
+from schulcrawler.errors import Exit, worst
+from schulcrawler.files import make_private_folder, replacing
+from schulcrawler.outcomes import Reason
+from schulcrawler.report.html_report import site_name
+from schulcrawler.report.rendering import render
+from schulcrawler.report.summary import HTML_NAME, Counts, Summary
+
+Status = Literal["failed", "partial", "complete"]
+
+
+class SiteResult(Struct, frozen=True):
+    """How one site's audit ended. With an `error`, or without a `summary`, it counts as failed."""
+
+    label: str
+    folder: str  # its name within `out`
+    summary: Summary | None
+    error: str | None
+    status: Exit
+
+
+class SiteRow(Struct, kw_only=True):
+    site: str
+    status: Status
+    exit_status: Exit
+    reason: Reason | None = None
+    error: str | None = None
+    report: str | None = None
+    finished_at: str | None = None
+    pages_read: int = 0
+    pages_not_read: int = 0
+    counts: Counts | None = None
+
+
+class Totals(Struct, kw_only=True):
+    sites: int
+    complete: int
+    partial: int
+    failed: int
+    open: int
+    high: int
+    new: int
+
+
+class Overview(Struct, kw_only=True):
+    schema_version: int = 1
+    written_at: str
+    exit_status: Exit
+    totals: Totals
+    sites: list[SiteRow]
+
+
+def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
+    """Returns the path of overview.html."""
+    rows = sorted(map(_row, results), key=_urgency)
+    overview = Overview(
+        written_at=now(), exit_status=worst(result.status for result in results), totals=_totals(rows), sites=rows
+    )
+    make_private_folder(out)
+    with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
+        page.write(render("overview.html", language, overview=overview, site_name=site_name))
+        data.write(msgspec.json.format(msgspec.json.encode(overview)) + b"\n")
+    return out / "overview.html"
+
+
+def _row(result: SiteResult) -> SiteRow:
+    summary = result.summary
+    if summary is None:
+        # A report in its folder would be an old one, so there is no link.
+        return SiteRow(site=result.label, status="failed", exit_status=result.status, error=result.error)
+    return SiteRow(
+        site=summary.site if summary.is_masked else result.label,
+        status="failed" if result.error else summary.crawl.status,
+        exit_status=result.status,
+        reason=summary.crawl.reason,
+        error=result.error,
+        report=f"{quote(result.folder)}/{HTML_NAME}",
+        finished_at=summary.finished_at,
+        pages_read=summary.crawl.pages_read,
+        pages_not_read=summary.crawl.pages_not_read,
+        counts=summary.counts,
+    )
+
+
+def _urgency(row: SiteRow) -> tuple[bool, int, int, bool, str]:
+    counts = row.counts or Counts()
+    return row.status != "failed", -counts.high, -counts.open, row.status == "complete", row.site
+
+
+def _totals(rows: list[SiteRow]) -> Totals:
+    statuses = [row.status for row in rows]
+    counts = [row.counts for row in rows if row.counts and row.status != "failed"]
+    return Totals(
+        sites=len(rows),
+        complete=statuses.count("complete"),
+        partial=statuses.count("partial"),
+        failed=statuses.count("failed"),
+        open=sum(site.open for site in counts),
+        high=sum(site.high for site in counts),
+        new=sum(site.new for site in counts),
+    )

@@ -1,0 +1,52 @@
+"""Fills the templates of pages that stand alone: they load nothing, and run only their own script."""
+
+import hashlib
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from schulcrawler.report.printable import printable
+from schulcrawler.report.wording import wording
+from schulcrawler.version import VERSION
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _allowed(code: str) -> str:
+    return f"'sha256-{b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
+
+
+def _harmless(value: object) -> object:
+    # Escaping stops markup, but not a bidi override that makes an address read as another.
+    return printable(value) if type(value) is str else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(_source),
+        autoescape=True,
+        finalize=_harmless,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # Each template is rendered about once, so optimising costs more than it saves.
+    )
+    style, script = _source("page.css") + _source("findings.css"), _source("report.js")
+    policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
+    environment.globals.update(
+        style=Markup(style),
+        script=Markup(script),
+        policy=Markup(f"{policy}; base-uri 'none'; form-action 'none'"),
+        version=VERSION,
+    )
+    return environment
+
+
+def render(template: str, language: str, **values: object) -> bytes:
+    return _environment().get_template(template).render(t=wording(language), **values).encode()

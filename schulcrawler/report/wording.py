@@ -1,0 +1,53 @@
+"""The reports' sentences, numbers and dates in each language."""
+
+import re
+import tomllib
+from datetime import date, datetime
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from schulcrawler.model import Doubt, Obstacle
+
+_FIXED_SENTENCES: dict[str, Enum] = {member.value: member for member in (*Doubt, *Obstacle)}
+
+
+class Wording:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        source = files(__package__).joinpath("languages", f"{language}.toml").read_text(encoding="utf-8")
+        self.tables: dict[str, dict[str, Any]] = tomllib.loads(source)
+        self._formats = self.tables["formats"]
+
+    def __call__(self, key: str, n: int | None = None, **fields: object) -> str:
+        """The text under "table.name". A pair of texts is the singular and the plural for `n`."""
+        table, _, name = key.partition(".")
+        entry = self.tables[table][name]
+        text: str = entry if isinstance(entry, str) else entry[n != 1]
+        return text if n is None and not fields else text.format(n=self.number(n or 0), **fields)
+
+    def sentence(self, english: str) -> str | None:
+        """Translates a Concern, Doubt or Obstacle, whose values are their English texts. None for any other text."""
+        member = english if isinstance(english, Enum) else _FIXED_SENTENCES.get(english)
+        if member is None:
+            return None
+        return str(self.tables.get(type(member).__name__, {}).get(member.name, english))
+
+    def location(self, english: str) -> str:
+        """Translates the words that readers put before a page number or a sheet's name."""
+        words = self.tables.get("location")
+        if not words:
+            return english
+        return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|[ ,])", lambda word: str(words[word[0]]), english)
+
+    def number(self, number: int) -> str:
+        return f"{number:,}".replace(",", self._formats["thousands"])
+
+    def date(self, when: str | date, style: str = "date") -> str:
+        """A timestamp in this machine's time zone, or a day, in the style "date", "moment" or "short"."""
+        moment = datetime.fromisoformat(when).astimezone() if isinstance(when, str) else when
+        return str(self._formats[style].format(moment, month=self._formats["months"][moment.month - 1])).strip()
+
+
+wording = cache(Wording)
