@@ -1,0 +1,129 @@
+"""Reads an element's attributes: where they lead, and what they say."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from schulcrawler.model import Doubt, LinkRole
+from schulcrawler.readers.web import marks
+from schulcrawler.readers.web.collector import PHONES, Collector, Origin
+from schulcrawler.readers.web.disguises import split
+from schulcrawler.readers.web.disguises.registry import undo_value
+from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, role_of
+from schulcrawler.readers.web.scripts import read_script
+from schulcrawler.readers.web.shapes import names_phone
+from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.readers.web.styles import read_css
+from schulcrawler.readers.web.targets import read_target
+
+Attributes = Mapping[str, str | None]
+
+# Layout, behaviour, drawing instructions and vocabularies. Every other attribute is read, whatever its name.
+INERT = frozenset(
+    """accept accesskey align allow aria-controls aria-describedby aria-hidden aria-labelledby as async autocomplete
+    bgcolor border cellpadding cellspacing charset class clip-path color colspan crossorigin cx cy d datatype datetime
+    decoding defer dir enctype face fill filter for frameborder height hreflang http-equiv id integrity itemprop
+    itemscope itemtype lang loading mask maxlength media method nonce pattern points prefix profile property r
+    referrerpolicy rel rev role rowspan rx ry sandbox scheme scope shape coords size sizes stroke stroke-width tabindex
+    target transform type typeof valign version viewBox vocab width x x1 x2 xml:lang xmlns xsi:schemalocation y y1
+    y2""".split()  # noqa: SIM905
+)
+
+_PROSE = frozenset(("title", "alt", "aria-label", "aria-description", "label", "summary", "abbr"))
+_PLACEHOLDERS = frozenset(("placeholder", "data-placeholder", "aria-placeholder"))
+_SOURCE_SETS = frozenset(("srcset", "data-srcset", "data-lazy-srcset", "imagesrcset"))
+_PROSE_METADATA = re.compile(r"description|author|title|publisher|copyright|contact|reply-to|creator", re.IGNORECASE)
+_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)")
+_REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
+_JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
+_SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
+_LONGEST_LINK_TEXT = 80
+
+
+def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    for name, value in attributes.items():
+        if not value or name in INERT:
+            continue
+        if name in _PROSE:
+            _read_prose(found, value, Origin("attribute", name))
+        elif name in REFERENCE_ATTRIBUTES and (role := role_of(tag, name, attributes)):
+            _read_reference(found, node, value, role, name)
+        elif name == "style":
+            if "(" in value:
+                read_css(found, value, Origin("style", name))
+        elif name == "content" and tag == "meta":
+            _read_meta(found, value, attributes)
+        elif not _SIMPLE_VALUE.fullmatch(value) and not name.startswith("xmlns"):
+            _read_other(found, tag, name, value, attributes)
+
+
+def read_refresh(found: Collector, value: str, origin: Origin) -> None:
+    if target := _REFRESH.match(value):
+        read_target(found, target[1], "page", origin)
+
+
+def _read_prose(found: Collector, text: str, origin: Origin) -> None:
+    if "<" in text or "&#" in text:  # tooltips and lightboxes keep markup here
+        read_source_text(found, text, origin)
+    else:
+        found.add_text(text, origin)
+
+
+def _read_reference(found: Collector, node: LexborNode, target: str, role: LinkRole, name: str) -> None:
+    origin = Origin("link", None if name == "href" else name)
+    text = ""
+    if node.tag == "a":
+        label = node.text().strip()
+        if split.is_whole_contact(label, target):
+            node.insert_before(marks.EDGE)
+            node.insert_after(marks.EDGE)
+        text = " ".join(label[: 4 * _LONGEST_LINK_TEXT].split())[:_LONGEST_LINK_TEXT]
+    if ":" in target and target.lstrip()[:11].lower() == "javascript:":
+        read_script(found, unquote(target.lstrip()[11:]), origin)
+    elif undone := undo_value(target, name):
+        disguise, plain = undone
+        read_source_text(found, plain, origin.disguised(disguise, target))
+    else:
+        read_target(found, target, role, origin, text)
+
+
+def _read_meta(found: Collector, content: str, attributes: Attributes) -> None:
+    names = (attributes.get(name) for name in ("name", "property", "itemprop", "http-equiv"))
+    key = next(filter(None, names), "")[:60]
+    origin = Origin("metadata", key or None)
+    if key.lower() == "refresh":
+        read_refresh(found, content, Origin("link", "refresh"))
+    elif _PROSE_METADATA.search(key) and not names_phone(key):
+        _read_prose(found, content, origin)
+    else:
+        read_source_text(found, content, origin, key)
+
+
+def _read_other(found: Collector, tag: str, name: str, value: str, attributes: Attributes) -> None:
+    origin = Origin("attribute", name)
+    if name in _SOURCE_SETS:
+        for target in _CANDIDATE.findall(value.strip(", \t\n")):
+            read_target(found, target, "image", Origin("link", name))
+    elif name in _PLACEHOLDERS or (name == "value" and _clears_itself(attributes)):
+        found.add_text(value, origin, doubt=Doubt.PLACEHOLDER)
+    elif name == "srcdoc":
+        found.add_markup(value, Origin("text", name))
+    elif name.startswith("on") or value.lstrip().startswith(("{", '["', "[{", "['", "javascript:")):
+        if not _clears_itself({name: value}):
+            read_script(found, value, origin)
+    elif tag == "option" and name == "value" and _JUMP_TARGET.fullmatch(value):
+        read_target(found, value, "page", Origin("link", name))
+    elif name in ("value", "content"):
+        key = attributes.get("itemprop") or attributes.get("name") or ""
+        if attributes.get("type") == "tel":
+            found.add_text(value, origin, PHONES, "tel")
+        read_source_text(found, value, origin, key)
+    elif not value.startswith("data:"):
+        read_source_text(found, value, origin, name)
+
+
+def _clears_itself(attributes: Attributes) -> bool:
+    """Before `placeholder`, sample text was a value that a handler cleared and put back."""
+    return any("this.value" in (attributes.get(handler) or "") for handler in ("onfocus", "onblur"))

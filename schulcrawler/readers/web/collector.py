@@ -1,0 +1,106 @@
+"""Gathers what the parts of the web reader find, and makes few segments of it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from schulcrawler.model import ALL_KINDS, Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
+from schulcrawler.readers.web.shapes import ADDRESS, words_with_address
+from schulcrawler.readers.web.urls import Resolver
+
+EMAILS: frozenset[Kind] = frozenset(("email",))
+PHONES: frozenset[Kind] = frozenset(("phone",))
+ADDRESSES: frozenset[Kind] = frozenset(("email", "domain"))
+URLS: frozenset[Kind] = frozenset(("url", "domain"))
+
+_LONGEST_RAW = 300
+
+
+class Origin(NamedTuple):
+    """Where a text was found, and how it was disguised there."""
+
+    place: Place
+    location: str | None = None
+    disguise: Disguise | None = None
+    raw: str | None = None
+
+    def disguised(self, disguise: Disguise, raw: str) -> "Origin":
+        """The outermost disguise is the one that the owner sees in the source, so an earlier one stays."""
+        if self.disguise:
+            return self
+        return Origin(
+            self.place, self.location, disguise, raw if len(raw) <= _LONGEST_RAW else f"{raw[:_LONGEST_RAW]}…"
+        )
+
+
+class Collector:
+    """The segments and links of one file, or of one piece of markup inside it."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.has_unsolved_disguise = False
+        # Markup inside comments, scripts and feeds waits here, so that no reader needs to call the HTML reader.
+        self.inner_markup: dict[tuple[str, Origin], None] = {}
+        self._lines: dict[tuple[Origin, frozenset[Kind], str, Doubt | None], dict[str, None]] = {}
+        self._links: dict[tuple[str, LinkRole, Place], Link] = {}
+        self._spellings: dict[tuple[str, Place], Origin] = {}
+
+    def add_text(
+        self, text: str, origin: Origin, kinds: frozenset[Kind] = ALL_KINDS, label: str = "", doubt: Doubt | None = None
+    ) -> None:
+        if text:
+            self._lines.setdefault((origin, kinds, label, doubt), {})[text] = None
+
+    def add_link(self, url: str, role: LinkRole, origin: Origin, text: str = "") -> None:
+        key = (url, role, origin.place)
+        known = self._links.get(key)
+        if known is None or (text and not known.text):
+            self._links[key] = Link(url, role, origin.place, origin.location, text)
+
+    def add_markup(self, markup: str, origin: Origin) -> None:
+        self.inner_markup[markup, origin] = None
+
+    def add_spelling(self, plain: str, disguise: Disguise, raw: str, places: Iterable[Place]) -> None:
+        """Note that the addresses in `plain`, wherever they turn up in these places, were written as `raw`."""
+        for address in ADDRESS.findall(plain):
+            for place in places:
+                self._spellings.setdefault((address, place), Origin(place).disguised(disguise, raw))
+
+    def absorb(self, inner: "Collector", outer: Origin) -> None:
+        """Take over what was found in inner markup, as found at `outer`."""
+        for segment in inner.segments():
+            origin = _nest(Origin(segment.place, segment.location, segment.disguise, segment.raw), outer)
+            self.add_text(segment.text, origin, segment.kinds, segment.label, segment.doubt)
+        for link in inner.links():
+            self.add_link(link.url, link.role, _nest(Origin(link.place, link.location), outer), link.text)
+
+    def links(self) -> list[Link]:
+        return list(self._links.values())
+
+    def segments(self) -> list[Segment]:
+        segments = [
+            Segment("\n".join(lines), *origin, label, kinds, doubt)
+            for (origin, kinds, label, doubt), lines in self._lines.items()
+        ]
+        if self._spellings:
+            segments += dict.fromkeys(named for segment in segments for named in self._name_spellings(segment))
+        return segments
+
+    def _name_spellings(self, segment: Segment) -> Iterator[Segment]:
+        if segment.disguise or "email" not in segment.kinds:
+            return
+        for word in words_with_address(segment.text):
+            addresses = ADDRESS.findall(word)
+            for address in addresses:
+                if spelling := self._spellings.get((address, segment.place)):
+                    # The whole word lets the finder see that "@name@host" or "login:password@host" is no address.
+                    text = word if len(addresses) == 1 else address
+                    yield replace(segment, text=text, disguise=spelling.disguise, raw=spelling.raw, kinds=EMAILS)
+
+
+def _nest(inner: Origin, outer: Origin) -> Origin:
+    """Markup that is shown keeps its own places. In a comment or a script, everything is in that place."""
+    is_shown = outer.place == "text" or (outer.place == "hidden" and inner.place != "text")
+    place, location = (inner.place, inner.location or outer.location) if is_shown else outer[:2]
+    return Origin(place, location, outer.disguise or inner.disguise, outer.raw or inner.raw)

@@ -1,0 +1,102 @@
+"""Lists the decoders, and applies them."""
+
+import re
+from functools import partial
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from schulcrawler.model import Disguise
+from schulcrawler.readers.web import marks
+from schulcrawler.readers.web.collector import Collector
+from schulcrawler.readers.web.disguises import (
+    base64_text,
+    char_codes,
+    cloudflare,
+    concatenated,
+    joomla,
+    percent,
+    reversed_text,
+    rot13,
+    spamspan,
+    spelled,
+    typo3,
+)
+from schulcrawler.readers.web.disguises.decoder import CodeDecoder
+from schulcrawler.readers.web.disguises.decoy import Hiding
+from schulcrawler.readers.web.literals import Literal, Script
+from schulcrawler.readers.web.stylesheet import Stylesheet
+
+VALUE_DECODERS = (cloudflare.TARGET, typo3.TOKEN, rot13.VALUE, base64_text.VALUE, char_codes.CRYPTX, percent.VALUE)
+ELEMENT_DECODERS = (cloudflare.ELEMENT, joomla.ELEMENT, spamspan.ELEMENT, rot13.ELEMENT, concatenated.DATA_PARTS)
+CODE_DECODERS = (
+    char_codes.CALL,
+    char_codes.LOOKUP_TABLE,
+    base64_text.CALL,
+    percent.CALL,
+    reversed_text.CALL,
+    rot13.CALL,
+    concatenated.JOIN,
+    concatenated.MAIL_FUNCTION,
+    spelled.REPLACE,
+)
+
+_ROUNDS = 3  # decoders may feed each other, as in atob("…" + "…")
+_SHORTEST_VALUE = 9
+_ORDINARY_TARGET = re.compile(r"(?:https?://)?[\w./-]*\.html?(?:#[\w.-]*)?|#[a-z_.-]*")
+
+
+def undo_value(value: str, key: str) -> tuple[Disguise, str] | None:
+    if len(value) >= _SHORTEST_VALUE and not _ORDINARY_TARGET.fullmatch(value):
+        for decoder in VALUE_DECODERS:
+            if plain := decoder.decode(value, key):
+                return decoder.disguise, plain
+    return None
+
+
+def undo_elements(found: Collector, tree: LexborHTMLParser, markup: str, styles: Stylesheet, hiding: Hiding) -> None:
+    """Replace each disguised element by its plain text."""
+    for node in _outermost(spelled.pictures_of_at_sign(tree, markup, styles)):
+        node.replace_with(marks.AT_PICTURE)
+    for node in _outermost(reversed_text.turned_elements(tree, markup, styles)):
+        if plain := reversed_text.turn(written := hiding.shown_text(node)):
+            _reveal(found, node, plain, "reversed", written)
+    for decoder in ELEMENT_DECODERS:
+        if decoder.clue in markup:
+            for node in _outermost(tree.css(decoder.selector)):
+                if plain := decoder.decode(node):
+                    _reveal(found, node, plain, decoder.disguise, node.html or "")
+
+
+def undo_code(script: Script) -> None:
+    """Replace each expression that only builds a string by that string."""
+    for _ in range(_ROUNDS):
+        count = len(script.literals)
+        concatenated.join_neighbours(script)
+        for decoder in CODE_DECODERS:
+            if decoder.clue in script.code:
+                script.code = decoder.pattern.sub(partial(_decode_expression, script, decoder), script.code)
+        if len(script.literals) == count:
+            break
+    concatenated.join_with_variables(script)
+
+
+def _decode_expression(script: Script, decoder: CodeDecoder, expression: re.Match[str]) -> str:
+    code = expression[0]
+    plain = decoder.decode(code, [literal.text for literal in script.literals_in(code)])
+    return code if plain is None else script.add(Literal(plain, script.source_of(code), decoder.disguise))
+
+
+def _reveal(found: Collector, node: LexborNode, plain: str, disguise: Disguise, raw: str) -> None:
+    found.add_spelling(plain, disguise, raw, ("text", "hidden"))
+    node.replace_with(marks.EDGE + marks.encode_without_marks(plain).decode() + marks.EDGE)
+
+
+def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
+    """Without those inside an earlier one, so that no text is decoded twice."""
+    seen: set[int] = set()
+    outermost = []
+    for node in nodes:
+        if node.mem_id not in seen and node.tag not in ("html", "body"):
+            outermost.append(node)
+            seen.update(inner.mem_id for inner in node.traverse())
+    return outermost

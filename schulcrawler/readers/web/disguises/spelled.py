@@ -1,0 +1,71 @@
+"""Another stand-in for "@": a tilde in a mailto link, a picture, an icon, or a word that a script replaces."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder
+from schulcrawler.readers.web.shapes import AT_SIGN, has_address, is_address
+from schulcrawler.readers.web.stylesheet import Stylesheet
+
+DISGUISE = "spelled"
+EXAMPLES = {
+    '<a href="mailto:info~example.org">Mail</a>': "info@example.org",
+    '<a href="mailto:info~~example.org">Mail</a>': "info@example.org",
+    '<p>info<img src="zeichen.gif" alt="@">example.org</p>': "info@example.org",
+    '<p>info <img src="/bilder/at.png"> example.org</p>': "info@example.org",
+    '<p>info<i class="fa fa-at"></i>example.org</p>': "info@example.org",
+    '<style>.m::before { content: "\\40" }</style><p>info<span class="m"></span>example.org</p>': "info@example.org",
+    "<script>link.href = 'mailto:info#example.org'.replace('#', '@')</script>": "info@example.org",
+}
+
+_AT_SIGN = re.compile(rf" ?{AT_SIGN} ?")
+_STAND_IN = re.compile(r"~~?|\*|\||#|\(\)|_at_|-at-|\.at\.| at ", re.IGNORECASE)
+_ALT_TEXT = re.compile(rf"{AT_SIGN}|at|ät|at[- ]?(?:zeichen|sign|symbol)|klammeraffe", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(?:^|/)(?:at|@|at[_-]?(?:sign|zeichen|symbol)|klammeraffe)\.(?:gif|png|jpg|svg)$", re.I)
+_ICONS = ".fa-at, .bi-at, .icon-at, .mdi-at, .at-sign"
+_GENERATED_AT_SIGN = re.compile(r"""content\s*:\s*["'](?:@|\\0*40 ?)["']""")
+_PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)$")
+
+
+def with_at_sign(text: str) -> str:
+    return _AT_SIGN.sub("@", text)
+
+
+def mend_recipient(recipient: str) -> str | None:
+    """A mailto link says that its target is an address, so one odd sign in it can only stand for the "@"."""
+    if _AT_SIGN.search(recipient):
+        return None
+    mended, count = _STAND_IN.subn("@", recipient)
+    return mended if count == 1 and is_address(mended) else None
+
+
+def pictures_of_at_sign(tree: LexborHTMLParser, markup: str, styles: Stylesheet) -> list[LexborNode]:
+    pictures = [image for image in tree.tags("img") if _shows_at_sign(image)]
+    icons = tree.css(_ICONS) if '-at"' in markup or "-at " in markup or "at-sign" in markup else []
+    icons += styles.select([_PSEUDO_ELEMENT.sub("", selector) for selector in styles.selectors(_GENERATED_AT_SIGN)])
+    return pictures + [icon for icon in icons if icon.first_child is None]
+
+
+def _shows_at_sign(image: LexborNode) -> bool:
+    attributes = image.attributes
+    return bool(
+        _ALT_TEXT.fullmatch((attributes.get("alt") or "").strip()) or _FILE_NAME.search(attributes.get("src") or "")
+    )
+
+
+def _decode_replacements(code: str, texts: list[str]) -> str | None:
+    text, *arguments = texts
+    for old, new in zip(arguments[::2], arguments[1::2], strict=True):
+        if not old or len(new) > 1:
+            return None
+        text = text.replace(old, new)
+    return text if has_address(text) else None
+
+
+REPLACE = CodeDecoder(
+    "spelled",
+    ".replace",
+    re.compile(rf"{LITERAL}(?:\.replace(?:All)?\({STRING},{STRING}\))++"),
+    _decode_replacements,
+)

@@ -1,0 +1,129 @@
+"""An address split over inline tags or comments.
+
+Pieces of text that touch are one word on the screen, unless a style parts them, and styles are mostly out of sight.
+So this module decides at each joint near a contact whether the pieces belong together.
+"""
+
+import re
+
+from schulcrawler.model import Disguise
+from schulcrawler.readers.web.disguises.decoder import Spelling
+from schulcrawler.readers.web.marks import AT_PICTURE, GAP, JOINT
+from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, COMMON_SUFFIXES, grow
+
+DISGUISE = "split"
+EXAMPLES = {
+    "<p><b>t.probe</b>@example.org</p>": "t.probe@example.org",
+    "<p>t.<span>probe@example.org</span></p>": "t.probe@example.org",
+    "<p>info<!-- nicht hier -->@<!-- -->example<!-- -->.org</p>": "info@example.org",
+    "<p>E-Mail: <span>sekre</span><span>tariat@example.or</span>g</p>": "sekretariat@example.org",
+    "<p><span>Raum 12</span><span>info</span>@<span>example.org</span><span>Telefon</span></p>": "info@example.org",
+    "<p>info@mail.exam<wbr>ple.org</p>": "info@mail.example.org",
+}
+
+_ANCHOR = re.compile(rf"@|{AT_PICTURE}|\((?:at|ät|AT)\)|\[(?:at|ät|AT)\]")
+_WORD_PART = re.compile(rf"[\w.+'%\u00ad\u200b{JOINT}{GAP}-]{{0,200}}")
+_JOINTS = re.compile(f"([{JOINT}{GAP}]+)")
+_SPACED_PICTURE = re.compile(rf"(?<=\w)[ {JOINT}]{{0,6}}{AT_PICTURE}[ {JOINT}]{{0,6}}(?=[\w-]+{JOINT}*\.{JOINT}*\w)")
+# Labels, and the names of icon fonts' glyphs.
+_LABEL = re.compile(r"(?:e-?)?mail(?:to|_outline)?|alternate_email|kontakt|contact|envelope|send|an|to|unter", re.I)
+_REST_OF_HOST = re.compile(r"(?!www\.)[a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z]{2,}\.?")
+_WHOLE_CONTACT = re.compile(
+    rf"[\w.+'%\u00ad-]{{1,64}} ?{AT_SIGN} ?[\w\u00ad-]+(?:(?:\.| ?[(\[]\w+[)\]] ?)[\w\u00ad-]+)+"
+    r"|(?:https?://|www\.)[\w-]+\.\S+|\(?[+0][\d ()/.–\xa0-]{6,24}"
+)
+# A new word with a capital, a URL or a phone number starts here.
+_NEW_START = re.compile(
+    rf"{JOINT}(?<=[a-zäöüß0-9/]{JOINT}){JOINT}*+"
+    r"(?=[A-ZÄÖÜ][a-zäöü]|E-?[Mm]ail|https?://|www\.|(?:\+|\(?00?)[1-9][\d ()/.–\xa0-]{6})"
+)
+_CONTEXT = 40
+
+
+def is_whole_contact(link_text: str, target: str) -> bool:
+    """Whether a link's text is a contact from its first character to its last. Editors also link halves of one."""
+    if not _WHOLE_CONTACT.fullmatch(link_text[:300]):
+        return False
+    recipient = ADDRESS.search(target[:300])
+    return recipient is None or link_text == recipient[0] or link_text not in recipient[0]
+
+
+def join_pieces(marked: str) -> tuple[str, list[Spelling]]:
+    """Replace each joint by nothing or by a space, and say which addresses ran across one."""
+    if AT_PICTURE in marked:
+        marked = _SPACED_PICTURE.sub(AT_PICTURE, marked)
+    texts: list[str] = []
+    spellings: list[Spelling] = []
+    done = 0
+    while anchor := _ANCHOR.search(marked, done):
+        start = grow(marked, anchor.start(), done, _WORD_PART)[0]
+        end = grow(marked, anchor.end() - 1, anchor.end() - 1, _WORD_PART)[1]
+        local, host = marked[start : anchor.start()], marked[anchor.end() : end]
+        lead, local = _cut_local_part(local, marked[max(0, start - _CONTEXT) : start])
+        host = _cut_host(host)
+        written = local + anchor[0] + host
+        plain = _without_joints(written)
+        if plain != written:
+            spellings.append((plain, _disguise_of(written), _JOINTS.sub("<…>", written).replace(AT_PICTURE, "<@>")))
+        texts += [marked[done:start], lead, plain]
+        done = anchor.end() + len(host)
+        if host and _JOINTS.match(marked, done, end):
+            texts.append(" " if marked[done:end].strip(f"{JOINT}{GAP}.") else "")
+    texts.append(marked[done:])
+    return _without_joints(_NEW_START.sub(" ", "".join(texts).replace(GAP, JOINT))), spellings
+
+
+def _cut_local_part(written: str, context: str) -> tuple[str, str]:
+    """Part what stands before an "@" into a neighbour's text, with a space after it, and the local part."""
+    pieces = _JOINTS.split(written)
+    first = len(pieces) - 1
+    while first > 0 and pieces[first - 2]:
+        starts_piece = first > 2 or not context.strip(" \n\t\xa0")[-1:].isalnum()
+        if not _continues_local_part(pieces[first - 2], pieces[first - 1], "".join(pieces[first::2]), starts_piece):
+            return "".join(pieces[: first - 1]) + " ", "".join(pieces[first:])
+        first -= 2
+    return "".join(pieces[:first]), "".join(pieces[first:])
+
+
+def _continues_local_part(left: str, joint: str, right: str, starts_piece: bool) -> bool:
+    if not right or right[0] in "._-+":
+        return True
+    if _LABEL.fullmatch(left.rstrip(".")):
+        return False
+    if left[-1] in "._-+":
+        # After a full stop, a capital starts a new sentence. After an initial, it starts a surname.
+        return starts_piece or len(left) <= 2 or left[-1] != "."
+    if right.isdigit() or (len(left) == 1 and left.isalpha()) or "." in left:
+        return not right[0].isupper() or left[-1].isupper()
+    if right[0].isupper() or left.isdigit():
+        return False
+    return GAP in joint or (starts_piece and (left.islower() or len(right) == 1))
+
+
+def _cut_host(written: str) -> str:
+    """What stands after an "@", up to the first joint at which the host is complete and something else begins."""
+    pieces = _JOINTS.split(written)
+    for index in range(2, len(pieces), 2):
+        host, rest = "".join(pieces[:index:2]), "".join(pieces[index::2])
+        if not rest or not _continues_host(host, rest):
+            return "".join(pieces[: index - 1])
+    return written
+
+
+def _continues_host(host: str, rest: str) -> bool:
+    name, _, suffix = host.removesuffix(".").rpartition(".")
+    if not name or len(suffix) < 2:
+        return True
+    if host.endswith(".") or rest[0] in ".-":
+        return rest.lstrip(".-")[:1].islower() and not rest.lstrip(".").startswith("www.")
+    if suffix.lower() + rest.rstrip(".") in COMMON_SUFFIXES:
+        return True
+    return suffix.lower() not in COMMON_SUFFIXES and _REST_OF_HOST.fullmatch(rest) is not None
+
+
+def _disguise_of(written: str) -> Disguise:
+    return "spelled" if AT_PICTURE in written else "decoy" if GAP in written else "split"
+
+
+def _without_joints(marked: str) -> str:
+    return marked.replace(JOINT, "").replace(GAP, "").replace(AT_PICTURE, "@")

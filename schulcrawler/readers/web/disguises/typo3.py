@@ -1,0 +1,50 @@
+"""TYPO3's spam protection: a Caesar shift of the whole "mailto:" target.
+
+The known start gives the shift away, so a token is recognised wherever it stands, whatever function it is passed to.
+"""
+
+from urllib.parse import unquote
+
+from schulcrawler.readers.web.disguises.decoder import ValueDecoder
+
+DISGUISE = "typo3"
+EXAMPLES = {
+    """<a href="javascript:linkTo_UnCryptMailto('ocknvq,v0rtqdgBgzcorng0qti');">Mail</a>""": "t.probe@example.org",
+    """<a href="javascript:linkTo_UnCryptMailto(%27ocknvq%2Cv0rtqdgBgzcorng0qti%27);">Mail</a>""": (
+        "t.probe@example.org"
+    ),
+    r"""<a href="javascript:linkTo_UnCryptMailto('nbjmup+u\/qspcfAfybnqmf\/psh');">Mail</a>""": "t.probe@example.org",
+    """<a href="javascript:linkTo_UnCryptMailto('nbjmup;gsju{Afybnqmf/psh');">Mail</a>""": "fritz@example.org",
+    '<a href="#" data-mailto-token="jxfiql7q+molybXbuxjmib+lod" data-mailto-vector="-3">Mail</a>': (
+        "t.probe@example.org"
+    ),
+}
+
+_RANGES = (range(0x2B, 0x3B), range(0x40, 0x5B), range(0x61, 0x7B))
+_SCHEME = "mailto:"
+
+
+def _cyclic(shift: int) -> dict[int, int]:
+    return {codes[(index + shift) % len(codes)]: code for codes in _RANGES for index, code in enumerate(codes)}
+
+
+def _start(table: dict[int, int]) -> str:
+    return _SCHEME.translate({plain: shifted for shifted, plain in table.items()})
+
+
+_TABLES = {_start(table): table for table in map(_cyclic, range(-12, 13)) if _start(table) != _SCHEME}
+# A stand-alone copy of the cipher adds one to every character, without wrapping.
+_UNWRAPPED = {code + 1: code for code in range(0x20, 0x100)}
+
+
+def _decode(value: str, key: str) -> str | None:
+    token = unquote(value) if "%" in value[: len(_SCHEME)] else value
+    table = _TABLES.get(token[: len(_SCHEME)])
+    if table is None:
+        return None
+    # Only without wrapping does "z" become "{", or "_" become "`".
+    is_unwrapped = token.startswith(_start(_UNWRAPPED)) and any(sign in token for sign in "{`[")
+    return token.translate(_UNWRAPPED if is_unwrapped else table)
+
+
+TOKEN = ValueDecoder("typo3", _decode)

@@ -1,0 +1,94 @@
+"""Lays a page's text out as a browser would: blocks on lines, cells between tabs, inline pieces joined."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from schulcrawler.model import Place
+from schulcrawler.readers.web import marks
+from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.disguises import decoy, reversed_text, split
+from schulcrawler.readers.web.shapes import AT_SIGN
+
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav ol optgroup option p search section summary
+    text textarea title ul marquee""".split()  # noqa: SIM905
+)
+# What goes before and after an element's text.
+TAG_MARKS: dict[str | None, tuple[str, str]] = {
+    **dict.fromkeys(BLOCK_TAGS, (marks.BLOCK, marks.BLOCK)),
+    **dict.fromkeys(("br", "hr"), (marks.BLOCK, "")),
+    **dict.fromkeys(("td", "th"), ("", marks.CELL)),
+    **dict.fromkeys(("button", "label", "select", "sup", "rt"), (marks.EDGE, marks.EDGE)),
+    **dict.fromkeys(("pre", "xmp", "listing"), (marks.BLOCK + marks.PRE_START, marks.PRE_END + marks.BLOCK)),
+    "input": (marks.EDGE, ""),
+    "tr": (marks.ROW, ""),
+    "table": (marks.ROW, marks.ROW),
+}
+
+_PREFORMATTED = re.compile(f"{marks.PRE_START}([^{marks.PRE_END}]*){marks.PRE_END}?")
+_HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
+_AT_SIGN = re.compile(AT_SIGN)
+# An edge needs a space only where a finder would read on across it. After an "@" it should: that makes a handle.
+_TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
+
+
+def read_text(found: Collector, root: LexborNode) -> str:
+    """Collect the visible and the hidden text of a marked tree, and return the visible one."""
+    marked = root.text(separator=marks.JOINT)
+    if marks.PRE_START in marked:
+        marked = _PREFORMATTED.sub(_keep_white_space, marked).replace(marks.PRE_END, "")
+    shown, hidden = _part_hidden(marked)
+    visible = _lay_out(found, shown, "text")
+    if hidden:
+        _lay_out(found, hidden, "hidden")
+    return visible
+
+
+def _keep_white_space(preformatted: re.Match[str]) -> str:
+    text = preformatted[1].replace(marks.PRE_START, "").replace("\n", marks.BLOCK)
+    return text.replace(" ", marks.KEPT_SPACE).replace("\t", marks.KEPT_TAB)
+
+
+def _part_hidden(marked: str) -> tuple[str, str]:
+    """Take each hidden element out of the text around it, which may be hidden itself."""
+    if marks.HIDDEN_START not in marked and marks.HIDDEN_END not in marked:
+        return marked, ""
+    open_elements: list[list[str]] = [[]]
+    hidden: list[str] = []
+    for piece in _HIDDEN_MARK.split(marked):
+        if piece == marks.HIDDEN_START:
+            open_elements.append([])
+        elif piece != marks.HIDDEN_END:
+            open_elements[-1].append(piece)
+        elif len(open_elements) > 1:
+            text = "".join(open_elements.pop())
+            word = text.strip(marks.JOINT)
+            if _AT_SIGN.fullmatch(word):  # for screen readers, beside a picture of the sign
+                open_elements[-1].append(word)
+            elif word:
+                open_elements[-1].append(marks.GAP if decoy.could_be_decoy(word) else marks.JOINT)
+                hidden.append(text)
+    shown, *unclosed = map("".join, open_elements)
+    return shown, marks.ROW.join(hidden + unclosed)
+
+
+def _lay_out(found: Collector, marked: str, place: Place) -> str:
+    text, spellings = split.join_pieces(marked)
+    # Bytes split at ASCII white space only, as a browser does. A no-break space stays.
+    text = b" ".join(text.encode().split()).decode()
+    if marks.EDGE in text:
+        text = _TIGHT_EDGE.sub(" ", text).replace(f" {marks.EDGE} ", " ").replace(marks.EDGE, "")
+    text = "\n".join(filter(None, map(_lay_out_row, text.split(marks.ROW))))
+    text = text.replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")
+    text, turned = reversed_text.turn_words(text)
+    for plain, disguise, raw in spellings + turned:
+        found.add_spelling(plain, disguise, raw, (place,))
+    found.add_text(text, Origin(place))
+    return text
+
+
+def _lay_out_row(row: str) -> str:
+    cells = ["\n".join(filter(None, map(str.strip, cell.split(marks.BLOCK)))) for cell in row.split(marks.CELL)]
+    return "\t".join(cells).rstrip("\t")

@@ -1,0 +1,147 @@
+"""Reads HTML: one parse, one pass over the elements, one extraction of the text."""
+
+import re
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from schulcrawler.model import Content
+from schulcrawler.readers.web import marks
+from schulcrawler.readers.web.attributes import INERT, read_attributes
+from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.disguises import entities
+from schulcrawler.readers.web.disguises.decoy import Hiding
+from schulcrawler.readers.web.disguises.registry import undo_elements
+from schulcrawler.readers.web.layout import TAG_MARKS, read_text
+from schulcrawler.readers.web.nesting import flatten
+from schulcrawler.readers.web.scripts import read_script
+from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell, withholds_address
+from schulcrawler.readers.web.styles import read_css
+from schulcrawler.readers.web.stylesheet import Stylesheet
+from schulcrawler.readers.web.urls import Resolver
+
+_UNSHOWN_TAGS = frozenset(("-comment", "script", "style", "template", "iframe", "noframes", "noembed"))
+_MARKUP_SCRIPT_TYPE = re.compile(r"html|template|tmpl|handlebars|mustache", re.IGNORECASE)
+_DEEPEST_INNER_MARKUP = 4
+_ANY_TAG = re.compile(r"<(?=[a-zA-Z/!])|>")
+_TABLE_TAG = re.compile(r"<t(?:able|[dhr])\b", re.IGNORECASE)
+_BLOCK_END = re.compile(r"</(?=(?:div|li|t[dhr]|h\d|d[dt]|[uo]l|section|address)>)", re.IGNORECASE)
+
+
+def read_html(markup: str, url: str) -> Content:
+    """Read a page from its source, or from the DOM that a browser made of it."""
+    tree = _parse(markup)
+    found = Collector(_resolver(tree, url))
+    visible = _read_tree(found, tree, markup)
+    read_inner_markup(found)
+    content = Content("html", found.segments(), found.links(), _language(tree))
+    if is_challenge(markup, visible):
+        content.is_challenge = True
+    elif is_empty_shell(tree, markup, visible, content):
+        content.needs_browser = "empty_shell"
+    elif found.has_unsolved_disguise or withholds_address(markup, content):
+        content.needs_browser = "disguise"
+    return content
+
+
+def read_inner_markup(found: Collector, depth: int = 0) -> None:
+    """Read the markup that turned up in comments, templates, string literals and feed entries."""
+    for markup, origin in found.inner_markup:
+        inner = Collector(found.resolver)
+        if depth < _DEEPEST_INNER_MARKUP:
+            _read_tree(inner, _parse(_as_document(markup)), markup)
+            read_inner_markup(inner, depth + 1)
+        else:
+            read_source_text(inner, _ANY_TAG.sub(" ", markup), origin)
+        found.absorb(inner, origin)
+
+
+def _as_document(markup: str) -> str:
+    """The parser ignores cells outside a table and end tags without a start, which would glue their texts."""
+    first_table_tag = _TABLE_TAG.search(markup)
+    opening = "<table>" if first_table_tag and first_table_tag[0].lower() != "<table" else ""
+    return opening + _BLOCK_END.sub(" </", markup)
+
+
+def _parse(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(marks.encode_without_marks(flatten(markup)), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _resolver(tree: LexborHTMLParser, url: str) -> Resolver:
+    resolver = Resolver(url)
+    for base in tree.tags("base"):
+        if "href" in base.attributes:
+            return Resolver(resolver.resolve((base.attributes["href"] or "").strip()) or url)
+    return resolver
+
+
+def _language(tree: LexborHTMLParser) -> str | None:
+    attributes = tree.root.attributes if tree.root else {}
+    language = attributes.get("lang") or attributes.get("xml:lang")
+    if not language and tree.head:
+        for meta in tree.head.iter():
+            attributes = meta.attributes
+            if (attributes.get("http-equiv") or attributes.get("name") or "").lower().endswith("language"):
+                language = attributes.get("content")
+    return (language or "").partition(",")[0].strip().replace("_", "-")[:35] or None
+
+
+def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
+    """Collect everything in the tree, which is used up by that, and return its visible text."""
+    root = tree.root
+    if root is None:
+        return ""
+    stylesheet = Stylesheet(tree)
+    hiding = Hiding(stylesheet)
+    entities.note_spellings(found, markup)
+    undo_elements(found, tree, markup, stylesheet, hiding)
+    marked: list[tuple[LexborNode, tuple[str, str]]] = []
+    unshown = _comments_beside(root)
+    for node in root.traverse():
+        tag = node.tag or ""
+        around = TAG_MARKS.get(tag)
+        if tag in _UNSHOWN_TAGS:
+            unshown.append(node)
+        attributes = node.attributes
+        if (attributes or hiding.has_rules or tag == "noscript") and hiding.hides(node, tag, attributes):
+            around = (marks.HIDDEN_START, marks.HIDDEN_END)
+        if around:
+            marked.append((node, around))
+        if not INERT.issuperset(attributes):
+            read_attributes(found, node, tag, attributes)
+    for node, (before, after) in marked:
+        if before:
+            node.insert_before(before)
+        if after:
+            node.insert_after(after)
+    for node in unshown:
+        _read_unshown(found, node)
+        node.decompose(recursive=False)
+    return read_text(found, root)
+
+
+def _comments_beside(root: LexborNode) -> list[LexborNode]:
+    """Comments before <html> and after </html>, where caches and generators sign."""
+    node = root
+    while previous := node.prev:
+        node = previous
+    siblings = [node]
+    while following := siblings[-1].next:
+        siblings.append(following)
+    return [sibling for sibling in siblings if sibling.is_comment_node]
+
+
+def _read_unshown(found: Collector, node: LexborNode) -> None:
+    tag = node.tag
+    if tag == "script":
+        script_type = node.attributes.get("type") or ""
+        if _MARKUP_SCRIPT_TYPE.search(script_type):
+            found.add_markup(node.text(), Origin("script"))
+        else:
+            read_script(found, node.text(), Origin("script", "JSON-LD" if "ld+json" in script_type else None))
+    elif tag == "style":
+        read_css(found, node.text(), Origin("style"))
+    elif node.is_comment_node:
+        read_source_text(found, node.comment_content or "", Origin("comment"))
+    elif markup := (node.inner_html if tag == "template" else node.text()):
+        found.add_markup(markup, Origin("hidden"))

@@ -1,0 +1,47 @@
+"""Rough shapes of contacts, to decide what is worth passing on. The finders have the last word."""
+
+import re
+from collections.abc import Iterator
+
+AT_SIGN = r"(?:[@＠]|[(\[{] ?(?i:at|ät|ad|a|@) ?[)\]}])"
+COMMON_SUFFIXES = ("de", "org", "com", "net", "at", "ch", "eu", "info", "edu", "gov", "schule", "nrw", "uk", "fr")
+FILE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|json|html?|php|pdf|txt|xml|woff2?)$", re.I)
+
+ADDRESS = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}[\w-]{0,61}")
+PHONE_WORD = re.compile(
+    r"(?<![a-z])(?:tel|fon|fax|mobil|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"
+    r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|mobile[_-]?n",
+    re.IGNORECASE,
+)
+
+_AT_BEFORE_HOST = re.compile(r"@(?<=\w@)[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}")
+_WORD_PART = re.compile(r"[^\s\"<>]{0,200}")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def has_address(text: str) -> bool:
+    return "@" in text and _AT_BEFORE_HOST.search(text) is not None
+
+
+def is_address(text: str) -> bool:
+    return "@" in text and ADDRESS.fullmatch(text) is not None and not FILE_SUFFIX.search(text)
+
+
+def names_phone(key: str) -> bool:
+    """Whether a key such as `contactTel` or `data-phone` says that its value is a phone number."""
+    return PHONE_WORD.search(_CAMEL_HUMP.sub("_", key)) is not None
+
+
+def words_with_address(text: str) -> Iterator[str]:
+    """Each run of characters between spaces that holds an address."""
+    done = 0
+    while anchor := _AT_BEFORE_HOST.search(text, done):
+        start, done = grow(text, anchor.start(), done, _WORD_PART)
+        yield text[start:done]
+
+
+def grow(text: str, anchor: int, floor: int, part: re.Pattern[str]) -> tuple[int, int]:
+    """The span that `part`, a bounded run of characters, covers on both sides of the character at `anchor`."""
+    before = part.match(text[max(floor, anchor - 200) : anchor][::-1])
+    after = part.match(text, anchor + 1)
+    return anchor - (before.end() if before else 0), after.end() if after else anchor + 1

@@ -1,0 +1,101 @@
+"""Reads text that is not meant as prose: string literals, comments, and the values of attributes and headers.
+
+Such text is full of timestamps and dotted names. So a host counts only with a scheme or "www.", and digits count
+only under a key, a scheme or a label that calls them a phone number.
+"""
+
+import re
+
+from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
+from schulcrawler.readers.web.disguises import entities
+from schulcrawler.readers.web.disguises.registry import undo_value
+from schulcrawler.readers.web.shapes import AT_SIGN, PHONE_WORD, has_address, names_phone
+from schulcrawler.readers.web.targets import PHONE_SCHEMES, read_contacts_in_url, read_target
+from schulcrawler.readers.web.urls import is_vocabulary
+
+_TAG = re.compile(r"<(?:[a-zA-Z][a-zA-Z0-9-]{0,30}(?:\s|/?>)|/[a-zA-Z])")
+_WORTH_PARSING = re.compile(rf"{AT_SIGN}|&#|href|src|//|www\.|\d\d\d|mail", re.IGNORECASE)
+_CONTACT_TARGET = re.compile(rf"\s*(?:mailto|whatsapp|{'|'.join(PHONE_SCHEMES)}):", re.IGNORECASE)
+_MAILTO = re.compile(r"mailto:[^\s\"'<>]+")
+_URL = re.compile(r"(?:https?://|ftp://|www\.(?<![\w.@-]www\.))[^\s\"'<>`\\{}|^]+")
+_SCHEMELESS_URL = re.compile(r"//(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?")
+_HOST = re.compile(r"\.?((?:[\w-]+\.)+[a-z]{2,})")
+_HOST_KEY = re.compile(r"(?:domain|host|hostname)$", re.IGNORECASE)
+_AT_SIGN = re.compile(AT_SIGN)
+_DIGITS = re.compile(r"\d[\d ()/.–\xa0-]{4,24}\d")
+_PADDING = 100
+
+
+def read_source_text(found: Collector, text: str, origin: Origin, key: str = "") -> None:
+    """Pass on what can matter in `text`. `key` is the name that it stands under."""
+    if undone := undo_value(text, key):
+        disguise, plain = undone
+        text, origin = plain, origin.disguised(disguise, text)
+    if "<" in text and _TAG.search(text):
+        if _WORTH_PARSING.search(text):
+            found.add_markup(text, origin)
+        return
+    if "&" in text and ";" in text:
+        text = _undo_entities(found, text, origin)
+    if _CONTACT_TARGET.match(text) and "\n" not in text:
+        read_target(found, text, "page", origin)
+        return
+    if "mailto:" in text:
+        for target in _MAILTO.findall(text):
+            read_target(found, target, "page", origin)
+        text = _MAILTO.sub(" ", text)
+    _read_urls(found, text, origin, key)
+    for passage in _passages(text, _AT_SIGN):
+        found.add_text(passage, origin, EMAILS)
+    _read_phones(found, text, origin, key)
+
+
+def _undo_entities(found: Collector, text: str, origin: Origin) -> str:
+    plain = entities.undo(text)
+    if has_address(plain) and not has_address(text):
+        found.add_spelling(plain, "entities", text, (origin.place,))
+    return plain
+
+
+def _read_urls(found: Collector, text: str, origin: Origin, key: str) -> None:
+    if _SCHEMELESS_URL.fullmatch(text) or (not text.startswith("www.") and _URL.fullmatch(text)):
+        read_target(found, text, "mention", origin)
+    elif "://" in text or "www." in text:
+        for url in _URL.findall(text):
+            read_contacts_in_url(found, url, origin)
+            if not (is_vocabulary(url) or url.endswith("$") or found.resolver.is_same_origin(url)):
+                found.add_text(url, origin, URLS)
+    elif "?" in text and "%40" in text:
+        read_contacts_in_url(found, text, origin)
+    elif _HOST_KEY.search(key) and (host := _HOST.fullmatch(text)):
+        found.add_text(host[1], origin, frozenset(("domain",)))
+
+
+def _read_phones(found: Collector, text: str, origin: Origin, key: str) -> None:
+    if not _DIGITS.search(text):
+        return
+    if len(text) < _PADDING and "//" not in text and names_phone(key):
+        found.add_text(text, origin, PHONES, key)
+        return
+    for line in text.splitlines():
+        for passage in _passages(line, PHONE_WORD):
+            if _DIGITS.search(passage) and (" " in passage or ":" in passage):
+                found.add_text(passage, origin, PHONES)
+
+
+def _passages(text: str, anchor: re.Pattern[str]) -> list[str]:
+    """The stretches of `text` around each match of `anchor`, cut at spaces."""
+    spans: list[list[int]] = []
+    for match in anchor.finditer(text):
+        if spans and match.start() - 3 * _PADDING <= spans[-1][1]:
+            spans[-1][1] = match.end()
+        else:
+            spans.append([match.start(), match.end()])
+    passages = []
+    for first, last in spans:
+        start, end = max(0, first - _PADDING), last + _PADDING
+        space_before = text.rfind(" ", max(0, start - _PADDING), start)
+        space_after = text.find(" ", end, end + _PADDING)
+        start = space_before if space_before >= 0 else max(0, start - _PADDING)
+        passages.append(text[start : space_after if space_after >= 0 else end + _PADDING].strip())
+    return passages

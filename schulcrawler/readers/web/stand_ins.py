@@ -1,0 +1,94 @@
+"""Tells when a page stands in for its content: a bot check, an empty shell, or a notice in place of an address."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from schulcrawler.model import Content
+
+_LONGEST_CHALLENGE = 2000
+# Only what an interstitial has. The passive scripts of the same vendors, and captchas in forms, are on ordinary pages.
+_CHALLENGE_CODE = (
+    "_cf_chl_opt",
+    "cf-browser-verification",
+    "sucuri_cloudproxy_js",
+    'id="anubis_challenge"',
+    "/.well-known/ddos-guard/js-challenge",
+    "_Incapsula_Resource?CWUDNSAI",
+    "_Incapsula_Resource?SWUDNSAI",
+    "window.gokuProps",  # AWS WAF
+    "captcha-delivery.com/c.js",  # DataDome
+    "captcha-delivery.com/i.js",
+    'id="px-captcha"',  # HUMAN
+    "/.well-known/sgcaptcha/",  # SiteGround
+    'id="sec-if-cpt-container"',  # Akamai
+    'id="wsidchk-form"',  # Imunify360
+    "slowAES.decrypt",  # nginx's testcookie module
+)
+_CHALLENGE_TITLE = re.compile(
+    r"(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard|Sucuri WebSite Firewall - Access Denied"
+    r"|Making sure you're not a bot!|Vercel Security Checkpoint|Pardon Our Interruption|One moment, please\.\.\."
+    r"|Checking your browser(?: before accessing .{1,80}|\.\.\.)?|Bot Verification"
+    r"|Access denied \| .{1,80} Cloudflare.*"
+    r"|Request unsuccessful\. Incapsula incident ID.*)(?:\n|$)",
+    re.IGNORECASE,
+)
+
+_LONGEST_SHELL = 400
+_LONGEST_SPLASH = 30
+_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, [ng-view], [ui-view]"
+_LOADING = re.compile(r"(?:loading|l[äa]d\w*|wird geladen|bitte warten|please wait)?[\s.…]*", re.IGNORECASE)
+_ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
+
+_SPAM_NOTICE = re.compile(
+    r"\[email\sprotected\]|vor Spambots geschützt|protected from spambots"
+    r"|(?:e-?mail|adresse|address)[^\n]{0,60}javascript|javascript[^\n]{0,60}(?:e-?mail|adresse\b)",
+    re.IGNORECASE,
+)
+_LONGEST_NOTICE = 200
+
+
+def is_challenge(markup: str, visible: str) -> bool:
+    if len(visible) > _LONGEST_CHALLENGE:
+        return False
+    return bool(_CHALLENGE_TITLE.match(visible)) or any(
+        code in markup and code not in visible for code in _CHALLENGE_CODE
+    )
+
+
+def is_empty_shell(tree: LexborHTMLParser, markup: str, visible: str, content: Content) -> bool:
+    """Whether a script has yet to write the page."""
+    if len(visible) > _LONGEST_SHELL or not re.search("<script", markup, re.IGNORECASE):
+        return False
+    if any(_LOADING.fullmatch(_words(node.text())) for node in tree.css(_MOUNT_POINTS) if not node.css_first("img")):
+        return True
+    title = tree.css_first("title")
+    body = visible.removeprefix(_words(title.text()) if title else "").strip()
+    if tree.css_first("body a[href], img, iframe, frame, object, embed, video, form, meta[http-equiv=refresh i]"):
+        return len(body) <= _LONGEST_SPLASH and _noscript_asks_for_scripts(tree)
+    if any(link.role == "page" and link.place == "script" for link in content.links):
+        return False  # a redirect, which we follow
+    return bool(_LOADING.fullmatch(body)) or (len(body) <= _LONGEST_SPLASH and _noscript_asks_for_scripts(tree))
+
+
+def withholds_address(markup: str, content: Content) -> bool:
+    """Whether the page says that an address needs JavaScript, and we decoded none."""
+    if "data-original-string" in markup and "apbct" in markup:  # CleanTalk asks its server for the address
+        return True
+    if any(segment.disguise for segment in content.segments):
+        return False
+    return any(
+        len(line) <= _LONGEST_NOTICE and _SPAM_NOTICE.search(line)
+        for segment in content.segments
+        if segment.place in ("text", "hidden")
+        and ("protected" in segment.text or "JavaS" in segment.text or "Javas" in segment.text)
+        for line in segment.text.splitlines()
+    )
+
+
+def _noscript_asks_for_scripts(tree: LexborHTMLParser) -> bool:
+    return any(_ASKS_FOR_SCRIPTS.search(node.text()) for node in tree.tags("noscript"))
+
+
+def _words(marked: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", marked).split())

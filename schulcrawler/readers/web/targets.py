@@ -1,0 +1,127 @@
+"""Reads what an href or a src leads to: a link, the recipients of a mail, or a phone number."""
+
+import re
+from urllib.parse import unquote
+
+from schulcrawler.model import Doubt, LinkRole
+from schulcrawler.readers.web.collector import ADDRESSES, EMAILS, PHONES, URLS, Collector, Origin
+from schulcrawler.readers.web.disguises import cloudflare, percent, spelled
+from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
+from schulcrawler.readers.web.urls import is_vocabulary
+
+PHONE_SCHEMES = ("tel", "telprompt", "phone", "fon", "fax", "callto", "sms", "smsto", "facetime", "facetime-audio")
+
+_MAIL_SCHEMES = ("mailto", "mail", "email", "e-mail", "malito", "maito")
+_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+-]*) ?:")
+_TRIMMED = "".join(map(chr, range(0x21)))
+_LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
+_MAIL_FIELD = re.compile(r"[?&](?:amp;)?([a-zA-Z-]+)=")
+_PARAMETER = re.compile(r"[?&;#]")
+_MESSENGER = re.compile(
+    r"""(?:https?://(?:wa\.me/(?:c/)?|(?:\w+\.)?whatsapp\.com/send/?\?(?:[^#]*&)?phone=|signal\.me/\#p/|t\.me/(?=\+))
+        | whatsapp:/*send/?\?(?:[^#]*&)?phone= | viber:/*\w+\?number= | skype:(?=\+))
+        ([+ ]*\d[\d ()-]{5,24})(?![\w-])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_INTERNATIONAL_NUMBER = re.compile(r"\+\d[\d ()/-]{6,24}")
+_MISPLACED_SCHEME = re.compile(rf"/((?:mailto|{'|'.join(PHONE_SCHEMES)}):.+)", re.IGNORECASE)
+
+
+def read_target(found: Collector, target: str, role: LinkRole, origin: Origin, text: str = "") -> None:
+    target = target.strip(_TRIMMED)
+    if not target.isprintable():
+        target = target.translate(_LINE_BREAKS)
+    prefix = _SCHEME.match(target)
+    scheme, rest = (prefix[1].lower(), target[prefix.end() :]) if prefix else ("", target)
+    if scheme in ("", "http", "https", "ftp"):
+        _read_web_target(found, target, role, origin, text)
+    elif scheme in _MAIL_SCHEMES:
+        _read_mailto(found, rest, origin)
+    elif scheme in PHONE_SCHEMES:
+        _read_numbers(found, rest, scheme, origin)
+    elif scheme in ("webcal", "webcals", "feed") and rest.startswith("//"):
+        _read_web_target(found, f"https:{rest}", role, origin, text)
+    elif scheme in ("sip", "sips", "xmpp"):
+        found.add_text(unquote(rest), origin, EMAILS, doubt=Doubt.IDENTIFIER)
+    elif scheme not in ("data", "blob", "cid", "javascript"):
+        read_contacts_in_url(found, target, origin)
+
+
+def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
+    """Addresses and numbers in a URL's query or fragment, and the number that a messenger link calls."""
+    if chat := _MESSENGER.match(unquote(url)):
+        number = chat[1].strip()
+        found.add_text(number if number.startswith(("+", "0")) else f"+{number}", origin, PHONES, "WhatsApp")
+    for parameter in _PARAMETER.split(url)[1:]:
+        key, _, value = parameter.partition("=")
+        # A redirect's target is encoded twice, and a form writes a space as "+".
+        plain = unquote(unquote((value or key).replace("+", " ") if "%40" in parameter else value or key))
+        if has_address(plain):
+            found.add_text(plain, origin, EMAILS)
+            if "@" not in parameter:
+                found.add_spelling(plain, "percent", value or key, (origin.place,))
+        elif value and not chat and names_phone(key):
+            found.add_text(plain, origin, PHONES, key)
+
+
+def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Origin, text: str) -> None:
+    if not target or cloudflare.PATH in target:
+        return
+    if "@" in target or "%" in target or "(" in target or "[" in target:
+        plain = unquote(target).partition("?")[0].strip()
+        if is_address(spelled.with_at_sign(plain)):
+            _read_mailto(found, target, origin)
+            return
+        if role in ("page", "frame"):
+            _read_addresses_in_path(found, plain, origin)
+    if target[0] == "+" and _INTERNATIONAL_NUMBER.fullmatch(target):
+        _read_numbers(found, target, "tel", origin)
+        return
+    # Editors put "http://" or the page's own path before whatever is typed into their link dialog.
+    if ":" in target[6:] and (misplaced := _MISPLACED_SCHEME.search(target.partition("?")[0])):
+        read_target(found, misplaced[1].rstrip("/"), role, origin)
+        return
+    if "?" in target or "@" in target or "%40" in target or ".me/" in target:
+        read_contacts_in_url(found, target, origin)
+    if target.startswith("www."):
+        found.add_text(target, origin, URLS)
+    elif target[0] != "#" or target.startswith(("#/", "#!")):
+        url = found.resolver.resolve(target)
+        if url and (role == "page" or not is_vocabulary(url)):
+            found.add_link(url, role, origin, text)
+
+
+def _read_addresses_in_path(found: Collector, url: str, origin: Origin) -> None:
+    """A path may name a mailbox, but message ids, profiles and packages look the same."""
+    for step in url.partition("#")[0].split("/")[3 if "//" in url else 0 :]:
+        if is_address(step):
+            found.add_text(step, origin, EMAILS, doubt=Doubt.IDENTIFIER)
+
+
+def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:
+    recipients, *fields = _MAIL_FIELD.split(rest.lstrip("/"))
+    _read_recipients(found, recipients.rstrip("?"), origin)
+    for name, value in zip(fields[::2], fields[1::2], strict=True):
+        if name.lower() in ("to", "cc", "bcc"):
+            _read_recipients(found, value, origin)
+        elif has_address(prose := unquote(value)):
+            found.add_text(prose, origin, EMAILS)
+
+
+def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
+    plain = unquote(written).strip()
+    if percent.hides_address(written):
+        found.add_spelling(plain, "percent", written, (origin.place,))
+    if mended := spelled.mend_recipient(plain):
+        plain, origin = mended, origin.disguised("spelled", written)
+    if not FILE_SUFFIX.search(plain):
+        found.add_text(plain, origin, ADDRESSES)
+
+
+def _read_numbers(found: Collector, rest: str, scheme: str, origin: Origin) -> None:
+    numbers = _PARAMETER.split(unquote(rest).strip("/ "), maxsplit=1)[0]
+    for number in numbers.split(","):
+        if has_address(number):
+            found.add_text(number, origin, ADDRESSES)
+        else:
+            found.add_text(number.strip(), origin, PHONES, "fax" if scheme == "fax" else "tel")

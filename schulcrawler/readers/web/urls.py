@@ -1,0 +1,69 @@
+"""Resolve references as a browser does."""
+
+import re
+from functools import lru_cache
+
+from ada_url import join_url
+
+_FETCHABLE = ("http://", "https://", "ftp://")
+_LONGEST_URL = 8192
+_LONGEST_CACHED = 300
+_PLAIN_FRAGMENT = re.compile(r"[A-Za-z0-9_./:-]*")
+_FOLDER = re.compile(r"[^?#]*/")
+_TEMPLATE_SLOT = re.compile(r"\{\{|\$\{|<%|\{%|<\?")
+# These name a vocabulary or a document type. Nothing is loaded from them, and no visitor is sent there.
+_VOCABULARY = re.compile(
+    r"""https?://(?:www\.)?(?:
+        w3\.org/(?:\d{4}/|XML/|ns/|Graphics/SVG/|TR/.*\.(?:dtd|ent)|TR/REC-html40/?$)
+      | schema\.org(?:/|$) | ogp\.me/ns | purl\.org/(?:dc|rss)/ | xmlns\.com/ | ns\.adobe\.com/ | gmpg\.org/xfn/
+      | schemas\.(?:microsoft\.com|openxmlformats\.org|xmlsoap\.org)/ | sitemaps\.org/schemas/ | api\.w\.org/
+      | creativecommons\.org/ns | data-vocabulary\.org | rdfs\.org/ | json-schema\.org/draft
+      | (?:inkscape\.org/namespaces|sodipodi\.sourceforge\.net/DTD)/
+    )""",
+    re.VERBOSE,
+)
+
+
+class Resolver:
+    """Makes references absolute. Without a base URL, only those that name their host resolve."""
+
+    def __init__(self, base: str) -> None:
+        self.base = _join("about:blank", base) or ""
+        folder = _FOLDER.match(self.base)
+        self._folder = folder[0] if folder else "about:blank"
+
+    def resolve(self, reference: str) -> str | None:
+        """The http, https or ftp URL that a reference leads to, if there is one."""
+        if len(reference) > _LONGEST_URL or _TEMPLATE_SLOT.search(reference):
+            return None
+        if not self.base and reference.startswith("//"):
+            reference = f"https:{reference}"
+        path, mark, fragment = reference.partition("#")
+        # The pages of one folder share their menus, so the cache is keyed without the page and the fragment.
+        if (
+            0 < len(path) < _LONGEST_CACHED
+            and path[0] != "?"
+            and path[-1] > " "
+            and _PLAIN_FRAGMENT.fullmatch(fragment)
+        ):
+            url = _join_cached(self._folder, path)
+            return url and url + mark + fragment
+        return _join(self.base or "about:blank", reference)
+
+    def is_same_origin(self, url: str) -> bool:
+        return url.split("/", 3)[:3] == self.base.split("/", 3)[:3]
+
+
+def is_vocabulary(url: str) -> bool:
+    return _VOCABULARY.match(url) is not None
+
+
+def _join(base: str, reference: str) -> str | None:
+    try:
+        url = join_url(base, reference)
+    except ValueError:
+        return None
+    return url if url.startswith(_FETCHABLE) else None
+
+
+_join_cached = lru_cache(maxsize=8192)(_join)
