@@ -2,67 +2,72 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
 from schulcrawler.audit.spelling import unaccented
 from schulcrawler.model import Hit
 
+Holder = Literal["person", "office"]
+
 _PERSON = re.compile(
-    r"\b(?:Frau|Herrn?|Fr\.|Hr\.|Dr\.|Prof\.|Familie|Fam\.|Mrs?\.?|Ms\.?|Miss|Mme\.?|Sra?\.|Dott\.)\s+[^\W\d_a-z]"
-    r"|(?i:\b(?:privat|private|zu ?hause|durchwahl|direct line)\b)"
+    r"""\b(?:Frau|Herrn?|Fr\.|Hr\.|Dr\.|Prof\.|Familie|Fam\.|Mrs?\.?|Ms\.?|Miss|Mme\.?|Sra?\.|Dott\.)\s[A-ZÀ-Þ]
+      | (?<![\w.])(?<!\.\s)[A-ZÀ-Þ]\.\s?(?!Tel|Fax|Fon|Phone)[A-ZÀ-Þ][a-zß-ž]{2}  # an initial, but not "e. V. Berlin"
+      | (?i:\b(?:privat\w*|zu\s?hause|durchwahl|direct\sline|ansprechpartner\w*)\b)""",
+    re.VERBOSE,
 )
-_TWO_NAMES = re.compile(r"(?<![\w-])(?=([A-ZÀ-Þ](?:[a-zß-ž]+|\.)),?[ \t]+([A-ZÀ-Þ][a-zß-ž]+)\b)")
+_TWO_NAMES = re.compile(
+    r"(?<![\w-])(?=([A-ZÀ-Þ][a-zß-ž]+),? ([A-ZÀ-Þ][a-zß-ž]+)\b(?![ -]?(?i:str|weg|platz|allee|\w*schule|gymnasium)))"
+)
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+")
+_NUMBER = re.compile(r"\d[\d\s()/.–-]{5,}\d")
 _WORD = re.compile(r"[^\W\d_]+")
+_BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 
 
 @cache
-def _words(section: str) -> frozenset[str]:
+def _lists() -> dict[str, frozenset[str]]:
     lists = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-    return frozenset(lists[section].split())
+    return {name: frozenset(words.split()) for name, words in lists.items()}
 
 
-@cache
-def _role_endings() -> tuple[str, ...]:
-    return tuple(_words("role_endings"))
-
-
-def _is_role_word(word: str) -> bool:
-    return word in _words("roles") or word.endswith(_role_endings())
+@lru_cache(maxsize=1024)
+def _has_role_ending(word: str) -> bool:
+    return word.endswith(tuple(_lists()["role_endings"]))
 
 
 def is_private_provider(address: str) -> bool:
     host = address.rpartition("@")[2]
-    brand = re.fullmatch(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}", host)
-    return host in _words("provider_hosts") or bool(brand and brand[1] in _words("provider_brands"))
+    brand = _BRAND.fullmatch(host)
+    return host in _lists()["provider_hosts"] or bool(brand and brand[1] in _lists()["provider_brands"])
 
 
 def is_role_address(address: str) -> bool:
     """What no list knows is taken for a name: the safer mistake."""
     local, _, host = unaccented(address).rpartition("@")
-    words = _WORD.findall(local.partition("+")[0])
-    if not words or _is_role_word(words[0]) or _is_role_word("".join(words)) or host.startswith(("lists.", "listen.")):
+    words, lists = _WORD.findall(local.partition("+")[0]), _lists()
+    if not words or "".join(words) in lists["roles"] or host.startswith(("lists.", "listen.")):
         return True
-    # "tilda.info" may be a name, but "musterstadt-grundschule" and "it-support" are not.
-    return words[-1].endswith(_role_endings()) or words[-1] in _words("trailing_roles")
+    if not lists["first_names"].isdisjoint(words):
+        return False
+    # Two letters before a name may be initials or a title, as in hr.probe.
+    leads_with_role = len(words[0]) > 2 and words[0] in lists["roles"]
+    return leads_with_role or words[-1] in lists["trailing_roles"] or any(map(_has_role_ending, words))
 
 
-def holder_of_number(hit: Hit) -> Literal["person", "office"] | None:
-    """Whom the words on a number's line give it to. Those before it weigh more."""
+def holder_of_number(hit: Hit) -> Holder | None:
+    """Whom the words on a number's line give it to. Words beyond a neighbouring number belong to that one."""
     if hit.phone_type == "fax":
         return "office"
     before, _, after = hit.context.partition(hit.raw) if hit.raw else (hit.context, "", "")
-    return _holder(before.rpartition("\n")[2]) or _holder(after.partition("\n")[0], first=True)
+    return _holder(_NUMBER.split(before)[-1]) or (None if _NUMBER.search(after) else _holder(after))
 
 
-def _holder(text: str, *, first: bool = False) -> Literal["person", "office"] | None:
-    cues: list[tuple[int, Literal["person", "office"]]] = [(cue.end(), "person") for cue in _PERSON.finditer(text)]
-    cues += [(word.end(), "office") for word in _WORD.finditer(text) if unaccented(word[0]) in _words("offices")]
-    cues += [
-        (pair.end(2), "person")
-        for pair in _TWO_NAMES.finditer(text)
-        if any(unaccented(name) in _words("first_names") for name in pair.groups())
-        and not re.match(r"[ -]?(?i:stra|str\.|weg|platz|allee|\w*schule|gymnasium)", text[pair.end(2) :])
-    ]
-    return (min(cues) if first else max(cues))[1] if cues else None
+@lru_cache(maxsize=256)
+def _holder(text: str) -> Holder | None:
+    if not _lists()["offices"].isdisjoint(_WORD.findall(unaccented(text))):
+        return "office"
+    names = [unaccented(name) for pair in _TWO_NAMES.findall(text) for name in pair]
+    is_named = _PERSON.search(text) or not _lists()["first_names"].isdisjoint(names)
+    return "person" if is_named or not all(map(is_role_address, _ADDRESS.findall(text))) else None

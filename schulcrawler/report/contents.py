@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -42,9 +43,9 @@ class Contents:
         for finding in self._findings.current():
             further = self._findings.further(finding)
             if self._mask:
-                finding = mask_finding(finding)
-                further = _masked_batches(further, finding.value)
-            yield finding, further
+                yield mask_finding(finding), map(partial(mask_occurrences, finding), further)
+            else:
+                yield finding, further
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         # A broken server may answer 404 to everything, and that fixes nothing.
@@ -73,7 +74,3 @@ class Contents:
         rows = self._db.execute("SELECT url, reason, detail, status FROM visits WHERE state = 'skipped' ORDER BY url")
         for url, reason, detail, status in rows:
             yield Skipped(self.shown(url), Reason(reason), detail and self.shown(detail), status)
-
-
-def _masked_batches(batches: Iterator[list[Occurrence]], shown: str) -> Iterator[list[Occurrence]]:
-    return (mask_occurrences(batch, shown) for batch in batches)

@@ -26,7 +26,7 @@ def _cell(text: str | None) -> str:
     text = printable(text)[:_CELL_LIMIT]
     if "," in text:
         text = _FORMULA_AFTER_COMMA.sub(",'", text)
-    return f"'{text}" if _NEEDS_QUOTE.match(text) else text
+    return f"'{text}" if not text[:1].isalpha() and _NEEDS_QUOTE.match(text) else text
 
 
 class CsvReport:

@@ -1,16 +1,17 @@
 """report.html: what its templates are given."""
 
 import re
-from functools import lru_cache
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from schulcrawler.audit.masking import MASK
 from schulcrawler.audit.records import Finding, Occurrence
+from schulcrawler.extract.passwords import MASK
 from schulcrawler.outcomes import Reason
 from schulcrawler.report.digest import MAX_LISTED, Digest
+from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.printable import printable
 from schulcrawler.report.rendering import render
 from schulcrawler.report.summary import Summary
@@ -47,7 +48,6 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
     inventory = digest.inventory.items()
     needed = {spot.advice for card in cards for spot in card.spots}
     needed |= {"disguise" for card in cards for spot in card.spots if spot.disguise}
-    home = _server(summary.site)
     return render(
         "report.html",
         language,
@@ -71,7 +71,9 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
         hosts=[finding for finding in inventory if finding.kind == "domain" and finding.loaded],
         domains=[finding for finding in inventory if finding.kind == "domain" and not finding.loaded],
         urls=[finding for finding in inventory if finding.kind == "url"],
-        link=lambda url: _link(url, home),
+        link=cache(partial(_link, home=_server(summary.site), home_page=words("page.home"))),
+        heading=_heading,
+        remark=partial(_remark, words=words),
     )
 
 
@@ -86,15 +88,38 @@ def _server(url: str) -> str:
     return origin[1] if (origin := _ORIGIN.match(url)) else FOLDER_ORIGIN.partition("://")[2]
 
 
-@lru_cache(maxsize=2048)
-def _link(url: str, home: str) -> Markup:
+def _link(url: str, *, home: str, home_page: str) -> Markup:
     """A page by its path, linked if there is something to open."""
     origin = _ORIGIN.match(url)
     text = printable(unquote(url[origin.end() :] if origin and origin[1] == home else url))
-    text = text if len(text) <= 160 else f"{text[:110]}…{text[-40:]}"
+    text = home_page if text == "/" else text if len(text) <= 160 else f"{text[:110]}…{text[-40:]}"
     if not origin or MASK in url or url.startswith(f"{FOLDER_ORIGIN}/"):
         return Markup('<span class="page">{}</span>').format(text)
     return Markup('<a class="page" href="{}">{}</a>').format(printable(url), text)
+
+
+def _heading(finding: Finding) -> str:
+    """A number is grouped by the style sheet, so that it is still copied and found as its value."""
+    if finding.kind != "phone" or not re.fullmatch(r"\+\d+", finding.value):
+        return finding.value
+    import phonenumbers
+
+    try:
+        spaced = phonenumbers.format_number(
+            phonenumbers.parse(finding.value), phonenumbers.PhoneNumberFormat.INTERNATIONAL
+        )
+    except phonenumbers.NumberParseException:
+        return finding.value
+    groups = re.findall(r"\+?\d+", spaced)
+    if "".join(groups) != finding.value:
+        return finding.value
+    return Markup("").join(Markup('<span class="group">{}</span>').format(group) for group in groups)
+
+
+def _remark(entry: Skipped, words: Wording) -> str:
+    if entry.detail:
+        return words.sentence(entry.detail) or entry.detail
+    return f"HTTP {entry.status}" if entry.reason is Reason.HTTP_ERROR and entry.status else ""
 
 
 def _card(finding: Finding, words: Wording) -> Card:

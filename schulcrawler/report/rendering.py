@@ -2,15 +2,39 @@
 
 import hashlib
 from base64 import b64encode
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pickle import UnpicklingError
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from schulcrawler.report.printable import printable
 from schulcrawler.report.wording import wording
 from schulcrawler.version import VERSION
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling takes longer than writing most reports. The cache holds no data, and a report never depends on it."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _cache() -> _CompiledTemplates | None:
+    try:
+        # Jinja makes a folder for this user alone in the temporary directory, and refuses one that is not.
+        return _CompiledTemplates(pattern=f"schulcrawler-{VERSION}-jinja-{jinja2.__version__}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
 
 
 def _source(name: str) -> str:
@@ -35,7 +59,9 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # Each template is rendered about once, so optimising costs more than it saves.
+        optimized=False,  # It costs more than it saves.
+        auto_reload=False,
+        bytecode_cache=_cache(),
     )
     style, script = _source("page.css") + _source("findings.css"), _source("report.js")
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
