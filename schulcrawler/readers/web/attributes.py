@@ -16,7 +16,7 @@ from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.shapes import names_phone
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
-from schulcrawler.readers.web.targets import read_target
+from schulcrawler.readers.web.targets import PLAIN_TARGET, read_target
 
 Attributes = Mapping[str, str | None]
 
@@ -31,7 +31,11 @@ INERT = frozenset(
     y2""".split()  # noqa: SIM905
 )
 
-_PROSE = frozenset(("title", "alt", "aria-label", "aria-description", "label", "summary", "abbr"))
+_HREF = Origin("link")
+_PROSE = {
+    name: Origin("attribute", name)
+    for name in ("title", "alt", "aria-label", "aria-description", "label", "summary", "abbr")
+}
 _PLACEHOLDERS = frozenset(("placeholder", "data-placeholder", "aria-placeholder"))
 _SOURCE_SETS = frozenset(("srcset", "data-srcset", "data-lazy-srcset", "imagesrcset"))
 _PROSE_METADATA = re.compile(r"description|author|title|publisher|copyright|contact|reply-to|creator", re.IGNORECASE)
@@ -46,10 +50,12 @@ def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: At
     for name, value in attributes.items():
         if not value or name in INERT:
             continue
-        if name in _PROSE:
-            _read_prose(found, value, Origin("attribute", name))
+        if name == "href" and tag == "a":
+            _read_reference(found, value, "page", name, _read_link_text(node, value))
+        elif name in _PROSE:
+            _read_prose(found, value, _PROSE[name])
         elif name in REFERENCE_ATTRIBUTES and (role := role_of(tag, name, attributes)):
-            _read_reference(found, node, value, role, name)
+            _read_reference(found, value, role, name)
         elif name == "style":
             if "(" in value:
                 read_css(found, value, Origin("style", name))
@@ -71,16 +77,20 @@ def _read_prose(found: Collector, text: str, origin: Origin) -> None:
         found.add_text(text, origin)
 
 
-def _read_reference(found: Collector, node: LexborNode, target: str, role: LinkRole, name: str) -> None:
-    origin = Origin("link", None if name == "href" else name)
-    text = ""
-    if node.tag == "a":
-        label = node.text().strip()
-        if split.is_whole_contact(label, target):
-            node.insert_before(marks.EDGE)
-            node.insert_after(marks.EDGE)
-        text = " ".join(label[: 4 * _LONGEST_LINK_TEXT].split())[:_LONGEST_LINK_TEXT]
-    if ":" in target and target.lstrip()[:11].lower() == "javascript:":
+def _read_link_text(link: LexborNode, target: str) -> str:
+    text = link.text().strip()
+    if split.is_whole_contact(text, target):
+        link.insert_before(marks.EDGE)
+        link.insert_after(marks.EDGE)
+    return " ".join(text[: 4 * _LONGEST_LINK_TEXT].split())[:_LONGEST_LINK_TEXT]
+
+
+def _read_reference(found: Collector, target: str, role: LinkRole, name: str, text: str = "") -> None:
+    origin = _HREF if name == "href" else Origin("link", name)
+    if role == "page" and PLAIN_TARGET.fullmatch(target):
+        if url := found.resolver.resolve(target):
+            found.add_link(url, role, origin, text)
+    elif ":" in target and target.lstrip()[:11].lower() == "javascript:":
         read_script(found, unquote(target.lstrip()[11:]), origin)
     elif undone := undo_value(target, name):
         disguise, plain = undone

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from schulcrawler.model import ALL_KINDS, Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
-from schulcrawler.readers.web.shapes import ADDRESS, words_with_address
+from schulcrawler.readers.web.shapes import ADDRESS, SPELLED_ADDRESS, words_with_address
 from schulcrawler.readers.web.urls import Resolver
 
 EMAILS: frozenset[Kind] = frozenset(("email",))
 PHONES: frozenset[Kind] = frozenset(("phone",))
-ADDRESSES: frozenset[Kind] = frozenset(("email", "domain"))
+DOMAINS: frozenset[Kind] = frozenset(("domain",))
 URLS: frozenset[Kind] = frozenset(("url", "domain"))
 
 _LONGEST_RAW = 300
@@ -51,6 +51,13 @@ class Collector:
     ) -> None:
         if text:
             self._lines.setdefault((origin, kinds, label, doubt), {})[text] = None
+
+    def add_addresses(self, text: str, origin: Origin) -> None:
+        """Have a text searched for addresses and their domains, but not for other dotted names."""
+        self.add_text(text, origin, EMAILS)
+        for address in SPELLED_ADDRESS.findall(text):
+            if " @" not in address or " @ " in address:  # "by @name.tld" is a handle
+                self.add_text(address, origin, DOMAINS)
 
     def add_link(self, url: str, role: LinkRole, origin: Origin, text: str = "") -> None:
         key = (url, role, origin.place)

@@ -9,6 +9,7 @@ from schulcrawler.readers.documents.signatures import is_document, is_text
 Format = Literal["html", "xml", "script", "css"]
 
 _HEAD_BYTES = 4096
+_USUAL_PAGE = re.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?<!doctype html", re.IGNORECASE)
 _PROLOG = re.compile(r"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+", re.DOTALL)
 _HTML_START = re.compile(
     r"<(?:!doctype\s+html|html|head|body|meta|title|script|style|link|base|div|p|a|b|i|u|br|hr|h[1-6]|table|tr|td|span"
@@ -28,10 +29,13 @@ _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys(("js", "mjs", "json", "jsonld", "geojson", "webmanifest", "map"), "script"),
     "css": "css",
 }
+_SERVER_DEFAULTS = (None, "utf-8", "utf8", "iso-8859-1", "us-ascii")
 _PLAIN_SUFFIXES = ("txt", "csv", "tsv", "md", "log")
 
 
 def identify(body: bytes, url: str, content_type: str) -> Format | None:
+    if _USUAL_PAGE.match(body):
+        return "html"
     if is_document(body) or not is_text(body):
         return None
     head = decode(body[:_HEAD_BYTES]).lstrip("\ufeff")
@@ -61,7 +65,7 @@ def identify(body: bytes, url: str, content_type: str) -> Format | None:
 def text_of(body: bytes, content_type: str) -> str:
     """Decode by the header's charset, or by the file's own where the header has none or a default that is wrong."""
     declared = declared_charset(content_type)
-    if declared in (None, "utf-8", "utf8", "iso-8859-1", "us-ascii") and not _is_utf8(body):
+    if declared in _SERVER_DEFAULTS:
         declared = _own_charset(body) or declared
     return decode(body, declared)
 
@@ -72,13 +76,6 @@ def _claimed_format(media_type: str, suffix: str) -> Format | None:
     if media_type == "text/css":
         return "css"
     return _BY_SUFFIX.get(suffix) or ("html" if "html" in media_type else None)
-
-
-def _is_utf8(body: bytes) -> bool:
-    try:
-        return "\x1b" not in body.decode()
-    except UnicodeDecodeError:
-        return False
 
 
 def _own_charset(body: bytes) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from schulcrawler.model import Content
 from schulcrawler.readers.web.attributes import read_refresh
-from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.collector import DOMAINS, Collector, Origin
 from schulcrawler.readers.web.page import read_inner_markup
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
@@ -41,7 +41,7 @@ def read_headers(headers: Iterable[tuple[str, str]], url: str) -> Content:
         elif (key, value) in (("cf-mitigated", "challenge"), ("x-amzn-waf-action", "challenge")):
             content.is_challenge = True
         elif key.startswith("content-security-policy"):
-            found.add_text(" ".join(_POLICY_HOST.findall(value)), origin, frozenset(("domain",)))
+            found.add_text(" ".join(_POLICY_HOST.findall(value)), origin, DOMAINS)
         elif value.startswith("{"):
             read_script(found, value, origin)
         else:

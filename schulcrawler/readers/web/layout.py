@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from schulcrawler.model import Place
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.columns import read_phone_columns
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
 from schulcrawler.readers.web.shapes import AT_SIGN
 
@@ -15,13 +16,15 @@ BLOCK_TAGS = frozenset(
     footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav ol optgroup option p search section summary
     text textarea title ul marquee""".split()  # noqa: SIM905
 )
+HIDDEN_MARKS = (marks.HIDDEN_START, marks.HIDDEN_END)
 # What goes before and after an element's text.
-TAG_MARKS: dict[str | None, tuple[str, str]] = {
+TAG_MARKS: dict[str, tuple[str, str]] = {
     **dict.fromkeys(BLOCK_TAGS, (marks.BLOCK, marks.BLOCK)),
     **dict.fromkeys(("br", "hr"), (marks.BLOCK, "")),
     **dict.fromkeys(("td", "th"), ("", marks.CELL)),
     **dict.fromkeys(("button", "label", "select", "sup", "rt"), (marks.EDGE, marks.EDGE)),
     **dict.fromkeys(("pre", "xmp", "listing"), (marks.BLOCK + marks.PRE_START, marks.PRE_END + marks.BLOCK)),
+    "noscript": HIDDEN_MARKS,
     "input": (marks.EDGE, ""),
     "tr": (marks.ROW, ""),
     "table": (marks.ROW, marks.ROW),
@@ -80,15 +83,19 @@ def _lay_out(found: Collector, marked: str, place: Place) -> str:
     text = b" ".join(text.encode().split()).decode()
     if marks.EDGE in text:
         text = _TIGHT_EDGE.sub(" ", text).replace(f" {marks.EDGE} ", " ").replace(marks.EDGE, "")
-    text = "\n".join(filter(None, map(_lay_out_row, text.split(marks.ROW))))
-    text = text.replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")
+    rows = list(filter(None, map(_lay_out_row, text.split(marks.ROW))))
+    text = "\n".join(rows).replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")
     text, turned = reversed_text.turn_words(text)
     for plain, disguise, raw in spellings + turned:
         found.add_spelling(plain, disguise, raw, (place,))
     found.add_text(text, Origin(place))
+    read_phone_columns(found, rows, Origin(place))
     return text
 
 
 def _lay_out_row(row: str) -> str:
-    cells = ["\n".join(filter(None, map(str.strip, cell.split(marks.BLOCK)))) for cell in row.split(marks.CELL)]
-    return "\t".join(cells).rstrip("\t")
+    return "\t".join(map(_lay_out_cell, row.split(marks.CELL))).rstrip("\t")
+
+
+def _lay_out_cell(cell: str) -> str:
+    return "\n".join(filter(None, map(str.strip, cell.split(marks.BLOCK)))) if marks.BLOCK in cell else cell.strip()

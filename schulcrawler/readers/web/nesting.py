@@ -5,7 +5,7 @@ from collections import Counter
 
 from schulcrawler.readers.web.layout import BLOCK_TAGS
 
-_HARMLESS_TAG_COUNT = 4000
+_HARMLESS_TAG_COUNT = 8000
 _DEEPEST = 512  # where Chromium stops nesting too
 # Elements that are empty, or that the next one of their kind closes, add no depth of their own.
 _TAG = re.compile(
@@ -45,7 +45,7 @@ def _is_too_deep(markup: str) -> bool:
         if not is_end:
             open_tags[name] = open_tags.get(name, 0) + 1
             depth += 1
-            if depth > _HARMLESS_TAG_COUNT // 2:
+            if depth > _DEEPEST * 4:
                 return True
         elif open_tags.get(name):
             open_tags[name] -= 1

@@ -11,7 +11,7 @@ from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements
-from schulcrawler.readers.web.layout import TAG_MARKS, read_text
+from schulcrawler.readers.web.layout import HIDDEN_MARKS, TAG_MARKS, read_text
 from schulcrawler.readers.web.nesting import flatten
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
@@ -95,29 +95,46 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
     undo_elements(found, tree, markup, stylesheet, hiding)
+    unshown = _comments_beside(root) + _read_elements(found, root, hiding)
+    for node in unshown:
+        _read_unshown(found, node)
+        node.decompose(recursive=False)
+    return read_text(found, root)
+
+
+def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[LexborNode]:
+    """Read each element's attributes and mark its bounds. Return the nodes whose content is not shown as text.
+
+    This loop is most of the time that a page takes, so an ordinary element costs no call of a function of ours.
+    """
     marked: list[tuple[LexborNode, tuple[str, str]]] = []
-    unshown = _comments_beside(root)
+    unshown = []
+    plain_classes: set[str | None] = set() if hiding.has_rules else {None}
+    is_inert = INERT.issuperset
     for node in root.traverse():
         tag = node.tag or ""
-        around = TAG_MARKS.get(tag)
-        if tag in _UNSHOWN_TAGS:
-            unshown.append(node)
         attributes = node.attributes
-        if (attributes or hiding.has_rules or tag == "noscript") and hiding.hides(node, tag, attributes):
-            around = (marks.HIDDEN_START, marks.HIDDEN_END)
-        if around:
-            marked.append((node, around))
-        if not INERT.issuperset(attributes):
+        is_ordinary = is_inert(attributes)
+        if not is_ordinary:
             read_attributes(found, node, tag, attributes)
+            is_ordinary = "style" not in attributes and "hidden" not in attributes
+        if not (is_ordinary and attributes.get("class") in plain_classes):
+            if hiding.hides(node, tag, attributes):
+                marked.append((node, HIDDEN_MARKS))
+                tag = tag if tag in _UNSHOWN_TAGS else ""
+            elif hiding.ignores(classes := attributes.get("class")):
+                plain_classes.add(classes)
+        if tag in TAG_MARKS:
+            marked.append((node, TAG_MARKS[tag]))
+        elif tag in _UNSHOWN_TAGS:
+            unshown.append(node)
+    # Marks go in only now, so that no link's text holds them.
     for node, (before, after) in marked:
         if before:
             node.insert_before(before)
         if after:
             node.insert_after(after)
-    for node in unshown:
-        _read_unshown(found, node)
-        node.decompose(recursive=False)
-    return read_text(found, root)
+    return unshown
 
 
 def _comments_beside(root: LexborNode) -> list[LexborNode]:

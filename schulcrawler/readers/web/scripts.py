@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.model import LinkRole
-from schulcrawler.readers.web.collector import EMAILS, Collector, Origin
+from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
 from schulcrawler.readers.web.literals import Script
@@ -39,7 +39,7 @@ def read_script(found: Collector, source: str, origin: Origin) -> None:
             read_target(found, literal.text, "page", origin)
     # An address outside every literal means that a quote was misjudged, which must not hide it.
     for word in words_with_address(script.code.replace("\x00", " ").replace("\x01", " ")):
-        found.add_text(word, origin, EMAILS)
+        found.add_addresses(word, origin)
     if _writes_unsolved_address(script, source):
         found.has_unsolved_disguise = True
 

@@ -8,6 +8,10 @@ COMMON_SUFFIXES = ("de", "org", "com", "net", "at", "ch", "eu", "info", "edu", "
 FILE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|json|html?|php|pdf|txt|xml|woff2?)$", re.I)
 
 ADDRESS = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}[\w-]{0,61}")
+SPELLED_ADDRESS = re.compile(
+    rf"(?<![\w.+'%-])[\w.+'%\u00ad-]{{1,64}}+ ?{AT_SIGN} ?[\w\u00ad-]{{1,63}}+"
+    r"(?:(?:\.| ?[(\[](?i:dot|punkt|\.)[)\]] ?)[\w\u00ad-]{1,63}+){1,9}"
+)
 PHONE_WORD = re.compile(
     r"(?<![a-z])(?:tel|fon|fax|mobil|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"
     r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|mobile[_-]?n",

@@ -6,7 +6,7 @@ only under a key, a scheme or a label that calls them a phone number.
 
 import re
 
-from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
+from schulcrawler.readers.web.collector import DOMAINS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.registry import undo_value
 from schulcrawler.readers.web.shapes import AT_SIGN, PHONE_WORD, has_address, names_phone
@@ -46,7 +46,7 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
         text = _MAILTO.sub(" ", text)
     _read_urls(found, text, origin, key)
     for passage in _passages(text, _AT_SIGN):
-        found.add_text(passage, origin, EMAILS)
+        found.add_addresses(passage, origin)
     _read_phones(found, text, origin, key)
 
 
@@ -68,7 +68,7 @@ def _read_urls(found: Collector, text: str, origin: Origin, key: str) -> None:
     elif "?" in text and "%40" in text:
         read_contacts_in_url(found, text, origin)
     elif _HOST_KEY.search(key) and (host := _HOST.fullmatch(text)):
-        found.add_text(host[1], origin, frozenset(("domain",)))
+        found.add_text(host[1], origin, DOMAINS)
 
 
 def _read_phones(found: Collector, text: str, origin: Origin, key: str) -> None:

@@ -4,12 +4,15 @@ import re
 from urllib.parse import unquote
 
 from schulcrawler.model import Doubt, LinkRole
-from schulcrawler.readers.web.collector import ADDRESSES, EMAILS, PHONES, URLS, Collector, Origin
+from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import cloudflare, percent, spelled
 from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
 from schulcrawler.readers.web.urls import is_vocabulary
 
 PHONE_SCHEMES = ("tel", "telprompt", "phone", "fon", "fax", "callto", "sms", "smsto", "facetime", "facetime-audio")
+
+# A path or a URL with nothing in it but the way to a file, as nearly all are.
+PLAIN_TARGET = re.compile(r"(?:https?://|(?!www\.))[\w./-]*+(?<=[\w/])(?<!email-protection)(?:#[\w.-]*+)?")
 
 _MAIL_SCHEMES = ("mailto", "mail", "email", "e-mail", "malito", "maito")
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+-]*) ?:")
@@ -57,7 +60,7 @@ def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
         # A redirect's target is encoded twice, and a form writes a space as "+".
         plain = unquote(unquote((value or key).replace("+", " ") if "%40" in parameter else value or key))
         if has_address(plain):
-            found.add_text(plain, origin, EMAILS)
+            found.add_addresses(plain, origin)
             if "@" not in parameter:
                 found.add_spelling(plain, "percent", value or key, (origin.place,))
         elif value and not chat and names_phone(key):
@@ -105,7 +108,7 @@ def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:
         if name.lower() in ("to", "cc", "bcc"):
             _read_recipients(found, value, origin)
         elif has_address(prose := unquote(value)):
-            found.add_text(prose, origin, EMAILS)
+            found.add_addresses(prose, origin)
 
 
 def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
@@ -115,13 +118,13 @@ def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
     if mended := spelled.mend_recipient(plain):
         plain, origin = mended, origin.disguised("spelled", written)
     if not FILE_SUFFIX.search(plain):
-        found.add_text(plain, origin, ADDRESSES)
+        found.add_addresses(plain, origin)
 
 
 def _read_numbers(found: Collector, rest: str, scheme: str, origin: Origin) -> None:
     numbers = _PARAMETER.split(unquote(rest).strip("/ "), maxsplit=1)[0]
     for number in numbers.split(","):
         if has_address(number):
-            found.add_text(number, origin, ADDRESSES)
+            found.add_addresses(number, origin)
         else:
             found.add_text(number.strip(), origin, PHONES, "fax" if scheme == "fax" else "tel")

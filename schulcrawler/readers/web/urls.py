@@ -34,8 +34,6 @@ class Resolver:
 
     def resolve(self, reference: str) -> str | None:
         """The http, https or ftp URL that a reference leads to, if there is one."""
-        if len(reference) > _LONGEST_URL or _TEMPLATE_SLOT.search(reference):
-            return None
         if not self.base and reference.startswith("//"):
             reference = f"https:{reference}"
         path, mark, fragment = reference.partition("#")
@@ -59,6 +57,8 @@ def is_vocabulary(url: str) -> bool:
 
 
 def _join(base: str, reference: str) -> str | None:
+    if len(reference) > _LONGEST_URL or _TEMPLATE_SLOT.search(reference):
+        return None
     try:
         url = join_url(base, reference)
     except ValueError:

@@ -61,7 +61,11 @@ class Hiding:
                 return False
         if (classes := attributes.get("class")) and (pattern := _telling_class(classes)):
             return pattern is _HIDING_CLASS or (_is_leaf(node) and not _SIGN_OF_ADDRESS.search(node.text()))
-        return "hidden" in attributes or tag == "noscript" or (self.has_rules and node.mem_id in self._by_rule)
+        return "hidden" in attributes or (self.has_rules and node.mem_id in self._by_rule)
+
+    def ignores(self, classes: str | None) -> bool:
+        """Whether an element with these classes is shown, unless its other attributes hide it."""
+        return not self.has_rules and not (classes and _telling_class(classes))
 
     def shown_text(self, node: LexborNode) -> str:
         """The text of a small element, without that of its hidden children."""

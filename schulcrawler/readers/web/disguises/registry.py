@@ -42,11 +42,10 @@ CODE_DECODERS = (
 
 _ROUNDS = 3  # decoders may feed each other, as in atob("…" + "…")
 _SHORTEST_VALUE = 9
-_ORDINARY_TARGET = re.compile(r"(?:https?://)?[\w./-]*\.html?(?:#[\w.-]*)?|#[a-z_.-]*")
 
 
 def undo_value(value: str, key: str) -> tuple[Disguise, str] | None:
-    if len(value) >= _SHORTEST_VALUE and not _ORDINARY_TARGET.fullmatch(value):
+    if len(value) >= _SHORTEST_VALUE:
         for decoder in VALUE_DECODERS:
             if plain := decoder.decode(value, key):
                 return decoder.disguise, plain

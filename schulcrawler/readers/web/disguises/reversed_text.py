@@ -31,7 +31,7 @@ _KNOWN = {
     "direction": ".oe_textdirection, .codedirection",
 }
 _RIGHT_TO_LEFT_SCRIPT = re.compile("[\u0590-\u08ff]")
-_MIRRORED_AT = re.compile(r"[)\]]at[(\[]")
+_BRACKETED_AT = re.compile(r" ?[()\[\]]at[()\[\]] ?")  # the brackets may be mirrored or not
 _OVERRIDDEN = re.compile("\u202e([^\u202c\u202e\n\t]{1,200})\u202c?")
 # No address has such a host, but backwards it is a local part, and what stands before the "@" is a known suffix.
 _IMPOSSIBLE_HOST = re.compile(r"@(?:[\w-]{1,64}\.){0,4}(?:(?<=@)[\w-]{2,64}|[a-zA-Z])(?![\w@-]|\.\w)")
@@ -50,7 +50,7 @@ def turn(written: str) -> str | None:
     """Hebrew and Arabic are stored in reading order, and long passages are no disguise."""
     if len(written) > 300 or _RIGHT_TO_LEFT_SCRIPT.search(written):
         return None
-    return _MIRRORED_AT.sub("@", written[::-1])
+    return _BRACKETED_AT.sub("@", written[::-1])
 
 
 def turn_words(text: str) -> tuple[str, list[Spelling]]:

@@ -9,7 +9,7 @@ import re
 from schulcrawler.model import Disguise
 from schulcrawler.readers.web.disguises.decoder import Spelling
 from schulcrawler.readers.web.marks import AT_PICTURE, GAP, JOINT
-from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, COMMON_SUFFIXES, grow
+from schulcrawler.readers.web.shapes import ADDRESS, COMMON_SUFFIXES, SPELLED_ADDRESS, grow
 
 DISGUISE = "split"
 EXAMPLES = {
@@ -28,15 +28,13 @@ _SPACED_PICTURE = re.compile(rf"(?<=\w)[ {JOINT}]{{0,6}}{AT_PICTURE}[ {JOINT}]{{
 # Labels, and the names of icon fonts' glyphs.
 _LABEL = re.compile(r"(?:e-?)?mail(?:to|_outline)?|alternate_email|kontakt|contact|envelope|send|an|to|unter", re.I)
 _REST_OF_HOST = re.compile(r"(?!www\.)[a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z]{2,}\.?")
-_WHOLE_CONTACT = re.compile(
-    rf"[\w.+'%\u00ad-]{{1,64}} ?{AT_SIGN} ?[\w\u00ad-]+(?:(?:\.| ?[(\[]\w+[)\]] ?)[\w\u00ad-]+)+"
-    r"|(?:https?://|www\.)[\w-]+\.\S+|\(?[+0][\d ()/.–\xa0-]{6,24}"
-)
+_WHOLE_CONTACT = re.compile(rf"{SPELLED_ADDRESS.pattern}|(?:https?://|www\.)[\w-]+\.\S+|\(?[+0][\d ()/.–\xa0-]{{6,24}}")
 # A new word with a capital, a URL or a phone number starts here.
 _NEW_START = re.compile(
     rf"{JOINT}(?<=[a-zäöüß0-9/]{JOINT}){JOINT}*+"
     r"(?=[A-ZÄÖÜ][a-zäöü]|E-?[Mm]ail|https?://|www\.|(?:\+|\(?00?)[1-9][\d ()/.–\xa0-]{6})"
 )
+_PICTURE_TO_SIGN = bytes.maketrans(AT_PICTURE.encode(), b"@")
 _CONTEXT = 40
 
 
@@ -126,4 +124,4 @@ def _disguise_of(written: str) -> Disguise:
 
 
 def _without_joints(marked: str) -> str:
-    return marked.replace(JOINT, "").replace(GAP, "").replace(AT_PICTURE, "@")
+    return marked.encode().translate(_PICTURE_TO_SIGN, (JOINT + GAP).encode()).decode()

@@ -32,19 +32,15 @@ def _start(table: dict[int, int]) -> str:
     return _SCHEME.translate({plain: shifted for shifted, plain in table.items()})
 
 
-_TABLES = {_start(table): table for table in map(_cyclic, range(-12, 13)) if _start(table) != _SCHEME}
 # A stand-alone copy of the cipher adds one to every character, without wrapping.
 _UNWRAPPED = {code + 1: code for code in range(0x20, 0x100)}
+_TABLES = {_start(table): table for table in (_UNWRAPPED, *(_cyclic(shift) for shift in range(-12, 13) if shift))}
 
 
 def _decode(value: str, key: str) -> str | None:
     token = unquote(value) if "%" in value[: len(_SCHEME)] else value
     table = _TABLES.get(token[: len(_SCHEME)])
-    if table is None:
-        return None
-    # Only without wrapping does "z" become "{", or "_" become "`".
-    is_unwrapped = token.startswith(_start(_UNWRAPPED)) and any(sign in token for sign in "{`[")
-    return token.translate(_UNWRAPPED if is_unwrapped else table)
+    return token.translate(table) if table else None
 
 
 TOKEN = ValueDecoder("typo3", _decode)

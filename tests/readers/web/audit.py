@@ -1,0 +1,42 @@
+"""Takes a file through the reader and the scans, to the values that a report would hold."""
+
+from schulcrawler.model import Content, Hit
+from schulcrawler.readers.web import read_web
+from schulcrawler.scan import scan_domains, scan_emails, scan_phones, scan_urls
+
+SITE = "https://schule.example.org/"
+PAGE = f"{SITE}leute/index.html"
+
+
+def read(source: str | bytes, content_type: str = "text/html", url: str = PAGE) -> Content:
+    content = read_web(source.encode() if isinstance(source, str) else source, url, content_type)
+    assert content is not None
+    return content
+
+
+def hits(content: Content) -> list[Hit]:
+    return (
+        scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, is_own) + scan_domains(content, is_own)
+    )
+
+
+def is_own(url: str) -> bool:
+    return url.startswith(SITE)
+
+
+def values(source: str | bytes, *kinds: str, content_type: str = "text/html") -> set[str]:
+    """The values of these kinds, or of all. A doubtful one ends in a question mark."""
+    return {
+        hit.value + ("?" if hit.doubt else "")
+        for hit in hits(read(source, content_type))
+        if not kinds or hit.kind in kinds
+    }
+
+
+def contacts(source: str | bytes, content_type: str = "text/html") -> set[str]:
+    return values(source, "email", "phone", content_type=content_type)
+
+
+def links(source: str, content_type: str = "text/html") -> list[tuple[str, str]]:
+    """Each link's role and URL, the site's own from their first slash on."""
+    return [(link.role, link.url.replace(SITE, "/")) for link in read(source, content_type).links]
