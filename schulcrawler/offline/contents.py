@@ -1,40 +1,76 @@
 """Searches what a reader made of a document or a web file."""
 
-from collections import defaultdict, deque
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
 
-from schulcrawler.model import Content, Link, Segment
+from schulcrawler.model import Content, Link, Place, Segment
 from schulcrawler.offline.query import Occurrence, Query
-from schulcrawler.offline.streaming import decoded, search_text
+from schulcrawler.offline.streaming import Cursor
 from schulcrawler.scan import scan_urls
 
 # Relative links are resolved against this, and are no findings.
 BASE_URL = "https://local-file.invalid/"
 
+_MARKUP = re.compile(
+    r"(?P<comment><!--.*?(?:-->|\Z))|(?P<code><(script|style)\b.*?(?:</\3|\Z))|(?P<tag><[a-z][^<>]*+)|(?P<text>.[^<]*)",
+    re.DOTALL | re.IGNORECASE,
+)
+# The parts of a page's source in which each place can lie.
+_PARTS: dict[Place, tuple[str, ...]] = {
+    "text": ("text",),
+    "hidden": ("text", "tag"),
+    "comment": ("comment",),
+    "script": ("code", "tag"),
+    "style": ("code", "tag"),
+}
+_PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
+
 
 def search_content(content: Content, query: Query) -> Iterator[Occurrence]:
-    for segment in content.segments:
-        for _, occurrence in query.occurrences(segment):
+    found = [(segment, one) for segment in content.segments for _, one in query.occurrences(segment)]
+    # A reader may hand over a decoded text beside the plain one. Both are one occurrence.
+    twins = Counter((one.kind, one.value, one.place) for segment, one in found if segment.disguise)
+    for _, occurrence in found:
+        key = (occurrence.kind, occurrence.value, occurrence.place)
+        if twins[key] and not occurrence.disguise:
+            twins[key] -= 1
+        else:
             yield occurrence
     for link in content.links:
         if not link.url.startswith(BASE_URL):
             yield from _search_link(link, content, query)
 
 
-def search_web_file(content: Content, source: bytes, query: Query) -> list[Occurrence]:
+def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Occurrence]:
     """Like `search_content`, in source order, with the line and column of each value that the source spells out."""
-    spelled: defaultdict[tuple[str, str], deque[tuple[int, int]]] = defaultdict(deque)
-    for plain in search_text(decoded(source, ()), replace(query, uncertain=True, bare=True)):
-        spelled[plain.kind, plain.value].append((plain.line or 0, plain.column or 0))
+    spelled = _spelled_out(source, content.source == "html", query)
     ordered = []
-    position = (0, 0)  # One without a position of its own stays behind the one before it.
+    offset = 0  # One that the source does not spell out stays behind the one before it.
     for occurrence in search_content(content, query):
-        if positions := spelled.get((occurrence.kind, occurrence.value)):
-            occurrence.line, occurrence.column = position = positions.popleft()
-        ordered.append((position, occurrence))
-    return [occurrence for _, occurrence in sorted(ordered, key=itemgetter(0))]
+        parts = _PARTS.get(occurrence.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
+        offsets = next(filter(None, (spelled.get((occurrence.kind, occurrence.value, part)) for part in parts)), None)
+        is_spelled = bool(offsets)
+        offset = offsets.popleft() if offsets else offset
+        ordered.append((offset, is_spelled, occurrence))
+    cursor = Cursor(first_line)
+    return [
+        cursor.mark(occurrence, source, offset) if is_spelled else occurrence
+        for offset, is_spelled, occurrence in sorted(ordered, key=itemgetter(0))
+    ]
+
+
+def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, str, str], deque[int]]:
+    """The offsets at which the source, read as plain text, has each kind and value, by the part they lie in."""
+    parts = [(part.start(), str(part.lastgroup)) for part in _MARKUP.finditer(source)] if is_page else [(0, "text")]
+    spelled = defaultdict[tuple[str, str, str], deque[int]](deque)
+    for offset, plain in replace(query, uncertain=True, bare=True).occurrences(Segment(source)):
+        _, part = parts[bisect_right(parts, offset, key=itemgetter(0)) - 1]
+        spelled[plain.kind, plain.value, part].append(offset)
+    return spelled
 
 
 def _search_link(link: Link, content: Content, query: Query) -> Iterator[Occurrence]:

@@ -5,16 +5,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, nullcontext
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from schulcrawler.model import Content, Obstacle
+from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.offline.contents import BASE_URL, search_content, search_web_file
 from schulcrawler.offline.query import Occurrence, Query
 from schulcrawler.offline.streaming import decoded, search_table, search_text
-from schulcrawler.readers.charset import decode
-from schulcrawler.readers.documents.delimited import is_named_as_table, separator_of
+from schulcrawler.readers.documents.delimited import is_named_as_table, lines_of, separator_of
 from schulcrawler.readers.documents.signatures import format_of, is_document, is_text, promises_binary
 
 if TYPE_CHECKING:
@@ -24,26 +23,11 @@ STANDARD_INPUT = "-"
 
 _BLOCK_BYTES = 256 * 1024
 _MAX_WHOLE_BYTES = 256 * 1024 * 1024
-_WEB_TYPES = {
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "text/html"),
-    **dict.fromkeys((".js", ".mjs"), "text/javascript"),
-    **dict.fromkeys((".json", ".jsonld", ".webmanifest"), "application/json"),
-    **dict.fromkeys((".xml", ".rss", ".atom"), "application/xml"),
-    ".svg": "image/svg+xml",
-    ".css": "text/css",
-}
-_PROSE_SUFFIXES = (".txt", ".md", ".markdown", ".log", ".csv", ".tsv")
-_PAGE_START = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
-_WEB_STARTS = {
-    "image/svg+xml": re.compile(r"\s*<svg\s"),
-    "application/xml": re.compile(r"\s*<(?:\?xml|rss|feed)\s"),
-    # Not any "<": a list of recipients begins with one too.
-    "text/html": re.compile(
-        r"\s*<(?:!--|(?:head|body|meta|script|div|p|span|a|b|ul|li|table|h\d)[\s>])", re.IGNORECASE
-    ),
-    # Not JSON Lines, which is a log and is streamed.
-    "application/json": re.compile(r'\s*(?!\{.*\}\s*\n\s*\{)(?:\[\s*)?[\[{]\s*"(?:[^"\\\n]|\\.)*+"\s*[:,\]]'),
-}
+_LINES_AT_ONCE = 1000
+_CONTENT_TYPE = "text/plain"  # so that a stray tag does not make a text a page
+_WEB_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".js", ".mjs", ".css", ".json", ".jsonld", ".webmanifest")
+_MAY_BE_WEB = re.compile(rb"<\x00*[a-zA-Z!?]|\A[\s\x00\xbb\xbf\xef\xfe\xff]*[\[{]")
+_JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n\{")
 _NEEDS_BROWSER = {
     "empty_shell": "a script builds this page, and what it adds was not read",
     "disguise": "a script disguises an address, and only a browser could undo that",
@@ -70,41 +54,39 @@ class Inputs(ExitStack):
 
     def _search_file(self, name: str, file: BinaryIO) -> Iterator[Occurrence]:
         head = file.read(_BLOCK_BYTES)
-        # A terminal would wait for a second end of input.
+        # After a short block, a terminal would wait for a second end of input.
         rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
-        suffix = Path(name).suffix.lower()
-        if is_document(head) or promises_binary(suffix):
-            yield from self._search_whole(name, head, file, None)
-        elif not is_text(head):
+        url = f"{BASE_URL}file{Path(name).suffix.lower()}"
+        if is_document(head) or promises_binary(url):
+            return self._search_whole(name, chain([head], rest), url)
+        if not is_text(head):
             self._report_gap(name, f"not read: {Obstacle.UNSUPPORTED}")
-        elif web_type := _web_type(suffix, decode(head[:4096])):
-            yield from self._search_whole(name, head, file, web_type)
-        else:
-            yield from self._search_stream(decoded(head, rest), is_named_as_table(suffix, ""))
+            return iter(())
+        if not _is_web_file(head, url):
+            return _search_stream(decoded(head, rest), is_named_as_table(url, ""), self._query)
+        if _JSON_LINES.match(head):
+            return _search_json_lines(decoded(head, rest), self._query)
+        return self._search_whole(name, chain([head], rest), url)
 
-    def _search_stream(self, pieces: Iterator[str], is_table: bool) -> Iterator[Occurrence]:
-        first = next(pieces)
-        if separator := separator_of(first, is_table):
-            return search_table(chain([first], pieces), separator, self._query)
-        return search_text(chain([first], pieces), self._query)
-
-    def _search_whole(self, name: str, head: bytes, file: BinaryIO, web_type: str | None) -> Iterator[Occurrence]:
-        body = head + file.read(_MAX_WHOLE_BYTES) if len(head) == _BLOCK_BYTES else head
-        if len(body) > _MAX_WHOLE_BYTES:
+    def _search_whole(self, name: str, blocks: Iterator[bytes], url: str) -> Iterator[Occurrence]:
+        body = b"".join(islice(blocks, _MAX_WHOLE_BYTES // _BLOCK_BYTES))
+        if next(blocks, None):
             self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY}")
             return
-        url = f"{BASE_URL}file{Path(name).suffix.lower()}"
-        if web_type and (content := _read_web(body, url, web_type)):
-            yield from search_web_file(content, body, self._query)
+        if not is_document(body) and (page := _read_web(body, url)):
+            content, source = page
+            yield from search_web_file(content, source, self._query)
         else:
             content = self._worker.read(body, url, "")
             yield from search_content(content, self._query)
         if content.obstacle:
-            extent = "not fully read" if content.segments else "not read"
-            self._report_gap(name, f"{extent}: {content.obstacle}")
+            is_partial = any(segment.place != "metadata" for segment in content.segments)
+            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}")
+        elif promises_binary(url) and not is_document(body):
+            self._report_gap(name, "not read as a document: It is a web page under a document's name")
         elif content.needs_browser:
             self._warn(name, _NEEDS_BROWSER[content.needs_browser])
-        elif format_of(head) == "image":
+        elif format_of(body) == "image":
             self._warn(name, "an image: its metadata was read, but not what it shows")
 
     @cached_property
@@ -132,15 +114,36 @@ def _cause(name: str, error: OSError) -> str:
     return error.strerror or str(error)
 
 
-def _web_type(suffix: str, start: str) -> str | None:
-    if _PAGE_START.match(start):
-        return "text/html"
-    if suffix in _WEB_TYPES or suffix in _PROSE_SUFFIXES:
-        return _WEB_TYPES.get(suffix)
-    return next((web_type for web_type, pattern in _WEB_STARTS.items() if pattern.match(start)), None)
+def _search_stream(pieces: Iterator[str], is_table: bool, query: Query) -> Iterator[Occurrence]:
+    first = next(pieces)
+    if separator := separator_of(first, is_table):
+        return search_table(chain([first], pieces), separator, query)
+    return search_text(chain([first], pieces), query)
 
 
-def _read_web(body: bytes, url: str, web_type: str) -> Content | None:
-    from schulcrawler.readers.web import read_web  # Plain text is spared the time to load it.
+def _search_json_lines(pieces: Iterator[str], query: Query) -> Iterator[Occurrence]:
+    """A log may be huge, but each of its lines stands alone."""
+    lines = lines_of(pieces)
+    first_line = 1
+    while batch := "".join(islice(lines, _LINES_AT_ONCE)):
+        as_text = Content("asset", [Segment(batch)]), batch
+        content, source = _read_web(batch.encode(), f"{BASE_URL}file.json") or as_text
+        yield from search_web_file(content, source, query, first_line)
+        first_line += _LINES_AT_ONCE
 
-    return read_web(body, url, web_type)
+
+def _is_web_file(head: bytes, url: str) -> bool:
+    if not url.endswith(_WEB_SUFFIXES) and not _MAY_BE_WEB.search(head):
+        return False
+    from schulcrawler.readers.web.formats import identify  # Plain text is spared the time to load it.
+
+    return identify(head, url, _CONTENT_TYPE) is not None
+
+
+def _read_web(body: bytes, url: str) -> tuple[Content, str] | None:
+    """What a web file holds, and its source."""
+    from schulcrawler.readers.web import read_web
+    from schulcrawler.readers.web.formats import text_of
+
+    content = read_web(body, url, _CONTENT_TYPE)
+    return content and (content, text_of(body, _CONTENT_TYPE).replace("\r\n", "\n").replace("\r", "\n"))

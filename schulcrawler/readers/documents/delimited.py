@@ -58,7 +58,7 @@ def cells_of(pieces: Iterable[str], separator: str) -> Iterator[Cell]:
     record_lines: list[str] = []
 
     def remembered_lines() -> Iterator[str]:
-        for line in _lines(pieces):
+        for line in lines_of(pieces):
             record_lines.append(line)
             yield line
 
@@ -66,17 +66,24 @@ def cells_of(pieces: Iterable[str], separator: str) -> Iterator[Cell]:
     line = 1
     for row, values in enumerate(csv.reader(remembered_lines(), delimiter=separator, skipinitialspace=True)):
         record = "".join(record_lines)
-        end = 0
-        for _, segment in table.segments(row, dict(enumerate(values))):
-            spelling = segment.text.partition('"')[0]  # A quote may be doubled in the file.
-            start = max(record.find(spelling, end), end)
-            end = start + len(segment.text)
-            yield Cell(segment, record, line, start)
+        offsets = _offsets(values, record)
+        for column, segment in table.segments(row, dict(enumerate(values))):
+            yield Cell(segment, record, line, offsets[column])
         line += len(record_lines)
         record_lines.clear()
 
 
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
+def _offsets(values: list[str], record: str) -> list[int]:
+    offsets = []
+    end = 0
+    for value in values:
+        start = max(record.find(value.partition('"')[0], end), end)  # A quote may be doubled in the file.
+        offsets.append(start)
+        end = start + len(value)
+    return offsets
+
+
+def lines_of(pieces: Iterable[str]) -> Iterator[str]:
     unfinished: list[str] = []
     for piece in pieces:
         for line in StringIO(piece):

@@ -3,9 +3,14 @@
 import re
 from collections.abc import Container, Iterator, Mapping
 
+from msgspec.structs import replace
+
+from schulcrawler.extract.phones.labels import Says, read_label
 from schulcrawler.model import Segment
 
 _DATA = re.compile(r"@|://|\d(?:[ ./-]?\d){4}")
+# A phone number that a spreadsheet took for a figure. Eleven digits from a 4 on begin with a country code.
+_LOST_ZERO = re.compile(r"\s*([1-9]\d{8,9}|[1-35-9]\d{10})(?:[.,]0+)?\s*")
 _MAX_HEADING_LENGTH = 60
 _FORMAT_TOKEN = re.compile(r'"([^"]*)"|\\(.)|([ +()/-])|([0#?])|\[[^\]]*\]|(.)')
 _MAX_EXACT_INTEGER = 10**15
@@ -39,7 +44,11 @@ class Table:
         for column, text in cells.items():
             hidden = self._is_hidden or is_hidden or column in hidden_columns
             label = self._label(column, cells)
-            yield column, Segment(text, "hidden" if hidden else "text", self.locate(row, column), label=label)
+            segment = Segment(text, "hidden" if hidden else "text", self.locate(row, column), label=label)
+            yield column, segment
+            if (digits := _LOST_ZERO.fullmatch(text)) and read_label(label).says in (Says.PHONE, Says.MAYBE_PHONE):
+                # Without the label, this counts only in a region where it is a valid number.
+                yield column, replace(segment, text=f"0{digits[1]}", raw=text, label="", kinds=frozenset({"phone"}))
 
     def _are_headings(self, cells: Mapping[int, str], follows_gap: bool) -> bool:
         is_wider = len(cells) > len(self._headings)

@@ -11,6 +11,7 @@ from typing import IO, Self, cast
 
 from msgspec import msgpack
 
+from schulcrawler.errors import AuditError
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.protocol import Limits, Request, receive, send
 from schulcrawler.readers.documents.signatures import format_of
@@ -22,7 +23,7 @@ _START_SECONDS = 60
 _GRACE_FACTOR = 1.25
 
 
-class WorkerError(RuntimeError):
+class WorkerError(AuditError):
     """The worker could not start, or has been closed. No file is to blame."""
 
 

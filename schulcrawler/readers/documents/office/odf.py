@@ -17,7 +17,7 @@ _COLUMN_GROUPS = ("table-header-columns", "table-columns", "table-column-group")
 def read_odf(package: Package, collector: Collector) -> None:
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise UnreadableError(Obstacle.ENCRYPTED)
-    if "content.xml" not in package:
+    if "content.xml" not in package and "styles.xml" not in package:  # A template may hold only styles.
         raise UnreadableError(Obstacle.DAMAGED if "mimetype" in package else Obstacle.UNSUPPORTED)
     reader = TextReader(collector)
     embedded = [name for name in package.names if name.endswith("/content.xml")]

@@ -2,16 +2,19 @@
 
 import re
 from contextlib import closing
+from itertools import pairwise
 from math import hypot
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 # PDFium joins the lines around a hyphen and leaves this mark in its place.
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")
-_SPACES = re.compile(r"(?<=\S) +(?=\S)")
+_SPACES_OR_ADDRESS = re.compile(r"(?<=\S) +(?=\S)|(@\S+)")
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w")
 _CELL_GAP = 0.7  # of the line's height; a space is about a quarter
+_STEP_BACK = 0.25  # of the line's height; more than an accent or kerning takes
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _SEGMENTS_A_LETTER = 10
 _STAMP_LENGTH = 100  # what a scanner or a page number adds to a scan
@@ -26,7 +29,7 @@ def text_of_page(page: pdfium.PdfPage) -> str:
         lines = []
         offset = 0
         for line in text.split("\r\n"):
-            lines.append(_part_cells(line, offset, characters) if _MAY_HOLD_CONTACT.search(line) else line)
+            lines.append(_Line(line, offset, characters).with_tabs() if _MAY_HOLD_CONTACT.search(line) else line)
             offset += _utf16_length(line) + 2
     return _HYPHEN_MARK.sub("-\n", "\n".join(lines))
 
@@ -60,21 +63,53 @@ def _area_on_page(drawn: pdfium.PdfObject | None) -> float:
     return area
 
 
-def _part_cells(line: str, offset: int, characters: pdfium.PdfTextPage) -> str:
-    """PDFium puts one space between cells, which would join a number to the figures in the next column."""
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
 
-    def box(position: int) -> tuple[float, float, float, float]:
-        index = raw.FPDFText_GetCharIndexFromTextIndex(characters, offset + _utf16_length(line[:position]))
+    @property
+    def size(self) -> float:
+        """The height of the line, whichever way the text runs."""
+        return max(self.top - self.bottom, self.right - self.left)
+
+    def distance_to(self, other: "_Box") -> float:
+        across = max(other.left - self.right, self.left - other.right, 0)
+        return hypot(across, max(other.bottom - self.top, self.bottom - other.top, 0))
+
+
+class _Line:
+    """PDFium puts at most a space between cells, which would join a contact to what stands in the next column."""
+
+    def __init__(self, text: str, offset: int, characters: pdfium.PdfTextPage) -> None:
+        self._text = text
+        self._offset = offset
+        self._characters = characters
+
+    def with_tabs(self) -> str:
+        return _SPACES_OR_ADDRESS.sub(lambda found: self._word(found) if found[1] else self._space(found), self._text)
+
+    def _space(self, space: re.Match[str]) -> str:
+        before, after = self._box(space.start() - 1), self._box(space.end())
+        return "\t" if before.distance_to(after) > _CELL_GAP * before.size > 0 else space[0]
+
+    def _word(self, word: re.Match[str]) -> str:
+        """An address that is too long for its cell runs on under the next, whose text then starts further left."""
+        if raw.FPDFText_GetCharAngle(self._characters, self._index(word.start())):
+            return word[0]
+        boxes = pairwise(map(self._box, range(*word.span())))
+        steps_back = (before.left - after.left > _STEP_BACK * before.size > 0 for before, after in boxes)
+        return word[0][0] + "".join("\t" * back + letter for back, letter in zip(steps_back, word[0][1:], strict=True))
+
+    def _index(self, position: int) -> int:
+        text_index = self._offset + _utf16_length(self._text[:position])
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._characters, text_index))
+
+    def _box(self, position: int) -> _Box:
         rectangle = raw.FS_RECTF()
-        raw.FPDFText_GetLooseCharBox(characters, index, rectangle)
-        return rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
-
-    def separator(space: re.Match[str]) -> str:
-        (left, bottom, right, top), after = box(space.start() - 1), box(space.end())
-        gap = hypot(max(after[0] - right, left - after[2], 0), max(after[1] - top, bottom - after[3], 0))
-        return "\t" if gap > _CELL_GAP * max(top - bottom, right - left) > 0 else space[0]
-
-    return _SPACES.sub(separator, line)
+        raw.FPDFText_GetLooseCharBox(self._characters, self._index(position), rectangle)
+        return _Box(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
 
 
 def _utf16_length(text: str) -> int:

@@ -17,6 +17,7 @@ _HEAD = re.compile(r"[^\s,;)>\]“”\"]+")
 _LABEL = re.compile(r"^[\w-]+:(?!//)")
 _URL_START = re.compile(r"https?:|www\.", re.IGNORECASE)
 _OPEN_URL_END = re.compile(r"(?:[-_=?&#%]|://?|www\.|://[\w-]+\.)$")
+_PATH = re.compile(r"[a-z\d_-]+(?:[/?=]|\.(?:pdf|html?|php|cgi|aspx?)\b)")
 _LOCAL_PART = re.compile(r"\w[\w.+'-]*")
 _INITIAL = re.compile(r"[a-z]\.")
 _PHONE_START = re.compile(r"(?<![\w.,/-])(?:\+\d|\(?0\d)[\d ()/–-]*$")
@@ -81,7 +82,7 @@ class _Mender:
             return before + after
         if wrap.tail.endswith("-") and self._begins_link(wrap.tail[:-1] + wrap.head):
             return before[:-1] + after
-        return before + after if _OPEN_URL_END.search(wrap.tail) and "@" not in wrap.head else None
+        return before + after if _url_goes_on(wrap) else None
 
     def _begins_link(self, url: str) -> bool:
         start = unquote(url).lower()
@@ -125,6 +126,14 @@ def _local_part_goes_on(wrap: _Break) -> bool:
     fills_cell = wrap.tail_is_alone and len(wrap.head) <= len(wrap.tail) + 2
     looks_local = wrap.tail.islower() or "." in wrap.tail.rstrip(".")
     return fills_cell and looks_local and not _is_address(f"x@{wrap.tail}")
+
+
+def _url_goes_on(wrap: _Break) -> bool:
+    if "@" in wrap.head:
+        return False
+    if wrap.tail.endswith("/") and _PATH.match(wrap.head):
+        return True
+    return bool(_OPEN_URL_END.search(wrap.tail)) or (wrap.tail.endswith(".") and wrap.head[0].islower())
 
 
 def _join_phone(before: str, after: str) -> str | None:
