@@ -3,17 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from urllib.parse import urlsplit
 
+from schulcrawler.extract.contacts import contacts_in
 from schulcrawler.extract.context import context_of
 from schulcrawler.extract.domains import domains_of
-from schulcrawler.extract.emails import search_emails
 from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
 from schulcrawler.extract.passwords import MASK, mask_passwords
 from schulcrawler.extract.phones.search import search_phones
-from schulcrawler.extract.records import Contact, rating
-from schulcrawler.extract.urls import search_urls
+from schulcrawler.extract.records import rating
 from schulcrawler.model import Content, Hit, Kind, Link, Match, Segment
 
 __all__ = ["context_of", "scan_domains", "scan_emails", "scan_phones", "scan_segment", "scan_urls"]
@@ -22,7 +20,6 @@ IsOwn = Callable[[str], bool]
 
 _LOADED_ROLES = frozenset(("frame", "asset", "image", "media"))
 _MAX_LINK_TEXT = 160
-_SHORT_TEXT = 2000
 _IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
 
 
@@ -63,27 +60,12 @@ def scan_segment(
     if kind == "phone":
         matches = search_phones(segment.text, region, segment.label)
     else:
-        addresses, urls = _contacts(segment.text)
+        contacts = contacts_in(segment.text)
         if kind == "domain":
-            matches = domains_of(segment.text, addresses + urls, bare=bare, strip_www=strip_www)
+            matches = domains_of(segment.text, contacts.addresses + contacts.urls, bare=bare, strip_www=strip_www)
         else:
-            matches = [contact.match for contact in (addresses if kind == "email" else urls)]
+            matches = [contact.match for contact in (contacts.addresses if kind == "email" else contacts.urls)]
     return _with_doubt(segment, matches)
-
-
-def _search(text: str) -> tuple[list[Contact], list[Contact]]:
-    addresses = search_emails(text)
-    return addresses, search_urls(text, addresses)
-
-
-# Three scans in a row ask for the same texts. Short ones also recur from page to page, in headers and footers.
-_search_short = lru_cache(maxsize=4096)(_search)
-_search_long = lru_cache(maxsize=8)(_search)
-
-
-def _contacts(text: str) -> tuple[list[Contact], list[Contact]]:
-    """Return the addresses and the URLs in `text`."""
-    return _search_short(text) if len(text) <= _SHORT_TEXT else _search_long(text)
 
 
 def _with_doubt(segment: Segment, matches: list[Match]) -> list[Match]:
@@ -94,11 +76,9 @@ def _with_doubt(segment: Segment, matches: list[Match]) -> list[Match]:
 
 
 def _foreign_domains(segment: Segment, is_own: IsOwn) -> list[Match]:
-    addresses, urls = _contacts(segment.text)
-    if not addresses and not urls:
-        return []
-    foreign = [url for url in urls if not is_own(url.match.value)]
-    return _with_doubt(segment, domains_of(segment.text, addresses + foreign))
+    contacts = contacts_in(segment.text)
+    foreign = [url for url in contacts.urls if not is_own(url.match.value)]
+    return _with_doubt(segment, domains_of(segment.text, contacts.addresses + foreign))
 
 
 def _text_hits(content: Content, kind: Kind, region: str = "") -> Iterator[Hit]:

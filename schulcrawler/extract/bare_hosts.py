@@ -2,28 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, visible
+from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, is_hyphenated, visible
 from schulcrawler.extract.host_bounds import trim_host
-from schulcrawler.extract.hosts import (
-    MAX_HOST_LENGTH,
-    RESERVED_SUFFIXES,
-    canonical_host,
-    is_registry,
-    public_suffix,
-    suffix_doubt,
-    top_level_domains,
-)
+from schulcrawler.extract.hosts import MAX_HOST_LENGTH, canonical_host, is_registry, public_suffix, suffix_doubt
 from schulcrawler.extract.records import Host
+from schulcrawler.extract.suffixes import top_level_domains
 from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Doubt
 
 _REACH = MAX_HOST_LENGTH + 50
-# The start of a label after a dot: lower-case letters up to a capital, or letters of one script.
+# A label after a dot, up to where a word may run on from it. Labels outside ASCII are left to the slower checks.
 _ANCHOR = re.compile(
-    r"\.(?<=[^\s.]\.)([a-z]{2,24}+(?![a-z_(])|[A-Z][A-Za-z]{1,23}+(?![_(])|[^\W\d_a-zA-Z]|[\xad\u200b]\w)"
+    r"\.(?<=[^\s.]\.)(?:([a-z]{2,24}+|[A-Z][A-Za-z]{1,23}+)(?![_(]|[^\W\d_A-Z]|[\xad\u200b])"
+    rf"|[A-Za-z]{{0,24}}+(?:[^\W\d_A-Za-z]|[{INVISIBLE}]\w))"
 )
 _LABEL_CHARACTER = rf"[{ALPHANUMERIC}{INVISIBLE}_\u0f0b-]"
 _LABELS_BEFORE = regex.compile(rf"(?r)(?:{_LABEL_CHARACTER}++\.)++")
@@ -31,38 +26,40 @@ _LABELS_AFTER = regex.compile(rf"(?:\.{_LABEL_CHARACTER}++)++")
 # A host begins after emphasis, a dash, text in another script, or a word that runs into "www.".
 _LEAD_IN = regex.compile(rf"^[^.]*[^.w]\.(?=www\.[^.]+\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+")
 
-_PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)\Z")
+_PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)(?<!\*)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)\Z")
 _LOCAL_PART_GOES_ON = re.compile(r"[\w.+'%-]{0,64}@")
 _SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s\Z")
 _PATH = re.compile(r"(?::\d{2,5})?/(?![\w-]+\.(?!html?\b|php\b|pdf\b)\w{1,4}\b(?!/))[\w~@#?]")
+# "Lehrer.in", "étudiant.es", "directeur.se"
+_INCLUSIVE_FORM = re.compile(r"[A-ZÄÖÜ][\w-]+\.in|[\w-]*(?:é|élu|[ae]nt)\.es|[\w-]+eur\.se")
 _ASSIGNMENT = re.compile(r" ?(?:[=\[]|[+!]=)")
 
 
 def bare_hosts(text: str) -> Iterator[Host]:
     """Yield what may be a host without a scheme. The caller skips those inside URLs and addresses."""
-    position = 0
+    position, endings = 0, _endings()
     for anchor in _ANCHOR.finditer(text):
-        if anchor.start() < position or not _may_end_host(text, anchor):
+        ending = anchor[1]
+        if (ending and ending.lower() not in endings) or (dot := anchor.start()) < position:
             continue
-        dot = anchor.start()
         left = _LABELS_BEFORE.match(text, max(position, dot - _REACH), dot + 1)
-        right = _LABELS_AFTER.match(text, dot)
-        position = right.end() if right else dot + 1
-        if left and position - left.start() < _REACH and (host := _read_host(text, left.start(), position)):
+        right = left and _LABELS_AFTER.match(text, dot)
+        if not left or not right:
+            continue
+        position = right.end()
+        if position - left.start() < _REACH and (host := _read_host(text, left.start(), position)):
             yield host
 
 
-def _may_end_host(text: str, anchor: re.Match[str]) -> bool:
-    letters = anchor[1].lower()
-    if letters in top_level_domains() or letters in RESERVED_SUFFIXES or letters == "xn":
-        return True
-    return not text[anchor.start() : anchor.end() + 1].isascii()
+@cache
+def _endings() -> frozenset[str]:
+    return top_level_domains() | WORDS["reserved_suffixes"] | {"xn"}
 
 
 def _read_host(text: str, start: int, end: int) -> Host | None:
-    if lead_in := _LEAD_IN.match(text[start:end]):
-        start += lead_in.end()
     written, is_guess = trim_host(text[start:end])
+    if lead_in := _LEAD_IN.match(written):
+        start, written = start + lead_in.end(), written[lead_in.end() :]
     name = canonical_host(visible(written))
     if name is None or "." not in name or _LOCAL_PART_GOES_ON.match(text, end):
         return None
@@ -70,12 +67,12 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
     lead = before(text, start, 4)
     if _PART_OF_SOMETHING.search(lead) and not (has_www and not lead.endswith(("@", "//"))):
         return None
-    doubt = suffix_doubt(name)
-    if (doubt is Doubt.UNKNOWN_SUFFIX and not has_www) or is_registry(name):
-        return None
     end = start + len(written)
     has_path = _PATH.match(text, end, end + 80) is not None
-    if is_guess:
+    doubt = suffix_doubt(name)
+    if (doubt is Doubt.UNKNOWN_SUFFIX and not has_www) or (is_registry(name) and not has_path):
+        return None
+    if is_guess or (not has_www and is_hyphenated(lead)):
         doubt = Doubt.UNCLEAR_BOUNDS
     elif not has_www:
         doubt = doubt or _lookalike_doubt(text, Host(name, start, end), has_path)
@@ -87,7 +84,7 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
     ending = labels[-1]
     if host.name in WORDS["not_hosts"] or text.startswith("(", host.end):
         return Doubt.FILE_OR_CODE
-    if _is_run_on(visible(text[host.start : host.end]).split("."), has_path):
+    if _is_run_on(visible(text[host.start : host.end]), has_path):
         return Doubt.RUN_ON
     if has_path or ending in ("com", "org"):
         return None
@@ -104,17 +101,15 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
     return None
 
 
-def _is_run_on(labels: list[str], has_path: bool) -> bool:
+def _is_run_on(written: str, has_path: bool) -> bool:
     """Say whether these are words or abbreviations, as in "Schule.Es", "Dr.med", "3.de" and "Lehrer.in"."""
-    first, last = labels[0], labels[-1]
-    if last.lower() in ("com", "org", "net") or not last.isascii():
+    first, *middle, last = written.split(".")
+    if last.lower() in ("com", "org", "net") or not last.isascii() or last.lower().startswith("xn--"):
         return False
-    if last.istitle() or (last == "in" and first.istitle()):
+    if last.istitle() or _INCLUSIVE_FORM.fullmatch(written):
         return True
-    if last.isupper() and not has_path and (not first.isupper() or last.lower() not in WORDS["common_suffixes"]):
-        return not last.startswith("XN--")
-    if len(labels) > 2 and first.islower():
+    if has_path or (middle and first.islower()):
         return False
-    return not has_path and (
-        first.isdigit() or (first.lower() in WORDS["abbreviations"]) or (first.isupper() and len(first) == 1)
-    )
+    if last.isupper() and not (first.isupper() and last.lower() in WORDS["common_suffixes"] - {"be", "es", "it"}):
+        return True
+    return first.isdigit() or first.lower() in WORDS["abbreviations"] or (len(first) == 1 and first.isupper())

@@ -23,3 +23,8 @@ def visible(text: str) -> str:
 def before(text: str, position: int, length: int = 1) -> str:
     """Return up to `length` characters that end at `position`."""
     return text[max(0, position - length) : position]
+
+
+def is_hyphenated(lead: str) -> bool:
+    """Say whether `lead` ends with a word that is broken at the end of its line, so that what follows is its rest."""
+    return lead.endswith(("-\n", "-\r\n")) and lead.rstrip()[-2:-1].isalnum()

@@ -22,9 +22,11 @@ _LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_DOT}|{LOOSE_DOT}){_LA
 
 # "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
 _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
-_IN_AUTHORITY = re.compile(r"(?://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*\Z")
-_IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]*/\Z|\.[a-z]{2,}/\Z")
-_REMOTE_PATH = re.compile(r":[~/]|:[A-Za-z][\w.-]*/")
+_IN_AUTHORITY = re.compile(r"(?:(?<!mailto:)//|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*\Z")
+_IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]+/\Z|\.[a-z]{2,}/\Z")
+_REMOTE_PATH = re.compile(r":[~/a-z]|:[A-Z][\w.-]*/")
+# "user:password@host/path" without its scheme
+_USER_BEFORE = re.compile(rf"(?<![\w-])(?!{any_of('email_labels')}:)[a-z][\w.]*:\Z")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
 _LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::[{SPACES}]?<?| (?:-\w+ )*)\Z")
 _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
@@ -57,7 +59,8 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
     if len(value) > _MAX_ADDRESS_LENGTH or _IN_AUTHORITY.search(lead):
         return None
     raw = text[local.start : host.end]
-    doubt = host.doubt or _identifier_doubt(text, lead, local, host) or local.doubt or _weak_doubt(sign, lead, local)
+    host_doubt = host.doubt or _weak_doubt(sign, lead, local)
+    doubt = host_doubt or _identifier_doubt(text, lead, local, host) or local.doubt
     match = Match(
         "email",
         value,
@@ -68,7 +71,7 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
         disguise=_disguise(raw, sign, local),
         registrable=registrable(host.name),
     )
-    return Contact(match, host._replace(doubt=host.doubt or _weak_doubt(sign, lead, local)))
+    return Contact(match, host._replace(doubt=host_doubt))
 
 
 def _host_after(text: str, sign: AtSign) -> Host | None:
@@ -107,6 +110,7 @@ def _identifier_doubt(text: str, lead: str, local: LocalPart, host: Host) -> Dou
         _REMOTE_PATH.match(text, host.end, host.end + 80)
         or _MACHINE_MADE.search(local.text)
         or _LOGIN_LABEL.search(lead[-24:].lower())
+        or (text.startswith(("/", ":"), host.end) and _USER_BEFORE.search(lead))
         or (lead.endswith("/") and _IN_PATH.search(lead))
     )
     return Doubt.IDENTIFIER if is_identifier else None

@@ -7,28 +7,25 @@ from schulcrawler.model import Match
 
 def find_emails(text: str, *, uncertain: bool = False) -> list[Match]:
     """Return the email addresses in `text`, in order. `uncertain` adds the matches of low confidence."""
-    from schulcrawler.extract.emails import search_emails
+    from schulcrawler.extract.contacts import contacts_in
 
-    return _select((address.match for address in search_emails(text)), uncertain)
+    return _select((address.match for address in contacts_in(text).addresses), uncertain)
 
 
 def find_urls(text: str, *, uncertain: bool = False) -> list[Match]:
     """Return the URLs in `text`, with or without a scheme. A password is masked in `value`, but not in `raw`."""
-    from schulcrawler.extract.emails import search_emails
-    from schulcrawler.extract.urls import search_urls
+    from schulcrawler.extract.contacts import contacts_in
 
-    return _select((url.match for url in search_urls(text, search_emails(text))), uncertain)
+    return _select((url.match for url in contacts_in(text).urls), uncertain)
 
 
 def find_domains(text: str, *, bare: bool = True, strip_www: bool = False, uncertain: bool = False) -> list[Match]:
     """Return the hosts of the URLs and addresses in `text` and, with `bare`, the hosts that stand alone."""
+    from schulcrawler.extract.contacts import contacts_in
     from schulcrawler.extract.domains import domains_of
-    from schulcrawler.extract.emails import search_emails
-    from schulcrawler.extract.urls import search_urls
 
-    addresses = search_emails(text)
-    contacts = addresses + search_urls(text, addresses)
-    return _select(domains_of(text, contacts, bare=bare, strip_www=strip_www), uncertain)
+    contacts = contacts_in(text)
+    return _select(domains_of(text, contacts.addresses + contacts.urls, bare=bare, strip_www=strip_www), uncertain)
 
 
 def find_phones(text: str, *, region: str = "DE", uncertain: bool = False) -> list[Match]:

@@ -5,7 +5,8 @@ import re
 import regex
 
 from schulcrawler.extract.characters import INVISIBLE, UNSPACED, visible
-from schulcrawler.extract.hosts import public_suffix, top_level_domains
+from schulcrawler.extract.hosts import MAX_HOST_LENGTH
+from schulcrawler.extract.suffixes import top_level_domains
 from schulcrawler.extract.words import WORDS
 
 _UNSPACED_TAIL = regex.compile(rf"(?<=\.[A-Za-z]{{2,24}})(?:[{UNSPACED}][^.]*|\.[{UNSPACED}]{{7}}.*)\Z")
@@ -16,6 +17,8 @@ _GLUED_WORD = re.compile(r"\.([a-z]{2,})((?:[A-ZÄÖÜ]|\d{3})[^.]*(?:\.\d[^.]*)
 def trim_host(written: str) -> tuple[str, bool]:
     """Return the host with which `written` begins, and whether that is a guess."""
     host = written.rstrip("._-" + INVISIBLE)
+    if len(host) > 2 * MAX_HOST_LENGTH:
+        return host, False
     if not host.isascii() and (tail := _UNSPACED_TAIL.search(host)):
         host = host[: tail.start()]
     head, _, last = host.rpartition(".")
@@ -34,6 +37,5 @@ def trim_host(written: str) -> tuple[str, bool]:
 def _starts_sentence(head: str, last: str) -> bool:
     """Say whether `last` is the next sentence's first word, as in "example.org.Es folgt"."""
     name, _, ending = head.rpartition(".")
-    if not (last[:1].isupper() and name and name != "www" and ending in WORDS["common_suffixes"]):
-        return False
-    return "." not in (public_suffix(f"{head}.{last}") or "")
+    is_word = last.istitle() or (last[:1].isupper() and last.lower() not in top_level_domains())
+    return is_word and name not in ("", "www") and ending in WORDS["common_suffixes"]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, visible
+from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, is_hyphenated, visible
 from schulcrawler.extract.spellings import BRACKETED_DOT, LOOSE_DOT, AtSign, with_plain_dots
 from schulcrawler.model import Disguise, Doubt
 
@@ -22,11 +22,12 @@ _RUN = regex.compile(rf"(?r)(?:{_PIECE})+")
 _LOOSE_RUN = regex.compile(rf"(?r)(?:{_PIECE}|(?<=\w){LOOSE_DOT}(?=\w))+")
 _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
-# The address begins after the last of these: dot leaders, a dash, escaped punctuation, or text in another script.
+# The address begins after the last of these: dot leaders, emphasis, escaped punctuation, or text in another script.
 _LEAD_IN = regex.compile(
-    rf"(?r)\.{{3}}|(?<!^xn)--|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[.'’&*#$~^-]+|\W['’]"
+    rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[.'’&*#$~^-]+|\W['’]"
 )
-_DAMAGED = re.compile(_DAMAGE)
+# A double hyphen may be a dash between a name and its address.
+_UNCLEAR = re.compile(rf"{_DAMAGE}|(?<!xn)--")
 _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
 # RFC 5322 allows these within a local part, but prose also puts them before one.
@@ -87,5 +88,6 @@ def _decode(written: str) -> tuple[str, Disguise | None]:
 def _bounds_doubt(text: str, start: int, end: int, floor: int) -> Doubt | None:
     lead = before(text, start, min(24, start - floor))
     number = _END_OF_NUMBER.search(text, max(floor, start - 4), end)
-    is_unclear = _MAY_CONTINUE.search(lead) or _DAMAGED.search(text, start, end) or (number and number.start() < start)
-    return Doubt.UNCLEAR_BOUNDS if is_unclear else None
+    follows_number = number is not None and number.start() < start
+    is_unclear = _MAY_CONTINUE.search(lead) or is_hyphenated(lead) or _UNCLEAR.search(text, start, end)
+    return Doubt.UNCLEAR_BOUNDS if is_unclear or follows_number else None

@@ -5,35 +5,38 @@ from collections.abc import Iterator
 
 MASK = "***"
 
-# A URL inside another URL or a script has its delimiters escaped, sometimes twice.
+# A URL inside another URL, a script or markup has its delimiters escaped, sometimes twice.
+_AT_SIGNS = ("@", "%40", "%2540", "\\u0040", "\\x40", "&#64;", "&#x40;")
+_AT = f"(?:{'|'.join(map(re.escape, _AT_SIGNS))})"
 _SLASH = r"(?:\\{0,3}/|%(?:25)?2[Ff]|\\u002[Ff]|\\x2[Ff])"
-_COLON = r"(?::|%(?:25)?3[Aa]|\\u003[Aa]|\\x3[Aa])"
-_AT = r"(?:@|%(?:25)?40|\\u0040|\\x40)"
-_USER = rf"(?P<user>(?:(?!{_SLASH}|%(?:25)?3[Aa](?![^\s/@]{{0,200}}:)|\\u003[Aa])[\w.~%+@$!*'=\\-]){{0,200}}+)"
-_HOST_AHEAD = r"(?=[\w\[%{$<])"
+_ESCAPED_COLON = r"(?:%(?:25)?3[Aa]|\\u003[Aa]|\\x3[Aa])"
 
-_LOGIN_START = re.compile(rf"{_SLASH}{_SLASH}{_USER}{_COLON}")
-_ANY_AT = re.compile(_AT)
+_DOUBLE_SLASH = re.compile(_SLASH * 2)
+_BEFORE_AUTHORITY = re.compile(rf"(?:\A|[\s:\"'(=<>]|{_ESCAPED_COLON})\Z")
+_USER = re.compile(rf"(?P<user>(?:(?!{_SLASH})[^\s:?#\"<>\[]){{0,200}}?)(?::|(?P<escaped>{_ESCAPED_COLON}))")
+# "http://example.org,Kontakt:" and the like: the host is over, and prose has begun.
+_HOST_THEN_PROSE = re.compile(r"\.[A-Za-z]{2,}[,;|)\]']|^(?i:mailto|e?-?mail)\Z")
+_PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
+_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\"'<>]|\?\w{{1,64}}=)")
+
 # As in a browser, the last "@" before the path ends the login.
-_PASSWORDS = (
-    re.compile(rf"[^\s/?#\"<>]+(?=@{_HOST_AHEAD})"),
-    re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT}{_HOST_AHEAD})"),
-    # People also write "/", "?" or "#" into a password without escaping it.
-    re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_HOST_AHEAD}(?![\w.-]{{0,200}}@))"),
-)
-_PORT = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[\"'<>\\]|(?P<unless_password>[?#,;)\]|&]))")
-_SECOND_ADDRESS = re.compile(r"@[\w-]+(?:\.[\w-]+)+[,;&|)'\]]")
+_PLAIN_PASSWORD = re.compile(r"[^\s/?#\"<>]+(?=@(?![\w-]{0,63}[/?#][^\s=@]{0,64}(?<!/)@))")
+_ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
+# People also write "/", "?" or "#" into a password without escaping it.
+_ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}(?![\w-]{{0,63}}[/?#]?[\w.-]{{0,63}}(?<!/)@))")
+_HOST_THEN_ADDRESS = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}[,;&|)'\]]")
 
 
 def password_spans(text: str) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each password in a URL's login, in order."""
-    if "@" not in text and not ("40" in text and _ANY_AT.search(text)):
+    if "@" not in text and not (("40" in text or "&#" in text) and any(sign in text for sign in _AT_SIGNS)):
         return
     position = 0
-    while login := _LOGIN_START.search(text, position):
-        position = login.end()
-        if end := _password_end(text, login):
-            yield position, end
+    while slashes := _DOUBLE_SLASH.search(text, position):
+        position = slashes.end()
+        login = _USER.match(text, position)
+        if login and _opens_authority(text, slashes.start()) and (end := _password_end(text, login)):
+            yield login.end(), end
             position = end
 
 
@@ -46,15 +49,18 @@ def mask_passwords(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
+def _opens_authority(text: str, slashes: int) -> bool:
+    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 6), slashes) is not None
+
+
 def _password_end(text: str, login: re.Match[str]) -> int | None:
     start, user = login.end(), login["user"]
-    if user.lower() == "mailto" or text.startswith("//", start):
+    port = _PORT_OF_HOST if ("." in user and "@" not in user) or user == "localhost" else _PORT_OF_ANY_NAME
+    if port.match(text, start) or text.startswith("//", start) or _HOST_THEN_PROSE.search(user):
         return None
-    port = _PORT.match(text, start)
-    if port and (not port["unless_password"] or "." in user or user == "localhost"):
+    first, second = (_ESCAPED_PASSWORD, _PLAIN_PASSWORD) if login["escaped"] else (_PLAIN_PASSWORD, _ODD_PASSWORD)
+    password = first.match(text, start) or second.match(text, start)
+    if password is None:
         return None
-    for pattern in _PASSWORDS:
-        if password := pattern.match(text, start):
-            host = _SECOND_ADDRESS.search(text, start, password.end())
-            return host.start() if host else password.end()
-    return None
+    host = _HOST_THEN_ADDRESS.search(text, start, password.end())
+    return host.start() if host else password.end()

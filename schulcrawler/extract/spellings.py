@@ -6,7 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from schulcrawler.extract.characters import SPACES, before
+from schulcrawler.extract.characters import INVISIBLE, SPACES, before
 from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Disguise
 
@@ -19,15 +19,21 @@ BRACKETED_DOT = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{any_of('dot')}|\.){_CLOSE}"
 LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
 
 _ANY_DOT = re.compile(f"{BRACKETED_DOT}|{LOOSE_DOT}")
-_AT_WORD = rf"[{SPACES}]?(?P<word>(?i:{any_of('at')}|{any_of('weak_at')}|@)){_CLOSE}(?=\w)"
+_AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
+_AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
+_AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@)[_-]?{_CLOSE}(?=\w)"
 # One pattern for each first character: re finds a literal far faster than a member of a class.
 _BRACKETED_ATS = {opener: re.compile(re.escape(opener) + _AT_WORD) for opener in _OPENERS}
 _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
-    "@": (re.compile(rf"@(?=[^\s@.]{{1,130}}+[.{SPACES}]|[^\s@.]{{1,64}}[)\]}}>]|[^\s@.]{{1,64}}\(\.)"), None),
+    "@": (re.compile(rf"@(?=[\w{INVISIBLE}][^@]{{2}})"), None),
     "＠": (re.compile("＠"), "spelled"),
     "%": (re.compile(r"%40(?=[\w-]{1,63}\.)"), "percent"),
+    "&": (re.compile(r"&(?:#0?64|#[Xx]40|commat);"), "entities"),
 }
-_SPACED_AT = re.compile(rf"@[{SPACES}](?=[\w-]{{1,63}}\.\w)")
+# With a space before it alone, "@" names an account on a social network, unless a dotted name comes first.
+_SPACED_AT = re.compile(rf"@(?:[{SPACES}]|(?<=\w\w[{SPACES}]@))(?=[\w-]{{1,63}}\.\w)")
+_DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
+_PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[{{<]{_GAP}(?i:dot)\b)")
 
 
 class AtSign(NamedTuple):
@@ -45,6 +51,8 @@ def at_signs(text: str) -> list[AtSign]:
     signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
     if "@" in text:
         signs.append(_spaced(text))
+    if "dot" in text or "DOT" in text:
+        signs.append(_plain(text, _PROSE_AT, "bracketed"))
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 
 
@@ -59,14 +67,18 @@ def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> It
 
 def _spaced(text: str) -> Iterator[AtSign]:
     for sign in _SPACED_AT.finditer(text):
-        yield AtSign(_before_gap(text, sign.start(), SPACES), sign.end(), "spelled", is_weak=True)
+        start = _before_gap(text, sign.start(), SPACES)
+        if sign[0] != "@" or _DOTTED_NAME.search(before(text, start, 32)):
+            yield AtSign(start, sign.end(), "spelled", is_weak=True)
 
 
 def _bracketed(text: str, pattern: re.Pattern[str]) -> Iterator[AtSign]:
     for sign in pattern.finditer(text):
-        start = _before_gap(text, sign.start(), SPACES + sign[0][0])
-        is_spaced = start < sign.start() or sign[0][-1] in SPACES
-        yield AtSign(start, sign.end(), "bracketed", is_spaced and sign["word"].lower() in WORDS["weak_at"])
+        word = sign["word"].lower()
+        if word in _AT_WORDS:
+            start = _before_gap(text, sign.start(), SPACES + sign[0][0])
+            is_spaced = start < sign.start() or sign[0][-1] in SPACES
+            yield AtSign(start, sign.end(), "bracketed", is_weak=is_spaced and word in WORDS["weak_at"])
 
 
 def _before_gap(text: str, position: int, gap: str) -> int:

@@ -30,7 +30,7 @@ _HOST = regex.compile(
 )
 _EMPTY_LABEL = re.compile(r"\.\.\w|\.-\w")
 # The rest of the host is on the next line, or is for a program to fill in.
-_CUT_OFF = re.compile(r"-\s|[.-]?[${*…]\S|\.\.\.|…|\.[<\[%]")
+_CUT_OFF = re.compile(r"-\s|[.-][${*]\S|[${]|\.\.\.|…|\.[<\[%]|\.\r?\n[a-z]")
 _PORT = re.compile(r"(?:\.(?=[:/][^\s/]))?(?::\d+(?![^\W_]))?")
 _TOKEN_REST = re.compile(r"[\w.@:/%-]*")
 _LINE_BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")
@@ -95,7 +95,7 @@ def _url_with_scheme(text: str, start: int, host_start: int, has_login: bool) ->
     name = canonical_host(visible(written))
     if name is None or name.rpartition(".")[2].isdigit():
         return None
-    is_cut_off = name == "www" or (suffix_doubt(name) is Doubt.UNKNOWN_SUFFIX and _CUT_OFF.match(text, end))
+    is_cut_off = suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
     doubt = Doubt.UNCLEAR_BOUNDS if is_guess or is_cut_off else None
     host = Host(name, host_start, end, doubt or suffix_doubt(name))
     return _url(text, start, end, host, doubt, has_login=has_login)

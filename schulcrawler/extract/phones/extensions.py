@@ -7,7 +7,7 @@ from schulcrawler.extract.characters import SPACES
 from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 from schulcrawler.extract.phones.labels import Says, read_label
 from schulcrawler.extract.phones.plans import Plan, valid_number
-from schulcrawler.extract.phones.reading import Reading
+from schulcrawler.extract.phones.records import Reading
 from schulcrawler.extract.records import rating
 from schulcrawler.extract.words import WORDS
 from schulcrawler.model import Doubt, Match
@@ -41,14 +41,16 @@ def _is_alternative(text: str, found: re.Match[str], reading: Reading) -> bool:
     is_labelled = read_label(word).says is Says.PHONE
     if word and not is_labelled and word not in WORDS["or"]:
         return False
-    if has_unit(text, found.end()) or (not found["dash"] and is_afterword(text, *found.span("digits"))):
+    if has_unit(text, found.end()) or (not found["dash"] and is_afterword(text, found.start("digits"))):
         return False
     if len(digits) > _MAX_EXTENSION:
         # A whole subscriber's number under the same area code
         is_parallel = len(digits) == len(reading.number.national) - reading.number.area_code_length
         return is_parallel and not digits.startswith("0") and bool(word or found["mark"] == "/")
     if found["dash"]:
-        return bool(word) or (found["mark"] not in ("", "\n", "\t") and len(found["dash"]) == 1) or found["mark"] == "/"
+        # A dash with a space after it may also open the next clause or the item of a list.
+        is_tight = len(found["dash"]) == 1 and found["mark"] not in ("\n", "\t")
+        return bool(word) or is_tight or found["mark"] == "/"
     if word in ("durchwahl", "dw"):
         return "-" in last.joint and last.digits == "0"
     if word:

@@ -14,6 +14,7 @@ _MONTH = r"(?:0?[1-9]|1[0-2])"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _HOUR = r"(?:[01]?\d|2[0-4])"
 _CLOCK = r"(?:[01]\d|2[0-4])[0-5][05]"
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _DAY_AND_MONTH = rf"(?:{_DAY}[./]{_MONTH}|{_MONTH}/{_DAY})"
 
 _SHAPES = (
@@ -21,7 +22,7 @@ _SHAPES = (
     rf"{_DAY}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_MONTH}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_YEAR}",  # 3. 6. 2025
     rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}",  # 2025-06-03
     rf"{_DAY}\.{_SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
-    rf"{_DAY}\.(?={_SPACE}?[/+{DASHES}]|{_SPACE}[^\W\d])",  # the first day of 02.-10.04., or 2. Stock
+    rf"{_DAY}\.(?={_SPACE}?[/+{DASHES}]{_SPACE}?\d)",  # the first day of 02.-10.04.
     rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
     rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
     rf"{_MONTH}[./-]{_YEAR}",  # 08/2025
@@ -29,19 +30,22 @@ _SHAPES = (
     rf"{_HOUR}(?::[0-5]\d){{1,2}}(?:[.,]\d+)?",  # 07:45
     rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30
     rf"{_CLOCK}{_TO}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
-    r"\d{1,3}(?:\.\d{1,3}){3}(?<!\.\d\d\.\d\d)(?!\.\d)",  # an IP address
+    rf"{_HOUR} [0-5][05]{_TO}{_HOUR} [0-5][05](?! ?\d)",  # 07 30 - 15 30
+    rf"{_OCTET}(?:\.{_OCTET}){{3}}(?!\.\d)",  # an IP address
     r"0\.\d+(?:\.\d+)*",  # a decimal or a version
     r"97[89](?:[ -]?\d){10}",  # an ISBN
-    r"\d[ -]\d{2,7}-\d{1,6}-[\dX](?<=[\d -]{12}[\dX])",  # an ISBN of ten digits
+    r"\d-\d{2,7}-\d{1,6}-[\dX](?<=[\d-]{12}[\dX])",  # an ISBN of ten digits
 )
 _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
 
 _HOURS = rf"{_HOUR}(?:{_TO}|{_SPACE}{any_of('or')}{_SPACE}){_HOUR}(?:[.:][0-5]\d)?{_SPACE}?(?:Uhr|h|[ap]\.?m)\b"
 _AFTERWORD = re.compile(
-    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}(?:[.:][0-5]\d|\))|{_HOUR}{_SPACE}?(?:h|[ap]m)\b|24/7|\d{{1,3}},\d\d?(?!\d)"
+    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{_SPACE}?(?:h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{_SPACE}?(?:€|ct|Cent)"
+    rf"|{_DAY}\.{_SPACE}?(?i:{any_of('after_ordinals')})\b"
 )
 _POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){_SPACE}([A-ZÀ-Ý][^\W\d]+)")
-_NEXT_WORD = re.compile(rf"{_SPACE}?(?:([€$£%‰°])|([^\W\d_]+))")
+_NOT_TOWNS = WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["phone_hints"] | {"frau", "herr"}
+_NEXT_WORD = re.compile(rf"{_SPACE}?(?:(?P<symbol>[€$£%‰°]|Uhr\b)|(?P<word>[^\W\d_]{{1,20}}))")
 _CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){_SPACE}?\Z")
 _IBAN = re.compile(rf"(?<![^\W_])[A-Z]{{2}}\d\d(?:{_SPACE}?[A-Z\d]{{4}}){{2,7}}(?:{_SPACE}?\d{{1,3}}(?!\d))?")
 
@@ -58,23 +62,21 @@ def iban_end(text: str, start: int) -> int | None:
     return iban.end() if iban else None
 
 
-def is_afterword(text: str, start: int, end: int) -> bool:
-    """Say whether the digits from `start` to `end` begin something that follows a number, such as opening hours."""
-    return bool(_OTHER_FIGURE.match(text, start) or _AFTERWORD.match(text, start)) or (
-        end - start <= 2 and has_unit(text, end)
-    )
+def is_afterword(text: str, start: int) -> bool:
+    """Say whether the digits at `start` begin something that follows a number, such as opening hours."""
+    return bool(_OTHER_FIGURE.match(text, start) or _AFTERWORD.match(text, start))
 
 
 def is_postcode(text: str, start: int) -> bool:
     """Say whether the digits at `start` may be a postcode before its town."""
     postcode = _POSTCODE.match(text, start)
-    return postcode is not None and postcode[1].lower() not in WORDS["phone_labels"] | WORDS["fax_labels"]
+    return postcode is not None and postcode[1].lower() not in _NOT_TOWNS
 
 
-def has_unit(text: str, end: int) -> bool:
+def has_unit(text: str, end: int, *, symbols_only: bool = False) -> bool:
     """Say whether a unit or a counted thing follows the digits that end at `end`."""
-    word = _NEXT_WORD.match(text, end)
-    return word is not None and (word[1] is not None or word[2].lower() in WORDS["units"])
+    unit = _NEXT_WORD.match(text, end)
+    return unit is not None and (bool(unit["symbol"]) or (not symbols_only and unit["word"].lower() in WORDS["units"]))
 
 
 def has_currency(text: str, start: int) -> bool:

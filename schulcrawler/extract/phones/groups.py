@@ -5,14 +5,14 @@ import unicodedata
 from typing import NamedTuple
 
 from schulcrawler.extract.characters import INVISIBLE, SPACES, visible
-from schulcrawler.extract.phones.figures import DASHES, is_afterword, is_postcode
+from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 
 SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/.·•|{DASHES}"  # for a character class
 _MAX_DIGITS = 20  # the 15 of E.164, an exit code and a "(0)"
 _COMPLETE = 8  # with this many digits a number may be over, so that what follows may be something else
 
-_GROUP = re.compile(rf"([{SEPARATORS}]{{0,5}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
-_JOINT = re.compile(r" {0,2}[-/.·•|]? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?\(?")
+_GROUP = re.compile(rf"([{SEPARATORS}]{{0,7}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
+_JOINT = re.compile(r" {0,2}[-/.·•|]? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?|\) \(")
 _PLAIN = str.maketrans("[]" + SPACES + DASHES, "()" + " " * len(SPACES) + "-" * len(DASHES))
 
 
@@ -25,14 +25,14 @@ class Group(NamedTuple):
     end: int
 
 
-def groups_from(text: str, start: int) -> tuple[list[Group], bool]:
+def groups_from(text: str, start: int, limit: int = _MAX_DIGITS) -> tuple[list[Group], bool]:
     """Return the groups from `start` that may belong together, and whether unexplained digits follow them."""
     groups: list[Group] = []
     position, count = start, 0
-    while found := _GROUP.match(text, position):
+    while len(groups) < limit and (found := _GROUP.match(text, position)):
         joint = visible(found[1]).translate(_PLAIN) if groups else ""
         group = Group(joint, _ascii_digits(found[2]), *found.span(2))
-        if groups and _parts(text, group, count):
+        if groups and _parts(text, groups, group, count):
             break
         count += len(group.digits)
         if count > _MAX_DIGITS:
@@ -47,16 +47,18 @@ def digits_of(groups: list[Group]) -> str:
     return "".join(group.digits for group in groups)
 
 
-def _parts(text: str, group: Group, count: int) -> bool:
-    """Say whether `group` begins something new after `count` digits."""
-    if not _JOINT.fullmatch(group.joint):
+def _parts(text: str, groups: list[Group], group: Group, count: int) -> bool:
+    """Say whether `group` begins something new after `groups`, which hold `count` digits."""
+    joint, last = group.joint, groups[-1]
+    if not _JOINT.fullmatch(joint):
         return True
-    if count < _COMPLETE or group.joint in ("", "-", ".", "/"):
+    if count < _COMPLETE or joint in ("", "-", ".", "/"):
         return False
-    if "(" in group.joint or group.joint.strip() in (".", "·", "•", "|", ")") or group.joint.startswith("  "):
+    if "(" in joint or joint.strip() in (".", "·", "•", "|", ")") or joint.startswith("  "):
         return True
-    is_long = count >= (10 if len(group.digits) == 5 else 11)
-    return is_afterword(text, group.start, group.end) or (is_long and is_postcode(text, group.start))
+    has_extension = last.joint == "-" and len(groups) > 2 and len(last.digits) <= 4 and count > _COMPLETE
+    is_count = len(group.digits) <= 2 < len(last.digits) and has_unit(text, group.end)
+    return (has_extension and "-" in joint) or is_count or is_afterword(text, group.start)
 
 
 def _ascii_digits(digits: str) -> str:

@@ -11,10 +11,11 @@ from schulcrawler.extract.words import WORDS, any_of
 
 _REACH = 80
 _MAX_WORDS = 8
-_WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷]")
+_WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷#]")
 _SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
 _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
-_LABEL_AFTER = re.compile(rf"[{SPACES}]?\(([^\W\d]{{3,12}})\.?\)(?![{SPACES}:]*[\d+])")
+_LABEL_AFTER = re.compile(rf"[{SPACES}]?\(([^\W\d]{{3,12}})\.?\)(?!:)")
+_INITIAL = re.compile(r"(?:(?:\A|[|,;·•(]|\A )\s?(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
 
 
@@ -33,10 +34,13 @@ class Label(NamedTuple):
 
     says: Says = Says.NOTHING
     is_fax: bool = False
+    stands_before: bool = True
 
 
 def label_before(text: str, start: int, floor: int = 0) -> Label:
     """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
+    if floor and (suffix := _LABEL_AFTER.match(text, floor, start)):
+        floor = suffix.end()  # it belongs to the number before
     lead = before(text, start, min(_REACH, start - floor))
     line, _, own = lead.replace("\t", "\n").rpartition("\n")
     if _WORD.search(own):
@@ -48,36 +52,39 @@ def label_before(text: str, start: int, floor: int = 0) -> Label:
     return read_label(cell) if len(cell.split()) <= 4 or cell.endswith(":") else Label()
 
 
-def label_after(text: str, end: int) -> Label:
+def label_after(text: str, end: int, otherwise: Label) -> Label:
     """Read a label such as "(Fax)" after the number that ends at `end`."""
     suffix = _LABEL_AFTER.match(text, end)
     label = read_label(suffix[1]) if suffix else Label()
-    return label if label.says is Says.PHONE else Label()
+    return label._replace(stands_before=False) if label.says is Says.PHONE else otherwise
 
 
 @lru_cache(maxsize=2048)
 def read_label(phrase: str) -> Label:
     """Read the words that end `phrase`. The nearest one that says anything decides."""
     clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
-    words = _WORD.findall(clause)[-_MAX_WORDS:]
-    if words and words[-1] in ("T", "F", "M") and (len(words) == 1 or not words[-2].istitle() or ":" in clause[-3:]):
-        return Label(Says.PHONE, is_fax=words[-1] == "F")
-    distance = 0
-    for word in map(str.lower, reversed(words)):
+    if initial := _INITIAL.search(clause, max(0, len(clause) - 8)):
+        return Label(Says.PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
+    verdict, distance, names_number = Label(), 0, False
+    for word in map(str.lower, reversed(_WORD.findall(clause)[-_MAX_WORDS:])):
         if word.isdigit():
             break
-        if word in WORDS["fillers"] or word in WORDS["number_words"]:
+        if word in WORDS["number_words"] or word in WORDS["fillers"]:
+            names_number = names_number or word in WORDS["number_words"]
             continue
-        says = _meaning(word)
+        says = Says.OTHER if names_number and word in WORDS["other_number_stems"] else _meaning(word)
         if says is Says.PHONE:
             is_fax = _is_fax(word) and distance <= 2 and not _BOTH.search(clause)
             return Label(Says.PHONE if distance == 0 else Says.MAYBE_PHONE, is_fax)
-        if says is Says.MAYBE_PHONE or (says is not Says.NOTHING and distance == 0):
+        if says is Says.MAYBE_PHONE:
+            verdict = Label(says)
+        elif says is not Says.NOTHING and distance == 0:
             return Label(says)
         distance += 1
-    return Label()
+    return verdict
 
 
+@lru_cache(maxsize=4096)
 def _meaning(word: str) -> Says:
     if word in WORDS["phone_labels"] or _is_fax(word) or any(stem in word for stem in WORDS["phone_stems"]):
         return Says.PHONE

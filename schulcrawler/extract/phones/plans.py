@@ -8,6 +8,7 @@ from phonenumbers import PhoneNumberFormat, PhoneNumberType
 
 from schulcrawler.model import PhoneType
 
+_OPEN_LENGTH_COUNTRIES = (43, 49)  # Austria and Germany
 _TYPES: dict[int, PhoneType] = {PhoneNumberType.MOBILE: "mobile", PhoneNumberType.FIXED_LINE: "fixed"}
 
 
@@ -17,7 +18,6 @@ class Plan(NamedTuple):
     region: str
     country_code: str
     trunk_prefix: str  # what national numbers begin with in writing; empty in Portugal, Spain and the US
-    is_open: bool  # numbers have no set length, so that validity says little, as in Germany and Austria
 
 
 class Number(NamedTuple):
@@ -29,6 +29,11 @@ class Number(NamedTuple):
     national: str  # without the trunk prefix
     area_code_length: int
 
+    @property
+    def has_open_length(self) -> bool:
+        """Whether extensions are dialled as part of the number, so that almost any length is valid."""
+        return self.country_code in _OPEN_LENGTH_COUNTRIES
+
 
 @cache
 def plan_for(region: str) -> Plan:
@@ -36,13 +41,12 @@ def plan_for(region: str) -> Plan:
     code = region.upper()
     metadata = phonenumbers.PhoneMetadata.metadata_for_region(code) if code in phonenumbers.SUPPORTED_REGIONS else None
     example = phonenumbers.example_number(code) if metadata else None
-    if metadata is None or metadata.fixed_line is None or example is None:
+    if metadata is None or example is None:
         raise ValueError(f"Unknown region {region!r}: use a two-letter country code such as DE, AT or GB")
     prefix = metadata.national_prefix or ""
     written = phonenumbers.normalize_digits_only(phonenumbers.format_number(example, PhoneNumberFormat.NATIONAL))
     is_written = written == prefix + phonenumbers.national_significant_number(example)
-    is_open = len(metadata.fixed_line.possible_length) > 3
-    return Plan(code, str(metadata.country_code), prefix if is_written else "", is_open)
+    return Plan(code, str(metadata.country_code), prefix if is_written else "")
 
 
 @lru_cache(maxsize=8192)

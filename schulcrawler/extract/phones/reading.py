@@ -1,79 +1,52 @@
-"""Choose the groups of digits that make a number, and say whether they are written like one."""
+"""Choose the groups of digits that make a number, where a second number or a postcode may follow it."""
 
-import re
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
+from schulcrawler.extract.phones.confidence import is_well_formed
 from schulcrawler.extract.phones.figures import is_postcode
-from schulcrawler.extract.phones.groups import Group, digits_of, groups_from
-from schulcrawler.extract.phones.plans import Number, Plan, valid_number
+from schulcrawler.extract.phones.groups import Group, groups_from
+from schulcrawler.extract.phones.plans import Plan, valid_number
+from schulcrawler.extract.phones.records import Reading
 
-_MIN_DIGITS = 6
-_USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
-_NORTH_AMERICA = 1
-_OPEN_PLAN_COUNTRIES = (43, 49)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
-
-
-class Reading(NamedTuple):
-    """A valid number and the groups that spell it."""
-
-    number: Number
-    groups: list[Group]
-    is_international: bool
-    has_leftovers: bool = False  # digits follow that may or may not belong to it
+MIN_DIGITS = 6
+_LONGEST_USUAL = 11  # a longer national number may be two
+_AUSTRIA = 43
 
 
 def read_number(text: str, start: int, plan: Plan, *, has_plus: bool, is_labelled: bool) -> Reading | None:
     """Return the number whose first digit is at `start`, if there is one."""
-    readings, has_more = _readings(text, start, plan, has_plus, is_labelled)
+    groups, has_more = groups_from(text, start)
+    readings = _readings(groups, plan, has_plus, is_labelled)
     if not readings:
         return None
-    longest = readings[-1]
-    following = groups_from(text, start)[0][len(longest.groups) :]
-    for reading, longer in pairwise(readings):
-        if _is_complete(reading) and _begins_alternative(reading, longer.groups[len(reading.groups)]):
+    for reading, _ in pairwise(readings):
+        following = groups[len(reading.groups)]
+        if reading.is_complete and (_is_other_ending(reading, following) or _is_postcode(text, reading, following)):
             return reading
-    if not following and not has_more and len(longest.number.national) < _USUAL_LENGTHS.stop - 1:
+    longest = readings[-1]
+    rest = groups[len(longest.groups) :]
+    if not rest and not has_more and len(longest.number.national) <= _LONGEST_USUAL:
         return longest
     for reading in readings:
-        if _is_complete(reading) and _another_follows(text, reading, plan):
+        if reading.is_complete and _another_follows(text, reading, plan):
             return reading
-    if not following:
+    if not rest:
         return longest._replace(has_leftovers=has_more)
-    is_explained = "/" in following[0].joint or is_postcode(text, following[0].start)
-    if not is_explained and " " not in following[0].joint:
-        return None  # the start of a longer code
-    return longest._replace(has_leftovers=not is_explained)
+    if "/" in rest[0].joint or is_postcode(text, rest[0].start):
+        return longest
+    # Digits that go on without a space make a longer code.
+    return longest._replace(has_leftovers=True) if " " in rest[0].joint else None
 
 
-def is_well_formed(text: str, reading: Reading) -> bool:
-    """Say whether the digits are grouped as people group a phone number, which validity alone does not show."""
-    number, groups = reading.number, reading.groups
-    written = text[groups[0].start : groups[-1].end]
-    if _is_series(groups) or _THOUSANDS.fullmatch(written) or (len(groups) == 2 and groups[1].joint == "."):
-        return False
-    if reading.is_international:
-        return True
-    prefix_length = len(digits_of(groups)) - len(number.national)
-    breaks = [end - prefix_length for end in accumulate(len(group.digits) for group in groups[:-1])]
-    if number.country_code == _NORTH_AMERICA:
-        return 3 in breaks and set(breaks) <= {0, 3, 6}
-    if number.country_code in _OPEN_PLAN_COUNTRIES:
-        return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
-    return bool(breaks) and breaks[0] <= 5 and all(len(group.digits) > 1 for group in groups[1:])
-
-
-def _readings(text: str, start: int, plan: Plan, has_plus: bool, is_labelled: bool) -> tuple[list[Reading], bool]:
-    """Return every valid number that begins at `start`, shortest first."""
-    groups, has_more = groups_from(text, start)
+def _readings(groups: list[Group], plan: Plan, has_plus: bool, is_labelled: bool) -> list[Reading]:
+    """Return every valid number with which `groups` begin, shortest first."""
     readings, digits = [], ""
     for count, group in enumerate(groups, 1):
         digits += group.digits
-        dialled = _dialled(digits, plan, has_plus, is_labelled) if len(digits) >= _MIN_DIGITS else None
+        dialled = _dialled(digits, plan, has_plus, is_labelled) if len(digits) >= MIN_DIGITS else None
         if dialled and (number := valid_number(dialled, plan.region)):
-            readings.append(Reading(number, groups[:count], dialled.startswith("+")))
-    return readings, has_more
+            readings.append(Reading(number, groups[:count], has_plus, dialled.startswith("+")))
+    return readings
 
 
 def _dialled(digits: str, plan: Plan, has_plus: bool, is_labelled: bool) -> str | None:
@@ -85,40 +58,36 @@ def _dialled(digits: str, plan: Plan, has_plus: bool, is_labelled: bool) -> str 
     return "+" + digits if is_labelled and digits.startswith(plan.country_code) and len(digits) > 10 else None
 
 
-def _is_complete(reading: Reading) -> bool:
-    return reading.number.country_code not in _OPEN_PLAN_COUNTRIES or len(reading.number.national) >= 7
-
-
 def _another_follows(text: str, reading: Reading, plan: Plan) -> bool:
-    groups, _ = groups_from(text, reading.groups[-1].start)
-    if len(groups) < 2 or groups[1].joint == ".":
+    last_and_next, _ = groups_from(text, reading.groups[-1].start, limit=2)
+    if len(last_and_next) < 2 or last_and_next[1].joint == ".":
         return False
-    others, _ = _readings(text, groups[1].start, plan, has_plus=False, is_labelled=False)
-    return any((len(other.groups) == 1 and _is_complete(other)) or is_well_formed(text, other) for other in others)
+    others = _readings(groups_from(text, last_and_next[1].start)[0], plan, has_plus=False, is_labelled=False)
+    return any(is_well_formed(other) or (len(other.groups) == 1 and other.is_complete) for other in others)
 
 
-def _begins_alternative(reading: Reading, following: Group) -> bool:
-    """Say whether `following` is another ending for the number, as in "030 23125-100/101"."""
+def _is_other_ending(reading: Reading, following: Group) -> bool:
+    """Say whether `following` replaces the end of the number, as in "030 23125-100/101", or else extends it."""
     if following.joint.strip() != "/":
         return False
     last = reading.groups[-1]
-    return "-" in last.joint or len(last.digits) >= 6 or (following.joint != "/" and len(reading.number.national) > 8)
+    if "-" in last.joint and len(reading.groups) > 2 and len(last.digits) <= 4:
+        return True
+    if len(following.digits) >= MIN_DIGITS and len(reading.number.national) > 8:
+        return True
+    if reading.number.country_code == _AUSTRIA:
+        return False  # there, a slash sets off an extension
+    return len(last.digits) >= 6 + ("/" in last.joint) or (following.joint != "/" and len(reading.number.national) > 8)
 
 
-def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
-    number, groups = reading.number, reading.groups
-    if number.phone_type != "fixed":
-        return any(3 <= place <= 4 for place in breaks) and (
-            len(groups[0].digits) != 2 or (groups[2:3] != [] and groups[2].joint != " ")
-        )
-    if number.area_code_length not in breaks:
+def _is_postcode(text: str, reading: Reading, following: Group) -> bool:
+    """Tell "030 23125100 10115 Berlin" from "030 231 25100 Frau Probe" by how the number is grouped so far."""
+    length = 4 if reading.number.country_code == _AUSTRIA else 5
+    if len(following.digits) != length or " " not in following.joint or not is_postcode(text, following.start):
         return False
-    index = breaks.index(number.area_code_length) + 1
-    # "02 21 / 12 34 56" is an area code in pairs; "02 21 12 34 56" may be any five figures.
-    is_marked = index == 1 or groups[index].joint != " " or len(groups[0].digits) != 2 or len(groups[index].digits) > 2
-    return is_marked and not groups[index].digits.startswith("0") and sum(len(g.digits) == 1 for g in groups[1:-1]) < 2
-
-
-def _is_series(groups: list[Group]) -> bool:
-    steps = {int(second.digits) - int(first.digits) for first, second in pairwise(groups)}
-    return len(groups) >= 4 and len(steps) == 1
+    last = reading.groups[-1]
+    return (
+        len(reading.number.national) >= 9
+        or not 2 < len(last.digits) < 6
+        or ("-" in last.joint and len(reading.groups) > 2)
+    )
