@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, ValidationError, convert
 
@@ -27,6 +27,9 @@ class Options(Struct, frozen=True, kw_only=True):
     max_pages: Annotated[Count, _about("Pages and documents to request. 0 is no limit.")] = 500
     max_depth: Annotated[Count, _about("Links to follow from the start page. 0 is no limit.")] = 0
     max_minutes: Annotated[Span, _about("Minutes to crawl. 0 is no limit.")] = 0
+    max_assets: Annotated[
+        int, Meta(ge=1, le=10**9), _about("Scripts and style sheets to request; as many images; a tenth as many feeds.")
+    ] = 1000
     delay: Annotated[Span, _about("Least pause in seconds between one answer and the next request.")] = 1
     concurrency: Annotated[int, Meta(ge=1, le=64), _about("Requests in flight while the pause is 0.")] = 1
     timeout: Annotated[Limit, _about("Seconds for one request. A document and a retry get three times that.")] = 10
@@ -101,6 +104,8 @@ def _checked_value(name: str, given: object) -> object:
         # The URLs of `notify` hold tokens.
         shown = "this value" if name == "notify" else repr(given)
         raise UsageError(f"{name} cannot be {shown}; {_expectation(name, given)}") from None
+    if name == "render_hosts":
+        return tuple(map(_host, cast(tuple[str, ...], value)))
     return _region(str(value)) if name == "region" and value else value
 
 
@@ -135,6 +140,18 @@ def _is_large(given: object) -> bool:
         return math.fabs(float(str(given))) > 1000
     except ValueError:
         return False
+
+
+def _host(given: str) -> str:
+    from ada_url import URL
+
+    try:
+        url = URL(given if "://" in given else f"https://{given}")
+    except ValueError:
+        url = None
+    if url is None or url.pathname != "/" or "*" in given:
+        raise UsageError(f"render_hosts cannot hold {given!r}; give hosts such as cdn.example.org")
+    return url.host
 
 
 def _region(code: str) -> str:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from schulcrawler.model import Obstacle
+
 
 class Reason(StrEnum):
     """Why a URL was not read, or why a crawl is not complete. Reports show these names."""
@@ -38,6 +40,9 @@ class Reason(StrEnum):
     INTERNAL_ERROR = "internal_error"
 
 
+LEFT_OVER = frozenset((Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT, Reason.TIME_LIMIT, Reason.INTERRUPTED, Reason.GAVE_UP))
+
+
 class Skip(Exception):
     """Ends the visit to one URL."""
 
@@ -46,6 +51,10 @@ class Skip(Exception):
         self.reason = reason
         self.detail = detail
         self.status = status
+
+    @property
+    def cause(self) -> str:
+        return self.detail or (f"HTTP {self.status}" if self.status else self.reason)
 
     @property
     def is_outage(self) -> bool:
@@ -57,7 +66,7 @@ class Skip(Exception):
     @property
     def leaves_gap(self) -> bool:
         """The public may be able to read what we could not, so the audit is partial."""
-        return self.is_outage or self.reason in _GAPS
+        return self.is_outage or self.reason in _GAPS or self.detail == Obstacle.TOO_COSTLY
 
 
 _GAPS = frozenset(Reason) - {

@@ -96,13 +96,13 @@ class Site:
     def __init__(self, options: Options) -> None:
         self.folder = _folder(options.start)
         start = _start_address(FOLDER_ORIGIN if self.folder else options.start)
-        self._prefix = _prefix(options.within, start)
+        self.prefix = _prefix(options.within, start)
         self._exclude = [_path_glob(glob) for glob in options.exclude]
         self._subdomains = options.subdomains
-        if self._prefix and start.path == "/" and not start.query:
-            start = start._replace(path=self._prefix + "/")
+        if self.prefix and start.path == "/" and not start.query:
+            start = start._replace(path=self.prefix + "/")
         self.start = start
-        self._home = start
+        self.settle(start)
         if refusal := self.refusal(start):
             option = "within" if refusal == "off_site" else "exclude"
             raise UsageError(f"{option} leaves out the start page {start.url}")
@@ -116,15 +116,17 @@ class Site:
     def name(self) -> str:
         """A safe folder name that twins share and different sites never do."""
         if self.folder:
-            readable, exact = f"folder_{self.folder.name}{self._prefix}", f"{self.folder}\n{self._prefix}"
+            readable, exact = f"folder_{self.folder.name}{self.prefix}", f"{self.folder}\n{self.prefix}"
         else:
-            readable = exact = self.start.server + self._prefix
+            readable = exact = self.start.server + self.prefix
             if re.fullmatch(r"[a-z0-9][a-z0-9.-]{,200}(:\d+)?", exact):
                 return exact.replace(":", "_")
         digest = hashlib.sha256(exact.encode(errors="replace")).hexdigest()[:8]
         return f"{re.sub(r'[^A-Za-z0-9.-]+', '_', readable).strip('_.-')[:80]}_x{digest}"
 
     def is_own(self, url: str) -> bool:
+        if url.startswith(self._root):
+            return True
         address = address_of(url)
         return address is not None and self.serves(address)
 
@@ -136,10 +138,10 @@ class Site:
         """Why the address may not be requested, robots.txt aside."""
         if not self.serves(address):
             return "off_site"
-        if not self._prefix and not self._exclude:
+        if not self.prefix and not self._exclude:
             return None
         path = unquote(address.path)
-        if not f"{path}/".startswith(unquote(self._prefix) + "/"):
+        if not f"{path}/".startswith(unquote(self.prefix) + "/"):
             return "off_site"
         spellings = (path, path + unquote(address.query))
         return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
@@ -147,11 +149,12 @@ class Site:
     def settle(self, landing: Address) -> None:
         """Take the twin on which the start page answered as the one to ask."""
         if landing.server == self.start.server:
-            self._home = landing
+            self.home = landing
+            self._root = f"{landing.origin}/"
 
     def preferred(self, address: Address) -> Address:
         """The same page on the twin that answers, which spares the host a redirect."""
-        home = self._home
+        home = self.home
         if self.folder and address.path.endswith("/index.html"):
             address = address._replace(path=address.path.removesuffix("index.html"))
         if self.folder and address.query:

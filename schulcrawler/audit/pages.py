@@ -71,7 +71,9 @@ class Pages:
     def confirm(self, key: str, url: str) -> list[Hit]:
         """Carry the hits of a page's last reading over into this audit."""
         page, audit = self._db.execute("SELECT id, audit FROM pages WHERE key = ?", (key,)).fetchone()
-        self._db.execute("UPDATE pages SET url = ?, audit = ?, read_at = ? WHERE id = ?", (url, self._audit, now(), page))
+        self._db.execute(
+            "UPDATE pages SET url = ?, audit = ?, read_at = ? WHERE id = ?", (url, self._audit, now(), page)
+        )
         rows = self._db.execute(
             "UPDATE hits SET audit = ? WHERE page = ? AND audit = ? RETURNING hit", (self._audit, page, audit)
         )

@@ -9,7 +9,6 @@ CREATE TABLE audits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     started_at TEXT NOT NULL,
     fingerprint TEXT NOT NULL,  -- our version and the options that shape results
-    region TEXT,
     finished_at TEXT,           -- NULL, like the columns below, until a report is written
     status TEXT,
     counts TEXT                 -- JSON, for the trend

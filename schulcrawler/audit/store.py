@@ -29,6 +29,7 @@ class Audit(NamedTuple):
     id: int
     started_at: str
     is_resumed: bool
+    fingerprint: str = ""
 
 
 class Store:
@@ -54,8 +55,7 @@ class Store:
     def _prepare(self, path: Path, label: str) -> None:
         is_new = _format(self.db, path) == 0
         self.db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-            "PRAGMA secure_delete = ON"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;PRAGMA secure_delete = ON"
         )
         if is_new:
             schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
@@ -69,23 +69,31 @@ class Store:
         return bytes(self.db.execute("SELECT id_key FROM site").fetchone()[0])
 
     def begin(self, fingerprint: str, *, resume: bool = False) -> Audit:
-        """Start an audit, or go on with the last one if it was cut off and its results still hold."""
-        last = self.db.execute("SELECT id, started_at, fingerprint, status FROM audits ORDER BY id DESC").fetchone()
+        """Start an audit, or go on with the last one if asked to and its results still hold."""
+        last = self.db.execute("SELECT id, started_at, fingerprint FROM audits ORDER BY id DESC").fetchone()
         with self.db:
-            if resume and last and last[2] == fingerprint and last[3] != "complete":
+            if resume and last and last[2] == fingerprint:
                 self.db.execute("UPDATE audits SET finished_at = NULL, status = NULL WHERE id = ?", last[:1])
-                return Audit(last[0], last[1], is_resumed=True)
+                return Audit(last[0], last[1], is_resumed=True, fingerprint=fingerprint)
             self.db.execute("DELETE FROM visits")
             self.db.execute("DELETE FROM notes")
             row = self.db.execute(
                 "INSERT INTO audits (started_at, fingerprint) VALUES (?, ?) RETURNING id, started_at",
                 (now(), fingerprint),
             ).fetchone()
-            return Audit(row[0], row[1], is_resumed=False)
+            return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
 
-    def note(self, topic: str, note: str | int) -> bool:
-        """Remember something for the length of this audit. True if it is new."""
-        return self.db.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (topic, note)).rowcount > 0
+    def note(self, topic: str, note: str | int) -> int:
+        """Remember something for the length of this audit, and say how often it was noted before."""
+        statement = "INSERT INTO notes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count - 1"
+        return int(self.db.execute(statement, (topic, note)).fetchone()[0])
+
+    def count(self, topic: str, note: str) -> int:
+        row = self.db.execute("SELECT count FROM notes WHERE topic = ? AND note = ?", (topic, note)).fetchone()
+        return int(row[0]) if row else 0
+
+    def unnote(self, topic: str, note: str) -> None:
+        self.db.execute("DELETE FROM notes WHERE topic = ? AND note = ?", (topic, note))
 
     def notes(self, topic: str) -> list[str]:
         return [note for (note,) in self.db.execute("SELECT note FROM notes WHERE topic = ? ORDER BY note", (topic,))]

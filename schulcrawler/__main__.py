@@ -1,0 +1,3 @@
+from schulcrawler.cli.main import main
+
+main()

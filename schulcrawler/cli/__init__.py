@@ -1,0 +1,1 @@
+"""The `schulcrawler` command. Its modules import late, so that `extract` starts without Scrapy."""

@@ -1,0 +1,91 @@
+"""`scrapy crawl`, with our checks, summary and exit statuses for the `site` spider."""
+
+import argparse
+import shlex
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import get_origin
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.utils.conf import closest_scrapy_cfg
+
+from schulcrawler.config import plan_for
+from schulcrawler.crawl.spider import SiteSpider
+from schulcrawler.errors import AuditError, Exit, UsageError
+from schulcrawler.options import OPTION_TYPES, nearest, plain_type
+from schulcrawler.running.progress import complain, say
+from schulcrawler.running.single import audit_one
+
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+
+class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        self._arguments: list[str] = opts.spargs
+        try:
+            if opts.loglevel:
+                opts.loglevel = opts.loglevel.upper()
+                if opts.loglevel not in _LOG_LEVELS:
+                    raise UsageError(f"-L cannot be '{opts.loglevel}'; choose from {', '.join(_LOG_LEVELS)}")
+            for argument in self._arguments:
+                if "=" not in argument:
+                    raise UsageError("-a takes a name and a value, as in -a start=https://www.example.org/")
+        except UsageError as error:
+            complain(error)
+            sys.exit(Exit.USAGE)
+        super().process_options(args, opts)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        process = self.crawler_process
+        assert process
+        names = process.spider_loader.list()
+        try:
+            if args and args[0] not in names:
+                raise UsageError(f"there is no spider '{args[0]}'; {nearest(args[0], names)}")
+            spider = process.spider_loader.load(args[0]) if args else None
+            if not (spider and issubclass(spider, SiteSpider)):
+                super().run(args, opts)
+                return
+            if len(args) > 1:
+                raise UsageError("each option goes after -a, as in: scrapy crawl site -a start=URL -a max_pages=50")
+            if not isinstance(process, AsyncCrawlerProcess):
+                raise UsageError("the site spider needs Scrapy's asyncio reactor")
+            # A feed on standard output must stay parseable.
+            with redirect_stdout(sys.stderr if "stdout:" in process.settings["FEEDS"] else sys.stdout):
+                self.exitcode = self._audit(process, spider)
+        except AuditError as error:
+            complain(error)
+            self.exitcode = error.status
+
+    def _audit(self, process: AsyncCrawlerProcess, spider: type[SiteSpider]) -> Exit:
+        typed = _options(self._arguments)
+        demo = Path(closest_scrapy_cfg()).parent / "site"
+        is_demo = "start" not in typed and demo.is_dir()
+        plan = plan_for(typed, fallback_start=str(demo) if is_demo else None)
+        if is_demo and plan.options.start == str(demo):
+            say("No start was given, so this audits the demo school in site/. For your own site, add -a start=URL")
+
+        def spell(changes: Mapping[str, object]) -> str:
+            options = {**typed, **{name: str(value).lower() for name, value in changes.items()}}
+            options.pop("notify", None)  # Its URLs hold tokens.
+            pairs = (part for name, value in options.items() for part in ("-a", f"{name}={value}"))
+            return shlex.join(["scrapy", "crawl", spider.name, *pairs])
+
+        return audit_one(process, plan, spell, spider)
+
+
+def _options(arguments: list[str]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for argument in arguments:
+        name, _, value = argument.partition("=")
+        if name in ("_job", "_version"):  # Scrapyd's own
+            continue
+        if name in options and options[name] != value:
+            if name not in OPTION_TYPES or get_origin(plain_type(name)) is not tuple:
+                raise UsageError(f"{name} is given twice")
+            value = f"{options[name]},{value}"
+        options[name] = value
+    return options

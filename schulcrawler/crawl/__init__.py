@@ -1,0 +1,1 @@
+"""From a start URL to items: everything that speaks to the site."""

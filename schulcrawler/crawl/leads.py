@@ -1,0 +1,57 @@
+"""Which links lead further into the site, which limit each counts against, and which promise contacts."""
+
+import re
+from functools import lru_cache
+
+from schulcrawler.audit.pages import Lead
+from schulcrawler.crawl.formats import by_name
+from schulcrawler.model import Content, Hit, LinkRole
+from schulcrawler.scope import Site, address_of
+
+_CONTACT_WORDS = re.compile(
+    r"""impressum | imprint | kontakt | contact | contato | contatt | kollegium | lehrer | lehrkr | lehrpers | ansprech
+      | schulleitung | sekretariat | verwaltung | mitarbeit | sprechstunde | sprechzeit | eltern(?:bei|ver|rat)
+      | (?:f|foe|fo|fö|f%c3%b6)rderverein | datenschutz | beratung | sozialarbeit | (?:ue|ü|%c3%bc)ber.uns
+      | (?<![a-z])(?:team|staff|people|personal|personen|faculty|about|directory|equipa|equipe|equipo)(?![a-z])
+      | teachers | governors | docentes | professor | profesor | secretar | enseignants | mentions.l | aviso.legal""",
+    re.VERBOSE,
+)
+_WRITTEN_PLACES = ("text", "hidden", "comment")
+
+
+@lru_cache(maxsize=4096)
+def promises_contacts(words: str) -> bool:
+    return _CONTACT_WORDS.search(words.lower()) is not None
+
+
+@lru_cache(maxsize=4096)
+def lead_to(url: str, role: LinkRole = "page") -> Lead | None:
+    if role == "mention" or not (address := address_of(url)):
+        return None
+    expected = by_name(address.path)
+    if expected in ("image", "media", "asset", "data"):
+        return Lead(address.url, expected)
+    if expected or role in ("page", "frame"):
+        return Lead(address.url, "page")
+    return Lead(address.url, role)
+
+
+def take_leads(content: Content, site: Site) -> list[Lead]:
+    """Move the links to the site's own URLs out of the content: they are no findings, unless they hold a login."""
+    leads: dict[Lead, None] = {}
+    kept = []
+    for link in content.links:
+        is_own = site.is_own(link.url)
+        if not is_own or "@" in link.url:
+            kept.append(link)
+        if is_own and (lead := lead_to(link.url.partition("#")[0], link.role)):
+            leads[lead._replace(is_promising=True) if promises_contacts(link.text) else lead] = None
+    content.links = kept
+    return list(leads)
+
+
+def lead_in_text(hit: Hit) -> Lead | None:
+    """A URL of the site that is written out. In code it is more often an endpoint than a page."""
+    lead = lead_to(hit.value.partition("#")[0])
+    is_document = by_name(hit.value.partition("?")[0]) == "document"
+    return lead if hit.place in _WRITTEN_PLACES or is_document else None

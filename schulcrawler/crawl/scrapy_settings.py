@@ -1,0 +1,43 @@
+"""What the audit changes in Scrapy's settings. A user's own spiders keep the stock components."""
+
+from typing import Any
+
+from scrapy.logformatter import LogFormatter
+from scrapy.settings.default_settings import DOWNLOADER_MIDDLEWARES_BASE, EXTENSIONS_BASE, SPIDER_MIDDLEWARES_BASE
+
+
+class DiscreetLogFormatter(LogFormatter):
+    """The crawl logs each URL itself, masked."""
+
+    def crawled(self, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        return None
+
+    def scraped(self, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        return None
+
+    def item_error(self, *args: Any, **kwargs: Any) -> Any:
+        # The report names the fault. Its traceback may quote the page, so it stays below every log level.
+        return {"level": 1, "msg": "A pipeline failed", "args": {}}
+
+
+def _without(components: dict[str, int], keep: tuple[str, ...]) -> dict[str, None]:
+    # Switched off in the base setting, a component is not even imported.
+    return {path: None for path in components if not path.endswith(keep)}
+
+
+_HANDLER = "schulcrawler.crawl.handler.SiteHandler"
+AUDIT: dict[str, Any] = {
+    "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER, "file": None, "ftp": None, "data": None, "s3": None},
+    # The fetcher does the work of the offsite, robots, retry and redirect middlewares; the handler that of the others.
+    "DOWNLOADER_MIDDLEWARES_BASE": _without(
+        DOWNLOADER_MIDDLEWARES_BASE, keep=("UserAgentMiddleware", "DownloaderStats")
+    ),
+    "SPIDER_MIDDLEWARES_BASE": _without(SPIDER_MIDDLEWARES_BASE, keep=()),
+    "EXTENSIONS_BASE": _without(EXTENSIONS_BASE, keep=("CoreStats", "CloseSpider", "FeedExporter", "MemoryUsage")),
+    # The throttle alone sets the pace.
+    "DOWNLOAD_DELAY": 0,
+    "CONCURRENT_REQUESTS": 0,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 64,
+    "CONCURRENT_ITEMS": 1,
+    "LOG_FORMATTER": DiscreetLogFormatter,
+}

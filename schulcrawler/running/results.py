@@ -1,0 +1,18 @@
+"""What came of one site's audit."""
+
+from schulcrawler.config import Plan
+from schulcrawler.errors import AuditError
+from schulcrawler.report.overview import SiteResult
+from schulcrawler.report.summary import Summary
+
+
+NOT_STARTED = AuditError("the run was interrupted before this site's turn")
+
+
+def success(plan: Plan, summary: Summary) -> SiteResult:
+    """There is a report, though it may be that of a failed crawl."""
+    return SiteResult(summary.site, plan.folder.name, summary, None, summary.exit_status(plan.options.fail_on))
+
+
+def failure(plan: Plan, error: AuditError) -> SiteResult:
+    return SiteResult(plan.site.label, plan.folder.name, None, str(error), error.status)

@@ -1,0 +1,7 @@
+"""`scrapy crawl site -a start=URL`"""
+
+from schulcrawler.crawl import spider
+
+
+class SiteSpider(spider.SiteSpider):
+    """Scrapy lists only the spiders that a module defines, so importing this one would not do."""
