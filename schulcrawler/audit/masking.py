@@ -52,7 +52,9 @@ _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 _ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")
 
 _PLAIN_WORD = re.compile(r"[(\"„“']?(?:[^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?|\d{1,2}[a-z]?)[.,:;!?)\"“”']{0,2}|[-–|·•…]")
-_LONE_SIGN = re.compile(rf"\W*(?:{any_of('at')}|@|{_DOT_WORD})\W*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE)
+_LONE_SIGN = re.compile(
+    rf"[^\w*]*(?:{any_of('at')}|@|{_DOT_WORD})[^\w*]*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE
+)
 
 
 def mask_value(kind: Kind, value: str) -> str:

@@ -54,8 +54,9 @@ def searching(folder: Path, text: str) -> Iterator[SearchedSite]:
     try:
         with closing(open_for_reading(folder / STORE_NAME)) as db:
             (label,) = db.execute("SELECT label FROM site").fetchone()
-            latest = db.execute("SELECT id, started_at, status, region FROM audits ORDER BY id DESC").fetchone()
-            audit, started_at, status, region = latest or (0, "", None, None)
+            latest = db.execute("SELECT id, started_at, status FROM audits ORDER BY id DESC").fetchone()
+            audit, started_at, status = latest or (0, "", None)
+            (region,) = db.execute("SELECT max(note) FROM notes WHERE topic = 'region'").fetchone()
             yield SearchedSite(label, status, started_at, _sightings(db, audit, _matcher(text, region or "DE")))
     except sqlite3.Error as error:
         raise AuditError(f"cannot read the store {folder / STORE_NAME}: {error}") from None

@@ -39,7 +39,7 @@ class Wording:
         words = self.tables.get("location")
         if not words:
             return english
-        return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|[ ,])", lambda word: str(words[word[0]]), english)
+        return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|,| \d)", lambda word: str(words[word[0]]), english)
 
     def number(self, number: int) -> str:
         return f"{number:,}".replace(",", self._formats["thousands"])

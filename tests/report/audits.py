@@ -1,9 +1,13 @@
 """Plays audits straight into a store, with no crawl and no finders."""
 
 import json
+import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
+
+import pytest
 
 from schulcrawler.audit.pages import Pages, Reading
 from schulcrawler.audit.store import Store
@@ -67,9 +71,19 @@ class AuditedSite:
             (url, url, *row),
         )
 
+    def let_days_pass(self, days: int) -> None:
+        """Moves the store's audits into the past."""
+        earlier = "strftime('%Y-%m-%dT%H:%M:%SZ', {0}, ?1)"
+        change = ", ".join(f"{column} = {earlier.format(column)}" for column in ("started_at", "finished_at"))
+        with closing(sqlite3.connect(self.folder / "store.sqlite")) as db, db:
+            db.execute(f"UPDATE audits SET {change}", (f"-{days} days",))
+
+    def text(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="utf-8")
+
     @property
     def report(self) -> dict[str, Any]:
-        return json.loads((self.folder / "report.json").read_bytes())
+        return json.loads(self.text("report.json"))
 
     def finding(self, value: str) -> dict[str, Any]:
         (found,) = [finding for finding in self.report["findings"] if finding["value"] == value]
@@ -90,3 +104,8 @@ def _crawl(pages: Mapping[str, object]) -> Crawl:
         pages_read=read,
         pages_not_read=len(skips),
     )
+
+
+@pytest.fixture
+def school(tmp_path: Path) -> AuditedSite:
+    return AuditedSite(tmp_path)

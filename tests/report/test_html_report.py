@@ -1,0 +1,124 @@
+"""The report as Chromium shows it."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from schulcrawler.model import Doubt
+from schulcrawler.options import AcceptRule
+from schulcrawler.outcomes import Crawl, Reason, Skip
+from tests.report.audits import DOWN, hit
+
+TILDA, MOBILE, INFO = "t.probe@example.org", "+491713920001", "info@example.org"
+PAGES = {
+    "/": [INFO, hit("example.net", loaded=True)],
+    "/kollegium": [
+        hit(TILDA, raw="t.probe [at] example.org", disguise="bracketed"),
+        hit(MOBILE, raw="0171 39200-01", phone_type="mobile"),
+        hit("name@example.org", doubt=Doubt.PLACEHOLDER),
+    ],
+    "/intern/": Skip(Reason.ROBOTS),
+}
+
+
+@pytest.fixture
+def show(chromium, school):
+    """Opens the school's report. The test fails if the page loads anything, or its policy refuses anything."""
+    requests, complaints = [], []
+    report = (school.folder / "report.html").as_uri()
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=offline)
+
+        def open_report(width=1280, height=720, **options):
+            page = browser.new_page(viewport={"width": width, "height": height}, **options)
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", complaints.append)
+            page.goto(report)
+            return page
+
+        yield open_report
+        browser.close()
+    assert (set(requests), complaints) == ({report}, [])
+
+
+def visible_findings(page):
+    return page.locator(".finding:visible h3").all_text_contents()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (375, 740)])
+def test_the_first_screen_answers_four_questions(school, show, width, height):
+    school.audit({"/": [INFO, "alt@example.org"]})
+    school.audit(PAGES)
+    page = show(width, height)
+    assert page.inner_text(".verdict h2") == "3 open findings, 1 needs attention first"
+    assert page.locator(".figure").all_inner_texts() == ["3", "1", "2", "2 of 3"]
+    assert page.evaluate("document.querySelector('.tiles').getBoundingClientRect().bottom") <= height
+    assert page.locator("#trend svg g").count() == 2
+    assert "alt@example.org" in page.inner_text("#gone .fixed")
+
+
+def test_search_and_filters_by_keyboard(school, show):
+    school.audit(PAGES)
+    page = show()
+    for _ in range(page.locator(".tiles a, nav a").count() + 1):
+        page.keyboard.press("Tab")
+    page.keyboard.type("0171 392")
+    assert (visible_findings(page), page.inner_text("#shown")) == ([MOBILE], "1 of 4 shown")
+    page.fill("[name=text]", "name@")
+    assert visible_findings(page) == ["name@example.org"]
+    page.fill("[name=text]", "")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Medium")
+    assert visible_findings(page) == [TILDA]
+
+
+def test_without_scripts_and_in_print(school, show):
+    school.audit(PAGES, rules=[AcceptRule(value=INFO, reason="Pflichtangabe")], language="de")
+    page = show(java_script_enabled=False)
+    assert visible_findings(page) == [MOBILE, TILDA]
+    assert page.locator("mark:visible").all_inner_texts() == ["0171 39200-01", "t.probe [at] example.org"]
+    assert "Verschleiert, aber lesbar" in page.inner_text("#findings")
+    assert not page.is_visible("#filters")
+    page.emulate_media(media="print")
+    assert "Pflichtangabe" in page.inner_text("#accepted")
+    assert not page.is_visible("nav")
+
+
+def test_page_content_stays_text_and_fits_a_phone(school, show):
+    markup = '"><img src=x><script>document.title="x"</script>{{ 7 * 7 }}'
+    long = "w" * 300
+    pages = {
+        f"/{markup}{long}": [hit(f"{long}@example.org", raw=markup, context=f"\u202e{markup}", location=markup)],
+        "/b": [f"https://example.net/{markup}{long}"],
+        f"/c{long}": Skip(Reason.OFF_SITE, markup),
+    }
+    crawl = Crawl(status="partial", reason=Reason.TRAP, detail=markup, traps=[markup], refused_hosts=[long])
+    school.audit(pages, crawl=crawl)
+    page = show(width=320)
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+    assert page.inner_text(".context") == markup
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_failed_audit_shows_no_zero(school, show):
+    school.audit(PAGES)
+    school.audit({"/": DOWN})
+    page = show()
+    assert page.inner_text(".verdict h2") == "The site could not be audited"
+    assert page.locator(".figure").all_inner_texts() == ["?", "?", "?", "0"]
+    assert "No open findings" not in page.inner_text("body")
+    assert TILDA in page.inner_text("#gone .not_rechecked")
+
+
+def test_a_large_site_shows_its_most_severe_findings(school, show):
+    pages = {f"/{index:04}": ["z.probe@example.org", f"p{index}@example.org"] for index in range(1100)}
+    pages["/letzte"] = [hit("z.probe@example.org", place="comment")]
+    school.audit(pages | {f"/later/{index}": Skip(Reason.PAGE_LIMIT) for index in range(500)})
+    page = show()
+    assert page.locator(".finding").count() == 1000
+    assert "1,000 most severe of 1,101" in page.inner_text(".notice")
+    assert page.locator(".finding .where").first.inner_text().split()[:2] == ["/letzte", "Comment"]
+    assert page.locator("#unread li").count() == 50
+    assert "450 more" in page.text_content("#unread")

@@ -1,0 +1,52 @@
+import re
+from datetime import date
+from typing import get_args
+
+import pytest
+
+from schulcrawler.audit.records import Concern
+from schulcrawler.model import Disguise, Doubt, Kind, Obstacle, Place, Source
+from schulcrawler.outcomes import Reason
+from schulcrawler.report.wording import wording
+
+ENGLISH, GERMAN = wording("en"), wording("de")
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize(
+    ("table", "names"),
+    [
+        ("reason", [reason.value for reason in Reason]),
+        ("kind", get_args(Kind)),
+        ("source", get_args(Source)),
+        ("place", get_args(Place)),
+        ("advice", get_args(Place)),
+        ("advice_title", ENGLISH.tables["advice"]),
+        ("disguise", get_args(Disguise)),
+    ],
+)
+def test_every_name_has_words(language, table, names):
+    assert set(names) <= set(wording(language).tables[table])
+
+
+@pytest.mark.parametrize("member", [*Concern, *Doubt, *Obstacle])
+def test_every_sentence_is_translated(member):
+    assert ENGLISH.sentence(member) == member.value
+    assert GERMAN.sentence(member) not in (None, member.value)
+
+
+def test_german_has_every_text_with_the_same_fields():
+    def fields(entry):
+        return isinstance(entry, list), set(re.findall(r"{(\w+)}", str(entry)))
+
+    for table, entries in ENGLISH.tables.items():
+        if table != "formats":
+            german = GERMAN.tables[table]
+            assert {name: fields(german[name]) for name in german} == {name: fields(entries[name]) for name in entries}
+
+
+def test_numbers_dates_and_locations():
+    assert (ENGLISH("verdict.open", 1), GERMAN("verdict.open", 1200)) == ("1 open finding", "1.200 offene Funde")
+    assert (ENGLISH.date(date(2027, 3, 1)), GERMAN.date(date(2027, 3, 1))) == ("1 March 2027", "1. März 2027")
+    assert GERMAN.location("page 2, form field") == "Seite 2, Formularfeld"
+    assert GERMAN.location("homepage!B2") == "homepage!B2"
