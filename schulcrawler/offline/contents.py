@@ -53,9 +53,9 @@ def search_web_file(content: Content, source: str, query: Query, first_line: int
     for occurrence in search_content(content, query):
         parts = _PARTS.get(occurrence.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
         offsets = next(filter(None, (spelled.get((occurrence.kind, occurrence.value, part)) for part in parts)), None)
-        is_spelled = bool(offsets)
-        offset = offsets.popleft() if offsets else offset
-        ordered.append((offset, is_spelled, occurrence))
+        found = offsets.popleft() if offsets else source.find(occurrence.raw) if occurrence.disguise else -1
+        offset = found if found >= 0 else offset
+        ordered.append((offset, found >= 0, occurrence))
     cursor = Cursor(first_line)
     return [
         cursor.mark(occurrence, source, offset) if is_spelled else occurrence

@@ -146,4 +146,6 @@ def _read_web(body: bytes, url: str) -> tuple[Content, str] | None:
     from schulcrawler.readers.web.formats import text_of
 
     content = read_web(body, url, _CONTENT_TYPE)
-    return content and (content, text_of(body, _CONTENT_TYPE).replace("\r\n", "\n").replace("\r", "\n"))
+    if content is None:
+        return None
+    return content, text_of(body, _CONTENT_TYPE).replace("\r\n", "\n").replace("\r", "\n")

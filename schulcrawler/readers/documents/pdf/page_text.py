@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 # PDFium joins the lines around a hyphen and leaves this mark in its place.
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")
-_SPACES_OR_ADDRESS = re.compile(r"(?<=\S) +(?=\S)|(@\S+)")
+_SPACES_OR_ADDRESS = re.compile(r"(?<=\S) +(?=\S)|(@[^\s\x02\ufffe]+)")
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w")
 _CELL_GAP = 0.7  # of the line's height; a space is about a quarter
 _STEP_BACK = 0.25  # of the line's height; more than an accent or kerning takes

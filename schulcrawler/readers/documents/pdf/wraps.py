@@ -19,6 +19,8 @@ _URL_START = re.compile(r"https?:|www\.", re.IGNORECASE)
 _OPEN_URL_END = re.compile(r"(?:[-_=?&#%]|://?|www\.|://[\w-]+\.)$")
 _PATH = re.compile(r"[a-z\d_-]+(?:[/?=]|\.(?:pdf|html?|php|cgi|aspx?)\b)")
 _LOCAL_PART = re.compile(r"\w[\w.+'-]*")
+_DOTTED_NAME = re.compile(r"[^\W\d]\.[^\W\d]{2}")
+_NARROWEST_CELL = 16  # characters, in a column for addresses
 _INITIAL = re.compile(r"[a-z]\.")
 _PHONE_START = re.compile(r"(?<![\w.,/-])(?:\+\d|\(?0\d)[\d ()/–-]*$")
 _PHONE_REST = re.compile(r"(?!\d{5} [A-ZÄÖÜ])(?:[/–-] ?)?[1-9]\d*+(?:[ -]\d++)*+(?![.,:]\d|\. |\w)")
@@ -35,6 +37,7 @@ class _Break(NamedTuple):
     head: str  # the first word after it
     tail_is_alone: bool  # in its line or cell
     head_is_alone: bool
+    follows_cell: bool
 
 
 def mend_wraps(text: str, link_targets: list[str]) -> Mended:
@@ -122,10 +125,13 @@ def _host_goes_on(wrap: _Break) -> bool:
 def _local_part_goes_on(wrap: _Break) -> bool:
     if wrap.head.startswith(("@", ".")) or wrap.tail.endswith(("-", "_", "+")) or _INITIAL.fullmatch(wrap.tail):
         return True
-    # A word is broken without a hyphen only when it fills its cell, so the rest is hardly longer.
-    fills_cell = wrap.tail_is_alone and len(wrap.head) <= len(wrap.tail) + 2
-    looks_local = wrap.tail.islower() or "." in wrap.tail.rstrip(".")
-    return fills_cell and looks_local and not _is_address(f"x@{wrap.tail}")
+    if not wrap.tail_is_alone or _is_address(f"x@{wrap.tail.rstrip('.')}"):
+        return False
+    # A word is broken without a hyphen only when it fills its cell, so the next line is hardly longer.
+    fills_cell = len(wrap.head) <= len(wrap.tail) + 2
+    if _DOTTED_NAME.search(wrap.tail):
+        return fills_cell or len(wrap.tail) >= _NARROWEST_CELL
+    return fills_cell and wrap.tail.islower() and wrap.follows_cell  # not the last word of a paragraph
 
 
 def _url_goes_on(wrap: _Break) -> bool:
@@ -159,6 +165,7 @@ def _break_between(before: str, after: str) -> _Break | None:
         head[0].rstrip(".!?:") or head[0],
         tail_is_alone=before.rpartition("\t")[2] == tail[0],
         head_is_alone=after.partition("\t")[0] == head[0],
+        follows_cell="\t" in before,
     )
 
 

@@ -1,0 +1,28 @@
+import tomllib
+
+from schulcrawler.scan import scan_domains, scan_emails, scan_phones, scan_urls
+from tests.readers.documents.files import DEMO, read
+
+ANSWER = tomllib.loads((DEMO.parents[1] / "tests" / "demo_documents_answer.toml").read_text("utf-8"))
+
+
+def is_own(url: str) -> bool:
+    return False
+
+
+def test_the_demo_documents_give_the_written_answer():
+    found, skipped = set(), set()
+    for file in DEMO.iterdir():
+        path, content = f"/dokumente/{file.name}", read(file.read_bytes())
+        hits = (
+            scan_emails(content)
+            + scan_phones(content, "DE")
+            + scan_urls(content, is_own)
+            + scan_domains(content, is_own)
+        )
+        found |= {(hit.kind, hit.value, "low" if hit.doubt else "high", path) for hit in hits}
+        if content.obstacle:
+            skipped.add(path)
+    findings = ANSWER["finding"]
+    assert found == {(one["kind"], one["value"], one["confidence"], page) for one in findings for page in one["pages"]}
+    assert skipped == {entry["path"] for entry in ANSWER["skipped"]}
