@@ -35,6 +35,7 @@ _ADDRESS = re.compile(
     rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+",
     re.IGNORECASE,
 )
+_LOCAL_PART = re.compile(rf"(?<!{_LOCAL}){_LOCAL}++(?=@)")
 _MAY_HOLD_ADDRESS = re.compile(r"[@(\[{<~]|[\s+_.-](?:at|ät)[\s+_.-]", re.IGNORECASE)
 
 _LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
@@ -118,7 +119,7 @@ def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
     # Beside a host stands the rest of its address, and in code even plain words may be pieces of a contact.
     if kind in ("email", "phone") and spot.place not in ("script", "style") and spelling and spelling in spot.context:
         before, _, after = spot.context.partition(spelling)
-        name = unaccented(value.rpartition("@")[0])
+        name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
         context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()
     return replace(spot, raw=shown, context=context, location=spot.location and mask_text(spot.location))
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, partial
+from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -54,12 +55,13 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
         summary=summary,
         counts=summary.counts,
         crawl=summary.crawl,
-        name=site_name(summary.site),
+        name=_title(summary.site, words),
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],
         accepted=[card for card in cards if card.finding.accepted],
         advice=[name for name in words.tables["advice"] if name in needed],
+        hotspots=digest.hotspots.worst(),
         gone=digest.gone,
         bars=bars(audits),
         baseline=BASELINE,
@@ -78,10 +80,13 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
 
 
 def site_name(label: str) -> str:
-    """A start URL without its scheme, or a folder without the path of the machine that audited it."""
-    if "://" in label:
-        return unquote(label.partition("://")[2]).removesuffix("/")
-    return label.rstrip("/").rpartition("/")[2] + "/"
+    """A start URL without its scheme. A folder stays as it is."""
+    return unquote(label.partition("://")[2]).removesuffix("/") or label
+
+
+def _title(label: str, words: Wording) -> str:
+    # Whoever is handed the report has no use for a path on the machine that made it.
+    return site_name(label) if "://" in label else words("page.folder", name=f"{PurePath(label).name}/")
 
 
 def _server(url: str) -> str:
@@ -133,7 +138,7 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
     place = [words(f"source.{occurrence.source}")] if occurrence.source != "html" else []
     if occurrence.place != "text" or not place:
         place.append(words(f"place.{occurrence.place}"))
-    if occurrence.location:
+    if occurrence.location and occurrence.location != occurrence.place:
         place.append(words.location(occurrence.location))
     before, match, after = _marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")

@@ -51,7 +51,7 @@ def test_the_first_screen_answers_four_questions(school, show, width, height):
     school.audit({"/": [INFO, "alt@example.org"]})
     school.audit(PAGES)
     page = show(width, height)
-    assert page.inner_text(".verdict h2") == "3 open findings, 1 needs attention first"
+    assert page.inner_text(".verdict h2") == "3 open findings, 1 of them urgent"
     assert page.locator(".figure").all_inner_texts() == ["3", "1", "2", "2 of 3"]
     assert page.evaluate("document.querySelector('.tiles').getBoundingClientRect().bottom") <= height
     assert page.locator("#trend svg g").count() == 2
@@ -122,3 +122,12 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
     assert page.locator(".finding .where").first.inner_text().split()[:2] == ["/letzte", "Comment"]
     assert page.locator("#unread li").count() == 50
     assert "450 more" in page.text_content("#unread")
+
+
+def test_the_pages_where_one_fix_removes_most(school, show):
+    staff = [f"{letter}.probe@example.org" for letter in "abcd"]
+    twice = [hit(address, place="link") for address in staff]
+    mobiles = [hit(f"+49171392000{digit}", phone_type="mobile") for digit in "123"]
+    school.audit({"/": [INFO, TILDA], "/kollegium": [*staff, *twice, INFO], "/liste.pdf": [*mobiles, TILDA]})
+    rows = show().locator(".hotspots li").all_inner_texts()
+    assert [" ".join(row.split()) for row in rows] == ["/liste.pdf 3 high 1 medium", "/kollegium 4 medium"]
