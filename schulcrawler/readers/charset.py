@@ -41,8 +41,7 @@ def decode(body: bytes, declared: str | None = None) -> str:
         return body.decode()
     except UnicodeDecodeError:
         text = body.decode("utf-8", "surrogateescape")
-    strays = len(body) - len(text.encode("utf-8", "ignore"))
-    if _count_non_ascii(text) - strays >= strays:
+    if _is_utf8_with_strays(body, text, declared):
         return _STRAY_BYTE.sub(lambda stray: _WINDOWS_1252[ord(stray[0]) & 0xFF], text)
     return _decode_legacy(body, declared)
 
@@ -54,6 +53,15 @@ def _unmarked_utf16(body: bytes) -> str | None:
     if max(even, odd) < max(2, len(head) // 10) or min(even, odd) * 10 > max(even, odd):
         return None
     return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _is_utf8_with_strays(body: bytes, escaped: str, declared: str | None) -> bool:
+    strays = len(body) - len(escaped.encode("utf-8", "ignore"))
+    valid = _count_non_ascii(escaped) - strays
+    if not _legacy_codec(declared):
+        return valid >= strays
+    # In the East Asian encodings, many pairs of bytes are valid UTF-8 by chance.
+    return strays <= max(len(_WESTERN_UTF8.findall(body)), valid * _TOLERATED_SHARE_OF_ERRORS)
 
 
 def _decode_legacy(body: bytes, declared: str | None) -> str:
@@ -81,7 +89,7 @@ def _legacy_codec(label: str | None) -> str | None:
         is_known = resolve_encoding(label) is not None or codec in ("cp437", "cp850", "cp852")
     except (LookupError, ValueError):
         return None
-    return codec if is_known and codec != "cp1252" and not codec.startswith("utf") else None
+    return codec if is_known and codec not in ("cp1252", "x-user-defined") and not codec.startswith("utf") else None
 
 
 def _count_non_ascii(text: str) -> int:

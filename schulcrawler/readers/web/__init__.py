@@ -31,5 +31,7 @@ def read_web(body: bytes, url: str, content_type: str) -> Content | None:
         read_css(found, text, Origin("style"))
     else:
         read_script(found, text, Origin("script"))
+        # Markup in a script or in JSON is written into some page. The home page is the best guess.
+        found.resolver = Resolver(found.resolver.resolve("/") or "")
     read_inner_markup(found)
     return Content("asset", found.segments(), found.links())

@@ -13,7 +13,7 @@ from schulcrawler.readers.web.disguises import split
 from schulcrawler.readers.web.disguises.registry import undo_value
 from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, role_of
 from schulcrawler.readers.web.scripts import read_script
-from schulcrawler.readers.web.shapes import names_phone
+from schulcrawler.readers.web.shapes import DOCUMENT_PATH, names_phone
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.targets import PLAIN_TARGET, read_target
@@ -48,10 +48,14 @@ _LONGEST_LINK_TEXT = 80
 
 def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: Attributes) -> None:
     for name, value in attributes.items():
-        if not value or name in INERT:
+        if name in INERT:
+            continue
+        if not value:
+            if "@" in name:  # what a missing quote left over
+                found.add_addresses(name, Origin("attribute"))
             continue
         if name == "href" and tag == "a":
-            _read_reference(found, value, "page", name, _read_link_text(node, value))
+            _read_reference(found, value, "page", name, read_link_text(node, value))
         elif name in _PROSE:
             _read_prose(found, value, _PROSE[name])
         elif name in REFERENCE_ATTRIBUTES and (role := role_of(tag, name, attributes)):
@@ -77,7 +81,8 @@ def _read_prose(found: Collector, text: str, origin: Origin) -> None:
         found.add_text(text, origin)
 
 
-def _read_link_text(link: LexborNode, target: str) -> str:
+def read_link_text(link: LexborNode, target: str) -> str:
+    """The start of a link's text. If the text is a whole contact, it is marked off from its neighbours."""
     text = link.text().strip()
     if split.is_whole_contact(text, target):
         link.insert_before(marks.EDGE)
@@ -123,7 +128,7 @@ def _read_other(found: Collector, tag: str, name: str, value: str, attributes: A
     elif name.startswith("on") or value.lstrip().startswith(("{", '["', "[{", "['", "javascript:")):
         if not _clears_itself({name: value}):
             read_script(found, value, origin)
-    elif tag == "option" and name == "value" and _JUMP_TARGET.fullmatch(value):
+    elif _is_followed_by_script(tag, name, value):
         read_target(found, value, "page", Origin("link", name))
     elif name in ("value", "content"):
         key = attributes.get("itemprop") or attributes.get("name") or ""
@@ -132,6 +137,13 @@ def _read_other(found: Collector, tag: str, name: str, value: str, attributes: A
         read_source_text(found, value, origin, key)
     elif not value.startswith("data:"):
         read_source_text(found, value, origin, name)
+
+
+def _is_followed_by_script(tag: str, name: str, value: str) -> bool:
+    """Jump menus, clickable rows and document viewers keep their targets outside an href."""
+    if (tag, name) == ("option", "value") or name in ("data-href", "data-link"):
+        return _JUMP_TARGET.fullmatch(value) is not None
+    return "/" in value and " " not in value and DOCUMENT_PATH.search(value[-200:]) is not None
 
 
 def _clears_itself(attributes: Attributes) -> bool:

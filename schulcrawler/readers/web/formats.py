@@ -43,9 +43,10 @@ def identify(body: bytes, url: str, content_type: str) -> Format | None:
     claimed = _claimed_format(content_type.partition(";")[0].strip().lower(), suffix)
     prolog = _PROLOG.match(head)
     start = head[prolog.end() if prolog else 0 :]
-    if _HTML_START.match(start) or start.startswith("<!--") or (not start and "<!--" in head):
-        # Old scripts and style sheets start with "<!--" to hide from browsers that knew neither.
-        return claimed if claimed in ("script", "css") and start.startswith("<!--") else "html"
+    # Old scripts and style sheets start with "<!--", to hide from browsers that knew neither.
+    starts_with_comment = start.startswith("<!--") or (not start and "<!--" in head)
+    if _HTML_START.match(start) or (starts_with_comment and claimed not in ("script", "css")):
+        return "html"
     if _XML_START.match(start):
         is_page = claimed == "html" and "<?xml" not in head and not _FEED_START.match(start)
         return "html" if is_page or _HTML_DOCUMENT.search(head) else "xml"

@@ -22,9 +22,10 @@ TAG_MARKS: dict[str, tuple[str, str]] = {
     **dict.fromkeys(BLOCK_TAGS, (marks.BLOCK, marks.BLOCK)),
     **dict.fromkeys(("br", "hr"), (marks.BLOCK, "")),
     **dict.fromkeys(("td", "th"), ("", marks.CELL)),
-    **dict.fromkeys(("button", "label", "select", "sup", "rt"), (marks.EDGE, marks.EDGE)),
+    **dict.fromkeys(("button", "label", "select", "rt"), (marks.EDGE, marks.EDGE)),
     **dict.fromkeys(("pre", "xmp", "listing"), (marks.BLOCK + marks.PRE_START, marks.PRE_END + marks.BLOCK)),
     "noscript": HIDDEN_MARKS,
+    "sup": (marks.SUPERSCRIPT, marks.EDGE),
     "input": (marks.EDGE, ""),
     "tr": (marks.ROW, ""),
     "table": (marks.ROW, marks.ROW),
@@ -33,6 +34,7 @@ TAG_MARKS: dict[str, tuple[str, str]] = {
 _PREFORMATTED = re.compile(f"{marks.PRE_START}([^{marks.PRE_END}]*){marks.PRE_END}?")
 _HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
 _AT_SIGN = re.compile(AT_SIGN)
+_FOOTNOTE_OF_NUMBER = re.compile(rf"{marks.SUPERSCRIPT}(?<=\d{marks.SUPERSCRIPT})(?=\d)")
 # An edge needs a space only where a finder would read on across it. After an "@" it should: that makes a handle.
 _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
 
@@ -71,8 +73,9 @@ def _part_hidden(marked: str) -> tuple[str, str]:
             if _AT_SIGN.fullmatch(word):  # for screen readers, beside a picture of the sign
                 open_elements[-1].append(word)
             elif word:
+                if not decoy.interrupts_host("".join(open_elements[-1][-2:]), word):
+                    hidden.append(text)
                 open_elements[-1].append(marks.GAP if decoy.could_be_decoy(word) else marks.JOINT)
-                hidden.append(text)
     shown, *unclosed = map("".join, open_elements)
     return shown, marks.ROW.join(hidden + unclosed)
 
@@ -82,6 +85,7 @@ def _lay_out(found: Collector, marked: str, place: Place) -> str:
     # Bytes split at ASCII white space only, as a browser does. A no-break space stays.
     text = b" ".join(text.encode().split()).decode()
     if marks.EDGE in text:
+        text = _FOOTNOTE_OF_NUMBER.sub("^", text).replace(marks.SUPERSCRIPT, marks.EDGE)
         text = _TIGHT_EDGE.sub(" ", text).replace(f" {marks.EDGE} ", " ").replace(marks.EDGE, "")
     rows = list(filter(None, map(_lay_out_row, text.split(marks.ROW))))
     text = "\n".join(rows).replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")

@@ -25,6 +25,8 @@ _NAME_BACKWARDS = re.compile(r"[\s\[]*[:=(]\s*\]?([\w$]*)(.?)", re.DOTALL)
 _VAGUE_KEYS = frozenset(("value", "number", "nummer", "text", "content"))
 _KEY_REACH = 60
 
+OBJECT_KEY = ":"  # the key of a literal that is itself a key
+
 
 class Literal(NamedTuple):
     text: str
@@ -68,7 +70,9 @@ class Script:
             if not (in_list and before == ","):
                 key = _key(before, literals[index - 1].text if index else "")
                 in_list = before.endswith("[")
-            if key in _VAGUE_KEYS:  # {"type": "phone", "value": "…"}
+            if before[-1:] in ("{", ",") and pieces[2 * index + 2].startswith(":"):
+                yield OBJECT_KEY, literal
+            elif key in _VAGUE_KEYS:  # {"type": "phone", "value": "…"}
                 yield " ".join(near.text[:_KEY_REACH] for near in literals[max(0, index - 2) : index]), literal
             else:
                 yield key, literal
@@ -96,5 +100,5 @@ def _key(before: str, previous_literal: str) -> str:
     """The name in `name = `, `name: `, `name(` or `"name": `, given the code since the previous literal."""
     name = _NAME_BACKWARDS.match(before[::-1])
     if name is None:
-        return ""
+        return "import" if before.endswith(("import", "from")) else ""
     return name[1][::-1] if name[1] or name[2] else previous_literal[:_KEY_REACH]

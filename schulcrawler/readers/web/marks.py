@@ -6,6 +6,7 @@ BLOCK = "\x03"
 CELL = "\x04"
 ROW = "\x05"
 EDGE = "\x06"  # on both sides of a whole contact, which is never glued to its neighbours
+SUPERSCRIPT = "\x07"
 HIDDEN_START = "\x0e"
 HIDDEN_END = "\x0f"
 PRE_START = "\x10"
@@ -14,7 +15,7 @@ KEPT_SPACE = "\x12"
 KEPT_TAB = "\x13"
 AT_PICTURE = "\x14"  # a picture or an icon that shows an "@"
 
-_ALL = bytes([*range(0x01, 0x07), *range(0x0E, 0x15)])
+_ALL = bytes([*range(0x01, 0x08), *range(0x0E, 0x15)])
 _TO_SPACES = bytes.maketrans(_ALL, b" " * len(_ALL))
 
 

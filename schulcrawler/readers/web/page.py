@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from schulcrawler.model import Content
 from schulcrawler.readers.web import marks
-from schulcrawler.readers.web.attributes import INERT, read_attributes
+from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
@@ -20,10 +20,13 @@ from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
 from schulcrawler.readers.web.urls import Resolver
 
-_UNSHOWN_TAGS = frozenset(("-comment", "script", "style", "template", "iframe", "noframes", "noembed"))
+_COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
+_UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
 _MARKUP_SCRIPT_TYPE = re.compile(r"html|template|tmpl|handlebars|mustache", re.IGNORECASE)
 _DEEPEST_INNER_MARKUP = 4
 _ANY_TAG = re.compile(r"<(?=[a-zA-Z/!])|>")
+_FRAMESET_START = re.compile("<frameset", re.IGNORECASE)
+_FRAME_TAG = re.compile(r"</?frame(?:set)?\b[^<>]*>", re.IGNORECASE)
 _TABLE_TAG = re.compile(r"<t(?:able|[dhr])\b", re.IGNORECASE)
 _BLOCK_END = re.compile(r"</(?=(?:div|li|t[dhr]|h\d|d[dt]|[uo]l|section|address)>)", re.IGNORECASE)
 
@@ -33,6 +36,9 @@ def read_html(markup: str, url: str) -> Content:
     tree = _parse(markup)
     found = Collector(_resolver(tree, url))
     visible = _read_tree(found, tree, markup)
+    if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
+        # Once frames have begun, the parser drops all text.
+        found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree))
     if is_challenge(markup, visible):
@@ -112,7 +118,7 @@ def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[L
     plain_classes: set[str | None] = set() if hiding.has_rules else {None}
     is_inert = INERT.issuperset
     for node in root.traverse():
-        tag = node.tag or ""
+        tag = node.tag or _COMMENT
         attributes = node.attributes
         is_ordinary = is_inert(attributes)
         if not is_ordinary:
@@ -128,6 +134,10 @@ def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[L
             marked.append((node, TAG_MARKS[tag]))
         elif tag in _UNSHOWN_TAGS:
             unshown.append(node)
+        elif tag == "a" and "href" not in attributes:
+            read_link_text(node, "")
+        elif "@" in tag:  # <name@host>, with brackets that were never escaped
+            found.add_addresses(tag, Origin("hidden"))
     # Marks go in only now, so that no link's text holds them.
     for node, (before, after) in marked:
         if before:
@@ -145,11 +155,11 @@ def _comments_beside(root: LexborNode) -> list[LexborNode]:
     siblings = [node]
     while following := siblings[-1].next:
         siblings.append(following)
-    return [sibling for sibling in siblings if sibling.is_comment_node]
+    return [sibling for sibling in siblings if sibling.tag in (_COMMENT, None)]
 
 
 def _read_unshown(found: Collector, node: LexborNode) -> None:
-    tag = node.tag
+    tag = node.tag or _COMMENT
     if tag == "script":
         script_type = node.attributes.get("type") or ""
         if _MARKUP_SCRIPT_TYPE.search(script_type):
@@ -158,7 +168,12 @@ def _read_unshown(found: Collector, node: LexborNode) -> None:
             read_script(found, node.text(), Origin("script", "JSON-LD" if "ld+json" in script_type else None))
     elif tag == "style":
         read_css(found, node.text(), Origin("style"))
-    elif node.is_comment_node:
-        read_source_text(found, node.comment_content or "", Origin("comment"))
-    elif markup := (node.inner_html if tag == "template" else node.text()):
+    elif tag == _COMMENT:
+        comment = node.comment_content if node.is_comment_node else node.html
+        if comment and not comment.startswith(("<?xml ", "?xml ")):
+            read_source_text(found, comment, Origin("comment"))
+    elif tag == "template":
+        # Its content is a tree of its own. In serialised attributes ">" is escaped, so the first one ends the tag.
+        found.add_markup((node.html or "").partition(">")[2].removesuffix("</template>"), Origin("hidden"))
+    elif markup := node.text():
         found.add_markup(markup, Origin("hidden"))

@@ -6,32 +6,42 @@ from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
-from schulcrawler.readers.web.literals import Script
-from schulcrawler.readers.web.shapes import words_with_address
+from schulcrawler.readers.web.literals import OBJECT_KEY, Script
+from schulcrawler.readers.web.shapes import DOCUMENT_PATH, words_with_address
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.targets import read_target
 
 _SHORTEST_CONTACT = 6
+# Frameworks put JSON into strings, and tag managers whole scripts.
+_INNER_CODE = re.compile(r'(?:\w{1,4}:\w?)?\s*+[\[{][\s\[{]*+"|\s*+[;(!]*+function ?\(|[^<]*?[{,]"[\w$@-]++":["\[{]')
+_DEEPEST_CODE = 3
 _REFERENCE = re.compile(r"[^\s<>\"'{}\\*$^|]+")
-_FILE = re.compile(r"(?<=[\w)-])\.(json|m?js|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|vcf|ics)(?:\?[^#]*)?(?:#.*)?$", re.I)
+_CODE_PATH = re.compile(r"(?<=[\w-])\.(json|m?js)(?:[?#].*)?$", re.IGNORECASE)
+_SCRIPT_FILE = re.compile(r"\.m?js(?:\?|$)")
 _FILE_ROLES: dict[str, LinkRole] = {"json": "data", "js": "asset", "mjs": "asset"}
 _LOADING_KEYS = frozenset(("src", "import", "importScripts", "getScript", "Worker", "register"))
 _NAVIGATION = re.compile(
     rf"(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|window\.open\()\s*({LITERAL})(?!\s*\+)"
 )
 _CHANGES_TEXT = re.compile(r"document\.write|innerHTML|eval\(")
+_UNFINISHED = re.compile(rf"{LITERAL}\s*\+")
+_OPEN_MAIL_LINK = re.compile(r"""href=["']?mailto:$""")
 # Address encoders that only a browser can undo.
 _PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|coded\.charAt")
 
 
-def read_script(found: Collector, source: str, origin: Origin) -> None:
+def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -> None:
     script = Script(source)
     undo_code(script)
     for comment in script.comments:
         read_source_text(found, comment, origin)
     for key, literal in script.keyed_literals():
-        if len(literal.text) >= _SHORTEST_CONTACT and not _read_file_name(found, literal.text, key, origin):
-            disguised = origin.disguised(literal.disguise, literal.raw) if literal.disguise else origin
+        if len(literal.text) < _SHORTEST_CONTACT or _read_file_name(found, literal.text, key, origin):
+            continue
+        disguised = origin.disguised(literal.disguise, literal.raw) if literal.disguise else origin
+        if depth < _DEEPEST_CODE and (key == "eval" or _INNER_CODE.match(literal.text)):
+            read_script(found, literal.text, disguised, depth + 1)
+        else:
             read_source_text(found, literal.text, disguised, key)
     for navigation in _NAVIGATION.findall(script.code):
         (literal,) = script.literals_in(navigation)
@@ -46,27 +56,31 @@ def read_script(found: Collector, source: str, origin: Origin) -> None:
 
 def _read_file_name(found: Collector, text: str, key: str, origin: Origin) -> bool:
     """Link to a script that the code loads, or to a data file or document of this site that it names."""
-    file = _FILE.search(text[-300:]) if "." in text else None
+    file = _CODE_PATH.search(text[-200:]) or DOCUMENT_PATH.search(text[-200:]) if "." in text else None
     is_loaded = key in _LOADING_KEYS and text.startswith(("http", "//"))
-    if not (file or is_loaded) or not _REFERENCE.fullmatch(text):
+    if key == OBJECT_KEY or not (file or is_loaded) or not _REFERENCE.fullmatch(text):
         return False
     url = found.resolver.resolve(text)
     if url is None:
         return False
     role = _FILE_ROLES.get(file[1].lower(), "page") if file else "media"
-    # A bare "jquery.js" or "Vue.js" is a name more often than a path.
-    is_named_only = role == "asset" and "/" not in text and key not in _LOADING_KEYS
-    if is_named_only or not (is_loaded or found.resolver.is_same_origin(url)):
+    is_relative = not text.startswith(("http", "/"))
+    # In a bundle, "./menu.js" is the name of a module that it already holds.
+    if role == "asset" and is_relative and key not in _LOADING_KEYS:
+        return False
+    if not (is_loaded or found.resolver.is_same_origin(url)):
         return False
     read_target(found, text, role, origin)
+    # A script file's paths start from the page that runs it, which we don't know. The home page is the best guess.
+    if is_relative and key != "import" and _SCRIPT_FILE.search(found.resolver.base):
+        read_target(found, f"/{text}", role, origin)
     return True
 
 
 def _writes_unsolved_address(script: Script, source: str) -> bool:
     if _PACKED.search(source):
         return True
-    return (
-        "mailto:" in source
-        and _CHANGES_TEXT.search(script.code) is not None
-        and any(literal.text.endswith("mailto:") for literal in script.literals_in(script.code))
-    )
+    if "mailto:" not in source or not _CHANGES_TEXT.search(script.code):
+        return False
+    unfinished = script.literals_in("".join(_UNFINISHED.findall(script.code)))
+    return any(_OPEN_MAIL_LINK.search(literal.text[-20:]) for literal in unfinished)

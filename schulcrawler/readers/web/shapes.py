@@ -6,6 +6,7 @@ from collections.abc import Iterator
 AT_SIGN = r"(?:[@＠]|[(\[{] ?(?i:at|ät|ad|a|@) ?[)\]}])"
 COMMON_SUFFIXES = ("de", "org", "com", "net", "at", "ch", "eu", "info", "edu", "gov", "schule", "nrw", "uk", "fr")
 FILE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|json|html?|php|pdf|txt|xml|woff2?)$", re.I)
+DOCUMENT_PATH = re.compile(r"(?<=[\w)-])\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|vcf|ics)(?:[?#].*)?$", re.IGNORECASE)
 
 ADDRESS = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}[\w-]{0,61}")
 SPELLED_ADDRESS = re.compile(

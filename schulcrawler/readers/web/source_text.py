@@ -13,7 +13,8 @@ from schulcrawler.readers.web.shapes import AT_SIGN, PHONE_WORD, has_address, na
 from schulcrawler.readers.web.targets import PHONE_SCHEMES, read_contacts_in_url, read_target
 from schulcrawler.readers.web.urls import is_vocabulary
 
-_TAG = re.compile(r"<(?:[a-zA-Z][a-zA-Z0-9-]{0,30}(?:\s|/?>)|/[a-zA-Z])")
+# Strict, or the "a<b" of code and the "<name@host>" of a mail header would swallow what follows.
+_TAG = re.compile(r"</[a-z][a-z0-9-]{0,30}>|<br ?/?>|<[a-z]{1,10}\s+[a-z-]{2,20}=[\"']|<a\s+href=", re.IGNORECASE)
 _WORTH_PARSING = re.compile(rf"{AT_SIGN}|&#|href|src|//|www\.|\d\d\d|mail", re.IGNORECASE)
 _CONTACT_TARGET = re.compile(rf"\s*(?:mailto|whatsapp|{'|'.join(PHONE_SCHEMES)}):", re.IGNORECASE)
 _MAILTO = re.compile(r"mailto:[^\s\"'<>]+")

@@ -40,9 +40,10 @@ _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app
 _LOADING = re.compile(r"(?:loading|l[äa]d\w*|wird geladen|bitte warten|please wait)?[\s.…]*", re.IGNORECASE)
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 
+_NOTICE_CLUES = ("protected", "Spambots", "JavaScript", "Javascript")
 _SPAM_NOTICE = re.compile(
     r"\[email\sprotected\]|vor Spambots geschützt|protected from spambots"
-    r"|(?:e-?mail|adresse|address)[^\n]{0,60}javascript|javascript[^\n]{0,60}(?:e-?mail|adresse\b)",
+    r"|^(?=.*javascript)(?=.*(?:mail[- ]?ad{1,2}ress))(?=.*(?:aktivier|schalte|benötig|enable|requir|turn on))",
     re.IGNORECASE,
 )
 _LONGEST_NOTICE = 200
@@ -80,8 +81,7 @@ def withholds_address(markup: str, content: Content) -> bool:
     return any(
         len(line) <= _LONGEST_NOTICE and _SPAM_NOTICE.search(line)
         for segment in content.segments
-        if segment.place in ("text", "hidden")
-        and ("protected" in segment.text or "JavaS" in segment.text or "Javas" in segment.text)
+        if segment.place in ("text", "hidden") and any(clue in segment.text for clue in _NOTICE_CLUES)
         for line in segment.text.splitlines()
     )
 

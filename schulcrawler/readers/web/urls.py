@@ -10,7 +10,7 @@ _LONGEST_URL = 8192
 _LONGEST_CACHED = 300
 _PLAIN_FRAGMENT = re.compile(r"[A-Za-z0-9_./:-]*")
 _FOLDER = re.compile(r"[^?#]*/")
-_TEMPLATE_SLOT = re.compile(r"\{\{|\$\{|<%|\{%|<\?")
+_TEMPLATE_SLOT = re.compile(r"""\{\{|\$\{|\{\w+\}|^\$\d|<%|\{%|<\?|^\\?["']|["'] ?\+ ?\w+ ?\+""")
 # These name a vocabulary or a document type. Nothing is loaded from them, and no visitor is sent there.
 _VOCABULARY = re.compile(
     r"""https?://(?:www\.)?(?:

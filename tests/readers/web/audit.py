@@ -21,7 +21,7 @@ def hits(content: Content) -> list[Hit]:
 
 
 def is_own(url: str) -> bool:
-    return url.startswith(SITE)
+    return url.partition(":")[2].startswith("//schule.example.org/")
 
 
 def values(source: str | bytes, *kinds: str, content_type: str = "text/html") -> set[str]:

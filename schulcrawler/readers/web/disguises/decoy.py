@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from schulcrawler.readers.web.marks import JOINT
 from schulcrawler.readers.web.stylesheet import Stylesheet
 
 DISGUISE = "decoy"
@@ -34,6 +35,8 @@ _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:d-(?:sm|md|lg|xx?l)-|(?:sm|md|lg|xl):)(
 _SPAM_CLASS = re.compile(r"(?<!\S)(?:no-?spam|anti-?spam|spam-?(?:schutz|protect|trap))(?!\S)", re.IGNORECASE)
 _SIGN_OF_ADDRESS = re.compile(r"@|\bat\b|^\s*\.\s*$|\bdot\b", re.IGNORECASE)
 _NAME = re.compile(r"[.#][\w-]+")
+_UNFINISHED_HOST = re.compile(rf"@[\w{JOINT}-]*\.?{JOINT}*$")
+_HOST_PART = re.compile(r"[\w.-]+")
 _LONGEST_DECOY = 60
 
 
@@ -76,6 +79,11 @@ class Hiding:
 def could_be_decoy(hidden_text: str) -> bool:
     """A label for screen readers, such as "E-Mail:", stands beside an address and not inside it."""
     return len(hidden_text) <= _LONGEST_DECOY and not hidden_text.rstrip().endswith(":")
+
+
+def interrupts_host(before: str, hidden_text: str) -> bool:
+    """Such a decoy, like "null.com", is no domain of anyone's."""
+    return bool(_UNFINISHED_HOST.search(before[-_LONGEST_DECOY:]) and _HOST_PART.fullmatch(hidden_text))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,54 @@
+"""No input makes the reader raise, or lose what follows it."""
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from schulcrawler.readers.web import read_headers, read_html, read_web
+from tests.readers.web.audit import PAGE, contacts, hits
+from tests.readers.web.test_disguises import MODULES
+
+LAST = "<p>info@example.org</p>"
+EXAMPLES = [markup for module in MODULES for markup in module.EXAMPLES]
+SPLINTERS = [*"<>\"'`/\\@&#;%+=()[]{}.,:\n\0\1\2\16\17\24\ud800", "&#2;", "&#15;", "<!--", "\\ud800", "%ff", "9" * 5000]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        pytest.param("<p>" + "k." * 50000 + "@</p>", id="dots"),
+        pytest.param("<div>" * 50000, id="blocks"),
+        pytest.param("<ul><li>" * 20000, id="lists"),
+        pytest.param("<span hidden>x" * 20000, id="hidden"),
+        pytest.param("<template>" * 200, id="templates"),
+        pytest.param("<script>a = '@';" + "a = a + a;" * 200 + "</script>", id="doubling"),
+        pytest.param("<script>x = " + "[" * 50000 + "'" + "\\'" * 50000 + "</script>", id="quotes"),
+    ],
+)
+def test_what_follows_a_monstrosity_is_found(markup):
+    assert contacts(markup + LAST) == {"info@example.org"}
+
+
+@st.composite
+def damaged_examples(draw):
+    markup = draw(st.sampled_from(EXAMPLES))
+    for _ in range(draw(st.integers(1, 4))):
+        start = draw(st.integers(0, len(markup)))
+        markup = markup[:start] + draw(st.sampled_from(SPLINTERS)) + markup[start + draw(st.integers(0, 3)) :]
+    return markup
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(damaged_examples(), st.sampled_from([PAGE, "", "http://["]))
+def test_damaged_input_gives_hits_that_can_be_stored(markup, url):
+    body = markup.encode("utf-8", "replace")
+    contents = [
+        read_html(markup, url),
+        read_headers([("X-Note", body.decode()), ("Refresh", body.decode())], url),
+        read_web(b"x " + body, url, "text/javascript"),
+        read_web(b"x " + body, url, "text/css"),
+        read_web(b"<feed>" + body, url, ""),
+    ]
+    found = [hit for content in contents if content for hit in hits(content)]
+    assert len(msgspec.json.decode(msgspec.json.encode(found))) == len(found)
