@@ -10,7 +10,7 @@ _FIGURE = r"\d()+/.·|‐‑‒–—−-"
 # Where a text may be cut: not between the groups of a number, nor next to the "[at]" of an address.
 _CUT = re.compile(
     rf"(?<![\s@)\]}}>{_FIGURE}])\s+(?![\s@(\[{{<.])|(?<=[{_FIGURE}])(?<![)])(?<!\s\.)\s+(?![\s@\[{{<{_FIGURE}])"
-    r"|\t|[,\"](?!@)|(?<=\w\w\w\w[)\]])\s(?=[A-ZÄÖÜ])"
+    r"|\t|\"(?!@)|(?<=\w\w\w\w[)\]])\s(?=[A-ZÄÖÜ])"
 )
 
 

@@ -11,19 +11,22 @@ _AT = f"(?:{'|'.join(map(re.escape, _AT_SIGNS))})"
 _SLASH = r"(?:\\{0,3}/|%(?:25)?2[Ff]|\\u002[Ff]|\\x2[Ff])"
 _ESCAPED_COLON = r"(?:%(?:25)?3[Aa]|\\u003[Aa]|\\x3[Aa])"
 
-_DOUBLE_SLASH = re.compile(_SLASH * 2)
-_BEFORE_AUTHORITY = re.compile(rf"(?:\A|[\s:\"'(=<>]|{_ESCAPED_COLON})\Z")
+# One pattern for each first character: re finds a literal far faster than one of several.
+_DOUBLE_SLASHES = [re.compile(first + _SLASH) for first in ("/", "%(?:25)?2[Ff]", r"\\(?:u002|x2)[Ff]")]
+_BEFORE_AUTHORITY = re.compile(rf"(?:\A|[\s:\"'(=<>]|{_ESCAPED_COLON})\\{{0,3}}\Z")
 _USER = re.compile(rf"(?P<user>(?:(?!{_SLASH})[^\s:?#\"<>\[]){{0,200}}?)(?::|(?P<escaped>{_ESCAPED_COLON}))")
 # "http://example.org,Kontakt:" and the like: the host is over, and prose has begun.
 _HOST_THEN_PROSE = re.compile(r"\.[A-Za-z]{2,}[,;|)\]']|^(?i:mailto|e?-?mail)\Z")
 _PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
 _PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\"'<>]|\?\w{{1,64}}=)")
 
+# An "@" is still within the password if another one follows before any dotted host does.
+_NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)[^\s=@]{0,64}+@)"
 # As in a browser, the last "@" before the path ends the login.
-_PLAIN_PASSWORD = re.compile(r"[^\s/?#\"<>]+(?=@(?![\w-]{0,63}[/?#][^\s=@]{0,64}(?<!/)@))")
+_PLAIN_PASSWORD = re.compile(rf"[^\s/?#\"<>]+(?=@{_NO_LATER_AT})")
 _ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
 # People also write "/", "?" or "#" into a password without escaping it.
-_ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}(?![\w-]{{0,63}}[/?#]?[\w.-]{{0,63}}(?<!/)@))")
+_ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")
 _HOST_THEN_ADDRESS = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}[,;&|)'\]]")
 
 
@@ -32,10 +35,9 @@ def password_spans(text: str) -> Iterator[tuple[int, int]]:
     if "@" not in text and not (("40" in text or "&#" in text) and any(sign in text for sign in _AT_SIGNS)):
         return
     position = 0
-    while slashes := _DOUBLE_SLASH.search(text, position):
-        position = slashes.end()
-        login = _USER.match(text, position)
-        if login and _opens_authority(text, slashes.start()) and (end := _password_end(text, login)):
+    for slashes, authority in sorted(found.span() for pattern in _DOUBLE_SLASHES for found in pattern.finditer(text)):
+        login = _USER.match(text, authority) if slashes >= position else None
+        if login and _opens_authority(text, slashes) and (end := _password_end(text, login)):
             yield login.end(), end
             position = end
 
@@ -50,7 +52,7 @@ def mask_passwords(text: str) -> str:
 
 
 def _opens_authority(text: str, slashes: int) -> bool:
-    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 6), slashes) is not None
+    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 9), slashes) is not None
 
 
 def _password_end(text: str, login: re.Match[str]) -> int | None:

@@ -33,7 +33,7 @@ _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
 # With a space before it alone, "@" names an account on a social network, unless a dotted name comes first.
 _SPACED_AT = re.compile(rf"@(?:[{SPACES}]|(?<=\w\w[{SPACES}]@))(?=[\w-]{{1,63}}\.\w)")
 _DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
-_PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[{{<]{_GAP}(?i:dot)\b)")
+_PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
 
 
 class AtSign(NamedTuple):
@@ -51,7 +51,7 @@ def at_signs(text: str) -> list[AtSign]:
     signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
     if "@" in text:
         signs.append(_spaced(text))
-    if "dot" in text or "DOT" in text:
+    if "dot]" in text or "dot)" in text:
         signs.append(_plain(text, _PROSE_AT, "bracketed"))
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 

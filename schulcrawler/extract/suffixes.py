@@ -22,7 +22,7 @@ class Parts(NamedTuple):
 
 class _Endings(NamedTuple):
     top_level: frozenset[str]
-    longer: frozenset[str]  # the last two labels of every rule that has more than one
+    of_rules: frozenset[str]  # the last two labels of every rule, or its only one
 
 
 def top_level_domains() -> frozenset[str]:
@@ -35,10 +35,10 @@ def split_host(host: str) -> Parts:
     """Split `host` at its public suffix."""
     rest, _, last = host.rpartition(".")
     name = rest.rpartition(".")[2]
-    endings = _endings()
+    rules = _endings().of_rules
     is_canonical = host.isascii() and host.islower() and "xn--" not in host and bool(name and last)
-    if is_canonical and f"{name}.{last}" not in endings.longer and f"*.{last}" not in endings.longer:
-        return Parts(name, last) if last in endings.top_level else Parts("", "")
+    if is_canonical and rules.isdisjoint((f"{name}.{last}", f"*.{last}")):
+        return Parts(name, last) if last in rules else Parts("", "")
     parts = _extractor().extract_str(host)
     return Parts(parts.domain if parts.suffix else "", parts.suffix, parts.is_private)
 
@@ -46,8 +46,7 @@ def split_host(host: str) -> Parts:
 @cache
 def _endings() -> _Endings:
     rules = [rule.split(".") for rule in _rules()]
-    longer = frozenset(".".join(labels[-2:]) for labels in rules if len(labels) > 1)
-    return _Endings(frozenset(labels[-1] for labels in rules), longer)
+    return _Endings(frozenset(rule[-1] for rule in rules), frozenset(".".join(rule[-2:]) for rule in rules))
 
 
 def _rules() -> list[str]:

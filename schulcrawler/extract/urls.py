@@ -28,7 +28,7 @@ _HOST = regex.compile(
     rf"(?:[{ALPHANUMERIC}{INVISIBLE}\p{{So}}_\u0f0b-]{{1,127}}+\.(?=[{ALPHANUMERIC}{INVISIBLE}_])){{0,60}}"
     rf"[{ALPHANUMERIC}{INVISIBLE}_-]{{1,127}}+"
 )
-_EMPTY_LABEL = re.compile(r"\.\.\w|\.-\w")
+_NO_END_OF_HOST = re.compile(r"\.\.\w|\.-\w|(?<=tp)://|(?<=tps)://")
 # The rest of the host is on the next line, or is for a program to fill in.
 _CUT_OFF = re.compile(r"-\s|[.-][${*]\S|[${]|\.\.\.|…|\.[<\[%]|\.\r?\n[a-z]")
 _PORT = re.compile(r"(?:\.(?=[:/][^\s/]))?(?::\d+(?![^\W_]))?")
@@ -86,7 +86,7 @@ def _url_with_scheme(text: str, start: int, host_start: int, has_login: bool) ->
     if address := _IPV6.match(text, host_start):
         return _url(text, start, address.end(), None, has_login=has_login)
     run = _HOST.match(text, host_start)
-    if run is None or _EMPTY_LABEL.match(text, run.end()):
+    if run is None or _NO_END_OF_HOST.match(text, run.end()):
         return None
     written, is_guess = trim_host(run[0])
     end = host_start + len(written)

@@ -12,9 +12,10 @@ from schulcrawler.model import Doubt
 _NORTH_AMERICA = 1
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
 _BARE_LENGTHS = range(9, 12)
+_COLUMN_GAPS = ("  ", "|", " | ")
 _FIGURE_BEFORE = re.compile(r"\d(?:[^\S\n]|[,;|]){1,4}\Z")
 _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
-_PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]:)\Z")
+_PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
 
 
 def doubt_about(text: str, reading: Reading, says: Says, lead: str, strays: int) -> Doubt | None:
@@ -48,7 +49,7 @@ def is_well_formed(reading: Reading) -> bool:
         return 3 in breaks and set(breaks) <= {0, 3, 6}
     if number.has_open_length:
         return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
-    is_even = all(len(group.digits) > 1 and "|" not in group.joint for group in groups[1:])
+    is_even = all(len(group.digits) > 1 and group.joint not in _COLUMN_GAPS for group in groups[1:])
     return bool(breaks) and breaks[0] <= 5 and is_even
 
 
@@ -63,7 +64,7 @@ def _doubt_about_bare_run(text: str, run: Group, lead: str, length: int) -> Doub
         return Doubt.AMONG_FIGURES
     # Counts and amounts have no leading zero, so one makes a run of the usual length a likely number.
     is_likely = (
-        run.digits.startswith("0") and length in _BARE_LENGTHS and _PROSE_BEFORE.search(before(text, run.start, 2))
+        run.digits.startswith("0") and length in _BARE_LENGTHS and _PROSE_BEFORE.search(before(text, run.start, 4))
     )
     return None if is_likely and not "01234567890".startswith(run.digits) else Doubt.NO_LABEL
 

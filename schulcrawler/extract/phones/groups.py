@@ -8,10 +8,12 @@ from schulcrawler.extract.characters import INVISIBLE, SPACES, visible
 from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 
 SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/.·•|{DASHES}"  # for a character class
+MAX_JOINT = 7  # characters between two groups, as in "+49 - (0) 30"
+MIN_DIGITS = 6
 _MAX_DIGITS = 20  # the 15 of E.164, an exit code and a "(0)"
 _COMPLETE = 8  # with this many digits a number may be over, so that what follows may be something else
 
-_GROUP = re.compile(rf"([{SEPARATORS}]{{0,7}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
+_GROUP = re.compile(rf"([{SEPARATORS}]{{0,{MAX_JOINT}}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
 _JOINT = re.compile(r" {0,2}[-/.·•|]? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?|\) \(")
 _PLAIN = str.maketrans("[]" + SPACES + DASHES, "()" + " " * len(SPACES) + "-" * len(DASHES))
 

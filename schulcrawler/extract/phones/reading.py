@@ -4,11 +4,10 @@ from itertools import pairwise
 
 from schulcrawler.extract.phones.confidence import is_well_formed
 from schulcrawler.extract.phones.figures import is_postcode
-from schulcrawler.extract.phones.groups import Group, groups_from
+from schulcrawler.extract.phones.groups import MIN_DIGITS, Group, groups_from
 from schulcrawler.extract.phones.plans import Plan, valid_number
 from schulcrawler.extract.phones.records import Reading
 
-MIN_DIGITS = 6
 _LONGEST_USUAL = 11  # a longer national number may be two
 _AUSTRIA = 43
 

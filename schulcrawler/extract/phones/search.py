@@ -10,17 +10,17 @@ from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.phones.confidence import doubt_about
 from schulcrawler.extract.phones.extensions import further_numbers
 from schulcrawler.extract.phones.figures import DASHES, has_currency, has_unit, iban_end, other_figure_end
-from schulcrawler.extract.phones.groups import SEPARATORS, digits_of, groups_from
+from schulcrawler.extract.phones.groups import MIN_DIGITS, digits_of, groups_from
 from schulcrawler.extract.phones.labels import Label, Says, label_after, label_before, read_label
 from schulcrawler.extract.phones.plans import Plan, plan_for
-from schulcrawler.extract.phones.reading import MIN_DIGITS, read_number
+from schulcrawler.extract.phones.reading import read_number
+from schulcrawler.extract.phones.runs import digit_runs
 from schulcrawler.extract.records import rating
-from schulcrawler.model import Doubt, Match, PhoneType
+from schulcrawler.model import Disguise, Doubt, Match, PhoneType
 
 _MAX_DIGITS = 15  # E.164
 _MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
 
-_RUN = re.compile(rf"[0-9０-９](?:[{SEPARATORS}]{{0,7}}+\d){{{MIN_DIGITS - 1},}}+")
 _FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
 _PREFIX = re.compile(rf"(?:[(\[][{SPACES}]?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
 _GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d[,:/]|\w[*_.{DASHES}])\Z")
@@ -33,13 +33,9 @@ _IN_PATH = re.compile(r"(?<=\w/)\S{9}")
 
 def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
     """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
-    plan = plan_for(region)
-    first = _RUN.search(text)
-    if first is None:
-        return []
-    search = _Search(text, plan, heading)
-    for run in _RUN.finditer(text, first.start()):
-        search.walk(*run.span())
+    search = _Search(text, plan_for(region), heading)
+    for start, end in digit_runs(text):
+        search.walk(start, end)
     return _outside_passwords(text, search.found) if search.found else []
 
 
@@ -140,7 +136,7 @@ def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, pho
     raw = text[start:end]
     if raw[0] in "([" and raw.count(")") + raw.count("]") < raw.count("(") + raw.count("["):
         raw = raw[1:].lstrip(SPACES)  # the bracket goes around the number
-    disguise = "invisible" if visible(raw) != raw else None
+    disguise: Disguise | None = "invisible" if visible(raw) != raw else None
     return Match("phone", value, raw, end - len(raw), end, *rating(doubt), disguise=disguise, phone_type=phone_type)
 
 

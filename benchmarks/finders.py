@@ -1,0 +1,110 @@
+"""Time the four finders: on the text of two manuals against other libraries, and on hostile shapes at two sizes.
+
+Run it as ``python benchmarks/finders.py``. All times are CPU time.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from linkify_it import LinkifyIt  # type: ignore[import-untyped]
+from phonenumbers import PhoneNumberMatcher
+from selectolax.lexbor import LexborHTMLParser
+
+from schulcrawler import find_domains, find_emails, find_phones, find_urls
+
+MANUALS = {
+    "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
+    "Python": Path("/usr/share/doc/python3.11/html"),
+}
+MEGABYTE = 1_000_000
+# Each is repeated to the size wanted.
+HOSTILE_SHAPES = {
+    "dots": ".",
+    "dotted labels": "k.",
+    "dotted suffixes": "de.",
+    "at signs": "@",
+    "words with at signs": "a@",
+    "digits": "0",
+    "spaced digits": "0 ",
+    "hyphenated digits": "030-",
+    "opening brackets": "(",
+    "bracketed ats": "(at)",
+    "one word": "a",
+    "one accented word": "ä",
+    "schemes": "http://",
+    "unfinished logins": "ftp://a:",
+    "spaces": " ",
+}
+# Around the repeated part, so that every finder has something to grow from.
+_OPENING, _CLOSING = "Tel. https://example.org/", "@ info@example.org"
+
+
+class Throughput(NamedTuple):
+    """Megabytes of text a second."""
+
+    ours: float
+    baseline: float
+
+
+class Growth(NamedTuple):
+    """Seconds for one shape at 1 and at 10 MB."""
+
+    shape: str
+    small: float
+    large: float
+
+
+def manual_texts(folder: Path) -> list[str]:
+    """Return the text of each page of a manual."""
+    pages = (LexborHTMLParser(path.read_text(encoding="utf-8")) for path in sorted(folder.rglob("*.html")))
+    return [page.body.text() for page in pages if page.body]
+
+
+def throughput(texts: Sequence[str]) -> Throughput:
+    """Time our four finders, and linkify-it-py with PhoneNumberMatcher, on the same texts."""
+    linkify = LinkifyIt(options={"fuzzy_link": True, "fuzzy_email": True})
+
+    def run_baseline(text: str) -> None:
+        linkify.match(text)
+        list(PhoneNumberMatcher(text, "DE"))
+
+    size = sum(len(text.encode()) for text in texts) / MEGABYTE
+    return Throughput(size / _seconds(_run_finders, texts), size / _seconds(run_baseline, texts))
+
+
+def growth() -> Iterator[Growth]:
+    """Time each hostile shape, alone and as the path of a URL. Linear time takes ten times as long at 10 MB."""
+    for shape, unit in HOSTILE_SHAPES.items():
+        bodies = (unit * (size * MEGABYTE // 2 // len(unit)) for size in (1, 10))
+        yield Growth(shape, *(_seconds(_run_finders, [f"{_OPENING}{body} {body}{_CLOSING}"]) for body in bodies))
+
+
+def main() -> None:
+    for name, folder in MANUALS.items():
+        if not folder.is_dir():
+            print(f"{name} manual: {folder} is missing", file=sys.stderr)
+            continue
+        ours, baseline = throughput(manual_texts(folder))
+        print(f"{name} manual: {ours:.1f} MB/s against {baseline:.2f} MB/s, {ours / baseline:.0f} times as fast")
+    for shape, small, large in growth():
+        print(f"{shape:<20} 1 MB {small:6.3f} s   10 MB {large:6.3f} s   {large / small:4.1f} times as long")
+
+
+def _run_finders(text: str) -> None:
+    for find in (find_emails, find_urls, find_domains, find_phones):
+        find(text)
+
+
+def _seconds(run: Callable[[str], None], texts: Sequence[str]) -> float:
+    run("Tel. 030 23125100, info@example.co.uk")  # load the libraries first
+    started = time.process_time()
+    for text in texts:
+        run(text)
+    return time.process_time() - started
+
+
+if __name__ == "__main__":
+    main()
