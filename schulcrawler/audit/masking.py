@@ -59,9 +59,9 @@ _LONE_SIGN = re.compile(
 
 
 def mask_value(kind: Kind, value: str) -> str:
-    """Leaves just enough for the owner to tell findings apart."""
+    """Leaves a hint for the owner, and too little for anyone else."""
     if kind == "phone":
-        return f"{value[:3]}{MASK}{value[-2:] if len(value) > 9 else ''}"
+        return value[:3] + MASK  # With the public switchboard, even two last digits would give an extension away.
     if kind == "email":
         local, _, host = value.rpartition("@")
         name, _, ending = host.rpartition(".")

@@ -20,6 +20,8 @@ from schulcrawler.report.trend import BASELINE, Point, bars
 from schulcrawler.report.wording import Wording, wording
 from schulcrawler.scope import FOLDER_ORIGIN
 
+UNFOLDED_FINDINGS = 100  # More would bury the sections below them.
+
 # Nobody expects these to be read, so they come last.
 _HARMLESS = (Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.MEDIA, Reason.IMAGE)
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
@@ -69,6 +71,7 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
             (reason.value, digest.skipped_counts[reason], digest.skipped[reason])
             for reason in sorted(digest.skipped, key=lambda reason: (reason in _HARMLESS, list(Reason).index(reason)))
         ],
+        unfolded=UNFOLDED_FINDINGS,
         max_listed=MAX_LISTED,
         hosts=[finding for finding in inventory if finding.kind == "domain" and finding.loaded],
         domains=[finding for finding in inventory if finding.kind == "domain" and not finding.loaded],

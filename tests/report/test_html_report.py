@@ -122,6 +122,8 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
     assert page.locator(".finding .where").first.inner_text().split()[:2] == ["/letzte", "Comment"]
     assert page.locator("#unread li").count() == 50
     assert "450 more" in page.text_content("#unread")
+    page.fill("[name=text]", "p777@")
+    assert visible_findings(page) == ["p777@example.org"]
 
 
 def test_the_pages_where_one_fix_removes_most(school, show):

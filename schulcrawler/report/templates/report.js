@@ -26,7 +26,7 @@ if (form) {
     }
     for (const aside of all(".aside")) {
       aside.hidden = !aside.querySelector(".finding:not([hidden])");
-      aside.open = Boolean(typed);
+      aside.open = isFiltered;
     }
     const count = (list) => list.length.toLocaleString(document.documentElement.lang);
     const shown = cards.filter(({ card }) => !card.hidden);
