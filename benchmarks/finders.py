@@ -36,6 +36,8 @@ HOSTILE_SHAPES = {
     "one accented word": "ä",
     "schemes": "http://",
     "unfinished logins": "ftp://a:",
+    "escaped logins": "=%2F%2Fa%3A",
+    "invalid ports": "a.de:99999/,",
     "spaces": " ",
 }
 # Around the repeated part, so that every finder has something to grow from.

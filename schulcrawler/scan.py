@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from msgspec import structs
+
 from schulcrawler.extract.contacts import contacts_in
-from schulcrawler.extract.context import context_of
+from schulcrawler.extract.context import context_of, opening_of
 from schulcrawler.extract.domains import domains_of
 from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
-from schulcrawler.extract.passwords import MASK, mask_passwords
+from schulcrawler.extract.passwords import MASK, mask_passwords, password_spans
 from schulcrawler.extract.phones.search import search_phones
 from schulcrawler.extract.records import rating
-from schulcrawler.model import Content, Hit, Kind, Link, Match, Segment
+from schulcrawler.model import Content, Hit, Kind, Match, Segment
 
 __all__ = ["context_of", "scan_domains", "scan_emails", "scan_phones", "scan_segment", "scan_urls"]
 
 IsOwn = Callable[[str], bool]
 
 _LOADED_ROLES = frozenset(("frame", "asset", "image", "media"))
-_MAX_LINK_TEXT = 160
 _IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
 
 
@@ -35,13 +36,13 @@ def scan_phones(content: Content, region: str) -> list[Hit]:
 
 def scan_urls(content: Content, is_own: IsOwn) -> list[Hit]:
     """Return the URLs that a file spells out, and those it links to on other sites or with a password."""
-    linked = [_url_hit(content, link, url) for link, url in _reported_links(content, is_own)]
+    linked = [hit for hit, _ in _link_hits(content, is_own)]
     return _distinct([*linked, *_text_hits(content, "url")])
 
 
 def scan_domains(content: Content, is_own: IsOwn) -> list[Hit]:
     """Return the domains of a file's addresses, and of its URLs and links that lead to other sites."""
-    linked = [hit for link, url in _reported_links(content, is_own) if (hit := _domain_hit(content, link, url))]
+    linked = [_as_domain(hit, host) for hit, host in _link_hits(content, is_own) if host]
     written = [
         _hit(content, segment, domain)
         for segment in content.segments
@@ -107,45 +108,36 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
 
 
 def _has_password(masked_url: str) -> bool:
-    return f"{MASK}@" in masked_url or f"{MASK}%" in masked_url
+    return MASK in masked_url and any(password_spans(masked_url))
 
 
-def _reported_links(content: Content, is_own: IsOwn) -> Iterator[tuple[Link, str]]:
-    """Yield the links that are findings, each with its masked URL."""
+def _link_hits(content: Content, is_own: IsOwn) -> Iterator[tuple[Hit, str | None]]:
+    """Yield a URL hit for each link that is a finding, and the name of its host."""
     for link in content.links:
         url = mask_passwords(link.url)
-        if _has_password(url) or not is_own(link.url):
-            yield link, url
+        has_password = _has_password(url)
+        if not has_password and is_own(link.url):
+            continue
+        host = _host_name(link.url)
+        hit = Hit(
+            kind="url",
+            value=url,
+            source=content.source,
+            place=link.place,
+            raw=url,
+            # The text of a link with a password may repeat it in a form that cannot be recognised.
+            context=url if has_password else opening_of(link.text) or url,
+            location=link.location,
+            registrable=registrable(host) if host else None,
+            has_password=has_password,
+            loaded=link.role in _LOADED_ROLES,
+        )
+        yield hit, host
 
 
-def _url_hit(content: Content, link: Link, url: str) -> Hit:
-    host = _host_name(url)
-    return _link_hit(content, link, url, "url", url, host)
-
-
-def _domain_hit(content: Content, link: Link, url: str) -> Hit | None:
-    host = _host_name(url)
-    return _link_hit(content, link, url, "domain", host, host) if host else None
-
-
-def _link_hit(content: Content, link: Link, url: str, kind: Kind, value: str, host: str | None) -> Hit:
-    doubt = suffix_doubt(value) if kind == "domain" else None
-    has_password = _has_password(url)
-    # The text of a link with a password may repeat it in a form that cannot be recognised.
-    text = "" if has_password else context_of(link.text, 0, 0) if len(link.text) > _MAX_LINK_TEXT else link.text
-    return Hit(
-        kind=kind,
-        value=value,
-        source=content.source,
-        place=link.place,
-        raw=value,
-        context=" ".join(mask_passwords(text).split()) or url,
-        location=link.location,
-        doubt=rating(doubt)[1],
-        registrable=registrable(host) if host else None,
-        has_password=has_password and kind == "url",
-        loaded=link.role in _LOADED_ROLES,
-    )
+def _as_domain(url: Hit, host: str) -> Hit:
+    _, doubt = rating(suffix_doubt(host))
+    return structs.replace(url, kind="domain", value=host, raw=host, doubt=doubt, has_password=False)
 
 
 def _host_name(url: str) -> str | None:

@@ -6,7 +6,16 @@ from functools import cache
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, is_hyphenated, visible
+from schulcrawler.extract.characters import (
+    ALPHANUMERIC,
+    HYPHENS,
+    INVISIBLE,
+    UNSPACED,
+    as_typed,
+    before,
+    is_broken_word,
+    visible,
+)
 from schulcrawler.extract.host_bounds import trim_host
 from schulcrawler.extract.hosts import MAX_HOST_LENGTH, canonical_host, is_registry, public_suffix, suffix_doubt
 from schulcrawler.extract.records import Host
@@ -20,11 +29,13 @@ _ANCHOR = re.compile(
     r"\.(?<=[^\s.]\.)(?:([a-z]{2,24}+|[A-Z][A-Za-z]{1,23}+)(?![_(]|[^\W\d_A-Z]|[\xad\u200b])"
     rf"|[A-Za-z]{{0,24}}+(?:[^\W\d_A-Za-z]|[{INVISIBLE}]\w))"
 )
-_LABEL_CHARACTER = rf"[{ALPHANUMERIC}{INVISIBLE}_\u0f0b-]"
+_LABEL_CHARACTER = rf"[{ALPHANUMERIC}{INVISIBLE}_\u0f0b{HYPHENS}]"
 _LABELS_BEFORE = regex.compile(rf"(?r)(?:{_LABEL_CHARACTER}++\.)++")
 _LABELS_AFTER = regex.compile(rf"(?:\.{_LABEL_CHARACTER}++)++")
 # A host begins after emphasis, a dash, text in another script, or a word that runs into "www.".
-_LEAD_IN = regex.compile(rf"^[^.]*[^.w]\.(?=www\.[^.]+\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+")
+_LEAD_IN = regex.compile(
+    rf"^(?:[^.]*[^.w]\.|\p{{Lu}}\p{{Ll}}{{2,}}(?<!w)-?)(?=www\.[^.]+\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+"
+)
 
 _PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)(?<!\*)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)\Z")
 _LOCAL_PART_GOES_ON = re.compile(r"[\w.+'%-]{0,64}@")
@@ -60,7 +71,7 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
     written, is_guess = trim_host(text[start:end])
     if lead_in := _LEAD_IN.match(written):
         start, written = start + lead_in.end(), written[lead_in.end() :]
-    name = canonical_host(visible(written))
+    name = canonical_host(as_typed(written))
     if name is None or "." not in name or _LOCAL_PART_GOES_ON.match(text, end):
         return None
     has_www = name.startswith("www.")
@@ -72,7 +83,7 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
     doubt = suffix_doubt(name)
     if (doubt is Doubt.UNKNOWN_SUFFIX and not has_www) or (is_registry(name) and not has_path):
         return None
-    if is_guess or (not has_www and is_hyphenated(lead)):
+    if is_guess or (not has_www and is_broken_word(lead)):
         doubt = Doubt.UNCLEAR_BOUNDS
     elif not has_www:
         doubt = doubt or _lookalike_doubt(text, Host(name, start, end), has_path)

@@ -1,12 +1,15 @@
 """Search a text for addresses and URLs once, though the email, URL and domain finders each ask for them."""
 
+import re
 from functools import cached_property, lru_cache
 
 from schulcrawler.extract.emails import search_emails
 from schulcrawler.extract.records import Contact
 from schulcrawler.extract.urls import search_urls
 
-_SHORT_TEXT = 1_000
+# Every address and URL holds a dot, a colon or the bracket of a "[dot]".
+_ANCHOR = re.compile(r"[.:(\[{<]")
+_SHORT_TEXT = 8_000
 _LONG_TEXT = 1_000_000
 
 
@@ -23,12 +26,12 @@ class Contacts:
 
 
 # Short texts also recur from page to page, in headers and footers.
-_of_short_text = lru_cache(maxsize=2048)(Contacts)
+_of_short_text = lru_cache(maxsize=512)(Contacts)
 _of_long_text = lru_cache(maxsize=8)(Contacts)
 
 
 def contacts_in(text: str) -> Contacts:
     """Return the contacts in `text`. They are shared between callers, who must not change them."""
     if len(text) <= _SHORT_TEXT:
-        return _of_short_text(text)
+        return _of_short_text(text if _ANCHOR.search(text) else "")
     return _of_long_text(text) if len(text) <= _LONG_TEXT else Contacts(text)

@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.extract.passwords import MASK, password_spans
+from schulcrawler.extract.passwords import MASK, mask_passwords, password_spans
 
 _WIDTH = 60
 _PASSWORD_REACH = 2000
@@ -16,7 +16,7 @@ _CUT = re.compile(
 
 def context_of(text: str, start: int, end: int) -> str:
     """Return ``text[start:end]`` with up to 60 characters of its line on either side, and no password."""
-    left, right = _left_edge(text, start), _right_edge(text, end)
+    left, right = _left_edge(text, start), _right_edge(text, end, _WIDTH)
     offset = max(0, left - _PASSWORD_REACH)
     pieces = []
     for first, last in password_spans(text[offset : right + _PASSWORD_REACH]):
@@ -24,6 +24,12 @@ def context_of(text: str, start: int, end: int) -> str:
             pieces += [text[left : offset + first], MASK]
             left = offset + last
     return " ".join(("".join(pieces) + text[left:right]).split())
+
+
+def opening_of(text: str) -> str:
+    """Return the start of `text` on one line, about as long as a context, and with no password."""
+    line = " ".join(mask_passwords(text).split())
+    return line[: _right_edge(line, 0, 2 * _WIDTH)]
 
 
 def _left_edge(text: str, start: int) -> int:
@@ -35,8 +41,8 @@ def _left_edge(text: str, start: int) -> int:
     return min(cut.end(), start) if cut else start
 
 
-def _right_edge(text: str, end: int) -> int:
-    limit = end + _WIDTH
+def _right_edge(text: str, end: int, width: int) -> int:
+    limit = end + width
     line_break = text.find("\n", end, limit + 1)
     if line_break >= 0:
         return line_break

@@ -5,20 +5,23 @@ import unicodedata
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, SPACES, before, visible
-from schulcrawler.extract.host_bounds import trim_host
-from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
+from schulcrawler.extract.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, SPACES, as_typed, before, visible
+from schulcrawler.extract.host_bounds import has_two_endings, trim_host
+from schulcrawler.extract.hosts import canonical_host, public_suffix, registrable, suffix_doubt
 from schulcrawler.extract.local_parts import LocalPart, local_part_before
 from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.records import Contact, Host, rating
-from schulcrawler.extract.spellings import BRACKETED_DOT, LOOSE_DOT, AtSign, at_signs, with_plain_dots
+from schulcrawler.extract.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign, at_signs, with_plain_symbols
 from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Disguise, Doubt, Match
 
 _MAX_ADDRESS_LENGTH = 254  # RFC 5321, 4.5.3.1.3, less the angle brackets
-_LABEL = rf"[{ALPHANUMERIC}][{ALPHANUMERIC}{INVISIBLE}_-]{{0,127}}+"
-_HOST = regex.compile(rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:\.[{INVISIBLE}]{{0,4}}|{BRACKETED_DOT}){_LABEL}){{1,20}}+")
-_LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_DOT}|{LOOSE_DOT}){_LABEL}){{1,8}}+")
+_LABEL = rf"[{ALPHANUMERIC}][{ALPHANUMERIC}{INVISIBLE}_{HYPHENS}]{{0,127}}+"
+_HOST = regex.compile(
+    rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:\.[{INVISIBLE}]{{0,4}}|{BRACKETED_SYMBOL}){_LABEL}){{1,20}}+"
+)
+_LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_SYMBOL}|{LOOSE_DOT}){_LABEL}){{1,8}}+")
+_LOOSE_DOT = re.compile(LOOSE_DOT)
 
 # "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
 _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
@@ -51,8 +54,11 @@ def search_emails(text: str) -> list[Contact]:
 
 def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
     host = _host_after(text, sign)
-    local = host and local_part_before(text, sign, floor)
-    if not host or not local:
+    if host is None:
+        return None
+    has_loose_dots = _LOOSE_DOT.search(text, host.start, host.end) is not None
+    local = local_part_before(text, sign, floor, has_loose_dots=has_loose_dots)
+    if local is None:
         return None
     lead = before(text, local.start, min(120, local.start - floor))
     value = f"{_canonical_local(local.text)}@{host.name}"
@@ -75,16 +81,20 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
 
 
 def _host_after(text: str, sign: AtSign) -> Host | None:
-    patterns = (_HOST, _LOOSE_HOST) if sign.disguise == "bracketed" else (_HOST,)
-    hosts = (_read_host(text, sign, run) for pattern in patterns if (run := pattern.match(text, sign.end)))
-    return min(filter(None, hosts), key=lambda host: host.doubt is not None, default=None)
+    plain = _read_host(text, sign, _HOST)
+    loose = _read_host(text, sign, _LOOSE_HOST) if sign.disguise == "bracketed" else None
+    if loose is None or loose.doubt:
+        return plain or loose
+    # "example.co dot uk" goes on, but "example.org point de contact" does not.
+    return loose if plain is None or plain.doubt or "." in (public_suffix(loose.name) or "") else plain
 
 
-def _read_host(text: str, sign: AtSign, run: regex.Match[str]) -> Host | None:
-    if text.startswith("@", run.end()):
+def _read_host(text: str, sign: AtSign, pattern: regex.Pattern[str]) -> Host | None:
+    run = pattern.match(text, sign.end)
+    if run is None or text.startswith("@", run.end()):
         return None
     written, is_guess = trim_host(run[0])
-    name = canonical_host(with_plain_dots(visible(written)))
+    name = canonical_host(with_plain_symbols(as_typed(written)))
     if name is None or "." not in name or "_" in name or _NOT_A_MAIL_HOST.match(name):
         return None
     doubt = suffix_doubt(name)
@@ -93,7 +103,8 @@ def _read_host(text: str, sign: AtSign, run: regex.Match[str]) -> Host | None:
         return None
     if sign.disguise and name.startswith("www."):
         return None  # "Österreich (AT) www.example.at"
-    return Host(name, sign.end, sign.end + len(written), Doubt.UNCLEAR_BOUNDS if is_guess else doubt)
+    is_unclear = is_guess or (doubt is None and has_two_endings(name))
+    return Host(name, sign.end, sign.end + len(written), Doubt.UNCLEAR_BOUNDS if is_unclear else doubt)
 
 
 def _may_be_mistyped(ending: str) -> bool:
@@ -102,7 +113,7 @@ def _may_be_mistyped(ending: str) -> bool:
 
 def _canonical_local(local: str) -> str:
     # lower(), unlike casefold(), keeps "ß".
-    return unicodedata.normalize("NFC", visible(local).lower()).replace("’", "'")
+    return unicodedata.normalize("NFC", as_typed(local).lower()).replace("’", "'")
 
 
 def _identifier_doubt(text: str, lead: str, local: LocalPart, host: Host) -> Doubt | None:
@@ -126,6 +137,6 @@ def _weak_doubt(sign: AtSign, lead: str, local: LocalPart) -> Doubt | None:
 def _disguise(raw: str, sign: AtSign, local: LocalPart) -> Disguise | None:
     if sign.disguise or local.disguise:
         return sign.disguise or local.disguise
-    if not raw.startswith('"') and with_plain_dots(raw) != raw:
+    if not raw.startswith('"') and with_plain_symbols(raw) != raw:
         return "bracketed"
     return "invisible" if visible(raw) != raw else None

@@ -5,13 +5,14 @@ import re
 import regex
 
 from schulcrawler.extract.characters import INVISIBLE, UNSPACED, visible
-from schulcrawler.extract.hosts import MAX_HOST_LENGTH
+from schulcrawler.extract.hosts import MAX_HOST_LENGTH, public_suffix
 from schulcrawler.extract.suffixes import top_level_domains
-from schulcrawler.extract.words import WORDS
+from schulcrawler.extract.words import WORDS, any_of
 
 _UNSPACED_TAIL = regex.compile(rf"(?<=\.[A-Za-z]{{2,24}})(?:[{UNSPACED}][^.]*|\.[{UNSPACED}]{{7}}.*)\Z")
 _COMPOUND = re.compile(r"\.([A-Za-z]{2,})(-[^.]*)\Z")
-_GLUED_WORD = re.compile(r"\.([a-z]{2,})((?:[A-ZÄÖÜ]|\d{3})[^.]*(?:\.\d[^.]*)*)\Z")
+_GLUED_WORD = re.compile(r"\.([a-z]{2,})((?:[A-ZÄÖÜ]|\d)[^.]*(?:\.\d[^.]*)*)\Z")
+_GLUED_WWW = re.compile(rf"\.{any_of('common_suffixes')}(?=www\.)")
 
 
 def trim_host(written: str) -> tuple[str, bool]:
@@ -21,6 +22,8 @@ def trim_host(written: str) -> tuple[str, bool]:
         return host, False
     if not host.isascii() and (tail := _UNSPACED_TAIL.search(host)):
         host = host[: tail.start()]
+    if "www." in host and (glued_www := _GLUED_WWW.search(host)):
+        return host[: glued_www.end()], True  # "example.orgwww.example.org"
     head, _, last = host.rpartition(".")
     if last in WORDS["common_suffixes"]:
         return host, False
@@ -34,8 +37,17 @@ def trim_host(written: str) -> tuple[str, bool]:
     return host, False
 
 
+def has_two_endings(name: str) -> bool:
+    """Say whether a canonical host may end in the first word of the next sentence, as in "example.de.im"."""
+    *labels, ending, last = name.split(".")
+    if not labels or ending not in ("com", "de", "org") or last in WORDS["common_suffixes"]:
+        return False
+    return public_suffix(name) == last
+
+
 def _starts_sentence(head: str, last: str) -> bool:
     """Say whether `last` is the next sentence's first word, as in "example.org.Es folgt"."""
     name, _, ending = head.rpartition(".")
-    is_word = last.istitle() or (last[:1].isupper() and last.lower() not in top_level_domains())
-    return is_word and name not in ("", "www") and ending in WORDS["common_suffixes"]
+    if name in ("", "www") or not last[:1].isupper() or ending.lower() not in WORDS["common_suffixes"]:
+        return False
+    return (last.istitle() and ending.islower()) or last.lower() not in top_level_domains()

@@ -7,8 +7,17 @@ from urllib.parse import unquote
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, UNSPACED, before, is_hyphenated, visible
-from schulcrawler.extract.spellings import BRACKETED_DOT, LOOSE_DOT, AtSign, with_plain_dots
+from schulcrawler.extract.characters import (
+    ALPHANUMERIC,
+    HYPHENS,
+    INVISIBLE,
+    UNSPACED,
+    before,
+    is_broken_word,
+    visible,
+)
+from schulcrawler.extract.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign, with_plain_symbols
+from schulcrawler.extract.words import any_of
 from schulcrawler.model import Disguise, Doubt
 
 _MAX_LENGTH = 64  # RFC 5321, 4.5.3.1.1
@@ -17,21 +26,23 @@ _REACH = 400  # room for a local part of that length in its longest disguise
 # What is left of a letter after a wrong decoding, or after a PDF has parted it from its accent.
 _DAMAGE = r"[\ufffd¨´¸ˆ˜]|[ÃÂÅ][\x80-\xbfŸ–œ„‰‡€]"
 _LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
-_PIECE = rf"{_DAMAGE}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^-]|{_LETTER_ENTITY}|{BRACKETED_DOT}"
+_PIECE = rf"{_DAMAGE}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^{HYPHENS}]|{_LETTER_ENTITY}|{BRACKETED_SYMBOL}"
 _RUN = regex.compile(rf"(?r)(?:{_PIECE})+")
 _LOOSE_RUN = regex.compile(rf"(?r)(?:{_PIECE}|(?<=\w){LOOSE_DOT}(?=\w))+")
 _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
 # The address begins after the last of these: dot leaders, emphasis, escaped punctuation, or text in another script.
 _LEAD_IN = regex.compile(
-    rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[.'’&*#$~^-]+|\W['’]"
+    rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
 )
-# A double hyphen may be a dash between a name and its address.
-_UNCLEAR = re.compile(rf"{_DAMAGE}|(?<!xn)--")
+# A damaged letter, a dash after a name, a label with its space left out, or the rest of "Schüler:innen".
+_UNCLEAR = re.compile(rf"{_DAMAGE}|(?<!xn)--|(?<![\w.-])E-Mail[.-]?[a-z]|(?<=\w[:])innen\b")
 _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
-# RFC 5322 allows these within a local part, but prose also puts them before one.
-_MAY_CONTINUE = re.compile(r"\w[!?/`]\Z|\w\\\Z|[+]\w+=\Z")
+# What may belong to the address though it stands before the run: a rare character that RFC 5322 allows,
+# a gap where letters were blanked out, or a template such as "[name].".
+_MAY_CONTINUE = re.compile(r"(?:\w(?:[!?/`\\…]|\.{3}|\*{3,})|\+\w+=|[\]>}]\.)\Z")
+_LOOSE_DOT_BEFORE = re.compile(rf"\b[a-z]+ {any_of('dot')} \Z")
 _END_OF_NUMBER = re.compile(r"\d[ /-]{1,3}\d{3,}[^\W\d]")
 
 
@@ -44,13 +55,13 @@ class LocalPart(NamedTuple):
     disguise: Disguise | None = None
 
 
-def local_part_before(text: str, sign: AtSign, floor: int) -> LocalPart | None:
+def local_part_before(text: str, sign: AtSign, floor: int, *, has_loose_dots: bool) -> LocalPart | None:
     """Return the local part that ends at `sign` and begins no earlier than `floor`."""
     reach = max(floor, sign.start - _REACH)
     if before(text, sign.start) == '"':
         quoted = _QUOTED.match(text, reach, sign.start)
         return LocalPart(quoted[0], quoted.start()) if quoted and len(quoted[0]) <= _MAX_LENGTH else None
-    run = (_LOOSE_RUN if sign.disguise == "bracketed" else _RUN).match(text, reach, sign.start)
+    run = (_LOOSE_RUN if has_loose_dots else _RUN).match(text, reach, sign.start)
     if run is None:
         return None
     start = _start_within(text, run)
@@ -58,11 +69,11 @@ def local_part_before(text: str, sign: AtSign, floor: int) -> LocalPart | None:
         return None  # "@user@host" names an account on a social network
     decoded, disguise = _decode(text[start : sign.start])
     plain = visible(decoded)
-    if not 0 < len(plain) <= _MAX_LENGTH or ".." in plain or plain.endswith(".") or start == sign.start - _REACH:
+    if not 0 < len(plain) <= _MAX_LENGTH or ".." in plain or plain.endswith((".", "'")) or start == sign.start - _REACH:
         return None
     if not any(map(str.isalnum, plain)) or any(map(str.isspace, plain)):
         return None
-    return LocalPart(decoded, start, _bounds_doubt(text, start, sign.start, floor), disguise)
+    return LocalPart(decoded, start, _bounds_doubt(text, start, sign, floor), disguise)
 
 
 def _start_within(text: str, run: regex.Match[str]) -> int:
@@ -77,7 +88,7 @@ def _start_within(text: str, run: regex.Match[str]) -> int:
 
 
 def _decode(written: str) -> tuple[str, Disguise | None]:
-    plain = with_plain_dots(written)
+    plain = with_plain_symbols(written)
     if ";" in plain:
         return html.unescape(plain), "entities"
     if _ESCAPED_BYTE.search(plain):
@@ -85,9 +96,14 @@ def _decode(written: str) -> tuple[str, Disguise | None]:
     return plain, None
 
 
-def _bounds_doubt(text: str, start: int, end: int, floor: int) -> Doubt | None:
+def _bounds_doubt(text: str, start: int, sign: AtSign, floor: int) -> Doubt | None:
     lead = before(text, start, min(24, start - floor))
-    number = _END_OF_NUMBER.search(text, max(floor, start - 4), end)
-    follows_number = number is not None and number.start() < start
-    is_unclear = _MAY_CONTINUE.search(lead) or is_hyphenated(lead) or _UNCLEAR.search(text, start, end)
-    return Doubt.UNCLEAR_BOUNDS if is_unclear or follows_number else None
+    number = _END_OF_NUMBER.search(text, max(floor, start - 4), sign.start)
+    is_unclear = (
+        _MAY_CONTINUE.search(lead)
+        or is_broken_word(lead)
+        or _UNCLEAR.search(text, start, sign.start)
+        or (number and number.start() < start)
+        or (sign.disguise == "bracketed" and _LOOSE_DOT_BEFORE.search(lead))
+    )
+    return Doubt.UNCLEAR_BOUNDS if is_unclear else None

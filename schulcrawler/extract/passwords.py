@@ -23,7 +23,7 @@ _PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\
 # An "@" is still within the password if another one follows before any dotted host does.
 _NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)[^\s=@]{0,64}+@)"
 # As in a browser, the last "@" before the path ends the login.
-_PLAIN_PASSWORD = re.compile(rf"[^\s/?#\"<>]+(?=@{_NO_LATER_AT})")
+_PLAIN_PASSWORD = re.compile(rf"(?:(?!{_SLASH * 2})[^\s/?#\"<>])+(?=@{_NO_LATER_AT})")
 _ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
 # People also write "/", "?" or "#" into a password without escaping it.
 _ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")

@@ -14,11 +14,14 @@ _GAP = f"[{SPACES}]{{0,3}}"
 _OPENERS = "([{<"
 _CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
 
-BRACKETED_DOT = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{any_of('dot')}|\.){_CLOSE}"
+_SYMBOLS = {"dot": ".", "hyphen": "-", "underscore": "_"}
+_SYMBOL_FOR_WORD = {word: symbol for name, symbol in _SYMBOLS.items() for word in WORDS[name]}
+BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FOR_WORD))}|\.){_CLOSE}"
 # Too common in prose to count unless the "at" is bracketed.
 LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
 
-_ANY_DOT = re.compile(f"{BRACKETED_DOT}|{LOOSE_DOT}")
+_SPELLED_SYMBOL = re.compile(f"{BRACKETED_SYMBOL}|{LOOSE_DOT}")
+_AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
 _AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
 _AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
 _AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@)[_-]?{_CLOSE}(?=\w)"
@@ -56,9 +59,9 @@ def at_signs(text: str) -> list[AtSign]:
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 
 
-def with_plain_dots(written: str) -> str:
-    """Return part of an address with "." for each other spelling of it."""
-    return _ANY_DOT.sub(".", written)
+def with_plain_symbols(written: str) -> str:
+    """Return part of an address with "[dot]", "(minus)" and the like undone."""
+    return _SPELLED_SYMBOL.sub(lambda found: _SYMBOL_FOR_WORD.get(found[0].strip(_AROUND_WORD).lower(), "."), written)
 
 
 def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> Iterator[AtSign]:

@@ -11,7 +11,7 @@ _BRACKETS = re.escape("".join(_CLOSERS) + "".join(_CLOSERS.values()))
 # Every character at which a URL may end. Chinese and Japanese put no space after their punctuation.
 _STOP = re.compile(
     rf"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff<>\\`|｜\"'‘’‚“”„«»‹›…—，。、；：！？{_BRACKETS}]"
-    r"|&(?:quot|lt|gt|nbsp|#0?39|#x27);|[,;](?=(?i:https?://|www\.))"
+    r"|&(?:quot|lt|gt|nbsp|#0?39|#x27);|[,;](?=(?i:https?://|www\.))|[.,](?=\[\d{1,3}\])"
 )
 # Part of a URL only when more of it follows.
 _TRAILING = regex.compile(rf"(?r)[\p{{Terminal_Punctuation}}\p{{Ps}}\p{{So}}'*|–{INVISIBLE}]*")

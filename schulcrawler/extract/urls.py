@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 import regex
-from ada_url import normalize_url
+from ada_url import URL
 
 from schulcrawler.extract.bare_hosts import bare_hosts
-from schulcrawler.extract.characters import ALPHANUMERIC, INVISIBLE, before, visible
+from schulcrawler.extract.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, as_typed, before
 from schulcrawler.extract.host_bounds import trim_host
 from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
 from schulcrawler.extract.passwords import mask_passwords, password_spans
@@ -25,12 +25,12 @@ _IPV6 = re.compile(r"\[[\dA-Fa-f:.]{2,45}\]")
 _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 # UTS #46 admits symbols, but one after the last dot is more likely the writer's emoji.
 _HOST = regex.compile(
-    rf"(?:[{ALPHANUMERIC}{INVISIBLE}\p{{So}}_\u0f0b-]{{1,127}}+\.(?=[{ALPHANUMERIC}{INVISIBLE}_])){{0,60}}"
-    rf"[{ALPHANUMERIC}{INVISIBLE}_-]{{1,127}}+"
+    rf"(?:[{ALPHANUMERIC}{INVISIBLE}\p{{So}}_\u0f0b{HYPHENS}]{{1,127}}+\.(?=[{ALPHANUMERIC}{INVISIBLE}_])){{0,60}}"
+    rf"[{ALPHANUMERIC}{INVISIBLE}_{HYPHENS}]{{1,127}}+"
 )
 _NO_END_OF_HOST = re.compile(r"\.\.\w|\.-\w|(?<=tp)://|(?<=tps)://")
 # The rest of the host is on the next line, or is for a program to fill in.
-_CUT_OFF = re.compile(r"-\s|[.-][${*]\S|[${]|\.\.\.|…|\.[<\[%]|\.\r?\n[a-z]")
+_CUT_OFF = re.compile(r"-\s|–\w|[.-][${*]\S|[${]|\.\.\.|…|\.[<\[%]|\.\r?\n[a-z]")
 _PORT = re.compile(r"(?:\.(?=[:/][^\s/]))?(?::\d+(?![^\W_]))?")
 _TOKEN_REST = re.compile(r"[\w.@:/%-]*")
 _LINE_BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")
@@ -38,8 +38,6 @@ _LINE_BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 def search_urls(text: str, addresses: list[Contact]) -> list[Contact]:
     """Return every URL in `text`, whatever its confidence. No part of `addresses` is taken for one."""
-    if "." not in text and "://" not in text:
-        return []
     taken = [(address.match.start, address.match.end) for address in addresses]
     urls = []
     for start, end, url in _with_scheme(text):
@@ -92,7 +90,7 @@ def _url_with_scheme(text: str, start: int, host_start: int, has_login: bool) ->
     end = host_start + len(written)
     if _IPV4.fullmatch(written):
         return _url(text, start, end, None, has_login=has_login)
-    name = canonical_host(visible(written))
+    name = canonical_host(as_typed(written))
     if name is None or name.rpartition(".")[2].isdigit():
         return None
     is_cut_off = suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
@@ -126,13 +124,14 @@ def _url(
 ) -> Contact | None:
     port = _PORT.match(text, host_end)
     authority_end = port.end() if port else host_end
-    end = url_end(text, start, authority_end)
-    raw = text[start:end]
-    authority, path = visible(text[start:authority_end]), _LINE_BREAK_HINTS.sub("", text[authority_end:end])
-    try:
-        value = normalize_url(mask_passwords(scheme + authority + path.replace("&amp;", "&")))
-    except ValueError:
+    authority = as_typed(text[start:authority_end])
+    origin = mask_passwords(scheme + authority)
+    # Only this part can be invalid. Checking it first saves reading a long path again for each URL inside it.
+    if not URL.can_parse(origin):
         return None
+    end = url_end(text, start, authority_end)
+    raw, path = text[start:end], _LINE_BREAK_HINTS.sub("", text[authority_end:end])
+    value = URL(origin + mask_passwords(path.replace("&amp;", "&"))).href
     match = Match(
         "url",
         value,

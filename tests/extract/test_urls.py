@@ -26,6 +26,7 @@ from tests.extract.marking import marked, unmarked
         "请访问⟦https://example.org/a⟧。谢谢",
         "请访问⟦example.org⟧了解",
         "⟦https://example.org⟧.Danach mehr",
+        "⟦https://a\u2011b.example.org/c⟧.[1] Homepage⟦www.example.org⟧",
         "Link⟦https://example.org⟧",
         "Internet:⟦www.example.org⟧",
         "Mehr dazu.⟦www.example.org⟧",

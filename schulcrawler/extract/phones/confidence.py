@@ -13,6 +13,9 @@ _NORTH_AMERICA = 1
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
 _BARE_LENGTHS = range(9, 12)
 _COLUMN_GAPS = ("  ", "|", " | ")
+# The rest of the number is blanked out, on the next line, or left for the reader to add.
+_CUT_SHORT = re.compile(r"[ -]{0,3}(?:[Xx]{2}|\(?Durchwahl\)?(?![ :.-]{0,3}\d))|-…|-\.\.|-\r?\n|-?\*{3}")
+_YEAR = re.compile(r"20[0-3]\d")
 _FIGURE_BEFORE = re.compile(r"\d(?:[^\S\n]|[,;|]){1,4}\Z")
 _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
 _PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
@@ -21,17 +24,20 @@ _PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
 def doubt_about(text: str, reading: Reading, says: Says, lead: str, strays: int) -> Doubt | None:
     """Return why `reading` may be no phone number. `lead` is the text before it, with `strays` unexplained figures."""
     number, groups = reading.number, reading.groups
+    if number.has_open_length and _CUT_SHORT.match(text, reading.end):
+        return Doubt.UNCLEAR_BOUNDS
     if says is Says.PHONE:
-        return Doubt.UNCLEAR_BOUNDS if reading.has_leftovers and number.has_open_length else None
+        is_whole = not reading.has_leftovers and (reading.is_complete or groups[-1].digits == "0")
+        return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
     if reading.has_leftovers or (not reading.has_plus and _continues_figures(groups, strays)):
         return Doubt.AMONG_FIGURES
+    if says is Says.MAYBE_OTHER and not reading.has_plus and all(" " not in group.joint for group in groups):
+        return Doubt.IDENTIFIER
     if is_well_formed(reading):
         return None
-    if says is Says.MAYBE_OTHER:
-        return Doubt.IDENTIFIER
     if says is Says.MAYBE_PHONE and len(number.national) >= _BARE_LENGTHS.start and not _is_series(groups):
         return None
-    return _doubt_about_bare_run(text, groups[0], lead, len(number.national)) if len(groups) == 1 else Doubt.NO_LABEL
+    return _doubt_about_bare_run(text, reading, lead) if len(groups) == 1 else Doubt.NO_LABEL
 
 
 def is_well_formed(reading: Reading) -> bool:
@@ -59,14 +65,14 @@ def _continues_figures(groups: list[Group], strays: int) -> bool:
     return strays > 1 or (strays == 1 and is_thousands)
 
 
-def _doubt_about_bare_run(text: str, run: Group, lead: str, length: int) -> Doubt | None:
-    if _FIGURE_BEFORE.search(lead[-5:]) or _FIGURE_AFTER.match(text, run.end):
+def _doubt_about_bare_run(text: str, reading: Reading, lead: str) -> Doubt | None:
+    run, national = reading.groups[0], reading.number.national
+    if _FIGURE_BEFORE.search(lead) or _FIGURE_AFTER.match(text, run.end):
         return Doubt.AMONG_FIGURES
-    # Counts and amounts have no leading zero, so one makes a run of the usual length a likely number.
-    is_likely = (
-        run.digits.startswith("0") and length in _BARE_LENGTHS and _PROSE_BEFORE.search(before(text, run.start, 4))
-    )
-    return None if is_likely and not "01234567890".startswith(run.digits) else Doubt.NO_LABEL
+    # Counts and amounts have no leading zero, so that prefix makes a run of the usual length a likely number.
+    has_prefix = run.digits.startswith("0") and run.digits != national and not "01234567890".startswith(run.digits)
+    is_in_prose = _PROSE_BEFORE.search(before(text, run.start, 4))
+    return None if has_prefix and is_in_prose and len(national) in _BARE_LENGTHS else Doubt.NO_LABEL
 
 
 def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
@@ -77,7 +83,8 @@ def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
     if index is None:
         return False
     subscriber = groups[index]
-    if number.phone_type == "fixed" and subscriber.digits.startswith("0"):
+    is_file_number = subscriber.joint == "/" and _YEAR.fullmatch(subscriber.digits) and len(number.national) < 10
+    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or is_file_number):
         return False
     if any(group.joint != " " for group in groups[1:]):
         return True

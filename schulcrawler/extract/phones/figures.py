@@ -41,8 +41,9 @@ _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
 _HOURS = rf"{_HOUR}(?:{_TO}|{_SPACE}{any_of('or')}{_SPACE}){_HOUR}(?:[.:][0-5]\d)?{_SPACE}?(?:Uhr|h|[ap]\.?m)\b"
 _AFTERWORD = re.compile(
     rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{_SPACE}?(?:h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{_SPACE}?(?:€|ct|Cent)"
-    rf"|{_DAY}\.{_SPACE}?(?i:{any_of('after_ordinals')})\b"
+    rf"|{_DAY}\.{_SPACE}?(?i:{any_of('after_ordinals')})\b|\d\d?[a-f]\b"
 )
+_BARE_HOURS = re.compile(rf"{_HOUR}{_TO}{_HOUR}(?!\d)")
 _POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){_SPACE}([A-ZÀ-Ý][^\W\d]+)")
 _NOT_TOWNS = WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["phone_hints"] | {"frau", "herr"}
 _NEXT_WORD = re.compile(rf"{_SPACE}?(?:(?P<symbol>[€$£%‰°]|Uhr\b)|(?P<word>[^\W\d_]{{1,20}}))")
@@ -62,9 +63,13 @@ def iban_end(text: str, start: int) -> int | None:
     return iban.end() if iban else None
 
 
-def is_afterword(text: str, start: int) -> bool:
-    """Say whether the digits at `start` begin something that follows a number, such as opening hours."""
-    return bool(_OTHER_FIGURE.match(text, start) or _AFTERWORD.match(text, start))
+def is_afterword(text: str, start: int, *, is_likely: bool = False) -> bool:
+    """Say whether the digits at `start` begin something that follows a number, such as opening hours.
+
+    Where that `is_likely`, a bare "8-12" counts too, which could otherwise be the number's end.
+    """
+    patterns = (_OTHER_FIGURE, _AFTERWORD, _BARE_HOURS) if is_likely else (_OTHER_FIGURE, _AFTERWORD)
+    return any(pattern.match(text, start) for pattern in patterns)
 
 
 def is_postcode(text: str, start: int) -> bool:

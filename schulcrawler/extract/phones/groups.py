@@ -7,15 +7,16 @@ from typing import NamedTuple
 from schulcrawler.extract.characters import INVISIBLE, SPACES, visible
 from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 
-SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/.·•|{DASHES}"  # for a character class
+SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/⁄.·∙•|{DASHES}"  # for a character class
 MAX_JOINT = 7  # characters between two groups, as in "+49 - (0) 30"
 MIN_DIGITS = 6
 _MAX_DIGITS = 20  # the 15 of E.164, an exit code and a "(0)"
+_SOLID = 6  # a group this long is usually the whole subscriber's number
 _COMPLETE = 8  # with this many digits a number may be over, so that what follows may be something else
 
 _GROUP = re.compile(rf"([{SEPARATORS}]{{0,{MAX_JOINT}}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
-_JOINT = re.compile(r" {0,2}[-/.·•|]? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?|\) \(")
-_PLAIN = str.maketrans("[]" + SPACES + DASHES, "()" + " " * len(SPACES) + "-" * len(DASHES))
+_JOINT = re.compile(r" {0,2}(?:[-/]{1,2}|[.·|])? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?|\) \(")
+_PLAIN = str.maketrans("[]⁄∙•" + SPACES + DASHES, "()/··" + " " * len(SPACES) + "-" * len(DASHES))
 
 
 class Group(NamedTuple):
@@ -56,11 +57,13 @@ def _parts(text: str, groups: list[Group], group: Group, count: int) -> bool:
         return True
     if count < _COMPLETE or joint in ("", "-", ".", "/"):
         return False
-    if "(" in joint or joint.strip() in (".", "·", "•", "|", ")") or joint.startswith("  "):
+    is_solid = len(last.digits) >= _SOLID
+    is_new_mark = joint.strip() in (".", "·", "|") and all(earlier.joint != joint for earlier in groups)
+    if "(" in joint or ")" in joint or is_new_mark or (is_solid and joint.startswith("  ")):
         return True
     has_extension = last.joint == "-" and len(groups) > 2 and len(last.digits) <= 4 and count > _COMPLETE
     is_count = len(group.digits) <= 2 < len(last.digits) and has_unit(text, group.end)
-    return (has_extension and "-" in joint) or is_count or is_afterword(text, group.start)
+    return (has_extension and "-" in joint) or is_count or is_afterword(text, group.start, is_likely=is_solid)
 
 
 def _ascii_digits(digits: str) -> str:

@@ -11,8 +11,10 @@ from schulcrawler.extract.words import WORDS, any_of
 
 _REACH = 80
 _MAX_WORDS = 8
+_PHONE_STEMS = tuple(WORDS["phone_stems"])
 _WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷#]")
 _SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
+_INDEX = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)")  # "Telefon 2:"
 _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
 _LABEL_AFTER = re.compile(rf"[{SPACES}]?\(([^\W\d]{{3,12}})\.?\)(?!:)")
 _INITIAL = re.compile(r"(?:(?:\A|[|,;·•(]|\A )\s?(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
@@ -25,7 +27,7 @@ class Says(Enum):
     NOTHING = auto()
     PHONE = auto()  # "Tel.", right before them
     MAYBE_PHONE = auto()  # "Rufen Sie uns an", somewhere before them
-    MAYBE_OTHER = auto()  # some "…nummer" that we don't know
+    MAYBE_OTHER = auto()  # "Nr.", or a "…nummer" that we don't know
     OTHER = auto()  # "IBAN"
 
 
@@ -65,8 +67,10 @@ def read_label(phrase: str) -> Label:
     clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
     if initial := _INITIAL.search(clause, max(0, len(clause) - 8)):
         return Label(Says.PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
-    verdict, distance, names_number = Label(), 0, False
-    for word in map(str.lower, reversed(_WORD.findall(clause)[-_MAX_WORDS:])):
+    words = [word.lower() for word in _WORD.findall(_INDEX.sub("", clause))[-_MAX_WORDS:]]
+    is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
+    verdict, distance, names_number = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0, False
+    for word in reversed(words):
         if word.isdigit():
             break
         if word in WORDS["number_words"] or word in WORDS["fillers"]:
@@ -80,21 +84,25 @@ def read_label(phrase: str) -> Label:
             verdict = Label(says)
         elif says is not Says.NOTHING and distance == 0:
             return Label(says)
+        elif says is Says.OTHER and distance <= 2 and verdict.says is Says.NOTHING:
+            return Label(Says.MAYBE_OTHER)
         distance += 1
     return verdict
 
 
 @lru_cache(maxsize=4096)
 def _meaning(word: str) -> Says:
-    if word in WORDS["phone_labels"] or _is_fax(word) or any(stem in word for stem in WORDS["phone_stems"]):
+    if word in WORDS["phone_labels"] or _is_fax(word) or word.endswith(_PHONE_STEMS):
         return Says.PHONE
     if word in WORDS["other_number_labels"]:
         return Says.OTHER
     if compound := _COMPOUND.fullmatch(word):
-        if compound[1] in WORDS["phone_number_stems"] or compound[1] in WORDS["phone_labels"]:
+        if compound[1] in WORDS["phone_number_stems"] or _meaning(compound[1]) is Says.PHONE:
             return Says.PHONE
         return Says.OTHER if compound[1] in WORDS["other_number_stems"] else Says.MAYBE_OTHER
-    return Says.MAYBE_PHONE if word in WORDS["phone_hints"] else Says.NOTHING
+    if word in WORDS["phone_hints"] or any(stem in word for stem in _PHONE_STEMS):
+        return Says.MAYBE_PHONE
+    return Says.MAYBE_OTHER if word in WORDS["papers"] else Says.NOTHING
 
 
 def _is_fax(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Choose the groups of digits that make a number, where a second number or a postcode may follow it."""
 
+import re
 from itertools import pairwise
 
 from schulcrawler.extract.phones.confidence import is_well_formed
@@ -10,6 +11,7 @@ from schulcrawler.extract.phones.records import Reading
 
 _LONGEST_USUAL = 11  # a longer national number may be two
 _AUSTRIA = 43
+_WORD_FOLLOWS = re.compile(r" ?[^\W\d]")
 
 
 def read_number(text: str, start: int, plan: Plan, *, has_plus: bool, is_labelled: bool) -> Reading | None:
@@ -22,6 +24,9 @@ def read_number(text: str, start: int, plan: Plan, *, has_plus: bool, is_labelle
         following = groups[len(reading.groups)]
         if reading.is_complete and (_is_other_ending(reading, following) or _is_postcode(text, reading, following)):
             return reading
+        if following.joint == " " and _has_full_block(reading):
+            may_be_extension = len(following.digits) <= 3 and not _WORD_FOLLOWS.match(text, following.end)
+            return reading._replace(has_leftovers=may_be_extension and not _another_follows(text, reading, plan))
     longest = readings[-1]
     rest = groups[len(longest.groups) :]
     if not rest and not has_more and len(longest.number.national) <= _LONGEST_USUAL:
@@ -63,6 +68,14 @@ def _another_follows(text: str, reading: Reading, plan: Plan) -> bool:
         return False
     others = _readings(groups_from(text, last_and_next[1].start)[0], plan, has_plus=False, is_labelled=False)
     return any(is_well_formed(other) or (len(other.groups) == 1 and other.is_complete) for other in others)
+
+
+def _has_full_block(reading: Reading) -> bool:
+    """Say whether the number ends in one group as long as a subscriber's number gets, which leaves no room for more."""
+    length = len(reading.groups[-1].digits)
+    if len(reading.groups) == 1 or (reading.is_international and len(reading.groups) == 2):
+        return len(reading.number.national) >= 10
+    return length >= (7 if reading.number.phone_type == "mobile" else 8)
 
 
 def _is_other_ending(reading: Reading, following: Group) -> bool:

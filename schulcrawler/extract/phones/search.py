@@ -16,6 +16,7 @@ from schulcrawler.extract.phones.plans import Plan, plan_for
 from schulcrawler.extract.phones.reading import read_number
 from schulcrawler.extract.phones.runs import digit_runs
 from schulcrawler.extract.records import rating
+from schulcrawler.extract.words import any_of
 from schulcrawler.model import Disguise, Doubt, Match, PhoneType
 
 _MAX_DIGITS = 15  # E.164
@@ -23,12 +24,15 @@ _MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of i
 
 _FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
 _PREFIX = re.compile(rf"(?:[(\[][{SPACES}]?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
-_GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d[,:/]|\w[*_.{DASHES}])\Z")
+_GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d:|\w[*_]|[A-Z\d][.{DASHES}])\Z")
+# This may be a path or a decimal, but also a list without spaces. A prefix and a space in the number show the list.
+_JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
+_SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}[{SPACES}]")
 _GLUED_AFTER = re.compile(
-    r"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|[,:]\d\d?(?!\d)|[-.][a-z]{2,4}\b(?<!-fax)|-[A-Z\d]+\b"
+    rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
 )
+_DECIMALS = re.compile(r",\d\d?(?!\d)")
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
-_IN_PATH = re.compile(r"(?<=\w/)\S{9}")
 
 
 def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
@@ -111,14 +115,19 @@ class _Search:
     def _is_inside_something(self, start: int) -> bool:
         text = self._text
         lead = before(text, start, min(200, start - self._floor))
-        if text[start] not in "([" and (_GLUED_BEFORE.search(lead[-2:]) or (lead[1:] and _IN_PATH.match(text, start))):
-            return True
+        if text[start] not in "([":
+            is_joined = _JOINED_BEFORE.search(lead[-2:]) and not _SPACED_NUMBER.match(text, start)
+            if is_joined or _GLUED_BEFORE.search(lead[-2:]):
+                return True
         return has_currency(text, start) or _IN_URL.search(lead) is not None
 
     def _goes_on(self, end: int, first_digit: str) -> bool:
         """Say whether the digits that end at `end` are a quantity, or the start of a file name or code."""
-        is_quantity = has_unit(self._text, end, symbols_only=first_digit == "0")
-        return is_quantity or _GLUED_AFTER.match(self._text, end) is not None
+        text, may_be_amount = self._text, first_digit != "0"
+        is_quantity = has_unit(text, end, symbols_only=not may_be_amount) or (
+            may_be_amount and _DECIMALS.match(text, end)
+        )
+        return bool(is_quantity or _GLUED_AFTER.match(text, end))
 
     def _invalid_number(self, start: int, digit: int, has_plus: bool, label: Label) -> Iterator[Match]:
         groups, has_more = groups_from(self._text, digit)
