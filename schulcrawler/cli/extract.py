@@ -20,9 +20,7 @@ def extract(
     what: Annotated[Literal["emails", "urls", "domains", "phones", "all"], typer.Argument(help="What to look for.")],
     files: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[FILE]...", help="Text, CSV, web files, documents or images. - or none: standard input."
-        ),
+        typer.Argument(metavar="FILE", help="Text, CSV, web files, documents or images. - or none: standard input."),
     ] = None,
     output_format: Annotated[
         Literal["text", "json", "csv"],

@@ -13,6 +13,9 @@ from schulcrawler.report.printable import printable
 
 
 def run(names: list[str], query: Query, output_format: Format, *, sort: bool, count: bool) -> Exit:
+    if sys.stdout is None:
+        _warn("standard output", "not written: It is closed")
+        return Exit.NO_AUDIT
     if not names and sys.stdin and sys.stdin.isatty():
         _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
     with Inputs(query, _warn) as inputs:

@@ -1,6 +1,7 @@
 """Searches text and CSV of any size in flat memory, keeping count of lines and columns."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
@@ -16,6 +17,8 @@ MARGIN = 16 * 1024
 _WIDE_CODECS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _FIRST_LEAD_BYTE = 0xC0
 _LONGEST_CHARACTER = 4
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}[mK]")
+_UNFINISHED_CODE = re.compile(r"\x1b(?:\[[\d;:]{0,40})?\Z")
 
 
 class Cursor:
@@ -46,7 +49,7 @@ def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     codec = _wide_codec(head)
     pieces = codecs.iterdecode(blocks, codec, "replace") if codec else map(decode, _whole_characters(blocks))
     newlines = IncrementalNewlineDecoder(None, translate=True)
-    for index, piece in enumerate(pieces):
+    for index, piece in enumerate(_without_colour(pieces)):
         yield newlines.decode(piece if index else piece.removeprefix("\ufeff"))
     yield newlines.decode("", final=True)
 
@@ -102,3 +105,12 @@ def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:
         yield data[:cut]
         held = data[cut:]
     yield held
+
+
+def _without_colour(pieces: Iterable[str]) -> Iterator[str]:
+    """In a log or the output of grep, the "31m" of a colour code would become part of an address."""
+    held = ""
+    for piece in pieces:
+        text = _COLOUR_CODE.sub("", held + piece)
+        held = unfinished[0] if (unfinished := _UNFINISHED_CODE.search(text)) else ""
+        yield text.removesuffix(held)

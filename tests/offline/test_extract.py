@@ -97,6 +97,15 @@ def test_a_list_of_recipients_is_no_page():
     assert lines("emails", given="<a@example.org>, <b@example.org>") == ["a@example.org", "b@example.org"]
 
 
+def test_colour_codes_are_no_part_of_a_contact():
+    assert lines("emails", given="an \x1b[01;31m\x1b[Kt.\x1b[mprobe@example.org\x1b[0m") == ["t.probe@example.org"]
+
+
+def test_a_table_with_no_name_and_no_headings():
+    table = "https://example.org/a;030 23125100\nhttps://example.org/b;030 23125101\n"
+    assert lines("urls", given=table) == ["https://example.org/a", "https://example.org/b"]
+
+
 def test_json_lines():
     log = '{"text": "nichts"}\n' * 1500 + '{"text": "Hallo\\na@example.org", "an": "b@example.org"}\n'
     assert {one["value"]: one["line"] for one in records("emails", given=log)} == {

@@ -38,7 +38,7 @@ def test_any_cut_gives_the_matches_and_positions_of_the_whole(separator, seed):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_cut_of_the_bytes_gives_the_same_text(encoding, line_end):
     text = "Grüße an jörg@example.org – 5 €\n" * 200
-    body = text.replace("\n", line_end).encode(encoding)
+    body = text.replace("an", "\x1b[1man\x1b[0m").replace("\n", line_end).encode(encoding)
     assert "".join(decoded(body[:2048], cut(body[2048:], Random(0), 7))) == text
 
 

@@ -15,6 +15,7 @@ _SAMPLE_LENGTH = 32 * 1024
 _TITLE_ROWS = 5
 _SHARE_OF_EVEN_ROWS = 0.7
 _TABLE_NAME = re.compile(r"\.[ct]sv$", re.IGNORECASE)
+_CONTACT_CELL = re.compile(r"[^\s/:@]+@[^\s/]+|[+0][\d /()-]{7,}")
 _EXCEL_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?\n', re.IGNORECASE)
 
 csv.field_size_limit(2**31 - 1)  # After an unclosed quote, the rest of the file is one cell, and still to be read.
@@ -36,7 +37,7 @@ def is_named_as_table(url: str, content_type: str) -> bool:
 def separator_of(text: str, is_table: bool) -> str | None:
     """The separator of the table that this text begins, or None for other text.
 
-    Unless the name says that it is a table, it takes even rows under headings: prose and URLs hold commas too.
+    Unless the name says that it is a table, it takes even and typical rows: prose and URLs hold commas too.
     """
     sample = text[:_SAMPLE_LENGTH]
     if len(sample) == _SAMPLE_LENGTH and "\n" not in sample:
@@ -49,8 +50,8 @@ def separator_of(text: str, is_table: bool) -> str | None:
     even_rows, width = _commonest_shape(rows)
     if is_table:
         return separator if even_rows > 1 or len(rows) <= 2 or (rows and len(rows[0]) > 1) else "\t"
-    has_headings = any(len(row) == width and all(map(_is_bare_heading, row)) for row in rows[:_TITLE_ROWS])
-    return separator if has_headings and even_rows >= max(2, len(rows) * _SHARE_OF_EVEN_ROWS) else None
+    has_typical_row = any(len(row) == width and _is_typical(row) for row in rows[:_TITLE_ROWS])
+    return separator if has_typical_row and even_rows >= max(2, len(rows) * _SHARE_OF_EVEN_ROWS) else None
 
 
 def cells_of(pieces: Iterable[str], separator: str) -> Iterator[Cell]:
@@ -105,6 +106,8 @@ def _commonest_shape(rows: list[list[str]]) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _is_bare_heading(text: str) -> bool:
-    """After a comma in prose comes a space."""
-    return is_heading(text) and not text.startswith(" ")
+def _is_typical(row: list[str]) -> bool:
+    """Headings, or a contact in a cell of its own. After a comma in prose comes a space."""
+    if any(cell.startswith(" ") for cell in row):
+        return False
+    return all(map(is_heading, row)) or any(map(_CONTACT_CELL.fullmatch, row))

@@ -46,7 +46,7 @@ class Table:
             label = self._label(column, cells)
             segment = Segment(text, "hidden" if hidden else "text", self.locate(row, column), label=label)
             yield column, segment
-            if (digits := _LOST_ZERO.fullmatch(text)) and read_label(label).says in (Says.PHONE, Says.MAYBE_PHONE):
+            if (digits := _LOST_ZERO.fullmatch(text)) and _names_phone(label):
                 # Without the label, this counts only in a region where it is a valid number.
                 yield column, replace(segment, text=f"0{digits[1]}", raw=text, label="", kinds=frozenset({"phone"}))
 
@@ -59,10 +59,15 @@ class Table:
     def _label(self, column: int, cells: Mapping[int, str]) -> str:
         heading = "" if cells is self._headings else self._headings.get(column, "")
         before = cells.get(column - 1, "").strip()
-        # In a form, the label stands to the left.
-        if is_heading(before) and (before.endswith(":") or not heading):
+        before = before if is_heading(before) else ""
+        # In a form, the label stands to the left, and what looked like headings is its first entry.
+        if (before.endswith(":") or _names_phone(before)) and read_label(heading).says is Says.NOTHING:
             return before
-        return heading.strip()
+        return heading.strip() or before
+
+
+def _names_phone(label: str) -> bool:
+    return read_label(label).says in (Says.PHONE, Says.MAYBE_PHONE)
 
 
 def is_heading(text: str) -> bool:

@@ -121,21 +121,13 @@ def test_an_embedded_workbook_is_read():
     assert contacts(content)["blatt@example.org"] == ("hidden", "daten.xlsx, Intern!A1")
 
 
-def with_first_sheet(rows: str) -> bytes:
-    return zipped({"xl/worksheets/sheet1.xml": f"<worksheet>{rows}</worksheet>"}, sample("sheet.xlsx"))
-
-
 def test_inline_strings_formulas_footers_and_the_last_cell():
-    found = contacts(
-        read(
-            with_first_sheet(
-                '<sheetData><row><c t="str"><f>HYPERLINK("mailto:formel@example.org","Post")</f><v>Post</v></c></row>'
-                '<row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>ecke@example.org</t></is></c></row></sheetData>'
-                "<headerFooter>"
-                '<oddFooter>&amp;L&amp;"Arial"&amp;10fuss@example.org&amp;R&amp;P</oddFooter></headerFooter>'
-            )
-        )
-    )
+    sheet = """<worksheet><sheetData>
+    <row><c t="str"><f>HYPERLINK("mailto:formel@example.org","Post")</f><v>Post</v></c></row>
+    <row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>ecke@example.org</t></is></c></row></sheetData>
+    <headerFooter><oddFooter>&amp;L&amp;"Arial"&amp;10fuss@example.org&amp;R&amp;P</oddFooter></headerFooter>
+    </worksheet>"""
+    found = contacts(read(zipped({"xl/worksheets/sheet1.xml": sheet}, sample("sheet.xlsx"))))
     assert found["formel@example.org"] == ("link", "Eltern!A1")
     assert found["ecke@example.org"] == ("text", "Eltern!XFD1048576")
     assert found["fuss@example.org"] == ("text", "Eltern, footer")

@@ -23,7 +23,7 @@ def test_headings_below_a_title_and_a_second_table():
 
 
 def test_a_label_to_the_left():
-    assert contacts(read(b"Name:;Probe\nTelefon:;1713920001\n", "liste.csv")) == {"+491713920001": ("text", "B2")}
+    assert contacts(read(b"Name;Probe\nTelefon;1713920001\n", "liste.csv")) == {"+491713920001": ("text", "B2")}
 
 
 def test_no_zero_is_added_where_numbers_have_none():
