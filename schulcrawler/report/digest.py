@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from schulcrawler.audit.records import SEVERITY_ORDER, Concern, Finding, Gone, Occurrence
+from schulcrawler.audit.severity import MANY_PEOPLE
 from schulcrawler.outcomes import Reason
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.summary import Counts, Highlight
@@ -79,10 +80,14 @@ class Hotspots:
         return sorted(pages, key=lambda page: (-page.high, -page.medium, page.url))[:3]
 
 
+def _urgency(finding: Finding) -> tuple[int, ...]:
+    return not finding.is_open, finding.accepted, SEVERITY_ORDER.index(finding.severity), finding.change != "new"
+
+
 class Digest:
     def __init__(self) -> None:
         self.counts = Counts()
-        self.contacts: Best[Finding] = Best(MAX_FINDINGS)
+        self._contacts: Best[Finding] = Best(MAX_FINDINGS)
         self.inventory: Best[Finding] = Best(MAX_FINDINGS)
         self.hotspots = Hotspots()
         self.gone: dict[str, list[Gone]] = {"not_rechecked": [], "fixed": []}
@@ -100,14 +105,8 @@ class Digest:
         self._sample, self._sampled_places = [], set()
         self.hotspots.add(finding)
         self.extend(finding.occurrences)
-        state = (not finding.is_open, finding.accepted)
-        rank = (
-            *state,
-            SEVERITY_ORDER.index(finding.severity),
-            finding.change != "new",
-            _GRAVITY[finding.severity_reason],
-        )
-        self.contacts.admit(rank, replace(finding, occurrences=self._sample))
+        rank = (*_urgency(finding), _GRAVITY[finding.severity_reason])
+        self._contacts.admit(rank, replace(finding, occurrences=self._sample))
 
     def extend(self, occurrences: list[Occurrence]) -> None:
         """Past the first few, keep one of each kind of place: the comment on page 900 may be what matters."""
@@ -128,6 +127,12 @@ class Digest:
         if self.skipped_counts[entry.reason] <= MAX_LISTED:
             self.skipped[entry.reason].append(entry)
 
+    def contacts(self) -> list[Finding]:
+        """The most urgent first. Among equals, one long list of people must not bury the single finds."""
+        contacts = self._contacts.items()
+        crowds = Counter(finding.occurrences[0].url for finding in contacts)
+        return sorted(contacts, key=lambda one: (_urgency(one), crowds[one.occurrences[0].url] >= MANY_PEOPLE))
+
     def highlights(self) -> list[Highlight]:
         return [
             Highlight(
@@ -138,6 +143,6 @@ class Digest:
                 page_count=finding.page_count,
                 url=finding.occurrences[0].url,
             )
-            for finding in self.contacts.items()[:MAX_HIGHLIGHTS]
+            for finding in self.contacts()[:MAX_HIGHLIGHTS]
             if finding.is_open
         ]

@@ -37,6 +37,7 @@ class Spot(NamedTuple):
     before: str
     match: str
     after: str
+    spelling: str  # as in the source, where the context shows it decoded
 
 
 class Card(NamedTuple):
@@ -47,7 +48,7 @@ class Card(NamedTuple):
 
 def html_report(summary: Summary, digest: Digest, audits: list[Point], language: str) -> bytes:
     words = wording(language)
-    cards = [_card(finding, words) for finding in digest.contacts.items()]
+    cards = [_card(finding, words) for finding in digest.contacts()]
     inventory = digest.inventory.items()
     needed = {spot.advice for card in cards for spot in card.spots}
     needed |= {"disguise" for card in cards for spot in card.spots if spot.disguise}
@@ -145,7 +146,9 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
         place.append(words.location(occurrence.location))
     before, match, after = _marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
-    return Spot(occurrence.url, " · ".join(place), disguise, _advice(finding, occurrence), before, match, after)
+    spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
+    advice = _advice(finding, occurrence)
+    return Spot(occurrence.url, " · ".join(place), disguise, advice, before, match, after, spelling)
 
 
 def _marked(context: str, raw: str, value: str) -> tuple[str, str, str]:

@@ -40,6 +40,10 @@ def _plain(text: str, style: str = "") -> Line:
     return [(text, style)]
 
 
+def _path(url: str) -> str:
+    return "/" + url.split("/", 3)[-1]
+
+
 def _outcome(summary: Summary) -> Iterator[Line]:
     crawl = summary.crawl
     verb = {"complete": "is complete", "partial": "is partial", "failed": "failed"}[crawl.status]
@@ -87,8 +91,7 @@ def _table(highlights: list[Highlight], total: int, *, mark_new: bool) -> Iterat
     width = min(44, max(len(highlight.value) for highlight in highlights))
     yield []
     for highlight in highlights:
-        path = "/" + highlight.url.split("/", 3)[-1]
-        where = path if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
+        where = _path(highlight.url) if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
         yield [
             (f"  {highlight.severity:<7}", _STYLES[highlight.severity]),
             (f"{'new' if highlight.is_new else '':<4}" if mark_new else "", "bold"),
@@ -113,7 +116,7 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
         # A URL may hold a contact.
         for url in pages[:_LISTED_PAGES] if on_terminal else ():
-            yield _plain(f"  {url}", "dim")
+            yield _plain(f"  {_path(url)}", "dim")
 
 
 def _files(summary: Summary) -> Iterator[Line]:
