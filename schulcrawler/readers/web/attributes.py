@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from schulcrawler.model import Doubt, LinkRole
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import PHONES, Collector, Origin
+from schulcrawler.readers.web.data_urls import read_data_url
 from schulcrawler.readers.web.disguises import split
 from schulcrawler.readers.web.disguises.registry import undo_value
 from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, role_of
@@ -83,7 +84,7 @@ def _read_prose(found: Collector, text: str, origin: Origin) -> None:
 
 def read_link_text(link: LexborNode, target: str) -> str:
     """The start of a link's text. If the text is a whole contact, it is marked off from its neighbours."""
-    text = link.text().strip()
+    text = link.text().replace(marks.EDGE, " ").replace(marks.AT_PICTURE, "@").strip()
     if split.is_whole_contact(text, target):
         link.insert_before(marks.EDGE)
         link.insert_after(marks.EDGE)
@@ -97,6 +98,8 @@ def _read_reference(found: Collector, target: str, role: LinkRole, name: str, te
             found.add_link(url, role, origin, text)
     elif ":" in target and target.lstrip()[:11].lower() == "javascript:":
         read_script(found, unquote(target.lstrip()[11:]), origin)
+    elif target.startswith("data:"):
+        read_data_url(found, target, origin)
     elif undone := undo_value(target, name):
         disguise, plain = undone
         read_source_text(found, plain, origin.disguised(disguise, target))

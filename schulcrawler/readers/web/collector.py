@@ -1,12 +1,13 @@
 """Gathers what the parts of the web reader find, and makes few segments of it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from schulcrawler.model import ALL_KINDS, Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
-from schulcrawler.readers.web.shapes import ADDRESS, SPELLED_ADDRESS, words_with_address
+from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver
 
 EMAILS: frozenset[Kind] = frozenset(("email",))
@@ -15,6 +16,8 @@ DOMAINS: frozenset[Kind] = frozenset(("domain",))
 URLS: frozenset[Kind] = frozenset(("url", "domain"))
 
 _LONGEST_RAW = 300
+_CONTEXT = 80
+_OTHER_CONTACT = re.compile(rf"[\n\[]|[\w.+-]+ ?{AT_SIGN} ?[\w.-]*|(?<=\w) (?:at|ät|AT) ")
 
 
 class Origin(NamedTuple):
@@ -97,13 +100,17 @@ class Collector:
     def _name_spellings(self, segment: Segment) -> Iterator[Segment]:
         if segment.disguise or "email" not in segment.kinds:
             return
-        for word in words_with_address(segment.text):
-            addresses = ADDRESS.findall(word)
-            for address in addresses:
-                if spelling := self._spellings.get((address, segment.place)):
-                    # The whole word lets the finder see that "@name@host" or "login:password@host" is no address.
-                    text = word if len(addresses) == 1 else address
-                    yield replace(segment, text=text, disguise=spelling.disguise, raw=spelling.raw, kinds=EMAILS)
+        for start, end in address_spans(segment.text):
+            if spelling := self._spellings.get((segment.text[start:end], segment.place)):
+                text = _with_context(segment.text, start, end)
+                yield replace(segment, text=text, disguise=spelling.disguise, raw=spelling.raw, kinds=EMAILS)
+
+
+def _with_context(text: str, start: int, end: int) -> str:
+    """An address with the words around it, up to any other. From those the finder tells a handle or a login."""
+    before = _OTHER_CONTACT.split(text[max(0, start - _CONTEXT) : start])
+    after = _OTHER_CONTACT.split(text[end : end + _CONTEXT])
+    return before[-1] + text[start:end] + after[0]
 
 
 def _nest(inner: Origin, outer: Origin) -> Origin:

@@ -9,7 +9,6 @@ from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.columns import read_phone_columns
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
-from schulcrawler.readers.web.shapes import AT_SIGN
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure
@@ -33,7 +32,6 @@ TAG_MARKS: dict[str, tuple[str, str]] = {
 
 _PREFORMATTED = re.compile(f"{marks.PRE_START}([^{marks.PRE_END}]*){marks.PRE_END}?")
 _HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
-_AT_SIGN = re.compile(AT_SIGN)
 _FOOTNOTE_OF_NUMBER = re.compile(rf"{marks.SUPERSCRIPT}(?<=\d{marks.SUPERSCRIPT})(?=\d)")
 # An edge needs a space only where a finder would read on across it. After an "@" it should: that makes a handle.
 _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
@@ -69,13 +67,10 @@ def _part_hidden(marked: str) -> tuple[str, str]:
             open_elements[-1].append(piece)
         elif len(open_elements) > 1:
             text = "".join(open_elements.pop())
-            word = text.strip(marks.JOINT)
-            if _AT_SIGN.fullmatch(word):  # for screen readers, beside a picture of the sign
-                open_elements[-1].append(word)
-            elif word:
-                if not decoy.interrupts_host("".join(open_elements[-1][-2:]), word):
-                    hidden.append(text)
-                open_elements[-1].append(marks.GAP if decoy.could_be_decoy(word) else marks.JOINT)
+            trace, is_kept = decoy.take_out(text.strip(marks.JOINT), before="".join(open_elements[-1][-2:]))
+            open_elements[-1].append(trace)
+            if is_kept:
+                hidden.append(text)
     shown, *unclosed = map("".join, open_elements)
     return shown, marks.ROW.join(hidden + unclosed)
 

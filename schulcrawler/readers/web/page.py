@@ -163,7 +163,7 @@ def _read_unshown(found: Collector, node: LexborNode) -> None:
     if tag == "script":
         script_type = node.attributes.get("type") or ""
         if _MARKUP_SCRIPT_TYPE.search(script_type):
-            found.add_markup(node.text(), Origin("script"))
+            read_source_text(found, node.text().strip(), Origin("script"))
         else:
             read_script(found, node.text(), Origin("script", "JSON-LD" if "ld+json" in script_type else None))
     elif tag == "style":

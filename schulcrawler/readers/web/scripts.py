@@ -7,7 +7,7 @@ from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
 from schulcrawler.readers.web.literals import OBJECT_KEY, Script
-from schulcrawler.readers.web.shapes import DOCUMENT_PATH, words_with_address
+from schulcrawler.readers.web.shapes import DOCUMENT_PATH, addresses_in
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.targets import read_target
 
@@ -27,7 +27,7 @@ _CHANGES_TEXT = re.compile(r"document\.write|innerHTML|eval\(")
 _UNFINISHED = re.compile(rf"{LITERAL}\s*\+")
 _OPEN_MAIL_LINK = re.compile(r"""href=["']?mailto:$""")
 # Address encoders that only a browser can undo.
-_PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|coded\.charAt")
+_PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|key\.indexOf\(coded\.charAt")
 
 
 def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -> None:
@@ -48,8 +48,8 @@ def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -
         if not literal.disguise and _REFERENCE.fullmatch(literal.text):
             read_target(found, literal.text, "page", origin)
     # An address outside every literal means that a quote was misjudged, which must not hide it.
-    for word in words_with_address(script.code.replace("\x00", " ").replace("\x01", " ")):
-        found.add_addresses(word, origin)
+    for address in addresses_in(script.code):
+        found.add_addresses(address, origin)
     if _writes_unsolved_address(script, source):
         found.has_unsolved_disguise = True
 

@@ -20,7 +20,7 @@ PHONE_WORD = re.compile(
 )
 
 _AT_BEFORE_HOST = re.compile(r"@(?<=\w@)[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}")
-_WORD_PART = re.compile(r"[^\s\"<>]{0,200}")
+_ADDRESS_PART = re.compile(r"[\w.+'%-]{0,200}")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -37,12 +37,19 @@ def names_phone(key: str) -> bool:
     return PHONE_WORD.search(_CAMEL_HUMP.sub("_", key)) is not None
 
 
-def words_with_address(text: str) -> Iterator[str]:
-    """Each run of characters between spaces that holds an address."""
+def address_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where `ADDRESS` matches. Starting from each "@" is far quicker than searching for it."""
     done = 0
     while anchor := _AT_BEFORE_HOST.search(text, done):
-        start, done = grow(text, anchor.start(), done, _WORD_PART)
-        yield text[start:done]
+        start, end = grow(text, anchor.start(), done, _ADDRESS_PART)
+        address = ADDRESS.match(text[start:end])
+        done = start + address.end() if address else anchor.end()
+        if address:
+            yield start, done
+
+
+def addresses_in(text: str) -> list[str]:
+    return [text[start:end] for start, end in address_spans(text)]
 
 
 def grow(text: str, anchor: int, floor: int, part: re.Pattern[str]) -> tuple[int, int]:

@@ -34,7 +34,8 @@ def test_nothing_is_found(markup):
 @pytest.mark.parametrize(
     "markup",
     [
-        r'<script>init({"dsn": "https:\u002F\u002F0123456789abcdef0123456789abcdef@o1.ingest.example.net\u002F5"})</script>',
+        r'<script>init({"dsn": "https:\u002F\u002F0123456789abcdef@o1.ingest.example.net\u002F5"})</script>',
+        '<a href="/partner" data-name="verein" data-domain="example.net">Verein</a>',
         '<a href="https://social.example.org/@tilda.info">Profil</a>',
         '<a href="https://tilda@git.example.org/plan">Plan</a>',
         "<p>Find us at example.com today.</p>",

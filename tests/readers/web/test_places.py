@@ -56,6 +56,8 @@ MOBILE = "+491713920012"
         (f'<script type="text/template"><li>{MAIL}</li></script>', MAIL, "script", None),
         (f'<script type="application/ld+json">{{"email":"mailto:{MAIL}"}}</script>', MAIL, "script", "JSON-LD"),
         ('<script type="application/ld+json">{"telephone":"+493023125100"}</script>', PHONE, "script", "JSON-LD"),
+        ('<script src="data:text/javascript;base64,bT0ndC5wcm9iZUBleGFtcGxlLm9yZyc="></script>', MAIL, "script", "src"),
+        (f'<a href="data:text/vcard,BEGIN:VCARD%0AEMAIL:{MAIL}%0AEND:VCARD">Karte</a>', MAIL, "link", None),
         (f"<style>/* Theme von {MAIL} */</style>", MAIL, "style", None),
     ],
 )
@@ -149,3 +151,21 @@ def test_a_decoded_address_keeps_its_place_and_its_spelling():
     element = '<span data-cfemail="5a33343c351a3f223b372a363f7435283d">[email protected]</span>'
     (hit,) = [hit for hit in hits(read(f"<div hidden>{element}</div>")) if hit.kind == "email"]
     assert (hit.value, hit.place, hit.disguise, hit.raw) == ("info@example.org", "hidden", "cloudflare", element)
+
+
+def test_a_disguised_address_has_its_context_and_leaves_its_neighbours_plain():
+    markup = "<p>a@example.org, Mathe: <b>t.probe</b>@example.org, Raum 12, b@example.org oder c(at)example.org</p>"
+    found = {hit.value: hit for hit in hits(read(markup)) if hit.kind == "email"}
+
+    assert {value.partition("@")[0]: hit.disguise for value, hit in found.items()} == {
+        "a": None,
+        "t.probe": "split",
+        "b": None,
+        "c": "bracketed",
+    }
+    assert f"Mathe: {MAIL}, Raum 12" in found[MAIL].context
+
+
+def test_a_long_list_of_disguised_addresses_yields_no_cut_one():
+    addresses = {f"{'lang.' * (number % 12)}name{number}@mail.example.org" for number in range(60)}
+    assert contacts("<p>" + ", ".join(address.replace("@", "&#64;") for address in sorted(addresses))) == addresses

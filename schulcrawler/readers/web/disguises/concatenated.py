@@ -9,7 +9,7 @@ from schulcrawler.readers.web.disguises import entities, joomla, split
 from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, ElementDecoder
 from schulcrawler.readers.web.literals import Literal, Script
 from schulcrawler.readers.web.marks import JOINT
-from schulcrawler.readers.web.shapes import ADDRESS, COMMON_SUFFIXES, has_address, is_address, words_with_address
+from schulcrawler.readers.web.shapes import COMMON_SUFFIXES, addresses_in, has_address, is_address
 
 DISGUISE = "concatenated"
 EXAMPLES = {
@@ -103,13 +103,9 @@ def _join(parts: list[Literal], raw: str) -> Literal:
     if whole and whole.text in text:
         return Literal(text, whole.raw, whole.disguise)
     disguise: Disguise | None = next((part.disguise for part in parts if part.disguise), None)
-    if disguise is None and _addresses(text) != _addresses(" ".join(texts)):
+    if disguise is None and addresses_in(text) != addresses_in(" ".join(texts)):
         disguise = "concatenated"
     return Literal(text, raw, disguise)
-
-
-def _addresses(text: str) -> set[str]:
-    return {address for word in words_with_address(text) for address in ADDRESS.findall(word)}
 
 
 def _is_half_an_address(literal: Literal) -> bool:
@@ -138,8 +134,9 @@ def _decode_data_parts(node: LexborNode) -> str | None:
     attributes = node.attributes
     user = next(filter(None, map(attributes.get, _USER_ATTRIBUTES)), None)
     address = _assemble(user, attributes["data-domain"], attributes.get("data-tld"))
-    # Analytics scripts and widgets have a `data-domain` too.
-    return address if node.tag in ("a", "span") and len(node.text()) < 100 else None
+    # Analytics scripts and links to partners have a `data-domain` too.
+    leads_nowhere = (attributes.get("href") or "#").startswith(("#", "javascript:"))
+    return f"{address} {node.text()}" if address and node.tag in ("a", "span") and leads_nowhere else None
 
 
 JOIN = CodeDecoder(

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from schulcrawler.readers.web.marks import JOINT
+from schulcrawler.readers.web.marks import AT_PICTURE, GAP, JOINT
+from schulcrawler.readers.web.shapes import AT_SIGN
 from schulcrawler.readers.web.stylesheet import Stylesheet
 
 DISGUISE = "decoy"
@@ -34,6 +35,7 @@ _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:d-(?:sm|md|lg|xx?l)-|(?:sm|md|lg|xl):)(
 # These name the decoy on some sites and the whole address on others.
 _SPAM_CLASS = re.compile(r"(?<!\S)(?:no-?spam|anti-?spam|spam-?(?:schutz|protect|trap))(?!\S)", re.IGNORECASE)
 _SIGN_OF_ADDRESS = re.compile(r"@|\bat\b|^\s*\.\s*$|\bdot\b", re.IGNORECASE)
+_AT_SIGN = re.compile(AT_SIGN)
 _NAME = re.compile(r"[.#][\w-]+")
 _UNFINISHED_HOST = re.compile(rf"@[\w{JOINT}-]*\.?{JOINT}*$")
 _HOST_PART = re.compile(r"[\w.-]+")
@@ -76,14 +78,15 @@ class Hiding:
         return "".join(child.text() for child in children if not self.hides(child, child.tag or "", child.attributes))
 
 
-def could_be_decoy(hidden_text: str) -> bool:
-    """A label for screen readers, such as "E-Mail:", stands beside an address and not inside it."""
-    return len(hidden_text) <= _LONGEST_DECOY and not hidden_text.rstrip().endswith(":")
-
-
-def interrupts_host(before: str, hidden_text: str) -> bool:
-    """Such a decoy, like "null.com", is no domain of anyone's."""
-    return bool(_UNFINISHED_HOST.search(before[-_LONGEST_DECOY:]) and _HOST_PART.fullmatch(hidden_text))
+def take_out(hidden: str, before: str) -> tuple[str, bool]:
+    """What a hidden element leaves in the text around it, and whether its own text is worth reading."""
+    if _AT_SIGN.fullmatch(hidden):  # for screen readers, beside a picture of the sign
+        return "" if before.rstrip(JOINT).endswith(AT_PICTURE) else hidden, False
+    # A label such as "E-Mail:" stands beside an address and not inside it.
+    if not hidden or len(hidden) > _LONGEST_DECOY or hidden.rstrip().endswith(":"):
+        return JOINT, bool(hidden)
+    # The "null.com" in the middle of a host is nobody's domain.
+    return GAP, not (_UNFINISHED_HOST.search(before[-_LONGEST_DECOY:]) and _HOST_PART.fullmatch(hidden))
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,16 @@ from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.literals import Literal, Script
 from schulcrawler.readers.web.stylesheet import Stylesheet
 
-VALUE_DECODERS = (cloudflare.TARGET, typo3.TOKEN, rot13.VALUE, base64_text.VALUE, char_codes.CRYPTX, percent.VALUE)
+VALUE_DECODERS = (
+    cloudflare.TARGET,
+    typo3.TOKEN,
+    rot13.VALUE,
+    base64_text.VALUE,
+    char_codes.CRYPTX,
+    percent.VALUE,
+    reversed_text.VALUE,
+    spelled.VALUE,
+)
 ELEMENT_DECODERS = (cloudflare.ELEMENT, joomla.ELEMENT, spamspan.ELEMENT, rot13.ELEMENT, concatenated.DATA_PARTS)
 CODE_DECODERS = (
     char_codes.CALL,

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, Spelling
+from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, Spelling, ValueDecoder
 from schulcrawler.readers.web.shapes import COMMON_SUFFIXES
 from schulcrawler.readers.web.stylesheet import Stylesheet
 
@@ -17,6 +17,7 @@ EXAMPLES = {
     '<bdo dir="rtl">gro.elpmaxe]ta[ofni</bdo>': "info@example.org",
     '<span class="eeb-rtl">gro.elp<span class="eeb-nodis">17</span>maxe@ofni</span>': "info@example.org",
     '<span class="styled-elsewhere">gro.elpmaxe@eborp.t</span>': "t.probe@example.org",
+    '<a data-mail="gro.elpmaxe@ofni">Mail</a>': "info@example.org",
     "<p>&#x202e;gro.elpmaxe@ed.ofni&#x202c;</p>": "info.de@example.org",
     "<script>document.write('gro.elpmaxe@ofni'.split('').reverse().join(''))</script>": "info@example.org",
 }
@@ -82,6 +83,14 @@ def _decode_call(code: str, texts: list[str]) -> str | None:
     return joint.join(reversed(text.split(separator) if separator else text)) if len(joint) <= 1 else None
 
 
+def _decode_value(value: str, key: str) -> str | None:
+    if value.endswith(":otliam"):
+        return turn(value)
+    plain, spellings = turn_words(value) if "@" in value and " " not in value else ("", [])
+    return plain if spellings else None
+
+
+VALUE = ValueDecoder("reversed", _decode_value)
 CALL = CodeDecoder(
     "reversed",
     ".reverse()",

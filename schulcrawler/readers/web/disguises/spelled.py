@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder
+from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, ValueDecoder
 from schulcrawler.readers.web.shapes import AT_SIGN, has_address, is_address
 from schulcrawler.readers.web.stylesheet import Stylesheet
 
@@ -12,6 +12,8 @@ DISGUISE = "spelled"
 EXAMPLES = {
     '<a href="mailto:info~example.org">Mail</a>': "info@example.org",
     '<a href="mailto:info~~example.org">Mail</a>': "info@example.org",
+    '<span data-email="info|example.org"></span>': "info@example.org",
+    "<p>info<script>document.write('@')</script><noscript>(at)</noscript>example.org</p>": "info@example.org",
     '<p>info<img src="zeichen.gif" alt="@">example.org</p>': "info@example.org",
     '<p>info <img src="/bilder/at.png"> example.org</p>': "info@example.org",
     '<p>info<i class="fa fa-at"></i>example.org</p>': "info@example.org",
@@ -25,6 +27,7 @@ _ALT_TEXT = re.compile(rf"{AT_SIGN}|at|ät|at[- ]?(?:zeichen|sign|symbol)|klamme
 _FILE_NAME = re.compile(r"(?:^|/)(?:at|@|at[_-]?(?:sign|zeichen|symbol)|klammeraffe)\.(?:gif|png|jpg|svg)$", re.I)
 _ICONS = ".fa-at, .bi-at, .icon-at, .mdi-at, .at-sign"
 _GENERATED_AT_SIGN = re.compile(r"""content\s*:\s*["'](?:@|\\0*40 ?)["']""")
+_WRITTEN_AT_SIGN = re.compile(r"""\s*document\.write\(["'](?:@|&#0?64;)["']\);?\s*""")
 _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)$")
 
 
@@ -42,6 +45,8 @@ def mend_recipient(recipient: str) -> str | None:
 
 def pictures_of_at_sign(tree: LexborHTMLParser, markup: str, styles: Stylesheet) -> list[LexborNode]:
     pictures = [image for image in tree.tags("img") if _shows_at_sign(image)]
+    if "document.write" in markup:
+        pictures += [script for script in tree.tags("script") if _WRITTEN_AT_SIGN.fullmatch(script.text())]
     icons = tree.css(_ICONS) if '-at"' in markup or "-at " in markup or "at-sign" in markup else []
     icons += styles.select([_PSEUDO_ELEMENT.sub("", selector) for selector in styles.selectors(_GENERATED_AT_SIGN)])
     return pictures + [icon for icon in icons if icon.first_child is None]
@@ -63,6 +68,11 @@ def _decode_replacements(code: str, texts: list[str]) -> str | None:
     return text if has_address(text) else None
 
 
+def _decode_value(value: str, key: str) -> str | None:
+    return mend_recipient(value) if key.lower().endswith("mail") else None
+
+
+VALUE = ValueDecoder("spelled", _decode_value)
 REPLACE = CodeDecoder(
     "spelled",
     ".replace",
