@@ -34,12 +34,15 @@ _LABELS_BEFORE = regex.compile(rf"(?r)(?:{_LABEL_CHARACTER}++\.)++")
 _LABELS_AFTER = regex.compile(rf"(?:\.{_LABEL_CHARACTER}++)++")
 # A host begins after emphasis, a dash, text in another script, or a word that runs into "www.".
 _LEAD_IN = regex.compile(
-    rf"^(?:[^.]*[^.w]\.|\p{{Lu}}\p{{Ll}}{{2,}}(?<!w)-?)(?=www\.[^.]+\.)|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+"
+    rf"^(?:[^.]*[^.w]\.|\p{{Lu}}\p{{Ll}}{{2,}}(?<!w)-?)(?=www\.[^.]+\.)"
+    rf"|^[^.]*[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[_{INVISIBLE}-]+"
 )
 
+# Before a host, these make it part of a handle, a path or an expression. A "//" that opens a link does not.
 _PART_OF_SOMETHING = re.compile(r"(?:[@\\$%]|(?<!\.\.)(?<!\*)\.|(?<![\s\"'(=]/)(?<!^/)/|\w&|->|::)\Z")
 _LOCAL_PART_GOES_ON = re.compile(r"[\w.+'%-]{0,64}@")
 _SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s\Z")
+# A path speaks for a host, unless it is a second file name, as in "README.md/setup.py".
 _PATH = re.compile(r"(?::\d{2,5})?/(?![\w-]+\.(?!html?\b|php\b|pdf\b)\w{1,4}\b(?!/))[\w~@#?]")
 # "Lehrer.in", "étudiant.es", "directeur.se"
 _INCLUSIVE_FORM = re.compile(r"[A-ZÄÖÜ][\w-]+\.in|[\w-]*(?:é|élu|[ae]nt)\.es|[\w-]+eur\.se")
@@ -75,7 +78,7 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
     if name is None or "." not in name or _LOCAL_PART_GOES_ON.match(text, end):
         return None
     has_www = name.startswith("www.")
-    lead = before(text, start, 4)
+    lead = before(text, start, 10)
     if _PART_OF_SOMETHING.search(lead) and not (has_www and not lead.endswith(("@", "//"))):
         return None
     end = start + len(written)
@@ -91,15 +94,14 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
 
 
 def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
-    labels = host.name.split(".")
-    ending = labels[-1]
+    first, *_, ending = host.name.split(".")
     if host.name in WORDS["not_hosts"] or text.startswith("(", host.end):
         return Doubt.FILE_OR_CODE
     if _is_run_on(visible(text[host.start : host.end]), has_path):
         return Doubt.RUN_ON
     if has_path or ending in ("com", "org"):
         return None
-    if labels[0] in WORDS["code_receivers"] or "_" in host.name or _ASSIGNMENT.match(text, host.end):
+    if first in WORDS["code_receivers"] or "_" in host.name or _ASSIGNMENT.match(text, host.end):
         return Doubt.FILE_OR_CODE
     if "." in (public_suffix(host.name) or ""):
         return None

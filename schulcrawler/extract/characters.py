@@ -6,6 +6,8 @@ import re
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 # Every space within a line and a table cell.
 SPACES = " \u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+# One of them, as a pattern that compiles faster than their list.
+SPACE = r"[^\S\t-\r]"
 # Word processors swap in the last two to keep a name on one line.
 HYPHENS = "\u2010\u2011-"
 
@@ -14,8 +16,12 @@ ALPHANUMERIC = r"\p{L}\p{M}\p{Nd}"
 # Scripts that put no space between a word and an address.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 
+# What is left of a letter after a wrong decoding, or after a PDF has parted it from its accent.
+DAMAGED_LETTER = r"[\ufffd¨´¸ˆ˜]|[ÃÂÅ][\x80-\xbfŸ–œ„‰‡€]"
+LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
+
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_BROKEN_WORD = re.compile(r"\w(?:-\r?\n|[–−·])\Z")
+_BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER_ENTITY})\Z")
 _PLAIN_HYPHENS = str.maketrans(dict.fromkeys(HYPHENS, "-"))
 
 
@@ -35,5 +41,5 @@ def before(text: str, position: int, length: int = 1) -> str:
 
 
 def is_broken_word(lead: str) -> bool:
-    """Say whether `lead` ends in a word and a dash or a hyphenated line end, so that what follows may be its rest."""
+    """Say whether `lead` ends in a dash, a hyphenated line end or a garbled letter, which the word may go on after."""
     return _BROKEN_WORD.search(lead) is not None

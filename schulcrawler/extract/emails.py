@@ -2,36 +2,41 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import regex
 
-from schulcrawler.extract.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, SPACES, as_typed, before, visible
+from schulcrawler.extract.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, SPACE, as_typed, before, visible
 from schulcrawler.extract.host_bounds import has_two_endings, trim_host
 from schulcrawler.extract.hosts import canonical_host, public_suffix, registrable, suffix_doubt
 from schulcrawler.extract.local_parts import LocalPart, local_part_before
 from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.records import Contact, Host, rating
-from schulcrawler.extract.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign, at_signs, with_plain_symbols
+from schulcrawler.extract.spellings import (
+    BRACKETED_SYMBOL,
+    LOOSE_DOT,
+    AtSign,
+    at_signs,
+    has_spelled_symbol,
+    with_plain_symbols,
+)
 from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Disguise, Doubt, Match
 
 _MAX_ADDRESS_LENGTH = 254  # RFC 5321, 4.5.3.1.3, less the angle brackets
 _LABEL = rf"[{ALPHANUMERIC}][{ALPHANUMERIC}{INVISIBLE}_{HYPHENS}]{{0,127}}+"
-_HOST = regex.compile(
-    rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:\.[{INVISIBLE}]{{0,4}}|{BRACKETED_SYMBOL}){_LABEL}){{1,20}}+"
-)
-_LOOSE_HOST = regex.compile(rf"{_LABEL}(?:(?:\.|{BRACKETED_SYMBOL}|{LOOSE_DOT}){_LABEL}){{1,8}}+")
-_LOOSE_DOT = re.compile(LOOSE_DOT)
+_DOT = rf"\.[{INVISIBLE}]{{0,4}}"
+_SPELLED_REACH = 80  # how far after the "@" to look for a "[dot]"
 
 # "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
 _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
-_IN_AUTHORITY = re.compile(r"(?:(?<!mailto:)//|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+:-]*\Z")
+_IN_AUTHORITY = re.compile(r"(?:(?<!mailto)://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+$!*'=:-]*\Z")
 _IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]+/\Z|\.[a-z]{2,}/\Z")
 _REMOTE_PATH = re.compile(r":[~/a-z]|:[A-Z][\w.-]*/")
 # "user:password@host/path" without its scheme
 _USER_BEFORE = re.compile(rf"(?<![\w-])(?!{any_of('email_labels')}:)[a-z][\w.]*:\Z")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
-_LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::[{SPACES}]?<?| (?:-\w+ )*)\Z")
+_LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::{SPACE}?<?| (?:-\w+ )*)\Z")
 _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
 
 
@@ -56,7 +61,7 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
     host = _host_after(text, sign)
     if host is None:
         return None
-    has_loose_dots = _LOOSE_DOT.search(text, host.start, host.end) is not None
+    has_loose_dots = re.search(LOOSE_DOT, text[host.start : host.end]) is not None
     local = local_part_before(text, sign, floor, has_loose_dots=has_loose_dots)
     if local is None:
         return None
@@ -81,16 +86,18 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
 
 
 def _host_after(text: str, sign: AtSign) -> Host | None:
-    plain = _read_host(text, sign, _HOST)
-    loose = _read_host(text, sign, _LOOSE_HOST) if sign.disguise == "bracketed" else None
+    is_spelled = has_spelled_symbol(text, sign.end, sign.end + _SPELLED_REACH)
+    dots = f"{_DOT}|{BRACKETED_SYMBOL}" if is_spelled else _DOT
+    plain = _read_host(text, sign, dots)
+    loose = _read_host(text, sign, f"{dots}|{LOOSE_DOT}") if is_spelled and sign.disguise == "bracketed" else None
     if loose is None or loose.doubt:
         return plain or loose
     # "example.co dot uk" goes on, but "example.org point de contact" does not.
     return loose if plain is None or plain.doubt or "." in (public_suffix(loose.name) or "") else plain
 
 
-def _read_host(text: str, sign: AtSign, pattern: regex.Pattern[str]) -> Host | None:
-    run = pattern.match(text, sign.end)
+def _read_host(text: str, sign: AtSign, dots: str) -> Host | None:
+    run = _host_pattern(dots).match(text, sign.end)
     if run is None or text.startswith("@", run.end()):
         return None
     written, is_guess = trim_host(run[0])
@@ -105,6 +112,11 @@ def _read_host(text: str, sign: AtSign, pattern: regex.Pattern[str]) -> Host | N
         return None  # "Österreich (AT) www.example.at"
     is_unclear = is_guess or (doubt is None and has_two_endings(name))
     return Host(name, sign.end, sign.end + len(written), Doubt.UNCLEAR_BOUNDS if is_unclear else doubt)
+
+
+@cache
+def _host_pattern(dots: str) -> regex.Pattern[str]:
+    return regex.compile(rf"[{INVISIBLE}]{{0,4}}{_LABEL}(?:(?:{dots}){_LABEL}){{1,20}}+")
 
 
 def _may_be_mistyped(ending: str) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -9,26 +10,23 @@ import regex
 
 from schulcrawler.extract.characters import (
     ALPHANUMERIC,
+    DAMAGED_LETTER,
     HYPHENS,
     INVISIBLE,
+    LETTER_ENTITY,
     UNSPACED,
     before,
     is_broken_word,
     visible,
 )
-from schulcrawler.extract.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign, with_plain_symbols
+from schulcrawler.extract.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign, has_spelled_symbol, with_plain_symbols
 from schulcrawler.extract.words import any_of
 from schulcrawler.model import Disguise, Doubt
 
 _MAX_LENGTH = 64  # RFC 5321, 4.5.3.1.1
 _REACH = 400  # room for a local part of that length in its longest disguise
 
-# What is left of a letter after a wrong decoding, or after a PDF has parted it from its accent.
-_DAMAGE = r"[\ufffd¨´¸ˆ˜]|[ÃÂÅ][\x80-\xbfŸ–œ„‰‡€]"
-_LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
-_PIECE = rf"{_DAMAGE}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^{HYPHENS}]|{_LETTER_ENTITY}|{BRACKETED_SYMBOL}"
-_RUN = regex.compile(rf"(?r)(?:{_PIECE})+")
-_LOOSE_RUN = regex.compile(rf"(?r)(?:{_PIECE}|(?<=\w){LOOSE_DOT}(?=\w))+")
+_PIECE = rf"{DAMAGED_LETTER}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^{HYPHENS}]|{LETTER_ENTITY}"
 _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
 # The address begins after the last of these: dot leaders, emphasis, escaped punctuation, or text in another script.
@@ -36,7 +34,7 @@ _LEAD_IN = regex.compile(
     rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
 )
 # A damaged letter, a dash after a name, a label with its space left out, or the rest of "Schüler:innen".
-_UNCLEAR = re.compile(rf"{_DAMAGE}|(?<!xn)--|(?<![\w.-])E-Mail[.-]?[a-z]|(?<=\w[:])innen\b")
+_UNCLEAR = re.compile(rf"{DAMAGED_LETTER}|(?<!xn)--|(?<![\w.-])E-Mail[.-]?[a-z]|(?<=\w[:])innen\b")
 _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
 # What may belong to the address though it stands before the run: a rare character that RFC 5322 allows,
@@ -61,7 +59,8 @@ def local_part_before(text: str, sign: AtSign, floor: int, *, has_loose_dots: bo
     if before(text, sign.start) == '"':
         quoted = _QUOTED.match(text, reach, sign.start)
         return LocalPart(quoted[0], quoted.start()) if quoted and len(quoted[0]) <= _MAX_LENGTH else None
-    run = (_LOOSE_RUN if has_loose_dots else _RUN).match(text, reach, sign.start)
+    is_spelled = has_loose_dots or has_spelled_symbol(text, max(reach, sign.start - _MAX_LENGTH - 20), sign.start)
+    run = _run_pattern(is_spelled, has_loose_dots).match(text, reach, sign.start)
     if run is None:
         return None
     start = _start_within(text, run)
@@ -74,6 +73,15 @@ def local_part_before(text: str, sign: AtSign, floor: int, *, has_loose_dots: bo
     if not any(map(str.isalnum, plain)) or any(map(str.isspace, plain)):
         return None
     return LocalPart(decoded, start, _bounds_doubt(text, start, sign, floor), disguise)
+
+
+@cache
+def _run_pattern(is_spelled: bool, has_loose_dots: bool) -> regex.Pattern[str]:
+    """Compile on demand: the patterns for disguises are slow to build, and most texts need none."""
+    pieces = [_PIECE, BRACKETED_SYMBOL] if is_spelled else [_PIECE]
+    if has_loose_dots:
+        pieces.append(rf"(?<=\w){LOOSE_DOT}(?=\w)")
+    return regex.compile(f"(?r)(?:{'|'.join(pieces)})+")
 
 
 def _start_within(text: str, run: regex.Match[str]) -> int:

@@ -6,11 +6,11 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from schulcrawler.extract.characters import INVISIBLE, SPACES, before
+from schulcrawler.extract.characters import INVISIBLE, SPACE, SPACES, before
 from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Disguise
 
-_GAP = f"[{SPACES}]{{0,3}}"
+_GAP = f"{SPACE}{{0,3}}"
 _OPENERS = "([{<"
 _CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
 
@@ -21,12 +21,12 @@ BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FO
 LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
 
 _SPELLED_SYMBOL = re.compile(f"{BRACKETED_SYMBOL}|{LOOSE_DOT}")
+_SYMBOL_HINT = re.compile(r"[ (\[{<]")
 _AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
 _AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
 _AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
 _AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@)[_-]?{_CLOSE}(?=\w)"
 # One pattern for each first character: re finds a literal far faster than a member of a class.
-_BRACKETED_ATS = {opener: re.compile(re.escape(opener) + _AT_WORD) for opener in _OPENERS}
 _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
     "@": (re.compile(rf"@(?=[\w{INVISIBLE}][^@]{{2}})"), None),
     "＠": (re.compile("＠"), "spelled"),
@@ -34,7 +34,7 @@ _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
     "&": (re.compile(r"&(?:#0?64|#[Xx]40|commat);"), "entities"),
 }
 # With a space before it alone, "@" names an account on a social network, unless a dotted name comes first.
-_SPACED_AT = re.compile(rf"@(?:[{SPACES}]|(?<=\w\w[{SPACES}]@))(?=[\w-]{{1,63}}\.\w)")
+_SPACED_AT = re.compile(rf"@(?:{SPACE}|(?<=\w\w{SPACE}@))(?=[\w-]{{1,63}}\.\w)")
 _DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
 _PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
 
@@ -50,7 +50,7 @@ class AtSign(NamedTuple):
 
 def at_signs(text: str) -> list[AtSign]:
     """Return what may be the "@" of an address in `text`, in order."""
-    signs = [_bracketed(text, pattern) for opener, pattern in _BRACKETED_ATS.items() if opener in text]
+    signs = [_bracketed(text, opener) for opener in _OPENERS if opener in text]
     signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
     if "@" in text:
         signs.append(_spaced(text))
@@ -59,8 +59,15 @@ def at_signs(text: str) -> list[AtSign]:
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 
 
+def has_spelled_symbol(text: str, start: int, end: int) -> bool:
+    """Say whether the stretch from `start` to `end` holds a "[dot]", "(minus)" or the like."""
+    return _SPELLED_SYMBOL.search(text, start, end) is not None
+
+
 def with_plain_symbols(written: str) -> str:
     """Return part of an address with "[dot]", "(minus)" and the like undone."""
+    if not _SYMBOL_HINT.search(written):
+        return written
     return _SPELLED_SYMBOL.sub(lambda found: _SYMBOL_FOR_WORD.get(found[0].strip(_AROUND_WORD).lower(), "."), written)
 
 
@@ -75,11 +82,11 @@ def _spaced(text: str) -> Iterator[AtSign]:
             yield AtSign(start, sign.end(), "spelled", is_weak=True)
 
 
-def _bracketed(text: str, pattern: re.Pattern[str]) -> Iterator[AtSign]:
-    for sign in pattern.finditer(text):
+def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
+    for sign in re.finditer(re.escape(opener) + _AT_WORD, text):
         word = sign["word"].lower()
         if word in _AT_WORDS:
-            start = _before_gap(text, sign.start(), SPACES + sign[0][0])
+            start = _before_gap(text, sign.start(), SPACES + opener)
             is_spaced = start < sign.start() or sign[0][-1] in SPACES
             yield AtSign(start, sign.end(), "bracketed", is_weak=is_spaced and word in WORDS["weak_at"])
 

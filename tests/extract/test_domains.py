@@ -30,6 +30,7 @@ from tests.extract.marking import marked, unmarked
         "os.name self.id user.email logger.info(x) java.net collections.abc multi-user.target",
         "ASP.NET node.js C:\\daten\\plan.de /etc/plan.de",
         "messages.de.json plan.com.pdf",
+        "b&uuml;cher.de bÃ¼cher.de gymnasium-\nbeispiel.de",
         "@beispiel.de auf Instagram",
     ],
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from schulcrawler.extract.characters import SPACES
+from schulcrawler.extract.characters import SPACE, SPACES
 from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 from schulcrawler.extract.phones.labels import Says, read_label
 from schulcrawler.extract.phones.plans import Plan, valid_number
@@ -13,14 +13,14 @@ from schulcrawler.extract.words import WORDS, any_of
 from schulcrawler.model import Doubt, Match
 
 _MAX_EXTENSION = 5
-_GAP = f"[{SPACES}]{{0,2}}"
+_GAP = f"{SPACE}{{0,2}}"
 _EXTENSION_LABEL = rf"(?i:{any_of('extension_labels')})(?![^\W\d])"
 _ENDING = re.compile(
     rf"(?:{_GAP}\([^\W\d][^()\d\n\t]{{1,30}}\))?"  # a remark on the number before, such as "(Sekretariat)"
     rf"{_GAP}(?P<mark>[/,;|+&(\n\t]?){_GAP}"
     rf"(?:(?!{_EXTENSION_LABEL})(?P<word>[^\W\d_]{{1,12}}+)\.?:?{_GAP})?"
     rf"(?:-?(?P<extension_label>{_EXTENSION_LABEL})\.?:?{_GAP})?"
-    rf"(?P<raw>(?P<dash>[{DASHES}][{SPACES}]?)?(?P<digits>[0-9]{{1,8}}))"
+    rf"(?P<raw>(?P<dash>[{DASHES}]{SPACE}?)?(?P<digits>[0-9]{{1,8}}))"
     rf"(?![\w:]|[/{DASHES}]\d{{5}}|[.,{SPACES}]\d)"
 )
 

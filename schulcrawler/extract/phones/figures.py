@@ -2,13 +2,12 @@
 
 import re
 
-from schulcrawler.extract.characters import SPACES, before
+from schulcrawler.extract.characters import SPACE, SPACES, before
 from schulcrawler.extract.words import WORDS, any_of
 
 DASHES = "‐‑‒–—−-"  # the hyphen comes last, to end a character class
 
-_SPACE = f"[{SPACES}]"
-_TO = rf"{_SPACE}?[{DASHES}]{_SPACE}?"
+_TO = rf"{SPACE}?[{DASHES}]{SPACE}?"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _YEAR = r"(?:1[6-9]|20)\d\d"
@@ -19,10 +18,10 @@ _DAY_AND_MONTH = rf"(?:{_DAY}[./]{_MONTH}|{_MONTH}/{_DAY})"
 
 _SHAPES = (
     rf"{_DAY}(?P<mark>[./{DASHES}]){_DAY}(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark)\d))",  # 03.06.2025, 06/23/25
-    rf"{_DAY}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_MONTH}{_SPACE}?[./{DASHES}]?{_SPACE}?(?<!\d){_YEAR}",  # 3. 6. 2025
+    rf"{_DAY}{SPACE}?[./{DASHES}]?{SPACE}?(?<!\d){_MONTH}{SPACE}?[./{DASHES}]?{SPACE}?(?<!\d){_YEAR}",  # 3. 6. 2025
     rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}",  # 2025-06-03
-    rf"{_DAY}\.{_SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
-    rf"{_DAY}\.(?={_SPACE}?[/+{DASHES}]{_SPACE}?\d)",  # the first day of 02.-10.04.
+    rf"{_DAY}\.{SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
+    rf"{_DAY}\.(?={SPACE}?[/+{DASHES}]{SPACE}?\d)",  # the first day of 02.-10.04.
     rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
     rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
     rf"{_MONTH}[./-]{_YEAR}",  # 08/2025
@@ -38,17 +37,17 @@ _SHAPES = (
 )
 _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
 
-_HOURS = rf"{_HOUR}(?:{_TO}|{_SPACE}{any_of('or')}{_SPACE}){_HOUR}(?:[.:][0-5]\d)?{_SPACE}?(?:Uhr|h|[ap]\.?m)\b"
+_HOURS = rf"{_HOUR}(?:{_TO}|{SPACE}{any_of('or')}{SPACE}){_HOUR}(?:[.:][0-5]\d)?{SPACE}?(?:Uhr|h|[ap]\.?m)\b"
 _AFTERWORD = re.compile(
-    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{_SPACE}?(?:h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{_SPACE}?(?:€|ct|Cent)"
-    rf"|{_DAY}\.{_SPACE}?(?i:{any_of('after_ordinals')})\b|\d\d?[a-f]\b"
+    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{SPACE}?(?:h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{SPACE}?(?:€|ct|Cent)"
+    rf"|{_DAY}\.{SPACE}?(?i:{any_of('after_ordinals')})\b|\d\d?[a-f]\b"
 )
 _BARE_HOURS = re.compile(rf"{_HOUR}{_TO}{_HOUR}(?!\d)")
-_POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){_SPACE}([A-ZÀ-Ý][^\W\d]+)")
+_POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){SPACE}([A-ZÀ-Ý][^\W\d]+)")
 _NOT_TOWNS = WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["phone_hints"] | {"frau", "herr"}
-_NEXT_WORD = re.compile(rf"{_SPACE}?(?:(?P<symbol>[€$£%‰°]|Uhr\b)|(?P<word>[^\W\d_]{{1,20}}))")
-_CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){_SPACE}?\Z")
-_IBAN = re.compile(rf"(?<![^\W_])[A-Z]{{2}}\d\d(?:{_SPACE}?[A-Z\d]{{4}}){{2,7}}(?:{_SPACE}?\d{{1,3}}(?!\d))?")
+_NEXT_WORD = re.compile(rf"{SPACE}?(?:(?P<symbol>[€$£%‰°]|Uhr\b)|(?P<word>[^\W\d_]{{1,20}}))")
+_CURRENCY_BEFORE = re.compile(rf"(?:[€$£§]|\b(?:EUR|CHF|USD|GBP)){SPACE}?\Z")
+_IBAN = re.compile(rf"(?<![^\W_])[A-Z]{{2}}\d\d(?:{SPACE}?[A-Z\d]{{4}}){{2,7}}(?:{SPACE}?\d{{1,3}}(?!\d))?")
 
 
 def other_figure_end(text: str, start: int) -> int | None:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from schulcrawler.extract.characters import SPACES, before, visible
+from schulcrawler.extract.characters import SPACE, SPACES, before, visible
 from schulcrawler.extract.words import WORDS, any_of
 
 _REACH = 80
@@ -16,7 +16,7 @@ _WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[�
 _SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
 _INDEX = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)")  # "Telefon 2:"
 _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
-_LABEL_AFTER = re.compile(rf"[{SPACES}]?\(([^\W\d]{{3,12}})\.?\)(?!:)")
+_LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3,12}})\.?\)(?!:)")
 _INITIAL = re.compile(r"(?:(?:\A|[|,;·•(]|\A )\s?(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
 

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import chain
 
-from schulcrawler.extract.characters import INVISIBLE, SPACES, before, visible
+from schulcrawler.extract.characters import INVISIBLE, SPACE, SPACES, before, visible
 from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.phones.confidence import doubt_about
 from schulcrawler.extract.phones.extensions import further_numbers
@@ -23,11 +23,11 @@ _MAX_DIGITS = 15  # E.164
 _MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
 
 _FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
-_PREFIX = re.compile(rf"(?:[(\[][{SPACES}]?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
+_PREFIX = re.compile(rf"(?:[(\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
 _GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d:|\w[*_]|[A-Z\d][.{DASHES}])\Z")
 # This may be a path or a decimal, but also a list without spaces. A prefix and a space in the number show the list.
 _JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
-_SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}[{SPACES}]")
+_SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}{SPACE}")
 _GLUED_AFTER = re.compile(
     rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
 )
