@@ -52,7 +52,7 @@ def test_the_first_screen_answers_four_questions(school, show, width, height):
     school.audit(PAGES)
     page = show(width, height)
     assert page.inner_text(".verdict h2") == "3 open findings, 1 of them urgent"
-    assert page.locator(".figure").all_inner_texts() == ["3", "1", "2", "2 of 3"]
+    assert page.locator(".figure").all_text_contents() == ["3", "1", "2", "2 of 3"]
     assert page.evaluate("document.querySelector('.tiles').getBoundingClientRect().bottom") <= height
     assert page.locator("#trend svg g").count() == 2
     assert "alt@example.org" in page.inner_text("#gone .fixed")
