@@ -15,6 +15,7 @@ _BARE_LENGTHS = range(9, 12)
 _COLUMN_GAPS = ("  ", "|", " | ")
 # The rest of the number is blanked out, on the next line, or left for the reader to add.
 _CUT_SHORT = re.compile(r"[ -]{0,3}(?:[Xx]{2}|\(?Durchwahl\)?(?![ :.-]{0,3}\d))|-…|-\.\.|-\r?\n|-?\*{3}")
+_CLOCK_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5]\d")
 _YEAR = re.compile(r"20[0-3]\d")
 _FIGURE_BEFORE = re.compile(r"\d(?:[^\S\n]|[,;|]){1,4}\Z")
 _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
@@ -101,5 +102,10 @@ def _is_amount(groups: list[Group]) -> bool:
 
 
 def _is_series(groups: list[Group]) -> bool:
+    """Say whether the groups count up, as rooms and weeks do, or are the times of a timetable."""
+    if len(groups) < 3:
+        return False
     steps = {int(second.digits) - int(first.digits) for first, second in pairwise(groups)}
-    return len(groups) >= 3 and len(steps) == 1 and (len(groups) > 3 or steps == {1})
+    if min(steps) > 0 and all(_CLOCK_TIME.fullmatch(group.digits) for group in groups):
+        return True
+    return len(steps) == 1 and (len(groups) > 3 or steps == {1})

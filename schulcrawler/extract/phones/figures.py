@@ -14,17 +14,19 @@ _YEAR = r"(?:1[6-9]|20)\d\d"
 _HOUR = r"(?:[01]?\d|2[0-4])"
 _CLOCK = r"(?:[01]\d|2[0-4])[0-5][05]"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_DATE_GAP = rf"(?:{SPACE}?[./{DASHES}]{SPACE}?|{SPACE})"
+_NO_EXTENSION = r"(?! \d{3}\b)"  # "02 11-2025 123" is a phone number
 _DAY_AND_MONTH = rf"(?:{_DAY}[./]{_MONTH}|{_MONTH}/{_DAY})"
 
 _SHAPES = (
-    rf"{_DAY}(?P<mark>[./{DASHES}]){_DAY}(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark)\d))",  # 03.06.2025, 06/23/25
-    rf"{_DAY}{SPACE}?[./{DASHES}]?{SPACE}?(?<!\d){_MONTH}{SPACE}?[./{DASHES}]?{SPACE}?(?<!\d){_YEAR}",  # 3. 6. 2025
+    rf"{_DAY}(?P<mark>[./·|{DASHES}]){_DAY}(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark)\d))",  # 03.06.2025, 06/23/25
+    rf"{_DAY}{_DATE_GAP}{_MONTH}{_DATE_GAP}{_YEAR}{_NO_EXTENSION}",  # 3. 6. 2025
     rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}",  # 2025-06-03
     rf"{_DAY}\.{SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
     rf"{_DAY}\.(?={SPACE}?[/+{DASHES}]{SPACE}?\d)",  # the first day of 02.-10.04.
     rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
     rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
-    rf"{_MONTH}[./-]{_YEAR}",  # 08/2025
+    rf"{_MONTH}(?:[./-]| / ){_YEAR}{_NO_EXTENSION}",  # 08/2025
     rf"{_YEAR}(?:{_TO}|/)(?:{_YEAR}|\d\d)(?![{SPACES}/-]?\d)",  # 2025/26
     rf"{_HOUR}(?::[0-5]\d){{1,2}}(?:[.,]\d+)?",  # 07:45
     rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30
@@ -39,7 +41,7 @@ _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
 
 _HOURS = rf"{_HOUR}(?:{_TO}|{SPACE}{any_of('or')}{SPACE}){_HOUR}(?:[.:][0-5]\d)?{SPACE}?(?:Uhr|h|[ap]\.?m)\b"
 _AFTERWORD = re.compile(
-    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{SPACE}?(?:h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{SPACE}?(?:€|ct|Cent)"
+    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{SPACE}?(?:Uhr|h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{SPACE}?(?:€|ct|Cent)"
     rf"|{_DAY}\.{SPACE}?(?i:{any_of('after_ordinals')})\b|\d\d?[a-f]\b"
 )
 _BARE_HOURS = re.compile(rf"{_HOUR}{_TO}{_HOUR}(?!\d)")

@@ -17,7 +17,8 @@ _SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
 _INDEX = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)")  # "Telefon 2:"
 _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
 _LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3,12}})\.?\)(?!:)")
-_INITIAL = re.compile(r"(?:(?:\A|[|,;·•(]|\A )\s?(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
+# "T", "F" and "M" are labels only where they cannot be a person's initial.
+_INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
 
 
@@ -51,7 +52,8 @@ def label_before(text: str, start: int, floor: int = 0) -> Label:
     if "\t" in previous and "\n" in lead[len(line.rstrip()) :]:
         return Label()  # the last heading of a table's row does not name the first cell of the next
     cell = previous.rpartition("\t")[2]
-    return read_label(cell) if len(cell.split()) <= 4 or cell.endswith(":") else Label()
+    is_initial = len(cell) <= 2 and cell[:1].isalpha()
+    return read_label(cell) if cell.endswith(":") or (len(cell.split()) <= 4 and not is_initial) else Label()
 
 
 def label_after(text: str, end: int, otherwise: Label) -> Label:
@@ -65,8 +67,8 @@ def label_after(text: str, end: int, otherwise: Label) -> Label:
 def read_label(phrase: str) -> Label:
     """Read the words that end `phrase`. The nearest one that says anything decides."""
     clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
-    if initial := _INITIAL.search(clause, max(0, len(clause) - 8)):
-        return Label(Says.PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
+    if initial := _INITIAL.search(clause):
+        return Label(Says.MAYBE_PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
     words = [word.lower() for word in _WORD.findall(_INDEX.sub("", clause))[-_MAX_WORDS:]]
     is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
     verdict, distance, names_number = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0, False
