@@ -1,4 +1,4 @@
-"""Cases are texts in which ⟦ and ⟧ mark what must be found. Their labels are model-labelled."""
+"""The cases are model-labelled texts in which ⟦ and ⟧ mark what must be found."""
 
 from collections.abc import Iterable
 

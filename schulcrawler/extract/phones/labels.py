@@ -9,7 +9,7 @@ from typing import NamedTuple
 from schulcrawler.extract.characters import SPACE, SPACES, before, visible
 from schulcrawler.extract.words import WORDS, any_of
 
-_REACH = 80
+LABEL_REACH = 80
 _MAX_WORDS = 8
 _PHONE_STEMS = tuple(WORDS["phone_stems"])
 _WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷#]")
@@ -40,11 +40,11 @@ class Label(NamedTuple):
     stands_before: bool = True
 
 
-def label_before(text: str, start: int, floor: int = 0) -> Label:
+def label_before(text: str, start: int, floor: int) -> Label:
     """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
     if floor and (suffix := _LABEL_AFTER.match(text, floor, start)):
         floor = suffix.end()  # it belongs to the number before
-    lead = before(text, start, min(_REACH, start - floor))
+    lead = before(text, start, min(LABEL_REACH, start - floor))
     line, _, own = lead.replace("\t", "\n").rpartition("\n")
     if _WORD.search(own):
         return read_label(own)

@@ -11,7 +11,7 @@ from schulcrawler.extract.phones.confidence import doubt_about
 from schulcrawler.extract.phones.extensions import further_numbers
 from schulcrawler.extract.phones.figures import DASHES, has_currency, has_unit, iban_end, other_figure_end
 from schulcrawler.extract.phones.groups import MIN_DIGITS, digits_of, groups_from
-from schulcrawler.extract.phones.labels import Label, Says, label_after, label_before, read_label
+from schulcrawler.extract.phones.labels import LABEL_REACH, Label, Says, label_after, label_before, read_label
 from schulcrawler.extract.phones.plans import Plan, plan_for
 from schulcrawler.extract.phones.reading import read_number
 from schulcrawler.extract.phones.runs import digit_runs
@@ -50,7 +50,7 @@ class _Search:
         self.found: list[Match] = []
         self._text = text
         self._plan = plan
-        self._heading = heading
+        self._heading = read_label(heading[-LABEL_REACH:])
         self._position = 0
         self._floor = 0  # the end of the last number
         self._last_label = Label()
@@ -105,8 +105,8 @@ class _Search:
         label = label_before(self._text, start, self._floor)
         if label.says is not Says.NOTHING:
             return label
-        if self._heading and (heading := read_label(self._heading)).says is not Says.NOTHING:
-            return heading
+        if self._heading.says is not Says.NOTHING:
+            return self._heading
         if self.found and start - self._floor <= 8 and self._last_label.says in (Says.PHONE, Says.MAYBE_PHONE):
             is_listed = not self._text[self._floor : start].strip(f"{SPACES},/")
             return Label(Says.MAYBE_PHONE, self._last_label.is_fax and is_listed and self._last_label.stands_before)
