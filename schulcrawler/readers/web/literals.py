@@ -11,11 +11,11 @@ from schulcrawler.readers.web.disguises import escapes
 _LITERAL = re.compile(r"\x00(\d+)\x01")
 # A missing closing quote ends a string at the end of its line, so no text is scanned twice.
 _TOKEN = re.compile(
-    r"""  "(?P<double>(?:[^"\\\n]++|\\.)*+)"?
-        | '(?P<single>(?:[^'\\\n]++|\\.)*+)'?
+    r"""  "(?P<double>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"?
+        | '(?P<single>(?:[^'\\\r\n]++|\\\r\n|\\.)*+)'?
         | `(?P<template>(?:[^`\\]++|\\.)*+)`?
         | /(?: \*(?P<block>.*?)(?:\*/|\Z)
-             | /(?P<line>[^\n]*)
+             | /(?P<line>[^\r\n]*)
              | (?:(?<=[(,=:\[!&|?{};]/)|(?<=[(,=:!&|?]\ /)|(?<=return/)|(?<=return\ /))
                (?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,400}+/ )""",
     re.DOTALL | re.VERBOSE,

@@ -134,7 +134,7 @@ def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[L
             marked.append((node, TAG_MARKS[tag]))
         elif tag in _UNSHOWN_TAGS:
             unshown.append(node)
-        elif tag == "a" and "href" not in attributes:
+        elif tag == "a" and "href" not in attributes and node.first_child:
             read_link_text(node, "")
         elif "@" in tag:  # <name@host>, with brackets that were never escaped
             found.add_addresses(tag, Origin("hidden"))

@@ -17,6 +17,8 @@ PHONE = "+493023125100"
         (rf'x = "{{\"bio\":\"Zeile\\n{MAIL}\"}}"', {MAIL}),
         (f"""quote = /["']/g; x = '{MAIL}'""", {MAIL}),
         (f"""if (a) /"/.test(b); x = "{MAIL}";""", {MAIL}),
+        ("// alt\rx = 't.probe' + '@example.org'", {MAIL}),
+        ("x = 't.probe@exa\\\r\nmple.org'", {MAIL}),
         (f"x = `Mail\n{MAIL} ${{name}}`", {MAIL}),
         (f"x = 'Schreib uns' + '{MAIL}' + 'Danke'", {MAIL}),
         ("x = 'sekre' + 'tariat@example.org'", {"sekretariat@example.org"}),

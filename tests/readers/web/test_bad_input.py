@@ -20,6 +20,7 @@ SPLINTERS = [*"<>\"'`/\\@&#;%+=()[]{}.,:\n\0\1\2\16\17\24\ud800", "&#2;", "&#15;
         pytest.param("<p>" + "k." * 50000 + "@</p>", id="dots"),
         pytest.param("<div>" * 50000, id="blocks"),
         pytest.param("<ul><li>" * 20000, id="lists"),
+        pytest.param("".join(f"<p><b id={number}>x" for number in range(3000)), id="unclosed"),
         pytest.param("<span hidden>x" * 20000, id="hidden"),
         pytest.param("<template>" * 200, id="templates"),
         pytest.param("<script>a = '@';" + "a = a + a;" * 200 + "</script>", id="doubling"),
@@ -52,3 +53,7 @@ def test_damaged_input_gives_hits_that_can_be_stored(markup, url):
     ]
     found = [hit for content in contents if content for hit in hits(content)]
     assert len(msgspec.json.decode(msgspec.json.encode(found))) == len(found)
+
+
+def test_cells_stay_apart_below_the_deepest_nesting():
+    assert contacts("<div>" * 3000 + "<table><tr><td>Raum 12<td>info@example.org</table>") == {"info@example.org"}
