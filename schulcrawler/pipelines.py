@@ -83,6 +83,7 @@ class PhonePipeline(FinderPipeline):
 
 class StorePipeline(AuditPipeline):
     def process_item(self, item: PageItem) -> PageItem:
+        assert self.spider.walk, "there is no item before the walk"
         visit, pages = item.visit, self.spider.walk.pages
         job, address = visit.job, visit.address
         if visit.is_unchanged:
@@ -92,6 +93,7 @@ class StorePipeline(AuditPipeline):
             pages.save(
                 address.key, address.url, job.budget, job.depth, visit.reading, visit.hits, is_whole=visit.is_whole
             )
+        visit.is_stored = True
         if self.spider.has_feeds:
             item.prepare_export(mask=self.spider.plan.options.mask)
         return item

@@ -79,8 +79,11 @@ class Frontier:
             if not is_open or (lead.budget != "page" and lead.budget != budget):
                 return
             depth, suspect = min(depth, known_depth), suspect and bool(was_suspect)
-            if turn is None and state == "queued" and budget == lead.budget and not self._options.max_depth:
-                turn = _promoted(known_turn) if lead.is_promising and not suspect and known_turn >= 0 else known_turn
+            keeps_place = state == "queued" and (budget, was_suspect) == (lead.budget, suspect)
+            if turn is None and keeps_place and (depth == known_depth or not self._options.max_depth):
+                turn = known_turn
+                if lead.is_promising and not suspect and 0 <= known_turn < _DEPTH_STEP:
+                    turn = _promoted(known_turn)
         skip = self._refusal(address, lead, depth)
         if turn is None:
             turn = 0 if skip else self._turn(address, lead, depth, suspect)
@@ -116,10 +119,13 @@ class Frontier:
     def _turn(self, address: Address, lead: Lead, depth: int, suspect: bool) -> int:
         """URL patterns take turns, so that no calendar starves the rest, however deep that lies."""
         patterns = patterns_of(address)
-        turn = self._store.note("queued wide", patterns.wide) // 8
-        if "*" in patterns.narrow:
-            turn += self._store.note("queued narrow", patterns.narrow)
-        if not suspect and (lead.is_promising or promises_contacts(address.path + address.query)):
+        if "*" in patterns.narrow and (nth := self._store.note("urls of", patterns.narrow)):
+            turn = nth + self._store.count("patterns of", patterns.wide)
+        else:
+            turn = self._store.note("patterns of", patterns.wide)
+        if suspect:
+            turn = 3 * turn + 10
+        elif lead.is_promising or promises_contacts(address.path + address.query):
             turn = _promoted(turn)
         # Under a depth limit, a page must be reached by its shortest way.
         return turn + (depth * _DEPTH_STEP if self._options.max_depth else 0)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from scrapy.logformatter import LogFormatter
-from scrapy.settings.default_settings import DOWNLOADER_MIDDLEWARES_BASE, EXTENSIONS_BASE, SPIDER_MIDDLEWARES_BASE
+from scrapy.settings.default_settings import DOWNLOADER_MIDDLEWARES_BASE, EXTENSIONS_BASE
+
+from schulcrawler.settings import ITEM_PIPELINES
 
 
 class DiscreetLogFormatter(LogFormatter):
@@ -20,20 +22,20 @@ class DiscreetLogFormatter(LogFormatter):
         return {"level": 1, "msg": "A pipeline failed", "args": {}}
 
 
-def _without(components: dict[str, int], keep: tuple[str, ...]) -> dict[str, None]:
-    # Switched off in the base setting, a component is not even imported.
-    return {path: None for path in components if not path.endswith(keep)}
+def _only(components: dict[str, int], *names: str) -> dict[str, int]:
+    # Left out of the base setting, a component is not even imported.
+    return {path: order for path, order in components.items() if path.endswith(names)}
 
 
 _HANDLER = "schulcrawler.crawl.handler.SiteHandler"
 AUDIT: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER, "file": None, "ftp": None, "data": None, "s3": None},
     # The fetcher does the work of the offsite, robots, retry and redirect middlewares; the handler that of the others.
-    "DOWNLOADER_MIDDLEWARES_BASE": _without(
-        DOWNLOADER_MIDDLEWARES_BASE, keep=("UserAgentMiddleware", "DownloaderStats")
-    ),
-    "SPIDER_MIDDLEWARES_BASE": _without(SPIDER_MIDDLEWARES_BASE, keep=()),
-    "EXTENSIONS_BASE": _without(EXTENSIONS_BASE, keep=("CoreStats", "CloseSpider", "FeedExporter", "MemoryUsage")),
+    "DOWNLOADER_MIDDLEWARES_BASE": _only(DOWNLOADER_MIDDLEWARES_BASE, "UserAgentMiddleware", "DownloaderStats"),
+    "SPIDER_MIDDLEWARES_BASE": {},
+    "EXTENSIONS_BASE": _only(EXTENSIONS_BASE, "CoreStats", "CloseSpider", "FeedExporter"),
+    # As the base, so that `-s ITEM_PIPELINES=…` adds to ours.
+    "ITEM_PIPELINES_BASE": ITEM_PIPELINES,
     # The throttle alone sets the pace.
     "DOWNLOAD_DELAY": 0,
     "CONCURRENT_REQUESTS": 0,

@@ -41,7 +41,7 @@ class SiteSpider(Spider):
         self.session: Session | None = None
         self.summary: Summary | None = None
         self.error: AuditError | None = None
-        self._walk: Walk | None = None
+        self.walk: Walk | None = None
         self._browser: Browser | None = None
         self._stored: asyncio.Future[BaseException | None] | None = None
 
@@ -58,18 +58,13 @@ class SiteSpider(Spider):
         return spider
 
     @property
-    def walk(self) -> Walk:
-        assert self._walk, "there is no item before the walk"
-        return self._walk
-
-    @property
     def has_feeds(self) -> bool:
         return bool(self.settings["FEEDS"])
 
     async def start(self) -> AsyncIterator[PageItem]:
         try:
-            await self._prepare()
-            async for visit in self.walk.visits():
+            walk = await self._prepare()
+            async for visit in walk.visits():
                 self._stored = asyncio.get_running_loop().create_future()
                 yield PageItem(visit)
                 # The page's links and its place in the queue are committed together with its hits.
@@ -77,10 +72,12 @@ class SiteSpider(Spider):
                     raise error
                 if error:
                     visit.blame(error)
+                elif not visit.is_stored:
+                    visit.skip = Skip(Reason.INTERNAL_ERROR, "The page did not reach the store; check ITEM_PIPELINES")
         except Exception as error:
             self._fail(error)
 
-    async def _prepare(self) -> None:
+    async def _prepare(self) -> Walk:
         options = self.plan.options
         if options.ca_file:
             trust(options.ca_file)
@@ -90,10 +87,11 @@ class SiteSpider(Spider):
             self._browser = Browser(self.crawler, self.site, options)
             await self._browser.launch()
         self.session = Session(self.crawler, self.plan, self.site)
-        self._walk = self.session.begin(self._browser)
+        self.walk = self.session.begin(self._browser)
         if options.max_minutes:
-            asyncio.get_running_loop().call_later(options.max_minutes * 60, self._walk.stop, Skip(Reason.TIME_LIMIT))
+            asyncio.get_running_loop().call_later(options.max_minutes * 60, self.walk.stop, Skip(Reason.TIME_LIMIT))
         self.crawler.signals.send_catch_log(walk_began, spider=self, is_resumed=self.session.audit.is_resumed)
+        return self.walk
 
     def _after_pipelines(self, failure: Failure | None = None) -> None:
         if self._stored and not self._stored.done():
@@ -101,8 +99,8 @@ class SiteSpider(Spider):
 
     def interrupt(self) -> None:
         """Stop now, and write a partial report."""
-        if self._walk:
-            self._walk.stop(Skip(Reason.INTERRUPTED))
+        if self.walk:
+            self.walk.stop(Skip(Reason.INTERRUPTED))
 
     def _fail(self, error: Exception) -> None:
         fault = our_fault(error)
@@ -110,10 +108,10 @@ class SiteSpider(Spider):
             self.error = error
         elif self.session and isinstance(error, OSError | sqlite3.OperationalError):
             self.error = self.session.cannot_write(error)
-        elif not self._walk or self._walk.stopped_by:
+        elif not self.walk or self.walk.stopped_by:
             self.error = AuditError(fault.detail)
-        if self._walk:
-            self._walk.stop(fault)
+        if self.walk:
+            self.walk.stop(fault)
 
     async def closed(self, reason: str) -> None:
         """Runs for whatever reason the crawl ends, once that reason is known."""
@@ -121,13 +119,15 @@ class SiteSpider(Spider):
             self.interrupt()
         if self.session:
             self._report(self.session)
+        if self.walk:
+            await self.walk.wind_down()
         if self._browser:
             await self._browser.close()
 
     def _report(self, session: Session) -> None:
         try:
-            if self._walk and not self.error:
-                self.summary = session.finish(self._walk)
+            if self.walk and not self.error:
+                self.summary = session.finish(self.walk)
         except (OSError, sqlite3.OperationalError) as error:
             self.error = session.cannot_write(error)
         except Exception as error:

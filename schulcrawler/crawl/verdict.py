@@ -35,7 +35,7 @@ def judge(store: Store, stopped_by: Skip | None, region: str, robots: Robots) ->
         url for (url,) in store.db.execute("SELECT url FROM visits WHERE reason = 'needs_browser' ORDER BY url")
     ]
     if failure := _failure(store, stopped_by, crawl, gaps):
-        crawl.status, crawl.reason, crawl.detail = "failed", failure.reason, _explanation(failure)
+        crawl.status, crawl.reason, crawl.detail = "failed", failure.reason, _explanation(failure, robots)
     elif gaps:
         weightiest = [reason for reason in _WEIGHTIEST if reason in gaps]
         crawl.status, crawl.reason = "partial", (weightiest or [max(sorted(gaps), key=gaps.__getitem__)])[0]
@@ -58,10 +58,11 @@ def _first_skip(store: Store, condition: str) -> Skip | None:
     return Skip(Reason(row[0]), row[1], row[2]) if row else None
 
 
-def _explanation(failure: Skip) -> str:
+def _explanation(failure: Skip, robots: Robots) -> str:
     match failure.reason:
         case Reason.ROBOTS:
-            return "robots.txt forbids the start page"
+            lines = " and ".join(f"'{line}'" for line in robots.invitation())
+            return f"robots.txt forbids the start page. To let the audit in, add the lines {lines}"
         case Reason.HTTP_ERROR:
             return f"The start page answers with HTTP {failure.status}"
         case Reason.OFF_SITE if failure.detail:

@@ -38,6 +38,7 @@ class Visit:
     is_duplicate: bool = False  # it redirects to a URL that has a visit of its own
     has_page: bool = False  # there is something for the pipelines
     is_unchanged: bool = False
+    is_stored: bool = False
     reading: Reading = field(default_factory=Reading)
     contents: list[Content] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)

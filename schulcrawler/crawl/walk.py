@@ -68,6 +68,9 @@ class Walk:
             task.cancel()
         self._finished.put_nowait(None)
 
+    async def wind_down(self) -> None:
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
     async def visits(self) -> AsyncGenerator[Visit]:
         """Each visit that read something. The caller has stored its page when it asks for the next."""
         self._seed()

@@ -69,6 +69,7 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
 
 
 def _standing(spider: SiteSpider) -> Standing:
+    assert spider.walk
     done, waiting = spider.walk.frontier.standing()
     pause = spider.walk.pause
     return Standing(

@@ -5,7 +5,6 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 
-from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Request, Route, WebSocketRoute
 from scrapy.http import Response
 
@@ -71,7 +70,7 @@ class Relay:
             fetch.cancel()
 
     async def answer(self, route: Route) -> None:
-        with suppress(PlaywrightError, asyncio.CancelledError):  # The page may be closed by now.
+        with suppress(Exception):  # The page or the whole browser may be gone by now.
             request = route.request
             if request.resource_type == "document" and self._markup is not None:
                 markup, self._markup = self._markup, None
@@ -88,7 +87,7 @@ class Relay:
     async def refuse_socket(self, socket: WebSocketRoute) -> None:
         if (address := address_of("http" + socket.url[2:])) and not self._site.serves(address):
             self.refused_hosts.add(address.host + address.port)
-        with suppress(PlaywrightError):
+        with suppress(Exception):
             await socket.close()
 
     async def _fetch(self, request: Request) -> Response | None:
@@ -112,7 +111,8 @@ class Relay:
         fetch = asyncio.create_task(self._get(address, request))
         self._fetches.add(fetch)
         try:
-            return await fetch
+            await asyncio.wait([fetch])
+            return None if fetch.cancelled() else fetch.result()
         except Skip as skip:
             self.trouble = skip if skip.leaves_gap else self.trouble
         except Exception as error:

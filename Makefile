@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench requirements
+
+demo: .venv/.ready
+	@$(BIN)/scrapy crawl site
+
+test: .venv/.ready
+	$(BIN)/pytest --numprocesses 4 --dist worksteal
+
+lint: .venv/.dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev-ready
+	$(BIN)/python -m benchmarks $(ROWS)
+
+# Run after a change to the dependencies in pyproject.toml.
+requirements: .venv/.dev-ready
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra test \
+		--custom-compile-command "make requirements" pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra dev -c requirements.txt \
+		--custom-compile-command "make requirements" pyproject.toml -o requirements-dev.txt
+
+.venv/.ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "schulcrawler needs Python 3.11 or later; try make PYTHON=python3.11")'
+	@echo "Installing into .venv, which takes a minute the first time"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	@touch $@
+
+.venv/.dev-ready: .venv/.ready requirements-dev.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@touch $@

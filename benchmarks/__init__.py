@@ -1,0 +1,1 @@
+"""Whole processes, timed in turn with their baselines. Run by `make bench`."""

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.support.server import page
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {
+        "index.html": page("Start", "chor", "index.html", "/über uns.html?v=2", "fehlt.html", "/..%2F..%2Fprivat.html"),
+        "chor/index.html": page("chor@example.org", "../", "../../privat.html", "/kontakt"),
+        "über uns.html": page("uns@example.org"),
+        "kontakt.html": page("Tel. 030 23125100"),
+        "alt/100% #1.txt": "unverlinkt@example.org",
+        "intern/index.html": page("intern@example.org"),
+        ".git/config": "git@example.org",
+        "robots.txt": "User-agent: *\nDisallow: /intern/\nCrawl-delay: 600",
+    }
+    root = tmp_path / "a" / "public"
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    for outside in (tmp_path, tmp_path / "a"):
+        (outside / "privat.html").write_text("privat@example.org")
+    (root / "verweis.html").symlink_to(tmp_path / "privat.html")
+    (root / "hinaus").symlink_to(tmp_path)
+    return root
+
+
+def test_all_of_the_folder_is_read_and_nothing_outside_it(product, folder):
+    report = product.audit(folder, delay=600).report
+    assert report.verdict == ("complete", None)
+    assert report.contacts == {"chor@example.org", "uns@example.org", "unverlinkt@example.org", "+493023125100"}
+    assert report.skipped == {
+        "/intern/": "robots",
+        "/fehlt.html": "http_error",
+        "/privat.html": "http_error",
+        "/..%2F..%2Fprivat.html": "off_site",
+        "/verweis.html": "off_site",
+        "/hinaus/": "off_site",
+    }
+
+
+def test_two_audits_give_the_same_urls_even_with_the_reports_inside_the_folder(product, folder):
+    first, second = (product.audit(folder, out=folder / "berichte").report for _ in range(2))
+    assert (first["pages"], first["skipped"]) == (second["pages"], second["skipped"])
+    assert set(second.changes.values()) == {"known"}
+
+
+def test_a_folder_needs_no_index_but_something_to_read(product, tmp_path):
+    (folder := tmp_path / "leer").mkdir()
+    assert product.audit(folder).status == 3
+    (folder / "liste.csv").write_text("Name;Mail\nTilda Probe;t.probe@example.org\n")
+    assert product.audit(folder).report.contacts == {"t.probe@example.org"}
