@@ -11,17 +11,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.rig import SCHULCRAWLER, Cost, measure, nginx
+from benchmarks.rig import MANUALS, SCHULCRAWLER, Cost, measure, nginx
 
-MANUALS = {
-    "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
-    "Python": Path("/usr/share/doc/python3.11/html"),
-}
 ROUNDS = 5
 _STOCK = (sys.executable, Path(__file__).with_name("stock_scrapy.py"))
-_WORDS = (
-    "Schule Klasse Fahrt Chor Sport Fest Eltern Woche Projekt Garten Theater Bericht heute mit und der die im".split()
-)  # noqa: SIM905
+_WORDS = ("Schule", "Klasse", "Fahrt", "Chor", "Sport", "Fest", "Eltern", "Woche", "Garten", "mit", "und", "der", "im")
 
 
 def _audit(url: str, out: Path) -> Cost:
@@ -60,7 +54,7 @@ def manuals() -> Iterator[str]:
             yield f"  stock Scrapy with finders {extract:.2f} s: {extract / own:.1f} times as fast (must 3, aim 5)"
             yield f"  stock Scrapy following links {follow:.2f} s: {own / follow:.2f} of its time (must 0.85)"
             yield f"  stock Scrapy only downloading {download:.2f} s: {own / download:.2f} of its time (aim 1)"
-            yield f"  repeat audit {again.seconds:.2f} s: {server.body_bytes() / first_bytes:.2%} of the bytes (must 5%)"
+            yield f"  repeated: {again.seconds:.1f} s, {server.body_bytes() / first_bytes:.2%} of the bytes (must 5%)"
 
 
 def _generate(root: Path, pages: int) -> None:

@@ -1,24 +1,20 @@
 """Time the four finders: on the text of two manuals against other libraries, and on hostile shapes at two sizes.
 
-Run it as ``python benchmarks/finders.py``. All times are CPU time.
+All times are CPU time.
 """
 
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from linkify_it import LinkifyIt  # type: ignore[import-untyped]
+from linkify_it import LinkifyIt
 from phonenumbers import PhoneNumberMatcher
 from selectolax.lexbor import LexborHTMLParser
 
+from benchmarks.rig import MANUALS
 from schulcrawler import find_domains, find_emails, find_phones, find_urls
 
-MANUALS = {
-    "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
-    "Python": Path("/usr/share/doc/python3.11/html"),
-}
 MEGABYTE = 1_000_000
 # Each is repeated to the size wanted.
 HOSTILE_SHAPES = {
@@ -84,15 +80,15 @@ def growth() -> Iterator[Growth]:
         yield Growth(shape, *(_seconds(_run_finders, [f"{_OPENING}{body} {body}{_CLOSING}"]) for body in bodies))
 
 
-def main() -> None:
+def on_manuals() -> Iterator[str]:
     for name, folder in MANUALS.items():
-        if not folder.is_dir():
-            print(f"{name} manual: {folder} is missing", file=sys.stderr)
-            continue
-        ours, baseline = throughput(manual_texts(folder))
-        print(f"{name} manual: {ours:.1f} MB/s against {baseline:.2f} MB/s, {ours / baseline:.0f} times as fast")
+        ours, stock = throughput(manual_texts(folder))
+        yield f"Finders, {name} manual: {ours:.0f} MB/s (aim 50), {ours / stock:.0f} times {stock:.2f} MB/s (must 10)"
+
+
+def on_hostile_shapes() -> Iterator[str]:
     for shape, small, large in growth():
-        print(f"{shape:<20} 1 MB {small:6.3f} s   10 MB {large:6.3f} s   {large / small:4.1f} times as long")
+        yield f"{shape:<20} 1 MB {small:6.3f} s   10 MB {large:6.3f} s   {large / small:4.1f} times as long"
 
 
 def _run_finders(text: str) -> None:
@@ -106,7 +102,3 @@ def _seconds(run: Callable[[str], None], texts: Sequence[str]) -> float:
     for text in texts:
         run(text)
     return time.process_time() - started
-
-
-if __name__ == "__main__":
-    main()

@@ -14,7 +14,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCHULCRAWLER = str(Path(sys.executable).with_name("schulcrawler"))
-NEEDS = "apt install nginx-light postgresql-doc-15 python3.11-doc chromium"
+MANUALS = {
+    "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
+    "Python": Path("/usr/share/doc/python3.11/html"),
+}
+NGINX = shutil.which("nginx") or "/usr/sbin/nginx"
 
 
 class Cost(NamedTuple):
@@ -36,9 +40,6 @@ class Nginx(NamedTuple):
 @contextmanager
 def nginx(roots: Sequence[Path]) -> Iterator[Nginx]:
     """Serves each folder on a port of its own."""
-    program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if not program or not all(root.is_dir() for root in roots):
-        sys.exit(f"The benchmarks need: {NEEDS}")
     with ExitStack() as probes:
         ports = [probes.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in roots]
     with tempfile.TemporaryDirectory() as name:
@@ -51,7 +52,7 @@ def nginx(roots: Sequence[Path]) -> Iterator[Nginx]:
             f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ include /etc/nginx/mime.types;"
             f"log_format size $body_bytes_sent; access_log {folder}/log size; {' '.join([*temporary, *servers])} }}"
         )
-        with subprocess.Popen([program, "-e", "/dev/null", "-c", folder / "conf"]) as server:
+        with subprocess.Popen([NGINX, "-e", "/dev/null", "-c", folder / "conf"]) as server:
             try:
                 while not (folder / "pid").exists() and server.poll() is None:
                     time.sleep(0.05)

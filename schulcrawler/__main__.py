@@ -1,3 +1,5 @@
+import sys
+
 from schulcrawler.cli.main import main
 
-main()
+sys.exit(main())

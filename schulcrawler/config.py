@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
-from schulcrawler.errors import UsageError
-from schulcrawler.options import OPTION_TYPES, AcceptRule, Options, checked, nearest
+from schulcrawler.errors import UsageError, nearest
+from schulcrawler.options import OPTION_TYPES, AcceptRule, Options, checked
 from schulcrawler.readers.charset import decode
 from schulcrawler.scope import Site
 

@@ -28,3 +28,12 @@ class AuditError(Exception):
 
 class UsageError(AuditError):
     status = Exit.USAGE
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """A hint at what was meant by a mistyped word."""
+    from difflib import get_close_matches
+
+    choices = list(valid)
+    close = get_close_matches(word.lower(), choices, n=1, cutoff=0.5)
+    return f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"

@@ -1,18 +1,17 @@
 """Every option, once: the same as `-a max_pages=50`, `--max-pages 50` and a TOML key."""
 
-import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date
-from difflib import get_close_matches
 from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import fields
 
-from schulcrawler.errors import UsageError
+from schulcrawler.errors import UsageError, nearest
 
 Text = Annotated[str, Meta(min_length=1)]
-Count = Annotated[int, Meta(ge=0, le=10**9)]
+Count = Annotated[int, Meta(ge=0, le=10**8)]
 Span = Annotated[float, Meta(ge=0, le=10**6)]
 Limit = Annotated[float, Meta(gt=0, le=10**6)]
 
@@ -28,7 +27,7 @@ class Options(Struct, frozen=True, kw_only=True):
     max_depth: Annotated[Count, _about("Links to follow from the start page. 0 is no limit.")] = 0
     max_minutes: Annotated[Span, _about("Minutes to crawl. 0 is no limit.")] = 0
     max_assets: Annotated[
-        int, Meta(ge=1, le=10**9), _about("Scripts and style sheets to request; as many images; a tenth as many feeds.")
+        int, Meta(ge=1, le=10**8), _about("Scripts and style sheets to request; as many images; a tenth as many feeds.")
     ] = 1000
     delay: Annotated[Span, _about("Least pause in seconds between one answer and the next request.")] = 1
     concurrency: Annotated[int, Meta(ge=1, le=64), _about("Requests in flight while the pause is 0.")] = 1
@@ -63,6 +62,7 @@ class AcceptRule(Struct, frozen=True, kw_only=True):
 
 
 OPTION_TYPES: dict[str, Any] = get_type_hints(Options, include_extras=True)
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
 _SWITCH_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
@@ -74,11 +74,8 @@ def description(name: str) -> str:
     return str(get_args(OPTION_TYPES[name])[-1].description)
 
 
-def nearest(word: str, valid: Iterable[str]) -> str:
-    """A hint at what was meant by a mistyped word."""
-    choices = list(valid)
-    close = get_close_matches(word.lower().replace("-", "_"), choices, n=1, cutoff=0.5)
-    return f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
+def is_list(name: str) -> bool:
+    return get_origin(plain_type(name)) is tuple
 
 
 def checked(given: Mapping[str, object]) -> dict[str, Any]:
@@ -92,7 +89,7 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
 def _checked_value(name: str, given: object) -> object:
     kind = plain_type(name)
     value = given.strip() if isinstance(given, str) else given
-    if get_origin(kind) is tuple:
+    if is_list(name):
         value = _listed(name, value)
     elif isinstance(value, str) and kind is bool:
         value = _SWITCH_WORDS.get(value.lower(), value)
@@ -126,20 +123,12 @@ def _expectation(name: str, given: object) -> str:
     if kind in (int, float):
         bounds = get_args(OPTION_TYPES[name])[1]
         least = "above 0" if bounds.ge is None else f"from {bounds.ge}"
-        most = f" to {bounds.le}" if bounds.le < 1000 or _is_large(given) else ""
-        return f"give {'a whole number' if kind is int else 'a number'} {least}{most}"
+        return f"give {'a whole number' if kind is int else 'a number'} {least} up to {bounds.le:,}"
     if kind is bool:
         return "give true or false"
     if name == "start":
         return "give a URL, a host or a folder"
     return "give a text" if kind is str else "give a list of texts"
-
-
-def _is_large(given: object) -> bool:
-    try:
-        return math.fabs(float(str(given))) > 1000
-    except ValueError:
-        return False
 
 
 def _host(given: str) -> str:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import get_origin
 
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
@@ -14,9 +13,9 @@ from scrapy.utils.conf import closest_scrapy_cfg
 
 from schulcrawler.config import plan_for
 from schulcrawler.crawl.spider import SiteSpider
-from schulcrawler.errors import AuditError, Exit, UsageError
-from schulcrawler.options import OPTION_TYPES, nearest, plain_type
-from schulcrawler.running.progress import complain, say
+from schulcrawler.errors import AuditError, Exit, UsageError, nearest
+from schulcrawler.options import OPTION_TYPES, is_list
+from schulcrawler.report.printable import complain, say
 from schulcrawler.running.single import audit_one
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -84,7 +83,7 @@ def _options(arguments: list[str]) -> dict[str, str]:
         if name in ("_job", "_version"):  # Scrapyd's own
             continue
         if name in options and options[name] != value:
-            if name not in OPTION_TYPES or get_origin(plain_type(name)) is not tuple:
+            if name not in OPTION_TYPES or not is_list(name):
                 raise UsageError(f"{name} is given twice")
             value = f"{options[name]},{value}"
         options[name] = value

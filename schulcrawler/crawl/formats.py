@@ -8,7 +8,7 @@ _SUFFIXES: dict[Expectation, str] = {
     "document": "pdf doc docx docm dotx xls xlsx xlsm ppt pptx ppsx odt ods odp odg rtf csv tsv vcf ics",
     "archive": "zip rar 7z tar tgz bz2 xz iso dmg exe msi apk deb rpm",
     "image": "jpg jpeg jfif png gif webp avif heic tif tiff bmp ico",
-    "media": "mp4 m4v mov avi mkv webm wmv flv mpg mpeg ogv mp3 m4a wav ogg oga opus flac wma mid woff woff2 ttf otf eot",
+    "media": "mp4 m4v mov avi mkv webm wmv flv mpg mpeg ogv mp3 m4a wav ogg oga opus flac wma woff woff2 ttf otf eot",
     "asset": "js mjs css svg webmanifest",
     "data": "json rss atom",
 }

@@ -88,8 +88,8 @@ class Frontier:
         if turn is None:
             turn = 0 if skip else self._turn(address, lead, depth, suspect)
         self._db.execute(
-            "INSERT INTO visits (key, url, budget, depth, turn, suspect, state, reason) VALUES (?1,?2,?3,?4,?5,?6,?7,?8)"
-            " ON CONFLICT (key) DO UPDATE"
+            "INSERT INTO visits (key, url, budget, depth, turn, suspect, state, reason)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (key) DO UPDATE"
             " SET budget = ?3, depth = ?4, turn = ?5, suspect = ?6, state = ?7, reason = ?8, detail = NULL",
             (
                 key,

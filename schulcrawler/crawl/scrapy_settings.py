@@ -1,7 +1,10 @@
 """What the audit changes in Scrapy's settings. A user's own spiders keep the stock components."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
+from scrapy.extensions.feedexport import StdoutFeedStorage
 from scrapy.logformatter import LogFormatter
 from scrapy.settings.default_settings import DOWNLOADER_MIDDLEWARES_BASE, EXTENSIONS_BASE
 
@@ -20,6 +23,14 @@ class DiscreetLogFormatter(LogFormatter):
     def item_error(self, *args: Any, **kwargs: Any) -> Any:
         # The report names the fault. Its traceback may quote the page, so it stays below every log level.
         return {"level": 1, "msg": "A pipeline failed", "args": {}}
+
+
+class RealStdoutStorage(StdoutFeedStorage):
+    """While a feed goes to standard output, our own lines are diverted from it."""
+
+    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
+        with redirect_stdout(sys.__stdout__):
+            super().__init__(uri)
 
 
 def _only(components: dict[str, int], *names: str) -> dict[str, int]:
@@ -41,5 +52,6 @@ AUDIT: dict[str, Any] = {
     "CONCURRENT_REQUESTS": 0,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 64,
     "CONCURRENT_ITEMS": 1,
+    "FEED_STORAGES": {"stdout": RealStdoutStorage},
     "LOG_FORMATTER": DiscreetLogFormatter,
 }

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from schulcrawler.crawl.browser import Browser
 
 _SHAPE_RESULTS = (
-    "region", "render", "render_hosts", "images", "subdomains", "exclude", "max_depth", "max_page_mb", "max_document_mb",
+    "region", "render", "render_hosts", "images", "subdomains", "exclude", "max_depth",
+    "max_page_mb", "max_document_mb",
 )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from schulcrawler.crawl import resuming
 from schulcrawler.crawl.fetcher import Fetcher
 from schulcrawler.crawl.frontier import FIRST, Frontier, stored_address
 from schulcrawler.crawl.leads import lead_to
-from schulcrawler.crawl.ledger import GUESSED, NAMED, Ledger
+from schulcrawler.crawl.logbook import GUESSED, NAMED, Logbook
 from schulcrawler.crawl.rechecks import Rechecks
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.crawl.visitor import Visitor
@@ -45,7 +45,7 @@ class Walk:
         self.pages = Pages(store, audit.id)
         self.frontier = Frontier(store, site, options)
         self._visitor = Visitor(site, options, fetcher, self.frontier, self.pages, browser, audit.fingerprint)
-        self._ledger = Ledger(store, site, self.frontier, self.pages)
+        self._logbook = Logbook(store, site, self.frontier, self.pages)
         self._rechecks = Rechecks(store, self.frontier, options.max_pages)
         self._tasks: set[asyncio.Task[Visit]] = set()
         self._finished: asyncio.Queue[asyncio.Task[Visit] | None] = asyncio.Queue()
@@ -119,7 +119,7 @@ class Walk:
     def _settle(self, visit: Visit) -> None:
         if not self._has_landed and visit.has_page:
             self._land(visit)
-        self._ledger.enter(visit)
+        self._logbook.enter(visit)
         self._visitor.under_way.discard(visit)
         skip = visit.skip
         if skip and (skip.reason in _FATAL or not (self._has_landed or self._site.folder)):
@@ -138,7 +138,7 @@ class Walk:
             return
         home = self._site.home
         named = [url for line in self._fetcher.known_robots(visit.address).sitemaps if (url := resolve(line, home.url))]
-        self._ledger.add_sitemaps(named, NAMED)
+        self._logbook.add_sitemaps(named, NAMED)
         if not any(map(self._site.is_own, named)):
             paths = dict.fromkeys((self._site.prefix, ""))
-            self._ledger.add_sitemaps([f"{home.origin}{path}/sitemap.xml" for path in paths], GUESSED)
+            self._logbook.add_sitemaps([f"{home.origin}{path}/sitemap.xml" for path in paths], GUESSED)

@@ -9,7 +9,7 @@ from schulcrawler.extract.passwords import mask_passwords
 from schulcrawler.offline.inputs import STANDARD_INPUT, Inputs
 from schulcrawler.offline.output import Format, render
 from schulcrawler.offline.query import Query
-from schulcrawler.report.printable import printable
+from schulcrawler.report.printable import complain
 
 
 def run(names: list[str], query: Query, output_format: Format, *, sort: bool, count: bool) -> Exit:
@@ -39,5 +39,5 @@ def _write(pieces: Iterable[str]) -> bool:
 
 
 def _warn(name: str, message: str) -> None:
-    shown = "standard input" if name == STANDARD_INPUT else printable(mask_passwords(name))
-    print(f"schulcrawler: {shown}: {message}", file=sys.stderr)
+    shown = "standard input" if name == STANDARD_INPUT else mask_passwords(name)
+    complain(f"{shown}: {message}")

@@ -71,6 +71,9 @@ class Contents:
             )
 
     def skipped(self) -> Iterator[Skipped]:
-        rows = self._db.execute("SELECT url, reason, detail, status FROM visits WHERE state = 'skipped' ORDER BY url")
+        rows = self._db.execute(
+            "SELECT url, reason, detail, status FROM visits"
+            " WHERE state = 'skipped' OR reason = 'render_failed' ORDER BY url"
+        )
         for url, reason, detail, status in rows:
             yield Skipped(self.shown(url), Reason(reason), detail and self.shown(detail), status)

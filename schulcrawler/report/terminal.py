@@ -3,11 +3,10 @@
 import sys
 from collections.abc import Iterator
 
+from schulcrawler.audit.masking import mask_text
 from schulcrawler.report.printable import printable
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
-
-__all__ = ["print_summary", "printable"]
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
 
@@ -114,9 +113,8 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
         yield _plain(f"  {count:>{width},}  {wording('en')(f'reason.{reason}')}")
     if pages := crawl.needs_browser:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
-        # A URL may hold a contact.
-        for url in pages[:_LISTED_PAGES] if on_terminal else ():
-            yield _plain(f"  {_path(url)}", "dim")
+        for url in pages[:_LISTED_PAGES]:
+            yield _plain(f"  {url if on_terminal else mask_text(url)}", "dim")  # A URL may hold a contact.
 
 
 def _files(summary: Summary) -> Iterator[Line]:

@@ -13,8 +13,9 @@ from schulcrawler.config import Plan
 from schulcrawler.errors import AuditError, Exit, worst
 from schulcrawler.files import make_private_folder
 from schulcrawler.report.overview import SiteResult, write_overview
+from schulcrawler.report.printable import say
 from schulcrawler.running import notify
-from schulcrawler.running.progress import Standing, say, show_progress
+from schulcrawler.running.progress import Standing, show_progress
 
 
 class Machines(Protocol):

@@ -8,7 +8,7 @@ from schulcrawler.audit.masking import mask_text
 from schulcrawler.config import Plan
 from schulcrawler.errors import Exit, UsageError
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.running.progress import complain
+from schulcrawler.report.printable import complain
 
 if TYPE_CHECKING:
     from apprise import Apprise

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
-from schulcrawler.report.printable import printable
+from schulcrawler.report.printable import say
 
 _REDRAW_SECONDS = 0.25
 _LINE_SECONDS = 60
@@ -45,11 +45,3 @@ async def _bar(unit: str, standing: Callable[[], Standing]) -> None:
             done, total, remark = standing()
             bar.update(task, completed=done, total=max(total, done + 1), description=remark, refresh=True)
             await asyncio.sleep(_REDRAW_SECONDS)
-
-
-def say(line: str) -> None:
-    print(printable(line), flush=True)
-
-
-def complain(line: object) -> None:
-    print(printable(f"schulcrawler: {line}"), file=sys.stderr, flush=True)

@@ -5,7 +5,6 @@ from schulcrawler.errors import AuditError
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.summary import Summary
 
-
 NOT_STARTED = AuditError("the run was interrupted before this site's turn")
 
 

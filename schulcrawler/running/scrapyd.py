@@ -15,8 +15,8 @@ from schulcrawler.errors import AuditError, UsageError
 from schulcrawler.extract.passwords import mask_passwords
 from schulcrawler.files import make_private_folder, replacing
 from schulcrawler.report.overview import SiteResult
+from schulcrawler.report.printable import complain
 from schulcrawler.report.summary import read_summary
-from schulcrawler.running.progress import complain
 from schulcrawler.running.results import NOT_STARTED, failure, success
 from schulcrawler.scope import address_of, resolve
 

@@ -14,10 +14,11 @@ from schulcrawler.crawl.spider import SiteSpider, walk_began
 from schulcrawler.errors import Exit
 from schulcrawler.outcomes import Crawl, Reason
 from schulcrawler.report.overview import SiteResult
+from schulcrawler.report.printable import complain, say
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.running import notify
 from schulcrawler.running.process import Auditor
-from schulcrawler.running.progress import Standing, complain, say, show_progress
+from schulcrawler.running.progress import Standing, show_progress
 
 Spelling = Callable[[Mapping[str, object]], str]  # the user's own command line, with these options changed
 

@@ -1,18 +1,14 @@
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from schulcrawler.cli.search import search
 from tests.report.audits import DOWN, AuditedSite
+from tests.support.in_process import invoke
 
 TILDA = "tilda.mueller@example.org"
 
 
 @pytest.fixture
 def run(tmp_path):
-    app = typer.Typer()
-    app.command()(search)
-    return lambda text: CliRunner().invoke(app, [text, "--out", str(tmp_path)])
+    return lambda text: invoke("search", text, "--out", tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from tests.support.product import ROOT
 from tests.support.server import Answer, page
 
 CHALLENGE = """<html><title>Just a moment...</title><body>Enable JavaScript and cookies to continue
-<script>window._cf_chl_opt={cType:'managed'}</script><script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1">
+<script>window._cf_chl_opt={cType:'managed'}</script>
+<script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1">
 </script>"""
 
 

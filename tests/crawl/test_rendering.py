@@ -83,7 +83,8 @@ def test_no_kind_of_request_gets_past_scope_or_robots(serve, product):
                 const work = `fetch('${{to}}'); new WebSocket('${{to.replace('http', 'ws')}}')`;
                 new Worker(URL.createObjectURL(new Blob([work])));
                 new SharedWorker(URL.createObjectURL(new Blob([work]))); }}"""
-        code += f"""const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:127.0.0.1:{stun.getsockname()[1]}'}}]}});
+        code += f"""const peer = new RTCPeerConnection(
+                {{iceServers: [{{urls: 'stun:127.0.0.1:{stun.getsockname()[1]}'}}]}});
             peer.createDataChannel('x'); peer.setLocalDescription();
             fetch('/hinaus'); fetch('/hinein'); setTimeout(() => {WRITE.format("da")}, 1000);"""
         routes = {"/hinaus": redirect(f"http://{host}/h"), "/hinein": redirect("/intern/h")}

@@ -29,7 +29,8 @@ def test_other_hosts_ports_and_schemes_are_never_asked(serve, product):
 
 
 def test_frames_refreshes_a_late_base_and_bad_links_are_taken_as_a_browser_does(serve, product):
-    start = '<a href="http://[Adresse">x</a><a href=" kolle\ngium ">k</a><iframe src="..\\rahmen"></iframe><base href="/a/">'
+    start = '<a href="http://[Adresse">x</a><a href=" kolle\ngium ">k</a>'
+    start += '<iframe src="..\\rahmen"></iframe><base href="/a/">'
     refresh = '<meta http-equiv="Refresh" content="0; URL=/ziel"><p>alt@example.org'
     site = serve({"/": start, "/a/kollegium": refresh, "/rahmen": page("Plan"), "/ziel": page("Ziel")})
     report = product.audit(site).report

@@ -94,7 +94,8 @@ def test_last_modified_serves_as_well(serve, product):
 def test_an_accepted_address_does_not_cover_the_one_that_replaces_it(serve, product):
     config = product.folder / "audit.toml"
     config.write_text(
-        '[defaults]\nfail_on = "any"\n[[accept]]\nvalue = "info@example.org"\npages = ["/impressum*"]\nreason = "Pflicht"'
+        '[defaults]\nfail_on = "any"\n'
+        '[[accept]]\nvalue = "info@example.org"\npages = ["/impressum*"]\nreason = "Pflicht"'
     )
     site = serve({"/": page("Start", "/impressum"), "/impressum": page("info@example.org")})
     assert product.audit(site, config=config).status == 0

@@ -5,17 +5,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from schulcrawler.cli.main import app
 from tests.readers.documents.files import DEMO, SAMPLES
+from tests.support.in_process import invoke
 
 TEXT = "Post an zoe@example.org oder jörg@www.example.net,\nTel. 030 23125100, example.com und ZOE@example.org.\n"
 COMMAND = [sys.executable, "-m", "schulcrawler", "extract"]
 
 
 def extract(*arguments: str | Path, given: str | bytes = TEXT):
-    return CliRunner().invoke(app, ["extract", *map(str, arguments)], input=given, catch_exceptions=False)
+    return invoke("extract", *arguments, given=given)
 
 
 def lines(*arguments: str | Path, given: str | bytes = TEXT) -> list[str]:
@@ -152,7 +151,7 @@ def test_names_carry_no_escape_codes_and_no_formulas(tmp_path, monkeypatch):
     result = extract("phones", "--format", "csv", "=1+1\x1b[31m.txt", "missing\x1b[2J")
     (row,) = csv.DictReader(result.stdout.splitlines())
     assert (row["value"], row["raw"], row["file"]) == ("+493023125100", "'+49 30 23125100", "'=1+1.txt")
-    assert "\x1b" not in result.output
+    assert "\x1b" not in result.stdout + result.stderr
 
 
 def test_a_closed_pipe_is_quiet(tmp_path):

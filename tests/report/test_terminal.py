@@ -3,7 +3,8 @@ import sys
 import pytest
 
 from schulcrawler.outcomes import Crawl, Reason, Skip
-from schulcrawler.report.terminal import print_summary, printable
+from schulcrawler.report.printable import printable
+from schulcrawler.report.terminal import print_summary
 from tests.report.audits import DOWN, ORIGIN
 
 TILDA = "t.probe@example.org"
@@ -40,6 +41,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "  1  Forbidden by robots.txt",
         "  1  The page limit was reached",
         "Pages that need a browser (render=auto): 1",
+        f"  {ORIGIN}/?to=***@***",
         f"Report: {school.folder}/report.html (with report.json and findings.csv)",
         "Next: schulcrawler crawl example.org --resume",
     ]

@@ -18,7 +18,7 @@ GUESSED = 0  # the depth of a sitemap that nobody named
 NAMED = 1
 
 
-class Ledger:
+class Logbook:
     def __init__(self, store: Store, site: Site, frontier: Frontier, pages: Pages) -> None:
         self._db = store.db
         self._site = site

@@ -1,0 +1,24 @@
+"""python -m benchmarks [ROW …]"""
+
+import shutil
+import sys
+
+from benchmarks import audits, finders
+from benchmarks.rig import MANUALS, NGINX
+
+ROWS = {
+    "manuals": audits.manuals,
+    "finders": finders.on_manuals,
+    "large": audits.large_sites,
+    "fifty": audits.fifty_sites,
+    "start": audits.extract_start,
+    "hostile": finders.on_hostile_shapes,
+}
+
+if not set(sys.argv[1:]) <= set(ROWS):
+    sys.exit(f"Choose from: {' '.join(ROWS)}")
+if not (shutil.which(NGINX) and shutil.which("chromium") and all(folder.is_dir() for folder in MANUALS.values())):
+    sys.exit("The benchmarks need: apt install nginx-light postgresql-doc-15 python3.11-doc chromium")
+for name in sys.argv[1:] or ROWS:
+    for line in ROWS[name]():
+        print(line, flush=True)

@@ -1,0 +1,33 @@
+"""`schulcrawler crawl`"""
+
+import shlex
+from collections.abc import Mapping
+
+from schulcrawler.cli.flags import flag, read_flags
+from schulcrawler.cli.parser import Parser
+from schulcrawler.config import plan_for
+from schulcrawler.errors import Exit
+from schulcrawler.options import description
+
+
+def main(parser: Parser, arguments: list[str]) -> Exit:
+    parser.add_argument("url", nargs="?", metavar="URL", help=description("start"))
+    parsed, typed = read_flags(parser, arguments, without=())
+    typed = typed if parsed.url is None else {"start": parsed.url, **typed}
+    plan = plan_for(typed)
+
+    # Late, so that help and mistakes need not wait for Scrapy.
+    from schulcrawler.running.process import scrapy_process
+    from schulcrawler.running.single import audit_one
+
+    return audit_one(scrapy_process(parsed.log_level), plan, lambda changes: _spell({**typed, **changes}))
+
+
+def _spell(options: Mapping[str, object]) -> str:
+    words = ["schulcrawler", "crawl"]
+    for name, value in options.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+        elif name != "notify":  # Its URLs hold tokens.
+            words += [str(value)] if name == "start" else [flag(name), str(value)]
+    return shlex.join(words)

@@ -1,0 +1,25 @@
+"""`schulcrawler run`"""
+
+from pathlib import Path
+
+from schulcrawler.cli.flags import read_flags
+from schulcrawler.cli.parser import Parser
+from schulcrawler.config import plans_in
+from schulcrawler.errors import Exit
+from schulcrawler.options import DEFAULTS
+from schulcrawler.running.fleet import Machines, audit_all
+from schulcrawler.running.pool import Pool
+
+
+def main(parser: Parser, arguments: list[str]) -> Exit:
+    parser.add_argument("file", type=Path, metavar="FILE.toml", help="The sites. A flag wins over this file.")
+    parser.add_argument("--scrapyd", nargs="+", action="extend", metavar="URL", help="Audit on these Scrapyd servers.")
+    parsed, typed = read_flags(parser, arguments, without=("start", "config", "within"))
+    shared, plans = plans_in(parsed.file, typed)
+    machines: Machines = Pool(parsed.log_level)
+    if parsed.scrapyd:
+        from schulcrawler.running.scrapyd import Scrapyd
+
+        machines = Scrapyd(parsed.scrapyd)
+    shared = DEFAULTS | shared
+    return audit_all(plans, machines, Path(shared["out"]).expanduser(), shared["language"])

@@ -1,0 +1,60 @@
+"""The demo school against its written-down answer."""
+
+import mimetypes
+import tomllib
+from collections import defaultdict
+
+import pytest
+
+from tests.support.product import ROOT, SCRAPY, path_of
+from tests.support.server import Answer
+
+CONTACTS = (("email", "high"), ("phone", "high"))
+ANSWERS = [tomllib.loads(path.read_text()) for path in sorted((ROOT / "tests").glob("demo*_answer.toml"))]
+
+
+def expected(**switches):
+    pages = defaultdict(set)
+    for found in (found for answer in ANSWERS for found in answer["finding"]):
+        if all(switches.get(name) for name in ("images", "rendered") if found.get(name)):
+            pages[found["kind"], found["value"], found["confidence"]].update(found["pages"])
+    return pages
+
+
+def assert_matches(report, answer):
+    findings = {(found["kind"], found["value"], found["confidence"]): found for found in report["findings"]}
+    assert set(findings) == set(answer)
+    for key, found in findings.items():
+        listed = {path_of(occurrence["url"]) for occurrence in found["occurrences"]}
+        assert (found["page_count"], listed - answer[key]) == (len(answer[key]), set()), key
+        assert listed == answer[key] or key[0] in ("url", "domain")
+
+
+def test_without_start_it_audits_the_demo_and_says_so(product):
+    run = product.finish(product.start(*SCRAPY, "crawl", "site", "-a", f"out={product.out}"))
+    assert (run.status, run.stderr) == (0, "")
+    assert "demo" in run.stdout
+    assert_matches(run.report, expected())
+    unread = {entry["path"]: entry["reason"] for answer in ANSWERS for entry in answer["skipped"]}
+    assert {path: reason for path, reason in run.report.skipped.items() if reason != "image"} == unread
+    for found in (found for answer in ANSWERS for found in answer["finding"] if "disguises" in found):
+        occurrences = run.report.finding(found["value"])["occurrences"]
+        assert {occurrence.get("disguise") for occurrence in occurrences} - {None} == set(found["disguises"])
+
+
+def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product):
+    def static(request):
+        path = ROOT / "site" / (request.path[1:] + ("index.html" if request.path.endswith("/") else ""))
+        if not path.is_file():
+            return Answer(status=404)
+        return Answer(path.read_bytes(), type=mimetypes.guess_type(path)[0])
+
+    site = serve({"*": static})
+    assert product.audit(site).report.contacts == {key[1] for key in expected() if key[::2] in CONTACTS}
+
+
+@pytest.mark.usefixtures("chromium")
+def test_with_a_browser_and_images_nothing_is_left(product):
+    report = product.audit(ROOT / "site", render="auto", images=True).report
+    assert report.verdict == ("complete", None)
+    assert_matches(report, expected(images=True, rendered=True))
