@@ -31,6 +31,7 @@ requirements: .venv/.dev-ready
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	@$(BIN)/python -m compileall -q schulcrawler
 	@touch $@
 
 .venv/.dev-ready: .venv/.ready requirements-dev.txt

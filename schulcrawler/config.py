@@ -159,6 +159,8 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     for name in ("out", "ca_file"):
         if options.get(name):
             options[name] = str(folder / Path(options[name]).expanduser())
+    if "/" in options.get("browser", ""):
+        options["browser"] = str(folder / Path(options["browser"]).expanduser())
     if "start" in options and "://" not in options["start"] and (folder / options["start"]).is_dir():
         options["start"] = str(folder / options["start"])
     return options

@@ -120,6 +120,10 @@ class Content(Struct):
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
 
+    @property
+    def visible_text(self) -> str:
+        return " ".join(segment.text for segment in self.segments if segment.place == "text").strip()
+
 
 class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     """A match with its place in a file. No field holds a URL's password."""

@@ -40,6 +40,8 @@ class Reason(StrEnum):
     INTERNAL_ERROR = "internal_error"
 
 
+MAX_WAIT = 300  # seconds; a server that asks for a longer pause is given up on
+DENIALS = (401, 403)
 LEFT_OVER = frozenset((Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT, Reason.TIME_LIMIT, Reason.INTERRUPTED, Reason.GAVE_UP))
 
 

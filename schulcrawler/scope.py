@@ -1,6 +1,7 @@
 """The one rule for what belongs to a site, and the one spelling of each of its URLs."""
 
 import hashlib
+import os
 import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -24,7 +25,7 @@ _NOISE_PARAMETER = re.compile(
           | fbclid | gclid | gclsrc | dclid | gbraid | wbraid | gad_source | msclkid | yclid | igshid | twclid | ttclid
           | srsltid | mc_cid | mc_eid | _ga | _gl | _hsenc | _hsmi
           | phpsessid | jsessionid | aspsessionid\w* | session_?id | sessid | oscsid | zenid | cfid | cftoken
-          | fe_typo_user ) (?:=|$)
+          | fe_typo_user | replytocom ) (?:=|$)
         # These names also number pages, so only a long token counts.
         | (?:sid|s|sess|session)=(?=[\w,-]*\d)(?=[\w,-]*[a-z])[a-z0-9,]{16,}$
         | (?:sid|sess|session)=(?=\w*\d)(?=\w*[a-z])[a-f0-9-]{8,}$""",
@@ -110,7 +111,7 @@ class Site:
     @property
     def label(self) -> str:
         """The site as its owner knows it."""
-        return str(self.folder or self.start.url)
+        return os.fsencode(self.folder).decode(errors="replace") if self.folder else self.start.url
 
     @property
     def name(self) -> str:
@@ -121,7 +122,7 @@ class Site:
             readable = exact = self.start.server + self.prefix
             if re.fullmatch(r"[a-z0-9][a-z0-9.-]{,200}(:\d+)?", exact):
                 return exact.replace(":", "_")
-        digest = hashlib.sha256(exact.encode(errors="replace")).hexdigest()[:8]
+        digest = hashlib.sha256(os.fsencode(exact)).hexdigest()[:8]
         return f"{re.sub(r'[^A-Za-z0-9.-]+', '_', readable).strip('_.-')[:80]}_x{digest}"
 
     def is_own(self, url: str) -> bool:

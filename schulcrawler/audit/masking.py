@@ -47,6 +47,10 @@ _SERVER = re.compile(
     re.VERBOSE,
 )
 
+# A secret, or one half of an address that a script puts together.
+_TELLING_PARAMETER = re.compile(
+    r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
+)
 _ENCODED = re.compile(r"[A-Za-z0-9_-]{12,}")
 _ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
@@ -79,6 +83,7 @@ def mask_text(text: str) -> str:
     """A URL or a message without anything that could be an address or a number. Other text comes back as it is."""
     plain = _decoded(text)
     masked = _ADDRESS.sub(f"{MASK}@{MASK}", plain) if _MAY_HOLD_ADDRESS.search(plain) else plain
+    masked = _TELLING_PARAMETER.sub(rf"\1{MASK}", masked)
     masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], masked)
     parts = _SERVER.split(masked)
     parts[::2] = [

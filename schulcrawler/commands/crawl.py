@@ -1,6 +1,7 @@
 """`scrapy crawl`, with our checks, summary and exit statuses for the `site` spider."""
 
 import argparse
+import os
 import shlex
 import sys
 from collections.abc import Mapping
@@ -32,10 +33,14 @@ class Command(crawl.Command):
             for argument in self._arguments:
                 if "=" not in argument:
                     raise UsageError("-a takes a name and a value, as in -a start=https://www.example.org/")
+            super().process_options(args, opts)
+            assert self.settings is not None
+            os.umask(0o077)  # The log file is opened before our crawl begins.
+            for target in filter(None, (self.settings["LOG_FILE"], *self.settings.getdict("FEEDS"))):
+                _require_writable(str(target))
         except UsageError as error:
             complain(error)
             sys.exit(Exit.USAGE)
-        super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process
@@ -74,6 +79,16 @@ class Command(crawl.Command):
             return shlex.join(["scrapy", "crawl", spider.name, *pairs])
 
         return audit_one(process, plan, spell, spider)
+
+
+def _require_writable(target: str) -> None:
+    """Scrapy would print a traceback for each item, and exit with 0."""
+    if ":" in target:  # a URI
+        return
+    path = Path(target).absolute()
+    existing = next(part for part in (path, *path.parents) if os.path.exists(part))  # noqa: PTH110
+    if existing.is_dir() == (existing == path) or not os.access(existing, os.W_OK):
+        raise UsageError(f"cannot write to {target}")
 
 
 def _options(arguments: list[str]) -> dict[str, str]:

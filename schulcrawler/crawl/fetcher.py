@@ -5,19 +5,21 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from schulcrawler.crawl import robots
+from schulcrawler.crawl.cookies import cookie_header, with_cookies_of
 from schulcrawler.crawl.folder import Folder
 from schulcrawler.crawl.headers import header
 from schulcrawler.crawl.intake import Intake
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.throttle import REFUSALS, Throttle
 from schulcrawler.options import Options
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.outcomes import MAX_WAIT, Reason, Skip
 from schulcrawler.readers.web import read_web
 from schulcrawler.scope import FOLDER_ORIGIN, Address, Site, address_of, resolve
 
@@ -35,6 +37,7 @@ class Errand:
     may_leave_prefix: bool = False
     is_paced: bool = True  # A rendering holds one turn for all its requests.
     may_retry: bool = True
+    keeps_cookies: bool = False  # for the rest of the audit, not only for this chain of redirects
     is_large: bool = False
     cut_at: int | None = None
     post: bytes | None = None
@@ -47,6 +50,7 @@ class Fetcher:
         self._options = options
         self.folder = site.folder and Folder(site.folder, Path(options.out).expanduser())
         self.throttle = Throttle(crawler.settings, 0 if site.folder else options.delay, options.concurrency)
+        self._cookies: dict[str, str] = {}
         self._robots: dict[str, Robots] = {}
         self._robots_line = asyncio.Lock()
 
@@ -57,10 +61,15 @@ class Fetcher:
 
     async def get(self, address: Address, errand: Errand) -> Response:
         """The answer at the end of all redirects, whatever its status. Raises `Skip` if there is none."""
-        url = address.url
+        url, cookies = address.url, self._cookies
         for _ in range(MAX_REDIRECTS + 1):
             await self._admit(address, url, errand)
-            response = await self._ask(address, url, errand)
+            is_own = self._site.serves(address)
+            headers = {**errand.headers(address), **cookie_header(cookies if is_own else {})}
+            response = await self._ask(address, url, errand, headers)
+            if is_own and b"Set-Cookie" in response.headers:
+                cookies = with_cookies_of(response, cookies)
+                self._cookies = cookies if errand.keeps_cookies else self._cookies
             location = header(response, "Location") if response.status in REDIRECTS else ""
             target_url = (location and resolve(location, url)) or ""
             if not (target := address_of(target_url)):
@@ -111,16 +120,19 @@ class Fetcher:
         rules = Robots.parse(response.body)
         if not self.folder:
             self.throttle.raise_floor(rules.crawl_delay)
+            if rules.crawl_delay > max(MAX_WAIT, self._options.delay):
+                detail = f"robots.txt asks for a pause of {rules.crawl_delay:g} s, and we wait {MAX_WAIT} s at most"
+                return Robots(failure=Skip(Reason.GAVE_UP, detail))
         return rules
 
-    async def _ask(self, address: Address, url: str, errand: Errand) -> Response:
+    async def _ask(self, address: Address, url: str, errand: Errand, headers: Mapping[str, str]) -> Response:
         """A refusal earns two more tries, another outage one."""
         tries_left = 2 if errand.may_retry and not self.folder else 0
         is_retry = False
         while True:
             intake = Intake(self._options, address.path, is_retry, errand.is_large, errand.cut_at)
             try:
-                response = await self._download(address, url, errand, intake)
+                response = await self._download(address, url, errand, headers, intake)
             except Skip as skip:
                 if not (skip.is_outage and tries_left == 2):
                     raise
@@ -133,11 +145,13 @@ class Fetcher:
             tries_left -= 1
             is_retry = True
 
-    async def _download(self, address: Address, url: str, errand: Errand, intake: Intake) -> Response:
+    async def _download(
+        self, address: Address, url: str, errand: Errand, headers: Mapping[str, str], intake: Intake
+    ) -> Response:
         request = Request(
             url,
             method="GET" if errand.post is None else "POST",
-            headers=errand.headers(address),
+            headers=headers,
             body=errand.post,
             meta={"intake": intake, "verbatim_url": True, "folder": address.origin == FOLDER_ORIGIN and self.folder},
         )
@@ -157,15 +171,16 @@ class Fetcher:
         return response
 
 
-def challenge(status: int) -> Skip:
-    advice = "Have the site's bot protection admit the user agent schulcrawler, or this machine"
-    return Skip(Reason.CHALLENGE, f"A bot challenge stands in for the page. {advice}", status)
+def challenge(response: Response) -> Skip:
+    advice = "Have the site's bot protection admit the user agent schulcrawler, or exclude this page"
+    path = urlsplit(response.url).path
+    return Skip(Reason.CHALLENGE, f"A bot challenge stands in for the page {path}. {advice}", response.status)
 
 
 def _check_for_challenge(response: Response) -> None:
     if header(response, "Cf-Mitigated") == "challenge" or header(response, "X-Amzn-Waf-Action"):
-        raise challenge(response.status)
+        raise challenge(response)
     if response.status in (401, 403, 405, 429, 503):
         content = read_web(response.body, response.url, header(response, "Content-Type"))
         if content and content.is_challenge:
-            raise challenge(response.status)
+            raise challenge(response)

@@ -123,6 +123,9 @@ class Frontier:
             turn = nth + self._store.count("patterns of", patterns.wide)
         else:
             turn = self._store.note("patterns of", patterns.wide)
+            if address.query:
+                # The same parameter on many paths, such as ?print=1, mostly makes copies.
+                turn += 8 * self._store.note("paths with", patterns.narrow.partition("?")[2])
         if suspect:
             turn = 3 * turn + 10
         elif lead.is_promising or promises_contacts(address.path + address.query):

@@ -29,8 +29,7 @@ class SiteHandler:
             max_line_size=_HEADER_BYTES,
             max_field_size=_HEADER_BYTES,
             middlewares=(_without_silent_retry,),
-            # Some sites need a cookie to get past a redirect. "unsafe" admits hosts that are IP addresses.
-            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
+            cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     async def download_request(self, request: Request) -> Response:

@@ -6,11 +6,11 @@ from schulcrawler.crawl.formats import by_name, by_type
 from schulcrawler.model import Obstacle
 from schulcrawler.options import Options
 from schulcrawler.outcomes import Reason, Skip
-from schulcrawler.readers.documents.signatures import is_document
+from schulcrawler.readers.documents.signatures import is_document, is_text
 
 MB = 1_000_000
 PATIENCE = 3  # times the timeout, for a document, a retry and a rendering
-HEAD_BYTES = 1024  # enough to tell a format by
+HEAD_BYTES = 2048  # enough to tell a format by
 _ERROR_PAGE_BYTES = 256_000  # enough to tell a bot challenge by
 
 
@@ -50,7 +50,7 @@ class Intake:
             return
         if is_document(head):
             self.is_large = True
-        elif not self.is_large and _is_binary(head):
+        elif not self.is_large and not is_text(head):
             raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED)
 
     def judge_size(self, size: int) -> None:
@@ -58,10 +58,3 @@ class Intake:
         limit = getattr(self.options, option)
         if not self.cut_at and size > limit * MB:
             raise Skip(Reason.TOO_LARGE, f"Over {limit:g} MB ({option})")
-
-
-def _is_binary(head: bytes) -> bool:
-    # UTF-16 and UTF-32 are full of zeros, but have few of the other control characters.
-    controls = len(head) - len(head.translate(None, bytes(range(1, 9)) + bytes(range(14, 27))))
-    is_wide_text = head.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff"))
-    return not is_wide_text and (controls > len(head) / 25 or b"\0" * 64 in head)

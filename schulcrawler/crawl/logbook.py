@@ -69,7 +69,9 @@ class Logbook:
             skip = Skip(skip.reason, f"Redirect from {job.address.url}")
         self._frontier.skip(row, address.url, skip)
         if skip.reason is Reason.HTTP_ERROR and skip.status in (404, 410):
-            self._pages.forget(address.key)
+            # A start page that is gone says that the server is broken.
+            for gone in (job.address, address) if job.depth else ():
+                self._pages.forget(gone.key)
         elif skip.reason in (Reason.ROBOTS, Reason.ROBOTS_UNREACHABLE) and not visit.hops:
             self._frontier.refund(job)
 

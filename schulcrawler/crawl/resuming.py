@@ -1,7 +1,9 @@
 """Going on with an audit that was cut off."""
 
 from schulcrawler.audit.store import Store
-from schulcrawler.outcomes import LEFT_OVER, Reason, Skip
+from schulcrawler.outcomes import DENIALS, LEFT_OVER, Reason, Skip
+
+_LAST = 10**10
 
 
 def is_cut_off(store: Store, max_pages: int) -> bool:
@@ -18,15 +20,17 @@ def is_cut_off(store: Store, max_pages: int) -> bool:
 
 
 def requeue(store: Store) -> None:
-    """Put back what was in flight, left over, or lost to an outage."""
+    """Put back what was in flight, left over, or lost to an outage or a firewall."""
     store.db.execute("UPDATE visits SET state = 'queued', charged = 0 WHERE state = 'active'")
     outcomes = store.db.execute("SELECT DISTINCT reason, status FROM visits WHERE state = 'skipped'").fetchall()
     for reason, status in outcomes:
         is_open = Skip(Reason(reason), status=status).leaves_gap or reason == Reason.ASSET_LIMIT
-        if is_open and reason != Reason.DEPTH_LIMIT:
+        if (is_open or status in DENIALS) and reason != Reason.DEPTH_LIMIT:
+            # What failed goes last, or it would end the audit at the same spot again.
+            later = 0 if reason in LEFT_OVER else _LAST
             store.db.execute(
-                "UPDATE visits SET state = 'queued', charged = 0, reason = NULL, detail = NULL, status = NULL"
-                " WHERE state = 'skipped' AND reason = ? AND status IS ?",
-                (reason, status),
+                "UPDATE visits SET state = 'queued', charged = 0, reason = NULL, detail = NULL, status = NULL,"
+                " turn = turn + ? WHERE state = 'skipped' AND reason = ? AND status IS ?",
+                (later, reason, status),
             )
     store.db.commit()

@@ -15,6 +15,7 @@ MAX_URLS = 100_000  # twice what the protocol allows
 # No XML parser: one stray ampersand would cost the rest of the file.
 _ENTRY = re.compile(
     r"<(?:\w+:)?(?P<parent>sitemap|url)[\s>]"
+    r"""|<link\s[^<>]{0,200}?href=["'](?P<href>[^"'<>]{1,2048})"""
     r"|<(?:\w+:)?(?:loc|link)(?:\s[^<>]{0,200})?>\s*(?:<!\[CDATA\[(?P<data>[^<>]{1,2048}?)\]\]>|(?P<text>[^<]{1,2048}))",
     re.IGNORECASE,
 )
@@ -41,7 +42,9 @@ def read_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
         if parent := entry["parent"]:
             current = sitemaps if parent.lower() == "sitemap" else pages
             continue
-        reference = (entry["data"] or _ENTITY.sub(lambda entity: unescape(entity[0]), entry["text"])).strip()
+        reference = (
+            entry["data"] or _ENTITY.sub(lambda entity: unescape(entity[0]), entry["text"] or entry["href"])
+        ).strip()
         if reference and (found := resolve(reference, url)):
             (sitemaps if re.search(r"sitemap[^/]*\.xml(\.gz)?$", found) else current).append(found)
     return Sitemap(pages, sitemaps, len(pages) + len(sitemaps) > MAX_URLS)

@@ -13,10 +13,9 @@ from scrapy.http import Response
 from scrapy.settings import Settings
 
 from schulcrawler.crawl.headers import header
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.outcomes import MAX_WAIT, Reason, Skip
 
 REFUSALS = (429, 503)
-MAX_RETRY_AFTER = 300
 _SLOW_ANSWER = 0.5
 _NEGLIGIBLE_PAUSE = 0.1
 # Small enough that ten refused URLs in a row take less than a minute.
@@ -93,8 +92,8 @@ class Throttle(AutoThrottle):
     def _hold(self, response: Response) -> None:
         seconds = retry_after(response)
         self._held_until = max(self._held_until, monotonic() + seconds)
-        if seconds > MAX_RETRY_AFTER:
-            detail = f"The server asks for a pause of {seconds:.0f} s, and we wait {MAX_RETRY_AFTER} s at most"
+        if seconds > MAX_WAIT:
+            detail = f"The server asks for a pause of {seconds:.0f} s, and we wait {MAX_WAIT} s at most"
             raise Skip(Reason.GAVE_UP, detail, response.status)
 
 

@@ -56,10 +56,19 @@ def _starred(step: re.Match[str]) -> str:
 
 
 def text_digest(contents: Iterable[Content], address: Address, leads: Iterable[Lead]) -> int:
-    """Equal for texts that differ only in digits, dates, and the words of their URLs, which a filter echoes."""
-    text = " ".join(segment.text for content in contents for segment in content.segments if segment.place == "text")
-    ignored = _DATE_WORDS.union(_words(unquote(" ".join([address.url, *(lead.url for lead in leads)]))))
+    """Equal for texts that differ only in digits, dates, and the choices of a filter, made or on offer."""
+    text = " ".join(content.visible_text for content in contents)
+    narrower = (lead.url for lead in leads if _narrows(lead.url, address))
+    ignored = _DATE_WORDS.union(_words(unquote(" ".join([address.url, *narrower]))))
     return _digest(b" ".join(filterfalse(ignored.__contains__, _words(text))))
+
+
+def _narrows(url: str, address: Address) -> bool:
+    """The URL adds to the page's own path or parameters."""
+    path, _, query = url.partition("?")
+    return path.startswith(address.origin + address.path) and (
+        not address.query or set(address.query[1:].split("&")) <= set(query.split("&"))
+    )
 
 
 def _words(text: str) -> list[bytes]:

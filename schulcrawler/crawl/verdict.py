@@ -47,9 +47,19 @@ def _failure(store: Store, stopped_by: Skip | None, crawl: Crawl, gaps: Counter[
         return stopped_by
     if Reason.INTERNAL_ERROR in gaps:
         return _first_skip(store, "reason = 'internal_error'")
-    if crawl.pages_read or (stopped_by and stopped_by.reason is Reason.INTERRUPTED):
+    if stopped_by and (crawl.pages_read or stopped_by.reason is Reason.INTERRUPTED):
         return None
+    if crawl.pages_read:
+        return _lost_forward(store) if crawl.pages_read == 1 else None
     return _first_skip(store, "budget = 'page'") or Skip(Reason.UNREADABLE, "There is no page or document to read")
+
+
+def _lost_forward(store: Store) -> Skip | None:
+    """The one page that was read only leads on, to one that was not."""
+    targets, skip = store.notes("forward"), _first_skip(store, "budget = 'page'")
+    if not (targets and skip) or skip.reason in LEFT_OVER:
+        return None
+    return Skip(Reason.UNREADABLE, f"The start page only leads to {targets[0]}, which was not read ({skip.cause})")
 
 
 def _first_skip(store: Store, condition: str) -> Skip | None:

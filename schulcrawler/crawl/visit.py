@@ -42,6 +42,7 @@ class Visit:
     reading: Reading = field(default_factory=Reading)
     contents: list[Content] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
+    forwards_to: str | None = None  # for a start page that only sends its visitors on
     sitemap: Sitemap | None = None
 
     @property

@@ -10,6 +10,7 @@ from scrapy.http import Response
 
 from schulcrawler.audit.pages import Pages, Reading
 from schulcrawler.crawl.fetcher import Errand, Fetcher, challenge
+from schulcrawler.crawl.forwarding import forward_target
 from schulcrawler.crawl.frontier import Frontier
 from schulcrawler.crawl.headers import all_headers, header
 from schulcrawler.crawl.intake import MB
@@ -21,7 +22,7 @@ from schulcrawler.crawl.visit import Hop, Job, Visit
 from schulcrawler.extract.passwords import mask_passwords
 from schulcrawler.model import Content
 from schulcrawler.options import Options
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.outcomes import DENIALS, Reason, Skip
 from schulcrawler.readers.documents.worker import DocumentWorker
 from schulcrawler.readers.web import read_headers, read_web
 from schulcrawler.scope import Address, Site
@@ -29,8 +30,8 @@ from schulcrawler.scope import Address, Site
 if TYPE_CHECKING:
     from schulcrawler.crawl.browser import Browser
 
-_DENIALS = (401, 403)
 _DENIALS_IN_A_ROW = 10
+_DENIALS_AT_THE_END = 3
 
 
 @cache
@@ -105,7 +106,8 @@ class Visitor:
         visit.sitemap = read_sitemap(response.body, response.url, int(self._options.max_document_mb * MB))
 
     async def _read_page(self, visit: Visit, may_retry: bool) -> None:
-        errand = Errand(partial(self._validators, visit), partial(self._before_hop, visit), may_retry=may_retry)
+        validators, before_hop = partial(self._validators, visit), partial(self._before_hop, visit)
+        errand = Errand(validators, before_hop, may_retry=may_retry, keeps_cookies=visit.job.depth == 0)
         response = await self._fetcher.get(visit.address, errand)
         await self._watch_denials(response)
         if response.status == 304 and visit.reading.fingerprint:
@@ -121,13 +123,18 @@ class Visitor:
 
     async def _watch_denials(self, response: Response) -> None:
         """A run of 403s is a protected area, or a firewall that has shut us out. The start page tells which."""
-        self._denials = self._denials + 1 if response.status in _DENIALS else 0
+        self._denials = self._denials + 1 if response.status in DENIALS else 0
         if self._denials == _DENIALS_IN_A_ROW:
-            self._denials = 0
+            await self.require_welcome()
+
+    async def require_welcome(self) -> None:
+        """Raises `Skip` if the last answers were denials and the start page is now denied too."""
+        denials, self._denials = self._denials, 0
+        if denials >= _DENIALS_AT_THE_END:
             start = await self._fetcher.get(self._site.home, Errand(may_retry=False))
-            if start.status in _DENIALS:
+            if start.status in DENIALS:
                 detail = f"The server now refuses every URL, the start page too (HTTP {start.status})"
-                raise Skip(Reason.GAVE_UP, detail, response.status)
+                raise Skip(Reason.GAVE_UP, detail, start.status)
 
     def _validators(self, visit: Visit, address: Address) -> dict[str, str]:
         """Ask only for a change, if the last reading can stand in for the page."""
@@ -141,12 +148,14 @@ class Visitor:
         url, content_type = visit.address.url, header(response, "Content-Type")
         content = await self._content(visit, response, content_type)
         if content.is_challenge:
-            raise challenge(response.status)
+            raise challenge(response)
         self.region = self.region or region_of(self._site.start.host, content.language)
         visit.status = response.status
         visit.contents = [content, read_headers(all_headers(response), url)]
         if visit.job.depth == 0 and not self._site.folder:
-            self._require_start_to_stay(visit.contents)
+            visit.forwards_to = forward_target(response.body, visit.contents)
+            if visit.forwards_to and not self._site.is_own(visit.forwards_to):
+                raise Skip(Reason.OFF_SITE, f"Redirects to {mask_passwords(visit.forwards_to)}")
         visit.reading = reading = Reading(
             region=self.region,
             content_type=content_type.partition(";")[0].strip().lower(),
@@ -155,21 +164,15 @@ class Visitor:
         )
         is_html_page = content.source == "html" and visit.job.budget == "page" and response.status < 300
         if self._browser and is_html_page and (reading.needs_browser or self._options.render == "always"):
-            rendered, visit.gap = await self._browser.render(visit.address, response)
+            rendered, visit.gap, reading.is_rendered = await self._browser.render(visit.address, response, content)
             visit.contents += [rendered] if rendered else []
-            reading.is_rendered = visit.gap is None
-        else:
-            # A rendering may change while its source does not, so only this kind of reading is reused.
+        elif not visit.forwards_to:
+            # A rendering may change while its source does not, so it is never reused.
             reading.fingerprint = self._fingerprint
             reading.etag, reading.last_modified = _validators_of(response)
         for part in visit.contents:
             reading.leads += take_leads(part, self._site)
         reading.text_digest = text_digest(visit.contents, visit.address, reading.leads)
-
-    def _require_start_to_stay(self, contents: list[Content]) -> None:
-        for link in (link for content in contents for link in content.links):
-            if (link.location or "").lower() == "refresh" and not self._site.is_own(link.url):
-                raise Skip(Reason.OFF_SITE, f"Redirects to {mask_passwords(link.url)}")
 
     async def _content(self, visit: Visit, response: Response, content_type: str) -> Content:
         location = header(response, "Location")

@@ -88,6 +88,11 @@ class Walk:
             if visit.has_page:
                 yield visit
             self._settle(visit)
+        if not self.stopped_by:
+            try:
+                await self._visitor.require_welcome()
+            except Skip as skip:
+                self.stop(skip)
 
     def _seed(self) -> None:
         if homes := self._store.notes("home"):
@@ -134,6 +139,8 @@ class Walk:
         self._site.settle(visit.address)
         self._store.note("home", self._site.home.url)
         self._store.note("region", self.region)
+        if visit.forwards_to:
+            self._store.note("forward", visit.forwards_to)
         if self._site.folder:
             return
         home = self._site.home

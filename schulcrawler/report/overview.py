@@ -1,5 +1,6 @@
 """One page and one JSON file over all the sites of a run. They hold counts, and no contact data."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -14,7 +15,7 @@ from schulcrawler.files import make_private_folder, replacing
 from schulcrawler.outcomes import Reason
 from schulcrawler.report.html_report import site_name
 from schulcrawler.report.rendering import render
-from schulcrawler.report.summary import HTML_NAME, Counts, Summary
+from schulcrawler.report.summary import Counts, Summary
 
 Status = Literal["failed", "partial", "complete"]
 
@@ -23,10 +24,10 @@ class SiteResult(Struct, frozen=True):
     """How one site's audit ended. With an `error`, or without a `summary`, it counts as failed."""
 
     label: str
-    folder: str  # its name within `out`
     summary: Summary | None
     error: str | None
     status: Exit
+    rest: float = 0  # the seconds for which its host wants to be left alone
 
 
 class SiteRow(Struct, kw_only=True):
@@ -62,7 +63,7 @@ class Overview(Struct, kw_only=True):
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
     """Returns the path of overview.html."""
-    rows = sorted(map(_row, results), key=_urgency)
+    rows = sorted((_row(result, out) for result in results), key=_urgency)
     overview = Overview(
         written_at=now(), exit_status=worst(result.status for result in results), totals=_totals(rows), sites=rows
     )
@@ -73,7 +74,7 @@ def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> P
     return out / "overview.html"
 
 
-def _row(result: SiteResult) -> SiteRow:
+def _row(result: SiteResult, out: Path) -> SiteRow:
     summary = result.summary
     if summary is None:
         # A report in its folder would be an old one, so there is no link.
@@ -84,7 +85,7 @@ def _row(result: SiteResult) -> SiteRow:
         exit_status=result.status,
         reason=summary.crawl.reason,
         error=result.error,
-        report=f"{quote(result.folder)}/{HTML_NAME}",
+        report=quote(os.path.relpath(summary.report, out)),
         finished_at=summary.finished_at,
         pages_read=summary.crawl.pages_read,
         pages_not_read=summary.crawl.pages_not_read,

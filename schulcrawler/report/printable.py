@@ -1,7 +1,9 @@
 """Page content as harmless text, and single lines for the terminal."""
 
+import os
 import re
 import sys
+from typing import TextIO
 
 _ESCAPE_CODE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)"
 _UNPRINTABLE = re.compile(
@@ -15,10 +17,29 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub("", _BREAK.sub(" ", text))
 
 
+def encodable(text: str) -> str:
+    """Printable, and within what the terminal's encoding can show."""
+    encoding = (sys.stdout and sys.stdout.encoding) or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
 def say(line: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    _write(encodable(line), sys.stdout)
 
 
 def complain(line: object) -> None:
-    print(printable(f"schulcrawler: {line}"), file=sys.stderr, flush=True)
+    _write(printable(f"schulcrawler: {line}"), sys.stderr)
+
+
+def _write(line: str, stream: TextIO | None) -> None:
+    """A closed or full pipe must cost no report, notification or exit status."""
+    if stream is None:
+        return
+    try:
+        print(line, file=stream, flush=True)
+    except OSError:
+        discard(stream)
+
+
+def discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes once more on exit.

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from schulcrawler.audit.masking import mask_text
-from schulcrawler.report.printable import printable
+from schulcrawler.report.printable import encodable, say
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
 
@@ -16,21 +16,18 @@ _LISTED_PAGES = 5
 
 def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
     """`next_step` is a command line to suggest."""
-    on_terminal = sys.stdout.isatty()
+    on_terminal = sys.stdout is not None and sys.stdout.isatty()
     lines = [*_outcome(summary), *_findings(summary, on_terminal), *_coverage(summary, on_terminal), *_files(summary)]
     if next_step:
         lines.append([("Next: ", "bold"), (next_step, "")])
-    encoding = sys.stdout.encoding or "utf-8"
-    safe = [
-        [(printable(text).encode(encoding, "backslashreplace").decode(encoding), style) for text, style in line]
-        for line in lines
-    ]
     if not on_terminal:
-        print("\n".join("".join(text for text, _ in line) for line in safe), flush=True)
+        for line in lines:
+            say("".join(text for text, _ in line))
         return
     from rich.console import Console
     from rich.text import Text
 
+    safe = ([(encodable(text), style) for text, style in line] for line in lines)
     # Soft wrapping keeps paths and commands whole for copying.
     Console(soft_wrap=True).print(*(Text.assemble(*line) for line in safe), sep="\n")
 

@@ -1,7 +1,6 @@
 """Many sites at once, but never two on one host and port."""
 
 import asyncio
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,10 +11,12 @@ from typing import Protocol
 from schulcrawler.config import Plan
 from schulcrawler.errors import AuditError, Exit, worst
 from schulcrawler.files import make_private_folder
+from schulcrawler.outcomes import MAX_WAIT
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.report.printable import say
 from schulcrawler.running import notify
-from schulcrawler.running.progress import Standing, show_progress
+from schulcrawler.running.progress import Standing, exit_at_once, show_progress
+from schulcrawler.running.results import failure
 
 
 class Machines(Protocol):
@@ -30,8 +31,8 @@ def audit_all(plans: Sequence[Plan], machines: Machines, out: Path, language: st
     say(f"Auditing {len(plans)} {'site' if len(plans) == 1 else 'sites'}")
     asyncio.run(fleet.run())
     results = [fleet.results[plan] for plan in plans]
-    if not fleet.signal:
-        notify.send(list(zip(plans, results, strict=True)))
+    # Also after a signal: what a partial report has called new will not be new again.
+    notify.send([(plan, result) for plan, result in fleet.results.items() if result.summary or not fleet.signal])
     try:
         make_private_folder(out)
         say(f"Overview: {write_overview(out, results, language)}")
@@ -56,6 +57,7 @@ class _Fleet:
         self._plans = plans
         self._machines = machines
         self.results: dict[Plan, SiteResult] = {}
+        self._interrupted = asyncio.Event()
         self.signal = 0
 
     async def run(self) -> None:
@@ -74,15 +76,23 @@ class _Fleet:
 
     def _on_signal(self, number: int) -> None:
         if self.signal:
-            os._exit(128 + number)
+            exit_at_once(number)
         self.signal = number
+        self._interrupted.set()
         self._machines.interrupt()
 
     async def _one_after_another(self, plans: list[Plan]) -> None:
+        rest = 0.0
         for plan in plans:
-            if plan is not plans[0] and not self.signal:
-                await asyncio.sleep(plan.options.delay)
-            result = self.results[plan] = await self._machines.audit(plan)
+            if rest > MAX_WAIT:
+                result = failure(plan, AuditError(f"its host asked for a pause of {rest:.0f} s during the site before"))
+            else:
+                with suppress(TimeoutError):
+                    pause = 0 if plan is plans[0] else max(rest, plan.options.delay)
+                    await asyncio.wait_for(self._interrupted.wait(), pause)
+                result = await self._machines.audit(plan)
+                rest = result.rest
+            self.results[plan] = result
             say(f"{result.label}: {_outcome(result)}")
 
 

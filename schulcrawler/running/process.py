@@ -1,6 +1,7 @@
 """A Scrapy process that audits sites, several at once if asked to."""
 
 import asyncio
+import gc
 import os
 import signal
 from collections.abc import Callable, Coroutine
@@ -15,6 +16,7 @@ from schulcrawler.crawl.visit import our_fault
 from schulcrawler.crawl.visitor import document_worker
 from schulcrawler.errors import AuditError
 from schulcrawler.report.overview import SiteResult
+from schulcrawler.running.progress import exit_at_once
 from schulcrawler.running.results import failure, success
 
 T = TypeVar("T")
@@ -40,13 +42,16 @@ class Auditor:
         from twisted.internet import reactor
 
         os.umask(0o077)  # Scrapy's feeds and log file hold what reports hold.
+        # Modules live for ever and pages die by reference count, so frequent collections find nothing.
+        gc.freeze()
+        gc.set_threshold(20_000)
         loop = asyncio.get_event_loop()
         task = loop.create_task(main())
         task.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
 
         def on_signal(number: int, frame: object) -> None:
             if self.signal:
-                os._exit(128 + number)  # Asked twice. The store and the last report survive this.
+                exit_at_once(number)
             self.signal = number
             loop.call_soon_threadsafe(self.interrupt)
 
@@ -56,6 +61,7 @@ class Auditor:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:
             document_worker().close()
+            gc.freeze()
         return task.result()
 
     def interrupt(self) -> None:
@@ -82,6 +88,6 @@ class Auditor:
             self._crawlers.discard(crawler)
         spider = crawler.spider
         assert isinstance(spider, SiteSpider)
-        if spider.summary:
-            return success(plan, spider.summary)
+        if spider.summary and spider.walk:
+            return success(plan, spider.summary, spider.walk.pause)
         return failure(plan, spider.error or AuditError("the crawl was stopped before it began"))

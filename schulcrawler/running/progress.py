@@ -1,10 +1,10 @@
 """Shows how far an audit is: a bar on a terminal, a plain line now and then elsewhere."""
 
 import asyncio
-import sys
+import os
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from schulcrawler.report.printable import say
 
@@ -37,11 +37,16 @@ async def _bar(unit: str, standing: Callable[[], Standing]) -> None:
     figures = TextColumn(f"{{task.completed}}/{{task.total}} {unit}")
     columns = (SpinnerColumn(), BarColumn(), figures, TimeElapsedColumn(), TextColumn("{task.description}"))
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=os.isatty(1)) as bar:
         task = bar.add_task("", total=1)
         while True:
             done, total, remark = standing()
             bar.update(task, completed=done, total=max(total, done + 1), description=remark, refresh=True)
             await asyncio.sleep(_REDRAW_SECONDS)
+
+
+def exit_at_once(signal_number: int) -> NoReturn:
+    """For a second signal. The store and the last report survive it."""
+    if os.isatty(2):
+        os.write(2, b"\x1b[?25h\n")  # The bar has hidden the cursor.
+    os._exit(128 + signal_number)

@@ -40,10 +40,8 @@ def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider:
         print_summary(result.summary, next_step=_next_step(result.summary.crawl, spell))
     else:
         complain(result.error)
-    if auditor.signal:
-        return Exit(128 + auditor.signal)
     notify.send([(plan, result)])
-    return result.status
+    return Exit(128 + auditor.signal) if auditor.signal else result.status
 
 
 async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:

@@ -116,3 +116,8 @@ def test_no_field_of_any_report_holds_a_contact(school):
         assert not SECRETS.search(without_ids), name
         assert CLOUDFLARE not in without_ids
     assert summary.unmasked_history == 1
+
+
+def test_secrets_and_halves_of_addresses_in_a_query_are_masked():
+    url = "https://example.org/mail.php?to=t.probe&dom=example.org&Password=geheim&seite=2"
+    assert mask_text(url) == "https://example.org/mail.php?to=***&dom=example.org&Password=***&seite=2"

@@ -159,3 +159,26 @@ def test_info_shows_each_url_and_no_log_holds_a_finding(serve, product):
     assert f"Skipped {site.url}fehlt: http_error 404" in info
     run = product.audit(site, "-L", "DEBUG")
     assert not re.search("t.probe|m.muster|23125100|geheim", run.stderr + run.stdout)
+
+
+def test_an_archive_that_lists_only_titles_is_no_trap(serve, product):
+    def archive(number):
+        title = prose(number)[-12:]
+        return page(f'<a href="/{title}/">{title}</a>', f"/page/{min(number + 1, 45)}/")
+
+    routes = {f"/page/{number}/": archive(number) for number in range(46)}
+    site = serve({"/": page("", "/page/0/"), **routes, "*": lambda request: page(f"Text {prose(request.path)}")})
+    assert product.audit(site).report.read >= set(routes)
+
+
+def test_copies_by_a_parameter_wait_for_the_pages_themselves(serve, product):
+    posts = [f"/{prose(number)[-8:]}/" for number in range(40)]
+    site = serve({"/": page("", *posts), "*": lambda request: page(prose(request.path[:10]), "?share=x", "?print=1")})
+    assert product.audit(site, max_pages=55).report.read >= set(posts)
+
+
+def test_an_atom_feed_serves_as_a_sitemap(serve, product):
+    site = serve(
+        {"/": page("Start"), "/a": page("A"), "/sitemap.xml": '<feed><entry><link rel="alternate" href="/a"/>'}
+    )
+    assert product.audit(site).report.read == {"/", "/a"}

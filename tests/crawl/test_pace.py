@@ -102,3 +102,17 @@ def test_a_firewall_is_told_from_a_protected_area(serve, product, start_again, v
     start = site_of(15)["/"]
     site = serve({"/": in_turn(start, Answer(start, start_again)), "*": Answer(status=403)})
     assert product.audit(site).report.verdict == verdict
+
+
+@pytest.mark.parametrize("pages", [5, 25])
+def test_a_ban_fails_the_audit_however_few_pages_are_left_and_resume_reads_them(serve, product, pages):
+    routes = site_of(pages)
+    site = serve({"/": in_turn(routes["/"], Answer(status=403)), "*": Answer(status=403)})
+    assert product.audit(site).report.verdict == ("failed", "gave_up")
+    site.routes = routes
+    assert product.audit(site, resume=True).report.read == set(routes)
+
+
+def test_a_crawl_delay_beyond_the_cap_ends_the_audit(serve, product):
+    site = serve(site_of(1) | {"/robots.txt": plain("User-agent: *\nCrawl-delay: 86400")})
+    assert (product.audit(site).report.verdict, site.paths) == (("failed", "gave_up"), ["/robots.txt"])

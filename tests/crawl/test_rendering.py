@@ -176,3 +176,11 @@ def test_without_a_working_browser_it_says_how_to_get_one_before_any_request(ser
     run = product.audit(site, render="auto", browser=browser)
     assert (run.status, site.log, run.report, run.stderr.count("\n")) == (2, [], None, 1)
     assert "apt install chromium" in run.stderr
+
+
+def test_a_script_that_robots_txt_now_bars_fixes_nothing(serve, product):
+    site = serve({"/": SHELL.format("/static/app.js"), "/static/app.js": script(WRITE.format("app"))})
+    product.audit(site, render="auto")
+    site.routes["/robots.txt"] = plain("User-agent: *\nDisallow: /static/")
+    report = product.audit(site, render="auto").report
+    assert (report.verdict, report.changes) == (("partial", "render_failed"), {"app@example.org": "not_rechecked"})

@@ -5,6 +5,8 @@ import trustme
 
 from tests.support.server import Answer, free_port, page, redirect
 
+REFRESH = '<meta http-equiv="refresh" content="0; url={}">'
+
 
 def test_other_hosts_ports_and_schemes_are_never_asked(serve, product):
     other = serve({"*": page("fremd@example.org")})
@@ -48,7 +50,10 @@ def test_twins_are_one_site_and_each_page_is_read_once(serve, product):
     assert (report.read, report.values_of("url")) == ({"/", "/a", "/b"}, {f"http://chor.{apex}/c"})
 
 
-@pytest.mark.parametrize("how", [redirect, lambda url: f'<meta http-equiv="refresh" content="0; url={url}">'])
+@pytest.mark.parametrize(
+    "how",
+    [redirect, REFRESH.format, '<frameset><frame src="{}">'.format, "<p>Umzug<script>location = '{}'</script>".format],
+)
 def test_a_start_that_leads_to_another_site_fails_and_names_it(serve, product, how):
     other = serve({})
     run = product.audit(serve({"/": how(other.url + "neu")}))
@@ -135,3 +140,18 @@ def test_an_unreachable_start_never_looks_clean(product, start, cause):
 def test_a_start_that_cannot_be_read_is_a_failure(serve, product, answer):
     run = product.audit(serve({"/": answer}))
     assert (run.status, run.report["crawl"]["status"]) == (3, "failed")
+
+
+def test_so_is_one_that_only_leads_to_such_a_page(serve, product):
+    run = product.audit(serve({"/": REFRESH.format("/cms/"), "/cms/": Answer(status=403)}))
+    assert (run.status, run.report["crawl"]["status"]) == (3, "failed")
+    assert "/cms/" in run.stdout
+
+
+def test_the_cookie_of_a_language_switch_does_not_hide_the_other_pages(serve, product):
+    def contact(request):
+        return page("de@example.org" if request.headers.get("Cookie") == "sitzung=1" else "Contact")
+
+    routes = {"/": Answer(page("", "/team?lang=en"), headers={"Set-Cookie": "sitzung=1; Path=/"}), "/b": contact}
+    routes["/team?lang=en"] = Answer(page("Team", "/b"), headers={"Set-Cookie": "lang=en"})
+    assert product.audit(serve(routes)).report.contacts == {"de@example.org"}

@@ -44,6 +44,7 @@ def test_a_week_in_which_the_whole_site_is_down_changes_nothing(serve, product):
         (Answer(status=404), "fixed"),
         (Answer(status=410), "fixed"),
         (redirect("/", 301), "fixed"),
+        (redirect("/fehlt"), "fixed"),
         (redirect("/wartung"), "not_rechecked"),
         (Answer(status=403), "not_rechecked"),
         (Answer(""), "not_rechecked"),

@@ -8,7 +8,7 @@ from tests.report.audits import DOWN, AuditedSite
 def result(out, origin, pages):
     site = AuditedSite(out, origin)
     summary = site.audit(pages)
-    return SiteResult(summary.site, site.folder.name, summary, None, summary.exit_status("any"))
+    return SiteResult(summary.site, summary, None, summary.exit_status("any"))
 
 
 def test_failed_sites_come_first_and_no_contact_is_named(tmp_path):
@@ -16,7 +16,7 @@ def test_failed_sites_come_first_and_no_contact_is_named(tmp_path):
         result(tmp_path, "https://a.example.org", {"/": []}),
         result(tmp_path, "https://b.example.org", {"/": ["t.probe@example.org"], "/x": DOWN}),
         result(tmp_path, "https://c.example.org", {"/": DOWN}),
-        SiteResult("https://d.example.org/", "d.example.org", None, "it <b>hung</b>", Exit.NO_AUDIT),
+        SiteResult("https://d.example.org/", None, "it <b>hung</b>", Exit.NO_AUDIT),
     ]
     page = write_overview(tmp_path, results, "de").read_text(encoding="utf-8")
     data = (tmp_path / "overview.json").read_text(encoding="utf-8")

@@ -44,6 +44,14 @@ def test_sites_on_one_host_take_turns_and_keep_the_pause_between_them(serve, pro
     assert min(site.pauses()) >= 0.2
 
 
+def test_the_next_site_of_a_host_keeps_its_crawl_delay_and_retry_after(serve, product):
+    routes = {"/robots.txt": plain("User-agent: *\nCrawl-delay: 0.6"), "/a/": page("A")}
+    site = serve(routes | {"/b/": Answer(status=429, headers={"Retry-After": "3600"})})
+    run = product.cli("run", sites_file(product, *({"start": site.url, "within": name} for name in "abc")))
+    assert (run.status, site.paths[-1], overview(product)["totals"]["failed"]) == (3, "/b/", 2)
+    assert min(site.pauses()) >= 0.6
+
+
 def test_twins_and_crawled_subdomains_count_as_one_server():
     starts = [
         "https://www.a.test/",
@@ -67,12 +75,14 @@ def stalling(serve):
 
 
 def test_ctrl_c_leaves_partial_reports_and_an_overview(serve, product):
-    sites = [stalling(serve) for _ in range(3)]
-    process = product.start(*SCHULCRAWLER, "run", sites_file(product, *sites, timeout=600), start_new_session=True)
+    sites, hook = [stalling(serve) for _ in range(3)], serve({"/": plain("ok")})
+    file = sites_file(product, *sites, timeout=600, notify=f"json://127.0.0.1:{hook.port}/")
+    process = product.start(*SCHULCRAWLER, "run", file, start_new_session=True)
     wait_until(lambda: all("/b" in site.paths for site in sites))
     os.killpg(process.pid, signal.SIGINT)
     run = product.finish(process)
     assert (run.status, run.stderr, overview(product)["totals"]["partial"]) == (130, "", 3)
+    assert json.loads(hook.log[0].body)["message"].count("1 new") == 3
 
 
 def test_the_sites_of_a_crashed_process_are_resumed(serve, product):

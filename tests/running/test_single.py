@@ -126,3 +126,16 @@ def test_every_option_is_a_flag_and_in_the_manual(product):
     for name in OPTION_TYPES:
         assert name == "start" or f"--{name.replace('_', '-')}" in flags
         assert f"| `{name}` |" in manual
+
+
+@pytest.mark.parametrize("switch", [("-O", "/dev/null/pages.jsonl"), ("--logfile", "/dev/null/log")])
+def test_a_feed_or_log_that_cannot_be_written_is_a_usage_error(serve, product, switch):
+    run = product.audit(serve({"/": page("Start")}), *switch)
+    assert (run.status, run.stderr) == (2, f"schulcrawler: cannot write to {switch[1]}\n")
+
+
+def test_output_that_nobody_reads_changes_nothing(serve, product):
+    process = product.start(*product.command(serve({"/": page("a@example.org")})))
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 0)
+    assert list(product.out.glob("*/report.json"))

@@ -58,6 +58,7 @@ class Relay:
         self._fetches: set[asyncio.Task[Response]] = set()
         self.links: dict[Link, None] = {}
         self.refused_hosts: set[str] = set()
+        self.was_barred = False  # robots.txt or the scope kept a script or data of the site from it
         self.trouble: Skip | None = None  # the page lacks something that it asked for, by no rule of ours
 
     @property
@@ -115,6 +116,7 @@ class Relay:
             return None if fetch.cancelled() else fetch.result()
         except Skip as skip:
             self.trouble = skip if skip.leaves_gap else self.trouble
+            self.was_barred |= request.resource_type != "stylesheet"
         except Exception as error:
             self.trouble = our_fault(error)
         finally:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from importlib.resources import files
 from itertools import count
+from typing import NamedTuple
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
@@ -29,6 +30,12 @@ _POLL_SECONDS = 0.1
 _QUIET_MS = 200
 _CLOSE_SECONDS = 5
 _WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
+
+
+class Rendering(NamedTuple):
+    content: Content | None
+    shortfall: Skip | None  # why the page's main content may be missing
+    is_whole: bool  # so what it lacks is really gone
 
 
 class Browser:
@@ -57,29 +64,32 @@ class Browser:
         with suppress(Exception):
             await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
 
-    async def render(self, address: Address, source: Response) -> tuple[Content | None, Skip | None]:
-        """What the browser saw, and why that may not be all."""
-        markup = text_of(source.body, header(source, "Content-Type")).encode(errors="replace")
+    async def render(self, address: Address, response: Response, source: Content) -> Rendering:
+        markup = text_of(response.body, header(response, "Content-Type")).encode(errors="replace")
         relay = Relay(markup, self._site, self._fetcher, self._is_render_host, self._cache)
         async with self._one_page, self._fetcher.throttle.turn():
             try:
                 rendered = await self._show(address, relay)
             except Skip as failure:
-                return None, failure
+                return Rendering(None, failure, is_whole=False)
         for host in relay.refused_hosts:
             self._store.note("refused host", host)
         content = read_html(rendered, address.url)
         content.source = "rendered"
         content.links += relay.links
-        return content, self._shortfall(content, relay)
+        shortfall = self._shortfall(source, content, relay)
+        return Rendering(content, shortfall, is_whole=not (shortfall or relay.was_barred))
 
-    def _shortfall(self, content: Content, relay: Relay) -> Skip | None:
+    def _shortfall(self, source: Content, content: Content, relay: Relay) -> Skip | None:
         if trouble := relay.trouble:
             if trouble.reason in (Reason.GAVE_UP, Reason.INTERNAL_ERROR, Reason.INTERRUPTED):
                 raise trouble
             return Skip(Reason.RENDER_FAILED, f"A request of the page failed: {trouble.cause}")
-        if content.needs_browser == "empty_shell" and relay.refused_hosts and _has_no_text(content):
-            return Skip(Reason.RENDER_FAILED, "It stays empty without another host's scripts; see render_hosts")
+        if source.needs_browser and content.visible_text == source.visible_text:
+            if relay.was_barred:
+                return Skip(Reason.RENDER_FAILED, "It needs a script or data that robots.txt, within or exclude bars")
+            if relay.refused_hosts:
+                return Skip(Reason.RENDER_FAILED, "It needs another host's scripts; see render_hosts")
         return None
 
     def _is_render_host(self, address: Address) -> bool:
@@ -129,10 +139,6 @@ class Browser:
         await self._chromium.download_request(request)
         page: Page = request.meta["playwright_page"]
         return page
-
-
-def _has_no_text(content: Content) -> bool:
-    return not any(segment.text.strip() for segment in content.segments if segment.place == "text")
 
 
 async def _come_to_rest(page: Page, relay: Relay) -> None:
