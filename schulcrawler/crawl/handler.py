@@ -5,6 +5,7 @@ import os
 import ssl
 from functools import cache
 from pathlib import Path
+from time import thread_time
 from typing import cast
 
 import aiohttp
@@ -46,7 +47,7 @@ class SiteHandler:
 
     async def _download(self, request: Request, intake: Intake, deadline: asyncio.Timeout) -> Response:
         loop = asyncio.get_running_loop()
-        began = loop.time()
+        began, worked = loop.time(), thread_time()
         async with self._session.request(
             request.method,
             URL(request.url, encoded=True),
@@ -55,7 +56,8 @@ class SiteHandler:
             allow_redirects=False,
             ssl=trust(intake.options.ca_file) if request.url.startswith("https:") else True,
         ) as answer:
-            request.meta["download_latency"] = loop.time() - began
+            # The time that we spent reading other pages meanwhile is not the server's.
+            request.meta["download_latency"] = max(0, loop.time() - began - (thread_time() - worked))
             intake.judge_headers(answer.status, answer.headers.get("Content-Type", ""))
             deadline.reschedule(began + intake.seconds)
             body = bytearray()

@@ -1,6 +1,7 @@
 """The `site` spider."""
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any, Self
@@ -53,6 +54,8 @@ class SiteSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        # Scrapy filters only in its handler, by when each URL has been masked for nothing.
+        logging.getLogger("schulcrawler").setLevel(crawler.settings["LOG_LEVEL"])
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(spider._after_pipelines, signal)
         return spider
