@@ -26,7 +26,7 @@ from schulcrawler.model import Doubt
 _REACH = MAX_HOST_LENGTH + 50
 # A label after a dot, up to where a word may run on from it. Labels outside ASCII are left to the slower checks.
 _ANCHOR = re.compile(
-    r"\.(?<=[^\s.]\.)(?:([a-z]{2,24}+|[A-Z][A-Za-z]{1,23}+)(?![_(]|[^\W\d_A-Z]|[\xad\u200b])"
+    r"\.(?<=[^\s.]\.)(?:([a-z]{2,24}+|[A-Z][A-Za-z]{1,23}+)(?!_+[^\W_]|(?<!\.org)(?<!\.com)\(|[^\W\d_A-Z]|[\xad\u200b])"
     rf"|[A-Za-z]{{0,24}}+(?:[^\W\d_A-Za-z]|[{INVISIBLE}]\w))"
 )
 _LABEL_CHARACTER = rf"[{ALPHANUMERIC}{INVISIBLE}_\u0f0b{HYPHENS}]"
@@ -46,6 +46,7 @@ _SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s\Z")
 _PATH = re.compile(r"(?::\d{2,5})?/(?![\w-]+\.(?!html?\b|php\b|pdf\b)\w{1,4}\b(?!/))[\w~@#?]")
 # "Lehrer.in", "étudiant.es", "directeur.se"
 _INCLUSIVE_FORM = re.compile(r"[A-ZÄÖÜ][\w-]+\.in|[\w-]*(?:é|élu|[ae]nt)\.es|[\w-]+eur\.se")
+_SELDOM_HOSTS = ("java", "map", "md", "mov", "py", "sh", "zip")
 _ASSIGNMENT = re.compile(r" ?(?:[=\[]|[+!]=)")
 
 
@@ -72,7 +73,10 @@ def _endings() -> frozenset[str]:
 
 def _read_host(text: str, start: int, end: int) -> Host | None:
     written, is_guess = trim_host(text[start:end])
-    if lead_in := _LEAD_IN.match(written):
+    is_service = (
+        written.startswith("_") and written.count(".") > 1 and "_" not in text[start + len(written) : end + 120]
+    )
+    if not is_service and (lead_in := _LEAD_IN.match(written)):  # "_dmarc.example.org" keeps its underscore
         start, written = start + lead_in.end(), written[lead_in.end() :]
     name = canonical_host(as_typed(written))
     if name is None or "." not in name or _LOCAL_PART_GOES_ON.match(text, end):
@@ -94,8 +98,8 @@ def _read_host(text: str, start: int, end: int) -> Host | None:
 
 
 def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
-    first, *_, ending = host.name.split(".")
-    if host.name in WORDS["not_hosts"] or text.startswith("(", host.end):
+    first, *middle, ending = host.name.split(".")
+    if host.name in WORDS["not_hosts"] or (text.startswith("(", host.end) and ending not in ("com", "org")):
         return Doubt.FILE_OR_CODE
     if _is_run_on(visible(text[host.start : host.end]), has_path):
         return Doubt.RUN_ON
@@ -104,6 +108,10 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
     if first in WORDS["code_receivers"] or "_" in host.name or _ASSIGNMENT.match(text, host.end):
         return Doubt.FILE_OR_CODE
     if "." in (public_suffix(host.name) or ""):
+        return None
+    if _is_file_or_variable(first, middle, ending):
+        return Doubt.FILE_OR_CODE
+    if middle and first in WORDS["subdomains"] and ending not in _SELDOM_HOSTS:
         return None
     if ending in WORDS["file_suffixes"]:
         return Doubt.FILE_OR_CODE
@@ -114,6 +122,15 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
     return None
 
 
+def _is_file_or_variable(first: str, middle: list[str], ending: str) -> bool:
+    """Say whether the labels before the ending show one, as in "index.html.de", "v1.2.de", "README.fr" and "t.city"."""
+    if middle:
+        return middle[-1] in WORDS["file_extensions"] or (middle[-1].isdigit() and first[-1].isdigit())
+    if len(first) == 1:
+        return len(ending) > 3
+    return first in WORDS["stems"] and ending not in ("edu", "gov")
+
+
 def _is_run_on(written: str, has_path: bool) -> bool:
     """Say whether these are words or abbreviations, as in "Schule.Es", "Dr.med", "3.de" and "Lehrer.in"."""
     first, *middle, last = written.split(".")
@@ -121,7 +138,7 @@ def _is_run_on(written: str, has_path: bool) -> bool:
         return False
     if last.istitle() or _INCLUSIVE_FORM.fullmatch(written):
         return True
-    if has_path or (middle and first.islower()):
+    if has_path or (middle and (first.islower() or (first.isdigit() and len(first) > 4))):
         return False
     if last.isupper() and not (first.isupper() and last.lower() in WORDS["common_suffixes"] - {"be", "es", "it"}):
         return True

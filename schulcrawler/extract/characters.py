@@ -5,7 +5,7 @@ import re
 # Soft hyphens, zero-width characters and direction marks.
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 # Every space within a line and a table cell.
-SPACES = " \u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+SPACES = " \u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 # One of them, as a pattern that compiles faster than their list.
 SPACE = r"[^\S\t-\r]"
 # Word processors swap in the last two to keep a name on one line.
@@ -22,6 +22,7 @@ LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zli
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER_ENTITY})\Z")
+_COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 _PLAIN_HYPHENS = str.maketrans(dict.fromkeys(HYPHENS, "-"))
 
 
@@ -33,6 +34,11 @@ def visible(text: str) -> str:
 def as_typed(text: str) -> str:
     """Return `text` as one would type it off the screen: without invisible characters, and with plain hyphens."""
     return text if text.isascii() else visible(text).translate(_PLAIN_HYPHENS)
+
+
+def without_colours(text: str) -> str:
+    """Return `text` with a terminal's colour codes blanked out by tabs, which no match spans. Offsets stay."""
+    return _COLOUR_CODE.sub(lambda code: "\t" * len(code[0]), text) if "\x1b" in text else text
 
 
 def before(text: str, position: int, length: int = 1) -> str:

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
+from schulcrawler.extract.characters import without_colours
 from schulcrawler.extract.emails import search_emails
 from schulcrawler.extract.records import Contact
 from schulcrawler.extract.urls import search_urls
@@ -17,8 +18,8 @@ class Contacts:
     """The addresses and URLs of one text, of any confidence."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.addresses = search_emails(text)
+        self._text = without_colours(text)
+        self.addresses = search_emails(self._text)
 
     @cached_property
     def urls(self) -> list[Contact]:

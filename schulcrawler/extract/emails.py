@@ -32,9 +32,7 @@ _SPELLED_REACH = 80  # how far after the "@" to look for a "[dot]"
 _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
 _IN_AUTHORITY = re.compile(r"(?:(?<!mailto)://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+$!*'=:-]*\Z")
 _IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]+/\Z|\.[a-z]{2,}/\Z")
-_REMOTE_PATH = re.compile(r":[~/a-z]|:[A-Z][\w.-]*/")
-# "user:password@host/path" without its scheme
-_USER_BEFORE = re.compile(rf"(?<![\w-])(?!{any_of('email_labels')}:)[a-z][\w.]*:\Z")
+_REMOTE_PATH = re.compile(r":[~/]|:[^\W\d][\w-]*(?:/|\.\w++(?!@))")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
 _LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::{SPACE}?<?| (?:-\w+ )*)\Z")
 _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
@@ -70,7 +68,7 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
     if len(value) > _MAX_ADDRESS_LENGTH or _IN_AUTHORITY.search(lead):
         return None
     raw = text[local.start : host.end]
-    host_doubt = host.doubt or _weak_doubt(sign, lead, local)
+    host_doubt = host.doubt or _weak_doubt(sign, lead, local, text[host.start : host.end])
     doubt = host_doubt or _identifier_doubt(text, lead, local, host) or local.doubt
     match = Match(
         "email",
@@ -133,17 +131,17 @@ def _identifier_doubt(text: str, lead: str, local: LocalPart, host: Host) -> Dou
         _REMOTE_PATH.match(text, host.end, host.end + 80)
         or _MACHINE_MADE.search(local.text)
         or _LOGIN_LABEL.search(lead[-24:].lower())
-        or (text.startswith(("/", ":"), host.end) and _USER_BEFORE.search(lead))
         or (lead.endswith("/") and _IN_PATH.search(lead))
     )
     return Doubt.IDENTIFIER if is_identifier else None
 
 
-def _weak_doubt(sign: AtSign, lead: str, local: LocalPart) -> Doubt | None:
-    """Doubt "Meet us @ example.org", unless a label or a dotted name shows an address."""
-    if not sign.is_weak or "." in local.text or _EMAIL_LABEL.search(lead[-24:].lower()):
+def _weak_doubt(sign: AtSign, lead: str, local: LocalPart, written_host: str) -> Doubt | None:
+    """Doubt "Meet us @ example.org", unless a label, the name or a "[dot]" shows an address."""
+    is_usual_name = sign.disguise == "bracketed" and local.text in WORDS["mailboxes"]
+    if not sign.is_weak or "." in local.text or is_usual_name or with_plain_symbols(written_host) != written_host:
         return None
-    return Doubt.UNCLEAR_BOUNDS
+    return None if _EMAIL_LABEL.search(lead[-24:].lower()) else Doubt.UNCLEAR_BOUNDS
 
 
 def _disguise(raw: str, sign: AtSign, local: LocalPart) -> Disguise | None:

@@ -33,13 +33,19 @@ _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 _LEAD_IN = regex.compile(
     rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
 )
-# A damaged letter, a dash after a name, a label with its space left out, or the rest of "Schüler:innen".
-_UNCLEAR = re.compile(rf"{DAMAGED_LETTER}|(?<!xn)--|(?<![\w.-])E-Mail[.-]?[a-z]|(?<=\w[:])innen\b")
+_UNCLEAR = re.compile(
+    rf"{DAMAGED_LETTER}|(?<!xn)--"  # a dash after a name
+    r"|(?<![\w.-])E-Mail[.-]?[a-z]"  # a label with its space left out
+    r"|(?<=\w[:])innen\b"  # the rest of "Schüler:innen"
+    r"|(?<=\\)[nrt]"  # a script's line break, or the name's first letter
+    r"|(?<=\w=)[\w.-]+\.(?:com|net|org|de)\Z"  # a list's "bounce-name=example.net"
+    r"|(?<=[\u3040-\ud7af])\d{1,4}\Z"  # the digits of a name in Chinese, Japanese or Korean
+)
 _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
 # What may belong to the address though it stands before the run: a rare character that RFC 5322 allows,
 # a gap where letters were blanked out, or a template such as "[name].".
-_MAY_CONTINUE = re.compile(r"(?:\w(?:[!?/`\\…]|\.{3}|\*{3,})|\+\w+=|[\]>}]\.)\Z")
+_MAY_CONTINUE = re.compile(r"(?:\w(?:[!?/`\\…]|\.{3}|\*{3,})|[+=][\w.]+=|[\]>}]\.)\Z")
 _LOOSE_DOT_BEFORE = re.compile(rf"\b[a-z]+ {any_of('dot')} \Z")
 _END_OF_NUMBER = re.compile(r"\d[ /-]{1,3}\d{3,}[^\W\d]")
 

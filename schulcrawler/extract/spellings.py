@@ -25,7 +25,8 @@ _SYMBOL_HINT = re.compile(r"[ (\[{<]")
 _AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
 _AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
 _AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
-_AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@)[_-]?{_CLOSE}(?=\w)"
+_SIGN = r"(?i:[ -](?:sign|symbol|zeichen))?"
+_AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@){_SIGN}[_-]?{_CLOSE}(?=\w)"
 # One pattern for each first character: re finds a literal far faster than a member of a class.
 _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
     "@": (re.compile(rf"@(?=[\w{INVISIBLE}][^@]{{2}})"), None),

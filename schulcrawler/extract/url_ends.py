@@ -6,16 +6,22 @@ import regex
 
 from schulcrawler.extract.characters import INVISIBLE, before
 
-_CLOSERS = dict(zip("([{（［｛「『【〈《⟨", ")]}）］｝」』】〉》⟩", strict=True))
+_CLOSERS = dict(zip("([{（［｛「『【〈《⟨〔〖〘〚｢⟦＜", ")]}）］｝」』】〉》⟩〕〗〙〛｣⟧＞", strict=True))
 _BRACKETS = re.escape("".join(_CLOSERS) + "".join(_CLOSERS.values()))
 # Every character at which a URL may end. Chinese and Japanese put no space after their punctuation.
 _STOP = re.compile(
-    rf"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff<>\\`|｜\"'‘’‚“”„«»‹›…—，。、；：！？{_BRACKETS}]"
-    r"|&(?:quot|lt|gt|nbsp|#0?39|#x27);|[,;](?=(?i:https?://|www\.))|[.,](?=\[\d{1,3}\])"
+    rf"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff<>\\`|｜\"'‘’‚“”„«»‹›‛‟〝〞〟＂＇´…—→，。、；：！？{_BRACKETS}]"
+    r"|&(?:quot|lt|gt|nbsp|#0?39|#x27);|[,;](?=(?i:https?://|www\.))|[.,](?=\[\d{1,3}\])|-->"
+    r"|(?P<mark>\*\*|\*/|~~|==|&amp;|;)"
 )
+# The end of a forum's tag, or a Markdown footnote
+_MARKUP = re.compile(r"\[(?:/[A-Za-z]{1,8}|\^\w{1,20})\]")
+# A URL may hold these marks, but not one that it is enclosed in, as in Markdown, a comment or a table's row.
+_OPENING_MARK = re.compile(r"(?:\*\*|/\*|~~|==|[|<]|(?<!&quot)(?<!&lt)(?<!&nbsp)(?<!&#39);)\Z")
+_CLOSING_MARKS = {"/*": "*/", "<": "|"}
 # Part of a URL only when more of it follows.
 _TRAILING = regex.compile(rf"(?r)[\p{{Terminal_Punctuation}}\p{{Ps}}\p{{So}}'*|–{INVISIBLE}]*")
-_EMPHASIS_OPENER = re.compile(r"(?<![^\s(\[*])(_|~~)(?=[^\s_]|_\w)")
+_EMPHASIS_OPENER = re.compile(r"(?<![^\s(\[*\"'„“‚‘«»])(_|~~)(?=[^\s_]|_\w)")
 
 
 def url_end(text: str, start: int, host_end: int) -> int:
@@ -35,13 +41,21 @@ def _hard_end(text: str, start: int, position: int) -> int:
     while stop := _STOP.search(text, position):
         in_query = in_query or text.find("?", position, stop.start()) >= 0
         character, position = stop[0], stop.end()
-        if character in _CLOSERS:
+        if stop["mark"] or (character == "|" and in_query):
+            if character == _closing_mark(text, start):
+                return stop.start()
+        elif character in _CLOSERS and not _MARKUP.match(text, stop.start()):
             awaited.append(_CLOSERS[character])
         elif awaited and character == awaited[-1]:
             awaited.pop()
-        elif not (_is_apostrophe(text, stop, opening_quote) or (character == "|" and in_query)):
+        elif not _is_apostrophe(text, stop, opening_quote):
             return stop.start()
     return len(text)
+
+
+def _closing_mark(text: str, start: int) -> str | None:
+    opening = _OPENING_MARK.search(text, max(0, start - 2), start)
+    return _CLOSING_MARKS.get(opening[0], opening[0]) if opening else None
 
 
 def _is_apostrophe(text: str, stop: re.Match[str], opening_quote: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
 
 import regex
@@ -11,11 +12,12 @@ from schulcrawler.extract.bare_hosts import bare_hosts
 from schulcrawler.extract.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, as_typed, before
 from schulcrawler.extract.host_bounds import trim_host
 from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
-from schulcrawler.extract.passwords import mask_passwords, password_spans
+from schulcrawler.extract.passwords import bare_logins, mask_passwords, password_spans
 from schulcrawler.extract.records import Contact, Host, rating
 from schulcrawler.extract.url_ends import url_end
 from schulcrawler.model import Doubt, Match
 
+_ASSUMED_SCHEME = "http://"
 _SEPARATOR = re.compile("://")
 _KNOWN_SCHEME = re.compile(r"(?:https?|s?ftps?|\b(?:wss?|webcals?|(?:web)?davs?|smb|rtsp|rtmp))\Z", re.I | re.A)
 _ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z\d+]*\Z")
@@ -29,10 +31,12 @@ _HOST = regex.compile(
     rf"[{ALPHANUMERIC}{INVISIBLE}_{HYPHENS}]{{1,127}}+"
 )
 _NO_END_OF_HOST = re.compile(r"\.\.\w|\.-\w|(?<=tp)://|(?<=tps)://")
+_NO_PORT = re.compile(r":[^\W\d]")
 # The rest of the host is on the next line, or is for a program to fill in.
 _CUT_OFF = re.compile(r"-\s|–\w|[.-][${*]\S|[${]|\.\.\.|…|\.[<\[%]|\.\r?\n[a-z]")
 _PORT = re.compile(r"(?:\.(?=[:/][^\s/]))?(?::\d+(?![^\W_]))?")
 _TOKEN_REST = re.compile(r"[\w.@:/%-]*")
+_AMPERSAND = re.compile("&(?:amp|AMP|#0?38|#[Xx]26);")
 _LINE_BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -40,12 +44,11 @@ def search_urls(text: str, addresses: list[Contact]) -> list[Contact]:
     """Return every URL in `text`, whatever its confidence. No part of `addresses` is taken for one."""
     taken = [(address.match.start, address.match.end) for address in addresses]
     urls = []
-    for start, end, url in _with_scheme(text):
+    for start, end, url in chain(_with_scheme(text), _with_bare_login(text)):
         taken.append((start, end))
         if url:
             urls.append(url)
-    bare = list(_without_scheme(text, sorted(taken, reverse=True)))
-    return _outermost(urls + bare) if bare and urls else urls or bare
+    return _outermost([*urls, *_without_scheme(text, sorted(taken, reverse=True))])
 
 
 def _with_scheme(text: str) -> Iterator[tuple[int, int, Contact | None]]:
@@ -60,9 +63,18 @@ def _with_scheme(text: str) -> Iterator[tuple[int, int, Contact | None]]:
         # A password is worth reporting whatever it opens.
         scheme = _KNOWN_SCHEME.search(lead) or (_ANY_SCHEME.search(lead) if has_password else None)
         start = separator.start() - len(scheme[0]) if scheme else separator.start()
-        url = _url_with_scheme(text, start, host_start, host_start > separator.end()) if scheme else None
+        url = _url_at_host(text, start, host_start, host_start > separator.end()) if scheme else None
         position = url.match.end if url else _token_end(text, host_start)
         yield start, position, url
+
+
+def _with_bare_login(text: str) -> Iterator[tuple[int, int, Contact]]:
+    position = 0
+    for start, (_, at_sign), has_path in bare_logins(text):
+        doubt = None if has_path else Doubt.IDENTIFIER
+        if start >= position and (url := _url_at_host(text, start, at_sign + 1, True, doubt, _ASSUMED_SCHEME)):
+            position = url.match.end
+            yield start, position, url
 
 
 def _after_login(text: str, authority: int, passwords: dict[int, int]) -> tuple[int, bool]:
@@ -80,23 +92,28 @@ def _token_end(text: str, position: int) -> int:
     return position + (max(0, len(token) - 5) if separator else len(token))
 
 
-def _url_with_scheme(text: str, start: int, host_start: int, has_login: bool) -> Contact | None:
+def _url_at_host(
+    text: str, start: int, host_start: int, has_login: bool, doubt: Doubt | None = None, scheme: str = ""
+) -> Contact | None:
+    """Return the URL in which a scheme or a login announces a host at `host_start`."""
     if address := _IPV6.match(text, host_start):
         return _url(text, start, address.end(), None, has_login=has_login)
     run = _HOST.match(text, host_start)
     if run is None or _NO_END_OF_HOST.match(text, run.end()):
         return None
+    if "." not in run[0] and _NO_PORT.match(text, run.end()):
+        return None  # the user of a login that is cut off
     written, is_guess = trim_host(run[0])
     end = host_start + len(written)
     if _IPV4.fullmatch(written):
-        return _url(text, start, end, None, has_login=has_login)
+        return _url(text, start, end, None, doubt, scheme=scheme, has_login=has_login)
     name = canonical_host(as_typed(written))
     if name is None or name.rpartition(".")[2].isdigit():
         return None
     is_cut_off = suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
-    doubt = Doubt.UNCLEAR_BOUNDS if is_guess or is_cut_off else None
-    host = Host(name, host_start, end, doubt or suffix_doubt(name))
-    return _url(text, start, end, host, doubt, has_login=has_login)
+    host_doubt = Doubt.UNCLEAR_BOUNDS if is_guess or is_cut_off else None
+    host = Host(name, host_start, end, host_doubt or suffix_doubt(name))
+    return _url(text, start, end, host, host_doubt or doubt, scheme=scheme, has_login=has_login)
 
 
 def _without_scheme(text: str, taken: list[tuple[int, int]]) -> Iterator[Contact]:
@@ -107,7 +124,7 @@ def _without_scheme(text: str, taken: list[tuple[int, int]]) -> Iterator[Contact
             taken.pop()
         if host.start < position or (taken and taken[-1][0] < host.end):
             continue
-        if url := _url(text, host.start, host.end, host, host.doubt, scheme="http://"):
+        if url := _url(text, host.start, host.end, host, host.doubt, scheme=_ASSUMED_SCHEME):
             position = url.match.end
             yield url
 
@@ -131,7 +148,7 @@ def _url(
         return None
     end = url_end(text, start, authority_end)
     raw, path = text[start:end], _LINE_BREAK_HINTS.sub("", text[authority_end:end])
-    value = URL(origin + mask_passwords(path.replace("&amp;", "&"))).href
+    value = URL(origin + mask_passwords(_AMPERSAND.sub("&", path))).href
     match = Match(
         "url",
         value,

@@ -41,6 +41,10 @@ from tests.extract.marking import unmarked
         "https://example.org: info@example.org",
         "//mail:info@example.org",
         "mailto:info@example.org",
+        "plan:⟦geheim⟧@example.org",
+        "Zugang: plan:⟦Ge.heim!1⟧@example.org/heute",
+        "\x1b[1mplan:⟦geheim⟧@example.org",
+        "sip:probe@example.org sekretariat:probe@example.org lehrer:t.probe@example.org",
     ],
 )
 def test_masks_exactly_the_marked_passwords(case: str) -> None:

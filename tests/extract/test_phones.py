@@ -104,6 +104,20 @@ GERMAN = [
     "**⟦030 23125100⟧**",
     "_⟦030 23125100⟧_",
     "Tel. ⟦030 23125-100⟧ - 12 Plätze",
+    "Tel. ⟦030 23125-100⟧ 104 Plätze",
+    "Tel. ⟦030 23125-100⟧ 8-12",
+    "Tel. ⟦030 23125 100⟧ 2026",
+    "Tel. ⟦030 23125 100⟧ 10115",
+    "Tel. ⟦030 23125-10 01⟧",
+    "Tel. ⟦0171 39200 12⟧ 2 Kinder",
+    "Tel. ⟦03023125100⟧ ⟦01713920012⟧",
+    "Tel. ⟦（030）23125100⟧, ⟦030／23125101⟧, ⟦030 ⋅ 23125102⟧, ⟦030 ― 23125103⟧",
+    "Tel. ⟦030 23125100⟧ / 10115 Berlin",
+    "Tel. ⟦030 23125100⟧ / 2026",
+    "Tel. ⟦030 23125100⟧, 12 345 678 Besucher",
+    "Tel. \x1b[1m⟦030 23125100⟧\x1b[0m",
+    "Fragen zum Konto unter ⟦030 23125100⟧",
+    "Tel.-Nr. Schüler: ⟦0171 3920012⟧",
 ]
 GERMAN_LOOKALIKES = [
     "03.06.25",
@@ -186,6 +200,16 @@ GERMAN_LOOKALIKES = [
     "Lehrgang 0221/471012",
     "0221/2024-12",
     "Steuernummer des Vereins: 030/231/25100",
+    "Finanzamt Berlin, 030/231/25100",
+    "Spendenkonto 030 231 2510",
+    "Gutscheincode: 030 23125100",
+    "Sozialversicherungsnummer 030 23125100",
+    "Antragsnummer 030 23125100",
+    "Auftrag Nr. 030 23125100",
+    "Kd.-Nr. 030 23125100",
+    "ISBN-10: 0302312510",
+    "0302312510 (Kundennummer)",
+    "0421/2024-0425/2024",
 ]
 ELSEWHERE = [
     ("AT", "Direktion ⟦01/234 56 78⟧"),
@@ -247,6 +271,27 @@ ELSEWHERE = [
     ("US", "In case of emergency: ⟦202-555-0143⟧"),
     ("US", "To order: call ⟦202-555-0143⟧"),
     ("US", "Invoice #202-555-0143, maximum 2147483647, ZIP 20255-5014"),
+    ("US", "Customer service number: ⟦202-555-0143⟧"),
+    ("US", "To register: ⟦202-555-0143⟧"),
+    ("US", "Call to order ⟦202-555-0143⟧"),
+    ("US", "⟦202-555-0143⟧ 100 Main St"),
+    ("US", "Phone ⟦202-555-0143⟧ and 2026"),
+    ("US", "Phone ⟦202-555-0143⟧, 200 1500"),
+    ("US", "Tax number 202-555-0143"),
+    ("US", "202-555-0143 (order number)"),
+    ("AT", "Tel. ⟦0316 123456⟧ A-8010 Graz"),
+    ("PT", "⟦212345678⟧ (chamada para a rede fixa nacional)"),
+    ("PT", "1. ⟦912 345 678⟧"),
+    ("PT", "Tel. ⟦212 345 678⟧ ou 112"),
+    ("PT", "NIF: PT 212 345 678"),
+    ("ES", "N.I.F. 912 345 678"),
+    ("FR", "Numéro de client : 01 99 00 12 34"),
+    ("FR", "Numéro du service client : ⟦01 99 00 12 34⟧"),
+    ("BR", "Direção ⟦(11) 9 6123-4567⟧"),
+    ("BR", "119.612.345-67"),
+    ("IT", "⟦02 1237 3114⟧ / ⟦02 1232 9282⟧"),
+    ("IT", "Tel. ⟦+39 02 1235 0481⟧ 20121 Milano"),
+    ("NL", "KvK 0201234567"),
 ]
 
 
@@ -281,10 +326,29 @@ def test_finds_exactly_the_marked_numbers(region: str, case: str) -> None:
         ("Tel. 030 23125-10 bis 12 Uhr", ["10"]),
         ("Tel. 030 23125-100, Raum 101", ["100"]),
         ("Tel. 030 23125-100\n- 12 Plätze", ["100"]),
+        ("Tel. 030 23125-100 / -101 10115 Berlin", ["100", "101"]),
+        ("Tel. 030 23125-100 / -101 8-12 Uhr", ["100", "101"]),
+        ("Tel. 030 23125-100 oder 23125-101", ["100", "101"]),
+        ("Tel. 030 231 25 100 oder 231 25 101", ["100", "101"]),
+        ("Tel. 030 23125-0, Fax 23125-199", ["0", "199"]),
+        ("Tel. (030) 2 31 25-1 00 / -1 01", ["100", "101"]),
     ],
 )
 def test_completes_further_extensions(text: str, endings: list[str]) -> None:
     assert [match.value for match in find_phones(text)] == [f"+493023125{ending}" for ending in endings]
+
+
+@pytest.mark.parametrize(
+    ("region", "text", "second"),
+    [
+        ("BR", "Tel. (11) 2345-6789 / 2345-6790", "+551123456790"),
+        ("BR", "Tel. (11) 2345-6789 ou 96123-4567", "+5511961234567"),
+        ("GB", "Tel 020 7946 0958 or 0959", "+442079460959"),
+        ("US", "202-555-0143 or 555-0144", "+12025550144"),
+    ],
+)
+def test_completes_a_second_number_of_set_length(region: str, text: str, second: str) -> None:
+    assert [match.value for match in find_phones(text, region=region)][1:] == [second]
 
 
 @pytest.mark.parametrize(

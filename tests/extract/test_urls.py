@@ -44,6 +44,15 @@ from tests.extract.marking import marked, unmarked
         "⟦webcal://example.org/termine.ics⟧",
         "⟦https://example.org/a⟧\tb\nc",
         "tilda.info@example.org tilda.info [at] example.org",
+        "[url]⟦https://example.org/a⟧[/url] ⟦https://example.org/b⟧[^1]",
+        "**⟦https://example.org/a⟧**/**⟦https://example.org/b⟧**:Text ⟦https://example.org/a**b⟧",
+        "<!--⟦https://example.org/a⟧--> /*⟦https://example.org/b⟧*/ ==⟦https://example.org/c⟧==",
+        "|⟦https://example.org/a?x=1⟧|b| <⟦https://example.org/a?x=1⟧|Text>",
+        "Probe;⟦https://example.org/a?x=1&amp;y=2⟧;5b &quot;⟦https://example.org/a;v=1⟧&quot;",
+        "〔⟦https://example.org/a⟧〕 〝⟦https://example.org/b⟧〞 „_⟦https://example.org/c⟧_“",
+        "_⟦example.org⟧_ \x1b[4m⟦example.org⟧\x1b[0m",
+        "⟦plan:geheim@example.org/heute⟧",
+        "ftp://plan:geheim",
     ],
 )
 def test_finds_exactly_the_marked_urls(case: str) -> None:
@@ -55,6 +64,8 @@ def test_finds_exactly_the_marked_urls(case: str) -> None:
     ("text", "value"),
     [
         ("WWW.Example.org", "http://www.example.org/"),
+        ("https://example.org/?a=1&#038;b=2", "https://example.org/?a=1&b=2"),
+        ("plan:geheim@example.org:8080", "http://plan:***@example.org:8080/"),
         ("https://bücher.example.org:443/ä", "https://xn--bcher-kva.example.org/%C3%A4"),
         ("https://exam\u00adple.org/ter\u200bmine", "https://example.org/termine"),
         ("https://plan:p@ss/wort@example.org/", "https://plan:***@example.org/"),
@@ -66,6 +77,11 @@ def test_finds_exactly_the_marked_urls(case: str) -> None:
 )
 def test_value_is_the_whatwg_serialisation_without_a_password(text: str, value: str) -> None:
     assert [match.value for match in find_urls(text)] == [value]
+
+
+def test_a_login_with_neither_scheme_nor_path_is_doubtful() -> None:
+    [match] = find_urls("plan:geheim@example.org", uncertain=True)
+    assert (match.value, match.confidence) == ("http://plan:***@example.org/", "low")
 
 
 def test_a_login_is_flagged() -> None:

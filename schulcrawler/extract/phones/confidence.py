@@ -10,8 +10,10 @@ from schulcrawler.extract.phones.records import Reading
 from schulcrawler.model import Doubt
 
 _NORTH_AMERICA = 1
+_BRAZIL = 55
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
 _BARE_LENGTHS = range(9, 12)
+_TAX_NUMBER_SHAPES = ([("", 3), ("/", 3), ("/", 5)], [("", 3), ("/", 4), ("/", 4)])
 _COLUMN_GAPS = ("  ", "|", " | ")
 # The rest of the number is blanked out, on the next line, or left for the reader to add.
 _CUT_SHORT = re.compile(r"[ -]{0,3}(?:[Xx]{2}|\(?Durchwahl\)?(?![ :.-]{0,3}\d))|-…|-\.\.|-\r?\n|-?\*{3}")
@@ -30,7 +32,7 @@ def doubt_about(text: str, reading: Reading, says: Says, lead: str, strays: int)
     if says is Says.PHONE:
         is_whole = not reading.has_leftovers and (reading.is_complete or groups[-1].digits == "0")
         return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
-    if reading.has_leftovers or (not reading.has_plus and _continues_figures(groups, strays)):
+    if reading.has_leftovers or (not reading.has_plus and _continues_figures(groups, lead, strays)):
         return Doubt.AMONG_FIGURES
     if says is Says.MAYBE_OTHER and not reading.has_plus and all(" " not in group.joint for group in groups):
         return Doubt.IDENTIFIER
@@ -56,14 +58,16 @@ def is_well_formed(reading: Reading) -> bool:
         return 3 in breaks and set(breaks) <= {0, 3, 6}
     if number.has_open_length:
         return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
-    is_even = all(len(group.digits) > 1 and group.joint not in _COLUMN_GAPS for group in groups[1:])
+    # Brazil sets off the 9 with which mobile numbers begin.
+    has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
+    is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])
     return bool(breaks) and breaks[0] <= 5 and is_even
 
 
-def _continues_figures(groups: list[Group], strays: int) -> bool:
+def _continues_figures(groups: list[Group], lead: str, strays: int) -> bool:
     """One figure before a number may be a room or a postcode, unless it makes an amount such as 1 212 345 678."""
     is_thousands = all(len(group.digits) == 3 and not group.joint.strip() for group in groups)
-    return strays > 1 or (strays == 1 and is_thousands)
+    return strays > 1 or (strays == 1 and is_thousands and lead.rstrip()[-1:].isdigit())
 
 
 def _doubt_about_bare_run(text: str, reading: Reading, lead: str) -> Doubt | None:
@@ -84,14 +88,22 @@ def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
     if index is None:
         return False
     subscriber = groups[index]
-    is_file_number = subscriber.joint == "/" and _YEAR.fullmatch(subscriber.digits) and len(number.national) < 10
-    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or is_file_number):
+    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or _is_file_number(reading, subscriber)):
         return False
     if any(group.joint != " " for group in groups[1:]):
         return True
     # With nothing but spaces, "02 21 12 34 56" and "0 81 4621 0 7" may be any figures.
     is_in_pairs = index > 1 and len(groups[0].digits) == len(subscriber.digits) == 2
     return not is_in_pairs and sum(len(group.digits) == 1 for group in groups) < 2 + (index == 1)
+
+
+def _is_file_number(reading: Reading, subscriber: Group) -> bool:
+    """Say whether slashes part the groups as in "0421/2024" or in a German tax number, "030/231/25100"."""
+    if subscriber.joint != "/":
+        return False
+    if _YEAR.fullmatch(subscriber.digits):
+        return len(reading.number.national) < 10 or reading.groups[-1].digits.startswith("0")
+    return [(group.joint, len(group.digits)) for group in reading.groups] in _TAX_NUMBER_SHAPES
 
 
 def _is_amount(groups: list[Group]) -> bool:

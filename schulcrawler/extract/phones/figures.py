@@ -5,7 +5,7 @@ import re
 from schulcrawler.extract.characters import SPACE, SPACES, before
 from schulcrawler.extract.words import WORDS, any_of
 
-DASHES = "‐‑‒–—−-"  # the hyphen comes last, to end a character class
+DASHES = "‐‑‒–—―−⁃－-"  # the hyphen comes last, to end a character class
 
 _TO = rf"{SPACE}?[{DASHES}]{SPACE}?"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
@@ -33,6 +33,7 @@ _SHAPES = (
     rf"{_CLOCK}{_TO}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
     rf"{_HOUR} [0-5][05]{_TO}{_HOUR} [0-5][05](?! ?\d)",  # 07 30 - 15 30
     rf"{_OCTET}(?:\.{_OCTET}){{3}}(?!\.\d)",  # an IP address
+    r"\d{3}\.\d{3}\.\d{3}-\d\d",  # a Brazilian tax number
     r"0\.\d+(?:\.\d+)*",  # a decimal or a version
     r"97[89](?:[ -]?\d){10}",  # an ISBN
     r"\d-\d{2,7}-\d{1,6}-[\dX](?<=[\d-]{12}[\dX])",  # an ISBN of ten digits

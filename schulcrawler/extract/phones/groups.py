@@ -7,7 +7,7 @@ from typing import NamedTuple
 from schulcrawler.extract.characters import INVISIBLE, SPACES, visible
 from schulcrawler.extract.phones.figures import DASHES, has_unit, is_afterword
 
-SEPARATORS = f"{SPACES}{INVISIBLE}()\\[\\]/⁄.·∙•|{DASHES}"  # for a character class
+SEPARATORS = f"{SPACES}{INVISIBLE}()（）\\[\\]/⁄∕／.·∙•‧⋅|{DASHES}"  # for a character class
 MAX_JOINT = 7  # characters between two groups, as in "+49 - (0) 30"
 MIN_DIGITS = 6
 _MAX_DIGITS = 20  # the 15 of E.164, an exit code and a "(0)"
@@ -16,7 +16,7 @@ _COMPLETE = 8  # with this many digits a number may be over, so that what follow
 
 _GROUP = re.compile(rf"([{SEPARATORS}]{{0,{MAX_JOINT}}})(\d(?:[{INVISIBLE}]?\d){{0,{_MAX_DIGITS}}})")
 _JOINT = re.compile(r" {0,2}(?:[-/]{1,2}|[.·|])? {0,2}| ?[-/]? ?\( ?| ?\) ?[-/.]? ?|\) \(")
-_PLAIN = str.maketrans("[]⁄∙•" + SPACES + DASHES, "()/··" + " " * len(SPACES) + "-" * len(DASHES))
+_PLAIN = str.maketrans("[]（）⁄∕／∙•‧⋅" + SPACES + DASHES, "()()///····" + " " * len(SPACES) + "-" * len(DASHES))
 
 
 class Group(NamedTuple):
@@ -28,13 +28,11 @@ class Group(NamedTuple):
     end: int
 
 
-def groups_from(text: str, start: int, limit: int = _MAX_DIGITS) -> tuple[list[Group], bool]:
+def groups_from(text: str, start: int) -> tuple[list[Group], bool]:
     """Return the groups from `start` that may belong together, and whether unexplained digits follow them."""
     groups: list[Group] = []
     position, count = start, 0
-    while len(groups) < limit and (found := _GROUP.match(text, position)):
-        joint = visible(found[1]).translate(_PLAIN) if groups else ""
-        group = Group(joint, _ascii_digits(found[2]), *found.span(2))
+    while group := group_at(text, position):
         if groups and _parts(text, groups, group, count):
             break
         count += len(group.digits)
@@ -43,6 +41,12 @@ def groups_from(text: str, start: int, limit: int = _MAX_DIGITS) -> tuple[list[G
         groups.append(group)
         position = group.end
     return groups, False
+
+
+def group_at(text: str, position: int) -> Group | None:
+    """Return the group whose joint, or whose first digit, is at `position`."""
+    found = _GROUP.match(text, position)
+    return Group(visible(found[1]).translate(_PLAIN), _ascii_digits(found[2]), *found.span(2)) if found else None
 
 
 def digits_of(groups: list[Group]) -> str:
@@ -62,7 +66,7 @@ def _parts(text: str, groups: list[Group], group: Group, count: int) -> bool:
     if "(" in joint or ")" in joint or is_new_mark or (is_solid and joint.startswith("  ")):
         return True
     has_extension = last.joint == "-" and len(groups) > 2 and len(last.digits) <= 4 and count > _COMPLETE
-    is_count = len(group.digits) <= 2 < len(last.digits) and has_unit(text, group.end)
+    is_count = len(group.digits) < min(3, len(last.digits)) and has_unit(text, group.end)
     return (has_extension and "-" in joint) or is_count or is_afterword(text, group.start, is_likely=is_solid)
 
 

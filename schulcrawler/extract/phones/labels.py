@@ -12,11 +12,15 @@ from schulcrawler.extract.words import WORDS, any_of
 LABEL_REACH = 80
 _MAX_WORDS = 8
 _PHONE_STEMS = tuple(WORDS["phone_stems"])
+_NUMBER_WORDS = WORDS["number_words"] | WORDS["leading_number_words"]
+_OTHER_ENDINGS = tuple(WORDS["other_number_endings"])
+_OTHER_STEMS = WORDS["other_number_stems"] | WORDS["papers"]
 _WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷#]")
 _SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
-_INDEX = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)")  # "Telefon 2:"
+# The index of "Telefon 2:" and "ISBN-10", the dots of "N.I.F.", and the verb of "Call to order"
+_NOISE = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)|(?<=ISBN)-1[03]|\.(?<=\b[A-Z]\.)(?=[A-Z]\b)|(?<=\b[Tt]o )order")
 _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
-_LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3,12}})\.?\)(?!:)")
+_LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)")
 # "T", "F" and "M" are labels only where they cannot be a person's initial.
 _INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
@@ -60,7 +64,11 @@ def label_after(text: str, end: int, otherwise: Label) -> Label:
     """Read a label such as "(Fax)" after the number that ends at `end`."""
     suffix = _LABEL_AFTER.match(text, end)
     label = read_label(suffix[1]) if suffix else Label()
-    return label._replace(stands_before=False) if label.says is Says.PHONE else otherwise
+    if suffix and label.says is Says.PHONE and " " not in suffix[1]:
+        return label._replace(stands_before=False)
+    if otherwise.says is not Says.NOTHING or label.says in (Says.NOTHING, Says.MAYBE_OTHER):
+        return otherwise
+    return Label(Says.MAYBE_OTHER if label.says is Says.OTHER else Says.MAYBE_PHONE, stands_before=False)
 
 
 @lru_cache(maxsize=2048)
@@ -69,16 +77,21 @@ def read_label(phrase: str) -> Label:
     clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
     if initial := _INITIAL.search(clause):
         return Label(Says.MAYBE_PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
-    words = [word.lower() for word in _WORD.findall(_INDEX.sub("", clause))[-_MAX_WORDS:]]
+    words = [word.lower() for word in _WORD.findall(_NOISE.sub("", clause))[-_MAX_WORDS:]]
     is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
-    verdict, distance, names_number = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0, False
+    verdict, distance = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0
+    words = [word for word in words if word not in WORDS["fillers"]]
+    names_number = len(words) > 1 and words[-2] in WORDS["leading_number_words"]
+    is_topic = not WORDS["topic_words"].isdisjoint(words)
     for word in reversed(words):
         if word.isdigit():
             break
-        if word in WORDS["number_words"] or word in WORDS["fillers"]:
-            names_number = names_number or word in WORDS["number_words"]
+        if word in _NUMBER_WORDS:
+            names_number = True
             continue
-        says = Says.OTHER if names_number and word in WORDS["other_number_stems"] else _meaning(word)
+        says = _meaning_of_number(word) if names_number else _meaning(word)
+        if says is Says.OTHER and is_topic and not names_number and not _COMPOUND.fullmatch(word):
+            says = Says.MAYBE_OTHER
         if says is Says.PHONE:
             is_fax = _is_fax(word) and distance <= 2 and not _BOTH.search(clause)
             return Label(Says.PHONE if distance == 0 else Says.MAYBE_PHONE, is_fax)
@@ -96,15 +109,22 @@ def read_label(phrase: str) -> Label:
 def _meaning(word: str) -> Says:
     if word in WORDS["phone_labels"] or _is_fax(word) or word.endswith(_PHONE_STEMS):
         return Says.PHONE
-    if word in WORDS["other_number_labels"]:
+    if word in WORDS["other_number_labels"] or word.endswith(_OTHER_ENDINGS):
         return Says.OTHER
     if compound := _COMPOUND.fullmatch(word):
-        if compound[1] in WORDS["phone_number_stems"] or _meaning(compound[1]) is Says.PHONE:
-            return Says.PHONE
-        return Says.OTHER if compound[1] in WORDS["other_number_stems"] else Says.MAYBE_OTHER
+        says = Says.PHONE if compound[1] in WORDS["phone_number_stems"] else _meaning_of_number(compound[1])
+        return says if says in (Says.PHONE, Says.OTHER) else Says.MAYBE_OTHER
     if word in WORDS["phone_hints"] or any(stem in word for stem in _PHONE_STEMS):
         return Says.MAYBE_PHONE
     return Says.MAYBE_OTHER if word in WORDS["papers"] else Says.NOTHING
+
+
+def _meaning_of_number(word: str) -> Says:
+    """Read a word that goes with one for "number". In a compound such as "sozialversicherungs", the end counts."""
+    if word in WORDS["phone_number_stems"]:
+        return Says.PHONE if _meaning(word) is Says.PHONE else Says.MAYBE_PHONE
+    stems = (word, word.removesuffix("s"), *(word[index:] for index in range(1, len(word) - 4)))
+    return _meaning(word) if _OTHER_STEMS.isdisjoint(stems) else Says.OTHER
 
 
 def _is_fax(word: str) -> bool:

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from schulcrawler.extract.phones.confidence import is_well_formed
-from schulcrawler.extract.phones.figures import is_postcode
-from schulcrawler.extract.phones.groups import MIN_DIGITS, Group, groups_from
+from schulcrawler.extract.phones.figures import is_afterword, is_postcode
+from schulcrawler.extract.phones.groups import MIN_DIGITS, Group, group_at, groups_from
 from schulcrawler.extract.phones.plans import Plan, valid_number
 from schulcrawler.extract.phones.records import Reading
 
@@ -24,19 +24,24 @@ def read_number(text: str, start: int, plan: Plan, *, has_plus: bool, is_labelle
         following = groups[len(reading.groups)]
         if reading.is_complete and (_is_other_ending(reading, following) or _is_postcode(text, reading, following)):
             return reading
-        if following.joint == " " and _has_full_block(reading):
-            may_be_extension = len(following.digits) <= 3 and not _WORD_FOLLOWS.match(text, following.end)
+        if following.joint == " " and (_has_full_block(reading) or _is_overlong(reading, following)):
+            is_followed = _WORD_FOLLOWS.match(text, following.end) or is_afterword(
+                text, following.start, is_likely=True
+            )
+            may_be_extension = len(following.digits) <= 3 and not is_followed
             return reading._replace(has_leftovers=may_be_extension and not _another_follows(text, reading, plan))
     longest = readings[-1]
     rest = groups[len(longest.groups) :]
     if not rest and not has_more and len(longest.number.national) <= _LONGEST_USUAL:
         return longest
-    for reading in readings:
-        if reading.is_complete and _another_follows(text, reading, plan):
+    # Where lengths are set, as in Italy, a short number that is also the start of a longer one is the rarer.
+    for reading in readings if longest.number.has_open_length else reversed(readings):
+        is_before_town = reading is longest and bool(rest) and is_postcode(text, rest[0].start)
+        if is_before_town or (reading.is_complete and _another_follows(text, reading, plan)):
             return reading
     if not rest:
         return longest._replace(has_leftovers=has_more)
-    if "/" in rest[0].joint or is_postcode(text, rest[0].start):
+    if "/" in rest[0].joint or _opens_phrase(text, longest, rest):
         return longest
     # Digits that go on without a space make a longer code.
     return longest._replace(has_leftovers=True) if " " in rest[0].joint else None
@@ -63,19 +68,32 @@ def _dialled(digits: str, plan: Plan, has_plus: bool, is_labelled: bool) -> str 
 
 
 def _another_follows(text: str, reading: Reading, plan: Plan) -> bool:
-    last_and_next, _ = groups_from(text, reading.groups[-1].start, limit=2)
-    if len(last_and_next) < 2 or last_and_next[1].joint == ".":
+    following = group_at(text, reading.end)
+    if following is None or following.joint == ".":
         return False
-    others = _readings(groups_from(text, last_and_next[1].start)[0], plan, has_plus=False, is_labelled=False)
+    others = _readings(groups_from(text, following.start)[0], plan, has_plus=False, is_labelled=False)
     return any(is_well_formed(other) or (len(other.groups) == 1 and other.is_complete) for other in others)
 
 
 def _has_full_block(reading: Reading) -> bool:
-    """Say whether the number ends in one group as long as a subscriber's number gets, which leaves no room for more."""
+    """Say whether the number ends in an extension, or in one group as long as a subscriber's number gets."""
     length = len(reading.groups[-1].digits)
+    if reading.has_extension and length >= 3 and len(reading.number.national) - length > MIN_DIGITS:
+        return True
     if len(reading.groups) == 1 or (reading.is_international and len(reading.groups) == 2):
         return len(reading.number.national) >= 10
     return length >= (7 if reading.number.phone_type == "mobile" else 8)
+
+
+def _is_overlong(reading: Reading, following: Group) -> bool:
+    length = len(reading.number.national)
+    return length >= 9 and length + len(following.digits) > _LONGEST_USUAL + 1
+
+
+def _opens_phrase(text: str, reading: Reading, rest: list[Group]) -> bool:
+    """Tell "202-555-0143 100 Main St" from the amount "212 345 678 901 euros"."""
+    is_marked = reading.groups[0].digits.startswith("0") or any(group.joint.strip() for group in reading.groups)
+    return is_marked and len(rest) == 1 and rest[0].joint == " " and _WORD_FOLLOWS.match(text, rest[0].end) is not None
 
 
 def _is_other_ending(reading: Reading, following: Group) -> bool:

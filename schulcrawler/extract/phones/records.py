@@ -6,6 +6,7 @@ from schulcrawler.extract.phones.groups import Group
 from schulcrawler.extract.phones.plans import Number
 
 _SHORTEST_USUAL = 7
+MAX_EXTENSION = 5
 
 
 class Reading(NamedTuple):
@@ -20,6 +21,13 @@ class Reading(NamedTuple):
     @property
     def end(self) -> int:
         return self.groups[-1].end
+
+    @property
+    def has_extension(self) -> bool:
+        """Whether the last group is set off as an extension, as in "030 23125-100" and "030 23125 0"."""
+        last = self.groups[-1]
+        is_set_off = "-" in last.joint or last.digits == "0"
+        return is_set_off and len(self.groups) > 2 and len(last.digits) <= MAX_EXTENSION
 
     @property
     def is_complete(self) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import chain
 
-from schulcrawler.extract.characters import INVISIBLE, SPACE, SPACES, before, visible
+from schulcrawler.extract.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
 from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.phones.confidence import doubt_about
 from schulcrawler.extract.phones.extensions import further_numbers
@@ -23,7 +23,7 @@ _MAX_DIGITS = 15  # E.164
 _MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
 
 _FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
-_PREFIX = re.compile(rf"(?:[(\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
+_PREFIX = re.compile(rf"(?:[(（\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
 _GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d:|\w[*_]|[A-Z\d][.{DASHES}])\Z")
 # This may be a path or a decimal, but also a list without spaces. A prefix and a space in the number show the list.
 _JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
@@ -37,6 +37,7 @@ _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
     """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
+    text = without_colours(text)
     search = _Search(text, plan_for(region), heading)
     for start, end in digit_runs(text):
         search.walk(start, end)
@@ -115,7 +116,7 @@ class _Search:
     def _is_inside_something(self, start: int) -> bool:
         text = self._text
         lead = before(text, start, min(200, start - self._floor))
-        if text[start] not in "([":
+        if text[start] not in "(（[":
             is_joined = _JOINED_BEFORE.search(lead[-2:]) and not _SPACED_NUMBER.match(text, start)
             if is_joined or _GLUED_BEFORE.search(lead[-2:]):
                 return True
@@ -143,7 +144,7 @@ class _Search:
 
 def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, phone_type: PhoneType | None) -> Match:
     raw = text[start:end]
-    if raw[0] in "([" and raw.count(")") + raw.count("]") < raw.count("(") + raw.count("["):
+    if raw[0] in "(（[" and sum(map(raw.count, ")）]")) < sum(map(raw.count, "(（[")):
         raw = raw[1:].lstrip(SPACES)  # the bracket goes around the number
     disguise: Disguise | None = "invisible" if visible(raw) != raw else None
     return Match("phone", value, raw, end - len(raw), end, *rating(doubt), disguise=disguise, phone_type=phone_type)
