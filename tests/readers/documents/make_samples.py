@@ -27,6 +27,7 @@ def pdf_with(**options: str | bool) -> str:
 CONVERSIONS = [
     *(("letter.fodt", suffix, SAMPLES / f"letter.{suffix}") for suffix in ("docx", "odt", "doc", "rtf")),
     *(("sheet.fods", suffix, SAMPLES / f"sheet.{suffix}") for suffix in ("xlsx", "ods", "xls")),
+    *(("extras.fods", suffix, SAMPLES / f"extras.{suffix}") for suffix in ("xlsx", "ods", "xls")),
     *(("slides.fodp", suffix, SAMPLES / f"slides.{suffix}") for suffix in ("pptx", "odp")),
     ("slides.fodp", "ppt", SAMPLES / "slides.ppt.gz"),  # Its preview picture is half a megabyte of white.
     ("letter.fodt", pdf_with(ExportNotes=True), SAMPLES / "letter.pdf"),

@@ -142,3 +142,15 @@ def test_rtf_escapes():
     body = rb"{\rtf1\ansi\ansicpg1250{\fonttbl{\f0 x@example.com;}}"
     body += rb"j\'f6rg@example.org \u252?bel@example.org\par \'b3ucja@example.org}"
     assert set(contacts(read(body))) == {"jörg@example.org", "übel@example.org", "łucja@example.org"}
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_what_a_workbook_holds_outside_its_cells(suffix):
+    found = contacts(read(sample(f"extras.{suffix}")))
+    assert {value.removesuffix("@example.org"): place for value, (place, _) in found.items()} == {
+        "fusszeile": "text",
+        "textfeld": "text",
+        "formel": "link",
+        "wahl1": "hidden",
+        "wahl2": "hidden",
+    }

@@ -10,6 +10,7 @@ from schulcrawler.scan import scan_emails, scan_urls
 from tests.readers.documents.files import DEMO, contacts, pdf, read, sample, shown
 
 PICTURE = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
+SMALL_PICTURE = PICTURE.replace("595 0 0 842", "400 0 0 500")
 XMP = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:s="http://www.aiim.org/pdfa/ns/schema#">
 <dc:creator><rdf:Seq><rdf:li>xmp@example.org</rdf:li></rdf:Seq></dc:creator>
@@ -69,6 +70,10 @@ def test_attachments_are_read():
         ([PICTURE + shown("Gescannt mit einer App")], Obstacle.PARTLY_NO_TEXT),
         ([PICTURE + shown("Ein Scan mit Texterkennung. " * 6)], None),
         ([shown("Anschreiben"), ""], None),
+        ([PICTURE + shown("Erkannt").replace("BT", "BT 3 Tr")], None),
+        ([SMALL_PICTURE, *[shown("Kapitel")] * 3], None),
+        ([PICTURE, *[shown("Kapitel")] * 3], Obstacle.PARTLY_NO_TEXT),
+        ([*[shown("Kapitel")] * 3, SMALL_PICTURE], Obstacle.PARTLY_NO_TEXT),
     ],
 )
 def test_scans_are_reported_and_blank_pages_are_not(pages, obstacle):
@@ -91,6 +96,12 @@ def test_a_scan_keeps_its_metadata():
         "an t.probe@schule.berlin.|de schreiben",
         "an t.|probe@example.org schreiben",
         "an anna-|lena@example.org schreiben",
+        "an tilda.|probe@example.org schreiben",
+        "E-Mail: Tilda.|Probe@example.org",
+        "Frau Probe (carmen.|probe@example.org)",
+        "Sie erreichen tilda.|probe@example.org jederzeit",
+        "an maximiliane.muster|mann@example.org schreiben",
+        "Sie erreichen sekre|tariat@example.org jederzeit",
         "E-Mail:info@gymnasium-|am-see.example.org",
         "Probe\tt.probe@example.co|m",
         "Probe\tmaximiliane.musterma|nn@gymnasium-muster|stadt.example.org",
@@ -119,6 +130,12 @@ def test_a_number_broken_at_a_space_is_joined(marked):
         "Schreiben Sie an info@example.org.\nDe Vries antwortet.",
         "Schreiben Sie uns.\ninfo@example.org",
         "kontaktieren.\ninfo@example.org",
+        "Sie können uns kontaktieren.\nprobe@example.org ist die Adresse",
+        "Das Büro ist besetzt.\nprobe@example.org",
+        "Wenden Sie sich an uns.\nprobe@example.org",
+        "Wenden Sie sich an Tilda.\nprobe@example.org",
+        "Fragen, bitte an\nprobe@example.org",
+        "Web: example.org\nprobe@example.org",
         "07.09.2026\nan@example.org",
         "Sekretariat\ninfo@example.org",
         "an info@example.org\nund an uns",
@@ -144,4 +161,18 @@ def test_without_a_link_both_readings_are_given():
     assert {hit.value: hit.doubt is None for hit in hits} == {
         "anna-lena@example.org": True,
         "annalena@example.org": False,
+    }
+
+
+def test_a_doubtful_join_keeps_the_other_reading():
+    assert mend_wraps("an tilda.\nprobe@example.org", []) == ("an tilda.probe@example.org", ["probe@example.org"])
+
+
+def test_bookmarks_and_custom_properties():
+    objects = b"""8 0 obj <</Kontakt (eigen@example.org)>> endobj
+    9 0 obj <</First 10 0 R>> endobj 10 0 obj <</Title (marke@example.org)>> endobj\n"""
+    body = pdf(shown("Text"), extra=objects).replace(b"/Root", b"/Info 8 0 R /Root")
+    assert contacts(read(body.replace(b"/Catalog", b"/Catalog /Outlines 9 0 R"))) == {
+        "eigen@example.org": ("metadata", "Kontakt"),
+        "marke@example.org": ("metadata", "bookmarks"),
     }

@@ -8,7 +8,10 @@ from xlrd.sheet import Cell, Sheet
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.legacy.xls_records import read_records
 from schulcrawler.readers.documents.table import Table, number_text
+
+_EXCEL_97 = 80
 
 
 def read_xls(stream: bytes, collector: Collector) -> None:
@@ -19,6 +22,8 @@ def read_xls(stream: bytes, collector: Collector) -> None:
     formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
     for sheet in book.sheets():
         _read_sheet(sheet, formats, collector)
+    if book.biff_version >= _EXCEL_97:
+        read_records(stream, collector)
 
 
 def _read_sheet(sheet: Sheet, formats: list[str], collector: Collector) -> None:

@@ -68,6 +68,10 @@ def _read_spreadsheet(body: Element, reader: TextReader, collector: Collector) -
             _SheetReader(element, reader, collector).read()
         elif local_name(element) == "tracked-changes":
             reader.read(element, "hidden", "tracked change")
+        elif local_name(element) == "content-validations":
+            conditions = (attributes(validation).get("condition", "") for validation in element)
+            choices = (choice for condition in conditions for choice in condition.split('"')[1::2])
+            collector.add_text("\n".join(choices), "hidden", "choice list")
 
 
 class _SheetReader:

@@ -42,7 +42,7 @@ class Workbook:
         hidden_columns: set[int] = set()
         row = -1
         self._collector.add_text(sheet.name, "hidden" if sheet.is_hidden else "text", "sheet name")
-        for element in stream(self._package.read(sheet.part), "col", "row", "hyperlink", *_MARGINS):
+        for element in stream(self._package.read(sheet.part), "col", "row", "hyperlink", "formula1", *_MARGINS):
             tag, is_hidden = local_name(element), element.get("hidden") in _ON
             if tag == "row":
                 row = int(element.get("r") or row + 2) - 1
@@ -54,6 +54,8 @@ class Workbook:
                 hidden_columns.update(range(max(first - 1, 0), min(last, _MAX_COLUMNS)))
             elif tag == "hyperlink" and (link := links.get(relationship_id(element))):
                 self._collector.add_target(link.target, f"{sheet.name}!{element.get('ref')}")
+            elif tag == "formula1" and element.text and element.text.startswith('"'):
+                self._collector.add_text(element.text.strip('"').replace(",", "\n"), "hidden", "choice list")
             elif tag in _MARGINS:
                 self._collector.add_text(margin_text(element.text or ""), "text", f"{sheet.name}, {tag[-6:].lower()}")
 

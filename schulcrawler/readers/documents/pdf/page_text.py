@@ -34,7 +34,7 @@ def text_of_page(page: pdfium.PdfPage) -> str:
     return _HYPHEN_MARK.sub("-\n", "\n".join(lines))
 
 
-def is_picture_of_text(page: pdfium.PdfPage, text: str) -> bool:
+def is_picture_of_text(page: pdfium.PdfPage, text: str, *, is_cover: bool) -> bool:
     """Whether the page shows something that its text lacks: a scan, outlined letters, or a font with no Unicode."""
     length = len("".join(text.split()))
     if len(_UNMAPPED.findall(text)) > max(length / 2, _OUTLINED_LETTERS):
@@ -48,9 +48,16 @@ def is_picture_of_text(page: pdfium.PdfPage, text: str) -> bool:
             pictured_area += _area_on_page(drawn)
         elif drawn.type == raw.FPDF_PAGEOBJ_PATH:
             outlines += raw.FPDFPath_CountSegments(drawn) // _SEGMENTS_A_LETTER
-    if length:
+        elif drawn.type == raw.FPDF_PAGEOBJ_TEXT and length and _is_invisible(drawn):
+            return False  # what text recognition lays over a scan
+    # A scan fills its sheet, while a cover's picture often does not.
+    if length or is_cover:
         return bool(pictured_area > width * height * _SCAN_SHARE)
     return pictured_area > width * height * _PICTURE_SHARE or outlines > _OUTLINED_LETTERS
+
+
+def _is_invisible(text: pdfium.PdfObject) -> bool:
+    return bool(raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _area_on_page(drawn: pdfium.PdfObject | None) -> float:

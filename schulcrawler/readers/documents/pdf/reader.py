@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from schulcrawler.model import Doubt, Obstacle, Segment
+from schulcrawler.model import Doubt, Kind, Obstacle, Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.collector import Collector, UnreadableError
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
@@ -17,8 +17,13 @@ from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from schulcrawler.readers.documents.xmp import read_xmp
 
 _INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
+_INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")
+_TEXT_ENTRY = re.compile(rb"/(?!CreationDate|ModDate|PTEX)([\w.-]{1,60})\s*[(<]")
+_LONGEST_INFO = 64 * 1024
+_BOOKMARK_KINDS: frozenset[Kind] = frozenset(("email", "phone"))  # They repeat the headings, without their context.
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _TRAILER_BYTES = 4096
+_SHORTEST_BOOKLET = 4  # pages
 _METADATA_STREAM = re.compile(rb"/Type\s*/Metadata\b.{0,300}?stream\r?\n", re.DOTALL)
 _MAX_PACKET_BYTES = 16 * 1024 * 1024
 
@@ -35,13 +40,25 @@ def read_pdf(body: bytes, collector: Collector) -> None:
             collector.report(Obstacle.UNSUPPORTED)  # Its one page only asks for another viewer.
         document.init_forms()
         _read_pages(document, collector)
-        for key in _INFO_KEYS:
+        for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):
             collector.add_metadata(key, document.get_metadata_value(key))
+        with collector.part():
+            titles = (bookmark.get_title() for bookmark in document.get_toc())
+            collector.add(Segment("\n".join(titles), "metadata", "bookmarks", kinds=_BOOKMARK_KINDS))
         for index in range(document.count_attachments()):
             with collector.part():
                 attachment = document.get_attachment(index)
                 collector.attach(attachment.get_name(), bytes(attachment.get_data()))
     _read_xmp_streams(body, collector)
+
+
+def _custom_info_keys(body: bytes) -> list[str]:
+    """PDFium gives a property's value, but does not list the names."""
+    references = _INFO_REFERENCE.findall(body)
+    starts = re.finditer(rb"%b(?<!\d%b)\s+\d+\s+obj" % (references[-1], references[-1]), body) if references else ()
+    start = max((found.end() for found in starts), default=len(body))
+    info = body[start : start + _LONGEST_INFO].partition(b"endobj")[0]
+    return [key.decode() for key in _TEXT_ENTRY.findall(info)]
 
 
 def _read_xmp_streams(body: bytes, collector: Collector) -> None:
@@ -70,7 +87,8 @@ def _read_pages(document: pdfium.PdfDocument, collector: Collector) -> None:
             for target in targets:
                 collector.add_target(target, location)
             _read_annotations(document, page, location, collector)
-            has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text)
+            is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
+            has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text, is_cover=is_cover)
     if has_pictures_of_text:
         collector.report(Obstacle.PARTLY_NO_TEXT if collector.has_body_text() else Obstacle.NO_TEXT)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.extract.finders import find_emails
+from schulcrawler.readers.mailboxes import is_role, stands_alone
 
 _LOOK_BACK = 300
 _TAIL = re.compile(r"(?<![^\s(<\[„“\"])[^\s(<\[„“\"]+$")
@@ -22,6 +23,12 @@ _LOCAL_PART = re.compile(r"\w[\w.+'-]*")
 _DOTTED_NAME = re.compile(r"[^\W\d]\.[^\W\d]{2}")
 _NARROWEST_CELL = 16  # characters, in a column for addresses
 _INITIAL = re.compile(r"[a-z]\.")
+_LEAD_IN = re.compile(r"(?:\b(?:an|unter|to|at|mail|adresse|address)|[:,(<\[])\s*$", re.IGNORECASE)
+_SMALL_WORD = re.compile(
+    r"uns(?:ere?[mnrs]?)?|mich|sie|ih[mnr]e?|d(?:ie|as|e[mnr])|eine?[mnr]?|folgende[mnrs]?|an|unter|bei|per|via|oder|und"
+    r"|bzw|bitte|danke|gerne?|direkt|auch|[a-z]{1,3}(?:\.[a-z])+|us|me|the|our|or|and|to|at|please|(?:e-?)?mail",
+    re.IGNORECASE,
+)
 _PHONE_START = re.compile(r"(?<![\w.,/-])(?:\+\d|\(?0\d)[\d ()/–-]*$")
 _PHONE_REST = re.compile(r"(?!\d{5} [A-ZÄÖÜ])(?:[/–-] ?)?[1-9]\d*+(?:[ -]\d++)*+(?![.,:]\d|\. |\w)")
 _SHORTEST_WHOLE_NUMBER, _LONGEST_NUMBER = 9, 14  # digits, without a country code
@@ -29,7 +36,7 @@ _SHORTEST_WHOLE_NUMBER, _LONGEST_NUMBER = 9, 14  # digits, without a country cod
 
 class Mended(NamedTuple):
     text: str
-    other_readings: list[str]  # addresses without a hyphen that may be the typesetter's
+    other_readings: list[str]  # addresses without a hyphen that may be the typesetter's, or without a doubtful join
 
 
 class _Break(NamedTuple):
@@ -38,6 +45,7 @@ class _Break(NamedTuple):
     tail_is_alone: bool  # in its line or cell
     head_is_alone: bool
     follows_cell: bool
+    is_announced: bool  # by what stands before the tail, as an address is
 
 
 def mend_wraps(text: str, link_targets: list[str]) -> Mended:
@@ -75,7 +83,12 @@ class _Mender:
         wrap = _break_between(before, after) if "@" in after else None
         if not wrap or "@" not in wrap.head or not _LOCAL_PART.fullmatch(wrap.tail):
             return None
-        return self._join_address(before, after, wrap, wrap.head, _local_part_goes_on)
+        if whole := self._join_address(before, after, wrap, wrap.head, _local_part_goes_on):
+            return whole
+        whole = self._join_address(before, after, wrap, wrap.head, _local_part_may_go_on)
+        if whole and not is_role(wrap.tail + wrap.head.partition("@")[0]):
+            self.other_readings.append(wrap.head)
+        return whole
 
     def join_url(self, before: str, after: str) -> str | None:
         wrap = _break_between(before, after) if _URL_START.search(before) else None
@@ -134,6 +147,26 @@ def _local_part_goes_on(wrap: _Break) -> bool:
     return fills_cell and wrap.tail.islower() and wrap.follows_cell  # not the last word of a paragraph
 
 
+def _local_part_may_go_on(wrap: _Break) -> bool:
+    """In running text, where the last word of a line may also be just that."""
+    rest = wrap.head.partition("@")[0]
+    if is_role(wrap.tail + rest):
+        return True
+    word = wrap.tail.rstrip(".")
+    if stands_alone(rest) or not word[0].isalpha() or _SMALL_WORD.fullmatch(word) or _is_address(f"x@{word}"):
+        return False
+    if not wrap.tail.endswith("."):
+        return wrap.is_announced and word.islower() and rest.islower()
+    if _DOTTED_NAME.search(rest):
+        return False
+    # Sentences end in nouns and verbs. Half an address is a first name, written like its second half.
+    if word.islower():
+        return rest.islower() and (
+            wrap.is_announced or ((wrap.follows_cell or not wrap.head_is_alone) and word[-2:] != "en")
+        )
+    return wrap.is_announced and rest[0].isupper()
+
+
 def _url_goes_on(wrap: _Break) -> bool:
     if "@" in wrap.head:
         return False
@@ -166,6 +199,7 @@ def _break_between(before: str, after: str) -> _Break | None:
         tail_is_alone=before.rpartition("\t")[2] == tail[0],
         head_is_alone=after.partition("\t")[0] == head[0],
         follows_cell="\t" in before,
+        is_announced=bool(_LABEL.match(tail[0]) or _LEAD_IN.search(before[: -len(tail[0])][-_LOOK_BACK:])),
     )
 
 
