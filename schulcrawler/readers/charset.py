@@ -16,6 +16,9 @@ _WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) fo
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # UTF-8 for Western letters and punctuation. As windows-1252 ("Ã¼", "â€“") nobody writes these on purpose.
 _WESTERN_UTF8 = re.compile(rb"([\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2})")
+_BYTE_IN_WORD = re.compile(rb"[\x80-\xff](?<=[a-zA-Z].)(?=[a-z])")
+_GERMAN_LETTERS = "äöüßé"
+_SAMPLE_BYTES = 256 * 1024
 _TOLERATED_SHARE_OF_ERRORS = 0.1
 
 
@@ -69,12 +72,26 @@ def _decode_legacy(body: bytes, declared: str | None) -> str:
         text = body.decode(codec, "replace")
         if text.count("\ufffd") <= _count_non_ascii(text) * _TOLERATED_SHARE_OF_ERRORS:
             return text
+    if codec := _western_codec(body):
+        return body.decode(codec)
     # Old sites often put content in UTF-8 into a template in windows-1252.
     parts = _WESTERN_UTF8.split(body)
     return "".join(
         part.decode() if index % 2 else codecs.charmap_decode(part, "strict", _WINDOWS_1252)[0]
         for index, part in enumerate(parts)
     )
+
+
+def _western_codec(body: bytes) -> str | None:
+    """Excel's CSV for DOS and for the Macintosh. Inside words, their umlauts are bytes that windows-1252 avoids."""
+    inside_words = b"".join(_BYTE_IN_WORD.findall(body[:_SAMPLE_BYTES]))
+    letters = {
+        codec: sum(letter in _GERMAN_LETTERS for letter in inside_words.decode(codec, "ignore"))
+        for codec in ("cp850", "mac_roman")
+    }
+    best = max(letters, key=letters.__getitem__)
+    # "ü" is the evidence: the other bytes also stand for quotation marks and Czech letters.
+    return best if "ü".encode(best) in inside_words and letters[best] * 2 > len(inside_words) else None
 
 
 def _legacy_codec(label: str | None) -> str | None:

@@ -77,3 +77,9 @@ def test_declared_charset(content_type, charset):
 def test_any_bytes_give_text_that_can_be_stored(body, label):
     text = decode(body, label)
     assert text.encode().decode() == text
+
+
+@pytest.mark.parametrize("codec", ["cp850", "mac_roman", "cp1252"])
+def test_the_code_pages_in_which_excel_saves_csv(codec):
+    text = "Köhler;schülerrat@example.org;Straße"
+    assert decode(text.encode(codec)) == text

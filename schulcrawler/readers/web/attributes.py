@@ -18,6 +18,7 @@ from schulcrawler.readers.web.shapes import DOCUMENT_PATH, names_phone
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.targets import PLAIN_TARGET, read_target
+from schulcrawler.readers.web.urls import is_vocabulary
 
 Attributes = Mapping[str, str | None]
 
@@ -44,6 +45,8 @@ _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)")
 _REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
 _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
 _SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
+_PLAIN_LINK_TEXT = re.compile(r"(?![+0]|www\.)[\w.,-]++(?: [\w.,-]++)*+(?:\(\))?")  # no contact, and tidy
+_PLAIN_FRAGMENT = re.compile(r"#[\w.-]*")
 _LONGEST_LINK_TEXT = 80
 
 
@@ -56,7 +59,9 @@ def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: At
                 found.add_addresses(name, Origin("attribute"))
             continue
         if name == "href" and tag == "a":
-            _read_reference(found, value, "page", name, read_link_text(node, value))
+            text = read_link_text(node, value)
+            if not _PLAIN_FRAGMENT.fullmatch(value):
+                _read_reference(found, value, "page", name, text)
         elif name in _PROSE:
             _read_prose(found, value, _PROSE[name])
         elif name in REFERENCE_ATTRIBUTES and (role := role_of(tag, name, attributes)):
@@ -84,7 +89,10 @@ def _read_prose(found: Collector, text: str, origin: Origin) -> None:
 
 def read_link_text(link: LexborNode, target: str) -> str:
     """The start of a link's text. If the text is a whole contact, it is marked off from its neighbours."""
-    text = link.text().replace(marks.EDGE, " ").replace(marks.AT_PICTURE, "@").strip()
+    text = link.text()
+    if len(text) <= _LONGEST_LINK_TEXT and _PLAIN_LINK_TEXT.fullmatch(text):
+        return text
+    text = text.replace(marks.EDGE, " ").replace(marks.AT_PICTURE, "@").strip()
     if split.is_whole_contact(text, target):
         link.insert_before(marks.EDGE)
         link.insert_after(marks.EDGE)
@@ -93,8 +101,8 @@ def read_link_text(link: LexborNode, target: str) -> str:
 
 def _read_reference(found: Collector, target: str, role: LinkRole, name: str, text: str = "") -> None:
     origin = _HREF if name == "href" else Origin("link", name)
-    if role == "page" and PLAIN_TARGET.fullmatch(target):
-        if url := found.resolver.resolve(target):
+    if PLAIN_TARGET.fullmatch(target):
+        if (url := found.resolver.resolve(target)) and (role == "page" or not is_vocabulary(url)):
             found.add_link(url, role, origin, text)
     elif ":" in target and target.lstrip()[:11].lower() == "javascript:":
         read_script(found, unquote(target.lstrip()[11:]), origin)

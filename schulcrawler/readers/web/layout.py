@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from schulcrawler.model import Place
+from schulcrawler.model import Doubt, Place
 from schulcrawler.readers.web import marks
-from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.collector import EMAILS, Collector, Origin
 from schulcrawler.readers.web.columns import read_phone_columns
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
 
@@ -76,7 +76,7 @@ def _part_hidden(marked: str) -> tuple[str, str]:
 
 
 def _lay_out(found: Collector, marked: str, place: Place) -> str:
-    text, spellings = split.join_pieces(marked)
+    text, spellings, other_readings = split.join_pieces(marked)
     # Bytes split at ASCII white space only, as a browser does. A no-break space stays.
     text = b" ".join(text.encode().split()).decode()
     if marks.EDGE in text:
@@ -88,12 +88,15 @@ def _lay_out(found: Collector, marked: str, place: Place) -> str:
     for plain, disguise, raw in spellings + turned:
         found.add_spelling(plain, disguise, raw, (place,))
     found.add_text(text, Origin(place))
+    for reading in other_readings:
+        found.add_text(reading, Origin(place), EMAILS, doubt=Doubt.UNCLEAR_BOUNDS)
     read_phone_columns(found, rows, Origin(place))
     return text
 
 
 def _lay_out_row(row: str) -> str:
-    return "\t".join(map(_lay_out_cell, row.split(marks.CELL))).rstrip("\t")
+    cells = row.split(marks.CELL)
+    return "\t".join(map(_lay_out_cell if marks.BLOCK in row else str.strip, cells)).rstrip("\t")
 
 
 def _lay_out_cell(cell: str) -> str:

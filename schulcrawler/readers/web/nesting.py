@@ -7,6 +7,7 @@ from schulcrawler.readers.web.layout import BLOCK_TAGS
 
 _HARMLESS_TAG_COUNT = 8000
 _HARMLESS_UNCLOSED_COUNT = 500
+_STRETCH = 32768  # characters
 _DEEPEST = 512  # where Chromium stops nesting too
 # While one of these is open, the parser opens a copy of it in every later block.
 _MOST_OPEN = dict.fromkeys(("b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"), 20)
@@ -17,6 +18,7 @@ _TAG = re.compile(
     r"|script|style|title|textarea|iframe|table|thead|tbody)[\s/>])([a-z][^\s/<>@]*+)(?!@)",
     re.IGNORECASE,
 )
+_TAG_START = re.compile(r"<([^ \t\r\n<>]{1,40})")
 
 
 def flatten(markup: str) -> str:
@@ -48,15 +50,13 @@ def flatten(markup: str) -> str:
 
 def _is_too_deep(markup: str) -> bool:
     """Sloppy pages leave hundreds of tags open and still parse quickly, so this allows more than `flatten` keeps."""
-    open_tags: dict[str, int] = {}
-    depth = 0
-    for is_end, name in _TAG.findall(markup):
-        if not is_end:
-            open_tags[name] = open_tags.get(name, 0) + 1
-            depth += 1
-            if depth > _DEEPEST * 4 or open_tags[name] > _MOST_OPEN.get(name, _DEEPEST) * 4:
-                return True
-        elif open_tags.get(name):
-            open_tags[name] -= 1
-            depth -= 1
+    open_tags: Counter[str] = Counter()
+    for start in range(0, len(markup), _STRETCH):
+        # Too few tags fit into one stretch to matter, so their order in it does not.
+        for written, count in Counter(_TAG_START.findall(markup, start, start + _STRETCH)).items():
+            if tag := _TAG.match(f"<{written}>"):
+                open_tags[tag[2].lower()] += -count if tag[1] else count
+        open_tags = +open_tags
+        if open_tags.total() > _DEEPEST * 4 or any(open_tags[name] > most * 4 for name, most in _MOST_OPEN.items()):
+            return True
     return False

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from schulcrawler.model import Content
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
+from schulcrawler.readers.web.boxes import mark_boxes
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
@@ -22,6 +23,9 @@ from schulcrawler.readers.web.urls import Resolver
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
+_INLINE_TAGS = frozenset(("span", "code", "em", "strong", "b", "i", "img"))  # the commonest that need nothing
+_CONTACT_AS_TAG = re.compile(r"https?:$|www\.|[^@(\[]*[@(\[]")
+_BRACKETED = re.compile(r"<([^\s<>]{1,2000})")
 _MARKUP_SCRIPT_TYPE = re.compile(r"html|template|tmpl|handlebars|mustache", re.IGNORECASE)
 _DEEPEST_INNER_MARKUP = 4
 _ANY_TAG = re.compile(r"<(?=[a-zA-Z/!])|>")
@@ -101,21 +105,25 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
     undo_elements(found, tree, markup, stylesheet, hiding)
-    unshown = _comments_beside(root) + _read_elements(found, root, hiding)
+    if "@" in markup:
+        mark_boxes(tree)
+    unshown = _comments_beside(root) + _read_elements(found, root, markup, hiding)
     for node in unshown:
         _read_unshown(found, node)
         node.decompose(recursive=False)
     return read_text(found, root)
 
 
-def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[LexborNode]:
+def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hiding) -> list[LexborNode]:
     """Read each element's attributes and mark its bounds. Return the nodes whose content is not shown as text.
 
     This loop is most of the time that a page takes, so an ordinary element costs no call of a function of ours.
     """
     marked: list[tuple[LexborNode, tuple[str, str]]] = []
     unshown = []
-    plain_classes: set[str | None] = set() if hiding.has_rules else {None}
+    bracketed = set()
+    plain_classes: set[str | None] = {None}
+    by_rule = hiding.by_rule
     is_inert = INERT.issuperset
     for node in root.traverse():
         tag = node.tag or _COMMENT
@@ -124,27 +132,40 @@ def _read_elements(found: Collector, root: LexborNode, hiding: Hiding) -> list[L
         if not is_ordinary:
             read_attributes(found, node, tag, attributes)
             is_ordinary = "style" not in attributes and "hidden" not in attributes
-        if not (is_ordinary and attributes.get("class") in plain_classes):
+        if not (is_ordinary and attributes.get("class") in plain_classes) or (by_rule and node.mem_id in by_rule):
             if hiding.hides(node, tag, attributes):
                 marked.append((node, HIDDEN_MARKS))
-                tag = tag if tag in _UNSHOWN_TAGS else ""
+                if tag not in _UNSHOWN_TAGS and "@" not in tag:
+                    continue
             elif hiding.ignores(classes := attributes.get("class")):
                 plain_classes.add(classes)
+        if tag in _INLINE_TAGS:
+            continue
         if tag in TAG_MARKS:
             marked.append((node, TAG_MARKS[tag]))
+        elif tag == "a":
+            if "href" not in attributes and node.first_child:
+                read_link_text(node, "")
         elif tag in _UNSHOWN_TAGS:
             unshown.append(node)
-        elif tag == "a" and "href" not in attributes and node.first_child:
-            read_link_text(node, "")
-        elif "@" in tag:  # <name@host>, with brackets that were never escaped
-            found.add_addresses(tag, Origin("hidden"))
+        elif _CONTACT_AS_TAG.match(tag):
+            bracketed.add(tag)
     # Marks go in only now, so that no link's text holds them.
     for node, (before, after) in marked:
         if before:
             node.insert_before(before)
         if after:
             node.insert_after(after)
+    if bracketed:
+        _read_bracketed(found, markup, bracketed)
     return unshown
+
+
+def _read_bracketed(found: Collector, markup: str, tags: set[str]) -> None:
+    """<name@host> or <https://host/path> with brackets that were never escaped, of which the parser made a tag."""
+    for written in _BRACKETED.findall(markup):
+        if written.partition("/")[0].lower() in tags:
+            read_source_text(found, written, Origin("hidden"))
 
 
 def _comments_beside(root: LexborNode) -> list[LexborNode]:

@@ -15,7 +15,7 @@ SPELLED_ADDRESS = re.compile(
 )
 PHONE_WORD = re.compile(
     r"(?<![a-z])(?:tel|fon|fax|mobil|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"
-    r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|mobile[_-]?n",
+    r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|(?:mobile|contact)[_-]?n(?!ame)",
     re.IGNORECASE,
 )
 

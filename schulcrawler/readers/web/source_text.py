@@ -1,11 +1,12 @@
 """Reads text that is not meant as prose: string literals, comments, and the values of attributes and headers.
 
 Such text is full of timestamps and dotted names. So a host counts only with a scheme or "www.", and digits count
-only under a key, a scheme or a label that calls them a phone number.
+only under a key, a scheme or a label that calls them a phone number. Written as one after a name, they are doubtful.
 """
 
 import re
 
+from schulcrawler.model import Doubt
 from schulcrawler.readers.web.collector import DOMAINS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.registry import undo_value
@@ -24,6 +25,15 @@ _HOST = re.compile(r"\.?((?:[\w-]+\.)+[a-z]{2,})")
 _HOST_KEY = re.compile(r"(?:domain|host|hostname)$", re.IGNORECASE)
 _AT_SIGN = re.compile(AT_SIGN)
 _DIGITS = re.compile(r"\d[\d ()/.–\xa0-]{4,24}\d")
+# As people write a phone number, and programs write nothing else: an area code, a space or slash, and the rest.
+_AREA_CODE = r"(?:\+[1-9]\d{0,2} ?(?:\(0\) ?)?\d{1,5}|\(?0[1-9]\d{1,4}\)?)"
+_WRITTEN_NUMBER = _AREA_CODE + r"[ \xa0/–-]{0,2}[ \xa0/]\d[\d \xa0-]{3,14}\d"
+_LEAD_IN = r"[^\W\d]{2}:|\b(?:unter|an|on|at|call|anrufen)\b|nummer|number|tel\.|[☎✆📞📱]\ufe0f?|(?<![\w+-])(?=\+)"
+_ANNOUNCED_NUMBER = re.compile(rf"(?:{_LEAD_IN})\s?{_WRITTEN_NUMBER}", re.IGNORECASE)
+_SIGN_OF_PHONE = re.compile(f"{PHONE_WORD.pattern}|{_ANNOUNCED_NUMBER.pattern}", re.IGNORECASE)
+_NUMBER_AFTER_NAME = re.compile(rf"\b[A-ZÄÖÜ][a-zäöüß]{{2,30}},? {_WRITTEN_NUMBER}")
+_LONE_NUMBER = re.compile(rf"\s*+{_WRITTEN_NUMBER}\s*")
+_BREAK_AFTER_LABEL = re.compile(r"(?<=[^\W\d][:.])[ \t\r]{0,9}\n\s{0,40}(?=[+(0])")
 _PADDING = 100
 
 
@@ -78,10 +88,15 @@ def _read_phones(found: Collector, text: str, origin: Origin, key: str) -> None:
     if len(text) < _PADDING and "//" not in text and names_phone(key):
         found.add_text(text, origin, PHONES, key)
         return
-    for line in text.splitlines():
-        for passage in _passages(line, PHONE_WORD):
-            if _DIGITS.search(passage) and (" " in passage or ":" in passage):
+    for line in _BREAK_AFTER_LABEL.sub(" ", text).splitlines():
+        passages = _passages(line, _SIGN_OF_PHONE) if _DIGITS.search(line) else []
+        for passage in passages:
+            if _DIGITS.search(passage) and (" " in passage or ":" in passage or _ANNOUNCED_NUMBER.search(passage)):
                 found.add_text(passage, origin, PHONES)
+        if not passages and (
+            _NUMBER_AFTER_NAME.search(line) or (origin.place == "comment" and _LONE_NUMBER.match(line))
+        ):
+            found.add_text(line, origin, PHONES, doubt=Doubt.NO_LABEL)
 
 
 def _passages(text: str, anchor: re.Pattern[str]) -> list[str]:

@@ -38,6 +38,10 @@ _LONGEST_SHELL = 400
 _LONGEST_SPLASH = 30
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, [ng-view], [ui-view]"
 _LOADING = re.compile(r"(?:loading|l[äa]d\w*|wird geladen|bitte warten|please wait)?[\s.…]*", re.IGNORECASE)
+_SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
+_DATA_SCRIPT = re.compile(r"""[^>]*\stype=["']?application/(?:ld\+)?json""", re.IGNORECASE)
+_LOADS_CODE = re.compile(r"[^>]*\ssrc\s*=|.*\bimport\b", re.IGNORECASE | re.DOTALL)
+_TOUCHES_PAGE = re.compile(r"document|eval|Function|customElements|jQuery|HTML|[tT]ext|append|fetch|render|\$\(")
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 
 _NOTICE_CLUES = ("protected", "Spambots", "JavaScript", "Javascript")
@@ -59,7 +63,9 @@ def is_challenge(markup: str, visible: str) -> bool:
 
 def is_empty_shell(tree: LexborHTMLParser, markup: str, visible: str, content: Content) -> bool:
     """Whether a script has yet to write the page."""
-    if len(visible) > _LONGEST_SHELL or not re.search("<script", markup, re.IGNORECASE):
+    if len(visible) > _LONGEST_SHELL:
+        return False
+    if not any(map(_may_build_page, _SCRIPT.findall(markup))):
         return False
     if any(_LOADING.fullmatch(_words(node.text())) for node in tree.css(_MOUNT_POINTS) if not node.css_first("img")):
         return True
@@ -84,6 +90,12 @@ def withholds_address(markup: str, content: Content) -> bool:
         if segment.place in ("text", "hidden") and any(clue in segment.text for clue in _NOTICE_CLUES)
         for line in segment.text.splitlines()
     )
+
+
+def _may_build_page(script: str) -> bool:
+    """Data, and code that only sets variables, leave a page as it is."""
+    is_data = _DATA_SCRIPT.match(script)
+    return not is_data and bool(_LOADS_CODE.match(script) or _TOUCHES_PAGE.search(script))
 
 
 def _noscript_asks_for_scripts(tree: LexborHTMLParser) -> bool:

@@ -1,9 +1,10 @@
 """Reads what an href or a src leads to: a link, the recipients of a mail, or a phone number."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from schulcrawler.model import Doubt, LinkRole
+from schulcrawler.readers.charset import decode
 from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import cloudflare, percent, spelled
 from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
@@ -112,7 +113,7 @@ def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:
 
 
 def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
-    plain = unquote(written).strip()
+    plain = decode(unquote_to_bytes(written.encode(errors="replace"))).strip()  # old pages escape windows-1252
     if percent.hides_address(written):
         found.add_spelling(plain, "percent", written, (origin.place,))
     if mended := spelled.mend_recipient(plain):

@@ -32,6 +32,8 @@ def test_the_visible_text_is_one_segment(markup, text):
         f"<span>Schreiben Sie uns.</span><span>{MAIL}</span>.<span>Danke</span>",
         f"<span>Tilda Probe</span><span>{MAIL}</span><span>www.example.org</span>",
         f"<span>Mathe</span><span>{MAIL}</span>",
+        f"<span>töpfern</span><span>{MAIL}</span>",
+        "Mail an t.pr<b>obe</b>@example.org",
         f'<i class="material-icons">email</i>{MAIL}',
         f'Probe<span class="sr-only">E-Mail:</span>{MAIL}<span class="sr-only">(öffnet Mail)</span>Raum',
         f"<a href=/>start</a><a href='mailto:{MAIL}'>{MAIL}</a>.de",
@@ -74,3 +76,55 @@ def test_a_full_stop_after_an_address_makes_no_domain_of_its_local_part():
 def test_a_url_is_not_glued_to_its_neighbours():
     markup = "<span>Web</span><span>www.example.net</span><span>Anfahrt</span>"
     assert values(markup, "url") == {"http://www.example.net/"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<span>mathe</span><span>anna@example.org</span>",
+        "<span>7b</span><span>anna@example.org</span>",
+        "<b>Dr.</b>anna@example.org",
+        "chor<img src=brief.png>anna@example.org",
+        'chor<i class="fa fa-envelope"></i><span>anna@example.org</span>',
+        '<span>chor</span><span class="team-email"><b>anna@example.org</b></span>',
+        'chor<span style="display: block">anna@example.org</span>',
+        '<p style="display:flex"><span>chor</span><span>anna@example.org</span></p>',
+        "<x-fach>chor</x-fach><x-kontakt>anna@example.org</x-kontakt>",
+        "Mail an ann<b>a</b>@example.org",
+        '<span class="mail">a<span>nna@example.org</span></span>',
+        "Anna <anna@example.org>",
+        "Anna <anna(at)example.org>",
+        "Anna <anna@example.org hidden>",
+    ],
+)
+def test_words_and_markup_tell_where_an_address_starts(markup):
+    assert contacts(f"<div>{markup}</div>") == {"anna@example.org"}
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "expected"),
+    [
+        ("chor", "info", {"info@example.org"}),
+        ("schul", "leitung", {"schulleitung@example.org"}),
+        ("maxi", "milian", {"maximilian@example.org", "milian@example.org?"}),
+    ],
+)
+def test_two_words_before_the_at_sign(left, right, expected):
+    assert contacts(f"<span>{left}</span><span>{right}@example.org</span>") == expected
+
+
+@pytest.mark.parametrize("neighbour", ["10115 Berlin", "8:00 bis 12:00", "12 Kinder"])
+def test_a_number_is_not_glued_to_the_figures_after_it(neighbour):
+    assert contacts(f"<span>Tel. 030 23125100</span><span>{neighbour}</span>") == {"+493023125100"}
+
+
+def test_a_number_goes_on_across_a_tag():
+    assert contacts("<p>Tel. <b>030 23125</b>100 oder per Post</p>") == {"+493023125100"}
+
+
+def test_a_url_in_unescaped_brackets():
+    assert values("<p>Siehe <https://example.net/Plan></p>", "url") == {"https://example.net/Plan"}
+
+
+def test_a_recipient_escaped_in_windows_1252():
+    assert contacts('<a href="mailto:sch%FClerrat@example.org">Mail</a>') == {"schülerrat@example.org"}

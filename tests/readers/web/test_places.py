@@ -169,3 +169,21 @@ def test_a_disguised_address_has_its_context_and_leaves_its_neighbours_plain():
 def test_a_long_list_of_disguised_addresses_yields_no_cut_one():
     addresses = {f"{'lang.' * (number % 12)}name{number}@mail.example.org" for number in range(60)}
     assert contacts("<p>" + ", ".join(address.replace("@", "&#64;") for address in sorted(addresses))) == addresses
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Rufen Sie uns an unter 030 23125100.", {"+493023125100"}),
+        (r"Telefon:\n030 23125100", {"+493023125100"}),
+        ("Tel.030/23125100", {"+493023125100"}),
+        ("Sekretariat: 030 23125100", {"+493023125100"}),
+        ("☎ 030 23125100", {"+493023125100"}),
+        ("+49 30 23125100", {"+493023125100"}),
+        ("Frau Probe 030 23125100", {"+493023125100?"}),
+        ("Bestellnummer: 030 23125100", set()),
+        ("Stand: 03023125100", set()),
+    ],
+)
+def test_phones_in_free_text_of_json(text, expected):
+    assert contacts(f'{{"body": "{text}"}}', "application/json") == expected

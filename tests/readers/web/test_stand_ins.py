@@ -25,6 +25,10 @@ ARTICLE = "<p>Unsere Schule liegt am Stadtpark und hat 600 Schülerinnen und Sch
         (f'<div id="app"><p>Heute zu.</p></div>{SCRIPT}', None),
         ("<script>location.href = '/neu/'</script>", None),
         ('<div id="root"></div>', None),
+        ('<script>var mail = "info@example.org"</script>', None),
+        ('<script type="application/ld+json">{"text": "A document"}</script>', None),
+        ('<div id="app"></div><script>app.innerHTML = page()</script>', "empty_shell"),
+        ('<div id="app"></div><script type="module">import "/app.js"</script>', "empty_shell"),
         (f"{ARTICLE}<script>box.innerHTML = '<a href=\"mailto:?body=' + url + '\">Teilen</a>'</script>", None),
         (f"{ARTICLE}<script>box.innerHTML = x; if (link.href.startsWith('mailto:')) track()</script>", None),
         (

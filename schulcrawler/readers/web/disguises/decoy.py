@@ -47,14 +47,13 @@ class Hiding:
 
     def __init__(self, styles: Stylesheet) -> None:
         selectors = styles.selectors(_HIDING_STYLE)
-        self._by_rule = {node.mem_id for node in styles.select(selectors)}
-        if self._by_rule:
+        self.by_rule = {node.mem_id for node in styles.select(selectors)}
+        if self.by_rule:
             # With ".tab" hidden, ".tab.active" is an exception.
             names = set(_NAME.findall(" ".join(selectors)))
             showing = styles.selectors(_SHOWING_STYLE, conditional=True)
             exceptions = [selector for selector in showing if not names.isdisjoint(_NAME.findall(selector))]
-            self._by_rule -= {node.mem_id for node in styles.select(exceptions)}
-        self.has_rules = bool(self._by_rule)
+            self.by_rule -= {node.mem_id for node in styles.select(exceptions)}
 
     def hides(self, node: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> bool:
         if tag in ("html", "body"):  # hidden only until a script has run
@@ -66,11 +65,11 @@ class Hiding:
                 return False
         if (classes := attributes.get("class")) and (pattern := _telling_class(classes)):
             return pattern is _HIDING_CLASS or (_is_leaf(node) and not _SIGN_OF_ADDRESS.search(node.text()))
-        return "hidden" in attributes or (self.has_rules and node.mem_id in self._by_rule)
+        return "hidden" in attributes or node.mem_id in self.by_rule
 
     def ignores(self, classes: str | None) -> bool:
-        """Whether an element with these classes is shown, unless its other attributes hide it."""
-        return not self.has_rules and not (classes and _telling_class(classes))
+        """Whether an element with these classes is shown, unless a rule or its other attributes hide it."""
+        return not (classes and _telling_class(classes))
 
     def shown_text(self, node: LexborNode) -> str:
         """The text of a small element, without that of its hidden children."""

@@ -1,7 +1,7 @@
 """Lists the decoders, and applies them."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -51,14 +51,24 @@ CODE_DECODERS = (
 
 _ROUNDS = 3  # decoders may feed each other, as in atob("…" + "…")
 _SHORTEST_VALUE = 9
+_LONGEST_CACHED = 300
 
 
 def undo_value(value: str, key: str) -> tuple[Disguise, str] | None:
-    if len(value) >= _SHORTEST_VALUE:
-        for decoder in VALUE_DECODERS:
-            if plain := decoder.decode(value, key):
-                return decoder.disguise, plain
+    if len(value) < _SHORTEST_VALUE:
+        return None
+    # The pages of a site repeat most of their attributes and literals.
+    return (_decode_cached if len(value) + len(key) <= _LONGEST_CACHED else _decode_value)(value, key)
+
+
+def _decode_value(value: str, key: str) -> tuple[Disguise, str] | None:
+    for decoder in VALUE_DECODERS:
+        if plain := decoder.decode(value, key):
+            return decoder.disguise, plain
     return None
+
+
+_decode_cached = lru_cache(maxsize=4096)(_decode_value)
 
 
 def undo_elements(found: Collector, tree: LexborHTMLParser, markup: str, styles: Stylesheet, hiding: Hiding) -> None:

@@ -26,6 +26,7 @@ _STAND_IN = re.compile(r"~~?|\*|\||#|\(\)|_at_|-at-|\.at\.| at ", re.IGNORECASE)
 _ALT_TEXT = re.compile(rf"{AT_SIGN}|at|ät|at[- ]?(?:zeichen|sign|symbol)|klammeraffe", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?:^|/)(?:at|@|at[_-]?(?:sign|zeichen|symbol)|klammeraffe)\.(?:gif|png|jpg|svg)$", re.I)
 _ICONS = ".fa-at, .bi-at, .icon-at, .mdi-at, .at-sign"
+_ICON_CLUE = re.compile(r"""-(?:at["' ]|sign)""")
 _GENERATED_AT_SIGN = re.compile(r"""content\s*:\s*["'](?:@|\\0*40 ?)["']""")
 _WRITTEN_AT_SIGN = re.compile(r"""\s*document\.write\(["'](?:@|&#0?64;)["']\);?\s*""")
 _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)$")
@@ -47,7 +48,7 @@ def pictures_of_at_sign(tree: LexborHTMLParser, markup: str, styles: Stylesheet)
     pictures = [image for image in tree.tags("img") if _shows_at_sign(image)]
     if "document.write" in markup:
         pictures += [script for script in tree.tags("script") if _WRITTEN_AT_SIGN.fullmatch(script.text())]
-    icons = tree.css(_ICONS) if '-at"' in markup or "-at " in markup or "at-sign" in markup else []
+    icons = tree.css(_ICONS) if _ICON_CLUE.search(markup) else []
     icons += styles.select([_PSEUDO_ELEMENT.sub("", selector) for selector in styles.selectors(_GENERATED_AT_SIGN)])
     return pictures + [icon for icon in icons if icon.first_child is None]
 
