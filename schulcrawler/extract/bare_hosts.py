@@ -46,7 +46,6 @@ _SITE_LABEL = re.compile(rf"\b{any_of('site_labels')}:?\s\Z")
 _PATH = re.compile(r"(?::\d{2,5})?/(?![\w-]+\.(?!html?\b|php\b|pdf\b)\w{1,4}\b(?!/))[\w~@#?]")
 # "Lehrer.in", "étudiant.es", "directeur.se"
 _INCLUSIVE_FORM = re.compile(r"[A-ZÄÖÜ][\w-]+\.in|[\w-]*(?:é|élu|[ae]nt)\.es|[\w-]+eur\.se")
-_SELDOM_HOSTS = ("java", "map", "md", "mov", "py", "sh", "zip")
 _ASSIGNMENT = re.compile(r" ?(?:[=\[]|[+!]=)")
 
 
@@ -109,9 +108,9 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
         return Doubt.FILE_OR_CODE
     if "." in (public_suffix(host.name) or ""):
         return None
-    if _is_file_or_variable(first, middle, ending):
+    if ending in WORDS["mostly_file_suffixes"] or _is_file_or_variable(first, middle, ending):
         return Doubt.FILE_OR_CODE
-    if middle and first in WORDS["subdomains"] and ending not in _SELDOM_HOSTS:
+    if middle and first in WORDS["subdomains"]:
         return None
     if ending in WORDS["file_suffixes"]:
         return Doubt.FILE_OR_CODE
@@ -124,6 +123,8 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
 
 def _is_file_or_variable(first: str, middle: list[str], ending: str) -> bool:
     """Say whether the labels before the ending show one, as in "index.html.de", "v1.2.de", "README.fr" and "t.city"."""
+    if len(middle) > 1 and first in ("com", "org"):
+        return True  # a Java package, which spells a domain backwards
     if middle:
         return middle[-1] in WORDS["file_extensions"] or (middle[-1].isdigit() and first[-1].isdigit())
     if len(first) == 1:

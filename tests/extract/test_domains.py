@@ -32,6 +32,7 @@ from tests.extract.marking import marked, unmarked
         "messages.de.json plan.com.pdf",
         "b&uuml;cher.de bÃ¼cher.de gymnasium-\nbeispiel.de",
         "@beispiel.de auf Instagram",
+        "org.example.commons.io plan-dev.docs",
         "configure.ac alias.co model.pt README.fr response.info t.studio index.html.de v1.2.de",
         "⟦data.gov⟧ ⟦t.co⟧ ⟦123456.schule.nrw⟧ ⟦_dmarc.example.org⟧ ⟦example.org⟧(neu)",
         "⟦moodle.beispiel.app⟧ ⟦mail.beispiel.pl⟧ mail.utils.py",

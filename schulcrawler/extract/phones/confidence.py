@@ -55,7 +55,8 @@ def is_well_formed(reading: Reading) -> bool:
     if reading.is_international:
         return 0 in breaks or -1 in breaks or (prefix_length == 4 and len(groups) > 1 and len(groups[0].digits) > 5)
     if number.country_code == _NORTH_AMERICA:
-        return 3 in breaks and set(breaks) <= {0, 3, 6}
+        is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
+        return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
     if number.has_open_length:
         return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
     # Brazil sets off the 9 with which mobile numbers begin.

@@ -14,6 +14,7 @@ _YEAR = r"(?:1[6-9]|20)\d\d"
 _HOUR = r"(?:[01]?\d|2[0-4])"
 _CLOCK = r"(?:[01]\d|2[0-4])[0-5][05]"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_IP_ADDRESS = rf"{_OCTET}(?:\.{_OCTET}){{3}}(?!\.\d)"
 _DATE_GAP = rf"(?:{SPACE}?[./{DASHES}]{SPACE}?|{SPACE})"
 _NO_EXTENSION = r"(?! \d{3}\b)"  # "02 11-2025 123" is a phone number
 _DAY_AND_MONTH = rf"(?:{_DAY}[./]{_MONTH}|{_MONTH}/{_DAY})"
@@ -32,7 +33,7 @@ _SHAPES = (
     rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30
     rf"{_CLOCK}{_TO}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
     rf"{_HOUR} [0-5][05]{_TO}{_HOUR} [0-5][05](?! ?\d)",  # 07 30 - 15 30
-    rf"{_OCTET}(?:\.{_OCTET}){{3}}(?!\.\d)",  # an IP address
+    _IP_ADDRESS,
     r"\d{3}\.\d{3}\.\d{3}-\d\d",  # a Brazilian tax number
     r"0\.\d+(?:\.\d+)*",  # a decimal or a version
     r"97[89](?:[ -]?\d){10}",  # an ISBN
@@ -57,6 +58,11 @@ def other_figure_end(text: str, start: int) -> int | None:
     """Return the end of the date, time, version or code that begins at `start`, if one does."""
     figure = _OTHER_FIGURE.match(text, start)
     return figure.end() if figure else None
+
+
+def is_ip_address(figure: str) -> bool:
+    """Say whether `figure` has that shape, which Spanish and Portuguese numbers can have too."""
+    return len(figure) >= 12 and re.fullmatch(_IP_ADDRESS, figure) is not None
 
 
 def iban_end(text: str, start: int) -> int | None:

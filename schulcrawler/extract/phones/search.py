@@ -9,7 +9,14 @@ from schulcrawler.extract.characters import INVISIBLE, SPACE, SPACES, before, vi
 from schulcrawler.extract.passwords import password_spans
 from schulcrawler.extract.phones.confidence import doubt_about
 from schulcrawler.extract.phones.extensions import further_numbers
-from schulcrawler.extract.phones.figures import DASHES, has_currency, has_unit, iban_end, other_figure_end
+from schulcrawler.extract.phones.figures import (
+    DASHES,
+    has_currency,
+    has_unit,
+    iban_end,
+    is_ip_address,
+    other_figure_end,
+)
 from schulcrawler.extract.phones.groups import MIN_DIGITS, digits_of, groups_from
 from schulcrawler.extract.phones.labels import LABEL_REACH, Label, Says, label_after, label_before, read_label
 from schulcrawler.extract.phones.plans import Plan, plan_for
@@ -66,7 +73,8 @@ class _Search:
                 return
             prefix = _PREFIX.search(text, max(self._floor, digit - 6), digit)
             first, has_plus = (prefix.start(), bool(prefix["plus"])) if prefix else (digit, False)
-            if not has_plus and (known_end := other_figure_end(text, digit)):
+            known_end = None if has_plus else other_figure_end(text, digit)
+            if known_end and not (is_ip_address(text[digit:known_end]) and self._is_labelled_number(first, digit)):
                 self._position = known_end
             elif matches := list(self._numbers_at(first, digit, has_plus, strays)):
                 self.found += matches
@@ -101,6 +109,10 @@ class _Search:
         self._last_label = label
         yield match
         yield from further_numbers(text, reading, match, plan)
+
+    def _is_labelled_number(self, start: int, digit: int) -> bool:
+        is_labelled = self._label(start).says is Says.PHONE
+        return is_labelled and read_number(self._text, digit, self._plan, has_plus=False, is_labelled=False) is not None
 
     def _label(self, start: int) -> Label:
         label = label_before(self._text, start, self._floor)
