@@ -41,6 +41,7 @@ _PROSE = {
 _PLACEHOLDERS = frozenset(("placeholder", "data-placeholder", "aria-placeholder"))
 _SOURCE_SETS = frozenset(("srcset", "data-srcset", "data-lazy-srcset", "imagesrcset"))
 _PROSE_METADATA = re.compile(r"description|author|title|publisher|copyright|contact|reply-to|creator", re.IGNORECASE)
+_INERT_METADATA = frozenset(("content-type", "viewport", "robots", "x-ua-compatible", "theme-color"))
 _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)")
 _REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
 _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
@@ -119,6 +120,8 @@ def _read_meta(found: Collector, content: str, attributes: Attributes) -> None:
     names = (attributes.get(name) for name in ("name", "property", "itemprop", "http-equiv"))
     key = next(filter(None, names), "")[:60]
     origin = Origin("metadata", key or None)
+    if key.lower() in _INERT_METADATA and "@" not in content:
+        return
     if key.lower() == "refresh":
         read_refresh(found, content, Origin("link", "refresh"))
     elif _PROSE_METADATA.search(key) and not names_phone(key):

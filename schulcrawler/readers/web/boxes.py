@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.readers.web import marks
-from schulcrawler.readers.web.shapes import ADDRESS
+from schulcrawler.readers.web.shapes import ADDRESS, address_spans
 
 # Classes and styles: of the address's element, of the one around it, and of the one before it.
 _BOX = re.compile(r"mail|(?<!\S)(?:d-)?block(?!\S)|display\s*:\s*(?:block|flex|grid|table)|float\s*:\s*[lr]")
@@ -14,7 +14,9 @@ _ICON = re.compile(r"icon|(?<!\S)(?:fa|bi|mdi)-")
 _MOST_WRAPPERS = 4
 
 
-def mark_boxes(tree: LexborHTMLParser) -> None:
+def mark_boxes(tree: LexborHTMLParser, markup: str) -> None:
+    if "@" not in markup or not any(markup[start - 1] == ">" for start, _ in address_spans(markup)):
+        return
     for element in tree.css(':lexbor-contains("@")'):
         if element.tag in ("script", "style"):
             continue

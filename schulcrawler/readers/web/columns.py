@@ -1,9 +1,12 @@
 """Gives the cells under a heading such as "Telefon" that heading, which the phone finder cannot see from there."""
 
+import re
+
 from schulcrawler.readers.web.collector import PHONES, Collector, Origin
 from schulcrawler.readers.web.shapes import names_phone
 
 _LONGEST_HEADING = 30
+_DIGIT = re.compile(r"\d")
 
 
 def read_phone_columns(found: Collector, rows: list[str], origin: Origin) -> None:
@@ -23,6 +26,6 @@ def read_phone_columns(found: Collector, rows: list[str], origin: Origin) -> Non
 
 def _phone_headings(cells: list[str]) -> dict[int, str]:
     # A row with figures holds labels and their values, and heads nothing.
-    if any(len(cell) > _LONGEST_HEADING or any(map(str.isdigit, cell)) for cell in cells):
+    if max(map(len, cells)) > _LONGEST_HEADING or _DIGIT.search("".join(cells)):
         return {}
     return {column: cell for column, cell in enumerate(cells) if names_phone(cell)}

@@ -14,7 +14,8 @@ _PROLOG = re.compile(r"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+", re.DOTALL)
 _HTML_START = re.compile(
     r"<(?:!doctype\s+html|html|head|body|meta|title|script|style|link|base|div|p|a|b|i|u|br|hr|h[1-6]|table|tr|td|span"
     r"|font|center|[uod]l|li|img|form|input|i?frame|frameset|section|article|header|footer|nav|main|address|pre|strong"
-    r"|em|noscript|template|button|select|label|figure|aside|joomla-hidden-mail)(?=[\s/>])",
+    r"|em|small|blockquote|textarea|bdo"
+    r"|noscript|template|button|select|label|figure|aside|joomla-hidden-mail)(?=[\s/>])",
     re.IGNORECASE,
 )
 _HTML_DOCUMENT = re.compile(r"^(?:.{0,200}>)?[ \t]*<(?:!doctype\s+html|html[\s>])", re.IGNORECASE | re.MULTILINE)

@@ -105,8 +105,7 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
     undo_elements(found, tree, markup, stylesheet, hiding)
-    if "@" in markup:
-        mark_boxes(tree)
+    mark_boxes(tree, markup)
     unshown = _comments_beside(root) + _read_elements(found, root, markup, hiding)
     for node in unshown:
         _read_unshown(found, node)

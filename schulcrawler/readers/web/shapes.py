@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 AT_SIGN = r"(?:[@＠]|[(\[{] ?(?i:at|ät|ad|a|@) ?[)\]}])"
 COMMON_SUFFIXES = ("de", "org", "com", "net", "at", "ch", "eu", "info", "edu", "gov", "schule", "nrw", "uk", "fr")
@@ -32,6 +33,7 @@ def is_address(text: str) -> bool:
     return "@" in text and ADDRESS.fullmatch(text) is not None and not FILE_SUFFIX.search(text)
 
 
+@lru_cache(maxsize=1024)
 def names_phone(key: str) -> bool:
     """Whether a key such as `contactTel` or `data-phone` says that its value is a phone number."""
     return PHONE_WORD.search(_CAMEL_HUMP.sub("_", key)) is not None
