@@ -32,7 +32,7 @@ def assert_matches(report, answer):
 
 def test_without_start_it_audits_the_demo_and_says_so(product):
     run = product.finish(product.start(*SCRAPY, "crawl", "site", "-a", f"out={product.out}"))
-    assert (run.status, run.stderr) == (0, "")
+    assert (run.status, run.stderr, run.report.verdict) == (0, "", ("complete", None))
     assert "demo" in run.stdout
     assert_matches(run.report, expected())
     unread = {entry["path"]: entry["reason"] for answer in ANSWERS for entry in answer["skipped"]}
@@ -55,6 +55,6 @@ def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product)
 
 @pytest.mark.usefixtures("chromium")
 def test_with_a_browser_and_images_nothing_is_left(product):
-    report = product.audit(ROOT / "site", render="auto", images=True).report
+    report = product.audit(ROOT / "site", render="always", images=True).report
     assert report.verdict == ("complete", None)
     assert_matches(report, expected(images=True, rendered=True))

@@ -42,9 +42,8 @@ def read_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
         if parent := entry["parent"]:
             current = sitemaps if parent.lower() == "sitemap" else pages
             continue
-        reference = (
-            entry["data"] or _ENTITY.sub(lambda entity: unescape(entity[0]), entry["text"] or entry["href"])
-        ).strip()
+        escaped = entry["text"] or entry["href"]
+        reference = (entry["data"] or _ENTITY.sub(lambda entity: unescape(entity[0]), escaped)).strip()
         if reference and (found := resolve(reference, url)):
             (sitemaps if re.search(r"sitemap[^/]*\.xml(\.gz)?$", found) else current).append(found)
     return Sitemap(pages, sitemaps, len(pages) + len(sitemaps) > MAX_URLS)

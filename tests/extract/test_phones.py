@@ -399,3 +399,7 @@ def test_a_doubtful_number_comes_only_on_request(text: str, doubt: Doubt) -> Non
 def test_an_unknown_region_is_named(region: str) -> None:
     with pytest.raises(ValueError, match=f"Unknown region {region!r}"):
         find_phones("", region=region)
+
+
+def test_a_date_after_a_lone_zero_is_not_even_doubtful():
+    assert find_phones("drwx------ probe/staff 0 2010-02-01 16:23:40", uncertain=True) == []

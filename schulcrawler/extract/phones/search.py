@@ -39,6 +39,7 @@ _GLUED_AFTER = re.compile(
     rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
 )
 _DECIMALS = re.compile(r",\d\d?(?!\d)")
+_SPACED_OFF_DATE = re.compile(r" (?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)")
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 
@@ -98,6 +99,8 @@ class _Search:
         if reading is None:
             if is_labelled:
                 yield from self._invalid_number(start, digit, has_plus, label)
+            return
+        if not is_labelled and _SPACED_OFF_DATE.search(text, digit, reading.end):
             return
         label = label_after(text, reading.end, label)
         if text.startswith("@", reading.end) or (not is_labelled and self._goes_on(reading.end, text[digit])):
