@@ -154,3 +154,7 @@ def test_a_doubtful_address_comes_only_on_request(case: str, doubt: Doubt) -> No
 @pytest.mark.parametrize("text", ["a" * 65 + "@example.org", "t..probe@example.org", "t.probe.@example.org"])
 def test_an_invalid_local_part_is_not_cut_to_a_valid_one(text: str) -> None:
     assert find_emails(text, uncertain=True) == []
+
+
+def test_the_target_of_a_copy_command_is_doubtful():
+    assert [match.confidence for match in find_emails("scp plan admin@example.org:plan", uncertain=True)] == ["low"]
