@@ -12,6 +12,7 @@ ROWS = {
     "large": audits.large_sites,
     "fifty": audits.fifty_sites,
     "start": audits.extract_start,
+    "stream": audits.extract_streaming,
     "hostile": finders.on_hostile_shapes,
 }
 

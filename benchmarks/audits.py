@@ -117,3 +117,14 @@ def extract_start() -> Iterator[str]:
     text = "Fragen an t.probe@example.org, Tel. 030 23125100 oder www.example.org/kontakt."
     seconds = median(measure(SCHULCRAWLER, "extract", "all", stdin=text).seconds for _ in range(21))
     yield f"extract on a short text: {seconds:.2f} s (must 0.3)"
+
+
+def extract_streaming() -> Iterator[str]:
+    piece = " ".join(_WORDS) * 30 + " Fragen an t.probe@example.org, Tel. 030 23125100, www.example.org/kontakt. "
+    with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
+        for megabytes in (10, 100):
+            file.seek(0)
+            file.write(piece * (megabytes * 1_000_000 // len(piece)))
+            file.flush()
+            cost = measure(SCHULCRAWLER, "extract", "all", file.name)
+            yield f"extract on {megabytes} MB in one line: {cost.seconds:.1f} s, peak {cost.peak_mb:.0f} MB"

@@ -55,8 +55,8 @@ class Store:
     def _prepare(self, path: Path, label: str) -> None:
         is_new = _format(self.db, path) == 0
         self.db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;PRAGMA secure_delete = ON;"
-            "PRAGMA wal_autocheckpoint = 4000"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+            " PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000"
         )
         if is_new:
             schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")

@@ -2,13 +2,12 @@
 
 import asyncio
 import os
-import sys
 from contextlib import nullcontext, suppress
 from itertools import count
-from pathlib import Path
 
 import msgspec
 
+from schulcrawler import children
 from schulcrawler.config import Plan
 from schulcrawler.errors import AuditError
 from schulcrawler.report.overview import SiteResult
@@ -75,13 +74,12 @@ class _Process:
 
 
 async def _spawn(log_level: str) -> asyncio.subprocess.Process:
-    # The worker is this very package, installed or not, whatever lies in the working folder.
-    paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "schulcrawler.running.worker", log_level),
+        *children.command_for("schulcrawler.running.worker"),
+        log_level,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+        env=children.environment(),
         limit=LINE_LIMIT,
         start_new_session=True,  # Ctrl-C is for us to pass on.
     )

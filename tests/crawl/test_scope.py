@@ -155,3 +155,9 @@ def test_the_cookie_of_a_language_switch_does_not_hide_the_other_pages(serve, pr
     routes = {"/": Answer(page("", "/team?lang=en"), headers={"Set-Cookie": "sitzung=1; Path=/"}), "/b": contact}
     routes["/team?lang=en"] = Answer(page("Team", "/b"), headers={"Set-Cookie": "lang=en"})
     assert product.audit(serve(routes)).report.contacts == {"de@example.org"}
+
+
+@pytest.mark.parametrize("markup", ["<noscript>{}</noscript>", "<!-- {} -->"])
+def test_a_refresh_that_visitors_never_take_is_no_forward(serve, product, markup):
+    site = serve({"/": markup.format(REFRESH.format("https://example.net/")) + page("a@example.org")})
+    assert product.audit(site).report.verdict == ("complete", None)

@@ -39,7 +39,11 @@ def read_cards(body: bytes, collector: Collector) -> None:
 def _unfolded_lines(body: bytes) -> Iterator[tuple[int, bytes]]:
     """Unfolds bytes, not text, because a fold may fall inside a character."""
     start, line = 1, bytearray()
-    for number, piece in enumerate(body.splitlines(), 1):
+    pieces = body.splitlines()
+    # A space before a fold is part of the text, unless an export has padded every line.
+    if pieces and pieces[0].endswith(b" "):
+        pieces = [piece.rstrip() for piece in pieces]
+    for number, piece in enumerate(pieces, 1):
         if line.endswith(b"=") and _QUOTED_PRINTABLE.match(line):
             line[-1:] = piece
         elif piece.startswith((b" ", b"\t")):

@@ -1,23 +1,20 @@
 """Reads documents in a subprocess, so that a file that crashes or stalls a parser costs only itself."""
 
-import os
 import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Self, cast
 
 from msgspec import msgpack
 
+from schulcrawler import children
 from schulcrawler.errors import AuditError
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.protocol import Limits, Request, receive, send
 from schulcrawler.readers.documents.signatures import format_of
 
 _CHILD_MODULE = "schulcrawler.readers.documents.child"
-_IMPORT_ROOT = Path(__file__).resolve().parents[3]
 _START_SECONDS = 60
 # The child stops by itself at the time limit and sends what it has. It is killed only when stuck inside a library.
 _GRACE_FACTOR = 1.25
@@ -87,14 +84,13 @@ class DocumentWorker:
 
 class _Child:
     def __init__(self) -> None:
-        search_path = os.pathsep.join(filter(None, (str(_IMPORT_ROOT), os.environ.get("PYTHONPATH"))))
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _CHILD_MODULE],  # -P: import nothing from the user's folder
+                children.command_for(_CHILD_MODULE),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env={**os.environ, "PYTHONPATH": search_path},
+                env=children.environment(),
                 start_new_session=True,  # out of reach of the terminal's Ctrl-C
             )
         except OSError as error:

@@ -57,3 +57,8 @@ def test_a_fax_is_told_by_its_type():
 def test_an_attachment_is_read():
     line = b"ATTACH;ENCODING=BASE64;VALUE=BINARY:" + base64.b64encode(sample("sheet.xlsx"))
     assert "zelle@example.org" in contacts(read(card(line)))
+
+
+def test_padding_at_the_end_of_every_line_does_not_break_a_folded_address():
+    body = (DEMO / "schulsozialarbeit.vcf").read_bytes()
+    assert contacts(read(b"".join(line + b" \r\n" for line in body.splitlines()))) == contacts(read(body))
