@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import pytest
 
 from schulcrawler import find_phones
@@ -403,3 +405,9 @@ def test_an_unknown_region_is_named(region: str) -> None:
 
 def test_a_date_after_a_lone_zero_is_not_even_doubtful():
     assert find_phones("drwx------ probe/staff 0 2010-02-01 16:23:40", uncertain=True) == []
+
+
+@pytest.mark.parametrize("layout", ["%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%Y-%m-%d", "%d. %m. %Y"])
+def test_no_day_of_a_year_is_even_a_doubtful_number(layout):
+    days = (date(2026, 1, 1) + timedelta(offset) for offset in range(365))
+    assert [day for day in days if find_phones(f"am {day:{layout}}", uncertain=True)] == []
