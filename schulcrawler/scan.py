@@ -14,7 +14,7 @@ from schulcrawler.extract.hosts import canonical_host, registrable, suffix_doubt
 from schulcrawler.extract.passwords import MASK, mask_passwords, password_spans
 from schulcrawler.extract.phones.search import search_phones
 from schulcrawler.extract.records import rating
-from schulcrawler.model import Content, Hit, Kind, Match, Segment
+from schulcrawler.model import Content, Doubt, Hit, Kind, Match, Segment
 
 __all__ = ["context_of", "scan_domains", "scan_emails", "scan_phones", "scan_segment", "scan_urls"]
 
@@ -153,6 +153,12 @@ def _distinct(hits: Iterable[Hit]) -> list[Hit]:
         key = (hit.value, hit.place, hit.location, hit.disguise)
         if key not in kept or _weight(hit) > _weight(kept[key]):
             kept[key] = hit
+    for key, hit in kept.items():
+        # The plain text holds these too, and with them the words that show a login.
+        if hit.disguise in ("split", "entities") and not hit.doubt:
+            plain = kept.get((*key[:3], None))
+            if plain and plain.doubt == Doubt.IDENTIFIER:
+                kept[key] = structs.replace(hit, doubt=plain.doubt)
     disguised = {(hit.value, hit.place): hit for hit in kept.values() if hit.disguise}
     return [
         hit

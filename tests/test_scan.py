@@ -2,6 +2,7 @@ import msgspec
 import pytest
 
 from schulcrawler.model import Content, Doubt, Hit, Link, Segment
+from schulcrawler.readers.web import read_html
 from schulcrawler.scan import scan_domains, scan_emails, scan_phones, scan_segment, scan_urls
 
 
@@ -118,3 +119,8 @@ def test_a_password_is_flagged_and_in_no_field(part: Segment | Link) -> None:
     hits = all_hits(page(part))
     assert [hit.kind for hit in hits if hit.has_password] == ["url"]
     assert b"geheim" not in msgspec.json.encode(hits)
+
+
+def test_markup_inside_a_login_does_not_make_it_a_certain_address():
+    hits = scan_emails(read_html("<pre>ssh <i>admin</i>@<i>example.org</i></pre>", ""))
+    assert [(hit.value, hit.doubt) for hit in hits] == [("admin@example.org", Doubt.IDENTIFIER)]

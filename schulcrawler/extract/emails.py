@@ -33,7 +33,7 @@ _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z
 _IN_AUTHORITY = re.compile(r"(?:(?<!mailto)://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+$!*'=:-]*\Z")
 _IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]+/\Z|\.[a-z]{2,}/\Z")
 _REMOTE_PATH = re.compile(r":[~/]|:[^\W\d][\w-]*(?:/|\.\w++(?!@))")
-_COPY_COMMAND = re.compile(r"\b(?:scp|rsync) .*\Z")
+_COPY_COMMAND = re.compile(r"\b(?:scp|rsync)\s.*\Z")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
 _LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::{SPACE}?<?| (?:-\w+ )*)\Z")
 _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
