@@ -153,12 +153,12 @@ def _distinct(hits: Iterable[Hit]) -> list[Hit]:
         key = (hit.value, hit.place, hit.location, hit.disguise)
         if key not in kept or _weight(hit) > _weight(kept[key]):
             kept[key] = hit
-    for key, hit in kept.items():
+    for spot, hit in kept.items():
         # The plain text holds these too, and with them the words that show a login.
         if hit.disguise in ("split", "entities") and not hit.doubt:
-            plain = kept.get((*key[:3], None))
+            plain = kept.get((*spot[:3], None))
             if plain and plain.doubt == Doubt.IDENTIFIER:
-                kept[key] = structs.replace(hit, doubt=plain.doubt)
+                kept[spot] = structs.replace(hit, doubt=plain.doubt)
     disguised = {(hit.value, hit.place): hit for hit in kept.values() if hit.disguise}
     return [
         hit
