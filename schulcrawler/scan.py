@@ -16,8 +16,6 @@ from schulcrawler.extract.phones.search import search_phones
 from schulcrawler.extract.records import rating
 from schulcrawler.model import Content, Doubt, Hit, Kind, Match, Segment
 
-__all__ = ["context_of", "scan_domains", "scan_emails", "scan_phones", "scan_segment", "scan_urls"]
-
 IsOwn = Callable[[str], bool]
 
 _LOADED_ROLES = frozenset(("frame", "asset", "image", "media"))
@@ -88,15 +86,19 @@ def _text_hits(content: Content, kind: Kind, region: str = "") -> Iterator[Hit]:
             yield _hit(content, segment, match)
 
 
+def spelling_of(segment: Segment, match: Match) -> str:
+    """Return how a match was written. A password cannot be masked inside a disguise, so such a spelling is not kept."""
+    is_safe = segment.raw and mask_passwords(segment.text) == segment.text
+    return mask_passwords(segment.raw if segment.raw and is_safe else match.raw)
+
+
 def _hit(content: Content, segment: Segment, match: Match) -> Hit:
-    # A password cannot be masked inside a disguise, so such a spelling is not kept.
-    keeps_disguise = segment.raw is not None and mask_passwords(segment.text) == segment.text
     return Hit(
         kind=match.kind,
         value=match.value,
         source=content.source,
         place=segment.place,
-        raw=mask_passwords(segment.raw if segment.raw and keeps_disguise else match.raw),
+        raw=spelling_of(segment, match),
         context=context_of(segment.text, match.start, match.end),
         location=segment.location and mask_passwords(segment.location),
         disguise=segment.disguise or match.disguise,

@@ -149,9 +149,10 @@ class Visitor:
         content = await self._content(visit, response, content_type)
         if content.is_challenge:
             raise challenge(response)
-        self.region = self.region or region_of(self._site.start.host, content.language)
+        headers = read_headers(all_headers(response), url)
+        self.region = self.region or region_of(self._site.start.host, content.language or headers.language)
         visit.status = response.status
-        visit.contents = [content, read_headers(all_headers(response), url)]
+        visit.contents = [content, headers]
         if visit.job.depth == 0 and not self._site.folder:
             visit.forwards_to = forward_target(response.body, visit.contents)
             if visit.forwards_to and not self._site.is_own(visit.forwards_to):

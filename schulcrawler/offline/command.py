@@ -1,6 +1,5 @@
 """Runs `extract` from its inputs to its exit status."""
 
-import os
 import sys
 from collections.abc import Iterable
 
@@ -9,7 +8,7 @@ from schulcrawler.extract.passwords import mask_passwords
 from schulcrawler.offline.inputs import STANDARD_INPUT, Inputs
 from schulcrawler.offline.output import Format, render
 from schulcrawler.offline.query import Query
-from schulcrawler.report.printable import complain
+from schulcrawler.report.printable import complain, discard
 
 
 def run(names: list[str], query: Query, output_format: Format, *, sort: bool, count: bool) -> Exit:
@@ -31,7 +30,7 @@ def _write(pieces: Iterable[str]) -> bool:
             sys.stdout.buffer.write(piece.encode())
             sys.stdout.buffer.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more on exit.
+        discard(sys.stdout)
         if not isinstance(error, BrokenPipeError):  # That is `head`, which has what it wanted.
             _warn("standard output", f"not written: {error.strerror}")
             return False

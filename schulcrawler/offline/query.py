@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from schulcrawler.extract.passwords import mask_passwords
 from schulcrawler.model import Confidence, Disguise, Kind, Match, PhoneType, Place, Segment
-from schulcrawler.scan import scan_segment
+from schulcrawler.scan import scan_segment, spelling_of
 
 
 class Occurrence(Struct, gc=False, kw_only=True):
@@ -48,14 +48,12 @@ class Query:
 
     def occurrences(self, segment: Segment) -> Iterator[tuple[int, Occurrence]]:
         """Each match that is sure enough, with its offset in the segment."""
-        # A password cannot be masked inside a disguise, so such a spelling is not kept.
-        disguised = segment.raw if segment.raw and mask_passwords(segment.text) == segment.text else None
         for match in self._matches(segment):
             if self.uncertain or match.confidence == "high":
                 occurrence = Occurrence(
                     kind=match.kind,
                     value=match.value,
-                    raw=mask_passwords(disguised or match.raw),
+                    raw=spelling_of(segment, match),
                     confidence=match.confidence,
                     location=segment.location and mask_passwords(segment.location),
                     place=segment.place,

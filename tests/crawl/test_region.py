@@ -1,6 +1,7 @@
 import pytest
 
 from schulcrawler.crawl.region import region_of
+from tests.support.server import Answer
 
 
 @pytest.mark.parametrize(
@@ -26,3 +27,8 @@ def test_the_start_page_decides_for_the_site_and_the_option_wins(serve, product)
     report = product.audit(site).report
     assert (report["crawl"]["region"], report.contacts) == ("GB", {"+442079460958"})
     assert product.audit(site, region="pt").report["crawl"]["region"] == "PT"
+
+
+def test_a_page_with_no_language_of_its_own_has_that_of_its_header(serve, product):
+    site = serve({"/": Answer("<p>Bem-vindo", headers={"Content-Language": "pt"})})
+    assert product.audit(site).report["crawl"]["region"] == "PT"

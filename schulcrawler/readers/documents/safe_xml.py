@@ -41,10 +41,6 @@ def attributes(element: Element) -> dict[str, str]:
     return {str(name).rpartition("}")[2]: str(value) for name, value in element.attrib.items()}
 
 
-def text_of(element: Element) -> str:
-    return "".join(map(str, element.itertext()))
-
-
 def _refuse_entities(xml: bytes) -> None:
     """No office program declares entities, and what they stand for would go unread."""
     if any("<!ENTITY".encode(codec) in xml for codec in ("utf-8", "utf-16-le")):

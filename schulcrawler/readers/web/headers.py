@@ -38,8 +38,6 @@ def read_headers(headers: Iterable[tuple[str, str]], url: str) -> Content:
                 read_target(found, target, "mention", origin)
         elif key == "content-language":
             content.language = value.partition(",")[0].strip() or None
-        elif (key, value) in (("cf-mitigated", "challenge"), ("x-amzn-waf-action", "challenge")):
-            content.is_challenge = True
         elif key.startswith("content-security-policy"):
             found.add_text(" ".join(_POLICY_HOST.findall(value)), origin, DOMAINS)
         elif value.startswith("{"):

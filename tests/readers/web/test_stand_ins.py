@@ -2,8 +2,7 @@
 
 import pytest
 
-from schulcrawler.readers.web import read_headers
-from tests.readers.web.audit import PAGE, read
+from tests.readers.web.audit import read
 
 SCRIPT = '<script src="/app.js"></script>'
 ARTICLE = "<p>Unsere Schule liegt am Stadtpark und hat 600 Schülerinnen und Schüler.</p>" * 8
@@ -70,7 +69,3 @@ def test_challenge(markup):
 )
 def test_no_challenge(markup):
     assert not read(markup).is_challenge
-
-
-def test_a_header_can_announce_a_challenge():
-    assert read_headers([("CF-Mitigated", "challenge")], PAGE).is_challenge
