@@ -26,6 +26,8 @@ from schulcrawler.scope import Site
 if TYPE_CHECKING:
     from schulcrawler.crawl.browser import Browser
 
+_CLOSING_POLL_SECONDS = 0.05
+
 walk_began = object()  # a Scrapy signal, sent with `spider` and `is_resumed`
 
 
@@ -99,6 +101,16 @@ class SiteSpider(Spider):
     def _after_pipelines(self, failure: Failure | None = None) -> None:
         if self._stored and not self._stored.done():
             self._stored.set_result(failure.value if failure else None)
+        asyncio.get_running_loop().call_later(_CLOSING_POLL_SECONDS, self._release_scraper)
+
+    def _release_scraper(self) -> None:
+        """If Scrapy begins to close while an item from `start` is in the pipelines, it misses that item's end."""
+        slot = self.crawler.engine.scraper.slot
+        if slot and slot.closing and not slot.closing.called:
+            if slot.is_idle():
+                slot.closing.callback(self)
+            else:
+                asyncio.get_running_loop().call_later(_CLOSING_POLL_SECONDS, self._release_scraper)
 
     def interrupt(self) -> None:
         """Stop now, and write a partial report."""

@@ -92,7 +92,9 @@ def test_resume_goes_past_a_page_limit_but_never_repeats_a_finished_audit(serve,
     assert site.paths.count("/") == 3
 
 
-def test_scrapys_own_limits_end_it_with_a_partial_report(serve, product):
-    run = product.audit(serve(school()), "-s", "CLOSESPIDER_ITEMCOUNT=5", concurrency=4)
+@pytest.mark.parametrize("concurrency", [1, 4])
+@pytest.mark.parametrize("limit", ["CLOSESPIDER_ITEMCOUNT=5", "CLOSESPIDER_PAGECOUNT=16"])
+def test_scrapys_own_limits_end_it_with_a_partial_report(serve, product, limit, concurrency):
+    run = product.audit(serve(school()), "-s", limit, concurrency=concurrency)
     assert (run.status, run.stderr, run.report.verdict) == (0, "", ("partial", "interrupted"))
     assert 5 <= run.report["crawl"]["pages_read"] < 15
