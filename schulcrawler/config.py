@@ -74,7 +74,7 @@ def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
     matches = []
     for entry in sites:
         with _at(entry.where):
-            site = Site(entry.plan({}).options)
+            site = entry.plan({}).site
         if site.name == wanted.name:
             return entry
         if not options.within and site.prefix and site.folder == wanted.folder and not site.refusal(wanted.start):
@@ -92,7 +92,7 @@ def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], l
     for entry in sites:
         with _at(entry.where):
             plan = entry.plan(typed)
-            site = Site(plan.options)
+            site = plan.site
             if site.name in plans:
                 raise UsageError(f"{site.label} is listed twice; tell sites on one host apart with 'within'")
             plans[site.name] = plan

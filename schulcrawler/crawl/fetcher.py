@@ -113,8 +113,8 @@ class Fetcher:
             response = await self.get(address._replace(path="/robots.txt", query=""), errand)
         except Skip as skip:
             return Robots() if skip.reason is Reason.OFF_SITE else Robots(failure=skip)
-        if response.status >= 500 or response.status in (408, 429):
-            return Robots(failure=Skip(Reason.HTTP_ERROR, status=response.status))
+        if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
+            return Robots(failure=failure)
         if response.status >= 300:
             return Robots()
         rules = Robots.parse(response.body)

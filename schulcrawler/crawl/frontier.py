@@ -164,7 +164,7 @@ class Frontier:
 
     def row_of(self, address: Address, job: Job) -> int:
         """The entry for a URL that a job was redirected to."""
-        if address.key == job.address.key or (job.budget == "sitemap" and self._site.serves(address)):
+        if address.key == job.address.key:
             return job.id
         row = self._db.execute(
             "INSERT INTO visits (key, url, budget, depth, turn, suspect, state) VALUES (?1, ?2, ?3, ?4, 0, 0, 'active')"

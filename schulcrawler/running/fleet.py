@@ -10,7 +10,6 @@ from typing import Protocol
 
 from schulcrawler.config import Plan
 from schulcrawler.errors import AuditError, Exit, worst
-from schulcrawler.files import make_private_folder
 from schulcrawler.outcomes import MAX_WAIT
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.report.printable import say
@@ -34,7 +33,6 @@ def audit_all(plans: Sequence[Plan], machines: Machines, out: Path, language: st
     # Also after a signal: what a partial report has called new will not be new again.
     notify.send([(plan, result) for plan, result in fleet.results.items() if result.summary or not fleet.signal])
     try:
-        make_private_folder(out)
         say(f"Overview: {write_overview(out, results, language)}")
     except OSError as error:
         raise AuditError(f"cannot write the overview to {out}: {error.strerror}") from None

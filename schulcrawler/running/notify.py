@@ -40,7 +40,8 @@ def _news(result: SiteResult) -> str | None:
     report = f"Report: {summary.report.absolute()}"
     if result.status is Exit.NO_AUDIT:
         return f"{site}: the audit failed ({summary.crawl.reason}). {report}"
-    if counts := summary.counts.new and summary.counts:
+    counts = summary.counts
+    if counts.new:
         coverage = f"{summary.crawl.status} audit of {summary.crawl.pages_read} pages"
         return f"{site}: {counts.new} new of {counts.open} open findings, {counts.high} severe ({coverage}). {report}"
     return None

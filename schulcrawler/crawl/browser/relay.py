@@ -98,8 +98,7 @@ class Relay:
         if request.method == "GET" and len(self.links) < 10 * MAX_REQUESTS:
             role = _FETCHED.get(kind) or _NOT_FETCHED.get(kind, "mention")
             self.links[Link(request.url, role if is_own or role != "data" else "asset", "script")] = None
-        if not is_own and not self._is_render_host(address):
-            self.refused_hosts.add(address.host + address.port)
+        if self._note_if_refused(address):
             return None
         if kind not in _FETCHED or request.method not in (("GET", "POST") if is_own else ("GET",)):
             return None
@@ -127,7 +126,7 @@ class Relay:
         headers = {name: value for name, value in request.headers.items() if name in _PASSED_HEADERS}
         errand = Errand(
             headers=lambda _: headers,
-            before_hop=self._note_foreign_hop,
+            before_hop=self._note_hop,
             is_exempt=lambda target: not self._site.serves(target) and self._is_render_host(target),
             is_paced=False,
             may_retry=False,
@@ -143,6 +142,11 @@ class Relay:
             self._cache.put(address.url, response)
         return response
 
-    def _note_foreign_hop(self, target: Address, status: int) -> None:
-        if not self._site.serves(target) and not self._is_render_host(target):
-            self.refused_hosts.add(target.host + target.port)
+    def _note_hop(self, target: Address, status: int) -> None:
+        self._note_if_refused(target)
+
+    def _note_if_refused(self, address: Address) -> bool:
+        is_refused = not self._site.serves(address) and not self._is_render_host(address)
+        if is_refused:
+            self.refused_hosts.add(address.host + address.port)
+        return is_refused
