@@ -20,15 +20,17 @@ def _record(line):
         print(line, file=log)
 
 
-def _getaddrinfo(host, *args, **kwargs):
+def _getaddrinfo(host, port, *args, **kwargs):
     name = host.decode() if isinstance(host, bytes) else host
     if name and name.endswith(".test"):
         host = "127.0.0.1"
+        # Stored fixtures name their site with no port, and the test's server has a new one each time.
+        port = int(os.environ.get("GUARD_HTTP_PORT", port)) if port == 80 else port
     elif name and not _is_loopback(name):
         if not name.endswith("unknown.invalid"):
             _record(f"lookup {name}")
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
-    return _resolve(host, *args, **kwargs)
+    return _resolve(host, port, *args, **kwargs)
 
 
 def _watch(event, args):

@@ -1,0 +1,88 @@
+"""What release 0.1.0 wrote, opened by today's code."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.school import LAST_WEEK, START, school
+from tests.support.product import Report
+
+STORED = Path(__file__).with_name("0.1.0")
+SEARCHES = json.loads((STORED / "searches.json").read_text())
+
+
+@pytest.fixture
+def site(serve, product):
+    shutil.copytree(STORED, product.folder, dirs_exist_ok=True)
+    site = serve(school(1), etags=True)
+    product.env["GUARD_HTTP_PORT"] = str(site.port)
+    return site
+
+
+def stored_report(name):
+    return Report.at(STORED / name / "schule.test/report.json")
+
+
+def ids(report):
+    return {(entry["kind"], entry["value"]): entry["id"] for entry in report["findings"]}
+
+
+def audit(product, name, **options):
+    return product.audit(START, out=product.folder / name, keep_days=0, **options)
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*/*/report.json")) + sorted(STORED.glob("*/*/history/*.json")))
+def test_its_reports_fit_todays_schema(path):
+    assert Report.at(path)["tool_version"] == "0.1.0"
+
+
+@pytest.mark.usefixtures("site")
+def test_after_a_complete_audit_everything_is_known_under_the_same_id(product):
+    run = audit(product, "complete", fail_on="new")
+    assert (run.status, run.report.verdict, run.report["gone"]) == (0, ("complete", None), [])
+    assert ids(run.report) == ids(stored_report("complete"))
+    assert {finding["change"] for finding in run.report["findings"]} == {"known"}
+
+
+@pytest.mark.usefixtures("site")
+@pytest.mark.parametrize("name", ["page_limit", "interrupted", "killed"])
+def test_an_audit_that_was_cut_off_is_finished(product, name):
+    run = audit(product, name, resume=True)
+    assert (run.status, run.report.verdict) == (0, ("complete", None))
+    assert ids(run.report) == ids(stored_report("complete"))
+
+
+def test_weeks_of_history_go_on(site, product):
+    before, folder = stored_report("weeks"), product.folder / "weeks/schule.test"
+    site.routes = school(LAST_WEEK) | {"/eltern": school(1)["/eltern"], "/impressum": "<p>Tel. 030 23125100"}
+    report = audit(product, "weeks").report
+    assert report.changes == dict.fromkeys(before.changes, "known") | {"sekretariat@example.org": "fixed"}
+    assert report.finding("elternrat@example.net")["id"] == before["gone"][0]["id"]
+    kept = {path.name: path.read_bytes() for path in (folder / "history").iterdir()}
+    earlier = {path.name: path.read_bytes() for path in (STORED / "weeks/schule.test/history").iterdir()}
+    assert earlier.items() < kept.items()
+    assert [json.loads(kept[name]) for name in kept.keys() - earlier.keys() if name.endswith(".json")] == [before]
+    assert all(f"{day} Nov" in (folder / "report.html").read_text() for day in (2, 9, 16, 23))
+
+
+@pytest.mark.usefixtures("site")
+@pytest.mark.parametrize("text", SEARCHES)
+def test_search_gives_the_same_results(product, text):
+    run = product.cli("search", text, "--out", "weeks")
+    lines = iter(run.stdout.splitlines())
+    assert run.status == 0
+    assert all(line in lines for line in SEARCHES[text].splitlines()), run.stdout
+
+
+@pytest.mark.usefixtures("site")
+def test_its_config_file_gives_the_same_overview(product):
+    def figures(overview):
+        return {row["site"]: (row["status"], row["pages_read"], row["counts"]["accepted"]) for row in overview["sites"]}
+
+    assert product.cli("run", "sites.toml", "--out", "fleet").status == 0
+    before, after = (json.loads((root / "fleet/overview.json").read_text()) for root in (STORED, product.folder))
+    assert (after["schema_version"], figures(after), after["totals"]["new"]) == (1, figures(before), 0)
+    assert before.keys() <= after.keys()
+    assert before["sites"][0].keys() <= after["sites"][0].keys()
