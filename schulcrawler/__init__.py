@@ -1,6 +1,6 @@
 """Find the email addresses, phone numbers, URLs and domains in a text."""
 
-from schulcrawler.extract.finders import find_domains, find_emails, find_phones, find_urls
+from schulcrawler.finders.public import find_domains, find_emails, find_phones, find_urls
 from schulcrawler.model import Match
 
 __all__ = ["Match", "find_domains", "find_emails", "find_phones", "find_urls"]

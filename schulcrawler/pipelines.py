@@ -5,11 +5,11 @@ from typing import ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.crawl.item import PageItem
 from schulcrawler.crawl.leads import lead_in_text
-from schulcrawler.crawl.spider import SiteSpider
+from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
+from schulcrawler.items import PageItem
 from schulcrawler.model import Content, Hit, Kind
-from schulcrawler.scan import scan_domains, scan_emails, scan_phones, scan_urls
+from schulcrawler.spider import SiteSpider
 
 
 class AuditPipeline:

@@ -2,13 +2,13 @@
 
 import os
 
-from schulcrawler.version import VERSION
+from schulcrawler.system.version import VERSION
 
 # Scrapy's cookie handling would otherwise download the suffix list, for a user's own spiders too.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 BOT_NAME = "schulcrawler"
-SPIDER_MODULES = ["schulcrawler.crawl.spider"]
+SPIDER_MODULES = ["schulcrawler.spider"]
 COMMANDS_MODULE = "schulcrawler.commands"
 
 USER_AGENT = f"schulcrawler/{VERSION} (audit of exposed contact data for the site's owner)"

@@ -1,6 +1,6 @@
 """`scrapy crawl site -a start=URL`"""
 
-from schulcrawler.crawl import spider
+from schulcrawler import spider
 
 
 class SiteSpider(spider.SiteSpider):

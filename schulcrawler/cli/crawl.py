@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from schulcrawler.cli.flags import flag, read_flags
 from schulcrawler.cli.parser import Parser
-from schulcrawler.config import plan_for
-from schulcrawler.errors import Exit
-from schulcrawler.options import description
+from schulcrawler.config.options import description
+from schulcrawler.config.plans import plan_for
+from schulcrawler.system.errors import Exit
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
@@ -17,8 +17,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     plan = plan_for(typed)
 
     # Late, so that help and mistakes need not wait for Scrapy.
-    from schulcrawler.running.process import scrapy_process
-    from schulcrawler.running.single import audit_one
+    from schulcrawler.runner.process import scrapy_process
+    from schulcrawler.runner.single import audit_one
 
     return audit_one(scrapy_process(parsed.log_level), plan, lambda changes: _spell({**typed, **changes}))
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any, Literal, get_args, get_origin
 
 from schulcrawler.cli.parser import Parser
-from schulcrawler.options import DEFAULTS, description, is_list, plain_type
+from schulcrawler.config.options import DEFAULTS, description, is_list, plain_type
 
 
 def flag(name: str) -> str:

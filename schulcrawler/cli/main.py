@@ -4,9 +4,9 @@ import sys
 from importlib import import_module
 
 from schulcrawler.cli.parser import Parser
-from schulcrawler.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.report.printable import complain
-from schulcrawler.version import VERSION
+from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
+from schulcrawler.system.printable import complain
+from schulcrawler.system.version import VERSION
 
 # Each is a module of this package, imported only when it is asked for.
 _COMMANDS = {

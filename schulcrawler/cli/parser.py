@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
-from schulcrawler.errors import UsageError, nearest
+from schulcrawler.system.errors import UsageError, nearest
 
 
 class Parser(ArgumentParser):

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from schulcrawler.cli.flags import read_flags
 from schulcrawler.cli.parser import Parser
-from schulcrawler.config import plans_in
-from schulcrawler.errors import Exit
-from schulcrawler.options import DEFAULTS
-from schulcrawler.running.fleet import Machines, audit_all
-from schulcrawler.running.pool import Pool
+from schulcrawler.config.options import DEFAULTS
+from schulcrawler.config.plans import plans_in
+from schulcrawler.runner.fleet import Machines, audit_all
+from schulcrawler.runner.pool import Pool
+from schulcrawler.system.errors import Exit
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
@@ -18,7 +18,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     shared, plans = plans_in(parsed.file, typed)
     machines: Machines = Pool(parsed.log_level)
     if parsed.scrapyd:
-        from schulcrawler.running.scrapyd import Scrapyd
+        from schulcrawler.runner.scrapyd import Scrapyd
 
         machines = Scrapyd(parsed.scrapyd)
     shared = DEFAULTS | shared

@@ -3,11 +3,11 @@
 from itertools import groupby
 from pathlib import Path
 
-from schulcrawler.audit.search import SearchedSite, searching, site_folders
 from schulcrawler.cli.parser import Parser
-from schulcrawler.errors import AuditError, Exit, UsageError
-from schulcrawler.options import DEFAULTS
-from schulcrawler.report.printable import complain, say
+from schulcrawler.config.options import DEFAULTS
+from schulcrawler.findings.search import SearchedSite, searching, site_folders
+from schulcrawler.system.errors import AuditError, Exit, UsageError
+from schulcrawler.system.printable import complain, say
 
 _NOT_COMPLETE = {"partial": "was partial", "failed": "failed", None: "is still running or was cut off"}
 

@@ -12,12 +12,12 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.utils.conf import closest_scrapy_cfg
 
-from schulcrawler.config import plan_for
-from schulcrawler.crawl.spider import SiteSpider
-from schulcrawler.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.options import OPTION_TYPES, is_list
-from schulcrawler.report.printable import complain, say
-from schulcrawler.running.single import audit_one
+from schulcrawler.config.options import OPTION_TYPES, is_list
+from schulcrawler.config.plans import plan_for
+from schulcrawler.runner.single import audit_one
+from schulcrawler.spider import SiteSpider
+from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
+from schulcrawler.system.printable import complain, say
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 

@@ -11,17 +11,17 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from schulcrawler.config.options import Options
+from schulcrawler.config.scope import FOLDER_ORIGIN, Address, Site, address_of, resolve
 from schulcrawler.crawl import robots
 from schulcrawler.crawl.cookies import cookie_header, with_cookies_of
-from schulcrawler.crawl.folder import Folder
 from schulcrawler.crawl.headers import header
-from schulcrawler.crawl.intake import Intake
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.throttle import REFUSALS, Throttle
-from schulcrawler.options import Options
-from schulcrawler.outcomes import MAX_WAIT, Reason, Skip
+from schulcrawler.handlers.folder import Folder
+from schulcrawler.handlers.limits import Intake
+from schulcrawler.model.outcomes import MAX_WAIT, Reason, Skip
 from schulcrawler.readers.web import read_web
-from schulcrawler.scope import FOLDER_ORIGIN, Address, Site, address_of, resolve
 
 MAX_REDIRECTS = 5
 REDIRECTS = (301, 302, 303, 307, 308)

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from math import inf
 
-from schulcrawler.audit.masking import mask_text
-from schulcrawler.audit.pages import Budget, Lead
-from schulcrawler.audit.store import Store
+from schulcrawler.config.options import Options
+from schulcrawler.config.scope import Address, Site, address_of
 from schulcrawler.crawl.leads import promises_contacts
 from schulcrawler.crawl.traps import Traps, patterns_of
 from schulcrawler.crawl.visit import Job
-from schulcrawler.options import Options
-from schulcrawler.outcomes import Reason, Skip
-from schulcrawler.scope import Address, Site, address_of
+from schulcrawler.findings.masking import mask_text
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Budget, Lead
 
 logger = logging.getLogger("schulcrawler")
 

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from schulcrawler.audit.pages import Lead
+from schulcrawler.config.scope import Site, address_of
 from schulcrawler.crawl.formats import by_name
 from schulcrawler.model import Content, Hit, LinkRole
-from schulcrawler.scope import Site, address_of
+from schulcrawler.store.pages import Lead
 
 _CONTACT_WORDS = re.compile(
     r"""impressum | imprint | kontakt | contact | contato | contatt | kollegium | lehrer | lehrkr | lehrpers | ansprech

@@ -2,15 +2,15 @@
 
 import logging
 
-from schulcrawler.audit.masking import mask_text
-from schulcrawler.audit.pages import Lead, Pages
-from schulcrawler.audit.store import Store
+from schulcrawler.config.scope import Site, address_of
 from schulcrawler.crawl.frontier import Frontier
 from schulcrawler.crawl.leads import lead_to
 from schulcrawler.crawl.sitemaps import MAX_URLS
 from schulcrawler.crawl.visit import Visit
-from schulcrawler.outcomes import Reason, Skip
-from schulcrawler.scope import Site, address_of
+from schulcrawler.findings.masking import mask_text
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Lead, Pages
 
 logger = logging.getLogger("schulcrawler")
 

@@ -2,9 +2,9 @@
 
 from math import inf
 
-from schulcrawler.audit.pages import Lead
-from schulcrawler.audit.store import Store
 from schulcrawler.crawl.frontier import FIRST, Frontier
+from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Lead
 
 _RESERVED_SHARE = 5
 _PENDING = """

@@ -1,7 +1,7 @@
 """Going on with an audit that was cut off."""
 
-from schulcrawler.audit.store import Store
-from schulcrawler.outcomes import DENIALS, LEFT_OVER, Reason, Skip
+from schulcrawler.model.outcomes import DENIALS, LEFT_OVER, Reason, Skip
+from schulcrawler.store.database import Store
 
 _LAST = 10**10
 

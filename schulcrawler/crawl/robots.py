@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from protego import Protego
 
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
 
 TOKEN = "schulcrawler"

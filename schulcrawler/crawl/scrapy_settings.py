@@ -38,7 +38,7 @@ def _only(components: dict[str, int], *names: str) -> dict[str, int]:
     return {path: order for path, order in components.items() if path.endswith(names)}
 
 
-_HANDLER = "schulcrawler.crawl.handler.SiteHandler"
+_HANDLER = "schulcrawler.handlers.http.SiteHandler"
 AUDIT: dict[str, Any] = {
     "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER, "file": None, "ftp": None, "data": None, "s3": None},
     # The fetcher does the work of the offsite, robots, retry and redirect middlewares; the handler that of the others.

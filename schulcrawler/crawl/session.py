@@ -8,23 +8,23 @@ import msgspec
 import phonenumbers
 from scrapy.crawler import Crawler
 
-from schulcrawler.audit.store import Store
-from schulcrawler.config import Plan
+from schulcrawler.config.options import Options
+from schulcrawler.config.plans import Plan
+from schulcrawler.config.scope import Site
 from schulcrawler.crawl import resuming
 from schulcrawler.crawl.fetcher import Fetcher
 from schulcrawler.crawl.region import region_of
 from schulcrawler.crawl.verdict import CUT_SHORT, judge
 from schulcrawler.crawl.walk import Walk
-from schulcrawler.errors import AuditError
-from schulcrawler.options import Options
-from schulcrawler.outcomes import Reason
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
-from schulcrawler.scope import Site
-from schulcrawler.version import VERSION
+from schulcrawler.store.database import Store
+from schulcrawler.system.errors import AuditError
+from schulcrawler.system.version import VERSION
 
 if TYPE_CHECKING:
-    from schulcrawler.crawl.browser import Browser
+    from schulcrawler.handlers.browser import Browser
 
 _SHAPE_RESULTS = (
     "region", "render", "render_hosts", "images", "subdomains", "exclude", "max_depth",

@@ -6,10 +6,10 @@ from html import unescape
 from itertools import islice
 from typing import NamedTuple
 
+from schulcrawler.config.scope import resolve
 from schulcrawler.model import Obstacle
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
-from schulcrawler.scope import resolve
 
 MAX_URLS = 100_000  # twice what the protocol allows
 # No XML parser: one stray ampersand would cost the rest of the file.

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.settings import Settings
 
 from schulcrawler.crawl.headers import header
-from schulcrawler.outcomes import MAX_WAIT, Reason, Skip
+from schulcrawler.model.outcomes import MAX_WAIT, Reason, Skip
 
 REFUSALS = (429, 503)
 _SLOW_ANSWER = 0.5

@@ -7,10 +7,10 @@ from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from schulcrawler.audit.pages import Lead
-from schulcrawler.audit.store import Store
+from schulcrawler.config.scope import Address
 from schulcrawler.model import Content, Hit
-from schulcrawler.scope import Address
+from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Lead
 
 
 class Patterns(NamedTuple):

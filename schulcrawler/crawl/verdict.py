@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from schulcrawler.audit.store import Store
 from schulcrawler.crawl.robots import Robots
-from schulcrawler.outcomes import LEFT_OVER, Crawl, Reason, Skip
+from schulcrawler.model.outcomes import LEFT_OVER, Crawl, Reason, Skip
+from schulcrawler.store.database import Store
 
 CUT_SHORT = (Reason.INTERRUPTED, Reason.TIME_LIMIT)
 # The first of these that applies names a partial crawl.

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from schulcrawler.audit.pages import Budget, Reading
+from schulcrawler.config.scope import Address
 from schulcrawler.crawl.sitemaps import Sitemap
 from schulcrawler.model import Content, Hit
-from schulcrawler.outcomes import Reason, Skip
-from schulcrawler.scope import Address
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.pages import Budget, Reading
 
 logger = logging.getLogger(__name__)
 

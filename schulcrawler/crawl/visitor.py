@@ -8,27 +8,27 @@ from typing import TYPE_CHECKING
 
 from scrapy.http import Response
 
-from schulcrawler.audit.pages import Pages, Reading
+from schulcrawler.config.options import Options
+from schulcrawler.config.scope import Address, Site
 from schulcrawler.crawl.fetcher import Errand, Fetcher, challenge
 from schulcrawler.crawl.forwarding import forward_target
 from schulcrawler.crawl.frontier import Frontier
 from schulcrawler.crawl.headers import all_headers, header
-from schulcrawler.crawl.intake import MB
 from schulcrawler.crawl.leads import take_leads
 from schulcrawler.crawl.region import region_of
 from schulcrawler.crawl.sitemaps import read_sitemap
 from schulcrawler.crawl.traps import text_digest
 from schulcrawler.crawl.visit import Hop, Job, Visit
-from schulcrawler.extract.passwords import mask_passwords
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.handlers.limits import MB
 from schulcrawler.model import Content
-from schulcrawler.options import Options
-from schulcrawler.outcomes import DENIALS, Reason, Skip
+from schulcrawler.model.outcomes import DENIALS, Reason, Skip
 from schulcrawler.readers.documents.worker import DocumentWorker
 from schulcrawler.readers.web import read_headers, read_web
-from schulcrawler.scope import Address, Site
+from schulcrawler.store.pages import Pages, Reading
 
 if TYPE_CHECKING:
-    from schulcrawler.crawl.browser import Browser
+    from schulcrawler.handlers.browser import Browser
 
 _DENIALS_IN_A_ROW = 10
 _DENIALS_AT_THE_END = 3

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING
 
-from schulcrawler.audit.pages import Lead, Pages
-from schulcrawler.audit.store import Audit, Store
+from schulcrawler.config.options import Options
+from schulcrawler.config.scope import Site, resolve
 from schulcrawler.crawl import resuming
 from schulcrawler.crawl.fetcher import Fetcher
 from schulcrawler.crawl.frontier import FIRST, Frontier, stored_address
@@ -14,12 +14,12 @@ from schulcrawler.crawl.logbook import GUESSED, NAMED, Logbook
 from schulcrawler.crawl.rechecks import Rechecks
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.crawl.visitor import Visitor
-from schulcrawler.options import Options
-from schulcrawler.outcomes import Reason, Skip
-from schulcrawler.scope import Site, resolve
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.database import Audit, Store
+from schulcrawler.store.pages import Lead, Pages
 
 if TYPE_CHECKING:
-    from schulcrawler.crawl.browser import Browser
+    from schulcrawler.handlers.browser import Browser
 
 MAX_FAILURES = 10
 _RETRY_WHILE_FAILURES_BELOW = 2

@@ -6,14 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from schulcrawler.audit.acceptance import Acceptance
-from schulcrawler.audit.findings import Findings
-from schulcrawler.audit.masking import mask_finding, mask_occurrences, mask_rule, mask_text, mask_value
-from schulcrawler.audit.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.audit.store import Store
-from schulcrawler.options import AcceptRule
-from schulcrawler.outcomes import Crawl, Reason
+from schulcrawler.config.options import AcceptRule
+from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.masking import mask_finding, mask_occurrences, mask_rule, mask_text, mask_value
+from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
+from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
+from schulcrawler.store.database import Store
 
 
 class Contents:

@@ -5,8 +5,8 @@ import csv
 import re
 from typing import BinaryIO
 
-from schulcrawler.audit.records import Finding, Occurrence
-from schulcrawler.report.printable import printable
+from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.system.printable import printable
 
 COLUMNS = (
     *("id", "kind", "value", "severity", "severity_reason", "confidence", "change", "accepted", "page_count"),

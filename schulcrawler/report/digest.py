@@ -5,9 +5,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from schulcrawler.audit.records import SEVERITY_ORDER, Concern, Finding, Gone, Occurrence
-from schulcrawler.audit.severity import MANY_PEOPLE
-from schulcrawler.outcomes import Reason
+from schulcrawler.findings.records import SEVERITY_ORDER, Concern, Finding, Gone, Occurrence
+from schulcrawler.findings.severity import MANY_PEOPLE
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.summary import Counts, Highlight
 

@@ -8,17 +8,17 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from schulcrawler.audit.records import Finding, Occurrence
-from schulcrawler.extract.passwords import MASK
-from schulcrawler.outcomes import Reason
+from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.digest import MAX_LISTED, Digest
 from schulcrawler.report.json_report import Skipped
-from schulcrawler.report.printable import printable
-from schulcrawler.report.rendering import render
 from schulcrawler.report.summary import Summary
+from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
 from schulcrawler.report.wording import Wording, wording
-from schulcrawler.scope import FOLDER_ORIGIN
+from schulcrawler.system.printable import printable
 
 UNFOLDED_FINDINGS = 100  # More would bury the sections below them.
 

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.json import encode
 
-from schulcrawler.audit.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.outcomes import Crawl, Reason
+from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
+from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.summary import Counts
 
 

@@ -9,13 +9,13 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
-from schulcrawler.audit.store import now
-from schulcrawler.errors import Exit, worst
-from schulcrawler.files import make_private_folder, replacing
-from schulcrawler.outcomes import Reason
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.html_report import site_name
-from schulcrawler.report.rendering import render
 from schulcrawler.report.summary import Counts, Summary
+from schulcrawler.report.templating import render
+from schulcrawler.store.database import now
+from schulcrawler.system.errors import Exit, worst
+from schulcrawler.system.files import make_private_folder, replacing
 
 Status = Literal["failed", "partial", "complete"]
 

@@ -7,12 +7,10 @@ from typing import BinaryIO
 
 import msgspec
 
-from schulcrawler.audit.records import Gone
-from schulcrawler.audit.retention import cutoff, purge_store
-from schulcrawler.audit.store import Audit, Store, now
-from schulcrawler.files import replacing
-from schulcrawler.options import AcceptRule, Options
-from schulcrawler.outcomes import Crawl
+from schulcrawler.config.options import AcceptRule, Options
+from schulcrawler.config.scope import Site
+from schulcrawler.findings.records import Gone
+from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report import history
 from schulcrawler.report.contents import Contents
 from schulcrawler.report.csv_report import CsvReport
@@ -21,8 +19,10 @@ from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport, Skipped
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SUMMARY_NAME, Summary
 from schulcrawler.report.trend import recent_audits
-from schulcrawler.scope import Site
-from schulcrawler.version import VERSION
+from schulcrawler.store.database import Audit, Store, now
+from schulcrawler.store.retention import cutoff, purge_store
+from schulcrawler.system.files import replacing
+from schulcrawler.system.version import VERSION
 
 
 def publish(

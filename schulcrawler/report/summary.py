@@ -5,10 +5,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from schulcrawler.audit.records import Finding, Gone, RuleWarning, Severity
-from schulcrawler.errors import Exit
+from schulcrawler.findings.records import Finding, Gone, RuleWarning, Severity
 from schulcrawler.model import Kind
-from schulcrawler.outcomes import Crawl
+from schulcrawler.model.outcomes import Crawl
+from schulcrawler.system.errors import Exit
 
 JSON_NAME = "report.json"
 HTML_NAME = "report.html"

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator
 
-from schulcrawler.audit.masking import mask_text
-from schulcrawler.report.printable import encodable, say
+from schulcrawler.findings.masking import mask_text
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
+from schulcrawler.system.printable import encodable, say
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
 

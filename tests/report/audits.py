@@ -9,14 +9,14 @@ from typing import Any
 
 import pytest
 
-from schulcrawler.audit.pages import Pages, Reading
-from schulcrawler.audit.store import Store
+from schulcrawler.config.options import AcceptRule, Options
+from schulcrawler.config.scope import Site
 from schulcrawler.model import Hit
-from schulcrawler.options import AcceptRule, Options
-from schulcrawler.outcomes import Crawl, Reason, Skip
+from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
-from schulcrawler.scope import Site
+from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Pages, Reading
 
 ORIGIN = "https://www.example.org"
 DOWN = Skip(Reason.HTTP_ERROR, status=503)

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from schulcrawler.config.options import AcceptRule
 from schulcrawler.model import Doubt
-from schulcrawler.options import AcceptRule
-from schulcrawler.outcomes import Crawl, Reason, Skip
+from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from tests.report.audits import DOWN, hit
 
 TILDA, MOBILE, INFO = "t.probe@example.org", "+491713920001", "info@example.org"

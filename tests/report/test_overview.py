@@ -1,7 +1,7 @@
 import json
 
-from schulcrawler.errors import Exit
 from schulcrawler.report.overview import SiteResult, write_overview
+from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite
 
 

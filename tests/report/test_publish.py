@@ -9,12 +9,12 @@ import jsonschema
 import msgspec
 import pytest
 
-from schulcrawler.errors import Exit
+from schulcrawler.config.options import AcceptRule
 from schulcrawler.model import Doubt
-from schulcrawler.options import AcceptRule
-from schulcrawler.outcomes import Reason, Skip
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.report.json_report import Report, schema
 from schulcrawler.report.summary import read_summary
+from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, ORIGIN, hit
 
 TILDA = "t.probe@example.org"

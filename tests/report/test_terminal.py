@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from schulcrawler.outcomes import Crawl, Reason, Skip
-from schulcrawler.report.printable import printable
+from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.terminal import print_summary
+from schulcrawler.system.printable import printable
 from tests.report.audits import DOWN, ORIGIN
 
 TILDA = "t.probe@example.org"

@@ -4,9 +4,9 @@ from typing import get_args
 
 import pytest
 
-from schulcrawler.audit.records import Concern
+from schulcrawler.findings.records import Concern
 from schulcrawler.model import Disguise, Doubt, Kind, Obstacle, Place, Source
-from schulcrawler.outcomes import Reason
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.wording import wording
 
 ENGLISH, GERMAN = wording("en"), wording("de")

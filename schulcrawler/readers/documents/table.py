@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from schulcrawler.extract.phones.labels import Says, read_label
+from schulcrawler.finders.phones.labels import Says, read_label
 from schulcrawler.model import Segment
 
 _DATA = re.compile(r"@|://|\d(?:[ ./-]?\d){4}")

@@ -8,11 +8,11 @@ from typing import IO, Self, cast
 
 from msgspec import msgpack
 
-from schulcrawler import children
-from schulcrawler.errors import AuditError
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.protocol import Limits, Request, receive, send
 from schulcrawler.readers.documents.signatures import format_of
+from schulcrawler.system import children
+from schulcrawler.system.errors import AuditError
 
 _CHILD_MODULE = "schulcrawler.readers.documents.child"
 _START_SECONDS = 60

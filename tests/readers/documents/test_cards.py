@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from schulcrawler.scan import scan_phones
+from schulcrawler.finders.scan import scan_phones
 from tests.readers.documents.files import DEMO, contacts, read, sample
 
 

@@ -1,6 +1,6 @@
 import tomllib
 
-from schulcrawler.scan import scan_domains, scan_emails, scan_phones, scan_urls
+from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
 from tests.readers.documents.files import DEMO, read
 
 ANSWER = tomllib.loads((DEMO.parents[1] / "tests" / "demo_documents_answer.toml").read_text("utf-8"))

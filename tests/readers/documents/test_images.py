@@ -3,8 +3,8 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
+from schulcrawler.finders.scan import scan_urls
 from schulcrawler.model import Content, Obstacle
-from schulcrawler.scan import scan_urls
 from tests.readers.documents.files import contacts, read
 
 XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">

@@ -4,9 +4,9 @@ from io import BytesIO
 import pypdfium2
 import pytest
 
+from schulcrawler.finders.scan import scan_emails, scan_urls
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
-from schulcrawler.scan import scan_emails, scan_urls
 from tests.readers.documents.files import DEMO, contacts, pdf, read, sample, shown
 
 PICTURE = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "

@@ -1,8 +1,8 @@
 import pytest
 
+from schulcrawler.finders.scan import scan_phones, scan_urls
 from schulcrawler.readers.documents.delimited import separator_of
 from schulcrawler.readers.documents.table import column_letters, number_text
-from schulcrawler.scan import scan_phones, scan_urls
 from tests.readers.documents.files import contacts, read
 
 ROWS = [("Name", "Seite", "Telefon", "Kundennummer"), ("Jörg", "https://example.org/a", "03023125100", "03023125177")]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from schulcrawler.extract.finders import find_emails
+from schulcrawler.finders.public import find_emails
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 
 _LOOK_BACK = 300

@@ -1,1 +1,0 @@
-"""From the hits of each page to findings: the store, severity, acceptance and changes."""

@@ -1,0 +1,47 @@
+"""`schulcrawler extract`"""
+
+from argparse import BooleanOptionalAction
+
+from schulcrawler.cli.extract.command import run
+from schulcrawler.cli.extract.query import Query
+from schulcrawler.cli.parser import Parser
+from schulcrawler.finders.phones.plans import plan_for
+from schulcrawler.model import Kind
+from schulcrawler.system.errors import Exit, UsageError
+
+_KINDS: dict[str, tuple[Kind, ...]] = {
+    "emails": ("email",),
+    "urls": ("url",),
+    "domains": ("domain",),
+    "phones": ("phone",),
+    "all": ("email", "url", "domain", "phone"),
+}
+
+
+def main(parser: Parser, arguments: list[str]) -> Exit:
+    add = parser.add_argument
+    add("what", choices=_KINDS, help="What to look for.")
+    add("files", nargs="*", default=[], metavar="FILE", help="Text, web files, documents or images. Default: stdin.")
+    add(
+        "--format",
+        choices=("text", "json", "csv"),
+        default="text",
+        help="text: one distinct value a line. json, csv: every occurrence, with its position.",
+    )
+    add("--region", help="Region for national phone numbers, such as AT. Default: DE.")
+    add("--bare", action=BooleanOptionalAction, default=True, help="Include domains outside URLs and addresses.")
+    add("--strip-www", action="store_true", help="Drop www. from domains.")
+    add("--uncertain", action="store_true", help="Include matches of low confidence.")
+    add("--sort", action="store_true", help="Sort by value, not by first appearance.")
+    add("--count", action="store_true", help="Give each value once, with how often it occurs.")
+    given = parser.read(arguments)
+    region = "DE" if given.region is None else _checked(given.region)
+    query = Query(_KINDS[given.what], region, bare=given.bare, strip_www=given.strip_www, uncertain=given.uncertain)
+    return run(given.files, query, given.format, sort=given.sort, count=given.count)
+
+
+def _checked(region: str) -> str:
+    try:
+        return plan_for(region).region
+    except ValueError as error:
+        raise UsageError(f"--region: {error}") from None

@@ -1,0 +1,42 @@
+"""Runs `extract` from its inputs to its exit status."""
+
+import sys
+from collections.abc import Iterable
+
+from schulcrawler.cli.extract.inputs import STANDARD_INPUT, Inputs
+from schulcrawler.cli.extract.output import Format, render
+from schulcrawler.cli.extract.query import Query
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.system.errors import Exit
+from schulcrawler.system.printable import complain, discard
+
+
+def run(names: list[str], query: Query, output_format: Format, *, sort: bool, count: bool) -> Exit:
+    if sys.stdout is None:
+        _warn("standard output", "not written: It is closed")
+        return Exit.NO_AUDIT
+    if not names and sys.stdin and sys.stdin.isatty():
+        _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
+    with Inputs(query, _warn) as inputs:
+        occurrences = (occurrence for name in names or [STANDARD_INPUT] for occurrence in inputs.search(name))
+        is_written = _write(render(occurrences, output_format, sort=sort, count=count))
+    return Exit.OK if is_written and not inputs.has_gaps else Exit.NO_AUDIT
+
+
+def _write(pieces: Iterable[str]) -> bool:
+    """Write UTF-8 whatever the locale, and at once, so that the next command in a pipe need not wait."""
+    try:
+        for piece in pieces:
+            sys.stdout.buffer.write(piece.encode())
+            sys.stdout.buffer.flush()
+    except OSError as error:
+        discard(sys.stdout)
+        if not isinstance(error, BrokenPipeError):  # That is `head`, which has what it wanted.
+            _warn("standard output", f"not written: {error.strerror}")
+            return False
+    return True
+
+
+def _warn(name: str, message: str) -> None:
+    shown = "standard input" if name == STANDARD_INPUT else mask_passwords(name)
+    complain(f"{shown}: {message}")

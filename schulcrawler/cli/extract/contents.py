@@ -1,0 +1,91 @@
+"""Searches what a reader made of a document or a web file."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import itemgetter
+
+from schulcrawler.cli.extract.query import Occurrence, Query
+from schulcrawler.cli.extract.streaming import Cursor
+from schulcrawler.finders.scan import scan_urls
+from schulcrawler.model import Content, Link, Place, Segment
+
+# Relative links are resolved against this, and are no findings.
+BASE_URL = "https://local-file.invalid/"
+
+_MARKUP = re.compile(
+    r"(?P<comment><!--.*?(?:-->|\Z))|(?P<code><(script|style)\b.*?(?:</\3|\Z))|(?P<tag><[a-z][^<>]*+)|(?P<text>.[^<]*)",
+    re.DOTALL | re.IGNORECASE,
+)
+# The parts of a page's source in which each place can lie.
+_PARTS: dict[Place, tuple[str, ...]] = {
+    "text": ("text",),
+    "hidden": ("text", "tag"),
+    "comment": ("comment",),
+    "script": ("code", "tag"),
+    "style": ("code", "tag"),
+}
+_PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
+
+
+def search_content(content: Content, query: Query) -> Iterator[Occurrence]:
+    found = [(segment, one) for segment in content.segments for _, one in query.occurrences(segment)]
+    # A reader may hand over a decoded text beside the plain one. Both are one occurrence.
+    twins = Counter((one.kind, one.value, one.place) for segment, one in found if segment.disguise)
+    for _, occurrence in found:
+        key = (occurrence.kind, occurrence.value, occurrence.place)
+        if twins[key] and not occurrence.disguise:
+            twins[key] -= 1
+        else:
+            yield occurrence
+    for link in content.links:
+        if not link.url.startswith(BASE_URL):
+            yield from _search_link(link, content, query)
+
+
+def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Occurrence]:
+    """Like `search_content`, in source order, with the line and column of each value that the source spells out."""
+    spelled = _spelled_out(source, content.source == "html", query)
+    ordered = []
+    offset = 0  # One that the source does not spell out stays behind the one before it.
+    for occurrence in search_content(content, query):
+        parts = _PARTS.get(occurrence.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
+        offsets = next(filter(None, (spelled.get((occurrence.kind, occurrence.value, part)) for part in parts)), None)
+        found = offsets.popleft() if offsets else source.find(occurrence.raw) if occurrence.disguise else -1
+        offset = found if found >= 0 else offset
+        ordered.append((offset, found >= 0, occurrence))
+    cursor = Cursor(first_line)
+    return [
+        cursor.mark(occurrence, source, offset) if is_spelled else occurrence
+        for offset, is_spelled, occurrence in sorted(ordered, key=itemgetter(0))
+    ]
+
+
+def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, str, str], deque[int]]:
+    """The offsets at which the source, read as plain text, has each kind and value, by the part they lie in."""
+    parts = [(part.start(), str(part.lastgroup)) for part in _MARKUP.finditer(source)] if is_page else [(0, "text")]
+    spelled = defaultdict[tuple[str, str, str], deque[int]](deque)
+    for offset, plain in replace(query, uncertain=True, bare=True).occurrences(Segment(source)):
+        _, part = parts[bisect_right(parts, offset, key=itemgetter(0)) - 1]
+        spelled[plain.kind, plain.value, part].append(offset)
+    return spelled
+
+
+def _search_link(link: Link, content: Content, query: Query) -> Iterator[Occurrence]:
+    """A link's URL is taken whole: in prose, a last full stop or bracket would not be part of it."""
+    if "url" in query.kinds:
+        for hit in scan_urls(Content(content.source, links=[link]), lambda _: False):
+            yield Occurrence(
+                kind="url",
+                value=hit.value,
+                raw=hit.raw,
+                confidence="high",
+                location=hit.location,
+                place=hit.place,
+                registrable=hit.registrable,
+            )
+    origin = "/".join(link.url.split("/", 3)[:3])
+    for _, occurrence in query.occurrences(Segment(origin, link.place, link.location, kinds=frozenset({"domain"}))):
+        yield occurrence

@@ -1,0 +1,65 @@
+"""What the user asks for, and one answer to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from msgspec import Struct
+
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.scan import scan_segment, spelling_of
+from schulcrawler.model import Confidence, Disguise, Kind, Match, PhoneType, Place, Segment
+
+
+class Occurrence(Struct, gc=False, kw_only=True):
+    """One match with its position. The fields are those of the output, and none holds a password."""
+
+    kind: Kind
+    value: str
+    raw: str
+    confidence: Confidence
+    file: str = ""
+    line: int | None = None
+    column: int | None = None
+    location: str | None = None
+    place: Place = "text"
+    confidence_reason: str | None = None
+    disguise: Disguise | None = None
+    phone_type: PhoneType | None = None
+    registrable: str | None = None
+
+
+@dataclass(frozen=True)
+class Query:
+    kinds: tuple[Kind, ...]
+    region: str = "DE"
+    bare: bool = True
+    strip_www: bool = False
+    uncertain: bool = False
+
+    def _matches(self, segment: Segment) -> list[Match]:
+        """The matches of all the kinds asked for, in text order."""
+        found = (
+            match
+            for kind in self.kinds
+            for match in scan_segment(segment, kind, region=self.region, bare=self.bare, strip_www=self.strip_www)
+        )
+        return sorted(found, key=attrgetter("start"))
+
+    def occurrences(self, segment: Segment) -> Iterator[tuple[int, Occurrence]]:
+        """Each match that is sure enough, with its offset in the segment."""
+        for match in self._matches(segment):
+            if self.uncertain or match.confidence == "high":
+                occurrence = Occurrence(
+                    kind=match.kind,
+                    value=match.value,
+                    raw=spelling_of(segment, match),
+                    confidence=match.confidence,
+                    location=segment.location and mask_passwords(segment.location),
+                    place=segment.place,
+                    confidence_reason=match.confidence_reason,
+                    disguise=segment.disguise or match.disguise,
+                    phone_type=match.phone_type,
+                    registrable=match.registrable,
+                )
+                yield match.start, occurrence

@@ -1,0 +1,153 @@
+"""Every option, once: the same as `-a max_pages=50`, `--max-pages 50` and a TOML key."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
+
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import fields
+
+from schulcrawler.system.errors import UsageError, nearest
+
+Text = Annotated[str, Meta(min_length=1)]
+Count = Annotated[int, Meta(ge=0, le=10**8)]
+Span = Annotated[float, Meta(ge=0, le=10**6)]
+Limit = Annotated[float, Meta(gt=0, le=10**6)]
+
+
+def _about(description: str) -> Meta:
+    return Meta(description=description)
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    start: Annotated[Text, _about("An http(s) URL, a bare host, or a folder holding a static site.")]
+    out: Annotated[Text, _about("Where reports go. Each site gets one folder in it.")] = "reports"
+    max_pages: Annotated[Count, _about("Pages and documents to request. 0 is no limit.")] = 500
+    max_depth: Annotated[Count, _about("Links to follow from the start page. 0 is no limit.")] = 0
+    max_minutes: Annotated[Span, _about("Minutes to crawl. 0 is no limit.")] = 0
+    max_assets: Annotated[
+        int, Meta(ge=1, le=10**8), _about("Scripts and style sheets to request; as many images; a tenth as many feeds.")
+    ] = 1000
+    delay: Annotated[Span, _about("Least pause in seconds between one answer and the next request.")] = 1
+    concurrency: Annotated[int, Meta(ge=1, le=64), _about("Requests in flight while the pause is 0.")] = 1
+    timeout: Annotated[Limit, _about("Seconds for one request. A document and a retry get three times that.")] = 10
+    max_page_mb: Annotated[Limit, _about("Size limit of a page, script or style sheet, in MB.")] = 10
+    max_document_mb: Annotated[Limit, _about("Size limit of a document or image, in MB.")] = 50
+    within: Annotated[str, _about("Keep to this path prefix.")] = ""
+    exclude: Annotated[tuple[str, ...], _about("Leave out the paths that match these globs.")] = ()
+    subdomains: Annotated[bool, _about("Also crawl the start host's subdomains.")] = False
+    ca_file: Annotated[str, _about("A PEM file with your own certificate authority, trusted as well.")] = ""
+    region: Annotated[str, _about("Region for national phone numbers, such as DE. Default: from the site.")] = ""
+    render: Annotated[Literal["never", "auto", "always"], _about("Which pages to load in Chromium.")] = "never"
+    render_hosts: Annotated[tuple[str, ...], _about("Other hosts from which the browser may load scripts.")] = ()
+    browser: Annotated[str, _about("The Chromium to use. Default: one on PATH, else Playwright's own.")] = ""
+    images: Annotated[bool, _about("Also fetch images, for their metadata.")] = False
+    resume: Annotated[bool, _about("Go on with an audit that was cut off.")] = False
+    config: Annotated[str, _about("A TOML file with options and accepted contacts.")] = ""
+    fail_on: Annotated[Literal["never", "new", "any"], _about("Exit with 1 on such open findings.")] = "never"
+    mask: Annotated[bool, _about("Mask addresses and numbers in reports and on the terminal.")] = False
+    language: Annotated[Literal["en", "de"], _about("Language of the HTML report.")] = "en"
+    keep_days: Annotated[Count, _about("Days to keep earlier reports and stored contacts. 0 is for ever.")] = 365
+    notify: Annotated[tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.")] = ()
+
+
+class AcceptRule(Struct, frozen=True, kw_only=True):
+    """A contact that the owner publishes on purpose."""
+
+    value: Text
+    reason: Text
+    pages: tuple[Text, ...] = ()
+    until: date | None = None
+
+
+OPTION_TYPES: dict[str, Any] = get_type_hints(Options, include_extras=True)
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
+_SWITCH_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+def plain_type(name: str) -> Any:
+    return get_args(OPTION_TYPES[name])[0]
+
+
+def description(name: str) -> str:
+    return str(get_args(OPTION_TYPES[name])[-1].description)
+
+
+def is_list(name: str) -> bool:
+    return get_origin(plain_type(name)) is tuple
+
+
+def checked(given: Mapping[str, object]) -> dict[str, Any]:
+    """Options as typed or as read from TOML, each with its proper type."""
+    for name in given:
+        if name not in OPTION_TYPES:
+            raise UsageError(f"unknown option '{name}'; {nearest(name, OPTION_TYPES)}")
+    return {name: _checked_value(name, value) for name, value in given.items()}
+
+
+def _checked_value(name: str, given: object) -> object:
+    kind = plain_type(name)
+    value = given.strip() if isinstance(given, str) else given
+    if is_list(name):
+        value = _listed(name, value)
+    elif isinstance(value, str) and kind is bool:
+        value = _SWITCH_WORDS.get(value.lower(), value)
+    elif isinstance(value, str) and get_origin(kind) is Literal:
+        value = value.lower()
+    try:
+        value = convert(value, OPTION_TYPES[name], strict=False)
+    except ValidationError:
+        # The URLs of `notify` hold tokens.
+        shown = "this value" if name == "notify" else repr(given)
+        raise UsageError(f"{name} cannot be {shown}; {_expectation(name, given)}") from None
+    if name == "render_hosts":
+        return tuple(map(_host, cast(tuple[str, ...], value)))
+    return _region(str(value)) if name == "region" and value else value
+
+
+def _listed(name: str, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # An Apprise URL may hold commas of its own.
+    separator = r"[\s,]+(?=\w+://)" if name == "notify" else ","
+    return [part.strip() for part in re.split(separator, value) if part.strip()]
+
+
+def _expectation(name: str, given: object) -> str:
+    kind = plain_type(name)
+    if get_origin(kind) is Literal:
+        choices = get_args(kind)
+        hint = nearest(str(given), choices)
+        return hint if hint.startswith("choose") else f"it is one of {', '.join(choices)}; {hint}"
+    if kind in (int, float):
+        bounds = get_args(OPTION_TYPES[name])[1]
+        least = "above 0" if bounds.ge is None else f"from {bounds.ge}"
+        return f"give {'a whole number' if kind is int else 'a number'} {least} up to {bounds.le:,}"
+    if kind is bool:
+        return "give true or false"
+    if name == "start":
+        return "give a URL, a host or a folder"
+    return "give a text" if kind is str else "give a list of texts"
+
+
+def _host(given: str) -> str:
+    from ada_url import URL
+
+    try:
+        url = URL(given if "://" in given else f"https://{given}")
+    except ValueError:
+        url = None
+    if url is None or url.pathname != "/" or "*" in given:
+        raise UsageError(f"render_hosts cannot hold {given!r}; give hosts such as cdn.example.org")
+    return url.host
+
+
+def _region(code: str) -> str:
+    from phonenumbers import SUPPORTED_REGIONS
+
+    region = code.upper()
+    if region not in SUPPORTED_REGIONS:
+        hint = "did you mean 'GB'?" if region in ("UK", "EN") else "give a two-letter country code such as DE"
+        raise UsageError(f"region cannot be {code!r}; {hint}")
+    return region

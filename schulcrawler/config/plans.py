@@ -1,0 +1,190 @@
+"""From the command line and a config file to a plan for each site."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, ValidationError, convert
+from msgspec.structs import replace
+
+from schulcrawler.config.options import OPTION_TYPES, AcceptRule, Options, checked
+from schulcrawler.config.scope import Site
+from schulcrawler.readers.charset import decode
+from schulcrawler.system.errors import UsageError, nearest
+
+FORMAT = 1
+_SECTIONS = ("version", "defaults", "accept", "site")
+_RULE_HINTS = {
+    "value": "give an address, a number or a glob in quotes",
+    "reason": "say in quotes why it may stay",
+    "pages": 'give a list of paths such as ["/impressum*"]',
+    "until": "give a date such as 2027-07-31",
+}
+
+
+class Plan(Struct, frozen=True):
+    """All that the audit of one site needs to know."""
+
+    options: Options
+    rules: tuple[AcceptRule, ...] = ()
+
+    @property
+    def site(self) -> Site:
+        return Site(self.options)
+
+    @property
+    def folder(self) -> Path:
+        """Where its store and reports are."""
+        return Path(self.options.out).expanduser() / self.site.name
+
+    def changed(self, **options: object) -> "Plan":
+        return Plan(replace(self.options, **options), self.rules)
+
+
+class _Entry(Struct):
+    options: dict[str, Any]
+    rules: tuple[AcceptRule, ...]
+    where: str
+
+    def plan(self, overrides: Mapping[str, Any]) -> Plan:
+        options = Options(**{**self.options, **overrides})
+        Site(options)  # Refuses a bad start or scope before any request.
+        return Plan(options, self.rules)
+
+
+def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) -> Plan:
+    """One site. What was typed wins over the site's entry in the config file, and that over its defaults."""
+    typed = checked(given)
+    defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
+    if "start" not in typed:
+        if len(sites) == 1:
+            return sites[0].plan(typed)
+        if "start" not in defaults.options and fallback_start and not sites:
+            typed["start"] = fallback_start
+        elif "start" not in defaults.options:
+            several = f"; to audit all sites of the file, use `schulcrawler run {typed['config']}`" if sites else ""
+            raise UsageError(f"start is missing; give a URL, a host or a folder{several}")
+    return (_entry_of(defaults.plan(typed).options, sites) or defaults).plan(typed)
+
+
+def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
+    wanted = Site(options)
+    matches = []
+    for entry in sites:
+        with _at(entry.where):
+            site = entry.plan({}).site
+        if site.name == wanted.name:
+            return entry
+        if not options.within and site.prefix and site.folder == wanted.folder and not site.refusal(wanted.start):
+            matches.append(entry)
+    return matches[0] if matches else None
+
+
+def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], list[Plan]]:
+    """The options that hold for the whole file, and a plan for each of its sites."""
+    typed = checked(given)
+    defaults, sites = _read(path)
+    if not sites:
+        raise UsageError(f'{path}: no site is listed; add [[site]] and below it start = "https://…"')
+    plans: dict[str, Plan] = {}
+    for entry in sites:
+        with _at(entry.where):
+            plan = entry.plan(typed)
+            site = plan.site
+            if site.name in plans:
+                raise UsageError(f"{site.label} is listed twice; tell sites on one host apart with 'within'")
+            plans[site.name] = plan
+    return {**defaults.options, **typed}, list(plans.values())
+
+
+@contextmanager
+def _at(where: str) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{where}: {error}") from None
+
+
+def _read(path: Path) -> tuple[_Entry, list[_Entry]]:
+    with _at(str(path)):
+        document = _document(path)
+        shared_rules = _rules(document, "accept")
+        table = document.get("defaults", {})
+        if not isinstance(table, dict):
+            raise UsageError("write the defaults as one table, [defaults]")
+        with _at("[defaults]"):
+            defaults = _Entry(_options(table, path.parent), shared_rules, str(path))
+        sites = []
+        for number, table in enumerate(_tables(document, "site"), 1):
+            with _at(f"[[site]] {number}"):
+                own = _options({key: value for key, value in table.items() if key != "accept"}, path.parent)
+                if "start" not in own:
+                    raise UsageError("start is missing")
+                rules = shared_rules + _rules(table, "site.accept")
+            sites.append(_Entry(defaults.options | own, rules, f"{path}: [[site]] {number}"))
+    return defaults, sites
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        document = tomllib.loads("\n".join(decode(path.expanduser().read_bytes()).splitlines()))
+    except OSError as error:
+        raise UsageError(f"cannot read this config file: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"not valid TOML: {error}") from None
+    if (version := document.get("version", FORMAT)) != FORMAT:
+        raise UsageError(f"version {version!r} is unknown; this schulcrawler reads version {FORMAT}")
+    for key in document:
+        if key in OPTION_TYPES:
+            raise UsageError(f"the option '{key}' belongs under [defaults] or [[site]]")
+        if key not in _SECTIONS:
+            raise UsageError(f"unknown key '{key}'; {nearest(key, _SECTIONS)}")
+    return document
+
+
+def _tables(parent: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    tables = parent.get(name.rpartition(".")[2], [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"begin each entry with [[{name}]], in double brackets")
+    return tables
+
+
+def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    options = checked(table)
+    if "config" in options:
+        raise UsageError("config cannot be set inside a config file")
+    # Cron's working folder is rarely the one that the author had in mind.
+    for name in ("out", "ca_file"):
+        if options.get(name):
+            options[name] = str(folder / Path(options[name]).expanduser())
+    if "/" in options.get("browser", ""):
+        options["browser"] = str(folder / Path(options["browser"]).expanduser())
+    if "start" in options and "://" not in options["start"] and (folder / options["start"]).is_dir():
+        options["start"] = str(folder / options["start"])
+    return options
+
+
+def _rules(parent: dict[str, Any], name: str) -> tuple[AcceptRule, ...]:
+    rules = []
+    for number, table in enumerate(_tables(parent, name), 1):
+        with _at(f"[[{name}]] {number}"):
+            rules.append(_rule(table))
+    return tuple(rules)
+
+
+def _rule(table: dict[str, Any]) -> AcceptRule:
+    for key in table:
+        if key not in _RULE_HINTS:
+            raise UsageError(f"unknown key '{key}'; {nearest(key, _RULE_HINTS)}")
+    for key in ("value", "reason"):
+        if key not in table:
+            raise UsageError(f"{key} is missing; {_RULE_HINTS[key]}")
+    if isinstance(table.get("pages"), str):
+        table = {**table, "pages": [table["pages"]]}
+    try:
+        return convert(table, AcceptRule)
+    except ValidationError as error:
+        key = next(key for key in _RULE_HINTS if f"$.{key}" in str(error))
+        raise UsageError(f"{key} is not valid; {_RULE_HINTS[key]}") from None

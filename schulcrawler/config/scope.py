@@ -1,0 +1,212 @@
+"""The one rule for what belongs to a site, and the one spelling of each of its URLs."""
+
+import hashlib
+import os
+import re
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from ada_url import URL
+
+from schulcrawler.config.options import Options
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.system.errors import UsageError
+
+# A folder has no address of its own, and this one can never resolve.
+FOLDER_ORIGIN = "https://folder.invalid"
+
+_SERIALISED = re.compile(r"(https?)://(?:[^/]*@)?(\[[^/]*\]|[^/:]+)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE)
+_NOISE_PARAMETER = re.compile(
+    r"""(?: utm_\w+ | (?:pk|mtm|piwik|matomo)_(?:campaign|kwd|keyword|source|medium|content|cid|vid)
+          | fbclid | gclid | gclsrc | dclid | gbraid | wbraid | gad_source | msclkid | yclid | igshid | twclid | ttclid
+          | srsltid | mc_cid | mc_eid | _ga | _gl | _hsenc | _hsmi
+          | phpsessid | jsessionid | aspsessionid\w* | session_?id | sessid | oscsid | zenid | cfid | cftoken
+          | fe_typo_user | replytocom ) (?:=|$)
+        # These names also number pages, so only a long token counts.
+        | (?:sid|s|sess|session)=(?=[\w,-]*\d)(?=[\w,-]*[a-z])[a-z0-9,]{16,}$
+        | (?:sid|sess|session)=(?=\w*\d)(?=\w*[a-z])[a-f0-9-]{8,}$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+
+
+class Address(NamedTuple):
+    """A URL with no login, fragment, session id or tracking parameter."""
+
+    scheme: str
+    host: str
+    port: str  # ":8080", or empty for the scheme's default
+    path: str
+    query: str  # with its "?"
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.host}{self.port}"
+
+    @property
+    def url(self) -> str:
+        return f"{self.origin}{self.path}{self.query}"
+
+    @property
+    def server(self) -> str:
+        """What the http/https and www/apex twins have in common."""
+        return self.host.removeprefix("www.") + self.port
+
+    @property
+    def key(self) -> str:
+        """Equal for all spellings of one page."""
+        parameters = "?" + "&".join(sorted(self.query[1:].split("&"), key=_name)) if "&" in self.query else self.query
+        return self.server + _ESCAPE.sub(_plain_escape, self.path + parameters)
+
+
+def _name(parameter: str) -> str:
+    return parameter.partition("=")[0]
+
+
+def _plain_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if character.isascii() and (character.isalnum() or character in "-._~") else escape[0].upper()
+
+
+@lru_cache(maxsize=4096)
+def address_of(url: str) -> Address | None:
+    """Takes a URL in WHATWG serialisation; None unless it is http or https."""
+    if not (parts := _SERIALISED.match(url)):
+        return None
+    scheme, host, port, path, query = parts.groups("")
+    kept = "&".join(pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair))
+    path = _PATH_SESSION.sub("", path) or "/"
+    return Address(scheme, host.rstrip("."), port, mask_passwords(path), mask_passwords(f"?{kept}") if kept else "")
+
+
+def resolve(reference: str, base: str | None = None) -> str | None:
+    """The absolute URL that a browser would make of a reference."""
+    try:
+        return URL(reference, base).href
+    except ValueError:
+        return None
+
+
+class Site:
+    """What an audit covers."""
+
+    def __init__(self, options: Options) -> None:
+        self.folder = _folder(options.start)
+        start = _start_address(FOLDER_ORIGIN if self.folder else options.start)
+        self.prefix = _prefix(options.within, start)
+        self._exclude = [_path_glob(glob) for glob in options.exclude]
+        self._subdomains = options.subdomains
+        if self.prefix and start.path == "/" and not start.query:
+            start = start._replace(path=self.prefix + "/")
+        self.start = start
+        self.settle(start)
+        if refusal := self.refusal(start):
+            option = "within" if refusal == "off_site" else "exclude"
+            raise UsageError(f"{option} leaves out the start page {start.url}")
+
+    @property
+    def label(self) -> str:
+        """The site as its owner knows it."""
+        return os.fsencode(self.folder).decode(errors="replace") if self.folder else self.start.url
+
+    @property
+    def name(self) -> str:
+        """A safe folder name that twins share and different sites never do."""
+        if self.folder:
+            readable, exact = f"folder_{self.folder.name}{self.prefix}", f"{self.folder}\n{self.prefix}"
+        else:
+            readable = exact = self.start.server + self.prefix
+            if re.fullmatch(r"[a-z0-9][a-z0-9.-]{,200}(:\d+)?", exact):
+                return exact.replace(":", "_")
+        digest = hashlib.sha256(os.fsencode(exact)).hexdigest()[:8]
+        return f"{re.sub(r'[^A-Za-z0-9.-]+', '_', readable).strip('_.-')[:80]}_x{digest}"
+
+    def is_own(self, url: str) -> bool:
+        if url.startswith(self._root):
+            return True
+        address = address_of(url)
+        return address is not None and self.serves(address)
+
+    def serves(self, address: Address) -> bool:
+        server, own = address.server, self.start.server
+        return server == own or (self._subdomains and server.endswith("." + own))
+
+    def refusal(self, address: Address) -> Literal["off_site", "excluded"] | None:
+        """Why the address may not be requested, robots.txt aside."""
+        if not self.serves(address):
+            return "off_site"
+        if not self.prefix and not self._exclude:
+            return None
+        path = unquote(address.path)
+        if not f"{path}/".startswith(unquote(self.prefix) + "/"):
+            return "off_site"
+        spellings = (path, path + unquote(address.query))
+        return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
+
+    def settle(self, landing: Address) -> None:
+        """Take the twin on which the start page answered as the one to ask."""
+        if landing.server == self.start.server:
+            self.home = landing
+            self._root = f"{landing.origin}/"
+
+    def preferred(self, address: Address) -> Address:
+        """The same page on the twin that answers, which spares the host a redirect."""
+        home = self.home
+        if self.folder and address.path.endswith("/index.html"):
+            address = address._replace(path=address.path.removesuffix("index.html"))
+        if self.folder and address.query:
+            address = address._replace(query="")
+        if address[:2] != home[:2] and address.server == home.server:
+            return address._replace(scheme=home.scheme, host=home.host)
+        return address
+
+
+def _folder(start: str) -> Path | None:
+    if "://" in start:
+        return None
+    try:
+        path = Path(start).expanduser()
+        if path.is_dir():
+            return path.resolve()
+        if path.exists():
+            raise UsageError(f"start '{start}' is a file; give its folder, or use `schulcrawler extract`")
+    except (OSError, RuntimeError) as error:
+        raise UsageError(f"start '{start}' cannot be opened: {error}") from None
+    first = start.partition("/")[0]
+    if start.startswith(("/", ".", "~")) or not (re.search(r"[.:]", first) or first == "localhost"):
+        raise UsageError(f"start '{start}' is neither an existing folder nor a URL such as https://www.example.org/")
+    return None
+
+
+def _start_address(start: str) -> Address:
+    shown = mask_passwords(start)
+    has_scheme = re.match(r"[a-z][a-z0-9+.-]*://|https?:|(?:file|mailto|data|javascript):", start, re.IGNORECASE)
+    url = resolve(start if has_scheme else f"https://{start}") or ""
+    address = address_of(url)
+    if address is None or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*|\[.*\]", address.host):
+        raise UsageError(f"start '{shown}' is not an http or https URL such as https://www.example.org/")
+    if "@" in url.split("/")[2]:
+        raise UsageError("start holds a login; an audit shows what the public can read, so leave it out")
+    if address.host in ("http", "https", "htp", "htps"):
+        raise UsageError(f"start '{shown}' is malformed; a URL begins with https://")
+    return address
+
+
+def _prefix(within: str, start: Address) -> str:
+    if not within:
+        return ""
+    reference = within if "://" in within else "/" + within.lstrip("/")
+    address = address_of(resolve(reference, start.url) or "")
+    if address is None or address.server != start.server or address.query or "*" in within:
+        raise UsageError(f"within cannot be '{mask_passwords(within)}'; give a path such as /schule/")
+    return address.path.rstrip("/")
+
+
+def _path_glob(glob: str) -> str:
+    glob = unquote(re.sub(r"^https?://[^/]*", "", glob))
+    glob = glob if glob.startswith(("/", "*")) else f"/{glob}"
+    return f"{glob}*" if glob.endswith("/") else glob

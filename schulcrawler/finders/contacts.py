@@ -1,0 +1,38 @@
+"""Search a text for addresses and URLs once, though the email, URL and domain finders each ask for them."""
+
+import re
+from functools import cached_property, lru_cache
+
+from schulcrawler.finders.characters import without_colours
+from schulcrawler.finders.emails import search_emails
+from schulcrawler.finders.records import Contact
+from schulcrawler.finders.urls import search_urls
+
+# Every address and URL holds a dot, a colon or the bracket of a "[dot]".
+_ANCHOR = re.compile(r"[.:(\[{<]")
+_SHORT_TEXT = 8_000
+_LONG_TEXT = 1_000_000
+
+
+class Contacts:
+    """The addresses and URLs of one text, of any confidence."""
+
+    def __init__(self, text: str) -> None:
+        self._text = without_colours(text)
+        self.addresses = search_emails(self._text)
+
+    @cached_property
+    def urls(self) -> list[Contact]:
+        return search_urls(self._text, self.addresses)
+
+
+# Short texts also recur from page to page, in headers and footers.
+_of_short_text = lru_cache(maxsize=512)(Contacts)
+_of_long_text = lru_cache(maxsize=8)(Contacts)
+
+
+def contacts_in(text: str) -> Contacts:
+    """Return the contacts in `text`. They are shared between callers, who must not change them."""
+    if len(text) <= _SHORT_TEXT:
+        return _of_short_text(text if _ANCHOR.search(text) else "")
+    return _of_long_text(text) if len(text) <= _LONG_TEXT else Contacts(text)

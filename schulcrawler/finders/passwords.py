@@ -1,0 +1,114 @@
+"""Find and mask the passwords of logins in URLs."""
+
+import re
+from collections.abc import Iterator
+from heapq import merge
+from typing import NamedTuple
+
+from schulcrawler.finders.characters import before, without_colours
+from schulcrawler.finders.words import WORDS
+
+MASK = "***"
+
+# A URL inside another URL, a script or markup has its delimiters escaped, sometimes twice.
+_AT_SIGNS = ("@", "%40", "%2540", "\\u0040", "\\x40", "&#64;", "&#x40;")
+_AT = f"(?:{'|'.join(map(re.escape, _AT_SIGNS))})"
+_ANY_AT = re.compile(_AT)
+_LONGEST_LOGIN = 20_000  # more than servers take in a URL
+_SLASH = r"(?:\\{0,3}/|%(?:25)?2[Ff]|\\u002[Ff]|\\x2[Ff])"
+_ESCAPED_COLON = r"(?:%(?:25)?3[Aa]|\\u003[Aa]|\\x3[Aa])"
+
+# One pattern for each first character: re finds a literal far faster than one of several.
+_DOUBLE_SLASHES = [re.compile(first + _SLASH) for first in ("/", "%(?:25)?2[Ff]", r"\\(?:u002|x2)[Ff]")]
+_BEFORE_AUTHORITY = re.compile(rf"(?:\A|[\s:\"'(=<>]|{_ESCAPED_COLON})\\{{0,3}}\Z")
+_USER = re.compile(rf"(?P<user>(?:(?!{_SLASH})[^\s:?#\"<>\[]){{0,200}}?)(?::|(?P<escaped>{_ESCAPED_COLON}))")
+# "http://example.org,Kontakt:" and the like: the host is over, and prose has begun.
+_HOST_THEN_PROSE = re.compile(r"\.[A-Za-z]{2,}[,;|)\]']|^(?i:mailto|e?-?mail)\Z")
+_PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
+_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\"'<>]|\?\w{{1,64}}=)")
+
+# An "@" is still within the password if another one follows before any dotted host does.
+_NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)[^\s=@]{0,64}+@)"
+# As in a browser, the last "@" before the path ends the login.
+_PLAIN_PASSWORD = re.compile(rf"(?:(?!{_SLASH * 2})[^\s/?#\"<>])+(?=@{_NO_LATER_AT})")
+_ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
+# People also write "/", "?" or "#" into a password without escaping it.
+_ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")
+_HOST_THEN_ADDRESS = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}[,;&|)'\]]")
+
+# With no "//", a login is told from a label and its address, as in "Kontakt:info@example.org", by its words.
+_BARE_PASSWORD = re.compile(
+    r":([^\s/:@,;=\"'`<>()\[\]{}|\\]{1,64}+)@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+(?P<path>:\d{2,5}\b|/(?![\w.-]{1,64}@))?"
+)
+_BARE_USER = re.compile(r"(?<![^\s\"'`(<=])[a-z][a-z\d_.-]{0,31}\Z")
+_NOT_USERS = WORDS["email_labels"] | WORDS["login_labels"] | WORDS["mailboxes"] | WORDS["file_extensions"]
+
+
+class BareLogin(NamedTuple):
+    """A login with no scheme before it, as in "plan:geheim@example.org"."""
+
+    start: int
+    password: tuple[int, int]
+    has_path: bool  # or a port
+
+
+def password_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each password in a URL's login, in order."""
+    if "@" not in text and not (("40" in text or "&#" in text) and any(sign in text for sign in _AT_SIGNS)):
+        return
+    position = 0
+    for start, end in merge(_after_slashes(text), (login.password for login in bare_logins(text))):
+        if end > position:
+            yield max(start, position), end
+            position = end
+
+
+def bare_logins(text: str) -> Iterator[BareLogin]:
+    """Yield the logins that have a password and a host, but no "//"."""
+    if "@" not in text:
+        return
+    text = without_colours(text)
+    for found in _BARE_PASSWORD.finditer(text):
+        user = _BARE_USER.search(text, max(0, found.start() - 32), found.start())
+        if user is None or not _NOT_USERS.isdisjoint((user[0], re.split(r"[_.-]", user[0])[-1])):
+            continue
+        may_be_address = "." in found[1] or found[1].lower() in WORDS["mailboxes"] or before(text, user.start()) == "="
+        if found["path"] or not may_be_address:
+            yield BareLogin(user.start(), found.span(1), bool(found["path"]))
+
+
+def mask_passwords(text: str) -> str:
+    """Return `text` with the password of every URL's login replaced by ``***``."""
+    pieces, position = [], 0
+    for start, end in password_spans(text):
+        pieces += [text[position:start], MASK]
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def _after_slashes(text: str) -> Iterator[tuple[int, int]]:
+    position, next_at = 0, -1
+    for slashes, authority in sorted(found.span() for pattern in _DOUBLE_SLASHES for found in pattern.finditer(text)):
+        if next_at < authority:
+            next_at = at_sign.start() if (at_sign := _ANY_AT.search(text, authority)) else len(text) + _LONGEST_LOGIN
+        login = _USER.match(text, authority) if slashes >= position and next_at - authority < _LONGEST_LOGIN else None
+        if login and _opens_authority(text, slashes) and (end := _password_end(text, login)):
+            yield login.end(), end
+            position = end
+
+
+def _opens_authority(text: str, slashes: int) -> bool:
+    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 9), slashes) is not None
+
+
+def _password_end(text: str, login: re.Match[str]) -> int | None:
+    start, user = login.end(), login["user"]
+    port = _PORT_OF_HOST if ("." in user and "@" not in user) or user == "localhost" else _PORT_OF_ANY_NAME
+    if port.match(text, start) or text.startswith("//", start) or _HOST_THEN_PROSE.search(user):
+        return None
+    first, second = (_ESCAPED_PASSWORD, _PLAIN_PASSWORD) if login["escaped"] else (_PLAIN_PASSWORD, _ODD_PASSWORD)
+    password = first.match(text, start) or second.match(text, start)
+    if password is None:
+        return None
+    host = _HOST_THEN_ADDRESS.search(text, start, password.end())
+    return host.start() if host else password.end()

@@ -1,0 +1,124 @@
+"""Weigh a valid number against its label, its grouping and its neighbours."""
+
+import re
+from itertools import accumulate, pairwise
+
+from schulcrawler.finders.characters import before
+from schulcrawler.finders.phones.groups import Group, digits_of
+from schulcrawler.finders.phones.labels import Says
+from schulcrawler.finders.phones.records import Reading
+from schulcrawler.model import Doubt
+
+_NORTH_AMERICA = 1
+_BRAZIL = 55
+_USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
+_BARE_LENGTHS = range(9, 12)
+_TAX_NUMBER_SHAPES = ([("", 3), ("/", 3), ("/", 5)], [("", 3), ("/", 4), ("/", 4)])
+_COLUMN_GAPS = ("  ", "|", " | ")
+# The rest of the number is blanked out, on the next line, or left for the reader to add.
+_CUT_SHORT = re.compile(r"[ -]{0,3}(?:[Xx]{2}|\(?Durchwahl\)?(?![ :.-]{0,3}\d))|-…|-\.\.|-\r?\n|-?\*{3}")
+_CLOCK_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5]\d")
+_YEAR = re.compile(r"20[0-3]\d")
+_FIGURE_BEFORE = re.compile(r"\d(?:[^\S\n]|[,;|]){1,4}\Z")
+_FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
+_PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
+
+
+def doubt_about(text: str, reading: Reading, says: Says, lead: str, strays: int) -> Doubt | None:
+    """Return why `reading` may be no phone number. `lead` is the text before it, with `strays` unexplained figures."""
+    number, groups = reading.number, reading.groups
+    if number.has_open_length and _CUT_SHORT.match(text, reading.end):
+        return Doubt.UNCLEAR_BOUNDS
+    if says is Says.PHONE:
+        is_whole = not reading.has_leftovers and (reading.is_complete or groups[-1].digits == "0")
+        return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
+    if reading.has_leftovers or (not reading.has_plus and _continues_figures(groups, lead, strays)):
+        return Doubt.AMONG_FIGURES
+    if says is Says.MAYBE_OTHER and not reading.has_plus and all(" " not in group.joint for group in groups):
+        return Doubt.IDENTIFIER
+    if is_well_formed(reading):
+        return None
+    if says is Says.MAYBE_PHONE and len(number.national) >= _BARE_LENGTHS.start and not _is_series(groups):
+        return None
+    return _doubt_about_bare_run(text, reading, lead) if len(groups) == 1 else Doubt.NO_LABEL
+
+
+def is_well_formed(reading: Reading) -> bool:
+    """Say whether the digits are grouped as people group a phone number, which validity alone does not show."""
+    number, groups = reading.number, reading.groups
+    if not reading.is_complete or _is_series(groups) or _is_amount(groups):
+        return False
+    if reading.has_plus:
+        return True
+    prefix_length = len(digits_of(groups)) - len(number.national)
+    breaks = [end - prefix_length for end in accumulate(len(group.digits) for group in groups[:-1])]
+    if reading.is_international:
+        return 0 in breaks or -1 in breaks or (prefix_length == 4 and len(groups) > 1 and len(groups[0].digits) > 5)
+    if number.country_code == _NORTH_AMERICA:
+        is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
+        return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
+    if number.has_open_length:
+        return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
+    # Brazil sets off the 9 with which mobile numbers begin.
+    has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
+    is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])
+    return bool(breaks) and breaks[0] <= 5 and is_even
+
+
+def _continues_figures(groups: list[Group], lead: str, strays: int) -> bool:
+    """One figure before a number may be a room or a postcode, unless it makes an amount such as 1 212 345 678."""
+    is_thousands = all(len(group.digits) == 3 and not group.joint.strip() for group in groups)
+    return strays > 1 or (strays == 1 and is_thousands and lead.rstrip()[-1:].isdigit())
+
+
+def _doubt_about_bare_run(text: str, reading: Reading, lead: str) -> Doubt | None:
+    run, national = reading.groups[0], reading.number.national
+    if _FIGURE_BEFORE.search(lead) or _FIGURE_AFTER.match(text, run.end):
+        return Doubt.AMONG_FIGURES
+    # Counts and amounts have no leading zero, so that prefix makes a run of the usual length a likely number.
+    has_prefix = run.digits.startswith("0") and run.digits != national and not "01234567890".startswith(run.digits)
+    is_in_prose = _PROSE_BEFORE.search(before(text, run.start, 4))
+    return None if has_prefix and is_in_prose and len(national) in _BARE_LENGTHS else Doubt.NO_LABEL
+
+
+def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
+    number, groups = reading.number, reading.groups
+    # People end a mobile or service prefix where they like, but an area code where it ends.
+    ends = {"fixed": (number.area_code_length,), "mobile": (3, 4)}.get(number.phone_type, (1, 2, 3, 4))
+    index = next((breaks.index(end) + 1 for end in ends if end in breaks), None)
+    if index is None:
+        return False
+    subscriber = groups[index]
+    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or _is_file_number(reading, subscriber)):
+        return False
+    if any(group.joint != " " for group in groups[1:]):
+        return True
+    # With nothing but spaces, "02 21 12 34 56" and "0 81 4621 0 7" may be any figures.
+    is_in_pairs = index > 1 and len(groups[0].digits) == len(subscriber.digits) == 2
+    return not is_in_pairs and sum(len(group.digits) == 1 for group in groups) < 2 + (index == 1)
+
+
+def _is_file_number(reading: Reading, subscriber: Group) -> bool:
+    """Say whether slashes part the groups as in "0421/2024" or in a German tax number, "030/231/25100"."""
+    if subscriber.joint != "/":
+        return False
+    if _YEAR.fullmatch(subscriber.digits):
+        return len(reading.number.national) < 10 or reading.groups[-1].digits.startswith("0")
+    return [(group.joint, len(group.digits)) for group in reading.groups] in _TAX_NUMBER_SHAPES
+
+
+def _is_amount(groups: list[Group]) -> bool:
+    """Say whether the groups read as a decimal, or as thousands parted by dots."""
+    if len(groups) < 2 or any(group.joint != "." for group in groups[1:]):
+        return False
+    return len(groups) == 2 or (groups[0].digits[0] != "0" and all(len(group.digits) == 3 for group in groups[1:]))
+
+
+def _is_series(groups: list[Group]) -> bool:
+    """Say whether the groups count up, as rooms and weeks do, or are the times of a timetable."""
+    if len(groups) < 3:
+        return False
+    steps = {int(second.digits) - int(first.digits) for first, second in pairwise(groups)}
+    if min(steps) > 0 and all(_CLOCK_TIME.fullmatch(group.digits) for group in groups):
+        return True
+    return len(steps) == 1 and (len(groups) > 3 or steps == {1})

@@ -1,0 +1,131 @@
+"""Read what the words around a number say about it."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from schulcrawler.finders.characters import SPACE, SPACES, before, visible
+from schulcrawler.finders.words import WORDS, any_of
+
+LABEL_REACH = 80
+_MAX_WORDS = 8
+_PHONE_STEMS = tuple(WORDS["phone_stems"])
+_NUMBER_WORDS = WORDS["number_words"] | WORDS["leading_number_words"]
+_OTHER_ENDINGS = tuple(WORDS["other_number_endings"])
+_OTHER_STEMS = WORDS["other_number_stems"] | WORDS["papers"]
+_WORD = re.compile(r"[A-ZÄÖÜ]?[a-zà-ÿß]+(?=[A-Z][a-z]{3})|[^\W\d_]+|\d+|[☎☏✆📞📱🕿📠🖷#]")
+_SENTENCE_END = re.compile(r"[!?;]\s|(?<=[a-zà-ÿß]{6})\.\s(?=[A-ZÄÖÜ])")
+# The index of "Telefon 2:" and "ISBN-10", the dots of "N.I.F.", and the verb of "Call to order"
+_NOISE = re.compile(r"(?<!\d)\d(?=:\s*\Z|\Z)|(?<=ISBN)-1[03]|\.(?<=\b[A-Z]\.)(?=[A-Z]\b)|(?<=\b[Tt]o )order")
+_COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
+_LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)")
+# "T", "F" and "M" are labels only where they cannot be a person's initial.
+_INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
+_BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
+
+
+class Says(Enum):
+    """What a label makes of the digits after it."""
+
+    NOTHING = auto()
+    PHONE = auto()  # "Tel.", right before them
+    MAYBE_PHONE = auto()  # "Rufen Sie uns an", somewhere before them
+    MAYBE_OTHER = auto()  # "Nr.", or a "…nummer" that we don't know
+    OTHER = auto()  # "IBAN"
+
+
+class Label(NamedTuple):
+    """The verdict of the words next to a number."""
+
+    says: Says = Says.NOTHING
+    is_fax: bool = False
+    stands_before: bool = True
+
+
+def label_before(text: str, start: int, floor: int) -> Label:
+    """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
+    if floor and (suffix := _LABEL_AFTER.match(text, floor, start)):
+        floor = suffix.end()  # it belongs to the number before
+    lead = before(text, start, min(LABEL_REACH, start - floor))
+    line, _, own = lead.replace("\t", "\n").rpartition("\n")
+    if _WORD.search(own):
+        return read_label(own)
+    previous = lead[: len(line)].rstrip().rpartition("\n")[2]
+    if "\t" in previous and "\n" in lead[len(line.rstrip()) :]:
+        return Label()  # the last heading of a table's row does not name the first cell of the next
+    cell = previous.rpartition("\t")[2]
+    is_initial = len(cell) <= 2 and cell[:1].isalpha()
+    return read_label(cell) if cell.endswith(":") or (len(cell.split()) <= 4 and not is_initial) else Label()
+
+
+def label_after(text: str, end: int, otherwise: Label) -> Label:
+    """Read a label such as "(Fax)" after the number that ends at `end`."""
+    suffix = _LABEL_AFTER.match(text, end)
+    label = read_label(suffix[1]) if suffix else Label()
+    if suffix and label.says is Says.PHONE and " " not in suffix[1]:
+        return label._replace(stands_before=False)
+    if otherwise.says is not Says.NOTHING or label.says in (Says.NOTHING, Says.MAYBE_OTHER):
+        return otherwise
+    return Label(Says.MAYBE_OTHER if label.says is Says.OTHER else Says.MAYBE_PHONE, stands_before=False)
+
+
+@lru_cache(maxsize=2048)
+def read_label(phrase: str) -> Label:
+    """Read the words that end `phrase`. The nearest one that says anything decides."""
+    clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
+    if initial := _INITIAL.search(clause):
+        return Label(Says.MAYBE_PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
+    words = [word.lower() for word in _WORD.findall(_NOISE.sub("", clause))[-_MAX_WORDS:]]
+    is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
+    verdict, distance = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0
+    words = [word for word in words if word not in WORDS["fillers"]]
+    names_number = len(words) > 1 and words[-2] in WORDS["leading_number_words"]
+    is_topic = not WORDS["topic_words"].isdisjoint(words)
+    for word in reversed(words):
+        if word.isdigit():
+            break
+        if word in _NUMBER_WORDS:
+            names_number = True
+            continue
+        says = _meaning_of_number(word) if names_number else _meaning(word)
+        if says is Says.OTHER and is_topic and not names_number and not _COMPOUND.fullmatch(word):
+            says = Says.MAYBE_OTHER
+        if says is Says.PHONE:
+            is_fax = _is_fax(word) and distance <= 2 and not _BOTH.search(clause)
+            return Label(Says.PHONE if distance == 0 else Says.MAYBE_PHONE, is_fax)
+        if says is Says.MAYBE_PHONE:
+            verdict = Label(says)
+        elif says is not Says.NOTHING and distance == 0:
+            return Label(says)
+        elif says is Says.OTHER and distance <= 2 and verdict.says is Says.NOTHING:
+            return Label(Says.MAYBE_OTHER)
+        distance += 1
+    return verdict
+
+
+@lru_cache(maxsize=4096)
+def _meaning(word: str) -> Says:
+    if word in WORDS["phone_labels"] or _is_fax(word) or word.endswith(_PHONE_STEMS):
+        return Says.PHONE
+    if word in WORDS["other_number_labels"] or word.endswith(_OTHER_ENDINGS):
+        return Says.OTHER
+    if compound := _COMPOUND.fullmatch(word):
+        says = Says.PHONE if compound[1] in WORDS["phone_number_stems"] else _meaning_of_number(compound[1])
+        return says if says in (Says.PHONE, Says.OTHER) else Says.MAYBE_OTHER
+    if word in WORDS["phone_hints"] or any(stem in word for stem in _PHONE_STEMS):
+        return Says.MAYBE_PHONE
+    return Says.MAYBE_OTHER if word in WORDS["papers"] else Says.NOTHING
+
+
+def _meaning_of_number(word: str) -> Says:
+    """Read a word that goes with one for "number". In a compound such as "sozialversicherungs", the end counts."""
+    if word in WORDS["phone_number_stems"]:
+        return Says.PHONE if _meaning(word) is Says.PHONE else Says.MAYBE_PHONE
+    stems = (word, word.removesuffix("s"), *(word[index:] for index in range(1, len(word) - 4)))
+    return _meaning(word) if _OTHER_STEMS.isdisjoint(stems) else Says.OTHER
+
+
+def _is_fax(word: str) -> bool:
+    return word in WORDS["fax_labels"] or word.startswith(("fax", "telefax"))

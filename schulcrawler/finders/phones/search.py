@@ -1,0 +1,170 @@
+"""Find phone numbers: walk each run of digits, and weigh what it spells against the words around it."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import chain
+
+from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
+from schulcrawler.finders.passwords import password_spans
+from schulcrawler.finders.phones.confidence import doubt_about
+from schulcrawler.finders.phones.extensions import further_numbers
+from schulcrawler.finders.phones.figures import (
+    DASHES,
+    has_currency,
+    has_unit,
+    iban_end,
+    is_ip_address,
+    other_figure_end,
+)
+from schulcrawler.finders.phones.groups import MIN_DIGITS, digits_of, groups_from
+from schulcrawler.finders.phones.labels import LABEL_REACH, Label, Says, label_after, label_before, read_label
+from schulcrawler.finders.phones.plans import Plan, plan_for
+from schulcrawler.finders.phones.reading import read_number
+from schulcrawler.finders.phones.runs import digit_runs
+from schulcrawler.finders.records import rating
+from schulcrawler.finders.words import any_of
+from schulcrawler.model import Disguise, Doubt, Match, PhoneType
+
+_MAX_DIGITS = 15  # E.164
+_MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
+
+_FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
+_PREFIX = re.compile(rf"(?:[(（\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
+_GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d:|\w[*_]|[A-Z\d][.{DASHES}])\Z")
+# This may be a path or a decimal, but also a list without spaces. A prefix and a space in the number show the list.
+_JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
+_SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}{SPACE}")
+_GLUED_AFTER = re.compile(
+    rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
+)
+_DECIMALS = re.compile(r",\d\d?(?!\d)")
+_SPACED_OFF_DATE = re.compile(r" (?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)")
+_IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
+
+
+def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
+    """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
+    text = without_colours(text)
+    search = _Search(text, plan_for(region), heading)
+    for start, end in digit_runs(text):
+        search.walk(start, end)
+    return _outside_passwords(text, search.found) if search.found else []
+
+
+class _Search:
+    """One pass over a text. It remembers the last number, whose label may also cover the next."""
+
+    def __init__(self, text: str, plan: Plan, heading: str) -> None:
+        self.found: list[Match] = []
+        self._text = text
+        self._plan = plan
+        self._heading = read_label(heading[-LABEL_REACH:])
+        self._position = 0
+        self._floor = 0  # the end of the last number
+        self._last_label = Label()
+
+    def walk(self, start: int, end: int) -> None:
+        """Read the run of digits and separators from `start` to `end`, figure by figure."""
+        text, strays = self._text, 0
+        self._position = max(self._position, iban_end(text, start) or start)
+        while strays <= _MAX_STRAY_FIGURES and (figure := _FIGURE.search(text, self._position, end)):
+            digit = figure.start()
+            if end - digit < MIN_DIGITS:
+                return
+            prefix = _PREFIX.search(text, max(self._floor, digit - 6), digit)
+            first, has_plus = (prefix.start(), bool(prefix["plus"])) if prefix else (digit, False)
+            known_end = None if has_plus else other_figure_end(text, digit)
+            if known_end and not (is_ip_address(text[digit:known_end]) and self._is_labelled_number(first, digit)):
+                self._position = known_end
+            elif matches := list(self._numbers_at(first, digit, has_plus, strays)):
+                self.found += matches
+                self._position = self._floor = matches[-1].end
+                strays = 0
+            else:
+                self._position = figure.end()
+                strays += 1
+
+    def _numbers_at(self, start: int, digit: int, has_plus: bool, strays: int) -> Iterator[Match]:
+        text, plan = self._text, self._plan
+        can_be_dialled = has_plus or text[digit] in "0０" or text.startswith(plan.trunk_prefix, digit)
+        if strays and not can_be_dialled:
+            return
+        label = self._label(start)
+        is_labelled = label.says is Says.PHONE
+        is_other = label.says is Says.OTHER and not has_plus
+        if not is_labelled and (not can_be_dialled or is_other or self._is_inside_something(start)):
+            return
+        reading = read_number(text, digit, plan, has_plus=has_plus, is_labelled=is_labelled)
+        if reading is None:
+            if is_labelled:
+                yield from self._invalid_number(start, digit, has_plus, label)
+            return
+        if not is_labelled and _SPACED_OFF_DATE.search(text, digit, reading.end):
+            return
+        label = label_after(text, reading.end, label)
+        if text.startswith("@", reading.end) or (not is_labelled and self._goes_on(reading.end, text[digit])):
+            return
+        lead = before(text, start, min(5, start - self._floor))
+        doubt = doubt_about(text, reading, label.says, lead, strays)
+        phone_type = "fax" if label.is_fax else reading.number.phone_type
+        match = _match(text, start, reading.end, reading.number.e164, doubt, phone_type)
+        self._last_label = label
+        yield match
+        yield from further_numbers(text, reading, match, plan)
+
+    def _is_labelled_number(self, start: int, digit: int) -> bool:
+        is_labelled = self._label(start).says is Says.PHONE
+        return is_labelled and read_number(self._text, digit, self._plan, has_plus=False, is_labelled=False) is not None
+
+    def _label(self, start: int) -> Label:
+        label = label_before(self._text, start, self._floor)
+        if label.says is not Says.NOTHING:
+            return label
+        if self._heading.says is not Says.NOTHING:
+            return self._heading
+        if self.found and start - self._floor <= 8 and self._last_label.says in (Says.PHONE, Says.MAYBE_PHONE):
+            is_listed = not self._text[self._floor : start].strip(f"{SPACES},/")
+            return Label(Says.MAYBE_PHONE, self._last_label.is_fax and is_listed and self._last_label.stands_before)
+        return label
+
+    def _is_inside_something(self, start: int) -> bool:
+        text = self._text
+        lead = before(text, start, min(200, start - self._floor))
+        if text[start] not in "(（[":
+            is_joined = _JOINED_BEFORE.search(lead[-2:]) and not _SPACED_NUMBER.match(text, start)
+            if is_joined or _GLUED_BEFORE.search(lead[-2:]):
+                return True
+        return has_currency(text, start) or _IN_URL.search(lead) is not None
+
+    def _goes_on(self, end: int, first_digit: str) -> bool:
+        """Say whether the digits that end at `end` are a quantity, or the start of a file name or code."""
+        text, may_be_amount = self._text, first_digit != "0"
+        is_quantity = has_unit(text, end, symbols_only=not may_be_amount) or (
+            may_be_amount and _DECIMALS.match(text, end)
+        )
+        return bool(is_quantity or _GLUED_AFTER.match(text, end))
+
+    def _invalid_number(self, start: int, digit: int, has_plus: bool, label: Label) -> Iterator[Match]:
+        groups, has_more = groups_from(self._text, digit)
+        digits = digits_of(groups)
+        if has_more or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS or has_unit(self._text, groups[-1].end):
+            return
+        if has_plus or digits.startswith("00"):
+            value = "+" + digits.removeprefix("00")
+        else:
+            value = "+" + self._plan.country_code + digits.removeprefix(self._plan.trunk_prefix)
+        yield _match(self._text, start, groups[-1].end, value, Doubt.INVALID_NUMBER, "fax" if label.is_fax else None)
+
+
+def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, phone_type: PhoneType | None) -> Match:
+    raw = text[start:end]
+    if raw[0] in "(（[" and sum(map(raw.count, ")）]")) < sum(map(raw.count, "(（[")):
+        raw = raw[1:].lstrip(SPACES)  # the bracket goes around the number
+    disguise: Disguise | None = "invisible" if visible(raw) != raw else None
+    return Match("phone", value, raw, end - len(raw), end, *rating(doubt), disguise=disguise, phone_type=phone_type)
+
+
+def _outside_passwords(text: str, matches: list[Match]) -> list[Match]:
+    edges = list(chain.from_iterable(password_spans(text)))
+    return [match for match in matches if bisect(edges, match.start) % 2 == 0]

@@ -1,0 +1,97 @@
+"""The ways in which people write the "@" and the "." of an address."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
+
+from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before
+from schulcrawler.finders.words import WORDS, any_of
+from schulcrawler.model import Disguise
+
+_GAP = f"{SPACE}{{0,3}}"
+_OPENERS = "([{<"
+_CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
+
+_SYMBOLS = {"dot": ".", "hyphen": "-", "underscore": "_"}
+_SYMBOL_FOR_WORD = {word: symbol for name, symbol in _SYMBOLS.items() for word in WORDS[name]}
+BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FOR_WORD))}|\.){_CLOSE}"
+# Too common in prose to count unless the "at" is bracketed.
+LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
+
+_SPELLED_SYMBOL = re.compile(f"{BRACKETED_SYMBOL}|{LOOSE_DOT}")
+_SYMBOL_HINT = re.compile(r"[ (\[{<]")
+_AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
+_AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
+_AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
+_SIGN = r"(?i:[ -](?:sign|symbol|zeichen))?"
+_AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@){_SIGN}[_-]?{_CLOSE}(?=\w)"
+# One pattern for each first character: re finds a literal far faster than a member of a class.
+_PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
+    "@": (re.compile(rf"@(?=[\w{INVISIBLE}][^@]{{2}})"), None),
+    "＠": (re.compile("＠"), "spelled"),
+    "%": (re.compile(r"%40(?=[\w-]{1,63}\.)"), "percent"),
+    "&": (re.compile(r"&(?:#0?64|#[Xx]40|commat);"), "entities"),
+}
+# With a space before it alone, "@" names an account on a social network, unless a dotted name comes first.
+_SPACED_AT = re.compile(rf"@(?:{SPACE}|(?<=\w\w{SPACE}@))(?=[\w-]{{1,63}}\.\w)")
+_DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
+_PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
+
+
+class AtSign(NamedTuple):
+    """An "@" in any spelling, with the spaces around it."""
+
+    start: int
+    end: int
+    disguise: Disguise | None = None
+    is_weak: bool = False  # prose has this spelling too
+
+
+def at_signs(text: str) -> list[AtSign]:
+    """Return what may be the "@" of an address in `text`, in order."""
+    signs = [_bracketed(text, opener) for opener in _OPENERS if opener in text]
+    signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
+    if "@" in text:
+        signs.append(_spaced(text))
+    if "dot]" in text or "dot)" in text:
+        signs.append(_plain(text, _PROSE_AT, "bracketed"))
+    return sorted(chain.from_iterable(signs), key=attrgetter("start"))
+
+
+def has_spelled_symbol(text: str, start: int, end: int) -> bool:
+    """Say whether the stretch from `start` to `end` holds a "[dot]", "(minus)" or the like."""
+    return _SPELLED_SYMBOL.search(text, start, end) is not None
+
+
+def with_plain_symbols(written: str) -> str:
+    """Return part of an address with "[dot]", "(minus)" and the like undone."""
+    if not _SYMBOL_HINT.search(written):
+        return written
+    return _SPELLED_SYMBOL.sub(lambda found: _SYMBOL_FOR_WORD.get(found[0].strip(_AROUND_WORD).lower(), "."), written)
+
+
+def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> Iterator[AtSign]:
+    return (AtSign(*sign.span(), disguise) for sign in pattern.finditer(text))
+
+
+def _spaced(text: str) -> Iterator[AtSign]:
+    for sign in _SPACED_AT.finditer(text):
+        start = _before_gap(text, sign.start(), SPACES)
+        if sign[0] != "@" or _DOTTED_NAME.search(before(text, start, 32)):
+            yield AtSign(start, sign.end(), "spelled", is_weak=True)
+
+
+def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
+    for sign in re.finditer(re.escape(opener) + _AT_WORD, text):
+        word = sign["word"].lower()
+        if word in _AT_WORDS:
+            start = _before_gap(text, sign.start(), SPACES + opener)
+            is_spaced = start < sign.start() or sign[0][-1] in SPACES
+            yield AtSign(start, sign.end(), "bracketed", is_weak=is_spaced and word in WORDS["weak_at"])
+
+
+def _before_gap(text: str, position: int, gap: str) -> int:
+    lead = before(text, position, 3)
+    return position - len(lead) + len(lead.rstrip(gap))

@@ -1,0 +1,1 @@
+"""From hits to findings: severity, acceptance, changes, masking and search."""

@@ -1,0 +1,165 @@
+"""Takes addresses and numbers out of anything that is to be passed on.
+
+The finders are not used here. They must avoid false alarms, while a mask must cover even what they doubt or miss.
+"""
+
+import re
+import unicodedata
+from base64 import urlsafe_b64decode
+from functools import lru_cache
+from html import unescape
+from typing import TypeVar
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.finders.words import any_of
+from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.findings.spelling import unaccented
+from schulcrawler.model import Hit, Kind
+
+Spot = TypeVar("Spot", Hit, Occurrence)
+
+# In a URL, "+", "_" and "-" stand for spaces.
+_GAP = r"[\s+_-]"
+_DOT_WORD = rf"(?:{any_of('dot')}|\.)"
+_OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>]{{1,2}}{_GAP}{{0,3}}"
+_DOT = rf"(?:{_OPEN}{_DOT_WORD}{_CLOSE}|{_GAP}{_DOT_WORD}{_GAP})"
+_BRACKETED_AT = rf"{_OPEN}(?:{any_of('at')}|{any_of('weak_at')}|@){_CLOSE}"
+_SPOKEN_AT = rf"[\s+_.-](?:at|ät)[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
+_LOCAL = r"[\w.+'’*-]"
+_ADDRESS = re.compile(
+    # The mask of a password is no local part, and the host after it is worth keeping.
+    rf"(?<!{_LOCAL})(?!(?<=:)\*\*\*@)(?:{_LOCAL}++{_DOT}){{0,4}}{_LOCAL}+?"
+    rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+",
+    re.IGNORECASE,
+)
+_LOCAL_PART = re.compile(rf"(?<!{_LOCAL}){_LOCAL}++(?=@)")
+_MAY_HOLD_ADDRESS = re.compile(r"[@(\[{<~]|[\s+_.-](?:at|ät)[\s+_.-]", re.IGNORECASE)
+
+_LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
+_DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
+# Digits that name a server: an IP address, or a port.
+_SERVER = re.compile(
+    r"""( (?:(?<=://)|(?<!\S)) [1-9]\d{0,2}(?:\.\d{1,3}){3} (?::\d{1,5})? (?![\d.])
+        | (?<=://) (?:\[[\da-f:.]+\] | (?:[a-z.-]\d{0,2})++) :\d{1,5}(?=/) )""",
+    re.VERBOSE,
+)
+
+# A secret, or one half of an address that a script puts together.
+_TELLING_PARAMETER = re.compile(
+    r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
+)
+_ENCODED = re.compile(r"[A-Za-z0-9_-]{12,}")
+_ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
+_CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
+_ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")
+
+_PLAIN_WORD = re.compile(r"[(\"„“']?(?:[^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?|\d{1,2}[a-z]?)[.,:;!?)\"“”']{0,2}|[-–|·•…]")
+_LONE_SIGN = re.compile(
+    rf"[^\w*]*(?:{any_of('at')}|@|{_DOT_WORD})[^\w*]*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE
+)
+
+
+def mask_value(kind: Kind, value: str) -> str:
+    """Leaves a hint for the owner, and too little for anyone else."""
+    if kind == "phone":
+        return value[:3] + MASK  # With the public switchboard, even two last digits would give an extension away.
+    if kind == "email":
+        local, _, host = value.rpartition("@")
+        name, _, ending = host.rpartition(".")
+        return f"{local[:1] if len(local) > 2 else ''}{MASK}@{name[:1]}{MASK}{'.' + ending if name else ''}"
+    return mask_text(value)
+
+
+def mask_rule(value: str) -> str:
+    """An accept rule may spell its value in any way, and a glob may leave out very little."""
+    return value[:2] + MASK if len(value) > 6 else MASK
+
+
+@lru_cache(maxsize=1024)
+def mask_text(text: str) -> str:
+    """A URL or a message without anything that could be an address or a number. Other text comes back as it is."""
+    plain = _decoded(text)
+    masked = _ADDRESS.sub(f"{MASK}@{MASK}", plain) if _MAY_HOLD_ADDRESS.search(plain) else plain
+    masked = _TELLING_PARAMETER.sub(rf"\1{MASK}", masked)
+    masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], masked)
+    parts = _SERVER.split(masked)
+    parts[::2] = [
+        _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else MASK, part) for part in parts[::2]
+    ]
+    masked = "".join(parts)
+    # Decoding must not let a page put control characters into a log.
+    return text if masked == plain else "".join(c if c.isprintable() else " " for c in masked)
+
+
+def mask_hit(hit: Hit) -> Hit:
+    masked = _mask_spot(hit, hit.kind, hit.value)
+    return replace(masked, value=masked.raw, registrable=_mask_registrable(hit.kind, hit.registrable))
+
+
+def mask_finding(finding: Finding) -> Finding:
+    return replace(
+        finding,
+        value=mask_value(finding.kind, finding.value),
+        registrable=_mask_registrable(finding.kind, finding.registrable),
+        accept_reason=finding.accept_reason and mask_text(finding.accept_reason),
+        occurrences=mask_occurrences(finding, finding.occurrences),
+    )
+
+
+def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
+    """Takes the finding as it was before masking."""
+    return [replace(_mask_spot(spot, finding.kind, finding.value), url=mask_text(spot.url)) for spot in occurrences]
+
+
+def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:
+    return mask_text(registrable) if registrable and kind != "email" else None
+
+
+def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
+    context = shown = mask_value(kind, value)
+    spelling = spot.raw if spot.raw in spot.context else value
+    # Beside a host stands the rest of its address, and in code even plain words may be pieces of a contact.
+    if kind in ("email", "phone") and spot.place not in ("script", "style") and spelling and spelling in spot.context:
+        before, _, after = spot.context.partition(spelling)
+        name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
+        context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()
+    return replace(spot, raw=shown, context=context, location=spot.location and mask_text(spot.location))
+
+
+@lru_cache(maxsize=256)
+def _mask_prose(text: str, name: str) -> str:
+    """Keeps only plain words that are not in `name`: a neighbour may be disguised in any way, or cut in half."""
+    words = mask_text(_decoded(text)).split()
+    hidden = set()
+    for index, word in enumerate(words):
+        if _LONE_SIGN.fullmatch(word):
+            hidden |= {index - 1, index, index + 1}
+        elif not _PLAIN_WORD.fullmatch(word) or any(part in name for part in re.findall(r"\w{3,}", unaccented(word))):
+            hidden.add(index)
+    kept = " ".join(MASK if index in hidden else word for index, word in enumerate(words))
+    return re.sub(r"\*\*\*(?: \*\*\*)+", MASK, kept)
+
+
+def _decoded(text: str) -> str:
+    for _ in range(4):
+        plain = _CODE_ESCAPE.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), unquote(text))
+        plain = _ENTITY.sub(lambda entity: unescape(entity[0]), plain)
+        if plain == text:
+            break
+        text = plain
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) not in ("Cf", "Cs"))
+
+
+def _encodes_contact(token: str) -> bool:
+    # Base64 may begin anywhere in the token. Surplus padding is ignored, so any length but 4n + 1 decodes.
+    tails = (token[start:] for start in range(4))
+    readings = [urlsafe_b64decode(tail + ("A==" if len(tail) % 4 == 1 else "==")) for tail in tails]
+    for digits in re.findall(r"(?:[0-9a-fA-F]{2}){6,}", token):
+        data = bytes.fromhex(digits)
+        readings += [data, bytes(byte ^ data[0] for byte in data[1:])]  # The second is Cloudflare's cipher.
+    return any(map(_ENCODED_CONTACT.search, readings))

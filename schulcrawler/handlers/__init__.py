@@ -1,0 +1,1 @@
+"""Where responses come from: the network, a folder, or the browser."""

@@ -1,0 +1,72 @@
+"""Finds and starts a Chromium that has no way to the network of its own."""
+
+import logging
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+from schulcrawler.system.errors import UsageError
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_HOW_TO_GET_ONE = (
+    "install one (Debian: `apt install chromium`; elsewhere: `playwright install chromium`), "
+    "or name yours with the option browser"
+)
+# What we don't answer ourselves goes to a proxy whose name never resolves, so it reaches nobody.
+_NO_NETWORK = (
+    "--proxy-server=http://nowhere.invalid:1",
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+)
+
+# It logs the URLs that a page asks for, which are findings, and tracebacks for what the report explains.
+logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)
+
+
+class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
+    async def launch(self, named: str) -> None:
+        """Start the browser now, so that a missing or broken one shows before the first request."""
+        executable = _executable(named)
+        await self._launch()
+        executable = executable or self.browser_provider.browser_type.executable_path
+        if not Path(executable).exists():
+            raise UsageError(f"render needs Chromium, and none was found; {_HOW_TO_GET_ONE}")
+        self.config.launch_options = _launch_options(executable)
+        self.config.max_pages_per_context = 1
+        self.config.target_closed_max_retries = 0
+        self.config.navigation_timeout_ms = 0  # The whole rendering has one deadline.
+        try:
+            await self._maybe_launch_browser()
+        except PlaywrightError as error:
+            is_sandbox = "sandbox" in error.message.lower() and os.geteuid() != 0
+            cause = "its sandbox is not available to this user" if is_sandbox else error.message.splitlines()[0]
+            raise UsageError(f"the browser {executable} does not start ({cause}); {_HOW_TO_GET_ONE}") from None
+
+    async def close_context(self, name: str) -> None:
+        if wrapper := self.context_wrappers.get(name):
+            await wrapper.context.close()
+
+
+def _executable(named: str) -> str | None:
+    if not named:
+        return next(filter(None, map(shutil.which, _NAMES)), None)
+    if found := shutil.which(Path(named).expanduser()):
+        return found
+    raise UsageError(f"browser '{named}' is not a program; {_HOW_TO_GET_ONE}")
+
+
+def _launch_options(executable: str) -> dict[str, Any]:
+    return {
+        "executable_path": executable,
+        "args": list(_NO_NETWORK),
+        "chromium_sandbox": os.geteuid() != 0,  # As root, Chromium refuses to start with it.
+        "handle_sigint": False,
+        "timeout": 60_000,
+    }

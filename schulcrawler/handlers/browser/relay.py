@@ -1,0 +1,152 @@
+"""Answers every request of one rendered page through the crawl's own fetcher, or refuses it."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.async_api import Request, Route, WebSocketRoute
+from scrapy.http import Response
+
+from schulcrawler.config.scope import Address, Site, address_of
+from schulcrawler.crawl.fetcher import Errand, Fetcher
+from schulcrawler.crawl.headers import header
+from schulcrawler.crawl.visit import our_fault
+from schulcrawler.model import Link, LinkRole
+from schulcrawler.model.outcomes import Reason, Skip
+
+MAX_REQUESTS = 100
+_CACHE_BYTES = 30_000_000
+_FETCHED: dict[str, LinkRole] = {"script": "asset", "stylesheet": "asset", "xhr": "data", "fetch": "data"}
+_NOT_FETCHED: dict[str, LinkRole] = {"document": "frame", "image": "image", "media": "media", "font": "media"}
+_PASSED_HEADERS = ("accept", "content-type", "x-requested-with")
+
+
+class AssetCache:
+    """Spares the host the same scripts for every page."""
+
+    def __init__(self) -> None:
+        self._answers: OrderedDict[str, Response] = OrderedDict()
+        self._size = 0
+
+    def get(self, url: str) -> Response | None:
+        return self._answers.get(url)
+
+    def put(self, url: str, response: Response) -> None:
+        self._answers[url] = response
+        self._size += len(response.body) + 1000
+        while self._size > _CACHE_BYTES:
+            self._size -= len(self._answers.popitem(last=False)[1].body) + 1000
+
+
+class Relay:
+    def __init__(
+        self,
+        markup: bytes,
+        site: Site,
+        fetcher: Fetcher,
+        is_render_host: Callable[[Address], bool],
+        cache: AssetCache,
+    ) -> None:
+        self._markup: bytes | None = markup
+        self._site = site
+        self._fetcher = fetcher
+        self._is_render_host = is_render_host
+        self._cache = cache
+        self._one_at_a_time = asyncio.Lock()
+        self._requests = 0
+        self._fetches: set[asyncio.Task[Response]] = set()
+        self.links: dict[Link, None] = {}
+        self.refused_hosts: set[str] = set()
+        self.was_barred = False  # robots.txt or the scope kept a script or data of the site from it
+        self.trouble: Skip | None = None  # the page lacks something that it asked for, by no rule of ours
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._fetches)
+
+    def close(self) -> None:
+        self._requests = MAX_REQUESTS
+        for fetch in self._fetches:
+            fetch.cancel()
+
+    async def answer(self, route: Route) -> None:
+        with suppress(Exception):  # The page or the whole browser may be gone by now.
+            request = route.request
+            if request.resource_type == "document" and self._markup is not None:
+                markup, self._markup = self._markup, None
+                await route.fulfill(body=markup, content_type="text/html; charset=utf-8")
+            elif response := await self._fetch(request):
+                headers = {"content-type": header(response, "Content-Type"), "access-control-allow-origin": "*"}
+                await route.fulfill(status=response.status, headers=headers, body=response.body)
+            elif request.is_navigation_request():
+                # "No content" keeps the page where it is. The target gets a visit of its own.
+                await route.fulfill(status=204)
+            else:
+                await route.abort()
+
+    async def refuse_socket(self, socket: WebSocketRoute) -> None:
+        if (address := address_of("http" + socket.url[2:])) and not self._site.serves(address):
+            self.refused_hosts.add(address.host + address.port)
+        with suppress(Exception):
+            await socket.close()
+
+    async def _fetch(self, request: Request) -> Response | None:
+        if not (address := address_of(request.url)):
+            return None
+        kind, is_own = request.resource_type, self._site.serves(address)
+        if request.method == "GET" and len(self.links) < 10 * MAX_REQUESTS:
+            role = _FETCHED.get(kind) or _NOT_FETCHED.get(kind, "mention")
+            self.links[Link(request.url, role if is_own or role != "data" else "asset", "script")] = None
+        if self._note_if_refused(address):
+            return None
+        if kind not in _FETCHED or request.method not in (("GET", "POST") if is_own else ("GET",)):
+            return None
+        if cached := self._cache.get(address.url):
+            return cached
+        self._requests += 1
+        if self._requests > MAX_REQUESTS:
+            self.trouble = Skip(Reason.RENDER_FAILED, f"The page makes more than {MAX_REQUESTS} requests")
+            return None
+        fetch = asyncio.create_task(self._get(address, request))
+        self._fetches.add(fetch)
+        try:
+            await asyncio.wait([fetch])
+            return None if fetch.cancelled() else fetch.result()
+        except Skip as skip:
+            self.trouble = skip if skip.leaves_gap else self.trouble
+            self.was_barred |= request.resource_type != "stylesheet"
+        except Exception as error:
+            self.trouble = our_fault(error)
+        finally:
+            self._fetches.discard(fetch)
+        return None
+
+    async def _get(self, address: Address, request: Request) -> Response:
+        headers = {name: value for name, value in request.headers.items() if name in _PASSED_HEADERS}
+        errand = Errand(
+            headers=lambda _: headers,
+            before_hop=self._note_hop,
+            is_exempt=lambda target: not self._site.serves(target) and self._is_render_host(target),
+            is_paced=False,
+            may_retry=False,
+            post=(request.post_data_buffer or b"") if request.method == "POST" else None,
+        )
+        async with self._one_at_a_time:
+            if self._fetcher.throttle.is_held:
+                raise Skip(Reason.HTTP_ERROR, status=429)
+            response = await self._fetcher.get(address, errand)
+        if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
+            raise failure
+        if _FETCHED[request.resource_type] == "asset":
+            self._cache.put(address.url, response)
+        return response
+
+    def _note_hop(self, target: Address, status: int) -> None:
+        self._note_if_refused(target)
+
+    def _note_if_refused(self, address: Address) -> bool:
+        is_refused = not self._site.serves(address) and not self._is_render_host(address)
+        if is_refused:
+            self.refused_hosts.add(address.host + address.port)
+        return is_refused

@@ -1,0 +1,151 @@
+"""Shows a page that is already fetched to the browser, and reads what its scripts make of it."""
+
+import asyncio
+from contextlib import suppress
+from importlib.resources import files
+from itertools import count
+from typing import NamedTuple
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Page
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from schulcrawler.config.options import Options
+from schulcrawler.config.scope import Address, Site
+from schulcrawler.crawl.fetcher import Fetcher
+from schulcrawler.crawl.headers import header
+from schulcrawler.handlers.browser.chromium import Chromium
+from schulcrawler.handlers.browser.relay import AssetCache, Relay
+from schulcrawler.handlers.limits import MB, PATIENCE
+from schulcrawler.model import Content
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.web import read_html
+from schulcrawler.readers.web.formats import text_of
+from schulcrawler.store.database import Store
+
+LATE_CONTENT_SECONDS = 5
+_POLL_SECONDS = 0.1
+_QUIET_MS = 200
+_CLOSE_SECONDS = 5
+_WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
+
+
+class Rendering(NamedTuple):
+    content: Content | None
+    shortfall: Skip | None  # why the page's main content may be missing
+    is_whole: bool  # so what it lacks is really gone
+
+
+class Browser:
+    def __init__(self, crawler: Crawler, site: Site, options: Options) -> None:
+        self._site = site
+        self._options = options
+        self._chromium = Chromium(crawler)
+        self._context = {
+            "user_agent": crawler.settings["USER_AGENT"],
+            "service_workers": "block",
+            "accept_downloads": False,
+        }
+        self._cache = AssetCache()
+        self._numbers = count()
+        self._one_page = asyncio.Lock()
+
+    async def launch(self) -> None:
+        await self._chromium.launch(self._options.browser)
+
+    def attach(self, fetcher: Fetcher, store: Store) -> None:
+        self._fetcher = fetcher
+        self._store = store
+
+    async def close(self) -> None:
+        # After Ctrl-C the driver may be gone already, and says so with a bare Exception.
+        with suppress(Exception):
+            await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
+
+    async def render(self, address: Address, response: Response, source: Content) -> Rendering:
+        markup = text_of(response.body, header(response, "Content-Type")).encode(errors="replace")
+        relay = Relay(markup, self._site, self._fetcher, self._is_render_host, self._cache)
+        async with self._one_page, self._fetcher.throttle.turn():
+            try:
+                rendered = await self._show(address, relay)
+            except Skip as failure:
+                return Rendering(None, failure, is_whole=False)
+        for host in relay.refused_hosts:
+            self._store.note("refused host", host)
+        content = read_html(rendered, address.url)
+        content.source = "rendered"
+        content.links += relay.links
+        shortfall = self._shortfall(source, content, relay)
+        return Rendering(content, shortfall, is_whole=not (shortfall or relay.was_barred))
+
+    def _shortfall(self, source: Content, content: Content, relay: Relay) -> Skip | None:
+        if trouble := relay.trouble:
+            if trouble.reason in (Reason.GAVE_UP, Reason.INTERNAL_ERROR, Reason.INTERRUPTED):
+                raise trouble
+            return Skip(Reason.RENDER_FAILED, f"A request of the page failed: {trouble.cause}")
+        if source.needs_browser and content.visible_text == source.visible_text:
+            if relay.was_barred:
+                return Skip(Reason.RENDER_FAILED, "It needs a script or data that robots.txt, within or exclude bars")
+            if relay.refused_hosts:
+                return Skip(Reason.RENDER_FAILED, "It needs another host's scripts; see render_hosts")
+        return None
+
+    def _is_render_host(self, address: Address) -> bool:
+        return not {address.host, address.host + address.port}.isdisjoint(self._options.render_hosts)
+
+    async def _show(self, address: Address, relay: Relay) -> str:
+        # A context for each page: closing it ends a renderer that hangs, and every pop-up.
+        name = f"page {next(self._numbers)}"
+        seconds = self._options.timeout * PATIENCE + LATE_CONTENT_SECONDS
+        try:
+            async with asyncio.timeout(seconds):
+                page = await self._open(address, relay, name)
+                await _come_to_rest(page, relay)
+                if not page.url.startswith(address.origin):
+                    raise Skip(Reason.RENDER_FAILED, "A script left the page")
+                markup = str(await page.evaluate("window.schulcrawler.markup()"))
+        except TimeoutError:
+            raise Skip(Reason.RENDER_FAILED, f"The browser did not finish within {seconds:g} s") from None
+        except PlaywrightError:
+            raise Skip(Reason.RENDER_FAILED, "The browser crashed on this page, or a script left it") from None
+        finally:
+            relay.close()
+            with suppress(Exception):
+                await asyncio.wait_for(self._chromium.close_context(name), _CLOSE_SECONDS)
+        if len(markup) > self._options.max_page_mb * MB:
+            raise Skip(Reason.RENDER_FAILED, "Rendered, the page is over max_page_mb")
+        return markup
+
+    async def _open(self, address: Address, relay: Relay, context: str) -> Page:
+        async def take_over(page: Page, request: Request) -> None:
+            await page.unroute_all()
+            await page.context.route("**", relay.answer)
+            await page.context.route_web_socket("**", relay.refuse_socket)
+            await page.add_init_script(_WATCH)
+
+        meta = {
+            "verbatim_url": True,
+            "playwright": True,
+            "playwright_context": context,
+            "playwright_context_kwargs": self._context,
+            "playwright_include_page": True,
+            "playwright_page_init_callback": take_over,
+            # A script that redirects keeps the load event from ever coming.
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+        }
+        request = Request(address.url, meta=meta)
+        await self._chromium.download_request(request)
+        page: Page = request.meta["playwright_page"]
+        return page
+
+
+async def _come_to_rest(page: Page, relay: Relay) -> None:
+    """Wait for requests, timers and changes to end. Time spent on the page's requests is not counted as waiting."""
+    idle_polls, quiet_polls = 0, 0
+    while idle_polls * _POLL_SECONDS < LATE_CONTENT_SECONDS and quiet_polls < 2:
+        await asyncio.sleep(_POLL_SECONDS)
+        is_at_rest = await page.evaluate("quiet => window.schulcrawler.isAtRest(quiet)", _QUIET_MS)
+        idle_polls += not relay.is_busy
+        quiet_polls = quiet_polls + 1 if is_at_rest and not relay.is_busy else 0

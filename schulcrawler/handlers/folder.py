@@ -1,0 +1,76 @@
+"""A folder as a site: it answers as a static web server would, with no port."""
+
+import mimetypes
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
+
+from scrapy.http import Response
+
+from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.handlers.limits import HEAD_BYTES, Intake
+from schulcrawler.model.outcomes import Reason, Skip
+
+_INDEX_NAMES = ("index.html", "index.htm")
+
+
+class Folder:
+    def __init__(self, root: Path, out: Path) -> None:
+        self._root = root
+        out = out.resolve()
+        # Our own reports would otherwise be audited as part of the site.
+        self._out = out if out.is_relative_to(root) else None
+
+    def urls(self) -> Iterator[str]:
+        """Every file, linked or not, since all are published. Names that begin with a dot are not."""
+        unlisted: list[OSError] = []
+        for parent, folders, names in os.walk(self._root, onerror=unlisted.append):
+            folders[:] = sorted(name for name in folders if self._is_published(Path(parent, name)))
+            yield from (self._url(Path(parent, name)) + "/" for name in folders if Path(parent, name).is_symlink())
+            for path in sorted(Path(parent, name) for name in names if not name.startswith(".")):
+                yield self._url(path)
+        for error in unlisted:
+            yield self._url(Path(error.filename)) + "/"
+
+    def _is_published(self, folder: Path) -> bool:
+        return folder != self._out and (not folder.name.startswith(".") or folder.name == ".well-known")
+
+    def _url(self, path: Path) -> str:
+        name = os.fsencode(path.relative_to(self._root))
+        return f"{FOLDER_ORIGIN}/" + quote(name, safe="/!$&'()*+,;=:@[]|")
+
+    def answer(self, url: str, intake: Intake) -> Response:
+        try:
+            return self._answer(url, intake)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return Response(url, 404)
+        except (OSError, RuntimeError) as error:
+            cause = getattr(error, "strerror", "The links form a loop")
+            raise Skip(Reason.CONNECTION, f"The file cannot be opened: {cause}") from None
+
+    def _answer(self, url: str, intake: Intake) -> Response:
+        path = self._inside(self._root / os.fsdecode(unquote_to_bytes(intake.path)).lstrip("/"))
+        if path.is_dir():
+            if not intake.path.endswith("/"):
+                return Response(url, 301, {"Location": f"{intake.path}/"})
+            path = next((path / name for name in _INDEX_NAMES if (path / name).exists()), path / _INDEX_NAMES[0])
+            path = self._inside(path)
+        elif not path.exists() and (page := self._inside(Path(f"{path}.html"))).is_file():
+            return Response(url, 301, {"Location": self._url(page)})
+        if not path.is_file():
+            return Response(url, 404)
+        content_type = mimetypes.guess_type(path.name)[0] or ""
+        intake.judge_headers(200, content_type)
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+            intake.judge_head(head)
+            intake.judge_size(path.stat().st_size)
+            body = head + file.read(intake.cut_at)
+        return Response(url, 200, {"Content-Type": content_type}, body[: intake.cut_at])
+
+    def _inside(self, path: Path) -> Path:
+        real = path.resolve()
+        if not real.is_relative_to(self._root) or (self._out and real.is_relative_to(self._out)):
+            raise Skip(Reason.OFF_SITE, "It leads out of the folder")
+        return real

@@ -1,0 +1,60 @@
+"""How much of an answer we take, and for how long."""
+
+from dataclasses import dataclass
+
+from schulcrawler.config.options import Options
+from schulcrawler.crawl.formats import by_name, by_type
+from schulcrawler.model import Obstacle
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.documents.signatures import is_document, is_text
+
+MB = 1_000_000
+PATIENCE = 3  # times the timeout, for a document, a retry and a rendering
+HEAD_BYTES = 2048  # enough to tell a format by
+_ERROR_PAGE_BYTES = 256_000  # enough to tell a bot challenge by
+
+
+@dataclass(slots=True)
+class Intake:
+    """The limits of one request. They widen when the answer proves to be a document."""
+
+    options: Options
+    path: str
+    is_retry: bool = False
+    is_large: bool = False
+    cut_at: int | None = None  # take this many bytes and drop the rest
+
+    def __post_init__(self) -> None:
+        self.is_large |= by_name(self.path) == "document"
+
+    @property
+    def seconds(self) -> float:
+        return self.options.timeout * (PATIENCE if self.is_retry or self.is_large else 1)
+
+    def judge_headers(self, status: int, content_type: str) -> None:
+        if not 200 <= status < 300:
+            self.cut_at = _ERROR_PAGE_BYTES
+        if self.cut_at:
+            return
+        expected = by_type(content_type)
+        if expected == "media":
+            raise Skip(Reason.MEDIA, status=status)
+        if expected == "image" and not self.options.images:
+            raise Skip(Reason.IMAGE, status=status)
+        if by_name(self.path) == "archive" and expected is None and not content_type.startswith("text/"):
+            raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED, status)
+        self.is_large |= expected is not None
+
+    def judge_head(self, head: bytes) -> None:
+        if self.cut_at:
+            return
+        if is_document(head):
+            self.is_large = True
+        elif not self.is_large and not is_text(head):
+            raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED)
+
+    def judge_size(self, size: int) -> None:
+        option = "max_document_mb" if self.is_large else "max_page_mb"
+        limit = getattr(self.options, option)
+        if not self.cut_at and size > limit * MB:
+            raise Skip(Reason.TOO_LARGE, f"Over {limit:g} MB ({option})")

@@ -1,0 +1,93 @@
+"""A Scrapy process that audits sites, several at once if asked to."""
+
+import asyncio
+import gc
+import os
+import signal
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+
+from schulcrawler.config.plans import Plan
+from schulcrawler.crawl.visit import our_fault
+from schulcrawler.crawl.visitor import document_worker
+from schulcrawler.report.overview import SiteResult
+from schulcrawler.runner.progress import exit_at_once
+from schulcrawler.runner.results import failure, success
+from schulcrawler.spider import SiteSpider, walk_began
+from schulcrawler.system.errors import AuditError
+
+T = TypeVar("T")
+
+
+def scrapy_process(log_level: str | None = None) -> AsyncCrawlerProcess:
+    settings = Settings()
+    settings.setmodule("schulcrawler.settings", priority="project")
+    if log_level:
+        settings.set("LOG_LEVEL", log_level, priority="cmdline")
+    return AsyncCrawlerProcess(settings)
+
+
+class Auditor:
+    def __init__(self, process: AsyncCrawlerProcess) -> None:
+        self._process = process
+        self._crawlers: set[Crawler] = set()
+        self._is_interrupted = False
+        self.signal: int | None = None
+
+    def run(self, main: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Run the event loop until `main` is done."""
+        from twisted.internet import reactor
+
+        os.umask(0o077)  # Scrapy's feeds and log file hold what reports hold.
+        # Modules live for ever and pages die by reference count, so frequent collections find nothing.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        loop = asyncio.get_event_loop()
+        task = loop.create_task(main())
+        task.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
+
+        def on_signal(number: int, frame: object) -> None:
+            if self.signal:
+                exit_at_once(number)
+            self.signal = number
+            loop.call_soon_threadsafe(self.interrupt)
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, on_signal)
+        try:
+            self._process.start(stop_after_crawl=False, install_signal_handlers=False)
+        finally:
+            document_worker().close()
+            gc.freeze()
+        return task.result()
+
+    def interrupt(self) -> None:
+        self._is_interrupted = True
+        for crawler in self._crawlers:
+            if isinstance(crawler.spider, SiteSpider):
+                crawler.spider.interrupt()
+
+    def _catch_up(self, spider: SiteSpider) -> None:
+        if self._is_interrupted:
+            spider.interrupt()
+
+    def crawler(self, spider: type[SiteSpider] = SiteSpider) -> Crawler:
+        return self._process.create_crawler(spider)
+
+    async def audit(self, plan: Plan, crawler: Crawler) -> SiteResult:
+        self._crawlers.add(crawler)
+        crawler.signals.connect(self._catch_up, walk_began)
+        try:
+            await self._process.crawl(crawler, plan=plan)
+        except Exception as error:
+            return failure(plan, AuditError(f"Scrapy could not start the crawl: {error or our_fault(error).detail}"))
+        finally:
+            self._crawlers.discard(crawler)
+        spider = crawler.spider
+        assert isinstance(spider, SiteSpider)
+        if spider.summary and spider.walk:
+            return success(plan, spider.summary, spider.walk.pause)
+        return failure(plan, spider.error or AuditError("the crawl was stopped before it began"))

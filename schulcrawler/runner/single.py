@@ -1,0 +1,81 @@
+"""One site, for the person at the terminal. Both `scrapy crawl site` and `schulcrawler crawl` end here."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+
+from schulcrawler.config.plans import Plan
+from schulcrawler.findings.masking import mask_text
+from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.report.overview import SiteResult
+from schulcrawler.report.terminal import print_summary
+from schulcrawler.runner import notify
+from schulcrawler.runner.process import Auditor
+from schulcrawler.runner.progress import Standing, show_progress
+from schulcrawler.spider import SiteSpider, walk_began
+from schulcrawler.system.errors import Exit
+from schulcrawler.system.printable import complain, say
+
+Spelling = Callable[[Mapping[str, object]], str]  # the user's own command line, with these options changed
+
+_REMEDIES: dict[Reason | None, dict[str, object]] = {
+    Reason.PAGE_LIMIT: {"max_pages": 0, "resume": True},
+    Reason.TIME_LIMIT: {"max_minutes": 0, "resume": True},
+    Reason.DEPTH_LIMIT: {"max_depth": 0},
+    Reason.INTERRUPTED: {"resume": True},
+    Reason.GAVE_UP: {"resume": True},
+    Reason.NEEDS_BROWSER: {"render": "auto"},
+}
+
+
+def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider: type[SiteSpider] = SiteSpider) -> Exit:
+    notify.check([plan])
+    auditor = Auditor(process)
+    result = auditor.run(lambda: _audit(auditor, auditor.crawler(spider), plan))
+    if result.summary:
+        print_summary(result.summary, next_step=_next_step(result.summary.crawl, spell))
+    else:
+        complain(result.error)
+    notify.send([(plan, result)])
+    return Exit(128 + auditor.signal) if auditor.signal else result.status
+
+
+async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
+    progress: list[asyncio.Task[None]] = []
+
+    def on_began(spider: SiteSpider, is_resumed: bool) -> None:
+        if plan.options.resume and not is_resumed:
+            say("There is no cut-off audit to go on with under these options, so this is a new one.")
+        say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {mask_text(spider.site.label)}")
+        is_logging = crawler.settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not crawler.settings["LOG_FILE"]
+        as_bar = sys.stderr.isatty() and not is_logging
+        progress.append(asyncio.create_task(show_progress("URLs", lambda: _standing(spider), as_bar=as_bar)))
+
+    def on_closed() -> None:
+        for task in progress:
+            task.cancel()
+
+    crawler.signals.connect(on_began, walk_began)
+    crawler.signals.connect(on_closed, signals.spider_closed)
+    result = await auditor.audit(plan, crawler)
+    with suppress(asyncio.CancelledError):
+        await asyncio.gather(*progress)
+    return result
+
+
+def _standing(spider: SiteSpider) -> Standing:
+    assert spider.walk
+    done, waiting = spider.walk.frontier.standing()
+    pause = spider.walk.pause
+    return Standing(
+        done, done + waiting, f"The pause is {pause:.0f} s." if pause >= spider.plan.options.delay + 1 else ""
+    )
+
+
+def _next_step(crawl: Crawl, spell: Spelling) -> str | None:
+    changes = _REMEDIES.get(crawl.reason)
+    return spell(changes) if changes else None

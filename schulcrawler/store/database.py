@@ -1,0 +1,152 @@
+"""One SQLite file a site. Resuming, revalidating and comparing all rest on it."""
+
+import fcntl
+import os
+import secrets
+import sqlite3
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from schulcrawler.system.errors import AuditError
+from schulcrawler.system.files import make_private_folder, open_private
+
+STORE_NAME = "store.sqlite"
+FORMAT = 1
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Audit(NamedTuple):
+    id: int
+    started_at: str
+    is_resumed: bool
+    fingerprint: str = ""
+
+
+class Store:
+    """The store in a site's folder, locked against a second audit until it is closed."""
+
+    def __init__(self, folder: Path, label: str) -> None:
+        self.folder = folder
+        path = folder / STORE_NAME
+        try:
+            make_private_folder(folder)
+            self._lock = _lock(folder, label)
+        except OSError as error:
+            raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+        try:
+            # SQLite gives its side files the permissions of this one.
+            os.close(open_private(path, os.O_CREAT | os.O_RDWR))
+            self.db = sqlite3.connect(path)
+            self._prepare(path, label)
+        except (OSError, sqlite3.Error, AuditError) as error:
+            os.close(self._lock)
+            raise _unusable(path, error) from None
+
+    def _prepare(self, path: Path, label: str) -> None:
+        is_new = _format(self.db, path) == 0
+        self.db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+            " PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000"
+        )
+        if is_new:
+            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+            self.db.executescript(f"BEGIN; {schema}; PRAGMA user_version = {FORMAT};")
+            self.db.execute("INSERT INTO site VALUES (?, ?)", (label, _user_key()))
+        self.db.execute("UPDATE site SET label = ?", (label,))
+        self.db.commit()
+
+    @property
+    def id_key(self) -> bytes:
+        return bytes(self.db.execute("SELECT id_key FROM site").fetchone()[0])
+
+    def begin(self, fingerprint: str, *, resume: bool = False) -> Audit:
+        """Start an audit, or go on with the last one if asked to and its results still hold."""
+        last = self.db.execute("SELECT id, started_at, fingerprint FROM audits ORDER BY id DESC").fetchone()
+        with self.db:
+            if resume and last and last[2] == fingerprint:
+                self.db.execute("UPDATE audits SET finished_at = NULL, status = NULL WHERE id = ?", last[:1])
+                return Audit(last[0], last[1], is_resumed=True, fingerprint=fingerprint)
+            self.db.execute("DELETE FROM visits")
+            self.db.execute("DELETE FROM notes")
+            row = self.db.execute(
+                "INSERT INTO audits (started_at, fingerprint) VALUES (?, ?) RETURNING id, started_at",
+                (now(), fingerprint),
+            ).fetchone()
+            return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
+
+    def note(self, topic: str, note: str | int) -> int:
+        """Remember something for the length of this audit, and say how often it was noted before."""
+        statement = "INSERT INTO notes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count - 1"
+        return int(self.db.execute(statement, (topic, note)).fetchone()[0])
+
+    def count(self, topic: str, note: str) -> int:
+        row = self.db.execute("SELECT count FROM notes WHERE topic = ? AND note = ?", (topic, note)).fetchone()
+        return int(row[0]) if row else 0
+
+    def unnote(self, topic: str, note: str) -> None:
+        self.db.execute("DELETE FROM notes WHERE topic = ? AND note = ?", (topic, note))
+
+    def notes(self, topic: str) -> list[str]:
+        return [note for (note,) in self.db.execute("SELECT note FROM notes WHERE topic = ? ORDER BY note", (topic,))]
+
+    def close(self) -> None:
+        self.db.close()
+        os.close(self._lock)
+
+
+def open_for_reading(path: Path) -> sqlite3.Connection:
+    """A look into a store, even while an audit writes to it."""
+    try:
+        db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+        _format(db, path)
+    except sqlite3.Error as error:
+        raise _unusable(path, error) from None
+    return db
+
+
+def _format(db: sqlite3.Connection, path: Path) -> int:
+    found = int(db.execute("PRAGMA user_version").fetchone()[0])
+    if found > FORMAT:
+        raise AuditError(f"{path} was written by a newer schulcrawler (store format {found}); upgrade to open it")
+    return found
+
+
+def _unusable(path: Path, error: Exception) -> AuditError:
+    if isinstance(error, AuditError):
+        return error
+    is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+    advice = "; restore it from a backup, or move it away to start afresh" if is_damaged else ""
+    return AuditError(f"cannot open the store {path}: {error}{advice}")
+
+
+def _lock(folder: Path, label: str) -> int:
+    # The system drops this lock with the process, so a killed audit leaves none behind.
+    descriptor = open_private(folder / ".lock", os.O_CREAT | os.O_RDWR)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise AuditError(f"another audit of {label} is already running in {folder}; wait for it to end") from None
+    return descriptor
+
+
+def _user_key() -> bytes:
+    """The secret that a new store starts with: one for each user, so that ids agree across `out` folders."""
+    key = secrets.token_bytes(32)
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "schulcrawler"
+        make_private_folder(folder)
+        with suppress(FileExistsError), open(folder / "id.key", "xb", opener=open_private) as file:
+            file.write(key)
+        return (folder / "id.key").read_bytes() or key
+    return key

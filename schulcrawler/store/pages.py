@@ -1,0 +1,91 @@
+"""The store's record of each page: its hits, and what stands in for it while it is unchanged."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from schulcrawler.model import Hit, Obstacle
+from schulcrawler.store.database import Store, now
+
+Budget = Literal["page", "asset", "data", "image", "sitemap"]
+
+
+class Lead(NamedTuple):
+    """A link to a URL of the site."""
+
+    url: str
+    budget: Budget | Literal["media"]
+    is_promising: bool = False  # its text speaks of contacts
+
+
+class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
+    fingerprint: str = ""
+    region: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    content_type: str = ""
+    leads: list[Lead] = []
+    text_digest: int = 0
+    is_rendered: bool = False
+    needs_browser: bool = False
+    obstacle: Obstacle | None = None
+
+
+class Pages:
+    """Writes as part of one audit. The caller commits."""
+
+    def __init__(self, store: Store, audit: int) -> None:
+        self._db = store.db
+        self._audit = audit
+
+    def reading(self, key: str) -> Reading | None:
+        row = self._db.execute("SELECT reading FROM pages WHERE key = ?", (key,)).fetchone()
+        try:
+            return row and msgspec.json.decode(row[0], type=Reading)
+        except msgspec.ValidationError:
+            return None  # Another version's reading would not be reused anyway.
+
+    def save(
+        self, key: str, url: str, budget: Budget, depth: int, reading: Reading, hits: Iterable[Hit], *, is_whole: bool
+    ) -> None:
+        """Replace a page's hits. What this reading could not have seen stays, as not rechecked."""
+        page = self._db.execute(
+            "INSERT INTO pages (key, url, budget, depth, audit, read_at, reading) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+            " ON CONFLICT (key) DO UPDATE SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7"
+            " RETURNING id",
+            (key, url, budget, depth, self._audit, now(), msgspec.json.encode(reading)),
+        ).fetchone()[0]
+        rows = [(page, hit.kind, hit.value, hit.source, msgspec.json.encode(hit), self._audit) for hit in hits]
+        if is_whole:
+            self._db.execute(
+                "DELETE FROM hits WHERE page = ? AND (? OR source != 'rendered')", (page, reading.is_rendered)
+            )
+        if self._db.execute("SELECT 1 FROM hits WHERE page = ?", (page,)).fetchone():
+            self._db.executemany(
+                "DELETE FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND value = ?",
+                {row[:3] for row in rows},
+            )
+        self._db.executemany("INSERT INTO hits (page, kind, value, source, hit, audit) VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def confirm(self, key: str, url: str) -> list[Hit]:
+        """Carry the hits of a page's last reading over into this audit."""
+        page, audit = self._db.execute("SELECT id, audit FROM pages WHERE key = ?", (key,)).fetchone()
+        self._db.execute(
+            "UPDATE pages SET url = ?, audit = ?, read_at = ? WHERE id = ?", (url, self._audit, now(), page)
+        )
+        rows = self._db.execute(
+            "UPDATE hits SET audit = ? WHERE page = ? AND audit = ? RETURNING hit", (self._audit, page, audit)
+        )
+        return [msgspec.json.decode(hit, type=Hit) for (hit,) in rows]
+
+    def forget(self, key: str) -> None:
+        """The page is gone."""
+        self._db.execute("DELETE FROM pages WHERE key = ?", (key,))
+
+    def forget_moved(self) -> None:
+        """A page that moved for good is gone once its new address has been read, or is gone too."""
+        self._db.execute(
+            "DELETE FROM pages WHERE key IN (SELECT old.key FROM visits old JOIN visits new ON new.key = old.moved_to"
+            " WHERE (new.state = 'read' AND new.reason IS NULL) OR new.status IN (404, 410))"
+        )

@@ -1,0 +1,1 @@
+"""What any program needs of the system: exit statuses, private files, child processes and the terminal."""

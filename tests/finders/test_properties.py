@@ -1,0 +1,101 @@
+from datetime import date
+from itertools import pairwise
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from schulcrawler import find_domains, find_emails, find_phones, find_urls
+from schulcrawler.finders.context import context_of
+from schulcrawler.finders.passwords import mask_passwords
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+SURROUNDINGS = st.sampled_from(
+    ["{}", "an {}.", "({})", "[{}]", "<{}>", '"{}"', "'{}'", "„{}“", "«{}»", "**{}**", "`{}`", "a\t{}\tb", "a\n{}\nb"]
+) | st.builds("Wort{}{{}}{} Wort".format, st.sampled_from([" ", ": ", "\u00a0", " – "]), st.sampled_from(".,;:!?…"))
+NAMES = st.text("abcxyzäöüßéñçłαжا", min_size=1, max_size=8)
+LOCAL_PARTS = st.builds(str.join, st.sampled_from(".-_+'"), st.lists(NAMES, min_size=1, max_size=3))
+HOSTS = st.builds(
+    "{}.example.{}".format, st.text("abcxyzäöüé", min_size=1, max_size=8), st.sampled_from(["org", "co.uk"])
+)
+PATHS = st.lists(NAMES | NAMES.map("a_({})".format) | NAMES.map("a,b.{}".format), max_size=3).map("/".join)
+PHONE_LAYOUTS = st.sampled_from(
+    ["030 23125{}", "030/23125-{}", "(030) 231 25 {}", "+49 30 23125{}", "+49 (0)30 / 23125 – {}", "0049-30-23125-{}"]
+)
+DATE_LAYOUTS = st.sampled_from(
+    [
+        "%d.%m.%Y",
+        "%d.%m.%y",
+        "%d. %m. %Y",
+        "%d/%m/%Y",
+        "%m/%d/%y",
+        "%d-%m-%Y",
+        "%Y-%m-%d",
+        "%d.%m.",
+        "%m/%Y",
+        "%d %m %Y",
+    ]
+)
+FRAGMENTS = st.sampled_from(
+    [
+        *"@.:/\\-–+()[]\"'%?#_*, \n\t\u00ad\u200b\ud800ä٣０²",
+        *("http://", "www.", "example.org", "info", ".de", "(at)", "[dot]", "xn--", "%40", "&amp;", "[::1]"),
+        *("Tel.", "Fax", "030", "23125", "100", "0", "+49", "oder", "03.06.2025"),
+    ]
+)
+NOISE = st.lists(FRAGMENTS, max_size=25).map("".join) | st.text()
+
+
+@seeded
+@given(SURROUNDINGS, LOCAL_PARTS, HOSTS)
+def test_an_address_comes_back_whole(surrounding: str, local: str, host: str) -> None:
+    text = surrounding.format(f"{local}@{host}")
+    assert [match.raw for match in find_emails(text)] == [f"{local}@{host}"]
+    assert [match.raw for match in find_domains(text)] == [host]
+    assert find_urls(text, uncertain=True) == []
+
+
+@seeded
+@given(SURROUNDINGS, st.sampled_from(["https://", "FTP://", "www.", ""]), HOSTS, PATHS)
+def test_a_url_comes_back_whole(surrounding: str, prefix: str, host: str, path: str) -> None:
+    url = f"{prefix}{host}/{path}"
+    assert [match.raw for match in find_urls(surrounding.format(url))] == [url]
+
+
+@seeded
+@given(SURROUNDINGS, PHONE_LAYOUTS, st.integers(100, 999))
+def test_an_unlabelled_number_comes_back_whole(surrounding: str, layout: str, extension: int) -> None:
+    written = layout.format(extension)
+    matches = find_phones(surrounding.format(written))
+    assert [(match.raw, match.value) for match in matches] == [(written, f"+493023125{extension}")]
+
+
+@seeded
+@given(
+    st.lists(st.dates(date(1950, 1, 1), date(2050, 1, 1)), min_size=1, max_size=3),
+    DATE_LAYOUTS,
+    st.sampled_from([" ", "-", " – ", ", ", " / "]),
+    st.sampled_from(["DE", "AT", "CH", "FR", "GB", "PT", "ES", "US"]),
+)
+def test_dates_are_no_numbers(days: list[date], layout: str, joint: str, region: str) -> None:
+    assert find_phones(joint.join(day.strftime(layout) for day in days), region=region) == []
+
+
+@seeded
+@given(SURROUNDINGS, st.text("q1@:/?#%&,;'\"()<>ä", max_size=8))
+def test_a_password_shows_in_no_value_or_context(surrounding: str, odd: str) -> None:
+    text = surrounding.format(f"https://plan:geheim{odd}geheim@example.org/") + " info@example.org"
+    matches = [match for find in (find_emails, find_urls, find_domains) for match in find(text, uncertain=True)]
+    shown = [mask_passwords(text), *(match.value + context_of(text, match.start, match.end) for match in matches)]
+    assert "geheim" not in "".join(shown)
+
+
+@settings(seeded, max_examples=500)
+@given(NOISE)
+def test_any_text_gives_ordered_spans_within_a_cell(text: str) -> None:
+    for find in (find_emails, find_urls, find_domains, find_phones):
+        matches = find(text, uncertain=True)
+        assert all(text[match.start : match.end] == match.raw != "" for match in matches)
+        assert not any("\n" in match.raw or "\t" in match.raw for match in matches)
+        assert all(first.end <= second.start for first, second in pairwise(matches))
+        assert find(text) == [match for match in matches if match.confidence == "high"]
