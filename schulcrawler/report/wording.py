@@ -1,4 +1,7 @@
-"""The reports' sentences, numbers and dates in each language."""
+"""The reports' sentences, numbers and dates in each language.
+
+A language is a folder of TOML files in languages/, one for each topic. Several files may add to one table.
+"""
 
 import re
 import tomllib
@@ -13,11 +16,24 @@ from schulcrawler.model import Doubt, Obstacle
 _FIXED_SENTENCES: dict[str, Enum] = {member.value: member for member in (*Doubt, *Obstacle)}
 
 
+def _tables_of(language: str) -> dict[str, dict[str, Any]]:
+    tables: dict[str, dict[str, Any]] = {}
+    topics = files(__package__).joinpath("languages", language).iterdir()
+    for topic in sorted((file for file in topics if file.name.endswith(".toml")), key=lambda file: file.name):
+        for name, entries in tomllib.loads(topic.read_text(encoding="utf-8")).items():
+            table = tables.setdefault(name, {})
+            if repeated := table.keys() & entries.keys():
+                raise ValueError(f"{language}/{topic.name} repeats {name}.{min(repeated)}")
+            table.update(entries)
+    return tables
+
+
 class Wording:
+    """The texts of one language."""
+
     def __init__(self, language: str) -> None:
         self.language = language
-        source = files(__package__).joinpath("languages", f"{language}.toml").read_text(encoding="utf-8")
-        self.tables: dict[str, dict[str, Any]] = tomllib.loads(source)
+        self.tables = _tables_of(language)
         self._formats = self.tables["formats"]
 
     def __call__(self, key: str, n: int | None = None, **fields: object) -> str:
