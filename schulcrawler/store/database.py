@@ -4,17 +4,17 @@ import fcntl
 import os
 import secrets
 import sqlite3
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
+from schulcrawler.store.migrations import upgrade
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
 
 STORE_NAME = "store.sqlite"
-FORMAT = 1
 
 
 def now() -> str:
@@ -26,6 +26,8 @@ def timestamp(moment: datetime) -> str:
 
 
 class Audit(NamedTuple):
+    """One audit of a site. It keeps its id when it is resumed."""
+
     id: int
     started_at: str
     is_resumed: bool
@@ -36,34 +38,36 @@ class Store:
     """The store in a site's folder, locked against a second audit until it is closed."""
 
     def __init__(self, folder: Path, label: str) -> None:
+        require_sqlite()
         self.folder = folder
         path = folder / STORE_NAME
-        try:
-            make_private_folder(folder)
-            self._lock = _lock(folder, label)
-        except OSError as error:
-            raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
-        try:
-            # SQLite gives its side files the permissions of this one.
-            os.close(open_private(path, os.O_CREAT | os.O_RDWR))
-            self.db = sqlite3.connect(path)
-            self._prepare(path, label)
-        except (OSError, sqlite3.Error, AuditError) as error:
-            os.close(self._lock)
-            raise _unusable(path, error) from None
+        with ExitStack() as opened:
+            try:
+                make_private_folder(folder)
+                opened.callback(os.close, _lock(folder, label))
+            except OSError as error:
+                raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+            try:
+                # SQLite gives its side files the permissions of this one.
+                os.close(open_private(path, os.O_CREAT | os.O_RDWR))
+                self.db = sqlite3.connect(path)
+                opened.callback(self.db.close)
+                refuse_later_format(self.db, path)
+                self._prepare(label)
+            except (OSError, sqlite3.Error) as error:
+                raise unusable(path, error) from None
+            self._opened = opened.pop_all()
 
-    def _prepare(self, path: Path, label: str) -> None:
-        is_new = _format(self.db, path) == 0
+    def _prepare(self, label: str) -> None:
         self.db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             " PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000"
         )
-        if is_new:
-            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-            self.db.executescript(f"BEGIN; {schema}; PRAGMA user_version = {FORMAT};")
-            self.db.execute("INSERT INTO site VALUES (?, ?)", (label, _user_key()))
-        self.db.execute("UPDATE site SET label = ?", (label,))
-        self.db.commit()
+        upgrade(self.db, self.folder)
+        self.db.execute("PRAGMA foreign_keys = ON")
+        with self.db:
+            if not self.db.execute("UPDATE site SET label = ?", (label,)).rowcount:
+                self.db.execute("INSERT INTO site (label, id_key) VALUES (?, ?)", (label, _user_key()))
 
     @property
     def id_key(self) -> bytes:
@@ -100,33 +104,17 @@ class Store:
         return [note for (note,) in self.db.execute("SELECT note FROM notes WHERE topic = ? ORDER BY note", (topic,))]
 
     def close(self) -> None:
-        self.db.close()
-        os.close(self._lock)
+        self._opened.close()
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
     """A look into a store, even while an audit writes to it."""
     try:
         db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
-        _format(db, path)
+        refuse_later_format(db, path)
     except sqlite3.Error as error:
-        raise _unusable(path, error) from None
+        raise unusable(path, error) from None
     return db
-
-
-def _format(db: sqlite3.Connection, path: Path) -> int:
-    found = int(db.execute("PRAGMA user_version").fetchone()[0])
-    if found > FORMAT:
-        raise AuditError(f"{path} was written by a newer schulcrawler (store format {found}); upgrade to open it")
-    return found
-
-
-def _unusable(path: Path, error: Exception) -> AuditError:
-    if isinstance(error, AuditError):
-        return error
-    is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
-    advice = "; restore it from a backup, or move it away to start afresh" if is_damaged else ""
-    return AuditError(f"cannot open the store {path}: {error}{advice}")
 
 
 def _lock(folder: Path, label: str) -> int:

@@ -3,7 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from schulcrawler.store.database import FORMAT, STORE_NAME, Store
+from schulcrawler.store.database import STORE_NAME, Store
+from schulcrawler.store.migrations import FORMAT
 from schulcrawler.system.errors import AuditError
 
 
