@@ -5,24 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
-import msgspec
-
 from schulcrawler.findings.acceptance import Acceptance, Rule
-from schulcrawler.findings.changes import Ledger
 from schulcrawler.findings.records import KIND_ORDER, Finding, Gone, Occurrence
 from schulcrawler.findings.severity import SEVERITY, Evidence, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
-from schulcrawler.store.database import Store
+from schulcrawler.store.results import Results
 
 LISTED_PAGES = 5  # of a URL or domain
 BATCH = 500  # occurrences in memory at once
-
-Row = tuple[str, str, int, int, bytes]
-_HITS = (
-    "SELECT value, url, page, hits.audit, hit FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
-    " WHERE kind = ? {} ORDER BY value, url, hits.rowid"
-)
-_decode = msgspec.json.Decoder(Hit).decode
 
 
 def _occurrence(url: str, hit: Hit) -> Occurrence:
@@ -43,45 +33,40 @@ def _weight(hit: Hit) -> tuple[bool, bool]:
 
 
 class Findings:
-    """The findings of one audit, by kind and value. Going through them updates the ledger."""
+    """The findings of one audit, by kind and value."""
 
-    def __init__(self, store: Store, audit: int, acceptance: Acceptance) -> None:
-        self._db = store.db
-        self._key = store.id_key
-        self._audit = audit
+    def __init__(self, results: Results, acceptance: Acceptance) -> None:
+        self._results = results
+        self._key = results.id_key
         self._acceptance = acceptance
-        self._ledger = Ledger(store.db, audit)
-        self._lists = lists_of_people(store.db, audit)
+        self._lists = lists_of_people(results)
 
     def current(self) -> Iterator[Finding]:
         """Each with one batch of occurrences at most; `further` has the rest."""
         for kind in KIND_ORDER:
-            for value, rows in groupby(self._db.execute(_HITS.format(""), (kind,)), itemgetter(0)):
-                if finding := self._fold(kind, value, rows):
-                    yield finding
+            for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
+                yield self._fold(kind, value, rows)
 
     def further(self, finding: Finding) -> Iterator[list[Occurrence]]:
         if len(finding.occurrences) < BATCH:
             return
-        query = _HITS.format("AND value = ? AND hits.audit = ?")
-        rows = islice(self._db.execute(query, (finding.kind, finding.value, self._audit)), BATCH, None)
-        while batch := [_occurrence(row[1], _decode(row[4])) for row in islice(rows, BATCH)]:
+        rows = self._results.hits_of(finding.kind, finding.value, skip=BATCH)
+        while batch := [_occurrence(url, hit) for url, hit in islice(rows, BATCH)]:
             yield batch
 
-    def gone(self, *, trust_absence: bool) -> Iterator[tuple[Gone, bool]]:
+    def gone(self) -> Iterator[tuple[Gone, bool]]:
         """Earlier findings that are not current, each with whether it is a contact."""
-        for kind, value, change, confidence, is_contact in self._ledger.missing(trust_absence=trust_absence):
-            if change == "not_rechecked":
-                self._acceptance.rules_for(value)  # Its rule may be needed still.
-            yield (
-                Gone(id=self._id(kind, value), kind=kind, value=value, change=change, confidence=confidence),
-                is_contact,
-            )
+        for kind in KIND_ORDER:
+            for value, change, confidence, is_contact in self._results.missing(kind):
+                if change == "not_rechecked":
+                    self._acceptance.rules_for(value)  # Its rule may be needed still.
+                gone = Gone(id=self._id(kind, value), kind=kind, value=value, change=change, confidence=confidence)
+                yield gone, is_contact
 
     def _id(self, kind: Kind, value: str) -> str:
         return hmac.digest(self._key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
-    def _fold(self, kind: Kind, value: str, rows: Iterable[Row]) -> Finding | None:
+    def _fold(self, kind: Kind, value: str, rows: Iterable[tuple[str, str, int, Hit]]) -> Finding:
         lists_all = kind in ("email", "phone")
         best: Hit | None = None
         evidence: Evidence | None = None
@@ -89,12 +74,8 @@ class Findings:
         rules: list[Rule] = []
         accepting: Rule | None = None
         page_count, last_page = 0, None
-        is_loaded = was_certain_elsewhere = False
-        for _, url, page, audit, encoded in rows:
-            hit = _decode(encoded)
-            if audit != self._audit:
-                was_certain_elsewhere |= hit.doubt is None
-                continue
+        is_loaded = False
+        for _, url, page, hit in rows:
             if best is None:
                 best, rules = hit, self._acceptance.rules_for(value)
             elif (best.doubt or kind == "phone") and _weight(hit) > _weight(best):
@@ -110,8 +91,7 @@ class Findings:
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded
-        if best is None:
-            return None
+        assert best is not None
         confidence: Confidence = "low" if best.doubt else "high"
         concern = evidence.concern(best, page_count) if evidence else None
         return Finding(
@@ -125,9 +105,7 @@ class Findings:
             phone_type=best.phone_type,
             registrable=best.registrable,
             loaded=is_loaded,
-            change=self._ledger.record(
-                kind, value, confidence, is_contact=bool(concern), was_certain_elsewhere=was_certain_elsewhere
-            ),
+            change=self._results.change(kind, value, confidence),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
             page_count=page_count,

@@ -1,25 +1,21 @@
 """Looks for a value, or part of one, in the stores of audited sites."""
 
 import re
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from schulcrawler.findings.spelling import folded, spellings, unaccented
-from schulcrawler.store.database import STORE_NAME, open_for_reading
+from schulcrawler.store.database import STORE_NAME
+from schulcrawler.store.read_only import open_read_only
+from schulcrawler.store.search import Sighting, StoredSite
 from schulcrawler.system.errors import AuditError, UsageError
 
 
-class Sighting(NamedTuple):
-    kind: str
-    value: str
-    url: str
-    last_seen: str | None  # set if the latest audit did not read the page
-
-
 class SearchedSite(NamedTuple):
+    """What a search found on one site, and how far that can be trusted."""
+
     label: str
     status: str | None  # of its latest audit; None if that has not ended
     audited_at: str
@@ -51,15 +47,10 @@ def _may_be_site(path: Path) -> bool:
 @contextmanager
 def searching(folder: Path, text: str) -> Iterator[SearchedSite]:
     """Raises AuditError if the store cannot be read, also while its sightings are gone through."""
-    try:
-        with closing(open_for_reading(folder / STORE_NAME)) as db:
-            (label,) = db.execute("SELECT label FROM site").fetchone()
-            latest = db.execute("SELECT id, started_at, status FROM audits ORDER BY id DESC").fetchone()
-            audit, started_at, status = latest or (0, "", None)
-            (region,) = db.execute("SELECT max(note) FROM notes WHERE topic = 'region'").fetchone()
-            yield SearchedSite(label, status, started_at, _sightings(db, audit, _matcher(text, region or "DE")))
-    except sqlite3.Error as error:
-        raise AuditError(f"cannot read the store {folder / STORE_NAME}: {error}") from None
+    with open_read_only(folder / STORE_NAME) as db:
+        site = StoredSite(db)
+        sightings = site.sightings(_matcher(text, site.region or "DE"))
+        yield SearchedSite(site.label, site.status, site.audited_at, sightings)
 
 
 def _matcher(text: str, region: str) -> Callable[[str], bool]:
@@ -74,16 +65,3 @@ def _matcher(text: str, region: str) -> Callable[[str], bool]:
         return any(needle in value for needle in needles) or (bool(names) and all(name in value for name in names))
 
     return matches
-
-
-def _sightings(db: sqlite3.Connection, audit: int, matches: Callable[[str], bool]) -> Iterator[Sighting]:
-    for kind, value in db.execute("SELECT DISTINCT kind, value FROM hits ORDER BY kind = 'domain', kind, value"):
-        if not matches(value):
-            continue
-        pages = db.execute(
-            "SELECT url, max(hits.audit), coalesce(started_at, read_at) FROM hits JOIN pages ON pages.id = page"
-            " LEFT JOIN audits ON audits.id = hits.audit WHERE kind = ? AND value = ? GROUP BY url ORDER BY url",
-            (kind, value),
-        )
-        for url, seen_in, seen_at in pages:
-            yield Sighting(kind, value, url, None if seen_in == audit else seen_at)

@@ -1,13 +1,11 @@
 """How much a contact matters, and why."""
 
-import sqlite3
 from collections import Counter
-
-import msgspec
 
 from schulcrawler.findings.people import holder_of_number, is_private_provider, is_role_address
 from schulcrawler.findings.records import Concern, Severity
 from schulcrawler.model import Hit
+from schulcrawler.store.results import Results
 
 MANY_PEOPLE = 8
 # A number on this many pages stands in a header or footer, whoever is named near it.
@@ -34,17 +32,11 @@ def is_out_of_sight(hit: Hit) -> bool:
     return is_data or hit.place in _UNSEEN_PLACES
 
 
-def lists_of_people(db: sqlite3.Connection, audit: int) -> set[int]:
+def lists_of_people(results: Results) -> set[int]:
     """The pages that are documents with many personal addresses, or many numbers."""
-    rows = db.execute(
-        "SELECT page, hit FROM hits WHERE kind IN ('email', 'phone') AND source = 'document' AND audit = ?"
-        " ORDER BY kind, value",
-        (audit,),
-    )
     people: Counter[tuple[int, str]] = Counter()
     value, counted = "", set[int]()
-    for page, encoded in rows:
-        hit = msgspec.json.decode(encoded, type=Hit)
+    for page, hit in results.hits_in_documents(("email", "phone")):
         if hit.value != value:
             value, counted = hit.value, set()
         is_office = is_role_address(value) if hit.kind == "email" else holder_of_number(hit) == "office"

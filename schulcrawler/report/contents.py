@@ -1,31 +1,31 @@
 """What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
 
-from schulcrawler.config.options import AcceptRule
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.masking import mask_finding, mask_occurrences, mask_rule, mask_text, mask_value
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report.json_report import Page, Skipped
-from schulcrawler.store.database import Store
+from schulcrawler.store.last_report import LastReport
+from schulcrawler.store.results import Results
 
 
 class Contents:
-    """Ask for `findings`, `gone` and `rule_warnings` in that order."""
+    """The sections of one report. Ask for `rule_warnings` after `findings` and `gone`, which show the rules in use."""
 
-    def __init__(self, store: Store, audit: int, rules: Sequence[AcceptRule], crawl: Crawl, *, mask: bool) -> None:
-        self._db = store.db
-        self._crawl = crawl
-        self._mask = mask
-        self._acceptance = Acceptance(rules, crawl.region, date.today())
-        self._findings = Findings(store, audit, self._acceptance)
-        self.shown: Callable[[str], str] = mask_text if mask else str
+    def __init__(self, report: LastReport, results: Results) -> None:
+        self._results = results
+        self._crawl = report.crawl
+        self._mask = report.options.mask
+        self._acceptance = Acceptance(report.rules, report.crawl.region, date.today())
+        self._findings = Findings(results, self._acceptance)
+        self.shown: Callable[[str], str] = mask_text if self._mask else str
 
     def crawl(self) -> Crawl:
         crawl = self._crawl
@@ -48,9 +48,7 @@ class Contents:
                 yield finding, further
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
-        # A broken server may answer 404 to everything, and that fixes nothing.
-        was_down = self._crawl.status == "failed" and not self._crawl.pages_read
-        for gone, is_contact in self._findings.gone(trust_absence=not was_down):
+        for gone, is_contact in self._findings.gone():
             yield (replace(gone, value=mask_value(gone.kind, gone.value)) if self._mask else gone), is_contact
 
     def rule_warnings(self) -> list[RuleWarning]:
@@ -58,22 +56,9 @@ class Contents:
         return [replace(warning, value=mask_rule(warning.value)) for warning in warnings] if self._mask else warnings
 
     def pages(self) -> Iterator[Page]:
-        rows = self._db.execute(
-            "SELECT url, status, content_type, budget, reason FROM visits WHERE state = 'read' ORDER BY url"
-        )
-        for url, status, content_type, budget, reason in rows:
-            yield Page(
-                self.shown(url),
-                status,
-                content_type and self.shown(content_type),
-                budget != "page",
-                reason and Reason(reason),
-            )
+        for url, status, content_type, is_asset, reason in self._results.pages():
+            yield Page(self.shown(url), status, content_type and self.shown(content_type), is_asset, reason)
 
     def skipped(self) -> Iterator[Skipped]:
-        rows = self._db.execute(
-            "SELECT url, reason, detail, status FROM visits"
-            " WHERE state = 'skipped' OR reason = 'render_failed' ORDER BY url"
-        )
-        for url, reason, detail, status in rows:
-            yield Skipped(self.shown(url), Reason(reason), detail and self.shown(detail), status)
+        for url, reason, detail, status in self._results.skipped():
+            yield Skipped(self.shown(url), reason, detail and self.shown(detail), status)

@@ -1,14 +1,17 @@
-"""Writes the reports of an audit, and records that the owner has been told."""
+"""Writes the reports of an audit: for the first time when it ends, and again from the store on request."""
 
+import fcntl
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
+from schulcrawler.findings.changes import settle
 from schulcrawler.findings.records import Gone
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report import history
@@ -18,67 +21,118 @@ from schulcrawler.report.digest import Digest
 from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport, Skipped
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SUMMARY_NAME, Summary
-from schulcrawler.report.trend import recent_audits
+from schulcrawler.report.trend import Point, earlier_points
 from schulcrawler.store.database import Audit, Store, now
-from schulcrawler.store.retention import cutoff, purge_store
-from schulcrawler.system.files import replacing
+from schulcrawler.store.last_report import LastReport, ReportOptions
+from schulcrawler.store.read_only import open_last_report
+from schulcrawler.store.results import Results
+from schulcrawler.store.retention import cutoff, purge
+from schulcrawler.system.errors import AuditError
+from schulcrawler.system.files import open_private, replacing
 from schulcrawler.system.version import VERSION
+
+Drafts = Mapping[str, BinaryIO]
 
 
 def publish(
     store: Store, audit: Audit, site: Site, options: Options, rules: Sequence[AcceptRule], crawl: Crawl
 ) -> Summary:
-    """If this fails, the last report stays, and the next one tells what this one would have told."""
-    db, folder, keep_since = store.db, store.folder, cutoff(options.keep_days)
-    db.commit()  # A failure below must not take back what the crawl stored.
-    with db, ExitStack() as drafts:
-        # They take their places in reverse, so a new summary means that the other files are new too.
-        names = (SUMMARY_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
-        files = {name: drafts.enter_context(replacing(folder / name)) for name in names}
-        contents = Contents(store, audit.id, rules, crawl, mask=options.mask)
-        head = Head(
-            schema_version=1,
-            tool_version=VERSION,
-            site=contents.shown(site.label),
-            started_at=audit.started_at,
-            finished_at=now(),
-            masked=options.mask,
-            crawl=contents.crawl(),
-        )
-        digest = _write_data(contents, head, files[JSON_NAME], files[CSV_NAME])
-        db.execute(
-            "UPDATE audits SET finished_at = ?, status = ?, counts = ? WHERE id = ?",
-            (head.finished_at, crawl.status, msgspec.json.encode(digest.counts).decode(), audit.id),
-        )
-        audits = recent_audits(db)
-        summary = Summary(
-            site=head.site,
-            folder=str(folder),
-            audit=audit.id,
-            started_at=head.started_at,
-            finished_at=head.finished_at,
-            crawl=head.crawl,
-            counts=digest.counts,
-            compared_with=max((past.started_at for past in audits[:-1] if past.status != "failed"), default=None),
-            is_masked=options.mask,
-            skipped={reason.value: count for reason, count in digest.skipped_counts.most_common()},
-            highlights=digest.highlights(),
-            rule_warnings=contents.rule_warnings(),
-        )
-        files[HTML_NAME].write(html_report(summary, digest, audits, options.language))
-        history.archive(folder, audit)
-        summary.unmasked_history = history.count_unmasked(folder, keep_since) if options.mask else 0
-        files[SUMMARY_NAME].write(msgspec.json.encode(summary))
-        # A full disk has to show before the first file is replaced.
-        for file in files.values():
-            file.flush()
-            os.fsync(file.fileno())
-    history.prune(folder, keep_since)
-    with db:
-        has_purged = purge_store(db, audit.id, keep_since)
-    if has_purged:
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.
+    """Settle an audit's changes and report them.
+
+    If this fails, the last report stays, and the next one tells what this one would have told.
+    """
+    folder, keep_since, results = store.folder, cutoff(options.keep_days), store.results(audit)
+    with _report_lock(folder):
+        with store.reporting(), _drafts(folder) as drafts:
+            settle(store, audit, crawl)
+            report = LastReport(
+                audit=audit.id,
+                site=site.label,
+                started_at=audit.started_at,
+                finished_at=now(),
+                compared_with=results.compared_with(),
+                crawl=crawl,
+                options=msgspec.convert(options, ReportOptions, from_attributes=True),
+                rules=tuple(rules),
+            )
+            summary = _write_reports(report, results, folder, drafts)
+            store.save_report(report, summary.counts)
+            history.archive(folder, audit)
+            _write_summary(summary, keep_since, drafts)
+        history.prune(folder, keep_since)
+        purge(store, audit, keep_since)
     return summary
+
+
+def rewrite(folder: Path, further_rules: Sequence[AcceptRule] = ()) -> Summary:
+    """Write a site's last report again, also while an audit runs. The store and the history stay as they are."""
+    try:
+        # The store is closed first, since a reading can turn out to be void when it ends.
+        with _report_lock(folder), _drafts(folder) as drafts, open_last_report(folder) as (report, results):
+            report.rules += tuple(further_rules)
+            summary = _write_reports(report, results, folder, drafts)
+            _write_summary(summary, "", drafts)
+    except OSError as error:
+        raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+    return summary
+
+
+@contextmanager
+def _report_lock(folder: Path) -> Iterator[None]:
+    """Writers of reports wait for each other, so that an older report never replaces a newer one."""
+    with open(folder / ".report.lock", "ab", opener=open_private) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def _drafts(folder: Path) -> Iterator[Drafts]:
+    # They take their places in reverse, so a new summary means that the other files are new too.
+    names = (SUMMARY_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
+    with ExitStack() as stack:
+        drafts = {name: stack.enter_context(replacing(folder / name)) for name in names}
+        yield drafts
+        # A full disk has to show before the first file is replaced.
+        for draft in drafts.values():
+            draft.flush()
+            os.fsync(draft.fileno())
+
+
+def _write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
+    contents = Contents(report, results)
+    head = Head(
+        schema_version=1,
+        tool_version=VERSION,
+        site=contents.shown(report.site),
+        started_at=report.started_at,
+        finished_at=report.finished_at,
+        masked=report.options.mask,
+        crawl=contents.crawl(),
+    )
+    digest = _write_data(contents, head, drafts[JSON_NAME], drafts[CSV_NAME])
+    summary = Summary(
+        site=head.site,
+        folder=str(folder),
+        audit=report.audit,
+        started_at=head.started_at,
+        finished_at=head.finished_at,
+        crawl=head.crawl,
+        counts=digest.counts,
+        compared_with=report.compared_with,
+        is_masked=head.masked,
+        skipped={reason.value: count for reason, count in digest.skipped_counts.most_common()},
+        highlights=digest.highlights(),
+        rule_warnings=contents.rule_warnings(),
+    )
+    trend = [*earlier_points(results), Point(report.started_at, report.crawl.status, digest.counts)]
+    drafts[HTML_NAME].write(html_report(summary, digest, trend, report.options.language))
+    return summary
+
+
+def _write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:
+    if summary.is_masked:
+        summary.unmasked_history = history.count_unmasked(Path(summary.folder), keep_since)
+    drafts[SUMMARY_NAME].write(msgspec.json.encode(summary))
 
 
 def _write_data(contents: Contents, head: Head, json_file: BinaryIO, csv_file: BinaryIO) -> Digest:

@@ -1,29 +1,35 @@
 """The counts of the latest audits, laid out as a bar chart."""
 
-import sqlite3
 from typing import NamedTuple
 
 import msgspec
 
 from schulcrawler.report.summary import Counts
+from schulcrawler.store.results import Results
 
 MAX_AUDITS = 12
 BASELINE, TALLEST = 150, 124  # pixels
 
 
 class Point(NamedTuple):
+    """One audit in the trend."""
+
     started_at: str
     status: str
     counts: Counts
 
 
 class Block(NamedTuple):
+    """The part of a bar that stands for one severity."""
+
     name: str
     y: float
     height: float
 
 
 class Bar(NamedTuple):
+    """One audit as the chart draws it."""
+
     point: Point
     centre: float  # per cent of the chart's width
     width: float
@@ -31,15 +37,10 @@ class Bar(NamedTuple):
     blocks: list[Block]
 
 
-def recent_audits(db: sqlite3.Connection) -> list[Point]:
-    """The audits that wrote a report, the oldest first."""
-    rows = db.execute(
-        "SELECT started_at, status, counts FROM audits WHERE counts IS NOT NULL ORDER BY id DESC LIMIT ?", (MAX_AUDITS,)
-    ).fetchall()
-    # An audit that was resumed and then killed has the counts of its partial report, and no status.
-    return [
-        Point(at, status or "partial", msgspec.json.decode(counts, type=Counts)) for at, status, counts in rows[::-1]
-    ]
+def earlier_points(results: Results) -> list[Point]:
+    """The audits before this one, the oldest first."""
+    audits = results.earlier_audits(MAX_AUDITS - 1)
+    return [Point(at, status, msgspec.json.decode(counts, type=Counts)) for at, status, counts in audits]
 
 
 def bars(points: list[Point]) -> list[Bar]:

@@ -4,13 +4,19 @@ import fcntl
 import os
 import secrets
 import sqlite3
-from contextlib import ExitStack, suppress
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
+from schulcrawler.model import Kind
+from schulcrawler.store import last_report, ledger
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.migrations import upgrade
+from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
 
@@ -69,12 +75,9 @@ class Store:
             if not self.db.execute("UPDATE site SET label = ?", (label,)).rowcount:
                 self.db.execute("INSERT INTO site (label, id_key) VALUES (?, ?)", (label, _user_key()))
 
-    @property
-    def id_key(self) -> bytes:
-        return bytes(self.db.execute("SELECT id_key FROM site").fetchone()[0])
-
     def begin(self, fingerprint: str, *, resume: bool = False) -> Audit:
         """Start an audit, or go on with the last one if asked to and its results still hold."""
+        last_report.take_snapshot(self.db, self.folder)
         last = self.db.execute("SELECT id, started_at, fingerprint FROM audits ORDER BY id DESC").fetchone()
         with self.db:
             if resume and last and last[2] == fingerprint:
@@ -87,6 +90,23 @@ class Store:
                 (now(), fingerprint),
             ).fetchone()
             return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """The transaction of a report. It is committed only once the block has put that report on disk."""
+        self.db.commit()  # A failed report must not take back what the crawl stored.
+        with self.db:
+            yield
+        (self.folder / last_report.SNAPSHOT_NAME).unlink(missing_ok=True)
+
+    def save_report(self, report: last_report.LastReport, counts: Struct) -> None:
+        last_report.save(self.db, report, counts)
+
+    def results(self, audit: Audit) -> Results:
+        return Results(self.db, audit.id)
+
+    def settle_changes(self, audit: Audit, personal: Collection[Kind], *, trust_absence: bool) -> None:
+        ledger.settle(self.db, audit.id, personal, trust_absence=trust_absence)
 
     def note(self, topic: str, note: str | int) -> int:
         """Remember something for the length of this audit, and say how often it was noted before."""
@@ -105,16 +125,6 @@ class Store:
 
     def close(self) -> None:
         self._opened.close()
-
-
-def open_for_reading(path: Path) -> sqlite3.Connection:
-    """A look into a store, even while an audit writes to it."""
-    try:
-        db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
-        refuse_later_format(db, path)
-    except sqlite3.Error as error:
-        raise unusable(path, error) from None
-    return db
 
 
 def _lock(folder: Path, label: str) -> int:

@@ -1,0 +1,71 @@
+"""What the store keeps of the last report, so that it can be read and written again with no crawl."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from schulcrawler.config.options import AcceptRule
+from schulcrawler.model.outcomes import Crawl
+from schulcrawler.system.files import replacing
+
+# An audit overwrites the hits and URLs of the one before. Until it has its own report, readers use this copy.
+SNAPSHOT_NAME = "store.sqlite.reported"
+
+
+class ReportOptions(Struct, kw_only=True):
+    """The options that shape a report. Only those named here are stored, so never add one that holds a secret."""
+
+    mask: bool = False
+    language: Literal["en", "de"] = "en"
+
+
+class LastReport(Struct, kw_only=True):
+    """All that a report needs besides the audit's results. None of it is masked."""
+
+    audit: int
+    site: str
+    started_at: str
+    finished_at: str
+    compared_with: str | None
+    crawl: Crawl
+    options: ReportOptions
+    rules: tuple[AcceptRule, ...]
+
+
+def _json(record: object) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def save(db: sqlite3.Connection, report: LastReport, counts: Struct) -> None:
+    """Mark the audit as reported. The caller commits."""
+    db.execute(
+        "UPDATE audits SET finished_at = ?, status = ?, counts = ? WHERE id = ?",
+        (report.finished_at, report.crawl.status, _json(counts), report.audit),
+    )
+    db.execute("DELETE FROM last_report")
+    db.execute(
+        "INSERT INTO last_report (audit, site, compared_with, crawl, options, rules) VALUES (?, ?, ?, ?, ?, ?)",
+        (report.audit, report.site, report.compared_with, *map(_json, (report.crawl, report.options, report.rules))),
+    )
+
+
+def load(db: sqlite3.Connection) -> LastReport | None:
+    """None if there is no report yet, or if an audit has begun or been resumed since."""
+    row = db.execute(
+        "SELECT json_object('audit', audit, 'site', site, 'started_at', started_at, 'finished_at', finished_at,"
+        " 'compared_with', compared_with, 'crawl', json(crawl), 'options', json(options), 'rules', json(rules))"
+        " FROM last_report JOIN audits ON id = audit WHERE status IS NOT NULL AND id = (SELECT max(id) FROM audits)"
+    ).fetchone()
+    return msgspec.json.decode(row[0], type=LastReport) if row else None
+
+
+def take_snapshot(db: sqlite3.Connection, folder: Path) -> None:
+    """Call before an audit writes. After one that was killed, the snapshot that it took still holds."""
+    if load(db):
+        with replacing(folder / SNAPSHOT_NAME) as draft, closing(sqlite3.connect(draft.name)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            db.backup(copy)

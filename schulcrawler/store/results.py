@@ -1,0 +1,109 @@
+"""What an audit found, read from the store."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from schulcrawler.model import Confidence, Hit, Kind
+from schulcrawler.model.outcomes import Reason
+from schulcrawler.store.ledger import HAS_CURRENT_HIT
+
+_HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
+_decode = msgspec.json.Decoder(Hit).decode
+
+
+class MissingValue(NamedTuple):
+    """A value that was reported before, and that this audit did not see."""
+
+    value: str
+    change: Literal["fixed", "not_rechecked"]
+    confidence: Confidence
+    is_contact: bool
+
+
+class Results:
+    """The hits, changes and URLs of the latest audit, once its changes are settled. Nothing here writes."""
+
+    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+        self._db = db
+        self._audit = audit
+
+    @property
+    def id_key(self) -> bytes:
+        return bytes(self._db.execute("SELECT id_key FROM site").fetchone()[0])
+
+    def hits(self, kind: Kind) -> Iterator[tuple[str, str, int, Hit]]:
+        """Each hit of a kind after its value, its URL and its page's number, sorted by value and URL."""
+        rows = self._db.execute(
+            f"SELECT value, url, page, hit {_HITS} WHERE kind = ? AND hits.audit = ? ORDER BY value, url, hits.rowid",
+            (kind, self._audit),
+        )
+        return ((value, url, page, _decode(hit)) for value, url, page, hit in rows)
+
+    def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
+        """Each hit of one value after its URL, in the order of `hits`."""
+        rows = self._db.execute(
+            f"SELECT url, hit {_HITS} WHERE kind = ? AND value = ? AND hits.audit = ?"
+            " ORDER BY url, hits.rowid LIMIT -1 OFFSET ?",
+            (kind, value, self._audit, skip),
+        )
+        return ((url, _decode(hit)) for url, hit in rows)
+
+    def hits_in_documents(self, kinds: Collection[Kind]) -> Iterator[tuple[int, Hit]]:
+        """Each hit after its page's number, sorted by kind and value."""
+        rows = self._db.execute(
+            "SELECT page, hit FROM hits WHERE kind IN (SELECT value FROM json_each(?))"
+            " AND source = 'document' AND audit = ? ORDER BY kind, value",
+            (msgspec.json.encode(list(kinds)).decode(), self._audit),
+        )
+        return ((page, _decode(hit)) for page, hit in rows)
+
+    def change(self, kind: Kind, value: str, confidence: Confidence) -> Literal["new", "known"]:
+        """A value that was only doubtful before is new once it is certain."""
+        row = self._db.execute("SELECT earlier FROM reported WHERE kind = ? AND value = ?", (kind, value)).fetchone()
+        return "known" if row and row[0] in ("high", confidence) else "new"
+
+    def missing(self, kind: Kind) -> Iterator[MissingValue]:
+        rows = self._db.execute(
+            "SELECT value, confidence, earlier, is_contact FROM reported"
+            f" WHERE kind = :kind AND earlier IS NOT NULL AND NOT {HAS_CURRENT_HIT} ORDER BY value",
+            {"audit": self._audit, "kind": kind},
+        )
+        for value, confidence, earlier, is_contact in rows:
+            yield MissingValue(value, "not_rechecked" if confidence else "fixed", earlier, bool(is_contact))
+
+    def pages(self) -> Iterator[tuple[str, int | None, str | None, bool, Reason | None]]:
+        """Each URL that was read, its status and content type, whether it is an asset, and why it is not whole."""
+        rows = self._db.execute(
+            "SELECT url, status, content_type, budget, reason FROM visits WHERE state = 'read' ORDER BY url"
+        )
+        for url, status, content_type, budget, reason in rows:
+            yield url, status, content_type, budget != "page", reason and Reason(reason)
+
+    def skipped(self) -> Iterator[tuple[str, Reason, str | None, int | None]]:
+        """Each URL that was not read, with its reason, detail and status."""
+        rows = self._db.execute(
+            "SELECT url, reason, detail, status FROM visits"
+            " WHERE state = 'skipped' OR reason = 'render_failed' ORDER BY url"
+        )
+        for url, reason, detail, status in rows:
+            yield url, Reason(reason), detail, status
+
+    def earlier_audits(self, limit: int) -> list[tuple[str, str, str]]:
+        """The start, status and counts, as JSON, of the latest audits that wrote a report before. Oldest first."""
+        # An audit that was resumed and then killed has the counts of its partial report, and no status.
+        return self._db.execute(
+            "SELECT started_at, coalesce(status, 'partial'), counts FROM audits"
+            " WHERE counts IS NOT NULL AND id < ? ORDER BY id DESC LIMIT ?",
+            (self._audit, limit),
+        ).fetchall()[::-1]
+
+    def compared_with(self) -> str | None:
+        """When the last audit began that wrote a report before and did not fail."""
+        started_at: str | None = self._db.execute(
+            "SELECT max(started_at) FROM audits WHERE counts IS NOT NULL AND id < ? AND status IS NOT 'failed'",
+            (self._audit,),
+        ).fetchone()[0]
+        return started_at
