@@ -86,6 +86,11 @@ def mask_passwords(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
+def has_masked_password(url: str) -> bool:
+    """Whether `mask_passwords` has taken a password out of `url`."""
+    return MASK in url and any(password_spans(url))
+
+
 def _after_slashes(text: str) -> Iterator[tuple[int, int]]:
     position, next_at = 0, -1
     for slashes, authority in sorted(found.span() for pattern in _DOUBLE_SLASHES for found in pattern.finditer(text)):

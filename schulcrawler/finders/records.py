@@ -24,4 +24,4 @@ class Contact(NamedTuple):
 
 def rating(doubt: Doubt | None) -> tuple[Confidence, str | None]:
     """Return a match's confidence and the reason for it."""
-    return ("high", None) if doubt is None else ("low", doubt.value)
+    return ("high", None) if doubt is None else ("low", doubt.sentence)

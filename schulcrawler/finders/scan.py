@@ -1,89 +1,58 @@
-"""Run the finders over what a reader made of a file. There is one scan for each item pipeline."""
+"""Run one kind's finder over what a reader made of a file."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 from msgspec import structs
 
-from schulcrawler.finders.contacts import contacts_in
-from schulcrawler.finders.context import context_of, opening_of
-from schulcrawler.finders.domains import domains_of
-from schulcrawler.finders.hosts import canonical_host, registrable, suffix_doubt
-from schulcrawler.finders.passwords import MASK, mask_passwords, password_spans
-from schulcrawler.finders.phones.search import search_phones
+from schulcrawler.finders.context import context_of
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.definition import ScanOptions
+from schulcrawler.finders.passwords import has_masked_password, mask_passwords
 from schulcrawler.finders.records import rating
 from schulcrawler.model import Content, Doubt, Hit, Kind, Match, Segment
 
-IsOwn = Callable[[str], bool]
-
-_LOADED_ROLES = frozenset(("frame", "asset", "image", "media"))
-_IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
+__all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
 
 
-def scan_emails(content: Content) -> list[Hit]:
-    """Return the addresses in a file."""
-    return _distinct(_text_hits(content, "email"))
+def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
+    """Return the hits of one kind in a file's links and text."""
+    find_in_links = KINDS[kind].find_in_links
+    hits = list(find_in_links(content, options)) if find_in_links else []
+    for segment in content.segments:
+        hits += [_hit(content, segment, match) for match in matches_in(segment, kind, options)]
+    return _distinct(hits)
 
 
-def scan_phones(content: Content, region: str) -> list[Hit]:
-    """Return the phone numbers in a file, reading national ones as of `region`."""
-    return _distinct(_text_hits(content, "phone", region=region))
-
-
-def scan_urls(content: Content, is_own: IsOwn) -> list[Hit]:
-    """Return the URLs that a file spells out, and those it links to on other sites or with a password."""
-    linked = [hit for hit, _ in _link_hits(content, is_own)]
-    return _distinct([*linked, *_text_hits(content, "url")])
-
-
-def scan_domains(content: Content, is_own: IsOwn) -> list[Hit]:
-    """Return the domains of a file's addresses, and of its URLs and links that lead to other sites."""
-    linked = [_as_domain(hit, host) for hit, host in _link_hits(content, is_own) if host]
-    written = [
-        _hit(content, segment, domain)
-        for segment in content.segments
-        if "domain" in segment.kinds
-        for domain in _foreign_domains(segment, is_own)
-    ]
-    return _distinct(linked + written)
-
-
-def scan_segment(
-    segment: Segment, kind: Kind, *, region: str, bare: bool = True, strip_www: bool = False
-) -> list[Match]:
-    """Return the matches of one kind in a segment, of any confidence, with its label and doubt applied."""
-    if kind not in segment.kinds:
-        return []
-    if kind == "phone":
-        matches = search_phones(segment.text, region, segment.label)
-    else:
-        contacts = contacts_in(segment.text)
-        if kind == "domain":
-            matches = domains_of(segment.text, contacts.addresses + contacts.urls, bare=bare, strip_www=strip_www)
-        else:
-            matches = [contact.match for contact in (contacts.addresses if kind == "email" else contacts.urls)]
-    return _with_doubt(segment, matches)
-
-
-def _with_doubt(segment: Segment, matches: list[Match]) -> list[Match]:
+def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[Match]:
+    """Return the matches of one kind in a segment, of any confidence, with the segment's doubt applied."""
+    matches = KINDS[kind].find(segment, options) if segment.admits(kind) else []
     if segment.doubt is None:
         return matches
     confidence, reason = rating(segment.doubt)
     return [replace(match, confidence=confidence, confidence_reason=reason) for match in matches]
 
 
-def _foreign_domains(segment: Segment, is_own: IsOwn) -> list[Match]:
-    contacts = contacts_in(segment.text)
-    foreign = [url for url in contacts.urls if not is_own(url.match.value)]
-    return _with_doubt(segment, domains_of(segment.text, contacts.addresses + foreign))
+def scan_emails(content: Content) -> list[Hit]:
+    return scan(content, "email", ScanOptions())
 
 
-def _text_hits(content: Content, kind: Kind, region: str = "") -> Iterator[Hit]:
-    for segment in content.segments:
-        for match in scan_segment(segment, kind, region=region):
-            yield _hit(content, segment, match)
+def scan_phones(content: Content, region: str) -> list[Hit]:
+    return scan(content, "phone", ScanOptions(region=region))
+
+
+def scan_urls(content: Content, is_own: Callable[[str], bool]) -> list[Hit]:
+    return scan(content, "url", ScanOptions(is_own=is_own))
+
+
+def scan_domains(content: Content, is_own: Callable[[str], bool]) -> list[Hit]:
+    return scan(content, "domain", ScanOptions(is_own=is_own))
+
+
+def scan_segment(
+    segment: Segment, kind: Kind, *, region: str, bare: bool = True, strip_www: bool = False
+) -> list[Match]:
+    return matches_in(segment, kind, ScanOptions(region=region, bare=bare, strip_www=strip_www))
 
 
 def spelling_of(segment: Segment, match: Match) -> str:
@@ -102,50 +71,11 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
         context=context_of(segment.text, match.start, match.end),
         location=segment.location and mask_passwords(segment.location),
         disguise=segment.disguise or match.disguise,
-        doubt=match.confidence_reason,
+        doubt=match.doubt,
         phone_type=match.phone_type,
         registrable=match.registrable,
-        has_password=match.kind == "url" and _has_password(match.value),
+        has_password=has_masked_password(match.value),
     )
-
-
-def _has_password(masked_url: str) -> bool:
-    return MASK in masked_url and any(password_spans(masked_url))
-
-
-def _link_hits(content: Content, is_own: IsOwn) -> Iterator[tuple[Hit, str | None]]:
-    """Yield a URL hit for each link that is a finding, and the name of its host."""
-    for link in content.links:
-        url = mask_passwords(link.url)
-        has_password = _has_password(url)
-        if not has_password and is_own(link.url):
-            continue
-        host = _host_name(link.url)
-        hit = Hit(
-            kind="url",
-            value=url,
-            source=content.source,
-            place=link.place,
-            raw=url,
-            # The text of a link with a password may repeat it in a form that cannot be recognised.
-            context=url if has_password else opening_of(link.text) or url,
-            location=link.location,
-            registrable=registrable(host) if host else None,
-            has_password=has_password,
-            loaded=link.role in _LOADED_ROLES,
-        )
-        yield hit, host
-
-
-def _as_domain(url: Hit, host: str) -> Hit:
-    _, doubt = rating(suffix_doubt(host))
-    return structs.replace(url, kind="domain", value=host, raw=host, doubt=doubt, has_password=False)
-
-
-def _host_name(url: str) -> str | None:
-    """Return the canonical host of a serialised URL, unless it is an IP address or no valid name."""
-    host = urlsplit(url).hostname or ""
-    return None if _IP_ADDRESS.fullmatch(host) else canonical_host(host.removesuffix("."))
 
 
 def _distinct(hits: Iterable[Hit]) -> list[Hit]:

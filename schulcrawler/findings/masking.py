@@ -1,6 +1,7 @@
-"""Takes addresses and numbers out of anything that is to be passed on.
+"""Takes personal data out of anything that is to be passed on.
 
-The finders are not used here. They must avoid false alarms, while a mask must cover even what they doubt or miss.
+Each kind brings its own masks. Its finder is not used here: a finder must avoid false alarms, while a mask must cover
+even what the finder doubts or misses.
 """
 
 import re
@@ -13,44 +14,17 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.email import DOT_WORD, LOCAL_CHARACTER
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.words import any_of
 from schulcrawler.findings.records import Finding, Occurrence
-from schulcrawler.findings.spelling import unaccented
 from schulcrawler.model import Hit, Kind
 
 Spot = TypeVar("Spot", Hit, Occurrence)
 
-# In a URL, "+", "_" and "-" stand for spaces.
-_GAP = r"[\s+_-]"
-_DOT_WORD = rf"(?:{any_of('dot')}|\.)"
-_OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>]{{1,2}}{_GAP}{{0,3}}"
-_DOT = rf"(?:{_OPEN}{_DOT_WORD}{_CLOSE}|{_GAP}{_DOT_WORD}{_GAP})"
-_BRACKETED_AT = rf"{_OPEN}(?:{any_of('at')}|{any_of('weak_at')}|@){_CLOSE}"
-_SPOKEN_AT = rf"[\s+_.-](?:at|ät)[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
-_LOCAL = r"[\w.+'’*-]"
-_ADDRESS = re.compile(
-    # The mask of a password is no local part, and the host after it is worth keeping.
-    rf"(?<!{_LOCAL})(?!(?<=:)\*\*\*@)(?:{_LOCAL}++{_DOT}){{0,4}}{_LOCAL}+?"
-    rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+",
-    re.IGNORECASE,
-)
-_LOCAL_PART = re.compile(rf"(?<!{_LOCAL}){_LOCAL}++(?=@)")
-_MAY_HOLD_ADDRESS = re.compile(r"[@(\[{<~]|[\s+_.-](?:at|ät)[\s+_.-]", re.IGNORECASE)
-
-_LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
-_DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
-# Digits that name a server: an IP address, or a port.
-_SERVER = re.compile(
-    r"""( (?:(?<=://)|(?<!\S)) [1-9]\d{0,2}(?:\.\d{1,3}){3} (?::\d{1,5})? (?![\d.])
-        | (?<=://) (?:\[[\da-f:.]+\] | (?:[a-z.-]\d{0,2})++) :\d{1,5}(?=/) )""",
-    re.VERBOSE,
-)
-
-# A secret, or one half of an address that a script puts together.
-_TELLING_PARAMETER = re.compile(
-    r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
-)
+_LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
 _ENCODED = re.compile(r"[A-Za-z0-9_-]{12,}")
 _ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
@@ -58,19 +32,13 @@ _ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")
 
 _PLAIN_WORD = re.compile(r"[(\"„“']?(?:[^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?|\d{1,2}[a-z]?)[.,:;!?)\"“”']{0,2}|[-–|·•…]")
 _LONE_SIGN = re.compile(
-    rf"[^\w*]*(?:{any_of('at')}|@|{_DOT_WORD})[^\w*]*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE
+    rf"[^\w*]*(?:{any_of('at')}|@|{DOT_WORD})[^\w*]*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE
 )
 
 
 def mask_value(kind: Kind, value: str) -> str:
     """Leaves a hint for the owner, and too little for anyone else."""
-    if kind == "phone":
-        return value[:3] + MASK  # With the public switchboard, even two last digits would give an extension away.
-    if kind == "email":
-        local, _, host = value.rpartition("@")
-        name, _, ending = host.rpartition(".")
-        return f"{local[:1] if len(local) > 2 else ''}{MASK}@{name[:1]}{MASK}{'.' + ending if name else ''}"
-    return mask_text(value)
+    return (KINDS[kind].mask_value or mask_text)(value)
 
 
 def mask_rule(value: str) -> str:
@@ -80,16 +48,13 @@ def mask_rule(value: str) -> str:
 
 @lru_cache(maxsize=1024)
 def mask_text(text: str) -> str:
-    """A URL or a message without anything that could be an address or a number. Other text comes back as it is."""
+    """A URL or a message without anything that could be personal data. Other text comes back as it is."""
     plain = _decoded(text)
-    masked = _ADDRESS.sub(f"{MASK}@{MASK}", plain) if _MAY_HOLD_ADDRESS.search(plain) else plain
-    masked = _TELLING_PARAMETER.sub(rf"\1{MASK}", masked)
-    masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], masked)
-    parts = _SERVER.split(masked)
-    parts[::2] = [
-        _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else MASK, part) for part in parts[::2]
-    ]
-    masked = "".join(parts)
+    # First, because masking a run of digits inside an encoded contact would leave the rest undecodable here.
+    masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], plain)
+    for kind in KINDS.values():
+        if kind.mask_in_text:
+            masked = kind.mask_in_text(masked)
     # Decoding must not let a page put control characters into a log.
     return text if masked == plain else "".join(c if c.isprintable() else " " for c in masked)
 
@@ -115,14 +80,14 @@ def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Oc
 
 
 def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:
-    return mask_text(registrable) if registrable and kind != "email" else None
+    return mask_text(registrable) if registrable and not KINDS[kind].is_personal else None
 
 
 def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
     context = shown = mask_value(kind, value)
     spelling = spot.raw if spot.raw in spot.context else value
     # Beside a host stands the rest of its address, and in code even plain words may be pieces of a contact.
-    if kind in ("email", "phone") and spot.place not in ("script", "style") and spelling and spelling in spot.context:
+    if KINDS[kind].is_personal and spot.place not in ("script", "style") and spelling and spelling in spot.context:
         before, _, after = spot.context.partition(spelling)
         name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
         context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()

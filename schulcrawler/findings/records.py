@@ -1,31 +1,16 @@
 """Findings as reports show them. Field names and order are those of report.json."""
 
 from datetime import date
-from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model import Confidence, Disguise, Kind, PhoneType, Place, Source
+from schulcrawler.model import Concern, Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
 
-Severity = Literal["high", "medium", "low", "info"]
+__all__ = ["Concern", "Severity"]
 
 KIND_ORDER: tuple[Kind, ...] = ("email", "phone", "url", "domain")
 SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
-
-
-class Concern(StrEnum):
-    """Why a finding has its severity, the gravest first."""
-
-    PASSWORD = "A URL with a password in it"
-    PRIVATE_PROVIDER = "An address at a private mail provider"
-    MOBILE = "A mobile number"
-    LIST_OF_PEOPLE = "In a document that lists many people"
-    OUT_OF_SIGHT = "A personal contact in a place that the page does not show"
-    PERSONAL_ADDRESS = "Looks like the address of a named person"
-    PERSONAL_NUMBER = "Looks like the number of a named person"
-    ROLE_ADDRESS = "The address of an office or a role"
-    OFFICE_NUMBER = "A switchboard, fax or other number with no person named"
 
 
 class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -48,8 +33,10 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     value: str
     confidence: Confidence
     confidence_reason: str | None = None
+    confidence_code: Doubt | None = None
     severity: Severity
-    severity_reason: Concern | None = None
+    severity_reason: str | None = None
+    severity_code: str | None = None
     phone_type: PhoneType | None = None
     registrable: str | None = None
     loaded: bool = False
@@ -58,6 +45,12 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     accept_reason: str | None = None
     page_count: int
     occurrences: list[Occurrence]
+
+    def __post_init__(self) -> None:
+        if isinstance(doubt := self.confidence_reason, Doubt):
+            self.confidence_code, self.confidence_reason = doubt, doubt.sentence
+        if isinstance(concern := self.severity_reason, Concern):
+            self.severity_code, self.severity_reason = concern, concern.sentence
 
     @property
     def is_contact(self) -> bool:

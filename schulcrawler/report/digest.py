@@ -5,7 +5,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from schulcrawler.findings.records import SEVERITY_ORDER, Concern, Finding, Gone, Occurrence
+from schulcrawler.finders.kinds import all_concerns
+from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Gone, Occurrence
 from schulcrawler.findings.severity import MANY_PEOPLE
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.json_report import Skipped
@@ -17,7 +18,7 @@ MAX_LISTED = 50  # of each group of gone contacts or unread URLs
 MAX_HIGHLIGHTS = 20
 MAX_TALLIED_PAGES = 20_000
 
-_GRAVITY = {concern: rank for rank, concern in enumerate((*Concern, None))}
+_GRAVITY: dict[str | None, int] = {code: rank for rank, code in enumerate((*all_concerns(), None))}
 
 Item = TypeVar("Item")
 
@@ -99,13 +100,13 @@ class Digest:
     def add(self, finding: Finding) -> None:
         self.counts.add(finding)
         if not finding.is_contact:
-            is_url = finding.kind == "url"
-            self.inventory.admit((is_url, not finding.loaded, finding.confidence == "low"), finding)
+            # A site may link to countless URLs, which must not crowd out the other kinds.
+            self.inventory.admit((finding.kind == "url", not finding.loaded, finding.confidence == "low"), finding)
             return
         self._sample, self._sampled_places = [], set()
         self.hotspots.add(finding)
         self.extend(finding.occurrences)
-        rank = (*_urgency(finding), _GRAVITY[finding.severity_reason])
+        rank = (*_urgency(finding), _GRAVITY[finding.severity_code])
         self._contacts.admit(rank, replace(finding, occurrences=self._sample))
 
     def extend(self, occurrences: list[Occurrence]) -> None:

@@ -9,8 +9,10 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.model import Concern, Kind
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.digest import MAX_LISTED, Digest
 from schulcrawler.report.json_report import Skipped
@@ -41,15 +43,25 @@ class Spot(NamedTuple):
 
 
 class Card(NamedTuple):
+    """A finding with the occurrences that the page shows."""
+
     finding: Finding
     spots: list[Spot]
     unlisted_pages: int
 
 
+class InventoryGroup(NamedTuple):
+    """One table of the inventory."""
+
+    kind: Kind
+    is_loaded: bool  # the hosts that pages load from
+    findings: list[Finding]
+    total: int
+
+
 def html_report(summary: Summary, digest: Digest, audits: list[Point], language: str) -> bytes:
     words = wording(language)
     cards = [_card(finding, words) for finding in digest.contacts()]
-    inventory = digest.inventory.items()
     needed = {spot.advice for card in cards for spot in card.spots}
     needed |= {"disguise" for card in cards for spot in card.spots if spot.disguise}
     return render(
@@ -74,13 +86,29 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
         ],
         unfolded=UNFOLDED_FINDINGS,
         max_listed=MAX_LISTED,
-        hosts=[finding for finding in inventory if finding.kind == "domain" and finding.loaded],
-        domains=[finding for finding in inventory if finding.kind == "domain" and not finding.loaded],
-        urls=[finding for finding in inventory if finding.kind == "url"],
+        inventory=_inventory(digest),
+        contact_kinds=[kind for kind in KINDS if any(card.finding.kind == kind for card in cards)],
         link=cache(partial(_link, home=_server(summary.site), home_page=words("page.home"))),
         heading=_heading,
         remark=partial(_remark, words=words),
     )
+
+
+def _inventory(digest: Digest) -> list[InventoryGroup]:
+    """The hosts that pages load from, and then the rest of each kind, with the long list of URLs last."""
+    listed, totals = digest.inventory.items(), dict(digest.counts.inventory_by_kind)
+    groups = []
+    if loaded := digest.counts.loaded_hosts:
+        groups.append(InventoryGroup("domain", True, list(filter(_is_loaded_host, listed)), loaded))
+        totals["domain"] -= loaded
+    for kind, total in sorted(totals.items(), key=lambda entry: entry[0] == "url"):
+        rest = [finding for finding in listed if finding.kind == kind and not _is_loaded_host(finding)]
+        groups.append(InventoryGroup(kind, False, rest, total))
+    return [group for group in groups if group.total]
+
+
+def _is_loaded_host(finding: Finding) -> bool:
+    return finding.kind == "domain" and finding.loaded
 
 
 def site_name(label: str) -> str:
@@ -108,19 +136,9 @@ def _link(url: str, *, home: str, home_page: str) -> Markup:
 
 
 def _heading(finding: Finding) -> str:
-    """A number is grouped by the style sheet, so that it is still copied and found as its value."""
-    if finding.kind != "phone" or not re.fullmatch(r"\+\d+", finding.value):
-        return finding.value
-    import phonenumbers
-
-    try:
-        spaced = phonenumbers.format_number(
-            phonenumbers.parse(finding.value), phonenumbers.PhoneNumberFormat.INTERNATIONAL
-        )
-    except phonenumbers.NumberParseException:
-        return finding.value
-    groups = re.findall(r"\+?\d+", spaced)
-    if "".join(groups) != finding.value:
+    """The style sheet sets a value's groups apart, so that it is still copied and found in one piece."""
+    groups = KINDS[finding.kind].groups(finding.value)
+    if len(groups) == 1:
         return finding.value
     return Markup("").join(Markup('<span class="group">{}</span>').format(group) for group in groups)
 
@@ -159,7 +177,7 @@ def _marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
 
 
 def _advice(finding: Finding, occurrence: Occurrence) -> str:
-    if finding.kind == "url":
+    if finding.severity_code == Concern.PASSWORD:
         return "password"
     if occurrence.source == "document":
         hidden = "document_hidden"

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.json import encode
 
+from schulcrawler.finders.kinds import KINDS, all_concerns
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
 from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.summary import Counts
@@ -54,7 +55,16 @@ class Report(Head, kw_only=True):
 
 def schema() -> dict[str, Any]:
     """What report.schema.json holds."""
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Report)}
+    document: dict[str, Any] = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **msgspec.json.schema(Report),
+    }
+    # The records hold these as plain strings, because the kinds' modules supply the values.
+    finding, gone = (document["$defs"][name]["properties"] for name in ("Finding", "Gone"))
+    finding["kind"] = gone["kind"] = {"enum": sorted(KINDS)}
+    finding["severity_reason"]["anyOf"][0] = {"enum": sorted(concern.sentence for concern in all_concerns())}
+    finding["severity_code"]["anyOf"][0] = {"enum": sorted(concern.value for concern in all_concerns())}
+    return document
 
 
 class JsonReport:

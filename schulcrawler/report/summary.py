@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from schulcrawler.findings.records import Finding, Gone, RuleWarning, Severity
-from schulcrawler.model import Kind
+from schulcrawler.findings.records import Finding, Gone, RuleWarning
+from schulcrawler.model import Kind, Severity
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.system.errors import Exit
 
@@ -16,8 +16,12 @@ CSV_NAME = "findings.csv"
 SUMMARY_NAME = "summary.json"
 
 
+def _nonzero(**counts: int) -> dict[Kind, int]:
+    return {kind: count for kind, count in counts.items() if count}
+
+
 class Counts(Struct, kw_only=True):
-    """Findings by state. `new`, the severities and the three kinds count open findings only."""
+    """Findings by state. `new`, the severities, `emails`, `phones` and `passwords` count open findings only."""
 
     open: int = 0
     new: int = 0
@@ -34,9 +38,18 @@ class Counts(Struct, kw_only=True):
     urls: int = 0
     domains: int = 0
     loaded_hosts: int = 0
+    open_by_kind: dict[Kind, int] = {}
+    inventory_by_kind: dict[Kind, int] = {}
+
+    def __post_init__(self) -> None:
+        # 0.1.0 wrote only the fields that are named after its four kinds.
+        if not self.open_by_kind and not self.inventory_by_kind:
+            self.open_by_kind = _nonzero(email=self.emails, phone=self.phones, url=self.passwords)
+            self.inventory_by_kind = _nonzero(url=self.urls, domain=self.domains)
 
     def add(self, finding: Finding) -> None:
         if not finding.is_contact:
+            self.inventory_by_kind[finding.kind] = self.inventory_by_kind.get(finding.kind, 0) + 1
             self.urls += finding.kind == "url"
             self.domains += finding.kind == "domain"
             self.loaded_hosts += finding.kind == "domain" and finding.loaded
@@ -46,6 +59,7 @@ class Counts(Struct, kw_only=True):
             self.low_confidence += 1
         else:
             self.open += 1
+            self.open_by_kind[finding.kind] = self.open_by_kind.get(finding.kind, 0) + 1
             self.new += finding.change == "new"
             self.high += finding.severity == "high"
             self.medium += finding.severity == "medium"

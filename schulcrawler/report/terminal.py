@@ -54,7 +54,7 @@ def _outcome(summary: Summary) -> Iterator[Line]:
 def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     counts, status, words = summary.counts, summary.crawl.status, wording("en")
     if counts.open:
-        kinds = [words(f"tile.{kind}", n) for kind in ("emails", "phones", "passwords") if (n := getattr(counts, kind))]
+        kinds = [words(f"open_count.{kind}", count) for kind, count in counts.open_by_kind.items()]
         yield [(words("verdict.open", counts.open), "bold"), (f": {', '.join(kinds)}", "")]
         yield _plain(
             f"Severity: {counts.high:,} high, {counts.medium:,} medium, {counts.low:,} low. New: {counts.new:,}"
@@ -70,8 +70,7 @@ def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
         "Not rechecked": counts.not_rechecked,
         "Accepted": counts.accepted,
         "Doubtful": counts.low_confidence,
-        "URLs": counts.urls,
-        "Domains": counts.domains,
+        **{words(f"kind_plural.{kind}"): count for kind, count in counts.inventory_by_kind.items()},
     }
     if any(others.values()):
         yield _plain(". ".join(f"{name}: {count:,}" for name, count in others.items() if count))

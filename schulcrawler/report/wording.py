@@ -6,14 +6,19 @@ A language is a folder of TOML files in languages/, one for each topic. Several 
 import re
 import tomllib
 from datetime import date, datetime
-from enum import Enum
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from schulcrawler.finders.kinds import all_concerns
 from schulcrawler.model import Doubt, Obstacle
 
-_FIXED_SENTENCES: dict[str, Enum] = {member.value: member for member in (*Doubt, *Obstacle)}
+# These sentences are English in the code. Other languages have them under a table and a name.
+_FIXED_SENTENCES = {
+    **{concern.sentence: ("Concern", concern.name) for concern in all_concerns()},
+    **{doubt.sentence: ("Doubt", doubt.name) for doubt in Doubt},
+    **{obstacle.value: ("Obstacle", obstacle.name) for obstacle in Obstacle},
+}
 
 
 def _tables_of(language: str) -> dict[str, dict[str, Any]]:
@@ -44,11 +49,11 @@ class Wording:
         return text if n is None and not fields else text.format(n=self.number(n or 0), **fields)
 
     def sentence(self, english: str) -> str | None:
-        """Translates a Concern, Doubt or Obstacle, whose values are their English texts. None for any other text."""
-        member = english if isinstance(english, Enum) else _FIXED_SENTENCES.get(english)
-        if member is None:
+        """Translates the sentence of a concern, a doubt or an obstacle. None for any other text."""
+        if english not in _FIXED_SENTENCES:
             return None
-        return str(self.tables.get(type(member).__name__, {}).get(member.name, english))
+        table, name = _FIXED_SENTENCES[english]
+        return str(english if self.language == "en" else self.tables[table][name])
 
     def location(self, english: str) -> str:
         """Translates the words that readers put before a page number or a sheet's name."""

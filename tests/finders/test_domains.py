@@ -55,7 +55,7 @@ def test_finds_exactly_the_marked_domains(case: str) -> None:
 )
 def test_a_doubtful_domain_comes_only_on_request(text: str, doubt: Doubt) -> None:
     assert find_domains(text) == []
-    assert [match.confidence_reason for match in find_domains(text, uncertain=True)] == [doubt]
+    assert [match.confidence_reason for match in find_domains(text, uncertain=True)] == [doubt.sentence]
 
 
 def test_bare_hosts_can_be_left_out() -> None:

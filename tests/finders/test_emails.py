@@ -148,7 +148,7 @@ def test_a_doubtful_address_comes_only_on_request(case: str, doubt: Doubt) -> No
     matches = find_emails(text, uncertain=True)
     assert find_emails(text) == []
     assert marked(text, matches) == case
-    assert matches[0].confidence_reason == doubt
+    assert matches[0].confidence_reason == doubt.sentence
 
 
 @pytest.mark.parametrize("text", ["a" * 65 + "@example.org", "t..probe@example.org", "t.probe.@example.org"])

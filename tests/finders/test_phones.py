@@ -394,7 +394,7 @@ def test_gives_the_type(text: str, types: list[str]) -> None:
 )
 def test_a_doubtful_number_comes_only_on_request(text: str, doubt: Doubt) -> None:
     assert find_phones(text) == []
-    assert [(m.confidence, m.confidence_reason) for m in find_phones(text, uncertain=True)] == [("low", doubt)]
+    assert [(m.confidence, m.confidence_reason) for m in find_phones(text, uncertain=True)] == [("low", doubt.sentence)]
 
 
 @pytest.mark.parametrize("region", ["XX", "", "Germany", "001"])

@@ -38,7 +38,8 @@ def number(context, **fields):
 def test_severity_and_reason(school, found, severity, concern):
     school.audit({"/": [found]})
     finding = school.finding(found.value)
-    assert (finding["severity"], finding.get("severity_reason")) == (severity, concern)
+    assert (finding["severity"], finding.get("severity_code")) == (severity, concern)
+    assert finding.get("severity_reason") == (concern and concern.sentence)
 
 
 @pytest.mark.parametrize(("people", "severity"), [(MANY_PEOPLE - 1, "medium"), (MANY_PEOPLE, "high")])

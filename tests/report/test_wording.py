@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from schulcrawler.findings.records import Concern
-from schulcrawler.model import Disguise, Doubt, Kind, Obstacle, Place, Source
+from schulcrawler.finders.kinds import KINDS, all_concerns
+from schulcrawler.model import Disguise, Doubt, Obstacle, Place, Source
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.wording import wording
 
@@ -17,7 +17,9 @@ ENGLISH, GERMAN = wording("en"), wording("de")
     ("table", "names"),
     [
         ("reason", [reason.value for reason in Reason]),
-        ("kind", get_args(Kind)),
+        ("kind", KINDS),
+        ("kind_plural", KINDS),
+        ("open_count", KINDS),
         ("source", get_args(Source)),
         ("place", get_args(Place)),
         ("advice", get_args(Place)),
@@ -29,10 +31,10 @@ def test_every_name_has_words(language, table, names):
     assert set(names) <= set(wording(language).tables[table])
 
 
-@pytest.mark.parametrize("member", [*Concern, *Doubt, *Obstacle])
-def test_every_sentence_is_translated(member):
-    assert ENGLISH.sentence(member) == member.value
-    assert GERMAN.sentence(member) not in (None, member.value)
+@pytest.mark.parametrize("sentence", [*(member.sentence for member in (*all_concerns(), *Doubt)), *Obstacle])
+def test_every_sentence_is_translated(sentence):
+    assert ENGLISH.sentence(sentence) == sentence
+    assert GERMAN.sentence(sentence) not in (None, sentence)
 
 
 def test_german_has_every_text_with_the_same_fields():

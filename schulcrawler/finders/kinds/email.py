@@ -1,0 +1,67 @@
+"""Email addresses."""
+
+import re
+from functools import cache
+
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, ScanOptions
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.finders.people import is_private_provider, is_role_address
+from schulcrawler.finders.words import any_of
+from schulcrawler.model import BaseConcern, Concern, Match, Segment
+
+# In a URL, "+", "_" and "-" stand for spaces.
+_GAP = r"[\s+_-]"
+DOT_WORD = rf"(?:{any_of('dot')}|\.)"
+_OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>]{{1,2}}{_GAP}{{0,3}}"
+_DOT = rf"(?:{_OPEN}{DOT_WORD}{_CLOSE}|{_GAP}{DOT_WORD}{_GAP})"
+_BRACKETED_AT = rf"{_OPEN}(?:{any_of('at')}|{any_of('weak_at')}|@){_CLOSE}"
+_SPOKEN_AT = rf"[\s+_.-](?:at|ät)[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
+LOCAL_CHARACTER = r"[\w.+'’*-]"
+_ADDRESS = (
+    # The mask of a password is no local part, and the host after it is worth keeping.
+    rf"(?<!{LOCAL_CHARACTER})(?!(?<=:)\*\*\*@)(?:{LOCAL_CHARACTER}++{_DOT}){{0,4}}{LOCAL_CHARACTER}+?"
+    rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+"
+)
+_MAY_HOLD_ADDRESS = re.compile(r"[@(\[{<~]|[\s+_.-](?:at|ät)[\s+_.-]", re.IGNORECASE)
+
+
+def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+    from schulcrawler.finders.contacts import contacts_in
+
+    return [address.match for address in contacts_in(segment.text).addresses]
+
+
+def _rate(evidence: Evidence) -> BaseConcern:
+    address = evidence.hit.value
+    if is_private_provider(address):
+        return Concern.PRIVATE_PROVIDER
+    return Concern.ROLE_ADDRESS if is_role_address(address) else evidence.of_person(Concern.PERSONAL_ADDRESS)
+
+
+def _mask_value(address: str) -> str:
+    local, _, host = address.rpartition("@")
+    name, _, ending = host.rpartition(".")
+    return f"{local[:1] if len(local) > 2 else ''}{MASK}@{name[:1]}{MASK}{'.' + ending if name else ''}"
+
+
+@cache
+def _any_address() -> re.Pattern[str]:
+    # Compiled on first use, since most runs mask nothing.
+    return re.compile(_ADDRESS, re.IGNORECASE)
+
+
+def _mask_in_text(text: str) -> str:
+    return _any_address().sub(f"{MASK}@{MASK}", text) if _MAY_HOLD_ADDRESS.search(text) else text
+
+
+KIND = KindDefinition(
+    name="email",
+    plural="emails",
+    is_default=True,
+    is_personal=True,
+    find=_find,
+    rate=_rate,
+    mask_value=_mask_value,
+    mask_in_text=_mask_in_text,
+    holder=lambda hit: "office" if is_role_address(hit.value) else "person",
+)

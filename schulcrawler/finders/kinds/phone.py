@@ -1,0 +1,74 @@
+"""Phone and fax numbers."""
+
+import re
+
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, ScanOptions
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.finders.people import holder_of_number
+from schulcrawler.model import BaseConcern, Concern, Match, Segment
+
+# A number on this many pages stands in a header or footer, whoever is named near it.
+_SITE_WIDE_PAGES = 10
+
+_LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
+_DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
+# Digits that name a server: an IP address, or a port.
+_SERVER = re.compile(
+    r"""( (?:(?<=://)|(?<!\S)) [1-9]\d{0,2}(?:\.\d{1,3}){3} (?::\d{1,5})? (?![\d.])
+        | (?<=://) (?:\[[\da-f:.]+\] | (?:[a-z.-]\d{0,2})++) :\d{1,5}(?=/) )""",
+    re.VERBOSE,
+)
+
+
+def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+    from schulcrawler.finders.phones.search import search_phones
+
+    return search_phones(segment.text, options.region, segment.label)
+
+
+def _rate(evidence: Evidence) -> BaseConcern:
+    if evidence.hit.phone_type == "mobile":
+        return Concern.MOBILE
+    named, offices = evidence.holders["person"], evidence.holders["office"]
+    is_in_footer = evidence.page_count >= _SITE_WIDE_PAGES and named * 2 < evidence.holders.total()
+    if offices > named or is_in_footer or not (named or evidence.is_listed):
+        return Concern.OFFICE_NUMBER
+    return evidence.of_person(Concern.PERSONAL_NUMBER)
+
+
+def _mask_value(number: str) -> str:
+    # The switchboard is public, so even the last two digits would give an extension away.
+    return number[:3] + MASK
+
+
+def _mask_in_text(text: str) -> str:
+    parts = _SERVER.split(text)
+    parts[::2] = [
+        _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else MASK, part) for part in parts[::2]
+    ]
+    return "".join(parts)
+
+
+def _groups(number: str) -> list[str]:
+    import phonenumbers
+
+    try:
+        spaced = phonenumbers.format_number(phonenumbers.parse(number), phonenumbers.PhoneNumberFormat.INTERNATIONAL)
+    except phonenumbers.NumberParseException:
+        return [number]
+    groups = re.findall(r"\+?\d+", spaced)
+    return groups if "".join(groups) == number else [number]
+
+
+KIND = KindDefinition(
+    name="phone",
+    plural="phones",
+    is_default=True,
+    is_personal=True,
+    find=_find,
+    rate=_rate,
+    mask_value=_mask_value,
+    mask_in_text=_mask_in_text,
+    holder=holder_of_number,
+    groups=_groups,
+)

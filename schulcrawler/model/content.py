@@ -1,0 +1,53 @@
+"""What readers make of a file."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from schulcrawler.model.doubts import Doubt
+from schulcrawler.model.obstacles import Obstacle
+from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
+
+ALL_KINDS: frozenset[Kind] = frozenset(("email", "phone", "url", "domain"))
+
+
+class Segment(Struct, frozen=True, gc=False):
+    """Text from one place, with any disguise undone. Line breaks part its blocks, and tabs its cells."""
+
+    text: str
+    place: Place = "text"
+    location: str | None = None  # a PDF's page, a sheet's cell, an attribute's name
+    disguise: Disguise | None = None
+    raw: str | None = None  # the disguised spelling, where `text` is one decoded contact
+    label: str = ""  # what names the text from outside it: a column heading, a JSON key
+    kinds: frozenset[Kind] = ALL_KINDS  # the finders that may look here
+    doubt: Doubt | None = None  # lowers the confidence of every match
+
+    def admits(self, kind: Kind) -> bool:
+        return self.kinds == ALL_KINDS or kind in self.kinds
+
+
+class Link(Struct, frozen=True, gc=False):
+    """An absolute http, https or ftp URL in WHATWG serialisation, from markup that says it is one."""
+
+    url: str
+    role: LinkRole = "page"
+    place: Place = "link"
+    location: str | None = None
+    text: str = ""
+
+
+class Content(Struct):
+    """What a reader makes of one file."""
+
+    source: Source
+    segments: list[Segment] = []
+    links: list[Link] = []
+    language: str | None = None  # as declared, such as "de-AT"
+    needs_browser: Literal["empty_shell", "disguise"] | None = None
+    is_challenge: bool = False  # a bot check stands in for the page
+    obstacle: Obstacle | None = None  # segments and links then hold what could still be read
+
+    @property
+    def visible_text(self) -> str:
+        return " ".join(segment.text for segment in self.segments if segment.place == "text").strip()

@@ -1,0 +1,24 @@
+"""Why a file could not be read."""
+
+from enum import StrEnum
+from typing import Self
+
+
+class Obstacle(StrEnum):
+    """Why a file, or part of it, could not be read."""
+
+    NO_TEXT = "A scan or picture with no text"
+    PARTLY_NO_TEXT = "Some pages are scans or pictures with no text"
+    ENCRYPTED = "The file is encrypted"
+    DAMAGED = "The file is damaged"
+    UNSUPPORTED = "The format is unsupported"
+    TOO_COSTLY = "Reading it exceeds the limit on time, memory or unpacked size"
+
+    @property
+    def code(self) -> str:
+        """What the store holds, so that the sentence can be reworded."""
+        return self.name.lower()
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        return cls[code.upper()]
