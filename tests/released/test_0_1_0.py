@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from schulcrawler.report.publish import rewrite
+from schulcrawler.store.database import Store
+from schulcrawler.system.errors import AuditError
 from tests.released.school import LAST_WEEK, START, school
+from tests.store.folders import released_folder, state_of
 from tests.support.product import Report
 
 STORED = Path(__file__).with_name("0.1.0")
@@ -86,3 +90,48 @@ def test_its_config_file_gives_the_same_overview(product):
     assert (after["schema_version"], figures(after), after["totals"]["new"]) == (1, figures(before), 0)
     assert before.keys() <= after.keys()
     assert before["sites"][0].keys() <= after["sites"][0].keys()
+
+
+def told(report):
+    """What a report says, apart from the ratings and wording that later releases may improve."""
+    fields = ("id", "value", "change", "confidence", "confidence_reason", "accepted", "accept_reason", "page_count")
+    return {
+        "findings": [[entry.get(field) for field in fields] for entry in report["findings"] + report["gone"]],
+        "crawl": [report["crawl"][field] for field in ("status", "reason", "detail", "pages_read", "pages_not_read")],
+        "urls": [
+            [entry["url"], entry.get("reason"), entry.get("detail")] for entry in report["pages"] + report["skipped"]
+        ],
+    } | {field: report[field] for field in ("site", "started_at", "finished_at", "masked", "rule_warnings")}
+
+
+@pytest.mark.parametrize("is_upgraded", [False, True])
+@pytest.mark.parametrize("path", sorted(STORED.glob("*/*/report.json")), ids=lambda path: "/".join(path.parts[-3:-1]))
+def test_its_reports_are_written_again_with_the_same_ids_and_changes(tmp_path, path, is_upgraded):
+    folder = shutil.copytree(path.parent, tmp_path / "site")
+    (folder / "history").mkdir(exist_ok=True)
+    history, before = state_of(folder / "history"), Report.at(path)
+    if is_upgraded:
+        Store(folder, before["site"]).close()
+        (folder / "report.json").unlink()
+    # An old store takes its verdict and its rules from the report, which by the second time is a rewritten one.
+    for _ in range(2):
+        summary = rewrite(folder)
+        assert told(Report.at(folder / "report.json")) == told(before)
+    assert summary.compared_with == json.loads(path.with_name("summary.json").read_text())["compared_with"]
+    assert state_of(folder / "history") == history
+
+
+@pytest.mark.parametrize("lost", ["report.json", "summary.json"])
+def test_either_of_its_json_files_is_enough_to_write_the_report_again(tmp_path, lost):
+    folder = released_folder("weeks", tmp_path)
+    (folder / lost).write_text("{")
+    assert rewrite(folder).compared_with.startswith("2026-11-16")
+    assert told(Report.at(folder / "report.json")) == told(stored_report("weeks"))
+
+
+def test_the_report_of_another_audit_lends_no_verdict(tmp_path):
+    folder = released_folder("weeks", tmp_path)
+    for name in ("report.json", "summary.json"):
+        shutil.copy(STORED / "complete/schule.test" / name, folder)
+    with pytest.raises(AuditError, match="no finished audit"):
+        rewrite(folder)

@@ -3,9 +3,11 @@ from contextlib import closing
 
 import pytest
 
+from schulcrawler.store import checks
 from schulcrawler.store.database import STORE_NAME, Store
 from schulcrawler.store.migrations import FORMAT
 from schulcrawler.system.errors import AuditError
+from tests.support.in_process import invoke
 
 
 def test_a_store_of_a_later_format_is_left_as_it_is(tmp_path):
@@ -40,3 +42,20 @@ def test_an_audit_is_resumed_only_under_the_same_fingerprint(tmp_path):
         first = store.begin("one")
         assert store.begin("one", resume=True).id == first.id
         assert not store.begin("two", resume=True).is_resumed
+
+
+def test_an_old_sqlite_gets_one_line(school, tmp_path, monkeypatch):
+    school.audit({"/": []})
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(AuditError, match=r"has SQLite 3\.34\.1, but schulcrawler needs 3\.35 or later"):
+        Store(tmp_path / "new", "site")
+    assert not (tmp_path / "new").exists()
+    run = invoke("search", "probe", "--out", tmp_path)
+    assert (run.exit_code, run.stderr.count("\n"), "3.35" in run.stderr) == (3, 1, True)
+
+
+def test_an_sqlite_built_without_a_feature_gets_one_line(tmp_path, monkeypatch):
+    monkeypatch.setitem(checks._FEATURES, "time travel", "SELECT next_week()")
+    with pytest.raises(AuditError, match="without time travel, which schulcrawler needs"):
+        Store(tmp_path, "site")
