@@ -1,5 +1,6 @@
 """Compares an audit with what the owner has been told before."""
 
+from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.store.database import Audit, Store
 
@@ -8,4 +9,4 @@ def settle(store: Store, audit: Audit, crawl: Crawl) -> None:
     """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up."""
     # A broken server may answer 404 to everything, and that fixes nothing.
     was_down = crawl.status == "failed" and not crawl.pages_read
-    store.settle_changes(audit, ("email", "phone"), trust_absence=not was_down)
+    store.settle_changes(audit, personal_kinds(), trust_absence=not was_down)

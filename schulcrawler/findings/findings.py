@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule
-from schulcrawler.findings.records import KIND_ORDER, Finding, Gone, Occurrence
-from schulcrawler.findings.severity import SEVERITY, Evidence, lists_of_people
+from schulcrawler.findings.records import Finding, Gone, Occurrence
+from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
 from schulcrawler.store.results import Results
 
-LISTED_PAGES = 5  # of a URL or domain
+LISTED_PAGES = 5  # of an entry of the inventory
 BATCH = 500  # occurrences in memory at once
 
 
@@ -27,11 +29,6 @@ def _occurrence(url: str, hit: Hit) -> Occurrence:
     )
 
 
-def _weight(hit: Hit) -> tuple[bool, bool]:
-    """The hit that speaks for a finding is certain, and knows what kind of line a number is."""
-    return hit.doubt is None, hit.phone_type in ("mobile", "fax")
-
-
 class Findings:
     """The findings of one audit, by kind and value."""
 
@@ -43,7 +40,7 @@ class Findings:
 
     def current(self) -> Iterator[Finding]:
         """Each with one batch of occurrences at most; `further` has the rest."""
-        for kind in KIND_ORDER:
+        for kind in KINDS:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
 
@@ -56,7 +53,7 @@ class Findings:
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         """Earlier findings that are not current, each with whether it is a contact."""
-        for kind in KIND_ORDER:
+        for kind in KINDS:
             for value, change, confidence, is_contact in self._results.missing(kind):
                 if change == "not_rechecked":
                     self._acceptance.rules_for(value)  # Its rule may be needed still.
@@ -67,8 +64,7 @@ class Findings:
         return hmac.digest(self._key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
     def _fold(self, kind: Kind, value: str, rows: Iterable[tuple[str, str, int, Hit]]) -> Finding:
-        lists_all = kind in ("email", "phone")
-        best: Hit | None = None
+        lists_all = KINDS[kind].is_personal
         evidence: Evidence | None = None
         occurrences: list[Occurrence] = []
         rules: list[Rule] = []
@@ -76,13 +72,9 @@ class Findings:
         page_count, last_page = 0, None
         is_loaded = False
         for _, url, page, hit in rows:
-            if best is None:
-                best, rules = hit, self._acceptance.rules_for(value)
-            elif (best.doubt or kind == "phone") and _weight(hit) > _weight(best):
-                best = hit
-            if lists_all or hit.has_password:
-                evidence = evidence or Evidence()
-                evidence.add(hit, in_list_of_people=page in self._lists)
+            if evidence is None:
+                evidence, rules = Evidence(hit), self._acceptance.rules_for(value)
+            add_evidence(evidence, hit, in_list_of_people=page in self._lists)
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
                 if rules:
@@ -91,17 +83,21 @@ class Findings:
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded
-        assert best is not None
+        assert evidence is not None
+        evidence.page_count = page_count
+        best = evidence.hit
         confidence: Confidence = "low" if best.doubt else "high"
-        concern = evidence.concern(best, page_count) if evidence else None
+        concern = concern_about(evidence)
         return Finding(
             id=self._id(kind, value),
             kind=kind,
             value=value,
             confidence=confidence,
-            confidence_reason=best.doubt,
-            severity=SEVERITY[concern] if concern else "info",
-            severity_reason=concern,
+            confidence_reason=best.doubt.sentence if best.doubt else None,
+            confidence_code=best.doubt,
+            severity=concern.severity if concern else "info",
+            severity_reason=concern.sentence if concern else None,
+            severity_code=concern,
             phone_type=best.phone_type,
             registrable=best.registrable,
             loaded=is_loaded,

@@ -25,6 +25,10 @@ from schulcrawler.model import Hit, Kind
 Spot = TypeVar("Spot", Hit, Occurrence)
 
 _LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
+# A secret, or one half of an address that a script puts together.
+_TELLING_PARAMETER = re.compile(
+    r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
+)
 _ENCODED = re.compile(r"[A-Za-z0-9_-]{12,}")
 _ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
@@ -38,7 +42,8 @@ _LONE_SIGN = re.compile(
 
 def mask_value(kind: Kind, value: str) -> str:
     """Leaves a hint for the owner, and too little for anyone else."""
-    return (KINDS[kind].mask_value or mask_text)(value)
+    personal = KINDS[kind].personal
+    return personal.mask_value(value) if personal else mask_text(value)
 
 
 def mask_rule(value: str) -> str:
@@ -50,11 +55,12 @@ def mask_rule(value: str) -> str:
 def mask_text(text: str) -> str:
     """A URL or a message without anything that could be personal data. Other text comes back as it is."""
     plain = _decoded(text)
-    # First, because masking a run of digits inside an encoded contact would leave the rest undecodable here.
+    # This comes first: once a run of digits in it is masked, an encoded contact is no longer recognised.
     masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], plain)
     for kind in KINDS.values():
-        if kind.mask_in_text:
-            masked = kind.mask_in_text(masked)
+        if kind.personal:
+            masked = kind.personal.mask_in_text(masked)
+    masked = _TELLING_PARAMETER.sub(rf"\1{MASK}", masked)
     # Decoding must not let a page put control characters into a log.
     return text if masked == plain else "".join(c if c.isprintable() else " " for c in masked)
 

@@ -5,11 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model import Concern, Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
+from schulcrawler.model import Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
 
-__all__ = ["Concern", "Severity"]
-
-KIND_ORDER: tuple[Kind, ...] = ("email", "phone", "url", "domain")
 SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
 
 
@@ -45,12 +42,6 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     accept_reason: str | None = None
     page_count: int
     occurrences: list[Occurrence]
-
-    def __post_init__(self) -> None:
-        if isinstance(doubt := self.confidence_reason, Doubt):
-            self.confidence_code, self.confidence_reason = doubt, doubt.sentence
-        if isinstance(concern := self.severity_reason, Concern):
-            self.severity_code, self.severity_reason = concern, concern.sentence
 
     @property
     def is_contact(self) -> bool:

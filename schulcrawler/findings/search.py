@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from schulcrawler.findings.spelling import folded, spellings, unaccented
+from schulcrawler.finders.accents import unaccented
+from schulcrawler.findings.spelling import folded, spellings
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.read_only import open_read_only
 from schulcrawler.store.search import Sighting, StoredSite

@@ -10,7 +10,6 @@ from ada_url import idna
 from schulcrawler.config.scope import resolve
 from schulcrawler.finders.passwords import mask_passwords
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _AT = re.compile(r"\s*[(\[{<]\s*(?:at|ät|a|ad|@)\s*[)\]}>]\s*|\s+(?:at|ät|@)\s+")
 _DOT = re.compile(r"\s*[(\[{<]\s*(?:dot|punkt|\.)\s*[)\]}>]\s*|\s+(?:dot|punkt)\s+")
 _NUMBER = re.compile(r"(?:tel:)?([+(\s]*\d[\d\s()./*?‐-―-]*)")
@@ -23,14 +22,6 @@ def folded(text: str) -> str:
         return text
     visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
     return unicodedata.normalize("NFC", visible).replace("’", "'")
-
-
-def unaccented(text: str) -> str:
-    """A word as an ASCII address would spell it: Müller as mueller, José as jose."""
-    text = text.casefold()
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text.translate(_UMLAUTS)) if not unicodedata.combining(c))
 
 
 def spellings(typed: str, region: str) -> set[str]:

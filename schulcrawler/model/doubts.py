@@ -14,10 +14,6 @@ class Doubt(StrEnum):
         member._value_, member.sentence = code, sentence
         return member
 
-    @classmethod
-    def _missing_(cls, value: object) -> "Doubt | None":
-        return DOUBT_BY_SENTENCE.get(str(value))
-
     RESERVED_SUFFIX = "reserved_suffix", "The ending is reserved for examples or internal networks"
     UNKNOWN_SUFFIX = "unknown_suffix", "The ending is not a public top-level domain"
     FILE_OR_CODE = "file_or_code", "May be a file name or program code"

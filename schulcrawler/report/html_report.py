@@ -165,7 +165,8 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
     before, match, after = _marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
     spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
-    advice = _advice(finding, occurrence)
+    # A kind may have advice of its own, wherever it stands.
+    advice = finding.kind if finding.kind in words.tables["advice"] else _advice(finding, occurrence)
     return Spot(occurrence.url, " · ".join(place), disguise, advice, before, match, after, spelling)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from schulcrawler.findings.people import is_private_provider, is_role_address
-from schulcrawler.findings.records import Concern
-from schulcrawler.findings.severity import MANY_PEOPLE, SEVERITY
+from schulcrawler.finders.people import is_private_provider, is_role_address
+from schulcrawler.findings.severity import MANY_PEOPLE
+from schulcrawler.model import Concern
 from tests.report.audits import hit
 
 NUMBER = "+493023125100"
@@ -72,4 +72,4 @@ def test_personal_addresses(local):
 def test_private_providers():
     assert all(is_private_provider(f"@{host}") for host in ("gmx.at", "web.de", "yahoo.co.uk", "t-online.de"))
     assert not any(is_private_provider(f"@{host}") for host in ("example.org", "gmx.example.org", "live.example.de"))
-    assert SEVERITY[Concern.PRIVATE_PROVIDER] == "high"
+    assert Concern.PRIVATE_PROVIDER.severity == "high"

@@ -36,25 +36,31 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PersonalData:
+    """How a kind of data about people is rated and masked. Neither has a default."""
+
+    rate: Callable[[Evidence], BaseConcern]
+    mask_value: Callable[[str], str]  # leaves a hint for the owner, and too little for anyone else
+    # Masks whatever could be of this kind in other text, such as a URL or another finding's context. Unlike the
+    # finder, it should rather take too much than too little.
+    mask_in_text: Callable[[str], str]
+    holder: Callable[[Hit], Holder | None] = lambda hit: None  # whose it is, as far as one hit tells
+
+
+@dataclass(frozen=True, kw_only=True)
 class KindDefinition:
     """One kind of finding. A field has a default only where forgetting it can neither hide nor leak anything."""
 
     name: Kind
     plural: str  # the item's field, and the argument of `extract`
     is_default: bool  # looked for without being asked for
-    # Data about people. Reports list every occurrence, and a page that holds one is rechecked and is no trap.
-    is_personal: bool
     find: Callable[[Segment, ScanOptions], list[Match]]  # of any confidence, in the order of the text
-    rate: Callable[[Evidence], BaseConcern | None]  # None puts the finding into the inventory, and it is never open
-    # A hint at the value for its owner. With None, the value is no secret and is masked like any other text.
-    mask_value: Callable[[str], str] | None
-    # Masks whatever could be of this kind in other text, such as a URL or another finding's context. Unlike `find`,
-    # it should rather take too much than too little.
-    mask_in_text: Callable[[str], str] | None
+    # Findings of personal data can be open, and list every occurrence. Their pages are rechecked, and are no traps.
+    # With None, the kind is an inventory, and its values are masked like any other text.
+    personal: PersonalData | None
     find_in_links: Callable[[Content, ScanOptions], Iterable[Hit]] | None = None
-    holder: Callable[[Hit], Holder | None] = lambda hit: None  # whose it is, as far as one hit tells
     groups: Callable[[str], list[str]] = lambda value: [value]  # the pieces of a value that report.html sets apart
 
-    def __post_init__(self) -> None:
-        if self.is_personal and not (self.mask_value and self.mask_in_text):
-            raise ValueError(f"the kind {self.name} is personal, so it needs mask_value and mask_in_text")
+    @property
+    def is_personal(self) -> bool:
+        return self.personal is not None

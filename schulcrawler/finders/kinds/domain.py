@@ -30,10 +30,7 @@ KIND = KindDefinition(
     name="domain",
     plural="domains",
     is_default=True,
-    is_personal=False,
     find=_find,
     find_in_links=_find_in_links,
-    rate=lambda evidence: None,
-    mask_value=None,
-    mask_in_text=None,
+    personal=None,
 )

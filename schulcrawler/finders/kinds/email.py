@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, ScanOptions
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.people import is_private_provider, is_role_address
 from schulcrawler.finders.words import any_of
@@ -58,10 +58,11 @@ KIND = KindDefinition(
     name="email",
     plural="emails",
     is_default=True,
-    is_personal=True,
     find=_find,
-    rate=_rate,
-    mask_value=_mask_value,
-    mask_in_text=_mask_in_text,
-    holder=lambda hit: "office" if is_role_address(hit.value) else "person",
+    personal=PersonalData(
+        rate=_rate,
+        mask_value=_mask_value,
+        mask_in_text=_mask_in_text,
+        holder=lambda hit: "office" if is_role_address(hit.value) else "person",
+    ),
 )

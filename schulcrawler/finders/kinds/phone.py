@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, ScanOptions
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.people import holder_of_number
 from schulcrawler.model import BaseConcern, Concern, Match, Segment
@@ -64,11 +64,12 @@ KIND = KindDefinition(
     name="phone",
     plural="phones",
     is_default=True,
-    is_personal=True,
     find=_find,
-    rate=_rate,
-    mask_value=_mask_value,
-    mask_in_text=_mask_in_text,
-    holder=holder_of_number,
+    personal=PersonalData(
+        rate=_rate,
+        mask_value=_mask_value,
+        mask_in_text=_mask_in_text,
+        holder=holder_of_number,
+    ),
     groups=_groups,
 )

@@ -1,16 +1,9 @@
 """URLs. One with a password is an open finding, and the others are an inventory."""
 
-import re
 from collections.abc import Iterator
 
 from schulcrawler.finders.kinds.definition import KindDefinition, ScanOptions
-from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import Concern, Content, Hit, Match, Segment
-
-# A secret, or one half of an address that a script puts together.
-_TELLING_PARAMETER = re.compile(
-    r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
-)
+from schulcrawler.model import Content, Hit, Match, Segment
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
@@ -29,10 +22,7 @@ KIND = KindDefinition(
     name="url",
     plural="urls",
     is_default=True,
-    is_personal=False,
     find=_find,
     find_in_links=_find_in_links,
-    rate=lambda evidence: Concern.PASSWORD if evidence.has_password else None,
-    mask_value=None,  # The finder has masked the password already.
-    mask_in_text=lambda text: _TELLING_PARAMETER.sub(rf"\1{MASK}", text),
+    personal=None,
 )

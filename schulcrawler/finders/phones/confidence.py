@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from schulcrawler.finders.characters import before
 from schulcrawler.finders.phones.groups import Group, digits_of
 from schulcrawler.finders.phones.labels import Says
-from schulcrawler.finders.phones.records import Reading
+from schulcrawler.finders.phones.records import Candidate
 from schulcrawler.model import Doubt
 
 _NORTH_AMERICA = 1
@@ -24,41 +24,41 @@ _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
 _PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
 
 
-def doubt_about(text: str, reading: Reading, says: Says, lead: str, strays: int) -> Doubt | None:
-    """Return why `reading` may be no phone number. `lead` is the text before it, with `strays` unexplained figures."""
-    number, groups = reading.number, reading.groups
-    if number.has_open_length and _CUT_SHORT.match(text, reading.end):
+def doubt_about(text: str, candidate: Candidate, says: Says, lead: str, strays: int) -> Doubt | None:
+    """Return why this may be no phone number. `lead` is the text before it, with `strays` unexplained figures."""
+    number, groups = candidate.number, candidate.groups
+    if number.has_open_length and _CUT_SHORT.match(text, candidate.end):
         return Doubt.UNCLEAR_BOUNDS
     if says is Says.PHONE:
-        is_whole = not reading.has_leftovers and (reading.is_complete or groups[-1].digits == "0")
+        is_whole = not candidate.has_leftovers and (candidate.is_complete or groups[-1].digits == "0")
         return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
-    if reading.has_leftovers or (not reading.has_plus and _continues_figures(groups, lead, strays)):
+    if candidate.has_leftovers or (not candidate.has_plus and _continues_figures(groups, lead, strays)):
         return Doubt.AMONG_FIGURES
-    if says is Says.MAYBE_OTHER and not reading.has_plus and all(" " not in group.joint for group in groups):
+    if says is Says.MAYBE_OTHER and not candidate.has_plus and all(" " not in group.joint for group in groups):
         return Doubt.IDENTIFIER
-    if is_well_formed(reading):
+    if is_well_formed(candidate):
         return None
     if says is Says.MAYBE_PHONE and len(number.national) >= _BARE_LENGTHS.start and not _is_series(groups):
         return None
-    return _doubt_about_bare_run(text, reading, lead) if len(groups) == 1 else Doubt.NO_LABEL
+    return _doubt_about_bare_run(text, candidate, lead) if len(groups) == 1 else Doubt.NO_LABEL
 
 
-def is_well_formed(reading: Reading) -> bool:
+def is_well_formed(candidate: Candidate) -> bool:
     """Say whether the digits are grouped as people group a phone number, which validity alone does not show."""
-    number, groups = reading.number, reading.groups
-    if not reading.is_complete or _is_series(groups) or _is_amount(groups):
+    number, groups = candidate.number, candidate.groups
+    if not candidate.is_complete or _is_series(groups) or _is_amount(groups):
         return False
-    if reading.has_plus:
+    if candidate.has_plus:
         return True
     prefix_length = len(digits_of(groups)) - len(number.national)
     breaks = [end - prefix_length for end in accumulate(len(group.digits) for group in groups[:-1])]
-    if reading.is_international:
+    if candidate.is_international:
         return 0 in breaks or -1 in breaks or (prefix_length == 4 and len(groups) > 1 and len(groups[0].digits) > 5)
     if number.country_code == _NORTH_AMERICA:
         is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
         return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
     if number.has_open_length:
-        return len(number.national) in _USUAL_LENGTHS and _shows_area_code(reading, breaks)
+        return len(number.national) in _USUAL_LENGTHS and _shows_area_code(candidate, breaks)
     # Brazil sets off the 9 with which mobile numbers begin.
     has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
     is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])
@@ -71,8 +71,8 @@ def _continues_figures(groups: list[Group], lead: str, strays: int) -> bool:
     return strays > 1 or (strays == 1 and is_thousands and lead.rstrip()[-1:].isdigit())
 
 
-def _doubt_about_bare_run(text: str, reading: Reading, lead: str) -> Doubt | None:
-    run, national = reading.groups[0], reading.number.national
+def _doubt_about_bare_run(text: str, candidate: Candidate, lead: str) -> Doubt | None:
+    run, national = candidate.groups[0], candidate.number.national
     if _FIGURE_BEFORE.search(lead) or _FIGURE_AFTER.match(text, run.end):
         return Doubt.AMONG_FIGURES
     # Counts and amounts have no leading zero, so that prefix makes a run of the usual length a likely number.
@@ -81,15 +81,15 @@ def _doubt_about_bare_run(text: str, reading: Reading, lead: str) -> Doubt | Non
     return None if has_prefix and is_in_prose and len(national) in _BARE_LENGTHS else Doubt.NO_LABEL
 
 
-def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
-    number, groups = reading.number, reading.groups
+def _shows_area_code(candidate: Candidate, breaks: list[int]) -> bool:
+    number, groups = candidate.number, candidate.groups
     # People end a mobile or service prefix where they like, but an area code where it ends.
     ends = {"fixed": (number.area_code_length,), "mobile": (3, 4)}.get(number.phone_type, (1, 2, 3, 4))
     index = next((breaks.index(end) + 1 for end in ends if end in breaks), None)
     if index is None:
         return False
     subscriber = groups[index]
-    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or _is_file_number(reading, subscriber)):
+    if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or _is_file_number(candidate, subscriber)):
         return False
     if any(group.joint != " " for group in groups[1:]):
         return True
@@ -98,13 +98,13 @@ def _shows_area_code(reading: Reading, breaks: list[int]) -> bool:
     return not is_in_pairs and sum(len(group.digits) == 1 for group in groups) < 2 + (index == 1)
 
 
-def _is_file_number(reading: Reading, subscriber: Group) -> bool:
+def _is_file_number(candidate: Candidate, subscriber: Group) -> bool:
     """Say whether slashes part the groups as in "0421/2024" or in a German tax number, "030/231/25100"."""
     if subscriber.joint != "/":
         return False
     if _YEAR.fullmatch(subscriber.digits):
-        return len(reading.number.national) < 10 or reading.groups[-1].digits.startswith("0")
-    return [(group.joint, len(group.digits)) for group in reading.groups] in _TAX_NUMBER_SHAPES
+        return len(candidate.number.national) < 10 or candidate.groups[-1].digits.startswith("0")
+    return [(group.joint, len(group.digits)) for group in candidate.groups] in _TAX_NUMBER_SHAPES
 
 
 def _is_amount(groups: list[Group]) -> bool:

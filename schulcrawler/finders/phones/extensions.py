@@ -8,8 +8,8 @@ from schulcrawler.finders.characters import SPACE
 from schulcrawler.finders.phones.figures import DASHES, has_unit, is_afterword, is_postcode
 from schulcrawler.finders.phones.groups import digits_of, groups_from
 from schulcrawler.finders.phones.labels import Says, read_label
-from schulcrawler.finders.phones.plans import Plan, valid_number
-from schulcrawler.finders.phones.records import MAX_EXTENSION, Reading
+from schulcrawler.finders.phones.plans import NumberingPlan, valid_number
+from schulcrawler.finders.phones.records import MAX_EXTENSION, Candidate
 from schulcrawler.finders.records import rating
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Doubt, Match
@@ -30,16 +30,18 @@ _FIGURE_FOLLOWS = re.compile(rf"{SPACE}\d")
 
 
 class _Completion(NamedTuple):
+    """The whole number that a written ending stands for."""
+
     number: str
     end: int
     is_guess: bool = False
 
 
-def further_numbers(text: str, reading: Reading, first: Match, plan: Plan) -> Iterator[Match]:
+def further_numbers(text: str, candidate: Candidate, first: Match, plan: NumberingPlan) -> Iterator[Match]:
     """Yield the numbers that are written after `first` by their last digits alone."""
     position = first.end
     while (ending := _ENDING.match(text, position)) and _is_announced(text, ending):
-        completion = _as_subscriber(text, ending, reading) or _as_extension(text, ending, reading)
+        completion = _as_subscriber(text, ending, candidate) or _as_extension(text, ending, candidate)
         number = completion and valid_number(completion.number, plan.region)
         if not completion or not number or _GOES_ON.match(text, completion.end) or has_unit(text, completion.end):
             return
@@ -61,18 +63,18 @@ def _is_announced(text: str, ending: re.Match[str]) -> bool:
     return not is_afterword(text, digits) and not (is_postcode(text, digits) and not word)
 
 
-def _as_subscriber(text: str, ending: re.Match[str], reading: Reading) -> _Completion | None:
+def _as_subscriber(text: str, ending: re.Match[str], candidate: Candidate) -> _Completion | None:
     """Read a whole subscriber's number under the same area code, as in "030 23125-0, Fax 23125-199"."""
     if ending["dash"] or ending["digits"].startswith("0") or not (ending["word"] or ending["mark"] in ("/", ",")):
         return None
-    number = reading.number
+    number = candidate.number
     subscriber = number.national[number.area_code_length :]
     groups, _ = groups_from(text, ending.start("digits"))
     is_after_comma = ending["mark"] == "," and not ending["word"] and ending["digits"][:2] != subscriber[:2]
     for count, group in enumerate(groups, 1):
         digits = digits_of(groups[:count])
         is_all, is_as_long = count == len(groups), len(digits) == len(subscriber)
-        is_alike = count == 1 or (len(group.digits) == len(reading.groups[-1].digits) and not is_after_comma)
+        is_alike = count == 1 or (len(group.digits) == len(candidate.groups[-1].digits) and not is_after_comma)
         if number.has_open_length:
             is_next_door = count > 1 and digits.startswith(subscriber[:_SHARED_STEM])
             is_parallel = (is_as_long and is_alike) or (is_next_door and (is_all or is_as_long))
@@ -83,13 +85,13 @@ def _as_subscriber(text: str, ending: re.Match[str], reading: Reading) -> _Compl
     return None
 
 
-def _as_extension(text: str, ending: re.Match[str], reading: Reading) -> _Completion | None:
-    digits, e164, last = "".join(ending["digits"].split()), reading.number.e164, reading.groups[-1].digits
-    if len(digits) > MAX_EXTENSION or not _fits(text, ending, reading):
+def _as_extension(text: str, ending: re.Match[str], candidate: Candidate) -> _Completion | None:
+    digits, e164, last = "".join(ending["digits"].split()), candidate.number.e164, candidate.groups[-1].digits
+    if len(digits) > MAX_EXTENSION or not _fits(text, ending, candidate):
         return None
-    if not reading.number.has_open_length:
+    if not candidate.number.has_open_length:
         return _Completion(e164[: -len(digits)] + digits, ending.end())
-    if reading.has_extension:
+    if candidate.has_extension:
         return _Completion(e164.removesuffix(last) + digits, ending.end())
     if ending["extension_label"] and not ending["dash"]:
         return _Completion(e164 + digits, ending.end(), e164.endswith("0"))  # that zero may be the switchboard's own
@@ -97,9 +99,9 @@ def _as_extension(text: str, ending: re.Match[str], reading: Reading) -> _Comple
     return _Completion(e164[: -len(digits)] + digits, ending.end(), is_guess)
 
 
-def _fits(text: str, ending: re.Match[str], reading: Reading) -> bool:
-    word, mark, last = ending["word"], ending["mark"], reading.groups[-1].digits
-    length, last_length, has_open_length = len(ending["digits"]), len(last), reading.number.has_open_length
+def _fits(text: str, ending: re.Match[str], candidate: Candidate) -> bool:
+    word, mark, last = ending["word"], ending["mark"], candidate.groups[-1].digits
+    length, last_length, has_open_length = len(ending["digits"]), len(last), candidate.number.has_open_length
     if _FIGURE_FOLLOWS.match(text, ending.end()) and not (ending["dash"] and length >= max(2, min(3, last_length))):
         return False
     if ending["extension_label"]:
@@ -110,7 +112,7 @@ def _fits(text: str, ending: re.Match[str], reading: Reading) -> bool:
         return bool(word) or is_tight or mark == "/"
     if word:
         if has_open_length:
-            return reading.has_extension and length == last_length > 1
+            return candidate.has_extension and length == last_length > 1
         step = int(ending["digits"][-2:]) - int(last[-2:])
         return length == last_length > 1 and ending["digits"][:-2] == last[:-2] and 0 < step <= _NEAR
     # After a solid number, four digits are more likely a year or a postcode.

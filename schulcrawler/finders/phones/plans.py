@@ -12,7 +12,7 @@ _OPEN_LENGTH_COUNTRIES = (43, 49)  # Austria and Germany
 _TYPES: dict[int, PhoneType] = {PhoneNumberType.MOBILE: "mobile", PhoneNumberType.FIXED_LINE: "fixed"}
 
 
-class Plan(NamedTuple):
+class NumberingPlan(NamedTuple):
     """How a region writes its numbers."""
 
     region: str
@@ -36,7 +36,7 @@ class Number(NamedTuple):
 
 
 @cache
-def plan_for(region: str) -> Plan:
+def plan_for(region: str) -> NumberingPlan:
     """Return the plan of a two-letter region, in any letter case."""
     code = region.upper()
     metadata = phonenumbers.PhoneMetadata.metadata_for_region(code) if code in phonenumbers.SUPPORTED_REGIONS else None
@@ -46,7 +46,7 @@ def plan_for(region: str) -> Plan:
     prefix = metadata.national_prefix or ""
     written = phonenumbers.normalize_digits_only(phonenumbers.format_number(example, PhoneNumberFormat.NATIONAL))
     is_written = written == prefix + phonenumbers.national_significant_number(example)
-    return Plan(code, str(metadata.country_code), prefix if is_written else "")
+    return NumberingPlan(code, str(metadata.country_code), prefix if is_written else "")
 
 
 @lru_cache(maxsize=8192)

@@ -9,8 +9,8 @@ _SHORTEST_USUAL = 7
 MAX_EXTENSION = 5
 
 
-class Reading(NamedTuple):
-    """A valid number and the groups that spell it."""
+class Candidate(NamedTuple):
+    """One way to read a run of digits: a valid number, and the groups that spell it."""
 
     number: Number
     groups: list[Group]

@@ -7,6 +7,7 @@ from itertools import chain
 
 from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
 from schulcrawler.finders.passwords import password_spans
+from schulcrawler.finders.phones.choice import read_number
 from schulcrawler.finders.phones.confidence import doubt_about
 from schulcrawler.finders.phones.extensions import further_numbers
 from schulcrawler.finders.phones.figures import (
@@ -19,8 +20,7 @@ from schulcrawler.finders.phones.figures import (
 )
 from schulcrawler.finders.phones.groups import MIN_DIGITS, digits_of, groups_from
 from schulcrawler.finders.phones.labels import LABEL_REACH, Label, Says, label_after, label_before, read_label
-from schulcrawler.finders.phones.plans import Plan, plan_for
-from schulcrawler.finders.phones.reading import read_number
+from schulcrawler.finders.phones.plans import NumberingPlan, plan_for
 from schulcrawler.finders.phones.runs import digit_runs
 from schulcrawler.finders.records import rating
 from schulcrawler.finders.words import any_of
@@ -55,7 +55,7 @@ def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
 class _Search:
     """One pass over a text. It remembers the last number, whose label may also cover the next."""
 
-    def __init__(self, text: str, plan: Plan, heading: str) -> None:
+    def __init__(self, text: str, plan: NumberingPlan, heading: str) -> None:
         self.found: list[Match] = []
         self._text = text
         self._plan = plan
@@ -95,23 +95,23 @@ class _Search:
         is_other = label.says is Says.OTHER and not has_plus
         if not is_labelled and (not can_be_dialled or is_other or self._is_inside_something(start)):
             return
-        reading = read_number(text, digit, plan, has_plus=has_plus, is_labelled=is_labelled)
-        if reading is None:
+        candidate = read_number(text, digit, plan, has_plus=has_plus, is_labelled=is_labelled)
+        if candidate is None:
             if is_labelled:
                 yield from self._invalid_number(start, digit, has_plus, label)
             return
-        if not is_labelled and _SPACED_OFF_DATE.search(text, digit, reading.end):
+        if not is_labelled and _SPACED_OFF_DATE.search(text, digit, candidate.end):
             return
-        label = label_after(text, reading.end, label)
-        if text.startswith("@", reading.end) or (not is_labelled and self._goes_on(reading.end, text[digit])):
+        label = label_after(text, candidate.end, label)
+        if text.startswith("@", candidate.end) or (not is_labelled and self._goes_on(candidate.end, text[digit])):
             return
         lead = before(text, start, min(5, start - self._floor))
-        doubt = doubt_about(text, reading, label.says, lead, strays)
-        phone_type = "fax" if label.is_fax else reading.number.phone_type
-        match = _match(text, start, reading.end, reading.number.e164, doubt, phone_type)
+        doubt = doubt_about(text, candidate, label.says, lead, strays)
+        phone_type = "fax" if label.is_fax else candidate.number.phone_type
+        match = _match(text, start, candidate.end, candidate.number.e164, doubt, phone_type)
         self._last_label = label
         yield match
-        yield from further_numbers(text, reading, match, plan)
+        yield from further_numbers(text, candidate, match, plan)
 
     def _is_labelled_number(self, start: int, digit: int) -> bool:
         is_labelled = self._label(start).says is Says.PHONE
