@@ -18,6 +18,9 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _WESTERN_UTF8 = re.compile(rb"([\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2})")
 _BYTE_IN_WORD = re.compile(rb"[\x80-\xff](?<=[a-zA-Z].)(?=[a-z])")
 _GERMAN_LETTERS = "äöüßé"
+_META_TAG = re.compile(rb"<meta\s[^<>]{0,300}?charset\s*=[^<>]{1,60}", re.IGNORECASE)
+_FIRST_LINE_CHARSET = re.compile(rb"""\s*(?:<\?xml[^>]{0,100}?encoding\s*=\s*|@charset\s+)["']([\w.:-]+)""")
+_SERVER_DEFAULTS = (None, "utf-8", "utf8", "iso-8859-1", "us-ascii")
 _SAMPLE_BYTES = 256 * 1024
 _TOLERATED_SHARE_OF_ERRORS = 0.1
 
@@ -47,6 +50,22 @@ def decode(body: bytes, declared: str | None = None) -> str:
     if _is_utf8_with_strays(body, text, declared):
         return _STRAY_BYTE.sub(lambda stray: _WINDOWS_1252[ord(stray[0]) & 0xFF], text)
     return _decode_legacy(body, declared)
+
+
+def decode_web_file(body: bytes, content_type: str) -> str:
+    """Decode by the header's charset, or by the file's own where the header has none or a server's default."""
+    declared = declared_charset(content_type)
+    if declared in _SERVER_DEFAULTS:
+        declared = _own_charset(body) or declared
+    return decode(body, declared)
+
+
+def _own_charset(body: bytes) -> str | None:
+    """Browsers give up after 1,024 bytes, but many pages declare theirs later."""
+    if meta := _META_TAG.search(body):
+        return declared_charset(meta[0].decode("latin-1"))
+    first_line = _FIRST_LINE_CHARSET.match(body)
+    return first_line[1].decode() if first_line else None
 
 
 def _unmarked_utf16(body: bytes) -> str | None:

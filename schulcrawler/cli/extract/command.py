@@ -4,22 +4,22 @@ import sys
 from collections.abc import Iterable
 
 from schulcrawler.cli.extract.inputs import STANDARD_INPUT, Inputs
-from schulcrawler.cli.extract.output import Format, render
+from schulcrawler.cli.extract.output import OutputFormat, render
 from schulcrawler.cli.extract.query import Query
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, discard
 
 
-def run(names: list[str], query: Query, output_format: Format, *, sort: bool, count: bool) -> Exit:
+def run(names: list[str], query: Query, output_format: OutputFormat, *, sort: bool, count: bool) -> Exit:
     if sys.stdout is None:
         _warn("standard output", "not written: It is closed")
         return Exit.NO_AUDIT
     if not names and sys.stdin and sys.stdin.isatty():
         _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
-    with Inputs(query, _warn) as inputs:
-        occurrences = (occurrence for name in names or [STANDARD_INPUT] for occurrence in inputs.search(name))
-        is_written = _write(render(occurrences, output_format, sort=sort, count=count))
+    inputs = Inputs(query, _warn)
+    results = (result for name in names or [STANDARD_INPUT] for result in inputs.search(name))
+    is_written = _write(render(results, output_format, sort=sort, count=count))
     return Exit.OK if is_written and not inputs.has_gaps else Exit.NO_AUDIT
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
 
-from schulcrawler.cli.extract.query import Occurrence, Query
+from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.cli.extract.streaming import Cursor
 from schulcrawler.finders.scan import scan_urls
 from schulcrawler.model import Content, Link, Place, Segment
@@ -30,36 +30,36 @@ _PARTS: dict[Place, tuple[str, ...]] = {
 _PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
 
 
-def search_content(content: Content, query: Query) -> Iterator[Occurrence]:
-    found = [(segment, one) for segment in content.segments for _, one in query.occurrences(segment)]
-    # A reader may hand over a decoded text beside the plain one. Both are one occurrence.
+def search_content(content: Content, query: Query) -> Iterator[Result]:
+    found = [(segment, one) for segment in content.segments for _, one in query.results(segment)]
+    # A reader may hand over a decoded text beside the plain one. Both are one result.
     twins = Counter((one.kind, one.value, one.place) for segment, one in found if segment.disguise)
-    for _, occurrence in found:
-        key = (occurrence.kind, occurrence.value, occurrence.place)
-        if twins[key] and not occurrence.disguise:
+    for _, result in found:
+        key = (result.kind, result.value, result.place)
+        if twins[key] and not result.disguise:
             twins[key] -= 1
         else:
-            yield occurrence
+            yield result
     for link in content.links:
         if not link.url.startswith(BASE_URL):
             yield from _search_link(link, content, query)
 
 
-def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Occurrence]:
+def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Result]:
     """Like `search_content`, in source order, with the line and column of each value that the source spells out."""
     spelled = _spelled_out(source, content.source == "html", query)
     ordered = []
     offset = 0  # One that the source does not spell out stays behind the one before it.
-    for occurrence in search_content(content, query):
-        parts = _PARTS.get(occurrence.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
-        offsets = next(filter(None, (spelled.get((occurrence.kind, occurrence.value, part)) for part in parts)), None)
-        found = offsets.popleft() if offsets else source.find(occurrence.raw) if occurrence.disguise else -1
+    for result in search_content(content, query):
+        parts = _PARTS.get(result.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
+        offsets = next(filter(None, (spelled.get((result.kind, result.value, part)) for part in parts)), None)
+        found = offsets.popleft() if offsets else source.find(result.raw) if result.disguise else -1
         offset = found if found >= 0 else offset
-        ordered.append((offset, found >= 0, occurrence))
+        ordered.append((offset, found >= 0, result))
     cursor = Cursor(first_line)
     return [
-        cursor.mark(occurrence, source, offset) if is_spelled else occurrence
-        for offset, is_spelled, occurrence in sorted(ordered, key=itemgetter(0))
+        cursor.mark(result, source, offset) if is_spelled else result
+        for offset, is_spelled, result in sorted(ordered, key=itemgetter(0))
     ]
 
 
@@ -67,17 +67,17 @@ def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, st
     """The offsets at which the source, read as plain text, has each kind and value, by the part they lie in."""
     parts = [(part.start(), str(part.lastgroup)) for part in _MARKUP.finditer(source)] if is_page else [(0, "text")]
     spelled = defaultdict[tuple[str, str, str], deque[int]](deque)
-    for offset, plain in replace(query, uncertain=True, bare=True).occurrences(Segment(source)):
+    for offset, plain in replace(query, uncertain=True, bare=True).results(Segment(source)):
         _, part = parts[bisect_right(parts, offset, key=itemgetter(0)) - 1]
         spelled[plain.kind, plain.value, part].append(offset)
     return spelled
 
 
-def _search_link(link: Link, content: Content, query: Query) -> Iterator[Occurrence]:
+def _search_link(link: Link, content: Content, query: Query) -> Iterator[Result]:
     """A link's URL is taken whole: in prose, a last full stop or bracket would not be part of it."""
     if "url" in query.kinds:
         for hit in scan_urls(Content(content.source, links=[link]), lambda _: False):
-            yield Occurrence(
+            yield Result(
                 kind="url",
                 value=hit.value,
                 raw=hit.raw,
@@ -87,5 +87,5 @@ def _search_link(link: Link, content: Content, query: Query) -> Iterator[Occurre
                 registrable=hit.registrable,
             )
     origin = "/".join(link.url.split("/", 3)[:3])
-    for _, occurrence in query.occurrences(Segment(origin, link.place, link.location, kinds=frozenset({"domain"}))):
-        yield occurrence
+    for _, result in query.results(Segment(origin, link.place, link.location, kinds=frozenset({"domain"}))):
+        yield result

@@ -1,4 +1,4 @@
-"""Writes occurrences as text, JSON or CSV, piece by piece."""
+"""Writes results as text, JSON or CSV, piece by piece."""
 
 import csv
 import re
@@ -9,10 +9,10 @@ from typing import Literal
 
 import msgspec
 
-from schulcrawler.cli.extract.query import Occurrence
+from schulcrawler.cli.extract.query import Result
 from schulcrawler.system.printable import printable
 
-Format = Literal["text", "json", "csv"]
+OutputFormat = Literal["text", "json", "csv"]
 Row = dict[str, str | int | None]
 
 # A bare E.164 number is left for scripts: a spreadsheet makes a figure of it, and runs nothing.
@@ -21,41 +21,39 @@ _FORMULA = re.compile(r"(?!\+\d+$)[\s\u200b-\u200d\u2060\ufeff\"]*[=+\-@＝＋�
 _FORMULA_AFTER_SEMICOLON = re.compile(r";(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
-def render(occurrences: Iterable[Occurrence], output_format: Format, *, sort: bool, count: bool) -> Iterator[str]:
-    """Text and counts have one entry a distinct value; otherwise JSON and CSV have one an occurrence."""
-    rows: Iterable[Row]
-    if count:
-        rows = _counted(occurrences)
-    else:
-        rows = map(_row, _distinct(occurrences) if output_format == "text" else occurrences)
+def render(results: Iterable[Result], output_format: OutputFormat, *, sort: bool, count: bool) -> Iterator[str]:
+    """Text and counts have one entry a distinct value; otherwise JSON and CSV have one a result."""
+    if output_format == "text" and not count:
+        results = _distinct(results)
+    rows: Iterable[Row] = _counted(results) if count else map(_row, results)
     if sort:
         rows = sorted(rows, key=lambda row: str(row["value"]))
     if output_format == "csv":
-        return _csv(rows, [*Occurrence.__struct_fields__, *(["count"] if count else [])])
+        return _csv(rows, [*Result.__struct_fields__, *(["count"] if count else [])])
     return _json(rows) if output_format == "json" else _text(rows)
 
 
-def _row(occurrence: Occurrence) -> Row:
-    fields = msgspec.structs.asdict(occurrence)
+def _row(result: Result) -> Row:
+    fields = msgspec.structs.asdict(result)
     return {name: printable(value) if isinstance(value, str) else value for name, value in fields.items()}
 
 
-def _distinct(occurrences: Iterable[Occurrence]) -> Iterator[Occurrence]:
+def _distinct(results: Iterable[Result]) -> Iterator[Result]:
     seen = set()
-    for occurrence in occurrences:
-        if occurrence.value not in seen:
-            seen.add(occurrence.value)
-            yield occurrence
+    for result in results:
+        if result.value not in seen:
+            seen.add(result.value)
+            yield result
 
 
-def _counted(occurrences: Iterable[Occurrence]) -> Iterator[Row]:
-    firsts: dict[str, Occurrence] = {}
+def _counted(results: Iterable[Result]) -> Iterator[Row]:
+    firsts: dict[str, Result] = {}
     counts: Counter[str] = Counter()
-    for occurrence in occurrences:
-        counts[occurrence.value] += 1
-        first = firsts.setdefault(occurrence.value, occurrence)
-        if (first.confidence, occurrence.confidence) == ("low", "high"):
-            firsts[occurrence.value] = occurrence
+    for result in results:
+        counts[result.value] += 1
+        first = firsts.setdefault(result.value, result)
+        if (first.confidence, result.confidence) == ("low", "high"):
+            firsts[result.value] = result
     return (_row(first) | {"count": counts[value]} for value, first in firsts.items())
 
 

@@ -1,4 +1,4 @@
-"""What the user asks for, and one answer to it."""
+"""What the user searches for, and one result of that search."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from schulcrawler.finders.scan import scan_segment, spelling_of
 from schulcrawler.model import Confidence, Disguise, Kind, Match, PhoneType, Place, Segment
 
 
-class Occurrence(Struct, gc=False, kw_only=True):
+class Result(Struct, gc=False, kw_only=True):
     """One match with its position. The fields are those of the output, and none holds a password."""
 
     kind: Kind
@@ -31,6 +31,8 @@ class Occurrence(Struct, gc=False, kw_only=True):
 
 @dataclass(frozen=True)
 class Query:
+    """The kinds to look for, and the flags that narrow or widen the search."""
+
     kinds: tuple[Kind, ...]
     region: str = "DE"
     bare: bool = True
@@ -46,11 +48,11 @@ class Query:
         )
         return sorted(found, key=attrgetter("start"))
 
-    def occurrences(self, segment: Segment) -> Iterator[tuple[int, Occurrence]]:
+    def results(self, segment: Segment) -> Iterator[tuple[int, Result]]:
         """Each match that is sure enough, with its offset in the segment."""
         for match in self._matches(segment):
             if self.uncertain or match.confidence == "high":
-                occurrence = Occurrence(
+                result = Result(
                     kind=match.kind,
                     value=match.value,
                     raw=spelling_of(segment, match),
@@ -62,4 +64,4 @@ class Query:
                     phone_type=match.phone_type,
                     registrable=match.registrable,
                 )
-                yield match.start, occurrence
+                yield match.start, result

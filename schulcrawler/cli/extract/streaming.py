@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
 
-from schulcrawler.cli.extract.query import Occurrence, Query
+from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.model import Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.delimited import cells_of
@@ -37,10 +37,10 @@ class Cursor:
             self.column += offset - self.offset
         self.offset = offset
 
-    def mark(self, occurrence: Occurrence, text: str, offset: int) -> Occurrence:
+    def mark(self, result: Result, text: str, offset: int) -> Result:
         self.advance(text, offset)
-        occurrence.line, occurrence.column = self.line, self.column
-        return occurrence
+        result.line, result.column = self.line, self.column
+        return result
 
 
 def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
@@ -54,7 +54,7 @@ def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     yield newlines.decode("", final=True)
 
 
-def search_text(pieces: Iterable[str], query: Query) -> Iterator[Occurrence]:
+def search_text(pieces: Iterable[str], query: Query) -> Iterator[Result]:
     """Slide a window over the text. A match belongs to the one stretch in which it starts."""
     cursor = Cursor()
     window = ""
@@ -63,25 +63,25 @@ def search_text(pieces: Iterable[str], query: Query) -> Iterator[Occurrence]:
         start, end = cursor.offset, len(window) if piece is None else len(window) - MARGIN
         if end <= start:
             continue
-        for offset, occurrence in query.occurrences(Segment(window)):
+        for offset, result in query.results(Segment(window)):
             if start <= offset < end:
-                yield cursor.mark(occurrence, window, offset)
+                yield cursor.mark(result, window, offset)
         cursor.advance(window, end)
         cursor.offset = min(end, MARGIN)
         window = window[end - cursor.offset :]
 
 
-def search_table(pieces: Iterable[str], separator: str, query: Query) -> Iterator[Occurrence]:
+def search_table(pieces: Iterable[str], separator: str, query: Query) -> Iterator[Result]:
     for cell in cells_of(pieces, separator):
         if cell.segment.text.isalpha():
             continue
         cursor = Cursor(cell.line)
         doubled_quotes = passed = 0
-        for offset, occurrence in query.occurrences(cell.segment):
+        for offset, result in query.results(cell.segment):
             if cell.record.endswith('"', 0, cell.offset):
                 doubled_quotes += cell.segment.text.count('"', passed, offset)
                 passed = offset
-            yield cursor.mark(occurrence, cell.record, cell.offset + offset + doubled_quotes)
+            yield cursor.mark(result, cell.record, cell.offset + offset + doubled_quotes)
 
 
 def _wide_codec(head: bytes) -> str | None:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from schulcrawler.model import Segment
 from schulcrawler.readers.charset import decode
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.formats import File
 
 _PROPERTY = re.compile(rb'(?:[\w-]+\.)?([\w-]+)((?:;(?:"[^"]*"|[^":])*+)?):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r';(?:([\w-]+)=)?((?:"[^"]*"|[^";])*)')
@@ -21,19 +22,20 @@ _NOT_CONTACTS = re.compile(
 )
 _STRUCTURED = ("N", "ADR", "ORG")
 _NAMING_PARAMETERS = ("CN", "EMAIL", "SENT-BY", "DELEGATED-TO", "DELEGATED-FROM", "MEMBER", "ALTREP", "DIR", "LABEL")
-_URI = re.compile(r"(?:mailto|tel|https?):\S+", re.IGNORECASE)
+_URI = re.compile(r"(?:mailto|tel|sms|smsto|whatsapp|https?):\S+", re.IGNORECASE)
 
 
-def read_cards(body: bytes, collector: Collector) -> None:
+def read_cards(file: File, builder: ContentBuilder) -> None:
+    body = file.body
     if b"\x00" in body[:32]:
         body = decode(body).encode()
     for number, line in _unfolded_lines(body.removeprefix(b"\xef\xbb\xbf")):
         if found := _PROPERTY.match(line):
             name = found[1].decode().upper()
             if not _NOT_CONTACTS.fullmatch(name):
-                _read_property(name, decode(found[2]), found[3], f"{name}, line {number}", collector)
+                _read_property(name, decode(found[2]), found[3], f"{name}, line {number}", builder)
         else:
-            collector.add_text(decode(line), "text", f"line {number}")
+            builder.add_text(decode(line), "text", f"line {number}")
 
 
 def _unfolded_lines(body: bytes) -> Iterator[tuple[int, bytes]]:
@@ -54,30 +56,30 @@ def _unfolded_lines(body: bytes) -> Iterator[tuple[int, bytes]]:
     yield start, bytes(line).strip()
 
 
-def _read_property(name: str, parameter_text: str, raw_value: bytes, location: str, collector: Collector) -> None:
+def _read_property(name: str, parameter_text: str, raw_value: bytes, location: str, builder: ContentBuilder) -> None:
     parameters = {key.upper(): value.replace('"', "") for key, value in _PARAMETER.findall(parameter_text)}
     flags = parameter_text.upper()
     for key in _NAMING_PARAMETERS:
-        _add_value(parameters.get(key, ""), "", location, collector)
+        _add_value(parameters.get(key, ""), "", location, builder)
     if "BASE64" in flags or parameters.get("ENCODING", "").upper() == "B" or raw_value.startswith(b"data:"):
         if name == "ATTACH":
-            collector.attach(location, base64.b64decode(raw_value.rpartition(b",")[2] + b"=="))
+            builder.attach(location, base64.b64decode(raw_value.rpartition(b",")[2] + b"=="))
         return
     if "QUOTED-PRINTABLE" in flags:
         raw_value = quopri.decodestring(raw_value)
     value = _unescape(decode(raw_value, parameters.get("CHARSET")), is_structured=name in _STRUCTURED)
     if name == "TEL":
         number = value.removeprefix("tel:").partition(";")[0]
-        collector.add(Segment(number, location=location, label="fax" if "FAX" in flags else "tel"))
+        builder.add(Segment(number, location=location, label="fax" if "FAX" in flags else "tel"))
     else:
-        _add_value(html.unescape(value) if "TEXT/HTML" in flags else value, name, location, collector)
+        _add_value(html.unescape(value) if "TEXT/HTML" in flags else value, name, location, builder)
 
 
-def _add_value(value: str, label: str, location: str, collector: Collector) -> None:
+def _add_value(value: str, label: str, location: str, builder: ContentBuilder) -> None:
     if _URI.fullmatch(value):
-        collector.add_target(value, location)
+        builder.add_target(value, location)
     else:
-        collector.add(Segment(value, location=location, label=label))
+        builder.add(Segment(value, location=location, label=label))
 
 
 def _unescape(value: str, *, is_structured: bool) -> str:

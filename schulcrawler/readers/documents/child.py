@@ -1,4 +1,4 @@
-"""The worker's own side: answers requests on standard input until its parent goes."""
+"""The worker's own side: serves the requests on standard input until its parent goes."""
 
 import os
 import sys
@@ -10,27 +10,32 @@ from typing import IO
 from msgspec import msgpack
 
 from schulcrawler.readers.documents.dispatch import read_document
-from schulcrawler.readers.documents.protocol import Request, receive, send
+from schulcrawler.readers.documents.protocol import ReadRequest, receive, send
+from schulcrawler.readers.formats import FORMATS
 
 
 def serve() -> None:
-    answers = _take_standard_output()
+    # A parser that cannot be imported must stop the worker here. Later it would pass for a damaged file.
+    for row in FORMATS:
+        if row.reader:
+            row.load_reader()
+    responses = _take_standard_output()
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    send(answers, b"ready")
+    send(responses, b"ready")
     while True:
-        request = msgpack.decode(requests.get(), type=Request)
-        _cap_memory(request.limits.memory_bytes)
-        send(answers, msgpack.encode(read_document(request.body, request.url, request.content_type, request.limits)))
+        request = msgpack.decode(requests.get(), type=ReadRequest)
+        _cap_memory(request.options.memory_bytes)
+        send(responses, msgpack.encode(read_document(request.file, request.options)))
 
 
 def _take_standard_output() -> IO[bytes]:
-    """Keep the pipe for answers, and send whatever a library prints to nowhere."""
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    """Keep the pipe for responses, and send whatever a library prints to nowhere."""
+    responses = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())
     os.dup2(nowhere, sys.stderr.fileno())
-    return answers
+    return responses
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

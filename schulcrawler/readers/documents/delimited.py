@@ -14,7 +14,6 @@ _SEPARATORS = "\t;,|"
 _SAMPLE_LENGTH = 32 * 1024
 _TITLE_ROWS = 5
 _SHARE_OF_EVEN_ROWS = 0.7
-_TABLE_NAME = re.compile(r"\.[ct]sv$", re.IGNORECASE)
 _CONTACT_CELL = re.compile(r"[^\s/:@]+@[^\s/]+|[+0][\d /()-]{7,}")
 _EXCEL_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?\n', re.IGNORECASE)
 
@@ -26,12 +25,6 @@ class Cell(NamedTuple):
     record: str  # the row as it stands in the file
     line: int  # on which the record begins, from 1
     offset: int  # of the cell in the record
-
-
-def is_named_as_table(url: str, content_type: str) -> bool:
-    return bool(_TABLE_NAME.search(url.partition("?")[0])) or content_type.lower().startswith(
-        ("text/csv", "text/tab-separated-values")
-    )
 
 
 def separator_of(text: str, is_table: bool) -> str | None:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from schulcrawler.model import Place, Segment
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
 
@@ -14,14 +14,14 @@ _TOKEN = re.compile(r"(?:\S|(?<=[\d/)-])[ \xa0](?=[\d/(-]))+")
 
 
 class Flow:
-    """The runs of one body, note or comment. `finish` joins them and hands them to the collector."""
+    """The runs of one body, note or comment. `finish` joins them and hands them to the builder."""
 
-    def __init__(self, collector: Collector, place: Place, location: str | None) -> None:
-        self.collector = collector
+    def __init__(self, builder: ContentBuilder, place: Place, location: str | None) -> None:
+        self.builder = builder
         self.place = place
         self.location = location
         self._runs: list[tuple[str, Mode]] = []
-        self._position = len(collector.content.segments)  # ahead of the notes and links inside it
+        self._position = len(builder.content.segments)  # ahead of the notes and links inside it
 
     def add(self, text: str | None, mode: Mode = "shown") -> None:
         if text:
@@ -37,13 +37,13 @@ class Flow:
         """Hand over what is hidden or deleted, and return the rest."""
         modes = {mode for _, mode in self._runs}
         if "hidden" in modes:
-            self.collector.add_text(self._hidden_text(), "hidden", self._within("hidden text"))
+            self.builder.add_text(self._hidden_text(), "hidden", self._within("hidden text"))
         if "deleted" in modes:
-            self.collector.add_text(self._deleted_text(), "hidden", self._within("tracked deletion"))
+            self.builder.add_text(self._deleted_text(), "hidden", self._within("tracked deletion"))
         return "".join(text for text, mode in self._runs if mode in ("shown", "inserted")).strip()
 
     def finish(self) -> None:
-        self.collector.add(Segment(self.take_shown(), self.place, self.location), self._position)
+        self.builder.add(Segment(self.take_shown(), self.place, self.location), self._position)
 
     def _within(self, what: str) -> str:
         return f"{self.location}, {what}" if self.location else what

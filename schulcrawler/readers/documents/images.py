@@ -7,8 +7,9 @@ from PIL.ImageFile import ImageFile
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.charset import decode
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.xmp import read_xmp
+from schulcrawler.readers.formats import File
 
 _FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
 _EXIF_TEXTS = (
@@ -33,22 +34,23 @@ _CHARSET_CODE_BYTES = 8
 Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
 
 
-def read_image(body: bytes, collector: Collector) -> None:
-    read_xmp(body, collector)
+def read_image(file: File, builder: ContentBuilder) -> None:
+    body = file.body
+    read_xmp(body, builder)
     try:
         image = Image.open(BytesIO(body), formats=_FORMATS)
     except UnidentifiedImageError:
         is_heic = body[4:8] == b"ftyp" and not body.startswith(b"avi", 8)
         raise UnreadableError(Obstacle.UNSUPPORTED if is_heic else Obstacle.DAMAGED) from None
     with image:
-        collector.add_metadata("Comment", _as_text(image.info.get("comment")))
-        _read_exif(image, collector)
-        _read_iptc(image, collector)
+        builder.add_metadata("Comment", _as_text(image.info.get("comment")))
+        _read_exif(image, builder)
+        _read_iptc(image, builder)
         if isinstance(image, PngImagePlugin.PngImageFile):
-            _read_png_texts(image, body, collector)
+            _read_png_texts(image, body, builder)
 
 
-def _read_exif(image: ImageFile, collector: Collector) -> None:
+def _read_exif(image: ImageFile, builder: ContentBuilder) -> None:
     exif = image.getexif()
     tags = {**exif, **exif.get_ifd(ExifTags.IFD.Exif)}
     for name in _EXIF_TEXTS:
@@ -59,23 +61,23 @@ def _read_exif(image: ImageFile, collector: Collector) -> None:
             value = value[_CHARSET_CODE_BYTES:].rstrip(b" ")
         elif isinstance(value, str):
             value = value.encode("latin-1", "replace")  # Pillow's guess; most programs write UTF-8.
-        collector.add_metadata(f"EXIF {name}", _as_text(value))
+        builder.add_metadata(f"EXIF {name}", _as_text(value))
 
 
-def _read_iptc(image: ImageFile, collector: Collector) -> None:
+def _read_iptc(image: ImageFile, builder: ContentBuilder) -> None:
     for (record, number), values in (IptcImagePlugin.getiptcinfo(image) or {}).items():
         if record == 2 and number in _IPTC_TEXTS:
             for value in values if isinstance(values, list) else [values]:
-                collector.add_metadata(f"IPTC {_IPTC_TEXTS[number]}", _as_text(value))
+                builder.add_metadata(f"IPTC {_IPTC_TEXTS[number]}", _as_text(value))
 
 
-def _read_png_texts(image: PngImagePlugin.PngImageFile, body: bytes, collector: Collector) -> None:
+def _read_png_texts(image: PngImagePlugin.PngImageFile, body: bytes, builder: ContentBuilder) -> None:
     for name, text in image.text.items():
         if name == "XML:com.adobe.xmp":
             if text.encode() not in body:  # Compressed, so the scan of the bytes missed it.
-                read_xmp(text.encode(), collector)
+                read_xmp(text.encode(), builder)
         elif not name.startswith("Raw profile"):
-            collector.add_metadata(name, text)
+            builder.add_metadata(name, text)
 
 
 def _as_text(value: object) -> str:

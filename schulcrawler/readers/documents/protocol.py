@@ -4,23 +4,17 @@ from typing import IO
 
 from msgspec import Struct
 
-_MEGABYTE = 1024 * 1024
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+
 _LENGTH_BYTES = 8
 
 
-class Limits(Struct, frozen=True):
-    """What one file may cost."""
+class ReadRequest(Struct, frozen=True):
+    """One file for the worker. The response is its `Content`."""
 
-    seconds: float = 60
-    memory_bytes: int = 1024 * _MEGABYTE
-    unpacked_bytes: int = 200 * _MEGABYTE
-
-
-class Request(Struct, frozen=True):
-    body: bytes
-    url: str
-    content_type: str
-    limits: Limits
+    file: File
+    options: ReadOptions
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:

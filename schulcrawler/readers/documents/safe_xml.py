@@ -6,7 +6,7 @@ from io import BytesIO
 from lxml import etree
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.documents.collector import UnreadableError
+from schulcrawler.readers.documents.builder import UnreadableError
 
 Element = etree._Element
 

@@ -9,8 +9,9 @@ from typing import IO, Self, cast
 from msgspec import msgpack
 
 from schulcrawler.model import Content, Obstacle
-from schulcrawler.readers.documents.protocol import Limits, Request, receive, send
-from schulcrawler.readers.documents.signatures import format_of
+from schulcrawler.readers.documents.protocol import ReadRequest, receive, send
+from schulcrawler.readers.formats import File, format_of
+from schulcrawler.readers.options import DEFAULT_OPTIONS, ReadOptions
 from schulcrawler.system import children
 from schulcrawler.system.errors import AuditError
 
@@ -27,10 +28,9 @@ class WorkerError(AuditError):
 class DocumentWorker:
     """One subprocess, started on first use and replaced when it dies. Reads from several threads take turns."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
-        self._limits = limits or Limits()
-        self._turn = threading.Lock()
-        self._lifecycle = threading.Lock()
+    def __init__(self) -> None:
+        self._read_lock = threading.Lock()
+        self._child_lock = threading.Lock()
         self._child: _Child | None = None
         self._closed = False
 
@@ -40,34 +40,36 @@ class DocumentWorker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(self, body: bytes, url: str, content_type: str) -> Content:
+    def read(self, file: File | bytes, options: ReadOptions | str = DEFAULT_OPTIONS, content_type: str = "") -> Content:
         """What the file holds. A bad file sets `Content.obstacle`; a read that `close` cuts off raises WorkerError."""
-        request = msgpack.encode(Request(body, url, content_type, self._limits))
-        with self._turn:
+        if isinstance(file, bytes) or isinstance(options, str):  # until the crawl calls `read_async`
+            file, options = File(cast(bytes, file), str(options), content_type), DEFAULT_OPTIONS
+        request = msgpack.encode(ReadRequest(file, options))
+        with self._read_lock:
             child = self._ready_child()
             try:
-                answer = child.ask(request, self._limits.seconds * _GRACE_FACTOR)
+                response = child.exchange(request, options.seconds * _GRACE_FACTOR)
             except (EOFError, OSError):
                 child.dispose()
                 self._refuse_if_closed()
-                return Content("asset" if format_of(body) == "image" else "document", obstacle=child.cause_of_death())
+                return Content(format_of(file).source, obstacle=child.obstacle_from_exit())
             except BaseException:
-                child.dispose()  # Or the next read would get this one's answer.
+                child.dispose()  # Or the next read would get this one's response.
                 raise
-        return msgpack.decode(answer, type=Content)
+        return msgpack.decode(response, type=Content)
 
     def close(self) -> None:
         """End the subprocess, and with it any read that another thread is waiting for."""
-        with self._lifecycle:
+        with self._child_lock:
             self._closed = True
             child, self._child = self._child, None
         if child:
             child.kill()
-            with self._turn:
+            with self._read_lock:
                 child.dispose()
 
     def _ready_child(self) -> "_Child":
-        with self._lifecycle:
+        with self._child_lock:
             self._refuse_if_closed()
             if self._child and self._child.is_alive():
                 return self._child
@@ -83,6 +85,8 @@ class DocumentWorker:
 
 
 class _Child:
+    """The running subprocess and its pipes."""
+
     def __init__(self) -> None:
         try:
             self._process = subprocess.Popen(
@@ -96,32 +100,32 @@ class _Child:
         except OSError as error:
             raise WorkerError(f"The document reader could not start: {error}") from error
         self._requests = cast(IO[bytes], self._process.stdin)
-        self._answers = cast(IO[bytes], self._process.stdout)
+        self._responses = cast(IO[bytes], self._process.stdout)
         self._errors = cast(IO[bytes], self._process.stderr)
 
     def wait_until_ready(self) -> None:
         try:
-            self.ask(None, _START_SECONDS)
+            self.exchange(None, _START_SECONDS)
         except EOFError:
-            last_words = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            last_line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             self.dispose()
-            raise WorkerError(f"The document reader could not start: {last_words or 'it was stopped'}") from None
+            raise WorkerError(f"The document reader could not start: {last_line or 'it was stopped'}") from None
 
-    def ask(self, request: bytes | None, seconds: float) -> bytes:
+    def exchange(self, request: bytes | None, seconds: float) -> bytes:
         watchdog = threading.Timer(seconds, self.kill)
         watchdog.daemon = True
         watchdog.start()
         try:
             if request is not None:
                 send(self._requests, request)
-            return receive(self._answers)
+            return receive(self._responses)
         finally:
             watchdog.cancel()
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def cause_of_death(self) -> Obstacle:
+    def obstacle_from_exit(self) -> Obstacle:
         # The watchdog kills, and native code aborts or traps when it is refused memory. Only a bad access is a crash.
         return Obstacle.DAMAGED if self._process.returncode == -signal.SIGSEGV else Obstacle.TOO_COSTLY
 
@@ -131,6 +135,6 @@ class _Child:
     def dispose(self) -> None:
         self.kill()
         self._process.wait()
-        for pipe in (self._requests, self._answers, self._errors):
+        for pipe in (self._requests, self._responses, self._errors):
             with suppress(OSError):
                 pipe.close()

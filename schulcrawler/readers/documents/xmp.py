@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.safe_xml import Element, local_name, parse
 
 _PACKET_START = re.compile(rb"<rdf:RDF[\s>]")
@@ -16,33 +16,33 @@ _TECHNICAL = re.compile(
 _IDENTIFIER_NAME = re.compile(r"(?:ID|Digest|Date|SerialNumber|DocumentAncestors|DigitalSourceType)$")
 
 
-def read_xmp(data: bytes, collector: Collector) -> None:
+def read_xmp(data: bytes, builder: ContentBuilder) -> None:
     """Read every packet in the bytes. XMP is made to be found by scanning, whatever the file around it."""
     position = 0
     while (start := _PACKET_START.search(data, position)) and (end := data.find(_PACKET_END, start.end())) >= 0:
         position = end + len(_PACKET_END)
-        with collector.part():
-            _read_node(parse(data[start.start() : position], recover=True), "XMP", collector)
+        with builder.part():
+            _read_node(parse(data[start.start() : position], recover=True), "XMP", builder)
 
 
-def _read_node(node: Element, name: str, collector: Collector) -> None:
+def _read_node(node: Element, name: str, builder: ContentBuilder) -> None:
     for key, value in node.attrib.items():
         if key == f"{_RDF}resource":
-            _add(node, name, str(value), collector)
+            _add(node, name, str(value), builder)
         elif _is_of_interest(str(key)):
-            _add(node, str(key).rpartition("}")[2], str(value), collector)
-    _add(node, name, node.text, collector)
+            _add(node, str(key).rpartition("}")[2], str(value), builder)
+    _add(node, name, node.text, builder)
     for child in node:
         if child.tag.startswith(_RDF):  # a list or a structure, which has its property's name
-            _read_node(child, name, collector)
+            _read_node(child, name, builder)
         elif _is_of_interest(child.tag):
-            _read_node(child, local_name(child), collector)
+            _read_node(child, local_name(child), builder)
 
 
 def _is_of_interest(tag: str) -> bool:
     return not _TECHNICAL.match(tag) and not _IDENTIFIER_NAME.search(tag)
 
 
-def _add(node: Element, name: str, value: str | None, collector: Collector) -> None:
+def _add(node: Element, name: str, value: str | None, builder: ContentBuilder) -> None:
     if value not in node.nsmap.values():
-        collector.add_metadata(f"XMP {name}", value)
+        builder.add_metadata(f"XMP {name}", value)

@@ -1,4 +1,4 @@
-"""Reads what an href or a src leads to: a link, the recipients of a mail, or a phone number."""
+"""Reads what a link in a page or a document leads to: a URL, the recipients of a mail, or a phone number."""
 
 import re
 from urllib.parse import unquote, unquote_to_bytes
@@ -13,7 +13,9 @@ from schulcrawler.readers.web.urls import is_vocabulary
 PHONE_SCHEMES = ("tel", "telprompt", "phone", "fon", "fax", "callto", "sms", "smsto", "facetime", "facetime-audio")
 
 # A path or a URL with nothing in it but the way to a file, as nearly all are.
-PLAIN_TARGET = re.compile(r"(?:https?://|(?!www\.))[\w./-]*+(?<=[\w/])(?<!email-protection)(?:#[\w.-]*+)?")
+PLAIN_TARGET = re.compile(
+    r"(?!(?i:[a-z:/.]{0,12}wa\.me/))(?:https?://|(?!www\.))[\w./-]*+(?<=[\w/])(?<!email-protection)(?:#[\w.-]*+)?"
+)
 
 _MAIL_SCHEMES = ("mailto", "mail", "email", "e-mail", "malito", "maito")
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+-]*) ?:")
@@ -22,8 +24,9 @@ _LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
 _MAIL_FIELD = re.compile(r"[?&](?:amp;)?([a-zA-Z-]+)=")
 _PARAMETER = re.compile(r"[?&;#]")
 _MESSENGER = re.compile(
-    r"""(?:https?://(?:wa\.me/(?:c/)?|(?:\w+\.)?whatsapp\.com/send/?\?(?:[^#]*&)?phone=|signal\.me/\#p/|t\.me/(?=\+))
-        | whatsapp:/*send/?\?(?:[^#]*&)?phone= | viber:/*\w+\?number= | skype:(?=\+))
+    r"""(?:(?:https?:)?(?://)?(?:\w+\.)?
+            (?:wa\.me/(?:c/)? | whatsapp\.com/send/?\?(?:[^#]*&)?phone= | signal\.me/\#p/ | t\.me/(?=\+))
+        | whatsapp:/*(?:send/?\?(?:[^#]*&)?phone=)? | viber:/*\w+\?number= | skype:(?=\+))
         ([+ ]*\d[\d ()-]{5,24})(?![\w-])""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -47,6 +50,10 @@ def read_target(found: Collector, target: str, role: LinkRole, origin: Origin, t
         _read_web_target(found, f"https:{rest}", role, origin, text)
     elif scheme in ("sip", "sips", "xmpp"):
         found.add_text(unquote(rest), origin, EMAILS, doubt=Doubt.IDENTIFIER)
+    elif scheme == "file" or len(scheme) == 1:
+        # Word turns an address that lacks its "mailto:" into a path on the author's disk.
+        if has_address(path := unquote(target)):
+            found.add_text(path, origin, EMAILS)
     elif scheme not in ("data", "blob", "cid", "javascript"):
         read_contacts_in_url(found, target, origin)
 
@@ -85,7 +92,7 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
     if ":" in target[6:] and (misplaced := _MISPLACED_SCHEME.search(target.partition("?")[0])):
         read_target(found, misplaced[1].rstrip("/"), role, origin)
         return
-    if "?" in target or "@" in target or "%40" in target or ".me/" in target:
+    if "?" in target or "@" in target or "%40" in target or ".me/" in target.lower():
         read_contacts_in_url(found, target, origin)
     if target.startswith("www."):
         found.add_text(target, origin, URLS)
@@ -97,7 +104,7 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
 
 def _read_addresses_in_path(found: Collector, url: str, origin: Origin) -> None:
     """A path may name a mailbox, but message ids, profiles and packages look the same."""
-    for step in url.partition("#")[0].split("/")[3 if "//" in url else 0 :]:
+    for step in url.partition("#")[0].replace("\\", "/").split("/")[3 if "//" in url else 0 :]:
         if is_address(step):
             found.add_text(step, origin, EMAILS, doubt=Doubt.IDENTIFIER)
 
@@ -108,8 +115,11 @@ def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:
     for name, value in zip(fields[::2], fields[1::2], strict=True):
         if name.lower() in ("to", "cc", "bcc"):
             _read_recipients(found, value, origin)
-        elif has_address(prose := unquote(value)):
-            found.add_addresses(prose, origin)
+        else:
+            prose = unquote(value)
+            found.add_text(prose, origin, PHONES)
+            if has_address(prose):
+                found.add_addresses(prose, origin)
 
 
 def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
@@ -124,6 +134,8 @@ def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
 
 def _read_numbers(found: Collector, rest: str, scheme: str, origin: Origin) -> None:
     numbers = _PARAMETER.split(unquote(rest).strip("/ "), maxsplit=1)[0]
+    if scheme in ("sms", "smsto"):
+        numbers = numbers.partition(":")[0]  # The message follows.
     for number in numbers.split(","):
         if has_address(number):
             found.add_addresses(number, origin)

@@ -26,7 +26,7 @@ def test_any_cut_gives_the_matches_and_positions_of_the_whole(separator, seed):
     text = separator.join(random.choices(CONTACTS, k=2000))
     expected = [
         (one.value, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
-        for offset, one in EVERYTHING.occurrences(Segment(text))
+        for offset, one in EVERYTHING.results(Segment(text))
     ]
     assert len(text) > 3 * MARGIN
     assert len(expected) > 2000

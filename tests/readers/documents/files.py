@@ -8,7 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from schulcrawler.finders.scan import scan_emails, scan_phones
 from schulcrawler.model import Content
 from schulcrawler.readers.documents.dispatch import read_document
-from schulcrawler.readers.documents.protocol import Limits
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
 
 SAMPLES = Path(__file__).parent / "samples"
 DEMO = Path(__file__).parents[3] / "site" / "dokumente"
@@ -21,7 +22,7 @@ def sample(name: str) -> bytes:
 
 
 def read(body: bytes, name: str = "file", content_type: str = "", **limits: int) -> Content:
-    return read_document(body, f"https://example.org/{name}", content_type, Limits(**limits))
+    return read_document(File(body, f"https://example.org/{name}", content_type), ReadOptions(**limits))
 
 
 def contacts(content: Content) -> dict[str, tuple[str, str | None]]:

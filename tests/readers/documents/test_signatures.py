@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from schulcrawler.readers.documents.signatures import is_document
+from schulcrawler.readers.formats import is_document
 from tests.readers.documents.files import DEMO, SAMPLES, sample
 
 
@@ -22,6 +22,6 @@ def test_text_is_none(text):
 
 
 def test_no_parser_is_loaded_outside_the_worker():
-    script = "import sys, schulcrawler.readers.documents.worker; print(*sys.modules)"
+    script = "import sys, schulcrawler.readers.read; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"lxml", "PIL", "pypdfium2", "xlrd", "olefile", "scrapy"} & set(loaded)

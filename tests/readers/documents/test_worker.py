@@ -8,15 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.documents.protocol import Limits
 from schulcrawler.readers.documents.worker import DocumentWorker, WorkerError
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
 from tests.readers.documents.files import contacts, docx, read, sample
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and caps on memory")
 
 
 def text_through(worker: DocumentWorker, text: str = "a@example.org") -> str:
-    return worker.read(text.encode(), "https://example.org/a.txt", "text/plain").segments[0].text
+    return worker.read(File(text.encode(), "https://example.org/a.txt", "text/plain")).segments[0].text
 
 
 def started_child(worker: DocumentWorker) -> subprocess.Popen:
@@ -29,7 +30,7 @@ def test_it_answers_as_the_readers_do_and_prints_nothing(capfd, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     with DocumentWorker() as worker:
         for body in (sample("letter.docx"), sample("sheet.xls")[:3000], sample("encrypted.pdf")):
-            assert worker.read(body, "https://example.org/file", "") == read(body)
+            assert worker.read(File(body, "https://example.org/file")) == read(body)
     assert capfd.readouterr() == ("", "")
 
 
@@ -44,9 +45,9 @@ def test_threads_share_one_process_and_get_their_own_answers():
 
 
 def test_a_stuck_read_costs_one_file():
-    with DocumentWorker(Limits(seconds=1)) as worker:
+    with DocumentWorker() as worker:
         started_child(worker).send_signal(signal.SIGSTOP)
-        assert worker.read(sample("letter.pdf"), "", "").obstacle is Obstacle.TOO_COSTLY
+        assert worker.read(File(sample("letter.pdf")), ReadOptions(seconds=1)).obstacle is Obstacle.TOO_COSTLY
         assert text_through(worker) == "a@example.org"
 
 
@@ -55,21 +56,22 @@ def test_a_process_that_died_between_reads_is_replaced():
         child = started_child(worker)
         child.kill()
         child.wait()
-        assert "kommentar@example.org" in contacts(worker.read(sample("letter.pdf"), "", ""))
+        assert "kommentar@example.org" in contacts(worker.read(File(sample("letter.pdf"))))
 
 
 def test_memory_is_capped():
-    with DocumentWorker(Limits(memory_bytes=350 * 1024 * 1024)) as worker:
-        assert worker.read(docx("<w:p/>" * 4_000_000), "", "").obstacle is Obstacle.TOO_COSTLY
+    with DocumentWorker() as worker:
+        options = ReadOptions(memory_bytes=350 * 1024 * 1024)
+        assert worker.read(File(docx("<w:p/>" * 4_000_000)), options).obstacle is Obstacle.TOO_COSTLY
         assert text_through(worker) == "a@example.org"
 
 
 def test_close_ends_a_read_in_another_thread():
-    worker = DocumentWorker(Limits(seconds=3600))
+    worker = DocumentWorker()
     started_child(worker).send_signal(signal.SIGSTOP)
     with ThreadPoolExecutor(1) as threads:
         reading = threads.submit(text_through, worker)
-        while not worker._turn.locked():
+        while not worker._read_lock.locked():
             os.sched_yield()
         worker.close()
         assert isinstance(reading.exception(), WorkerError)
@@ -79,8 +81,9 @@ def test_it_dies_with_its_parent():
     script = """
 import sys
 from schulcrawler.readers.documents.worker import DocumentWorker
+from schulcrawler.readers.formats import File
 worker = DocumentWorker()
-worker.read(b"text", "", "")
+worker.read(File(b"text"))
 print(worker._child._process.pid, flush=True)
 sys.stdin.read()
 """

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from struct import unpack_from
 
 from schulcrawler.model import Obstacle, Place
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.flow import Flow, Mode
 
 # In the file information block
@@ -33,7 +33,7 @@ _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _CONTROLS = {**dict.fromkeys(range(0x20)), **str.maketrans("\t\x07\r\x0b\x0c\x0e\x1e", "\t\t\n\n\n\n-")}
 
 
-def read_doc(stream: Callable[[str], bytes], collector: Collector) -> None:
+def read_doc(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
     document = stream("WordDocument")
     (version,), (flags,) = unpack_from("<H", document, _VERSION), unpack_from("<H", document, _FLAGS)
     if flags & _IS_ENCRYPTED:
@@ -43,10 +43,10 @@ def read_doc(stream: Callable[[str], bytes], collector: Collector) -> None:
     text = _Text(document, stream("1Table" if flags & _USES_TABLE_1 else "0Table"))
     start = 0
     for length, story in zip(unpack_from("<8I", document, _STORY_LENGTHS), _STORIES, strict=True):
-        _read_story(text.runs(start, start + length), Flow(collector, *story))
+        _read_story(text.runs(start, start + length), Flow(builder, *story))
         start += length
-    if flags & _HAS_PICTURES and not collector.has_body_text():
-        collector.report(Obstacle.NO_TEXT)
+    if flags & _HAS_PICTURES and not builder.has_body_text():
+        builder.report(Obstacle.NO_TEXT)
 
 
 def _read_story(runs: Iterator[tuple[str, Mode]], flow: Flow) -> None:
@@ -55,7 +55,7 @@ def _read_story(runs: Iterator[tuple[str, Mode]], flow: Flow) -> None:
     for text, mode in runs:
         for piece in _FIELD_MARK.split(text):
             if _FIELD_MARK.fullmatch(piece):
-                flow.collector.add_field(instruction or "", flow.location)
+                flow.builder.add_field(instruction or "", flow.location)
                 instruction = "" if piece == "\x13" else None
             elif instruction is not None:
                 instruction += piece

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from struct import Struct
 
 from schulcrawler.model import Obstacle, Place
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 
 _HEADER = Struct("<HHI")
 _CONTAINER_VERSION = 0xF
@@ -21,28 +21,28 @@ _ROLES: dict[int, tuple[Place, str]] = {
 }
 
 
-def read_ppt(stream: Callable[[str], bytes], collector: Collector) -> None:
+def read_ppt(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
     if stream("Current User").startswith(_ENCRYPTED_TOKEN, 12):
         raise UnreadableError(Obstacle.ENCRYPTED)
-    _read_records(memoryview(stream("PowerPoint Document")), 0, ("text", "slide"), collector)
+    _read_records(memoryview(stream("PowerPoint Document")), 0, ("text", "slide"), builder)
 
 
-def _read_records(data: memoryview, parent: int, role: tuple[Place, str], collector: Collector) -> None:
+def _read_records(data: memoryview, parent: int, role: tuple[Place, str], builder: ContentBuilder) -> None:
     while len(data) >= _HEADER.size:
         options, record_type, length = _HEADER.unpack_from(data)
         instance, version = divmod(options, 16)
         payload, data = data[_HEADER.size : _HEADER.size + length], data[_HEADER.size + length :]
         if len(payload) < length:
-            collector.report(Obstacle.DAMAGED)
+            builder.report(Obstacle.DAMAGED)
         if version == _CONTAINER_VERSION or record_type == _TAG_DATA:
-            _read_records(payload, record_type, _ROLES.get(record_type, role), collector)
+            _read_records(payload, record_type, _ROLES.get(record_type, role), builder)
         elif record_type == _EMBEDDED_OBJECT:
-            collector.attach("embedded object", zlib.decompress(payload[4:]) if instance else bytes(payload))
+            builder.attach("embedded object", zlib.decompress(payload[4:]) if instance else bytes(payload))
         elif record_type == _STRING and parent == _HYPERLINK:
             if instance == _LINK_TARGET:
-                collector.add_target(_text(payload, record_type), None)
+                builder.add_target(_text(payload, record_type), None)
         elif record_type in (_TEXT_CHARS, _TEXT_BYTES) or (record_type == _STRING and parent in _ROLES):
-            collector.add_text(_text(payload, record_type), *role)
+            builder.add_text(_text(payload, record_type), *role)
 
 
 def _text(payload: memoryview, record_type: int) -> str:

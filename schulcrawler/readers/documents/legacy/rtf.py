@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from schulcrawler.model import Obstacle, Place
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.flow import Flow, Mode
+from schulcrawler.readers.formats import File
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})?[ ]? | (?P<hex>(?:\\'[0-9a-fA-F]{2})+) | \\(?P<symbol>.)"
@@ -50,18 +51,19 @@ class _Group:
     fallback_length: int = 1  # how many characters follow a \u for readers that lack Unicode
 
 
-def read_rtf(body: bytes, collector: Collector) -> None:
-    _Parser(collector).read(body)
+def read_rtf(file: File, builder: ContentBuilder) -> None:
+    body = file.body
+    _Parser(builder).read(body)
     if rb"\objdata" in body and rb"\objclass Equation" not in body:
-        collector.report(Obstacle.UNSUPPORTED)
-    if rb"\pict" in body and not collector.has_body_text():
-        collector.report(Obstacle.NO_TEXT)
+        builder.report(Obstacle.UNSUPPORTED)
+    if rb"\pict" in body and not builder.has_body_text():
+        builder.report(Obstacle.NO_TEXT)
 
 
 class _Parser:
-    def __init__(self, collector: Collector) -> None:
-        self._collector = collector
-        self._flows = [Flow(collector, "text", None)]
+    def __init__(self, builder: ContentBuilder) -> None:
+        self._builder = builder
+        self._flows = [Flow(builder, "text", None)]
         self._groups = [_Group(self._flows[0])]
         self._codec = "cp1252"
         self._fallback_left = 0
@@ -81,10 +83,10 @@ class _Parser:
             else:
                 self._add_bytes(token["text"] or bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
         if len(self._groups) > 1:
-            self._collector.report(Obstacle.DAMAGED)
+            self._builder.report(Obstacle.DAMAGED)
         for flow in reversed(self._flows):  # Each goes ahead of those finished before it.
             if flow.place == "link":
-                self._collector.add_field(flow.take_shown(), None)
+                self._builder.add_field(flow.take_shown(), None)
             else:
                 flow.finish()
 
@@ -93,7 +95,7 @@ class _Parser:
         if word in _CHARACTERS:
             self._add(_CHARACTERS[word])
         elif word in _DESTINATIONS:
-            group.flow, group.mode = Flow(self._collector, *_DESTINATIONS[word]), "shown"
+            group.flow, group.mode = Flow(self._builder, *_DESTINATIONS[word]), "shown"
             self._flows.append(group.flow)
         elif word in _SKIPPED or word == "*":  # A star marks a destination that a reader may skip.
             group.flow = None

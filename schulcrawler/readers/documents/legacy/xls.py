@@ -7,40 +7,40 @@ from xlrd.biffh import XLRDError
 from xlrd.sheet import Cell, Sheet
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.legacy.xls_records import read_records
 from schulcrawler.readers.documents.table import Table, number_text
 
 _EXCEL_97 = 80
 
 
-def read_xls(stream: bytes, collector: Collector) -> None:
+def read_xls(stream: bytes, builder: ContentBuilder) -> None:
     try:
         book = xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=StringIO())
     except XLRDError as error:
         raise UnreadableError(Obstacle.ENCRYPTED if "encrypted" in str(error) else Obstacle.DAMAGED) from error
     formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
     for sheet in book.sheets():
-        _read_sheet(sheet, formats, collector)
+        _read_sheet(sheet, formats, builder)
     if book.biff_version >= _EXCEL_97:
-        read_records(stream, collector)
+        read_records(stream, builder)
 
 
-def _read_sheet(sheet: Sheet, formats: list[str], collector: Collector) -> None:
+def _read_sheet(sheet: Sheet, formats: list[str], builder: ContentBuilder) -> None:
     table = Table(sheet.name, is_hidden=bool(sheet.visibility))
     hidden_columns = {column for column, info in sheet.colinfo_map.items() if info.hidden}
     hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
-    collector.add_text(sheet.name, "hidden" if sheet.visibility else "text", "sheet name")
+    builder.add_text(sheet.name, "hidden" if sheet.visibility else "text", "sheet name")
     for row in range(sheet.nrows):
         cells = {column: _cell_text(cell, formats) for column, cell in enumerate(sheet.row(row))}
         for _, segment in table.segments(row, cells, hidden_columns, is_hidden=row in hidden_rows):
-            collector.add(segment)
+            builder.add(segment)
     for link in sheet.hyperlink_list:
         if isinstance(link.url_or_path, str):
-            collector.add_target(link.url_or_path, table.locate(link.frowx or 0, link.fcolx or 0))
+            builder.add_target(link.url_or_path, table.locate(link.frowx or 0, link.fcolx or 0))
     for (row, column), note in sheet.cell_note_map.items():
-        collector.add_text(note.text, "comment", table.locate(row, column))
-        collector.add_metadata("Reviewer", note.author)
+        builder.add_text(note.text, "comment", table.locate(row, column))
+        builder.add_metadata("Reviewer", note.author)
 
 
 def _cell_text(cell: Cell, formats: list[str]) -> str:

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 
 from schulcrawler.model import Place
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.table import Table, margin_text
 
 _BEGIN, _END, _SHEET, _CONTINUE = 0x809, 0x0A, 0x85, 0x3C
@@ -17,31 +17,31 @@ _STRING_TOKEN = re.compile(rb"\x17([^\x00])(?=[\x00\x01])")
 _FORMULA_START = 22
 
 
-def read_records(stream: bytes, collector: Collector) -> None:
+def read_records(stream: bytes, builder: ContentBuilder) -> None:
     """`stream` is a workbook of Excel 97 or later."""
     for kind, record in _records(stream, 0):
         if kind == _SHEET:
             start, visibility, _, length = struct.unpack_from("<IBBB", record)
-            _read_sheet(_records(stream, start), _string(record[7:], length), bool(visibility & 3), collector)
+            _read_sheet(_records(stream, start), _string(record[7:], length), bool(visibility & 3), builder)
 
 
-def _read_sheet(records: Iterator[tuple[int, bytes]], name: str, is_hidden: bool, collector: Collector) -> None:
+def _read_sheet(records: Iterator[tuple[int, bytes]], name: str, is_hidden: bool, builder: ContentBuilder) -> None:
     place: Place = "hidden" if is_hidden else "text"
     table = Table(name, is_hidden=is_hidden)
     is_note = False
     for kind, record in records:
         if kind in _MARGINS and record:
             text = _string(record[2:], int.from_bytes(record[:2], "little"))
-            collector.add_text(margin_text(text), "text", f"{name}, {_MARGINS[kind]}")
+            builder.add_text(margin_text(text), "text", f"{name}, {_MARGINS[kind]}")
         elif kind == _OBJECT:
             is_note = record[4:6] == _NOTE_OBJECT
         elif kind == _OBJECT_TEXT and not is_note:
-            collector.add_text(_continued_text(records, int.from_bytes(record[10:12], "little")), place, name)
+            builder.add_text(_continued_text(records, int.from_bytes(record[10:12], "little")), place, name)
         elif kind == _FORMULA and _CALLS_HYPERLINK.search(record, _FORMULA_START):
             target = next(_strings(record[_FORMULA_START:]), "")
-            collector.add_target(target, table.locate(*struct.unpack_from("<HH", record)))
+            builder.add_target(target, table.locate(*struct.unpack_from("<HH", record)))
         elif kind == _VALIDATION:
-            collector.add_text("\n".join(_strings(record)).replace("\0", "\n"), "hidden", "choice list")
+            builder.add_text("\n".join(_strings(record)).replace("\0", "\n"), "hidden", "choice list")
 
 
 def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:

@@ -1,84 +1,85 @@
 """ODT, ODP, ODS and ODG, zipped or flat."""
 
 from schulcrawler.model import Obstacle, Place
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.flow import Flow
 from schulcrawler.readers.documents.office.odf_text import TextReader
 from schulcrawler.readers.documents.office.package import Package
 from schulcrawler.readers.documents.office.properties import read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name, parse
 from schulcrawler.readers.documents.table import Table, number_text
+from schulcrawler.readers.formats import File
 
 _MAX_COLUMNS = 16384
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
 _COLUMN_GROUPS = ("table-header-columns", "table-columns", "table-column-group")
 
 
-def read_odf(package: Package, collector: Collector) -> None:
+def read_odf(package: Package, builder: ContentBuilder) -> None:
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise UnreadableError(Obstacle.ENCRYPTED)
     if "content.xml" not in package and "styles.xml" not in package:  # A template may hold only styles.
         raise UnreadableError(Obstacle.DAMAGED if "mimetype" in package else Obstacle.UNSUPPORTED)
-    reader = TextReader(collector)
+    reader = TextReader(builder)
     embedded = [name for name in package.names if name.endswith("/content.xml")]
-    with collector.part():
+    with builder.part():
         if "styles.xml" in package:
             reader.learn_styles(package.xml("styles.xml").find("{*}styles"))
     for name in ("content.xml", "styles.xml", "meta.xml", *embedded):
         if name in package:
-            with collector.part():
-                _read_root(package.xml(name), reader, collector)
+            with builder.part():
+                _read_root(package.xml(name), reader, builder)
     for name in package.names:
         if name.startswith("object ") and "/" not in name:  # an object from another office suite
-            collector.attach(name, package.read(name))
-    if not collector.has_body_text() and any(name.startswith("pictures/") for name in package.names):
-        collector.report(Obstacle.NO_TEXT)
+            builder.attach(name, package.read(name))
+    if not builder.has_body_text() and any(name.startswith("pictures/") for name in package.names):
+        builder.report(Obstacle.NO_TEXT)
 
 
-def read_flat_odf(body: bytes, collector: Collector) -> None:
-    root = parse(body)
-    reader = TextReader(collector)
+def read_flat_odf(file: File, builder: ContentBuilder) -> None:
+    root = parse(file.body)
+    reader = TextReader(builder)
     reader.learn_styles(root.find("{*}styles"))
-    _read_root(root, reader, collector)
-    if not collector.has_body_text() and root.find(".//{*}binary-data") is not None:
-        collector.report(Obstacle.NO_TEXT)
+    _read_root(root, reader, builder)
+    if not builder.has_body_text() and root.find(".//{*}binary-data") is not None:
+        builder.report(Obstacle.NO_TEXT)
 
 
-def _read_root(root: Element, reader: TextReader, collector: Collector) -> None:
+def _read_root(root: Element, reader: TextReader, builder: ContentBuilder) -> None:
     reader.learn_styles(root.find("{*}automatic-styles"))
     for body in root.iterfind("{*}body/*"):
         if local_name(body) == "spreadsheet":
-            _read_spreadsheet(body, reader, collector)
+            _read_spreadsheet(body, reader, builder)
         elif pages := body.findall("{*}page"):
             for number, page in enumerate(pages, 1):
                 reader.read(page, "hidden" if reader.is_hidden(page) else "text", f"slide {number}")
             for footer in body.iterfind("{*}footer-decl"):
-                collector.add_text(footer.text, "text", "footer")
+                builder.add_text(footer.text, "text", "footer")
         else:
             reader.read(body, "text", None)
     for master in root.iterfind("{*}master-styles/*"):
         reader.read(master, "text", "slide master")
     for properties in root.iterfind("{*}meta"):
-        read_properties(properties, collector)
+        read_properties(properties, builder)
 
 
-def _read_spreadsheet(body: Element, reader: TextReader, collector: Collector) -> None:
+def _read_spreadsheet(body: Element, reader: TextReader, builder: ContentBuilder) -> None:
     for element in body:
         if local_name(element) == "table":
-            _SheetReader(element, reader, collector).read()
+            _SheetReader(element, reader, builder).read()
         elif local_name(element) == "tracked-changes":
             reader.read(element, "hidden", "tracked change")
         elif local_name(element) == "content-validations":
             conditions = (attributes(validation).get("condition", "") for validation in element)
             choices = (choice for condition in conditions for choice in condition.split('"')[1::2])
-            collector.add_text("\n".join(choices), "hidden", "choice list")
+            builder.add_text("\n".join(choices), "hidden", "choice list")
 
 
 class _SheetReader:
-    def __init__(self, sheet: Element, reader: TextReader, collector: Collector) -> None:
+    def __init__(self, sheet: Element, reader: TextReader, builder: ContentBuilder) -> None:
         self._sheet = sheet
         self._reader = reader
-        self._collector = collector
+        self._builder = builder
         self._name = attributes(sheet).get("name", "")
         self._place: Place = "hidden" if reader.is_hidden(sheet) else "text"
         self._table = Table(self._name, is_hidden=self._place == "hidden")
@@ -86,7 +87,7 @@ class _SheetReader:
         self._row = self._column = 0
 
     def read(self) -> None:
-        self._collector.add_text(self._name, self._place, "sheet name")
+        self._builder.add_text(self._name, self._place, "sheet name")
         self._read_group(self._sheet)
 
     def _read_group(self, group: Element) -> None:
@@ -96,7 +97,7 @@ class _SheetReader:
             if tag == "table-row":
                 cells = self._cells(element)
                 for _, segment in self._table.segments(self._row, cells, self._hidden_columns, is_hidden=is_hidden):
-                    self._collector.add(segment)
+                    self._builder.add(segment)
                 self._row += int(named.get("number-rows-repeated", 1))
             elif tag == "table-column":
                 first, self._column = self._column, self._column + int(named.get("number-columns-repeated", 1))
@@ -115,10 +116,10 @@ class _SheetReader:
             named = attributes(cell)
             if len(cell):
                 location = self._table.locate(self._row, column)
-                flow = Flow(self._collector, self._place, location)
+                flow = Flow(self._builder, self._place, location)
                 self._reader.fill(flow, cell)
                 cells[column] = flow.take_shown()
-                self._collector.add_field(named.get("formula", ""), location)
+                self._builder.add_field(named.get("formula", ""), location)
                 if named.get("value-type") == "float" and "E+" in cells[column]:
                     cells[column] = number_text(float(named["value"]))
             column += int(named.get("number-columns-repeated", 1))

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.model import Place, Segment
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.flow import Flow, Mode
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name
 
@@ -13,8 +13,8 @@ _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
 
 class TextReader:
-    def __init__(self, collector: Collector) -> None:
-        self._collector = collector
+    def __init__(self, builder: ContentBuilder) -> None:
+        self._builder = builder
         self._hiding_styles: set[str] = set()
         self._deletions: dict[str, Element] = {}
         self._insertions: set[str] = set()
@@ -36,7 +36,7 @@ class TextReader:
         )
 
     def read(self, parent: Element, place: Place, location: str | None, mode: Mode = "shown") -> None:
-        flow = Flow(self._collector, place, location)
+        flow = Flow(self._builder, place, location)
         self.fill(flow, parent, mode)
         flow.finish()
 
@@ -79,9 +79,9 @@ class TextReader:
             case "frame" | "custom-shape" if flow.location is None:
                 self.read(element, flow.place, "text box", mode)
             case "title" | "desc" if "svg" in element.tag:
-                self._collector.add_text(element.text, "attribute", flow.location or "alt text")
+                self._builder.add_text(element.text, "attribute", flow.location or "alt text")
             case "creator" if "purl.org" in element.tag:
-                self._collector.add_metadata("Reviewer", element.text)
+                self._builder.add_metadata("Reviewer", element.text)
             case "changed-region":
                 self._learn_change(named.get("id", ""), element, flow)
             case "change" | "change-start" | "change-end":
@@ -92,11 +92,11 @@ class TextReader:
 
     def _read_attributes(self, tag: str, named: dict[str, str], flow: Flow) -> None:
         if "href" in named:
-            self._collector.add_target(named["href"], flow.location)
+            self._builder.add_target(named["href"], flow.location)
         if "current-value" in named:
-            self._collector.add(Segment(named["current-value"], location="form field", label=named.get("name", "")))
+            self._builder.add(Segment(named["current-value"], location="form field", label=named.get("name", "")))
         if tag in ("hidden-text", "user-field-decl"):
-            self._collector.add_text(named.get("string-value"), "hidden", flow.location or "hidden text")
+            self._builder.add_text(named.get("string-value"), "hidden", flow.location or "hidden text")
 
     def _learn_change(self, change_id: str, region: Element, flow: Flow) -> None:
         for change in region:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from schulcrawler.model import Obstacle, Place
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.office.ooxml_text import TextReader, hiding_styles
 from schulcrawler.readers.documents.office.package import Package, Relationship, relationship_id
 from schulcrawler.readers.documents.office.properties import read_properties
@@ -36,23 +36,23 @@ _WITHOUT_TEXT = re.compile(r".*/(?:theme/.*|(?:styles|fonttable|numbering|calcch
 _BELONGS_TO_PAGE = re.compile(r"(?:ppt|xl)/(?:\w*comments|notesslides|drawings|charts|diagrams)")
 
 
-def read_ooxml(package: Package, collector: Collector) -> None:
+def read_ooxml(package: Package, builder: ContentBuilder) -> None:
     if not any(name.startswith(("word/", "ppt/", "xl/")) for name in package.names) or "xl/workbook.bin" in package:
         raise UnreadableError(Obstacle.UNSUPPORTED)
-    _OfficeFile(package, collector).read()
-    if not collector.has_body_text() and any("/media/" in name for name in package.names):
-        collector.report(Obstacle.NO_TEXT)
+    _OfficeFile(package, builder).read()
+    if not builder.has_body_text() and any("/media/" in name for name in package.names):
+        builder.report(Obstacle.NO_TEXT)
 
 
 class _OfficeFile:
-    def __init__(self, package: Package, collector: Collector) -> None:
+    def __init__(self, package: Package, builder: ContentBuilder) -> None:
         self._package = package
-        self._collector = collector
+        self._builder = builder
         self._unread = dict.fromkeys(sorted(package.names, key=lambda name: not name.startswith("word/document")))
         self._hiding_styles: frozenset[str] = frozenset()
 
     def read(self) -> None:
-        with self._collector.part():
+        with self._builder.part():
             if "word/styles.xml" in self._package:
                 self._hiding_styles = hiding_styles(self._package.xml("word/styles.xml"))
             if "ppt/presentation.xml" in self._package:
@@ -60,9 +60,9 @@ class _OfficeFile:
             if "xl/workbook.xml" in self._package:
                 self._read_sheets()
         if any(not link.is_external and link.target not in self._package for link in self._main_parts()):
-            self._collector.report(Obstacle.DAMAGED)
+            self._builder.report(Obstacle.DAMAGED)
         for name in list(self._unread):
-            with self._collector.part():
+            with self._builder.part():
                 self._read_other_part(name)
 
     def _main_parts(self) -> list[Relationship]:
@@ -73,7 +73,7 @@ class _OfficeFile:
         parts = self._package.relationships("ppt/presentation.xml")
         slides = self._package.xml("ppt/presentation.xml").iterfind("{*}sldIdLst/{*}sldId")
         for number, slide in enumerate(slides, 1):
-            with self._collector.part():
+            with self._builder.part():
                 name = parts[relationship_id(slide)].target
                 is_hidden = self._package.xml(name).get("show") in ("0", "false")
                 role = Role("hidden" if is_hidden else "text", f"slide {number}")
@@ -81,11 +81,11 @@ class _OfficeFile:
                 self._read_belongings(name, role)
 
     def _read_sheets(self) -> None:
-        workbook = Workbook(self._package, self._collector)
+        workbook = Workbook(self._package, self._builder)
         self._unread.pop("xl/sharedstrings.xml", None)
         for sheet in workbook.sheets:
             self._unread.pop(sheet.part, None)
-            with self._collector.part():
+            with self._builder.part():
                 workbook.read_sheet(sheet)
                 self._read_belongings(sheet.part, Role("hidden" if sheet.is_hidden else "text", sheet.name))
         workbook.read_unused_strings()
@@ -102,16 +102,16 @@ class _OfficeFile:
 
     def _read_other_part(self, name: str) -> None:
         if _PROPERTIES.fullmatch(name):
-            read_properties(self._package.xml(name), self._collector)
+            read_properties(self._package.xml(name), self._builder)
         elif _EMBEDDED.fullmatch(name):
-            self._collector.attach(posixpath.basename(name), self._package.read(name))
+            self._builder.attach(posixpath.basename(name), self._package.read(name))
         elif name.endswith(".xml") and not _WITHOUT_TEXT.fullmatch(name):
             roles = (role for prefix, role in _ROLES.items() if name.startswith(prefix))
             self._read_text(name, next(roles, Role("hidden", name)))
 
     def _read_text(self, name: str, role: Role) -> None:
         self._unread.pop(name, None)
-        TextReader(self._collector, self._hiding_styles).read(self._package.xml(name), *role)
+        TextReader(self._builder, self._hiding_styles).read(self._package.xml(name), *role)
         for target, is_external in self._package.relationships(name).values():
             if is_external:
-                self._collector.add_target(target, role.location)
+                self._builder.add_target(target, role.location)

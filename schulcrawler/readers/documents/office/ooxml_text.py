@@ -1,7 +1,7 @@
 """The text in a part of Office Open XML. Documents, slides, drawings and comments share their elements' names."""
 
 from schulcrawler.model import Place
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.flow import Flow, Mode
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name
 
@@ -20,14 +20,14 @@ def hiding_styles(styles: Element) -> frozenset[str]:
 
 
 class TextReader:
-    def __init__(self, collector: Collector, hiding_styles: frozenset[str]) -> None:
-        self._collector = collector
+    def __init__(self, builder: ContentBuilder, hiding_styles: frozenset[str]) -> None:
+        self._builder = builder
         self._hiding_styles = hiding_styles
         self._instruction: list[str] = []  # of the field being read, which may span runs
         self._people: set[str] = set()
 
     def read(self, root: Element, place: Place, location: str | None, mode: Mode = "shown") -> None:
-        flow = Flow(self._collector, place, location)
+        flow = Flow(self._builder, place, location)
         for child in root:
             self._walk(child, flow, mode)
         flow.finish()
@@ -61,11 +61,11 @@ class TextReader:
             case "instrText" | "delInstrText":
                 self._instruction.append(element.text or "")
             case "fldChar" | "fldSimple":
-                self._collector.add_field(named.get("instr") or "".join(self._instruction), flow.location)
+                self._builder.add_field(named.get("instr") or "".join(self._instruction), flow.location)
                 self._instruction.clear()
             case "docPr" | "cNvPr":
                 for description in (named.get("title"), named.get("descr")):
-                    self._collector.add_text(description, "attribute", flow.location or "alt text")
+                    self._builder.add_text(description, "attribute", flow.location or "alt text")
             case "author" | "cmAuthor":
                 self._add_people(element.text, named.get("name"))
             case "s" | "v":  # the copy of the data in a pivot table, a chart or a link to another workbook
@@ -77,7 +77,7 @@ class TextReader:
         for name in filter(None, names):
             if name not in self._people:
                 self._people.add(name)
-                self._collector.add_metadata("Reviewer", name.replace("::", "\t"))  # "S::address::id" in Office 365
+                self._builder.add_metadata("Reviewer", name.replace("::", "\t"))  # "S::address::id" in Office 365
 
     def _is_hidden(self, tag: str, element: Element) -> bool:
         if tag not in ("r", "p"):

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.safe_xml import Element, parse
 
 _ENCRYPTED_FLAG = 1
@@ -19,9 +19,9 @@ class Relationship(NamedTuple):
 
 
 class Package:
-    def __init__(self, body: bytes, collector: Collector) -> None:
+    def __init__(self, body: bytes, builder: ContentBuilder) -> None:
         self._archive = ZipFile(BytesIO(body))
-        self._collector = collector
+        self._builder = builder
         members = [member for member in self._archive.infolist() if not member.is_dir()]
         # Names are compared without case, and some programs on Windows write backslashes.
         self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
@@ -34,7 +34,7 @@ class Package:
         member = self._members[name.lower()]
         if member.flag_bits & _ENCRYPTED_FLAG:
             raise UnreadableError(Obstacle.ENCRYPTED)
-        self._collector.spend(member.file_size)
+        self._builder.spend(member.file_size)
         with self._archive.open(member) as stream:
             return stream.read(member.file_size)  # A size that lies then fails the checksum.
 

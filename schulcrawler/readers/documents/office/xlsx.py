@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from schulcrawler.readers.documents.collector import Collector
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.package import Package, relationship_id
 from schulcrawler.readers.documents.safe_xml import Element, local_name, stream
 from schulcrawler.readers.documents.table import Table, margin_text, number_text
@@ -21,9 +21,9 @@ class Sheet(NamedTuple):
 
 
 class Workbook:
-    def __init__(self, package: Package, collector: Collector) -> None:
+    def __init__(self, package: Package, builder: ContentBuilder) -> None:
         self._package = package
-        self._collector = collector
+        self._builder = builder
         parts = package.relationships("xl/workbook.xml")
         self.sheets = [
             Sheet(
@@ -41,28 +41,28 @@ class Workbook:
         links = self._package.relationships(sheet.part)
         hidden_columns: set[int] = set()
         row = -1
-        self._collector.add_text(sheet.name, "hidden" if sheet.is_hidden else "text", "sheet name")
+        self._builder.add_text(sheet.name, "hidden" if sheet.is_hidden else "text", "sheet name")
         for element in stream(self._package.read(sheet.part), "col", "row", "hyperlink", "formula1", *_MARGINS):
             tag, is_hidden = local_name(element), element.get("hidden") in _ON
             if tag == "row":
                 row = int(element.get("r") or row + 2) - 1
                 cells = self._cells(element, row, table)
                 for _, segment in table.segments(row, cells, hidden_columns, is_hidden=is_hidden):
-                    self._collector.add(segment)
+                    self._builder.add(segment)
             elif tag == "col" and is_hidden:
                 first, last = int(element.get("min", "1")), int(element.get("max", "0"))
                 hidden_columns.update(range(max(first - 1, 0), min(last, _MAX_COLUMNS)))
             elif tag == "hyperlink" and (link := links.get(relationship_id(element))):
-                self._collector.add_target(link.target, f"{sheet.name}!{element.get('ref')}")
+                self._builder.add_target(link.target, f"{sheet.name}!{element.get('ref')}")
             elif tag == "formula1" and element.text and element.text.startswith('"'):
-                self._collector.add_text(element.text.strip('"').replace(",", "\n"), "hidden", "choice list")
+                self._builder.add_text(element.text.strip('"').replace(",", "\n"), "hidden", "choice list")
             elif tag in _MARGINS:
-                self._collector.add_text(margin_text(element.text or ""), "text", f"{sheet.name}, {tag[-6:].lower()}")
+                self._builder.add_text(margin_text(element.text or ""), "text", f"{sheet.name}, {tag[-6:].lower()}")
 
     def read_unused_strings(self) -> None:
         """Some programs keep the text of deleted cells."""
         leftovers = "\n".join(self._strings[index] for index in sorted(self._unused_strings))
-        self._collector.add_text(leftovers, "hidden", "text of no cell")
+        self._builder.add_text(leftovers, "hidden", "text of no cell")
 
     def _cells(self, row_element: Element, row: int, table: Table) -> dict[int, str]:
         cells = {}
@@ -76,7 +76,7 @@ class Workbook:
                     case "is":
                         cells[column] = _rich_text(child)
                     case "f" if child.text:
-                        self._collector.add_field(child.text, table.locate(row, column))
+                        self._builder.add_field(child.text, table.locate(row, column))
         return cells
 
     def _value(self, cell: Element, stored: str) -> str:

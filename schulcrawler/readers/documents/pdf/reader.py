@@ -11,10 +11,11 @@ from pypdfium2 import raw
 
 from schulcrawler.model import Doubt, Kind, Obstacle, Segment
 from schulcrawler.readers.charset import decode
-from schulcrawler.readers.documents.collector import Collector, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from schulcrawler.readers.documents.xmp import read_xmp
+from schulcrawler.readers.formats import File
 
 _INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
 _INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")
@@ -28,28 +29,29 @@ _METADATA_STREAM = re.compile(rb"/Type\s*/Metadata\b.{0,300}?stream\r?\n", re.DO
 _MAX_PACKET_BYTES = 16 * 1024 * 1024
 
 
-def read_pdf(body: bytes, collector: Collector) -> None:
+def read_pdf(file: File, builder: ContentBuilder) -> None:
+    body = file.body
     try:
         document = pdfium.PdfDocument(body)
     except pdfium.PdfiumError as error:
         raise UnreadableError(Obstacle.ENCRYPTED if error.err_code in _LOCKED else Obstacle.DAMAGED) from error
     with document:
         if b"%%EOF" not in body.rstrip(b"\x00")[-_TRAILER_BYTES:]:
-            collector.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file without a word.
+            builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file without a word.
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-            collector.report(Obstacle.UNSUPPORTED)  # Its one page only asks for another viewer.
+            builder.report(Obstacle.UNSUPPORTED)  # Its one page only asks for another viewer.
         document.init_forms()
-        _read_pages(document, collector)
+        _read_pages(document, builder)
         for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):
-            collector.add_metadata(key, document.get_metadata_value(key))
-        with collector.part():
+            builder.add_metadata(key, document.get_metadata_value(key))
+        with builder.part():
             titles = (bookmark.get_title() for bookmark in document.get_toc())
-            collector.add(Segment("\n".join(titles), "metadata", "bookmarks", kinds=_BOOKMARK_KINDS))
+            builder.add(Segment("\n".join(titles), "metadata", "bookmarks", kinds=_BOOKMARK_KINDS))
         for index in range(document.count_attachments()):
-            with collector.part():
+            with builder.part():
                 attachment = document.get_attachment(index)
-                collector.attach(attachment.get_name(), bytes(attachment.get_data()))
-    _read_xmp_streams(body, collector)
+                builder.attach(attachment.get_name(), bytes(attachment.get_data()))
+    _read_xmp_streams(body, builder)
 
 
 def _custom_info_keys(body: bytes) -> list[str]:
@@ -61,36 +63,34 @@ def _custom_info_keys(body: bytes) -> list[str]:
     return [key.decode() for key in _TEXT_ENTRY.findall(info)]
 
 
-def _read_xmp_streams(body: bytes, collector: Collector) -> None:
+def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
     """PDFium has no function for XMP."""
-    read_xmp(body, collector)
+    read_xmp(body, builder)
     for start in _METADATA_STREAM.finditer(body):
         with suppress(zlib.error):  # Most are not compressed, and have been read above.
             packet = zlib.decompressobj().decompress(memoryview(body)[start.end() :], _MAX_PACKET_BYTES)
-            collector.spend(len(packet))
-            read_xmp(packet, collector)
+            builder.spend(len(packet))
+            read_xmp(packet, builder)
 
 
-def _read_pages(document: pdfium.PdfDocument, collector: Collector) -> None:
+def _read_pages(document: pdfium.PdfDocument, builder: ContentBuilder) -> None:
     has_pictures_of_text = False
     for index in range(len(document)):
-        with collector.part(), closing(document[index]) as page:
+        with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
             targets = _link_targets(document, page)
             text = text_of_page(page)
             mended = mend_wraps(text, targets)
-            collector.add_text(mended.text, "text", location)
+            builder.add_text(mended.text, "text", location)
             for reading in mended.other_readings:
-                collector.add(
-                    Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS)
-                )
+                builder.add(Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
             for target in targets:
-                collector.add_target(target, location)
-            _read_annotations(document, page, location, collector)
+                builder.add_target(target, location)
+            _read_annotations(document, page, location, builder)
             is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
             has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text, is_cover=is_cover)
     if has_pictures_of_text:
-        collector.report(Obstacle.PARTLY_NO_TEXT if collector.has_body_text() else Obstacle.NO_TEXT)
+        builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
 
 
 def _link_targets(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[str]:
@@ -105,16 +105,18 @@ def _link_targets(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[st
     return list(dict.fromkeys(targets))  # A link that wraps has an annotation for each line.
 
 
-def _read_annotations(document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, collector: Collector) -> None:
+def _read_annotations(
+    document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, builder: ContentBuilder
+) -> None:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
-            _read_annotation(annotation, document.formenv, location, collector)
+            _read_annotation(annotation, document.formenv, location, builder)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _read_annotation(annotation: object, form: object, location: str, collector: Collector) -> None:
+def _read_annotation(annotation: object, form: object, location: str, builder: ContentBuilder) -> None:
     def entry(key: bytes) -> str:
         return _wide_string(raw.FPDFAnnot_GetStringValue, annotation, key)
 
@@ -125,15 +127,13 @@ def _read_annotation(annotation: object, form: object, location: str, collector:
             name = _wide_string(raw.FPDFAnnot_GetFormFieldName, form, annotation) or entry(b"T")
             value = _wide_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or entry(b"V")
             is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
-            collector.add(Segment(value, "hidden" if is_hidden else "text", f"{location}, form field", label=name))
+            builder.add(Segment(value, "hidden" if is_hidden else "text", f"{location}, form field", label=name))
         case subtype:
-            collector.add_text(
-                entry(b"Contents"), "text" if subtype == raw.FPDF_ANNOT_FREETEXT else "comment", location
-            )
-            collector.add_metadata("Reviewer", entry(b"T"))
+            builder.add_text(entry(b"Contents"), "text" if subtype == raw.FPDF_ANNOT_FREETEXT else "comment", location)
+            builder.add_metadata("Reviewer", entry(b"T"))
             if attached := raw.FPDFAnnot_GetFileAttachment(annotation):
                 attachment = pdfium.PdfAttachment(attached, None)
-                collector.attach(attachment.get_name(), bytes(attachment.get_data()))
+                builder.attach(attachment.get_name(), bytes(attachment.get_data()))
 
 
 def _wide_string(getter: Callable[..., int], *handles: object) -> str:

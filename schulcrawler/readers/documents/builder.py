@@ -6,16 +6,18 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import unquote
 
-import ada_url
 from msgspec.structs import replace
 
-from schulcrawler.model import Content, Link, Obstacle, Place, Segment
-from schulcrawler.readers.documents.protocol import Limits
+from schulcrawler.model import Content, Link, Obstacle, Place, Segment, Source
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.targets import read_target
+from schulcrawler.readers.web.urls import Resolver
 
-_WEB_SCHEMES = ("http:", "https:", "ftp:")
-_PHONE_SCHEMES = ("tel", "sms", "callto", "fax")
+_NO_BASE = Resolver("")  # A document's relative links lead to its author's disk, not to the site.
+_URL_STARTS = ("www.", "http:", "https:", "ftp:")
 _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")  # "CiTelWork" labels a phone number
 _LINK_FIELD = re.compile(r'HYPERLINK[\s(]+(?:"([^"]*)"|([^\s"\\]\S*))', re.IGNORECASE)
 _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
@@ -33,15 +35,16 @@ class AllowanceSpent(BaseException):
     """Ends the reading of the whole file. Not an Exception, so that no `part` catches it."""
 
 
-class Collector:
+class ContentBuilder:
     """The content of one file so far, and what is left of its allowance."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.content = Content("document")
-        self.attachments: deque[tuple[str, bytes]] = deque()  # files inside this one, by name, still to be read
-        self.inside: str | None = None  # the attachment being read
-        self._deadline = time.monotonic() + limits.seconds
-        self._bytes_left = limits.unpacked_bytes
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.content = Content(source)
+        self.options = options
+        self.attachments: deque[tuple[str, File]] = deque()  # the files inside that are still to be read, by location
+        self.inside: str | None = None  # the location of the attachment being read
+        self._deadline = time.monotonic() + options.seconds
+        self._bytes_left = options.unpacked_bytes
 
     def add(self, segment: Segment, position: int = sys.maxsize) -> None:
         self.spend(0)
@@ -59,28 +62,29 @@ class Collector:
     def add_target(self, target: str, location: str | None) -> None:
         """Add where a hyperlink leads."""
         target = _encodable(target).strip()
-        scheme, _, rest = target.partition(":")
-        if target.lower().startswith(_WEB_SCHEMES) and ada_url.check_url(target):
-            self.content.links.append(Link(ada_url.normalize_url(target), location=self._locate(location)))
-        elif scheme.lower() == "mailto":
-            recipients, _, query = rest.partition("?")
-            fields = [field.partition("=")[2] for field in query.split("&")]
-            self.add_text("\n".join(map(unquote, (recipients, *fields))).strip(), "link", location)
-        elif scheme.lower() in _PHONE_SCHEMES:
-            self.add(Segment(re.split("[;?]", unquote(rest).lstrip("/"))[0], "link", location, label="tel"))
-        elif target.lower().startswith(("www.", *_WEB_SCHEMES)):
-            self.add_text(target, "link", location)
-        elif "@" in target:  # A path on the author's computer, or an address that lacks its "mailto:".
-            self.add(Segment(unquote(target), "link", location, kinds=frozenset(("email",))))
+        found = Collector(_NO_BASE)
+        read_target(found, target, "page", Origin("link", location))
+        segments, links = found.segments(), found.links()
+        if not segments and not links and target.lower().startswith(_URL_STARTS):
+            segments = [Segment(target, "link", location)]  # A mistyped URL may still hold a contact.
+        self._add_all(segments, links)
+
+    def add_content(self, content: Content) -> None:
+        """Add what a web reader made of an attachment."""
+        # No page of the site loads the attachment's scripts and pictures.
+        links = [replace(link, role="page" if link.role in ("page", "frame") else "mention") for link in content.links]
+        self._add_all(content.segments, links)
+        self.content.needs_browser = self.content.needs_browser or content.needs_browser
 
     def add_field(self, instruction: str, location: str | None) -> None:
         """Add the target of a word processor's field or a sheet's formula, if it is a hyperlink."""
         for quoted, bare in _LINK_FIELD.findall(instruction):
             self.add_target(quoted or bare, location)
 
-    def attach(self, name: str, body: bytes) -> None:
+    def attach(self, name: str, body: bytes, content_type: str = "") -> None:
+        """Queue a file inside this one. It is read like a file of its own, from the same allowance."""
         self.spend(len(body))
-        self.attachments.append((self._locate(name) or "attachment", body))
+        self.attachments.append((self._locate(name) or "attachment", File(body, _encodable(name), content_type)))
 
     def has_body_text(self) -> bool:
         return any(segment.place == "text" for segment in self.content.segments)
@@ -106,6 +110,11 @@ class Collector:
         self._bytes_left -= unpacked_bytes
         if self._bytes_left < 0 or time.monotonic() > self._deadline:
             raise AllowanceSpent
+
+    def _add_all(self, segments: list[Segment], links: list[Link]) -> None:
+        for segment in segments:
+            self.add(segment)
+        self.content.links += (replace(link, location=self._locate(link.location)) for link in links)
 
     def _locate(self, location: str | None) -> str | None:
         return _encodable(", ".join(filter(None, (self.inside, location)))) or None
