@@ -49,12 +49,6 @@ def scan_domains(content: Content, is_own: Callable[[str], bool]) -> list[Hit]:
     return scan(content, "domain", ScanOptions(is_own=is_own))
 
 
-def scan_segment(
-    segment: Segment, kind: Kind, *, region: str, bare: bool = True, strip_www: bool = False
-) -> list[Match]:
-    return matches_in(segment, kind, ScanOptions(region=region, bare=bare, strip_www=strip_www))
-
-
 def spelling_of(segment: Segment, match: Match) -> str:
     """Return how a match was written. A password cannot be masked inside a disguise, so such a spelling is not kept."""
     is_safe = segment.raw and mask_passwords(segment.text) == segment.text

@@ -1,9 +1,10 @@
 import msgspec
 import pytest
 
-from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_segment, scan_urls
+from schulcrawler.finders.scan import ScanOptions, matches_in
 from schulcrawler.model import Content, Doubt, Hit, Link, Segment
 from schulcrawler.readers.web import read_html
+from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 
 def is_own(url: str) -> bool:
@@ -75,7 +76,7 @@ def test_a_segments_doubt_lowers_every_match() -> None:
     ],
 )
 def test_a_segments_label_counts_as_the_numbers_own(label: str, found: list[tuple[str, str]]) -> None:
-    matches = scan_segment(Segment("0302 3125100", label=label), "phone", region="DE")
+    matches = matches_in(Segment("0302 3125100", label=label), "phone", ScanOptions(region="DE"))
     assert [(match.confidence, match.phone_type) for match in matches] == found
 
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schulcrawler.config.options import AcceptRule
-from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.model import Content, Segment
 from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from tests.report.audits import hit
+from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 SECRETS = re.compile(r"probe|eborp|cebor|3\D{0,3}9\D{0,3}2\D{0,3}0\D{0,3}0|23\D{0,3}125", re.IGNORECASE)
 CLOUDFLARE = "5a" + bytes(byte ^ 0x5A for byte in b"t.probe@example.org").hex()

@@ -5,22 +5,17 @@ from argparse import BooleanOptionalAction
 from schulcrawler.cli.extract.command import run
 from schulcrawler.cli.extract.query import Query
 from schulcrawler.cli.parser import Parser
+from schulcrawler.finders.kinds import KINDS, default_kinds
 from schulcrawler.finders.phones.plans import plan_for
-from schulcrawler.model import Kind
+from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.system.errors import Exit, UsageError
 
-_KINDS: dict[str, tuple[Kind, ...]] = {
-    "emails": ("email",),
-    "urls": ("url",),
-    "domains": ("domain",),
-    "phones": ("phone",),
-    "all": ("email", "url", "domain", "phone"),
-}
+_CHOICES = {kind.plural: (name,) for name, kind in KINDS.items()} | {"all": default_kinds()}
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
     add = parser.add_argument
-    add("what", choices=_KINDS, help="What to look for.")
+    add("what", choices=_CHOICES, help="What to look for.")
     add("files", nargs="*", default=[], metavar="FILE", help="Text, web files, documents or images. Default: stdin.")
     add(
         "--format",
@@ -36,7 +31,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--count", action="store_true", help="Give each value once, with how often it occurs.")
     given = parser.read(arguments)
     region = "DE" if given.region is None else _checked(given.region)
-    query = Query(_KINDS[given.what], region, bare=given.bare, strip_www=given.strip_www, uncertain=given.uncertain)
+    options = ScanOptions(region=region, bare=given.bare, strip_www=given.strip_www)
+    query = Query(_CHOICES[given.what], options, given.uncertain)
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 
 

@@ -9,7 +9,8 @@ from operator import itemgetter
 
 from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.cli.extract.streaming import Cursor
-from schulcrawler.finders.scan import scan_urls
+from schulcrawler.finders.records import rating
+from schulcrawler.finders.scan import scan
 from schulcrawler.model import Content, Link, Place, Segment
 
 # Relative links are resolved against this, and are no findings.
@@ -67,7 +68,8 @@ def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, st
     """The offsets at which the source, read as plain text, has each kind and value, by the part they lie in."""
     parts = [(part.start(), str(part.lastgroup)) for part in _MARKUP.finditer(source)] if is_page else [(0, "text")]
     spelled = defaultdict[tuple[str, str, str], deque[int]](deque)
-    for offset, plain in replace(query, uncertain=True, bare=True).results(Segment(source)):
+    widest = replace(query, uncertain=True, options=replace(query.options, bare=True))
+    for offset, plain in widest.results(Segment(source)):
         _, part = parts[bisect_right(parts, offset, key=itemgetter(0)) - 1]
         spelled[plain.kind, plain.value, part].append(offset)
     return spelled
@@ -75,15 +77,19 @@ def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, st
 
 def _search_link(link: Link, content: Content, query: Query) -> Iterator[Result]:
     """A link's URL is taken whole: in prose, a last full stop or bracket would not be part of it."""
-    if "url" in query.kinds:
-        for hit in scan_urls(Content(content.source, links=[link]), lambda _: False):
+    alone = Content(content.source, links=[link])
+    # The domain is found in the text of the link's origin below, where the flags for domains apply.
+    for hit in (hit for kind in query.kinds if kind != "domain" for hit in scan(alone, kind, query.options)):
+        if query.uncertain or not hit.doubt:
+            confidence, reason = rating(hit.doubt)
             yield Result(
-                kind="url",
+                kind=hit.kind,
                 value=hit.value,
                 raw=hit.raw,
-                confidence="high",
+                confidence=confidence,
                 location=hit.location,
                 place=hit.place,
+                confidence_reason=reason,
                 registrable=hit.registrable,
             )
     origin = "/".join(link.url.split("/", 3)[:3])

@@ -1,13 +1,13 @@
 """What the user searches for, and one result of that search."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from msgspec import Struct
 
 from schulcrawler.finders.passwords import mask_passwords
-from schulcrawler.finders.scan import scan_segment, spelling_of
+from schulcrawler.finders.scan import ScanOptions, matches_in, spelling_of
 from schulcrawler.model import Confidence, Disguise, Kind, Match, PhoneType, Place, Segment
 
 
@@ -34,18 +34,12 @@ class Query:
     """The kinds to look for, and the flags that narrow or widen the search."""
 
     kinds: tuple[Kind, ...]
-    region: str = "DE"
-    bare: bool = True
-    strip_www: bool = False
+    options: ScanOptions = field(default_factory=ScanOptions)
     uncertain: bool = False
 
     def _matches(self, segment: Segment) -> list[Match]:
         """The matches of all the kinds asked for, in text order."""
-        found = (
-            match
-            for kind in self.kinds
-            for match in scan_segment(segment, kind, region=self.region, bare=self.bare, strip_www=self.strip_www)
-        )
+        found = (match for kind in self.kinds for match in matches_in(segment, kind, self.options))
         return sorted(found, key=attrgetter("start"))
 
     def results(self, segment: Segment) -> Iterator[tuple[int, Result]]:
