@@ -24,7 +24,7 @@ from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SUMMARY_
 from schulcrawler.report.trend import Point, earlier_points
 from schulcrawler.store.database import Audit, Store, now
 from schulcrawler.store.last_report import LastReport, ReportOptions
-from schulcrawler.store.read_only import open_last_report
+from schulcrawler.store.read_only import is_outdated, open_last_report
 from schulcrawler.store.results import Results
 from schulcrawler.store.retention import cutoff, purge
 from schulcrawler.system.errors import AuditError
@@ -65,7 +65,12 @@ def publish(
 
 
 def rewrite(folder: Path, further_rules: Sequence[AcceptRule] = ()) -> Summary:
-    """Write a site's last report again, also while an audit runs. The store and the history stay as they are."""
+    """Write a site's last report again, also while an audit runs. Its changes and the history stay as they are."""
+    if is_outdated(folder):
+        # Migrations learn from the report files of their time, which are about to be replaced.
+        with open_last_report(folder) as (report, _):
+            label = report.site
+        Store(folder, label).close()
     try:
         # The store is closed first, since a reading can turn out to be void when it ends.
         with _report_lock(folder), _drafts(folder) as drafts, open_last_report(folder) as (report, results):

@@ -46,6 +46,19 @@ def open_last_report(folder: Path) -> Iterator[tuple[LastReport, Results]]:
 @contextmanager
 def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
     """One state of a store, in today's format. Any failure, also in the block's queries, is an AuditError."""
+    with _open_as_it_is(path) as db, ExitStack() as opened:
+        current = _upgraded_copy(db, path.parent, opened) if format_of(db) < FORMAT else db
+        current.execute("PRAGMA query_only = ON")
+        yield current
+
+
+def is_outdated(folder: Path) -> bool:
+    with _open_as_it_is(folder / STORE_NAME) as db:
+        return format_of(db) < FORMAT
+
+
+@contextmanager
+def _open_as_it_is(path: Path) -> Iterator[sqlite3.Connection]:
     require_sqlite()
     try:
         with ExitStack() as opened:
@@ -54,9 +67,6 @@ def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
             except OSError as error:
                 raise unusable(path, error) from None
             refuse_later_format(db, path)
-            if format_of(db) < FORMAT:
-                db = _upgraded_copy(db, path.parent, opened)
-            db.execute("PRAGMA query_only = ON")
             yield db
     except sqlite3.Error as error:
         raise unusable(path, error) from None

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.released.school import CONFIG, LAST_WEEK, START, school
+from tests.released.school import CONFIG, LAST_WEEK, RULES, START, UNUSED_RULE, school
 from tests.support.product import ROOT, SCHULCRAWLER, Product
 from tests.support.server import Answer, Website, wait_until
 
@@ -29,6 +29,9 @@ def main(checkout, target):
     crawl("page_limit", "--max-pages", "3").communicate()
     (product.folder / "sites.toml").write_text(CONFIG)
     start("run", "sites.toml", "--out", "fleet").communicate()
+    for name, rules, flags in (("masked", RULES, ("--mask", "--language", "de")), ("rules", RULES + UNUSED_RULE, ())):
+        (product.folder / "rules.toml").write_text(rules)
+        crawl(name, "--config", "rules.toml", *flags).communicate()
     for name, number in (("interrupted", signal.SIGTERM), ("killed", signal.SIGKILL)):
         site.routes, site.log[:] = school(1) | {"/brief.pdf": Answer(seconds=600)}, []
         process = crawl(name)
@@ -41,7 +44,7 @@ def main(checkout, target):
     answers = {text: start("search", text, "--out", "weeks").communicate()[0] for text in SEARCHES}
     (product.folder / "searches.json").write_text(json.dumps(answers, indent=2, ensure_ascii=False) + "\n")
     site.close()
-    shutil.copytree(product.folder, target, ignore=shutil.ignore_patterns("state", ".lock", "*-shm"))
+    shutil.copytree(product.folder, target, ignore=shutil.ignore_patterns("state", "*.lock", "rules.toml", "*-shm"))
 
 
 if __name__ == "__main__":

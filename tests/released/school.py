@@ -36,6 +36,26 @@ out = "fleet"
 max_pages = 2
 """
 
+RULES = """\
+[[accept]]
+value = "https://plan:*"
+reason = "Nur ein Gastzugang"
+
+[[accept]]
+value = "t.probe@example.org"
+reason = "Einwilligung liegt vor"
+
+[[accept]]
+value = "elternrat@*"
+reason = "Bis zur Wahl"
+until = 2020-07-31
+"""
+UNUSED_RULE = """
+[[accept]]
+value = "sek@example.org"
+reason = "Die alte Adresse"
+"""
+
 
 def school(week):
     """One contact is fixed in week 2, one goes unchecked from week 3 on, and one is new in week 4."""

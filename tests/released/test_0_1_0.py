@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from schulcrawler.config.options import AcceptRule
 from schulcrawler.report.publish import rewrite
-from schulcrawler.store.database import Store
 from schulcrawler.system.errors import AuditError
 from tests.released.school import LAST_WEEK, START, school
 from tests.store.folders import released_folder, state_of
@@ -104,19 +104,17 @@ def told(report):
     } | {field: report[field] for field in ("site", "started_at", "finished_at", "masked", "rule_warnings")}
 
 
-@pytest.mark.parametrize("is_upgraded", [False, True])
 @pytest.mark.parametrize("path", sorted(STORED.glob("*/*/report.json")), ids=lambda path: "/".join(path.parts[-3:-1]))
-def test_its_reports_are_written_again_with_the_same_ids_and_changes(tmp_path, path, is_upgraded):
+def test_its_reports_are_written_again_with_the_same_ids_and_changes(tmp_path, path):
     folder = shutil.copytree(path.parent, tmp_path / "site")
     (folder / "history").mkdir(exist_ok=True)
     history, before = state_of(folder / "history"), Report.at(path)
-    if is_upgraded:
-        Store(folder, before["site"]).close()
-        (folder / "report.json").unlink()
-    # An old store takes its verdict and its rules from the report, which by the second time is a rewritten one.
+    language = (folder / "report.html").read_text().splitlines()[1]
     for _ in range(2):
         summary = rewrite(folder)
         assert told(Report.at(folder / "report.json")) == told(before)
+        (folder / "report.json").unlink()
+    assert language in (folder / "report.html").read_text()
     assert summary.compared_with == json.loads(path.with_name("summary.json").read_text())["compared_with"]
     assert state_of(folder / "history") == history
 
@@ -127,6 +125,12 @@ def test_either_of_its_json_files_is_enough_to_write_the_report_again(tmp_path, 
     (folder / lost).write_text("{")
     assert rewrite(folder).compared_with.startswith("2026-11-16")
     assert told(Report.at(folder / "report.json")) == told(stored_report("weeks"))
+
+
+def test_a_further_rule_does_not_pass_for_one_of_its_own(tmp_path):
+    folder = released_folder("complete", tmp_path)
+    assert rewrite(folder, [AcceptRule(value="t.probe@*", reason="Agreed")]).counts.accepted == 1
+    assert rewrite(folder).counts.accepted == 0
 
 
 def test_the_report_of_another_audit_lends_no_verdict(tmp_path):

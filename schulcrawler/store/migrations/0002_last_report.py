@@ -98,9 +98,13 @@ def _accepted(db: sqlite3.Connection, written: _Written) -> list[dict[str, str]]
 
 
 def _warned_of(written: _Written, is_masked: bool) -> list[dict[str, str]]:
-    """Rules that give the same warnings again. A masked value is a wider glob, so it is safe only if expired."""
+    """Rules that give the same warnings again."""
+    rules = [{"reason": warning.pop("problem")} | warning for warning in written.rule_warnings]
+    if not is_masked:
+        return rules
+    # A masked value is a wider glob, which is harmless only in an expired rule. Padded, it is masked alike again.
     return [
-        {"reason": warning["problem"]} | {key: warning[key] for key in ("value", "until") if key in warning}
-        for warning in written.rule_warnings
-        if warning["problem"] == "expired" or not is_masked
+        rule | {"value": re.sub(r"^(..)\*{3}$", r"\1*****", rule["value"])}
+        for rule in rules
+        if rule["reason"] == "expired"
     ]
