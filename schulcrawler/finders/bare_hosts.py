@@ -122,7 +122,7 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
 
 
 def _is_file_or_variable(first: str, middle: list[str], ending: str) -> bool:
-    """Say whether the labels before the ending show one, as in "index.html.de", "v1.2.de", "README.fr" and "t.city"."""
+    """Say whether these are a file name or code, as in "index.html.de", "v1.2.de", "README.fr" and "t.city"."""
     if len(middle) > 1 and first in ("com", "org"):
         return True  # a Java package, which spells a domain backwards
     if middle:

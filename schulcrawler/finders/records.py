@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from schulcrawler.model import Confidence, Doubt, Match
 
+_DOUBT_BY_SENTENCE = {doubt.sentence: doubt for doubt in Doubt}
+
 
 class Host(NamedTuple):
     """A host name in a text."""
@@ -25,3 +27,8 @@ class Contact(NamedTuple):
 def rating(doubt: Doubt | None) -> tuple[Confidence, str | None]:
     """Return a match's confidence and the reason for it."""
     return ("high", None) if doubt is None else ("low", doubt.sentence)
+
+
+def doubt_of(match: Match) -> Doubt | None:
+    """Undo `rating`. The public `Match` holds only the sentence."""
+    return _DOUBT_BY_SENTENCE[match.confidence_reason] if match.confidence_reason else None

@@ -9,7 +9,7 @@ from schulcrawler.finders.context import context_of
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
-from schulcrawler.finders.records import rating
+from schulcrawler.finders.records import doubt_of, rating
 from schulcrawler.model import Content, Doubt, Hit, Kind, Match, Segment
 
 __all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
@@ -65,7 +65,7 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
         context=context_of(segment.text, match.start, match.end),
         location=segment.location and mask_passwords(segment.location),
         disguise=segment.disguise or match.disguise,
-        doubt=match.doubt,
+        doubt=doubt_of(match),
         phone_type=match.phone_type,
         registrable=match.registrable,
         has_password=has_masked_password(match.value),
@@ -80,7 +80,7 @@ def _distinct(hits: Iterable[Hit]) -> list[Hit]:
         if key not in kept or _weight(hit) > _weight(kept[key]):
             kept[key] = hit
     for spot, hit in kept.items():
-        # The plain text holds these too, and with them the words that show a login.
+        # Only the plain text around such an address shows that it is a login, so the disguised hit takes that doubt.
         if hit.disguise in ("split", "entities") and not hit.doubt:
             plain = kept.get((*spot[:3], None))
             if plain and plain.doubt == Doubt.IDENTIFIER:

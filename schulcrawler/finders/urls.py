@@ -60,7 +60,7 @@ def _with_scheme(text: str) -> Iterator[tuple[int, int, Contact | None]]:
     while separator := _SEPARATOR.search(text, position):
         lead = before(text, separator.start(), min(20, separator.start() - position))
         host_start, has_password = _after_login(text, separator.end(), passwords)
-        # A password is worth reporting whatever it opens.
+        # A URL with a password is reported whatever its scheme.
         scheme = _KNOWN_SCHEME.search(lead) or (_ANY_SCHEME.search(lead) if has_password else None)
         start = separator.start() - len(scheme[0]) if scheme else separator.start()
         url = _url_at_host(text, start, host_start, host_start > separator.end()) if scheme else None

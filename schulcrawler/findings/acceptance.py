@@ -25,6 +25,8 @@ def _path(url: str) -> str:
 
 
 class Rule:
+    """An accept rule, ready to be matched against values and pages."""
+
     def __init__(self, rule: AcceptRule, region: str, today: date) -> None:
         self.given = rule
         self.is_expired = rule.until is not None and rule.until < today

@@ -39,7 +39,7 @@ class Findings:
         self._lists = lists_of_people(results)
 
     def current(self) -> Iterator[Finding]:
-        """Each with one batch of occurrences at most; `further` has the rest."""
+        """The findings that this audit saw. Each holds one batch of occurrences at most, and `further` has the rest."""
         for kind in KINDS:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
@@ -56,7 +56,7 @@ class Findings:
         for kind in KINDS:
             for value, change, confidence, is_contact in self._results.missing(kind):
                 if change == "not_rechecked":
-                    self._acceptance.rules_for(value)  # Its rule may be needed still.
+                    self._acceptance.rules_for(value)  # Marks its rules as used: it may still be online.
                 gone = Gone(id=self._id(kind, value), kind=kind, value=value, change=change, confidence=confidence)
                 yield gone, is_contact
 

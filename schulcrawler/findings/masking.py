@@ -25,7 +25,7 @@ from schulcrawler.model import Hit, Kind
 Spot = TypeVar("Spot", Hit, Occurrence)
 
 _LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
-# A secret, or one half of an address that a script puts together.
+# URL parameters that hold a secret, or one half of an address that a script puts together.
 _TELLING_PARAMETER = re.compile(
     r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
 )
@@ -81,7 +81,7 @@ def mask_finding(finding: Finding) -> Finding:
 
 
 def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
-    """Takes the finding as it was before masking."""
+    """`finding` must be the unmasked one, so that its value can be found in the contexts."""
     return [replace(_mask_spot(spot, finding.kind, finding.value), url=mask_text(spot.url)) for spot in occurrences]
 
 
@@ -92,7 +92,8 @@ def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:
 def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
     context = shown = mask_value(kind, value)
     spelling = spot.raw if spot.raw in spot.context else value
-    # Beside a host stands the rest of its address, and in code even plain words may be pieces of a contact.
+    # Two contexts are dropped whole. That of a URL or domain may hold the rest of an address, and in code even plain
+    # words may be pieces of a contact.
     if KINDS[kind].is_personal and spot.place not in ("script", "style") and spelling and spelling in spot.context:
         before, _, after = spot.context.partition(spelling)
         name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
@@ -102,7 +103,7 @@ def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
 
 @lru_cache(maxsize=256)
 def _mask_prose(text: str, name: str) -> str:
-    """Keeps only plain words that are not in `name`: a neighbour may be disguised in any way, or cut in half."""
+    """Keeps only plain words that are not in `name`. Anything else may be a disguised contact, or half of one."""
     words = mask_text(_decoded(text)).split()
     hidden = set()
     for index, word in enumerate(words):
@@ -129,8 +130,8 @@ def _decoded(text: str) -> str:
 def _encodes_contact(token: str) -> bool:
     # Base64 may begin anywhere in the token. Surplus padding is ignored, so any length but 4n + 1 decodes.
     tails = (token[start:] for start in range(4))
-    readings = [urlsafe_b64decode(tail + ("A==" if len(tail) % 4 == 1 else "==")) for tail in tails]
+    decodings = [urlsafe_b64decode(tail + ("A==" if len(tail) % 4 == 1 else "==")) for tail in tails]
     for digits in re.findall(r"(?:[0-9a-fA-F]{2}){6,}", token):
         data = bytes.fromhex(digits)
-        readings += [data, bytes(byte ^ data[0] for byte in data[1:])]  # The second is Cloudflare's cipher.
-    return any(map(_ENCODED_CONTACT.search, readings))
+        decodings += [data, bytes(byte ^ data[0] for byte in data[1:])]  # The second is Cloudflare's cipher.
+    return any(map(_ENCODED_CONTACT.search, decodings))

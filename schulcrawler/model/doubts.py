@@ -24,6 +24,3 @@ class Doubt(StrEnum):
     AMONG_FIGURES = "among_figures", "The digits stand among other figures"
     INVALID_NUMBER = "invalid_number", "Labelled as a phone number, but not a valid one for the region"
     PLACEHOLDER = "placeholder", "Sample text in a form"
-
-
-DOUBT_BY_SENTENCE = {doubt.sentence: doubt for doubt in Doubt}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from schulcrawler.model.doubts import DOUBT_BY_SENTENCE, Doubt
+from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.vocabulary import Confidence, Disguise, Kind, PhoneType, Place, Source
 
 
@@ -23,10 +23,6 @@ class Match:
     phone_type: PhoneType | None = None
     registrable: str | None = None
     has_login: bool = False
-
-    @property
-    def doubt(self) -> Doubt | None:
-        return DOUBT_BY_SENTENCE[self.confidence_reason] if self.confidence_reason else None
 
 
 class Hit(Struct, frozen=True, gc=False, omit_defaults=True):

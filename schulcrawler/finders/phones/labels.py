@@ -37,7 +37,7 @@ class Says(Enum):
 
 
 class Label(NamedTuple):
-    """The verdict of the words next to a number."""
+    """What the words next to a number say about it."""
 
     says: Says = Says.NOTHING
     is_fax: bool = False
