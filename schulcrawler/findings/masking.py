@@ -29,7 +29,8 @@ _LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
 _TELLING_PARAMETER = re.compile(
     r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
 )
-_ENCODED = re.compile(r"[A-Za-z0-9_-]{12,}")
+# A token before an "@" is left to the mask for addresses, which also hides the host.
+_ENCODED = re.compile(r"(?<![A-Za-z0-9_-])[A-Za-z0-9_-]{12,}+(?!@\w)")
 _ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 _ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")

@@ -121,3 +121,7 @@ def test_no_field_of_any_report_holds_a_contact(school):
 def test_secrets_and_halves_of_addresses_in_a_query_are_masked():
     url = "https://example.org/mail.php?to=t.probe&dom=example.org&Password=geheim&seite=2"
     assert mask_text(url) == "https://example.org/mail.php?to=***&dom=example.org&Password=***&seite=2"
+
+
+def test_an_address_with_an_encoded_local_part_loses_its_host_too():
+    assert mask_text(f"mailto:{b't.probe@example.org'.hex()}@example.net") == "mailto:***@***"
