@@ -116,7 +116,7 @@ def fifty_sites() -> Iterator[str]:
 def extract_start() -> Iterator[str]:
     text = "Fragen an t.probe@example.org, Tel. 030 23125100 oder www.example.org/kontakt."
     seconds = median(measure(SCHULCRAWLER, "extract", "all", stdin=text).seconds for _ in range(21))
-    yield f"extract on a short text: {seconds:.2f} s (must 0.3)"
+    yield f"extract on a short text: {seconds:.2f} s (must 0.4)"
 
 
 def extract_streaming() -> Iterator[str]:

@@ -17,7 +17,11 @@ ALPHANUMERIC = r"\p{L}\p{M}\p{Nd}"
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 
 # What is left of a letter after a wrong decoding, or after a PDF has parted it from its accent.
-DAMAGED_LETTER = r"[\ufffd¨´¸ˆ˜]|[ÃÂÅ][\x80-\xbfŸ–œ„‰‡€]"
+DAMAGED_LETTER = (
+    r"[\ufffd¨´¸ˆ˜\u07c0-\u07ff]"  # The range is a "ß" and the sign after it, misread as UTF-8.
+    r"|(?:[ÃÂÅĂĹ├┼√≈]|â€|ÔÇ|‚Ä)[^\x00-\x7f\xa0─]|Ä[\xa1-\xbf‡™Ÿ›…]"  # UTF-8, misread in a code page
+    r"|(?<=[A-Za-z])[„”‚‰÷³▀§]|(?<=[a-z])[ŸŠŽ]|(?<![A-Za-z])™"  # an umlaut of one code page, misread in another
+)
 LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")

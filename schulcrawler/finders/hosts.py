@@ -15,8 +15,7 @@ _MAX_LABEL_LENGTH = 63
 
 def registrable(host: str) -> str | None:
     """Return the part of `host` that its owner registered, or None if it has no such part under a public suffix."""
-    parts = split_host(host)
-    return f"{parts.name}.{parts.suffix}" if parts.name else None
+    return split_host(host).top_domain_under_public_suffix or None
 
 
 def public_suffix(host: str) -> str | None:
@@ -27,7 +26,7 @@ def public_suffix(host: str) -> str | None:
 def is_registry(host: str) -> bool:
     """Say whether `host` is only an ending under which a registry hands out names, such as ``ac.jp``."""
     parts = split_host(host)
-    return bool(parts.suffix) and not parts.name and not parts.is_private
+    return bool(parts.suffix) and not parts.domain and not parts.is_private
 
 
 def suffix_doubt(host: str) -> Doubt | None:

@@ -14,11 +14,16 @@ _GAP = f"{SPACE}{{0,3}}"
 _OPENERS = "([{<"
 _CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
 
+# Patterns for the words in words.toml. Readers, masking, search and accept rules build theirs from these.
+AT_WORD = rf"(?:{any_of('at')}|{any_of('weak_at')}|@)"  # inside brackets
+BARE_AT_WORD = any_of("bare_at")
+DOT_WORD = rf"(?:{any_of('dot')}|\.)"
+
 _SYMBOLS = {"dot": ".", "hyphen": "-", "underscore": "_"}
 _SYMBOL_FOR_WORD = {word: symbol for name, symbol in _SYMBOLS.items() for word in WORDS[name]}
 BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FOR_WORD))}|\.){_CLOSE}"
 # Too common in prose to count unless the "at" is bracketed.
-LOOSE_DOT = rf" (?i:{any_of('dot')}|\.) "
+LOOSE_DOT = rf" (?i:{DOT_WORD}) "
 
 _SPELLED_SYMBOL = re.compile(f"{BRACKETED_SYMBOL}|{LOOSE_DOT}")
 _SYMBOL_HINT = re.compile(r"[ (\[{<]")
@@ -26,7 +31,7 @@ _AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
 _AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
 _AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
 _SIGN = r"(?i:[ -](?:sign|symbol|zeichen))?"
-_AT_WORD = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@){_SIGN}[_-]?{_CLOSE}(?=\w)"
+_AFTER_OPENER = rf"[{SPACES}_-]?+(?=[{_AT_INITIALS}])(?P<word>[^\W\d_]{{1,12}}+|@){_SIGN}[_-]?{_CLOSE}(?=\w)"
 # One pattern for each first character: re finds a literal far faster than a member of a class.
 _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
     "@": (re.compile(rf"@(?=[\w{INVISIBLE}][^@]{{2}})"), None),
@@ -84,7 +89,7 @@ def _spaced(text: str) -> Iterator[AtSign]:
 
 
 def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
-    for sign in re.finditer(re.escape(opener) + _AT_WORD, text):
+    for sign in re.finditer(re.escape(opener) + _AFTER_OPENER, text):
         word = sign["word"].lower()
         if word in _AT_WORDS:
             start = _before_gap(text, sign.start(), SPACES + opener)

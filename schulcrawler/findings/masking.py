@@ -16,8 +16,9 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.accents import unaccented
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.finders.kinds.email import DOT_WORD, LOCAL_CHARACTER
+from schulcrawler.finders.kinds.email import LOCAL_CHARACTER
 from schulcrawler.finders.passwords import MASK
+from schulcrawler.finders.spellings import DOT_WORD
 from schulcrawler.finders.words import any_of
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Hit, Kind

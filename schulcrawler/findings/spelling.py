@@ -9,9 +9,11 @@ from ada_url import idna
 
 from schulcrawler.config.scope import resolve
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
 
-_AT = re.compile(r"\s*[(\[{<]\s*(?:at|ät|a|ad|@)\s*[)\]}>]\s*|\s+(?:at|ät|@)\s+")
-_DOT = re.compile(r"\s*[(\[{<]\s*(?:dot|punkt|\.)\s*[)\]}>]\s*|\s+(?:dot|punkt)\s+")
+_OPEN, _CLOSE = r"\s*[(\[{<]{1,2}\s*", r"\s*[)\]}>]{1,2}\s*"
+_AT = re.compile(rf"{_OPEN}{AT_WORD}{_CLOSE}|\s+(?:{BARE_AT_WORD}|@)\s+")
+_DOT = re.compile(rf"{_OPEN}{DOT_WORD}{_CLOSE}|\s+{DOT_WORD}\s+")
 _NUMBER = re.compile(r"(?:tel:)?([+(\s]*\d[\d\s()./*?‐-―-]*)")
 
 

@@ -169,6 +169,10 @@ def category_by_type(content_type: str) -> Category | None:
     return row.category if row and not row.is_web else None
 
 
+def suffixes_of(category: Category) -> list[str]:
+    return [suffix for suffix, row in _BY_SUFFIX.items() if row.category == category]
+
+
 def is_document(head: bytes) -> bool:
     """Whether the bytes begin with the signature of a format that the document worker reads."""
     row = _by_signature(head)

@@ -1,8 +1,9 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from tldextract import TLDExtract
 
 from schulcrawler.finders.hosts import public_suffix, registrable
 from schulcrawler.finders.suffixes import top_level_domains
@@ -25,21 +26,19 @@ def test_splits_a_host(host: str, owned: str | None, suffix: str | None) -> None
     assert (registrable(host), public_suffix(host)) == (owned, suffix)
 
 
-def test_agrees_with_tldextract_on_every_rule() -> None:
-    extract = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-    rules = {rule.lstrip("!*.") for rule in extract.tlds} | top_level_domains()
-    wildcards = {rule.removeprefix("*.") for rule in extract.tlds if rule.startswith("*.")}
-    # tldextract overlooks "*.example.org" for a name under it that longer rules pass through.
-    rules -= {rule for rule in rules if rule.partition(".")[2] in wildcards and f"!{rule}" not in extract.tlds}
-    for host in (prefix + rule for rule in rules for prefix in ("", "a.", "b.a.")):
-        parts = extract(host)
-        assert registrable(host) == (parts.top_domain_under_public_suffix or None), host
-        assert public_suffix(host) == (parts.suffix or None), host
+def test_knows_the_top_level_domains_in_unicode() -> None:
+    assert {"de", "schule", "рф", "ck"} <= top_level_domains()
+    assert not {"local", "pdf", "*"} & top_level_domains()
 
 
-def test_a_plain_text_needs_neither_scrapy_nor_requests() -> None:
-    script = (
-        "import sys, schulcrawler; schulcrawler.find_domains('info@example.co.uk');"
-        "print(*{'scrapy', 'requests'} & set(sys.modules))"
-    )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split() == []
+def test_the_list_is_loaded_on_first_use_with_no_connection_and_no_cache(tmp_path: Path) -> None:
+    script = """
+import sys, schulcrawler.finders.hosts
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
+assert "tldextract" not in sys.modules
+assert schulcrawler.find_domains("info@example.co.uk")[0].registrable == "example.co.uk"
+assert "scrapy" not in sys.modules
+"""
+    folders = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TLDEXTRACT_CACHE"), str(tmp_path))
+    subprocess.run([sys.executable, "-c", script], env=os.environ | folders, check=True)
+    assert not list(tmp_path.iterdir())

@@ -8,13 +8,12 @@ from itertools import chain
 
 from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.model import Segment
-from schulcrawler.readers.charset import decode
+from schulcrawler.readers.charset import decode, encoding_of
 from schulcrawler.readers.documents.delimited import cells_of
 
 # How much text the finders see on either side of the stretch whose matches are taken: more than any contact's length.
 MARGIN = 16 * 1024
 
-_WIDE_CODECS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _FIRST_LEAD_BYTE = 0xC0
 _LONGEST_CHARACTER = 4
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}[mK]")
@@ -46,8 +45,11 @@ class Cursor:
 def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     """The text of a file that comes in blocks, with "\\n" for every kind of line end."""
     blocks = chain([head], rest)
-    codec = _wide_codec(head)
-    pieces = codecs.iterdecode(blocks, codec, "replace") if codec else map(decode, _whole_characters(blocks))
+    encoding = encoding_of(head)
+    if encoding.startswith(("utf-16", "utf-32")):
+        pieces: Iterable[str] = codecs.iterdecode(blocks, encoding, "replace")
+    else:
+        pieces = map(decode, _whole_characters(blocks))  # Each for itself: the first may be plain ASCII.
     newlines = IncrementalNewlineDecoder(None, translate=True)
     for index, piece in enumerate(_without_colour(pieces)):
         yield newlines.decode(piece if index else piece.removeprefix("\ufeff"))
@@ -82,17 +84,6 @@ def search_table(pieces: Iterable[str], separator: str, query: Query) -> Iterato
                 doubled_quotes += cell.segment.text.count('"', passed, offset)
                 passed = offset
             yield cursor.mark(result, cell.record, cell.offset + offset + doubled_quotes)
-
-
-def _wide_codec(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, if that is how `decode` reads the start. Later blocks have no mark to tell by."""
-    sample = head[:2048]
-    if b"\x00" not in sample and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return None
-    text = decode(sample)
-    return next(
-        (codec for codec in _WIDE_CODECS if sample.decode(codec, "replace").removeprefix("\ufeff") == text), None
-    )
 
 
 def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:

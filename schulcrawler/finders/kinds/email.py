@@ -6,23 +6,22 @@ from functools import cache
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.people import is_private_provider, is_role_address
-from schulcrawler.finders.words import any_of
+from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
 from schulcrawler.model import BaseConcern, Concern, Match, Segment
 
 # In a URL, "+", "_" and "-" stand for spaces.
 _GAP = r"[\s+_-]"
-DOT_WORD = rf"(?:{any_of('dot')}|\.)"
 _OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>]{{1,2}}{_GAP}{{0,3}}"
 _DOT = rf"(?:{_OPEN}{DOT_WORD}{_CLOSE}|{_GAP}{DOT_WORD}{_GAP})"
-_BRACKETED_AT = rf"{_OPEN}(?:{any_of('at')}|{any_of('weak_at')}|@){_CLOSE}"
-_SPOKEN_AT = rf"[\s+_.-](?:at|ät)[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
+_BRACKETED_AT = rf"{_OPEN}{AT_WORD}{_CLOSE}"
+_SPOKEN_AT = rf"[\s+_.-]{BARE_AT_WORD}[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
 LOCAL_CHARACTER = r"[\w.+'’*-]"
 _ADDRESS = (
     # The mask of a password is no local part, and the host after it is worth keeping.
     rf"(?<!{LOCAL_CHARACTER})(?!(?<=:)\*\*\*@)(?:{LOCAL_CHARACTER}++{_DOT}){{0,4}}{LOCAL_CHARACTER}+?"
     rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+"
 )
-_MAY_HOLD_ADDRESS = re.compile(r"[@(\[{<~]|[\s+_.-](?:at|ät)[\s+_.-]", re.IGNORECASE)
+_MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<~]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]", re.IGNORECASE)
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:

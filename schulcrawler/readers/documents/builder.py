@@ -74,7 +74,8 @@ class ContentBuilder:
         # No page of the site loads the attachment's scripts and pictures.
         links = [replace(link, role="page" if link.role in ("page", "frame") else "mention") for link in content.links]
         self._add_all(content.segments, links)
-        self.content.needs_browser = self.content.needs_browser or content.needs_browser
+        if content.needs_browser:
+            self.report(Obstacle.UNSUPPORTED)  # Only pages of the site are ever rendered.
 
     def add_field(self, instruction: str, location: str | None) -> None:
         """Add the target of a word processor's field or a sheet's formula, if it is a hyperlink."""

@@ -59,6 +59,8 @@ def _read_exif(image: ImageFile, builder: ContentBuilder) -> None:
             value = bytes(value)
         if isinstance(value, bytes) and name == "UserComment":
             value = value[_CHARSET_CODE_BYTES:].rstrip(b" ")
+        elif isinstance(value, bytes) and name.startswith("XP"):  # Windows writes these in UTF-16.
+            value = value.decode("utf-16-le", "replace").encode()
         elif isinstance(value, str):
             value = value.encode("latin-1", "replace")  # Pillow's guess; most programs write UTF-8.
         builder.add_metadata(f"EXIF {name}", _as_text(value))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.spellings import BARE_AT_WORD
 from schulcrawler.model import ALL_KINDS, Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver
@@ -17,7 +18,7 @@ URLS: frozenset[Kind] = frozenset(("url", "domain"))
 
 _LONGEST_RAW = 300
 _CONTEXT = 80
-_OTHER_CONTACT = re.compile(rf"[\n\[]|[\w.+-]+ ?{AT_SIGN} ?[\w.-]*|(?<=\w) (?:at|ät|AT) ")
+_OTHER_CONTACT = re.compile(rf"[\n\[]|[\w.+-]+ ?{AT_SIGN} ?[\w.-]*|(?<=\w) (?i:{BARE_AT_WORD}) ")
 
 
 class Origin(NamedTuple):
@@ -98,7 +99,7 @@ class Collector:
         return segments
 
     def _name_spellings(self, segment: Segment) -> Iterator[Segment]:
-        if segment.disguise or "email" not in segment.kinds:
+        if segment.disguise or not segment.admits("email"):
             return
         for start, end in address_spans(segment.text):
             if spelling := self._spellings.get((segment.text[start:end], segment.place)):

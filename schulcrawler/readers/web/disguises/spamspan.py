@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from schulcrawler.finders.spellings import DOT_WORD
 from schulcrawler.readers.web.disguises.decoder import ElementDecoder
 
 DISGUISE = "spamspan"
@@ -15,7 +16,7 @@ EXAMPLES = {
     '<span class="d">example [dot] org</span><span class="t"> (Tilda Probe)</span></span>': "t.probe@example.org",
 }
 
-_DOT = re.compile(r"[\[(](?:dot|punkt|point|\.)[\])]", re.IGNORECASE)
+_DOT = re.compile(rf"[\[(]{DOT_WORD}[\])]", re.IGNORECASE)
 
 
 def _decode(node: LexborNode) -> str | None:

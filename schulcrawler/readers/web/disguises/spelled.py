@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from schulcrawler.finders.spellings import BARE_AT_WORD
+from schulcrawler.finders.words import any_of
 from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, ValueDecoder
 from schulcrawler.readers.web.shapes import AT_SIGN, has_address, is_address
 from schulcrawler.readers.web.stylesheet import Stylesheet
@@ -22,9 +24,11 @@ EXAMPLES = {
 }
 
 _AT_SIGN = re.compile(rf" ?{AT_SIGN} ?")
-_STAND_IN = re.compile(r"~~?|\*|\||#|\(\)|_at_|-at-|\.at\.| at ", re.IGNORECASE)
-_ALT_TEXT = re.compile(rf"{AT_SIGN}|at|ät|at[- ]?(?:zeichen|sign|symbol)|klammeraffe", re.IGNORECASE)
-_FILE_NAME = re.compile(r"(?:^|/)(?:at|@|at[_-]?(?:sign|zeichen|symbol)|klammeraffe)\.(?:gif|png|jpg|svg)$", re.I)
+_STAND_IN = re.compile(rf"~~?|\*|\||#|\(\)|([_. -]){BARE_AT_WORD}\1", re.IGNORECASE)
+# An "ad" in a picture's name is an advertisement.
+_NAME_OF_SIGN = rf"(?!ad\b){any_of('at')}(?:[ _-]?(?:zeichen|sign|symbol))?"
+_ALT_TEXT = re.compile(rf"{AT_SIGN}|{_NAME_OF_SIGN}", re.IGNORECASE)
+_FILE_NAME = re.compile(rf"(?:^|/)(?:@|{_NAME_OF_SIGN})\.(?:gif|png|jpg|svg)$", re.I)
 _ICONS = ".fa-at, .bi-at, .icon-at, .mdi-at, .at-sign"
 _ICON_CLUE = re.compile(r"""-(?:at["' ]|sign)""")
 _GENERATED_AT_SIGN = re.compile(r"""content\s*:\s*["'](?:@|\\0*40 ?)["']""")

@@ -6,6 +6,7 @@ So this module decides at each joint near a contact whether the pieces belong to
 
 import re
 
+from schulcrawler.finders.words import any_of
 from schulcrawler.model import Disguise
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 from schulcrawler.readers.web.disguises.decoder import Spelling
@@ -23,7 +24,7 @@ EXAMPLES = {
 }
 
 # A pattern with one first character is sought many times faster than `_ANCHOR`.
-_SPELLED_SIGNS = (re.compile(r"\((?:at|ät|AT)\)"), re.compile(r"\[(?:at|ät|AT)\]"))
+_SPELLED_SIGNS = (re.compile(rf"\((?i:{any_of('at')})\)"), re.compile(rf"\[(?i:{any_of('at')})\]"))
 _ANCHOR = re.compile("|".join(("@", AT_PICTURE, *(sign.pattern for sign in _SPELLED_SIGNS))))
 _WORD_PART = re.compile(rf"[\w.+'%\u00ad\u200b{JOINT}{GAP}-]{{0,200}}")
 _JOINTS = re.compile(f"([{JOINT}{GAP}]+)")

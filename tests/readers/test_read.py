@@ -1,0 +1,66 @@
+import asyncio
+import base64
+import signal
+
+import pytest
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.read import document_worker, read, read_async
+from tests.readers.documents.files import contacts, docx, paragraph, sample
+
+PAGE = b"""<!doctype html><p><b>t.probe</b>&#64;example.org <a href="tel:03023125100">Anruf</a>
+<a href="https://example.net/plan">Plan</a> <a href="mehr.html">mehr</a><script src="//example.com/a.js"></script>"""
+
+
+def attached(body: bytes) -> File:
+    return File(b"BEGIN:VCALENDAR\nATTACH;ENCODING=BASE64:%b\nEND:VCALENDAR" % base64.b64encode(body))
+
+
+def test_a_page_needs_no_worker(monkeypatch):
+    monkeypatch.setattr(document_worker(), "read", None)
+    assert read(File(PAGE)).source == asyncio.run(read_async(File(PAGE))).source == "html"
+
+
+def test_an_html_attachment_is_read_as_html():
+    content = read(attached(PAGE))
+    assert (content.source, content.obstacle) == ("document", None)
+    assert contacts(content).keys() == contacts(read(File(PAGE))).keys() == {"t.probe@example.org", "+493023125100"}
+    assert contacts(content)["t.probe@example.org"] == ("text", "ATTACH, line 2")
+    assert {link.url: link.role for link in content.links} == {
+        "https://example.net/plan": "page",
+        "https://example.com/a.js": "mention",
+    }
+
+
+def test_an_attached_page_that_a_script_builds_does_not_pass_for_read():
+    content = read(attached(b'<!doctype html><div id="root"></div><script src="app.js"></script>'))
+    assert content.obstacle is Obstacle.UNSUPPORTED
+
+
+def test_options_reach_the_worker_with_each_file():
+    file = File(docx(paragraph("a@example.org")))
+    assert read(file, ReadOptions(unpacked_bytes=10)).obstacle is Obstacle.TOO_COSTLY
+    assert asyncio.run(read_async(file, ReadOptions(unpacked_bytes=10))).obstacle is Obstacle.TOO_COSTLY
+    assert read(file).obstacle is None
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="stops the worker with a signal")
+def test_the_event_loop_goes_on_while_a_document_is_read():
+    read(File(b"text"))
+    process = document_worker()._child._process
+
+    async def read_both():
+        process.send_signal(signal.SIGSTOP)
+        document = asyncio.create_task(read_async(File(sample("letter.pdf"))))
+        await asyncio.sleep(0)
+        page = await read_async(File(PAGE))
+        was_waiting = not document.done()
+        process.send_signal(signal.SIGCONT)
+        return was_waiting, page, await document
+
+    was_waiting, page, document = asyncio.run(read_both())
+    assert was_waiting
+    assert "t.probe@example.org" in contacts(page)
+    assert "kommentar@example.org" in contacts(document)
