@@ -49,7 +49,7 @@ class Format:
 
 _BOM = rb"(?:\xef\xbb\xbf)?"
 # In UTF-16, a zero byte stands beside each letter.
-_BEGIN_CARD = rb"\x00*".join(bytes([letter]) for letter in b"BEGIN:VCA")
+_CARD_STARTS = "|".join(r"\x00*".join(line) for line in ("BEGIN:VCARD", "BEGIN:VCALENDAR")).encode()
 
 # The first row that matches wins.
 FORMATS = (
@@ -115,7 +115,7 @@ FORMATS = (
         "document",
         "documents.cards:read_cards",
         "vcf ics",
-        signature=rb"[\s\x00\xbb\xbf\xef\xfe\xff]*+ (?i:%b \x00*(?:R\x00*D|L[\x00ENDAR]{5,20}+)) \x00*\s" % _BEGIN_CARD,
+        signature=rb"[\s\x00\xbb\xbf\xef\xfe\xff]*+ (?i:%b) \x00*\s" % _CARD_STARTS,
     ),
     Format("csv", "document", "documents.text:read_csv", "csv tsv", r".*/(?:csv|tab-separated-values)"),
     Format("text", None, "documents.text:read_text", "txt md log"),

@@ -31,7 +31,7 @@ def _write(pieces: Iterable[str]) -> bool:
             sys.stdout.buffer.flush()
     except OSError as error:
         discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):  # That is `head`, which has what it wanted.
+        if not isinstance(error, BrokenPipeError):  # A closed pipe is no error: `head` closes it when it has enough.
             _warn("standard output", f"not written: {error.strerror}")
             return False
     return True

@@ -50,7 +50,7 @@ def search_web_file(content: Content, source: str, query: Query, first_line: int
     """Like `search_content`, in source order, with the line and column of each value that the source spells out."""
     spelled = _spelled_out(source, content.source == "html", query)
     ordered = []
-    offset = 0  # One that the source does not spell out stays behind the one before it.
+    offset = 0  # A result that the source does not spell out is sorted right after the previous one.
     for result in search_content(content, query):
         parts = _PARTS.get(result.place, _PARTS_OF_ATTRIBUTES) if content.source == "html" else ("text",)
         offsets = next(filter(None, (spelled.get((result.kind, result.value, part)) for part in parts)), None)

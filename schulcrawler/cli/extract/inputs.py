@@ -32,7 +32,7 @@ _NEEDS_BROWSER = {
 
 
 class Inputs:
-    """Searches files one after another. What cannot be read goes to `warn`, and sets `has_gaps`."""
+    """The files of one run, searched in order. What cannot be read goes to `warn`, and sets `has_gaps`."""
 
     def __init__(self, query: Query, warn: Callable[[str, str], None]) -> None:
         self.has_gaps = False

@@ -49,7 +49,7 @@ def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     if encoding.startswith(("utf-16", "utf-32")):
         pieces: Iterable[str] = codecs.iterdecode(blocks, encoding, "replace")
     else:
-        pieces = map(decode, _whole_characters(blocks))  # Each for itself: the first may be plain ASCII.
+        pieces = map(decode, _whole_characters(blocks))  # Block by block, as the first may be all ASCII.
     newlines = IncrementalNewlineDecoder(None, translate=True)
     for index, piece in enumerate(_without_colour(pieces)):
         yield newlines.decode(piece if index else piece.removeprefix("\ufeff"))

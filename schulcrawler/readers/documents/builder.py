@@ -1,4 +1,4 @@
-"""Gathers what a reader finds, so that it survives when the reader fails halfway."""
+"""Builds a document's content as its reader goes, so that it survives when the reader fails halfway."""
 
 import re
 import sys
@@ -24,7 +24,7 @@ _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 class UnreadableError(Exception):
-    """Ends the reading of a file or one of its parts, for a known reason."""
+    """A known reason why a file, or one of its parts, cannot be read."""
 
     def __init__(self, obstacle: Obstacle) -> None:
         super().__init__(obstacle)
@@ -32,7 +32,7 @@ class UnreadableError(Exception):
 
 
 class AllowanceSpent(BaseException):
-    """Ends the reading of the whole file. Not an Exception, so that no `part` catches it."""
+    """The file has used up its time or unpacked size. Not an Exception, so that no `part` catches it."""
 
 
 class ContentBuilder:

@@ -21,6 +21,8 @@ csv.field_size_limit(2**31 - 1)  # After an unclosed quote, the rest of the file
 
 
 class Cell(NamedTuple):
+    """A filled cell, with its position in the file."""
+
     segment: Segment
     record: str  # the row as it stands in the file
     line: int  # on which the record begins, from 1

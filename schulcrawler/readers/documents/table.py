@@ -18,7 +18,7 @@ _MARGIN_CODE = re.compile(r'&(?:([LCRPNDTAFZG])|"[^"]*"|\d{1,2}|K[\w+-]{6}|.)')
 
 
 class Table:
-    """Takes rows from top to bottom. Titles may stand above the headings, and further tables below a gap."""
+    """A sheet's headings so far, which label the cells below. Titles may stand above them, and more tables follow."""
 
     def __init__(self, name: str | None = None, *, is_hidden: bool = False) -> None:
         self._name = name

@@ -54,7 +54,7 @@ class DocumentWorker:
                 self._refuse_if_closed()
                 return Content(format_of(file).source, obstacle=child.obstacle_from_exit())
             except BaseException:
-                child.dispose()  # Or the next read would get this one's response.
+                child.dispose()  # Otherwise the next read would get this one's response.
                 raise
         return msgpack.decode(response, type=Content)
 
@@ -126,7 +126,7 @@ class _Child:
         return self._process.poll() is None
 
     def obstacle_from_exit(self) -> Obstacle:
-        # The watchdog kills, and native code aborts or traps when it is refused memory. Only a bad access is a crash.
+        # Only a segmentation fault points to a damaged file. Other signals come from the limits on time and memory.
         return Obstacle.DAMAGED if self._process.returncode == -signal.SIGSEGV else Obstacle.TOO_COSTLY
 
     def kill(self) -> None:

@@ -46,7 +46,8 @@ _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)")
 _REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
 _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
 _SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
-_PLAIN_LINK_TEXT = re.compile(r"(?![+0]|www\.)[\w.,-]++(?: [\w.,-]++)*+(?:\(\))?")  # no contact, and tidy
+# A link's text that holds no contact and needs no tidying of spaces.
+_PLAIN_LINK_TEXT = re.compile(r"(?![+0]|www\.)[\w.,-]++(?: [\w.,-]++)*+(?:\(\))?")
 _PLAIN_FRAGMENT = re.compile(r"#[\w.-]*")
 _LONGEST_LINK_TEXT = 80
 

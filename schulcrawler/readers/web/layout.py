@@ -33,7 +33,7 @@ TAG_MARKS: dict[str, tuple[str, str]] = {
 _PREFORMATTED = re.compile(f"{marks.PRE_START}([^{marks.PRE_END}]*){marks.PRE_END}?")
 _HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
 _FOOTNOTE_OF_NUMBER = re.compile(rf"{marks.SUPERSCRIPT}(?<=\d{marks.SUPERSCRIPT})(?=\d)")
-# An edge needs a space only where a finder would read on across it. After an "@" it should: that makes a handle.
+# An edge gets a space only where a finder would read across it. None follows an "@", so that a handle stays one.
 _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
 
 

@@ -29,6 +29,8 @@ OBJECT_KEY = ":"  # the key of a literal that is itself a key
 
 
 class Literal(NamedTuple):
+    """A string in a script: its value, and how it was written."""
+
     text: str
     raw: str
     disguise: Disguise | None = None

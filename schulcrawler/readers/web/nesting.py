@@ -52,7 +52,7 @@ def _is_too_deep(markup: str) -> bool:
     """Sloppy pages leave hundreds of tags open and still parse quickly, so this allows more than `flatten` keeps."""
     open_tags: Counter[str] = Counter()
     for start in range(0, len(markup), _STRETCH):
-        # Too few tags fit into one stretch to matter, so their order in it does not.
+        # A stretch holds too few tags to nest deeply by itself, so it is enough to count them.
         for written, count in Counter(_TAG_START.findall(markup, start, start + _STRETCH)).items():
             if tag := _TAG.match(f"<{written}>"):
                 open_tags[tag[2].lower()] += -count if tag[1] else count

@@ -23,7 +23,7 @@ from schulcrawler.readers.web.urls import Resolver
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
-_INLINE_TAGS = frozenset(("span", "code", "em", "strong", "b", "i", "img"))  # the commonest that need nothing
+_INLINE_TAGS = frozenset(("span", "code", "em", "strong", "b", "i", "img"))  # common tags that need no handling
 _CONTACT_AS_TAG = re.compile(r"https?:$|www\.|[^@(\[]*[@(\[]")
 _BRACKETED = re.compile(r"<([^\s<>]{1,2000})")
 _MARKUP_SCRIPT_TYPE = re.compile(r"html|template|tmpl|handlebars|mustache", re.IGNORECASE)

@@ -12,7 +12,7 @@ from schulcrawler.readers.web.urls import is_vocabulary
 
 PHONE_SCHEMES = ("tel", "telprompt", "phone", "fon", "fax", "callto", "sms", "smsto", "facetime", "facetime-audio")
 
-# A path or a URL with nothing in it but the way to a file, as nearly all are.
+# A plain path or URL, which holds no contact. Nearly all targets are such, and skip `read_target`.
 PLAIN_TARGET = re.compile(
     r"(?!(?i:[a-z:/.]{0,12}wa\.me/))(?:https?://|(?!www\.))[\w./-]*+(?<=[\w/])(?<!email-protection)(?:#[\w.-]*+)?"
 )

@@ -25,7 +25,7 @@ _VOCABULARY = re.compile(
 
 
 class Resolver:
-    """Makes references absolute. Without a base URL, only those that name their host resolve."""
+    """A base URL that makes references absolute. If it is empty, only those that name their host resolve."""
 
     def __init__(self, base: str) -> None:
         self.base = _join("about:blank", base) or ""

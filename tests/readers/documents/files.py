@@ -5,11 +5,11 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from schulcrawler.finders.scan import scan_emails, scan_phones
 from schulcrawler.model import Content
 from schulcrawler.readers.documents.dispatch import read_document
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
+from tests.support.scans import scan_emails, scan_phones
 
 SAMPLES = Path(__file__).parent / "samples"
 DEMO = Path(__file__).parents[3] / "site" / "dokumente"

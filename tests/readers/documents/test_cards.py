@@ -2,8 +2,8 @@ import base64
 
 import pytest
 
-from schulcrawler.finders.scan import scan_phones
 from tests.readers.documents.files import DEMO, contacts, read, sample
+from tests.support.scans import scan_phones
 
 
 def card(*lines: bytes) -> bytes:

@@ -1,7 +1,7 @@
 import tomllib
 
-from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
 from tests.readers.documents.files import DEMO, read
+from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 ANSWER = tomllib.loads((DEMO.parents[1] / "tests" / "demo_documents_answer.toml").read_text("utf-8"))
 

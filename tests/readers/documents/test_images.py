@@ -3,9 +3,9 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
-from schulcrawler.finders.scan import scan_urls
 from schulcrawler.model import Content, Obstacle
 from tests.readers.documents.files import contacts, read
+from tests.support.scans import scan_urls
 
 XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:core="http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/"><core:CreatorContactInfo

@@ -4,10 +4,10 @@ from io import BytesIO
 import pypdfium2
 import pytest
 
-from schulcrawler.finders.scan import scan_emails, scan_urls
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from tests.readers.documents.files import DEMO, contacts, pdf, read, sample, shown
+from tests.support.scans import scan_emails, scan_urls
 
 PICTURE = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
 SMALL_PICTURE = PICTURE.replace("595 0 0 842", "400 0 0 500")

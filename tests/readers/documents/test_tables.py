@@ -1,9 +1,9 @@
 import pytest
 
-from schulcrawler.finders.scan import scan_phones, scan_urls
 from schulcrawler.readers.documents.delimited import separator_of
 from schulcrawler.readers.documents.table import column_letters, number_text
 from tests.readers.documents.files import contacts, read
+from tests.support.scans import scan_phones, scan_urls
 
 ROWS = [("Name", "Seite", "Telefon", "Kundennummer"), ("Jörg", "https://example.org/a", "03023125100", "03023125177")]
 

@@ -1,8 +1,8 @@
 """Takes a file through the reader and the scans, to the values that a report would hold."""
 
-from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
 from schulcrawler.model import Content, Hit
 from schulcrawler.readers.web import read_web
+from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 SITE = "https://schule.example.org/"
 PAGE = f"{SITE}leute/index.html"

@@ -46,6 +46,8 @@ _MODES: dict[str, Mode] = {"v": "hidden", "deleted": "deleted", "revised": "inse
 
 @dataclass
 class _Group:
+    """The state inside one pair of braces. An inner group starts as a copy of the outer one."""
+
     flow: Flow | None  # None where the text is not wanted
     mode: Mode = "shown"
     fallback_length: int = 1  # how many characters follow a \u for readers that lack Unicode
@@ -61,6 +63,8 @@ def read_rtf(file: File, builder: ContentBuilder) -> None:
 
 
 class _Parser:
+    """A parser that follows RTF's groups and control words, and sorts the text into flows."""
+
     def __init__(self, builder: ContentBuilder) -> None:
         self._builder = builder
         self._flows = [Flow(builder, "text", None)]
@@ -84,7 +88,7 @@ class _Parser:
                 self._add_bytes(token["text"] or bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
         if len(self._groups) > 1:
             self._builder.report(Obstacle.DAMAGED)
-        for flow in reversed(self._flows):  # Each goes ahead of those finished before it.
+        for flow in reversed(self._flows):  # Each flow is inserted ahead of those that were finished before it.
             if flow.place == "link":
                 self._builder.add_field(flow.take_shown(), None)
             else:

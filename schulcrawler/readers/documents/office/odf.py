@@ -3,7 +3,7 @@
 from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.flow import Flow
-from schulcrawler.readers.documents.office.odf_text import TextReader
+from schulcrawler.readers.documents.office.odf_text import OdfTextReader
 from schulcrawler.readers.documents.office.package import Package
 from schulcrawler.readers.documents.office.properties import read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name, parse
@@ -20,7 +20,7 @@ def read_odf(package: Package, builder: ContentBuilder) -> None:
         raise UnreadableError(Obstacle.ENCRYPTED)
     if "content.xml" not in package and "styles.xml" not in package:  # A template may hold only styles.
         raise UnreadableError(Obstacle.DAMAGED if "mimetype" in package else Obstacle.UNSUPPORTED)
-    reader = TextReader(builder)
+    reader = OdfTextReader(builder)
     embedded = [name for name in package.names if name.endswith("/content.xml")]
     with builder.part():
         if "styles.xml" in package:
@@ -38,14 +38,14 @@ def read_odf(package: Package, builder: ContentBuilder) -> None:
 
 def read_flat_odf(file: File, builder: ContentBuilder) -> None:
     root = parse(file.body)
-    reader = TextReader(builder)
+    reader = OdfTextReader(builder)
     reader.learn_styles(root.find("{*}styles"))
     _read_root(root, reader, builder)
     if not builder.has_body_text() and root.find(".//{*}binary-data") is not None:
         builder.report(Obstacle.NO_TEXT)
 
 
-def _read_root(root: Element, reader: TextReader, builder: ContentBuilder) -> None:
+def _read_root(root: Element, reader: OdfTextReader, builder: ContentBuilder) -> None:
     reader.learn_styles(root.find("{*}automatic-styles"))
     for body in root.iterfind("{*}body/*"):
         if local_name(body) == "spreadsheet":
@@ -63,7 +63,7 @@ def _read_root(root: Element, reader: TextReader, builder: ContentBuilder) -> No
         read_properties(properties, builder)
 
 
-def _read_spreadsheet(body: Element, reader: TextReader, builder: ContentBuilder) -> None:
+def _read_spreadsheet(body: Element, reader: OdfTextReader, builder: ContentBuilder) -> None:
     for element in body:
         if local_name(element) == "table":
             _SheetReader(element, reader, builder).read()
@@ -76,7 +76,9 @@ def _read_spreadsheet(body: Element, reader: TextReader, builder: ContentBuilder
 
 
 class _SheetReader:
-    def __init__(self, sheet: Element, reader: TextReader, builder: ContentBuilder) -> None:
+    """A reader for the rows, cells and comments of one OpenDocument sheet."""
+
+    def __init__(self, sheet: Element, reader: OdfTextReader, builder: ContentBuilder) -> None:
         self._sheet = sheet
         self._reader = reader
         self._builder = builder

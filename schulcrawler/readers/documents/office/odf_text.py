@@ -12,7 +12,9 @@ _SKIPPED = frozenset(("binary-data", "note-citation", "ruby-text"))
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
 
-class TextReader:
+class OdfTextReader:
+    """A reader for OpenDocument paragraphs, which knows the file's hiding styles and tracked changes."""
+
     def __init__(self, builder: ContentBuilder) -> None:
         self._builder = builder
         self._hiding_styles: set[str] = set()

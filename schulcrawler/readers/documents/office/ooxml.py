@@ -6,29 +6,31 @@ from typing import NamedTuple
 
 from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.documents.office.ooxml_text import TextReader, hiding_styles
+from schulcrawler.readers.documents.office.ooxml_text import OoxmlTextReader, hiding_styles
 from schulcrawler.readers.documents.office.package import Package, Relationship, relationship_id
 from schulcrawler.readers.documents.office.properties import read_properties
 from schulcrawler.readers.documents.office.xlsx import Workbook
 
 
-class Role(NamedTuple):
+class PartRole(NamedTuple):
+    """The place and location that the text of one part of the package gets."""
+
     place: Place
     location: str | None
 
 
 _ROLES = {
-    "word/document": Role("text", None),
-    "word/header": Role("text", "header"),
-    "word/footer": Role("text", "footer"),
-    "word/footnotes": Role("text", "footnote"),
-    "word/endnotes": Role("text", "endnote"),
-    "word/comments": Role("comment", "comment"),
-    "word/glossary/": Role("hidden", "building block"),
-    "word/charts/": Role("text", "chart"),
-    "word/diagrams/": Role("text", "diagram"),
-    "ppt/slidemasters/": Role("text", "slide master"),
-    "ppt/slidelayouts/": Role("text", "slide layout"),
+    "word/document": PartRole("text", None),
+    "word/header": PartRole("text", "header"),
+    "word/footer": PartRole("text", "footer"),
+    "word/footnotes": PartRole("text", "footnote"),
+    "word/endnotes": PartRole("text", "endnote"),
+    "word/comments": PartRole("comment", "comment"),
+    "word/glossary/": PartRole("hidden", "building block"),
+    "word/charts/": PartRole("text", "chart"),
+    "word/diagrams/": PartRole("text", "diagram"),
+    "ppt/slidemasters/": PartRole("text", "slide master"),
+    "ppt/slidelayouts/": PartRole("text", "slide layout"),
 }
 _PROPERTIES = re.compile(r"docprops/.*\.xml|customxml/item\d*\.xml")
 _EMBEDDED = re.compile(r".*/embeddings/.*|word/[^/]*\.(?:html?|mht|rtf|txt|docx|dat)")
@@ -45,6 +47,8 @@ def read_ooxml(package: Package, builder: ContentBuilder) -> None:
 
 
 class _OfficeFile:
+    """A DOCX, XLSX or PPTX file, with the parts of it that are still unread."""
+
     def __init__(self, package: Package, builder: ContentBuilder) -> None:
         self._package = package
         self._builder = builder
@@ -76,7 +80,7 @@ class _OfficeFile:
             with self._builder.part():
                 name = parts[relationship_id(slide)].target
                 is_hidden = self._package.xml(name).get("show") in ("0", "false")
-                role = Role("hidden" if is_hidden else "text", f"slide {number}")
+                role = PartRole("hidden" if is_hidden else "text", f"slide {number}")
                 self._read_text(name, role)
                 self._read_belongings(name, role)
 
@@ -87,15 +91,15 @@ class _OfficeFile:
             self._unread.pop(sheet.part, None)
             with self._builder.part():
                 workbook.read_sheet(sheet)
-                self._read_belongings(sheet.part, Role("hidden" if sheet.is_hidden else "text", sheet.name))
+                self._read_belongings(sheet.part, PartRole("hidden" if sheet.is_hidden else "text", sheet.name))
         workbook.read_unused_strings()
 
-    def _read_belongings(self, page: str, role: Role) -> None:
+    def _read_belongings(self, page: str, role: PartRole) -> None:
         """Read the notes, comments and drawings of a slide or sheet."""
         for name, _ in self._package.relationships(page).values():
             if name in self._unread and name.endswith(".xml") and _BELONGS_TO_PAGE.match(name):
                 if "notesslides" in name:
-                    self._read_text(name, Role("comment", f"{role.location}, notes"))
+                    self._read_text(name, PartRole("comment", f"{role.location}, notes"))
                 else:
                     self._read_text(name, role._replace(place="comment") if "comments" in name else role)
                     self._read_belongings(name, role)
@@ -107,11 +111,11 @@ class _OfficeFile:
             self._builder.attach(posixpath.basename(name), self._package.read(name))
         elif name.endswith(".xml") and not _WITHOUT_TEXT.fullmatch(name):
             roles = (role for prefix, role in _ROLES.items() if name.startswith(prefix))
-            self._read_text(name, next(roles, Role("hidden", name)))
+            self._read_text(name, next(roles, PartRole("hidden", name)))
 
-    def _read_text(self, name: str, role: Role) -> None:
+    def _read_text(self, name: str, role: PartRole) -> None:
         self._unread.pop(name, None)
-        TextReader(self._builder, self._hiding_styles).read(self._package.xml(name), *role)
+        OoxmlTextReader(self._builder, self._hiding_styles).read(self._package.xml(name), *role)
         for target, is_external in self._package.relationships(name).values():
             if is_external:
                 self._builder.add_target(target, role.location)

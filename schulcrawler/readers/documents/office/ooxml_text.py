@@ -19,7 +19,9 @@ def hiding_styles(styles: Element) -> frozenset[str]:
     ) - {""}
 
 
-class TextReader:
+class OoxmlTextReader:
+    """A reader for the paragraphs, runs and fields in any part of an Office Open XML file."""
+
     def __init__(self, builder: ContentBuilder, hiding_styles: frozenset[str]) -> None:
         self._builder = builder
         self._hiding_styles = hiding_styles

@@ -14,11 +14,15 @@ _ENCRYPTED_FLAG = 1
 
 
 class Relationship(NamedTuple):
+    """A reference from one part of a package to another part, or to a URL."""
+
     target: str  # a part's name, or a URL
     is_external: bool
 
 
 class Package:
+    """An office file's ZIP archive. Each member that is read counts against the allowance."""
+
     def __init__(self, body: bytes, builder: ContentBuilder) -> None:
         self._archive = ZipFile(BytesIO(body))
         self._builder = builder

@@ -15,12 +15,16 @@ _MARGINS = tuple(page + edge for page in ("odd", "even", "first") for edge in ("
 
 
 class Sheet(NamedTuple):
+    """A sheet as the workbook lists it."""
+
     name: str
     part: str
     is_hidden: bool
 
 
 class Workbook:
+    """The sheets of an XLSX file, with the strings and number formats that they share."""
+
     def __init__(self, package: Package, builder: ContentBuilder) -> None:
         self._package = package
         self._builder = builder
@@ -30,7 +34,7 @@ class Workbook:
                 sheet.get("name", ""), parts[relationship_id(sheet)].target, sheet.get("state", "visible") != "visible"
             )
             for sheet in package.xml("xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
-            if relationship_id(sheet)  # A macro module has none.
+            if relationship_id(sheet)  # A macro module has no part.
         ]
         self._strings = self._shared_strings()
         self._unused_strings = set(range(len(self._strings)))

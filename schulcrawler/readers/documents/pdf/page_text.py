@@ -71,6 +71,8 @@ def _area_on_page(drawn: pdfium.PdfObject | None) -> float:
 
 
 class _Box(NamedTuple):
+    """The rectangle that text covers on the page, in points."""
+
     left: float
     bottom: float
     right: float
@@ -87,7 +89,7 @@ class _Box(NamedTuple):
 
 
 class _Line:
-    """PDFium puts at most a space between cells, which would join a contact to what stands in the next column."""
+    """One line of a page, with tabs between its cells. PDFium's single space would join neighbouring columns."""
 
     def __init__(self, text: str, offset: int, characters: pdfium.PdfTextPage) -> None:
         self._text = text

@@ -37,9 +37,9 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
         raise UnreadableError(Obstacle.ENCRYPTED if error.err_code in _LOCKED else Obstacle.DAMAGED) from error
     with document:
         if b"%%EOF" not in body.rstrip(b"\x00")[-_TRAILER_BYTES:]:
-            builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file without a word.
+            builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file and reports no error.
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-            builder.report(Obstacle.UNSUPPORTED)  # Its one page only asks for another viewer.
+            builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
         document.init_forms()
         _read_pages(document, builder)
         for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):

@@ -35,11 +35,15 @@ _SHORTEST_WHOLE_NUMBER, _LONGEST_NUMBER = 9, 14  # digits, without a country cod
 
 
 class Mended(NamedTuple):
+    """A page's text, with the contacts that wrap joined again."""
+
     text: str
     other_readings: list[str]  # addresses without a hyphen that may be the typesetter's, or without a doubtful join
 
 
 class _Break(NamedTuple):
+    """A line end that may fall inside a contact."""
+
     tail: str  # the last word before it
     head: str  # the first word after it
     tail_is_alone: bool  # in its line or cell
@@ -69,6 +73,8 @@ def _joined(lines: list[str], join: Callable[[str, str], str | None]) -> list[st
 
 
 class _Mender:
+    """The rules for joining two lines, with the page's links as evidence."""
+
     def __init__(self, linked: set[str]) -> None:
         self._linked = linked
         self.other_readings: list[str] = []

@@ -55,7 +55,7 @@ def join_with_variables(script: Script) -> None:
 
 
 class _Variables:
-    """Follows the assignments of strings from the top of a script to its end, whatever its branches and loops."""
+    """The strings that a script's variables hold, followed from top to end whatever its branches and loops."""
 
     def __init__(self, script: Script) -> None:
         self._script = script

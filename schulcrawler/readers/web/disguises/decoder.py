@@ -17,7 +17,7 @@ Spelling = tuple[str, Disguise, str]  # the plain text, its disguise, and how it
 
 @dataclass(frozen=True, slots=True)
 class ValueDecoder:
-    """Decodes a whole value: an attribute, a link's target or a string literal."""
+    """A decoder for a whole value: an attribute, a link's target or a string literal."""
 
     disguise: Disguise
     decode: Callable[[str, str], str | None]  # takes the value, and the name that it stands under
@@ -25,7 +25,7 @@ class ValueDecoder:
 
 @dataclass(frozen=True, slots=True)
 class ElementDecoder:
-    """Decodes an element, which is then replaced by the plain text."""
+    """A decoder for an element, which is then replaced by the plain text."""
 
     disguise: Disguise
     clue: str  # only markup that holds this is searched
@@ -35,7 +35,7 @@ class ElementDecoder:
 
 @dataclass(frozen=True, slots=True)
 class CodeDecoder:
-    """Decodes an expression in a script, which is then replaced by a string literal."""
+    """A decoder for an expression in a script, which is then replaced by a string literal."""
 
     disguise: Disguise
     clue: str  # only code that holds this is searched

@@ -25,14 +25,14 @@ def hides_address(written: str) -> bool:
 
 
 def _decode_value(value: str, key: str) -> str | None:
-    if "%40" not in value or "/" in value or _URL_START.match(value):  # the reader of URLs knows their parts
+    if "%40" not in value or "/" in value or _URL_START.match(value):  # `read_target` decodes URLs, part by part
         return None
     plain = unquote(value)
     return plain if has_address(plain) and key not in ("href", "src") else None
 
 
 def _decode_call(code: str, texts: list[str]) -> str:
-    if code.startswith("unescape"):  # which predates UTF-8
+    if code.startswith("unescape"):  # unescape() predates UTF-8
         return unquote(_WIDE_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), texts[0]), "latin-1")
     return unquote(texts[0])
 
