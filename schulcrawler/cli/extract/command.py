@@ -1,5 +1,6 @@
 """Runs `extract` from its inputs to its exit status."""
 
+import gc
 import sys
 from collections.abc import Iterable
 
@@ -17,9 +18,12 @@ def run(names: list[str], query: Query, output_format: OutputFormat, *, sort: bo
         return Exit.NO_AUDIT
     if not names and sys.stdin and sys.stdin.isatty():
         _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
+    # A short run is mostly imports. Collecting garbage among them, and again at exit, would add a third to its time.
+    gc.set_threshold(20_000)
     inputs = Inputs(query, _warn)
     results = (result for name in names or [STANDARD_INPUT] for result in inputs.search(name))
     is_written = _write(render(results, output_format, sort=sort, count=count))
+    gc.freeze()
     return Exit.OK if is_written and not inputs.has_gaps else Exit.NO_AUDIT
 
 

@@ -16,7 +16,6 @@ from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.charset import decode_web_file
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, lacks_signature
-from schulcrawler.readers.read import read
 
 STANDARD_INPUT = "-"
 
@@ -70,7 +69,7 @@ class Inputs:
         if next(rest, None):
             self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY}")
             return
-        row, content = format_of(file), read(file)
+        row, content = format_of(file), _read(file)
         if row.is_web:
             source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
             yield from search_web_file(content, source, self._query)
@@ -118,6 +117,12 @@ def _search_json_lines(pieces: Iterator[str], query: Query) -> Iterator[Result]:
     first_line = 1
     while batch := "".join(islice(lines, _LINES_AT_ONCE)):
         file = File(batch.encode(), f"{BASE_URL}file.json", _CONTENT_TYPE)
-        content = read(file) if format_of(file).is_web else Content("asset", [Segment(batch)])
+        content = _read(file) if format_of(file).is_web else Content("asset", [Segment(batch)])
         yield from search_web_file(content, batch, query, first_line)
         first_line += _LINES_AT_ONCE
+
+
+def _read(file: File) -> Content:
+    from schulcrawler.readers.read import read  # Plain text is streamed, and is spared the time to load it.
+
+    return read(file)
