@@ -1,7 +1,7 @@
 """The records that pass from readers to finders to the store."""
 
 from schulcrawler.model.concerns import BaseConcern, Concern
-from schulcrawler.model.content import ALL_KINDS, Content, Link, Segment
+from schulcrawler.model.content import Content, Link, Segment
 from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.matches import Hit, Match
 from schulcrawler.model.obstacles import Obstacle
@@ -18,7 +18,6 @@ from schulcrawler.model.vocabulary import (
 )
 
 __all__ = [
-    "ALL_KINDS",
     "BaseConcern",
     "Concern",
     "Confidence",

@@ -8,8 +8,6 @@ from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.obstacles import Obstacle
 from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
 
-ALL_KINDS: frozenset[Kind] = frozenset(("email", "phone", "url", "domain"))
-
 
 class Segment(Struct, frozen=True, gc=False):
     """Text from one place, with any disguise undone. Line breaks part its blocks, and tabs its cells."""
@@ -20,11 +18,11 @@ class Segment(Struct, frozen=True, gc=False):
     disguise: Disguise | None = None
     raw: str | None = None  # the disguised spelling, where `text` is one decoded contact
     label: str = ""  # what names the text from outside it: a column heading, a JSON key
-    kinds: frozenset[Kind] = ALL_KINDS  # the finders that may look here
+    kinds: frozenset[Kind] | None = None  # the only kinds to look for here; None admits any
     doubt: Doubt | None = None  # lowers the confidence of every match
 
     def admits(self, kind: Kind) -> bool:
-        return self.kinds == ALL_KINDS or kind in self.kinds
+        return self.kinds is None or kind in self.kinds
 
 
 class Link(Struct, frozen=True, gc=False):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from schulcrawler.finders.spellings import BARE_AT_WORD
-from schulcrawler.model import ALL_KINDS, Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
+from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver
 
@@ -46,12 +46,17 @@ class Collector:
         self.has_unsolved_disguise = False
         # Markup inside comments, scripts and feeds waits here, so that no reader needs to call the HTML reader.
         self.inner_markup: dict[tuple[str, Origin], None] = {}
-        self._lines: dict[tuple[Origin, frozenset[Kind], str, Doubt | None], dict[str, None]] = {}
+        self._lines: dict[tuple[Origin, frozenset[Kind] | None, str, Doubt | None], dict[str, None]] = {}
         self._links: dict[tuple[str, LinkRole, Place], Link] = {}
         self._spellings: dict[tuple[str, Place], Origin] = {}
 
     def add_text(
-        self, text: str, origin: Origin, kinds: frozenset[Kind] = ALL_KINDS, label: str = "", doubt: Doubt | None = None
+        self,
+        text: str,
+        origin: Origin,
+        kinds: frozenset[Kind] | None = None,
+        label: str = "",
+        doubt: Doubt | None = None,
     ) -> None:
         if text:
             self._lines.setdefault((origin, kinds, label, doubt), {})[text] = None

@@ -9,7 +9,8 @@ from contextlib import closing, suppress
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from schulcrawler.model import Doubt, Kind, Obstacle, Segment
+from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.model import Doubt, Obstacle, Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
@@ -21,7 +22,8 @@ _INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
 _INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")
 _TEXT_ENTRY = re.compile(rb"/(?!CreationDate|ModDate|PTEX)([\w.-]{1,60})\s*[(<]")
 _LONGEST_INFO = 64 * 1024
-_BOOKMARK_KINDS: frozenset[Kind] = frozenset(("email", "phone"))  # They repeat the headings, without their context.
+# Bookmarks repeat the headings without their context, so they are searched for personal data alone.
+_BOOKMARK_KINDS = frozenset(personal_kinds())
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _TRAILER_BYTES = 4096
 _SHORTEST_BOOKLET = 4  # pages
