@@ -3,7 +3,7 @@ import pytest
 
 from schulcrawler.finders.scan import ScanOptions, matches_in
 from schulcrawler.model import Content, Doubt, Hit, Link, Segment
-from schulcrawler.readers.web import read_html
+from schulcrawler.readers.web.page import read_html
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 

@@ -4,8 +4,7 @@ import codecs
 
 import pytest
 
-from schulcrawler.readers.web import read_web
-from tests.readers.web.audit import SITE, contacts, read
+from tests.readers.web.audit import SITE, contacts, read, read_web
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,17 @@
 """Takes a file through the reader and the scans, to the values that a report would hold."""
 
 from schulcrawler.model import Content, Hit
-from schulcrawler.readers.web import read_web
+from schulcrawler.readers.formats import File, format_of
+from schulcrawler.readers.read import read as read_file
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
 SITE = "https://schule.example.org/"
 PAGE = f"{SITE}leute/index.html"
+
+
+def read_web(body: bytes, url: str, content_type: str) -> Content | None:
+    file = File(body, url, content_type)
+    return read_file(file) if format_of(file).is_web else None
 
 
 def read(source: str | bytes, content_type: str = "text/html", url: str = PAGE) -> Content:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from schulcrawler.readers.web import read_headers
+from schulcrawler.readers.web.headers import read_headers
 from tests.readers.web.audit import PAGE, SITE, contacts, hits, links, read, values
 
 MAIL = "t.probe@example.org"

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from schulcrawler.readers.web import read_headers, read_html, read_web
-from tests.readers.web.audit import PAGE, contacts, hits
+from schulcrawler.readers.web.headers import read_headers
+from schulcrawler.readers.web.page import read_html
+from tests.readers.web.audit import PAGE, contacts, hits, read_web
 from tests.readers.web.test_disguises import MODULES
 
 LAST = "<p>info@example.org</p>"

@@ -7,7 +7,8 @@ from typing import get_args
 import pytest
 
 from schulcrawler.model import Disguise
-from schulcrawler.readers.web import disguises, read_html
+from schulcrawler.readers.web import disguises
+from schulcrawler.readers.web.page import read_html
 from tests.readers.web.audit import PAGE, hits
 
 MODULES = [

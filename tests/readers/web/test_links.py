@@ -1,6 +1,6 @@
 import pytest
 
-from schulcrawler.readers.web import read_html
+from schulcrawler.readers.web.page import read_html
 from tests.readers.web.audit import links, read
 
 
