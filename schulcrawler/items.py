@@ -1,15 +1,16 @@
 """The item that the spider yields for each page, document and asset that it read."""
 
-from typing import Any, get_args
+from collections.abc import Mapping
+from typing import Any, TypeGuard
 
 import msgspec
 from scrapy import Field, Item
 
-from schulcrawler.crawl.visit import Visit
-from schulcrawler.findings.masking import mask_hit, mask_text
-from schulcrawler.model import Hit, Kind
+from schulcrawler.crawl.visit import Page
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.model import Hit
 
-_KINDS: tuple[Kind, ...] = get_args(Kind)
+_EXPORTED = ("source", "place", "location", "disguise", "raw", "context")
 
 
 def _exported(hits: list[Hit]) -> list[dict[str, Any]]:
@@ -24,39 +25,30 @@ def _exported(hits: list[Hit]) -> list[dict[str, Any]]:
     ]
 
 
-_EXPORTED = ("source", "place", "location", "disguise", "raw", "context")
+def _withheld(value: object) -> None:
+    return None
 
 
 class PageItem(Item):
+    """One URL that was read. Each finder pipeline adds its hits under the plural of its kind, such as `emails`."""
+
     url = Field()
     status = Field()
     content_type = Field()
-    emails = Field(serializer=_exported)
-    phones = Field(serializer=_exported)
-    urls = Field(serializer=_exported)
-    domains = Field(serializer=_exported)
-
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(url=visit.address.url, status=visit.status, content_type=visit.reading.content_type)
-        self._visit = visit
-
-    @property
-    def visit(self) -> Visit:
-        return self._visit
-
-    def set_hits(self, kind: Kind, hits: list[Hit]) -> None:
-        self[f"{kind}s"] = hits
-
-    def hits(self) -> list[Hit]:
-        return [hit for kind in _KINDS for hit in self[f"{kind}s"]]
-
-    def prepare_export(self, *, mask: bool) -> None:
-        """Show what the store holds, which for an unchanged page is its last reading."""
-        for kind in _KINDS:
-            self.set_hits(kind, [mask_hit(hit) if mask else hit for hit in self.visit.hits if hit.kind == kind])
-        if mask:
-            self["url"] = mask_text(self["url"])
+    # The store pipeline takes these two off, so that no feed holds the text of a page.
+    contents = Field(serializer=_withheld)  # the segments and foreign links of its body, headers and rendering
+    page = Field(
+        serializer=_withheld
+    )  # what is stored with the hits: the site's own links, validators, what is missing
 
     def __repr__(self) -> str:
         # Scrapy logs items, and no finding belongs in a log.
-        return f"<PageItem {self.visit.job.id}>"
+        return "<PageItem>"
+
+
+PageItem.fields.update({kind.plural: Field(serializer=_exported) for kind in KINDS.values()})
+
+
+def is_unstored_page(item: object) -> TypeGuard[PageItem]:
+    """Also true for a copy, or a dict made of one. A user's other items pass our pipelines untouched."""
+    return isinstance(item, Mapping) and isinstance(item.get("page"), Page)

@@ -1,99 +1,135 @@
-"""Four pipelines find the contacts of a page, and a fifth stores it."""
+"""The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
-from typing import ClassVar, Self
+from typing import Any
 
-from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.crawl.leads import lead_in_text
-from schulcrawler.finders.scan import scan_domains, scan_emails, scan_phones, scan_urls
-from schulcrawler.items import PageItem
+from schulcrawler.components import AuditComponent
+from schulcrawler.crawl.faults import fault_of
+from schulcrawler.crawl.links import link_in_text
+from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.finders.kinds import KINDS, default_kinds
+from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.findings.masking import mask_hit, mask_text
+from schulcrawler.items import PageItem, is_unstored_page
 from schulcrawler.model import Content, Hit, Kind
-from schulcrawler.spider import SiteSpider
 
 
-class AuditPipeline:
-    def __init__(self, spider: SiteSpider) -> None:
-        self.spider = spider
+class FinderPipeline(AuditComponent):
+    """Finds one kind."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, SiteSpider):
-            raise NotConfigured
-        return cls(crawler.spider)
-
-
-class FinderPipeline(AuditPipeline):
-    kind: ClassVar[Kind]
+    kind: Kind
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        raise NotImplementedError
+        return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, is_own=self.audit.site.is_own))
 
-    def process_item(self, item: PageItem) -> PageItem:
+    def process_item(self, item: Any) -> Any:
+        if not is_unstored_page(item):
+            return item
         found: list[Hit] = []
         try:
-            for content in item.visit.contents:
+            for content in item["contents"]:
                 hits = self.scan(content, item)
-                if content.source == "rendered":
-                    in_source = {hit.value for hit in found if hit.doubt is None}
-                    in_doubt = {(hit.value, hit.doubt) for hit in found}
-                    hits = [h for h in hits if h.value not in in_source and (h.value, h.doubt) not in in_doubt]
-                found += hits
+                found += _beyond(found, hits) if content.source == "rendered" else hits
         except Exception as error:
             # Raising would cost the page the other finders and the store.
-            item.visit.blame(error)
-        item.set_hits(self.kind, found)
+            item["page"].blame(fault_of(error))
+        item[KINDS[self.kind].plural] = found
         return item
+
+
+def _beyond(in_source: list[Hit], rendered: list[Hit]) -> list[Hit]:
+    """The hits that only the browser saw, or saw more clearly."""
+    known = {(hit.value, hit.doubt) for hit in in_source}
+    return [hit for hit in rendered if known.isdisjoint(((hit.value, None), (hit.value, hit.doubt)))]
 
 
 class EmailPipeline(FinderPipeline):
     kind = "email"
 
-    def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        return scan_emails(content)
-
 
 class UrlPipeline(FinderPipeline):
+    """A URL of the site itself is a link to follow, and a finding only if it holds a password."""
+
     kind = "url"
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        is_own = self.spider.site.is_own
         hits = []
-        for hit in scan_urls(content, is_own):
-            if hit.has_password or not is_own(hit.value):
+        for hit in super().scan(content, item):
+            if hit.has_password or not self.audit.site.is_own(hit.value):
                 hits.append(hit)
-            elif lead := lead_in_text(hit):
-                item.visit.reading.leads.append(lead)
+            elif link := link_in_text(hit):
+                item["page"].reading.links.append(link)
         return hits
 
 
 class DomainPipeline(FinderPipeline):
     kind = "domain"
 
-    def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        return scan_domains(content, self.spider.site.is_own)
-
 
 class PhonePipeline(FinderPipeline):
     kind = "phone"
 
-    def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        return scan_phones(content, item.visit.reading.region)
+
+NAMED_FINDERS = (EmailPipeline, UrlPipeline, DomainPipeline, PhonePipeline)
 
 
-class StorePipeline(AuditPipeline):
-    def process_item(self, item: PageItem) -> PageItem:
-        assert self.spider.walk, "there is no item before the walk"
-        visit, pages = item.visit, self.spider.walk.pages
-        job, address = visit.job, visit.address
-        if visit.is_unchanged:
-            visit.hits = pages.confirm(address.key, address.url)
-        else:
-            visit.hits = item.hits()
-            pages.save(
-                address.key, address.url, job.budget, job.depth, visit.reading, visit.hits, is_whole=visit.is_whole
-            )
-        visit.is_stored = True
-        if self.spider.has_feeds:
-            item.prepare_export(mask=self.spider.plan.options.mask)
+class FurtherKindsPipeline(AuditComponent):
+    """Finds every kind that has no pipeline of its own."""
+
+    def set_up(self) -> None:
+        named = {finder.kind for finder in NAMED_FINDERS}
+        self._finders = [self._finder(kind) for kind in default_kinds() if kind not in named]
+        if not self._finders:
+            raise NotConfigured
+
+    def _finder(self, kind: Kind) -> FinderPipeline:
+        finder = FinderPipeline(self.crawler, self.audit)
+        finder.kind = kind
+        return finder
+
+    def process_item(self, item: Any) -> Any:
+        for finder in self._finders:
+            finder.process_item(item)
         return item
+
+
+class StorePipeline(AuditComponent):
+    """Commits a page's hits, links and outcome at once, which is what makes resuming exact."""
+
+    def set_up(self) -> None:
+        self._masks_items = self.audit.options.mask and bool(self.crawler.settings["FEEDS"])
+
+    def process_item(self, item: Any) -> Any:
+        if not is_unstored_page(item):
+            return item
+        page: Page = item.pop("page")
+        item.pop("contents", None)
+        if visit := self.audit.visits.get(page.visit):
+            self._store(item, visit, page)
+        if self._masks_items:
+            item["url"] = mask_text(item["url"])
+            for field in item.keys() & {kind.plural for kind in KINDS.values()}:
+                item[field] = list(map(mask_hit, item[field]))
+        return item
+
+    def _store(self, item: PageItem, visit: Visit, page: Page) -> None:
+        address, scanned = visit.address, [kind for kind in KINDS.values() if kind.plural in item]
+        if page.is_unchanged:
+            page.hits = self.audit.pages.confirm(address.key, address.url)
+            item.update({kind.plural: [hit for hit in page.hits if hit.kind == kind.name] for kind in scanned})
+        else:
+            page.hits = [hit for kind in scanned for hit in item[kind.plural]]
+            self.audit.pages.save(
+                address.key,
+                address.url,
+                visit.budget,
+                visit.depth,
+                page.reading,
+                page.hits,
+                is_whole=not (page.skip or page.gap),
+                # A finder that is switched off has not seen that its contacts are gone.
+                unscanned=[name for name, kind in KINDS.items() if kind not in scanned],
+            )
+        visit.page = page
+        self.audit.finish(visit)

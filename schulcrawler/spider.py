@@ -1,151 +1,143 @@
 """The `site` spider."""
 
-import asyncio
 import logging
-import sqlite3
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Spider, signals
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
+from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
+from schulcrawler import settings as audit_settings
+from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, address_at, request_to
 from schulcrawler.config.plans import Plan, plan_for
-from schulcrawler.config.scope import Site
-from schulcrawler.crawl import scrapy_settings
-from schulcrawler.crawl.session import Session
-from schulcrawler.crawl.visit import our_fault
-from schulcrawler.crawl.walk import Walk
-from schulcrawler.handlers.http import trust
+from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.crawl.pace import Adaptation, Pace
+from schulcrawler.crawl.sitemaps import read_sitemap
+from schulcrawler.crawl.visit import Visit
+from schulcrawler.handlers.limits import MB
 from schulcrawler.items import PageItem
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.report.summary import Summary
-from schulcrawler.system.errors import AuditError
+from schulcrawler.parsing import read_page
 
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
 
-_CLOSING_POLL_SECONDS = 0.05
-
-walk_began = object()  # a Scrapy signal, sent with `spider` and `is_resumed`
+# An unchanged page answers 304, and a redirect to an address exposes it.
+_PARSED_STATUSES = range(300, 400)
 
 
 class SiteSpider(Spider):
     """Audits one site. Its arguments are the options."""
 
     name = "site"
+    audit: RunningAudit
+    browser: "Browser | None" = None
 
     def __init__(self, plan: Plan | None = None, **options: object) -> None:
         # None of them goes on to Scrapy, where `start` would overwrite the method of that name.
         super().__init__()
         self.plan = plan or plan_for(options)
-        self.site = Site(self.plan.options)
-        self.session: Session | None = None
-        self.summary: Summary | None = None
-        self.error: AuditError | None = None
-        self.walk: Walk | None = None
-        self._browser: Browser | None = None
-        self._stored: asyncio.Future[BaseException | None] | None = None
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        settings.setdict(scrapy_settings.AUDIT, priority="spider")
         super().update_settings(settings)
+        audit_settings.apply_audit_settings(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        settings, options = crawler.settings, spider.plan.options
         # Scrapy filters only in its handler, by when each URL has been masked for nothing.
-        logging.getLogger("schulcrawler").setLevel(crawler.settings["LOG_LEVEL"])
-        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
-            crawler.signals.connect(spider._after_pipelines, signal)
+        logging.getLogger("schulcrawler").setLevel(settings["LOG_LEVEL"])
+        for limit in ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN"):
+            settings.set(limit, options.concurrency, priority="addon")
+        if spider.plan.site.folder:
+            settings.set("HTTPCACHE_ENABLED", False, priority="cmdline")  # All folders share one origin.
+        spider.audit = RunningAudit(spider.plan, _pace(spider.plan, settings))
         return spider
 
     @property
-    def has_feeds(self) -> bool:
-        return bool(self.settings["FEEDS"])
+    def has_own_parse(self) -> bool:
+        return type(self).parse is not SiteSpider.parse
 
-    async def start(self) -> AsyncIterator[PageItem]:
+    async def start(self) -> AsyncIterator[Any]:
+        yield request_to(self.audit.site.start.url, {"depth": 0})
+
+    def request_for(self, visit: Visit, given: Request | None = None) -> Request:
+        """The request for an entry of the queue. `given` is the request that put it there, if one did."""
+        meta: dict[str, Any] = {VISIT: visit, "depth": visit.depth}
+        if visit.budget == "sitemap":
+            meta[PURPOSE] = "sitemap"
+            return request_to(visit.address.url, meta, callback=self.parse_sitemap, errback=self.on_failure)
+        meta["handle_httpstatus_list"] = _PARSED_STATUSES
+        if given is None:
+            return request_to(visit.address.url, meta, callback=self.parse, errback=self.on_failure)
+        meta = {**given.meta, **meta, OWN_ERRBACK: given.errback, "verbatim_url": True}
+        return given.replace(url=visit.address.url, meta=meta, callback=self.parse, errback=self.on_failure)
+
+    async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
+        """Yields the item of a page, document or asset. The site's links travel on it, to be stored with its hits."""
+        visit = response.meta.get(VISIT) or self.audit.adopt(address_at(response.url), response.meta.get("depth", 1))
+        if self._is_closing():
+            self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         try:
-            walk = await self._prepare()
-            async for visit in walk.visits():
-                self._stored = asyncio.get_running_loop().create_future()
-                yield PageItem(visit)
-                # The page's links and its place in the queue are committed together with its hits.
-                if isinstance(error := await self._stored, sqlite3.Error):
-                    raise error
-                if error:
-                    visit.blame(error)
-                elif not visit.is_stored:
-                    visit.skip = Skip(Reason.INTERNAL_ERROR, "The page did not reach the store; check ITEM_PIPELINES")
+            visit.move_to(address_at(response.url))
+            async with self.audit.stop.guard():
+                page, contents = await read_page(response, visit, self.audit, self.browser)
         except Exception as error:
-            self._fail(error)
+            self.audit.finish(visit, error)
+            return
+        # Its links are followed even if a component drops the item.
+        visit.page = page
+        url, content_type = visit.address.url, page.reading.content_type
+        yield PageItem(url=url, status=page.status, content_type=content_type, contents=contents, page=page)
 
-    async def _prepare(self) -> Walk:
-        options = self.plan.options
-        if options.ca_file:
-            trust(options.ca_file)
-        if options.render != "never":
-            from schulcrawler.handlers.browser import Browser
+    def _is_closing(self) -> bool:
+        """Scrapy is ending the crawl, as for CLOSESPIDER_*. It has no signal for that, so rule out its other causes."""
+        engine = self.crawler.engine
+        is_full = engine.downloader.needs_backout() or (engine.scraper.slot and engine.scraper.slot.needs_backout())
+        return engine.needs_backout() and not is_full
 
-            self._browser = Browser(self.crawler, self.site, options)
-            await self._browser.launch()
-        self.session = Session(self.crawler, self.plan, self.site)
-        self.walk = self.session.begin(self._browser)
-        if options.max_minutes:
-            asyncio.get_running_loop().call_later(options.max_minutes * 60, self.walk.stop, Skip(Reason.TIME_LIMIT))
-        self.crawler.signals.send_catch_log(walk_began, spider=self, is_resumed=self.session.audit.is_resumed)
-        return self.walk
-
-    def _after_pipelines(self, failure: Failure | None = None) -> None:
-        if self._stored and not self._stored.done():
-            self._stored.set_result(failure.value if failure else None)
-        asyncio.get_running_loop().call_later(_CLOSING_POLL_SECONDS, self._release_scraper)
-
-    def _release_scraper(self) -> None:
-        """If Scrapy begins to close while an item from `start` is in the pipelines, it misses that item's end."""
-        slot = self.crawler.engine.scraper.slot
-        if slot and slot.closing and not slot.closing.called:
-            if slot.is_idle():
-                slot.closing.callback(self)
-            else:
-                asyncio.get_running_loop().call_later(_CLOSING_POLL_SECONDS, self._release_scraper)
-
-    def interrupt(self) -> None:
-        """Stop now, and write a partial report."""
-        if self.walk:
-            self.walk.stop(Skip(Reason.INTERRUPTED))
-
-    def _fail(self, error: Exception) -> None:
-        fault = our_fault(error)
-        if isinstance(error, AuditError):
-            self.error = error
-        elif self.session and isinstance(error, OSError | sqlite3.OperationalError):
-            self.error = self.session.cannot_write(error)
-        elif not self.walk or self.walk.stopped_by:
-            self.error = AuditError(fault.detail)
-        if self.walk:
-            self.walk.stop(fault)
-
-    async def closed(self, reason: str) -> None:
-        """Runs for whatever reason the crawl ends, once that reason is known."""
-        if reason != "finished":
-            self.interrupt()
-        if self.session:
-            self._report(self.session)
-        if self.walk:
-            await self.walk.wind_down()
-        if self._browser:
-            await self._browser.close()
-
-    def _report(self, session: Session) -> None:
+    def parse_sitemap(self, response: Response) -> None:
+        visit: Visit = response.meta[VISIT]
         try:
-            if self.walk and not self.error:
-                self.summary = session.finish(self.walk)
-        except (OSError, sqlite3.OperationalError) as error:
-            self.error = session.cannot_write(error)
+            sitemap = read_sitemap(response.body, response.url, int(self.plan.options.max_document_mb * MB))
+            shortfall = self.audit.recorder.add_entries(sitemap)
         except Exception as error:
-            self.error = AuditError(our_fault(error).detail)
-        finally:
-            session.close()
+            self.audit.finish(visit, error)
+        else:
+            self.audit.finish(visit, shortfall)
+
+    def on_failure(self, failure: Failure) -> Any:
+        """The errback of every request: says why there is no page."""
+        request: Request = failure.request  # type: ignore[attr-defined]
+        error = failure.value
+        assert error
+        if isinstance(error, HttpError):
+            error = Skip(Reason.HTTP_ERROR, status=error.response.status)
+        elif isinstance(error, IgnoreRequest):
+            error = Skip(Reason.EXCLUDED, Cause.DROPPED())
+        if (visit := request.meta.get(VISIT)) is None:
+            self.audit.note_failure(request.url, error)
+        elif self.audit.is_under_way(visit):
+            if request.url.startswith(("http:", "https:")):
+                visit.move_to(address_at(request.url))
+            self.audit.finish(visit, error)
+        own_errback = request.meta.get(OWN_ERRBACK)
+        return own_errback(failure) if own_errback else None
+
+
+def _pace(plan: Plan, settings: BaseSettings) -> Pace:
+    caps = (settings.getint(name) for name in ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN"))
+    concurrency = min(plan.options.concurrency, *(cap or plan.options.concurrency for cap in caps))
+    floor = 0 if plan.site.folder else max(plan.options.delay, audit_settings.own_download_delay(settings))
+    if not settings.getbool("AUTOTHROTTLE_ENABLED"):
+        return Pace(floor, concurrency, None)
+    target = max(settings.getfloat("AUTOTHROTTLE_TARGET_CONCURRENCY"), 0.01)
+    return Pace(floor, concurrency, Adaptation(target, settings.getfloat("AUTOTHROTTLE_MAX_DELAY")))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from schulcrawler.cli.flags import flag, read_flags
 from schulcrawler.cli.parser import Parser
-from schulcrawler.config.options import description
+from schulcrawler.config.options import SECRET_OPTIONS, description
 from schulcrawler.config.plans import plan_for
 from schulcrawler.system.errors import Exit
 
@@ -28,6 +28,6 @@ def _spell(options: Mapping[str, object]) -> str:
     for name, value in options.items():
         if isinstance(value, bool):
             words.append(flag(name if value else f"no_{name}"))
-        elif name != "notify":  # Its URLs hold tokens.
+        elif name not in SECRET_OPTIONS:
             words += [str(value)] if name == "start" else [flag(name), str(value)]
     return shlex.join(words)

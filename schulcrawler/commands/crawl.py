@@ -1,19 +1,24 @@
 """`scrapy crawl`, with our checks, summary and exit statuses for the `site` spider."""
 
 import argparse
+import logging
 import os
 import shlex
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
 from scrapy.utils.conf import closest_scrapy_cfg
+from scrapy.utils.log import StreamLogger
 
-from schulcrawler.config.options import OPTION_TYPES, is_list
+from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, is_list
 from schulcrawler.config.plans import plan_for
+from schulcrawler.runner.job_file import SEALED, unsealed
 from schulcrawler.runner.single import audit_one
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
@@ -23,6 +28,8 @@ _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 class Command(crawl.Command):
+    """Runs any other spider as Scrapy does."""
+
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         self._arguments: list[str] = opts.spargs
         try:
@@ -57,8 +64,7 @@ class Command(crawl.Command):
                 raise UsageError("each option goes after -a, as in: scrapy crawl site -a start=URL -a max_pages=50")
             if not isinstance(process, AsyncCrawlerProcess):
                 raise UsageError("the site spider needs Scrapy's asyncio reactor")
-            # A feed on standard output must stay parseable.
-            with redirect_stdout(sys.stderr if "stdout:" in process.settings["FEEDS"] else sys.stdout):
+            with redirect_stdout(_stream_for_summary(process.settings)):
                 self.exitcode = self._audit(process, spider)
         except AuditError as error:
             complain(error)
@@ -68,17 +74,30 @@ class Command(crawl.Command):
         typed = _options(self._arguments)
         demo = Path(closest_scrapy_cfg()).parent / "site"
         is_demo = "start" not in typed and demo.is_dir()
+        sealed = typed.pop(SEALED, None)
         plan = plan_for(typed, fallback_start=str(demo) if is_demo else None)
+        plan = unsealed(plan, sealed) if sealed else plan
         if is_demo and plan.options.start == str(demo):
             say("No start was given, so this audits the demo school in site/. For your own site, add -a start=URL")
 
         def spell(changes: Mapping[str, object]) -> str:
             options = {**typed, **{name: str(value).lower() for name, value in changes.items()}}
-            options.pop("notify", None)  # Its URLs hold tokens.
-            pairs = (part for name, value in options.items() for part in ("-a", f"{name}={value}"))
+            shown = (f"{name}={value}" for name, value in options.items() if name not in SECRET_OPTIONS)
+            pairs = (part for option in shown for part in ("-a", option))
             return shlex.join(["scrapy", "crawl", spider.name, *pairs])
 
         return audit_one(process, plan, spell, spider)
+
+
+def _stream_for_summary(settings: Settings) -> Any:
+    if settings.getbool("LOG_STDOUT"):
+        # Scrapy would log it at INFO, which the default level leaves out.
+        level = settings["LOG_LEVEL"]
+        return StreamLogger(
+            logging.getLogger("stdout"), max(logging.INFO, logging.getLevelNamesMapping().get(level, 0))
+        )
+    # A feed on standard output must stay parseable.
+    return sys.stderr if "stdout:" in settings["FEEDS"] else sys.stdout
 
 
 def _require_writable(target: str) -> None:

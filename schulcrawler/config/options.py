@@ -16,15 +16,18 @@ Span = Annotated[float, Meta(ge=0, le=10**6)]
 Limit = Annotated[float, Meta(gt=0, le=10**6)]
 
 
-def _about(description: str) -> Meta:
-    return Meta(description=description)
+def _about(description: str, *, shapes_results: bool = False, is_secret: bool = False) -> Meta:
+    """Stored readings are reused only while the options that shape results stay the same. A secret is never shown."""
+    return Meta(description=description, extra={"shapes_results": shapes_results, "is_secret": is_secret})
 
 
 class Options(Struct, frozen=True, kw_only=True):
+    """The options of one audit."""
+
     start: Annotated[Text, _about("An http(s) URL, a bare host, or a folder holding a static site.")]
     out: Annotated[Text, _about("Where reports go. Each site gets one folder in it.")] = "reports"
     max_pages: Annotated[Count, _about("Pages and documents to request. 0 is no limit.")] = 500
-    max_depth: Annotated[Count, _about("Links to follow from the start page. 0 is no limit.")] = 0
+    max_depth: Annotated[Count, _about("Links to follow from the start page. 0 is no limit.", shapes_results=True)] = 0
     max_minutes: Annotated[Span, _about("Minutes to crawl. 0 is no limit.")] = 0
     max_assets: Annotated[
         int, Meta(ge=1, le=10**8), _about("Scripts and style sheets to request; as many images; a tenth as many feeds.")
@@ -32,24 +35,38 @@ class Options(Struct, frozen=True, kw_only=True):
     delay: Annotated[Span, _about("Least pause in seconds between one answer and the next request.")] = 1
     concurrency: Annotated[int, Meta(ge=1, le=64), _about("Requests in flight while the pause is 0.")] = 1
     timeout: Annotated[Limit, _about("Seconds for one request. A document and a retry get three times that.")] = 10
-    max_page_mb: Annotated[Limit, _about("Size limit of a page, script or style sheet, in MB.")] = 10
-    max_document_mb: Annotated[Limit, _about("Size limit of a document or image, in MB.")] = 50
+    max_page_mb: Annotated[
+        Limit, _about("Size limit of a page, script or style sheet, in MB.", shapes_results=True)
+    ] = 10
+    max_document_mb: Annotated[Limit, _about("Size limit of a document or image, in MB.", shapes_results=True)] = 50
     within: Annotated[str, _about("Keep to this path prefix.")] = ""
-    exclude: Annotated[tuple[str, ...], _about("Leave out the paths that match these globs.")] = ()
-    subdomains: Annotated[bool, _about("Also crawl the start host's subdomains.")] = False
+    exclude: Annotated[tuple[str, ...], _about("Leave out the paths that match these globs.", shapes_results=True)] = ()
+    subdomains: Annotated[bool, _about("Also crawl the start host's subdomains.", shapes_results=True)] = False
     ca_file: Annotated[str, _about("A PEM file with your own certificate authority, trusted as well.")] = ""
-    region: Annotated[str, _about("Region for national phone numbers, such as DE. Default: from the site.")] = ""
-    render: Annotated[Literal["never", "auto", "always"], _about("Which pages to load in Chromium.")] = "never"
-    render_hosts: Annotated[tuple[str, ...], _about("Other hosts from which the browser may load scripts.")] = ()
+    login: Annotated[
+        str, _about("user:password for HTTP basic authentication. Default: $SCHULCRAWLER_LOGIN.", is_secret=True)
+    ] = ""
+    proxy: Annotated[str, _about("The HTTP proxy of your own network, as http://host:port.", is_secret=True)] = ""
+    region: Annotated[
+        str, _about("Region for national phone numbers, such as DE. Default: from the site.", shapes_results=True)
+    ] = ""
+    render: Annotated[
+        Literal["never", "auto", "always"], _about("Which pages to load in Chromium.", shapes_results=True)
+    ] = "never"
+    render_hosts: Annotated[
+        tuple[str, ...], _about("Other hosts from which the browser may load scripts.", shapes_results=True)
+    ] = ()
     browser: Annotated[str, _about("The Chromium to use. Default: one on PATH, else Playwright's own.")] = ""
-    images: Annotated[bool, _about("Also fetch images, for their metadata.")] = False
+    images: Annotated[bool, _about("Also fetch images, for their metadata.", shapes_results=True)] = False
     resume: Annotated[bool, _about("Go on with an audit that was cut off.")] = False
     config: Annotated[str, _about("A TOML file with options and accepted contacts.")] = ""
     fail_on: Annotated[Literal["never", "new", "any"], _about("Exit with 1 on such open findings.")] = "never"
     mask: Annotated[bool, _about("Mask addresses and numbers in reports and on the terminal.")] = False
     language: Annotated[Literal["en", "de"], _about("Language of the HTML report.")] = "en"
     keep_days: Annotated[Count, _about("Days to keep earlier reports and stored contacts. 0 is for ever.")] = 365
-    notify: Annotated[tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.")] = ()
+    notify: Annotated[
+        tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.", is_secret=True)
+    ] = ()
 
 
 class AcceptRule(Struct, frozen=True, kw_only=True):
@@ -63,6 +80,8 @@ class AcceptRule(Struct, frozen=True, kw_only=True):
 
 OPTION_TYPES: dict[str, Any] = get_type_hints(Options, include_extras=True)
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
+_TRAITS: dict[str, dict[str, bool]] = {name: get_args(kind)[-1].extra for name, kind in OPTION_TYPES.items()}
+SECRET_OPTIONS = frozenset(name for name, traits in _TRAITS.items() if traits["is_secret"])
 _SWITCH_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
@@ -72,6 +91,10 @@ def plain_type(name: str) -> Any:
 
 def description(name: str) -> str:
     return str(get_args(OPTION_TYPES[name])[-1].description)
+
+
+def result_shaping(options: Options) -> dict[str, object]:
+    return {name: getattr(options, name) for name, traits in _TRAITS.items() if traits["shapes_results"]}
 
 
 def is_list(name: str) -> bool:
@@ -88,7 +111,7 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
 
 def _checked_value(name: str, given: object) -> object:
     kind = plain_type(name)
-    value = given.strip() if isinstance(given, str) else given
+    value = given.strip() if isinstance(given, str) and name != "login" else given
     if is_list(name):
         value = _listed(name, value)
     elif isinstance(value, str) and kind is bool:
@@ -98,12 +121,12 @@ def _checked_value(name: str, given: object) -> object:
     try:
         value = convert(value, OPTION_TYPES[name], strict=False)
     except ValidationError:
-        # The URLs of `notify` hold tokens.
-        shown = "this value" if name == "notify" else repr(given)
+        shown = "this value" if name in SECRET_OPTIONS else repr(given)
         raise UsageError(f"{name} cannot be {shown}; {_expectation(name, given)}") from None
     if name == "render_hosts":
         return tuple(map(_host, cast(tuple[str, ...], value)))
-    return _region(str(value)) if name == "region" and value else value
+    check = {"region": _region, "login": _login, "proxy": _proxy}.get(name)
+    return check(str(value)) if check and value else value
 
 
 def _listed(name: str, value: object) -> object:
@@ -151,3 +174,22 @@ def _region(code: str) -> str:
         hint = "did you mean 'GB'?" if region in ("UK", "EN") else "give a two-letter country code such as DE"
         raise UsageError(f"region cannot be {code!r}; {hint}")
     return region
+
+
+def _login(given: str) -> str:
+    if ":" not in given:
+        raise UsageError("login needs a colon between user and password, as in user:password")
+    return given.rstrip("\r\n")
+
+
+def _proxy(given: str) -> str:
+    from ada_url import URL
+
+    try:
+        url = URL(given if "://" in given else f"http://{given}")
+    except ValueError:
+        url = None
+    if url is None or url.protocol not in ("http:", "https:") or url.pathname != "/" or url.search or url.hash:
+        advice = "in a password, write # / ? and @ as %23 %2F %3F and %40"
+        raise UsageError(f"proxy is not the URL of an HTTP proxy, such as http://proxy.example.org:3128; {advice}")
+    return url.href

@@ -1,5 +1,6 @@
 """From the command line and a config file to a plan for each site."""
 
+import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from schulcrawler.readers.charset import decode
 from schulcrawler.system.errors import UsageError, nearest
 
 FORMAT = 1
+_LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
 _SECTIONS = ("version", "defaults", "accept", "site")
 _RULE_HINTS = {
     "value": "give an address, a number or a glob in quotes",
@@ -29,6 +31,7 @@ class Plan(Struct, frozen=True):
 
     options: Options
     rules: tuple[AcceptRule, ...] = ()
+    shares_login: bool = False  # with sites on other hosts, so it is sent only if this site asks for one
 
     @property
     def site(self) -> Site:
@@ -40,16 +43,18 @@ class Plan(Struct, frozen=True):
         return Path(self.options.out).expanduser() / self.site.name
 
     def changed(self, **options: object) -> "Plan":
-        return Plan(replace(self.options, **options), self.rules)
+        return replace(self, options=replace(self.options, **options))
 
 
 class _Entry(Struct):
+    """The defaults of a config file, or one of its sites."""
+
     options: dict[str, Any]
     rules: tuple[AcceptRule, ...]
     where: str
 
     def plan(self, overrides: Mapping[str, Any]) -> Plan:
-        options = Options(**{**self.options, **overrides})
+        options = Options(**{**_login_of_environment(), **self.options, **overrides})
         Site(options)  # Refuses a bad start or scope before any request.
         return Plan(options, self.rules)
 
@@ -96,7 +101,20 @@ def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], l
             if site.name in plans:
                 raise UsageError(f"{site.label} is listed twice; tell sites on one host apart with 'within'")
             plans[site.name] = plan
-    return {**defaults.options, **typed}, list(plans.values())
+    return {**defaults.options, **typed}, _with_shared_logins(list(plans.values()), defaults.options, typed)
+
+
+def _with_shared_logins(plans: list[Plan], defaults: Mapping[str, Any], typed: Mapping[str, Any]) -> list[Plan]:
+    """A login that stands in no site's own entry is hardly meant for all of them."""
+    if len({plan.site.start.server for plan in plans}) == 1:
+        return plans
+    shared = {defaults.get("login"), typed.get("login"), _login_of_environment()["login"]} - {None, ""}
+    return [replace(plan, shares_login=plan.options.login in shared) for plan in plans]
+
+
+def _login_of_environment() -> dict[str, Any]:
+    with _at(_LOGIN_VARIABLE):
+        return checked({"login": os.environ.get(_LOGIN_VARIABLE, "")})
 
 
 @contextmanager

@@ -100,6 +100,7 @@ class Site:
         self.prefix = _prefix(options.within, start)
         self._exclude = [_path_glob(glob) for glob in options.exclude]
         self._subdomains = options.subdomains
+        self._render_hosts = frozenset(options.render_hosts)
         if self.prefix and start.path == "/" and not start.query:
             start = start._replace(path=self.prefix + "/")
         self.start = start
@@ -134,6 +135,9 @@ class Site:
     def serves(self, address: Address) -> bool:
         server, own = address.server, self.start.server
         return server == own or (self._subdomains and server.endswith("." + own))
+
+    def is_render_host(self, address: Address) -> bool:
+        return not self._render_hosts.isdisjoint((address.host, address.host + address.port))
 
     def refusal(self, address: Address) -> Literal["off_site", "excluded"] | None:
         """Why the address may not be requested, robots.txt aside."""
@@ -190,7 +194,7 @@ def _start_address(start: str) -> Address:
     if address is None or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*|\[.*\]", address.host):
         raise UsageError(f"start '{shown}' is not an http or https URL such as https://www.example.org/")
     if "@" in url.split("/")[2]:
-        raise UsageError("start holds a login; an audit shows what the public can read, so leave it out")
+        raise UsageError("start holds a login; give that with the option login")
     if address.host in ("http", "https", "htp", "htps"):
         raise UsageError(f"start '{shown}' is malformed; a URL begins with https://")
     return address

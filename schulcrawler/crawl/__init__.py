@@ -1,1 +1,1 @@
-"""From a start URL to items: everything that speaks to the site."""
+"""The policy of a crawl, with no Scrapy in it: what comes next, at what pace, and what the outcome is."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from protego import Protego
 
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
 
@@ -16,6 +17,8 @@ _AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([^#\n]*).*", re.IG
 
 @dataclass(frozen=True)
 class Robots:
+    """What an origin lets us request."""
+
     rules: Protego | None = None  # None allows everything
     failure: Skip | None = None  # an unreachable file forbids everything
 
@@ -30,7 +33,7 @@ class Robots:
         if failure := self.failure:
             if failure.reason in (Reason.CERTIFICATE, Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED):
                 return Skip(failure.reason, failure.detail)
-            return Skip(Reason.ROBOTS_UNREACHABLE, f"{failure.cause} when asking for robots.txt")
+            return Skip(Reason.ROBOTS_UNREACHABLE, Cause.ROBOTS_UNREACHABLE(cause=failure.cause))
         return Skip(Reason.ROBOTS) if self.rules and not self.rules.can_fetch(url, TOKEN) else None
 
     @property

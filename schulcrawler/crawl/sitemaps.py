@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from schulcrawler.config.scope import resolve
 from schulcrawler.model import Obstacle
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
 
@@ -24,6 +25,8 @@ _ENTITY = re.compile(r"&#?\w+;")
 
 
 class Sitemap(NamedTuple):
+    """The URLs that one sitemap file lists."""
+
     pages: list[str]
     sitemaps: list[str]
     is_cut: bool
@@ -57,5 +60,5 @@ def _unpacked(body: bytes, max_bytes: int) -> bytes:
     except zlib.error:
         raise Skip(Reason.UNREADABLE, Obstacle.DAMAGED) from None
     if len(unpacked) > max_bytes:
-        raise Skip(Reason.TOO_LARGE, "Unpacked, it is over max_document_mb")
+        raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT_UNPACKED())
     return unpacked

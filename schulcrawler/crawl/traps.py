@@ -8,12 +8,15 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.config.scope import Address
+from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Content, Hit
-from schulcrawler.store.database import Store
-from schulcrawler.store.pages import Lead
+from schulcrawler.store.notes import Notes
+from schulcrawler.store.pages import SiteLink
 
 
 class Patterns(NamedTuple):
+    """The families of URLs that one URL belongs to."""
+
     narrow: str  # /kalender/*/*?view=*
     wide: str  # /kalender/**
     whole: str = "/**"
@@ -55,10 +58,10 @@ def _starred(step: re.Match[str]) -> str:
     return "*" if _has_digit(step[0]) else step[0]
 
 
-def text_digest(contents: Iterable[Content], address: Address, leads: Iterable[Lead]) -> int:
+def text_digest(contents: Iterable[Content], address: Address, links: Iterable[SiteLink]) -> int:
     """Equal for texts that differ only in digits, dates, and the choices of a filter, made or on offer."""
     text = " ".join(content.visible_text for content in contents)
-    narrower = (lead.url for lead in leads if _narrows(lead.url, address))
+    narrower = (link.url for link in links if _narrows(link.url, address))
     ignored = _DATE_WORDS.union(_words(unquote(" ".join([address.url, *narrower]))))
     return _digest(b" ".join(filterfalse(ignored.__contains__, _words(text))))
 
@@ -80,23 +83,26 @@ def _digest(data: bytes) -> int:
 
 
 class Traps:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    """The URL patterns of this audit, each with how many of its pages in a row were repeats."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._personal_kinds = personal_kinds()
 
     def observe(self, address: Address, digest: int, hits: Iterable[Hit]) -> bool:
         """Take note of a page. True if it only repeats earlier ones."""
-        contacts = {hit.value for hit in hits if hit.kind in ("email", "phone") and hit.doubt is None}
-        seen = [self._store.note("seen", mark) for mark in (digest, *(_digest(value.encode()) for value in contacts))]
+        contacts = {hit.value for hit in hits if hit.kind in self._personal_kinds and hit.doubt is None}
+        seen = [self._notes.add("seen", mark) for mark in (digest, *(_digest(value.encode()) for value in contacts))]
         for level, pattern in zip(Patterns._fields, patterns_of(address), strict=True):
             if all(seen):
-                self._store.note(f"repeats {level}", pattern)
+                self._notes.add(f"repeats {level}", pattern)
             else:
-                self._store.unnote(f"repeats {level}", pattern)
+                self._notes.remove(f"repeats {level}", pattern)
         return all(seen)
 
     def holding(self, address: Address) -> str | None:
         """The trap in which the address lies, as a pattern."""
         for level, pattern in zip(Patterns._fields, patterns_of(address), strict=True):
-            if self._store.count(f"repeats {level}", pattern) >= _TRAP_AFTER[level]:
+            if self._notes.count(f"repeats {level}", pattern) >= _TRAP_AFTER[level]:
                 return pattern
         return None

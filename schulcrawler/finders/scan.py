@@ -1,6 +1,6 @@
 """Run one kind's finder over what a reader made of a file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from msgspec import structs
@@ -31,22 +31,6 @@ def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[Match
         return matches
     confidence, reason = rating(segment.doubt)
     return [replace(match, confidence=confidence, confidence_reason=reason) for match in matches]
-
-
-def scan_emails(content: Content) -> list[Hit]:
-    return scan(content, "email", ScanOptions())
-
-
-def scan_phones(content: Content, region: str) -> list[Hit]:
-    return scan(content, "phone", ScanOptions(region=region))
-
-
-def scan_urls(content: Content, is_own: Callable[[str], bool]) -> list[Hit]:
-    return scan(content, "url", ScanOptions(is_own=is_own))
-
-
-def scan_domains(content: Content, is_own: Callable[[str], bool]) -> list[Hit]:
-    return scan(content, "domain", ScanOptions(is_own=is_own))
 
 
 def spelling_of(segment: Segment, match: Match) -> str:

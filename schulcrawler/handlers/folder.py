@@ -8,17 +8,22 @@ from urllib.parse import quote, unquote_to_bytes
 
 from scrapy.http import Response
 
+from schulcrawler.config.options import Options
 from schulcrawler.config.scope import FOLDER_ORIGIN
-from schulcrawler.handlers.limits import HEAD_BYTES, Intake
+from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
+from schulcrawler.handlers.responses import typed_response
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
 _INDEX_NAMES = ("index.html", "index.htm")
 
 
 class Folder:
-    def __init__(self, root: Path, out: Path) -> None:
+    """The files of a static site."""
+
+    def __init__(self, root: Path, options: Options) -> None:
         self._root = root
-        out = out.resolve()
+        out = Path(options.out).expanduser().resolve()
         # Our own reports would otherwise be audited as part of the site.
         self._out = out if out.is_relative_to(root) else None
 
@@ -40,20 +45,20 @@ class Folder:
         name = os.fsencode(path.relative_to(self._root))
         return f"{FOLDER_ORIGIN}/" + quote(name, safe="/!$&'()*+,;=:@[]|")
 
-    def answer(self, url: str, intake: Intake) -> Response:
+    def respond(self, url: str, limits: DownloadLimits) -> Response:
         try:
-            return self._answer(url, intake)
+            return self._respond(url, limits)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return Response(url, 404)
         except (OSError, RuntimeError) as error:
             cause = getattr(error, "strerror", "The links form a loop")
-            raise Skip(Reason.CONNECTION, f"The file cannot be opened: {cause}") from None
+            raise Skip(Reason.CONNECTION, Cause.FILE_NOT_OPENED(why=cause)) from None
 
-    def _answer(self, url: str, intake: Intake) -> Response:
-        path = self._inside(self._root / os.fsdecode(unquote_to_bytes(intake.path)).lstrip("/"))
+    def _respond(self, url: str, limits: DownloadLimits) -> Response:
+        path = self._inside(self._root / os.fsdecode(unquote_to_bytes(limits.path)).lstrip("/"))
         if path.is_dir():
-            if not intake.path.endswith("/"):
-                return Response(url, 301, {"Location": f"{intake.path}/"})
+            if not limits.path.endswith("/"):
+                return Response(url, 301, {"Location": f"{limits.path}/"})
             path = next((path / name for name in _INDEX_NAMES if (path / name).exists()), path / _INDEX_NAMES[0])
             path = self._inside(path)
         elif not path.exists() and (page := self._inside(Path(f"{path}.html"))).is_file():
@@ -61,16 +66,16 @@ class Folder:
         if not path.is_file():
             return Response(url, 404)
         content_type = mimetypes.guess_type(path.name)[0] or ""
-        intake.judge_headers(200, content_type)
+        limits.judge_headers(200, content_type)
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
-            intake.judge_head(head)
-            intake.judge_size(path.stat().st_size)
-            body = head + file.read(intake.cut_at)
-        return Response(url, 200, {"Content-Type": content_type}, body[: intake.cut_at])
+            limits.judge_head(head)
+            limits.judge_size(path.stat().st_size)
+            body = head + file.read(limits.cut_at)
+        return typed_response(url, 200, [(b"Content-Type", content_type.encode())], body[: limits.cut_at])
 
     def _inside(self, path: Path) -> Path:
         real = path.resolve()
         if not real.is_relative_to(self._root) or (self._out and real.is_relative_to(self._out)):
-            raise Skip(Reason.OFF_SITE, "It leads out of the folder")
+            raise Skip(Reason.OFF_SITE, Cause.OUT_OF_FOLDER())
         return real

@@ -1,30 +1,35 @@
-"""The Scrapy download handler. Unlike the stock one, it lets an answer's type set its limits."""
+"""The download handler. Unlike Scrapy's, it lets a response's type and first bytes set its limits."""
 
 import asyncio
-import os
 import ssl
 from functools import cache
 from pathlib import Path
 from time import thread_time
-from typing import cast
 
 import aiohttp
 from scrapy import Request
 from scrapy.http import Response
 from yarl import URL
 
+from schulcrawler.components import AuditComponent, address_at, purpose_of
+from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.crawl import robots
+from schulcrawler.handlers.connection_errors import explained, proxy_refusal, timed_out
 from schulcrawler.handlers.folder import Folder
-from schulcrawler.handlers.limits import HEAD_BYTES, Intake
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
+from schulcrawler.handlers.responses import typed_response
 from schulcrawler.system.errors import UsageError
 
 _HEADER_BYTES = 65_536  # A content security policy outgrows the default of 8 KB.
 
 
-class SiteHandler:
+class SiteHandler(AuditComponent):
+    """Downloads with aiohttp, or from the folder that stands for the site."""
+
     lazy = True
 
-    def __init__(self) -> None:
+    def set_up(self) -> None:
+        self._folder = self.audit.site.folder and Folder(self.audit.site.folder, self.audit.options)
         self._session = aiohttp.ClientSession(
             timeout=aiohttp.ClientTimeout(),
             max_line_size=_HEADER_BYTES,
@@ -34,18 +39,28 @@ class SiteHandler:
         )
 
     async def download_request(self, request: Request) -> Response:
-        intake: Intake = request.meta["intake"]
-        if folder := request.meta.get("folder"):
-            return cast(Folder, folder).answer(request.url, intake)
+        address, purpose = address_at(request.url), purpose_of(request)
+        limits = DownloadLimits(
+            self.audit.options,
+            address.path,
+            is_retry=bool(request.meta.get("retry_times")),
+            is_large=purpose == "sitemap",
+            cut_at=robots.MAX_BYTES if purpose == "robots" else None,
+        )
+        if self._folder and address.origin == FOLDER_ORIGIN:
+            return self._folder.respond(request.url, limits)
+        proxy = request.meta.get("proxy", self.audit.options.proxy) or None
         try:
-            async with asyncio.timeout(intake.seconds) as deadline:
-                return await self._download(request, intake, deadline)
+            async with self.audit.stop.guard(), asyncio.timeout(limits.seconds) as deadline:
+                return await self._download(request, proxy, limits, deadline)
         except TimeoutError:
-            raise Skip(Reason.TIMEOUT, f"No whole answer within {intake.seconds:g} s") from None
+            raise timed_out(limits.seconds, has_proxy=bool(proxy)) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, UnicodeError) as error:
-            raise _explained(error) from None
+            raise explained(error, has_proxy=bool(proxy)) from None
 
-    async def _download(self, request: Request, intake: Intake, deadline: asyncio.Timeout) -> Response:
+    async def _download(
+        self, request: Request, proxy: str | None, limits: DownloadLimits, deadline: asyncio.Timeout
+    ) -> Response:
         loop = asyncio.get_running_loop()
         began, worked = loop.time(), thread_time()
         async with self._session.request(
@@ -54,22 +69,27 @@ class SiteHandler:
             headers=request.headers.to_tuple_list(),
             data=request.body or None,
             allow_redirects=False,
-            ssl=trust(intake.options.ca_file) if request.url.startswith("https:") else True,
-        ) as answer:
+            proxy=proxy,
+            ssl=trust(limits.options.ca_file) if request.url.startswith("https:") else True,
+        ) as response:
             # The time that we spent reading other pages meanwhile is not the server's.
             request.meta["download_latency"] = max(0, loop.time() - began - (thread_time() - worked))
-            intake.judge_headers(answer.status, answer.headers.get("Content-Type", ""))
-            deadline.reschedule(began + intake.seconds)
+            if proxy and response.status == 407:
+                raise proxy_refusal(response.status)
+            limits.judge_headers(response.status, response.headers.get("Content-Type", ""))
+            deadline.reschedule(began + limits.seconds)
             body = bytearray()
-            while len(body) < HEAD_BYTES and (chunk := await answer.content.readany()):
+            while len(body) < HEAD_BYTES and (chunk := await response.content.readany()):
                 body += chunk
-            intake.judge_head(bytes(body))
-            intake.judge_size(max(len(body), answer.content_length or 0))
-            deadline.reschedule(began + intake.seconds)
-            while not (intake.cut_at and len(body) >= intake.cut_at) and (chunk := await answer.content.readany()):
+            limits.judge_head(bytes(body))
+            limits.judge_size(max(len(body), response.content_length or 0))
+            deadline.reschedule(began + limits.seconds)
+            while not (limits.cut_at and len(body) >= limits.cut_at) and (chunk := await response.content.readany()):
                 body += chunk
-                intake.judge_size(len(body))
-            return Response(request.url, answer.status, answer.raw_headers, bytes(body[: intake.cut_at]))
+                limits.judge_size(len(body))
+            # aiohttp has unpacked the body.
+            headers = (pair for pair in response.raw_headers if pair[0].lower() != b"content-encoding")
+            return typed_response(request.url, response.status, headers, bytes(body[: limits.cut_at]))
 
     async def close(self) -> None:
         await self._session.close()
@@ -94,29 +114,8 @@ def trust(ca_file: str) -> ssl.SSLContext:
 async def _without_silent_retry(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    # On these errors aiohttp would ask again at once, ahead of the pause.
+    # On these errors aiohttp would send the request again at once, ahead of the pause.
     try:
         return await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise _explained(error) from None
-
-
-def _explained(error: Exception) -> Skip:
-    match error:
-        case aiohttp.ClientConnectorCertificateError():
-            cause = getattr(error.certificate_error, "verify_message", "it cannot be verified").rstrip(".")
-            advice = "If your own certificate authority signed it, name that with the option ca_file"
-            return Skip(Reason.CERTIFICATE, f"The certificate of {error.host} is not trusted: {cause}. {advice}")
-        case aiohttp.ClientSSLError():
-            return Skip(Reason.CONNECTION, "No TLS connection came about; does the site speak https?")
-        case aiohttp.ClientConnectorDNSError():
-            return Skip(Reason.CONNECTION, f"The host name {error.host} was not found")
-        case aiohttp.ClientPayloadError():
-            return Skip(Reason.CONNECTION, "The answer was cut off or could not be unpacked")
-        case aiohttp.ServerDisconnectedError():
-            return Skip(Reason.CONNECTION, "The server closed the connection without an answer")
-        case OSError(errno=int(number)) if number > 0:
-            return Skip(Reason.CONNECTION, os.strerror(number))
-        case OSError() | UnicodeError():
-            return Skip(Reason.CONNECTION, "The server could not be reached")
-    return Skip(Reason.CONNECTION, "The answer is not valid HTTP")
+        raise explained(error, has_proxy=request.proxy is not None) from None

@@ -1,12 +1,12 @@
-"""How much of an answer we take, and for how long."""
+"""How much of a response we take, and for how long."""
 
 from dataclasses import dataclass
 
 from schulcrawler.config.options import Options
-from schulcrawler.crawl.formats import by_name, by_type
 from schulcrawler.model import Obstacle
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.documents.signatures import is_document, is_text
+from schulcrawler.readers.formats import category_by_name, category_by_type, is_document, is_readable
 
 MB = 1_000_000
 PATIENCE = 3  # times the timeout, for a document, a retry and a rendering
@@ -15,8 +15,8 @@ _ERROR_PAGE_BYTES = 256_000  # enough to tell a bot challenge by
 
 
 @dataclass(slots=True)
-class Intake:
-    """The limits of one request. They widen when the answer proves to be a document."""
+class DownloadLimits:
+    """The limits of one request. They widen when the response proves to be a document."""
 
     options: Options
     path: str
@@ -25,7 +25,7 @@ class Intake:
     cut_at: int | None = None  # take this many bytes and drop the rest
 
     def __post_init__(self) -> None:
-        self.is_large |= by_name(self.path) == "document"
+        self.is_large |= category_by_name(self.path) == "document"
 
     @property
     def seconds(self) -> float:
@@ -36,12 +36,12 @@ class Intake:
             self.cut_at = _ERROR_PAGE_BYTES
         if self.cut_at:
             return
-        expected = by_type(content_type)
+        expected = category_by_type(content_type)
         if expected == "media":
             raise Skip(Reason.MEDIA, status=status)
         if expected == "image" and not self.options.images:
             raise Skip(Reason.IMAGE, status=status)
-        if by_name(self.path) == "archive" and expected is None and not content_type.startswith("text/"):
+        if category_by_name(self.path) == "archive" and expected is None and not content_type.startswith("text/"):
             raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED, status)
         self.is_large |= expected is not None
 
@@ -50,11 +50,11 @@ class Intake:
             return
         if is_document(head):
             self.is_large = True
-        elif not self.is_large and not is_text(head):
+        elif not self.is_large and not is_readable(head):
             raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED)
 
     def judge_size(self, size: int) -> None:
         option = "max_document_mb" if self.is_large else "max_page_mb"
         limit = getattr(self.options, option)
         if not self.cut_at and size > limit * MB:
-            raise Skip(Reason.TOO_LARGE, f"Over {limit:g} MB ({option})")
+            raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT(megabytes=f"{limit:g}", option=option))

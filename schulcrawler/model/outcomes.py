@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from schulcrawler.model import Obstacle
+from schulcrawler.model.details import Cause, Detail
 
 
 class Reason(StrEnum):
@@ -42,21 +43,23 @@ class Reason(StrEnum):
 
 MAX_WAIT = 300  # seconds; a server that asks for a longer pause is given up on
 DENIALS = (401, 403)
+REFUSALS = (429, 503)  # the server asks us to slow down
 LEFT_OVER = frozenset((Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT, Reason.TIME_LIMIT, Reason.INTERRUPTED, Reason.GAVE_UP))
+CUT_SHORT = (Reason.INTERRUPTED, Reason.TIME_LIMIT)
 
 
 class Skip(Exception):
-    """Ends the visit to one URL."""
+    """Why one URL was not read. Raising it ends that URL's visit."""
 
-    def __init__(self, reason: Reason, detail: str | None = None, status: int | None = None) -> None:
+    def __init__(self, reason: Reason, detail: Detail | Obstacle | None = None, status: int | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.detail = detail
+        self.detail = Detail.of(detail) if detail else None
         self.status = status
 
     @property
-    def cause(self) -> str:
-        return self.detail or (f"HTTP {self.status}" if self.status else self.reason)
+    def cause(self) -> Detail:
+        return self.detail or (Cause.HTTP_STATUS(status=self.status) if self.status else Cause.TEXT(text=self.reason))
 
     @property
     def is_outage(self) -> bool:
@@ -68,7 +71,7 @@ class Skip(Exception):
     @property
     def leaves_gap(self) -> bool:
         """The public may be able to read what we could not, so the audit is partial."""
-        return self.is_outage or self.reason in _GAPS or self.detail == Obstacle.TOO_COSTLY
+        return self.is_outage or self.reason in _GAPS or self.cause.code == Obstacle.TOO_COSTLY.code
 
 
 _GAPS = frozenset(Reason) - {
@@ -90,7 +93,7 @@ class Crawl(Struct, kw_only=True):
 
     status: Literal["complete", "partial", "failed"]
     reason: Reason | None = None
-    detail: str | None = None  # an English sentence; may hold a URL
+    detail: str | None = None  # a `Detail` until it is written; may hold a URL
     pages_read: int = 0  # pages and documents
     assets_read: int = 0  # scripts, style sheets, feeds and images
     pages_not_read: int = 0  # pages and documents in `skipped`, those in `urls_left` among them

@@ -1,11 +1,8 @@
 """The names that reports use for what was found, where, and in which disguise."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    Kind = str  # the name of a kind of finding: a key of finders.kinds.KINDS
-else:
-    Kind = Literal["email", "phone", "url", "domain"]
+Kind = str  # the name of a kind of finding: a key of finders.kinds.KINDS
 Severity = Literal["high", "medium", "low", "info"]
 Confidence = Literal["high", "low"]
 PhoneType = Literal["mobile", "fixed", "fax", "other"]

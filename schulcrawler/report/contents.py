@@ -31,7 +31,7 @@ class Contents:
         crawl = self._crawl
         return replace(
             crawl,
-            detail=crawl.detail and self.shown(crawl.detail),
+            detail=crawl.detail and self.shown(str(crawl.detail)),
             traps=sorted(map(self.shown, crawl.traps)),
             needs_browser=sorted(map(self.shown, crawl.needs_browser)),
             refused_hosts=sorted(map(self.shown, crawl.refused_hosts)),
@@ -61,4 +61,4 @@ class Contents:
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
-            yield Skipped(self.shown(url), reason, detail and self.shown(detail), status)
+            yield Skipped(self.shown(url), reason, detail and self.shown(str(detail)), status)

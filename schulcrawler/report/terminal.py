@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
-from schulcrawler.system.printable import encodable, say
+from schulcrawler.system.printable import encodable, is_terminal, say
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
 
@@ -16,7 +16,7 @@ _LISTED_PAGES = 5
 
 def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
     """`next_step` is a command line to suggest."""
-    on_terminal = sys.stdout is not None and sys.stdout.isatty()
+    on_terminal = is_terminal(sys.stdout)
     lines = [*_outcome(summary), *_findings(summary, on_terminal), *_coverage(summary, on_terminal), *_files(summary)]
     if next_step:
         lines.append([("Next: ", "bold"), (next_step, "")])

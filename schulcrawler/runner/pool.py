@@ -19,12 +19,12 @@ SILENCE_SECONDS = 300
 LINE_LIMIT = 2**28
 
 
-class Order(msgspec.Struct):
+class Assignment(msgspec.Struct):
     number: int
     plan: Plan
 
 
-class Answer(msgspec.Struct):
+class Completion(msgspec.Struct):
     number: int
     result: SiteResult
 
@@ -33,19 +33,19 @@ class _Process:
     def __init__(self, log_level: str) -> None:
         self.pending: dict[int, asyncio.Future[SiteResult | None]] = {}
         self._numbers = count()
-        self._orders: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self._assignments: asyncio.Queue[bytes | None] = asyncio.Queue()
         self.life = asyncio.create_task(self._live(log_level))
 
     async def audit(self, plan: Plan) -> SiteResult | None:
         """None if the process died."""
         number = next(self._numbers)
         self.pending[number] = asyncio.get_running_loop().create_future()
-        self._orders.put_nowait(msgspec.json.encode(Order(number, plan)) + b"\n")
+        self._assignments.put_nowait(msgspec.json.encode(Assignment(number, plan)) + b"\n")
         return await self.pending[number]
 
     def dismiss(self) -> None:
         """It ends its audits with partial reports, and exits."""
-        self._orders.put_nowait(None)
+        self._assignments.put_nowait(None)
 
     async def _live(self, log_level: str) -> None:
         try:
@@ -56,8 +56,8 @@ class _Process:
             try:
                 while line := await asyncio.wait_for(process.stdout.readline(), SILENCE_SECONDS):
                     if line.strip():
-                        answer = msgspec.json.decode(line, type=Answer)
-                        self.pending.pop(answer.number).set_result(answer.result)
+                        completion = msgspec.json.decode(line, type=Completion)
+                        self.pending.pop(completion.number).set_result(completion.result)
             except (TimeoutError, msgspec.DecodeError):
                 with suppress(ProcessLookupError):
                     process.kill()
@@ -68,8 +68,8 @@ class _Process:
                 self.pending.popitem()[1].set_result(None)
 
     async def _send(self, pipe: asyncio.StreamWriter) -> None:
-        while order := await self._orders.get():
-            pipe.write(order)
+        while assignment := await self._assignments.get():
+            pipe.write(assignment)
         pipe.close()
 
 

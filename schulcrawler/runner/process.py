@@ -11,12 +11,15 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from schulcrawler.config.plans import Plan
-from schulcrawler.crawl.visit import our_fault
-from schulcrawler.crawl.visitor import document_worker
+from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.crawl.faults import fault_of
+from schulcrawler.extensions.lifecycle import audit_began
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.read import document_worker
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import exit_at_once
 from schulcrawler.runner.results import failure, success
-from schulcrawler.spider import SiteSpider, walk_began
+from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError
 
 T = TypeVar("T")
@@ -31,9 +34,11 @@ def scrapy_process(log_level: str | None = None) -> AsyncCrawlerProcess:
 
 
 class Auditor:
+    """Runs audits in this process, and passes signals on to them."""
+
     def __init__(self, process: AsyncCrawlerProcess) -> None:
         self._process = process
-        self._crawlers: set[Crawler] = set()
+        self._running: set[RunningAudit] = set()
         self._is_interrupted = False
         self.signal: int | None = None
 
@@ -66,28 +71,26 @@ class Auditor:
 
     def interrupt(self) -> None:
         self._is_interrupted = True
-        for crawler in self._crawlers:
-            if isinstance(crawler.spider, SiteSpider):
-                crawler.spider.interrupt()
+        for audit in self._running:
+            audit.stop.trigger(Skip(Reason.INTERRUPTED))
 
-    def _catch_up(self, spider: SiteSpider) -> None:
+    def _on_began(self, audit: RunningAudit) -> None:
+        self._running.add(audit)
         if self._is_interrupted:
-            spider.interrupt()
+            self.interrupt()
 
     def crawler(self, spider: type[SiteSpider] = SiteSpider) -> Crawler:
         return self._process.create_crawler(spider)
 
     async def audit(self, plan: Plan, crawler: Crawler) -> SiteResult:
-        self._crawlers.add(crawler)
-        crawler.signals.connect(self._catch_up, walk_began)
+        crawler.signals.connect(self._on_began, audit_began)
         try:
             await self._process.crawl(crawler, plan=plan)
         except Exception as error:
-            return failure(plan, AuditError(f"Scrapy could not start the crawl: {error or our_fault(error).detail}"))
-        finally:
-            self._crawlers.discard(crawler)
-        spider = crawler.spider
-        assert isinstance(spider, SiteSpider)
-        if spider.summary and spider.walk:
-            return success(plan, spider.summary, spider.walk.pause)
-        return failure(plan, spider.error or AuditError("the crawl was stopped before it began"))
+            return failure(plan, AuditError(f"Scrapy could not start the crawl: {error or fault_of(error).detail}"))
+        assert isinstance(crawler.spider, SiteSpider)
+        audit = crawler.spider.audit
+        self._running.discard(audit)
+        if audit.summary:
+            return success(plan, audit.summary, audit.pace.wait)
+        return failure(plan, audit.error or AuditError("the crawl was stopped before it began"))

@@ -1,10 +1,7 @@
 """Spreads audits over Scrapyd servers that share the `out` folder with us, one job a site."""
 
 import asyncio
-import json
 from dataclasses import dataclass
-from datetime import date
-from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -15,9 +12,9 @@ from schulcrawler.config.scope import address_of, resolve
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.summary import read_summary
+from schulcrawler.runner.job_file import job_arguments
 from schulcrawler.runner.results import NOT_STARTED, failure, success
 from schulcrawler.system.errors import AuditError, UsageError
-from schulcrawler.system.files import make_private_folder, replacing
 from schulcrawler.system.printable import complain
 
 PROJECT = "schulcrawler"
@@ -67,9 +64,9 @@ class Scrapyd:
                 return failure(plan, NOT_STARTED)
             server = min(usable, key=lambda server: server.jobs)
             server.jobs += 1
-            job_file = _write_job_file(plan)
             try:
-                job = await self._run(server, job_file)
+                with job_arguments(plan) as arguments:
+                    job = await self._run(server, arguments)
             except _Unusable as cause:
                 if server.is_usable:
                     complain(f"Scrapyd at {mask_passwords(server.url)} is left out: {cause}")
@@ -77,15 +74,14 @@ class Scrapyd:
                 continue
             finally:
                 server.jobs -= 1
-                job_file.unlink(missing_ok=True)
             if (summary := read_summary(plan.folder)) and summary != before:
                 return success(plan, summary)
             advice = "see its log there, and check that `out` is shared under the same path"
             return failure(plan, AuditError(f"job {job} on {mask_passwords(server.url)} left no report; {advice}"))
         return failure(plan, AuditError("no Scrapyd server could take it"))
 
-    async def _run(self, server: _Server, job_file: Path) -> str:
-        job = str((await _call(server, "POST", "schedule", spider="site", config=str(job_file))).get("jobid"))
+    async def _run(self, server: _Server, arguments: dict[str, str]) -> str:
+        job = str((await _call(server, "POST", "schedule", spider="site", **arguments)).get("jobid"))
         missed, is_cancelled = 0, False
         while True:
             await asyncio.sleep(_POLL_SECONDS)
@@ -118,23 +114,3 @@ async def _call(server: _Server, method: str, endpoint: str, **fields: str) -> d
     if answer.get("status") != "ok":
         raise _Unusable(f"it says: {str(answer.get('message')).strip().splitlines()[-1]}")
     return answer
-
-
-def _write_job_file(plan: Plan) -> Path:
-    """As arguments, accepted contacts would stand in the server's log and process list."""
-    site = plan.site
-    options = msgspec.structs.asdict(plan.options) | {"out": str(plan.folder.parent.absolute()), "notify": ()}
-    options |= {"start": str(site.folder or plan.options.start), "config": None}
-    options["ca_file"] = plan.options.ca_file and str(Path(plan.options.ca_file).expanduser().absolute())
-    tables = [("[defaults]", options), *(("[[accept]]", msgspec.structs.asdict(rule)) for rule in plan.rules)]
-    path = (plan.folder / "job.toml").absolute()
-    make_private_folder(plan.folder)
-    with replacing(path) as file:
-        for heading, table in tables:
-            lines = [heading, *(f"{key} = {_toml(value)}" for key, value in table.items() if value is not None)]
-            file.write("\n".join([*lines, ""]).encode())
-    return path
-
-
-def _toml(value: object) -> str:
-    return value.isoformat() if isinstance(value, date) else json.dumps(value, ensure_ascii=False)

@@ -9,14 +9,18 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
 from schulcrawler.config.plans import Plan
+from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.extensions.lifecycle import audit_began
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.pipelines import NAMED_FINDERS
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.runner import notify
 from schulcrawler.runner.process import Auditor
 from schulcrawler.runner.progress import Standing, show_progress
-from schulcrawler.spider import SiteSpider, walk_began
+from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, say
 
@@ -37,7 +41,10 @@ def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider:
     auditor = Auditor(process)
     result = auditor.run(lambda: _audit(auditor, auditor.crawler(spider), plan))
     if result.summary:
-        print_summary(result.summary, next_step=_next_step(result.summary.crawl, spell))
+        next_step = _next_step(result.summary.crawl, spell)
+        print_summary(result.summary, next_step=next_step)
+        if next_step and (secrets := [name for name in ("login", "proxy") if getattr(plan.options, name)]):
+            say(f"That line leaves out {' and '.join(secrets)}, which it needs as before.")
     else:
         complain(result.error)
     notify.send([(plan, result)])
@@ -47,19 +54,22 @@ def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider:
 async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
     progress: list[asyncio.Task[None]] = []
 
-    def on_began(spider: SiteSpider, is_resumed: bool) -> None:
+    def on_began(audit: RunningAudit) -> None:
+        is_resumed = audit.stored.is_resumed
         if plan.options.resume and not is_resumed:
             say("There is no cut-off audit to go on with under these options, so this is a new one.")
-        say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {mask_text(spider.site.label)}")
+        say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {mask_text(audit.site.label)}")
+        if switched_off := _finders_switched_off(crawler):
+            say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
         is_logging = crawler.settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not crawler.settings["LOG_FILE"]
         as_bar = sys.stderr.isatty() and not is_logging
-        progress.append(asyncio.create_task(show_progress("URLs", lambda: _standing(spider), as_bar=as_bar)))
+        progress.append(asyncio.create_task(show_progress("URLs", lambda: _standing(audit), as_bar=as_bar)))
 
     def on_closed() -> None:
         for task in progress:
             task.cancel()
 
-    crawler.signals.connect(on_began, walk_began)
+    crawler.signals.connect(on_began, audit_began)
     crawler.signals.connect(on_closed, signals.spider_closed)
     result = await auditor.audit(plan, crawler)
     with suppress(asyncio.CancelledError):
@@ -67,13 +77,14 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
     return result
 
 
-def _standing(spider: SiteSpider) -> Standing:
-    assert spider.walk
-    done, waiting = spider.walk.frontier.standing()
-    pause = spider.walk.pause
-    return Standing(
-        done, done + waiting, f"The pause is {pause:.0f} s." if pause >= spider.plan.options.delay + 1 else ""
-    )
+def _finders_switched_off(crawler: Crawler) -> list[str]:
+    return [KINDS[named.kind].plural for named in NAMED_FINDERS if crawler.get_item_pipeline(named) is None]
+
+
+def _standing(audit: RunningAudit) -> Standing:
+    done, waiting = audit.frontier.standing()
+    pause = audit.pace.wait
+    return Standing(done, done + waiting, f"The pause is {pause:.0f} s." if pause >= audit.options.delay + 1 else "")
 
 
 def _next_step(crawl: Crawl, spell: Spelling) -> str | None:

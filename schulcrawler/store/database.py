@@ -16,6 +16,8 @@ from schulcrawler.model import Kind
 from schulcrawler.store import last_report, ledger
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.migrations import upgrade
+from schulcrawler.store.notes import Notes
+from schulcrawler.store.queue import Queue
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
@@ -63,6 +65,7 @@ class Store:
             except (OSError, sqlite3.Error) as error:
                 raise unusable(path, error) from None
             self._opened = opened.pop_all()
+        self.queue, self.notes = Queue(self.db), Notes(self.db)
 
     def _prepare(self, label: str) -> None:
         self.db.executescript(
@@ -108,20 +111,13 @@ class Store:
     def settle_changes(self, audit: Audit, personal: Collection[Kind], *, trust_absence: bool) -> None:
         ledger.settle(self.db, audit.id, personal, trust_absence=trust_absence)
 
-    def note(self, topic: str, note: str | int) -> int:
-        """Remember something for the length of this audit, and say how often it was noted before."""
-        statement = "INSERT INTO notes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count - 1"
-        return int(self.db.execute(statement, (topic, note)).fetchone()[0])
+    def has_unfinished_audit(self) -> bool:
+        """The last audit was killed before it wrote a report."""
+        last = self.db.execute("SELECT status FROM audits ORDER BY id DESC LIMIT 1").fetchone()
+        return last is not None and last[0] is None
 
-    def count(self, topic: str, note: str) -> int:
-        row = self.db.execute("SELECT count FROM notes WHERE topic = ? AND note = ?", (topic, note)).fetchone()
-        return int(row[0]) if row else 0
-
-    def unnote(self, topic: str, note: str) -> None:
-        self.db.execute("DELETE FROM notes WHERE topic = ? AND note = ?", (topic, note))
-
-    def notes(self, topic: str) -> list[str]:
-        return [note for (note,) in self.db.execute("SELECT note FROM notes WHERE topic = ? ORDER BY note", (topic,))]
+    def commit(self) -> None:
+        self.db.commit()
 
     def close(self) -> None:
         self._opened.close()

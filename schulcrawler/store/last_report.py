@@ -7,9 +7,11 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.model.outcomes import Crawl
+from schulcrawler.store.details import from_column, to_column
 from schulcrawler.system.files import replacing
 
 # An audit overwrites the hits and URLs of the one before. Until it has its own report, readers use this copy.
@@ -47,9 +49,11 @@ def save(db: sqlite3.Connection, report: LastReport, counts: Struct) -> None:
         (report.finished_at, report.crawl.status, _json(counts), report.audit),
     )
     db.execute("DELETE FROM last_report")
+    records = (replace(report.crawl, detail=None), report.options, report.rules)
     db.execute(
-        "INSERT INTO last_report (audit, site, compared_with, crawl, options, rules) VALUES (?, ?, ?, ?, ?, ?)",
-        (report.audit, report.site, report.compared_with, *map(_json, (report.crawl, report.options, report.rules))),
+        "INSERT INTO last_report (audit, site, compared_with, detail, crawl, options, rules)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (report.audit, report.site, report.compared_with, to_column(report.crawl.detail), *map(_json, records)),
     )
 
 
@@ -57,10 +61,14 @@ def load(db: sqlite3.Connection) -> LastReport | None:
     """None if there is no report yet, or if an audit has begun or been resumed since."""
     row = db.execute(
         "SELECT json_object('audit', audit, 'site', site, 'started_at', started_at, 'finished_at', finished_at,"
-        " 'compared_with', compared_with, 'crawl', json(crawl), 'options', json(options), 'rules', json(rules))"
+        " 'compared_with', compared_with, 'crawl', json(crawl), 'options', json(options), 'rules', json(rules)), detail"
         " FROM last_report JOIN audits ON id = audit WHERE status IS NOT NULL AND id = (SELECT max(id) FROM audits)"
     ).fetchone()
-    return msgspec.json.decode(row[0], type=LastReport) if row else None
+    if row is None:
+        return None
+    report = msgspec.json.decode(row[0], type=LastReport)
+    report.crawl.detail = from_column(row[1])
+    return report
 
 
 def take_snapshot(db: sqlite3.Connection, folder: Path) -> None:

@@ -1,18 +1,17 @@
 """The store's record of each page: its hits, and what stands in for it while it is unchanged."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from schulcrawler.model import Hit, Obstacle
+from schulcrawler.model import Hit
 from schulcrawler.store.database import Store, now
+from schulcrawler.store.queue import Budget
 
-Budget = Literal["page", "asset", "data", "image", "sitemap"]
 
-
-class Lead(NamedTuple):
-    """A link to a URL of the site."""
+class SiteLink(NamedTuple):
+    """A link to a URL of the site, and the limit that it counts against."""
 
     url: str
     budget: Budget | Literal["media"]
@@ -20,20 +19,22 @@ class Lead(NamedTuple):
 
 
 class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """What is kept of a page besides its hits, so that it need not be read again while it is unchanged."""
+
     fingerprint: str = ""
     region: str = ""
     etag: str | None = None
     last_modified: str | None = None
     content_type: str = ""
-    leads: list[Lead] = []
+    links: list[SiteLink] = []
     text_digest: int = 0
     is_rendered: bool = False
     needs_browser: bool = False
-    obstacle: Obstacle | None = None
+    obstacle: str | None = None  # its code
 
 
 class Pages:
-    """Writes as part of one audit. The caller commits."""
+    """The stored pages, as one audit writes them. The caller commits."""
 
     def __init__(self, store: Store, audit: int) -> None:
         self._db = store.db
@@ -47,9 +48,18 @@ class Pages:
             return None  # Another version's reading would not be reused anyway.
 
     def save(
-        self, key: str, url: str, budget: Budget, depth: int, reading: Reading, hits: Iterable[Hit], *, is_whole: bool
+        self,
+        key: str,
+        url: str,
+        budget: Budget,
+        depth: int,
+        reading: Reading,
+        hits: Iterable[Hit],
+        *,
+        is_whole: bool,
+        unscanned: Collection[str] = (),
     ) -> None:
-        """Replace a page's hits. What this reading could not have seen stays, as not rechecked."""
+        """Replace a page's hits. What this reading could not have seen stays, as do the `unscanned` kinds."""
         page = self._db.execute(
             "INSERT INTO pages (key, url, budget, depth, audit, read_at, reading) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
             " ON CONFLICT (key) DO UPDATE SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7"
@@ -59,7 +69,9 @@ class Pages:
         rows = [(page, hit.kind, hit.value, hit.source, msgspec.json.encode(hit), self._audit) for hit in hits]
         if is_whole:
             self._db.execute(
-                "DELETE FROM hits WHERE page = ? AND (? OR source != 'rendered')", (page, reading.is_rendered)
+                "DELETE FROM hits WHERE page = ? AND (? OR source != 'rendered')"
+                f" AND kind NOT IN ({', '.join('?' * len(unscanned))})",
+                (page, reading.is_rendered, *unscanned),
             )
         if self._db.execute("SELECT 1 FROM hits WHERE page = ?", (page,)).fetchone():
             self._db.executemany(

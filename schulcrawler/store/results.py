@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from schulcrawler.model import Confidence, Hit, Kind
+from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Reason
+from schulcrawler.store.details import from_column
 from schulcrawler.store.ledger import HAS_CURRENT_HIT
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
@@ -82,14 +84,14 @@ class Results:
         for url, status, content_type, budget, reason in rows:
             yield url, status, content_type, budget != "page", reason and Reason(reason)
 
-    def skipped(self) -> Iterator[tuple[str, Reason, str | None, int | None]]:
+    def skipped(self) -> Iterator[tuple[str, Reason, Detail | None, int | None]]:
         """Each URL that was not read, with its reason, detail and status."""
         rows = self._db.execute(
             "SELECT url, reason, detail, status FROM visits"
             " WHERE state = 'skipped' OR reason = 'render_failed' ORDER BY url"
         )
         for url, reason, detail, status in rows:
-            yield url, Reason(reason), detail, status
+            yield url, Reason(reason), from_column(detail), status
 
     def earlier_audits(self, limit: int) -> list[tuple[str, str, str]]:
         """The start, status and counts, as JSON, of the latest audits that wrote a report before. Oldest first."""

@@ -1,5 +1,6 @@
 """Page content as harmless text, and single lines for the terminal."""
 
+import io
 import os
 import re
 import sys
@@ -19,8 +20,13 @@ def printable(text: str) -> str:
 
 def encodable(text: str) -> str:
     """Printable, and within what the terminal's encoding can show."""
-    encoding = (sys.stdout and sys.stdout.encoding) or "utf-8"
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def is_terminal(stream: object) -> bool:
+    """Standard output may also be closed, or be Scrapy's stand-in for LOG_STDOUT."""
+    return isinstance(stream, io.IOBase) and stream.isatty()
 
 
 def say(line: str) -> None:

@@ -4,7 +4,7 @@ from email.utils import formatdate
 import pytest
 from scrapy.http import Response
 
-from schulcrawler.crawl.throttle import retry_after
+from schulcrawler.middlewares.throttle import retry_after
 from tests.support.server import Answer, in_turn, page, plain, prose, redirect
 
 

@@ -16,6 +16,7 @@ from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.database import Store
+from schulcrawler.store.details import to_column
 from schulcrawler.store.pages import Pages, Reading
 
 ORIGIN = "https://www.example.org"
@@ -58,7 +59,7 @@ class AuditedSite:
     def _visit(self, store: Store, pages: Pages, path: str, outcome: Sequence[Hit | str] | Skip) -> None:
         url = self.origin + path
         if isinstance(outcome, Skip):
-            row = ("skipped", outcome.reason, outcome.detail, outcome.status, None)
+            row = ("skipped", outcome.reason, to_column(outcome.detail), outcome.status, None)
             if outcome.status == 404:
                 pages.forget(url)
         else:
@@ -66,7 +67,7 @@ class AuditedSite:
             hits = [hit(entry) if isinstance(entry, str) else entry for entry in outcome]
             pages.save(url, url, "page", 0, Reading(), hits, is_whole=True)
         store.db.execute(
-            "INSERT OR REPLACE INTO visits (key, url, budget, depth, turn, suspect, state, reason, detail, status,"
+            "INSERT OR REPLACE INTO visits (key, url, budget, depth, priority, suspect, state, reason, detail, status,"
             " content_type) VALUES (?, ?, 'page', 0, 0, 0, ?, ?, ?, ?, ?)",
             (url, url, *row),
         )

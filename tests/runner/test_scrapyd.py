@@ -83,3 +83,21 @@ def test_with_no_server_last_weeks_report_does_not_pass_for_this_weeks(serve, pr
     product.cli("run", file)
     run = product.cli("run", file, "--scrapyd", f"http://127.0.0.1:{free_port()}")
     assert (run.status, overview(product)["totals"]["failed"]) == (3, 1)
+
+
+def test_a_job_gets_its_login_though_neither_its_file_nor_a_log_holds_it(serve, product, servers):
+    files = []
+
+    def start(request):
+        files.extend(path.read_bytes() for path in product.out.rglob("*") if path.is_file())
+        return (
+            page("a@example.org")
+            if request.headers.get("Authorization") == "Basic YTpHZWhlaW05"
+            else Answer(status=401)
+        )
+
+    run = product.cli("run", sites_file(product, serve({"/": start}), login="a:Geheim9"), "--scrapyd", servers[0].url)
+    assert (run.report.contacts, any(b"max_pages" in file for file in files)) == ({"a@example.org"}, True)
+    files += [path.read_bytes() for path in servers[0].folder.rglob("*") if path.is_file()]
+    assert not any(b"Geheim9" in file for file in files)
+    assert not list(product.out.glob("*/job.*"))

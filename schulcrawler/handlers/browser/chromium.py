@@ -31,6 +31,8 @@ logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)
 
 
 class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
+    """scrapy-playwright's handler, started by us and never asked to download anything itself."""
+
     async def launch(self, named: str) -> None:
         """Start the browser now, so that a missing or broken one shows before the first request."""
         executable = _executable(named)

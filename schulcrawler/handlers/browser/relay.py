@@ -1,18 +1,21 @@
-"""Answers every request of one rendered page through the crawl's own fetcher, or refuses it."""
+"""Answers every request of one rendered page through Scrapy's downloader, or refuses it."""
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.async_api import Request, Route, WebSocketRoute
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from schulcrawler.config.scope import Address, Site, address_of
-from schulcrawler.crawl.fetcher import Errand, Fetcher
-from schulcrawler.crawl.headers import header
-from schulcrawler.crawl.visit import our_fault
+from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
+from schulcrawler.config.scope import Address, address_of
+from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.crawl.faults import fault_of
+from schulcrawler.handlers.responses import header
 from schulcrawler.model import Link, LinkRole
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
 MAX_REQUESTS = 100
@@ -26,32 +29,27 @@ class AssetCache:
     """Spares the host the same scripts for every page."""
 
     def __init__(self) -> None:
-        self._answers: OrderedDict[str, Response] = OrderedDict()
+        self._responses: OrderedDict[str, Response] = OrderedDict()
         self._size = 0
 
     def get(self, url: str) -> Response | None:
-        return self._answers.get(url)
+        return self._responses.get(url)
 
     def put(self, url: str, response: Response) -> None:
-        self._answers[url] = response
+        self._responses[url] = response
         self._size += len(response.body) + 1000
         while self._size > _CACHE_BYTES:
-            self._size -= len(self._answers.popitem(last=False)[1].body) + 1000
+            self._size -= len(self._responses.popitem(last=False)[1].body) + 1000
 
 
 class Relay:
-    def __init__(
-        self,
-        markup: bytes,
-        site: Site,
-        fetcher: Fetcher,
-        is_render_host: Callable[[Address], bool],
-        cache: AssetCache,
-    ) -> None:
+    """The network as one rendered page sees it."""
+
+    def __init__(self, markup: bytes, crawler: Crawler, audit: RunningAudit, cache: AssetCache) -> None:
         self._markup: bytes | None = markup
-        self._site = site
-        self._fetcher = fetcher
-        self._is_render_host = is_render_host
+        self._engine = crawler.engine
+        self._site = audit.site
+        self._pace = audit.pace
         self._cache = cache
         self._one_at_a_time = asyncio.Lock()
         self._requests = 0
@@ -70,7 +68,7 @@ class Relay:
         for fetch in self._fetches:
             fetch.cancel()
 
-    async def answer(self, route: Route) -> None:
+    async def respond(self, route: Route) -> None:
         with suppress(Exception):  # The page or the whole browser may be gone by now.
             request = route.request
             if request.resource_type == "document" and self._markup is not None:
@@ -106,7 +104,7 @@ class Relay:
             return cached
         self._requests += 1
         if self._requests > MAX_REQUESTS:
-            self.trouble = Skip(Reason.RENDER_FAILED, f"The page makes more than {MAX_REQUESTS} requests")
+            self.trouble = Skip(Reason.RENDER_FAILED, Cause.TOO_MANY_REQUESTS(count=MAX_REQUESTS))
             return None
         fetch = asyncio.create_task(self._get(address, request))
         self._fetches.add(fetch)
@@ -117,36 +115,30 @@ class Relay:
             self.trouble = skip if skip.leaves_gap else self.trouble
             self.was_barred |= request.resource_type != "stylesheet"
         except Exception as error:
-            self.trouble = our_fault(error)
+            self.trouble = fault_of(error)
         finally:
             self._fetches.discard(fetch)
         return None
 
     async def _get(self, address: Address, request: Request) -> Response:
         headers = {name: value for name, value in request.headers.items() if name in _PASSED_HEADERS}
-        errand = Errand(
-            headers=lambda _: headers,
-            before_hop=self._note_hop,
-            is_exempt=lambda target: not self._site.serves(target) and self._is_render_host(target),
-            is_paced=False,
-            may_retry=False,
-            post=(request.post_data_buffer or b"") if request.method == "POST" else None,
-        )
+        meta = {PURPOSE: "browser", IN_RENDERING: True, "dont_retry": True}
+        relayed = request_to(address.url, meta, method=request.method, headers=headers, body=request.post_data_buffer)
         async with self._one_at_a_time:
-            if self._fetcher.throttle.is_held:
+            if self._pace.is_held:
                 raise Skip(Reason.HTTP_ERROR, status=429)
-            response = await self._fetcher.get(address, errand)
+            try:
+                response = await self._engine.download_async(relayed)
+            except IgnoreRequest:
+                raise Skip(Reason.EXCLUDED, Cause.DROPPED()) from None
         if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
             raise failure
         if _FETCHED[request.resource_type] == "asset":
             self._cache.put(address.url, response)
         return response
 
-    def _note_hop(self, target: Address, status: int) -> None:
-        self._note_if_refused(target)
-
     def _note_if_refused(self, address: Address) -> bool:
-        is_refused = not self._site.serves(address) and not self._is_render_host(address)
+        is_refused = not self._site.serves(address) and not self._site.is_render_host(address)
         if is_refused:
             self.refused_hosts.add(address.host + address.port)
         return is_refused

@@ -12,18 +12,17 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from schulcrawler.config.options import Options
-from schulcrawler.config.scope import Address, Site
-from schulcrawler.crawl.fetcher import Fetcher
-from schulcrawler.crawl.headers import header
+from schulcrawler.config.scope import Address
+from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.handlers.browser.chromium import Chromium
 from schulcrawler.handlers.browser.relay import AssetCache, Relay
 from schulcrawler.handlers.limits import MB, PATIENCE
+from schulcrawler.handlers.responses import header
 from schulcrawler.model import Content
+from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.web import read_html
-from schulcrawler.readers.web.formats import text_of
-from schulcrawler.store.database import Store
+from schulcrawler.readers.charset import decode_web_file
+from schulcrawler.readers.web.page import read_html
 
 LATE_CONTENT_SECONDS = 5
 _POLL_SECONDS = 0.1
@@ -33,15 +32,20 @@ _WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
 
 
 class Rendering(NamedTuple):
+    """What the browser made of one page."""
+
     content: Content | None
     shortfall: Skip | None  # why the page's main content may be missing
     is_whole: bool  # so what it lacks is really gone
 
 
 class Browser:
-    def __init__(self, crawler: Crawler, site: Site, options: Options) -> None:
-        self._site = site
-        self._options = options
+    """Chromium for one audit. It renders one page at a time."""
+
+    def __init__(self, crawler: Crawler, audit: RunningAudit) -> None:
+        self._crawler = crawler
+        self._audit = audit
+        self._options = audit.options
         self._chromium = Chromium(crawler)
         self._context = {
             "user_agent": crawler.settings["USER_AGENT"],
@@ -55,25 +59,21 @@ class Browser:
     async def launch(self) -> None:
         await self._chromium.launch(self._options.browser)
 
-    def attach(self, fetcher: Fetcher, store: Store) -> None:
-        self._fetcher = fetcher
-        self._store = store
-
     async def close(self) -> None:
         # After Ctrl-C the driver may be gone already, and says so with a bare Exception.
         with suppress(Exception):
             await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
 
     async def render(self, address: Address, response: Response, source: Content) -> Rendering:
-        markup = text_of(response.body, header(response, "Content-Type")).encode(errors="replace")
-        relay = Relay(markup, self._site, self._fetcher, self._is_render_host, self._cache)
-        async with self._one_page, self._fetcher.throttle.turn():
+        markup = decode_web_file(response.body, header(response, "Content-Type")).encode(errors="replace")
+        relay = Relay(markup, self._crawler, self._audit, self._cache)
+        async with self._one_page, self._audit.pace:
             try:
                 rendered = await self._show(address, relay)
             except Skip as failure:
                 return Rendering(None, failure, is_whole=False)
         for host in relay.refused_hosts:
-            self._store.note("refused host", host)
+            self._audit.notes.add("refused host", host)
         content = read_html(rendered, address.url)
         content.source = "rendered"
         content.links += relay.links
@@ -84,16 +84,13 @@ class Browser:
         if trouble := relay.trouble:
             if trouble.reason in (Reason.GAVE_UP, Reason.INTERNAL_ERROR, Reason.INTERRUPTED):
                 raise trouble
-            return Skip(Reason.RENDER_FAILED, f"A request of the page failed: {trouble.cause}")
+            return Skip(Reason.RENDER_FAILED, Cause.PAGE_REQUEST_FAILED(cause=trouble.cause))
         if source.needs_browser and content.visible_text == source.visible_text:
             if relay.was_barred:
-                return Skip(Reason.RENDER_FAILED, "It needs a script or data that robots.txt, within or exclude bars")
+                return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_BARRED())
             if relay.refused_hosts:
-                return Skip(Reason.RENDER_FAILED, "It needs another host's scripts; see render_hosts")
+                return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_ELSEWHERE())
         return None
-
-    def _is_render_host(self, address: Address) -> bool:
-        return not {address.host, address.host + address.port}.isdisjoint(self._options.render_hosts)
 
     async def _show(self, address: Address, relay: Relay) -> str:
         # A context for each page: closing it ends a renderer that hangs, and every pop-up.
@@ -104,24 +101,24 @@ class Browser:
                 page = await self._open(address, relay, name)
                 await _come_to_rest(page, relay)
                 if not page.url.startswith(address.origin):
-                    raise Skip(Reason.RENDER_FAILED, "A script left the page")
+                    raise Skip(Reason.RENDER_FAILED, Cause.PAGE_LEFT())
                 markup = str(await page.evaluate("window.schulcrawler.markup()"))
         except TimeoutError:
-            raise Skip(Reason.RENDER_FAILED, f"The browser did not finish within {seconds:g} s") from None
+            raise Skip(Reason.RENDER_FAILED, Cause.BROWSER_TIMEOUT(seconds=f"{seconds:g}")) from None
         except PlaywrightError:
-            raise Skip(Reason.RENDER_FAILED, "The browser crashed on this page, or a script left it") from None
+            raise Skip(Reason.RENDER_FAILED, Cause.BROWSER_CRASH()) from None
         finally:
             relay.close()
             with suppress(Exception):
                 await asyncio.wait_for(self._chromium.close_context(name), _CLOSE_SECONDS)
         if len(markup) > self._options.max_page_mb * MB:
-            raise Skip(Reason.RENDER_FAILED, "Rendered, the page is over max_page_mb")
+            raise Skip(Reason.RENDER_FAILED, Cause.RENDERED_TOO_LARGE())
         return markup
 
     async def _open(self, address: Address, relay: Relay, context: str) -> Page:
         async def take_over(page: Page, request: Request) -> None:
             await page.unroute_all()
-            await page.context.route("**", relay.answer)
+            await page.context.route("**", relay.respond)
             await page.context.route_web_socket("**", relay.refuse_socket)
             await page.add_init_script(_WATCH)
 

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from schulcrawler.config.scope import Site, address_of
-from schulcrawler.crawl.formats import by_name
 from schulcrawler.model import Content, Hit, LinkRole
-from schulcrawler.store.pages import Lead
+from schulcrawler.readers.formats import category_by_name
+from schulcrawler.store.pages import SiteLink
 
 _CONTACT_WORDS = re.compile(
     r"""impressum | imprint | kontakt | contact | contato | contatt | kollegium | lehrer | lehrkr | lehrpers | ansprech
@@ -25,33 +25,33 @@ def promises_contacts(words: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def lead_to(url: str, role: LinkRole = "page") -> Lead | None:
+def link_to(url: str, role: LinkRole = "page") -> SiteLink | None:
     if role == "mention" or not (address := address_of(url)):
         return None
-    expected = by_name(address.path)
+    expected = category_by_name(address.path)
     if expected in ("image", "media", "asset", "data"):
-        return Lead(address.url, expected)
+        return SiteLink(address.url, expected)
     if expected or role in ("page", "frame"):
-        return Lead(address.url, "page")
-    return Lead(address.url, role)
+        return SiteLink(address.url, "page")
+    return SiteLink(address.url, role)
 
 
-def take_leads(content: Content, site: Site) -> list[Lead]:
+def take_site_links(content: Content, site: Site) -> list[SiteLink]:
     """Move the links to the site's own URLs out of the content: they are no findings, unless they hold a login."""
-    leads: dict[Lead, None] = {}
+    own: dict[SiteLink, None] = {}
     kept = []
     for link in content.links:
         is_own = site.is_own(link.url)
         if not is_own or "@" in link.url:
             kept.append(link)
-        if is_own and (lead := lead_to(link.url.partition("#")[0], link.role)):
-            leads[lead._replace(is_promising=True) if promises_contacts(link.text) else lead] = None
+        if is_own and (site_link := link_to(link.url.partition("#")[0], link.role)):
+            own[site_link._replace(is_promising=True) if promises_contacts(link.text) else site_link] = None
     content.links = kept
-    return list(leads)
+    return list(own)
 
 
-def lead_in_text(hit: Hit) -> Lead | None:
+def link_in_text(hit: Hit) -> SiteLink | None:
     """A URL of the site that is written out. In code it is more often an endpoint than a page."""
-    lead = lead_to(hit.value.partition("#")[0])
-    is_document = by_name(hit.value.partition("?")[0]) == "document"
-    return lead if hit.place in _WRITTEN_PLACES or is_document else None
+    link = link_to(hit.value.partition("#")[0])
+    is_document = category_by_name(hit.value.partition("?")[0]) == "document"
+    return link if hit.place in _WRITTEN_PLACES or is_document else None

@@ -1,0 +1,51 @@
+"""The order in which URLs are requested. The lowest priority goes first."""
+
+from schulcrawler.config.scope import Address
+from schulcrawler.crawl.links import promises_contacts
+from schulcrawler.crawl.traps import patterns_of
+from schulcrawler.store.notes import Notes
+from schulcrawler.store.pages import SiteLink
+from schulcrawler.store.queue import Entry
+
+FIRST = -(10**12)
+LAST = 10**10
+_DEPTH_STEP = 10**7
+
+
+class Priorities:
+    """Lets URL patterns take turns, so that no calendar starves the other pages, however deep those lie."""
+
+    def __init__(self, notes: Notes, *, has_depth_limit: bool) -> None:
+        self._notes = notes
+        self._has_depth_limit = has_depth_limit
+
+    def of(self, address: Address, link: SiteLink, depth: int, is_suspect: bool, known: Entry | None) -> int:
+        if known and self._keeps_place(known, link, depth, is_suspect):
+            may_rise = link.is_promising and not is_suspect and 0 <= known.priority < _DEPTH_STEP
+            return _promoted(known.priority) if may_rise else known.priority
+        priority = self._by_pattern(address)
+        if is_suspect:
+            priority = 3 * priority + 10
+        elif link.is_promising or promises_contacts(address.path + address.query):
+            priority = _promoted(priority)
+        # Under a depth limit, a page must be reached by its shortest way.
+        return priority + (depth * _DEPTH_STEP if self._has_depth_limit else 0)
+
+    def _keeps_place(self, known: Entry, link: SiteLink, depth: int, is_suspect: bool) -> bool:
+        is_alike = (known.state, known.budget, known.is_suspect) == ("queued", link.budget, is_suspect)
+        return is_alike and (depth == known.depth or not self._has_depth_limit)
+
+    def _by_pattern(self, address: Address) -> int:
+        patterns = patterns_of(address)
+        if "*" in patterns.narrow and (earlier := self._notes.add("urls of", patterns.narrow)):
+            return earlier + self._notes.count("patterns of", patterns.wide)
+        priority = self._notes.add("patterns of", patterns.wide)
+        if address.query:
+            # The same parameter on many paths, such as ?print=1, mostly makes copies.
+            priority += 8 * self._notes.add("paths with", patterns.narrow.partition("?")[2])
+        return priority
+
+
+def _promoted(priority: int) -> int:
+    """About eighty likely contact pages of one pattern go ahead of everything else."""
+    return priority // 4 - 20

@@ -1,0 +1,89 @@
+"""Opens an audit before the first request, ends it early if need be, and writes its report."""
+
+import asyncio
+import hashlib
+from typing import cast
+
+import msgspec
+import phonenumbers
+from scrapy import Spider, signals
+from scrapy.exceptions import CloseSpider
+
+from schulcrawler.components import AuditComponent
+from schulcrawler.config.options import result_shaping
+from schulcrawler.handlers.http import trust
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.spider import SiteSpider
+from schulcrawler.system.version import VERSION
+
+audit_began = object()  # a Scrapy signal, sent with `audit`
+
+
+class AuditLifecycle(AuditComponent):
+    """Ties the running audit to Scrapy's signals, and gives Scrapy the reason for finishing."""
+
+    def set_up(self) -> None:
+        self._time_limit: asyncio.TimerHandle | None = None
+        self._reason_at_idle: str | None = None
+        self._closing: asyncio.Task[None] | None = None
+        self.crawler.signals.connect(self._open, signals.spider_opened)
+        self.crawler.signals.connect(self._on_idle, signals.spider_idle)
+        self.crawler.signals.connect(self._close, signals.spider_closed)
+
+    async def _open(self, spider: Spider) -> None:
+        audit, options = self.audit, self.audit.options
+        try:
+            if options.ca_file:
+                trust(options.ca_file)
+            if options.render != "never":
+                from schulcrawler.handlers.browser import Browser
+
+                browser = cast(SiteSpider, spider).browser = Browser(self.crawler, audit)
+                await browser.launch()
+            audit.open(self._fingerprint())
+        except Exception as error:
+            audit.fail(error)
+            raise CloseSpider("not_started") from None
+        audit.stop.listeners.append(self._on_stop)
+        if options.max_minutes:
+            loop = asyncio.get_running_loop()
+            self._time_limit = loop.call_later(options.max_minutes * 60, audit.stop.trigger, Skip(Reason.TIME_LIMIT))
+        self.crawler.signals.send_catch_log(audit_began, audit=audit)
+
+    def _fingerprint(self) -> str:
+        """Stored results are reused only while this stays the same."""
+        pipelines = sorted(map(str, self.crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES")))
+        parts = [VERSION, phonenumbers.__version__, result_shaping(self.audit.options), pipelines]
+        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+    def _on_stop(self, cause: Skip) -> None:
+        async def close() -> None:
+            # Until the engine runs, and once it has closed, there is nothing to do: `_on_idle` gives the reason.
+            if self.crawler.engine.running and self.audit.is_open:
+                await self.crawler.engine.close_spider_async(reason=cause.reason.value)
+
+        self._closing = asyncio.create_task(close())
+
+    def _on_idle(self) -> None:
+        self._reason_at_idle = self._reason_to_finish()
+        if self._reason_at_idle != "finished":
+            raise CloseSpider(self._reason_at_idle)
+
+    def _reason_to_finish(self) -> str:
+        if cause := self.audit.stop.cause:
+            return cause.reason.value
+        verdict = self.audit.verdict()
+        if verdict.status == "failed":
+            return str(verdict.reason)
+        return Reason.PAGE_LIMIT.value if self.audit.has_pages_past_limit() else "finished"
+
+    async def _close(self, spider: Spider, reason: str) -> None:
+        if self._time_limit:
+            self._time_limit.cancel()
+        self.audit.stop.listeners.clear()
+        if reason != self._reason_at_idle:  # Scrapy or one of the user's components has ended the crawl.
+            self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
+        if self.audit.is_open:
+            self.audit.close()
+        if browser := cast(SiteSpider, spider).browser:
+            await browser.close()

@@ -1,0 +1,1 @@
+"""Downloader middlewares, one for each concern. `settings.py` gives their order."""

@@ -1,0 +1,57 @@
+"""A run of 401s or 403s is a protected area, or a firewall that has shut us out. The start page tells which."""
+
+from scrapy import Request, signals
+from scrapy.exceptions import DontCloseSpider, IgnoreRequest
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from schulcrawler.components import VISIT, AuditComponent, purpose_of, request_to
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import DENIALS, Reason, Skip
+
+_DENIALS_IN_A_ROW = 10
+_DENIALS_AT_THE_END = 3
+
+
+class BanMiddleware(AuditComponent):
+    """Requests the start page again after many denials, and gives up if that is denied too."""
+
+    def set_up(self) -> None:
+        self._denials = 0
+        self.crawler.signals.connect(self._check_at_the_end, signals.spider_idle)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if VISIT in request.meta and not purpose_of(request):
+            self._denials = self._denials + 1 if response.status in DENIALS else 0
+            if self._denials == _DENIALS_IN_A_ROW and (ban := await self._ask_now()):
+                raise ban
+        return response
+
+    async def _ask_now(self) -> Skip | None:
+        try:
+            return _ban_in(await self.crawler.engine.download_async(self._probe()))
+        except IgnoreRequest:
+            return None
+
+    def _check_at_the_end(self) -> None:
+        if self._denials >= _DENIALS_AT_THE_END and not self.audit.stop.cause:
+            self.crawler.engine.crawl(self._probe().replace(callback=self._on_response, errback=self._on_failure))
+            raise DontCloseSpider
+
+    def _probe(self) -> Request:
+        self._denials = 0
+        meta = {"dont_retry": True, "dont_cache": True, "handle_httpstatus_all": True}
+        return request_to(self.audit.site.home.url, meta, dont_filter=True)
+
+    def _on_response(self, response: Response) -> None:
+        if ban := _ban_in(response):
+            self.audit.stop.trigger(ban)
+
+    def _on_failure(self, failure: Failure) -> None:
+        if isinstance(failure.value, Skip):
+            self.audit.stop.trigger(failure.value)
+
+
+def _ban_in(start_page: Response) -> Skip | None:
+    status = start_page.status
+    return Skip(Reason.GAVE_UP, Cause.BANNED(status=status), status) if status in DENIALS else None

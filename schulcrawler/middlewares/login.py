@@ -1,0 +1,45 @@
+"""HTTP basic authentication, for the site alone."""
+
+from base64 import b64encode
+
+from scrapy import Request
+from scrapy.http import Response
+
+from schulcrawler.components import AuditComponent, address_at
+
+
+class LoginMiddleware(AuditComponent):
+    """Sends the option `login`, and keeps any Authorization header from other hosts.
+
+    The header is taken off again after the download, so that no redirect, cache or callback gets hold of it.
+    """
+
+    def set_up(self) -> None:
+        login = self.audit.options.login
+        self._credentials = b"Basic " + b64encode(login.encode(errors="surrogateescape")) if login else None
+        self._is_wanted = not self.audit.plan.shares_login
+
+    def process_request(self, request: Request) -> None:
+        if self._credentials and self._is_wanted and self._may_have_login(request):
+            request.headers["Authorization"] = self._credentials
+        elif "Authorization" in request.headers and not self.audit.site.serves(address_at(request.url)):
+            del request.headers["Authorization"]
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        self._take_off(request)
+        if response.status == 401 and not self._is_wanted and self._may_have_login(request):
+            self._is_wanted = True
+            return request.replace(dont_filter=True)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._take_off(request)
+
+    def _take_off(self, request: Request) -> None:
+        if self._credentials and request.headers.get("Authorization") == self._credentials:
+            del request.headers["Authorization"]
+
+    def _may_have_login(self, request: Request) -> bool:
+        """Subdomains are other hosts, and a login for https never goes out in the clear."""
+        address, start = address_at(request.url), self.audit.site.start
+        return address.server == start.server and address.scheme in ("https", start.scheme)

@@ -1,0 +1,27 @@
+"""Asks only for a change, if the stored reading can stand in for the page."""
+
+from scrapy import Request
+from scrapy.exceptions import NotConfigured
+
+from schulcrawler.components import VISIT, AuditComponent, address_at, purpose_of
+
+
+class RevalidationMiddleware(AuditComponent):
+    """Sends the validators of a page's last reading."""
+
+    def set_up(self) -> None:
+        # The cache would keep a 304 in place of the page, and a user's `parse` would get no body to look at.
+        has_own_parse = getattr(self.crawler.spider, "has_own_parse", False)
+        if has_own_parse or self.crawler.settings.getbool("HTTPCACHE_ENABLED"):
+            raise NotConfigured
+
+    def process_request(self, request: Request) -> None:
+        if VISIT not in request.meta or purpose_of(request):
+            return
+        last = self.audit.reusable_reading(address_at(request.url))
+        validators = {"If-None-Match": last and last.etag, "If-Modified-Since": last and last.last_modified}
+        for name, value in validators.items():
+            # After a redirect, the header holds another page's value.
+            request.headers.pop(name, None)
+            if value:
+                request.headers[name] = value

@@ -1,0 +1,63 @@
+"""Obeys robots.txt by RFC 9309. Scrapy's middleware allows everything when that file cannot be had."""
+
+import asyncio
+from contextlib import nullcontext
+
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+
+from schulcrawler.components import (
+    IN_RENDERING,
+    PURPOSE,
+    ROBOTS_URL,
+    AuditComponent,
+    address_at,
+    purpose_of,
+    request_to,
+)
+from schulcrawler.crawl.robots import Robots
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import MAX_WAIT, Reason, Skip
+
+
+class RobotsTxtMiddleware(AuditComponent):
+    """Reads each origin's file before the first request to it, and refuses what it forbids."""
+
+    def set_up(self) -> None:
+        self._loading = asyncio.Lock()
+
+    async def process_request(self, request: Request) -> None:
+        address, known = address_at(request.url), self.audit.robots
+        if purpose_of(request) == "robots" or not self.audit.site.serves(address):
+            return
+        if address.origin not in known:
+            in_rendering = request.meta.get(IN_RENDERING, False)
+            # A rendering holds the pace, so it must not wait for a request that is waiting for the pace.
+            async with nullcontext() if in_rendering else self._loading:
+                if address.origin not in known:
+                    known[address.origin] = await self._load(f"{address.origin}/robots.txt", in_rendering)
+        if refusal := known[address.origin].refusal(request.url):
+            self.crawler.stats.inc_value("robotstxt/forbidden")
+            raise refusal
+
+    async def _load(self, url: str, in_rendering: bool) -> Robots:
+        self.crawler.stats.inc_value("robotstxt/request_count")
+        request = request_to(url, {PURPOSE: "robots", ROBOTS_URL: url, IN_RENDERING: in_rendering})
+        try:
+            response = await self.crawler.engine.download_async(request)
+        except IgnoreRequest:
+            return Robots(failure=Skip(Reason.EXCLUDED, Cause.DROPPED()))
+        except Skip as skip:
+            return Robots() if skip.reason is Reason.OFF_SITE else Robots(failure=skip)
+        if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
+            return Robots(failure=failure)
+        return Robots() if response.status >= 300 else self._paced(Robots.parse(response.body))
+
+    def _paced(self, robots: Robots) -> Robots:
+        if self.audit.site.folder:
+            return robots
+        self.audit.pace.raise_floor(robots.crawl_delay)
+        if robots.crawl_delay > max(MAX_WAIT, self.audit.options.delay):
+            detail = Cause.LONG_CRAWL_DELAY(seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
+            return Robots(failure=Skip(Reason.GAVE_UP, detail))
+        return robots

@@ -1,0 +1,29 @@
+"""Keeps every request on the site. Scrapy's offsite filter admits other ports, and `dont_filter` bypasses it."""
+
+from scrapy import Request
+
+from schulcrawler.components import ROBOTS_URL, AuditComponent, address_at, purpose_of
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import Reason, Skip
+
+
+class ScopeMiddleware(AuditComponent):
+    """Refuses what `Site` does not cover."""
+
+    def process_request(self, request: Request) -> None:
+        address, purpose, site = address_at(request.url), purpose_of(request), self.audit.site
+        is_own = site.serves(address)
+        if purpose == "robots":
+            # Only the site's own redirect may lead this request elsewhere, not a middleware.
+            if request.url != request.meta[ROBOTS_URL] and not (is_own and address.path == "/robots.txt"):
+                raise Skip(Reason.EXCLUDED, Cause.DROPPED())
+            return
+        if purpose == "browser" and not is_own:
+            if site.is_render_host(address):
+                return
+            self.audit.notes.add("refused host", address.host + address.port)
+        reason = site.refusal(address)
+        # On a shared host, the sitemap of all schools lies above `within`.
+        if reason and not (reason == "off_site" and purpose == "sitemap" and is_own):
+            self.crawler.stats.inc_value("offsite/filtered")
+            raise Skip(Reason(reason))

@@ -1,0 +1,101 @@
+"""From a response to the contents and the page record that its item carries."""
+
+from typing import TYPE_CHECKING
+
+from scrapy.http import Response
+
+from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.crawl.forwarding import forward_target
+from schulcrawler.crawl.links import take_site_links
+from schulcrawler.crawl.region import region_of
+from schulcrawler.crawl.traps import text_digest
+from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.handlers.responses import all_headers, header
+from schulcrawler.middlewares.challenge import challenge
+from schulcrawler.model import Content, Obstacle
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.read import read_async
+from schulcrawler.readers.web.headers import read_headers
+from schulcrawler.store.pages import Reading
+
+if TYPE_CHECKING:
+    from schulcrawler.handlers.browser import Browser
+
+_READ_OPTIONS = ReadOptions()
+
+
+async def read_page(
+    response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
+) -> tuple[Page, list[Content]]:
+    """Raises `Skip` if the response is no page."""
+    if response.status == 304 and (last := audit.reusable_reading(visit.address)):
+        audit.region = last.region
+        page, contents = Page(visit.id, 200, last, is_unchanged=True), list[Content]()
+    else:
+        page, contents = await _read_anew(response, visit, audit, browser)
+    if page.reading.obstacle:
+        page.skip = Skip(Reason.UNREADABLE, Obstacle.from_code(page.reading.obstacle), page.status)
+    elif page.reading.needs_browser and not browser:
+        page.gap = Skip(Reason.NEEDS_BROWSER)
+    return page, contents
+
+
+async def _read_anew(
+    response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
+) -> tuple[Page, list[Content]]:
+    body = await _read_body(response, visit)
+    headers = read_headers(all_headers(response), visit.address.url)
+    contents = [body, headers]
+    audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
+    reading = Reading(
+        region=audit.region,
+        content_type=header(response, "Content-Type").partition(";")[0].strip().lower(),
+        needs_browser=body.needs_browser is not None and visit.budget == "page",
+        obstacle=body.obstacle and body.obstacle.code,
+    )
+    page = Page(visit.id, response.status, reading)
+    if visit.depth == 0 and not audit.site.folder:
+        page.forwards_to = forward_target(response.body, contents)
+        if page.forwards_to and not audit.site.is_own(page.forwards_to):
+            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(page.forwards_to)))
+    is_html_page = body.source == "html" and visit.budget == "page" and response.status < 300
+    if browser and is_html_page and (reading.needs_browser or audit.options.render == "always"):
+        # A rendering may change while its source does not, so it gets no validators.
+        rendered, page.gap, reading.is_rendered = await browser.render(visit.address, response, body)
+        contents += [rendered] if rendered else []
+    elif not page.forwards_to:
+        reading.fingerprint = audit.stored.fingerprint
+        reading.etag, reading.last_modified = _validators_of(response)
+    for content in contents:
+        reading.links += take_site_links(content, audit.site)
+    reading.text_digest = text_digest(contents, visit.address, reading.links)
+    return page, contents
+
+
+async def _read_body(response: Response, visit: Visit) -> Content:
+    if 300 <= response.status < 400 and (location := header(response, "Location")):
+        if location.lower().startswith(("mailto:", "tel:")):
+            return Content("html")  # The header is what this URL exposes.
+        raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(location)[:300]), response.status)
+    if not 200 <= response.status < 300:
+        raise Skip(Reason.HTTP_ERROR, status=response.status)
+    if not response.body.strip():
+        if visit.budget == "page":
+            raise Skip(Reason.UNREADABLE, Cause.EMPTY_RESPONSE(), response.status)
+        return Content("asset")
+    content = await read_async(File(response.body, visit.address.url, header(response, "Content-Type")), _READ_OPTIONS)
+    if content.is_challenge:
+        raise challenge(response)
+    return content
+
+
+def _validators_of(response: Response) -> tuple[str | None, str | None]:
+    # A file may change again within the second of its response, and keep both validators (RFC 9110, 8.8.2.2).
+    modified = header(response, "Last-Modified")
+    if modified and modified == header(response, "Date"):
+        return None, None
+    return header(response, "ETag") or None, modified or None

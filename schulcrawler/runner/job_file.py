@@ -1,0 +1,63 @@
+"""How a plan travels to a Scrapyd job. As arguments, it would stand in the server's log and process list."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import tomlkit
+from cryptography.fernet import Fernet, InvalidToken
+
+from schulcrawler.config.options import SECRET_OPTIONS
+from schulcrawler.config.plans import Plan
+from schulcrawler.system.errors import UsageError
+from schulcrawler.system.files import make_private_folder, replacing
+
+SEALED = "_sealed"  # the spider argument with the encrypted login and proxy
+_KEY_NAME = "job.key"
+
+
+@contextmanager
+def job_arguments(plan: Plan) -> Iterator[dict[str, str]]:
+    """The spider arguments of a job. The files that they name are deleted when the block ends."""
+    path, key_path = (plan.folder / "job.toml").absolute(), plan.folder / _KEY_NAME
+    make_private_folder(plan.folder)
+    try:
+        with replacing(path) as file:
+            file.write(tomlkit.dumps(_document(plan)).encode())
+        arguments = {"config": str(path)}
+        if plan.options.login or plan.options.proxy:
+            # The server's log gets only the token and the shared folder only the key, which ends with the job.
+            key = Fernet.generate_key()
+            with replacing(key_path) as file:
+                file.write(key)
+            secrets = msgspec.json.encode((plan.options.login, plan.options.proxy, plan.shares_login))
+            arguments[SEALED] = Fernet(key).encrypt(secrets).decode()
+        yield arguments
+    finally:
+        path.unlink(missing_ok=True)
+        key_path.unlink(missing_ok=True)
+
+
+def unsealed(plan: Plan, token: str) -> Plan:
+    try:
+        secrets = Fernet((plan.folder / _KEY_NAME).read_bytes()).decrypt(token)
+    except (OSError, ValueError, InvalidToken):
+        raise UsageError("the key to this job's login and proxy is gone; start it with `schulcrawler run`") from None
+    login, proxy, shares_login = msgspec.json.decode(secrets, type=tuple[str, str, bool])
+    return msgspec.structs.replace(plan.changed(login=login, proxy=proxy), shares_login=shares_login)
+
+
+def _document(plan: Plan) -> dict[str, object]:
+    options = {
+        name: value for name, value in msgspec.structs.asdict(plan.options).items() if name not in SECRET_OPTIONS
+    }
+    options |= {"out": str(plan.folder.parent.absolute()), "start": str(plan.site.folder or plan.options.start)}
+    options["ca_file"] = plan.options.ca_file and str(Path(plan.options.ca_file).expanduser().absolute())
+    del options["config"]
+    rules = [msgspec.structs.asdict(rule) for rule in plan.rules]
+    # An empty login keeps the server's own SCHULCRAWLER_LOGIN from a site that it was not meant for.
+    return {
+        "defaults": {**options, "login": ""},
+        "accept": [{key: value for key, value in rule.items() if value is not None} for rule in rules],
+    }

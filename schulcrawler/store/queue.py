@@ -1,0 +1,172 @@
+"""The table `visits`: each URL that the latest audit knows, its place in the queue, and what became of it."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.details import from_column, to_column
+
+Budget = Literal["page", "asset", "data", "image", "sitemap"]  # the limit that a URL counts against
+State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
+
+_BATCH = 1000
+_ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status"
+_HELD_CONTACTS_AND_IS_UNVISITED = """
+    FROM pages LEFT JOIN visits USING (key)
+    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id)
+    AND (visits.id IS NULL OR state = 'queued' OR reason = 'trap')
+"""
+
+
+class Entry(NamedTuple):
+    """One URL of the queue."""
+
+    id: int
+    url: str
+    budget: Budget
+    depth: int
+    priority: int  # the lowest goes first
+    is_suspect: bool  # only pages that repeat others link to it
+    state: State
+    reason: str | None
+    status: int | None
+
+
+class Tally(NamedTuple):
+    """How many URLs ended in the same way."""
+
+    is_read: bool
+    is_page: bool
+    skip: Skip | None
+    urls: int
+
+
+class Queue:
+    """The queue of the latest audit. The caller commits."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def entry(self, key: str) -> Entry | None:
+        row = self._db.execute(f"SELECT {_ENTRY} FROM visits WHERE key = ?", (key,)).fetchone()
+        return row and Entry._make(row)
+
+    def put(
+        self, key: str, url: str, budget: str, depth: int, priority: int, is_suspect: bool, refusal: Reason | None
+    ) -> None:
+        self._db.execute(
+            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (key) DO UPDATE"
+            " SET budget = ?3, depth = ?4, priority = ?5, suspect = ?6, state = ?7, reason = ?8, detail = NULL",
+            (key, url, budget, depth, priority, is_suspect, "skipped" if refusal else "queued", refusal),
+        )
+
+    def id_of(self, key: str, url: str, budget: Budget, depth: int) -> int:
+        """The entry of a URL that was reached without queueing, made if there is none."""
+        row = self._db.execute(
+            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state) VALUES (?, ?, ?, ?, 0, 0, 'active')"
+            " ON CONFLICT (key) DO UPDATE SET key = key RETURNING id",
+            (key, url, budget, depth),
+        ).fetchone()
+        return int(row[0])
+
+    def head(self, budget: Budget) -> Entry | None:
+        row = self._db.execute(
+            f"SELECT {_ENTRY} FROM visits WHERE state = 'queued' AND budget = ? ORDER BY priority, depth, id LIMIT 1",
+            (budget,),
+        ).fetchone()
+        return row and Entry._make(row)
+
+    def take(self, entry: int) -> None:
+        self._db.execute("UPDATE visits SET state = 'active', charged = 1 WHERE id = ?", (entry,))
+
+    def refund(self, entry: int) -> None:
+        self._db.execute("UPDATE visits SET charged = 0 WHERE id = ?", (entry,))
+
+    def close(
+        self,
+        entry: int,
+        url: str,
+        state: State,
+        *,
+        why: Skip | None = None,
+        status: int | None = None,
+        content_type: str | None = None,
+        moved_to: str | None = None,
+    ) -> None:
+        self._db.execute(
+            "UPDATE visits SET url = ?, state = ?, reason = ?, detail = ?, status = ?, content_type = ?, moved_to = ?"
+            " WHERE id = ?",
+            (url, state, why and why.reason, why and to_column(why.detail), status, content_type, moved_to, entry),
+        )
+
+    def unfinished(self) -> Iterator[Entry]:
+        """What is queued or in flight. The caller may close each entry as it comes."""
+        statement = f"SELECT {_ENTRY} FROM visits WHERE id > ? AND state IN ('queued', 'active') LIMIT {_BATCH}"
+        last = 0
+        while rows := self._db.execute(statement, (last,)).fetchall():
+            yield from map(Entry._make, rows)
+            last = rows[-1][0]
+
+    def spent(self) -> dict[Budget, int]:
+        return dict(self._db.execute("SELECT budget, sum(charged) FROM visits GROUP BY budget"))
+
+    def waiting(self) -> dict[Budget, int]:
+        return dict(self._db.execute("SELECT budget, count(*) FROM visits WHERE state = 'queued' GROUP BY budget"))
+
+    def tallies(self) -> Iterator[Tally]:
+        """A skip keeps its detail only where the verdict depends on it."""
+        rows = self._db.execute(
+            "SELECT state = 'read', budget = 'page', reason,"
+            " CASE WHEN reason IN ('trap', 'unreadable') THEN detail END, status, count(*)"
+            " FROM visits WHERE state IN ('read', 'skipped') GROUP BY 1, 2, 3, 4, 5"
+        )
+        for is_read, is_page, reason, detail, status, count in rows.fetchall():
+            yield Tally(
+                bool(is_read), bool(is_page), reason and Skip(Reason(reason), from_column(detail), status), count
+            )
+
+    def first_skip(self, reason: Reason | None = None) -> Skip | None:
+        """The first URL that was skipped for this reason or, with none, the first page that was skipped."""
+        row = self._db.execute(
+            "SELECT reason, detail, status FROM visits WHERE state = 'skipped'"
+            " AND CASE WHEN ?1 IS NULL THEN budget = 'page' ELSE reason = ?1 END ORDER BY id",
+            (reason,),
+        ).fetchone()
+        return Skip(Reason(row[0]), from_column(row[1]), row[2]) if row else None
+
+    def urls_with(self, reason: Reason) -> list[str]:
+        return [url for (url,) in self._db.execute("SELECT url FROM visits WHERE reason = ? ORDER BY url", (reason,))]
+
+    def skips(self) -> list[Skip]:
+        """Each pair of reason and status for which a URL was skipped."""
+        rows = self._db.execute("SELECT DISTINCT reason, status FROM visits WHERE state = 'skipped'")
+        return [Skip(Reason(reason), status=status) for reason, status in rows]
+
+    def requeue_active(self) -> None:
+        self._db.execute("UPDATE visits SET state = 'queued', charged = 0 WHERE state = 'active'")
+
+    def requeue(self, skip: Skip, postponed_by: int) -> None:
+        self._db.execute(
+            "UPDATE visits SET state = 'queued', charged = 0, reason = NULL, detail = NULL, status = NULL,"
+            " priority = priority + ? WHERE state = 'skipped' AND reason = ? AND status IS ?",
+            (postponed_by, skip.reason, skip.status),
+        )
+
+    def count_pages_to_recheck(self) -> int:
+        statement = f"SELECT count(*) {_HELD_CONTACTS_AND_IS_UNVISITED} AND pages.budget = 'page'"
+        return int(self._db.execute(statement).fetchone()[0])
+
+    def to_recheck(self, personal_kinds: Collection[str]) -> Iterator[tuple[str, Budget, int, bool]]:
+        """The URL, budget and depth of each, and whether it held one of these kinds."""
+        statement = f"""
+            SELECT pages.id, pages.url, pages.budget, pages.depth, EXISTS (
+                SELECT 1 FROM hits INDEXED BY hits_by_page
+                WHERE page = pages.id AND kind IN ({", ".join("?" * len(personal_kinds))})
+            ) {_HELD_CONTACTS_AND_IS_UNVISITED} AND pages.id > ? ORDER BY pages.id LIMIT {_BATCH}
+        """
+        last = 0
+        while rows := self._db.execute(statement, (*personal_kinds, last)).fetchall():
+            yield from (row[1:] for row in rows)
+            last = rows[-1][0]
