@@ -40,10 +40,8 @@ class DocumentWorker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(self, file: File | bytes, options: ReadOptions | str = DEFAULT_OPTIONS, content_type: str = "") -> Content:
+    def read(self, file: File, options: ReadOptions = DEFAULT_OPTIONS) -> Content:
         """What the file holds. A bad file sets `Content.obstacle`; a read that `close` cuts off raises WorkerError."""
-        if isinstance(file, bytes) or isinstance(options, str):  # until the crawl calls `read_async`
-            file, options = File(cast(bytes, file), str(options), content_type), DEFAULT_OPTIONS
         request = msgpack.encode(ReadRequest(file, options))
         with self._read_lock:
             child = self._ready_child()
