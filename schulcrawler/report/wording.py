@@ -12,6 +12,7 @@ from typing import Any
 
 from schulcrawler.finders.kinds import all_concerns
 from schulcrawler.model import Doubt, Obstacle
+from schulcrawler.model.details import Detail
 
 # These sentences are English in the code. Other languages have them under a table and a name.
 _FIXED_SENTENCES = {
@@ -54,6 +55,22 @@ class Wording:
             return None
         table, name = _FIXED_SENTENCES[english]
         return str(english if self.language == "en" else self.tables[table][name])
+
+    def detail(self, detail: str) -> str:
+        """Words a `Detail` from its code and fields. Any other text comes back as it is."""
+        if self.language == "en" or not isinstance(detail, Detail):
+            return str(detail)
+        name = detail.code.upper()
+        sentence: str = self.tables["Cause"].get(name) or self.tables["Obstacle"][name]
+        return sentence.format(**{field: self._field(field, text) for field, text in detail.fields.items()})
+
+    def _field(self, name: str, text: str) -> str:
+        if isinstance(text, Detail):
+            return self.detail(text)
+        if name == "why":
+            return str(self.tables["why"].get(text.partition(",")[0], text))
+        # Where a skip has no detail, its reason's name stands in.
+        return str(self.tables["reason"].get(text, text)) if name == "text" else text
 
     def location(self, english: str) -> str:
         """Translates the words that readers put before a page number or a sheet's name."""

@@ -6,7 +6,8 @@ import pytest
 
 from schulcrawler.finders.kinds import KINDS, all_concerns
 from schulcrawler.model import Disguise, Doubt, Obstacle, Place, Source
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model.details import Cause, Detail
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.report.wording import wording
 
 ENGLISH, GERMAN = wording("en"), wording("de")
@@ -35,6 +36,22 @@ def test_every_name_has_words(language, table, names):
 def test_every_sentence_is_translated(sentence):
     assert ENGLISH.sentence(sentence) == sentence
     assert GERMAN.sentence(sentence) not in (None, sentence)
+
+
+@pytest.mark.parametrize("cause", Cause)
+def test_every_cause_has_its_german_with_the_same_fields(cause):
+    german = GERMAN.tables["Cause"].get(cause.name)
+    assert german, f"add {cause.name} to a table [Cause] in report/languages/de/"
+    assert set(re.findall(r"{(\w+)}", german)) == set(re.findall(r"{(\w+)}", cause.value))
+
+
+def test_a_detail_is_worded_with_the_details_inside_it():
+    expired = Cause.UNTRUSTED_CERTIFICATE(host="example.org", why="certificate has expired")
+    assert "example.org ist nicht vertrauenswürdig: Es ist abgelaufen." in GERMAN.detail(expired)
+    nested = Cause.START_NOT_READ(cause=Detail.of(Obstacle.ENCRYPTED))
+    assert GERMAN.detail(nested) == "Die Startseite wurde nicht gelesen: Die Datei ist verschlüsselt"
+    assert ENGLISH.detail(nested) == "The start page was not read: The file is encrypted"
+    assert GERMAN.detail(Skip(Reason.EXCLUDED).cause) == "Durch Ihre Optionen ausgeschlossen"
 
 
 def test_german_has_every_text_with_the_same_fields():
