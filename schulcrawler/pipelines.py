@@ -1,14 +1,16 @@
 """The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
+from contextlib import suppress
 from typing import Any
 
 from scrapy.exceptions import NotConfigured
 
 from schulcrawler.components import AuditComponent
+from schulcrawler.config.options import wanted_kinds
 from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
-from schulcrawler.finders.kinds import KINDS, default_kinds
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page
@@ -19,6 +21,11 @@ class FinderPipeline(AuditComponent):
     """Finds one kind."""
 
     kind: Kind
+
+    def set_up(self) -> None:
+        if self.kind not in wanted_kinds(self.audit.options):
+            raise NotConfigured
+        self.audit.scanned_kinds.add(self.kind)
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
         return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, is_own=self.audit.site.is_own))
@@ -53,6 +60,17 @@ class UrlPipeline(FinderPipeline):
 
     kind = "url"
 
+    def set_up(self) -> None:
+        # It takes part even if URLs are not wanted, or `kinds` would change which pages are read.
+        with suppress(NotConfigured):
+            super().set_up()
+
+    def process_item(self, item: Any) -> Any:
+        item = super().process_item(item)
+        if is_unstored_page(item) and self.kind not in self.audit.scanned_kinds:
+            del item[KINDS[self.kind].plural]
+        return item
+
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
         hits = []
         for hit in super().scan(content, item):
@@ -79,13 +97,14 @@ class FurtherKindsPipeline(AuditComponent):
 
     def set_up(self) -> None:
         named = {finder.kind for finder in NAMED_FINDERS}
-        self._finders = [self._finder(kind) for kind in default_kinds() if kind not in named]
+        self._finders = [self._finder(kind) for kind in wanted_kinds(self.audit.options) if kind not in named]
         if not self._finders:
             raise NotConfigured
 
     def _finder(self, kind: Kind) -> FinderPipeline:
         finder = FinderPipeline(self.crawler, self.audit)
         finder.kind = kind
+        finder.set_up()
         return finder
 
     def process_item(self, item: Any) -> Any:

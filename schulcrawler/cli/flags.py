@@ -38,6 +38,7 @@ def _settings(name: str) -> dict[str, Any]:
     if kind is bool:
         return {"action": BooleanOptionalAction, "help": about}
     metavar = "|".join(get_args(kind)) if get_origin(kind) is Literal else "N" if kind in (int, float) else "TEXT"
+    default = ",".join(default) if is_list(name) else default
     about += f" Default: {default}." if default or default == 0 else ""
     return {"action": "append" if is_list(name) else "store", "metavar": metavar, "help": about}
 

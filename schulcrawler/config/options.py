@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import fields
 
+from schulcrawler.finders.kinds import KINDS, default_kinds, selected_kinds
+from schulcrawler.model import Kind
 from schulcrawler.system.errors import UsageError, nearest
 
 Text = Annotated[str, Meta(min_length=1)]
@@ -47,6 +49,9 @@ class Options(Struct, frozen=True, kw_only=True):
         str, _about("user:password for HTTP basic authentication. Default: $SCHULCRAWLER_LOGIN.", is_secret=True)
     ] = ""
     proxy: Annotated[str, _about("The HTTP proxy of your own network, as http://host:port.", is_secret=True)] = ""
+    kinds: Annotated[tuple[str, ...], _about("What to look for: a list of kinds, or all.", shapes_results=True)] = (
+        default_kinds()
+    )
     region: Annotated[
         str, _about("Region for national phone numbers, such as DE. Default: from the site.", shapes_results=True)
     ] = ""
@@ -97,6 +102,15 @@ def result_shaping(options: Options) -> dict[str, object]:
     return {name: getattr(options, name) for name, traits in _TRAITS.items() if traits["shapes_results"]}
 
 
+def wanted_kinds(options: Options) -> tuple[Kind, ...]:
+    """The kinds that `kinds` lists, and those whose own option is given."""
+    return tuple(
+        name
+        for name, kind in KINDS.items()
+        if (getattr(options, kind.option) if kind.option else name in options.kinds)
+    )
+
+
 def is_list(name: str) -> bool:
     return get_origin(plain_type(name)) is tuple
 
@@ -123,6 +137,8 @@ def _checked_value(name: str, given: object) -> object:
     except ValidationError:
         shown = "this value" if name in SECRET_OPTIONS else repr(given)
         raise UsageError(f"{name} cannot be {shown}; {_expectation(name, given)}") from None
+    if name == "kinds":
+        return selected_kinds(cast(tuple[str, ...], value))
     if name == "render_hosts":
         return tuple(map(_host, cast(tuple[str, ...], value)))
     check = {"region": _region, "login": _login, "proxy": _proxy}.get(name)

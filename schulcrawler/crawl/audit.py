@@ -18,6 +18,8 @@ from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.stopping import Stop
 from schulcrawler.crawl.verdict import judge
 from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
@@ -40,6 +42,7 @@ class RunningAudit:
         self.pace = pace
         self.stop = Stop()
         self.region = plan.options.region
+        self.scanned_kinds: set[Kind] = set()  # each finder pipeline that takes part adds its own
         self.robots: dict[str, Robots] = {}  # by origin
         self.visits: dict[int, Visit] = {}
         self.failures_in_a_row = 0
@@ -202,6 +205,7 @@ class RunningAudit:
         robots = self._robots_of(self.site.home)
         crawl = judge(self._queue, self.notes, self.stop.cause, robots, has_login=bool(self.options.login))
         crawl.region = self.region or region_of(self.site.start.host, None)
+        crawl.kinds = tuple(kind for kind in KINDS if kind in self.scanned_kinds)
         return crawl
 
     def has_pages_past_limit(self) -> bool:

@@ -9,4 +9,5 @@ def settle(store: Store, audit: Audit, crawl: Crawl) -> None:
     """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up."""
     # A broken server may answer 404 to everything, and that fixes nothing.
     was_down = crawl.status == "failed" and not crawl.pages_read
-    store.settle_changes(audit, personal_kinds(), trust_absence=not was_down)
+    # Where a kind was not looked for, a value whose page is gone may have moved to another.
+    store.settle_changes(audit, personal_kinds(), fixable=() if was_down else crawl.kinds)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model import Obstacle
+from schulcrawler.model import Kind, Obstacle
 from schulcrawler.model.details import Cause, Detail
 
 
@@ -99,6 +99,8 @@ class Crawl(Struct, kw_only=True):
     pages_not_read: int = 0  # pages and documents in `skipped`, those in `urls_left` among them
     urls_left: int = 0
     region: str = "DE"
+    # What was looked for. The default is for stored reports that do not say.
+    kinds: tuple[Kind, ...] = ("email", "phone", "url", "domain")
     traps: list[str] = []  # URL patterns
     needs_browser: list[str] = []  # pages whose source was read, but which only a browser shows in full
     refused_hosts: list[str] = []  # what the browser asked for and was not given

@@ -8,13 +8,13 @@ from contextlib import suppress
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
+from schulcrawler.config.options import wanted_kinds
 from schulcrawler.config.plans import Plan
 from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model.outcomes import Crawl, Reason
-from schulcrawler.pipelines import NAMED_FINDERS
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.runner import notify
@@ -59,7 +59,7 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
         if plan.options.resume and not is_resumed:
             say("There is no cut-off audit to go on with under these options, so this is a new one.")
         say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {mask_text(audit.site.label)}")
-        if switched_off := _finders_switched_off(crawler):
+        if switched_off := _finders_switched_off(audit):
             say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
         is_logging = crawler.settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not crawler.settings["LOG_FILE"]
         as_bar = sys.stderr.isatty() and not is_logging
@@ -77,8 +77,8 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
     return result
 
 
-def _finders_switched_off(crawler: Crawler) -> list[str]:
-    return [KINDS[named.kind].plural for named in NAMED_FINDERS if crawler.get_item_pipeline(named) is None]
+def _finders_switched_off(audit: RunningAudit) -> list[str]:
+    return [KINDS[kind].plural for kind in wanted_kinds(audit.options) if kind not in audit.scanned_kinds]
 
 
 def _standing(audit: RunningAudit) -> Standing:

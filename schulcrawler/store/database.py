@@ -108,8 +108,8 @@ class Store:
     def results(self, audit: Audit) -> Results:
         return Results(self.db, audit.id)
 
-    def settle_changes(self, audit: Audit, personal: Collection[Kind], *, trust_absence: bool) -> None:
-        ledger.settle(self.db, audit.id, personal, trust_absence=trust_absence)
+    def settle_changes(self, audit: Audit, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
+        ledger.settle(self.db, audit.id, personal, fixable=fixable)
 
     def has_unfinished_audit(self) -> bool:
         """The last audit was killed before it wrote a report."""

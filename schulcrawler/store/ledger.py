@@ -1,9 +1,8 @@
 """Settles an audit's changes in the table `reported`, which holds what the owner has been told."""
 
+import json
 import sqlite3
 from collections.abc import Collection
-
-import msgspec
 
 from schulcrawler.model import Kind
 
@@ -28,12 +27,12 @@ _RECORD_CURRENT = """
 """
 
 
-def settle(db: sqlite3.Connection, audit: int, personal: Collection[Kind], *, trust_absence: bool) -> None:
-    """Decide what is new, known, fixed and not rechecked. Without `trust_absence` nothing is fixed.
+def settle(db: sqlite3.Connection, audit: int, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
+    """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed.
 
     A resumed audit settles twice, each time against the audit before it. The caller commits.
     """
-    given = {"audit": audit, "personal": msgspec.json.encode(list(personal)).decode(), "trust": trust_absence}
+    given = {"audit": audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
     # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.
     db.execute("DELETE FROM reported WHERE audit != :audit AND confidence IS NULL", given)
     db.execute("UPDATE reported SET audit = :audit, earlier = confidence WHERE audit != :audit", given)
@@ -43,7 +42,7 @@ def settle(db: sqlite3.Connection, audit: int, personal: Collection[Kind], *, tr
         f"UPDATE reported SET confidence = 'high' WHERE earlier = 'high' AND confidence = 'low' AND {_HAS_CERTAIN_HIT}"
     )
     db.execute(
-        f"UPDATE reported SET confidence = CASE WHEN :trust AND NOT {_HAS_ANY_HIT} THEN NULL ELSE earlier END"
-        f" WHERE NOT {HAS_CURRENT_HIT}",
+        f"UPDATE reported SET confidence = CASE WHEN kind IN (SELECT value FROM json_each(:fixable))"
+        f" AND NOT {_HAS_ANY_HIT} THEN NULL ELSE earlier END WHERE NOT {HAS_CURRENT_HIT}",
         given,
     )

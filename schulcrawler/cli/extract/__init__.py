@@ -5,12 +5,12 @@ from argparse import BooleanOptionalAction
 from schulcrawler.cli.extract.command import run
 from schulcrawler.cli.extract.query import Query
 from schulcrawler.cli.parser import Parser
-from schulcrawler.finders.kinds import KINDS, default_kinds
+from schulcrawler.finders.kinds import KINDS, default_kinds, selectable_kinds, selected_kinds
 from schulcrawler.finders.phones.plans import plan_for
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.system.errors import Exit, UsageError
 
-_CHOICES = {kind.plural: (name,) for name, kind in KINDS.items()} | {"all": default_kinds()}
+_CHOICES = {KINDS[name].plural: (name,) for name in selectable_kinds()} | {"all": default_kinds()}
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
@@ -23,6 +23,9 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
         default="text",
         help="text: one distinct value a line. json, csv: every occurrence, with its position.",
     )
+    add(
+        "--kinds", action="append", help=f"What `all` stands for: a list, or all. Default: {','.join(default_kinds())}."
+    )
     add("--region", help="Region for national phone numbers, such as AT. Default: DE.")
     add("--bare", action=BooleanOptionalAction, default=True, help="Include domains outside URLs and addresses.")
     add("--strip-www", action="store_true", help="Drop www. from domains.")
@@ -32,7 +35,9 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     given = parser.read(arguments)
     region = "DE" if given.region is None else _checked(given.region)
     options = ScanOptions(region=region, bare=given.bare, strip_www=given.strip_www)
-    query = Query(_CHOICES[given.what], options, given.uncertain)
+    if given.kinds and given.what != "all":
+        raise UsageError(f"--kinds goes with `extract all`, not with `extract {given.what}`")
+    query = Query(selected_kinds(given.kinds) if given.kinds else _CHOICES[given.what], options, given.uncertain)
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 
 

@@ -3,9 +3,12 @@
 Importing it loads no finder: a kind imports what is slow to load when it is first asked to find something.
 """
 
+from collections.abc import Iterable
+
 from schulcrawler.finders.kinds import domain, email, phone, url
 from schulcrawler.finders.kinds.definition import KindDefinition
 from schulcrawler.model import BaseConcern, Kind
+from schulcrawler.system.errors import UsageError, nearest
 
 KINDS: dict[Kind, KindDefinition] = {
     kind.name: kind
@@ -20,6 +23,30 @@ KINDS: dict[Kind, KindDefinition] = {
 
 def default_kinds() -> tuple[Kind, ...]:
     return tuple(name for name, kind in KINDS.items() if kind.is_default)
+
+
+def selectable_kinds() -> tuple[Kind, ...]:
+    """Return what the option `kinds` can name."""
+    return tuple(name for name, kind in KINDS.items() if kind.option is None)
+
+
+def selected_kinds(given: Iterable[str]) -> tuple[Kind, ...]:
+    """Return the kinds that a user has listed, in the order of the registry. A plural names its kind too."""
+    names = {spelling: kind for kind in KINDS.values() for spelling in (kind.name, kind.plural)}
+    choices, selected = selectable_kinds(), set[Kind]()
+    for typed in " ".join(given).replace(",", " ").split():
+        word = typed.lower().replace("-", "_")
+        if word == "all":
+            selected.update(choices)
+        elif word not in names:
+            raise UsageError(f"kinds cannot hold {typed!r}; {nearest(word, (*choices, 'all'))}")
+        elif option := names[word].option:
+            raise UsageError(f"kinds cannot hold {typed!r}; the option {option} asks for that kind")
+        else:
+            selected.add(names[word].name)
+    if not selected:
+        raise UsageError(f"kinds cannot be empty; give all, or some of {', '.join(choices)}")
+    return tuple(name for name in choices if name in selected)
 
 
 def personal_kinds() -> tuple[Kind, ...]:

@@ -58,6 +58,7 @@ class KindDefinition:
     # Findings of personal data can be open, and list every occurrence. Their pages are rechecked, and are no traps.
     # With None, the kind is an inventory, and its values are masked like any other text.
     personal: PersonalData | None
+    option: str | None = None  # the option that asks for it, if `kinds` does not
     find_in_links: Callable[[Content, ScanOptions], Iterable[Hit]] | None = None
     groups: Callable[[str], list[str]] = lambda value: [value]  # the pieces of a value that report.html sets apart
 
