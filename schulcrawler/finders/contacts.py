@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 from schulcrawler.finders.characters import without_colours
 from schulcrawler.finders.emails import search_emails
 from schulcrawler.finders.records import Contact
+from schulcrawler.finders.spellings import LOOSE_DOT
 from schulcrawler.finders.urls import search_urls
 
-# Every address and URL holds a dot, a colon or the bracket of a "[dot]".
-_ANCHOR = re.compile(r"[.:(\[{<]")
+# Every address and URL holds a dot, a colon, the bracket of a "[dot]" or that word alone.
+_ANCHOR = re.compile(rf"[.:(\[{{<⟨]|{LOOSE_DOT}")
 _SHORT_TEXT = 8_000
 _LONG_TEXT = 1_000_000
 

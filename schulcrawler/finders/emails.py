@@ -88,7 +88,7 @@ def _host_after(text: str, sign: AtSign) -> Host | None:
     is_spelled = has_spelled_symbol(text, sign.end, sign.end + _SPELLED_REACH)
     dots = f"{_DOT}|{BRACKETED_SYMBOL}" if is_spelled else _DOT
     plain = _read_host(text, sign, dots)
-    loose = _read_host(text, sign, f"{dots}|{LOOSE_DOT}") if is_spelled and sign.disguise == "bracketed" else None
+    loose = _read_host(text, sign, f"{dots}|{LOOSE_DOT}") if is_spelled and sign.is_word else None
     if loose is None or loose.doubt:
         return plain or loose
     # "example.co dot uk" goes on, but "example.org point de contact" does not.

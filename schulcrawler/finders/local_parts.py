@@ -118,6 +118,6 @@ def _bounds_doubt(text: str, start: int, sign: AtSign, floor: int) -> Doubt | No
         or is_broken_word(lead)
         or _UNCLEAR.search(text, start, sign.start)
         or (number and number.start() < start)
-        or (sign.disguise == "bracketed" and _LOOSE_DOT_BEFORE.search(lead))
+        or (sign.is_word and _LOOSE_DOT_BEFORE.search(lead))
     )
     return Doubt.UNCLEAR_BOUNDS if is_unclear else None

@@ -11,8 +11,8 @@ from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Disguise
 
 _GAP = f"{SPACE}{{0,3}}"
-_OPENERS = "([{<"
-_CLOSE = rf"{_GAP}[)\]}}>]{{1,2}}{_GAP}"
+_OPENERS = "([{<⟨"
+_CLOSE = rf"{_GAP}[)\]}}>⟩]{{1,2}}{_GAP}"
 
 # Patterns for the words in words.toml. Readers, masking, search and accept rules build theirs from these.
 AT_WORD = rf"(?:{any_of('at')}|{any_of('weak_at')}|@)"  # inside brackets
@@ -21,13 +21,13 @@ DOT_WORD = rf"(?:{any_of('dot')}|\.)"
 
 _SYMBOLS = {"dot": ".", "hyphen": "-", "underscore": "_"}
 _SYMBOL_FOR_WORD = {word: symbol for name, symbol in _SYMBOLS.items() for word in WORDS[name]}
-BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FOR_WORD))}|\.){_CLOSE}"
+BRACKETED_SYMBOL = rf"{_GAP}[(\[{{<⟨]{{1,2}}{_GAP}(?i:{'|'.join(sorted(_SYMBOL_FOR_WORD))}|\.){_CLOSE}"
 # Too common in prose to count unless the "at" is bracketed.
 LOOSE_DOT = rf" (?i:{DOT_WORD}) "
 
 _SPELLED_SYMBOL = re.compile(f"{BRACKETED_SYMBOL}|{LOOSE_DOT}")
-_SYMBOL_HINT = re.compile(r"[ (\[{<]")
-_AROUND_WORD = f"{SPACES}{_OPENERS})]}}>"
+_SYMBOL_HINT = re.compile(r"[ (\[{<⟨]")
+_AROUND_WORD = f"{SPACES}{_OPENERS})]}}>⟩"
 _AT_WORDS = WORDS["at"] | WORDS["weak_at"] | {"@"}
 _AT_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in _AT_WORDS}))
 _SIGN = r"(?i:[ -](?:sign|symbol|zeichen))?"
@@ -43,6 +43,14 @@ _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
 _SPACED_AT = re.compile(rf"@(?:{SPACE}|(?<=\w\w{SPACE}@))(?=[\w-]{{1,63}}\.\w)")
 _DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
 _PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
+# "ät" is no word in any language, and "at" is none in a sentence that says "punkt". SPIP writes "..åt..".
+_AT_AS_WORD = {
+    " ät ": re.compile(r" ät (?=\w)"),
+    " ÄT ": re.compile(r" ÄT (?=\w)"),
+    " punkt ": re.compile(r" at (?=[\w.-]{1,63}+ punkt )"),
+    " PUNKT ": re.compile(r" (?:at|AT) (?=[\w.-]{1,63}+ PUNKT )"),
+    "..åt..": re.compile(r"\.\.åt\.\."),
+}
 
 
 class AtSign(NamedTuple):
@@ -52,6 +60,7 @@ class AtSign(NamedTuple):
     end: int
     disguise: Disguise | None = None
     is_weak: bool = False  # prose has this spelling too
+    is_word: bool = False  # spelled out, so the dots may be words too
 
 
 def at_signs(text: str) -> list[AtSign]:
@@ -60,8 +69,9 @@ def at_signs(text: str) -> list[AtSign]:
     signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
     if "@" in text:
         signs.append(_spaced(text))
+    signs += [_worded(text, pattern) for clue, pattern in _AT_AS_WORD.items() if clue in text]
     if "dot]" in text or "dot)" in text:
-        signs.append(_plain(text, _PROSE_AT, "bracketed"))
+        signs.append(_worded(text, _PROSE_AT, "bracketed"))
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 
 
@@ -81,6 +91,10 @@ def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> It
     return (AtSign(*sign.span(), disguise) for sign in pattern.finditer(text))
 
 
+def _worded(text: str, pattern: re.Pattern[str], disguise: Disguise = "spelled") -> Iterator[AtSign]:
+    return (AtSign(*sign.span(), disguise, is_word=True) for sign in pattern.finditer(text))
+
+
 def _spaced(text: str) -> Iterator[AtSign]:
     for sign in _SPACED_AT.finditer(text):
         start = _before_gap(text, sign.start(), SPACES)
@@ -94,7 +108,7 @@ def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
         if word in _AT_WORDS:
             start = _before_gap(text, sign.start(), SPACES + opener)
             is_spaced = start < sign.start() or sign[0][-1] in SPACES
-            yield AtSign(start, sign.end(), "bracketed", is_weak=is_spaced and word in WORDS["weak_at"])
+            yield AtSign(start, sign.end(), "bracketed", is_spaced and word in WORDS["weak_at"], is_word=True)
 
 
 def _before_gap(text: str, position: int, gap: str) -> int:

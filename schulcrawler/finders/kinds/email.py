@@ -11,7 +11,7 @@ from schulcrawler.model import BaseConcern, Concern, Match, Segment
 
 # In a URL, "+", "_" and "-" stand for spaces.
 _GAP = r"[\s+_-]"
-_OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>]{{1,2}}{_GAP}{{0,3}}"
+_OPEN, _CLOSE = rf"{_GAP}{{0,3}}[(\[{{<⟨]{{1,2}}{_GAP}?", rf"{_GAP}?[)\]}}>⟩]{{1,2}}{_GAP}{{0,3}}"
 _DOT = rf"(?:{_OPEN}{DOT_WORD}{_CLOSE}|{_GAP}{DOT_WORD}{_GAP})"
 _BRACKETED_AT = rf"{_OPEN}{AT_WORD}{_CLOSE}"
 _SPOKEN_AT = rf"[\s+_.-]{BARE_AT_WORD}[\s+_.-](?=[\w-]{{1,63}}(?:\.\w|{_DOT}))"
@@ -19,9 +19,9 @@ LOCAL_CHARACTER = r"[\w.+'’*-]"
 _ADDRESS = (
     # The mask of a password is no local part, and the host after it is worth keeping.
     rf"(?<!{LOCAL_CHARACTER})(?!(?<=:)\*\*\*@)(?:{LOCAL_CHARACTER}++{_DOT}){{0,4}}{LOCAL_CHARACTER}+?"
-    rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?)(?:{_DOT}|[\w.*-])+"
+    rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?|\.\.åt\.\.)(?:{_DOT}|[\w.*-])+"
 )
-_MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<~]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]", re.IGNORECASE)
+_MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<⟨~å]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]", re.IGNORECASE)
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
