@@ -12,6 +12,7 @@ from schulcrawler.system.version import VERSION
 _COMMANDS = {
     "crawl": "Audit one site, and write its reports.",
     "run": "Audit every site in a file, and write an overview.",
+    "accept": "Accept contacts that a site publishes on purpose.",
     "extract": "Extract emails, URLs, domains or phone numbers from files or standard input.",
     "search": "Say on which audited sites and pages a value stands.",
 }

@@ -19,6 +19,7 @@ from schulcrawler.crawl.stopping import Stop
 from schulcrawler.crawl.verdict import judge
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
+from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
@@ -53,6 +54,7 @@ class RunningAudit:
 
     def open(self, fingerprint: str) -> None:
         """Lock the store, and begin an audit or go on with the last one."""
+        load_decisions(self.plan.folder)  # A fault in that file should not show only after the crawl.
         self._store = store = Store(self.plan.folder, self.site.label)
         try:
             self._begin(store, fingerprint)

@@ -1,71 +1,102 @@
-"""Contacts that the owner publishes on purpose."""
+"""Contacts that the owner publishes on purpose, by a rule of the config file or by a decision of the site."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from fnmatch import translate
 from urllib.parse import unquote
 
 from schulcrawler.config.options import AcceptRule
+from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.records import RuleWarning
 from schulcrawler.findings.spelling import folded, spellings
 
 _ORIGIN = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
 
-def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
+def any_of(globs: Iterable[str]) -> re.Pattern[str]:
     # Brackets are common in URLs, so only * and ? are special.
     return re.compile("|".join(translate(glob.replace("[", "[[]")) for glob in globs))
 
 
-def _path(url: str) -> str:
+def page_path(url: str) -> str:
     """A page or a page glob, without the origin and the closing slash that its spellings differ in."""
     path = unquote(_ORIGIN.sub("", url))
     return (path if path.startswith(("/", "*")) else f"/{path}").removesuffix("/")
 
 
+class PageGlobs:
+    """The pages that a rule holds for. With no glob, that is every page."""
+
+    def __init__(self, globs: Sequence[str]) -> None:
+        self._pattern = any_of(map(page_path, globs)) if globs else None
+
+    def __contains__(self, url: str) -> bool:
+        if self._pattern is None:
+            return True
+        path = page_path(url)
+        return any(self._pattern.fullmatch(spelling) for spelling in (path, f"{path}/"))
+
+
 class Rule:
-    """An accept rule, ready to be matched against values and pages."""
+    """A rule or a decision, and whether this report has had a use for it."""
 
-    def __init__(self, rule: AcceptRule, region: str, today: date) -> None:
-        self.given = rule
-        self.is_expired = rule.until is not None and rule.until < today
+    def __init__(self, given: AcceptRule | Decision, today: date) -> None:
+        self.given = given
+        self.is_expired = given.until is not None and given.until < today
         self.is_used = False
-        self._values = _any_of(spellings(rule.value, region))
-        self._pages = _any_of(map(_path, rule.pages)) if rule.pages else None
+        self._pages = PageGlobs(given.pages)
 
-    def names(self, value: str) -> bool:
-        return bool(self._values.fullmatch(value))
+    @property
+    def says_no_contact(self) -> bool:
+        return isinstance(self.given, Decision) and self.given.no_contact
 
     def covers(self, url: str) -> bool:
-        if self._pages is None:
-            return True
-        path = _path(url)
-        return any(self._pages.fullmatch(spelling) for spelling in (path, f"{path}/"))
+        return url in self._pages
+
+    def warning(self) -> RuleWarning:
+        given = self.given
+        value, decision = (given.value, None) if isinstance(given, AcceptRule) else (_sample(given), given.id)
+        return RuleWarning(
+            problem="expired" if self.is_expired else "unused", value=value, until=given.until, decision=decision
+        )
+
+
+def _sample(decision: Decision) -> str:
+    first, *others = decision.values or ("",)
+    return f"{first} (+{len(others)})" if others else first
 
 
 class Acceptance:
-    """The accept rules of one audit."""
+    """The accept rules and decisions of one report."""
 
-    def __init__(self, rules: Sequence[AcceptRule], region: str, today: date) -> None:
-        self._rules = [Rule(rule, region, today) for rule in rules]
+    def __init__(
+        self, rules: Sequence[AcceptRule], region: str, today: date, decisions: Sequence[Decision] = ()
+    ) -> None:
+        self._by_glob = [(any_of(spellings(rule.value, region)), Rule(rule, today)) for rule in rules]
+        self._all = [rule for _, rule in self._by_glob]
+        self._by_value: defaultdict[str, list[Rule]] = defaultdict(list)
+        for decision in reversed(decisions):  # The latest gives the reason.
+            self._all.append(rule := Rule(decision, today))
+            for spelling in {spelling for value in decision.values for spelling in spellings(value, region)}:
+                self._by_value[spelling].append(rule)
 
     def rules_for(self, value: str) -> list[Rule]:
         """The rules in force that name a value. They then count as used."""
-        if not self._rules:
+        if not self._all:
             return []
         value = folded(value)
-        rules = [rule for rule in self._rules if not rule.is_expired and rule.names(value)]
+        naming = [*self._by_value.get(value, ()), *(rule for globs, rule in self._by_glob if globs.fullmatch(value))]
+        rules = [rule for rule in naming if not rule.is_expired]
         for rule in rules:
             rule.is_used = True
         return rules
 
     def warnings(self, *, saw_everything: bool) -> list[RuleWarning]:
         """Only an audit that saw the whole site can call a rule unused."""
-        return [
-            RuleWarning(
-                problem="expired" if rule.is_expired else "unused", value=rule.given.value, until=rule.given.until
-            )
-            for rule in self._rules
-            if rule.is_expired or (saw_everything and not rule.is_used)
-        ]
+        return [rule.warning() for rule in self._all if rule.is_expired or (saw_everything and not rule.is_used)]
+
+
+def covering(rules: Iterable[Rule], url: str) -> Rule | None:
+    return next((rule for rule in rules if rule.covers(url)), None)

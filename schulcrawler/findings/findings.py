@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import Evidence
-from schulcrawler.findings.acceptance import Acceptance, Rule
+from schulcrawler.findings.acceptance import Acceptance, Rule, covering
 from schulcrawler.findings.records import Finding, Gone, Occurrence
 from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
@@ -27,6 +27,12 @@ def _occurrence(url: str, hit: Hit) -> Occurrence:
         raw=hit.raw,
         context=hit.context,
     )
+
+
+def _with_acceptance(occurrences: list[Occurrence], rules: list[Rule]) -> list[Occurrence]:
+    for occurrence in occurrences:
+        occurrence.accepted = covering(rules, occurrence.url) is not None
+    return occurrences
 
 
 class Findings:
@@ -49,7 +55,7 @@ class Findings:
             return
         rows = self._results.hits_of(finding.kind, finding.value, skip=BATCH)
         while batch := [_occurrence(url, hit) for url, hit in islice(rows, BATCH)]:
-            yield batch
+            yield _with_acceptance(batch, self._acceptance.rules_for(finding.value)) if finding.kept_open_by else batch
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         """Earlier findings that are not current, each with whether it is a contact."""
@@ -69,6 +75,7 @@ class Findings:
         occurrences: list[Occurrence] = []
         rules: list[Rule] = []
         accepting: Rule | None = None
+        kept_open_by: str | None = None
         page_count, last_page = 0, None
         is_loaded = False
         for _, url, page, hit in rows:
@@ -77,9 +84,9 @@ class Findings:
             add_evidence(evidence, hit, in_list_of_people=page in self._lists)
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
-                if rules:
-                    covering = next((rule for rule in rules if rule.covers(url)), None)
-                    accepting, rules = (accepting or covering, rules) if covering else (None, [])
+                if rules and not kept_open_by:
+                    rule = covering(rules, url)
+                    accepting, kept_open_by = (accepting or rule, None) if rule else (None, url)
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded
@@ -104,6 +111,8 @@ class Findings:
             change=self._results.change(kind, value, confidence),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
+            no_contact=accepting is not None and accepting.says_no_contact,
+            kept_open_by=kept_open_by,
             page_count=page_count,
-            occurrences=occurrences,
+            occurrences=_with_acceptance(occurrences, rules) if kept_open_by else occurrences,
         )

@@ -20,6 +20,7 @@ class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
     disguise: Disguise | None = None
     raw: str
     context: str
+    accepted: bool = False  # a rule covers this page, though another page keeps the finding open
 
 
 class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -40,6 +41,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     change: Literal["new", "known"]
     accepted: bool
     accept_reason: str | None = None
+    no_contact: bool = False  # accepted because the owner says that the finder was wrong
+    kept_open_by: str | None = None  # the first page that none of the rules for this value covers
     page_count: int
     occurrences: list[Occurrence]
 
@@ -68,3 +71,4 @@ class RuleWarning(Struct, kw_only=True, omit_defaults=True):
     problem: Literal["unused", "expired"]
     value: str
     until: date | None = None
+    decision: str | None = None  # its id, if it is in the site's accepted.toml and not in the config file

@@ -1,12 +1,13 @@
 """What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
 
 from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.masking import mask_finding, mask_occurrences, mask_rule, mask_text, mask_value
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
@@ -19,11 +20,11 @@ from schulcrawler.store.results import Results
 class Contents:
     """The sections of one report. Ask for `rule_warnings` after `findings` and `gone`, which show the rules in use."""
 
-    def __init__(self, report: LastReport, results: Results) -> None:
+    def __init__(self, report: LastReport, results: Results, decisions: Sequence[Decision]) -> None:
         self._results = results
         self._crawl = report.crawl
         self._mask = report.options.mask
-        self._acceptance = Acceptance(report.rules, report.crawl.region, date.today())
+        self._acceptance = Acceptance(report.rules, report.crawl.region, date.today(), decisions)
         self._findings = Findings(results, self._acceptance)
         self.shown: Callable[[str], str] = mask_text if self._mask else str
 
@@ -43,7 +44,10 @@ class Contents:
         for finding in self._findings.current():
             further = self._findings.further(finding)
             if self._mask:
-                yield mask_finding(finding), map(partial(mask_occurrences, finding), further)
+                masked = replace(
+                    mask_finding(finding), kept_open_by=finding.kept_open_by and self.shown(finding.kept_open_by)
+                )
+                yield masked, map(partial(mask_occurrences, finding), further)
             else:
                 yield finding, further
 

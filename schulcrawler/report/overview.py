@@ -63,10 +63,26 @@ class Overview(Struct, kw_only=True):
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
     """Returns the path of overview.html."""
-    rows = sorted((_row(result, out) for result in results), key=_urgency)
-    overview = Overview(
-        written_at=now(), exit_status=worst(result.status for result in results), totals=_totals(rows), sites=rows
-    )
+    return _write(out, [_row(result, out) for result in results], now(), language)
+
+
+def refresh_overview(out: Path, summary: Summary, language: str) -> None:
+    """Bring a site's counts up to date, if the overview shows this very audit of it."""
+    try:
+        overview = msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview)
+    except (OSError, msgspec.DecodeError):
+        return
+    link = quote(os.path.relpath(summary.report, out))
+    for row in overview.sites:
+        if row.report == link and (row.finished_at or "") >= summary.started_at:
+            row.counts = summary.counts
+            _write(out, overview.sites, overview.written_at, language)
+
+
+def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Path:
+    rows = sorted(rows, key=_urgency)
+    status = worst(row.exit_status for row in rows)
+    overview = Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
     make_private_folder(out)
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
         page.write(render("overview.html", language, overview=overview, site_name=site_name))

@@ -1,9 +1,8 @@
 """Writes the reports of an audit: for the first time when it ends, and again from the store on request."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +11,7 @@ import msgspec
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
 from schulcrawler.findings.changes import settle
+from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.findings.records import Gone
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report import history
@@ -28,7 +28,8 @@ from schulcrawler.store.read_only import is_outdated, open_last_report
 from schulcrawler.store.results import Results
 from schulcrawler.store.retention import cutoff, purge
 from schulcrawler.system.errors import AuditError
-from schulcrawler.system.files import open_private, replacing
+from schulcrawler.system.files import replacing
+from schulcrawler.system.locks import locked
 from schulcrawler.system.version import VERSION
 
 Drafts = Mapping[str, BinaryIO]
@@ -64,7 +65,7 @@ def publish(
     return summary
 
 
-def rewrite(folder: Path, further_rules: Sequence[AcceptRule] = ()) -> Summary:
+def rewrite(folder: Path) -> Summary:
     """Write a site's last report again, also while an audit runs. Its changes and the history stay as they are."""
     if is_outdated(folder):
         # Migrations learn from the report files of their time, which are about to be replaced.
@@ -74,7 +75,6 @@ def rewrite(folder: Path, further_rules: Sequence[AcceptRule] = ()) -> Summary:
     try:
         # The store is closed first, since a reading can turn out to be void when it ends.
         with _report_lock(folder), _drafts(folder) as drafts, open_last_report(folder) as (report, results):
-            report.rules += tuple(further_rules)
             summary = _write_reports(report, results, folder, drafts)
             _write_summary(summary, "", drafts)
     except OSError as error:
@@ -82,12 +82,9 @@ def rewrite(folder: Path, further_rules: Sequence[AcceptRule] = ()) -> Summary:
     return summary
 
 
-@contextmanager
-def _report_lock(folder: Path) -> Iterator[None]:
+def _report_lock(folder: Path) -> AbstractContextManager[None]:
     """Writers of reports wait for each other, so that an older report never replaces a newer one."""
-    with open(folder / ".report.lock", "ab", opener=open_private) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+    return locked(folder / ".report.lock")
 
 
 @contextmanager
@@ -104,7 +101,7 @@ def _drafts(folder: Path) -> Iterator[Drafts]:
 
 
 def _write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
-    contents = Contents(report, results)
+    contents = Contents(report, results, load_decisions(folder))
     head = Head(
         schema_version=1,
         tool_version=VERSION,

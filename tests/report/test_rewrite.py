@@ -63,15 +63,6 @@ def test_what_was_fixed_stays_so_when_the_audit_before_is_purged(school):
     assert (rewrite(school.folder), school.changes) == (summary, {TILDA: "fixed"})
 
 
-def test_further_rules_apply_and_change_no_change(school):
-    two_weeks(school)
-    changes = school.changes
-    counts = rewrite(school.folder, [AcceptRule(value="neu@example.org", reason="Agreed")]).counts
-    assert (counts.open, counts.accepted, school.changes) == (0, 2, changes)
-    assert school.finding("neu@example.org")["accept_reason"] == "Agreed"
-    assert rewrite(school.folder).counts.open == 1
-
-
 @pytest.mark.parametrize("resume", [False, True])
 def test_during_and_after_audits_that_never_report(school, resume):
     two_weeks(school)

@@ -1,0 +1,134 @@
+"""`schulcrawler accept`: contacts that a site publishes on purpose."""
+
+import re
+import shlex
+from argparse import Namespace
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+from schulcrawler.cli.extract.inputs import Inputs
+from schulcrawler.cli.extract.query import Query
+from schulcrawler.cli.parser import Parser
+from schulcrawler.cli.sites import site_folder
+from schulcrawler.config.options import DEFAULTS
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.scan import ScanOptions
+from schulcrawler.findings.acceptance import Acceptance, page_path
+from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
+from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
+from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.masking import mask_text, mask_value
+from schulcrawler.report.deciding import choose, decide, undo
+from schulcrawler.report.summary import Summary
+from schulcrawler.store.read_only import open_last_report
+from schulcrawler.system.errors import AuditError, Exit, UsageError
+from schulcrawler.system.printable import complain, say
+
+
+def main(parser: Parser, arguments: list[str]) -> Exit:
+    add = parser.add_argument
+    add("values", nargs="*", default=[], metavar="VALUE", help="A contact in any spelling, a glob, or a finding's id.")
+    add(
+        "--page",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="Accept on this page only; with no VALUE, all there.",
+    )
+    add("--from", dest="files", action="append", default=[], metavar="FILE", help="Accept the contacts in this file.")
+    add("--reason", metavar="TEXT", help="Why they may stay. The report shows it.")
+    add("--until", metavar="DATE", help="The last day on which this holds, as 2027-07-31.")
+    add("--undo", metavar="ID", help=f"Take back a decision. {FILE_NAME} in the site's folder lists them.")
+    add("--site", metavar="SITE", help="Its URL, host or folder. Needed only where --out holds several sites.")
+    add("--out", type=Path, default=DEFAULTS["out"], metavar="DIR", help="The folder of reports.")
+    given = parser.read(arguments)
+    has_choice = bool(given.values or given.page or given.files)
+    if has_choice == bool(given.undo):
+        parser.error("name the contacts by VALUE, --page or --from, or else give --undo")
+    if has_choice and given.reason is None:
+        parser.error("--reason is missing; it says in the report why the contacts may stay")
+    until = _day(given.until) if given.until else None
+    folder = site_folder(given.out.expanduser(), given.site)
+    if given.undo:
+        decision, summary = undo(folder, given.undo)
+        say(f"Took back the decision of {decision.date} on {_count(len(decision.values))}: {decision.reason}")
+        _say_state(summary)
+        return Exit.OK
+    contacts, absent = _contacts(folder, given)
+    decision, summary = decide(folder, contacts, given.reason, until=until, pages=given.page)
+    _say_decision(decision, contacts, folder, summary)
+    if absent:
+        say(f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent)} of the file.")
+    _say_state(summary)
+    words = ["schulcrawler", "accept", "--undo", decision.id, "--site", folder.name, "--out", str(folder.parent)]
+    say(f"To take it back: {shlex.join(words)}")
+    return Exit.OK
+
+
+def _day(typed: str) -> date:
+    # With dots the day comes first everywhere. With slashes it may be either.
+    dotted = re.fullmatch(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})", typed.strip())
+    try:
+        return date(*map(int, reversed(dotted.groups()))) if dotted else date.fromisoformat(typed.strip())
+    except ValueError:
+        raise UsageError(f"--until cannot be '{typed}'; give a date such as 2027-07-31 or 31.07.2027") from None
+
+
+def _contacts(folder: Path, given: Namespace) -> tuple[list[Contact], int]:
+    """The contacts to accept, and how many of the files' are not among the findings."""
+    contacts = choose(folder, given.values, given.page) if given.values or not given.files else []
+    if not given.files:
+        return contacts, 0
+    with open_last_report(folder) as (report, results):
+        chooser = Chooser(contacts_on(results, given.page), report.crawl.region)
+    absent = 0
+    for name in given.files:
+        values = _values_in(name, report.crawl.kinds, report.crawl.region)
+        if not (found := chooser.with_values(values)):
+            what = f"none of its {_count(len(values))} is among the findings" if values else "it holds no contact"
+            raise UsageError(f"{name}: {what}, so nothing was accepted")
+        contacts += found
+        absent += len(values) - len(found)
+    return list(dict.fromkeys(contacts)), absent
+
+
+def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
+    # Only a value that the audit has found too is accepted, so a doubtful reading does no harm.
+    personal = tuple(kind for kind in kinds if KINDS[kind].is_personal)
+    inputs = Inputs(
+        Query(personal, ScanOptions(region=region), uncertain=True), lambda _, why: complain(f"{name}: {why}")
+    )
+    values = {result.value for result in inputs.search(name)}
+    if inputs.has_gaps:
+        raise AuditError("nothing was accepted")
+    return values
+
+
+def _say_decision(decision: Decision, contacts: list[Contact], folder: Path, summary: Summary) -> None:
+    shown: Callable[[str], str] = mask_text if summary.is_masked else str
+    where = f" on {', '.join(decision.pages)}" if decision.pages else ""
+    until = f" until {decision.until}" if decision.until else ""
+    say(f"Accepted {_count(len(contacts))} of {summary.site}{shown(where)}{until}:")
+    kept_open = _kept_open(folder) if decision.pages else {}
+    for contact in contacts:
+        value = mask_value(contact.kind, contact.value) if summary.is_masked else contact.value
+        page = kept_open.get(contact.id)
+        remark = f"  (stays open, as it is also on {shown(page_path(page) or '/')})" if page else ""
+        say(f"  {contact.severity:<7}{value}{remark}")
+    if any(contact.id in kept_open for contact in contacts):
+        say("To accept a contact on every page, give it as a VALUE with no --page.")
+
+
+def _kept_open(folder: Path) -> dict[str, str]:
+    with open_last_report(folder) as (report, results):
+        acceptance = Acceptance(report.rules, report.crawl.region, date.today(), load_decisions(folder))
+        return {found.id: found.kept_open_by for found in Findings(results, acceptance).current() if found.kept_open_by}
+
+
+def _say_state(summary: Summary) -> None:
+    say(f"Open findings now: {summary.counts.open:,}. Report: {summary.report}")
+
+
+def _count(contacts: int) -> str:
+    return "1 contact" if contacts == 1 else f"{contacts:,} contacts"

@@ -1,0 +1,66 @@
+"""Which contacts of a report a user means by values, ids and pages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import chain
+from typing import NamedTuple
+
+from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.finders.scan import ScanOptions, matches_in
+from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of
+from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.spelling import folded, spellings
+from schulcrawler.model import Kind, Segment
+from schulcrawler.store.results import Results
+
+
+class Contact(NamedTuple):
+    """A contact of the last report, whether it is open, doubtful, accepted or not rechecked. It is not masked."""
+
+    id: str
+    kind: Kind
+    value: str
+    severity: str  # empty if it was not rechecked
+
+
+def contacts_on(results: Results, pages: Sequence[str]) -> list[Contact]:
+    """With no glob, those of the whole site."""
+    findings, globs = Findings(results, Acceptance((), "", date.today())), PageGlobs(pages)
+    contacts = [
+        Contact(finding.id, finding.kind, finding.value, finding.severity)
+        for finding in findings.current()
+        if finding.is_contact
+        and any(spot.url in globs for spot in chain(finding.occurrences, *findings.further(finding)))
+    ]
+    if not pages:
+        unchecked = (gone for gone, is_contact in findings.gone() if is_contact and gone.change == "not_rechecked")
+        contacts += [Contact(gone.id, gone.kind, gone.value, "") for gone in unchecked]
+    return contacts
+
+
+class Chooser:
+    """Looks contacts up by what a user typed."""
+
+    def __init__(self, contacts: Iterable[Contact], region: str) -> None:
+        self._region = region
+        self._by_value = {folded(contact.value): contact for contact in contacts}
+        self._by_id = {contact.id: contact for contact in self._by_value.values()}
+
+    def meant_by(self, typed: str) -> list[Contact]:
+        """Takes a finding's id, a value in any spelling, or a glob."""
+        if contact := self._by_id.get(typed.strip()):
+            return [contact]
+        forms = spellings(typed, self._region)
+        if exact := self.with_values(forms) or self.with_values(self._found_in(typed)):
+            return exact
+        globs = any_of(forms) if forms else None
+        return [contact for value, contact in self._by_value.items() if globs and globs.fullmatch(value)]
+
+    def with_values(self, values: Iterable[str]) -> list[Contact]:
+        return [self._by_value[value] for value in dict.fromkeys(map(folded, values)) if value in self._by_value]
+
+    def _found_in(self, typed: str) -> Iterator[str]:
+        """The finders know further spellings, such as an address with its street written short."""
+        options = ScanOptions(region=self._region)
+        for kind in personal_kinds() if "*" not in typed else ():
+            yield from (match.value for match in matches_in(Segment(typed, label=kind), kind, options))

@@ -1,0 +1,128 @@
+"""accepted.toml in a site's folder: what its owner has accepted, or marked as no contact."""
+
+import datetime
+import secrets
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct, field
+
+from schulcrawler.config.options import Text
+from schulcrawler.readers.charset import decode
+from schulcrawler.system.errors import AuditError, UsageError
+from schulcrawler.system.files import replacing
+from schulcrawler.system.locks import locked
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
+FILE_NAME = "accepted.toml"
+FORMAT = 1
+_NEW_FILE = f"""\
+# Written by `schulcrawler accept` and `schulcrawler review`. Every later audit of this site applies it.
+# You may edit it. Delete a [[decision]] or one of its values to take that back.
+version = {FORMAT}
+"""
+
+
+class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Values that may stay on the site. Unlike a rule of the config file, it holds no globs of values."""
+
+    id: Text = field(default_factory=lambda: secrets.token_hex(3))
+    date: datetime.date = field(default_factory=datetime.date.today)
+    reason: Text
+    no_contact: bool = False  # the finder was wrong
+    until: datetime.date | None = None
+    pages: tuple[Text, ...] = ()  # globs; none means the whole site
+    values: tuple[Text, ...]
+
+
+def load_decisions(folder: Path) -> list[Decision]:
+    """The oldest first. Raises UsageError for a file that is not valid."""
+    return _decisions_in(_text_of(folder), folder / FILE_NAME)
+
+
+def add_decision(folder: Path, decision: Decision) -> None:
+    import tomlkit
+
+    table = tomlkit.table()
+    table.update(msgspec.to_builtins(decision, builtin_types=[datetime.date]))
+    table["values"] = tomlkit.item(list(decision.values)).multiline(True)
+    with _editing(folder) as document:
+        if not document.get("decision"):
+            document.pop("decision", None)
+            document.add(tomlkit.nl()).add("decision", tomlkit.aot())
+        document["decision"].append(table)
+
+
+def remove_decision(folder: Path, decision_id: str, values: Collection[str] = ()) -> Decision:
+    """Take back a decision, or only some of its values. Returns it as it was."""
+    with _editing(folder) as document:
+        tables = document.get("decision", [])
+        index = next((index for index, table in enumerate(tables) if table.get("id") == decision_id), None)
+        if index is None:
+            raise UsageError(f"there is no decision '{decision_id}' in {folder / FILE_NAME}")
+        decision = msgspec.convert(tables[index].unwrap(), Decision)
+        if values and not set(decision.values) <= set(values):
+            for value in set(decision.values) & set(values):
+                tables[index]["values"].remove(value)
+        else:
+            del tables[index]
+        if not tables:
+            del document["decision"]
+    return decision
+
+
+@contextmanager
+def _editing(folder: Path) -> Iterator["TOMLDocument"]:
+    """Keeps the owner's comments, and lets one writer in at a time."""
+    import tomlkit
+
+    path = folder / FILE_NAME
+    try:
+        with locked(folder / ".accepted.lock"):
+            text = _text_of(folder).strip("\n") + "\n"
+            _decisions_in(text, path)
+            document = tomlkit.parse(text if text.strip() else _NEW_FILE)
+            yield document
+            _decisions_in(text := tomlkit.dumps(document), path)
+            with replacing(path) as file:
+                file.write(text.encode())
+    except OSError as error:
+        raise AuditError(f"cannot write to {path}: {error.strerror}") from None
+
+
+def _text_of(folder: Path) -> str:
+    try:
+        return "\n".join(decode((folder / FILE_NAME).read_bytes()).splitlines())
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise AuditError(f"cannot read {folder / FILE_NAME}: {error.strerror}") from None
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    """The whole of accepted.toml."""
+
+    version: int = FORMAT
+    decision: list[Decision] = []
+
+
+def _decisions_in(text: str, path: Path) -> list[Decision]:
+    try:
+        document = tomllib.loads(text)
+        if (version := document.get("version", FORMAT)) != FORMAT:
+            raise UsageError(f"{path}: version {version!r} is unknown; this schulcrawler reads version {FORMAT}")
+        decisions = msgspec.convert(document, _File).decision
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{path}: {error}") from None
+    ids = [table.get("id") for table in document.get("decision", [])]
+    if None in ids or len(set(ids)) < len(ids):
+        raise UsageError(f'{path}: each [[decision]] needs an id of its own, such as id = "staff"')
+    return decisions
