@@ -1,5 +1,6 @@
 """The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +12,7 @@ from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.redaction import Passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page
@@ -123,13 +125,14 @@ class StorePipeline(AuditComponent):
         if not is_unstored_page(item):
             return item
         page: Page = item.pop("page")
-        item.pop("contents", None)
+        passwords = Passwords(item.pop("contents", ()))
+        item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
+        _change_hits(item, passwords.mask_hit)
         if visit := self.audit.visits.get(page.visit):
             self._store(item, visit, page)
         if self._masks_items:
             item["url"] = mask_text(item["url"])
-            for field in item.keys() & {kind.plural for kind in KINDS.values()}:
-                item[field] = list(map(mask_hit, item[field]))
+            _change_hits(item, mask_hit)
         return item
 
     def _store(self, item: PageItem, visit: Visit, page: Page) -> None:
@@ -152,3 +155,8 @@ class StorePipeline(AuditComponent):
             )
         visit.page = page
         self.audit.finish(visit)
+
+
+def _change_hits(item: PageItem, change: Callable[[Hit], Hit]) -> None:
+    for field in item.keys() & {kind.plural for kind in KINDS.values()}:
+        item[field] = list(map(change, item[field]))

@@ -28,7 +28,7 @@ _PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
 _PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\"'<>]|\?\w{{1,64}}=)")
 
 # An "@" is still within the password if another one follows before any dotted host does.
-_NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)[^\s=@]{0,64}+@)"
+_NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)(?:(?!://)[^\s=@]){0,64}+@)"
 # As in a browser, the last "@" before the path ends the login.
 _PLAIN_PASSWORD = re.compile(rf"(?:(?!{_SLASH * 2})[^\s/?#\"<>])+(?=@{_NO_LATER_AT})")
 _ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
@@ -111,8 +111,8 @@ def _password_end(text: str, login: re.Match[str]) -> int | None:
     port = _PORT_OF_HOST if ("." in user and "@" not in user) or user == "localhost" else _PORT_OF_ANY_NAME
     if port.match(text, start) or text.startswith("//", start) or _HOST_THEN_PROSE.search(user):
         return None
-    first, second = (_ESCAPED_PASSWORD, _PLAIN_PASSWORD) if login["escaped"] else (_PLAIN_PASSWORD, _ODD_PASSWORD)
-    password = first.match(text, start) or second.match(text, start)
+    escaped = _ESCAPED_PASSWORD.match(text, start) if login["escaped"] else None
+    password = escaped or _PLAIN_PASSWORD.match(text, start) or _ODD_PASSWORD.match(text, start)
     if password is None:
         return None
     host = _HOST_THEN_ADDRESS.search(text, start, password.end())

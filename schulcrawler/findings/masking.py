@@ -33,6 +33,10 @@ _TELLING_PARAMETER = re.compile(
 # A token before an "@" is left to the mask for addresses, which also hides the host.
 _ENCODED = re.compile(r"(?<![A-Za-z0-9_-])[A-Za-z0-9_-]{12,}+(?!@\w)")
 _ENCODED_CONTACT = re.compile(rb"\w\w(?:@|%40)[\w.-]{3}|\d[\d /-]{6}")
+# The host has a "//" before it, or a dot in it. A "/" alone is no path.
+_URL_PATH = re.compile(
+    r"((?://[^\s/?#\\]*+|(?<![\w./-])(?:[\w-]++\.)++[^\W\d]{2,}+(?::\d+)?(?=/)))(?!/(?:\s|$))[/?#\\]\S*?(?=,?(?:\s|$))"
+)
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 _ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")
 
@@ -45,7 +49,12 @@ _LONE_SIGN = re.compile(
 def mask_value(kind: Kind, value: str) -> str:
     """Leaves a hint for the owner, and too little for anyone else."""
     personal = KINDS[kind].personal
-    return personal.mask_value(value) if personal else mask_text(value)
+    return personal.mask_value(value) if personal else mask_foreign(value)
+
+
+def mask_foreign(text: str) -> str:
+    """Like `mask_text`, where a URL may be another site's. Its path may name somebody in ways that no mask knows."""
+    return mask_text(_URL_PATH.sub(rf"\1/{MASK}", text))
 
 
 def mask_rule(value: str) -> str:
@@ -77,7 +86,7 @@ def mask_finding(finding: Finding) -> Finding:
         finding,
         value=mask_value(finding.kind, finding.value),
         registrable=_mask_registrable(finding.kind, finding.registrable),
-        accept_reason=finding.accept_reason and mask_text(finding.accept_reason),
+        accept_reason=finding.accept_reason and mask_foreign(finding.accept_reason),
         occurrences=mask_occurrences(finding, finding.occurrences),
     )
 
@@ -100,7 +109,7 @@ def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
         before, _, after = spot.context.partition(spelling)
         name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
         context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()
-    return replace(spot, raw=shown, context=context, location=spot.location and mask_text(spot.location))
+    return replace(spot, raw=shown, context=context, location=spot.location and mask_foreign(spot.location))
 
 
 @lru_cache(maxsize=256)

@@ -29,7 +29,8 @@ def send(outcomes: Sequence[tuple[Plan, SiteResult]]) -> None:
                 lines[url].append(line)
     for url, news in lines.items():
         title = f"schulcrawler: {len(news)} {'site needs' if len(news) == 1 else 'sites need'} attention"
-        if not _endpoint(url).notify(title=title, body="\n".join(news), notify_type="warning"):
+        # Unless Apprise is told that this is plain text, a mail takes it for HTML and runs the lines together.
+        if not _endpoint(url).notify(title=title, body="\n\n".join(news), body_format="text", notify_type="warning"):
             complain(f"the notification to {_scheme(url)} could not be sent")
 
 

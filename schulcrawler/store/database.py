@@ -15,7 +15,7 @@ from msgspec import Struct
 from schulcrawler.model import Kind
 from schulcrawler.store import last_report, ledger
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
-from schulcrawler.store.migrations import upgrade
+from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.results import Results
@@ -72,7 +72,8 @@ class Store:
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             " PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000"
         )
-        upgrade(self.db, self.folder)
+        upgrade_in_place(self.db, self.folder)
+        last_report.upgrade_snapshot(self.folder)
         self.db.execute("PRAGMA foreign_keys = ON")
         with self.db:
             if not self.db.execute("UPDATE site SET label = ?", (label,)).rowcount:

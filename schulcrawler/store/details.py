@@ -1,12 +1,20 @@
 """A Detail in a column: its code and fields as JSON."""
 
+from typing import Any
+
 from msgspec import json
 
+from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model.details import Detail
 
 
 def to_column(detail: str | None) -> str | None:
-    return json.encode(Detail.of(detail).as_stored()).decode() if detail else None
+    return json.encode(_masked(Detail.of(detail).as_stored())).decode() if detail else None
+
+
+def _masked(stored: dict[str, Any]) -> dict[str, Any]:
+    """A detail may quote whatever a server sent."""
+    return {name: _masked(part) if isinstance(part, dict) else mask_passwords(part) for name, part in stored.items()}
 
 
 def from_column(stored: str | None) -> Detail | None:

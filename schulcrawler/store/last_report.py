@@ -1,7 +1,8 @@
 """What the store keeps of the last report, so that it can be read and written again with no crawl."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.store.details import from_column, to_column
+from schulcrawler.store.migrations import FORMAT, format_of, upgrade_in_place
 from schulcrawler.system.files import replacing
 
 # An audit overwrites the hits and URLs of the one before. Until it has its own report, readers use this copy.
@@ -71,9 +73,27 @@ def load(db: sqlite3.Connection) -> LastReport | None:
     return report
 
 
+def upgrade_snapshot(folder: Path) -> None:
+    """A killed audit of an earlier release has left one behind, with whatever a migration is to remove."""
+    path = folder / SNAPSHOT_NAME
+    if not path.exists():
+        return
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True)) as old:
+        if format_of(old) < FORMAT:
+            with _copy_of(old, path) as copy:
+                upgrade_in_place(copy, folder)
+
+
 def take_snapshot(db: sqlite3.Connection, folder: Path) -> None:
     """Call before an audit writes. After one that was killed, the snapshot that it took still holds."""
     if load(db):
-        with replacing(folder / SNAPSHOT_NAME) as draft, closing(sqlite3.connect(draft.name)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            db.backup(copy)
+        with _copy_of(db, folder / SNAPSHOT_NAME):
+            pass
+
+
+@contextmanager
+def _copy_of(db: sqlite3.Connection, path: Path) -> Iterator[sqlite3.Connection]:
+    with replacing(path) as draft, closing(sqlite3.connect(draft.name)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")
+        db.backup(copy)
+        yield copy

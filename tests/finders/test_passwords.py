@@ -29,6 +29,8 @@ from tests.finders.marking import unmarked
         "https://example.org/?u=https%3A%2F%2Fplan%3A⟦ge%2540heim⟧%40example.net%2F&m=a@example.org",
         "?u=https%253A%252F%252Fplan%253A⟦geheim⟧%2540example.net",
         "?u=https%3A//plan%3A⟦geheim⟧%40example.net/",
+        "?u=https%3A%2F%2Fplan%3A⟦ge%252Fheim⟧%40example.net",
+        "ftp://a:⟦b%2Fc⟧@localhost/,ftp://d:⟦e⟧@example.net",
         "https://plan:⟦geheim⟧&#64;example.org",
         "ftp://a:⟦b⟧@example.org ftp://c:⟦d⟧@example.net",
         "https://plan@example.org:8080/",

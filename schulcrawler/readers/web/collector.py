@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.finders.spellings import BARE_AT_WORD
 from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
@@ -15,9 +16,12 @@ EMAILS: frozenset[Kind] = frozenset(("email",))
 PHONES: frozenset[Kind] = frozenset(("phone",))
 DOMAINS: frozenset[Kind] = frozenset(("domain",))
 URLS: frozenset[Kind] = frozenset(("url", "domain"))
+_NO_KINDS: frozenset[Kind] = frozenset()
 
 _LONGEST_RAW = 300
 _CONTEXT = 80
+_MASKED_LOGIN = re.compile(rf"{re.escape(MASK)}@[\w.-]{{1,253}}")
+_SCHEME_AND_USER = re.compile(r"[A-Za-z][A-Za-z\d+]*://[\w.%-]*:\Z")
 _OTHER_CONTACT = re.compile(rf"[\n\[]|[\w.+-]+ ?{AT_SIGN} ?[\w.-]*|(?<=\w) (?i:{BARE_AT_WORD}) ")
 
 
@@ -67,6 +71,18 @@ class Collector:
         for address in SPELLED_ADDRESS.findall(text):
             if " @" not in address or " @ " in address:  # "by @name.tld" is a handle
                 self.add_text(address, origin, DOMAINS)
+        if MASK in text:
+            for login in _MASKED_LOGIN.finditer(text):
+                self.add_text(_whole_login(text, login), origin, DOMAINS)
+
+    def without_passwords(self, text: str, origin: Origin) -> tuple[str, Origin]:
+        """Call this before cutting or decoding a text: in a piece of a login, the password looks like an address."""
+        masked = mask_passwords(text)
+        if masked == text:
+            return text, origin
+        origin = origin._replace(raw=None)
+        self.add_text(text, origin, _NO_KINDS)  # Only `Passwords` reads this, to know them when they are repeated.
+        return masked, origin
 
     def add_link(self, url: str, role: LinkRole, origin: Origin, text: str = "") -> None:
         key = (url, role, origin.place)
@@ -106,10 +122,17 @@ class Collector:
     def _name_spellings(self, segment: Segment) -> Iterator[Segment]:
         if segment.disguise or not segment.admits("email"):
             return
-        for start, end in address_spans(segment.text):
-            if spelling := self._spellings.get((segment.text[start:end], segment.place)):
-                text = _with_context(segment.text, start, end)
+        whole = mask_passwords(segment.text)
+        for start, end in address_spans(whole):
+            if spelling := self._spellings.get((whole[start:end], segment.place)):
+                text = _with_context(whole, start, end)
                 yield replace(segment, text=text, disguise=spelling.disguise, raw=spelling.raw, kinds=EMAILS)
+
+
+def _whole_login(text: str, login: re.Match[str]) -> str:
+    """The masked login with its scheme, if it has one that the finder of domains can go by."""
+    lead = _SCHEME_AND_USER.search(text, max(0, login.start() - _CONTEXT), login.start())
+    return (lead[0] if lead else "http://:") + login[0]
 
 
 def _with_context(text: str, start: int, end: int) -> str:

@@ -6,6 +6,7 @@ only under a key, a scheme or a label that calls them a phone number. Written as
 
 import re
 
+from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model import Doubt
 from schulcrawler.readers.web.collector import DOMAINS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import entities
@@ -44,10 +45,11 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
         text, origin = plain, origin.disguised(disguise, text)
     if "<" in text and _TAG.search(text):
         if _WORTH_PARSING.search(text):
-            found.add_markup(text, origin)
+            found.add_markup(text, found.without_passwords(text, origin)[1])
         return
     if "&" in text and ";" in text:
         text = _undo_entities(found, text, origin)
+    text, origin = found.without_passwords(text, origin)
     if _CONTACT_TARGET.match(text) and "\n" not in text:
         read_target(found, text, "page", origin)
         return
@@ -63,7 +65,7 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
 
 def _undo_entities(found: Collector, text: str, origin: Origin) -> str:
     plain = entities.undo(text)
-    if has_address(plain) and not has_address(text):
+    if has_address(plain) and not has_address(text) and mask_passwords(plain) == plain:
         found.add_spelling(plain, "entities", text, (origin.place,))
     return plain
 

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote, unquote_to_bytes
 
+from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import Doubt, LinkRole
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
@@ -38,6 +39,7 @@ def read_target(found: Collector, target: str, role: LinkRole, origin: Origin, t
     target = target.strip(_TRIMMED)
     if not target.isprintable():
         target = target.translate(_LINE_BREAKS)
+    target, origin = found.without_passwords(target, origin)
     prefix = _SCHEME.match(target)
     scheme, rest = (prefix[1].lower(), target[prefix.end() :]) if prefix else ("", target)
     if scheme in ("", "http", "https", "ftp"):
@@ -67,9 +69,10 @@ def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
         key, _, value = parameter.partition("=")
         # A redirect's target is encoded twice, and a form writes a space as "+".
         plain = unquote(unquote((value or key).replace("+", " ") if "%40" in parameter else value or key))
-        if has_address(plain):
+        plain, unmasked = found.without_passwords(plain, origin)[0], plain
+        if has_address(plain) or f"{MASK}@" in plain:
             found.add_addresses(plain, origin)
-            if "@" not in parameter:
+            if "@" not in parameter and plain == unmasked:
                 found.add_spelling(plain, "percent", value or key, (origin.place,))
         elif value and not chat and names_phone(key):
             found.add_text(plain, origin, PHONES, key)

@@ -43,7 +43,14 @@ def upgrade(db: sqlite3.Connection, folder: Path) -> None:
         finally:
             db.set_authorizer(None)
         db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-    # Until a checkpoint, the main file still holds whatever a migration removed.
+
+
+def upgrade_in_place(db: sqlite3.Connection, folder: Path) -> None:
+    """Also takes what a migration removed out of the files: unused space and the log still hold it."""
+    before = format_of(db)
+    upgrade(db, folder)
+    if 0 < before < FORMAT:
+        db.execute("VACUUM")
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from schulcrawler.finders.passwords import password_spans
 from schulcrawler.model import Disguise
 from schulcrawler.readers.web.disguises import entities, joomla, split
 from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, ElementDecoder
@@ -97,7 +98,7 @@ class _Variables:
 def _join(parts: list[Literal], raw: str) -> Literal:
     texts = [part.text if "<" in part.text else entities.undo(part.text) for part in parts]
     text = "".join(texts)
-    if has_address(text):
+    if has_address(text) and not any(password_spans(text)):
         text = split.join_pieces(JOINT.join(filter(None, texts)))[0] if any(map(is_address, texts)) else text
     whole = next((part for part in parts if part.disguise and has_address(part.text)), None)
     if whole and whole.text in text:

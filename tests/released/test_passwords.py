@@ -1,0 +1,56 @@
+"""Release 0.1.0 stored the password of a database URL in a script. Today's code removes it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from schulcrawler.report.publish import rewrite
+from schulcrawler.store.database import STORE_NAME, Store
+from schulcrawler.store.last_report import SNAPSHOT_NAME
+from schulcrawler.store.read_only import open_last_report
+from tests.store.folders import released_folder
+from tests.support.product import Report
+
+
+def holding(folder, pattern):
+    return [path.name for path in folder.glob(pattern) if b"Kennwort1" in path.read_bytes()]
+
+
+@pytest.mark.parametrize("name", ["complete", "weeks", "masked", "killed"])
+def test_no_byte_of_an_upgraded_store_holds_it(tmp_path, name):
+    folder = released_folder(name, tmp_path)
+    if name == "killed":  # as if it had got further
+        with closing(sqlite3.connect(folder / STORE_NAME)) as db, db:
+            db.execute("PRAGMA secure_delete = OFF")
+            db.execute("INSERT INTO notes VALUES ('freed', ?, 1)", ("Kennwort1" * 2000,))
+            db.execute("DELETE FROM notes WHERE topic = 'freed'")
+    assert holding(folder, f"{STORE_NAME}*")
+    with closing(Store(folder, "site")):
+        assert holding(folder, f"*{STORE_NAME}*") == []
+
+
+def test_nor_does_the_copy_that_a_killed_audit_left_for_readers(tmp_path):
+    folder = released_folder("weeks", tmp_path)
+    shutil.copy(folder / STORE_NAME, folder / SNAPSHOT_NAME)
+    with closing(sqlite3.connect(folder / STORE_NAME)) as db, db:
+        db.execute("INSERT INTO audits (started_at, fingerprint) VALUES ('2027-01-01T00:00:00Z', '')")
+    Store(folder, "site").close()
+    assert holding(folder, f"*{STORE_NAME}*") == []
+    assert {path.name for path in folder.glob(f"*{STORE_NAME}*")} == {STORE_NAME, SNAPSHOT_NAME}
+    with open_last_report(folder) as (report, results):
+        assert report.started_at.startswith("2026-11-23")
+        assert any(results.hits("email"))
+
+
+def test_a_report_that_is_written_again_loses_it_and_keeps_other_contexts(tmp_path):
+    folder = released_folder("complete", tmp_path)
+    before = Report.at(folder / "report.json")
+    rewrite(folder)
+    after = Report.at(folder / "report.json")
+    assert holding(folder, "*.*") == []
+    contexts = [
+        {(e["value"], o["context"]) for e in one["findings"] for o in e["occurrences"]} for one in (before, after)
+    ]
+    assert contexts[0] - contexts[1] == {("db.example.org", "Kennwort1@db.example.org")}
