@@ -1,7 +1,7 @@
 """The bounded share of an audit that the HTML report and the terminal show."""
 
 from collections import Counter, defaultdict
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,12 +11,12 @@ from schulcrawler.findings.severity import MANY_PEOPLE
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.summary import Counts, Highlight
+from schulcrawler.report.tasks import TaskList
 
 MAX_FINDINGS = 1000  # of contacts, and again of the inventory
 MAX_OCCURRENCES = 8
 MAX_LISTED = 50  # of each group of gone contacts or unread URLs
 MAX_HIGHLIGHTS = 20
-MAX_TALLIED_PAGES = 20_000
 
 _GRAVITY: dict[str | None, int] = {code: rank for rank, code in enumerate((*all_concerns(), None))}
 
@@ -45,42 +45,6 @@ class Best(Generic[Item]):
         return [item for rank in sorted(self._ranks) for item in self._ranks[rank]]
 
 
-class Hotspot(NamedTuple):
-    url: str
-    high: int
-    medium: int
-
-
-class Hotspots:
-    """The pages with the most open findings of high and medium severity."""
-
-    def __init__(self) -> None:
-        self._tallies: dict[str, Counter[str]] = {"high": Counter(), "medium": Counter()}
-        self._tally: Counter[str] | None = None
-        self._last_url = ""
-
-    def add(self, finding: Finding) -> None:
-        self._tally, self._last_url = self._tallies.get(finding.severity) if finding.is_open else None, ""
-
-    def extend(self, occurrences: list[Occurrence]) -> None:
-        if self._tally is None:
-            return
-        for occurrence in occurrences:
-            self._tally[occurrence.url] += occurrence.url != self._last_url
-            self._last_url = occurrence.url
-        # On such a site, no ranking is better than a wrong one or growing memory.
-        if len(self._tally) > MAX_TALLIED_PAGES:
-            self._tallies, self._tally = {}, None
-
-    def worst(self) -> list[Hotspot]:
-        """Three at most, and only pages where one fix removes several findings."""
-        if not self._tallies:
-            return []
-        high, medium = self._tallies["high"], self._tallies["medium"]
-        pages = [Hotspot(url, high[url], medium[url]) for url, count in (high + medium).items() if count >= 3]
-        return sorted(pages, key=lambda page: (-page.high, -page.medium, page.url))[:3]
-
-
 def _urgency(finding: Finding) -> tuple[int, ...]:
     return not finding.is_open, finding.accepted, SEVERITY_ORDER.index(finding.severity), finding.change != "new"
 
@@ -90,7 +54,7 @@ class Digest:
         self.counts = Counts()
         self._contacts: Best[Finding] = Best(MAX_FINDINGS)
         self.inventory: Best[Finding] = Best(MAX_FINDINGS)
-        self.hotspots = Hotspots()
+        self.tasks = TaskList()
         self.gone: dict[str, list[Gone]] = {"not_rechecked": [], "fixed": []}
         self.skipped: defaultdict[Reason, list[Skipped]] = defaultdict(list)
         self.skipped_counts: Counter[Reason] = Counter()
@@ -104,14 +68,12 @@ class Digest:
             self.inventory.admit((finding.kind == "url", not finding.loaded, finding.confidence == "low"), finding)
             return
         self._sample, self._sampled_places = [], set()
-        self.hotspots.add(finding)
         self.extend(finding.occurrences)
         rank = (*_urgency(finding), _GRAVITY[finding.severity_code])
         self._contacts.admit(rank, replace(finding, occurrences=self._sample))
 
     def extend(self, occurrences: list[Occurrence]) -> None:
         """Past the first few, keep one of each kind of place: the comment on page 900 may be what matters."""
-        self.hotspots.extend(occurrences)
         for occurrence in occurrences:
             place = (occurrence.source, occurrence.place, occurrence.disguise)
             if len(self._sample) < MAX_OCCURRENCES or place not in self._sampled_places:

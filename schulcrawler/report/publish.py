@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,8 +20,11 @@ from schulcrawler.report.csv_report import CsvReport
 from schulcrawler.report.digest import Digest
 from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport, Skipped
-from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.sheet import Sheet
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.tasks import Tasks
 from schulcrawler.report.trend import Point, earlier_points
+from schulcrawler.report.wording import wording
 from schulcrawler.store.database import Audit, Store, now
 from schulcrawler.store.last_report import LastReport, ReportOptions
 from schulcrawler.store.read_only import is_outdated, open_last_report
@@ -90,7 +93,7 @@ def _report_lock(folder: Path) -> AbstractContextManager[None]:
 @contextmanager
 def _drafts(folder: Path) -> Iterator[Drafts]:
     # They take their places in reverse, so a new summary means that the other files are new too.
-    names = (SUMMARY_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
+    names = (SUMMARY_NAME, SHEET_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
     with ExitStack() as stack:
         drafts = {name: stack.enter_context(replacing(folder / name)) for name in names}
         yield drafts
@@ -111,7 +114,10 @@ def _write_reports(report: LastReport, results: Results, folder: Path, drafts: D
         masked=report.options.mask,
         crawl=contents.crawl(),
     )
-    digest = _write_data(contents, head, drafts[JSON_NAME], drafts[CSV_NAME])
+    with closing(Tasks(results)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
+        digest = _write_data(contents, head, drafts, tasks, sheet)
+        digest.tasks = tasks.worst()
+        sheet.write(drafts[SHEET_NAME], head.site, head.started_at)
     summary = Summary(
         site=head.site,
         folder=str(folder),
@@ -137,11 +143,12 @@ def _write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:
     drafts[SUMMARY_NAME].write(msgspec.json.encode(summary))
 
 
-def _write_data(contents: Contents, head: Head, json_file: BinaryIO, csv_file: BinaryIO) -> Digest:
-    """One pass over the store fills report.json, findings.csv and the digest."""
-    report, digest = JsonReport(json_file, head), Digest()
-    outlets = (report, CsvReport(csv_file), digest)
+def _write_data(contents: Contents, head: Head, drafts: Drafts, tasks: Tasks, sheet: Sheet) -> Digest:
+    """One pass over the store fills report.json, findings.csv, the digest, the tasks and the sheet."""
+    report, digest = JsonReport(drafts[JSON_NAME], head), Digest()
+    outlets = (report, CsvReport(drafts[CSV_NAME]), digest, tasks)
     for finding, further in contents.findings():
+        sheet.add(finding)
         for outlet in outlets:
             outlet.add(finding)
         for occurrences in further:

@@ -13,6 +13,7 @@ from schulcrawler.system.errors import Exit
 JSON_NAME = "report.json"
 HTML_NAME = "report.html"
 CSV_NAME = "findings.csv"
+SHEET_NAME = "findings.xlsx"
 SUMMARY_NAME = "summary.json"
 
 

@@ -63,7 +63,7 @@ def _environment() -> Environment:
         auto_reload=False,
         bytecode_cache=_cache(),
     )
-    style, script = _source("page.css") + _source("findings.css"), _source("report.js")
+    style, script = "".join(map(_source, ("page.css", "findings.css", "tasks.css"))), _source("report.js")
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
     environment.globals.update(
         style=Markup(style),

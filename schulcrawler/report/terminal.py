@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from schulcrawler.findings.masking import mask_text
-from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, Highlight, Summary
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
 from schulcrawler.system.printable import encodable, is_terminal, say
 
@@ -114,7 +114,8 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
 
 
 def _files(summary: Summary) -> Iterator[Line]:
-    yield [("Report: ", "bold"), (str(summary.report), ""), (f" (with {JSON_NAME} and {CSV_NAME})", "dim")]
+    others = f"{SHEET_NAME}, {JSON_NAME} and {CSV_NAME}"
+    yield [("Report: ", "bold"), (str(summary.report), ""), (f" (with {others})", "dim")]
     if summary.is_masked:
         also = f" and {summary.unmasked_history:,} of the reports in history/" if summary.unmasked_history else ""
-        yield _plain(f"Pass on only {HTML_NAME}, {JSON_NAME} or {CSV_NAME}. Not masked: the store{also}.", "yellow")
+        yield _plain(f"Pass on only {HTML_NAME}, {others}. Not masked: the store{also}.", "yellow")

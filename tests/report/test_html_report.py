@@ -1,5 +1,6 @@
 """The report as Chromium shows it."""
 
+import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -42,6 +43,10 @@ def show(chromium, school):
     assert (set(requests), complaints) == ({report}, [])
 
 
+def visible_tasks(page):
+    return page.locator(".task:visible .gist .page").all_text_contents()
+
+
 def visible_findings(page):
     return page.locator(".finding:visible h3").all_text_contents()
 
@@ -63,6 +68,8 @@ def test_search_and_filters_by_keyboard(school, show):
     page = show()
     for _ in range(page.locator(".tiles a, nav a").count() + 1):
         page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Tab")
     page.keyboard.type("0171 392")
     assert (visible_findings(page), page.inner_text("#shown")) == ([MOBILE], "1 of 4 shown")
     page.fill("[name=text]", "name@")
@@ -71,12 +78,18 @@ def test_search_and_filters_by_keyboard(school, show):
     page.keyboard.press("Tab")
     page.keyboard.type("Medium")
     assert visible_findings(page) == [TILDA]
+    page.check("#by-task")
+    assert (visible_tasks(page), page.inner_text("#shown")) == (["/kollegium"], "1 of 2 shown")
+    page.fill("[name=text]", "probe")
+    assert page.locator(".entry:visible h4").all_text_contents() == [TILDA]
 
 
 def test_without_scripts_and_in_print(school, show):
     school.audit(PAGES, rules=[AcceptRule(value=INFO, reason="Pflichtangabe")], language="de")
     page = show(java_script_enabled=False)
-    assert visible_findings(page) == [MOBILE, TILDA]
+    assert (visible_tasks(page), visible_findings(page)) == (["/kollegium"], [])
+    page.check("#by-contact")
+    assert (visible_tasks(page), visible_findings(page)) == ([], [MOBILE, TILDA])
     assert page.locator("mark:visible").all_inner_texts() == ["0171 39200-01", "t.probe [at] example.org"]
     assert "Verschleiert, aber lesbar" in page.inner_text("#findings")
     assert not page.is_visible("#filters")
@@ -117,8 +130,11 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
     pages["/letzte"] = [hit("z.probe@example.org", place="comment")]
     school.audit(pages | {f"/later/{index}": Skip(Reason.PAGE_LIMIT) for index in range(500)})
     page = show()
+    assert page.locator(".task").count() == 200
+    assert "200 gravest of 1,102 tasks" in page.inner_text("#tasks .notice")
+    page.check("#by-contact")
     assert page.locator(".finding").count() == 1000
-    assert "1,000 most severe of 1,101" in page.inner_text(".notice")
+    assert "1,000 most severe of 1,101" in page.inner_text("#findings .notice")
     assert page.locator(".finding .where").first.inner_text().split()[:2] == ["/letzte", "Comment"]
     assert page.locator("#unread li").count() == 50
     assert "450 more" in page.text_content("#unread")
@@ -126,10 +142,14 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
     assert visible_findings(page) == ["p777@example.org"]
 
 
-def test_the_pages_where_one_fix_removes_most(school, show):
-    staff = [f"{letter}.probe@example.org" for letter in "abcd"]
-    twice = [hit(address, place="link") for address in staff]
-    mobiles = [hit(f"+49171392000{digit}", phone_type="mobile") for digit in "123"]
-    school.audit({"/": [INFO, TILDA], "/kollegium": [*staff, *twice, INFO], "/liste.pdf": [*mobiles, TILDA]})
-    rows = show().locator(".hotspots li").all_inner_texts()
-    assert [" ".join(row.split()) for row in rows] == ["/liste.pdf 3 high 1 medium", "/kollegium 4 medium"]
+def test_the_first_sheet_holds_the_verdict_the_changes_and_the_tasks(school, show):
+    school.audit({"/": [INFO, "alt@example.org"]}, language="de")
+    mobiles = [hit(f"+4917139200{number:02}", phone_type="mobile", source="document") for number in range(24)]
+    staff = {f"/fach/{number}": [f"{letter}.probe@example.org"] for number, letter in enumerate("abcdefgh")}
+    school.audit({"/": [INFO], "/liste.pdf": mobiles, **staff}, language="de")
+    sheets = [sheet.get_textpage().get_text_bounded() for sheet in pypdfium2.PdfDocument(show().pdf(format="A4"))]
+    first = " ".join(sheets[0].split())
+    for words in ("33 offene Funde", "1 behoben", "10 Aufgaben", "24 Mobilnummern", "/fach/7", "Startseite"):
+        assert words in first
+    assert "0171" not in first.replace("+49", "0").replace(" ", "")
+    assert len(sheets) <= 3

@@ -42,7 +42,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "  1  The page limit was reached",
         "Pages that need a browser (render=auto): 1",
         f"  {ORIGIN}/?to=***@***",
-        f"Report: {school.folder}/report.html (with report.json and findings.csv)",
+        f"Report: {school.folder}/report.html (with findings.xlsx, report.json and findings.csv)",
         "Next: schulcrawler crawl example.org --resume",
     ]
 

@@ -1,13 +1,19 @@
 "use strict";
 // Search, filters and printing. The report is whole without them.
-const all = (selector) => [...document.querySelectorAll(selector)];
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = document.getElementById("filters");
 
 if (form) {
   const status = document.getElementById("shown");
-  const cards = all(".finding").map((card) => {
-    const searched = card.querySelectorAll("h3, .what .note, .page, .context");
-    return { card, text: [...searched].map((part) => part.textContent).join("\n").toLowerCase() };
+  const textOf = (parts) => parts.map((part) => part.textContent).join("\n").toLowerCase();
+  const indexed = (card, around = []) => ({
+    card,
+    text: textOf([...around, ...all("h3, h4, .what .note, .page, .context", card)]),
+  });
+  const contacts = all(".finding").map((card) => indexed(card));
+  const entries = all(".task").flatMap((task) => {
+    const around = all(".gist, details > .where", task);
+    return all(".entry", task).map((card) => indexed(card, around));
   });
 
   // Values are in international form, but people type numbers as they dial them.
@@ -20,7 +26,7 @@ if (form) {
     const words = wordsOf(typed);
     const wanted = Object.entries(filters).filter(([, value]) => value);
     const isFiltered = Boolean(typed || wanted.length);
-    for (const { card, text } of cards) {
+    for (const { card, text } of [...contacts, ...entries]) {
       const isFound = text.includes(typed) || words.every((word) => text.includes(word));
       card.hidden = !isFound || wanted.some(([name, value]) => card.dataset[name] !== value);
     }
@@ -28,15 +34,20 @@ if (form) {
       aside.hidden = !aside.querySelector(".finding:not([hidden])");
       aside.open = isFiltered;
     }
+    for (const task of all(".task")) {
+      task.hidden = !task.querySelector(".entry:not([hidden])");
+      task.querySelector("details").open = Boolean(typed);
+    }
+    const rows = all(document.getElementById("by-task").checked ? ".task" : ".finding");
     const count = (list) => list.length.toLocaleString(document.documentElement.lang);
-    const shown = cards.filter(({ card }) => !card.hidden);
+    const shown = rows.filter((row) => !row.hidden);
     status.textContent = isFiltered
-      ? status.dataset.text.replace("{shown}", count(shown)).replace("{total}", count(cards))
+      ? status.dataset.text.replace("{shown}", count(shown)).replace("{total}", count(rows))
       : "";
   };
 
   form.hidden = false;
-  form.addEventListener("input", apply);
+  document.querySelector(".toolbar").addEventListener("input", apply);
   form.addEventListener("submit", (event) => event.preventDefault());
 }
 

@@ -1,0 +1,182 @@
+"""Groups open findings into tasks: one for each page or file to change, and one for what many pages share."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence
+from schulcrawler.model import Concern, Kind, Severity
+from schulcrawler.store.results import Results
+from schulcrawler.store.spool import Spool
+
+MANY_PAGES = 5  # From here on, one task stands for all of them.
+SAMPLED_PAGES = 20  # of such a task
+MAX_TASKS = 200
+MAX_ENTRIES = 1500  # over all tasks; beyond that, each keeps its worst few
+_FEW_ENTRIES, _MOST_ENTRIES = 3, 250  # of one task
+_OCCURRENCES = 3  # of one finding on one page
+_WEIGHTS = {"high": 10**8, "medium": 10**4, "low": 1}
+
+
+class Entry(Struct, gc=False):
+    """A finding in one task. It holds only a few occurrences, all from the task's first page."""
+
+    finding: Finding
+    pages: list[str]
+    page_count: int
+
+
+@dataclass
+class Task:
+    """One thing to change on the site."""
+
+    id: str  # stays the same while its pages do
+    pages: list[str]  # one, or a sample
+    page_count: int
+    severity: Severity
+    entries: list[Entry] = field(default_factory=list)  # the worst first; see `size` for how many there are
+    tally: Counter[tuple[Kind, Severity, bool]] = field(default_factory=Counter)  # the flag is "a mobile number"
+    new: int = 0
+    is_shown: bool = False  # some of it is in plain view
+
+    @property
+    def size(self) -> int:
+        return self.tally.total()
+
+    @property
+    def worst(self) -> Finding:
+        return self.entries[0].finding
+
+
+@dataclass
+class TaskList:
+    """The gravest tasks, and how many there are in all."""
+
+    listed: list[Task] = field(default_factory=list)
+    counts: Counter[Severity] = field(default_factory=Counter)
+
+
+def is_shown(occurrence: Occurrence) -> bool:
+    return occurrence.place in ("text", "link")
+
+
+class _Spread:
+    """The pages that hold one finding in one kind of place."""
+
+    def __init__(self) -> None:
+        self.sample: dict[str, list[Occurrence]] = {}
+        self.page_count = 0
+        self.fingerprint = hashlib.sha256()
+        self._last_page = ""
+
+    def add(self, page: str, occurrence: Occurrence) -> None:
+        if page != self._last_page and page not in self.sample:
+            self.page_count, self._last_page = self.page_count + 1, page
+            self.fingerprint.update(page.encode())
+            if len(self.sample) < SAMPLED_PAGES:
+                self.sample[page] = []
+        if page in self.sample and len(self.sample[page]) < _OCCURRENCES:
+            self.sample[page].append(occurrence)
+
+
+class Tasks:
+    """Takes findings as reports do, with `add` and `extend`. Memory does not grow with their number."""
+
+    def __init__(self, results: Results) -> None:
+        self._web_pages = sum("html" in (content_type or "") for _, _, content_type, *_ in results.pages())
+        self._spool = Spool()
+        self._finding: Finding | None = None
+        self._spreads: dict[str, _Spread] = {}
+
+    def add(self, finding: Finding) -> None:
+        self._file_finding()
+        if finding.is_open:
+            self._finding = finding
+            self.extend(finding.occurrences)
+
+    def extend(self, occurrences: list[Occurrence]) -> None:
+        if self._finding is None:
+            return
+        for occurrence in (occurrence for occurrence in occurrences if not occurrence.accepted):
+            # The comment on page 900 is not removed with the footer, so each kind of place is judged by itself.
+            is_file = occurrence.source in ("document", "asset")
+            where = occurrence.source if is_file else "shown" if is_shown(occurrence) else occurrence.place
+            if where not in self._spreads:
+                self._spreads[where] = _Spread()
+            self._spreads[where].add(occurrence.url, occurrence)
+
+    def worst(self, skip: int = 0, limit: int = MAX_TASKS) -> TaskList:
+        self._file_finding()
+        found, room = TaskList(), MAX_ENTRIES
+        for rank, (name, level) in enumerate(self._spool.names()):
+            found.counts[SEVERITY_ORDER[level]] += 1
+            if skip <= rank < skip + limit:
+                found.listed.append(self._task(name, min(max(room, _FEW_ENTRIES), _MOST_ENTRIES)))
+                room -= len(found.listed[-1].entries)
+        return found
+
+    def entries(self, task_id: str) -> Iterator[Entry]:
+        """All entries of a task, or none if there is no such task."""
+        self._file_finding()
+        return map(_decode, self._spool.records(task_id))
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def _file_finding(self) -> None:
+        finding, spreads = self._finding, self._spreads
+        self._finding, self._spreads = None, {}
+        if finding is None:
+            return
+        single: dict[str, list[Occurrence]] = {}
+        shared: dict[str, _Spread] = {}
+        for where, spread in spreads.items():
+            if len(spreads) == 1 and not KINDS[finding.kind].is_personal:
+                spread.page_count = finding.page_count  # A URL with a password lists only its first few pages.
+            # A footer's address and number belong together, though one of them also stands on a further page.
+            if where not in ("document", "asset") and spread.page_count >= max(3, self._web_pages / 2):
+                shared.setdefault(f"everywhere {where}", spread)
+            elif spread.page_count >= MANY_PAGES:
+                shared.setdefault(spread.fingerprint.hexdigest(), spread)
+            else:
+                for page, occurrences in spread.sample.items():
+                    single.setdefault(page, []).extend(occurrences)
+        for name, spread in shared.items():
+            first = replace(finding, occurrences=next(iter(spread.sample.values())))
+            self._file(name, Entry(first, list(spread.sample), spread.page_count))
+        for page, occurrences in single.items():
+            self._file(page, Entry(replace(finding, occurrences=occurrences), [page], 1))
+
+    def _file(self, name: str, entry: Entry) -> None:
+        finding = entry.finding
+        weight = _WEIGHTS[finding.severity] * (10**4 if finding.severity_code == Concern.PASSWORD else 1)
+        self._spool.add(
+            hashlib.sha256(name.encode()).hexdigest()[:16],
+            msgspec.json.encode(entry),
+            level=SEVERITY_ORDER.index(finding.severity),
+            is_new=finding.change == "new",
+            weight=weight * (1 if any(map(is_shown, finding.occurrences)) else 2),
+        )
+
+    def _task(self, task_id: str, room: int) -> Task:
+        task = None
+        for entry in self.entries(task_id):
+            finding = entry.finding
+            task = task or Task(task_id, entry.pages, entry.page_count, finding.severity)
+            task.page_count = max(task.page_count, entry.page_count)
+            task.tally[finding.kind, finding.severity, finding.phone_type == "mobile"] += 1
+            task.new += finding.change == "new"
+            task.is_shown |= any(map(is_shown, finding.occurrences))
+            if len(task.entries) < room:
+                task.entries.append(entry)
+        assert task
+        return task
+
+
+_decode = msgspec.json.Decoder(Entry).decode

@@ -1,0 +1,66 @@
+"""Which tasks a report shows, and in which words."""
+
+from selectolax.lexbor import LexborHTMLParser
+
+from schulcrawler.config.options import AcceptRule
+from tests.report.audits import hit
+
+INFO, OFFICE, TILDA = "info@example.org", "+493023125100", "t.probe@example.org"
+
+
+def tasks_of(school):
+    """Each task as (what, where, what to do)."""
+    tasks = LexborHTMLParser(school.text("report.html")).css(".task")
+    parts = ("h3", ".gist .where", ".todo")
+    return [tuple(" ".join(task.css_first(part).text().split()) for part in parts) for task in tasks]
+
+
+def mobile(number, **fields):
+    return hit(f"+4917139200{number:02}", phone_type="mobile", **fields)
+
+
+def test_a_class_list_is_one_task_and_comes_first(school):
+    families = [hit(f"familie.probe{number}@gmx.de", source="document") for number in range(12)]
+    mobiles = [mobile(number, source="document") for number in range(12)]
+    school.audit({"/": [INFO], "/kollegium": [TILDA], "/x/liste.pdf": [*families, *mobiles], "/ag": [mobile(50)]})
+    tasks = tasks_of(school)
+    assert [where for _, where, _ in tasks] == ["/x/liste.pdf", "/ag", "/kollegium", "Home page"]
+    assert tasks[0][0] == "12 private email addresses and 12 mobile numbers in a list"
+    assert [todo.split()[0] for *_, todo in tasks] == ["Delete", "Edit", "Accept", "Accept"]
+
+
+def test_a_footer_is_one_task_but_a_comment_on_one_of_its_pages_is_another(school):
+    pages = {f"/{number:03}": [INFO, hit(INFO, place="link"), OFFICE] for number in range(600)}
+    pages["/599"].append(hit(INFO, place="comment"))
+    school.audit(pages | {"/ohne-vorlage": [OFFICE]})
+    assert sorted(task[:2] for task in tasks_of(school)) == [
+        ("1 office email address and 1 office number on 601 pages", "/000 and 600 more"),
+        ("1 office email address on a page", "/599 Not visible, but readable"),
+    ]
+
+
+def test_a_contact_on_a_few_pages_is_part_of_the_task_of_each(school):
+    school.audit({"/a": [TILDA], "/b": [TILDA, mobile(1)], **{f"/leer/{number}": [] for number in range(9)}})
+    assert [task[:2] for task in tasks_of(school)] == [
+        ("1 mobile number and 1 personal email address on a page", "/b"),
+        ("1 personal email address on a page", "/a"),
+    ]
+
+
+def test_a_page_that_a_rule_covers_is_no_task_and_the_other_page_is_named(school):
+    rule = AcceptRule(value=TILDA, reason="Einwilligung", pages=("/kollegium",))
+    school.audit({"/kollegium": [TILDA], "/alt": [TILDA]}, rules=[rule])
+    assert [where for _, where, _ in tasks_of(school)] == ["/alt"]
+    assert LexborHTMLParser(school.text("report.html")).css_first(".entry .kept-open .page").text() == "/alt"
+
+
+def test_a_password_leads_and_news_come_before_what_is_known(school):
+    known = {"/alt": [mobile(number) for number in range(3)]}
+    school.audit(known)
+    secret = hit("ftp://web:***@example.net/", has_password=True)
+    school.audit(known | {"/neu": [mobile(9), mobile(8)], "/zugang": [secret]}, language="de")
+    assert tasks_of(school) == [
+        ("1 URL mit Passwort auf einer Seite Neu", "/zugang", "Passwort ändern, dann aus dem Link entfernen."),
+        ("2 Mobilnummern auf einer Seite Neu", "/neu", "Seite bearbeiten und diese Angaben löschen."),
+        ("3 Mobilnummern auf einer Seite", "/alt", "Seite bearbeiten und diese Angaben löschen."),
+    ]
