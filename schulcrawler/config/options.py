@@ -67,7 +67,8 @@ class Options(Struct, frozen=True, kw_only=True):
     config: Annotated[str, _about("A TOML file with options and accepted contacts.")] = ""
     fail_on: Annotated[Literal["never", "new", "any"], _about("Exit with 1 on such open findings.")] = "never"
     mask: Annotated[bool, _about("Mask addresses and numbers in reports and on the terminal.")] = False
-    language: Annotated[Literal["en", "de"], _about("Language of the HTML report.")] = "en"
+    name: Annotated[str, _about("What reports call the site. It does not change the site's folder.")] = ""
+    language: Annotated[Literal["en", "de"], _about("Language of the HTML, the sheet and notifications.")] = "en"
     keep_days: Annotated[Count, _about("Days to keep earlier reports and stored contacts. 0 is for ever.")] = 365
     notify: Annotated[
         tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.", is_secret=True)

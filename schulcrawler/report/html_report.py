@@ -55,6 +55,7 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
         counts=summary.counts,
         crawl=summary.crawl,
         name=title_of(summary, words),
+        site_name=site_name,
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],
@@ -103,13 +104,15 @@ def site_name(label: str) -> str:
 
 def title_of(summary: Summary, words: Wording) -> str:
     label = summary.site
+    if summary.name:
+        return summary.name
     # Whoever is handed the report has no use for a path on the machine that made it.
     return site_name(label) if "://" in label else words("page.folder", name=f"{PurePath(label).name}/")
 
 
 def _remark(entry: Skipped, words: Wording) -> str:
     if entry.detail:
-        return words.sentence(entry.detail) or entry.detail
+        return words.sentence(entry.detail) or words.detail(entry.detail)
     return f"HTTP {entry.status}" if entry.reason is Reason.HTTP_ERROR and entry.status else ""
 
 

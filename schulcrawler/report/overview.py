@@ -28,10 +28,12 @@ class SiteResult(Struct, frozen=True):
     error: str | None
     status: Exit
     rest: float = 0  # the seconds for which its host wants to be left alone
+    name: str = ""
 
 
 class SiteRow(Struct, kw_only=True):
     site: str
+    name: str | None = None
     status: Status
     exit_status: Exit
     reason: Reason | None = None
@@ -94,9 +96,11 @@ def _row(result: SiteResult, out: Path) -> SiteRow:
     summary = result.summary
     if summary is None:
         # A report in its folder would be an old one, so there is no link.
-        return SiteRow(site=result.label, status="failed", exit_status=result.status, error=result.error)
+        name = result.name or None
+        return SiteRow(site=result.label, name=name, status="failed", exit_status=result.status, error=result.error)
     return SiteRow(
         site=summary.site if summary.is_masked else result.label,
+        name=summary.name or None,
         status="failed" if result.error else summary.crawl.status,
         exit_status=result.status,
         reason=summary.crawl.reason,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
@@ -117,9 +118,10 @@ def _write_reports(report: LastReport, results: Results, folder: Path, drafts: D
     with closing(Tasks(results)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
         digest = _write_data(contents, head, drafts, tasks, sheet)
         digest.tasks = tasks.worst()
-        sheet.write(drafts[SHEET_NAME], head.site, head.started_at)
+        sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
     summary = Summary(
         site=head.site,
+        name=contents.shown(report.options.name),
         folder=str(folder),
         audit=report.audit,
         started_at=head.started_at,
@@ -164,7 +166,7 @@ def _write_data(contents: Contents, head: Head, drafts: Drafts, tasks: Tasks, sh
     def skipped() -> Iterator[Skipped]:
         for entry in contents.skipped():
             digest.add_skipped(entry)
-            yield entry
+            yield replace(entry, detail=str(entry.detail)) if entry.detail else entry  # JSON takes the English
 
     report.section("gone", gone())
     report.section("pages", contents.pages())

@@ -1,12 +1,14 @@
 """An audit in a few figures: for the terminal, the exit status, notifications and the overview."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from schulcrawler.findings.records import Finding, Gone, RuleWarning
 from schulcrawler.model import Kind, Severity
+from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.system.errors import Exit
 
@@ -90,11 +92,13 @@ class Summary(Struct, kw_only=True):
     """Only `highlights` and `rule_warnings` hold contact data."""
 
     site: str
+    name: str = ""  # what the owner calls it
     folder: str
     audit: int = 0
     started_at: str
     finished_at: str
     crawl: Crawl
+    cause: dict[str, Any] | None = None  # `crawl.detail` as a code with fields, for any language
     counts: Counts
     compared_with: str | None = None  # when the last audit that read anything began
     is_masked: bool = False
@@ -106,6 +110,11 @@ class Summary(Struct, kw_only=True):
     @property
     def is_first(self) -> bool:
         return self.compared_with is None and self.counts.new == self.counts.open
+
+    @property
+    def detail(self) -> str | None:
+        """Why the crawl is not complete, in a form that `Wording.detail` takes."""
+        return Detail.from_stored(self.cause) if self.cause else self.crawl.detail
 
     @property
     def report(self) -> Path:

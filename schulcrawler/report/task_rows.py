@@ -1,5 +1,6 @@
 """A task in words: what it is, and the one thing to do."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from schulcrawler.report.spots import Spot, advice_for, spots_of
 from schulcrawler.report.tasks import Task, is_shown
 from schulcrawler.report.wording import Wording
 
-_NAMED_GROUPS = 3  # More would not be read.
 _LIST_LENGTH = 8
 
 
@@ -24,28 +24,30 @@ class TaskRow(NamedTuple):
 
 def task_row(task: Task, words: Wording) -> TaskRow:
     entries = [(entry.finding, spots_of(entry.finding, words)) for entry in task.entries]
-    what = words(f"task_place.{_place(task)}", task.page_count, what=_contents(task, words))
+    place = _place(task)
+    what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]
-    return TaskRow(task, what, remarks, words(f"todo.{_todo(task, words)}"), entries)
+    # The gravest findings vote, so that one odd address does not speak for a staff page.
+    todos = Counter(_todo(task, finding, words) for finding, _ in entries if finding.severity == task.severity)
+    todo = "password" if "password" in todos else todos.most_common(1)[0][0]
+    # A figure must not end a line.
+    return TaskRow(task, re.sub(r"(?<=\d) ", "\xa0", what), remarks, words(f"todo.{todo}"), entries)
 
 
-def _contents(task: Task, words: Wording) -> str:
-    """Such as "12 private email addresses and 12 mobile numbers", the gravest first."""
+def _gravest(task: Task, words: Wording) -> str:
+    """Such as "12 private email addresses and 12 mobile numbers". Lesser findings would only blur that."""
     groups: Counter[str] = Counter()
     for (kind, severity, is_mobile), count in task.tally.items():
-        name = "mobile" if is_mobile and severity == "high" else f"{kind}_{severity}"
-        groups[f"task_count.{name}" if name in words.tables["task_count"] else f"open_count.{kind}"] += count
-    named = list(groups.items())[: _NAMED_GROUPS if len(groups) <= _NAMED_GROUPS else _NAMED_GROUPS - 1]
-    parts = [words(key, count) for key, count in named]
-    if rest := task.size - sum(count for _, count in named):
-        parts.append(words("task_count.further", rest))
-    return words("tasks.and", first=", ".join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]
+        if severity == task.severity:
+            name = "mobile" if is_mobile and severity == "high" else f"{kind}_{severity}"
+            groups[f"task_count.{name}" if name in words.tables["task_count"] else f"open_count.{kind}"] += count
+    *first, last = (words(key, count) for key, count in groups.items())
+    return words("tasks.and", first=", ".join(first), last=last) if first else last
 
 
 def _place(task: Task) -> str:
     source = task.worst.occurrences[0].source
-    private = sum(count for (_, severity, _), count in task.tally.items() if severity == "high")
-    if private >= _LIST_LENGTH and task.page_count == 1:
+    if task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1:
         return "list"
     return source if source in ("document", "asset") else "page"
 
@@ -54,8 +56,7 @@ def _remarks(task: Task) -> list[str]:
     return [] if task.is_shown else ["unseen"]
 
 
-def _todo(task: Task, words: Wording) -> str:
-    finding = task.worst
+def _todo(task: Task, finding: Finding, words: Wording) -> str:
     # A link or a script that repeats what the page shows goes with it, so the visible place decides.
     occurrence = max(finding.occurrences, key=lambda one: (is_shown(one), one.place == "text"))
     advice = advice_for(finding, occurrence)

@@ -50,6 +50,11 @@ class Task:
         return self.tally.total()
 
     @property
+    def lesser(self) -> int:
+        """How many of its findings are less grave than the task."""
+        return sum(count for (_, severity, _), count in self.tally.items() if severity != self.severity)
+
+    @property
     def worst(self) -> Finding:
         return self.entries[0].finding
 

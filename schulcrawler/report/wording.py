@@ -72,6 +72,11 @@ class Wording:
         # Where a skip has no detail, its reason's name stands in.
         return str(self.tables["reason"].get(text, text)) if name == "text" else text
 
+    def error(self, english: str) -> str:
+        """What an error that stopped an audit says, in short."""
+        fitting = (str(said) for part, said in self.tables.get("error", {}).items() if part in english)
+        return next(fitting, "{message}").format(message=english)
+
     def location(self, english: str) -> str:
         """Translates the words that readers put before a page number or a sheet's name."""
         words = self.tables.get("location")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from schulcrawler.config.plans import Plan
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.report.overview import SiteResult
+from schulcrawler.report.wording import Wording, wording
 from schulcrawler.system.errors import Exit, UsageError
-from schulcrawler.system.printable import complain
+from schulcrawler.system.printable import complain, printable
 
 if TYPE_CHECKING:
     from apprise import Apprise
@@ -23,28 +24,34 @@ def check(plans: Iterable[Plan]) -> None:
 def send(outcomes: Sequence[tuple[Plan, SiteResult]]) -> None:
     """One message an endpoint, however many sites there are."""
     lines: dict[str, list[str]] = defaultdict(list)
+    languages: dict[str, Wording] = {}  # of each endpoint's first site
     for plan, result in outcomes:
-        if line := _news(result):
+        words = wording(plan.options.language)
+        if line := _news(result, words):
             for url in plan.options.notify:
                 lines[url].append(line)
+                languages.setdefault(url, words)
     for url, news in lines.items():
-        title = f"schulcrawler: {len(news)} {'site needs' if len(news) == 1 else 'sites need'} attention"
+        title = languages[url]("notice.title", len(news))
         # Unless Apprise is told that this is plain text, a mail takes it for HTML and runs the lines together.
         if not _endpoint(url).notify(title=title, body="\n\n".join(news), body_format="text", notify_type="warning"):
             complain(f"the notification to {_scheme(url)} could not be sent")
 
 
-def _news(result: SiteResult) -> str | None:
+def _news(result: SiteResult, words: Wording) -> str | None:
     site, summary = mask_text(result.label), result.summary
+    site = f"{printable(mask_text(result.name))} ({site})" if result.name else site
     if summary is None:
-        return f"{site}: the audit failed, and there is no new report."
-    report = f"Report: {summary.report.absolute()}"
+        return words("notice.no_report", site=site)
+    crawl, counts, report = summary.crawl, summary.counts, summary.report.absolute()
     if result.status is Exit.NO_AUDIT:
-        return f"{site}: the audit failed ({summary.crawl.reason}). {report}"
-    counts = summary.counts
+        # English keeps the name under which the manual lists the reason.
+        reason = crawl.reason if words.language == "en" else words.tables["reason"].get(str(crawl.reason), "?")
+        return words("notice.failed", site=site, reason=reason, report=report)
     if counts.new:
-        coverage = f"{summary.crawl.status} audit of {summary.crawl.pages_read} pages"
-        return f"{site}: {counts.new} new of {counts.open} open findings, {counts.high} severe ({coverage}). {report}"
+        total, high = words.number(counts.open), words.number(counts.high)
+        coverage = words(f"notice.{crawl.status}", crawl.pages_read)
+        return words("notice.new", counts.new, site=site, open=total, high=high, coverage=coverage, report=report)
     return None
 
 

@@ -10,8 +10,8 @@ NOT_STARTED = AuditError("the run was interrupted before this site's turn")
 
 def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
     """There is a report, though it may be that of a failed crawl."""
-    return SiteResult(summary.site, summary, None, summary.exit_status(plan.options.fail_on), rest)
+    return SiteResult(summary.site, summary, None, summary.exit_status(plan.options.fail_on), rest, summary.name)
 
 
 def failure(plan: Plan, error: AuditError) -> SiteResult:
-    return SiteResult(plan.site.label, None, str(error), error.status)
+    return SiteResult(plan.site.label, None, str(error), error.status, name=plan.options.name)

@@ -25,6 +25,7 @@ class ReportOptions(Struct, kw_only=True):
 
     mask: bool = False
     language: Literal["en", "de"] = "en"
+    name: str = ""
 
 
 class LastReport(Struct, kw_only=True):

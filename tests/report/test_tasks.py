@@ -34,16 +34,16 @@ def test_a_footer_is_one_task_but_a_comment_on_one_of_its_pages_is_another(schoo
     pages["/599"].append(hit(INFO, place="comment"))
     school.audit(pages | {"/ohne-vorlage": [OFFICE]})
     assert sorted(task[:2] for task in tasks_of(school)) == [
+        ("1 office email address", "/599 Not visible, but readable"),
         ("1 office email address and 1 office number on 601 pages", "/000 and 600 more"),
-        ("1 office email address on a page", "/599 Not visible, but readable"),
     ]
 
 
 def test_a_contact_on_a_few_pages_is_part_of_the_task_of_each(school):
     school.audit({"/a": [TILDA], "/b": [TILDA, mobile(1)], **{f"/leer/{number}": [] for number in range(9)}})
     assert [task[:2] for task in tasks_of(school)] == [
-        ("1 mobile number and 1 personal email address on a page", "/b"),
-        ("1 personal email address on a page", "/a"),
+        ("1 mobile number + 1 lesser finding", "/b"),
+        ("1 personal email address", "/a"),
     ]
 
 
@@ -60,7 +60,7 @@ def test_a_password_leads_and_news_come_before_what_is_known(school):
     secret = hit("ftp://web:***@example.net/", has_password=True)
     school.audit(known | {"/neu": [mobile(9), mobile(8)], "/zugang": [secret]}, language="de")
     assert tasks_of(school) == [
-        ("1 URL mit Passwort auf einer Seite Neu", "/zugang", "Passwort ändern, dann aus dem Link entfernen."),
-        ("2 Mobilnummern auf einer Seite Neu", "/neu", "Seite bearbeiten und diese Angaben löschen."),
-        ("3 Mobilnummern auf einer Seite", "/alt", "Seite bearbeiten und diese Angaben löschen."),
+        ("1 URL mit Passwort Neu", "/zugang", "Passwort ändern, dann aus dem Link entfernen."),
+        ("2 Mobilnummern Neu", "/neu", "Seite bearbeiten und diese Angaben löschen."),
+        ("3 Mobilnummern", "/alt", "Seite bearbeiten und diese Angaben löschen."),
     ]

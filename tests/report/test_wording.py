@@ -9,6 +9,7 @@ from schulcrawler.model import Disguise, Doubt, Obstacle, Place, Source
 from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.report.wording import wording
+from tests.support.product import ROOT
 
 ENGLISH, GERMAN = wording("en"), wording("de")
 
@@ -52,6 +53,11 @@ def test_a_detail_is_worded_with_the_details_inside_it():
     assert GERMAN.detail(nested) == "Die Startseite wurde nicht gelesen: Die Datei ist verschlüsselt"
     assert ENGLISH.detail(nested) == "The start page was not read: The file is encrypted"
     assert GERMAN.detail(Skip(Reason.EXCLUDED).cause) == "Durch Ihre Optionen ausgeschlossen"
+
+
+def test_each_translated_error_is_one_that_the_code_raises():
+    source = "".join(path.read_text() for path in (ROOT / "schulcrawler").rglob("*.py"))
+    assert [part for part in GERMAN.tables["error"] if part not in source] == []
 
 
 def test_german_has_every_text_with_the_same_fields():
