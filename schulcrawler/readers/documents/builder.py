@@ -44,7 +44,7 @@ class ContentBuilder:
         self.attachments: deque[tuple[str, File]] = deque()  # the files inside that are still to be read, by location
         self.inside: str | None = None  # the location of the attachment being read
         self._deadline = time.monotonic() + options.seconds
-        self._bytes_left = options.unpacked_bytes
+        self.bytes_left = options.unpacked_bytes
 
     def add(self, segment: Segment, position: int = sys.maxsize) -> None:
         self.spend(0)
@@ -108,8 +108,8 @@ class ContentBuilder:
 
     def spend(self, unpacked_bytes: int) -> None:
         """Count bytes against the allowance, and stop the reader when that or the time is used up."""
-        self._bytes_left -= unpacked_bytes
-        if self._bytes_left < 0 or time.monotonic() > self._deadline:
+        self.bytes_left -= unpacked_bytes
+        if self.bytes_left < 0 or time.monotonic() > self._deadline:
             raise AllowanceSpent
 
     def _add_all(self, segments: list[Segment], links: list[Link]) -> None:

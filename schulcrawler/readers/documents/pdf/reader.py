@@ -13,6 +13,7 @@ from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Doubt, Obstacle, Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.pdf.forms import read_form
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from schulcrawler.readers.documents.xmp import read_xmp
@@ -22,8 +23,8 @@ _INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
 _INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")
 _TEXT_ENTRY = re.compile(rb"/(?!CreationDate|ModDate|PTEX)([\w.-]{1,60})\s*[(<]")
 _LONGEST_INFO = 64 * 1024
-# Bookmarks repeat the headings without their context, so they are searched for personal data alone.
-_BOOKMARK_KINDS = frozenset(personal_kinds())
+# Bookmarks and the tooltips of links repeat text without its context, so they are searched for personal data alone.
+_REPEATED_KINDS = frozenset(personal_kinds())
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _TRAILER_BYTES = 4096
 _SHORTEST_BOOKLET = 4  # pages
@@ -43,17 +44,47 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
         document.init_forms()
-        _read_pages(document, builder)
+        actions = _Actions(document)
+        _read_pages(document, actions, builder)
         for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):
             builder.add_metadata(key, document.get_metadata_value(key))
         with builder.part():
-            titles = (bookmark.get_title() for bookmark in document.get_toc())
-            builder.add(Segment("\n".join(titles), "metadata", "bookmarks", kinds=_BOOKMARK_KINDS))
+            _read_bookmarks(document, actions, builder)
+        if actions.has_others:
+            with builder.part():
+                read_form(document, builder, actions.targets)
         for index in range(document.count_attachments()):
             with builder.part():
                 attachment = document.get_attachment(index)
                 builder.attach(attachment.get_name(), bytes(attachment.get_data()))
     _read_xmp_streams(body, builder)
+
+
+class _Actions:
+    """The targets of a document's links so far, and whether it has fields or actions that PDFium does not explain."""
+
+    def __init__(self, document: pdfium.PdfDocument) -> None:
+        self._document = document
+        self.targets: set[str] = set()
+        self.has_others = bool(document.get_formtype() or raw.FPDFDoc_GetJavaScriptActionCount(document) > 0)
+
+    def target_of(self, action: object) -> str | None:
+        if size := raw.FPDFAction_GetURIPath(self._document, action, None, 0):
+            buffer = ctypes.create_string_buffer(size)
+            raw.FPDFAction_GetURIPath(self._document, action, buffer, size)
+            self.targets.add(target := decode(buffer.raw[:-1]))
+            return target
+        self.has_others |= bool(action) and raw.FPDFAction_GetType(action) != raw.PDFACTION_GOTO
+        return None
+
+
+def _read_bookmarks(document: pdfium.PdfDocument, actions: _Actions, builder: ContentBuilder) -> None:
+    bookmarks = list(document.get_toc())
+    titles = (bookmark.get_title() for bookmark in bookmarks)
+    builder.add(Segment("\n".join(titles), "metadata", "bookmarks", kinds=_REPEATED_KINDS))
+    for bookmark in bookmarks:
+        if target := actions.target_of(raw.FPDFBookmark_GetAction(bookmark)):
+            builder.add_target(target, "bookmarks")
 
 
 def _custom_info_keys(body: bytes) -> list[str]:
@@ -75,12 +106,12 @@ def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
             read_xmp(packet, builder)
 
 
-def _read_pages(document: pdfium.PdfDocument, builder: ContentBuilder) -> None:
+def _read_pages(document: pdfium.PdfDocument, actions: _Actions, builder: ContentBuilder) -> None:
     has_pictures_of_text = False
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
-            targets = _link_targets(document, page)
+            targets = _link_targets(actions, page)
             text = text_of_page(page)
             mended = mend_wraps(text, targets)
             builder.add_text(mended.text, "text", location)
@@ -88,43 +119,43 @@ def _read_pages(document: pdfium.PdfDocument, builder: ContentBuilder) -> None:
                 builder.add(Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
             for target in targets:
                 builder.add_target(target, location)
-            _read_annotations(document, page, location, builder)
+            _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))
             is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
             has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text, is_cover=is_cover)
     if has_pictures_of_text:
         builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
 
 
-def _link_targets(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[str]:
+def _link_targets(actions: _Actions, page: pdfium.PdfPage) -> list[str]:
     targets = []
     position, link = ctypes.c_int(0), raw.FPDF_LINK()
     while raw.FPDFLink_Enumerate(page, position, link):
-        action = raw.FPDFLink_GetAction(link)
-        if action and (size := raw.FPDFAction_GetURIPath(document, action, None, 0)):
-            buffer = ctypes.create_string_buffer(size)
-            raw.FPDFAction_GetURIPath(document, action, buffer, size)
-            targets.append(decode(buffer.raw[:-1]))
+        if target := actions.target_of(raw.FPDFLink_GetAction(link)):
+            targets.append(target)
     return list(dict.fromkeys(targets))  # A link that wraps has an annotation for each line.
 
 
 def _read_annotations(
-    document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, builder: ContentBuilder
+    document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, builder: ContentBuilder, known_text: str
 ) -> None:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
-            _read_annotation(annotation, document.formenv, location, builder)
+            _read_annotation(annotation, document.formenv, location, builder, known_text)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _read_annotation(annotation: object, form: object, location: str, builder: ContentBuilder) -> None:
+def _read_annotation(annotation: object, form: object, location: str, builder: ContentBuilder, known_text: str) -> None:
     def entry(key: bytes) -> str:
         return _wide_string(raw.FPDFAnnot_GetStringValue, annotation, key)
 
     match raw.FPDFAnnot_GetSubtype(annotation):
-        case raw.FPDF_ANNOT_LINK | raw.FPDF_ANNOT_POPUP:
-            pass  # They repeat the text of the page or of a comment.
+        case raw.FPDF_ANNOT_POPUP:
+            pass  # It repeats the text of a comment.
+        case raw.FPDF_ANNOT_LINK:
+            if (tooltip := entry(b"Contents")) not in known_text:
+                builder.add(Segment(tooltip, "attribute", f"{location}, tooltip", kinds=_REPEATED_KINDS))
         case raw.FPDF_ANNOT_WIDGET:
             name = _wide_string(raw.FPDFAnnot_GetFormFieldName, form, annotation) or entry(b"T")
             value = _wide_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or entry(b"V")

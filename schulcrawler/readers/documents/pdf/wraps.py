@@ -13,6 +13,7 @@ from schulcrawler.finders.public import find_emails
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 
 _LOOK_BACK = 300
+_LOST_IN_HOST = re.compile(r"(?<!\S)[^\s@]++@[\w.-]*+\ufffd\S*")
 _TAIL = re.compile(r"(?<![^\s(<\[„“\"])[^\s(<\[„“\"]+$")
 _HEAD = re.compile(r"[^\s,;)>\]“”\"]+")
 _LABEL = re.compile(r"^[\w-]+:(?!//)")
@@ -31,6 +32,9 @@ _SMALL_WORD = re.compile(
 )
 _PHONE_START = re.compile(r"(?<![\w.,/-])(?:\+\d|\(?0\d)[\d ()/–-]*$")
 _PHONE_REST = re.compile(r"(?!\d{5} [A-ZÄÖÜ])(?:[/–-] ?)?[1-9]\d*+(?:[ -]\d++)*+(?![.,:]\d|\. |\w)")
+# "(030) 23 12 52" may be whole, but hardly when the next line begins with one more pair.
+_NUMBER_IN_PAIRS = re.compile(r"(?<![\w.,/-])(?:\(?0\d{2,3}\)?|\+\d\d \d{2,3})(?: [/–-])?(?: \d\d){2,3}$")
+_LAST_PAIR = re.compile(r"\d\d(?: \d\d)?(?:[.,;)]?$|[,;)]? [^\W\d])")
 _SHORTEST_WHOLE_NUMBER, _LONGEST_NUMBER = 9, 14  # digits, without a country code
 
 
@@ -59,7 +63,10 @@ def mend_wraps(text: str, link_targets: list[str]) -> Mended:
     # Hosts first: an address may run over three lines, and only with its host is it known for one.
     for join in (mender.join_host, mender.join_local_part, mender.join_url, _join_phone):
         lines = _joined(lines, join)
-    return Mended("\n".join(lines), mender.other_readings)
+    text = "\n".join(lines)
+    # With a letter lost from its host, an address would not even be doubtful. Most lost ligatures are this one.
+    guesses = [word.replace("\ufffd", "ti") for word in _LOST_IN_HOST.findall(text)] if "\ufffd" in text else []
+    return Mended(text, mender.other_readings + guesses)
 
 
 def _joined(lines: list[str], join: Callable[[str, str], str | None]) -> list[str]:
@@ -182,6 +189,8 @@ def _url_goes_on(wrap: _Break) -> bool:
 
 
 def _join_phone(before: str, after: str) -> str | None:
+    if _LAST_PAIR.match(after) and _NUMBER_IN_PAIRS.search(before[-_LOOK_BACK:]):
+        return f"{before} {after}"
     rest = _PHONE_REST.match(after)
     start = _PHONE_START.search(before[-_LOOK_BACK:]) if rest else None
     if not start or not rest:

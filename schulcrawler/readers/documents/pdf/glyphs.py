@@ -1,0 +1,183 @@
+"""The characters of a PDF page: where each stands, and which letter it is when the font says so badly."""
+
+import ctypes
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from math import hypot
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+# PDFium joins the lines around a hyphen and leaves this mark in its place. A glyph mapped to zero gets it too.
+_HYPHEN_MARK = re.compile("[\x02\ufffe]")
+_LOST = "\ufffd"  # the finders doubt an address that holds it
+# Calibri's ligatures have no Unicode, so many programs write the glyph's number as if it were one.
+_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf", "Ō": "ft"}
+_ACCENTS = dict(zip("¨´`ˆ˜¸ˇ˘˚", "\u0308\u0301\u0300\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
+_UNMAPPED = "\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffe\U000f0000-\U0010ffff"
+_SUSPECT = re.compile(f"[{_UNMAPPED}{''.join(_LIGATURES)}{''.join(_ACCENTS)}]")
+_WORD_WITH_AT = re.compile(r"(?<!\S)[^\s@]*+@\S*")
+
+
+class Box(NamedTuple):
+    """Where a character stands, in points along and across the direction of its line."""
+
+    start: float
+    end: float
+    middle: float  # across
+    height: float
+
+
+class Glyphs:
+    """A line of characters. Each position in `text` has one of PDFium's text indices, or None for a space of ours."""
+
+    def __init__(self, text: str, indices: Sequence[int | None], characters: pdfium.PdfTextPage) -> None:
+        self.text = text
+        self.indices = indices
+        self.characters = characters
+        self._page = characters.raw
+        self._boxes: dict[int, Box] = {}
+
+    def __getitem__(self, span: slice) -> "Glyphs":
+        """Part of the line, without spaces at its ends."""
+        text, indices = self.text[span], self.indices[span]
+        kept = slice(len(text) - len(text.lstrip(" ")), len(text.rstrip(" ")))
+        return Glyphs(text[kept], indices[kept], self.characters)
+
+    @cached_property
+    def height(self) -> float:
+        """The size of the type. Fonts state their own height badly, and those that are drawn by hand their size."""
+        position = len(self.text[: len(self.text) // 2 + 1].rstrip(" ")) - 1
+        matrix, height = self._matrix(position), self.box(position).height
+        size = abs(float(raw.FPDFText_GetFontSize(self._page, self._index(position)))) * hypot(matrix.a, matrix.b)
+        return max(height, min(size, height * 2))
+
+    @cached_property
+    def direction(self) -> tuple[int, int]:
+        """The axis along which the text runs."""
+        matrix = self._matrix(0)
+        if abs(matrix.a) >= abs(matrix.b):
+            return (1 if matrix.a >= 0 else -1), 0
+        return 0, (1 if matrix.b > 0 else -1)
+
+    def box(self, position: int) -> Box:
+        if position not in self._boxes:
+            area = raw.FS_RECTF()
+            raw.FPDFText_GetLooseCharBox(self._page, self._index(position), area)
+            right, up = self.direction
+            low, high, bottom, top = (
+                (area.left, area.right, area.bottom, area.top)
+                if right
+                else (area.bottom, area.top, area.left, area.right)
+            )
+            start, end = (low, high) if right + up > 0 else (-high, -low)
+            self._boxes[position] = Box(start, end, (bottom + top) / 2, top - bottom)
+        return self._boxes[position]
+
+    def origin(self, position: int) -> float:
+        """Where the pen stood. Unlike the box, it does not lean with italics."""
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self._page, self._index(position), x, y)
+        return x.value * self.direction[0] + y.value * self.direction[1]
+
+    def is_written(self, position: int) -> bool:
+        """Whether the file holds this character. PDFium makes up a space wherever it sees a gap."""
+        return self.indices[position] is not None and not raw.FPDFText_IsGenerated(self._page, self._index(position))
+
+    def font(self, position: int) -> int | None:
+        return ctypes.cast(raw.FPDFTextObj_GetFont(self._text_object(position)), ctypes.c_void_p).value
+
+    def is_drawn_at_once(self) -> bool:
+        first, last = (ctypes.cast(self._text_object(at), ctypes.c_void_p).value for at in (0, len(self.text) - 1))
+        return first == last
+
+    def letters(self) -> list[str]:
+        """What each position stands for, with ligatures and loose accents mended."""
+        letters = list(self.text)
+        for suspect in _SUSPECT.finditer(self.text):
+            position, sign = suspect.start(), suspect[0]
+            if sign in _ACCENTS:
+                self._place_accent(letters, position)
+            elif sign in _LIGATURES:
+                before, after = self.text[position - 1 : position], self.text[position + 1 : position + 2]
+                if before.islower() or (sign != "Ō" and (after.islower() or before.isalpha())):
+                    letters[position] = _LIGATURES[sign]
+            else:
+                letters[position] = _LOST if self._is_part_of_word(position) else " "
+        for word in _WORD_WITH_AT.finditer(self.text):
+            unmapped = [at for at in range(*word.span()) if self._lacks_unicode(at)]
+            if len(unmapped) < len(word[0]) / 2:  # A font with no table at all often uses ASCII's codes.
+                for position in unmapped:
+                    if letters[position] == self.text[position] and self._is_part_of_word(position):
+                        letters[position] = _LOST
+        return letters
+
+    def _place_accent(self, letters: list[str], position: int) -> None:
+        centre = (self.box(position).start + self.box(position).end) / 2
+        for base in self._neighbours(position):
+            if self.text[base].isalpha() and self.box(base).start < centre < self.box(base).end:
+                letter = self.text[base].replace("ı", "i") + _ACCENTS[self.text[position]]
+                letters[base], letters[position] = unicodedata.normalize("NFC", letter), ""
+                return
+
+    def _is_part_of_word(self, position: int) -> bool:
+        """An icon or a bullet beside a word comes from another font."""
+        return self.font(position) in map(self.font, self._neighbours(position))
+
+    def _neighbours(self, position: int) -> list[int]:
+        return [at for at in (position + 1, position - 1) if 0 <= at < len(self.text) and self.text[at] != " "]
+
+    def _lacks_unicode(self, position: int) -> bool:
+        return bool(raw.FPDFText_HasUnicodeMapError(self._page, self._index(position)) == 1)
+
+    def _matrix(self, position: int) -> raw.FS_MATRIX:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._page, self._index(position), matrix)
+        return matrix
+
+    def _text_object(self, position: int) -> Any:
+        return raw.FPDFText_GetTextObject(self._page, self._index(position))
+
+    def _index(self, position: int) -> int:
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._page, self.indices[position]))
+
+
+def lines_of(characters: pdfium.PdfTextPage) -> list[Glyphs]:
+    """The lines in the order in which the file draws them."""
+    lines = []
+    offset = 0
+    for text in characters.get_text_range(errors="replace").split("\r\n"):
+        indices = _indices(text, offset)
+        start = 0
+        for mark in _HYPHEN_MARK.finditer(text):
+            index = raw.FPDFText_GetCharIndexFromTextIndex(characters, indices[mark.start()])
+            if raw.FPDFText_IsHyphen(characters, index) == 1:
+                lines.append(Glyphs(text[start : mark.start()] + "-", indices[start : mark.end()], characters))
+                start = mark.end()
+        lines.append(Glyphs(text[start:], indices[start:], characters))
+        offset += len(text.encode("utf-16-le", "replace")) // 2 + 2
+    return [line for joined in lines for line in _parted_if_turned(joined[:])]
+
+
+def _parted_if_turned(line: Glyphs) -> list[Glyphs]:
+    """PDFium runs the lines of turned text together."""
+    if not line.text or line.direction == (1, 0):
+        return [line]
+    gaps = (gap.span() for gap in re.finditer(" +", line.text))
+    starts = [end for start, end in gaps if abs(line.box(end).middle - line.box(start - 1).middle) > line.height / 2]
+    return [line[start:end] for start, end in pairwise([0, *starts, len(line.text)])]
+
+
+def _indices(text: str, offset: int) -> Sequence[int | None]:
+    """PDFium counts in UTF-16."""
+    if max(text, default="") <= "\uffff":
+        return range(offset, offset + len(text))
+    indices: list[int | None] = []
+    for character in text:
+        indices.append(offset)
+        offset += 1 + (character > "\uffff")
+    return indices

@@ -1,0 +1,196 @@
+"""Tells what each gap in a PDF's line is: a space, the border of a cell, or nothing at all.
+
+Width alone does not tell. Justified text stretches its spaces past a table's gaps, but all alike and never in columns.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from schulcrawler.readers.documents.pdf.glyphs import Glyphs
+
+# In heights of the line, of which a space takes about a quarter
+_NO_GAP = 0.1
+_NARROWEST_SPACE = 0.15
+_USUAL_SPACE = 0.22
+_CELL_GAP = 0.7
+_WIDEST_RAGGED_SPACE = 1.1
+_ALIKE = 0.12
+_WIDER = 0.07
+_ALIGNED = 0.02
+_STEP_BACK = 0.25  # more than an accent or kerning takes
+
+_MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w|(?<!\S)\S \S ")
+_GAP = re.compile(r"(?<=[^ ]) +(?=[^ ])")
+_WORD_WITH_CONTACT = re.compile(r"(?<!\S)\S*?(?:@\S|\d[A-Za-z]|[a-z.:]\d\d)\S*")
+_POSITIONS_AROUND = 16
+_FEWEST_PAIRS = 5
+_LINES_AROUND = 3
+
+
+class _Gap(NamedTuple):
+    """The room between two characters that PDFium parts by a space."""
+
+    span: slice
+    width: float  # in heights of the line, less the room between any two letters
+    is_written: bool  # the file holds a space here
+
+
+class PageLines:
+    """The lines of a page, and where its columns start and its lines end."""
+
+    def __init__(self, lines: list[Glyphs]) -> None:
+        self._lines = [_Line(glyphs, self, number) for number, glyphs in enumerate(lines)]
+
+    def text(self) -> str:
+        """With tabs between cells. PDFium's single space would join neighbouring columns."""
+        has_address = [False, *("@" in line.glyphs.text for line in self._lines), False]
+        return "\n".join(
+            line.spaced() if line.may_hold_contact or any(has_address[number : number + 3]) else line.unspaced()
+            for number, line in enumerate(self._lines)
+        )
+
+    def column_starts(self, number: int) -> Iterator[float]:
+        """Where cells may start in the lines around this one."""
+        for line in self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]:
+            if line is not self._lines[number]:
+                yield from line.cell_starts
+
+    @cached_property
+    def line_ends(self) -> list[float]:
+        return sorted(line.glyphs.box(len(line.glyphs.text) - 1).end for line in self._lines if line.glyphs.text)
+
+
+class _Line:
+    """One line of a page."""
+
+    def __init__(self, glyphs: Glyphs, page: PageLines, number: int) -> None:
+        self.glyphs = glyphs
+        self.may_hold_contact = _MAY_HOLD_CONTACT.search(glyphs.text) is not None
+        self._page = page
+        self._number = number
+
+    def unspaced(self) -> str:
+        return "".join(self.glyphs.letters())
+
+    def spaced(self) -> str:
+        letters = self.glyphs.letters()
+        for found in _GAP.finditer(self.glyphs.text):
+            letters[slice(*found.span())] = [""] * len(found[0])
+        for gap in self._gaps:
+            letters[gap.span.start] = "\t" if self._is_border(gap) else " "
+        for word in _WORD_WITH_CONTACT.finditer(self.glyphs.text):
+            self._part_word(range(*word.span()), letters)
+        return "".join(letters)
+
+    def _part_word(self, word: range, letters: list[str]) -> None:
+        """Add the spaces that PDFium overlooks in condensed type, and the border that a long address runs past."""
+        widths = [self._width(*pair) for pair in pairwise(word)]
+        least = max(median_low(widths) + _NARROWEST_SPACE, _NO_GAP)
+        for position, width in zip(word[1:], widths, strict=True):
+            if width > least:
+                letters[position] = " " + letters[position]
+            elif width < -_STEP_BACK and "@" in self.glyphs.text[word.start : position]:
+                step = self.glyphs.box(position - 1).start - self.glyphs.box(position).start
+                letters[position] = "\t" * (step > _STEP_BACK * self.glyphs.height) + letters[position]
+
+    @cached_property
+    def cell_starts(self) -> list[float]:
+        """Where words follow a gap that may be a border."""
+        gaps = (gap for gap in self._gaps if gap.width > _CELL_GAP or self._stands_out(gap))
+        return [self.glyphs.box(gap.span.stop).start for gap in gaps]
+
+    @cached_property
+    def _gaps(self) -> list[_Gap]:
+        """Without the spaces that part nothing."""
+        spans = (slice(*found.span()) for found in _GAP.finditer(self.glyphs.text))
+        gaps = (self._measure(span) for span in spans)
+        return [gap for gap in gaps if gap.width >= _NO_GAP or self._parts_words(gap)]
+
+    def _measure(self, span: slice) -> _Gap:
+        width, is_written = self._width(span.start - 1, span.stop), self.glyphs.is_written(span.start)
+        is_plain_space = is_written and width <= _CELL_GAP
+        return _Gap(span, width if is_plain_space else width - self._letter_spacing(span), is_written)
+
+    def _width(self, left: int, right: int) -> float:
+        height = self.glyphs.height
+        return (self.glyphs.box(right).start - self.glyphs.box(left).end) / height if height else _STEP_BACK
+
+    def _letter_spacing(self, gap: slice) -> float:
+        """The room that the letters around a gap leave between each other. Slanted boxes overlap."""
+        text = self.glyphs.text
+        if gap.start > 1 and text[gap.start - 2] != " " and abs(self._width(gap.start - 2, gap.start - 1)) < _ALIGNED:
+            return 0
+        around = range(max(gap.start - _POSITIONS_AROUND, 0), min(gap.stop + _POSITIONS_AROUND, len(text)))
+        pairs = pairwise(position for position in around if text[position] != " ")
+        widths = sorted(self._width(left, right) for left, right in pairs if (text[left] + text[right]).isalnum())
+        usual = widths[len(widths) // 4] if len(widths) >= _FEWEST_PAIRS else 0
+        return usual if abs(usual) < _CELL_GAP else 0
+
+    def _parts_words(self, narrow: _Gap) -> bool:
+        space, following = narrow.span.start, narrow.span.stop
+        if narrow.is_written:  # Some programs draw a space after a ligature, and then step back over it.
+            return abs(self.glyphs.origin(following) - self.glyphs.origin(space)) > _NO_GAP / 2 * self.glyphs.height
+        rise = abs(self.glyphs.box(space - 1).middle - self.glyphs.box(following).middle)  # as of a footnote's mark
+        return narrow.width < -_STEP_BACK or rise > _STEP_BACK * self.glyphs.height
+
+    def _stands_out(self, gap: _Gap) -> bool:
+        """Whether the line has narrower spaces in the same font, or spaces that the file spells out."""
+        if gap.is_written and not self._has_wide_gap:
+            return False
+        narrowest = max(self._narrowest_gaps[self.glyphs.font(gap.span.start - 1)], _USUAL_SPACE)
+        return gap.width > narrowest + _WIDER or (self._writes_spaces and not gap.is_written)
+
+    @cached_property
+    def _has_wide_gap(self) -> bool:
+        return any(gap.width > _CELL_GAP for gap in self._gaps)
+
+    @cached_property
+    def _writes_spaces(self) -> bool:
+        return any(gap.is_written for gap in self._gaps)
+
+    @cached_property
+    def _narrowest_gaps(self) -> dict[int | None, float]:
+        widest_first = sorted(self._gaps, key=lambda gap: -gap.width)
+        return {self.glyphs.font(gap.span.start - 1): gap.width for gap in widest_first}
+
+    def _is_border(self, gap: _Gap) -> bool:
+        if gap.width > _CELL_GAP:
+            return self._stretched_space is None or gap.width > self._stretched_space + _CELL_GAP
+        return self._stands_out(gap) and self._stretched_space is None and self._is_in_column(gap)
+
+    @cached_property
+    def _stretched_space(self) -> float | None:
+        """How wide the line's spaces are, if it is running text and not a row of cells."""
+        widths = [gap.width for gap in self._gaps]
+        usual = median_low(widths)
+        alike = [gap for gap in self._gaps if abs(gap.width - usual) < _ALIKE]
+        # Word keeps a space that may not break narrow, in a line that it otherwise stretches.
+        is_even = usual < min(widths) + _ALIKE or (self._is_flush and len(alike) > 2 * len(widths) / 3)
+        if not is_even or len(alike) <= len(widths) / 2 or usual < _CELL_GAP - _ALIKE:
+            return None
+        if len(alike) == len(widths) and all(gap.is_written for gap in alike) and self._is_one_run():
+            return usual
+        if sum(map(self._is_in_column, alike)) > len(alike) / 2:
+            return None
+        return usual if self._is_flush or (usual < _WIDEST_RAGGED_SPACE and len(alike) > 1) else None
+
+    def _is_one_run(self) -> bool:
+        """Cells are drawn one by one, and those of many lengths do not leave even gaps."""
+        has_many_lengths = len(set(map(len, self.glyphs.text.split()))) > 2
+        return has_many_lengths or (self._is_flush and self.glyphs.is_drawn_at_once())
+
+    @cached_property
+    def _is_flush(self) -> bool:
+        """Whether another line ends where this one does."""
+        end, tolerance = self.glyphs.box(len(self.glyphs.text) - 1).end, _ALIKE * self.glyphs.height
+        ends = self._page.line_ends
+        return bisect_right(ends, end + tolerance) - bisect_left(ends, end - tolerance) > 1
+
+    def _is_in_column(self, gap: _Gap) -> bool:
+        start, tolerance = self.glyphs.box(gap.span.stop).start, _ALIGNED * self.glyphs.height
+        return any(abs(other - start) < tolerance for other in self._page.column_starts(self._number))
