@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from schulcrawler.model.copies import Copy
 from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.obstacles import Obstacle
 from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
@@ -45,6 +46,7 @@ class Content(Struct):
     needs_browser: Literal["empty_shell", "disguise"] | None = None
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
+    copy: Copy | None = None  # set by the crawl
 
     @property
     def visible_text(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from schulcrawler.model.copies import Copy, OnlyIn
 from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.vocabulary import Confidence, Disguise, Kind, PhoneType, Place, Source
 
@@ -41,3 +42,7 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     registrable: str | None = None
     has_password: bool = False
     loaded: bool = False  # the page loads this URL, or from this host
+    copy: Copy | None = None
+    # The store adds these two, once the crawl has ended and `copy` has been checked against the page.
+    copy_of: str | None = None
+    only_in: OnlyIn | None = None

@@ -17,6 +17,8 @@ class Reason(StrEnum):
     OFF_SITE = "off_site"
     EXCLUDED = "excluded"
     TRAP = "trap"
+    ACTION = "action"
+    REPEATS = "repeats"
     IMAGE = "image"
     MEDIA = "media"
     # The answer could not be used.
@@ -79,6 +81,8 @@ _GAPS = frozenset(Reason) - {
     Reason.OFF_SITE,
     Reason.EXCLUDED,
     Reason.TRAP,
+    Reason.ACTION,
+    Reason.REPEATS,
     Reason.IMAGE,
     Reason.MEDIA,
     Reason.HTTP_ERROR,
@@ -105,3 +109,6 @@ class Crawl(Struct, kw_only=True):
     needs_browser: list[str] = []  # pages whose source was read, but which only a browser shows in full
     refused_hosts: list[str] = []  # what the browser asked for and was not given
     robots_lines: list[str] = []  # the lines that would let us into what robots.txt forbade
+    platform: str | None = None  # the CMS that was recognised
+    open_listings: list[str] = []  # folders that list their files
+    unread_apis: list[str] = []  # the URLs of an advertised API that could not be read; `skipped` says why

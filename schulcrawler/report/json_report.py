@@ -21,6 +21,7 @@ class Page(Struct, omit_defaults=True, gc=False):
     content_type: str | None
     asset: bool = False
     reason: Reason | None = None
+    unlinked: bool = False  # public, but no page links to it
 
 
 class Skipped(Struct, omit_defaults=True, gc=False):

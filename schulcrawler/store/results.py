@@ -5,15 +5,22 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from schulcrawler.model import Confidence, Hit, Kind
+from schulcrawler.model.copies import OnlyIn
 from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store.details import from_column
 from schulcrawler.store.ledger import HAS_CURRENT_HIT
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
+_BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 _decode = msgspec.json.Decoder(Hit).decode
+
+
+def _settled(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
+    return replace(_decode(stored), copy_of=copy_of, only_in=only_in) if copy_of else _decode(stored)
 
 
 class MissingValue(NamedTuple):
@@ -37,21 +44,22 @@ class Results:
         return bytes(self._db.execute("SELECT id_key FROM site").fetchone()[0])
 
     def hits(self, kind: Kind) -> Iterator[tuple[str, str, int, Hit]]:
-        """Each hit of a kind after its value, its URL and its page's number, sorted by value and URL."""
+        """Each hit of a kind after its value, its URL and its page's number, sorted by value and page."""
         rows = self._db.execute(
-            f"SELECT value, url, page, hit {_HITS} WHERE kind = ? AND hits.audit = ? ORDER BY value, url, hits.rowid",
+            f"SELECT value, url, page, hit, copy_of, only_in {_HITS} WHERE kind = ? AND hits.audit = ?"
+            f" ORDER BY value, {_BY_PAGE}",
             (kind, self._audit),
         )
-        return ((value, url, page, _decode(hit)) for value, url, page, hit in rows)
+        return ((value, url, page, _settled(hit, of, only_in)) for value, url, page, hit, of, only_in in rows)
 
     def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
         """Each hit of one value after its URL, in the order of `hits`."""
         rows = self._db.execute(
-            f"SELECT url, hit {_HITS} WHERE kind = ? AND value = ? AND hits.audit = ?"
-            " ORDER BY url, hits.rowid LIMIT -1 OFFSET ?",
+            f"SELECT url, hit, copy_of, only_in {_HITS} WHERE kind = ? AND value = ? AND hits.audit = ?"
+            f" ORDER BY {_BY_PAGE} LIMIT -1 OFFSET ?",
             (kind, value, self._audit, skip),
         )
-        return ((url, _decode(hit)) for url, hit in rows)
+        return ((url, _settled(hit, of, only_in)) for url, hit, of, only_in in rows)
 
     def hits_in_documents(self, kinds: Collection[Kind]) -> Iterator[tuple[int, Hit]]:
         """Each hit after its page's number, sorted by kind and value."""
@@ -76,13 +84,17 @@ class Results:
         for value, confidence, earlier, is_contact in rows:
             yield MissingValue(value, "not_rechecked" if confidence else "fixed", earlier, bool(is_contact))
 
-    def pages(self) -> Iterator[tuple[str, int | None, str | None, bool, Reason | None]]:
-        """Each URL that was read, its status and content type, whether it is an asset, and why it is not whole."""
+    def pages(self) -> Iterator[tuple[str, int | None, str | None, bool, Reason | None, bool]]:
+        """Each URL that was read: status, content type, whether it is an asset, why it is not whole, `unlinked`."""
         rows = self._db.execute(
-            "SELECT url, status, content_type, budget, reason FROM visits WHERE state = 'read' ORDER BY url"
+            "SELECT url, status, content_type, budget, reason, unlinked FROM visits WHERE state = 'read' ORDER BY url"
         )
-        for url, status, content_type, budget, reason in rows:
-            yield url, status, content_type, budget != "page", reason and Reason(reason)
+        for url, status, content_type, budget, reason, unlinked in rows:
+            yield url, status, content_type, budget != "page", reason and Reason(reason), bool(unlinked)
+
+    def unlinked(self) -> list[str]:
+        """The URLs that are public though no page links to them, whether they could be read or not."""
+        return [url for (url,) in self._db.execute("SELECT url FROM visits WHERE unlinked ORDER BY url")]
 
     def skipped(self) -> Iterator[tuple[str, Reason, Detail | None, int | None]]:
         """Each URL that was not read, with its reason, detail and status."""
