@@ -30,7 +30,7 @@ def contacts_on(results: Results, pages: Sequence[str]) -> list[Contact]:
         Contact(finding.id, finding.kind, finding.value, finding.severity)
         for finding in findings.current()
         if finding.is_contact
-        and any(spot.url in globs for spot in chain(finding.occurrences, *findings.further(finding)))
+        and any(spot.page in globs for spot in chain(finding.occurrences, *findings.further(finding)))
     ]
     if not pages:
         unchecked = (gone for gone, is_contact in findings.gone() if is_contact and gone.change == "not_rechecked")

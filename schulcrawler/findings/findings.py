@@ -8,6 +8,7 @@ from operator import itemgetter
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering
+from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.findings.records import Finding, Gone, Occurrence
 from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
@@ -26,12 +27,14 @@ def _occurrence(url: str, hit: Hit) -> Occurrence:
         disguise=hit.disguise,
         raw=hit.raw,
         context=hit.context,
+        copy_of=hit.copy_of,
+        only_in=hit.only_in,
     )
 
 
 def _with_acceptance(occurrences: list[Occurrence], rules: list[Rule]) -> list[Occurrence]:
     for occurrence in occurrences:
-        occurrence.accepted = covering(rules, occurrence.url) is not None
+        occurrence.accepted = covering(rules, occurrence.page) is not None
     return occurrences
 
 
@@ -76,20 +79,25 @@ class Findings:
         rules: list[Rule] = []
         accepting: Rule | None = None
         kept_open_by: str | None = None
-        page_count, last_page = 0, None
-        is_loaded = False
-        for _, url, page, hit in rows:
+        page_count, last_page = 0, ""
+        is_loaded, is_on_page, is_in_library = False, False, not lists_all
+        for _, url, file, hit in rows:
             if evidence is None:
                 evidence, rules = Evidence(hit), self._acceptance.rules_for(value)
-            add_evidence(evidence, hit, in_list_of_people=page in self._lists)
+            page = hit.copy_of or url
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
+                is_on_page = hit.copy_of is None
                 if rules and not kept_open_by:
-                    rule = covering(rules, url)
-                    accepting, kept_open_by = (accepting or rule, None) if rule else (None, url)
+                    rule = covering(rules, page)
+                    accepting, kept_open_by = (accepting or rule, None) if rule else (None, page)
+            # Where a page holds the value itself, the place that it has in a copy says nothing.
+            if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
+                add_evidence(evidence, hit, in_list_of_people=file in self._lists)
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded
+            is_in_library = is_in_library and hit.source == "asset" and is_library_file(url)
         assert evidence is not None
         evidence.page_count = page_count
         best = evidence.hit
@@ -108,6 +116,7 @@ class Findings:
             phone_type=best.phone_type,
             registrable=best.registrable,
             loaded=is_loaded,
+            in_library=is_in_library and not (is_loaded or concern),
             change=self._results.change(kind, value, confidence),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,

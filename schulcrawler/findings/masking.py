@@ -93,7 +93,14 @@ def mask_finding(finding: Finding) -> Finding:
 
 def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
     """`finding` must be the unmasked one, so that its value can be found in the contexts."""
-    return [replace(_mask_spot(spot, finding.kind, finding.value), url=mask_text(spot.url)) for spot in occurrences]
+    return [
+        replace(
+            _mask_spot(spot, finding.kind, finding.value),
+            url=mask_text(spot.url),
+            copy_of=spot.copy_of and mask_text(spot.copy_of),
+        )
+        for spot in occurrences
+    ]
 
 
 def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from schulcrawler.model import Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
+from schulcrawler.model.copies import OnlyIn
 
 SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
 
@@ -21,6 +22,13 @@ class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
     raw: str
     context: str
     accepted: bool = False  # a rule covers this page, though another page keeps the finding open
+    copy_of: str | None = None  # the page of which `url` is a copy or a listing
+    only_in: OnlyIn | None = None  # set if that page was asked for, and does not hold the value
+
+    @property
+    def page(self) -> str:
+        """The page that somebody can edit."""
+        return self.copy_of or self.url
 
 
 class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -38,6 +46,7 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     phone_type: PhoneType | None = None
     registrable: str | None = None
     loaded: bool = False
+    in_library: bool = False  # of the inventory: only a theme's or a library's files mention it
     change: Literal["new", "known"]
     accepted: bool
     accept_reason: str | None = None

@@ -37,6 +37,8 @@ class Contents:
             needs_browser=sorted(map(self.shown, crawl.needs_browser)),
             refused_hosts=sorted(map(self.shown, crawl.refused_hosts)),
             robots_lines=list(map(self.shown, crawl.robots_lines)),
+            open_listings=sorted(map(self.shown, crawl.open_listings)),
+            unread_apis=sorted(map(self.shown, crawl.unread_apis)),
         )
 
     def findings(self) -> Iterator[tuple[Finding, Iterator[list[Occurrence]]]]:
@@ -60,8 +62,10 @@ class Contents:
         return [replace(warning, value=mask_rule(warning.value)) for warning in warnings] if self._mask else warnings
 
     def pages(self) -> Iterator[Page]:
-        for url, status, content_type, is_asset, reason in self._results.pages():
-            yield Page(self.shown(url), status, content_type and self.shown(content_type), is_asset, reason)
+        for url, status, content_type, is_asset, reason, is_unlinked in self._results.pages():
+            yield Page(
+                self.shown(url), status, content_type and self.shown(content_type), is_asset, reason, is_unlinked
+            )
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
