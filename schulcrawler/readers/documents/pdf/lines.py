@@ -11,6 +11,7 @@ from schulcrawler.readers.documents.pdf.glyphs import Glyphs
 _SAME_BASELINE = 0.2
 _NO_GAP = 0.1
 _WORD_GAP = 0.35
+_SPACED_WORD_GAP = 2
 _LINE_PITCH = 2
 _OVERLAP = 0.25  # more than kerning takes
 _SPACES = re.compile(" +")
@@ -64,6 +65,8 @@ def _touching_in_row(lines: list[Glyphs], row: list[int]) -> list[list[int]]:
             groups.append([])
         groups[-1].append(number)
         gap = _NO_GAP if _goes_on_below(line, lines[number + 1 : number + 2]) else _WORD_GAP
+        if len(line.text) == 1:  # PDFium may take widely spaced letters for vertical writing.
+            gap = _SPACED_WORD_GAP
         reach = max(reach, line.box(len(line.text) - 1).end + gap * line.height)
     return [group for group in groups if len(group) > 1]
 
