@@ -1,12 +1,16 @@
-"""`schulcrawler search`: on which sites and pages does a contact stand?"""
+"""`schulcrawler search`: on which sites and pages does a person or a contact stand?"""
 
+import json
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+import msgspec
+
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
-from schulcrawler.findings.search import SearchedSite, searching, site_folders
-from schulcrawler.system.errors import AuditError, Exit, UsageError
+from schulcrawler.findings.search import SearchedSite, SearchResult, Sighting, search, site_folders
+from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, say
 
 _NOT_COMPLETE = {"partial": "was partial", "failed": "failed", None: "is still running or was cut off"}
@@ -14,47 +18,68 @@ _NOT_COMPLETE = {"partial": "was partial", "failed": "failed", None: "is still r
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
     parser.add_argument(
-        "text", metavar="TEXT", help="An address, number, URL or domain in any spelling, or part of one."
+        "text", metavar="TEXT", help="A person's name; or an address, number, URL or domain, or part of one."
     )
     parser.add_argument("--out", type=Path, default=DEFAULTS["out"], metavar="DIR", help="The folder of reports.")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="Default: text.")
     given = parser.read(arguments)
-    return _search(given.text.strip(), given.out.expanduser())
+    result = search(site_folders(given.out.expanduser()), given.text)
+    for site in result.unsearched:
+        complain(site.error)
+    # JSON is written in ASCII, so that the terminal's encoding cannot change it.
+    for line in [json.dumps(msgspec.to_builtins(result))] if given.format == "json" else _lines(result):
+        say(line)
+    return Exit.NO_AUDIT if result.unsearched else Exit.OK
 
 
-def _search(text: str, out: Path) -> Exit:
-    if not text:
-        raise UsageError("give a text to search for")
-    searched = found = unreadable = 0
-    caveats = []
-    for folder in site_folders(out):
-        try:
-            with searching(folder, text) as site:
-                found += _print_sightings(site)
-        except AuditError as error:
-            complain(error)
-            unreadable += 1
-            continue
-        searched += 1
-        if site.status != "complete":
-            caveats.append(f"The last audit of {site.label} {_NOT_COMPLETE[site.status]}, so it may hold more.")
-    sites = "1 site" if searched == 1 else f"{searched} sites"
-    if searched:
-        say(f"Found on {found} of {sites}." if found else f"Not found in the stored pages of {sites}.")
-    for caveat in caveats:
-        say(caveat)
-    if unreadable:
-        say(f"Sites that could not be searched: {unreadable}")
-    return Exit.NO_AUDIT if unreadable else Exit.OK
+def _lines(result: SearchResult) -> Iterator[str]:
+    found = [site for site in result.sites if site.is_found]
+    for site in found:
+        yield f"{site.site} (audited {site.audited_at[:10]})"
+        for value in site.values:
+            # The text shows every place of a watched name, unless it was searched for in some other way.
+            if value.kind != "name" or not site.mentions:
+                yield f"  {value.value} ({value.kind})"
+                yield from _places(value.occurrences)
+        if site.mentions:
+            yield f"  {result.query} (named in the text)"
+            yield from _places(site.mentions)
+    if result.sites:
+        sites = "1 site" if len(result.sites) == 1 else f"{len(result.sites)} sites"
+        yield f"Found on {len(found)} of {sites}." if found else f"Not found in the stored pages of {sites}."
+    for site in result.sites:
+        yield from _caveats(site)
+    if result.unsearched:
+        yield f"Sites that could not be searched: {len(result.unsearched)}"
 
 
-def _print_sightings(site: SearchedSite) -> bool:
-    is_found = False
-    for (kind, value), sightings in groupby(site.sightings, lambda sighting: (sighting.kind, sighting.value)):
-        if not is_found:
-            say(f"{site.label} (audited {site.audited_at[:10]})")
-        is_found = True
-        say(f"  {value} ({kind})")
-        for sighting in sightings:
-            stale = f"  (not rechecked; last seen {sighting.last_seen[:10]})" if sighting.last_seen else ""
-            say(f"    {sighting.url}{stale}")
-    return is_found
+def _places(sightings: list[Sighting]) -> Iterator[str]:
+    page = None
+    for (url, copy_of), group in groupby(sightings, lambda sighting: (sighting.url, sighting.copy_of)):
+        places = list(group)
+        if copy_of and copy_of != page:
+            yield f"    {copy_of}  (only in copies)"
+        page, seen = copy_of or url, [place.last_seen for place in places if place.last_seen]
+        is_stale = len(seen) == len(places)
+        indent = " " * (6 if copy_of else 4)
+        yield f"{indent}{'copy: ' if copy_of else ''}{url}{_not_rechecked(max(seen)) if is_stale else ''}"
+        for place in places:
+            where = ", ".join(filter(None, (place.place, place.location)))
+            doubt = f"  (doubtful: {place.confidence_code.sentence})" if place.confidence_code else ""
+            stale = _not_rechecked(place.last_seen) if place.last_seen and not is_stale else ""
+            yield f"{indent}  {where}: {place.context}{doubt}{stale}"
+
+
+def _not_rechecked(last_seen: str) -> str:
+    return f"  (not rechecked; last seen {last_seen[:10]})"
+
+
+def _caveats(site: SearchedSite) -> Iterator[str]:
+    if site.status != "complete":
+        yield f"The last audit of {site.site} {_NOT_COMPLETE[site.status]}, so it may hold more."
+    if site.mentions is None:
+        return
+    if not site.has_text:
+        yield f"The store of {site.site} holds no text yet, so only its contacts were searched. Audit the site again."
+    elif site.pages_without_text:
+        yield f"Pages of {site.site} with no stored text, where only contacts were searched: {site.pages_without_text:,}"

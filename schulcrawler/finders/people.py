@@ -34,6 +34,11 @@ def _has_role_ending(word: str) -> bool:
     return word.endswith(tuple(_lists()["role_endings"]))
 
 
+def is_given_name(word: str) -> bool:
+    """`word` is in small letters and has no accents."""
+    return word in _lists()["first_names"]
+
+
 def is_private_provider(address: str) -> bool:
     host = address.rpartition("@")[2]
     brand = _BRAND.fullmatch(host)

@@ -1,26 +1,93 @@
-"""Looks for a value, or part of one, in the stores of audited sites."""
+"""Looks for a person, a value or part of one in the stores of audited sites. It takes no lock and writes nothing."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
-from schulcrawler.finders.accents import unaccented
-from schulcrawler.findings.spelling import folded, spellings
+from msgspec import Struct
+
+from schulcrawler.finders.context import context_of
+from schulcrawler.finders.full_names.finder import NameFinder
+from schulcrawler.finders.records import doubt_of
+from schulcrawler.findings.query import Query
+from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.read_only import open_read_only
-from schulcrawler.store.search import Sighting, StoredSite
+from schulcrawler.store.search import StoredHit, StoredSite, StoredText
 from schulcrawler.system.errors import AuditError, UsageError
 
 
-class SearchedSite(NamedTuple):
-    """What a search found on one site, and how far that can be trusted."""
+class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """One place where a value or the person's name stands."""
 
-    label: str
+    url: str
+    copy_of: str | None = None
+    source: Source
+    place: Place
+    location: str | None = None
+    raw: str
+    context: str
+    confidence: Confidence
+    confidence_code: Doubt | None = None
+    last_seen: str | None = None  # set if the latest audit did not read the page
+
+    @property
+    def page(self) -> str:
+        return self.copy_of or self.url
+
+
+class FoundValue(Struct):
+    """A stored value that matches."""
+
+    kind: Kind
+    value: str
+    occurrences: list[Sighting]
+
+
+class SearchedSite(Struct, kw_only=True):
+    """What a search found on one site, and how far that can be trusted. A page's copies follow that page."""
+
+    site: str
+    folder: str
     status: str | None  # of its latest audit; None if that has not ended
     audited_at: str
-    sightings: Iterator[Sighting]
+    has_text: bool
+    pages_without_text: int
+    values: list[FoundValue]
+    mentions: list[Sighting] | None  # of the name in the text of pages; None if the query is no name
+
+    @property
+    def is_found(self) -> bool:
+        return bool(self.values or self.mentions)
+
+
+class UnsearchedSite(Struct):
+    """A site whose store could not be read."""
+
+    folder: str
+    error: str
+
+
+class SearchResult(Struct, kw_only=True):
+    """The answer of a search, as `--format json` gives it."""
+
+    schema_version: int = 1
+    query: str
+    sites: list[SearchedSite] = []
+    unsearched: list[UnsearchedSite] = []
+
+
+def search(folders: Iterable[Path], text: str) -> SearchResult:
+    """Search the sites in these folders. Nothing in the result is masked."""
+    if not (text := " ".join(text.split())):
+        raise UsageError("give a text to search for")
+    result = SearchResult(query=text)
+    for folder in folders:
+        try:
+            result.sites.append(_search_site(folder, text))
+        except AuditError as error:
+            result.unsearched.append(UnsearchedSite(str(folder), str(error)))
+    return result
 
 
 def site_folders(out: Path) -> list[Path]:
@@ -45,24 +112,73 @@ def _may_be_site(path: Path) -> bool:
         return False
 
 
-@contextmanager
-def searching(folder: Path, text: str) -> Iterator[SearchedSite]:
-    """Raises AuditError if the store cannot be read, also while its sightings are gone through."""
+def _search_site(folder: Path, text: str) -> SearchedSite:
     with open_read_only(folder / STORE_NAME) as db:
         site = StoredSite(db)
-        sightings = site.sightings(_matcher(text, site.region or "DE"))
-        yield SearchedSite(site.label, site.status, site.audited_at, sightings)
+        query = Query(text, site.region or "DE")
+        finder = query.finder
+        return SearchedSite(
+            site=site.label,
+            folder=str(folder),
+            status=site.status,
+            audited_at=site.audited_at,
+            has_text=site.has_text(),
+            pages_without_text=site.pages_without_text(),
+            values=list(_values(site.hits(query.pieces, query.matches))),
+            mentions=_mentions(site.texts(finder.patterns), finder) if finder else None,
+        )
 
 
-def _matcher(text: str, region: str) -> Callable[[str], bool]:
-    needles = spellings(text, region)
-    # A site of another region holds a national number under its own country code.
-    needles |= {needle.lstrip("0") for needle in needles if re.fullmatch(r"0\d{7,}", needle)}
-    needles |= set(map(unaccented, needles))
-    names = unaccented(text).replace(",", " ").split() if re.fullmatch(r"[^\W\d]+(?:[ ,-]+[^\W\d]+)+", text) else []
+def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
+    for (kind, value), rows in groupby(hits, lambda row: (row.hit.kind, row.hit.value)):
+        sightings = (
+            Sighting(
+                url=url,
+                copy_of=copy_of,
+                source=hit.source,
+                place=hit.place,
+                location=hit.location,
+                raw=hit.raw,
+                context=hit.context,
+                confidence="low" if hit.doubt else "high",
+                confidence_code=hit.doubt,
+                last_seen=last_seen,
+            )
+            for url, last_seen, copy_of, hit in rows
+        )
+        yield FoundValue(kind, value, _by_page(sightings))
 
-    def matches(value: str) -> bool:
-        value = unaccented(folded(value))
-        return any(needle in value for needle in needles) or (bool(names) and all(name in value for name in names))
 
-    return matches
+def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[Sighting]:
+    sightings, claimed = [], []
+    for url, last_seen, passages in texts:
+        for passage in passages:
+            for match in finder.find(passage.text):
+                sighting = Sighting(
+                    url=url,
+                    copy_of=passage.copy.of if passage.copy and passage.copy.of != url else None,
+                    source=passage.source,
+                    place=passage.place,
+                    location=passage.location,
+                    raw=" ".join(match.raw.split()),
+                    context=context_of(passage.text, match.start, match.end),
+                    confidence=match.confidence,
+                    confidence_code=doubt_of(match),
+                    last_seen=last_seen,
+                )
+                sightings.append(sighting)
+                if passage.copy and passage.copy.kind == "claimed":
+                    claimed.append(sighting)
+    # A page that only claims to repeat another is believed if that one names the person too.
+    urls = {sighting.url for sighting in sightings}
+    for sighting in claimed:
+        sighting.copy_of = sighting.copy_of if sighting.copy_of in urls else None
+    return _by_page(sightings)
+
+
+def _by_page(sightings: Iterable[Sighting]) -> list[Sighting]:
+    """Each place once: the current one before a stale one, and a certain one before a doubtful one."""
+    distinct: dict[tuple[str | None, ...], Sighting] = {}
+    for each in sorted(sightings, key=lambda each: (each.last_seen is not None, each.confidence == "low")):
+        distinct.setdefault((each.url, each.place, each.location, each.context), each)
+    return sorted(distinct.values(), key=lambda each: (each.page, each.copy_of is not None, each.url))

@@ -24,3 +24,6 @@ class Doubt(StrEnum):
     AMONG_FIGURES = "among_figures", "The digits stand among other figures"
     INVALID_NUMBER = "invalid_number", "Labelled as a phone number, but not a valid one for the region"
     PLACEHOLDER = "placeholder", "Sample text in a form"
+    INITIAL = "initial", "Only an initial stands with the surname"
+    PART_OF_NAME = "part_of_name", "The name is shorter or longer here, and may be somebody else's"
+    NEIGHBOURING_WORDS = "neighbouring_words", "May be two words that are not one name"

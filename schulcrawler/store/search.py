@@ -1,21 +1,44 @@
 """The queries behind a search. They cover all that is stored, whichever audit saw it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+import msgspec
 
-class Sighting(NamedTuple):
-    """A page that holds a value."""
+from schulcrawler.finders.full_names.finder import NEAR
+from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.passages import Passage
+from schulcrawler.model import Hit
+from schulcrawler.store.texts import unpacked
 
-    kind: str
-    value: str
+# When a row of `hits` or `texts` was last seen, unless the latest audit saw it.
+_LAST_SEEN = (
+    "iif({0}.audit = :audit, NULL, coalesce((SELECT started_at FROM audits WHERE audits.id = {0}.audit), read_at))"
+)
+_NOT_PLAIN = "*[^ -$&-~]*"  # holds a percent sign, or anything but printable ASCII
+_decode_hit = msgspec.json.Decoder(Hit).decode
+
+
+class StoredHit(NamedTuple):
+    """A hit with its page."""
+
     url: str
     last_seen: str | None  # set if the latest audit did not read the page
+    copy_of: str | None
+    hit: Hit
+
+
+class StoredText(NamedTuple):
+    """The text of a page."""
+
+    url: str
+    last_seen: str | None
+    passages: list[Passage]
 
 
 class StoredSite:
-    """A site's label, the state of its latest audit, and its stored values."""
+    """A site's label, the state of its latest audit, and its stored values and texts."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -26,15 +49,48 @@ class StoredSite:
         self.audited_at: str = latest[1] if latest else ""
         self.status: str | None = latest[2] if latest else None
 
-    def sightings(self, matches: Callable[[str], bool]) -> Iterator[Sighting]:
-        values = self._db.execute("SELECT DISTINCT kind, value FROM hits ORDER BY kind = 'domain', kind, value")
-        for kind, value in values:
-            if not matches(value):
-                continue
-            pages = self._db.execute(
-                "SELECT url, max(hits.audit), coalesce(started_at, read_at) FROM hits JOIN pages ON pages.id = page"
-                " LEFT JOIN audits ON audits.id = hits.audit WHERE kind = ? AND value = ? GROUP BY url ORDER BY url",
-                (kind, value),
+    def hits(self, pieces: Collection[str], matches: Callable[[str, str], bool]) -> Iterator[StoredHit]:
+        """The hits whose kind and value match. A value in plain ASCII is only asked about if it holds one of `pieces`."""
+        holds_piece = " OR instr(lower(value), ?)" * len(pieces)
+        values = self._db.execute(
+            f"SELECT DISTINCT kind, value FROM hits WHERE value GLOB ?{holds_piece}", (_NOT_PLAIN, *pieces)
+        )
+        for kind, value in sorted((row for row in values if matches(*row)), key=lambda row: (row[0] == "domain", row)):
+            rows = self._db.execute(
+                f"SELECT url, {_LAST_SEEN.format('hits')}, copy_of, hit FROM hits JOIN pages ON pages.id = page"
+                " WHERE kind = :kind AND value = :value ORDER BY hits.audit DESC, hits.rowid",
+                {"kind": kind, "value": value, "audit": self._audit},
             )
-            for url, seen_in, seen_at in pages:
-                yield Sighting(kind, value, url, None if seen_in == self._audit else seen_at)
+            for url, last_seen, copy_of, hit in rows:
+                yield StoredHit(url, last_seen, copy_of, _decode_hit(hit))
+
+    def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
+        """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""
+        rows = self._db.execute(
+            f"SELECT url, {_LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
+            " WHERE texts.id IN (SELECT rowid FROM text_index(:query)"
+            " UNION SELECT id FROM texts WHERE id > (SELECT indexed_to FROM text_index_state)) ORDER BY texts.id DESC",
+            {"query": " OR ".join(sorted({term for name in patterns for term in _terms(name)})), "audit": self._audit},
+        )
+        return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
+
+    def has_text(self) -> bool:
+        return self._db.execute("SELECT 1 FROM texts").fetchone() is not None
+
+    def pages_without_text(self) -> int:
+        """They were last read by a release that kept none."""
+        statement = "SELECT (SELECT count(*) FROM pages) - (SELECT count(DISTINCT page) FROM texts)"
+        return int(self._db.execute(statement).fetchone()[0])
+
+
+def _terms(name: NamePattern) -> Iterator[str]:
+    """FTS5 queries for a name. Folded words hold only letters, so quoting them is enough."""
+    yield from (f'"{word}"' for word in name.single_words)
+    for anchor in name.anchors:
+        if not name.cues:
+            yield f'"{anchor}"'
+            continue
+        yield from (f'NEAR("{anchor}" "{cue}", {NEAR})' for cue in name.cues)
+        # Single letters are common, so an initial gets room only for particles and two more initials.
+        room = len(name.surname.words) + 1
+        yield from (f'NEAR("{anchor}" "{initial}", {room})' for initial in name.abbreviations)

@@ -1,0 +1,82 @@
+"""What a search asks for: a value or part of one, and a person if the text can be a name."""
+
+import re
+from collections.abc import Iterator
+
+from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
+from schulcrawler.finders.full_names.name import TITLES, FullName, joined_name, leaning, name_words, split_name
+from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.full_names.spelling import folded_forms, spellings_of
+from schulcrawler.findings.spelling import folded, spellings
+
+# "T.Probe" is a name, and "example.org" is none.
+_HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")
+
+
+class Query:
+    """A text as it was typed. `finder` is None if it is no name."""
+
+    def __init__(self, text: str, region: str) -> None:
+        needles = spellings(text, region)
+        # A site of another region holds a national number under its own country code.
+        needles |= {needle.lstrip("0") for needle in needles if re.fullmatch(r"0\d{7,}", needle)}
+        self._needles = needles | set(map(unaccented, needles))
+        is_several_words = re.fullmatch(r"[^\W\d]+(?:[ ,-]+[^\W\d]+)+", text)
+        self._words = unaccented(text).replace(",", " ").split() if is_several_words else []
+        self._patterns = [pattern for name in _readings(text) for pattern in patterns_of(name)]
+        self.finder = NameFinder(self._patterns) if self._patterns else None
+
+    @property
+    def pieces(self) -> set[str]:
+        """One of these is in every folded value that matches."""
+        surnames = {word for pattern in self._patterns for word in pattern.anchors}
+        pieces = self._needles | surnames | set(self._words[:1])
+        return {piece for piece in pieces if not any(other != piece and other in piece for other in pieces)}
+
+    def matches(self, kind: str, value: str) -> bool:
+        plain = unaccented(folded(value))
+        if any(needle in plain for needle in self._needles):
+            return True
+        if self._words and all(word in plain for word in self._words):
+            return True
+        if kind != "email":
+            return False
+        local = folded(value).rpartition("@")[0].partition("+")[0]
+        likeliest = self._patterns[0] if self._patterns else None
+        return any(_is_built_from(local, pattern, may_be_alone=pattern is likeliest) for pattern in self._patterns)
+
+
+def _readings(text: str) -> Iterator[FullName]:
+    """The ways to take a text for a name, the likeliest first. A single word is anybody's surname or given name."""
+    parts = [name_words(part) for part in text.strip("\"'„“”").split(",")]
+    if _HOST.fullmatch(text) or len(parts) > 2 or not (parts[0] and parts[-1]):
+        return
+    words = parts[0]
+    if len(parts) == 2:
+        names = [joined_name(parts[-1], words), joined_name(words, parts[-1])]
+    elif len(words) == 1:
+        names = [FullName("", words[0])]
+    else:
+        names = [split_name(words, surname_first=False), split_name(words, surname_first=True)]
+        if leaning(words[0], words[-1]) < 0:
+            names.reverse()
+    # An initial is no surname.
+    yield from (name for name in dict.fromkeys(names) if len(name.surname.strip(".")) > 1)
+
+
+def _is_built_from(local: str, name: NamePattern, *, may_be_alone: bool) -> bool:
+    """Whether a local part is the surname with the given name, the start of that, initials or a title beside it."""
+    starts = {word[0][0] for word in name.given.words}
+    for letters in set(spellings_of("".join(filter(str.isalpha, local)))):
+        for surname in {form for word in name.surname.spellings(only_needed=True) for form in folded_forms(word)}:
+            for rest in {letters.removeprefix(surname), letters.removesuffix(surname)} - {letters}:
+                if not rest or rest in TITLES:
+                    if may_be_alone:
+                        return True
+                elif (
+                    any(given.startswith(rest) for given in name.given.wholes)
+                    or (rest[0] in name.initials and (name.has_only_initial or (len(rest) < 4 and set(rest) <= starts)))
+                ):
+                    return True
+    return False
