@@ -1,6 +1,6 @@
 """The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.passages import Passage, passages_of
 from schulcrawler.finders.redaction import Passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings.masking import mask_hit, mask_text
@@ -125,17 +126,18 @@ class StorePipeline(AuditComponent):
         if not is_unstored_page(item):
             return item
         page: Page = item.pop("page")
-        passwords = Passwords(item.pop("contents", ()))
+        contents = item.pop("contents", ())
+        passwords = Passwords(contents)
         item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
         _change_hits(item, passwords.mask_hit)
         if visit := self.audit.visits.get(page.visit):
-            self._store(item, visit, page)
+            self._store(item, visit, page, _passages(contents, item["url"], page, passwords.mask))
         if self._masks_items:
             item["url"] = mask_text(item["url"])
             _change_hits(item, mask_hit)
         return item
 
-    def _store(self, item: PageItem, visit: Visit, page: Page) -> None:
+    def _store(self, item: PageItem, visit: Visit, page: Page, passages: list[Passage]) -> None:
         address, scanned = visit.address, [kind for kind in KINDS.values() if kind.plural in item]
         if page.is_unchanged:
             page.hits = self.audit.pages.confirm(address.key, address.url)
@@ -152,9 +154,14 @@ class StorePipeline(AuditComponent):
                 is_whole=not (page.skip or page.gap),
                 # A finder that is switched off has not seen that its contacts are gone.
                 unscanned=[name for name, kind in KINDS.items() if kind not in scanned],
+                passages=passages,
             )
         visit.page = page
         self.audit.finish(visit)
+
+
+def _passages(contents: Iterable[Content], url: str, page: Page, mask: Callable[[str], str]) -> list[Passage]:
+    return passages_of(contents, url, (link.url for link in page.reading.links), mask)
 
 
 def _change_hits(item: PageItem, change: Callable[[Hit], Hit]) -> None:

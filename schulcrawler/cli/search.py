@@ -82,4 +82,5 @@ def _caveats(site: SearchedSite) -> Iterator[str]:
     if not site.has_text:
         yield f"The store of {site.site} holds no text yet, so only its contacts were searched. Audit the site again."
     elif site.pages_without_text:
-        yield f"Pages of {site.site} with no stored text, where only contacts were searched: {site.pages_without_text:,}"
+        count = site.pages_without_text
+        yield f"Pages of {site.site} with no stored text, where only contacts were searched: {count:,}"

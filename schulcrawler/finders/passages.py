@@ -25,14 +25,19 @@ class Passage(Struct, frozen=True, gc=False, omit_defaults=True):
     copy: Copy | None = None
 
 
-def passages_of(contents: Iterable[Content], urls: Iterable[str], mask: Callable[[str], str]) -> list[Passage]:
-    """Return a file's prose, addresses and links, and `urls`. `mask` takes the passwords out."""
+def passages_of(
+    contents: Iterable[Content], url: str, site_links: Iterable[str], mask: Callable[[str], str]
+) -> list[Passage]:
+    """Return a file's prose, addresses and links, and its own URL. `mask` takes the passwords out."""
+    origin = "/".join(url.split("/", 3)[:3])
+    paths = "\n".join(dict.fromkeys(link.removeprefix(origin) for link in site_links if link != url))
     passages = []
-    for content in contents:
+    for number, content in enumerate(contents):
         segments = [segment for segment in content.segments if segment.admits("name") or segment.admits("email")]
-        links = dict.fromkeys((*urls, *(link.url for link in content.links)))
-        urls = ()
-        for segment in (*_with_rows_joined(segments), Segment("\n".join(links), "link")):
+        segments.append(Segment("\n".join(link.url for link in content.links), "link"))
+        if number == 0:
+            segments += [Segment(paths, "link"), Segment(url.removeprefix(origin), "metadata", "URL")]
+        for segment in _with_rows_joined(segments):
             if text := _plain_text(segment, content.source, mask):
                 location = segment.location and mask(segment.location)
                 passages.append(Passage(text, content.source, segment.place, location, content.copy))

@@ -74,9 +74,8 @@ def _is_built_from(local: str, name: NamePattern, *, may_be_alone: bool) -> bool
                 if not rest or rest in TITLES:
                     if may_be_alone:
                         return True
-                elif (
-                    any(given.startswith(rest) for given in name.given.wholes)
-                    or (rest[0] in name.initials and (name.has_only_initial or (len(rest) < 4 and set(rest) <= starts)))
+                elif any(given.startswith(rest) for given in name.given.wholes) or (
+                    rest[0] in name.initials and (name.has_only_initial or (len(rest) < 4 and set(rest) <= starts))
                 ):
                     return True
     return False

@@ -130,7 +130,7 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
 
 
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
-    for (kind, value), rows in groupby(hits, lambda row: (row.hit.kind, row.hit.value)):
+    for (kind, value), rows in groupby(hits, lambda row: (row.kind, row.value)):
         sightings = (
             Sighting(
                 url=url,
@@ -144,7 +144,7 @@ def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
                 confidence_code=hit.doubt,
                 last_seen=last_seen,
             )
-            for url, last_seen, copy_of, hit in rows
+            for *_, url, last_seen, copy_of, hit in rows
         )
         yield FoundValue(kind, value, _by_page(sightings))
 

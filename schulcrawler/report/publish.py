@@ -31,6 +31,7 @@ from schulcrawler.store.last_report import LastReport, ReportOptions
 from schulcrawler.store.read_only import is_outdated, open_last_report
 from schulcrawler.store.results import Results
 from schulcrawler.store.retention import cutoff, purge
+from schulcrawler.store.texts import update_index
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import replacing
 from schulcrawler.system.locks import locked
@@ -66,6 +67,7 @@ def publish(
             _write_summary(summary, keep_since, drafts)
         history.prune(folder, keep_since)
         purge(store, audit, keep_since)
+        update_index(store)
     return summary
 
 

@@ -9,7 +9,7 @@ from schulcrawler.system.errors import AuditError
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # What a build of SQLite may leave out, and a statement that needs it.
-_FEATURES = {"JSON functions": "SELECT json('1')"}
+_FEATURES = {"JSON functions": "SELECT json('1')", "FTS5": "CREATE VIRTUAL TABLE words USING fts5(word)"}
 
 
 def require_sqlite() -> None:

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
+from schulcrawler.store import texts
 from schulcrawler.store.database import Store, now
 from schulcrawler.store.queue import Budget
 
@@ -58,14 +60,16 @@ class Pages:
         *,
         is_whole: bool,
         unscanned: Collection[str] = (),
+        passages: Iterable[Passage] = (),
     ) -> None:
-        """Replace a page's hits. What this reading could not have seen stays, as do the `unscanned` kinds."""
+        """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds."""
         page = self._db.execute(
             "INSERT INTO pages (key, url, budget, depth, audit, read_at, reading) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
             " ON CONFLICT (key) DO UPDATE SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7"
             " RETURNING id",
             (key, url, budget, depth, self._audit, now(), msgspec.json.encode(reading)),
         ).fetchone()[0]
+        texts.save(self._db, page, self._audit, passages, is_whole=is_whole, is_rendered=reading.is_rendered)
         rows = [(page, hit.kind, hit.value, hit.source, msgspec.json.encode(hit), self._audit) for hit in hits]
         if is_whole:
             self._db.execute(
@@ -81,11 +85,12 @@ class Pages:
         self._db.executemany("INSERT INTO hits (page, kind, value, source, hit, audit) VALUES (?, ?, ?, ?, ?, ?)", rows)
 
     def confirm(self, key: str, url: str) -> list[Hit]:
-        """Carry the hits of a page's last reading over into this audit."""
+        """Carry the hits and the text of a page's last reading over into this audit."""
         page, audit = self._db.execute("SELECT id, audit FROM pages WHERE key = ?", (key,)).fetchone()
         self._db.execute(
             "UPDATE pages SET url = ?, audit = ?, read_at = ? WHERE id = ?", (url, self._audit, now(), page)
         )
+        self._db.execute("UPDATE texts SET audit = ? WHERE page = ? AND audit = ?", (self._audit, page, audit))
         rows = self._db.execute(
             "UPDATE hits SET audit = ? WHERE page = ? AND audit = ? RETURNING hit", (self._audit, page, audit)
         )

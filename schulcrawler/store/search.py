@@ -23,6 +23,8 @@ _decode_hit = msgspec.json.Decoder(Hit).decode
 class StoredHit(NamedTuple):
     """A hit with its page."""
 
+    kind: str
+    value: str
     url: str
     last_seen: str | None  # set if the latest audit did not read the page
     copy_of: str | None
@@ -50,7 +52,7 @@ class StoredSite:
         self.status: str | None = latest[2] if latest else None
 
     def hits(self, pieces: Collection[str], matches: Callable[[str, str], bool]) -> Iterator[StoredHit]:
-        """The hits whose kind and value match. A value in plain ASCII is only asked about if it holds one of `pieces`."""
+        """The hits whose kind and value match. A value in plain ASCII must also hold one of `pieces`."""
         holds_piece = " OR instr(lower(value), ?)" * len(pieces)
         values = self._db.execute(
             f"SELECT DISTINCT kind, value FROM hits WHERE value GLOB ?{holds_piece}", (_NOT_PLAIN, *pieces)
@@ -62,7 +64,7 @@ class StoredSite:
                 {"kind": kind, "value": value, "audit": self._audit},
             )
             for url, last_seen, copy_of, hit in rows:
-                yield StoredHit(url, last_seen, copy_of, _decode_hit(hit))
+                yield StoredHit(kind, value, url, last_seen, copy_of, _decode_hit(hit))
 
     def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
         """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""

@@ -8,6 +8,7 @@ import msgspec
 
 from schulcrawler.finders.full_names.spelling import fold
 from schulcrawler.finders.passages import Passage
+from schulcrawler.store.database import Store
 
 _decode = msgspec.json.Decoder(list[Passage]).decode
 
@@ -36,12 +37,13 @@ def save(
     )
 
 
-def update_index(db: sqlite3.Connection) -> None:
+def update_index(store: Store) -> None:
     """Index the texts that an audit has added. In one go, that takes a fraction of the time that it does page by page.
 
     FTS5 only marks a deleted text, and keeps its words until it next merges them. So the index is built anew if any
     text is gone, and SQLite overwrites the old one.
     """
+    db = store.db
     indexed_to, has_gone_texts = db.execute("SELECT indexed_to, has_gone_texts FROM text_index_state").fetchone()
     with db:
         if has_gone_texts:
@@ -51,6 +53,8 @@ def update_index(db: sqlite3.Connection) -> None:
             "INSERT INTO text_index (rowid, words) VALUES (?, ?)",
             ((text, fold("\n".join(passage.text for passage in unpacked(stored)))) for text, stored in rows),
         )
-        db.execute("UPDATE text_index_state SET indexed_to = (SELECT coalesce(max(id), 0) FROM texts), has_gone_texts = 0")
+        db.execute(
+            "UPDATE text_index_state SET indexed_to = (SELECT coalesce(max(id), 0) FROM texts), has_gone_texts = 0"
+        )
     if has_gone_texts:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.

@@ -11,6 +11,7 @@ import pytest
 
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
+from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
@@ -45,7 +46,7 @@ class AuditedSite:
         crawl: Crawl | None = None,
         **options: Any,
     ) -> Summary:
-        """Each path is read with its hits, or skipped."""
+        """Each path is read with its hits and passages, or skipped."""
         store = Store(self.folder, self.site.label)
         try:
             audit = store.begin("test", resume=options.get("resume", False))
@@ -64,8 +65,9 @@ class AuditedSite:
                 pages.forget(url)
         else:
             row = ("read", None, None, 200, "text/html")
-            hits = [hit(entry) if isinstance(entry, str) else entry for entry in outcome]
-            pages.save(url, url, "page", 0, Reading(), hits, is_whole=True)
+            passages = [entry for entry in outcome if isinstance(entry, Passage)]
+            hits = [hit(entry) if isinstance(entry, str) else entry for entry in outcome if entry not in passages]
+            pages.save(url, url, "page", 0, Reading(), hits, is_whole=True, passages=passages)
         store.db.execute(
             "INSERT OR REPLACE INTO visits (key, url, budget, depth, priority, suspect, state, reason, detail, status,"
             " content_type) VALUES (?, ?, 'page', 0, 0, 0, ?, ?, ?, ?, ?)",

@@ -38,7 +38,7 @@ class NameFinder:
         self._anchors = frozenset(self._by_anchor)
 
     def find(self, text: str) -> list[Match]:
-        """Return the matches in the order of the text. Words that are surely one person's are not doubtfully another's."""
+        """Return the matches of any confidence, in the order of the text."""
         folded = fold(text)
         if not (present := self._anchors.intersection(folded.split())):
             return []

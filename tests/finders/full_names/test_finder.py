@@ -49,7 +49,12 @@ CASES = {
     "Олена/Проба": {"high": ["ПРОБА ОЛЕНА"], "low": ["О. Проба"]},
     "Thị Mai/Nguyễn": {"high": ["Nguyen Thi Mai"], "low": ["Mai Nguyen"]},
     "Anna-Lena/Probe-Muster": {
-        "high": ["Anna Lena Probe Muster", "Annalena Probe-Muster", "Probe-Muster, Anna-Lena", "Anna-Lena Probe-\nMuster"],
+        "high": [
+            "Anna Lena Probe Muster",
+            "Annalena Probe-Muster",
+            "Probe-Muster, Anna-Lena",
+            "Anna-Lena Probe-\nMuster",
+        ],
         "low": ["Anna-Lena Probe", "Anna-Lena Muster", "Lena Probe-Muster", "A.-L. Probe-Muster"],
         None: ["Anna-Lena", "Frau Probe-Muster"],
     },
