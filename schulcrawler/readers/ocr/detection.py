@@ -1,0 +1,110 @@
+"""Finds the lines of text in a picture."""
+
+from collections.abc import Iterator
+from math import cos, radians, sin, sqrt
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from schulcrawler.readers.ocr.models import Model, Pixels
+
+# Time and memory grow with the pixels that the network is shown.
+_GLANCE_PIXELS = 400_000
+_PAGE_PIXELS = 1_100_000
+_MOST_PIXELS = 5_000_000
+_BAND_PIXELS = 1_200_000  # in one run
+_BAND_OVERLAP = 64
+_SMALL_PIXELS = 200_000  # A smaller picture is enlarged.
+_GRID = 32  # The network takes sides that are multiples of this.
+_MARGIN = 16
+_SMALLEST_LINE = 11  # pixels as shown to the network; lower lines run together
+_GOOD_LINE = 16
+_IS_TEXT, _LEAST_SCORE = 0.25, 0.45
+_GROWTH = 1.5  # The network marks only the core of a line.
+_PLAIN_SHARE = 0.5
+
+
+class Box(NamedTuple):
+    """The rectangle around one line, or one cell of a table."""
+
+    x: float  # of its centre
+    y: float
+    length: float
+    height: float
+    angle: float  # the direction in which it is read, in degrees clockwise from left-to-right
+
+    def turned(self, quarters: int) -> "Box":
+        """The same rectangle, read in another direction."""
+        length, height = (self.height, self.length) if quarters % 2 else (self.length, self.height)
+        return Box(self.x, self.y, length, height, (self.angle + 90 * quarters) % 360)
+
+    def position(self, angle: float) -> tuple[float, float]:
+        """How far its centre lies along and down a page whose lines run at this angle."""
+        along, down = cos(radians(angle)), sin(radians(angle))
+        return self.x * along + self.y * down, self.y * along - self.x * down
+
+
+class Detector:
+    """Looks at a picture no more closely than its smallest letters need."""
+
+    def __init__(self) -> None:
+        self._model = Model("PP-OCRv6_det_small")
+
+    def find_lines(self, pixels: Pixels) -> list[Box]:
+        area = pixels.shape[0] * pixels.shape[1]
+        if area < _SMALL_PIXELS:
+            return self._find_at(pixels, min(2, sqrt(_SMALL_PIXELS / area)))
+        first_look = _PAGE_PIXELS if _has_plain_ground(pixels) else _GLANCE_PIXELS
+        # A long screenshot has letters as small as a short one.
+        stretch = max(1, max(pixels.shape[:2]) / min(pixels.shape[:2]) / 2)
+        scale = min(1, sqrt(min(first_look * stretch, _MOST_PIXELS) / area))
+        boxes = self._find_at(pixels, scale)
+        if not boxes:
+            return boxes
+        low_line = median(sorted(box.height for box in boxes)[: len(boxes) // 2 + 1])
+        closer = min(_GOOD_LINE / low_line, sqrt(_MOST_PIXELS / area), 2)
+        return self._find_at(pixels, closer) if low_line * scale < _SMALLEST_LINE and closer > scale * 1.2 else boxes
+
+    def _find_at(self, pixels: Pixels, scale: float) -> list[Box]:
+        size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+        shown = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+        right, bottom = (_MARGIN + -(side + 2 * _MARGIN) % _GRID for side in size)
+        ground = np.median(np.concatenate((shown[0], shown[-1], shown[:, 0], shown[:, -1])), axis=0).tolist()
+        framed = cv2.copyMakeBorder(shown, _MARGIN, bottom, _MARGIN, right, cv2.BORDER_CONSTANT, value=ground)
+        return [
+            Box((x - _MARGIN + 0.5) / scale, (y - _MARGIN + 0.5) / scale, length / scale, height / scale, angle)
+            for x, y, length, height, angle in _boxes_in(self._likelihoods(framed))
+        ]
+
+    def _likelihoods(self, pixels: Pixels) -> Pixels:
+        """For each pixel, how likely it is the core of a line. A large picture is shown in bands, to save memory."""
+        height, width = pixels.shape[:2]
+        if height * width <= _BAND_PIXELS:
+            return np.asarray(self._model.run(pixels)[0])
+        step = max(_GRID, _BAND_PIXELS // width // _GRID * _GRID - 2 * _BAND_OVERLAP)
+        bands = []
+        for top in range(0, height, step):
+            start = max(0, top - _BAND_OVERLAP)
+            bands.append(self._model.run(pixels[start : top + step + _BAND_OVERLAP])[0][top - start :][:step])
+        return np.concatenate(bands)
+
+
+def _has_plain_ground(pixels: Pixels) -> bool:
+    """True for paper and screenshots, false for most photos."""
+    shades = np.bincount(pixels[::8, ::8, 1].ravel() // 8, minlength=32)
+    return bool(np.convolve(shades, np.ones(4)).max() > shades.sum() * _PLAIN_SHARE)
+
+
+def _boxes_in(likelihoods: Pixels) -> Iterator[Box]:
+    marked = cv2.dilate((likelihoods > _IS_TEXT).astype(np.uint8), np.ones((2, 2), np.uint8))
+    for outline in cv2.findContours(marked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), (length, height), angle = cv2.minAreaRect(outline)
+        left, top, columns, rows = cv2.boundingRect(outline)
+        area = np.s_[top : top + rows, left : left + columns]
+        if min(length, height) < 2 or cv2.mean(likelihoods[area], marked[area])[0] < _LEAST_SCORE:
+            continue
+        growth = _GROWTH * length * height / (length + height)
+        box = Box(x - 0.5, y - 0.5, length + growth, height + growth, angle % 360)
+        yield box if length >= height else box.turned(1)

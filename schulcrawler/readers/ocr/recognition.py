@@ -1,0 +1,135 @@
+"""Reads one line of a picture, and says of each character how sure it is."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import pairwise
+from math import cos, prod, radians, sin
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from schulcrawler.readers.ocr.detection import Box
+from schulcrawler.readers.ocr.models import Model, Pixels
+
+_HEIGHT = 48  # of what the network takes
+_STEP = 8  # It answers once for this many columns.
+_WIDEST = 4000
+_PROBE_LENGTH = 8  # line heights
+# The network also knows Chinese, Greek and Cyrillic, whose letters would pass for Latin ones.
+_LAST_LATIN = "\u024f"
+_PUNCTUATION = "–—‘’‚“”„•€"
+# Time grows with a line's width, and prose stays legible when it is narrowed.
+_NARROWED = 0.7
+_WIDENED = float(__import__("os").environ.get("W",1.4))  # parts "rn" from "m", and "ll" from "l"
+_DISPUTED = 0.5  # the certainty of what two readings disagree on
+_MAY_HOLD_CONTACT = re.compile(r"[@©®]|\d[\d ()/.–-]{4,}\d|\w\.[a-z]{2}|[(\[]at[)\]]")
+_CELL_GAP = 1.0  # line heights between the centres of two characters
+
+
+class Character(NamedTuple):
+    """One character as it was read."""
+
+    text: str
+    certainty: float
+    offset: float  # from the start of the line, in line heights
+
+
+Line = list[Character]
+
+
+def text_of(line: Line) -> str:
+    return "".join(character.text for character in line)
+
+
+def certainty_of(line: Line) -> float:
+    letters = [character.certainty for character in line if not character.text.isspace()]
+    return sum(letters) / len(letters) if letters else 0
+
+
+class Recogniser:
+    """Reads every line quickly, and again with care if it may hold a contact."""
+
+    def __init__(self) -> None:
+        self._model = Model("PP-OCRv6_rec_small")
+        # The first class is "no character here".
+        known = ["", *self._model.metadata["character"].splitlines(), " "]
+        self._classes = [index for index, text in enumerate(known) if text <= _LAST_LATIN or text in _PUNCTUATION]
+        self._alphabet = [known[index] for index in self._classes]
+
+    def legibility(self, pixels: Pixels, box: Box) -> float:
+        """How well a piece of the line reads in the box's direction."""
+        piece = box._replace(length=min(box.length, box.height * _PROBE_LENGTH))
+        return certainty_of(self._read(pixels, piece, 1))
+
+    def read(self, pixels: Pixels, box: Box) -> Line:
+        line = self._read(pixels, box, _NARROWED)
+        if not _MAY_HOLD_CONTACT.search(text_of(line)):
+            return _with_tabs(line)
+        careful = self._read(pixels, box, _WIDENED)
+        if text_of(careful) != text_of(line):
+            other = self._read(pixels, box, 1)
+            careful = _compared(*sorted((careful, other), key=_likelihood, reverse=True))
+        return _with_tabs(careful)
+
+    def _read(self, pixels: Pixels, box: Box, widening: float) -> Line:
+        width = min(_WIDEST, max(2 * _STEP, round(box.length / box.height * _HEIGHT * widening)))
+        strip = cv2.resize(_cut_out(pixels, box), (width, _HEIGHT), interpolation=_resampling(box))
+        # In training, a line was followed by grey.
+        strip = cv2.copyMakeBorder(strip, 0, 0, 0, 2 * _STEP, cv2.BORDER_CONSTANT, value=(128, 128, 128))
+        steps = self._model.run(strip)[:, self._classes]
+        heights_a_step = _STEP * box.length / box.height / width
+        line: Line = []
+        last = 0
+        for step, best in enumerate(steps.argmax(axis=1)):
+            certainty = float(steps[step, best])
+            if best and best != last:
+                line.append(Character(self._alphabet[best], certainty, step * heights_a_step))
+            elif best and certainty > line[-1].certainty:  # A character may last several steps.
+                line[-1] = line[-1]._replace(certainty=certainty)
+            last = best
+        return line
+
+
+def _resampling(box: Box) -> int:
+    return cv2.INTER_AREA if box.height > _HEIGHT else cv2.INTER_CUBIC
+
+
+def _cut_out(pixels: Pixels, box: Box) -> Pixels:
+    """The box's content, upright. Of huge letters, some of the pixels are enough."""
+    stride = max(1, box.height / (3 * _HEIGHT))
+    width, height = max(1, round(box.length / stride)), max(1, round(box.height / stride))
+    along, down = stride * cos(radians(box.angle)), stride * sin(radians(box.angle))
+    left = box.x - 0.5 - (width - 1) / 2 * along + (height - 1) / 2 * down
+    top = box.y - 0.5 - (width - 1) / 2 * down - (height - 1) / 2 * along
+    matrix = np.array([[along, -down, left], [down, along, top]])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(pixels, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _likelihood(line: Line) -> float:
+    return prod(character.certainty for character in line if character.text != " ")
+
+
+def _compared(best: Line, other: Line) -> Line:
+    """The best reading, unsure wherever the other differs."""
+    disputed: set[int] = set()
+    for change, start, end, _, _ in SequenceMatcher(None, text_of(best), text_of(other), autojunk=False).get_opcodes():
+        if change != "equal":
+            disputed.update(range(start, end) if end > start else (start - 1, start))
+    return [
+        character._replace(certainty=min(character.certainty, _DISPUTED)) if index in disputed else character
+        for index, character in enumerate(best)
+    ]
+
+
+def _with_tabs(line: Line) -> Line:
+    """A box may span several cells of a table. A wide gap or a ruled line parts them."""
+    letters = [(index, character) for index, character in enumerate(line) if character.text not in " |"]
+    parted = [character for _, character in letters[:1]]
+    for (start, before), (end, after) in pairwise(letters):
+        between = line[start + 1 : end]
+        if after.offset - before.offset > _CELL_GAP or "|" in text_of(between):
+            between = [Character("\t", 1, before.offset)]
+        parted += [*between[:1], after]
+    return parted
