@@ -23,7 +23,7 @@ def read_rows(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) -> list[
         if _is_upside_down(pixels, along, recogniser):
             along, angle = [box.turned(2) for box in along], angle + 180
         rows += [_read_row(pixels, row, angle, recogniser) for row in _rows_of(along, angle)]
-    return [row for row in rows if row]
+    return rows
 
 
 def _difference(angle: float, other: float) -> float:

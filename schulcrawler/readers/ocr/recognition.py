@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from itertools import pairwise
 from math import cos, prod, radians, sin
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -21,10 +22,13 @@ _LAST_LATIN = "\u024f"
 _PUNCTUATION = "–—‘’‚“”„•€"
 # Time grows with a line's width, and prose stays legible when it is narrowed.
 _NARROWED = 0.7
-_WIDENED = float(__import__("os").environ.get("W",1.4))  # parts "rn" from "m", and "ll" from "l"
+_WIDENED = 1.25  # parts "rn" from "m", and "ll" from "l"
 _DISPUTED = 0.5  # the certainty of what two readings disagree on
 _MAY_HOLD_CONTACT = re.compile(r"[@©®]|\d[\d ()/.–-]{4,}\d|\w\.[a-z]{2}|[(\[]at[)\]]")
-_CELL_GAP = 1.0  # line heights between the centres of two characters
+# From one character to the next, in the line's usual steps. The groups of a phone number may stand far apart.
+_CELL_GAP, _CELL_GAP_IN_FIGURES = 2.8, 3.5
+_NARROWEST_GAP = 0.9  # line heights
+_LIKELY_SPACE = 0.15
 
 
 class Character(NamedTuple):
@@ -80,14 +84,18 @@ class Recogniser:
         steps = self._model.run(strip)[:, self._classes]
         heights_a_step = _STEP * box.length / box.height / width
         line: Line = []
-        last = 0
+        last, space = 0, 0.0
         for step, best in enumerate(steps.argmax(axis=1)):
             certainty = float(steps[step, best])
             if best and best != last:
+                # A space that was nearly seen may part a word from the address that follows it.
+                if space > _LIKELY_SPACE and line and " " not in (line[-1].text, self._alphabet[best]):
+                    line[-1] = line[-1]._replace(certainty=min(line[-1].certainty, _DISPUTED))
                 line.append(Character(self._alphabet[best], certainty, step * heights_a_step))
+                space = 0
             elif best and certainty > line[-1].certainty:  # A character may last several steps.
                 line[-1] = line[-1]._replace(certainty=certainty)
-            last = best
+            last, space = best, max(space, float(steps[step, -1]))
         return line
 
 
@@ -127,9 +135,11 @@ def _with_tabs(line: Line) -> Line:
     """A box may span several cells of a table. A wide gap or a ruled line parts them."""
     letters = [(index, character) for index, character in enumerate(line) if character.text not in " |"]
     parted = [character for _, character in letters[:1]]
+    step = median([after.offset - before.offset for (_, before), (_, after) in pairwise(letters)] or [0])
     for (start, before), (end, after) in pairwise(letters):
         between = line[start + 1 : end]
-        if after.offset - before.offset > _CELL_GAP or "|" in text_of(between):
+        widest = _CELL_GAP if between and not (before.text + after.text).isdigit() else _CELL_GAP_IN_FIGURES
+        if after.offset - before.offset > max(widest * step, _NARROWEST_GAP) or "|" in text_of(between):
             between = [Character("\t", 1, before.offset)]
         parted += [*between[:1], after]
     return parted

@@ -1,0 +1,17 @@
+"""The OCR worker's own side: serves one picture a request."""
+
+import os
+
+from schulcrawler.readers.documents.child import serve
+
+
+def main() -> None:
+    # Left alone, NumPy's linear algebra starts a thread for each core as it is loaded.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from schulcrawler.readers.ocr.reader import PictureReader
+
+    serve(PictureReader().read)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Turns an image file, or a part of a PDF, into pixels."""
+
+from io import BytesIO
+from math import ceil, sqrt
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image, ImageOps, ImageStat
+from pypdfium2 import raw
+
+from schulcrawler.model import Obstacle
+from schulcrawler.model.pictures import Picture
+from schulcrawler.readers.documents.builder import UnreadableError
+from schulcrawler.readers.documents.pdf.pictures import FORM_DEPTH
+from schulcrawler.readers.documents.pictures import open_image
+from schulcrawler.readers.formats import File, format_of
+from schulcrawler.readers.ocr.models import Pixels
+
+_MOST_PIXELS = 9_000_000  # A4 at 300 dpi
+_LONGEST_SIDE = 30_000  # OpenCV's limit is 32,767.
+_MOST_DECODED_BYTES = 300_000_000
+_LIGHT = 170
+
+
+def pixels_of(body: bytes, picture: Picture) -> Pixels:
+    is_pdf = format_of(File(body)).name == "pdf"
+    return np.asarray(_drawn(body, picture) if is_pdf else _decoded(body, picture.page))
+
+
+def _largest_scale(width: float, height: float) -> float:
+    return min(sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+
+
+def _decoded(body: bytes, page: int) -> Image.Image:
+    image: Image.Image = open_image(BytesIO(body))
+    image.seek(page)
+    # A JPEG can be decoded at a fraction of its size, and of the cost.
+    shrink = ceil(1 / _largest_scale(*image.size))
+    image.draft("RGB", (image.width // shrink, image.height // shrink))
+    if image.width * image.height * (1 if image.mode in ("1", "L") else 4) > _MOST_DECODED_BYTES:
+        raise UnreadableError(Obstacle.TOO_COSTLY)
+    if image.mode.startswith("I"):  # 16 bits a shade
+        image = image.point(lambda shade: shade / 256).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    if (scale := _largest_scale(*image.size)) < 1:
+        image = image.resize((ceil(image.width * scale), ceil(image.height * scale)), Image.Resampling.BOX)
+    ImageOps.exif_transpose(image, in_place=True)
+    return _on_contrasting_ground(image) if mode == "RGBA" else image.convert("RGB")
+
+
+def _on_contrasting_ground(image: Image.Image) -> Image.Image:
+    """Light letters on no ground at all were made for a dark page."""
+    opacity = image.getchannel("A")
+    shades = ImageStat.Stat(image.convert("L"), opacity)
+    is_light = shades.count[0] and shades.mean[0] > _LIGHT and ImageStat.Stat(opacity).mean[0] < 128
+    ground = Image.new("RGB", image.size, "black" if is_light else "white")
+    ground.paste(image, mask=opacity)
+    return ground
+
+
+def _drawn(body: bytes, picture: Picture) -> Image.Image:
+    with pdfium.PdfDocument(body) as document:
+        page = document[picture.page]
+        # Of an area only the images are drawn, as its digest knows of nothing else. A page may have outlined letters.
+        hidden = [] if picture.draws_text else [raw.FPDF_PAGEOBJ_TEXT]
+        hidden += [raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_SHADING] if picture.area else []
+        for drawn in page.get_objects(hidden, FORM_DEPTH) if hidden else ():
+            raw.FPDFPageObj_SetIsActive(drawn, False)
+        if picture.area:
+            page.set_cropbox(*picture.area)
+            page.set_rotation(page.get_rotation())  # PDFium now measures the page anew.
+        scale = min(picture.scale, _largest_scale(*page.get_size()))
+        image: Image.Image = page.render(scale, draw_annots=False, may_draw_forms=False).to_pil().convert("RGB")
+        return image
