@@ -1,10 +1,13 @@
 """The pictures that a reader leaves for the OCR worker."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 MAX_SCANNED_PAGES, MAX_PICTURES = 50, 300  # of one file, with all the files inside it
 QR_CODE = "QR code"  # in the location of what a code holds
 
+PictureHint = Literal["contact", "smaller_size"]  # what a page's markup suggests that a picture is
 Area = tuple[float, float, float, float]  # left, bottom, right and top on a PDF's page
 
 

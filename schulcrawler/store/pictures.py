@@ -1,0 +1,41 @@
+"""What was read in pictures, kept so that the same picture is read once."""
+
+import sqlite3
+
+import msgspec
+
+from schulcrawler.model import Content, Hit
+
+IS_OCR = "(json_extract(CAST(hit AS TEXT), '$.ocr') IS NOT NULL)"
+
+
+class PictureTexts:
+    """The texts of pictures, as one audit uses them. One that no audit has used for `keep_days` is purged."""
+
+    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+        self._db = db
+        self._audit = audit
+
+    def get(self, key: str) -> Content | None:
+        rows = self._db.execute("UPDATE pictures SET audit = ? WHERE key = ? RETURNING content", (self._audit, key))
+        return next((msgspec.json.decode(content, type=Content) for (content,) in rows.fetchall()), None)
+
+    def put(self, key: str, content: Content) -> None:
+        """Committed at once, so that an audit that is cut off inside a long scan goes on from there."""
+        with self._db:
+            self._db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, self._audit, msgspec.json.encode(content)))
+
+
+def addresses_in_pictures(db: sqlite3.Connection, audit: int) -> list[tuple[int, Hit]]:
+    """This audit's addresses that were read from pixels, each after the number of its row."""
+    rows = db.execute(f"SELECT rowid, hit FROM hits WHERE kind = 'email' AND audit = ? AND {IS_OCR}", (audit,))
+    return [(row, msgspec.json.decode(hit, type=Hit)) for row, hit in rows]
+
+
+def addresses_in_text(db: sqlite3.Connection) -> list[str]:
+    """Also those on pages that this audit did not reach, so that a doubt does not come and go."""
+    return [value for (value,) in db.execute(f"SELECT DISTINCT value FROM hits WHERE kind = 'email' AND NOT {IS_OCR}")]
+
+
+def replace_hit(db: sqlite3.Connection, row: int, hit: Hit) -> None:
+    db.execute("UPDATE hits SET hit = ? WHERE rowid = ?", (msgspec.json.encode(hit), row))
