@@ -1,5 +1,6 @@
 """Run one kind's finder over what a reader made of a file."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -27,10 +28,19 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
 def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[Match]:
     """Return the matches of one kind in a segment, of any confidence, with the segment's doubt applied."""
     matches = KINDS[kind].find(segment, options) if segment.admits(kind) else []
+    if segment.unsure:
+        matches = [_doubted_if_unsure(match, segment.unsure) for match in matches]
     if segment.doubt is None:
         return matches
     confidence, reason = rating(segment.doubt)
     return [replace(match, confidence=confidence, confidence_reason=reason) for match in matches]
+
+
+def _doubted_if_unsure(match: Match, unsure: tuple[int, ...]) -> Match:
+    if match.confidence == "low" or bisect_left(unsure, match.start) == bisect_left(unsure, match.end):
+        return match
+    confidence, reason = rating(Doubt.UNSURE_READING)
+    return replace(match, confidence=confidence, confidence_reason=reason)
 
 
 def spelling_of(segment: Segment, match: Match) -> str:
@@ -53,6 +63,7 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
         phone_type=match.phone_type,
         registrable=match.registrable,
         has_password=has_masked_password(match.value),
+        ocr=segment.ocr,
     )
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.obstacles import Obstacle
+from schulcrawler.model.pictures import PictureFile, PictureHint
 from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
 
 
@@ -21,6 +22,8 @@ class Segment(Struct, frozen=True, gc=False):
     label: str = ""  # what names the text from outside it: a column heading, a JSON key
     kinds: frozenset[Kind] | None = None  # the only kinds to look for here; None admits any
     doubt: Doubt | None = None  # lowers the confidence of every match
+    ocr: bool = False  # read from pixels
+    unsure: tuple[int, ...] = ()  # the offsets of characters that may have been misread
 
     def admits(self, kind: Kind) -> bool:
         return self.kinds is None or kind in self.kinds
@@ -46,6 +49,8 @@ class Content(Struct):
     needs_browser: Literal["empty_shell", "disguise"] | None = None
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
+    picture_files: list[PictureFile] = []  # still to be read by the OCR worker
+    picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl
 
     @property

@@ -42,6 +42,7 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     registrable: str | None = None
     has_password: bool = False
     loaded: bool = False  # the page loads this URL, or from this host
+    ocr: bool = False  # read from pixels
     copy: Copy | None = None
     # The store adds these two, once the crawl has ended and `copy` has been checked against the page.
     copy_of: str | None = None

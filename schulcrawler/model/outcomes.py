@@ -73,9 +73,10 @@ class Skip(Exception):
     @property
     def leaves_gap(self) -> bool:
         """The public may be able to read what we could not, so the audit is partial."""
-        return self.is_outage or self.reason in _GAPS or self.cause.code == Obstacle.TOO_COSTLY.code
+        return self.is_outage or self.reason in _GAPS or self.cause.code in _CAPPED
 
 
+_CAPPED = (Obstacle.TOO_COSTLY.code, Obstacle.TOO_MANY_PICTURES.code)
 _GAPS = frozenset(Reason) - {
     Reason.ROBOTS,
     Reason.OFF_SITE,

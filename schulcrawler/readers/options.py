@@ -11,6 +11,7 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     seconds: float = 60
     memory_bytes: int = 1024 * _MEGABYTE
     unpacked_bytes: int = 200 * _MEGABYTE
+    ocr: bool = False  # leave pictures in `Content.picture_files`, for the OCR worker
 
 
 DEFAULT_OPTIONS = ReadOptions()

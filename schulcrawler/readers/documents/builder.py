@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from schulcrawler.model import Content, Link, Obstacle, Place, Segment, Source
+from schulcrawler.model.pictures import Picture, PictureFile
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.web.collector import Collector, Origin
@@ -43,6 +44,7 @@ class ContentBuilder:
         self.options = options
         self.attachments: deque[tuple[str, File]] = deque()  # the files inside that are still to be read, by location
         self.inside: str | None = None  # the location of the attachment being read
+        self.has_taken_pictures = False  # the OCR worker gets the pictures of the file being read
         self._deadline = time.monotonic() + options.seconds
         self.bytes_left = options.unpacked_bytes
 
@@ -74,6 +76,8 @@ class ContentBuilder:
         # No page of the site loads the attachment's scripts and pictures.
         links = [replace(link, role="page" if link.role in ("page", "frame") else "mention") for link in content.links]
         self._add_all(content.segments, links)
+        for file in content.picture_files:
+            self.add_pictures(file.body, file.pictures)
         if content.needs_browser:
             self.report(Obstacle.UNSUPPORTED)  # Only pages of the site are ever rendered.
 
@@ -86,6 +90,12 @@ class ContentBuilder:
         """Queue a file inside this one. It is read like a file of its own, from the same allowance."""
         self.spend(len(body))
         self.attachments.append((self._locate(name) or "attachment", File(body, _encodable(name), content_type)))
+
+    def add_pictures(self, body: bytes, pictures: list[Picture]) -> None:
+        """Leave pictures of an image file or a PDF for the OCR worker."""
+        if pictures and self.options.ocr:
+            located = [replace(picture, location=self._locate(picture.location)) for picture in pictures]
+            self.content.picture_files.append(PictureFile(body, located))
 
     def has_body_text(self) -> bool:
         return any(segment.place == "text" for segment in self.content.segments)
@@ -104,6 +114,8 @@ class ContentBuilder:
 
     def report(self, obstacle: Obstacle) -> None:
         """Note that something was not read. The first reason stands."""
+        if obstacle is Obstacle.NO_TEXT and self.has_taken_pictures:
+            return
         self.content.obstacle = self.content.obstacle or obstacle
 
     def spend(self, unpacked_bytes: int) -> None:

@@ -3,22 +3,28 @@
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO
 
 from msgspec import msgpack
 
+from schulcrawler.model import Content
 from schulcrawler.readers.documents.dispatch import read_document
 from schulcrawler.readers.documents.protocol import ReadRequest, receive, send
 from schulcrawler.readers.formats import FORMATS
 
 
-def serve() -> None:
+def main() -> None:
     # A parser that cannot be imported must stop the worker here. Later it would pass for a damaged file.
     for row in FORMATS:
         if row.reader:
             row.load_reader()
+    serve(lambda request: read_document(request.file, request.options))
+
+
+def serve(read: Callable[[ReadRequest], Content]) -> None:
     responses = _take_standard_output()
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
@@ -26,7 +32,7 @@ def serve() -> None:
     while True:
         request = msgpack.decode(requests.get(), type=ReadRequest)
         _cap_memory(request.options.memory_bytes)
-        send(responses, msgpack.encode(read_document(request.file, request.options)))
+        send(responses, msgpack.encode(read(request)))
 
 
 def _take_standard_output() -> IO[bytes]:
@@ -58,4 +64,4 @@ def _cap_memory(size: int) -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    main()

@@ -2,6 +2,7 @@
 
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.pictures import take_pictures
 from schulcrawler.readers.formats import File, format_of, lacks_signature
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read
@@ -40,6 +41,7 @@ def _read_file(file: File, builder: ContentBuilder) -> None:
         if row.is_web:
             builder.add_content(read(file, builder.options))
         elif row.reader:
+            take_pictures(file, row, builder)
             row.load_reader()(file, builder)
         else:
             raise UnreadableError(Obstacle.UNSUPPORTED)

@@ -1,17 +1,15 @@
-"""The EXIF, IPTC and XMP metadata and the comments of an image. What the picture shows is not read."""
+"""The EXIF, IPTC and XMP metadata and the comments of an image. What it shows is left for the OCR worker."""
 
-from io import BytesIO
-
-from PIL import ExifTags, Image, IptcImagePlugin, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, IptcImagePlugin, PngImagePlugin, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.pictures import add_image, open_image
 from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
 
-_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
 _EXIF_TEXTS = (
     *("Artist", "CameraOwnerName", "Copyright", "DocumentName", "HostComputer", "ImageDescription", "Software"),
     *("UserComment", "XPAuthor", "XPComment", "XPKeywords", "XPSubject", "XPTitle"),
@@ -31,18 +29,17 @@ _IPTC_TEXTS = {
 }
 _CHARSET_CODE_BYTES = 8
 
-Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
-
 
 def read_image(file: File, builder: ContentBuilder) -> None:
     body = file.body
     read_xmp(body, builder)
     try:
-        image = Image.open(BytesIO(body), formats=_FORMATS)
+        image = open_image(body)
     except UnidentifiedImageError:
         is_heic = body[4:8] == b"ftyp" and not body.startswith(b"avi", 8)
         raise UnreadableError(Obstacle.UNSUPPORTED if is_heic else Obstacle.DAMAGED) from None
     with image:
+        add_image(body, None, builder)
         builder.add_metadata("Comment", _as_text(image.info.get("comment")))
         _read_exif(image, builder)
         _read_iptc(image, builder)

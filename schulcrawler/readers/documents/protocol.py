@@ -4,6 +4,7 @@ from typing import IO
 
 from msgspec import Struct
 
+from schulcrawler.model.pictures import Picture
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
 
@@ -15,6 +16,7 @@ class ReadRequest(Struct, frozen=True):
 
     file: File
     options: ReadOptions
+    picture: Picture | None = None  # the part of the file that the OCR worker is to read
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:

@@ -9,6 +9,7 @@ from typing import IO, Self, cast
 from msgspec import msgpack
 
 from schulcrawler.model import Content, Obstacle
+from schulcrawler.model.pictures import Picture
 from schulcrawler.readers.documents.protocol import ReadRequest, receive, send
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import DEFAULT_OPTIONS, ReadOptions
@@ -28,7 +29,8 @@ class WorkerError(AuditError):
 class DocumentWorker:
     """One subprocess, started on first use and replaced when it dies. Reads from several threads take turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str = _CHILD_MODULE, name: str = "document reader") -> None:
+        self._module, self._name = module, name
         self._read_lock = threading.Lock()
         self._child_lock = threading.Lock()
         self._child: _Child | None = None
@@ -40,9 +42,9 @@ class DocumentWorker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(self, file: File, options: ReadOptions = DEFAULT_OPTIONS) -> Content:
+    def read(self, file: File, options: ReadOptions = DEFAULT_OPTIONS, picture: Picture | None = None) -> Content:
         """What the file holds. A bad file sets `Content.obstacle`; a read that `close` cuts off raises WorkerError."""
-        request = msgpack.encode(ReadRequest(file, options))
+        request = msgpack.encode(ReadRequest(file, options, picture))
         with self._read_lock:
             child = self._ready_child()
             try:
@@ -73,22 +75,23 @@ class DocumentWorker:
                 return self._child
             if self._child:
                 self._child.dispose()
-            child = self._child = _Child()
+            child = self._child = _Child(self._module, self._name)
         child.wait_until_ready()
         return child
 
     def _refuse_if_closed(self) -> None:
         if self._closed:
-            raise WorkerError("The document reader has been closed") from None
+            raise WorkerError(f"The {self._name} has been closed") from None
 
 
 class _Child:
     """The running subprocess and its pipes."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str, name: str) -> None:
+        self._name = name
         try:
             self._process = subprocess.Popen(
-                children.command_for(_CHILD_MODULE),
+                children.command_for(module),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -96,7 +99,7 @@ class _Child:
                 start_new_session=True,  # out of reach of the terminal's Ctrl-C
             )
         except OSError as error:
-            raise WorkerError(f"The document reader could not start: {error}") from error
+            raise WorkerError(f"The {name} could not start: {error}") from error
         self._requests = cast(IO[bytes], self._process.stdin)
         self._responses = cast(IO[bytes], self._process.stdout)
         self._errors = cast(IO[bytes], self._process.stderr)
@@ -107,7 +110,7 @@ class _Child:
         except EOFError:
             last_line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             self.dispose()
-            raise WorkerError(f"The document reader could not start: {last_line or 'it was stopped'}") from None
+            raise WorkerError(f"The {self._name} could not start: {last_line or 'it was stopped'}") from None
 
     def exchange(self, request: bytes | None, seconds: float) -> bytes:
         watchdog = threading.Timer(seconds, self.kill)

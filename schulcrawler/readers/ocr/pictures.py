@@ -13,6 +13,7 @@ from schulcrawler.readers.options import ReadOptions
 
 # The cap is on address space, of which the libraries reserve far more than they use.
 _LIMITS = ReadOptions(seconds=120, memory_bytes=2 * 1024**3)
+_CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)
 _ocr_thread = ThreadPoolExecutor(1)
 
 
@@ -53,13 +54,14 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     obstacles = [content.obstacle]
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
-        obstacles.append(text.obstacle)
+        if content.source in ("document", "asset") or text.obstacle in _CAPS:  # A broken picture spoils no web page.
+            obstacles.append(text.obstacle)
         for segment in text.segments:
             location = ", ".join(filter(None, (picture.location, segment.location))) or None
             content.segments.append(replace(segment, location=location))
     if content.source == "document" and not content.visible_text:
         obstacles.append(Obstacle.NO_TEXT)
-    # Only these two make an audit partial, so no other reason may hide them.
-    gaps = [obstacle for obstacle in obstacles if obstacle in (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)]
+    # Only a cap makes an audit partial, so no other reason may hide it.
+    gaps = [obstacle for obstacle in obstacles if obstacle in _CAPS]
     content.obstacle = next(filter(None, gaps + obstacles), None)
     content.picture_files = []

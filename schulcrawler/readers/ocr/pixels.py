@@ -1,6 +1,5 @@
 """Turns an image file, or a part of a PDF, into pixels."""
 
-from io import BytesIO
 from math import ceil, sqrt
 
 import numpy as np
@@ -32,7 +31,7 @@ def _largest_scale(width: float, height: float) -> float:
 
 
 def _decoded(body: bytes, page: int) -> Image.Image:
-    image: Image.Image = open_image(BytesIO(body))
+    image: Image.Image = open_image(body)
     image.seek(page)
     # A JPEG can be decoded at a fraction of its size, and of the cost.
     shrink = ceil(1 / _largest_scale(*image.size))

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from schulcrawler.model import Obstacle
 from schulcrawler.model.pictures import Area, Picture
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.pictures import may_show_text
 
 FORM_DEPTH = 15
@@ -31,17 +33,22 @@ class _Image(NamedTuple):
 class PdfPictures:
     """The pictures of one PDF, gathered page by page."""
 
-    def __init__(self, body: bytes) -> None:
-        self.found: list[Picture] = []
+    def __init__(self, body: bytes, builder: ContentBuilder) -> None:
+        self._found: list[Picture] = []
+        self._builder = builder
         self._body = body
         # An image's dictionary is never compressed, so most PDFs are spared a walk over every page's objects.
-        self._has_images = _IMAGE_OBJECT.search(body) is not None
+        self._has_images = builder.options.ocr and _IMAGE_OBJECT.search(body) is not None
+        self._has_unread_scans = False
 
     @cached_property
     def _digest(self) -> str:
         return sha256(self._body).hexdigest()
 
     def add_page(self, page: pdfium.PdfPage, index: int, text: str, *, is_scan: bool) -> None:
+        if not self._builder.options.ocr:
+            self._has_unread_scans |= is_scan
+            return
         if not (is_scan or self._has_images):
             return
         location = f"page {index + 1}"
@@ -49,13 +56,19 @@ class PdfPictures:
         if is_scan:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
             is_unmapped = "\ufffd" in text or not "".join(text.split()).isprintable()
-            self.found.append(Picture(f"{self._digest} {index}", location, True, index, None, scale, is_unmapped))
+            self._found.append(Picture(f"{self._digest} {index}", location, True, index, None, scale, is_unmapped))
         elif images and not _has_recognised_text(page):
             for group in _touching(images):
                 area, scale = _within(_around(group), page.get_bbox()), max(image.scale for image in group)
                 if may_show_text((area[2] - area[0]) * scale, (area[3] - area[1]) * scale):
                     digest = _digest_of(group, area)
-                    self.found.append(Picture(digest, f"{location}, picture", False, index, area, scale))
+                    self._found.append(Picture(digest, f"{location}, picture", False, index, area, scale))
+
+    def finish(self) -> None:
+        builder = self._builder
+        builder.add_pictures(self._body, self._found)
+        if self._has_unread_scans:
+            builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
 
 
 def _placed(drawn: pdfium.PdfImage) -> _Image | None:

@@ -15,6 +15,7 @@ from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.pdf.forms import read_form
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
+from schulcrawler.readers.documents.pdf.pictures import PdfPictures
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
@@ -45,7 +46,7 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
         document.init_forms()
         actions = _Actions(document)
-        _read_pages(document, actions, builder)
+        _read_pages(document, actions, PdfPictures(body, builder), builder)
         for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):
             builder.add_metadata(key, document.get_metadata_value(key))
         with builder.part():
@@ -106,8 +107,7 @@ def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
             read_xmp(packet, builder)
 
 
-def _read_pages(document: pdfium.PdfDocument, actions: _Actions, builder: ContentBuilder) -> None:
-    has_pictures_of_text = False
+def _read_pages(document: pdfium.PdfDocument, actions: _Actions, pictures: PdfPictures, builder: ContentBuilder) -> None:
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
@@ -121,9 +121,8 @@ def _read_pages(document: pdfium.PdfDocument, actions: _Actions, builder: Conten
                 builder.add_target(target, location)
             _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))
             is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
-            has_pictures_of_text = has_pictures_of_text or is_picture_of_text(page, text, is_cover=is_cover)
-    if has_pictures_of_text:
-        builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
+            pictures.add_page(page, index, text, is_scan=is_picture_of_text(page, text, is_cover=is_cover))
+    pictures.finish()
 
 
 def _link_targets(actions: _Actions, page: pdfium.PdfPage) -> list[str]:
