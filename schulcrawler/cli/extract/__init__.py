@@ -29,6 +29,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--region", help="Region for national phone numbers, such as AT. Default: DE.")
     add("--bare", action=BooleanOptionalAction, default=True, help="Include domains outside URLs and addresses.")
     add("--strip-www", action="store_true", help="Drop www. from domains.")
+    add("--ocr", choices=("auto", "never"), default="auto", help="auto: read text in pictures, given the extra ocr.")
     add("--uncertain", action="store_true", help="Include matches of low confidence.")
     add("--sort", action="store_true", help="Sort by value, not by first appearance.")
     add("--count", action="store_true", help="Give each value once, with how often it occurs.")
@@ -37,7 +38,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     options = ScanOptions(region=region, bare=given.bare, strip_www=given.strip_www)
     if given.kinds and given.what != "all":
         raise UsageError(f"--kinds goes with `extract all`, not with `extract {given.what}`")
-    query = Query(selected_kinds(given.kinds) if given.kinds else _CHOICES[given.what], options, given.uncertain)
+    kinds = selected_kinds(given.kinds) if given.kinds else _CHOICES[given.what]
+    query = Query(kinds, options, given.uncertain, given.ocr)
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.cli.extract.streaming import Cursor
+from schulcrawler.finders.look_alikes import LookAlikes
 from schulcrawler.finders.records import rating
 from schulcrawler.finders.scan import scan
 from schulcrawler.model import Content, Link, Place, Segment
@@ -33,6 +34,9 @@ _PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
 
 def search_content(content: Content, query: Query) -> Iterator[Result]:
     found = [(segment, one) for segment in content.segments for _, one in query.results(segment)]
+    if any(result.ocr for _, result in found):
+        _doubt_look_alikes([result for _, result in found if result.kind == "email"])
+        found = [(segment, result) for segment, result in found if query.uncertain or result.confidence == "high"]
     # A reader may hand over a decoded text beside the plain one. Both are one result.
     twins = Counter((one.kind, one.value, one.place) for segment, one in found if segment.disguise)
     for _, result in found:
@@ -44,6 +48,13 @@ def search_content(content: Content, query: Query) -> Iterator[Result]:
     for link in content.links:
         if not link.url.startswith(BASE_URL):
             yield from _search_link(link, content, query)
+
+
+def _doubt_look_alikes(addresses: list[Result]) -> None:
+    look_alikes = LookAlikes(result.value for result in addresses if not result.ocr)
+    for result in addresses:
+        if result.confidence == "high" and (doubt := look_alikes.doubt_about(result.value, result.location)):
+            result.confidence, result.confidence_reason = rating(doubt)
 
 
 def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Result]:

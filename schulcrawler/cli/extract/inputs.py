@@ -16,6 +16,7 @@ from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.charset import decode_web_file
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, lacks_signature
+from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
 
 STANDARD_INPUT = "-"
 
@@ -69,21 +70,25 @@ class Inputs:
         if next(rest, None):
             self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY}")
             return
-        row, content = format_of(file), _read(file)
+        row, content = format_of(file), _read(file, self._query.ocr)
         if row.is_web:
             source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
             yield from search_web_file(content, source, self._query)
         else:
             yield from search_content(content, self._query)
+        if any(segment.ocr for segment in content.segments):
+            self._warn(name, "text was read from a picture; check the spelling of what it gives")
+        hint = "" if self._query.ocr == "never" or is_installed() else f". To read pictures: {INSTALL_COMMAND}"
         if content.obstacle:
+            is_scan = content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT)
             is_partial = any(segment.place != "metadata" for segment in content.segments)
-            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}")
+            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}{hint * is_scan}")
         elif lacks_signature(file):
             self._report_gap(name, "not read as a document: It is a web page under a document's name")
         elif content.needs_browser:
             self._warn(name, _NEEDS_BROWSER[content.needs_browser])
-        elif row.category == "image":
-            self._warn(name, "an image: its metadata was read, but not what it shows")
+        elif row.category == "image" and not reads_pictures(self._query.ocr):
+            self._warn(name, f"an image: its metadata was read, but not what it shows{hint}")
 
     def _report_gap(self, name: str, message: str) -> None:
         self.has_gaps = True
@@ -117,12 +122,19 @@ def _search_json_lines(pieces: Iterator[str], query: Query) -> Iterator[Result]:
     first_line = 1
     while batch := "".join(islice(lines, _LINES_AT_ONCE)):
         file = File(batch.encode(), f"{BASE_URL}file.json", _CONTENT_TYPE)
-        content = _read(file) if format_of(file).is_web else Content("asset", [Segment(batch)])
+        content = _read(file, "never") if format_of(file).is_web else Content("asset", [Segment(batch)])
         yield from search_web_file(content, batch, query, first_line)
         first_line += _LINES_AT_ONCE
 
 
-def _read(file: File) -> Content:
-    from schulcrawler.readers.read import read  # Plain text is streamed, and is spared the time to load it.
+def _read(file: File, ocr: str) -> Content:
+    # Plain text is streamed, and is spared the time to load these.
+    from schulcrawler.readers.ocr.pictures import read_pictures
+    from schulcrawler.readers.options import ReadOptions
+    from schulcrawler.readers.read import read
 
-    return read(file)
+    options = ReadOptions(ocr=reads_pictures(ocr))
+    content = read(file, options)
+    if options.ocr and content.picture_files:
+        read_pictures(content)
+    return content

@@ -73,7 +73,13 @@ def _json(rows: Iterable[Row]) -> Iterator[str]:
 def _csv(rows: Iterable[Row], columns: list[str]) -> Iterator[str]:
     yield _csv_line(columns)
     for row in rows:
-        yield _csv_line(_defused(cell) if isinstance(cell, str) else cell for cell in row.values())
+        yield _csv_line(map(_cell, row.values()))
+
+
+def _cell(value: str | int | None) -> object:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return _defused(value) if isinstance(value, str) else value
 
 
 def _csv_line(cells: Iterable[object]) -> str:

@@ -27,6 +27,7 @@ class Result(Struct, gc=False, kw_only=True):
     disguise: Disguise | None = None
     phone_type: PhoneType | None = None
     registrable: str | None = None
+    ocr: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Query:
     kinds: tuple[Kind, ...]
     options: ScanOptions = field(default_factory=ScanOptions)
     uncertain: bool = False
+    ocr: str = "auto"
 
     def _matches(self, segment: Segment) -> list[Match]:
         """The matches of all the kinds asked for, in text order."""
@@ -57,5 +59,6 @@ class Query:
                     disguise=segment.disguise or match.disguise,
                     phone_type=match.phone_type,
                     registrable=match.registrable,
+                    ocr=segment.ocr,
                 )
                 yield match.start, result

@@ -1,7 +1,6 @@
 """The images in zipped and flat office files."""
 
 import base64
-import posixpath
 import re
 from collections.abc import Iterator
 
@@ -17,10 +16,10 @@ def images_in_package(file: File, builder: ContentBuilder) -> Iterator[tuple[str
     package = Package(file.body, builder)
     is_odf = "content.xml" in package or "styles.xml" in package
     names = [name for name in package.names if _OOXML_MEDIA.match(name) or (is_odf and name.startswith("pictures/"))]
+    names = [name for name in names if category_by_name(name) != "media"]
     slides = _slides_of_parts(package) if names and "ppt/presentation.xml" in package else {}
-    for name in names:
-        if category_by_name(name) != "media":
-            yield f"{slides.get(name, '')}picture {posixpath.basename(name)}", package.read(name)
+    for number, name in enumerate(names, 1):
+        yield f"{slides.get(name, '')}picture {number}", package.read(name)
 
 
 def _slides_of_parts(package: Package) -> dict[str, str]:
