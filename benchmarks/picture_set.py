@@ -74,7 +74,9 @@ class _Maker:
         page = Image.new("L", (round(_A4[0] * dpi), round(_A4[1] * dpi)), 240)
         draw_page(ImageDraw.Draw(page), dpi / 72)
         page = page.rotate(self.random.uniform(-3, 3), Image.Resampling.BICUBIC, fillcolor=240)
-        page = self.noisy(page.filter(ImageFilter.GaussianBlur(self.random.uniform(0.3, 0.8))), self.random.uniform(4, 14))
+        page = self.noisy(
+            page.filter(ImageFilter.GaussianBlur(self.random.uniform(0.3, 0.8))), self.random.uniform(4, 14)
+        )
         page = page.rotate(self.random.choice((0, 0, 0, 90, 180, 270)), expand=True)
         if self.random.random() < 0.25:
             return _saved(page.point(lambda shade: 255 * (shade > 170), "1"), "PDF", resolution=dpi)
@@ -112,7 +114,9 @@ class _Maker:
 
     def small_address(self) -> bytes:
         text, font = self.address(self.name()), self.font(12)
-        ground, ink = self.random.choice((("white", "black"), ("#0000", "#1a4d8f"), ("#234", "white"), ("#eee", "#555")))
+        ground, ink = self.random.choice(
+            (("white", "black"), ("#0000", "#1a4d8f"), ("#234", "white"), ("#eee", "#555"))
+        )
         image = Image.new("RGBA", (round(font.getlength(text)) + 4, 16), ground)
         ImageDraw.Draw(image).text((2, 1), text, ink, font)
         return _saved(image, "PNG")

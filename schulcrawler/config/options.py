@@ -62,7 +62,10 @@ class Options(Struct, frozen=True, kw_only=True):
         tuple[str, ...], _about("Other hosts from which the browser may load scripts.", shapes_results=True)
     ] = ()
     browser: Annotated[str, _about("The Chromium to use. Default: one on PATH, else Playwright's own.")] = ""
-    images: Annotated[bool, _about("Also fetch images, for their metadata.", shapes_results=True)] = False
+    images: Annotated[bool, _about("Fetch all images, for their metadata and text.", shapes_results=True)] = False
+    ocr: Annotated[
+        Literal["auto", "never"], _about("auto: read text in pictures, given the extra ocr.", shapes_results=True)
+    ] = "auto"
     resume: Annotated[bool, _about("Go on with an audit that was cut off.")] = False
     config: Annotated[str, _about("A TOML file with options and accepted contacts.")] = ""
     fail_on: Annotated[Literal["never", "new", "any"], _about("Exit with 1 on such open findings.")] = "never"

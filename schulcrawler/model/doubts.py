@@ -23,6 +23,8 @@ class Doubt(StrEnum):
     NO_LABEL = "no_label", "Nothing marks these digits as a phone number"
     AMONG_FIGURES = "among_figures", "The digits stand among other figures"
     INVALID_NUMBER = "invalid_number", "Labelled as a phone number, but not a valid one for the region"
+    UNSURE_READING = "unsure_reading", "Read from a picture, and not every character was clear"
+    LOOK_ALIKE = "look_alike", "Read from a picture; but for look-alike characters, an address that stands as text"
     PLACEHOLDER = "placeholder", "Sample text in a form"
     INITIAL = "initial", "Only an initial stands with the surname"
     PART_OF_NAME = "part_of_name", "The name is shorter or longer here, and may be somebody else's"

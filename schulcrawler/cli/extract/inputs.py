@@ -82,7 +82,9 @@ class Inputs:
         if content.obstacle:
             is_scan = content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT)
             is_partial = any(segment.place != "metadata" for segment in content.segments)
-            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}{hint * is_scan}")
+            self._report_gap(
+                name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}{hint * is_scan}"
+            )
         elif lacks_signature(file):
             self._report_gap(name, "not read as a document: It is a web page under a document's name")
         elif content.needs_browser:

@@ -53,7 +53,7 @@ def _add_rows(rows: list[Line], builder: ContentBuilder) -> None:
 
 def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
     """Where the unsure characters stand in the text. Mending has moved them, so they are found by their words."""
-    offsets = set()
+    offsets: set[int] = set()
     for row in rows:
         for word in _WORD.finditer(text_of(row)):
             start, end = word.span()
@@ -66,6 +66,8 @@ def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
                 # A short word also stands inside others. One that was joined to the next line may have lost a hyphen.
                 pattern = re.escape(word[0].removesuffix("-") or word[0])
                 is_at_edge = start == 0 or end == len(row)
-                for found in re.finditer(pattern if is_at_edge and end - start > 3 else rf"(?<!\S){pattern}(?!\w)", text):
+                for found in re.finditer(
+                    pattern if is_at_edge and end - start > 3 else rf"(?<!\S){pattern}(?!\w)", text
+                ):
                     offsets.update(found.start() + index for index in unsure)
     return tuple(sorted(offsets))

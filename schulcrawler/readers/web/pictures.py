@@ -143,5 +143,7 @@ def _heading_of(cell: LexborNode) -> str:
     first_row = next((row for part in table.iter() for row in part.iter() if row.tag == "tr"), None) if table else None
     if row is None or first_row is None:
         return ""
-    headings = (heading for heading, own in zip(first_row.iter(), row.iter(), strict=False) if own.mem_id == cell.mem_id)
+    headings = (
+        heading for heading, own in zip(first_row.iter(), row.iter(), strict=False) if own.mem_id == cell.mem_id
+    )
     return next((heading.text()[:_LONGEST_LABEL] for heading in headings), "")

@@ -52,7 +52,9 @@ class PdfPictures:
         if not (is_scan or self._has_images):
             return
         location = f"page {index + 1}"
-        images = [image for drawn in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], FORM_DEPTH) if (image := _placed(drawn))]
+        images = [
+            image for drawn in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], FORM_DEPTH) if (image := _placed(drawn))
+        ]
         if is_scan:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
             is_unmapped = "\ufffd" in text or not "".join(text.split()).isprintable()

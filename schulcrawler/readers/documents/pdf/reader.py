@@ -107,7 +107,9 @@ def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
             read_xmp(packet, builder)
 
 
-def _read_pages(document: pdfium.PdfDocument, actions: _Actions, pictures: PdfPictures, builder: ContentBuilder) -> None:
+def _read_pages(
+    document: pdfium.PdfDocument, actions: _Actions, pictures: PdfPictures, builder: ContentBuilder
+) -> None:
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
