@@ -129,7 +129,7 @@ def test_unreadable_files_are_named_and_the_others_are_read(tmp_path):
         DEMO / "notfallkontakte-scan.pdf": "scan",
         "https://example.org/": "opens no connection",
     }
-    result = extract("phones", *causes, "-")
+    result = extract("phones", "--ocr", "never", *causes, "-")
     assert (result.exit_code, result.stdout) == (3, "+493023125100\n")
     for line, (name, cause) in zip(result.stderr.splitlines(), causes.items(), strict=True):
         assert line.startswith(f"schulcrawler: {name}: not read")
