@@ -3,15 +3,19 @@
 import math
 import re
 from dataclasses import dataclass
+from urllib.parse import quote, unquote_to_bytes
 
 from protego import Protego
 
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
+from schulcrawler.readers.unpacking import BrokenStreamError, gunzipped
 
 TOKEN = "schulcrawler"
 MAX_BYTES = 500 * 1024
+_EVERYBODY = re.compile(r"[\"']?\*++(?![\w.-])")
+_ESCAPED_BYTES = re.compile(r"(?:%[89a-fA-F][0-9a-fA-F])+")
 _AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([^#\n]*).*", re.IGNORECASE | re.MULTILINE)
 
 
@@ -24,17 +28,21 @@ class Robots:
 
     @classmethod
     def parse(cls, body: bytes) -> "Robots":
+        try:
+            body = _unpacked(body)
+        except BrokenStreamError:
+            return cls(failure=Skip(Reason.CONNECTION, Cause.CUT_OFF()))
         lines = decode(body).splitlines()
         if len(body) >= MAX_BYTES:
             lines.pop()  # Half a rule would be another rule.
-        return cls(Protego.parse(_AGENT_LINE.sub(_exact_agent, "\n".join(lines))))
+        return cls(Protego.parse(_AGENT_LINE.sub(_exact_agent, "\n".join(map(_in_one_charset, lines)))))
 
     def refusal(self, url: str) -> Skip | None:
         if failure := self.failure:
             if failure.reason in (Reason.CERTIFICATE, Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED):
                 return Skip(failure.reason, failure.detail)
             return Skip(Reason.ROBOTS_UNREACHABLE, Cause.ROBOTS_UNREACHABLE(cause=failure.cause))
-        return Skip(Reason.ROBOTS) if self.rules and not self.rules.can_fetch(url, TOKEN) else None
+        return Skip(Reason.ROBOTS) if self.rules and not self.rules.can_fetch(_in_one_charset(url), TOKEN) else None
 
     @property
     def crawl_delay(self) -> float:
@@ -53,5 +61,30 @@ class Robots:
 
 def _exact_agent(line: re.Match[str]) -> str:
     # Protego would take "schul" for us, and "schulcrawler/1.0" for somebody else.
-    names = re.findall(r"[a-z_-]+|\*", line[1].lower())
-    return f"User-agent: {TOKEN if TOKEN in names else '*' if names[:1] == ['*'] else 'other'}"
+    if TOKEN in re.findall(r"[a-z_-]+", line[1].lower()):
+        return f"User-agent: {TOKEN}"
+    return "User-agent: *" if _EVERYBODY.match(line[1]) else "User-agent: other"
+
+
+def _unpacked(body: bytes) -> bytes:
+    """A file that was packed once more than its headers say would read as one without rules."""
+    unpacked = b""
+    for piece in gunzipped(body):
+        unpacked += piece
+        if len(unpacked) >= MAX_BYTES:
+            break
+    return unpacked[:MAX_BYTES]
+
+
+def _in_one_charset(text: str) -> str:
+    """Spells Latin-1's %FC as UTF-8, like the "ü" of a decoded rule. Protego would take all such bytes for one."""
+    if "%" not in text or text.lstrip().lower().startswith("sitemap"):
+        return text
+    return _ESCAPED_BYTES.sub(lambda run: quote(_as_letters(unquote_to_bytes(run[0]))), text)
+
+
+def _as_letters(raw: bytes) -> str:
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")

@@ -1,16 +1,15 @@
 """The URLs in a sitemap, however sloppy: an index, a feed, plain text, gzipped or not."""
 
 import re
-import zlib
 from html import unescape
 from itertools import islice
 from typing import NamedTuple
 
 from schulcrawler.config.scope import resolve
-from schulcrawler.model import Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.charset import decode
+from schulcrawler.readers.unpacking import BrokenStreamError, gunzipped
 
 MAX_URLS = 100_000  # twice what the protocol allows
 # No XML parser: one stray ampersand would cost the rest of the file.
@@ -53,12 +52,12 @@ def read_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
 
 
 def _unpacked(body: bytes, max_bytes: int) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body
+    unpacked = bytearray()
     try:
-        unpacked = zlib.decompressobj(wbits=31).decompress(body, max_bytes + 1)
-    except zlib.error:
-        raise Skip(Reason.UNREADABLE, Obstacle.DAMAGED) from None
-    if len(unpacked) > max_bytes:
-        raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT_UNPACKED())
-    return unpacked
+        for piece in gunzipped(body):
+            unpacked += piece
+            if len(unpacked) > max_bytes:
+                raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT_UNPACKED())
+    except BrokenStreamError:
+        raise Skip(Reason.CONNECTION, Cause.CUT_OFF()) from None
+    return bytes(unpacked)

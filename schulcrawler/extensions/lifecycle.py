@@ -11,7 +11,7 @@ from scrapy.exceptions import CloseSpider
 
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import result_shaping
-from schulcrawler.handlers.http import trust
+from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.version import VERSION

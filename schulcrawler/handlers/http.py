@@ -1,9 +1,9 @@
 """The download handler. Unlike Scrapy's, it lets a response's type and first bytes set its limits."""
 
 import asyncio
-import ssl
-from functools import cache
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from time import thread_time
 
 import aiohttp
@@ -14,28 +14,35 @@ from yarl import URL
 from schulcrawler.components import AuditComponent, address_at, purpose_of
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.crawl import robots
+from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, take_body
 from schulcrawler.handlers.connection_errors import explained, proxy_refusal, timed_out
 from schulcrawler.handlers.folder import Folder
-from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
+from schulcrawler.handlers.limits import PATIENCE, DownloadLimits
 from schulcrawler.handlers.responses import typed_response
-from schulcrawler.system.errors import UsageError
+from schulcrawler.handlers.tls import trust
+from schulcrawler.readers.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
-_HEADER_BYTES = 65_536  # A content security policy outgrows the default of 8 KB.
+
+class _SloppyAnswerError(Exception):
+    """aiohttp refuses an answer that a browser may well read."""
 
 
 class SiteHandler(AuditComponent):
-    """Downloads with aiohttp, or from the folder that stands for the site."""
+    """Downloads with aiohttp, with the tolerant client where that refuses, or from the folder that is the site."""
 
     lazy = True
 
     def set_up(self) -> None:
         self._folder = self.audit.site.folder and Folder(self.audit.site.folder, self.audit.options)
+        self._sloppy_origins: set[str] = set()
         self._session = aiohttp.ClientSession(
             timeout=aiohttp.ClientTimeout(),
-            max_line_size=_HEADER_BYTES,
-            max_field_size=_HEADER_BYTES,
+            max_line_size=MAX_HEADER_BYTES,
+            max_field_size=MAX_HEADER_BYTES,
             middlewares=(_without_silent_retry,),
             cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"Accept-Encoding": ACCEPTED_CODINGS},
+            auto_decompress=False,  # It would take a stream that is cut off for a whole one.
         )
 
     async def download_request(self, request: Request) -> Response:
@@ -51,71 +58,86 @@ class SiteHandler(AuditComponent):
             return self._folder.respond(request.url, limits)
         proxy = request.meta.get("proxy", self.audit.options.proxy) or None
         try:
-            async with self.audit.stop.guard(), asyncio.timeout(limits.seconds) as deadline:
-                return await self._download(request, proxy, limits, deadline)
+            async with self.audit.stop.guard():
+                # aiohttp can send a header, such as a cookie in Latin-1, only as UTF-8.
+                if address.origin not in self._sloppy_origins and (headers := _as_text(request)) is not None:
+                    try:
+                        return await _download(request, self._ask(request, headers, proxy), proxy, limits)
+                    except _SloppyAnswerError:
+                        self._sloppy_origins.add(address.origin)
+                    # Asking again is this URL's retry. The request still holds the pace, so it keeps the pause itself.
+                    request.meta["retry_times"] = request.meta.get("retry_times") or 1
+                    await asyncio.sleep(self.audit.pace.wait)
+                return await _download(request, self._ask_tolerantly(request, proxy), proxy, limits)
         except TimeoutError:
             raise timed_out(limits.seconds, has_proxy=bool(proxy)) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, UnicodeError) as error:
-            raise explained(error, has_proxy=bool(proxy)) from None
+            raise explained(error, address.host, has_proxy=bool(proxy)) from None
 
-    async def _download(
-        self, request: Request, proxy: str | None, limits: DownloadLimits, deadline: asyncio.Timeout
-    ) -> Response:
-        loop = asyncio.get_running_loop()
-        began, worked = loop.time(), thread_time()
+    @asynccontextmanager
+    async def _ask(self, request: Request, headers: list[tuple[str, str]], proxy: str | None) -> AsyncIterator[Answer]:
         async with self._session.request(
             request.method,
             URL(request.url, encoded=True),
-            headers=request.headers.to_tuple_list(),
+            headers=headers,
             data=request.body or None,
             allow_redirects=False,
             proxy=proxy,
-            ssl=trust(limits.options.ca_file) if request.url.startswith("https:") else True,
+            ssl=trust(self.audit.options.ca_file) if request.url.startswith("https:") else True,
         ) as response:
-            # The time that we spent reading other pages meanwhile is not the server's.
-            request.meta["download_latency"] = max(0, loop.time() - began - (thread_time() - worked))
-            if proxy and response.status == 407:
-                raise proxy_refusal(response.status)
-            limits.judge_headers(response.status, response.headers.get("Content-Type", ""))
-            deadline.reschedule(began + limits.seconds)
-            body = bytearray()
-            while len(body) < HEAD_BYTES and (chunk := await response.content.readany()):
-                body += chunk
-            limits.judge_head(bytes(body))
-            limits.judge_size(max(len(body), response.content_length or 0))
-            deadline.reschedule(began + limits.seconds)
-            while not (limits.cut_at and len(body) >= limits.cut_at) and (chunk := await response.content.readany()):
-                body += chunk
-                limits.judge_size(len(body))
-            # aiohttp has unpacked the body.
-            headers = (pair for pair in response.raw_headers if pair[0].lower() != b"content-encoding")
-            return typed_response(request.url, response.status, headers, bytes(body[: limits.cut_at]))
+            content_type = response.headers.get("Content-Type", "")
+            codings = response.headers.getall("Content-Encoding", ())
+            read = partial(_next_piece, response)
+            yield Answer(response.status, response.raw_headers, content_type, codings, response.content_length, read)
+
+    def _ask_tolerantly(self, request: Request, proxy: str | None) -> AbstractAsyncContextManager[Answer]:
+        from schulcrawler.handlers import tolerant  # Few audits need it.
+
+        options = self.audit.options
+        return tolerant.ask(request, proxy, trust(options.ca_file), options.timeout * PATIENCE)
 
     async def close(self) -> None:
         await self._session.close()
 
 
-@cache
-def trust(ca_file: str) -> ssl.SSLContext:
-    """The system's certificate authorities, and the user's own."""
-    context = ssl.create_default_context()
-    # From Python 3.13 on, this would refuse home-made authorities that every browser takes.
-    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    if ca_file:
-        try:
-            context.load_verify_locations(Path(ca_file).expanduser())
-        except ssl.SSLError:
-            raise UsageError(f"ca_file '{ca_file}' holds no certificate in PEM format") from None
-        except OSError as error:
-            raise UsageError(f"ca_file '{ca_file}' cannot be read: {error.strerror}") from None
-    return context
+async def _download(
+    request: Request, asking: AbstractAsyncContextManager[Answer], proxy: str | None, limits: DownloadLimits
+) -> Response:
+    loop = asyncio.get_running_loop()
+    began, worked = loop.time(), thread_time()
+    async with asyncio.timeout(limits.seconds) as deadline, asking as answer:
+        # The time that we spent reading other pages meanwhile is not the server's.
+        request.meta["download_latency"] = max(0, loop.time() - began - (thread_time() - worked))
+        if proxy and answer.status == 407:
+            raise proxy_refusal(answer.status)
+        body = await take_body(answer, limits, lambda: deadline.reschedule(began + limits.seconds))
+    headers = (pair for pair in answer.headers if pair[0].lower() != b"content-encoding")
+    return typed_response(request.url, answer.status, headers, body)
+
+
+def _as_text(request: Request) -> list[tuple[str, str]] | None:
+    try:
+        return request.headers.to_tuple_list()
+    except UnicodeDecodeError:
+        return None
+
+
+async def _next_piece(response: aiohttp.ClientResponse) -> bytes:
+    try:
+        return await response.content.readany()
+    except aiohttp.ClientPayloadError:
+        raise BrokenStreamError from None
 
 
 async def _without_silent_retry(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    # On these errors aiohttp would send the request again at once, ahead of the pause.
     try:
         return await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise explained(error, has_proxy=request.proxy is not None) from None
+        # On these errors aiohttp would send the request again at once, ahead of the pause.
+        raise explained(error, request.url.host or "", has_proxy=request.proxy is not None) from None
+    except aiohttp.ClientHttpProxyError:
+        raise
+    except aiohttp.ClientResponseError:
+        raise _SloppyAnswerError from None

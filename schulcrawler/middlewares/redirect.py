@@ -1,15 +1,17 @@
 """Follows redirects as a browser resolves them. Each one is a new request, and passes every check again."""
 
+from urllib.parse import quote
+
 from scrapy import Request
 from scrapy.http import Response
 
 from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, address_at, purpose_of
 from schulcrawler.config.scope import address_of, resolve
-from schulcrawler.handlers.responses import header
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
 MAX_REDIRECTS = 5
+_ASCII = bytes(range(128))
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -19,7 +21,8 @@ class RedirectMiddleware(AuditComponent):
     def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status not in _REDIRECTS or request.meta.get("dont_redirect"):
             return response
-        location = header(response, "Location")
+        # A browser sends the bytes back as they came, be they UTF-8 or Latin-1.
+        location = quote(response.headers.get("Location") or b"", safe=_ASCII)
         url = (location and resolve(location, request.url)) or ""
         if not (target := address_of(url)):
             return response

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse, Response
 
 from schulcrawler.components import (
     IN_RENDERING,
@@ -49,7 +50,7 @@ class RobotsTxtMiddleware(AuditComponent):
             return Robots(failure=Skip(Reason.EXCLUDED, Cause.DROPPED()))
         except Skip as skip:
             return Robots() if skip.reason is Reason.OFF_SITE else Robots(failure=skip)
-        if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
+        if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage or _is_half(response):
             return Robots(failure=failure)
         return Robots() if response.status >= 300 else self._paced(Robots.parse(response.body))
 
@@ -61,3 +62,8 @@ class RobotsTxtMiddleware(AuditComponent):
             detail = Cause.LONG_CRAWL_DELAY(seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
             return Robots(failure=Skip(Reason.GAVE_UP, detail))
         return robots
+
+
+def _is_half(response: Response) -> bool:
+    """A part of the file, or none yet. A page with 202 is a bot challenge, which the start page will name."""
+    return response.status in (206, 304) or (response.status == 202 and not isinstance(response, HtmlResponse))

@@ -17,6 +17,17 @@ class Cause(Enum):
         "The certificate of {host} is not trusted: {why}. "
         "If your own certificate authority signed it, name that with the option ca_file"
     )
+    INCOMPLETE_CHAIN = (
+        "The certificate of {host} leads to no known authority. Most likely the server does not send its intermediate "
+        "certificate, which browsers fetch for themselves: have the host install the full chain. "
+        "Until then, or if your own certificate authority signed it, name the missing one with the option ca_file"
+    )
+    INVALID_CERTIFICATE = "The certificate of {host} is not valid: {why}. Have the host replace it"
+    OLD_TLS = "The server offers only TLS 1.1 or older, which browsers refuse too; have the host switch on TLS 1.2"
+    NO_SHARED_CIPHER = (
+        "The server accepts none of the TLS versions and ciphers that browsers offer, or has no certificate for this "
+        "name; have the host check its TLS settings"
+    )
     NO_TLS = "No TLS connection came about; does the site speak https?"
     UNKNOWN_HOST = "The host name {host} was not found"
     CUT_OFF = "The answer was cut off or could not be unpacked"
@@ -26,6 +37,10 @@ class Cause(Enum):
     NO_CONNECTION = "The server could not be reached: {why}"
     UNREACHABLE = "The server could not be reached"
     NOT_HTTP = "The answer is not valid HTTP"
+    CONFLICTING_HEADER = "The answer gives different values for the header {header}, which browsers refuse too"
+    HEADERS_TOO_LARGE = (
+        "The answer has over {kilobytes} KB of headers, which browsers refuse too; the longest is {header}"
+    )
     PROXY_UNREACHABLE = "The proxy could not be reached; check the option proxy"
     PROXY_LOGIN = (
         "The proxy asks for a login (HTTP 407); give it in the option proxy, as http://user:password@host:port"

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Callable
+from functools import cache
 
 _CHARSET_PARAMETER = re.compile(r"""charset\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
 _META_TAG = re.compile(rb"<meta\s[^<>]{0,300}?charset\s*=[^<>]{1,60}", re.IGNORECASE)
@@ -69,6 +71,21 @@ def decode_web_file(body: bytes, content_type: str) -> str:
     if declared in _SERVER_DEFAULTS:
         declared = _own_charset(body) or declared
     return decode(body, declared)
+
+
+def lazy_query_charset(body: bytes, content_type: str) -> Callable[[], str]:
+    """The codec in which a page's links send their queries: the page's own, so that they keep their bytes."""
+    return cache(lambda: _query_charset(body, content_type))
+
+
+def _query_charset(body: bytes, content_type: str) -> str:
+    if not body.isascii() and body.decode(errors="ignore").encode() == body:
+        return "utf-8"
+    declared = declared_charset(content_type) or _own_charset(body)
+    if body.isascii() or not (declared is None or declared.startswith("utf")):
+        return "utf-8" if "utf" in (declared or "") else _legacy_codec(declared) or "cp1252"
+    encoding = encoding_of(body, _own_charset(body))
+    return "utf-8" if encoding.startswith("utf") else encoding
 
 
 def declared_charset(content_type: str) -> str | None:

@@ -1,10 +1,10 @@
 """The one way to read a file: for the crawl, for `extract`, and for a file inside another."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 
 from schulcrawler.model import Content
-from schulcrawler.readers.charset import decode_web_file
+from schulcrawler.readers.charset import decode_web_file, lazy_query_charset
 from schulcrawler.readers.documents.worker import DocumentWorker
 from schulcrawler.readers.formats import File, Format, format_of
 from schulcrawler.readers.options import DEFAULT_OPTIONS, ReadOptions
@@ -36,5 +36,8 @@ def document_worker() -> DocumentWorker:
 
 
 def _read_web_file(row: Format, file: File) -> Content:
-    content: Content = row.load_reader()(decode_web_file(file.body, file.content_type), file.url)
+    reader = row.load_reader()
+    if row.name == "html":
+        reader = partial(reader, query_charset=lazy_query_charset(file.body, file.content_type))
+    content: Content = reader(decode_web_file(file.body, file.content_type), file.url)
     return content

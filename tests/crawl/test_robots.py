@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from schulcrawler.crawl.robots import MAX_BYTES, Robots
@@ -26,6 +28,26 @@ def test_a_group_is_ours_by_the_whole_product_token(agent, is_us):
     assert allows(f"{FORBID}\nUser-agent: {agent}\nAllow: /\n", "/intern/") is is_us
 
 
+@pytest.mark.parametrize(("agent", "is_all"), [("*", True), ("* # alle", True), ("*bot", False), ("*.bot", False)])
+def test_only_a_lone_star_is_everybody(agent, is_all):
+    assert allows(f"User-agent: {agent}\nDisallow: /", "/") is not is_all
+
+
+@pytest.mark.parametrize("rule", [b"/sch\xfcler", b"/sch%FCler"])
+def test_a_rule_in_latin_1_forbids_its_own_bytes_and_no_others(rule):
+    rules = b"User-agent: *\nDisallow: " + rule
+    assert [allows(rules, path) for path in ("/sch%FCler", "/sch%fcler/a", "/sch%E4ler")] == [False, False, True]
+
+
+def test_a_file_that_is_packed_without_saying_so_still_counts():
+    packed = gzip.compress(FORBID.encode())
+    assert (allows(packed, "/intern/"), allows(packed, "/offen"), allows(packed[:-12], "/offen")) == (
+        False,
+        True,
+        False,
+    )
+
+
 def test_half_a_rule_at_the_size_limit_is_dropped():
     rules = FORBID.encode().ljust(MAX_BYTES - 12, b"#") + b"\nDisallow: /"
     assert (allows(rules, "/offen"), allows(rules, "/intern/")) == (True, False)
@@ -42,7 +64,18 @@ def test_a_forbidden_page_is_listed_and_the_lines_of_the_report_let_us_in(serve,
     assert product.audit(site).report.contacts == {"geheim@example.org"}
 
 
-@pytest.mark.parametrize("answer", [Answer(status=500), Answer(status=429), Answer(seconds=60), lambda request: None])
+CUT = Answer(gzip.compress(FORBID.encode())[:20], type="text/plain", headers={"Content-Encoding": "gzip"})
+UNREACHABLE = [
+    Answer(status=500),
+    Answer(status=429),
+    Answer(seconds=60),
+    lambda request: None,
+    CUT,
+    Answer(status=304),
+]
+
+
+@pytest.mark.parametrize("answer", UNREACHABLE)
 def test_an_unreachable_file_forbids_everything(serve, product, answer):
     site = serve({**SITE, "/robots.txt": answer})
     run = product.audit(site, timeout=0.5)

@@ -21,7 +21,7 @@ from schulcrawler.handlers.responses import header
 from schulcrawler.model import Content
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.charset import decode_web_file
+from schulcrawler.readers.charset import decode_web_file, lazy_query_charset
 from schulcrawler.readers.web.page import read_html
 
 LATE_CONTENT_SECONDS = 5
@@ -65,7 +65,8 @@ class Browser:
             await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
 
     async def render(self, address: Address, response: Response, source: Content) -> Rendering:
-        markup = decode_web_file(response.body, header(response, "Content-Type")).encode(errors="replace")
+        content_type = header(response, "Content-Type")
+        markup = decode_web_file(response.body, content_type).encode(errors="replace")
         relay = Relay(markup, self._crawler, self._audit, self._cache)
         async with self._one_page, self._audit.pace:
             try:
@@ -74,7 +75,7 @@ class Browser:
                 return Rendering(None, failure, is_whole=False)
         for host in relay.refused_hosts:
             self._audit.notes.add("refused host", host)
-        content = read_html(rendered, address.url)
+        content = read_html(rendered, address.url, lazy_query_charset(response.body, content_type))
         content.source = "rendered"
         content.links += relay.links
         shortfall = self._shortfall(source, content, relay)

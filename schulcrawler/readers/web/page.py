@@ -19,7 +19,7 @@ from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell, withholds_address
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
-from schulcrawler.readers.web.urls import Resolver
+from schulcrawler.readers.web.urls import QueryCharset, Resolver, in_utf8
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
@@ -35,10 +35,10 @@ _TABLE_TAG = re.compile(r"<t(?:able|[dhr])\b", re.IGNORECASE)
 _BLOCK_END = re.compile(r"</(?=(?:div|li|t[dhr]|h\d|d[dt]|[uo]l|section|address)>)", re.IGNORECASE)
 
 
-def read_html(markup: str, url: str) -> Content:
+def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> Content:
     """Read a page from its source, or from the DOM that a browser made of it."""
     tree = _parse(markup)
-    found = Collector(_resolver(tree, url))
+    found = Collector(_resolver(tree, url, query_charset))
     visible = _read_tree(found, tree, markup)
     if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
         # Once frames have begun, the parser drops all text.
@@ -77,11 +77,11 @@ def _parse(markup: str) -> LexborHTMLParser:
     return LexborHTMLParser(marks.encode_without_marks(flatten(markup)), options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _resolver(tree: LexborHTMLParser, url: str) -> Resolver:
-    resolver = Resolver(url)
+def _resolver(tree: LexborHTMLParser, url: str, query_charset: QueryCharset) -> Resolver:
+    resolver = Resolver(url, query_charset)
     for base in tree.tags("base"):
         if "href" in base.attributes:
-            return Resolver(resolver.resolve((base.attributes["href"] or "").strip()) or url)
+            return Resolver(resolver.resolve((base.attributes["href"] or "").strip()) or url, query_charset)
     return resolver
 
 

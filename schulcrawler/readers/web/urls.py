@@ -1,7 +1,9 @@
 """Resolve references as a browser does."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from urllib.parse import quote
 
 from ada_url import join_url
 
@@ -9,6 +11,8 @@ _FETCHABLE = ("http://", "https://", "ftp://")
 _LONGEST_URL = 8192
 _LONGEST_CACHED = 300
 _PLAIN_FRAGMENT = re.compile(r"[A-Za-z0-9_./:-]*")
+_QUERY = re.compile(r"\A([^?#]*\?)([^#]*)")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _FOLDER = re.compile(r"[^?#]*/")
 _TEMPLATE_SLOT = re.compile(r"""\{\{|\$\{|\{\w+\}|^\$\d|<%|\{%|<\?|^\\?["']|["'] ?\+ ?\w+ ?\+""")
 # These name a vocabulary or a document type. Nothing is loaded from them, and no visitor is sent there.
@@ -24,10 +28,18 @@ _VOCABULARY = re.compile(
 )
 
 
+QueryCharset = Callable[[], str]  # asked only if a query needs it, which is rare
+
+
+def in_utf8() -> str:
+    return "utf-8"
+
+
 class Resolver:
     """A base URL that makes references absolute. If it is empty, only those that name their host resolve."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, query_charset: QueryCharset = in_utf8) -> None:
+        self._query_charset = query_charset
         self.base = _join("about:blank", base) or ""
         folder = _FOLDER.match(self.base)
         self._folder = folder[0] if folder else "about:blank"
@@ -36,6 +48,8 @@ class Resolver:
         """The http, https or ftp URL that a reference leads to, if there is one."""
         if not self.base and reference.startswith("//"):
             reference = f"https:{reference}"
+        if not reference.isascii():
+            reference = _QUERY.sub(self._escape_query, reference)
         path, mark, fragment = reference.partition("#")
         # The pages of one folder share their menus, so the cache is keyed without the page and the fragment.
         if (
@@ -48,8 +62,16 @@ class Resolver:
             return url and url + mark + fragment
         return _join(self.base or "about:blank", reference)
 
+    def _escape_query(self, parts: re.Match[str]) -> str:
+        """A path is always sent as UTF-8, but a query in the page's charset."""
+        return parts[1] + _NOT_ASCII.sub(lambda run: _escaped(run[0], self._query_charset()), parts[2])
+
     def is_same_origin(self, url: str) -> bool:
         return url.split("/", 3)[:3] == self.base.split("/", 3)[:3]
+
+
+def _escaped(text: str, charset: str) -> str:
+    return quote(text.encode(charset, "xmlcharrefreplace"), safe="")
 
 
 def is_vocabulary(url: str) -> bool:
