@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings
-from schulcrawler.findings.masking import mask_finding, mask_occurrences, mask_rule, mask_text, mask_value
+from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.results import Results
@@ -27,12 +28,13 @@ class Contents:
         self._acceptance = Acceptance(report.rules, report.crawl.region, date.today(), decisions)
         self._findings = Findings(results, self._acceptance)
         self.shown: Callable[[str], str] = mask_text if self._mask else str
+        self._shown_foreign: Callable[[str], str] = mask_foreign if self._mask else str
 
     def crawl(self) -> Crawl:
         crawl = self._crawl
         return replace(
             crawl,
-            detail=crawl.detail and self.shown(str(crawl.detail)),
+            detail=crawl.detail and self._shown_foreign(str(crawl.detail)),
             traps=sorted(map(self.shown, crawl.traps)),
             needs_browser=sorted(map(self.shown, crawl.needs_browser)),
             refused_hosts=sorted(map(self.shown, crawl.refused_hosts)),
@@ -69,4 +71,6 @@ class Contents:
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
-            yield Skipped(self.shown(url), reason, detail and self.shown(str(detail)), status)
+            is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == Cause.REDIRECT_TO.name.lower())
+            shown = self._shown_foreign(url) if is_foreign else self.shown(url)
+            yield Skipped(shown, reason, detail and self._shown_foreign(str(detail)), status)

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schulcrawler.config.options import AcceptRule
-from schulcrawler.findings.masking import mask_hit, mask_text
+from schulcrawler.findings.masking import mask_foreign, mask_hit, mask_text
 from schulcrawler.model import Content, Segment
 from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from tests.report.audits import hit
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
+from tests.support.server import page, plain, redirect
 
 SECRETS = re.compile(r"probe|eborp|cebor|3\D{0,3}9\D{0,3}2\D{0,3}0\D{0,3}0|23\D{0,3}125", re.IGNORECASE)
 CLOUDFLARE = "5a" + bytes(byte ^ 0x5A for byte in b"t.probe@example.org").hex()
@@ -125,3 +126,33 @@ def test_secrets_and_halves_of_addresses_in_a_query_are_masked():
 
 def test_an_address_with_an_encoded_local_part_loses_its_host_too():
     assert mask_text(f"mailto:{b't.probe@example.org'.hex()}@example.net") == "mailto:***@***"
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("https://example.net/", "https://example.net/"),
+        ("https://example.net:8443/tilda_probe?x#y", "https://example.net:8443/***"),
+        ("https://example.net/?tilda", "https://example.net/***"),
+        ("https://plan:***@example.net/tilda", "https://plan:***@example.net/***"),
+        ("Redirects to whatsapp://send?text=tilda, twice", "Redirects to whatsapp://send/***, twice"),
+        ("See www.example.net/tilda and/or Nr. 3/4", "See www.example.net/*** and/or Nr. 3/4"),
+    ],
+)
+def test_another_sites_url_keeps_only_its_host(text, masked):
+    assert mask_foreign(text) == masked
+
+
+def test_a_masked_report_shows_no_path_or_query_of_another_site(serve, product):
+    tails = ("/personal/tilda_probe_example_org/", "/v2/url?u=mailto-3Atilda-40example.org", "/#tilda")
+    urls = [f"https://example.net{tail}" for tail in tails]
+    routes = {"/robots.txt": plain(f"Sitemap: {urls[0]}karte.xml"), "/weg": redirect(urls[1] + "&weg")}
+    routes["/"] = page(f"info@example.org {urls[0]}text example.com/tilda", *urls, "/weg", "/team/kontakt")
+    site = serve(routes | {"/team/kontakt": page("a@example.org") + f'<img src="{urls[0]}bild.png">'})
+    product.audit(site, mask=True)
+    site.routes["/team/kontakt"] = page("a@example.org")
+    run = product.audit(site, "-O", product.out / "items.json", mask=True)
+    assert ("/team/kontakt" in run.report.read, run.report.skipped["/weg"]) == (True, "off_site")
+    assert [entry["value"] for entry in run.report["gone"]] == ["https://example.net/***"]
+    files = [path for path in product.out.rglob("*.*") if path.suffix in (".json", ".html", ".csv")]
+    assert [path.name for path in files if "tilda" in path.read_text()] == []
