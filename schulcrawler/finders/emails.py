@@ -12,6 +12,7 @@ from schulcrawler.finders.hosts import canonical_host, public_suffix, registrabl
 from schulcrawler.finders.local_parts import LocalPart, local_part_before
 from schulcrawler.finders.passwords import password_spans
 from schulcrawler.finders.records import Contact, Host, rating
+from schulcrawler.finders.samples import is_sample_address
 from schulcrawler.finders.spellings import (
     BRACKETED_SYMBOL,
     LOOSE_DOT,
@@ -71,6 +72,7 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
     raw = text[local.start : host.end]
     host_doubt = host.doubt or _weak_doubt(sign, lead, local, text[host.start : host.end])
     doubt = host_doubt or _identifier_doubt(text, lead, local, host) or local.doubt
+    doubt = doubt or (Doubt.SAMPLE if is_sample_address(value) else None)
     match = Match(
         "email",
         value,

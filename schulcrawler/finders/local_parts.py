@@ -45,7 +45,7 @@ _ESCAPED_BYTE = re.compile(r"%[C-Fc-f][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%2[BbEe7]")
 _SCRIPT_ESCAPE = re.compile(r"[nrt]|u00[0-3][\dA-Fa-f]|x[0-3][\dA-Fa-f]")
 # What may belong to the address though it stands before the run: a rare character that RFC 5322 allows,
 # a gap where letters were blanked out, or a template such as "[name].".
-_MAY_CONTINUE = re.compile(r"(?:\w(?:[!?/`\\…]|\.{3}|\*{3,})|[+=][\w.]+=|[\]>}]\.)\Z")
+_MAY_CONTINUE = re.compile(r"(?:\w(?:[!?/`\\…€£§]|\.{3}|\*{3,})|[+=][\w.]+=|[\]>}]\.)\Z")
 _LOOSE_DOT_BEFORE = re.compile(rf"\b[a-z]+ {any_of('dot')} \Z")
 _END_OF_NUMBER = re.compile(r"\d[ /-]{1,3}\d{3,}[^\W\d]")
 

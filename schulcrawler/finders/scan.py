@@ -20,9 +20,19 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
     """Return the hits of one kind in a file's links and text."""
     find_in_links = KINDS[kind].find_in_links
     hits = list(find_in_links(content, options)) if find_in_links else []
-    for segment in content.segments:
-        hits += [_hit(content, segment, match) for match in matches_in(segment, kind, options)]
-    return _distinct(hits)
+    found = [
+        (segment, match, _hit(content, segment, match))
+        for segment in content.segments
+        for match in matches_in(segment, kind, options)
+    ]
+    hits = _distinct([*hits, *(hit for *_, hit in found)])
+    personal = KINDS[kind].personal
+    if not (found and personal and personal.holder):
+        return hits
+    from schulcrawler.finders.holders.attribution import holders_in  # loads the name lists, which `extract` never needs
+
+    holders = holders_in(content, found, personal.holder)
+    return [structs.replace(hit, holder=holders.get(hit.value)) for hit in hits]
 
 
 def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[Match]:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
-from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds import KINDS, personal_kinds
 from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering
 from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.findings.records import Finding, Gone, Occurrence
-from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
+from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
 from schulcrawler.store.results import Results
 
@@ -45,7 +45,7 @@ class Findings:
         self._results = results
         self._key = results.id_key
         self._acceptance = acceptance
-        self._lists = lists_of_people(results)
+        self._lists = lists_of_people(results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
 
     def current(self) -> Iterator[Finding]:
         """The findings that this audit saw. Each holds one batch of occurrences at most, and `further` has the rest."""
@@ -93,7 +93,7 @@ class Findings:
                     accepting, kept_open_by = (accepting or rule, None) if rule else (None, page)
             # Where a page holds the value itself, the place that it has in a copy says nothing.
             if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
-                add_evidence(evidence, hit, in_list_of_people=file in self._lists)
+                add_evidence(evidence, hit, self._lists.get((file, kind)))
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded
@@ -113,6 +113,7 @@ class Findings:
             severity=concern.severity if concern else "info",
             severity_reason=concern.sentence if concern else None,
             severity_code=concern,
+            out_of_sight=bool(concern) and not evidence.is_shown,
             phone_type=best.phone_type,
             registrable=best.registrable,
             loaded=is_loaded,

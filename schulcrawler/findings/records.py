@@ -43,6 +43,7 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     severity: Severity
     severity_reason: str | None = None
     severity_code: str | None = None
+    out_of_sight: bool = False  # of a contact: no page or document displays it
     phone_type: PhoneType | None = None
     registrable: str | None = None
     loaded: bool = False

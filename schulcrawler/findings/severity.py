@@ -1,51 +1,85 @@
 """Gathers the evidence by which a finding's kind rates it."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
 
-from schulcrawler.finders.kinds import KINDS, personal_kinds
-from schulcrawler.finders.kinds.definition import Evidence
-from schulcrawler.model import BaseConcern, Concern, Hit, Holder
-from schulcrawler.store.results import Results
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.definition import Evidence, Listing
+from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Kind
 
 MANY_PEOPLE = 8
-_HOLDER_SAMPLES = 50  # More samples of a footer would change nothing.
+_HOLDER_SAMPLES = 200  # More samples of a footer would change nothing.
 _UNSEEN_PLACES = frozenset(("hidden", "comment", "script", "style", "header", "metadata"))
 
 
 def _is_out_of_sight(hit: Hit) -> bool:
     # A disguised data attribute is how plug-ins store an address that they then display.
     is_data = hit.place == "attribute" and "data-" in (hit.location or "") and not hit.disguise
-    return is_data or hit.place in _UNSEEN_PLACES
+    return is_data or hit.place in _UNSEEN_PLACES or hit.only_in is not None
 
 
-def _holder(hit: Hit) -> Holder | None:
+def _holder(hit: Hit) -> Holder:
     personal = KINDS[hit.kind].personal
-    return personal.holder(hit) if personal else None
+    if hit.holder or not (personal and personal.holder):
+        return hit.holder or "unknown"
+    # Release 0.1.0 stored no holder, only the contact's line.
+    from schulcrawler.finders.holders.surroundings import block_of_context
+
+    block = block_of_context(hit)
+    return personal.holder(hit, block, block.layout)
 
 
-def lists_of_people(results: Results) -> set[int]:
-    """The pages that are documents with many values of one kind that are no office's."""
-    people: Counter[tuple[int, str]] = Counter()
-    value, counted = "", set[int]()
-    for page, hit in results.hits_in_documents(personal_kinds()):
-        if hit.value != value:
-            value, counted = hit.value, set()
-        if not (hit.doubt or page in counted or _holder(hit) == "office"):
-            counted.add(page)
-            people[page, hit.kind] += 1
-    return {page for (page, _), count in people.items() if count >= MANY_PEOPLE}
+def lists_of_people(hits: Iterable[tuple[int, Hit]]) -> dict[tuple[int, Kind], Listing]:
+    """The files that list many people's contacts of one kind. `hits` are sorted by their file's number and by kind."""
+    lists = {}
+    for key, rows in groupby(hits, lambda row: (row[0], row[1].kind)):
+        if listing := _listing(hit for _, hit in rows):
+            lists[key] = listing
+    return lists
 
 
-def add_evidence(evidence: Evidence, hit: Hit, *, in_list_of_people: bool) -> None:
-    """Note what one more hit says about its finding."""
+def _listing(hits: Iterable[Hit]) -> Listing | None:
+    seen: set[str] = set()
+    holders: Counter[Holder] = Counter()
+    organisations: Counter[str] = Counter()
+    for hit in hits:
+        personal = KINDS[hit.kind].personal
+        if hit.doubt or hit.value in seen or not (personal and personal.organisation):
+            continue
+        seen.add(hit.value)
+        holder = _holder(hit)
+        if personal.rate(Evidence(hit, holders=Counter([holder]))).severity == "high":
+            holder = "private"
+        elif holder == "unknown" and hit.holder is None and hit.source == "document":
+            holder = "person"  # The line of a sheet's cell holds no name.
+        if holder != "office":
+            holders[holder] += 1
+            organisations[personal.organisation(hit.value)] += 1
+    count = holders.total()
+    if count < MANY_PEOPLE or holders["unknown"] * 2 > count:
+        return None
+    if holders["private"] * 2 >= count:
+        return "private"
+    if max(organisations.values()) * 3 >= count * 2:
+        return "staff"
+    # People with no employer in common are reached at home.
+    return "private" if holders["work"] * 3 < count and (hit.kind == "phone" or hit.source == "document") else None
+
+
+def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:
+    """Note what one more hit says about its finding. `listing` is that of the hit's file."""
     if (evidence.hit.doubt or hit.phone_type) and _weight(hit) > _weight(evidence.hit):
         evidence.hit = hit
     evidence.has_password |= hit.has_password
-    if KINDS[hit.kind].personal:
-        evidence.is_listed |= in_list_of_people
-        evidence.is_out_of_sight |= _is_out_of_sight(hit)
-        if evidence.holders.total() < _HOLDER_SAMPLES:
-            evidence.holders[_holder(hit)] += 1
+    evidence.is_shown = evidence.is_shown or not _is_out_of_sight(hit)
+    if KINDS[hit.kind].personal and (listing or evidence.holders.total() < _HOLDER_SAMPLES):
+        holder = _holder(hit)
+        evidence.holders[holder] += 1
+        # A page has other parts than its list, so there it takes a name to belong to it.
+        is_entry = holder in ("private", "person") or (holder == "unknown" and hit.source == "document")
+        if listing == "staff" or (listing and is_entry):
+            evidence.listings.add(listing)
 
 
 def _weight(hit: Hit) -> tuple[bool, bool]:

@@ -26,6 +26,8 @@ class Doubt(StrEnum):
     UNSURE_READING = "unsure_reading", "Read from a picture, and not every character was clear"
     LOOK_ALIKE = "look_alike", "Read from a picture; but for look-alike characters, an address that stands as text"
     PLACEHOLDER = "placeholder", "Sample text in a form"
+    SAMPLE = "sample", "Looks like a placeholder or a pattern"
+    LIBRARY_AUTHOR = "library_author", "In the licence comment of a library"
     INITIAL = "initial", "Only an initial stands with the surname"
     PART_OF_NAME = "part_of_name", "The name is shorter or longer here, and may be somebody else's"
     NEIGHBOURING_WORDS = "neighbouring_words", "May be two words that are not one name"

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from schulcrawler.model.copies import Copy, OnlyIn
 from schulcrawler.model.doubts import Doubt
-from schulcrawler.model.vocabulary import Confidence, Disguise, Kind, PhoneType, Place, Source
+from schulcrawler.model.vocabulary import Confidence, Disguise, Holder, Kind, PhoneType, Place, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,7 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     doubt: Doubt | None = None  # None is high confidence
     phone_type: PhoneType | None = None
     registrable: str | None = None
+    holder: Holder | None = None  # whose it is, by all its places in this file
     has_password: bool = False
     loaded: bool = False  # the page loads this URL, or from this host
     ocr: bool = False  # read from pixels

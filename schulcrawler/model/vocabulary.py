@@ -6,7 +6,8 @@ Kind = str  # the name of a kind of finding: a key of finders.kinds.KINDS
 Severity = Literal["high", "medium", "low", "info"]
 Confidence = Literal["high", "low"]
 PhoneType = Literal["mobile", "fixed", "fax", "other"]
-Holder = Literal["person", "office"]  # whose contact it is
+# Whose contact it is: somebody's at home or at work, somebody's at either, an office's, or nothing tells.
+Holder = Literal["private", "work", "person", "office", "unknown"]
 Source = Literal["html", "rendered", "document", "asset"]
 Place = Literal["text", "link", "attribute", "hidden", "comment", "script", "style", "header", "metadata"]
 Disguise = Literal[

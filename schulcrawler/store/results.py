@@ -61,14 +61,19 @@ class Results:
         )
         return ((url, _settled(hit, of, only_in)) for url, hit, of, only_in in rows)
 
-    def hits_in_documents(self, kinds: Collection[Kind]) -> Iterator[tuple[int, Hit]]:
-        """Each hit after its page's number, sorted by kind and value."""
-        rows = self._db.execute(
-            "SELECT page, hit FROM hits WHERE kind IN (SELECT value FROM json_each(?))"
-            " AND source = 'document' AND audit = ? ORDER BY kind, value",
-            (msgspec.json.encode(list(kinds)).decode(), self._audit),
+    def hits_in_crowded_files(self, kinds: Collection[Kind], least: int) -> Iterator[tuple[int, Hit]]:
+        """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both."""
+        crowded = self._db.execute(
+            "SELECT page, kind FROM hits INDEXED BY hits_by_value WHERE kind IN (SELECT value FROM json_each(?))"
+            " AND audit = ? GROUP BY page, kind HAVING count(DISTINCT value) >= ?",
+            (msgspec.json.encode(list(kinds)).decode(), self._audit, least),
         )
-        return ((page, _decode(hit)) for page, hit in rows)
+        for page, kind in crowded:
+            rows = self._db.execute(
+                "SELECT hit FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND audit = ?",
+                (page, kind, self._audit),
+            )
+            yield from ((page, _decode(hit)) for (hit,) in rows)
 
     def change(self, kind: Kind, value: str, confidence: Confidence) -> Literal["new", "known"]:
         """A value that was only doubtful before is new once it is certain."""

@@ -35,6 +35,7 @@ def test_a_hit_says_where_and_how_a_value_stands() -> None:
             location="page 2",
             disguise="bracketed",
             registrable="example.org",
+            holder="work",
         )
     ]
 

@@ -1,6 +1,5 @@
 import pytest
 
-from schulcrawler.finders.people import is_private_provider, is_role_address
 from schulcrawler.findings.severity import MANY_PEOPLE
 from schulcrawler.model import Concern
 from tests.report.audits import hit
@@ -17,10 +16,13 @@ def number(context, **fields):
     [
         (hit("https://plan:***@example.org/", has_password=True), "high", Concern.PASSWORD),
         (hit("+491713920001", phone_type="mobile"), "high", Concern.MOBILE),
-        (hit("t.probe@example.org", place="comment"), "high", Concern.OUT_OF_SIGHT),
-        (hit("t.probe@example.org", place="hidden", source="document"), "high", Concern.OUT_OF_SIGHT),
-        (hit("t.probe@example.org", place="attribute", location="data-author"), "high", Concern.OUT_OF_SIGHT),
-        (number("Frau Probe: {}", place="comment"), "high", Concern.OUT_OF_SIGHT),
+        (hit("tilda.erfunden@gmx.de"), "high", Concern.PRIVATE_PROVIDER),
+        (hit("t.probe@example.org", holder="private"), "high", Concern.PRIVATE_MAILBOX),
+        (number("Tilda Probe, Amselweg 4, {}"), "high", Concern.HOME_NUMBER),
+        (hit("+491713920001", phone_type="mobile", holder="work"), "medium", Concern.PERSONAL_NUMBER),
+        (hit("+491713920001", phone_type="mobile", holder="office"), "low", Concern.OFFICE_NUMBER),
+        (hit("t.probe@example.org", place="comment"), "medium", Concern.PERSONAL_ADDRESS),
+        (number("Frau Probe: {}", place="comment"), "medium", Concern.PERSONAL_NUMBER),
         (hit("t.probe@example.org", place="link", disguise="entities"), "medium", Concern.PERSONAL_ADDRESS),
         (number("Tilda Probe, Tel. {}"), "medium", Concern.PERSONAL_NUMBER),
         (number("{} (T. Probe)"), "medium", Concern.PERSONAL_NUMBER),
@@ -42,14 +44,37 @@ def test_severity_and_reason(school, found, severity, concern):
     assert finding.get("severity_reason") == (concern and concern.sentence)
 
 
-@pytest.mark.parametrize(("people", "severity"), [(MANY_PEOPLE - 1, "medium"), (MANY_PEOPLE, "high")])
-def test_a_document_that_lists_many_people(school, people, severity):
-    listed = [hit(f"eltern{index}.probe@example.org", source="document") for index in range(people)]
-    staff = [f"lehrer{index}.muster@example.org" for index in range(20)]
-    school.audit({"/liste.pdf": [*listed, hit("info@example.org", source="document")], "/kollegium": staff})
-    assert {school.finding(entry.value)["severity"] for entry in listed} == {severity}
+@pytest.mark.parametrize(
+    "where",
+    [
+        {"place": "comment"},
+        {"place": "hidden", "source": "document"},
+        {"place": "attribute", "location": "data-author"},
+    ],
+)
+def test_a_contact_is_out_of_sight_only_if_no_page_shows_it(school, where):
+    unseen, shown = hit("t.probe@example.org", **where), hit("e.probe@example.org", **where)
+    school.audit({"/": [unseen, shown], "/kollegium": [shown.value]})
+    assert [school.finding(one.value).get("out_of_sight", False) for one in (unseen, shown)] == [True, False]
+
+
+@pytest.mark.parametrize(("people", "code"), [(MANY_PEOPLE - 1, "personal_address"), (MANY_PEOPLE, "list_of_people")])
+def test_a_document_that_lists_many_people(school, people, code):
+    listed = [hit(f"t.probe@netz{index}.example.org", source="document") for index in range(people)]
+    staff = [hit(f"e.probe{index}@example.org", source="document") for index in range(20)]
+    school.audit({"/liste.pdf": [*listed, hit("info@example.org", source="document")], "/kollegium.pdf": staff})
+    assert {school.finding(entry.value)["severity_code"] for entry in listed} == {code}
     assert school.finding("info@example.org")["severity"] == "low"
-    assert school.finding(staff[0])["severity"] == "medium"
+    assert (school.finding(staff[0].value)["severity"], school.finding(staff[0].value)["severity_code"]) == (
+        "medium",
+        "staff_list",
+    )
+
+
+def test_a_sheet_of_numbers_that_was_stored_with_no_holders_is_still_a_list(school):
+    numbers = [f"+4930231{index}5100" for index in range(MANY_PEOPLE)]
+    school.audit({"/liste.xlsx": [hit(value, source="document", context=value) for value in numbers]})
+    assert {school.finding(value)["severity_code"] for value in numbers} == {"list_of_people"}
 
 
 def test_a_footer_number_stays_a_switchboard_when_one_page_names_a_person(school):
@@ -58,18 +83,8 @@ def test_a_footer_number_stays_a_switchboard_when_one_page_names_a_person(school
 
 
 @pytest.mark.parametrize(
-    "local", ["info", "schulbüro", "no-reply", "it-support", "förderverein", "info.nord", "oberstufenleitung", "104711"]
+    ("holders", "severity"), [("office office private", "low"), ("office private", "high"), ("unknown work", "medium")]
 )
-def test_role_addresses(local):
-    assert is_role_address(f"{local}@example.org")
-
-
-@pytest.mark.parametrize("local", ["t.probe", "prb", "murat", "hr.probe", "tilda.info", "tilda.probe.schule", "infoth"])
-def test_personal_addresses(local):
-    assert not is_role_address(f"{local}@example.org")
-
-
-def test_private_providers():
-    assert all(is_private_provider(f"@{host}") for host in ("gmx.at", "web.de", "yahoo.co.uk", "t-online.de"))
-    assert not any(is_private_provider(f"@{host}") for host in ("example.org", "gmx.example.org", "live.example.de"))
-    assert Concern.PRIVATE_PROVIDER.severity == "high"
+def test_pages_that_disagree(school, holders, severity):
+    school.audit({f"/{index}": [number("{}", holder=holder)] for index, holder in enumerate(holders.split())})
+    assert school.finding(NUMBER)["severity"] == severity

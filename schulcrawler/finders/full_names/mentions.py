@@ -6,7 +6,7 @@ from typing import NamedTuple
 from schulcrawler.finders.full_names.name import PARTICLES, TITLES
 from schulcrawler.finders.full_names.pattern import NamePattern, Part
 from schulcrawler.finders.full_names.words import Gap, Word
-from schulcrawler.finders.people import is_given_name
+from schulcrawler.finders.holders.lexicon import is_given_name
 from schulcrawler.model import Doubt
 
 _WITHIN_NAME = (Gap.TIGHT, Gap.SPACE)

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from schulcrawler.finders.full_names.spelling import spellings_of
-from schulcrawler.finders.people import is_given_name
+from schulcrawler.finders.holders.lexicon import is_given_name
 
 PARTICLES = frozenset(
     """af al am auf av ben bin bint d da dal das de degli dei del dell della dem den der des di do dos du e el ibn im

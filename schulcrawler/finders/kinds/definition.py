@@ -3,8 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
 
-from schulcrawler.model import BaseConcern, Concern, Content, Hit, Holder, Kind, Match, Segment
+from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Match, Segment
+
+if TYPE_CHECKING:
+    from schulcrawler.finders.holders.blocks import Block, Layout
+
+Listing = Literal["private", "staff"]  # a list of private contacts, or of one organisation's people
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,15 +30,17 @@ class Evidence:
     hit: Hit  # the one that speaks for the finding
     page_count: int = 0
     has_password: bool = False
-    is_listed: bool = False  # in a document that lists many people
-    is_out_of_sight: bool = False
-    holders: Counter[Holder | None] = field(default_factory=Counter)  # what the kind's `holder` said of its hits
+    is_shown: bool = False  # some page or document displays it
+    listings: set[Listing] = field(default_factory=set)  # the lists of people that it is an entry of
+    holders: Counter[Holder] = field(default_factory=Counter)  # what the kind's `holder` said of its hits
 
-    def of_person(self, otherwise: BaseConcern) -> BaseConcern:
-        """Return the concern about a person's contact, which is graver in a list or out of sight."""
-        if self.is_listed:
-            return Concern.LIST_OF_PEOPLE
-        return Concern.OUT_OF_SIGHT if self.is_out_of_sight else otherwise
+    @property
+    def holder(self) -> Holder:
+        """Whose it is, by all its hits. An office's contact stays one when a page names who answers it."""
+        holders = self.holders
+        if holders["office"] > holders["private"] + holders["work"] + holders["person"]:
+            return "office"
+        return next((holder for holder in ("private", "work", "person") if holders[holder]), "unknown")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +52,9 @@ class PersonalData:
     # Masks whatever could be of this kind in other text, such as a URL or another finding's context. Unlike the
     # finder, it should rather take too much than too little.
     mask_in_text: Callable[[str], str]
-    holder: Callable[[Hit], Holder | None] = lambda hit: None  # whose it is, as far as one hit tells
+    # Whose it is, by one hit, the block around that, and the running text of its file.
+    holder: "Callable[[Hit, Block, Layout], Holder] | None" = None
+    organisation: Callable[[str], str] | None = None  # what the values of colleagues share; without it, no lists
 
 
 @dataclass(frozen=True, kw_only=True)

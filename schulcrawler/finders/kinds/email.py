@@ -2,12 +2,15 @@
 
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.finders.people import is_private_provider, is_role_address
 from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
-from schulcrawler.model import BaseConcern, Concern, Match, Segment
+from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
+
+if TYPE_CHECKING:
+    from schulcrawler.finders.holders.blocks import Block, Layout
 
 # In a URL, "+", "_" and "-" stand for spaces.
 _GAP = r"[\s+_-]"
@@ -30,11 +33,27 @@ def _find(segment: Segment, options: ScanOptions) -> list[Match]:
     return [address.match for address in contacts_in(segment.text).addresses]
 
 
+def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
+    from schulcrawler.finders.holders.mailboxes import holder_of_mailbox
+
+    return holder_of_mailbox(hit.value, block, page)
+
+
 def _rate(evidence: Evidence) -> BaseConcern:
-    address = evidence.hit.value
-    if is_private_provider(address):
+    from schulcrawler.finders.holders.mailboxes import is_private_provider
+
+    holder = evidence.holder
+    if holder == "office":
+        return Concern.ROLE_ADDRESS
+    if is_private_provider(evidence.hit.value):
         return Concern.PRIVATE_PROVIDER
-    return Concern.ROLE_ADDRESS if is_role_address(address) else evidence.of_person(Concern.PERSONAL_ADDRESS)
+    if "private" in evidence.listings:
+        return Concern.LIST_OF_PEOPLE
+    if holder == "private":
+        return Concern.PRIVATE_MAILBOX
+    if "staff" in evidence.listings:
+        return Concern.STAFF_LIST
+    return Concern.ROLE_ADDRESS if holder == "unknown" else Concern.PERSONAL_ADDRESS
 
 
 def _mask_value(address: str) -> str:
@@ -62,6 +81,7 @@ KIND = KindDefinition(
         rate=_rate,
         mask_value=_mask_value,
         mask_in_text=_mask_in_text,
-        holder=lambda hit: "office" if is_role_address(hit.value) else "person",
+        holder=_holder,
+        organisation=lambda address: address.rpartition("@")[2],
     ),
 )

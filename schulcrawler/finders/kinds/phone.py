@@ -1,11 +1,14 @@
 """Phone and fax numbers."""
 
 import re
+from typing import TYPE_CHECKING
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.finders.people import holder_of_number
-from schulcrawler.model import BaseConcern, Concern, Match, Segment
+from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
+
+if TYPE_CHECKING:
+    from schulcrawler.finders.holders.blocks import Block, Layout
 
 # A number on this many pages stands in a header or footer, whoever is named near it.
 _SITE_WIDE_PAGES = 10
@@ -26,14 +29,27 @@ def _find(segment: Segment, options: ScanOptions) -> list[Match]:
     return search_phones(segment.text, options.region, segment.label)
 
 
+def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
+    from schulcrawler.finders.holders.places import holder_of_number
+
+    return holder_of_number(hit.raw, block, is_mobile=hit.phone_type == "mobile", is_fax=hit.phone_type == "fax")
+
+
 def _rate(evidence: Evidence) -> BaseConcern:
-    if evidence.hit.phone_type == "mobile":
-        return Concern.MOBILE
-    named, offices = evidence.holders["person"], evidence.holders["office"]
-    is_in_footer = evidence.page_count >= _SITE_WIDE_PAGES and named * 2 < evidence.holders.total()
-    if offices > named or is_in_footer or not (named or evidence.is_listed):
+    holder, holders = evidence.holder, evidence.holders
+    if holder == "office":
         return Concern.OFFICE_NUMBER
-    return evidence.of_person(Concern.PERSONAL_NUMBER)
+    if evidence.hit.phone_type == "mobile" and holder != "work":
+        return Concern.MOBILE
+    if evidence.page_count >= _SITE_WIDE_PAGES and holders["unknown"] * 2 > holders.total() and holder != "private":
+        return Concern.OFFICE_NUMBER
+    if "private" in evidence.listings:
+        return Concern.LIST_OF_PEOPLE
+    if holder == "private":
+        return Concern.HOME_NUMBER
+    if holder == "unknown":
+        return Concern.STAFF_LIST if evidence.listings and evidence.hit.source == "document" else Concern.OFFICE_NUMBER
+    return Concern.STAFF_LIST if evidence.listings else Concern.PERSONAL_NUMBER
 
 
 def _mask_value(number: str) -> str:
@@ -69,7 +85,8 @@ KIND = KindDefinition(
         rate=_rate,
         mask_value=_mask_value,
         mask_in_text=_mask_in_text,
-        holder=holder_of_number,
+        holder=_holder,
+        organisation=lambda number: number[:-3],
     ),
     groups=_groups,
 )

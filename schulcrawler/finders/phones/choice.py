@@ -66,7 +66,9 @@ def _dialled(digits: str, plan: NumberingPlan, has_plus: bool, is_labelled: bool
     if digits.startswith(plan.trunk_prefix):
         return digits
     # Without its prefix a national number would be misread: a local "23125100" is not in the area 0231.
-    return "+" + digits if is_labelled and digits.startswith(plan.country_code) and len(digits) > 10 else None
+    if is_labelled and digits.startswith(plan.country_code) and len(digits) > 10:
+        return "+" + digits
+    return plan.trunk_prefix + digits if is_labelled and plan.is_prefix_optional else None
 
 
 def _another_follows(text: str, candidate: Candidate, plan: NumberingPlan) -> bool:

@@ -11,6 +11,8 @@ from schulcrawler.model import Doubt
 
 _NORTH_AMERICA = 1
 _BRAZIL = 55
+_VIENNA = "+431"  # whose switchboards have five digits
+_SAMPLE_DIGITS = re.compile(r"1234567(?:8(?:90?)?)?|0{7,}")
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
 _BARE_LENGTHS = range(9, 12)
 _TAX_NUMBER_SHAPES = ([("", 3), ("/", 3), ("/", 5)], [("", 3), ("/", 4), ("/", 4)])
@@ -29,8 +31,12 @@ def doubt_about(text: str, candidate: Candidate, says: Says, lead: str, strays: 
     number, groups = candidate.number, candidate.groups
     if number.has_open_length and _CUT_SHORT.match(text, candidate.end):
         return Doubt.UNCLEAR_BOUNDS
+    counts_up = number.national.startswith("12345678") and any("123" in group.digits for group in groups)
+    if counts_up or _SAMPLE_DIGITS.fullmatch(groups[-1].digits):
+        return Doubt.SAMPLE
     if says is Says.PHONE:
-        is_whole = not candidate.has_leftovers and (candidate.is_complete or groups[-1].digits == "0")
+        is_short = groups[-1].digits == "0" or number.e164.startswith(_VIENNA)
+        is_whole = not candidate.has_leftovers and (candidate.is_complete or is_short)
         return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
     if candidate.has_leftovers or (not candidate.has_plus and _continues_figures(groups, lead, strays)):
         return Doubt.AMONG_FIGURES
@@ -58,7 +64,8 @@ def is_well_formed(candidate: Candidate) -> bool:
         is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
         return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
     if number.has_open_length:
-        return len(number.national) in _USUAL_LENGTHS and _shows_area_code(candidate, breaks)
+        is_switchboard = candidate.has_extension and groups[-1].digits == "0" and "-" in groups[-1].joint
+        return (is_switchboard or len(number.national) in _USUAL_LENGTHS) and _shows_area_code(candidate, breaks)
     # Brazil sets off the 9 with which mobile numbers begin.
     has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
     is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])

@@ -94,7 +94,8 @@ def _as_extension(text: str, ending: re.Match[str], candidate: Candidate) -> _Co
     if candidate.has_extension:
         return _Completion(e164.removesuffix(last) + digits, ending.end())
     if ending["extension_label"] and not ending["dash"]:
-        return _Completion(e164 + digits, ending.end(), e164.endswith("0"))  # that zero may be the switchboard's own
+        # A last zero may be the switchboard's own, unless the number is written in pairs.
+        return _Completion(e164 + digits, ending.end(), e164.endswith("0") and len(last) != 2)
     is_guess = e164.endswith("0") and not e164.endswith("00") and 1 < len(digits) != len(last)
     return _Completion(e164[: -len(digits)] + digits, ending.end(), is_guess)
 

@@ -28,6 +28,7 @@ _SHAPES = (
     rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
     rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
     rf"{_MONTH}(?:[./-]| / ){_YEAR}{_NO_EXTENSION}",  # 08/2025
+    rf"[1-9]\d{{0,2}}/{_YEAR}{SPACE}?\(\d{{1,4}}(?=\))",  # the issue of a journal: 22/2023 (108)
     rf"{_YEAR}(?:{_TO}|/)(?:{_YEAR}|\d\d)(?![{SPACES}/-]?\d)",  # 2025/26
     rf"{_HOUR}(?::[0-5]\d){{1,2}}(?:[.,]\d+)?",  # 07:45
     rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30

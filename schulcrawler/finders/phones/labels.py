@@ -23,6 +23,7 @@ _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
 _LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)")
 # "T", "F" and "M" are labels only where they cannot be a person's initial.
 _INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
+_PAYMENT = re.compile(any_of("payment_references"), re.IGNORECASE)
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
 
 
@@ -57,7 +58,13 @@ def label_before(text: str, start: int, floor: int) -> Label:
         return Label()  # the last heading of a table's row does not name the first cell of the next
     cell = previous.rpartition("\t")[2]
     is_initial = len(cell) <= 2 and cell[:1].isalpha()
-    return read_label(cell) if cell.endswith(":") or (len(cell.split()) <= 4 and not is_initial) else Label()
+    if cell.endswith(":") or (len(cell.split()) <= 4 and not is_initial):
+        return read_label(cell)
+    return Label(Says.MAYBE_OTHER) if _PAYMENT.search(cell) and not _names_phone(cell) else Label()
+
+
+def _names_phone(phrase: str) -> bool:
+    return any(_meaning(word.lower()) in (Says.PHONE, Says.MAYBE_PHONE) for word in _WORD.findall(phrase))
 
 
 def label_after(text: str, end: int, otherwise: Label) -> Label:
@@ -80,6 +87,8 @@ def read_label(phrase: str) -> Label:
     words = [word.lower() for word in _WORD.findall(_NOISE.sub("", clause))[-_MAX_WORDS:]]
     is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
     verdict, distance = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0
+    if _PAYMENT.search(clause):
+        verdict = Label(Says.MAYBE_OTHER)
     words = [word for word in words if word not in WORDS["fillers"]]
     names_number = len(words) > 1 and words[-2] in WORDS["leading_number_words"]
     is_topic = not WORDS["topic_words"].isdisjoint(words)

@@ -18,6 +18,7 @@ class NumberingPlan(NamedTuple):
     region: str
     country_code: str
     trunk_prefix: str  # what national numbers begin with in writing; empty in Portugal, Spain and the US
+    is_prefix_optional: bool  # as in India, where people often leave it out
 
 
 class Number(NamedTuple):
@@ -46,7 +47,8 @@ def plan_for(region: str) -> NumberingPlan:
     prefix = metadata.national_prefix or ""
     written = phonenumbers.normalize_digits_only(phonenumbers.format_number(example, PhoneNumberFormat.NATIONAL))
     is_written = written == prefix + phonenumbers.national_significant_number(example)
-    return NumberingPlan(code, str(metadata.country_code), prefix if is_written else "")
+    is_optional = any(style.national_prefix_optional_when_formatting for style in metadata.number_format)
+    return NumberingPlan(code, str(metadata.country_code), prefix if is_written else "", is_optional)
 
 
 @lru_cache(maxsize=8192)

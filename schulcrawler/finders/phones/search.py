@@ -40,6 +40,7 @@ _GLUED_AFTER = re.compile(
 )
 _DECIMALS = re.compile(r",\d\d?(?!\d)")
 _SPACED_OFF_DATE = re.compile(r" (?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)")
+_WITHOUT_PLUS = re.compile(r"\d{1,3}-[1-9]\d{0,4}-\d{3}[\d-]{2,9}(?![\w-])")
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 
@@ -87,6 +88,7 @@ class _Search:
 
     def _numbers_at(self, start: int, digit: int, has_plus: bool, strays: int) -> Iterator[Match]:
         text, plan = self._text, self._plan
+        has_plus = has_plus or self._has_lost_plus(digit)
         can_be_dialled = has_plus or text[digit] in "0０" or text.startswith(plan.trunk_prefix, digit)
         if strays and not can_be_dialled:
             return
@@ -112,6 +114,15 @@ class _Search:
         self._last_label = label
         yield match
         yield from further_numbers(text, candidate, match, plan)
+
+    def _has_lost_plus(self, digit: int) -> bool:
+        """Say whether the digits are written as "49-30-23125100" beside a name. Elsewhere that may be any code."""
+        text = self._text
+        if not (text.startswith(f"{self._plan.country_code}-", digit) and _WITHOUT_PLUS.match(text, digit)):
+            return False
+        from schulcrawler.finders.holders.cues import names_somebody  # loads the name lists
+
+        return names_somebody(before(text, digit, LABEL_REACH).rpartition("\n")[2])
 
     def _is_labelled_number(self, start: int, digit: int) -> bool:
         is_labelled = self._label(start).says is Says.PHONE

@@ -14,7 +14,7 @@ from schulcrawler.readers.web.disguises import split
 from schulcrawler.readers.web.disguises.registry import undo_value
 from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, role_of
 from schulcrawler.readers.web.scripts import read_script
-from schulcrawler.readers.web.shapes import DOCUMENT_PATH, names_phone
+from schulcrawler.readers.web.shapes import COMMON_SUFFIXES, DOCUMENT_PATH, names_phone
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.targets import PLAIN_TARGET, read_target
@@ -48,6 +48,10 @@ _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?
 _SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
 # A link's text that holds no contact and needs no tidying of spaces.
 _PLAIN_LINK_TEXT = re.compile(r"(?![+0]|www\.)[\w.,-]++(?: [\w.,-]++)*+(?:\(\))?")
+_HOST_AS_TEXT = re.compile(rf"(?:[\w-]+\.)+(?:{'|'.join(COMMON_SUFFIXES)})")
+_SAMPLE_LEAD = re.compile(
+    r"\b(?:z\. ?B\.|zB\b|e\. ?g\.|(?:bsp|bspw)\.|(?:beispiel|format|muster|example):? )", re.IGNORECASE
+)
 _PLAIN_FRAGMENT = re.compile(r"#[\w.-]*")
 _LONGEST_LINK_TEXT = 80
 
@@ -64,6 +68,8 @@ def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: At
             text = read_link_text(node, value)
             if not _PLAIN_FRAGMENT.fullmatch(value):
                 _read_reference(found, value, "page", name, text)
+        elif tag in ("input", "textarea") and name in ("title", "value") and _is_sample(value, attributes):
+            found.add_text(value, Origin("attribute", name), doubt=Doubt.PLACEHOLDER)
         elif name in _PROSE:
             _read_prose(found, value, _PROSE[name])
         elif name in REFERENCE_ATTRIBUTES and (role := role_of(tag, name, attributes)):
@@ -93,6 +99,9 @@ def read_link_text(link: LexborNode, target: str) -> str:
     """The start of a link's text. If the text is a whole contact, it is marked off from its neighbours."""
     text = link.text()
     if len(text) <= _LONGEST_LINK_TEXT and _PLAIN_LINK_TEXT.fullmatch(text):
+        # Only its end is marked, since the host may be the second half of an address.
+        if "." in text and _HOST_AS_TEXT.fullmatch(text) and "@" not in target:
+            link.insert_after(marks.EDGE)
         return text
     text = text.replace(marks.EDGE, " ").replace(marks.AT_PICTURE, "@").strip()
     if split.is_whole_contact(text, target):
@@ -159,6 +168,10 @@ def _is_followed_by_script(tag: str, name: str, value: str) -> bool:
     if (tag, name) == ("option", "value") or name in ("data-href", "data-link"):
         return _JUMP_TARGET.fullmatch(value) is not None
     return "/" in value and " " not in value and DOCUMENT_PATH.search(value[-200:]) is not None
+
+
+def _is_sample(value: str, attributes: Attributes) -> bool:
+    return value == attributes.get("placeholder") or _SAMPLE_LEAD.search(value) is not None
 
 
 def _clears_itself(attributes: Attributes) -> bool:

@@ -6,6 +6,7 @@ from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
+from schulcrawler.readers.web.licences import read_comments
 from schulcrawler.readers.web.literals import OBJECT_KEY, Script
 from schulcrawler.readers.web.shapes import DOCUMENT_PATH, addresses_in
 from schulcrawler.readers.web.source_text import read_source_text
@@ -33,8 +34,7 @@ _PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|key\.inde
 def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -> None:
     script = Script(source)
     undo_code(script)
-    for comment in script.comments:
-        read_source_text(found, comment, origin)
+    read_comments(found, script.comments, origin)
     for key, literal in script.keyed_literals():
         if len(literal.text) < _SHORTEST_CONTACT or _read_file_name(found, literal.text, key, origin):
             continue

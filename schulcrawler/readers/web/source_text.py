@@ -6,9 +6,10 @@ only under a key, a scheme or a label that calls them a phone number. Written as
 
 import re
 
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model import Doubt
-from schulcrawler.readers.web.collector import DOMAINS, PHONES, URLS, Collector, Origin
+from schulcrawler.readers.web.collector import DOMAINS, EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.registry import undo_value
 from schulcrawler.readers.web.shapes import AT_SIGN, PHONE_WORD, has_address, names_phone
@@ -36,6 +37,12 @@ _NUMBER_AFTER_NAME = re.compile(rf"\b[A-ZÄÖÜ][a-zäöüß]{{2,30}},? {_WRITTE
 _LONE_NUMBER = re.compile(rf"\s*+{_WRITTEN_NUMBER}\s*")
 _BREAK_AFTER_LABEL = re.compile(r"(?<=[^\W\d][:.])[ \t\r]{0,9}\n\s{0,40}(?=[+(0])")
 _PADDING = 100
+_FURTHER_KINDS = frozenset(KINDS).difference(EMAILS, PHONES, URLS)
+_PROSE = re.compile(r"[A-ZÀ-Þ][\w.-]{1,40}[,:]?\s{1,9}[A-ZÀ-Þ\d]|(?:geb|born)[\w. ]{1,9}\d|[*] ?\d\d?\.")
+_PERSONAL_KEY = re.compile(
+    r"birth|geburt|\Adob\Z|street|stra(?:ss|ß)e|anschrift|postal|(?:zip|post)_?code|\A(?:plz|zip|ort|city)\Z|locality|wohnort",
+    re.IGNORECASE,
+)
 
 
 def read_source_text(found: Collector, text: str, origin: Origin, key: str = "") -> None:
@@ -44,7 +51,7 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
         disguise, plain = undone
         text, origin = plain, origin.disguised(disguise, text)
     if "<" in text and _TAG.search(text):
-        if _WORTH_PARSING.search(text):
+        if _WORTH_PARSING.search(text) or _PROSE.search(text):
             found.add_markup(text, found.without_passwords(text, origin)[1])
         return
     if "&" in text and ";" in text:
@@ -61,6 +68,15 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
     for passage in _passages(text, _AT_SIGN):
         found.add_addresses(passage, origin)
     _read_phones(found, text, origin, key)
+    _read_further_kinds(found, text, origin, key)
+
+
+def _read_further_kinds(found: Collector, text: str, origin: Origin, key: str) -> None:
+    """Kinds that nothing here knows the shape of get all that reads like prose, or that a key calls personal."""
+    if key and len(text) < _PADDING and _PERSONAL_KEY.search(key):
+        found.add_text(f"{key}: {text}", origin, _FURTHER_KINDS)
+    elif _PROSE.search(text):
+        found.add_text(text, origin, _FURTHER_KINDS)
 
 
 def _undo_entities(found: Collector, text: str, origin: Origin) -> str:

@@ -5,6 +5,7 @@ import re
 from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import escapes
+from schulcrawler.readers.web.licences import read_comments
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.targets import read_target
 
@@ -24,7 +25,7 @@ _QUOTED = re.compile(_STRING)
 def read_css(found: Collector, css: str, origin: Origin) -> None:
     for token in _TOKEN.finditer(css):
         if token["comment"]:
-            read_source_text(found, token["comment"], origin)
+            read_comments(found, [token["comment"]], origin)
         elif token["sheet"]:
             read_target(found, _unquote(token["sheet"]), "asset", origin)
         elif token["file"]:

@@ -32,6 +32,7 @@ _MESSENGER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _INTERNATIONAL_NUMBER = re.compile(r"\+\d[\d ()/-]{6,24}")
+_ADDRESS_AS_HOST = re.compile(r"https?://([^/:]+)/?")
 _MISPLACED_SCHEME = re.compile(rf"/((?:mailto|{'|'.join(PHONE_SCHEMES)}):.+)", re.IGNORECASE)
 
 
@@ -85,6 +86,10 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
         plain = unquote(target).partition("?")[0].strip()
         if is_address(spelled.with_at_sign(plain)):
             _read_mailto(found, target, origin)
+            return
+        # Editors put "http://" before an address too. A login would come with a path or a port.
+        if role == "page" and (slipped := _ADDRESS_AS_HOST.fullmatch(plain)) and is_address(slipped[1]):
+            _read_mailto(found, slipped[1], origin)
             return
         if role in ("page", "frame"):
             _read_addresses_in_path(found, plain, origin)

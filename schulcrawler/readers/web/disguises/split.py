@@ -44,8 +44,9 @@ _NEW_START = re.compile(
     rf"{JOINT}(?<=[a-zäöüß0-9/]{JOINT}){JOINT}*+"
     r"(?=[A-ZÄÖÜ][a-zäöü]|E-?[Mm]ail|https?://|www\.|(?:\+|\(?00?)[1-9][\d ()/.–\xa0-]{6})"
 )
-# A postcode, a time, a date or a count starts after a phone number that is long enough.
+# A postcode, a time, a date or a count starts after a date, or after a phone number that is long enough.
 _AFTER_NUMBER = re.compile(rf"{JOINT}(?<=\d{JOINT}){JOINT}*+(?=\d{{5}} [A-ZÄÖÜ]|\d\d?[:.]\d\d|(\d{{1,3}} [^\W\d]))")
+_DATE_END = re.compile(r"(?<![\d./-])\d\d?([./-])\d\d?\1(?:19|20)\d\d$")
 _NUMBER_END = re.compile(r"(?<![\d.,])(?:\+\d\d|0)[\d ()/–\xa0-]{8,24}$")
 _USUAL_DIGITS = 11
 _PICTURE_TO_SIGN = bytes.maketrans(AT_PICTURE.encode(), b"@")
@@ -92,6 +93,8 @@ def join_pieces(marked: str) -> tuple[str, list[Spelling], list[str]]:
 
 def _part_from_number(joint: re.Match[str]) -> str:
     before = joint.string[max(0, joint.start() - _CONTEXT) : joint.start()]
+    if _DATE_END.search(before.replace(JOINT, "")):
+        return BLOCK
     number = _NUMBER_END.search(before.replace(JOINT, ""))
     # A few digits and then a word may also be the end of the number.
     is_whole = number and (not joint[1] or sum(map(str.isdigit, number[0])) - number[0].count("+") >= _USUAL_DIGITS)

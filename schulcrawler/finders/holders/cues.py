@@ -1,0 +1,168 @@
+"""Reads one line for what tells whose a contact is: names, streets, other contacts, and words for roles."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from schulcrawler.finders import streets
+from schulcrawler.finders.holders.lexicon import LISTS, NO_SIGN, SURNAMES, Sign, is_given_name, plain, sign_of
+
+CONTACTS = Sign.NUMBER | Sign.MAILBOX
+ORGANISATIONS = Sign.ORGANISATION | Sign.CLUB
+
+_TOKEN = re.compile(
+    r"""(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
+      | (?:https?://|www\.)\S+ | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
+      | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
+      | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
+      | (?P<CLUB>\be\.\s?V\b\.?)
+      | (?P<PRIVATE>\b(?:[zZ]u\ Hause|at\ home|[Hh]ome(?=:|\)|\ (?:phone|tel|number|address)))
+        | \(p\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0])))
+      | (?P<WORK>\([dg]\.?\)|(?<![\w.])G:?(?=\ [+0]))
+      | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
+      | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{5})|(?<=\d\d)|(?<=\)))\.)(?=\s[A-ZÄÖÜ])""",
+    re.VERBOSE,
+)
+_STREET = re.compile(
+    rf"(?<![\w-])(?:{streets.NAMED_STREET}[ \xa0]?{streets.HOUSE_NUMBER}|{streets.BRITISH_STREET}"
+    rf"|{streets.PLACED_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=\s*(?:[,|·\t]|\d{{4}}|\Z))"
+    rf"|{streets.ANY_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=[,\s]+\d{{4,5}}\s[A-ZÄÖÜ]))"
+    rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"
+    rf"(?!(?:19|20)\d\d\b){streets.POSTCODE}[ \xa0\t]{streets.TOWN}"
+)
+_NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
+_HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
+_NAME_JOINT = re.compile(r"\.?[ \xa0]{0,2}")
+_FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
+_FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
+_NOUN_ENDINGS = tuple(LISTS["noun_endings"])
+_LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
+_PROSE_WORDS = 4
+
+
+class Cue(NamedTuple):
+    """A piece of a line, and what it stands for."""
+
+    sign: Sign
+    text: str
+    start: int
+    end: int
+
+
+class Line(NamedTuple):
+    """The cues of one line, in order."""
+
+    cues: tuple[Cue, ...]
+    signs: Sign
+    is_prose: bool
+
+
+@lru_cache(maxsize=512)
+def read_line(text: str) -> Line:
+    found = _STREET.finditer(text) if _HOUSE_OR_POSTCODE.search(text) else ()
+    cues: list[Cue] = []
+    position = 0
+    for street in found:
+        if not _NO_STREET.match(street[0]):
+            cues += _cues(text, position, street.start())
+            cues.append(Cue(Sign.STREET, street[0], *street.span()))
+            position = street.end()
+    cues += _cues(text, position, len(text))
+    return Line(tuple(cues), signs_of(cues), len(_LOWER_CASE_WORD.findall(text)) >= _PROSE_WORDS)
+
+
+def names_somebody(text: str) -> bool:
+    return bool(read_line(text).signs & (Sign.NAME | Sign.MAYBE_NAME))
+
+
+def signs_of(cues: list[Cue] | tuple[Cue, ...]) -> Sign:
+    signs = NO_SIGN
+    for sign in {cue.sign for cue in cues}:
+        signs |= sign
+    return signs
+
+
+def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
+    run: list[Cue] = []  # capitalised words with only spaces between them
+    for token in _TOKEN.finditer(text, start, end):
+        kind, word = token.lastgroup, token["word"]
+        is_in_run = bool(word) and (word[0].isupper() or (bool(run) and word in LISTS["particles"]))
+        if run and not (is_in_run and _is_joined(text, run[-1], token.start())):
+            yield from _read_run(text, run)
+            run = []
+        if is_in_run:
+            run.append(Cue(sign_of(plain(word)), plain(word), *token.span()))
+        elif word:
+            if sign := sign_of(plain(word)):
+                yield Cue(sign, plain(word), *token.span())
+        elif kind:
+            yield Cue(Sign[kind], token[0], *token.span())
+    yield from _read_run(text, run)
+
+
+def _is_joined(text: str, last: Cue, start: int) -> bool:
+    joint = text[last.end : start]
+    is_abbreviated = len(last.text) == 1 or last.text in LISTS["titles"] or last.text == "fam"
+    return _NAME_JOINT.fullmatch(joint) is not None and (is_abbreviated or "." not in joint)
+
+
+def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
+    index = 0
+    while index < len(run):
+        word = run[index]
+        length, sign = _name_at(text, run, index)
+        if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
+            yield word._replace(sign=word.sign or Sign.WORD)
+        if length:
+            name = run[index : index + length]
+            words = (part.text for part in name if part.text not in LISTS["titles"] and part.sign is not Sign.FAMILY)
+            yield Cue(sign, " ".join(words), word.start, name[-1].end)
+        index += length or 1
+
+
+def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
+    """Return how many words from `index` on are a name, and how sure that is."""
+    first = run[index]
+    is_addressed = first.text in LISTS["titles"] or first.text in ("familie", "fam")
+    is_initial = len(first.text) == 1 and text.startswith(".", first.end)
+    if not (is_addressed or is_initial or _may_be_name(first)):
+        return 0, NO_SIGN
+    end = index + 1
+    # After "Frau" or a given name, "Neuhaus" is no building.
+    if end < len(run) and (is_addressed or is_given_name(first.text)) and _may_be_surname(run[end]):
+        end += 1
+    while end < min(len(run), index + 5) and _may_be_name(run[end]):
+        end += 1
+    words = [word.text for word in run[index:end]]
+    if not is_addressed and end < len(run) and run[end].sign in ORGANISATIONS and not run[end].text.endswith("verein"):
+        return 0, NO_SIGN  # "Maria Muster Schule"
+    if len(words[-1]) == 1 and not is_given_name(first.text):
+        return 0, NO_SIGN
+    if len(words) > 1 and (is_addressed or is_initial or any(map(is_given_name, words))):
+        # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
+        is_led_in = len(words) > 2 and not (is_addressed or is_initial or is_given_name(first.text))
+        return (0, NO_SIGN) if is_led_in else (len(words), Sign.NAME)
+    lead = text[max(0, first.start - 12) : first.start]
+    is_field = bool(_FIELD_START.search(lead) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
+    if len(words) > 1:
+        is_after_organisation = index > 0 and run[index - 1].sign in ORGANISATIONS
+        if len(words) > 3 or not is_field or is_after_organisation:
+            return 0, NO_SIGN
+        return len(words), Sign.NAME if words[-1] in SURNAMES else Sign.MAYBE_NAME
+    is_announced = plain(lead.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
+    is_alone = is_field and not (index and run[index - 1].sign in ORGANISATIONS)
+    return (1, Sign.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_SIGN)
+
+
+def _may_be_name(word: Cue) -> bool:
+    is_ordinary = word.text in LISTS["not_names"] or word.text.endswith(_NOUN_ENDINGS)
+    return not word.sign and (not is_ordinary or word.text in SURNAMES or word.text in LISTS["particles"])
+
+
+def _may_be_surname(word: Cue) -> bool:
+    return word.text.endswith(("haus", "heim", "werk", "halle", "wart", "bad")) or word.text in (
+        "klein",
+        "gross",
+        "mai",
+    )

@@ -1,0 +1,81 @@
+"""What single words say about a contact's holder: the lists of words.toml, and the names."""
+
+import re
+import tomllib
+from enum import Flag, auto
+from functools import lru_cache
+from pathlib import Path
+
+from schulcrawler.finders.accents import unaccented
+
+
+class Sign(Flag):
+    """What a piece of text near a contact stands for."""
+
+    PRIVATE = auto()  # "privat", "abends"
+    WORK = auto()  # "dienstlich", "Durchwahl"
+    DESK = auto()  # a line that is answered by whoever is on duty: "Sekretariat", "Hotline"
+    UNIT = auto()  # a part of an organisation: "Redaktion"
+    ORGANISATION = auto()
+    CLUB = auto()  # an organisation whose people work from home
+    JOB = auto()
+    TEACHER = auto()  # a job with no office of its own
+    VOLUNTEER = auto()  # "Kassenwart"
+    BOARD = auto()  # "Vorsitzende", of a club or of a company
+    FAMILY = auto()
+    ADVERT = auto()  # "verkaufe"
+    PUPILS = auto()  # "Kind", "Eltern": too common to count anywhere but in a table's heading
+    NAME_COLUMN = auto()
+    REPRESENTS = auto()  # "vertreten durch"
+    CARE_OF = auto()
+    NAME = auto()
+    MAYBE_NAME = auto()  # two capitalised words that stand by themselves
+    STREET = auto()
+    NUMBER = auto()
+    MAILBOX = auto()
+    LABEL = auto()  # "Telefon"
+    WORD = auto()  # any other capitalised word
+    FULL_STOP = auto()
+
+
+NO_SIGN = Sign(0)
+
+_FOLDER = Path(__file__).parent
+_TABLES = tomllib.loads((_FOLDER / "words.toml").read_text(encoding="utf-8"))
+LISTS = {name: frozenset(words.split()) for name, words in _TABLES["lists"].items()}
+GIVEN_NAMES = frozenset((_FOLDER / "given_names.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
+SURNAMES = frozenset((_FOLDER / "surnames.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
+
+_WORDS, _ENDINGS = (
+    {word: Sign[name.upper()] for name, words in _TABLES[table].items() for word in words.split()}
+    for table in ("words", "endings")
+)
+_WORDS |= dict.fromkeys(LISTS["labels"], Sign.LABEL)
+_INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
+_LONGEST_ENDING = max(map(len, _ENDINGS))
+
+
+@lru_cache(maxsize=16384)
+def plain(word: str) -> str:
+    return unaccented(word)
+
+
+@lru_cache(maxsize=16384)
+def sign_of(word: str) -> Sign:
+    """Return what a word in plain spelling stands for. Of one with hyphens, the last telling part decides."""
+    if "-" in word:
+        signs = [sign for part in word.split("-") if (sign := sign_of(part))]
+        return next((sign for sign in reversed(signs) if sign is not Sign.LABEL), signs[0] if signs else NO_SIGN)
+    if known := _WORDS.get(word) or _ENDINGS.get(word):
+        return known
+    if word in GIVEN_NAMES or word in SURNAMES:
+        return NO_SIGN  # Stewart is no "…wart".
+    stem = _INFLECTION.sub("", word)
+    if len(stem) > 4 and stem in _WORDS:
+        return _WORDS[stem]
+    endings = (form[-length:] for length in range(_LONGEST_ENDING, 2, -1) for form in (word, stem))
+    return next((_ENDINGS[ending] for ending in endings if ending in _ENDINGS), NO_SIGN)
+
+
+def is_given_name(word: str) -> bool:
+    return word in GIVEN_NAMES or ("-" in word and all(part in GIVEN_NAMES for part in word.split("-")))

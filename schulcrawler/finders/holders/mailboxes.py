@@ -1,0 +1,174 @@
+"""Whose email address it is, by its own words and by the block around it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.holders.blocks import OFFICES, ROLES, Block, Layout
+from schulcrawler.finders.holders.cues import ORGANISATIONS, read_line
+from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, SURNAMES, Sign, sign_of
+from schulcrawler.model import Holder
+
+_WORD = re.compile(r"[^\W\d_]+")
+_BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
+_TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
+_INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._][a-z]\d{0,4}")
+_NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
+_ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS
+_ROLE_ENDINGS = tuple(LISTS["mailbox_role_endings"])
+_ROLE_OPENINGS = re.compile(
+    r"schul(?![tz])|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
+)
+_LONGEST_SEARCHED = 200_000  # characters of a page in which a mailbox's name is looked for
+
+
+class _Mailbox(NamedTuple):
+    """An address in plain spelling."""
+
+    local: str
+    words: tuple[str, ...]  # of the local part
+    host: str  # without its ending
+
+
+@lru_cache(maxsize=1024)
+def _parts(address: str) -> _Mailbox:
+    local, _, host = unaccented(address).rpartition("@")
+    local = local.partition("+")[0]
+    return _Mailbox(local, tuple(_WORD.findall(local)), host.rpartition(".")[0])
+
+
+def is_private_provider(address: str) -> bool:
+    host = address.rpartition("@")[2]
+    brand = _BRAND.fullmatch(host)
+    return host in LISTS["provider_hosts"] or bool(brand and brand[1] in LISTS["provider_brands"])
+
+
+def shows_name(address: str, name_nearby: str = "") -> bool:
+    """Say whether the local part is built from a name: the one nearby, or one by its own evidence."""
+    mailbox = _parts(address)
+    if name_nearby and _is_built_from(mailbox, name_nearby):
+        return True
+    words = [word for word in mailbox.words if not _is_role(word)]
+    if any(word in GIVEN_NAMES or _joins_names(word) for word in words):
+        # "anne-frank-schule" is named after somebody, and "tilda.probe.schule" is somebody.
+        is_namesake = "-" in mailbox.local and sign_of(mailbox.words[-1]) in ORGANISATIONS
+        return not (is_namesake and len(words) < len(mailbox.words)) and not _repeats_host(mailbox)
+    if len(words) < len(mailbox.words):
+        return any(word in SURNAMES for word in words) and not any(sign_of(w) & ORGANISATIONS for w in mailbox.words)
+    if _INITIAL_AND_NAME.fullmatch(mailbox.local):
+        return True
+    if _repeats_host(mailbox):
+        return False
+    return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(word in SURNAMES or word[1:] in SURNAMES for word in words)
+
+
+def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
+    mailbox, is_free = _parts(address), is_private_provider(address)
+    if not mailbox.words or mailbox.host.startswith(("lists.", "listen.")):
+        return "private" if is_free else "office"
+    has_role = any(map(_is_role, mailbox.words)) or _is_role("".join(mailbox.words))
+    names = [cue.text for cue in block.before + block.after if cue.sign in Sign.NAME | Sign.MAYBE_NAME]
+    name = block.name.text if block.name else ""
+    is_own_domain = not is_free and _is_own_domain(mailbox, name)
+    is_named = shows_name(address, name) or (block.name and any(_is_built_from(mailbox, other) for other in names))
+    if block.label & Sign.PRIVATE or is_own_domain:
+        return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
+    if is_free:
+        is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block, page)
+        return "office" if is_organisation or (has_role and not is_named) else "private" if is_named else "person"
+    if not is_named:
+        if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block, page):
+            return "office"
+        if not (_NICKNAME.fullmatch(mailbox.local) and (name or block.signs & Sign.ADVERT)) and not _is_on_page_as_name(
+            mailbox, page
+        ):
+            return "unknown"
+    if any(sign_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Sign.WORK:
+        return "work"
+    is_nickname = _NICKNAME.fullmatch(mailbox.local)
+    signs = block.signs if block.signs & ROLES else block.signs | block.line_signs & Sign.ADVERT | block.topic
+    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT):
+        return "work"
+    return "private" if is_nickname or signs & (Sign.FAMILY | Sign.ADVERT | Sign.PUPILS) else "person"
+
+
+@lru_cache(maxsize=4096)
+def _is_role(word: str) -> bool:
+    if word in LISTS["mailbox_roles"]:
+        return True
+    if word in GIVEN_NAMES or word in SURNAMES:
+        return False
+    sign = sign_of(word)
+    is_body = sign is Sign.FAMILY and len(word) > len("familie")  # "elternbeirat", but not "mama"
+    return is_body or bool(sign & _ROLE_SIGNS or word.endswith(_ROLE_ENDINGS) or _ROLE_OPENINGS.match(word))
+
+
+def _joins_names(word: str) -> bool:
+    """As "tildaprobe" does, whose first half is a given name."""
+    cuts = range(3, len(word) - 3)
+    return any(word[:cut] in GIVEN_NAMES and (word[cut:] in SURNAMES or cut > 5) for cut in cuts)
+
+
+def _is_built_from(mailbox: _Mailbox, name: str) -> bool:
+    parts = [part for part in _WORD.findall(name) if part not in LISTS["particles"]]
+    letters = "".join(mailbox.words)
+    if not parts or not letters:
+        return False
+    spellings = {spelling for part in parts for spelling in (part, re.sub("(?<=[aou])e", "", part))}
+    if any(part in mailbox.words or (len(part) > 3 and part in letters) for part in spellings if len(part) > 1):
+        return True
+    if _is_role(letters) or len(mailbox.words) > 2:
+        return False
+    # A teacher's code: "tp", "prb" or "tpro" for Tilda Probe.
+    orders = ("".join(parts), "".join(parts[::-1]), parts[-1])
+    return len(letters) <= 6 and any(re.match(".*".join(letters), order) for order in orders)
+
+
+def _repeats_host(mailbox: _Mailbox) -> bool:
+    """As in lsvn@lsvn.example.org, or gse@grundschule-eichenau.example.org."""
+    host_words = _WORD.findall(mailbox.host)
+    long_words = [word for word in mailbox.words if len(word) > 2]
+    if len(mailbox.words) == 1 and mailbox.words[0] in GIVEN_NAMES:
+        return False
+    return bool(long_words) and all(
+        word in host_words or (len(word) > 4 and word in mailbox.host) for word in long_words
+    )
+
+
+def _repeats_organisation(mailbox: _Mailbox, block: Block, page: Layout) -> bool:
+    """As in tclindenau@…, beside "Tennisclub Lindenau" or on a page with that title."""
+    if any(word in GIVEN_NAMES for word in mailbox.words):
+        return False
+    letters = "".join(mailbox.words)
+    for cues in (block.before, page.line(0).cues):
+        if any(cue.sign in ORGANISATIONS for cue in cues):
+            words = [w for cue in cues if cue.sign in ORGANISATIONS | Sign.WORD for w in _WORD.findall(cue.text)]
+            repeated = sum(len(word) for word in set(words) if len(word) > 3 and word in letters)
+            if repeated and len(letters) - repeated <= 4:
+                return True
+    return False
+
+
+def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
+    """As in post@familie-probe.example.org, or mail@tilda-probe.example.org."""
+    words = _WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
+    if not words or any(sign_of(word) & OFFICES for word in words):
+        return False
+    if words[0] in ("familie", "fam", "family") and len(words) == 2:
+        return True
+    parts = _WORD.findall(name)
+    return len(parts) > 1 and "".join(words) in (parts[-1], "".join(parts), parts[0][0] + parts[-1])
+
+
+def _is_on_page_as_name(mailbox: _Mailbox, page: Layout) -> bool:
+    """The address in a link has no block, but the page may name "Frau Oltrop" for oltrop@… or foltrop@…."""
+    word = max(mailbox.words, key=len)
+    for surname in (word, word[1:]):
+        start = page.text.find(surname.capitalize(), 0, _LONGEST_SEARCHED) if len(surname) > 3 else -1
+        if start >= 0:
+            excerpt = page.text[max(0, start - 40) : start + len(surname) + 20]
+            cues = [cue for line in excerpt.split("\n") for cue in read_line(line).cues]
+            if any(cue.sign is Sign.NAME and surname in cue.text.split() for cue in cues):
+                return True
+    return False

@@ -1,0 +1,56 @@
+"""Finds the block around a match, also where a reader has cut a file into cells, pages or properties."""
+
+import re
+from functools import cached_property
+
+from schulcrawler.finders.holders.blocks import Block, Layout
+from schulcrawler.model import Content, Hit, Match, Segment
+
+_CELL = re.compile(r"(?:\A|(?<=!)|(?<=, ))[A-Z]{1,3}(?=\d+\Z)")
+
+
+class Surroundings:
+    """The running text of one file, in which the cells of a row share a line."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._offsets: dict[tuple[str, str | None], int] = {}
+        self._apart: tuple[Segment, Layout] | None = None
+
+    @cached_property
+    def layout(self) -> Layout:
+        pieces: list[str] = []
+        length, last_row = 0, None
+        for segment in filter(self._is_running_text, self._content.segments):
+            row, is_cell = _CELL.subn("", segment.location or "")
+            if pieces:
+                pieces.append("\t" if is_cell and row == last_row else "\n")
+                length += 1
+            self._offsets.setdefault((segment.text, segment.location), length)
+            if is_cell:
+                self._offsets.setdefault(("", segment.location), length)
+            pieces.append(segment.text)
+            length, last_row = length + len(segment.text), row
+        return Layout("".join(pieces))
+
+    def block(self, segment: Segment, match: Match) -> Block:
+        if segment.place in ("text", "hidden"):
+            layout = self.layout
+            if (offset := self._offsets.get((segment.text, segment.location))) is not None:
+                return layout.block(offset + match.start, offset + match.end, segment.label)
+            # A reader may hand over a cell once more, in another reading.
+            if (offset := self._offsets.get(("", segment.location))) is not None:
+                return layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
+        if not self._apart or self._apart[0] is not segment:
+            self._apart = segment, Layout(segment.text)
+        return self._apart[1].block(match.start, match.end, segment.label)
+
+    def _is_running_text(self, segment: Segment) -> bool:
+        is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
+        return is_in_flow and segment.kinds is None
+
+
+def block_of_context(hit: Hit) -> Block:
+    """Return what is left of the block in a stored hit, which is its line."""
+    start = max(0, hit.context.find(hit.raw))
+    return Layout(hit.context).block(start, start + len(hit.raw))

@@ -1,0 +1,39 @@
+"""The shapes of a street with its house number, and of a postcode with its town."""
+
+_CAPITAL = "A-ZÄÖÜÉ"
+_SPACE = "[ \xa0]"
+_WORD = rf"[{_CAPITAL}](?:[^\W\d_]|['’]|\.?-(?=[^\W\d_])){{1,45}}+"
+_ENDINGS = (
+    "straße|strasse|str\\.?|weg|gasse|gässchen|gässli|allee|platz|damm|ufer|chaussee|steig|stieg|pfad|promenade|twiete"
+    "|zeile|gürtel|lände|kamp|ring|graben|anger|siedlung|markt|wall|rain|halde|pl\\.|g\\."
+)
+_PREPOSITION = "Am|An|Auf|Im|In|Zum|Zur|Zu|Hinter|Hinterm|Unter|Unterm|Vor|Beim|Bei|Über|Achter"
+_ADJECTIVE = rf"(?:(?:Alte|Neue|Lange|Breite|Hohe|Kurze|Kleine|Große|Grosse|Obere|Untere|Äußere|Innere)[nr]?{_SPACE})"
+
+HOUSE_NUMBER = (
+    rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?\d{{1,3}}[a-h]?){{0,3}}"
+    r"(?![\w%€]|[.,:]\d{1,2}\b)"
+)
+# A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
+NAMED_STREET = (
+    rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
+    rf"(?:[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
+    rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|land(?:straße|strasse|str\.)))"
+    rf"|(?:Straße|Platz|Allee){_SPACE}de[rs]{_SPACE}(?:\d\d?\.{_SPACE}?)?{_WORD}"
+    rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"
+)
+# A street by its preposition: "Am Mühlgraben", "An der Alten Mühle". "Im Raum" has that shape too.
+PLACED_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}(?<=en){_SPACE})?{_WORD}"
+# In a village, any word may be the street: "Oberdorf".
+ANY_STREET = rf"(?:St\.{_SPACE}?|{_ADJECTIVE})?{_WORD}"
+BRITISH_STREET = (
+    rf"\d{{1,4}}[a-c]?,?(?:{_SPACE}{_WORD}){{1,2}}{_SPACE}"
+    r"(?:Road|Rd|Street|St|Lane|Avenue|Ave|Close|Drive|Way|Crescent|Gardens|Grove|Terrace|Court|Place|Hill|Row)\b"
+)
+POSTCODE = rf"(?:(?:D|DE|A|AT|CH|FL){_SPACE}?[-–]{_SPACE}?)?(?P<postcode>\d{{4,5}})"
+TOWN = (
+    rf"(?:(?:Bad|Sankt|St\.|Neu|Alt|Groß|Klein|Markt|Maria|Wiener|Schwäbisch|Bergisch|Königs|Lutherstadt|La|Le)"
+    rf"{_SPACE}(?!Tel|Fax))?(?:St\.)?{_WORD}"
+    rf"(?:{_SPACE}(?:am|an{_SPACE}der|ob{_SPACE}der|im|bei|in{_SPACE}der|[ai]\.{_SPACE}?d\.){_SPACE}{_WORD}"
+    rf"|{_SPACE}a\.{_SPACE}?M\.)?"
+)
