@@ -1,0 +1,188 @@
+"""What the OCR worker makes of pictures, wherever they stand."""
+
+import base64
+import json
+from random import Random
+
+import pytest
+from PIL import ExifTags, Image, ImageDraw, ImageFilter
+
+from schulcrawler.model import Content, Doubt, Obstacle, Segment
+from schulcrawler.model.pictures import MAX_SCANNED_PAGES
+from schulcrawler.readers.ocr import extra
+from schulcrawler.readers.ocr.pictures import add_texts, pictures_to_read, read_pictures
+from tests.readers.documents import files
+from tests.readers.documents.files import DEMO, contacts, docx, paragraph, pdf, sample, shown
+from tests.support.in_process import invoke
+from tests.support.pictures import drawn, png, qr_code, saved, scanned, with_images
+from tests.support.scans import scan_emails, scan_urls
+
+ADDRESS = "t.probe@example.org"
+LETTER = "".join(shown("Liebe Eltern, am Freitag endet der Unterricht nach der vierten Stunde.", y=y) for y in (700, 680))
+
+
+def read(body, name="file"):
+    content = files.read(body, name, ocr=True)
+    read_pictures(content)
+    return content
+
+
+def pictures_in(body):
+    return [picture for _, picture in pictures_to_read(files.read(body, ocr=True))]
+
+
+@pytest.mark.parametrize("angle", [0, 4, 87, 180, 270])
+def test_a_skewed_or_turned_scan_keeps_its_rows_and_cells(angle):
+    table = "Name\tTelefon\nMia Probe\t0171 3920001\nBen Muster\t0171 3920002"
+    content = read(scanned(drawn(table, 24).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")))
+    assert [(one.text, one.location) for one in content.segments if one.ocr] == [(table, "page 1")]
+    assert content.obstacle is None
+
+
+def turned_by_exif():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 2
+    return saved(drawn(ADDRESS).transpose(Image.Transpose.FLIP_LEFT_RIGHT), "JPEG", exif=exif)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        saved(drawn(ADDRESS, 12)),
+        saved(drawn(ADDRESS, ground=(0, 0, 0, 0), mode="RGBA")),
+        saved(drawn(ADDRESS, ink="white", ground=(255, 255, 255, 0), mode="RGBA")),
+        saved(drawn(ADDRESS).convert("CMYK"), "JPEG"),
+        saved(drawn(ADDRESS, mode="L").convert("I").point(lambda shade: shade * 200 + 9000).convert("I;16")),
+        *(saved(drawn(ADDRESS), name) for name in ("GIF", "WEBP", "BMP", "TIFF")),
+        turned_by_exif(),
+    ],
+    ids=["tiny", "dark on nothing", "light on nothing", "cmyk", "16 bits", "gif", "webp", "bmp", "tiff", "mirrored"],
+)
+def test_image_files(body):
+    assert [(hit.value, hit.ocr) for hit in scan_emails(read(body))] == [(ADDRESS, True)]
+
+
+def test_each_page_of_a_tiff():
+    body = saved(drawn("Deckblatt"), "TIFF", save_all=True, append_images=[drawn(ADDRESS)])
+    assert contacts(read(body)) == {ADDRESS: ("text", "page 2")}
+
+
+def test_a_picture_beside_real_text_is_read_also_when_cut_into_strips_and_the_real_text_only_once():
+    image = drawn(ADDRESS)
+    top, bottom = image.crop((0, 0, image.width, 22)), image.crop((0, 22, image.width, image.height))
+    page = pdf(LETTER + shown("buero@example.org", 60, 310))
+    content = read(with_images(page, (0, top, 50, 300 + bottom.height / 2), (0, bottom, 50, 300)))
+    assert [(hit.value, hit.location, hit.ocr) for hit in scan_emails(content)] == [
+        ("buero@example.org", "page 1", False),
+        (ADDRESS, "page 1, picture", True),
+    ]
+
+
+def test_a_picture_on_a_turned_page():
+    content = read(with_images(pdf(LETTER, page_entries="/Rotate 90"), (0, drawn(ADDRESS), 50, 100)))
+    assert contacts(content) == {ADDRESS: ("text", "page 1, picture")}
+
+
+def test_a_letterhead_is_one_picture_on_every_page_and_in_every_file():
+    def letters(*texts):
+        return with_images(pdf(*[LETTER] * len(texts)), *((n, drawn(text), 50, 300) for n, text in enumerate(texts)))
+
+    (letterhead,) = pictures_in(letters("Schule am Wall", "Schule am Wall"))
+    assert [one.digest == letterhead.digest for one in pictures_in(letters("Schule am Wald", "Schule am Wall"))] == [
+        False,
+        True,
+    ]
+
+
+def test_a_scan_that_its_scanner_has_recognised_and_a_file_without_pictures_leave_nothing_to_read():
+    assert pictures_in(with_images(pdf("3 Tr " + LETTER), (0, drawn(ADDRESS), 50, 300))) == []
+    assert pictures_in(sample("letter.pdf")) == pictures_in(sample("letter.docx")) == []
+
+
+@pytest.mark.parametrize("suffix", ["docx", "odt", "doc", "rtf", "pptx", "odp", "ppt.gz", "xlsx", "ods", "xls"])
+def test_pictures_in_office_files(suffix):
+    content = read(sample(f"pictures/picture.{suffix}"))
+    location = "slide 1, picture 1" if suffix == "pptx" else "picture 1"
+    assert (contacts(content), content.obstacle) == ({"bild@example.org": ("text", location)}, None)
+
+
+def test_a_picture_in_flat_open_document_and_in_a_file_inside_another():
+    data = base64.b64encode(png(ADDRESS)).decode()
+    flat = f'<office:document xmlns:office="urn:o"><office:binary-data>{data}</office:binary-data></office:document>'
+    assert contacts(read(flat.encode())) == {ADDRESS: ("text", "picture 1")}
+    outer = docx(paragraph("Anlage"), parts={"word/embeddings/scan.pdf": scanned(drawn(ADDRESS))})
+    assert contacts(read(outer)) == {ADDRESS: ("text", "scan.pdf, page 1")}
+
+
+@pytest.mark.parametrize(
+    ("payload", "expected"),
+    [
+        (
+            "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Jörg\r\nTEL:0171 3920001\r\nEMAIL:jörg@example.org\r\nEND:VCARD",
+            {"jörg@example.org", "+491713920001"},
+        ),
+        ("MECARD:N:Probe,Tilda;TEL:03023125100;EMAIL:t@example.org;;", {"t@example.org", "+493023125100"}),
+        ("MATMSG:TO:t@example.org;SUB:Frage;;", {"t@example.org"}),
+        ("mailto:t@example.org?cc=u%40example.org", {"t@example.org", "u@example.org"}),
+        ("TEL:+491713920002", {"+491713920002"}),
+        ("SMSTO:01713920003:Hallo", {"+491713920003"}),
+        ("https://umfrage.example.net/a?b=1", {"https://umfrage.example.net/a?b=1"}),
+        ("WIFI:T:WPA;S:Schule;P:geheim@example.org;;", set()),
+    ],
+)
+def test_qr_codes(payload, expected):
+    content = read(saved(qr_code(payload)))
+    assert {*contacts(content), *(hit.value for hit in scan_urls(content, lambda url: False))} == expected
+    assert all(place == ("text", "QR code") for place in contacts(content).values())
+    assert "geheim" not in content.visible_text
+
+
+def test_an_unsure_character_makes_its_contact_doubtful_and_no_other():
+    image = drawn("anna.keller@example.org\nbuero@example.org", 24)
+    ImageDraw.Draw(image).ellipse((99, 17, 121, 39), "gray")
+    smudged, clean = scan_emails(read(saved(image)))
+    assert (smudged.doubt, clean.value, clean.doubt) == (Doubt.UNSURE_READING, "buero@example.org", None)
+
+
+def test_what_cannot_be_read_is_named():
+    random = Random(1)
+    words = ("".join(random.choices("abcdefghkmnopqrstuvwxyz  ", k=30)) for _ in range(6))
+    blurred = drawn("\n".join(words)).filter(ImageFilter.GaussianBlur(2.8))
+    assert read(scanned(blurred)).obstacle is Obstacle.ILLEGIBLE
+    assert read(scanned(Image.new("L", (300, 200), "white"))).obstacle is Obstacle.NO_TEXT
+    assert read(saved(drawn(ADDRESS), "JPEG")[:-300]).obstacle is Obstacle.DAMAGED
+    assert read(saved(Image.new("1", (20_000, 20_000)), "TIFF", compression="group4")).obstacle is Obstacle.TOO_COSTLY
+    drawing_and_logo = {"word/media/image1.emf": b"\x01\x00\x00\x00", "word/media/image2.png": png("Schule")}
+    assert read(docx("<w:p/>", parts=drawing_and_logo)).obstacle is Obstacle.NO_TEXT
+
+
+def test_pages_past_the_cap_are_named():
+    content = files.read(scanned(*[Image.new("1", (100, 100))] * (MAX_SCANNED_PAGES + 1)), ocr=True)
+    chosen = [picture for _, picture in pictures_to_read(content)]
+    assert [picture.page for picture in chosen] == list(range(MAX_SCANNED_PAGES))
+    add_texts(content, {picture.digest: Content("asset", [Segment("Text")]) for picture in chosen})
+    assert content.obstacle is Obstacle.TOO_MANY_PICTURES
+
+
+def test_extract_marks_what_it_read_and_doubts_a_look_alike(tmp_path):
+    picture = png("w.lilig@example.org\nneu@example.org")
+    (tmp_path / "a.docx").write_bytes(docx(paragraph("w.illig@example.org"), parts={"word/media/a.png": picture}))
+    result = invoke("extract", "emails", "--format", "json", "--uncertain", tmp_path / "a.docx")
+    assert [(one["value"], one["ocr"], one["confidence_reason"]) for one in json.loads(result.stdout)] == [
+        ("w.illig@example.org", False, None),
+        ("w.lilig@example.org", True, Doubt.LOOK_ALIKE.sentence),
+        ("neu@example.org", True, None),
+    ]
+    assert (result.exit_code, "check the spelling" in result.stderr) == (0, True)
+    assert "w.lilig" not in invoke("extract", "emails", tmp_path / "a.docx").stdout
+
+
+def test_without_the_extra_extract_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr(extra, "find_spec", lambda name: None)
+    extra.is_installed.cache_clear()
+    try:
+        result = invoke("extract", "emails", DEMO / "notfallkontakte-scan.pdf")
+    finally:
+        extra.is_installed.cache_clear()
+    assert (result.exit_code, result.stdout) == (3, "")
+    assert "pip install 'schulcrawler[ocr]'" in result.stderr
