@@ -24,6 +24,7 @@ _GOOD_LINE = 16
 _IS_TEXT, _LEAST_SCORE = 0.25, 0.45
 _GROWTH = 1.5  # The network marks only the core of a line.
 _PLAIN_SHARE = 0.5
+_INK, _LEAST_INK = 0.8, 0.02  # of the paper's brightness; of the page
 
 
 class Box(NamedTuple):
@@ -89,6 +90,11 @@ class Detector:
             start = max(0, top - _BAND_OVERLAP)
             bands.append(self._model.run(pixels[start : top + step + _BAND_OVERLAP])[0][top - start :][:step])
         return np.concatenate(bands)
+
+
+def is_paper_with_ink(pixels: Pixels) -> bool:
+    shades = pixels[::4, ::4, 1]
+    return _has_plain_ground(pixels) and bool(np.mean(shades < np.median(shades) * _INK) > _LEAST_INK)
 
 
 def _has_plain_ground(pixels: Pixels) -> bool:

@@ -9,12 +9,12 @@ from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilde
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 from schulcrawler.readers.documents.protocol import ReadRequest
 from schulcrawler.readers.ocr.codes import read_codes
-from schulcrawler.readers.ocr.detection import Detector
+from schulcrawler.readers.ocr.detection import Detector, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
 from schulcrawler.readers.ocr.pixels import pixels_of
 from schulcrawler.readers.ocr.recognition import Line, Recogniser, certainty_of, text_of
 
-_SURE = 0.7
+_SURE, _SURE_SPACE = 0.7, 0.9
 _LEGIBLE = 0.8  # of a row, on average
 _FEWEST_ILLEGIBLE_ROWS = 4  # Fewer are a signature, a logo, or a sign in the background of a photo.
 _WORD = re.compile(r"\S+")
@@ -34,17 +34,22 @@ class PictureReader:
                 pixels = pixels_of(request.file.body, request.picture)
                 with builder.part():
                     read_codes(pixels, builder)
-                _add_rows(read_rows(pixels, self._detector.find_lines(pixels), self._recogniser), builder)
+                rows = read_rows(pixels, self._detector.find_lines(pixels), self._recogniser)
+                _add_rows(rows, builder)
+                if _is_illegible(rows, is_written_on=request.picture.is_scanned_page and is_paper_with_ink(pixels)):
+                    builder.report(Obstacle.ILLEGIBLE)
         except AllowanceSpent:
             builder.content.obstacle = Obstacle.TOO_COSTLY
         segments = [replace(segment, ocr=True) for segment in builder.content.segments]
         return Content("asset", segments, obstacle=builder.content.obstacle)
 
 
-def _add_rows(rows: list[Line], builder: ContentBuilder) -> None:
+def _is_illegible(rows: list[Line], *, is_written_on: bool) -> bool:
     illegible = sum(certainty_of(row) < _LEGIBLE for row in rows)
-    if illegible >= max(_FEWEST_ILLEGIBLE_ROWS, len(rows) / 3):
-        builder.report(Obstacle.ILLEGIBLE)
+    return illegible >= max(_FEWEST_ILLEGIBLE_ROWS, len(rows) / 3) or (is_written_on and illegible == len(rows))
+
+
+def _add_rows(rows: list[Line], builder: ContentBuilder) -> None:
     mended = mend_wraps("\n".join(text_of(row) for row in rows if row), [])
     builder.add(Segment(mended.text, unsure=_unsure_offsets(rows, mended.text)))
     for reading in mended.other_readings:
@@ -58,10 +63,9 @@ def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
         for word in _WORD.finditer(text_of(row)):
             start, end = word.span()
             unsure = [index - start for index in range(start, end) if row[index].certainty < _SURE]
-            # A space that may not be there leaves both its words in doubt, unless it only parts figures.
-            for space, letter in ((start - 1, 0), (end, end - start - 1)):
-                if 0 <= space < len(row) and row[space].certainty < _SURE and "@" in word[0]:
-                    unsure.append(letter)
+            # A doubtful space after a full stop may have cut an address in two.
+            if "@" in word[0] and start > 1 and row[start - 2].text in "._-" and row[start - 1].certainty < _SURE_SPACE:
+                unsure.append(0)
             if unsure:
                 # A short word also stands inside others. One that was joined to the next line may have lost a hyphen.
                 pattern = re.escape(word[0].removesuffix("-") or word[0])

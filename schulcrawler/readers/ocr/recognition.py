@@ -25,10 +25,11 @@ _NARROWED = 0.7
 _WIDENED = 1.25  # parts "rn" from "m", and "ll" from "l"
 _DISPUTED = 0.5  # the certainty of what two readings disagree on
 _MAY_HOLD_CONTACT = re.compile(r"[@©®]|\d[\d ()/.–-]{4,}\d|\w\.[a-z]{2}|[(\[]at[)\]]")
+_GLUED_LEAD_IN = re.compile(r"(?<!\S)(?:oder|unter|und)(?=[fijl]\.[\w.-]+@)")
 # From one character to the next, in the line's usual steps. The groups of a phone number may stand far apart.
 _CELL_GAP, _CELL_GAP_IN_FIGURES = 2.8, 3.5
 _NARROWEST_GAP = 0.9  # line heights
-_LIKELY_SPACE = 0.15
+_LIKELY_SPACE = 0.02
 
 
 class Character(NamedTuple):
@@ -74,7 +75,7 @@ class Recogniser:
         if text_of(careful) != text_of(line):
             other = self._read(pixels, box, 1)
             careful = _compared(*sorted((careful, other), key=_likelihood, reverse=True))
-        return _with_tabs(careful)
+        return _with_tabs(_parted(careful))
 
     def _read(self, pixels: Pixels, box: Box, widening: float) -> Line:
         width = min(_WIDEST, max(2 * _STEP, round(box.length / box.height * _HEIGHT * widening)))
@@ -89,7 +90,7 @@ class Recogniser:
             certainty = float(steps[step, best])
             if best and best != last:
                 # A space that was nearly seen may part a word from the address that follows it.
-                if space > _LIKELY_SPACE and line and " " not in (line[-1].text, self._alphabet[best]):
+                if space > _LIKELY_SPACE and line and line[-1].text.isalpha() and self._alphabet[best].isalpha():
                     line[-1] = line[-1]._replace(certainty=min(line[-1].certainty, _DISPUTED))
                 line.append(Character(self._alphabet[best], certainty, step * heights_a_step))
                 space = 0
@@ -129,6 +130,13 @@ def _compared(best: Line, other: Line) -> Line:
         character._replace(certainty=min(character.certainty, _DISPUTED)) if index in disputed else character
         for index, character in enumerate(best)
     ]
+
+
+def _parted(line: Line) -> Line:
+    """Puts back the space that the network overlooks before a narrow initial."""
+    for lead_in in reversed(list(_GLUED_LEAD_IN.finditer(text_of(line)))):
+        line.insert(lead_in.end(), line[lead_in.end()]._replace(text=" "))
+    return line
 
 
 def _with_tabs(line: Line) -> Line:

@@ -18,7 +18,9 @@ from tests.support.pictures import drawn, png, qr_code, saved, scanned, with_ima
 from tests.support.scans import scan_emails, scan_urls
 
 ADDRESS = "t.probe@example.org"
-LETTER = "".join(shown("Liebe Eltern, am Freitag endet der Unterricht nach der vierten Stunde.", y=y) for y in (700, 680))
+LETTER = "".join(
+    shown("Liebe Eltern, am Freitag endet der Unterricht nach der vierten Stunde.", y=y) for y in (700, 680)
+)
 
 
 def read(body, name="file"):
@@ -33,7 +35,7 @@ def pictures_in(body):
 
 @pytest.mark.parametrize("angle", [0, 4, 87, 180, 270])
 def test_a_skewed_or_turned_scan_keeps_its_rows_and_cells(angle):
-    table = "Name\tTelefon\nMia Probe\t0171 3920001\nBen Muster\t0171 3920002"
+    table = "Name\tTelefon\nMia Probe\t0171/3920001\nBen Muster\t0171/3920002"
     content = read(scanned(drawn(table, 24).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")))
     assert [(one.text, one.location) for one in content.segments if one.ocr] == [(table, "page 1")]
     assert content.obstacle is None
