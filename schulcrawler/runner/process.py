@@ -15,6 +15,7 @@ from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.crawl.faults import fault_of
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.ocr.pictures import ocr_worker
 from schulcrawler.readers.read import document_worker
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import exit_at_once
@@ -66,6 +67,7 @@ class Auditor:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:
             document_worker().close()
+            ocr_worker().close()
             gc.freeze()
         return task.result()
 

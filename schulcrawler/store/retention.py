@@ -28,6 +28,7 @@ def purge(store: Store, audit: Audit, before: str) -> None:
         )
         db.execute("DELETE FROM hits WHERE audit <= ?", (last,))
         db.execute("DELETE FROM texts WHERE audit <= ?", (last,))
+        db.execute("DELETE FROM pictures WHERE audit <= ?", (last,))
         db.execute("DELETE FROM pages WHERE audit <= ?", (last,))
         db.execute("DELETE FROM audits WHERE id <= ?", (last,))
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.
