@@ -11,7 +11,7 @@ from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.model.details import Cause
+from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
 from schulcrawler.store.last_report import LastReport
@@ -34,13 +34,27 @@ class Contents:
         crawl = self._crawl
         return replace(
             crawl,
-            detail=crawl.detail and self._shown_foreign(str(crawl.detail)),
+            detail=crawl.detail and str(self.detail(crawl.detail)),
             traps=sorted(map(self.shown, crawl.traps)),
             needs_browser=sorted(map(self.shown, crawl.needs_browser)),
             refused_hosts=sorted(map(self.shown, crawl.refused_hosts)),
             robots_lines=list(map(self.shown, crawl.robots_lines)),
             open_listings=sorted(map(self.shown, crawl.open_listings)),
             unread_apis=sorted(map(self.shown, crawl.unread_apis)),
+        )
+
+    def detail(self, detail: str) -> Detail:
+        """It keeps its code, so that any language can word it. Only its fields can hold personal data."""
+        coded = Detail.of(detail)
+        if not self._mask:
+            return coded
+        fields = coded.fields.items()
+        return Detail(
+            coded.code,
+            {
+                name: self.detail(text) if isinstance(text, Detail) else self._shown_foreign(text)
+                for name, text in fields
+            },
         )
 
     def findings(self) -> Iterator[tuple[Finding, Iterator[list[Occurrence]]]]:
@@ -73,4 +87,4 @@ class Contents:
         for url, reason, detail, status in self._results.skipped():
             is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == Cause.REDIRECT_TO.name.lower())
             shown = self._shown_foreign(url) if is_foreign else self.shown(url)
-            yield Skipped(shown, reason, detail and self._shown_foreign(str(detail)), status)
+            yield Skipped(shown, reason, detail and self.detail(detail), status)

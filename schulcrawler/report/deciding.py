@@ -42,6 +42,14 @@ def decide(
     pages: Sequence[str] = (),
     no_contact: bool = False,
 ) -> tuple[Decision, Summary]:
+    decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=no_contact)
+    add_decision(folder, decision)
+    return decision, write_again(folder)
+
+
+def decision_about(
+    contacts: Iterable[Contact], reason: str, *, until: date | None, pages: Sequence[str], no_contact: bool
+) -> Decision:
     """With `pages`, the decision holds on those alone."""
     values = tuple(sorted({contact.value for contact in contacts}))
     reason = " ".join(reason.encode(errors="replace").decode().split())
@@ -51,9 +59,7 @@ def decide(
         raise UsageError("a reason is needed; it says in the report why the contact may stay")
     if until and until < date.today():
         raise UsageError(f"the end {until} lies in the past")
-    decision = Decision(reason=reason, no_contact=no_contact, until=until, pages=tuple(pages), values=values)
-    add_decision(folder, decision)
-    return decision, write_again(folder)
+    return Decision(reason=reason, no_contact=no_contact, until=until, pages=tuple(pages), values=values)
 
 
 def undo(folder: Path, decision_id: str, values: Collection[str] = ()) -> tuple[Decision, Summary]:

@@ -41,7 +41,15 @@ class InventoryGroup(NamedTuple):
     total: int
 
 
-def html_report(summary: Summary, digest: Digest, audits: list[Point], language: str) -> bytes:
+def html_report(
+    summary: Summary,
+    digest: Digest,
+    audits: list[Point],
+    language: str,
+    template: str = "report.html",
+    **further: object,
+) -> bytes:
+    """The review page names a template that extends the report's, and gives it `further` values."""
     words = wording(language)
     cards = [_card(finding, words) for finding in digest.contacts()]
     rows = [task_row(task, words) for task in digest.tasks.listed]
@@ -49,7 +57,7 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
     spots += [spot for row in rows for _, entry_spots in row.entries for spot in entry_spots]
     needed = {spot.advice for spot in spots} | {"disguise" for spot in spots if spot.disguise}
     return render(
-        "report.html",
+        template,
         language,
         summary=summary,
         counts=summary.counts,
@@ -77,6 +85,7 @@ def html_report(summary: Summary, digest: Digest, audits: list[Point], language:
         link=linker(summary.site, words),
         heading=heading,
         remark=partial(_remark, words=words),
+        **further,
     )
 
 
@@ -112,7 +121,7 @@ def title_of(summary: Summary, words: Wording) -> str:
 
 def _remark(entry: Skipped, words: Wording) -> str:
     if entry.detail:
-        return words.sentence(entry.detail) or words.detail(entry.detail)
+        return words.detail(entry.detail)
     return f"HTTP {entry.status}" if entry.reason is Reason.HTTP_ERROR and entry.status else ""
 
 

@@ -65,7 +65,7 @@ class Overview(Struct, kw_only=True):
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
     """Returns the path of overview.html."""
-    return _write(out, [_row(result, out) for result in results], now(), language)
+    return _write(out, [row_of(result, out) for result in results], now(), language)
 
 
 def refresh_overview(out: Path, summary: Summary, language: str) -> None:
@@ -81,10 +81,14 @@ def refresh_overview(out: Path, summary: Summary, language: str) -> None:
             _write(out, overview.sites, overview.written_at, language)
 
 
-def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Path:
+def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
     rows = sorted(rows, key=_urgency)
     status = worst(row.exit_status for row in rows)
-    overview = Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
+    return Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
+
+
+def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Path:
+    overview = overview_of(rows, written_at)
     make_private_folder(out)
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
         page.write(render("overview.html", language, overview=overview, site_name=site_name))
@@ -92,7 +96,7 @@ def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Pa
     return out / "overview.html"
 
 
-def _row(result: SiteResult, out: Path) -> SiteRow:
+def row_of(result: SiteResult, out: Path) -> SiteRow:
     summary = result.summary
     if summary is None:
         # A report in its folder would be an old one, so there is no link.

@@ -117,28 +117,36 @@ def _write_reports(report: LastReport, results: Results, folder: Path, drafts: D
         masked=report.options.mask,
         crawl=contents.crawl(),
     )
-    with closing(Tasks(results)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
+    with closing(Tasks(results, contents.shown)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
         digest = _write_data(contents, head, drafts, tasks, sheet)
         digest.tasks = tasks.worst()
         sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
-    summary = Summary(
-        site=head.site,
+    summary = summary_of(report, contents, digest, folder)
+    drafts[HTML_NAME].write(html_report(summary, digest, trend_of(report, results, digest), report.options.language))
+    return summary
+
+
+def summary_of(report: LastReport, contents: Contents, digest: Digest, folder: Path) -> Summary:
+    return Summary(
+        site=contents.shown(report.site),
         name=contents.shown(report.options.name),
         folder=str(folder),
         audit=report.audit,
-        started_at=head.started_at,
-        finished_at=head.finished_at,
-        crawl=head.crawl,
+        started_at=report.started_at,
+        finished_at=report.finished_at,
+        crawl=contents.crawl(),
+        cause=contents.detail(report.crawl.detail).as_stored() if report.crawl.detail else None,
         counts=digest.counts,
         compared_with=report.compared_with,
-        is_masked=head.masked,
+        is_masked=report.options.mask,
         skipped={reason.value: count for reason, count in digest.skipped_counts.most_common()},
         highlights=digest.highlights(),
         rule_warnings=contents.rule_warnings(),
     )
-    trend = [*earlier_points(results), Point(report.started_at, report.crawl.status, digest.counts)]
-    drafts[HTML_NAME].write(html_report(summary, digest, trend, report.options.language))
-    return summary
+
+
+def trend_of(report: LastReport, results: Results, digest: Digest) -> list[Point]:
+    return [*earlier_points(results), Point(report.started_at, report.crawl.status, digest.counts)]
 
 
 def _write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:

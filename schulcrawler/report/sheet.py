@@ -85,8 +85,8 @@ class Sheet:
         words = self._words
         state = "findings.accepted_tag" if finding.accepted else "findings.doubtful_tag"
         reason = finding.accept_reason or finding.confidence_reason or finding.severity_reason or ""
-        first, *others = dict.fromkeys(occurrence.url for occurrence in finding.occurrences)
-        here = [occurrence for occurrence in finding.occurrences if occurrence.url == first]
+        first, *others = dict.fromkeys(occurrence.page for occurrence in finding.occurrences)
+        here = [occurrence for occurrence in finding.occurrences if occurrence.page == first]
         spot = spots_of(msgspec.structs.replace(finding, occurrences=here), words)[0]
         return [
             words("sheet.open" if finding.is_open else state),
@@ -105,4 +105,4 @@ class Sheet:
     def _link(self, finding: Finding) -> Row:
         loaded = self._words("sheet.yes") if finding.loaded else ""
         kind = self._words(f"kind.{finding.kind}")
-        return [finding.value, kind, loaded, finding.page_count, finding.occurrences[0].url]
+        return [finding.value, kind, loaded, finding.page_count, finding.occurrences[0].page]

@@ -13,6 +13,7 @@ from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Concern
+from schulcrawler.model.copies import OnlyIn
 from schulcrawler.report.tasks import is_shown
 from schulcrawler.report.wording import Wording
 from schulcrawler.system.printable import printable
@@ -31,11 +32,16 @@ class Spot(NamedTuple):
     match: str
     after: str
     spelling: str  # as in the source, where the context shows it decoded
+    copy: str | None  # the URL of the copy in which it stands, if not on the page itself
+    only_in: OnlyIn | None
 
 
 def spots_of(finding: Finding, words: Wording) -> list[Spot]:
     """What the owner would not find by looking at the page comes first."""
-    return list(dict.fromkeys(_spot(finding, one, words) for one in sorted(finding.occurrences, key=is_shown)))
+    # A copy of what the page itself holds goes with it, and is not worth a line.
+    holding = {one.url for one in finding.occurrences if not one.copy_of}
+    occurrences = [one for one in finding.occurrences if one.copy_of not in holding]
+    return list(dict.fromkeys(_spot(finding, one, words) for one in sorted(occurrences, key=is_shown)))
 
 
 def linker(site: str, words: Wording) -> Callable[[str], Markup]:
@@ -71,15 +77,17 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
         place.append(words(f"place.{occurrence.place}"))
     if occurrence.location and occurrence.location != occurrence.place:
         place.append(words.location(occurrence.location))
-    before, match, after = _marked(occurrence.context, occurrence.raw, finding.value)
+    before, match, after = marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
     spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
     # A kind may have advice of its own, wherever it stands.
     advice = finding.kind if finding.kind in words.tables["advice"] else advice_for(finding, occurrence)
-    return Spot(occurrence.url, " · ".join(place), disguise, advice, before, match, after, spelling)
+    copy = occurrence.url if occurrence.copy_of else None
+    where = " · ".join(place)
+    return Spot(occurrence.page, where, disguise, advice, before, match, after, spelling, copy, occurrence.only_in)
 
 
-def _marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
+def marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
     for spelling in (raw, " ".join(raw.split()), value):
         if spelling and spelling in context:
             return context.partition(spelling)

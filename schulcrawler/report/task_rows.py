@@ -46,14 +46,19 @@ def _gravest(task: Task, words: Wording) -> str:
 
 
 def _place(task: Task) -> str:
-    source = task.worst.occurrences[0].source
+    first = task.worst.occurrences[0]
+    source = "html" if first.copy_of else first.source
     if task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1:
         return "list"
     return source if source in ("document", "asset") else "page"
 
 
 def _remarks(task: Task) -> list[str]:
-    return [] if task.is_shown else ["unseen"]
+    only_in = {occurrence.only_in for entry in task.entries for occurrence in entry.finding.occurrences}
+    remarks = ["unlinked"] if task.is_unlinked else []
+    if None not in only_in:
+        return [*remarks, *sorted(map(str, only_in))]
+    return remarks if task.is_shown else [*remarks, "unseen"]
 
 
 def _todo(task: Task, finding: Finding, words: Wording) -> str:
@@ -62,12 +67,14 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
     advice = advice_for(finding, occurrence)
     if advice == "password":
         return advice
+    if occurrence.only_in:
+        return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":
         return finding.kind
     if is_shown(occurrence) and task.severity != "high":
         return f"decide_{task.severity}"
     if advice == "document":
-        return "delete_file" if _place(task) == "list" else "document"
+        return "delete_file" if _place(task) == "list" or task.is_unlinked else "document"
     if advice in ("text", "link") and task.page_count > 1:
         return "everywhere"
     return advice

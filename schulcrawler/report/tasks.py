@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import msgspec
@@ -44,6 +44,7 @@ class Task:
     tally: Counter[tuple[Kind, Severity, bool]] = field(default_factory=Counter)  # the flag is "a mobile number"
     new: int = 0
     is_shown: bool = False  # some of it is in plain view
+    is_unlinked: bool = False
 
     @property
     def size(self) -> int:
@@ -68,7 +69,7 @@ class TaskList:
 
 
 def is_shown(occurrence: Occurrence) -> bool:
-    return occurrence.place in ("text", "link")
+    return occurrence.place in ("text", "link") and not occurrence.only_in
 
 
 class _Spread:
@@ -93,28 +94,37 @@ class _Spread:
 class Tasks:
     """Takes findings as reports do, with `add` and `extend`. Memory does not grow with their number."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, shown: Callable[[str], str] = str) -> None:
+        """`shown` masks a URL as the findings' are."""
         self._web_pages = sum("html" in (content_type or "") for _, _, content_type, *_ in results.pages())
+        self._results = results
+        self._shown = shown
         self._spool = Spool()
+        self._holding = ""  # the last page on which the finding itself stood
         self._finding: Finding | None = None
         self._spreads: dict[str, _Spread] = {}
 
     def add(self, finding: Finding) -> None:
         self._file_finding()
         if finding.is_open:
-            self._finding = finding
+            self._finding, self._holding = finding, ""
             self.extend(finding.occurrences)
 
     def extend(self, occurrences: list[Occurrence]) -> None:
         if self._finding is None:
             return
-        for occurrence in (occurrence for occurrence in occurrences if not occurrence.accepted):
+        for occurrence in occurrences:
+            # A page comes before its copies, which change with it.
+            if occurrence.accepted or occurrence.copy_of == self._holding:
+                continue
+            self._holding = self._holding if occurrence.copy_of else occurrence.url
             # The comment on page 900 is not removed with the footer, so each kind of place is judged by itself.
             is_file = occurrence.source in ("document", "asset")
-            where = occurrence.source if is_file else "shown" if is_shown(occurrence) else occurrence.place
+            where: str = occurrence.source if is_file else "shown" if is_shown(occurrence) else occurrence.place
+            where = "copy" if occurrence.copy_of else where
             if where not in self._spreads:
                 self._spreads[where] = _Spread()
-            self._spreads[where].add(occurrence.url, occurrence)
+            self._spreads[where].add(occurrence.page, occurrence)
 
     def worst(self, skip: int = 0, limit: int = MAX_TASKS) -> TaskList:
         self._file_finding()
@@ -124,6 +134,10 @@ class Tasks:
             if skip <= rank < skip + limit:
                 found.listed.append(self._task(name, min(max(room, _FEW_ENTRIES), _MOST_ENTRIES)))
                 room -= len(found.listed[-1].entries)
+        single = {task.pages[0]: task for task in found.listed if task.page_count == 1}
+        for url in map(self._shown, self._results.unlinked()) if single else ():
+            if url in single:
+                single[url].is_unlinked = True
         return found
 
     def entries(self, task_id: str) -> Iterator[Entry]:
@@ -145,7 +159,7 @@ class Tasks:
             if len(spreads) == 1 and not KINDS[finding.kind].is_personal:
                 spread.page_count = finding.page_count  # A URL with a password lists only its first few pages.
             # A footer's address and number belong together, though one of them also stands on a further page.
-            if where not in ("document", "asset") and spread.page_count >= max(3, self._web_pages / 2):
+            if where not in ("document", "asset", "copy") and spread.page_count >= max(3, self._web_pages / 2):
                 shared.setdefault(f"everywhere {where}", spread)
             elif spread.page_count >= MANY_PAGES:
                 shared.setdefault(spread.fingerprint.hexdigest(), spread)

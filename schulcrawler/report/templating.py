@@ -2,6 +2,7 @@
 
 import hashlib
 from base64 import b64encode
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -50,6 +51,17 @@ def _harmless(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
+def assets(
+    styles: Sequence[str] = (), scripts: Sequence[str] = (), *, talks_to_server: bool = False
+) -> dict[str, Markup]:
+    """The report's style and script with these added, and the policy that allows nothing else."""
+    style = "".join(map(_source, ("page.css", "findings.css", "tasks.css", *styles)))
+    script = "".join(map(_source, ("report.js", *scripts)))
+    policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; base-uri 'none'; "
+    policy += "connect-src 'self'; form-action 'self'" if talks_to_server else "form-action 'none'"
+    return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -63,14 +75,7 @@ def _environment() -> Environment:
         auto_reload=False,
         bytecode_cache=_cache(),
     )
-    style, script = "".join(map(_source, ("page.css", "findings.css", "tasks.css"))), _source("report.js")
-    policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
-    environment.globals.update(
-        style=Markup(style),
-        script=Markup(script),
-        policy=Markup(f"{policy}; base-uri 'none'; form-action 'none'"),
-        version=VERSION,
-    )
+    environment.globals.update(assets(), frame="page.html", tasks_template="tasks.html", version=VERSION)
     return environment
 
 

@@ -77,6 +77,14 @@ class Wording:
         fitting = (str(said) for part, said in self.tables.get("error", {}).items() if part in english)
         return next(fitting, "{message}").format(message=english)
 
+    def warning(self, english: str) -> str:
+        """What `extract` says about a file, as a sentence."""
+        for obstacle in Obstacle:
+            english = english.replace(obstacle, self.sentence(obstacle) or obstacle)
+        for part, said in self.tables.get("warning", {}).items():
+            english = english.replace(part, said)
+        return english[:1].upper() + english[1:]
+
     def location(self, english: str) -> str:
         """Translates the words that readers put before a page number or a sheet's name."""
         words = self.tables.get("location")

@@ -4,6 +4,8 @@ import json
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import Plan
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.overview import write_overview
 from schulcrawler.runner import notify
 from schulcrawler.runner.results import NOT_STARTED, failure, success
@@ -11,6 +13,18 @@ from tests.report.audits import ORIGIN
 
 TILDA = "t.probe@example.org"
 GERMAN = {"language": "de", "name": "Grundschule am Weiher"}
+
+
+def test_details_are_german_in_the_html_and_english_in_the_json_and_masked_in_both(school):
+    away = Cause.REDIRECT_TO(url=f"https://example.net/?von={TILDA}")
+    crawl = Crawl(status="failed", reason=Reason.OFF_SITE, detail=Cause.START_LEAVES_SITE(cause=away))
+    school.audit({"/": Skip(Reason.OFF_SITE, away)}, crawl=crawl, mask=True, **GERMAN)
+    html = school.text("report.html")
+    assert "Die Startseite verlässt die Website. Leitet weiter zu https://example.net/" in html
+    assert (html.count("Leitet weiter zu"), html.count("Redirects")) == (2, 0)
+    assert school.report["crawl"]["detail"].startswith("The start page leaves the site. Redirects to https://")
+    assert school.report["skipped"][0]["detail"].startswith("Redirects to https://")
+    assert not [name for name in ("report.html", "report.json", "summary.json") if "probe" in school.text(name)]
 
 
 def test_the_name_in_the_report_the_overview_and_the_notification(school, tmp_path, monkeypatch):

@@ -1,8 +1,12 @@
 """Which tasks a report shows, and in which words."""
 
+import sqlite3
+from contextlib import closing
+
 from selectolax.lexbor import LexborHTMLParser
 
 from schulcrawler.config.options import AcceptRule
+from schulcrawler.report.publish import rewrite
 from tests.report.audits import hit
 
 INFO, OFFICE, TILDA = "info@example.org", "+493023125100", "t.probe@example.org"
@@ -64,3 +68,31 @@ def test_a_password_leads_and_news_come_before_what_is_known(school):
         ("2 Mobilnummern Neu", "/neu", "Seite bearbeiten und diese Angaben löschen."),
         ("3 Mobilnummern", "/alt", "Seite bearbeiten und diese Angaben löschen."),
     ]
+
+
+def test_copies_go_with_their_page_and_an_unlinked_file_is_said_to_be(school):
+    as_json = hit(TILDA, place="script", source="asset")
+    old = hit("a.alt@example.org")
+    school.audit(
+        {
+            "/kollegium": [TILDA],
+            "/api/7": [as_json],
+            "/ag": [],
+            "/ag?rev=1": [old],
+            "/x.pdf": [mobile(1, source="document")],
+        }
+    )
+    with closing(sqlite3.connect(school.folder / "store.sqlite")) as db, db:
+        db.execute("UPDATE visits SET unlinked = 1 WHERE url LIKE '%.pdf'")
+        for copy, page, only_in in (("/api/7", "/kollegium", None), ("/ag?rev=1", "/ag", "revision")):
+            db.execute(
+                "UPDATE hits SET copy_of = ?, only_in = ? WHERE page = (SELECT id FROM pages WHERE url = ?)",
+                (school.origin + page, only_in, school.origin + copy),
+            )
+    rewrite(school.folder)
+    assert [(where, todo.split(",")[0]) for _, where, todo in tasks_of(school)] == [
+        ("/x.pdf Nothing links to it", "Delete the file itself from the server"),
+        ("/ag Only in an old revision", "Delete the page's old revisions"),
+        ("/kollegium", "Accept what these people have agreed to publish"),
+    ]
+    assert "/api/7" not in school.text("report.html")

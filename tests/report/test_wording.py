@@ -57,7 +57,7 @@ def test_a_detail_is_worded_with_the_details_inside_it():
 
 def test_each_translated_error_is_one_that_the_code_raises():
     source = "".join(path.read_text() for path in (ROOT / "schulcrawler").rglob("*.py"))
-    assert [part for part in GERMAN.tables["error"] if part not in source] == []
+    assert [part for part in (*GERMAN.tables["error"], *GERMAN.tables["warning"]) if part not in source] == []
 
 
 def test_german_has_every_text_with_the_same_fields():

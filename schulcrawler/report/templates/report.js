@@ -1,9 +1,10 @@
 "use strict";
 // Search, filters and printing. The report is whole without them.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const form = document.getElementById("filters");
 
-if (form) {
+function setUpFilters() {
+  const form = document.getElementById("filters");
+  if (!form) return;
   const status = document.getElementById("shown");
   const textOf = (parts) => parts.map((part) => part.textContent).join("\n").toLowerCase();
   const indexed = (card, around = []) => ({
@@ -49,7 +50,9 @@ if (form) {
   form.hidden = false;
   document.querySelector(".toolbar").addEventListener("input", apply);
   form.addEventListener("submit", (event) => event.preventDefault());
+  apply();
 }
+setUpFilters();
 
 let openedForPrint = [];
 addEventListener("beforeprint", () => {
