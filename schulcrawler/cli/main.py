@@ -5,6 +5,7 @@ from importlib import import_module
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
+from schulcrawler.system.platform import require_posix
 from schulcrawler.system.printable import complain
 from schulcrawler.system.version import VERSION
 
@@ -31,6 +32,8 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         return Exit.OK
     if name not in _COMMANDS:
         raise UsageError(f"unknown command '{name}'; {nearest(name, _COMMANDS)}")
+    if name != "extract" and {"-h", "--help"}.isdisjoint(arguments):
+        require_posix(name)
     parser = Parser(prog=f"schulcrawler {name}", description=_COMMANDS[name], allow_abbrev=False)
     return int(import_module(f"{__package__}.{name}").main(parser, arguments))
 

@@ -6,7 +6,7 @@ import os
 import shlex
 import sys
 from collections.abc import Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from schulcrawler.runner.job_file import SEALED, unsealed
 from schulcrawler.runner.single import audit_one
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
+from schulcrawler.system.platform import require_posix
 from schulcrawler.system.printable import complain, say
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -33,6 +34,8 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         self._arguments: list[str] = opts.spargs
         try:
+            if SiteSpider.name in args:
+                require_posix(f"scrapy crawl {SiteSpider.name}")
             if opts.loglevel:
                 opts.loglevel = opts.loglevel.upper()
                 if opts.loglevel not in _LOG_LEVELS:
@@ -50,6 +53,15 @@ class Command(crawl.Command):
             sys.exit(Exit.USAGE)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        log = self.settings and self.settings["LOG_FILE"]
+        if not (log and any(argument.startswith("_job=") for argument in self._arguments)):
+            self._run(args, opts)
+            return
+        # Scrapyd shows a job's log file. What the job prints would go to the daemon, which may be gone.
+        with Path(log).open("a", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
+            self._run(args, opts)
+
+    def _run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process
         assert process
         names = process.spider_loader.list()

@@ -10,10 +10,12 @@ import msgspec
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import address_of, resolve
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.report.summary import read_summary
+from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.runner.job_file import job_arguments
 from schulcrawler.runner.results import NOT_STARTED, failure, success
+from schulcrawler.store.lock import is_being_audited
 from schulcrawler.system.errors import AuditError, UsageError
 from schulcrawler.system.printable import complain
 
@@ -21,6 +23,7 @@ PROJECT = "schulcrawler"
 JOBS_PER_SERVER = 16
 _POLL_SECONDS = 1
 _POLLS_TO_MISS = 5
+_RESTARTS = 2  # of daemons that one site is tried again after
 _TIMEOUT = aiohttp.ClientTimeout(total=30, connect=5)
 
 
@@ -33,6 +36,10 @@ class _Server:
     url: str
     jobs: int = 0
     is_usable: bool = True
+
+    @property
+    def shown(self) -> str:
+        return mask_passwords(self.url)
 
 
 class Scrapyd:
@@ -59,28 +66,50 @@ class Scrapyd:
 
     async def _audit_anywhere(self, plan: Plan) -> SiteResult:
         before = read_summary(plan.folder)
-        while usable := [server for server in self._servers if server.is_usable]:
+        result = failure(plan, AuditError("no Scrapyd server could take it"))
+        for _ in range(len(self._servers) + _RESTARTS):
+            if not (usable := [server for server in self._servers if server.is_usable]):
+                break
             if self._is_interrupted:
-                return failure(plan, NOT_STARTED)
+                return result if result.summary else failure(plan, NOT_STARTED)
             server = min(usable, key=lambda server: server.jobs)
-            server.jobs += 1
-            try:
-                with job_arguments(plan) as arguments:
-                    job = await self._run(server, arguments)
-            except _Unusable as cause:
-                if server.is_usable:
-                    complain(f"Scrapyd at {mask_passwords(server.url)} is left out: {cause}")
-                server.is_usable = False
-                continue
-            finally:
-                server.jobs -= 1
-            if (summary := read_summary(plan.folder)) and summary != before:
-                return success(plan, summary)
-            advice = "see its log there, and check that `out` is shared under the same path"
-            return failure(plan, AuditError(f"job {job} on {mask_passwords(server.url)} left no report; {advice}"))
-        return failure(plan, AuditError("no Scrapyd server could take it"))
+            job = await self._job_on(server, plan)
+            if job is None and not await self._outlast_lost_job(plan):
+                return failure(plan, AuditError(f"its job on {server.shown} cannot be reached to stop it, and goes on"))
+            summary = read_summary(plan.folder)
+            if summary and _is_later(summary, before):
+                result, before = success(plan, summary), summary
+                if job or summary.crawl.reason is not Reason.INTERRUPTED:
+                    break
+                plan = plan.changed(resume=True)  # Its machine has shut down.
+            elif job:
+                advice = "its log there says why. `out` must be shared under the same path"
+                return failure(plan, AuditError(f"job {job} on {server.shown} left no report; {advice}"))
+        return result
 
-    async def _run(self, server: _Server, arguments: dict[str, str]) -> str:
+    async def _job_on(self, server: _Server, plan: Plan) -> str | None:
+        """The id of a job once it has ended, or None if the server has lost track of it."""
+        server.jobs += 1
+        try:
+            with job_arguments(plan) as arguments:
+                return await self._run(server, arguments)
+        except _Unusable as cause:
+            if server.is_usable:
+                complain(f"Scrapyd at {server.shown} is left out: {cause}")
+            server.is_usable = False
+            return None
+        finally:
+            server.jobs -= 1
+
+    async def _outlast_lost_job(self, plan: Plan) -> bool:
+        """A job may outlive its daemon, and holds the store's lock for as long. False if the wait is interrupted."""
+        while is_being_audited(plan.folder):
+            if self._is_interrupted:
+                return False
+            await asyncio.sleep(_POLL_SECONDS)
+        return True
+
+    async def _run(self, server: _Server, arguments: dict[str, str]) -> str | None:
         job = str((await _call(server, "POST", "schedule", spider="site", **arguments)).get("jobid"))
         missed, is_cancelled = 0, False
         while True:
@@ -88,13 +117,23 @@ class Scrapyd:
             try:
                 if self._is_interrupted and not is_cancelled:
                     is_cancelled = bool(await _call(server, "POST", "cancel", job=job))
-                if (await _call(server, "GET", "status", job=job)).get("currstate") not in ("pending", "running"):
-                    return job
-                missed = 0
+                state = (await _call(server, "GET", "status", job=job)).get("currstate")
             except _Unusable:
                 missed += 1
                 if missed == _POLLS_TO_MISS:
                     raise
+                continue
+            missed = 0
+            if state not in ("pending", "running"):
+                # A daemon that was restarted knows nothing of the job.
+                return job if state == "finished" else None
+
+
+def _is_later(summary: Summary, before: Summary | None) -> bool:
+    """`accept` also writes a summary again, with other counts."""
+    if before is None:
+        return True
+    return (summary.audit, summary.finished_at, summary.crawl) != (before.audit, before.finished_at, before.crawl)
 
 
 async def _call(server: _Server, method: str, endpoint: str, **fields: str) -> dict[str, Any]:
@@ -109,8 +148,9 @@ async def _call(server: _Server, method: str, endpoint: str, **fields: str) -> d
             answer = msgspec.json.decode(await response.read(), type=dict[str, Any])
     except (aiohttp.ClientError, TimeoutError):
         raise _Unusable("it cannot be reached") from None
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, UnicodeError):
         raise _Unusable("it does not answer as Scrapyd does") from None
     if answer.get("status") != "ok":
-        raise _Unusable(f"it says: {str(answer.get('message')).strip().splitlines()[-1]}")
+        last_line = str(answer.get("message") or "").strip().rpartition("\n")[2]  # of a traceback
+        raise _Unusable(f"it says: {last_line}" if last_line else "it reports an error, and does not say which")
     return answer

@@ -1,6 +1,5 @@
 """One SQLite file a site. Resuming, revalidating and comparing all rest on it."""
 
-import fcntl
 import os
 import secrets
 import sqlite3
@@ -15,6 +14,7 @@ from msgspec import Struct
 from schulcrawler.model import Kind
 from schulcrawler.store import last_report, ledger
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
+from schulcrawler.store.lock import lock_store
 from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
@@ -52,7 +52,7 @@ class Store:
         with ExitStack() as opened:
             try:
                 make_private_folder(folder)
-                opened.callback(os.close, _lock(folder, label))
+                opened.callback(os.close, lock_store(folder, label))
             except OSError as error:
                 raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
             try:
@@ -122,17 +122,6 @@ class Store:
 
     def close(self) -> None:
         self._opened.close()
-
-
-def _lock(folder: Path, label: str) -> int:
-    # The system drops this lock with the process, so a killed audit leaves none behind.
-    descriptor = open_private(folder / ".lock", os.O_CREAT | os.O_RDWR)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise AuditError(f"another audit of {label} is already running in {folder}; wait for it to end") from None
-    return descriptor
 
 
 def _user_key() -> bytes:

@@ -11,6 +11,7 @@ from schulcrawler.store import last_report
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.last_report import SNAPSHOT_NAME, LastReport
+from schulcrawler.store.lock import is_written_here
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
@@ -75,7 +76,7 @@ def _open_as_it_is(path: Path) -> Iterator[sqlite3.Connection]:
 def _connect(path: Path, opened: ExitStack) -> sqlite3.Connection:
     """A plain read-only connection would create or rewrite the write-ahead log and its index, the -shm file."""
     log, index = (path.with_name(path.name + ending) for ending in ("-wal", "-shm"))
-    if log.exists() and index.exists():
+    if log.exists() and index.exists() and is_written_here(path.parent):
         # An audit is running, or was killed. This fails if it is just starting or has just ended.
         with suppress(sqlite3.OperationalError):
             return _begin(path, "mode=ro&readonly_shm=1", opened)
@@ -83,7 +84,7 @@ def _connect(path: Path, opened: ExitStack) -> sqlite3.Connection:
     opened.enter_context(_unchanged(path))
     with suppress(FileNotFoundError):
         if log.stat().st_size:
-            # A backup may hold the log without its index, and SQLite builds one only where it may write.
+            # The index is another machine's, or a backup lacks it. SQLite builds one only where it may write.
             scratch = Path(opened.enter_context(TemporaryDirectory(prefix="schulcrawler-")))
             shutil.copyfile(log, scratch / log.name)
             return _begin(shutil.copyfile(path, scratch / path.name), "mode=ro", opened)

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from schulcrawler.store.database import STORE_NAME, Store
+from schulcrawler.store.lock import LOCK_NAME
 from schulcrawler.store.migrations import FORMAT
 from schulcrawler.store.read_only import NoReportError, StoreChangedError, open_last_report, open_read_only
 from schulcrawler.system.errors import AuditError
@@ -75,6 +76,19 @@ def test_beside_an_audit_the_last_report_stands_and_search_sees_what_is_committe
     assert reported(school.folder) == {TILDA}
     assert "committed@example.org" in invoke("search", "example.org", "--out", school.folder).stdout
     assert state_of(school.folder) == before
+
+
+def test_the_index_of_another_machines_log_is_not_used(school, running_audit):
+    """A network file system may show any earlier state of it. Here it is that of an empty log."""
+    with closing(sqlite3.connect(school.folder.parent / "other.sqlite")) as other:
+        other.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (x); PRAGMA wal_checkpoint(TRUNCATE)")
+        stale = (school.folder.parent / "other.sqlite-shm").read_bytes()
+    with (school.folder / f"{STORE_NAME}-shm").open("r+b") as index:
+        index.write(stale)
+    assert "committed@" not in invoke("search", "example.org", "--out", school.folder).stdout
+    (school.folder / LOCK_NAME).write_text("another machine")
+    assert "committed@example.org" in invoke("search", "example.org", "--out", school.folder).stdout
+    assert reported(school.folder) == {TILDA}
 
 
 def test_a_reader_cannot_write(school):

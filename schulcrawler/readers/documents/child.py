@@ -54,10 +54,10 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
 
 
 def _cap_memory(size: int) -> None:
-    if sys.platform == "win32":
+    try:
+        import resource
+    except ImportError:  # on Windows
         return
-    import resource
-
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the document.
     with suppress(ValueError, OSError):  # A lower cap is already in force, or the system has none.
         resource.setrlimit(resource.RLIMIT_AS, (size, resource.getrlimit(resource.RLIMIT_AS)[1]))
