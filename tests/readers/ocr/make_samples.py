@@ -14,7 +14,8 @@ FRAME = (
     '<draw:frame svg:width="8cm" svg:height="1.7cm"><draw:image><office:binary-data>'
     f"{base64.b64encode(png('bild@example.org')).decode()}</office:binary-data></draw:image></draw:frame>"
 )
-SHEET = f"<table:table><table:shapes>{FRAME}</table:shapes><table:table-row><table:table-cell/></table:table-row></table:table>"
+ROW = "<table:table-row><table:table-cell/></table:table-row>"
+SHEET = f"<table:table><table:shapes>{FRAME}</table:shapes>{ROW}</table:table>"
 DOCUMENTS = (
     ("fodt", "text", f"<text:p>{FRAME}</text:p>", "docx odt doc rtf"),
     ("fodp", "presentation", f"<draw:page>{FRAME}</draw:page>", "pptx odp ppt"),
