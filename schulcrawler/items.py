@@ -10,7 +10,7 @@ from schulcrawler.crawl.visit import Page
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.model import Hit
 
-_EXPORTED = ("source", "place", "location", "disguise", "raw", "context")
+_EXPORTED = ("source", "place", "location", "disguise", "raw", "context", "ocr")
 
 
 def _exported(hits: list[Hit]) -> list[dict[str, Any]]:

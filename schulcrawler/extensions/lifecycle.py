@@ -13,6 +13,7 @@ from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import result_shaping
 from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.version import VERSION
 
@@ -53,7 +54,8 @@ class AuditLifecycle(AuditComponent):
     def _fingerprint(self) -> str:
         """Stored results are reused only while this stays the same."""
         pipelines = sorted(map(str, self.crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES")))
-        parts = [VERSION, phonenumbers.__version__, result_shaping(self.audit.options), pipelines]
+        parts: list[object] = [VERSION, phonenumbers.__version__, result_shaping(self.audit.options), pipelines]
+        parts.append(reads_pictures(self.audit.options.ocr))  # The extra may have come or gone.
         return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
     def _on_stop(self, cause: Skip) -> None:

@@ -27,6 +27,7 @@ def _occurrence(url: str, hit: Hit) -> Occurrence:
         disguise=hit.disguise,
         raw=hit.raw,
         context=hit.context,
+        ocr=hit.ocr,
         copy_of=hit.copy_of,
         only_in=hit.only_in,
     )

@@ -21,6 +21,7 @@ class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
     disguise: Disguise | None = None
     raw: str
     context: str
+    ocr: bool = False  # read from pixels, so its spelling needs a check
     accepted: bool = False  # a rule covers this page, though another page keeps the finding open
     copy_of: str | None = None  # the page of which `url` is a copy or a listing
     only_in: OnlyIn | None = None  # set if that page was asked for, and does not hold the value

@@ -51,7 +51,7 @@ def _listing(hits: Iterable[Hit]) -> Listing | None:
         holder = _holder(hit)
         if personal.rate(Evidence(hit, holders=Counter([holder]))).severity == "high":
             holder = "private"
-        elif holder == "unknown" and hit.holder is None and hit.source == "document":
+        elif holder == "unknown" and hit.holder is None and _is_in_document(hit):
             holder = "person"  # The line of a sheet's cell holds no name.
         if holder != "office":
             holders[holder] += 1
@@ -64,7 +64,7 @@ def _listing(hits: Iterable[Hit]) -> Listing | None:
     if max(organisations.values()) * 3 >= count * 2:
         return "staff"
     # People with no employer in common are reached at home.
-    return "private" if holders["work"] * 3 < count and (hit.kind == "phone" or hit.source == "document") else None
+    return "private" if holders["work"] * 3 < count and (hit.kind == "phone" or _is_in_document(hit)) else None
 
 
 def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:
@@ -77,9 +77,14 @@ def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:
         holder = _holder(hit)
         evidence.holders[holder] += 1
         # A page has other parts than its list, so there it takes a name to belong to it.
-        is_entry = holder in ("private", "person") or (holder == "unknown" and hit.source == "document")
+        is_entry = holder in ("private", "person") or (holder == "unknown" and _is_in_document(hit))
         if listing == "staff" or (listing and is_entry):
             evidence.listings.add(listing)
+
+
+def _is_in_document(hit: Hit) -> bool:
+    """A scan is a document, also when it is saved as an image."""
+    return hit.source == "document" or hit.ocr
 
 
 def _weight(hit: Hit) -> tuple[bool, bool]:

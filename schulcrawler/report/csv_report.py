@@ -10,7 +10,7 @@ from schulcrawler.system.printable import printable
 
 COLUMNS = (
     *("id", "kind", "value", "severity", "severity_reason", "confidence", "change", "accepted", "page_count"),
-    *("url", "source", "place", "location", "disguise", "raw", "context"),
+    *("url", "source", "place", "location", "disguise", "raw", "context", "ocr"),
 )
 _FORMULA_START = "=+\\-@＝＋－＠"
 # A leading digit would turn into a number or a date, and lose a phone number's zero.
@@ -62,6 +62,7 @@ class CsvReport:
                 spot.disguise,
                 _cell(spot.raw),
                 _cell(spot.context),
+                "true" if spot.ocr else "false",
             )
             for spot in occurrences
         )
