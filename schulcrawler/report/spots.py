@@ -14,6 +14,7 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Concern
 from schulcrawler.model.copies import OnlyIn
+from schulcrawler.model.pictures import QR_CODE
 from schulcrawler.report.tasks import is_shown
 from schulcrawler.report.wording import Wording
 from schulcrawler.system.printable import printable
@@ -77,6 +78,8 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
         place.append(words(f"place.{occurrence.place}"))
     if occurrence.location and occurrence.location != occurrence.place:
         place.append(words.location(occurrence.location))
+    if may_be_misread(occurrence):
+        place.append(words("pictures.check"))
     before, match, after = marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
     spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
@@ -85,6 +88,10 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
     copy = occurrence.url if occurrence.copy_of else None
     where = " · ".join(place)
     return Spot(occurrence.page, where, disguise, advice, before, match, after, spelling, copy, occurrence.only_in)
+
+
+def may_be_misread(occurrence: Occurrence) -> bool:
+    return occurrence.ocr and not (occurrence.location or "").endswith(QR_CODE)
 
 
 def marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
@@ -102,6 +109,8 @@ def advice_for(finding: Finding, occurrence: Occurrence) -> str:
         return {"metadata": "document_metadata", "hidden": hidden, "comment": hidden, "header": "header"}.get(
             occurrence.place, "document"
         )
+    if occurrence.ocr:
+        return "picture"
     if occurrence.source == "asset" and occurrence.place == "metadata":
         return "document_metadata"
     return "rendered" if occurrence.source == "rendered" else occurrence.place

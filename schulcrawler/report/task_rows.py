@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from schulcrawler.findings.records import Finding
-from schulcrawler.report.spots import Spot, advice_for, spots_of
+from schulcrawler.report.spots import Spot, advice_for, may_be_misread, spots_of
 from schulcrawler.report.tasks import Task, is_shown
 from schulcrawler.report.wording import Wording
 
@@ -50,12 +50,16 @@ def _place(task: Task) -> str:
     source = "html" if first.copy_of else first.source
     if task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1:
         return "list"
+    if source == "asset" and first.ocr:
+        return "picture"
     return source if source in ("document", "asset") else "page"
 
 
 def _remarks(task: Task) -> list[str]:
     only_in = {occurrence.only_in for entry in task.entries for occurrence in entry.finding.occurrences}
     remarks = ["unlinked"] if task.is_unlinked else []
+    if any(all(map(may_be_misread, entry.finding.occurrences)) for entry in task.entries):
+        remarks.append("ocr")
     if None not in only_in:
         return [*remarks, *sorted(map(str, only_in))]
     return remarks if task.is_shown else [*remarks, "unseen"]
