@@ -1,5 +1,6 @@
 """From a response to the contents and the page record that its item carries."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scrapy.http import Response
@@ -49,7 +50,6 @@ async def _read_anew(
 ) -> tuple[Page, list[Content]]:
     body = await _read_body(response, visit)
     headers = read_headers(all_headers(response), visit.address.url)
-    contents = [body, headers]
     audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
     reading = Reading(
         region=audit.region,
@@ -57,6 +57,8 @@ async def _read_anew(
         needs_browser=body.needs_browser is not None and visit.budget == "page",
         obstacle=body.obstacle and body.obstacle.code,
     )
+    header_of = partial(header, response)
+    contents = [*audit.discovery.parts(visit, response.body, header_of, body, reading), headers]
     page = Page(visit.id, response.status, reading)
     if visit.depth == 0 and not audit.site.folder:
         page.forwards_to = forward_target(response.body, contents)
@@ -73,6 +75,9 @@ async def _read_anew(
     for content in contents:
         reading.links += take_site_links(content, audit.site)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
+    if is_html_page:
+        page.markup = response.body
+        audit.discovery.examine(visit, response.body, header_of, reading)
     return page, contents
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
 from scrapy.exceptions import NotConfigured
 
 from schulcrawler.components import AuditComponent
@@ -15,6 +16,7 @@ from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passages import Passage, passages_of
 from schulcrawler.finders.redaction import Passwords
 from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.findings import avatars
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page
 from schulcrawler.model import Content, Hit, Kind
@@ -40,6 +42,8 @@ class FinderPipeline(AuditComponent):
         try:
             for content in item["contents"]:
                 hits = self.scan(content, item)
+                if content.copy:
+                    hits = [replace(hit, copy=content.copy) for hit in hits]
                 found += _beyond(found, hits) if content.source == "rendered" else hits
         except Exception as error:
             # Raising would cost the page the other finders and the store.
@@ -78,7 +82,7 @@ class UrlPipeline(FinderPipeline):
         hits = []
         for hit in super().scan(content, item):
             if hit.has_password or not self.audit.site.is_own(hit.value):
-                hits.append(hit)
+                hits.append(avatars.folded(hit))
             elif link := link_in_text(hit):
                 item["page"].reading.links.append(link)
         return hits
@@ -143,7 +147,8 @@ class StorePipeline(AuditComponent):
             page.hits = self.audit.pages.confirm(address.key, address.url)
             item.update({kind.plural: [hit for hit in page.hits if hit.kind == kind.name] for kind in scanned})
         else:
-            page.hits = [hit for kind in scanned for hit in item[kind.plural]]
+            found = [hit for kind in scanned for hit in item[kind.plural]]
+            page.hits = self.audit.discovery.attribute(visit, page.markup, found)
             self.audit.pages.save(
                 address.key,
                 address.url,

@@ -44,6 +44,8 @@ class Options(Struct, frozen=True, kw_only=True):
     within: Annotated[str, _about("Keep to this path prefix.")] = ""
     exclude: Annotated[tuple[str, ...], _about("Leave out the paths that match these globs.", shapes_results=True)] = ()
     subdomains: Annotated[bool, _about("Also crawl the start host's subdomains.", shapes_results=True)] = False
+    extra_urls: Annotated[tuple[str, ...], _about("Further URLs or paths of the site to start from.")] = ()
+    discover: Annotated[bool, _about("Also read the API that the site advertises, and open directory listings.")] = True
     ca_file: Annotated[str, _about("A PEM file with your own certificate authority, trusted as well.")] = ""
     login: Annotated[
         str, _about("user:password for HTTP basic authentication. Default: $SCHULCRAWLER_LOGIN.", is_secret=True)

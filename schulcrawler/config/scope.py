@@ -108,6 +108,20 @@ class Site:
         if refusal := self.refusal(start):
             option = "within" if refusal == "off_site" else "exclude"
             raise UsageError(f"{option} leaves out the start page {start.url}")
+        self.extra_urls = [self._extra_url(given) for given in options.extra_urls]
+
+    def _extra_url(self, given: str) -> str:
+        # A host with no scheme is no path. Any other path begins at the root, as in `within` and `exclude`.
+        is_host = given.partition("/")[0].lower().removeprefix("www.") == self.start.server
+        reference = f"//{given}" if is_host else given if "://" in given else "/" + given.lstrip("/")
+        address = address_of(resolve(reference, self.start.url) or "")
+        if address is None or not self.serves(address):
+            raise UsageError(f"extra_urls cannot hold '{mask_passwords(given)}'; give a path or a URL of {self.label}")
+        if refusal := self.refusal(address):
+            raise UsageError(
+                f"{'within' if refusal == 'off_site' else 'exclude'} leaves out the extra URL {address.url}"
+            )
+        return address.url
 
     @property
     def label(self) -> str:

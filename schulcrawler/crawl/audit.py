@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Address, resolve
 from schulcrawler.crawl import resuming
+from schulcrawler.crawl.discovery import Discovery
 from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.frontier import Frontier, log_skip, stored_address
 from schulcrawler.crawl.links import link_to
+from schulcrawler.crawl.originals import Originals
 from schulcrawler.crawl.pace import Pace
 from schulcrawler.crawl.priority import FIRST
 from schulcrawler.crawl.rechecks import Rechecks
@@ -25,6 +27,7 @@ from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
+from schulcrawler.store.copies import Copies
 from schulcrawler.store.database import Store
 from schulcrawler.store.pages import Pages, Reading, SiteLink
 from schulcrawler.system.errors import AuditError
@@ -73,7 +76,8 @@ class RunningAudit:
             self.site.settle(stored_address(homes[0]))
             self.region, self.has_landed = self.notes.all("region")[0], True
         self.frontier = Frontier(self._queue, self.notes, self.site, self.options)
-        self.recorder = Recorder(self._queue, self.pages, self.frontier, self.site)
+        self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
+        self.discovery = Discovery(self.site, self.frontier.sampler)
         self._rechecks = Rechecks(self._queue, self.frontier, self.options.max_pages)
 
     def seed(self, files: Iterable[str] | None) -> None:
@@ -118,6 +122,8 @@ class RunningAudit:
         """Its redirects have led it to a page that has a visit of its own."""
         if visit.budget == "sitemap":
             return False
+        if self.frontier.sampler.is_read_once(visit.address, visit.requested):
+            return True
         others = (other for other in self.visits.values() if other is not visit and other.budget != "sitemap")
         return any(other.address.key == visit.address.key for other in others) or self.frontier.is_answered(
             visit.address
@@ -126,6 +132,7 @@ class RunningAudit:
     def drop_duplicate(self, visit: Visit) -> None:
         del self.visits[visit.id]
         self.recorder.record_hops(visit)
+        self.frontier.sampler.observe(visit, has_news=False)
         self._store.commit()
 
     def finish(self, visit: Visit, error: BaseException | None = None) -> None:
@@ -165,6 +172,7 @@ class RunningAudit:
             self.notes.add("forward", page.forwards_to)
         if self.site.folder:
             return
+        self.recorder.add_extra_urls()
         named = [url for line in self._robots_of(visit.address).sitemaps if (url := resolve(line, home.url))]
         self.recorder.add_sitemaps(named, NAMED)
         if not any(map(self.site.is_own, named)):
@@ -231,6 +239,7 @@ class RunningAudit:
         for entry, skip in self.frontier.left_over(cut, self._known_refusal):
             self.frontier.skip(entry.id, entry.url, skip)
         self.pages.forget_moved()
+        Originals(Copies(self._store.db, self.stored.id)).settle()
         self._store.commit()
         self.summary = publish(self._store, self.stored, self.site, self.options, self.plan.rules, self.verdict())
 

@@ -7,7 +7,10 @@ from math import inf
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Address, Site, address_of
-from schulcrawler.crawl.priority import Priorities
+from schulcrawler.crawl.actions import is_action
+from schulcrawler.crawl.listings import folders_above
+from schulcrawler.crawl.priority import RECHECKS, Priorities
+from schulcrawler.crawl.sampling import Sampler
 from schulcrawler.crawl.traps import Traps
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
@@ -22,7 +25,7 @@ logger = logging.getLogger("schulcrawler")
 MAX_SITEMAPS = 200
 _REMEMBERED_LINKS = 20_000
 # Another link to the same URL can overturn these.
-_PROVISIONAL = (Reason.TRAP, Reason.DEPTH_LIMIT, Reason.IMAGE, Reason.MEDIA)
+_PROVISIONAL = (Reason.TRAP, Reason.DEPTH_LIMIT, Reason.IMAGE, Reason.MEDIA, Reason.ACTION, Reason.REPEATS)
 
 
 class Frontier:
@@ -34,10 +37,14 @@ class Frontier:
         self._options = options
         self._priorities = Priorities(notes, has_depth_limit=bool(options.max_depth))
         self.traps = Traps(notes)
+        self.sampler = Sampler(queue, notes)
+        self.discovers = options.discover and not site.folder
+        self.admits_machinery = False  # not before the pages that held findings are in the queue
         assets = inf if site.folder else options.max_assets
         # In the order in which they are served.
         self._limits: dict[Budget, float] = {
             "sitemap": MAX_SITEMAPS,
+            "api": assets / 10,
             "page": options.max_pages or inf,
             "asset": assets,
             "data": assets / 10,
@@ -56,8 +63,9 @@ class Frontier:
         allowed = sum(max(0, min(count, self._limits[budget] - self._spent[budget])) for budget, count in waiting)
         return self._spent.total(), int(allowed)
 
-    def add_all(self, links: Iterable[SiteLink], depth: int, *, is_suspect: bool = False) -> None:
-        recent = self._recent
+    def add_all(self, links: Iterable[SiteLink], depth: int, *, is_suspect: bool = False) -> bool:
+        """True if one of them leads to content that was unknown, or that nothing linked to."""
+        recent, has_news = self._recent, False
         if len(recent) > _REMEMBERED_LINKS:
             recent.clear()
         for link in links:
@@ -65,30 +73,49 @@ class Frontier:
             known = recent.get(link)
             if known is None or depth < known[0] or is_suspect < known[1]:
                 recent[link] = (depth, is_suspect)
-                self.add(link, depth, is_suspect=is_suspect)
+                has_news |= self._add(link, depth, is_suspect, None)[1]
+        return has_news
 
     def add(self, link: SiteLink, depth: int, *, is_suspect: bool = False, priority: int | None = None) -> bool:
         """True if the URL now waits in the queue."""
-        if not (address := address_of(link.url)):
-            return False
+        return self._add(link, depth, is_suspect, priority)[0]
+
+    def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> tuple[bool, bool]:
+        """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
+        if not (address := address_of(link.url)) or (link.via == "probe" and not self._may_probe(address)):
+            return False, False
         address = self._site.preferred(address)
         key = f"sitemap {address.key}" if link.budget == "sitemap" else address.key
+        is_news = link.budget == "page"
         if known := self._queue.entry(key):
-            is_open = known.state == "queued" or (known.reason in _PROVISIONAL and known.status is None)
-            if not is_open or link.budget not in ("page", known.budget):
-                return known.state == "queued"
+            if is_first_link := known.is_unlinked and link.is_link:
+                self._queue.mark_linked(known.id)
+            is_news &= bool(is_first_link) and known.role == "content"
+            if not _is_open(known, link):
+                return known.state == "queued", is_news
             depth, is_suspect = min(depth, known.depth), is_suspect and bool(known.is_suspect)
+        is_plain = self._site.folder or not depth  # A folder has no machinery, and the start page is none.
+        role = "content" if is_plain else self.sampler.role_of(address, link, known)
         refusal = self._refusal(address, link, depth)
+        if not (refusal or is_plain or (known and known.state == "queued")) and _changes_something(address, link):
+            refusal = Reason.ACTION
         if priority is None:
-            priority = 0 if refusal else self._priorities.of(address, link, depth, is_suspect, known)
-        self._queue.put(key, address.url, link.budget, depth, priority, is_suspect, refusal)
+            priority = 0 if refusal else self._priorities.of(address, link, depth, is_suspect, role, known)
+        self._queue.put(key, address.url, link.budget, depth, priority, is_suspect, refusal, role, not link.is_link)
         if refusal and not known:
             log_skip(address.url, Skip(refusal))
-        return refusal is None
+        if not known and refusal not in (Reason.OFF_SITE, Reason.EXCLUDED):
+            self.add_all((SiteLink(folder.url, "page", via="probe") for folder in folders_above(address)), 1)
+        return refusal is None, is_news and role == "content" and refusal is None
+
+    def _may_probe(self, folder: Address) -> bool:
+        return self.discovers and not self._site.refusal(folder)
 
     def _refusal(self, address: Address, link: SiteLink, depth: int) -> Reason | None:
         if link.budget != "sitemap" and (reason := self._site.refusal(address)):
             return Reason(reason)
+        if link.budget == "api" and not self.discovers:
+            return Reason.EXCLUDED
         if link.budget == "media":
             return Reason.MEDIA
         if link.budget == "image" and not self._options.images:
@@ -99,13 +126,19 @@ class Frontier:
 
     def next(self) -> Visit | None:
         for budget, limit in self._limits.items():
-            while self._spent[budget] < limit and (entry := self._queue.head(budget)):
-                if trap := self._trap_of(entry):
-                    self.skip(entry.id, entry.url, trap)
+            while (self._spent[budget] < limit or budget != "page") and (entry := self._queue.head(budget)):
+                # Only `max_pages` is strict. No other cap drops a URL that held a finding.
+                is_over_cap = self._spent[budget] >= limit and (budget == "sitemap" or entry.priority > RECHECKS)
+                if is_over_cap or (entry.role != "content" and not self.admits_machinery):
+                    break
+                address = stored_address(entry.url)
+                if skip := self._trap_of(entry) or self.sampler.excuse(entry, address):
+                    self.skip(entry.id, entry.url, skip)
                     continue
                 self._spent[budget] += 1
                 self._queue.take(entry.id)
-                return Visit(entry.id, stored_address(entry.url), budget, entry.depth)
+                self.sampler.take(address, entry.role)
+                return Visit(entry.id, address, budget, entry.depth, entry.role, bool(entry.is_unlinked))
         return None
 
     def _trap_of(self, entry: Entry) -> Skip | None:
@@ -131,9 +164,36 @@ class Frontier:
     def left_over(self, cut: Reason | None, refusal: Callable[[Address], Skip | None]) -> Iterator[tuple[Entry, Skip]]:
         """What is still queued, each with why it stays unread if the crawl ends now."""
         for entry in self._queue.unfinished():
-            refused = refusal(stored_address(entry.url)) if entry.budget != "sitemap" else None
-            limit = Reason.PAGE_LIMIT if entry.budget == "page" else Reason.ASSET_LIMIT
-            yield entry, refused or self._trap_of(entry) or Skip(cut or limit)
+            address = stored_address(entry.url)
+            refused = refusal(address) if entry.budget != "sitemap" else None
+            # An audit that was cut short may be resumed, and then samples as it would have.
+            needless = None if cut else self.sampler.excuse(entry, address, is_at_limit=True)
+            yield entry, refused or self._trap_of(entry) or needless or (Skip(cut) if cut else _limit_of(entry.budget))
+
+
+def _is_open(known: Entry, link: SiteLink) -> bool:
+    """This link may still change what becomes of the entry."""
+    if link.via in ("probe", "program") or link.budget not in ("page", known.budget):
+        return False
+    is_provisional = known.reason in _PROVISIONAL and known.status is None
+    return known.state == "queued" or is_provisional or (known.state, known.role) == ("done", "probe")
+
+
+def _changes_something(address: Address, link: SiteLink) -> bool:
+    if link.via in ("probe", "program"):
+        return link.via == "program" or is_action(address)
+    return is_action(address, is_known_content=link.via not in ("link", "aside"))
+
+
+def _limit_of(budget: Budget) -> Skip:
+    match budget:
+        case "page":
+            return Skip(Reason.PAGE_LIMIT)
+        case "sitemap":
+            return Skip(Reason.ASSET_LIMIT, Cause.SITEMAP_LIMIT(count=MAX_SITEMAPS))
+        case "api" | "data":
+            return Skip(Reason.ASSET_LIMIT, Cause.FEED_LIMIT())
+    return Skip(Reason.ASSET_LIMIT)
 
 
 def stored_address(url: str) -> Address:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from schulcrawler.config.scope import Site, address_of
+from schulcrawler.crawl.viewers import documents_behind
 from schulcrawler.model import Content, Hit, LinkRole
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.pages import SiteLink
@@ -46,6 +47,8 @@ def take_site_links(content: Content, site: Site) -> list[SiteLink]:
             kept.append(link)
         if is_own and (site_link := link_to(link.url.partition("#")[0], link.role)):
             own[site_link._replace(is_promising=True) if promises_contacts(link.text) else site_link] = None
+        if "?" in link.url or "#" in link.url:
+            own.update((document, None) for url in documents_behind(link, site) if (document := link_to(url)))
     content.links = kept
     return list(own)
 

@@ -5,11 +5,13 @@ from schulcrawler.crawl.links import promises_contacts
 from schulcrawler.crawl.traps import patterns_of
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.pages import SiteLink
-from schulcrawler.store.queue import Entry
+from schulcrawler.store.queue import Entry, Role
 
 FIRST = -(10**12)
+RECHECKS = FIRST + 2  # the last place of a URL that held findings
 LAST = 10**10
 _DEPTH_STEP = 10**7
+_AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, "machinery": 5 * 10**6}
 
 
 class Priorities:
@@ -19,15 +21,18 @@ class Priorities:
         self._notes = notes
         self._has_depth_limit = has_depth_limit
 
-    def of(self, address: Address, link: SiteLink, depth: int, is_suspect: bool, known: Entry | None) -> int:
-        if known and self._keeps_place(known, link, depth, is_suspect):
-            may_rise = link.is_promising and not is_suspect and 0 <= known.priority < _DEPTH_STEP
+    def of(
+        self, address: Address, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: Entry | None
+    ) -> int:
+        if known and known.role == role and self._keeps_place(known, link, depth, is_suspect):
+            may_rise = link.is_promising and role == "content" and not is_suspect and 0 <= known.priority < _DEPTH_STEP
             return _promoted(known.priority) if may_rise else known.priority
         priority = self._by_pattern(address)
         if is_suspect:
             priority = 3 * priority + 10
         elif link.is_promising or promises_contacts(address.path + address.query):
             priority = _promoted(priority)
+        priority += _AFTER_CONTENT[role]
         # Under a depth limit, a page must be reached by its shortest way.
         return priority + (depth * _DEPTH_STEP if self._has_depth_limit else 0)
 

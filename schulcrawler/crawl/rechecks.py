@@ -3,7 +3,7 @@
 from math import inf
 
 from schulcrawler.crawl.frontier import Frontier
-from schulcrawler.crawl.priority import FIRST
+from schulcrawler.crawl.priority import RECHECKS
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.store.pages import SiteLink
 from schulcrawler.store.queue import Queue
@@ -14,8 +14,8 @@ _RESERVED_SHARE = 5
 class Rechecks:
     """The pages that only the store still knows of.
 
-    They come last, so that an unchanged site is read in the same order as the first time. Under a page limit they may
-    take the last fifth of it.
+    They come after the other content and before the machinery, so that an unchanged site is read in the same order as
+    the first time. Under a page limit they may take the last fifth of it.
     """
 
     def __init__(self, queue: Queue, frontier: Frontier, max_pages: int) -> None:
@@ -35,7 +35,7 @@ class Rechecks:
         """False if that was done before."""
         if self._are_queued:
             return False
-        self._are_queued = True
+        self._are_queued = self._frontier.admits_machinery = True
         for url, budget, depth, is_personal in self._queue.to_recheck(personal_kinds()):
-            self._frontier.add(SiteLink(url, budget), depth, priority=FIRST + (1 if is_personal else 2))
+            self._frontier.add(SiteLink(url, budget, via="aside"), depth, priority=RECHECKS - is_personal)
         return True

@@ -5,11 +5,13 @@ import logging
 from schulcrawler.config.scope import Address, Site, address_of
 from schulcrawler.crawl.frontier import Frontier
 from schulcrawler.crawl.links import link_to
+from schulcrawler.crawl.platforms import is_api_entry
 from schulcrawler.crawl.sitemaps import MAX_URLS, Sitemap
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.notes import Notes
 from schulcrawler.store.pages import Pages, SiteLink
 from schulcrawler.store.queue import Queue
 
@@ -17,13 +19,15 @@ logger = logging.getLogger("schulcrawler")
 
 GUESSED = 0  # the depth of a sitemap that nobody named
 NAMED = 1
+_ENDS_THE_CRAWL = (Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED, Reason.INTERNAL_ERROR)
 
 
 class Recorder:
     """Writes outcomes into the queue. The caller commits."""
 
-    def __init__(self, queue: Queue, pages: Pages, frontier: Frontier, site: Site) -> None:
+    def __init__(self, queue: Queue, notes: Notes, pages: Pages, frontier: Frontier, site: Site) -> None:
         self._queue = queue
+        self._notes = notes
         self._pages = pages
         self._frontier = frontier
         self._site = site
@@ -33,7 +37,12 @@ class Recorder:
         if visit.budget == "sitemap":
             self._record_sitemap(visit, skip)
             return skip
+        if skip and self._is_merely_closed(visit, skip):
+            self._queue.close(visit.id, visit.requested.url, "done")
+            return None
         self.record_hops(visit)
+        if not visit.page and not (skip and skip.leaves_gap):
+            self._frontier.sampler.observe(visit, has_news=False)
         if skip and skip.reason is Reason.REDIRECT_LOOP:
             self._frontier.skip(visit.id, visit.requested.url, skip)
             return skip
@@ -48,23 +57,51 @@ class Recorder:
             logger.info("Read %s%s", mask_text(url), " (unchanged)" if page.is_unchanged else "")
         return None
 
+    def _is_merely_closed(self, visit: Visit, skip: Skip) -> bool:
+        """A folder that lists nothing, or a collection that is not public. Nothing was missed there."""
+        if visit.role == "probe":
+            if skip.reason is Reason.ROBOTS and not visit.hops:
+                self._frontier.refund(visit)
+            return not visit.page and skip.reason not in _ENDS_THE_CRAWL
+        # A collection that has shrunk answers 400 for a page that it once had.
+        is_closed = skip.status == 401 or (skip.status == 400 and "&page=" in visit.address.query)
+        if is_closed and (visit.budget == "api" or self._frontier.sampler.is_api_copy(visit)):
+            self._pages.forget(visit.address.key)
+            return visit.budget == "api" and not is_api_entry(visit.address)
+        return False
+
     def record_hops(self, visit: Visit) -> None:
         is_permanent = True
         for hop in reversed(visit.hops):
             is_permanent &= hop.is_permanent
             if hop.source.key != visit.address.key:
                 moved_to = visit.address.key if is_permanent else None
-                self._queue.close(self._entry_of(hop.source, visit), hop.source.url, "redirected", moved_to=moved_to)
+                entry = self._entry_of(hop.source, visit)
+                self._queue.close(entry, hop.source.url, "redirected", moved_to=moved_to)
+                self._queue.note_redirect(entry, visit.address.key)
 
     def _entry_of(self, address: Address, visit: Visit) -> int:
         if address.key == visit.requested.key:
             return visit.id
-        return self._queue.id_of(address.key, address.url, visit.budget, visit.depth)
+        return self._queue.id_of(address.key, address.url, visit.budget, visit.depth, visit.role, is_unlinked=True)
 
     def _follow_links(self, visit: Visit, page: Page) -> None:
-        traps = self._frontier.traps
-        repeats = visit.budget == "page" and traps.observe(visit.address, page.reading.text_digest, page.hits)
-        self._frontier.add_all(page.reading.links, visit.depth + 1, is_suspect=repeats)
+        traps, sampler, reading = self._frontier.traps, self._frontier.sampler, page.reading
+        sampler.recognise(reading.platform)
+        for given in reading.gives:
+            self._notes.add("given", given)
+        if reading.is_listing:
+            self._notes.add("listing", visit.address.url)
+        is_page = visit.budget == "page"
+        has_new_contact = (is_page or visit.role == "machinery") and traps.note_contacts(page.hits)
+        repeats = is_page and traps.observe(visit.address, reading.text_digest, has_new_contact=has_new_contact)
+        links = reading.links if self._frontier.discovers else [link for link in reading.links if link.budget != "api"]
+        if visit.is_unlinked:  # Its links to itself are no way to it.
+            own = (visit.requested.key, visit.address.key)
+            links = [link for link in links if (target := address_of(link.url)) and target.key not in own]
+        depth = 1 if visit.budget == "api" else visit.depth + 1
+        has_new_url = self._frontier.add_all(links, depth, is_suspect=repeats and not reading.is_listing)
+        sampler.observe(visit, has_news=has_new_contact or has_new_url, excerpts=reading.excerpts_digest)
 
     def _record_skip(self, visit: Visit, skip: Skip) -> Skip:
         entry = self._entry_of(visit.address, visit)
@@ -99,8 +136,12 @@ class Recorder:
             # On a shared host, most entries are other schools' pages.
             address = address_of(url)
             if address and self._site.refusal(address) != "off_site" and (link := link_to(url)):
-                self._frontier.add(link, 1)
+                self._frontier.add(link._replace(via="sitemap"), 1)
         return Skip(Reason.TOO_LARGE, Cause.SITEMAP_CUT(count=f"{MAX_URLS:,}")) if sitemap.is_cut else None
+
+    def add_extra_urls(self) -> None:
+        for link in filter(None, map(link_to, self._site.extra_urls)):
+            self._frontier.add(link._replace(via="index", is_promising=True), 1)
 
     def add_sitemaps(self, urls: list[str], depth: int) -> None:
         for url in urls:

@@ -89,16 +89,20 @@ class Traps:
         self._notes = notes
         self._personal_kinds = personal_kinds()
 
-    def observe(self, address: Address, digest: int, hits: Iterable[Hit]) -> bool:
-        """Take note of a page. True if it only repeats earlier ones."""
+    def note_contacts(self, hits: Iterable[Hit]) -> bool:
+        """True if one of them is new."""
         contacts = {hit.value for hit in hits if hit.kind in self._personal_kinds and hit.doubt is None}
-        seen = [self._notes.add("seen", mark) for mark in (digest, *(_digest(value.encode()) for value in contacts))]
+        return 0 in [self._notes.add("seen", _digest(value.encode())) for value in contacts]
+
+    def observe(self, address: Address, digest: int, *, has_new_contact: bool) -> bool:
+        """Take note of a page. True if it only repeats earlier ones."""
+        repeats = bool(self._notes.add("seen", digest)) and not has_new_contact
         for level, pattern in zip(Patterns._fields, patterns_of(address), strict=True):
-            if all(seen):
+            if repeats:
                 self._notes.add(f"repeats {level}", pattern)
             else:
                 self._notes.remove(f"repeats {level}", pattern)
-        return all(seen)
+        return repeats
 
     def holding(self, address: Address) -> str | None:
         """The trap in which the address lies, as a pattern."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from schulcrawler.crawl.platforms import is_admin_file
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
@@ -10,6 +11,7 @@ from schulcrawler.store.queue import Queue
 
 # The first of these that applies names a partial crawl.
 _WEIGHTIEST = (*CUT_SHORT, Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT)
+_NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # listed, but no content that was missed
 
 
 def judge(queue: Queue, notes: Notes, stopped_by: Skip | None, robots: Robots, *, has_login: bool) -> Crawl:
@@ -19,14 +21,16 @@ def judge(queue: Queue, notes: Notes, stopped_by: Skip | None, robots: Robots, *
         if is_read:
             crawl.pages_read += count * is_page
             crawl.assets_read += count * (not is_page)
-        else:
+        elif not (skip and skip.reason in _NO_PAGES):
             crawl.pages_not_read += count * is_page
         if skip and skip.leaves_gap:
             gaps[skip.reason] += count
         if skip and skip.reason is Reason.TRAP:
             crawl.traps = sorted({*crawl.traps, str(skip.detail)})
-        if skip and skip.reason is Reason.ROBOTS:
-            crawl.robots_lines = robots.invitation()
+    if not all(map(is_admin_file, queue.urls_with(Reason.ROBOTS))):
+        crawl.robots_lines = robots.invitation()
+    crawl.platform = next(iter(notes.all("first platform")), None)
+    crawl.open_listings, crawl.unread_apis = notes.all("listing"), queue.unread_apis()
     crawl.urls_left = sum(gaps[reason] for reason in LEFT_OVER)
     crawl.needs_browser = queue.urls_with(Reason.NEEDS_BROWSER)
     if failure := _failure(queue, notes, stopped_by, crawl, gaps):

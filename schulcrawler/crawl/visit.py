@@ -9,7 +9,7 @@ from schulcrawler.config.scope import Address
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Skip
 from schulcrawler.store.pages import Reading
-from schulcrawler.store.queue import Budget
+from schulcrawler.store.queue import Budget, Role
 
 
 class Hop(NamedTuple):
@@ -27,6 +27,8 @@ class Visit:
     requested: Address
     budget: Budget
     depth: int
+    role: Role = "content"
+    is_unlinked: bool = False
     address: Address = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
@@ -52,6 +54,7 @@ class Page(Struct):
     gap: Skip | None = None  # why its source was read, but not its rendering
     forwards_to: str | None = None  # for a start page that only sends its visitors on
     hits: list[Hit] = []
+    markup: bytes = b""  # the source of an HTML page, in which its hits are looked up for excerpts
 
     def blame(self, fault: Skip) -> None:
         self.skip = fault

@@ -21,7 +21,9 @@ class BanMiddleware(AuditComponent):
         self.crawler.signals.connect(self._check_at_the_end, signals.spider_idle)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if VISIT in request.meta and not purpose_of(request):
+        visit = request.meta.get(VISIT)
+        # Most folders and some collections are closed, and that says nothing of a firewall.
+        if visit and not purpose_of(request) and visit.role != "probe" and visit.budget != "api":
             self._denials = self._denials + 1 if response.status in DENIALS else 0
             if self._denials == _DENIALS_IN_A_ROW and (ban := await self._ask_now()):
                 raise ban

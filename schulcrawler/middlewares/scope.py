@@ -2,13 +2,14 @@
 
 from scrapy import Request
 
-from schulcrawler.components import ROBOTS_URL, AuditComponent, address_at, purpose_of
+from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, address_at, purpose_of
+from schulcrawler.crawl.actions import is_action
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
 
 class ScopeMiddleware(AuditComponent):
-    """Refuses what `Site` does not cover."""
+    """Refuses what `Site` does not cover, and a redirect or a browser's request that would change something."""
 
     def process_request(self, request: Request) -> None:
         address, purpose, site = address_at(request.url), purpose_of(request), self.audit.site
@@ -27,3 +28,7 @@ class ScopeMiddleware(AuditComponent):
         if reason and not (reason == "off_site" and purpose == "sitemap" and is_own):
             self.crawler.stats.inc_value("offsite/filtered")
             raise Skip(Reason(reason))
+        visit = request.meta.get(VISIT)
+        is_unchecked = purpose == "browser" or (visit and visit.hops and not is_action(visit.requested))
+        if is_unchecked and not site.folder and is_action(address):
+            raise Skip(Reason.ACTION)

@@ -54,6 +54,10 @@ class Cause(Enum):
     OVER_SIZE_LIMIT = "Over {megabytes} MB ({option})"
     OVER_SIZE_LIMIT_UNPACKED = "Unpacked, it is over max_document_mb"
     SITEMAP_CUT = "Only its first {count} entries were read"
+    SITEMAP_LIMIT = "More than {count} sitemap files"
+    FEED_LIMIT = "More feeds or pages of an API than a tenth of max_assets"
+    GIVEN_BY_API = "Its content was read from the API"
+    NO_API_ANSWER = "The answer is not this API's JSON"
     EMPTY_RESPONSE = "The answer is empty"
     CHALLENGE = (
         "A bot challenge stands in for the page {path}. "

@@ -76,7 +76,7 @@ class Skip(Exception):
         return self.is_outage or self.reason in _GAPS or self.cause.code in _CAPPED
 
 
-_CAPPED = (Obstacle.TOO_COSTLY.code, Obstacle.TOO_MANY_PICTURES.code)
+_CAPPED = (Obstacle.TOO_COSTLY.code, Obstacle.TOO_MANY_PICTURES.code, "feed_limit", "sitemap_limit")
 _GAPS = frozenset(Reason) - {
     Reason.ROBOTS,
     Reason.OFF_SITE,

@@ -11,6 +11,18 @@ from schulcrawler.store import texts
 from schulcrawler.store.database import Store, now
 from schulcrawler.store.queue import Budget
 
+# How a URL became known.
+Via = Literal[
+    "link",
+    "aside",  # a feed, a copy, a form or the last audit names it, which is no way for a visitor
+    "sitemap",
+    "index",  # an API, a listing or the user names it as content
+    "post",  # as "index", and the site's archives link to it
+    "term",  # an API names it as the archive of a category, tag or author
+    "probe",  # it is a folder above a file
+    "program",  # it is a script in a listing, which a request would run
+]
+
 
 class SiteLink(NamedTuple):
     """A link to a URL of the site, and the limit that it counts against."""
@@ -18,6 +30,11 @@ class SiteLink(NamedTuple):
     url: str
     budget: Budget | Literal["media"]
     is_promising: bool = False  # its text speaks of contacts
+    via: Via = "link"
+
+    @property
+    def is_link(self) -> bool:
+        return self.via in ("link", "post")
 
 
 class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -33,6 +50,10 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     is_rendered: bool = False
     needs_browser: bool = False
     obstacle: str | None = None  # its code
+    platform: str = ""
+    is_listing: bool = False
+    gives: list[str] = []  # the items and collections of an API that it holds
+    excerpts_digest: int = 0  # of the pages that it quotes, if only that can prove it an archive
 
 
 class Pages:

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.details import from_column, to_column
 
-Budget = Literal["page", "asset", "data", "image", "sitemap"]  # the limit that a URL counts against
+Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
+Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
 
 _BATCH = 1000
-_ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status"
+_ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status, role, unlinked"
 _HELD_CONTACTS_AND_IS_UNVISITED = """
     FROM pages LEFT JOIN visits USING (key)
     WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id)
@@ -31,6 +32,8 @@ class Entry(NamedTuple):
     state: State
     reason: str | None
     status: int | None
+    role: Role
+    is_unlinked: bool  # no page has linked to it so far
 
 
 class Tally(NamedTuple):
@@ -53,21 +56,51 @@ class Queue:
         return row and Entry._make(row)
 
     def put(
-        self, key: str, url: str, budget: str, depth: int, priority: int, is_suspect: bool, refusal: Reason | None
+        self,
+        key: str,
+        url: str,
+        budget: str,
+        depth: int,
+        priority: int,
+        is_suspect: bool,
+        refusal: Reason | None,
+        role: Role,
+        is_unlinked: bool,
     ) -> None:
+        """`is_unlinked` counts for a new entry only."""
         self._db.execute(
-            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (key) DO UPDATE"
-            " SET budget = ?3, depth = ?4, priority = ?5, suspect = ?6, state = ?7, reason = ?8, detail = NULL",
-            (key, url, budget, depth, priority, is_suspect, "skipped" if refusal else "queued", refusal),
+            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason, role, unlinked)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (key) DO UPDATE"
+            " SET budget = ?3, depth = ?4, priority = ?5, suspect = ?6, state = ?7, reason = ?8, detail = NULL,"
+            " role = ?9",
+            (
+                key,
+                url,
+                budget,
+                depth,
+                priority,
+                is_suspect,
+                "skipped" if refusal else "queued",
+                refusal,
+                role,
+                is_unlinked,
+            ),
         )
 
-    def id_of(self, key: str, url: str, budget: Budget, depth: int) -> int:
+    def mark_linked(self, entry: int) -> None:
+        self._db.execute("UPDATE visits SET unlinked = 0 WHERE id = ?", (entry,))
+
+    def note_redirect(self, source: int, target: str) -> None:
+        self._db.execute("UPDATE visits SET leads_to = ? WHERE id = ?", (target, source))
+
+    def id_of(
+        self, key: str, url: str, budget: Budget, depth: int, role: Role = "content", *, is_unlinked: bool = False
+    ) -> int:
         """The entry of a URL that was reached without queueing, made if there is none."""
         row = self._db.execute(
-            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state) VALUES (?, ?, ?, ?, 0, 0, 'active')"
-            " ON CONFLICT (key) DO UPDATE SET key = key RETURNING id",
-            (key, url, budget, depth),
+            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, role, unlinked)"
+            " VALUES (?, ?, ?, ?, 0, 0, 'active', ?, ?) ON CONFLICT (key) DO UPDATE SET key = key RETURNING id",
+            (key, url, budget, depth, role, is_unlinked),
         ).fetchone()
         return int(row[0])
 
@@ -119,7 +152,7 @@ class Queue:
         """A skip keeps its detail only where the verdict depends on it."""
         rows = self._db.execute(
             "SELECT state = 'read', budget = 'page', reason,"
-            " CASE WHEN reason IN ('trap', 'unreadable') THEN detail END, status, count(*)"
+            " CASE WHEN reason IN ('trap', 'unreadable', 'asset_limit') THEN detail END, status, count(*)"
             " FROM visits WHERE state IN ('read', 'skipped') GROUP BY 1, 2, 3, 4, 5"
         )
         for is_read, is_page, reason, detail, status, count in rows.fetchall():
@@ -138,6 +171,23 @@ class Queue:
 
     def urls_with(self, reason: Reason) -> list[str]:
         return [url for (url,) in self._db.execute("SELECT url FROM visits WHERE reason = ? ORDER BY url", (reason,))]
+
+    def unread_apis(self) -> list[str]:
+        rows = self._db.execute(
+            "SELECT url FROM visits WHERE budget = 'api' AND state = 'skipped' AND reason != 'excluded' ORDER BY url"
+        )
+        return [url for (url,) in rows]
+
+    def holds_unseen_contact(self, key: str) -> bool:
+        """The page held a contact that this audit has found nowhere so far."""
+        statement = """
+            SELECT 1 FROM hits INDEXED BY hits_by_page JOIN reported USING (kind, value)
+            WHERE page = (SELECT id FROM pages WHERE key = ?) AND is_contact AND NOT EXISTS (
+                SELECT 1 FROM hits AS now INDEXED BY hits_by_value
+                WHERE now.kind = hits.kind AND now.value = hits.value AND now.audit = (SELECT max(id) FROM audits)
+            )
+        """
+        return self._db.execute(statement, (key,)).fetchone() is not None
 
     def skips(self) -> list[Skip]:
         """Each pair of reason and status for which a URL was skipped."""

@@ -1,0 +1,27 @@
+"""Joomla. The general rules cover its archives and print views."""
+
+import re
+
+from schulcrawler.config.scope import Address
+from schulcrawler.crawl.machinery import FORMS, ONCE, Machinery, Parameters
+from schulcrawler.crawl.platforms.definition import Platform
+
+_COMPONENT = re.compile(r"/component/(\w+)")
+
+
+def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
+    named = _COMPONENT.search(address.path)
+    component = named[1] if named else parameters.get("option", "").removeprefix("com_")
+    if component == "users":
+        return Machinery(f"login {parameters.get('view', address.path)}", ONCE)
+    return Machinery(component, FORMS) if component in ("mailto", "search", "finder") else None
+
+
+PLATFORM = Platform(
+    "Joomla",
+    re.compile("Joomla"),
+    re.compile(
+        r"/administrator/|^/(?:cli|components|installation|layouts|libraries|modules|plugins)/.*\.(?:js|css|php)$"
+    ),
+    _machinery,
+)
