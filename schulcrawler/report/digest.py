@@ -46,7 +46,8 @@ class Best(Generic[Item]):
 
 
 def _urgency(finding: Finding) -> tuple[int, ...]:
-    return not finding.is_open, finding.accepted, SEVERITY_ORDER.index(finding.severity), finding.change != "new"
+    level = SEVERITY_ORDER.index(finding.severity)
+    return not finding.is_open, finding.accepted, level, finding.change != "new", not finding.out_of_sight
 
 
 class Digest:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds import KINDS, selectable_kinds
 from schulcrawler.findings.records import Finding
 from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import Reason
@@ -64,6 +64,7 @@ def html_report(
         crawl=summary.crawl,
         name=title_of(summary, words),
         site_name=site_name,
+        unsought=[words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in summary.crawl.kinds],
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],

@@ -72,6 +72,11 @@ def is_shown(occurrence: Occurrence) -> bool:
     return occurrence.place in ("text", "link") and not occurrence.only_in
 
 
+def _may_be_seen(occurrence: Occurrence) -> bool:
+    """A script displays what it has disguised, and an attribute may be a tooltip."""
+    return is_shown(occurrence) or occurrence.place == "attribute" or bool(occurrence.disguise)
+
+
 class _Spread:
     """The pages that hold one finding in one kind of place."""
 
@@ -180,7 +185,8 @@ class Tasks:
             msgspec.json.encode(entry),
             level=SEVERITY_ORDER.index(finding.severity),
             is_new=finding.change == "new",
-            weight=weight * (1 if any(map(is_shown, finding.occurrences)) else 2),
+            weight=weight * (2 if finding.out_of_sight else 1),
+            label=entry.pages[0],
         )
 
     def _task(self, task_id: str, room: int) -> Task:
@@ -191,7 +197,7 @@ class Tasks:
             task.page_count = max(task.page_count, entry.page_count)
             task.tally[finding.kind, finding.severity, finding.phone_type == "mobile"] += 1
             task.new += finding.change == "new"
-            task.is_shown |= any(map(is_shown, finding.occurrences))
+            task.is_shown |= not finding.out_of_sight and any(map(_may_be_seen, finding.occurrences))
             if len(task.entries) < room:
                 task.entries.append(entry)
         assert task

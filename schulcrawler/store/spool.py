@@ -10,16 +10,18 @@ class Spool:
     def __init__(self) -> None:
         # With no name, SQLite keeps what exceeds its cache in a file that nobody else can open.
         self._db = sqlite3.connect("")
-        self._db.execute("CREATE TABLE records (name TEXT, level INT, is_new INT, weight INT, record BLOB)")
+        self._db.execute("CREATE TABLE records (name TEXT, label TEXT, level INT, is_new INT, weight INT, record BLOB)")
         self._db.execute("CREATE INDEX records_by_name ON records (name, level, is_new DESC, weight DESC)")
 
-    def add(self, name: str, record: bytes, *, level: int, is_new: bool, weight: int) -> None:
-        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", (name, level, is_new, weight, record))
+    def add(self, name: str, record: bytes, *, level: int, is_new: bool, weight: int, label: str = "") -> None:
+        row = (name, label, level, is_new, weight, record)
+        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def names(self) -> Iterator[tuple[str, int]]:
-        """Each group with its gravest level. Within a level, those with news come first, and then the heavier."""
+        """Each group with its gravest level. Within a level, news come first, then weight, then labels."""
         yield from self._db.execute(
-            "SELECT name, min(level) FROM records GROUP BY name ORDER BY 2, max(is_new) DESC, sum(weight) DESC, name"
+            "SELECT name, min(level) FROM records GROUP BY name"
+            " ORDER BY 2, max(is_new) DESC, sum(weight) DESC, min(label), name"
         )
 
     def records(self, name: str) -> Iterator[bytes]:

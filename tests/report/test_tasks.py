@@ -6,6 +6,8 @@ from contextlib import closing
 from selectolax.lexbor import LexborHTMLParser
 
 from schulcrawler.config.options import AcceptRule
+from schulcrawler.finders.kinds import selectable_kinds
+from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report.publish import rewrite
 from tests.report.audits import hit
 
@@ -96,3 +98,10 @@ def test_copies_go_with_their_page_and_an_unlinked_file_is_said_to_be(school):
         ("/kollegium", "Accept what these people have agreed to publish"),
     ]
     assert "/api/7" not in school.text("report.html")
+
+
+def test_kinds_that_were_not_looked_for_are_named(school):
+    school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=("email", "url", "domain")))
+    assert "Not looked for: Phone numbers" in school.text("report.html")
+    school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=selectable_kinds()))
+    assert "Not looked for" not in school.text("report.html")
