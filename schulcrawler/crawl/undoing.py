@@ -7,7 +7,7 @@ from schulcrawler.crawl.comparison import has_changed, shows_the_same
 from schulcrawler.crawl.frontier import Frontier
 from schulcrawler.crawl.walls import Walls
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model.details import Detail
+from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.earlier import KnownPage
@@ -36,12 +36,17 @@ class WallUndoing:
         for page in walls.affected:
             if page.leads_to and page.key not in held and (page.key in walls.behind or self._has_moved(page, walls)):
                 self._earlier.set_aside(page.key)
-        if not held:
-            return None
-        self._discard_own_pages(held.values(), is_all_wall=bool(at_start) and walls.hides_most)
+        if held:
+            self._discard_own_pages(held.values(), is_all_wall=bool(at_start) and walls.hides_most)
         for page, detail in held.values():
             self._earlier.restore(page)
             self._mark(page.key, detail)
+        at_start = at_start if held else None
+        for key in self._earlier.new_with_notice("crash"):  # That needs nothing to compare with.
+            if not self._misses.stands(key, "closed"):
+                self._earlier.discard(key)
+                self._mark(key, Cause.WALL_OF_A_FAULT())
+                at_start = Cause.WALL_OF_A_FAULT() if key == self._site.home.key else at_start
         if not at_start:
             return None
         self._mark(self._site.start.key, at_start)

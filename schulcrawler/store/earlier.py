@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from schulcrawler.model import Kind
 from schulcrawler.store.ledger import IS_CERTAIN_CONTACT
-from schulcrawler.store.looks import Look
+from schulcrawler.store.looks import Look, Notice
 
 _MARK = "earlier "  # No URL's key has a space.
 IS_SET_ASIDE = f"(pages.key > '{_MARK}' AND pages.key < '{_MARK.strip()}!')"
@@ -87,12 +87,13 @@ def restore_all(db: sqlite3.Connection) -> None:
 
 
 def _restore(db: sqlite3.Connection, old: int, key: str) -> None:
-    # The new row has taken over the hits that its reading could not have seen.
-    db.execute(
-        "UPDATE hits SET page = ?1 WHERE page = (SELECT id FROM pages WHERE key = ?2)"
-        " AND audit < (SELECT audit FROM pages WHERE key = ?2)",
-        (old, key),
-    )
+    # The new row has taken over what its reading could not have seen.
+    for table in ("hits", "texts"):
+        db.execute(
+            f"UPDATE {table} SET page = ?1 WHERE page = (SELECT id FROM pages WHERE key = ?2)"
+            " AND audit < (SELECT audit FROM pages WHERE key = ?2)",
+            (old, key),
+        )
     db.execute("DELETE FROM pages WHERE key = ?", (key,))
     db.execute("UPDATE pages SET key = ? WHERE id = ?", (key, old))
 
@@ -128,6 +129,14 @@ class EarlierPages:
         """The key and sight of all that this audit read and no report has had before."""
         rows = self._db.execute(f"SELECT key, reading FROM pages WHERE audit = :audit AND {_IS_NEW}", self._given)
         return ((key, _sight(reading)) for key, reading in rows)
+
+    def new_with_notice(self, notice: Notice) -> list[str]:
+        rows = self._db.execute(
+            "SELECT key FROM pages WHERE audit = :audit AND since = :audit"
+            f" AND json_extract(CAST(reading AS TEXT), '$.look.notice') = :notice AND {_IS_NEW}",
+            {**self._given, "notice": notice},
+        )
+        return [key for (key,) in rows]
 
     def count_new_waiting(self) -> int:
         """Unknown pages that the crawl did not get to."""

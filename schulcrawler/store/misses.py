@@ -104,5 +104,6 @@ class Misses:
 
     def give_up(self, page: UnreadPage) -> None:
         """Nobody can read what the page held."""
-        self._db.execute("DELETE FROM hits WHERE page = ? AND audit < ?", (page.id, self._audit))
+        for table in ("hits", "texts"):
+            self._db.execute(f"DELETE FROM {table} WHERE page = ? AND audit < ?", (page.id, self._audit))
         self._db.execute("DELETE FROM pages WHERE id = ? AND audit < ?", (page.id, self._audit))

@@ -1,0 +1,218 @@
+import threading
+
+import pytest
+
+from tests.crawl.school_model import (
+    ANUBIS,
+    F5,
+    HOST_ADDRESS,
+    LOGIN,
+    NOT_FOUND,
+    NOTICE,
+    SOFT_404,
+    WALLS,
+    School,
+    below_start,
+    only_at,
+    php_error,
+)
+from tests.support.server import Answer, page, prose, redirect
+
+COMPLETE = ("complete", None)
+CARD = Answer("BEGIN:VCARD\nVERSION:3.0\nFN:Tilda Probe\nEMAIL:t.probe@example.org\nEND:VCARD\n", type="text/vcard")
+
+
+@pytest.fixture
+def school(serve, weeks):
+    school = School(serve)
+    assert weeks.audit(school).report.contacts == school.online
+    return school
+
+
+def all_are(change, contacts):
+    return dict.fromkeys(contacts, change)
+
+
+@pytest.mark.parametrize("wall", WALLS)
+def test_a_wall_fails_the_audit_and_leaves_no_trace(school, weeks, wall):
+    school.trouble = WALLS[wall]
+    run = weeks.audit(school, fail_on="any")
+    assert (run.status, run.report.verdict) == (3, ("failed", "site_replaced"))
+    assert (run.report.changes, run.report["findings"]) == (all_are("not_rechecked", school.online), [])
+    assert run.report.skipped["/"] == "site_replaced"
+
+    school.trouble = only_at(None)
+    school.site.log.clear()
+    report = weeks.audit(school).report
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("known", school.online))
+    assert {asked.status for asked in school.site.log if asked.path in school.texts} == {304}
+    assert HOST_ADDRESS.encode() not in (weeks.folder / "store.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("wall", ["notice", "text with an id", "parked", "301 to a login"])
+def test_a_wall_below_the_start_page_makes_the_audit_partial(school, weeks, wall):
+    school.trouble = below_start(WALLS[wall])
+    run = weeks.audit(school, fail_on="new")
+    assert (run.status, run.report.verdict) == (4, ("partial", "site_replaced"))
+    assert run.report.changes == all_are("not_rechecked", school.online) | all_are("known", school.contacts["/"])
+
+
+def test_a_wall_before_a_section_holds_up_no_fix_elsewhere(school, weeks):
+    one, two, fixed = school.below[:3]
+    school.trouble = only_at(NOTICE, one, two)
+    removed = school.contacts[fixed].pop()
+    report = weeks.audit(school).report
+    assert (report.verdict, report.skipped) == (("partial", "site_replaced"), all_are("site_replaced", [one, two]))
+    held = all_are("not_rechecked", school.contacts[one] | school.contacts[two])
+    assert report.changes == all_are("known", school.online) | held | {removed: "fixed"}
+
+
+def test_a_wall_in_the_sites_own_theme_while_its_files_are_still_served(serve, weeks):
+    menu = "".join(f"<a href='/{name}'>{prose(name)}</a> " for name in ("a", "b", "c", *(f"{n}.vcf" for n in range(6))))
+    theme = f"<html><nav>{menu}</nav><p>{' '.join(map(prose, range(300)))}<main>{{}}</main></html>"
+    routes = {f"/{name}": theme.format(f"{prose(name)} {name}x@example.org") for name in ("", "a", "b", "c")}
+    site = serve(routes | {f"/{number}.vcf": CARD for number in range(6)})
+    weeks.audit(site)
+    site.routes |= all_are(theme.format("Der Inhalt kann gerade nicht geladen werden."), routes)
+    report = weeks.audit(site).report
+    assert (report.verdict, "fixed" in report.changes.values()) == (("failed", "site_replaced"), False)
+
+
+def test_a_parked_page_before_a_site_with_contacts_on_its_start_page_only(serve, weeks):
+    site = serve({"/": page(f"{prose(0)} a@example.org", "/1", "/2", "/3"), "*": lambda asked: page(prose(asked.path))})
+    weeks.audit(site)
+    site.routes = {"/": "<p>Diese Adresse gehört unserem Kunden."}
+    report = weeks.audit(site).report
+    assert (report.verdict, report.changes) == (("failed", "site_replaced"), {"a@example.org": "not_rechecked"})
+
+
+def test_a_wall_behind_a_start_url_that_has_always_redirected(serve, weeks):
+    site = serve({"/": redirect("/de/"), "/de/": page(f"{prose(0)} a@example.org", "/1", "/2", "/3")})
+    site.routes["*"] = lambda asked: page(prose(asked.path))
+    weeks.audit(site)
+    site.routes = {"/": redirect("/pause"), "/pause": NOTICE}
+    report = weeks.audit(site).report
+    assert (report.verdict, report.changes) == (("failed", "site_replaced"), {"a@example.org": "not_rechecked"})
+
+
+def test_one_page_that_crashes_or_breaks_off_is_not_read(school, weeks):
+    crashed, cut = school.below[:2]
+    answers = {crashed: page(school.texts[crashed]) + php_error(crashed), cut: school.markup(cut)[:120]}
+    school.trouble = answers.get
+    report = weeks.audit(school).report
+    assert (report.skipped, "fixed" in report.changes.values()) == (all_are("site_replaced", answers), False)
+
+
+def test_a_crash_needs_no_earlier_audit_to_be_told(serve, weeks):
+    assert weeks.audit(serve({"/": php_error("/")})).report.verdict == ("failed", "site_replaced")
+
+
+@pytest.mark.parametrize(("answer", "change"), [(LOGIN, "not_rechecked"), (SOFT_404, "fixed")], ids=["login", "404"])
+def test_a_document_that_has_become_html(serve, weeks, answer, change):
+    site = serve({"/": page("Start", "/karte.vcf"), "/karte.vcf": CARD})
+    weeks.audit(site)
+    site.routes["/karte.vcf"] = answer
+    report = weeks.audit(site).report
+    assert report.changes == {"t.probe@example.org": change}
+    assert report.verdict == (COMPLETE if change == "fixed" else ("partial", "site_replaced"))
+
+
+@pytest.mark.parametrize("wall", ["notice", "parked", "302 to a login"])
+def test_a_wall_that_stands_for_three_audits_and_two_weeks_is_the_new_state(school, weeks, wall):
+    school.trouble = WALLS[wall]
+    for days in (7, 1, 1):
+        assert weeks.audit(school, days=days).report.verdict == ("failed", "site_replaced")
+    report = weeks.audit(school, days=12).report
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("fixed", school.online) | {HOST_ADDRESS: "new"})
+    assert weeks.audit(school).report.verdict == COMPLETE
+
+
+def test_walls_with_a_good_week_between_them_do_not_add_up(school, weeks):
+    for trouble in (WALLS["notice"], WALLS["notice"], only_at(None), WALLS["notice"]):
+        school.trouble = trouble
+        report = weeks.audit(school).report
+    assert report.verdict == ("failed", "site_replaced")
+
+
+def test_an_audit_that_is_interrupted_at_a_wall_fixes_nothing(school, weeks):
+    asked, is_waiting = [], threading.Event()
+
+    def trouble(path):
+        if path in school.below:
+            asked.append(path)
+            return NOTICE if len(asked) == 1 else is_waiting.set() or Answer(seconds=600)
+        return None
+
+    school.trouble = trouble
+    weeks.begin(school)
+    assert is_waiting.wait(60)
+    weeks.interrupt()
+    assert "fixed" not in weeks.finish().report.changes.values()
+    school.trouble = only_at(None)
+    assert weeks.audit(school).report.changes.items() >= all_are("known", school.online).items()
+
+
+def test_removing_every_contact_counts_at_once_though_the_pages_are_then_alike(serve, weeks):
+    names = {"/5": "anna", "/6": "bernd", "/7": "clara", "/8": "doris"}
+    site = serve({"/": page("Start", *names)})
+    site.routes |= {path: page(f"Klasse {path[1:]} {name}@example.org") for path, name in names.items()}
+    weeks.audit(site)
+    site.routes |= {path: page(f"Klasse {path[1:]} Bitte über das Sekretariat") for path in names}
+    report = weeks.audit(site).report
+    assert (report.verdict, list(report.changes.values())) == (COMPLETE, ["fixed"] * 4)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_still_linked"),
+    [(NOT_FOUND, True), (SOFT_404, True), (redirect("/", 301), True), (page("Hoppla, hier ist nichts."), False)],
+    ids=["404", "soft 404", "301 to the start", "any text, once unlinked"],
+)
+def test_deleting_two_pages_counts_at_once(school, weeks, answer, is_still_linked):
+    deleted = school.below[:2]
+    school.trouble = only_at(answer, *deleted)
+    school.unlinked = set() if is_still_linked else set(deleted)
+    report = weeks.audit(school).report
+    fixed = all_are("fixed", set().union(*map(school.contacts.get, deleted)))
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("known", school.online) | fixed)
+
+
+def test_deleting_most_documents_counts_at_once(serve, weeks):
+    cards = all_are(CARD, (f"/{number}.vcf" for number in range(5)))
+    site = serve({"/": page("Start", *cards), **cards})
+    weeks.audit(site)
+    site.routes = {"/": page("Start")}
+    report = weeks.audit(site).report
+    assert (report.verdict, report.changes) == (COMPLETE, {"t.probe@example.org": "fixed"})
+
+
+@pytest.mark.parametrize(
+    "old_pages", [NOT_FOUND, SOFT_404, redirect("/", 301), redirect("/")], ids=["404", "soft 404", "301", "302"]
+)
+def test_a_relaunch_counts_at_once(school, weeks, old_pages):
+    before = school.online
+    for path in school.below:
+        school.remove_page(path, old_pages)
+    for path in ("/", None, None, None):
+        school.add_page(path)
+    report = weeks.audit(school).report
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("fixed", before) | all_are("new", school.online))
+
+
+def test_a_relaunch_under_the_same_urls_counts_at_once(school, weeks):
+    before = school.online
+    for path in list(school.texts):
+        school.add_page(path)
+    report = weeks.audit(school).report
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("fixed", before) | all_are("new", school.online))
+
+
+@pytest.mark.parametrize("block_page", [ANUBIS, F5], ids=["Anubis", "F5"])
+def test_one_challenged_url_costs_that_url_and_a_run_of_them_fails_the_audit(school, weeks, block_page):
+    path = school.below[0]
+    school.trouble = only_at(block_page, path)
+    report = weeks.audit(school).report
+    assert (report.verdict, report.skipped) == (("partial", "bot_challenge"), {path: "bot_challenge"})
+    assert report.changes == all_are("known", school.online) | all_are("not_rechecked", school.contacts[path])
+    for paths in (["/"], school.below):
+        school.trouble = only_at(block_page, *paths)
+        assert weeks.audit(school).report.verdict == ("failed", "bot_challenge")

@@ -1,0 +1,52 @@
+"""A process that runs one audit for each line of its input, on the day that the line names. SIGUSR1 interrupts it."""
+
+import asyncio
+import json
+import signal
+import sys
+from contextlib import ExitStack
+from datetime import date, datetime, timedelta
+from unittest.mock import patch
+
+from schulcrawler.config.plans import plan_for
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.runner import notify
+from schulcrawler.runner.process import Auditor, scrapy_process
+
+
+def clock_ahead(days):
+    class Moment(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + timedelta(days=days)
+
+    class Day(date):
+        @classmethod
+        def today(cls):
+            return Moment.now().date()
+
+    yield patch("schulcrawler.store.database.datetime", Moment)
+    yield from (patch(f"schulcrawler.report.{module}.date", Day) for module in ("contents", "publish"))
+
+
+async def audit(auditor, options, day, stubs):
+    plan, crawler = plan_for(options), auditor.crawler()
+    asyncio.get_running_loop().add_signal_handler(
+        signal.SIGUSR1, lambda: crawler.spider.audit.stop.trigger(Skip(Reason.INTERRUPTED))
+    )
+    with ExitStack() as patches:
+        for change in (*clock_ahead(day), *(patch(name, return_value=value) for name, value in stubs.items())):
+            patches.enter_context(change)
+        result = await auditor.audit(plan, crawler)
+    notify.send([(plan, result)])
+    return result.status, result.error or ""
+
+
+async def serve(auditor):
+    for line in sys.stdin:
+        print(json.dumps(await audit(auditor, **json.loads(line))), flush=True)
+
+
+if __name__ == "__main__":
+    auditor = Auditor(scrapy_process())
+    auditor.run(lambda: serve(auditor))
