@@ -61,11 +61,12 @@ class Walls:
                 self._counts["standing"] += _is_web_page(page)
             elif page.state in ("queued", "active", None):
                 self._counts["waiting" if page.state else "unreached"] += _is_web_page(page)
-        if self.start and not self.start.state and (home := self._earlier.sight(self._site.home.key)):
+        start, home = self.start, self._site.home.key
+        if start and not start.after and start.key != self._site.start.key and (sight := self._earlier.sight(home)):
             # The start URL used to lead to it, and now leads elsewhere.
-            self.start = self.start._replace(leads_to=self._site.home.key, after=home)
-            self.affected.append(self.start)
-            self._counts["unreached"] -= _is_web_page(self.start)
+            self.start = start._replace(leads_to=home, after=sight)
+            self.affected = [self.start, *(page for page in self.affected if page is not start)]
+            self._counts["unreached"] -= start.state is None
 
     def _is_lost(self, page: KnownPage) -> bool:
         if page is self.start:

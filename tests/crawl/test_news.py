@@ -24,6 +24,7 @@ def messages(inbox):
 
 def test_a_contact_first_seen_in_a_failed_audit_is_still_new_afterwards(serve, weeks, inbox):
     site = serve({"/": page(ADDRESS, *(f"/{number}" for number in range(12))), "*": Answer(status=500)})
+    site.routes["/robots.txt"] = Answer(status=404)
     assert weeks.audit(site).report.verdict == ("failed", "gave_up")
     del site.routes["*"]
     run = weeks.audit(site, fail_on="new", notify=inbox.endpoint)

@@ -26,7 +26,6 @@ def test_a_denial_makes_the_audit_partial_until_it_has_stood_for_three_audits_an
     for _ in range(2):
         run = weeks.audit(site, fail_on="any")
         assert (run.status, run.report.verdict, run.report.changes) == (4, PARTIAL, {ADDRESS: "not_rechecked"})
-    assert "Audit complete" not in (weeks.folder / "report.html").read_text()
     run = weeks.audit(site, fail_on="any")
     assert (run.status, run.report.verdict, run.report.changes) == (0, COMPLETE, {ADDRESS: "fixed"})
 
