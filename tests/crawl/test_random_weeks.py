@@ -115,21 +115,24 @@ class Year:
         self.log.append("calm")
         report = self.weeks.audit(self.school).report
         self.check(report)
-        assert report.verdict == ("complete", None), ("a calm week is not complete", self.log)
-        assert self.announced.keys() - self.school.online <= self.fixed, ("a fix is not told", self.log)
-        assert self.school.online <= self.announced.keys(), ("a contact was never announced", self.log)
+        assert report.verdict == ("complete", None), self.told("a calm week is not complete")
+        assert self.announced.keys() - self.school.online <= self.fixed, self.told("a fix is not told")
+        assert self.school.online <= self.announced.keys(), self.told("a contact was never announced")
+
+    def told(self, complaint):
+        return f"{complaint}, after: {self.log[-16:]}"
 
     def check(self, report):
         online, status = self.school.online, report.verdict[0]
         self.log.append(report.verdict)
         for contact, change in report.changes.items():
             if change == "fixed":
-                assert contact not in online, ("a contact that is online is fixed", self.log)
+                assert contact not in online, self.told("a contact that is online is fixed")
                 self.fixed.add(contact)
             elif change == "new" and status != "failed":
                 self.announced[contact].add(report["started_at"])
-                assert len(self.announced[contact]) == 1 or contact not in online, ("announced twice", self.log)
-        assert status != "complete" or report.contacts == online, ("a complete audit is wrong", self.log)
+                assert len(self.announced[contact]) == 1 or contact not in online, self.told("announced twice")
+        assert status != "complete" or report.contacts == online, self.told("a complete audit is wrong")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -141,7 +144,7 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
     ("function", "result", "complaint"),
     [
         ("crawl.undoing.WallUndoing.run", None, "is online is fixed"),
-        ("findings.changes.has_missed_contacts", False, "complete audit is wrong"),
+        ("findings.missed._holds_open_contact", False, "complete audit is wrong"),
         ("store.misses.Misses.stands", True, "is online is fixed"),
         ("store.results.Results.change", "new", "announced twice"),
     ],
