@@ -97,6 +97,8 @@ def apply_audit_settings(settings: BaseSettings) -> None:
     _add(settings, "DOWNLOADER_MIDDLEWARES", {path: first + step for step, path in enumerate(_LAST_MIDDLEWARES)})
     _add(settings, "DOWNLOAD_SLOTS", {"audit": {"concurrency": 128, "delay": 0}})  # The throttle alone sets the pace.
     _add(settings, "FEED_STORAGES", {"stdout": "schulcrawler.extensions.feeds.RealStdoutStorage"})
+    files = dict.fromkeys(("", "file"), "schulcrawler.extensions.feeds.CheckedFileStorage")
+    _add(settings, "FEED_STORAGES", files | settings.getdict("FEED_STORAGES"))
 
 
 def _add(settings: BaseSettings, name: str, entries: dict[str, Any]) -> None:

@@ -1,15 +1,82 @@
-"""Feeds on standard output."""
+"""Feeds in files and on standard output. Scrapy's own print a traceback for each item that a full disk refuses."""
 
+import io
 import sys
-from contextlib import redirect_stdout
-from typing import Any
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self, cast
 
-from scrapy.extensions.feedexport import StdoutFeedStorage
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FileFeedStorage
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+FEED_ERROR = "feedexport/error"  # in the stats: why a feed is not whole
 
 
-class RealStdoutStorage(StdoutFeedStorage):
+class _Outlet(io.RawIOBase):
+    """Writes until the first error, and tells of that once. The audit goes on, since its report may still fit."""
+
+    def __init__(self, open_file: Callable[[], io.FileIO], on_error: Callable[[OSError], None]) -> None:
+        self._on_error = on_error
+        self._opened = ExitStack()
+        self._file: io.FileIO | None = None
+        try:
+            self._file = self._opened.enter_context(open_file())
+        except OSError as error:
+            on_error(error)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: "ReadableBuffer") -> int:
+        rest = whole = memoryview(data)
+        try:
+            while self._file and rest:
+                rest = rest[self._file.write(rest) :]
+        except OSError as error:
+            self._file = None
+            self._on_error(error)
+        return len(whole)
+
+    def close(self) -> None:
+        super().close()
+        try:
+            self._opened.close()
+        except OSError as error:  # A network share may tell only now.
+            self._on_error(error)
+
+
+class CheckedFileStorage(FileFeedStorage):
+    """A feed in a file, whose failure is noted in the stats."""
+
+    crawler: Crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any] | None = None) -> Self:
+        storage = cls(uri, feed_options=feed_options)
+        storage.crawler = crawler
+        return storage
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        return cast(IO[bytes], _Outlet(self._open_file, self._on_error))
+
+    def _open_file(self) -> io.FileIO:
+        Path(self.path).parent.mkdir(parents=True, exist_ok=True)
+        return io.FileIO(self.path, self.write_mode)
+
+    def _on_error(self, error: OSError) -> None:
+        if not isinstance(error, BrokenPipeError):  # The reader has had enough, as `head` does.
+            line = f"cannot write to {self.path.removesuffix(':')}: {error.strerror}; the feed is not whole"
+            self.crawler.stats.set_value(FEED_ERROR, line)
+
+
+class RealStdoutStorage(CheckedFileStorage):
     """Writes to the process's own standard output, from which our other lines are diverted meanwhile."""
 
-    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
-        with redirect_stdout(sys.__stdout__):
-            super().__init__(uri)
+    def _open_file(self) -> io.FileIO:
+        assert sys.__stdout__
+        return io.FileIO(sys.__stdout__.fileno(), "wb", closefd=False)

@@ -1,7 +1,6 @@
 """Many sites at once, but never two on one host and port."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from schulcrawler.runner import notify
 from schulcrawler.runner.progress import Standing, exit_at_once, show_progress
 from schulcrawler.runner.results import failure
 from schulcrawler.system.errors import AuditError, Exit, worst
+from schulcrawler.system.signals import stop_handlers
 from schulcrawler.system.printable import say
 
 
@@ -59,8 +59,8 @@ class _Fleet:
         self.signal = 0
 
     async def run(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
+        for number, handler in stop_handlers(self._on_signal, lambda: bool(self.signal)).items():
+            asyncio.get_running_loop().add_signal_handler(number, handler)
         progress = asyncio.create_task(
             show_progress("sites", lambda: Standing(len(self.results), len(self._plans)), as_bar=sys.stderr.isatty())
         )

@@ -22,6 +22,7 @@ from schulcrawler.runner.progress import exit_at_once
 from schulcrawler.runner.results import failure, success
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError
+from schulcrawler.system.signals import stop_handlers
 
 T = TypeVar("T")
 
@@ -55,14 +56,15 @@ class Auditor:
         task = loop.create_task(main())
         task.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
 
-        def on_signal(number: int, frame: object) -> None:
+        def on_signal(number: int) -> None:
             if self.signal:
                 exit_at_once(number)
             self.signal = number
             loop.call_soon_threadsafe(self.interrupt)
 
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, on_signal)
+        handlers = stop_handlers(on_signal, lambda: bool(self.signal))
+        for number in handlers:
+            signal.signal(number, lambda number, _frame: handlers[number]())
         try:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:

@@ -1,3 +1,5 @@
+import os
+import pty
 import random
 import resource
 import signal
@@ -16,15 +18,15 @@ def school(count=40):
     return routes | {"/": page("Start", "/0")}
 
 
-def stalled(serve, product, **options):
+def stalled(serve, product, popen=None, **options):
     """An audit that has read the start page and waits for the next."""
     site = serve({"/": page("a@example.org", "/b"), "/b": in_turn(Answer(seconds=600), page("b@example.org"))})
-    process = product.start(*product.command(site, timeout=600, **options))
+    process = product.start(*product.command(site, timeout=600, **options), **popen or {})
     wait_until(lambda: "/b" in site.paths)
     return site, process
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 143)])
 def test_a_signal_writes_a_partial_report_without_waiting_for_the_answer(serve, product, number, status):
     site, process = stalled(serve, product)
     process.send_signal(number)
@@ -35,6 +37,32 @@ def test_a_signal_writes_a_partial_report_without_waiting_for_the_answer(serve, 
     report = product.audit(site, resume=True).report
     assert (report.verdict, report.changes) == (("complete", None), {"a@example.org": "new", "b@example.org": "new"})
     assert site.paths.count("/") == 1
+
+
+def test_a_terminal_that_is_closed_costs_neither_the_report_nor_the_notification(serve, product):
+    inbox, (window, terminal) = serve({"*": Answer("")}), pty.openpty()
+    popen = {"stdout": terminal, "stderr": terminal}
+    _, process = stalled(serve, product, popen, notify=f"json://127.0.0.1:{inbox.port}/")
+    for descriptor in (terminal, window):
+        os.close(descriptor)
+    for _ in range(2):
+        process.send_signal(signal.SIGHUP)
+    run = product.finish(process)
+    assert (run.status, run.report.verdict, len(inbox.log)) == (143, ("partial", "interrupted"), 1)
+
+
+def test_under_nohup_a_hang_up_is_ignored(serve, product):
+    site, process = stalled(serve, product, {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)})
+    process.send_signal(signal.SIGHUP)
+    site.closing.set()  # The server answers.
+    assert product.finish(process).status == 0
+
+
+@pytest.mark.parametrize("feed", ["/dev/full:jsonl", "/dev/full:csv", "-:json"])
+def test_a_feed_on_a_full_disk_is_an_error_in_one_line(serve, product, feed):
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        run = product.finish(product.start(*product.command(serve(school(3)), "-O", feed), stdout=full))
+    assert (run.status, run.report.verdict, run.stderr.count("No space left")) == (3, ("complete", None), 1)
 
 
 def test_a_second_audit_of_the_same_site_is_refused(serve, product):

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.crawl.school_model import F5, NOT_FOUND, SOFT_404, WALLS, School, below_start, only_at, php_error
+from tests.crawl.school_model import F5, HOST_ADDRESS, NOT_FOUND, SOFT_404, WALLS, School, below_start, only_at, php_error
 from tests.support.server import Answer, redirect
 
 
@@ -126,7 +126,10 @@ class Year:
         online, status = self.school.online, report.verdict[0]
         self.log.append(report.verdict)
         for contact, change in report.changes.items():
-            if change == "fixed":
+            if contact == HOST_ADDRESS:
+                # One page is too few to tell a wall by.
+                assert change != "new" or report.verdict[1] == "interrupted", self.told("a wall's text is announced")
+            elif change == "fixed":
                 assert contact not in online, self.told("a contact that is online is fixed")
                 self.fixed.add(contact)
             elif change == "new" and status != "failed":
