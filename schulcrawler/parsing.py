@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.crawl.forwarding import forward_target
+from schulcrawler.crawl.likeness import look_of
 from schulcrawler.crawl.links import take_site_links
 from schulcrawler.crawl.region import region_of
 from schulcrawler.crawl.traps import text_digest
@@ -16,7 +17,7 @@ from schulcrawler.handlers.responses import all_headers, header
 from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.details import Cause
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read_async
@@ -27,13 +28,15 @@ if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
 
 _READ_OPTIONS = ReadOptions()
+_CONDITIONS = frozenset((b"If-None-Match", b"If-Modified-Since"))
 
 
 async def read_page(
     response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
 ) -> tuple[Page, list[Content]]:
     """Raises `Skip` if the response is no page."""
-    if response.status == 304 and (last := audit.reusable_reading(visit.address)):
+    is_conditional = response.request and not _CONDITIONS.isdisjoint(response.request.headers)
+    if response.status == 304 and is_conditional and (last := audit.reusable_reading(visit.address)):
         audit.region = last.region
         page, contents = Page(visit.id, 200, last, is_unchanged=True), list[Content]()
     else:
@@ -75,6 +78,7 @@ async def _read_anew(
     for content in contents:
         reading.links += take_site_links(content, audit.site)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
+    reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links))
     if is_html_page:
         page.markup = response.body
         audit.discovery.examine(visit, response.body, header_of, reading)
@@ -82,6 +86,7 @@ async def _read_anew(
 
 
 async def _read_body(response: Response, visit: Visit) -> Content:
+    refuse_half_answer(response)
     if 300 <= response.status < 400 and (location := header(response, "Location")):
         if location.lower().startswith(("mailto:", "tel:")):
             return Content("html")  # The header is what this URL exposes.
@@ -96,6 +101,13 @@ async def _read_body(response: Response, visit: Visit) -> Content:
     if content.is_challenge:
         raise challenge(response)
     return content
+
+
+def refuse_half_answer(response: Response) -> None:
+    """We ask for no range, but some servers call the whole file one."""
+    whole = f"bytes 0-{len(response.body) - 1}/{len(response.body)}"
+    if response.status in HALF_ANSWERS and header(response, "Content-Range") != whole:
+        raise Skip(Reason.HTTP_ERROR, status=response.status)
 
 
 def _validators_of(response: Response) -> tuple[str | None, str | None]:

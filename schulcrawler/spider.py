@@ -23,7 +23,7 @@ from schulcrawler.handlers.limits import MB
 from schulcrawler.items import PageItem
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.parsing import read_page
+from schulcrawler.parsing import read_page, refuse_half_answer
 
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
@@ -107,6 +107,7 @@ class SiteSpider(Spider):
     def parse_sitemap(self, response: Response) -> None:
         visit: Visit = response.meta[VISIT]
         try:
+            refuse_half_answer(response)
             sitemap = read_sitemap(response.body, response.url, int(self.plan.options.max_document_mb * MB))
             shortfall = self.audit.recorder.add_entries(sitemap)
         except Exception as error:

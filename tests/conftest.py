@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.product import Product
 from tests.support.server import Website
+from tests.support.weeks import auditor_process, weeks  # noqa: F401
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterable
 
+from msgspec import DecodeError
+
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Address, resolve
 from schulcrawler.crawl import resuming
@@ -18,6 +20,7 @@ from schulcrawler.crawl.recorder import GUESSED, NAMED, Recorder
 from schulcrawler.crawl.region import region_of
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.stopping import Stop
+from schulcrawler.crawl.undoing import WallUndoing
 from schulcrawler.crawl.verdict import judge
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
@@ -27,13 +30,16 @@ from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
+from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.copies import Copies
-from schulcrawler.store.database import Store
+from schulcrawler.store.database import STORE_NAME, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
 from schulcrawler.system.errors import AuditError
 
 MAX_FAILURES = 10
-_FATAL = (Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED)
+MAX_CHALLENGES = 5
+DAYS_TO_REVALIDATE = 28  # Some servers never change an ETag.
+_FATAL = (Reason.GAVE_UP, Reason.INTERRUPTED)
 
 
 class RunningAudit:
@@ -50,6 +56,8 @@ class RunningAudit:
         self.robots: dict[str, Robots] = {}  # by origin
         self.visits: dict[int, Visit] = {}
         self.failures_in_a_row = 0
+        self._challenges_in_a_row = 0
+        self._wall: Skip | None = None  # in place of the start page
         self.has_landed = False  # a first page has been read, which settles the twin to ask and the region
         self.is_open = False
         self.summary: Summary | None = None
@@ -72,6 +80,7 @@ class RunningAudit:
         self._queue, self.notes, self.pages = store.queue, store.notes, Pages(store, self.stored.id)
         if self.stored.is_resumed:
             resuming.requeue(self._queue)
+        self.region = self.region or store.regions.kept()
         if homes := self.notes.all("home"):
             self.site.settle(stored_address(homes[0]))
             self.region, self.has_landed = self.notes.all("region")[0], True
@@ -111,9 +120,9 @@ class RunningAudit:
     def reusable_reading(self, address: Address) -> Reading | None:
         """The last reading of a page, if it would stand in for it after a 304."""
         last = self.pages.reading(address.key)
-        return (
-            last if last and last.fingerprint == self.stored.fingerprint and self.region in ("", last.region) else None
-        )
+        if not (last and last.fingerprint == self.stored.fingerprint and self.region in ("", last.region)):
+            return None
+        return last if is_within(DAYS_TO_REVALIDATE, last.downloaded_at) else None
 
     def is_under_way(self, visit: Visit) -> bool:
         return self.visits.get(visit.id) is visit
@@ -168,6 +177,7 @@ class RunningAudit:
         home = self.site.home
         self.notes.add("home", home.url)
         self.notes.add("region", self.region)
+        self._store.regions.note(self.stored.id, self.region)
         if page.forwards_to:
             self.notes.add("forward", page.forwards_to)
         if self.site.folder:
@@ -181,7 +191,9 @@ class RunningAudit:
 
     def _weigh(self, skip: Skip | None) -> None:
         """Stop if this outcome shows that going on is of no use."""
-        if skip and (skip.reason in _FATAL or not (self.has_landed or self.site.folder)):
+        self._challenges_in_a_row = self._challenges_in_a_row + 1 if skip and skip.reason is Reason.CHALLENGE else 0
+        is_shut_out = self._challenges_in_a_row >= MAX_CHALLENGES and not self.site.folder
+        if skip and (skip.reason in _FATAL or is_shut_out or not (self.has_landed or self.site.folder)):
             self.stop.trigger(skip)
         elif skip and skip.is_outage and not self.site.folder:
             self.failures_in_a_row += 1
@@ -194,6 +206,8 @@ class RunningAudit:
         """Stop for an error that is not one page's alone."""
         if isinstance(error, AuditError):
             self.error = error
+        elif is_damage(error):
+            self.error = damaged(self.plan.folder / STORE_NAME)
         elif isinstance(error, sqlite3.OperationalError) or (self.is_open and isinstance(error, OSError)):
             self.error = AuditError(
                 f"cannot write to {self.plan.folder}: {getattr(error, 'strerror', None) or error}. "
@@ -213,7 +227,9 @@ class RunningAudit:
 
     def verdict(self) -> Crawl:
         robots = self._robots_of(self.site.home)
-        crawl = judge(self._queue, self.notes, self.stop.cause, robots, has_login=bool(self.options.login))
+        crawl = judge(
+            self._queue, self.notes, self._wall or self.stop.cause, robots, has_login=bool(self.options.login)
+        )
         crawl.region = self.region or region_of(self.site.start.host, None)
         crawl.kinds = tuple(kind for kind in KINDS if kind in self.scanned_kinds)
         return crawl
@@ -226,6 +242,8 @@ class RunningAudit:
         try:
             if not self.error:
                 self._report()
+        except DecodeError:  # Only what was stored is decoded here.
+            self.error = damaged(self.plan.folder / STORE_NAME)
         except Exception as error:
             self.fail(error)
             self.error = self.error or AuditError(fault_of(error).detail)
@@ -236,12 +254,16 @@ class RunningAudit:
     def _report(self) -> None:
         cause = self.stop.cause
         cut = None if cause is None else cause.reason if cause.reason in CUT_SHORT else Reason.GAVE_UP
+        self.pages.forget_moved()
+        if self.has_landed and not self.site.folder:
+            self._wall = WallUndoing(self._store, self.stored, self.site, self.frontier).run()
         for entry, skip in self.frontier.left_over(cut, self._known_refusal):
             self.frontier.skip(entry.id, entry.url, skip)
-        self.pages.forget_moved()
         Originals(Copies(self._store.db, self.stored.id)).settle()
-        self._store.commit()
-        self.summary = publish(self._store, self.stored, self.site, self.options, self.plan.rules, self.verdict())
+        crawl = self.verdict()
+        if crawl.status != "failed" and not self.options.region:
+            self._store.regions.keep(self.region)
+        self.summary = publish(self._store, self.stored, self.site, self.options, self.plan.rules, crawl)
 
 
 def _skip_for(error: BaseException) -> Skip:

@@ -10,7 +10,7 @@ from schulcrawler.crawl.sitemaps import MAX_URLS, Sitemap
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model.details import Cause
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.outcomes import GONE, Reason, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.pages import Pages, SiteLink
 from schulcrawler.store.queue import Queue
@@ -114,8 +114,7 @@ class Recorder:
             return skip
         self._frontier.skip(entry, visit.address.url, skip)
         # A start page that is gone means a broken server, not a removed page.
-        if skip.reason is Reason.HTTP_ERROR and skip.status in (404, 410) and visit.depth:
-            self._pages.forget(visit.requested.key)
+        if skip.reason is Reason.HTTP_ERROR and skip.status in GONE and visit.requested.key != self._site.start.key:
             self._pages.forget(visit.address.key)
         elif skip.reason in (Reason.ROBOTS, Reason.ROBOTS_UNREACHABLE) and not visit.hops:
             self._frontier.refund(visit)

@@ -10,7 +10,7 @@ from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
 
 # The first of these that applies names a partial crawl.
-_WEIGHTIEST = (*CUT_SHORT, Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT)
+_WEIGHTIEST = (*CUT_SHORT, Reason.SITE_REPLACED, Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT)
 _NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # listed, but no content that was missed
 
 
@@ -38,6 +38,8 @@ def judge(queue: Queue, notes: Notes, stopped_by: Skip | None, robots: Robots, *
     elif gaps:
         weightiest = [reason for reason in _WEIGHTIEST if reason in gaps]
         crawl.status, crawl.reason = "partial", (weightiest or [max(sorted(gaps), key=gaps.__getitem__)])[0]
+        if crawl.reason is Reason.SITE_REPLACED and (wall := queue.first_skip(crawl.reason)):
+            crawl.detail = wall.detail
     return crawl
 
 

@@ -107,7 +107,9 @@ class Walls:
             sight.text_digest
             for _, sight in self._earlier.new()
             if is_html(sight) and notice_of(sight) not in ("crash", "placeholder")
-            if not any(other and comparison.shows_the_same(sight, other) for other in (most_shared, start and start.after))
+            if not any(
+                other and comparison.shows_the_same(sight, other) for other in (most_shared, start and start.after)
+            )
         }
         return len(texts) + self._earlier.count_new_waiting() >= min(needed, _MOST_NEW_PAGES_NEEDED)
 

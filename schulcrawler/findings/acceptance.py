@@ -82,13 +82,20 @@ class Acceptance:
             for spelling in {spelling for value in decision.values for spelling in spellings(value, region)}:
                 self._by_value[spelling].append(rule)
 
+    @property
+    def has_rules(self) -> bool:
+        return bool(self._all)
+
+    def rules_naming(self, value: str) -> list[Rule]:
+        """Those that have expired too."""
+        value = folded(value)
+        return [*self._by_value.get(value, ()), *(rule for globs, rule in self._by_glob if globs.fullmatch(value))]
+
     def rules_for(self, value: str) -> list[Rule]:
         """The rules in force that name a value. They then count as used."""
         if not self._all:
             return []
-        value = folded(value)
-        naming = [*self._by_value.get(value, ()), *(rule for globs, rule in self._by_glob if globs.fullmatch(value))]
-        rules = [rule for rule in naming if not rule.is_expired]
+        rules = [rule for rule in self.rules_naming(value) if not rule.is_expired]
         for rule in rules:
             rule.is_used = True
         return rules

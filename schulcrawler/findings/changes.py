@@ -1,15 +1,35 @@
 """Compares an audit with what the owner has been told before."""
 
+from msgspec.structs import replace
+
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.findings.look_alikes import doubt_look_alikes
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.missed import count_walls_only, has_missed_contacts
+from schulcrawler.findings.reopened import covers_of
+from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.store.database import Audit, Store
 
 
-def settle(store: Store, audit: Audit, crawl: Crawl) -> None:
-    """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up."""
-    doubt_look_alikes(store, audit)
-    # A broken server may answer 404 to everything, and that fixes nothing.
-    was_down = crawl.status == "failed" and not crawl.pages_read
+def settle(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> Crawl:
+    """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up.
+
+    Returns the verdict, which is partial if an open contact was not rechecked.
+    """
+    ledger, misses = store.ledger(audit), store.misses(audit)
+    if crawl.status == "failed":
+        count_walls_only(misses)
+        ledger.tell_nothing()
+        ledger.mark_audit(is_good=False)
+        return crawl
+    has_missed = True
+    # The first pages of a wall look like pages that were edited, so an interrupted audit keeps the earlier readings.
+    if crawl.reason is not Reason.INTERRUPTED:
+        store.earlier_pages(audit).let_go()
+        has_missed = has_missed_contacts(misses, acceptance, crawl.kinds)
     # Where a kind was not looked for, a value whose page is gone may have moved to another.
-    store.settle_changes(audit, personal_kinds(), fixable=() if was_down else crawl.kinds)
+    ledger.settle(personal_kinds(), fixable=crawl.kinds)
+    ledger.set_covers(list(covers_of(ledger, acceptance)))
+    ledger.mark_audit(is_good=not has_missed and Reason.SITE_REPLACED is not crawl.reason)
+    if has_missed and crawl.status == "complete":
+        return replace(crawl, status="partial", reason=Reason.NOT_RECHECKED)
+    return crawl

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance, covering
-from schulcrawler.model import Hit, Kind
+from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import LEFT_OVER, Reason
 from schulcrawler.store.misses import Hindrance, Misses, UnreadPage
@@ -59,12 +59,8 @@ def _holds_open_contact(
     pages: Iterable[UnreadPage], misses: Misses, acceptance: Acceptance, kinds: Collection[Kind]
 ) -> bool:
     was_seen = lru_cache(maxsize=1024)(misses.was_seen)  # A footer's contacts come up on every page.
-
-    def is_open(hit: Hit, url: str) -> bool:
-        return hit.kind in kinds and not covering(acceptance.rules_for(hit.value), hit.copy_of or url)
-
     return any(
-        is_open(hit, page.url) and not was_seen(hit.kind, hit.value)
+        kind in kinds and not covering(acceptance.rules_for(value), url) and not was_seen(kind, value)
         for page in pages
-        for hit in misses.contacts_on(page, personal_kinds())
+        for kind, value, url in misses.contacts_on(page, personal_kinds())
     )

@@ -54,6 +54,7 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     accept_reason: str | None = None
     no_contact: bool = False  # accepted because the owner says that the finder was wrong
     kept_open_by: str | None = None  # the first page that none of the rules for this value covers
+    reopened: Literal["spread", "expired"] | None = None  # why it is accepted no longer; said once
     page_count: int
     occurrences: list[Occurrence]
 

@@ -66,6 +66,12 @@ class Cause(Enum):
     ROBOTS_UNREACHABLE = "{cause} when asking for robots.txt"
     FILE_NOT_OPENED = "The file cannot be opened: {why}"
     OUT_OF_FOLDER = "It leads out of the folder"
+    # Walls
+    WALL_OF_ONE_TEXT = "{count} pages that differed before now show one text, such as a notice or a login"
+    WALL_OF_NOTHING = "Most of the site is gone ({count} pages), and nothing has taken its place"
+    WALL_OF_A_FAULT = "An error message or a notice of the server stands in for the page"
+    WALL_IN_A_FILE = "A web page stands in for the file"
+    BREAKS_OFF = "The page breaks off before its end"
     # Rendering
     TOO_MANY_REQUESTS = "The page makes more than {count} requests"
     PAGE_REQUEST_FAILED = "A request of the page failed: {cause}"

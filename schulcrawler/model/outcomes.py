@@ -31,6 +31,7 @@ class Reason(StrEnum):
     CERTIFICATE = "certificate"
     ROBOTS_UNREACHABLE = "robots_unreachable"
     CHALLENGE = "bot_challenge"
+    SITE_REPLACED = "site_replaced"
     NEEDS_BROWSER = "needs_browser"
     RENDER_FAILED = "render_failed"
     # The crawl ended first.
@@ -41,10 +42,14 @@ class Reason(StrEnum):
     INTERRUPTED = "interrupted"
     GAVE_UP = "gave_up"
     INTERNAL_ERROR = "internal_error"
+    # Of a crawl only.
+    NOT_RECHECKED = "not_rechecked"
 
 
 MAX_WAIT = 300  # seconds; a server that asks for a longer pause is given up on
 DENIALS = (401, 403)
+GONE = (404, 410)
+HALF_ANSWERS = (202, 206, 304)  # no error, and not the page either
 REFUSALS = (429, 503)  # the server asks us to slow down
 LEFT_OVER = frozenset((Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT, Reason.TIME_LIMIT, Reason.INTERRUPTED, Reason.GAVE_UP))
 CUT_SHORT = (Reason.INTERRUPTED, Reason.TIME_LIMIT)
@@ -73,6 +78,8 @@ class Skip(Exception):
     @property
     def leaves_gap(self) -> bool:
         """The public may be able to read what we could not, so the audit is partial."""
+        if self.reason is Reason.HTTP_ERROR and self.status in HALF_ANSWERS:
+            return True
         return self.is_outage or self.reason in _GAPS or self.cause.code in _CAPPED
 
 

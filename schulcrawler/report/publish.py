@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
+from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.changes import settle
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.findings.records import Gone
@@ -47,10 +49,11 @@ def publish(
 
     If this fails, the last report stays, and the next one tells what this one would have told.
     """
-    folder, keep_since, results = store.folder, cutoff(options.keep_days), store.results(audit)
+    folder, results = store.folder, store.results(audit)
     with _report_lock(folder):
         with store.reporting(), _drafts(folder) as drafts:
-            settle(store, audit, crawl)
+            crawl = settle(store, audit, crawl, Acceptance(rules, crawl.region, date.today(), load_decisions(folder)))
+            keep_since = cutoff(store, audit, options.keep_days)
             report = LastReport(
                 audit=audit.id,
                 site=site.label,

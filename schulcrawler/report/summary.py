@@ -28,6 +28,7 @@ class Counts(Struct, kw_only=True):
 
     open: int = 0
     new: int = 0
+    reopened: int = 0
     high: int = 0
     medium: int = 0
     low: int = 0
@@ -64,6 +65,7 @@ class Counts(Struct, kw_only=True):
             self.open += 1
             self.open_by_kind[finding.kind] = self.open_by_kind.get(finding.kind, 0) + 1
             self.new += finding.change == "new"
+            self.reopened += finding.reopened is not None
             self.high += finding.severity == "high"
             self.medium += finding.severity == "medium"
             self.low += finding.severity == "low"

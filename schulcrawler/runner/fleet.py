@@ -14,8 +14,8 @@ from schulcrawler.runner import notify
 from schulcrawler.runner.progress import Standing, exit_at_once, show_progress
 from schulcrawler.runner.results import failure
 from schulcrawler.system.errors import AuditError, Exit, worst
-from schulcrawler.system.signals import stop_handlers
 from schulcrawler.system.printable import say
+from schulcrawler.system.signals import stop_handlers
 
 
 class Machines(Protocol):

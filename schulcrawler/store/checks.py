@@ -10,6 +10,7 @@ from schulcrawler.system.errors import AuditError
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # What a build of SQLite may leave out, and a statement that needs it.
 _FEATURES = {"JSON functions": "SELECT json('1')", "FTS5": "CREATE VIRTUAL TABLE words USING fts5(word)"}
+_OF_A_REPORT = ("report.json", "summary.json", "history")
 
 
 def require_sqlite() -> None:
@@ -29,7 +30,29 @@ def refuse_later_format(db: sqlite3.Connection, path: Path) -> None:
         raise AuditError(f"{path} was written by a newer schulcrawler (store format {found}); upgrade to open it")
 
 
+def refuse_emptied(path: Path) -> None:
+    """SQLite takes an empty file for a new database, and all that is known would be new again."""
+    if path.exists() and not path.stat().st_size and any(path.with_name(name).exists() for name in _OF_A_REPORT):
+        raise damaged(path, "it is empty, though there are earlier reports beside it")
+
+
+def refuse_damage(db: sqlite3.Connection, path: Path) -> None:
+    """Before an audit, since damage that no query stumbles on may still drop a contact."""
+    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise damaged(path)
+
+
+def is_damage(error: BaseException) -> bool:
+    """SQLite has no code of its own for a row that is not the JSON or the text that we wrote."""
+    is_garbled = isinstance(error, sqlite3.Error) and str(error).startswith(("malformed JSON", "Could not decode"))
+    return is_garbled or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+
+
+def damaged(path: Path, why: str = "it is damaged") -> AuditError:
+    return AuditError(f"cannot open the store {path}: {why}; restore it from a backup, or move it away to start afresh")
+
+
 def unusable(path: Path, error: OSError | sqlite3.Error) -> AuditError:
-    is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
-    advice = "; restore it from a backup, or move it away to start afresh" if is_damaged else ""
-    return AuditError(f"cannot open the store {path}: {getattr(error, 'strerror', None) or error}{advice}")
+    if is_damage(error):
+        return damaged(path)  # SQLite's own words may quote a row.
+    return AuditError(f"cannot open the store {path}: {getattr(error, 'strerror', None) or error}")

@@ -3,30 +3,43 @@
 import os
 import secrets
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from schulcrawler.model import Kind
-from schulcrawler.store import last_report, ledger
-from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
+from schulcrawler.store import last_report
+from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
+from schulcrawler.store.earlier import EarlierPages, restore_all
+from schulcrawler.store.ledger import Ledger
 from schulcrawler.store.lock import lock_store
 from schulcrawler.store.migrations import upgrade_in_place
+from schulcrawler.store.misses import Misses
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
+from schulcrawler.store.regions import Regions
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
 
 STORE_NAME = "store.sqlite"
+DAYS_TO_RESUME = 6  # A weekly job must not report the pages of last week.
 
 
 def now() -> str:
     return timestamp(datetime.now(UTC))
+
+
+def days_ago(days: int) -> str:
+    return timestamp(datetime.now(UTC) - timedelta(days=days))
+
+
+def is_within(days: int, moment: str) -> bool:
+    """False for a time that lies ahead, as a clock that was wrong leaves it."""
+    return days_ago(days) < moment < days_ago(-1)
 
 
 def timestamp(moment: datetime) -> str:
@@ -56,16 +69,18 @@ class Store:
             except OSError as error:
                 raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
             try:
+                refuse_emptied(path)
                 # SQLite gives its side files the permissions of this one.
                 os.close(open_private(path, os.O_CREAT | os.O_RDWR))
                 self.db = sqlite3.connect(path)
                 opened.callback(self.db.close)
                 refuse_later_format(self.db, path)
+                refuse_damage(self.db, path)
                 self._prepare(label)
             except (OSError, sqlite3.Error) as error:
                 raise unusable(path, error) from None
             self._opened = opened.pop_all()
-        self.queue, self.notes = Queue(self.db), Notes(self.db)
+        self.queue, self.notes, self.regions = Queue(self.db), Notes(self.db), Regions(self.db)
 
     def _prepare(self, label: str) -> None:
         self.db.executescript(
@@ -84,9 +99,10 @@ class Store:
         last_report.take_snapshot(self.db, self.folder)
         last = self.db.execute("SELECT id, started_at, fingerprint FROM audits ORDER BY id DESC").fetchone()
         with self.db:
-            if resume and last and last[2] == fingerprint:
+            if resume and last and last[2] == fingerprint and is_within(DAYS_TO_RESUME, last[1]):
                 self.db.execute("UPDATE audits SET finished_at = NULL, status = NULL WHERE id = ?", last[:1])
                 return Audit(last[0], last[1], is_resumed=True, fingerprint=fingerprint)
+            restore_all(self.db)
             self.db.execute("DELETE FROM visits")
             self.db.execute("DELETE FROM notes")
             row = self.db.execute(
@@ -109,8 +125,14 @@ class Store:
     def results(self, audit: Audit) -> Results:
         return Results(self.db, audit.id)
 
-    def settle_changes(self, audit: Audit, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
-        ledger.settle(self.db, audit.id, personal, fixable=fixable)
+    def ledger(self, audit: Audit) -> Ledger:
+        return Ledger(self.db, audit.id)
+
+    def earlier_pages(self, audit: Audit) -> EarlierPages:
+        return EarlierPages(self.db, audit.id)
+
+    def misses(self, audit: Audit) -> Misses:
+        return Misses(self.db, audit.id)
 
     def has_unfinished_audit(self) -> bool:
         """The last audit was killed before it wrote a report."""

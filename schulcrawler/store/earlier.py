@@ -25,7 +25,8 @@ _IS_NEW = (
     f" AND NOT EXISTS (SELECT 1 FROM pages AS aside WHERE aside.key = '{_MARK}' || pages.key))"
 )
 _LINKS = (
-    f"SELECT {_OWN_KEY}, json_extract(link.value, '$[0]') FROM pages, json_each(CAST(reading AS TEXT), '$.links') AS link"
+    f"SELECT {_OWN_KEY}, json_extract(link.value, '$[0]')"
+    " FROM pages, json_each(CAST(reading AS TEXT), '$.links') AS link"
 )
 
 
@@ -123,7 +124,9 @@ class EarlierPages:
         for id_, key, is_start, is_page, before, is_aside, *visit, after in rows:
             state, status, reason, leads_to = visit
             sights = _sight(before), after and _sight(after)
-            yield KnownPage(id_, key, is_start, is_page, sights[0], is_aside, state, status, reason, leads_to, sights[1])
+            yield KnownPage(
+                id_, key, is_start, is_page, sights[0], is_aside, state, status, reason, leads_to, sights[1]
+            )
 
     def new(self) -> Iterator[tuple[str, Sight]]:
         """The key and sight of all that this audit read and no report has had before."""

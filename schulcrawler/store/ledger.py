@@ -2,47 +2,90 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Literal
 
 from schulcrawler.model import Kind
+
+# How far accept rules cover a contact: on all its pages, on only some, or no longer.
+Cover = Literal["accepted", "spread", "expired"]
+
+_IS_CERTAIN = "json_extract(CAST(hit AS TEXT), '$.doubt') IS NULL"
+_IS_CONTACT = """CASE WHEN kind IN (SELECT value FROM json_each(:personal)) THEN 1
+    WHEN kind = 'url' AND json_extract(CAST(hit AS TEXT), '$.has_password') THEN 1 ELSE 0 END"""
+IS_CERTAIN_CONTACT = f"({_IS_CONTACT} AND {_IS_CERTAIN})"
 
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
 HAS_CURRENT_HIT = _HAS_HIT.format(" AND hits.audit = :audit")
 _HAS_ANY_HIT = _HAS_HIT.format("")
-_HAS_CERTAIN_HIT = _HAS_HIT.format(" AND json_extract(CAST(hit AS TEXT), '$.doubt') IS NULL")
+_HAS_CERTAIN_HIT = _HAS_HIT.format(f" AND {_IS_CERTAIN}")
 
-_RECORD_CURRENT = """
-    INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in)
-    SELECT
-        kind,
-        value,
-        CASE WHEN kind IN (SELECT value FROM json_each(:personal)) THEN 1
-            ELSE max(CASE WHEN kind = 'url' AND json_extract(CAST(hit AS TEXT), '$.has_password') THEN 1 ELSE 0 END)
-        END,
-        :audit,
-        iif(max(json_extract(CAST(hit AS TEXT), '$.doubt') IS NULL), 'high', 'low'),
-        :audit
+_RECORD_CURRENT = f"""
+    INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in, page_count)
+    SELECT kind, value, max({_IS_CONTACT}), :audit, iif(max({_IS_CERTAIN}), 'high', 'low'), :audit, count(DISTINCT page)
     FROM hits INDEXED BY hits_by_value WHERE audit = :audit GROUP BY kind, value
-    ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit
+    ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
+        page_count = excluded.page_count
 """
 
 
-def settle(db: sqlite3.Connection, audit: int, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
-    """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed.
+class Ledger:
+    """The changes of one audit. A resumed one settles twice, each time against the audit before. The caller commits."""
 
-    A resumed audit settles twice, each time against the audit before it. The caller commits.
-    """
-    given = {"audit": audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
-    # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.
-    db.execute("DELETE FROM reported WHERE audit != :audit AND confidence IS NULL", given)
-    db.execute("UPDATE reported SET audit = :audit, earlier = confidence WHERE audit != :audit", given)
-    db.execute(_RECORD_CURRENT, given)
-    # A value stays certain while an unread page holds it for certain. Otherwise that page's return would be news.
-    db.execute(
-        f"UPDATE reported SET confidence = 'high' WHERE earlier = 'high' AND confidence = 'low' AND {_HAS_CERTAIN_HIT}"
-    )
-    db.execute(
-        f"UPDATE reported SET confidence = CASE WHEN kind IN (SELECT value FROM json_each(:fixable))"
-        f" AND NOT {_HAS_ANY_HIT} THEN NULL ELSE earlier END WHERE NOT {HAS_CURRENT_HIT}",
-        given,
-    )
+    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+        self._db = db
+        self._audit = audit
+
+    def tell_nothing(self) -> None:
+        """For an audit that has failed. What it saw is still news in the next one."""
+        self._turn_over()
+        self._db.execute(
+            "UPDATE reported SET confidence = earlier, cover = earlier_cover, page_count = earlier_page_count"
+        )
+
+    def settle(self, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
+        """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed."""
+        db = self._db
+        given = {"audit": self._audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
+        self._turn_over()
+        db.execute(_RECORD_CURRENT, given)
+        # A value stays certain while an unread page holds it for certain. Otherwise that page's return would be news.
+        db.execute(
+            "UPDATE reported SET confidence = 'high'"
+            f" WHERE earlier = 'high' AND confidence = 'low' AND {_HAS_CERTAIN_HIT}"
+        )
+        db.execute(
+            f"UPDATE reported SET confidence = CASE WHEN kind IN (SELECT value FROM json_each(:fixable))"
+            f" AND NOT {_HAS_ANY_HIT} THEN NULL ELSE earlier END WHERE NOT {HAS_CURRENT_HIT}",
+            given,
+        )
+
+    def _turn_over(self) -> None:
+        # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.
+        self._db.execute("DELETE FROM reported WHERE audit != ? AND confidence IS NULL", (self._audit,))
+        self._db.execute(
+            "UPDATE reported SET audit = ?1, earlier = confidence, earlier_cover = cover,"
+            " earlier_page_count = page_count WHERE audit != ?1",
+            (self._audit,),
+        )
+
+    def current_contacts(self) -> Iterable[tuple[Kind, str, bool]]:
+        """Each with whether a rule has covered it before."""
+        statement = "SELECT kind, value, earlier_cover NOTNULL FROM reported WHERE is_contact AND seen_in = ?"
+        return self._db.execute(statement, (self._audit,))
+
+    def pages_of(self, kind: Kind, value: str) -> list[str]:
+        rows = self._db.execute(
+            "SELECT DISTINCT coalesce(copy_of, url) FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
+            " WHERE kind = ? AND value = ?",
+            (kind, value),
+        )
+        return [url for (url,) in rows]
+
+    def set_covers(self, covers: Collection[tuple[Kind, str, Cover]]) -> None:
+        """No rule covers any other contact that this audit saw."""
+        self._db.execute("UPDATE reported SET cover = NULL WHERE cover NOTNULL AND seen_in = ?", (self._audit,))
+        self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", covers)
+
+    def mark_audit(self, *, is_good: bool) -> None:
+        self._db.execute("UPDATE audits SET is_good = ? WHERE id = ?", (is_good, self._audit))

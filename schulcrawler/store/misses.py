@@ -5,9 +5,7 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-import msgspec
-
-from schulcrawler.model import Hit, Kind
+from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.details import from_column
 from schulcrawler.store.earlier import IS_SET_ASIDE
@@ -60,13 +58,13 @@ class Misses:
             for *page, reason, detail, status in rows
         ]
 
-    def contacts_on(self, page: UnreadPage, personal: Collection[Kind]) -> Iterator[Hit]:
-        """The certain contacts that the page held when it was last read whole."""
-        rows = self._db.execute(
-            f"SELECT hit FROM hits INDEXED BY hits_by_page WHERE page = :page AND audit < :audit AND {IS_CERTAIN_CONTACT}",
-            {"page": page.id, "audit": self._audit, "personal": json.dumps(list(personal))},
+    def contacts_on(self, page: UnreadPage, personal: Collection[Kind]) -> Iterator[tuple[Kind, str, str]]:
+        """The certain contacts of its last whole reading, each with the page that it counts for."""
+        return self._db.execute(
+            "SELECT kind, value, coalesce(copy_of, :url) FROM hits INDEXED BY hits_by_page"
+            f" WHERE page = :page AND audit < :audit AND {IS_CERTAIN_CONTACT}",
+            {"page": page.id, "url": page.url, "audit": self._audit, "personal": json.dumps(list(personal))},
         )
-        return (msgspec.json.decode(hit, type=Hit) for (hit,) in rows)
 
     def was_seen(self, kind: Kind, value: str) -> bool:
         """This audit has found the value somewhere."""
@@ -86,7 +84,8 @@ class Misses:
         """If these `are_all`, the count starts afresh for every other page."""
         self._db.execute("DELETE FROM misses WHERE audit = ?", (self._audit,))
         self._db.executemany(
-            "INSERT INTO misses (key, hindrance, audit, started_at) SELECT ?, ?, id, started_at FROM audits WHERE id = ?",
+            "INSERT INTO misses (key, hindrance, audit, started_at)"
+            " SELECT ?, ?, id, started_at FROM audits WHERE id = ?",
             ((key, hindrance, self._audit) for key, hindrance in hindrances.items()),
         )
         if are_all:

@@ -1,5 +1,7 @@
 """The store's record of each page: its hits, and what stands in for it while it is unchanged."""
 
+import json
+import sqlite3
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
@@ -9,6 +11,8 @@ from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
 from schulcrawler.store import texts
 from schulcrawler.store.database import Store, now
+from schulcrawler.store.earlier import set_aside
+from schulcrawler.store.looks import Look
 from schulcrawler.store.queue import Budget
 
 # How a URL became known.
@@ -22,6 +26,16 @@ Via = Literal[
     "probe",  # it is a folder above a file
     "program",  # it is a script in a listing, which a request would run
 ]
+
+# An earlier hit that a reading could not have seen. Another region may not know a national number.
+_IS_OUT_OF_SIGHT = """(
+    NOT :is_whole OR (source = 'rendered' AND NOT :is_rendered) OR kind IN (SELECT value FROM json_each(:unscanned))
+    OR (kind = 'phone' AND audit IN (SELECT id FROM audits WHERE region != :region)
+        AND json_extract(CAST(hit AS TEXT), '$.raw') NOT LIKE '+%')
+)"""
+_IS_FOUND_AGAIN = (
+    "(kind, value) IN (SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = :new AND rowid > :last)"
+)
 
 
 class SiteLink(NamedTuple):
@@ -47,6 +61,8 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     content_type: str = ""
     links: list[SiteLink] = []
     text_digest: int = 0
+    look: Look | None = None
+    downloaded_at: str = ""  # A 304 does not renew it.
     is_rendered: bool = False
     needs_browser: bool = False
     obstacle: str | None = None  # its code
@@ -67,7 +83,7 @@ class Pages:
         row = self._db.execute("SELECT reading FROM pages WHERE key = ?", (key,)).fetchone()
         try:
             return row and msgspec.json.decode(row[0], type=Reading)
-        except msgspec.ValidationError:
+        except msgspec.DecodeError:
             return None  # Another version's reading would not be reused anyway.
 
     def save(
@@ -83,27 +99,51 @@ class Pages:
         unscanned: Collection[str] = (),
         passages: Iterable[Passage] = (),
     ) -> None:
-        """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds."""
-        page = self._db.execute(
-            "INSERT INTO pages (key, url, budget, depth, audit, read_at, reading) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+        """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds.
+
+        If the text is another, the earlier reading is only set aside: the new one may be a wall's.
+        """
+        db, reading.downloaded_at = self._db, now()
+        old, is_another_text = db.execute(
+            "SELECT id, audit < ? AND (json_extract(CAST(reading AS TEXT), '$.text_digest') IS NOT ?"
+            " OR json_extract(CAST(reading AS TEXT), '$.look.source') IS NOT ?) FROM pages WHERE key = ?",
+            (self._audit, reading.text_digest or None, reading.look and reading.look.source, key),
+        ).fetchone() or (None, False)
+        if is_another_text:
+            set_aside(db, key, self._audit)
+        last_hit = old and db.execute("SELECT coalesce(max(rowid), 0) FROM hits").fetchone()[0]
+        page = db.execute(
+            "INSERT INTO pages (key, url, budget, depth, audit, since, read_at, reading)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7)"
             " ON CONFLICT (key) DO UPDATE SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7"
             " RETURNING id",
-            (key, url, budget, depth, self._audit, now(), msgspec.json.encode(reading)),
+            (key, url, budget, depth, self._audit, reading.downloaded_at, msgspec.json.encode(reading)),
         ).fetchone()[0]
-        texts.save(self._db, page, self._audit, passages, is_whole=is_whole, is_rendered=reading.is_rendered)
+        texts.save(db, page, self._audit, passages, is_whole=is_whole, is_rendered=reading.is_rendered)
         rows = [(page, hit.kind, hit.value, hit.source, msgspec.json.encode(hit), self._audit) for hit in hits]
-        if is_whole:
-            self._db.execute(
-                "DELETE FROM hits WHERE page = ? AND (? OR source != 'rendered')"
-                f" AND kind NOT IN ({', '.join('?' * len(unscanned))})",
-                (page, reading.is_rendered, *unscanned),
+        db.executemany("INSERT INTO hits (page, kind, value, source, hit, audit) VALUES (?, ?, ?, ?, ?, ?)", rows)
+        if old is None:
+            return
+        if is_another_text:
+            db.execute(
+                "UPDATE texts SET page = ? WHERE page = ? AND (NOT ? OR (is_rendered AND NOT ?))",
+                (page, old, is_whole, reading.is_rendered),
             )
-        if self._db.execute("SELECT 1 FROM hits WHERE page = ?", (page,)).fetchone():
-            self._db.executemany(
-                "DELETE FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND value = ?",
-                {row[:3] for row in rows},
-            )
-        self._db.executemany("INSERT INTO hits (page, kind, value, source, hit, audit) VALUES (?, ?, ?, ?, ?, ?)", rows)
+        stays = f"{_IS_OUT_OF_SIGHT} AND NOT {_IS_FOUND_AGAIN}"
+        db.execute(
+            f"UPDATE hits INDEXED BY hits_by_page SET page = :new WHERE page = :old AND {stays}"
+            if is_another_text
+            else f"DELETE FROM hits INDEXED BY hits_by_page WHERE page = :old AND rowid <= :last AND NOT ({stays})",
+            {
+                "old": old,
+                "new": page,
+                "last": last_hit,
+                "is_whole": is_whole,
+                "is_rendered": reading.is_rendered,
+                "unscanned": json.dumps(list(unscanned)),
+                "region": reading.region,
+            },
+        )
 
     def confirm(self, key: str, url: str) -> list[Hit]:
         """Carry the hits and the text of a page's last reading over into this audit."""
@@ -115,15 +155,21 @@ class Pages:
         rows = self._db.execute(
             "UPDATE hits SET audit = ? WHERE page = ? AND audit = ? RETURNING hit", (self._audit, page, audit)
         )
-        return [msgspec.json.decode(hit, type=Hit) for (hit,) in rows]
+        try:
+            return [msgspec.json.decode(hit, type=Hit) for (hit,) in rows.fetchall()]
+        except msgspec.DecodeError:
+            raise sqlite3.DatabaseError("malformed JSON") from None  # as SQLite itself would say
 
     def forget(self, key: str) -> None:
         """The page is gone."""
-        self._db.execute("DELETE FROM pages WHERE key = ?", (key,))
+        set_aside(self._db, key, self._audit)
 
     def forget_moved(self) -> None:
         """A page that moved for good is gone once its new address has been read, or is gone too."""
-        self._db.execute(
-            "DELETE FROM pages WHERE key IN (SELECT old.key FROM visits old JOIN visits new ON new.key = old.moved_to"
-            " WHERE (new.state = 'read' AND new.reason IS NULL) OR new.status IN (404, 410))"
+        moved = self._db.execute(
+            "SELECT old.key FROM visits old JOIN pages USING (key) JOIN visits new ON new.key = old.moved_to"
+            " WHERE (new.state = 'read' AND new.reason IS NULL)"
+            " OR (new.reason = 'http_error' AND new.status IN (404, 410))"
         )
+        for (key,) in moved.fetchall():
+            self.forget(key)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.details import from_column, to_column
+from schulcrawler.store.earlier import IS_SET_ASIDE
 
 Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
 Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
@@ -13,9 +14,9 @@ State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
 
 _BATCH = 1000
 _ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status, role, unlinked"
-_HELD_CONTACTS_AND_IS_UNVISITED = """
+_HELD_CONTACTS_AND_IS_UNVISITED = f"""
     FROM pages LEFT JOIN visits USING (key)
-    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id)
+    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id) AND NOT {IS_SET_ASIDE}
     AND (visits.id IS NULL OR state = 'queued' OR reason = 'trap')
 """
 
@@ -129,8 +130,8 @@ class Queue:
         moved_to: str | None = None,
     ) -> None:
         self._db.execute(
-            "UPDATE visits SET url = ?, state = ?, reason = ?, detail = ?, status = ?, content_type = ?, moved_to = ?"
-            " WHERE id = ?",
+            "UPDATE visits SET url = ?, state = ?, reason = ?, detail = ?, status = ?, content_type = ?, moved_to = ?,"
+            " leads_to = NULL WHERE id = ?",
             (url, state, why and why.reason, why and to_column(why.detail), status, content_type, moved_to, entry),
         )
 

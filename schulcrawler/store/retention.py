@@ -1,13 +1,28 @@
 """Forgets what is older than `keep_days`."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
-from schulcrawler.store.database import Audit, Store, timestamp
+from schulcrawler.store.database import Audit, Store, days_ago
+
+_LEAP_OF_THE_CLOCK = timedelta(days=300)
 
 
-def cutoff(keep_days: int) -> str:
-    """The time before which nothing is kept; empty, which sorts first, if everything is."""
-    return timestamp(datetime.now(UTC) - timedelta(days=keep_days)) if 0 < keep_days < 100_000 else ""
+def cutoff(store: Store, audit: Audit, keep_days: int) -> str:
+    """The time before which nothing is kept; empty, which sorts first, if everything is.
+
+    That is so unless this audit is a good one. The good one before it is kept whatever its age.
+    """
+    is_good, previous, last_good = store.db.execute(
+        "SELECT is_good, (SELECT started_at FROM audits WHERE id < ?1 ORDER BY id DESC),"
+        " (SELECT started_at FROM audits WHERE id < ?1 AND is_good ORDER BY id DESC) FROM audits WHERE id = ?1",
+        (audit.id,),
+    ).fetchone()
+    if not (is_good and 0 < keep_days < 100_000):
+        return ""
+    # Whether the clock is right shows only at the next audit.
+    if previous and datetime.fromisoformat(audit.started_at) - datetime.fromisoformat(previous) > _LEAP_OF_THE_CLOCK:
+        return ""
+    return min(days_ago(keep_days), last_good or audit.started_at)
 
 
 def purge(store: Store, audit: Audit, before: str) -> None:

@@ -16,7 +16,8 @@ ANUBIS = (
 )
 F5 = (
     "<html><head><title>Request Rejected</title></head><body>The requested URL was rejected. Please consult with your "
-    "administrator.<br><br>Your support ID is: 4045204596866416688<br><br><a href='javascript:history.back();'>[Go Back]</a>"
+    "administrator.<br><br>Your support ID is: 4045204596866416688"
+    "<br><br><a href='javascript:history.back();'>[Go Back]</a>"
 )
 
 
@@ -46,7 +47,9 @@ WALLS = {
     "parked": lambda path: f"<p>Diese Adresse gehört unserem Kunden. {HOST_ADDRESS}" if path == "/" else NOT_FOUND,
     "301 to a login": to_login(301),
     "302 to a login": to_login(302),
-    "301 to a login that names the page": lambda path: LOGIN if "zugang" in path else redirect(f"/zugang?z={path}", 301),
+    "301 to a login that names the page": lambda path: (
+        LOGIN if "zugang" in path else redirect(f"/zugang?z={path}", 301)
+    ),
     "301 to a notice at the start": lambda path: NOTICE if path == "/" else redirect("/", 301),
 }
 

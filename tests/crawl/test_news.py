@@ -53,7 +53,9 @@ def test_an_accepted_contact_that_is_open_again_is_told_of_once(serve, weeks, in
 
 
 def test_a_rule_that_never_covered_a_contact_reopens_nothing(serve, weeks, tmp_path):
-    (config := tmp_path / "audit.toml").write_text(f'[[accept]]\nvalue = "{ADDRESS}"\npages = ["/a"]\nreason = "Pflicht"')
+    (config := tmp_path / "audit.toml").write_text(
+        f'[[accept]]\nvalue = "{ADDRESS}"\npages = ["/a"]\nreason = "Pflicht"'
+    )
     site = serve({"/": page(ADDRESS, "/a"), "/a": page(f"Impressum {ADDRESS}")})
     weeks.audit(site)
     assert weeks.audit(site, config=config).report["counts"]["reopened"] == 0
@@ -95,7 +97,9 @@ def empty(path):
 
 def overwrite_a_table(path):
     with closing(sqlite3.connect(path)) as db:
-        start, size = db.execute("SELECT rootpage - 1, page_size FROM sqlite_master, pragma_page_size WHERE name = 'hits'").fetchone()
+        start, size = db.execute(
+            "SELECT rootpage - 1, page_size FROM sqlite_master, pragma_page_size WHERE name = 'hits'"
+        ).fetchone()
     with path.open("r+b") as file:
         file.seek(start * size)
         file.write(b"\xff" * size)

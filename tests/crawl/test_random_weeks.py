@@ -7,7 +7,17 @@ from collections import defaultdict
 
 import pytest
 
-from tests.crawl.school_model import F5, HOST_ADDRESS, NOT_FOUND, SOFT_404, WALLS, School, below_start, only_at, php_error
+from tests.crawl.school_model import (
+    F5,
+    HOST_ADDRESS,
+    NOT_FOUND,
+    SOFT_404,
+    WALLS,
+    School,
+    below_start,
+    only_at,
+    php_error,
+)
 from tests.support.server import Answer, redirect
 
 
@@ -57,7 +67,10 @@ class Year:
 
     def trouble(self):
         school, chance = self.school, self.chance
-        path, wall = chance.choice([path for path in school.texts if path not in school.unlinked]), chance.choice([*WALLS])
+        path, wall = (
+            chance.choice([path for path in school.texts if path not in school.unlinked]),
+            chance.choice([*WALLS]),
+        )
         markup = school.markup(path)
         troubles = {
             "none": only_at(None),
