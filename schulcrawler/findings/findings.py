@@ -46,6 +46,7 @@ class Findings:
         self._results = results
         self._key = results.id_key
         self._acceptance = acceptance
+        self._reopened = results.reopened()
         self._lists = lists_of_people(results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
 
     def current(self) -> Iterator[Finding]:
@@ -124,6 +125,7 @@ class Findings:
             accept_reason=accepting.given.reason if accepting else None,
             no_contact=accepting is not None and accepting.says_no_contact,
             kept_open_by=kept_open_by,
+            reopened=None if accepting else self._reopened.get((kind, value)),
             page_count=page_count,
             occurrences=_with_acceptance(occurrences, rules) if kept_open_by else occurrences,
         )

@@ -11,6 +11,7 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from schulcrawler.config.options import wanted_kinds
 from schulcrawler.config.plans import Plan
 from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.extensions.feeds import FEED_ERROR
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.masking import mask_text
@@ -39,7 +40,8 @@ _REMEDIES: dict[Reason | None, dict[str, object]] = {
 def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider: type[SiteSpider] = SiteSpider) -> Exit:
     notify.check([plan])
     auditor = Auditor(process)
-    result = auditor.run(lambda: _audit(auditor, auditor.crawler(spider), plan))
+    crawler = auditor.crawler(spider)
+    result = auditor.run(lambda: _audit(auditor, crawler, plan))
     if result.summary:
         next_step = _next_step(result.summary.crawl, spell)
         print_summary(result.summary, next_step=next_step)
@@ -48,7 +50,9 @@ def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider:
     else:
         complain(result.error)
     notify.send([(plan, result)])
-    return Exit(128 + auditor.signal) if auditor.signal else result.status
+    if feed_error := result.summary and crawler.stats.get_value(FEED_ERROR):
+        complain(feed_error)
+    return Exit(128 + auditor.signal) if auditor.signal else Exit.NO_AUDIT if feed_error else result.status
 
 
 async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:

@@ -80,6 +80,16 @@ class Results:
         row = self._db.execute("SELECT earlier FROM reported WHERE kind = ? AND value = ?", (kind, value)).fetchone()
         return "known" if row and row[0] in ("high", confidence) else "new"
 
+    def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired"]]:
+        """The contacts that rules have ceased to cover with this audit."""
+        # One that was accepted after the last audit has no earlier cover, and has spread only if it has more pages.
+        rows = self._db.execute(
+            "SELECT kind, value, cover FROM reported WHERE cover IN ('spread', 'expired') AND earlier = 'high'"
+            " AND (earlier_cover = 'accepted'"
+            "  OR (earlier_cover IS NULL AND (cover = 'expired' OR page_count > earlier_page_count)))"
+        )
+        return {(kind, value): cover for kind, value, cover in rows}
+
     def missing(self, kind: Kind) -> Iterator[MissingValue]:
         rows = self._db.execute(
             "SELECT value, confidence, earlier, is_contact FROM reported"
