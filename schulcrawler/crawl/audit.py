@@ -31,7 +31,6 @@ from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.checks import damaged, is_damage
-from schulcrawler.store.copies import Copies
 from schulcrawler.store.database import STORE_NAME, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
 from schulcrawler.system.errors import AuditError
@@ -259,7 +258,7 @@ class RunningAudit:
             self._wall = WallUndoing(self._store, self.stored, self.site, self.frontier).run()
         for entry, skip in self.frontier.left_over(cut, self._known_refusal):
             self.frontier.skip(entry.id, entry.url, skip)
-        Originals(Copies(self._store.db, self.stored.id)).settle()
+        Originals(self._store.copies(self.stored)).settle()
         crawl = self.verdict()
         if crawl.status != "failed" and not self.options.region:
             self._store.regions.keep(self.region)

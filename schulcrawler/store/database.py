@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from schulcrawler.store import last_report
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
+from schulcrawler.store.copies import Copies
 from schulcrawler.store.earlier import EarlierPages, restore_all
 from schulcrawler.store.ledger import Ledger
 from schulcrawler.store.lock import lock_store
@@ -130,6 +131,9 @@ class Store:
 
     def earlier_pages(self, audit: Audit) -> EarlierPages:
         return EarlierPages(self.db, audit.id)
+
+    def copies(self, audit: Audit) -> Copies:
+        return Copies(self.db, audit.id)
 
     def misses(self, audit: Audit) -> Misses:
         return Misses(self.db, audit.id)

@@ -9,8 +9,11 @@ def is_stored(school, text):
 
 def test_an_old_contact_is_purged_and_never_called_fixed(school):
     school.audit({"/": ["info@example.org"], "/alt": [TILDA]})
-    school.let_days_pass(31)
-    school.audit({"/": ["info@example.org"], "/alt": DOWN}, keep_days=30)
+    # The third audit without it is a good one again, and the fourth may purge what that one did not see.
+    for _ in range(4):
+        assert is_stored(school, TILDA)
+        school.let_days_pass(31)
+        school.audit({"/": ["info@example.org"], "/alt": DOWN}, keep_days=30)
     assert school.changes == {"info@example.org": "known", TILDA: "not_rechecked"}
     assert not is_stored(school, TILDA)
     school.audit({"/": ["info@example.org"], "/alt": DOWN}, keep_days=30)
