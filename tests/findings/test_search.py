@@ -162,7 +162,8 @@ def test_deleted_text_leaves_the_files(school, later):
     secret, rest = text("Tilda Xquenzelbach"), {f"/{n}": [text(f"Anna Muster {n}")] for n in range(5)}
     school.audit({"/a": [secret], **rest})
     assert traces() == (True, True)
-    school.let_days_pass(40)
-    school.audit({"/a": later, **rest}, keep_days=30 if later is DOWN else 0)
+    for _ in range(2 if later is DOWN else 1):  # The last good audit is kept whatever its age.
+        school.let_days_pass(40)
+        school.audit({"/a": later, **rest}, keep_days=30 if later is DOWN else 0)
     assert traces() == (False, False)
     assert (found_on(school, "Tilda Xquenzelbach"), len(found_on(school, "Anna Muster"))) == ({}, 5)

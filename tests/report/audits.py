@@ -80,6 +80,7 @@ class AuditedSite:
         change = ", ".join(f"{column} = {earlier.format(column)}" for column in ("started_at", "finished_at"))
         with closing(sqlite3.connect(self.folder / "store.sqlite")) as db, db:
             db.execute(f"UPDATE audits SET {change}", (f"-{days} days",))
+            db.execute(f"UPDATE misses SET started_at = {earlier.format('started_at')}", (f"-{days} days",))
 
     def text(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8")
