@@ -48,11 +48,15 @@ def _news(result: SiteResult, words: Wording) -> str | None:
         # English keeps the name under which the manual lists the reason.
         reason = crawl.reason if words.language == "en" else words.tables["reason"].get(str(crawl.reason), "?")
         return words("notice.failed", site=site, reason=reason, report=report)
+    total, high, lines = words.number(counts.open), words.number(counts.high), []
     if counts.new:
-        total, high = words.number(counts.open), words.number(counts.high)
         coverage = words(f"notice.{crawl.status}", crawl.pages_read)
-        return words("notice.new", counts.new, site=site, open=total, high=high, coverage=coverage, report=report)
-    return None
+        lines.append(
+            words("notice.new", counts.new, site=site, open=total, high=high, coverage=coverage, report=report)
+        )
+    if counts.reopened:
+        lines.append(words("notice.reopened", counts.reopened, site=site, open=total, report=report))
+    return "\n".join(lines) or None
 
 
 def _endpoint(url: str) -> "Apprise":
