@@ -63,7 +63,9 @@ def _upload(root: Path, file: str, body: str) -> None:
 
 def _copy(root: Path) -> None:
     """Without Debian's preload.php, the copy keeps to its own configuration and data."""
-    shutil.copytree(DOKUWIKI, root, ignore=shutil.ignore_patterns("preload.php", ".htaccess"), ignore_dangling_symlinks=True)
+    shutil.copytree(
+        DOKUWIKI, root, ignore=shutil.ignore_patterns("preload.php", ".htaccess"), ignore_dangling_symlinks=True
+    )
     (root / "conf").mkdir()
     for pattern in ("dokuwiki.php", "license.php", "mediameta.php", "manifest.json", "plugins.required.php", "*.conf"):
         for file in Path("/etc/dokuwiki").glob(pattern):

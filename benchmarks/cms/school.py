@@ -106,7 +106,11 @@ def content(posts: int, letters: int) -> Record:
     ]
     uploads += [
         {"path": "2024/09/klassenliste-5a.csv", "body": "\n".join(["Vorname;Name;E-Mail", *pupils])},
-        {"path": "2024/09/intern.csv", "body": f"E-Mail\n{contact_by('upload of a protected post')}", "parent": "intern"},
+        {
+            "path": "2024/09/intern.csv",
+            "body": f"E-Mail\n{contact_by('upload of a protected post')}",
+            "parent": "intern",
+        },
         {"path": "2024/09/fest.jpg", "caption": f"Foto: {contact_by('caption of an unlinked picture')}"},
     ]
     draft, private, protected, unapproved, own = SECRET

@@ -59,8 +59,13 @@ def _copy(root: Path, theme: str) -> None:
 def _config(database: Path, port: int) -> str:
     home = f"http://127.0.0.1:{port}"
     constants = {
-        **{"DB_NAME": "wordpress", "DB_USER": "root", "DB_PASSWORD": "", "DB_HOST": f"localhost:{database}"},
-        **{"DB_CHARSET": "utf8mb4", "WP_HOME": home, "WP_SITEURL": home},
+        "DB_NAME": "wordpress",
+        "DB_USER": "root",
+        "DB_PASSWORD": "",
+        "DB_HOST": f"localhost:{database}",
+        "DB_CHARSET": "utf8mb4",
+        "WP_HOME": home,
+        "WP_SITEURL": home,
         **dict.fromkeys(("WP_HTTP_BLOCK_EXTERNAL", "DISABLE_WP_CRON", "AUTOMATIC_UPDATER_DISABLED"), True),
     }
     lines = [f"define('{name}', {json.dumps(value)});" for name, value in constants.items()]

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from schulcrawler.config.scope import Site
 from schulcrawler.crawl.excerpts import canonical_page, claim_for_excerpts, excerpts_in, feed_parts, is_feed
-from schulcrawler.crawl.links import take_site_links
+from schulcrawler.crawl.links import promises_contacts, take_site_links
 from schulcrawler.crawl.listings import entries_of, is_listing
 from schulcrawler.crawl.platforms import PLATFORMS, generator_of
 from schulcrawler.crawl.sampling import Sampler
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.model import Content, Hit
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.details import Cause
@@ -44,6 +45,8 @@ class Discovery:
                     return answer.contents
         if visit.budget == "api":
             raise Skip(Reason.UNREADABLE, Cause.NO_API_ANSWER())
+        if whole.source == "asset" and is_library_file(visit.address.url):
+            reading.links += map(_icon_aside, take_site_links(whole, self._site))
         if whole.source != "asset" or not is_feed(body):
             return [whole]
         contents = []
@@ -86,3 +89,8 @@ class Discovery:
             if page := canonical_page(markup, visit.address, self._site):
                 copy = Copy(page, "claimed")
         return [hit if hit.copy else replace(hit, copy=copy) for hit in hits] if copy else hits
+
+
+def _icon_aside(link: SiteLink) -> SiteLink:
+    """A theme's style sheet names dozens of icons, which are sampled like machinery."""
+    return link._replace(via="aside") if ".svg" in link.url and not promises_contacts(link.url) else link

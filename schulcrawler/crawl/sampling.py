@@ -2,9 +2,10 @@
 
 from schulcrawler.config.scope import Address, address_of
 from schulcrawler.crawl.machinery import API_ITEMS, ARCHIVES, ONCE, Machinery, general_machinery, parameters_of
-from schulcrawler.crawl.platforms import PLATFORMS
+from schulcrawler.crawl.platforms import PLATFORMS, is_admin_file
 from schulcrawler.crawl.platforms.definition import Platform
 from schulcrawler.crawl.visit import Visit
+from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.notes import Notes
@@ -12,6 +13,7 @@ from schulcrawler.store.pages import SiteLink
 from schulcrawler.store.queue import Entry, Queue, Role
 
 _TERM = Machinery("archive of a term", ARCHIVES, is_archive=True)  # an API said so, whatever its URL
+_TRIMMINGS = Machinery("icons, and the files of forms", ARCHIVES)
 
 
 class Sampler:
@@ -38,11 +40,15 @@ class Sampler:
         return general_machinery(address, parameters)
 
     def machinery_of(self, address: Address, role: Role) -> Machinery | None:
-        return self.by_url(address) or _TERM if role == "machinery" else None
+        if role != "machinery":
+            return None
+        return self.by_url(address) or (_TRIMMINGS if _came_with_cms(address) else _TERM)
 
     def role_of(self, address: Address, link: SiteLink, known: Entry | None) -> Role:
         if link.via == "probe":
             return "probe"
+        if link.budget == "asset" and link.via == "aside" and _came_with_cms(address):
+            return known.role if known else "machinery"
         if link.via in ("index", "post") or link.budget not in ("page", "data"):
             return "content"
         if link.via == "term":
@@ -104,3 +110,7 @@ class Sampler:
         """`?format=pdf` is a document of its own, unless the site has the same URL without it."""
         original = machinery.is_doubtful and machinery.copy and address_of(machinery.copy.of)
         return not original or self._queue.entry(original.key) is not None
+
+
+def _came_with_cms(address: Address) -> bool:
+    return is_library_file(address.url) or is_admin_file(address.url)

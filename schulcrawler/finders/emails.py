@@ -31,6 +31,8 @@ _SPELLED_REACH = 80  # how far after the "@" to look for a "[dot]"
 
 # "logo@2x.png", "pkg@1.2.3-rc.one", and the Spanish and Portuguese plural "alumn@s"
 _NOT_A_MAIL_HOST = re.compile(r"\d(?:\.\d+)?x\.\w+\Z|v?\d+\.[\dx]+(?:[.-]\d|-|\Z)|(?:s|innen)\.\w+\Z")
+# Google's ids of shared calendars, and DokuWiki's stand-in for an author. A person's calendar has their own address.
+_NO_MAILBOX = re.compile(r"[^@]*@[\w.]*\.calendar\.google\.com|[^@]*@undisclosed\.example\.com")
 _IN_AUTHORITY = re.compile(r"(?:(?<!mailto)://|\\/\\/|\\u002[Ff]\\|%2[Ff]%2[Ff])(?!mailto:)[\w.~%+$!*'=:-]*\Z")
 _IN_PATH = re.compile(r"/[^\s?#=,;:\"'<>()|]+/\Z|\.[a-z]{2,}/\Z")
 _REMOTE_PATH = re.compile(r":[~/]|:[^\W\d][\w-]*(?:/|\.\w++(?!@))")
@@ -67,7 +69,7 @@ def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:
         return None
     lead = before(text, local.start, min(120, local.start - floor))
     value = f"{_canonical_local(local.text)}@{host.name}"
-    if len(value) > _MAX_ADDRESS_LENGTH or _IN_AUTHORITY.search(lead):
+    if len(value) > _MAX_ADDRESS_LENGTH or _NO_MAILBOX.fullmatch(value) or _IN_AUTHORITY.search(lead):
         return None
     raw = text[local.start : host.end]
     host_doubt = host.doubt or _weak_doubt(sign, lead, local, text[host.start : host.end])

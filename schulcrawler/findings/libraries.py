@@ -5,7 +5,7 @@ import re
 _FOLDER = re.compile(
     r"""/(?: wp-includes | wp-content/(?:themes|plugins|mu-plugins|languages|cache)
            | typo3conf/ext | typo3/sysext | typo3temp | _assets
-           | media/(?:system|vendor|jui|templates|(?:com|mod|plg)_\w+) | lib/(?:tpl|plugins|scripts|styles)
+           | media/(?:system|vendor|jui|templates|(?:com|mod|plg)_\w+) | lib/(?:tpl|plugins|scripts|styles|images)
            | node_modules | bower_components | vendor )/""",
     re.VERBOSE,
 )

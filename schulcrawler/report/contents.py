@@ -83,6 +83,9 @@ class Contents:
                 self.shown(url), status, content_type and self.shown(content_type), is_asset, reason, is_unlinked
             )
 
+    def unlinked(self) -> list[str]:
+        return list(map(self.shown, self._results.unlinked()))
+
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
             is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == Cause.REDIRECT_TO.name.lower())

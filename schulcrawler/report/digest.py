@@ -55,6 +55,8 @@ class Digest:
         self.counts = Counts()
         self._contacts: Best[Finding] = Best(MAX_FINDINGS)
         self.inventory: Best[Finding] = Best(MAX_FINDINGS)
+        self.in_libraries: Counter[str] = Counter()  # entries of the inventory, by kind
+        self.unlinked: list[str] = []
         self.tasks = TaskList()
         self.gone: dict[str, list[Gone]] = {"not_rechecked": [], "fixed": []}
         self.skipped: defaultdict[Reason, list[Skipped]] = defaultdict(list)
@@ -66,7 +68,9 @@ class Digest:
         self.counts.add(finding)
         if not finding.is_contact:
             # A site may link to countless URLs, which must not crowd out the other kinds.
-            self.inventory.admit((finding.kind == "url", not finding.loaded, finding.confidence == "low"), finding)
+            order = (finding.kind == "url", not finding.loaded, finding.in_library, finding.confidence == "low")
+            self.inventory.admit(order, finding)
+            self.in_libraries[finding.kind] += finding.in_library
             return
         self._sample, self._sampled_places = [], set()
         self.extend(finding.occurrences)

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import KINDS, selectable_kinds
 from schulcrawler.findings.records import Finding
-from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.digest import MAX_LISTED, Digest
+from schulcrawler.report.inventory import avatars_in, inventory_groups
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.spots import Spot, heading, linker, spots_of
 from schulcrawler.report.summary import Summary
@@ -21,7 +21,7 @@ from schulcrawler.report.wording import Wording, wording
 UNFOLDED_FINDINGS = 100  # More would bury the sections below them.
 
 # Nobody expects these to be read, so they come last.
-_HARMLESS = (Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.MEDIA, Reason.IMAGE)
+_HARMLESS = (Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.ACTION, Reason.REPEATS, Reason.MEDIA, Reason.IMAGE)
 
 
 class Card(NamedTuple):
@@ -30,15 +30,6 @@ class Card(NamedTuple):
     finding: Finding
     spots: list[Spot]
     unlisted_pages: int
-
-
-class InventoryGroup(NamedTuple):
-    """One table of the inventory."""
-
-    kind: Kind
-    is_loaded: bool  # the hosts that pages load from
-    findings: list[Finding]
-    total: int
 
 
 def html_report(
@@ -56,15 +47,17 @@ def html_report(
     spots = [spot for card in cards for spot in card.spots]
     spots += [spot for row in rows for _, entry_spots in row.entries for spot in entry_spots]
     needed = {spot.advice for spot in spots} | {"disguise" for spot in spots if spot.disguise}
+    crawl = summary.crawl
+    discovery = {"apis": crawl.unread_apis, "listings": crawl.open_listings, "unlinked": digest.unlinked}
     return render(
         template,
         language,
         summary=summary,
         counts=summary.counts,
-        crawl=summary.crawl,
+        crawl=crawl,
         name=title_of(summary, words),
         site_name=site_name,
-        unsought=[words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in summary.crawl.kinds],
+        unsought=[words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in crawl.kinds],
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],
@@ -81,30 +74,15 @@ def html_report(
         ],
         unfolded=UNFOLDED_FINDINGS,
         max_listed=MAX_LISTED,
-        inventory=_inventory(digest),
+        inventory=inventory_groups(digest),
+        avatars=avatars_in(digest),
+        discovery=[(topic, urls) for topic, urls in discovery.items() if urls],
         contact_kinds=[kind for kind in KINDS if any(card.finding.kind == kind for card in cards)],
         link=linker(summary.site, words),
         heading=heading,
         remark=partial(_remark, words=words),
         **further,
     )
-
-
-def _inventory(digest: Digest) -> list[InventoryGroup]:
-    """The hosts that pages load from, and then the rest of each kind, with the long list of URLs last."""
-    listed, totals = digest.inventory.items(), dict(digest.counts.inventory_by_kind)
-    groups = []
-    if loaded := digest.counts.loaded_hosts:
-        groups.append(InventoryGroup("domain", True, list(filter(_is_loaded_host, listed)), loaded))
-        totals["domain"] -= loaded
-    for kind, total in sorted(totals.items(), key=lambda entry: entry[0] == "url"):
-        rest = [finding for finding in listed if finding.kind == kind and not _is_loaded_host(finding)]
-        groups.append(InventoryGroup(kind, False, rest, total))
-    return [group for group in groups if group.total]
-
-
-def _is_loaded_host(finding: Finding) -> bool:
-    return finding.kind == "domain" and finding.loaded
 
 
 def site_name(label: str) -> str:

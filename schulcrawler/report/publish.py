@@ -181,6 +181,7 @@ def _write_data(contents: Contents, head: Head, drafts: Drafts, tasks: Tasks, sh
             digest.add_skipped(entry)
             yield replace(entry, detail=str(entry.detail)) if entry.detail else entry  # JSON takes the English
 
+    digest.unlinked = contents.unlinked()
     report.section("gone", gone())
     report.section("pages", contents.pages())
     report.section("skipped", skipped())

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.config.scope import Address
-from schulcrawler.crawl.machinery import COPIES, FORMS, ONCE, REVISIONS, Machinery, Parameters, copy_of
+from schulcrawler.crawl.machinery import FORMS, ONCE, REVISIONS, Machinery, Parameters, copy_of
 from schulcrawler.crawl.platforms.definition import Platform
 from schulcrawler.model.copies import Copy
 from schulcrawler.readers.formats import category_by_name
@@ -13,9 +13,11 @@ _EXPORT = re.compile(r"(.*/)_export/(\w+)/(.*)")
 
 def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
     if export := _EXPORT.fullmatch(address.path):
-        return Machinery(f"export_{export[2]}", COPIES, Copy(f"{address.origin}{export[1]}{export[3]}"))
+        return Machinery(f"export_{export[2]}", FORMS, Copy(f"{address.origin}{export[1]}{export[3]}"))
     if address.path.endswith("/detail.php") or "/_detail/" in address.path:
-        return Machinery(f"detail {parameters.get('media', address.path)}", ONCE)
+        return _file_view(
+            parameters.get("media") or address.path.partition("/_detail/")[2].replace("/", ":"), parameters
+        )
     if "/lib/exe/" in address.path or "/_media/" in address.path:
         return None
     command = parameters.get("do") or ("index" if "idx" in parameters else "show")
@@ -23,7 +25,10 @@ def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
     page = copy_of(address, ["id"], "revision" if is_old else "whole")
     match command:
         case "show":
-            return Machinery(f"revisions {page.of}", REVISIONS, page) if is_old else None
+            if is_old:
+                return Machinery(f"revisions {page.of}", REVISIONS, page)
+            # Each form's way back to its page has an empty command.
+            return Machinery("show", 1, page, is_doubtful=True) if "do" in parameters else None
         case "revisions":
             return Machinery(f"history {page.of} {parameters.get('first', '')}", ONCE, page)
         case "index":
@@ -34,7 +39,7 @@ def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
             return Machinery(f"login {command}", ONCE)
         case "recent" | "search" | "backlink":
             return Machinery(command, FORMS)
-    return Machinery(command, COPIES if command == "export_raw" and not is_old else FORMS, page)
+    return Machinery(command, FORMS, page)
 
 
 def _media_manager(parameters: Parameters) -> Machinery:
@@ -42,9 +47,16 @@ def _media_manager(parameters: Parameters) -> Machinery:
     file, tab = parameters.get("image"), parameters.get("tab_details", "view")
     if not file and parameters.get("tab_files", "files") == "files":
         return Machinery(f"media in {parameters.get('ns', '')}", ONCE)
-    if file and tab in ("view", "history") and "mediado" not in parameters and category_by_name(file) != "media":
-        return Machinery(f"media {file} {tab} {parameters.get('rev', '')}", ONCE)
+    if file and "mediado" not in parameters and (category := category_by_name(file)) != "media":
+        if tab == "view":
+            return _file_view(file, parameters)
+        if tab == "history" and category != "image":
+            return Machinery(f"history of {file}", ONCE)
     return Machinery("media manager", FORMS)
+
+
+def _file_view(file: str, parameters: Parameters) -> Machinery:
+    return Machinery(f"view of {file} {parameters.get('rev', '')}", ONCE)
 
 
 PLATFORM = Platform(
