@@ -6,7 +6,13 @@ from schulcrawler.config.options import Options
 from schulcrawler.model import Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.formats import category_by_name, category_by_type, is_document, is_readable
+from schulcrawler.readers.formats import (
+    category_by_name,
+    category_by_type,
+    is_document,
+    is_readable,
+    is_unsupported_archive,
+)
 
 MB = 1_000_000
 PATIENCE = 3  # times the timeout, for a document, a retry and a rendering
@@ -25,7 +31,9 @@ class DownloadLimits:
     cut_at: int | None = None  # take this many bytes and drop the rest
 
     def __post_init__(self) -> None:
-        self.is_large |= category_by_name(self.path) == "document"
+        self.is_large |= category_by_name(self.path) in ("document", "archive") and not is_unsupported_archive(
+            self.path
+        )
 
     @property
     def seconds(self) -> float:
@@ -41,7 +49,7 @@ class DownloadLimits:
             raise Skip(Reason.MEDIA, status=status)
         if expected == "image" and not self.options.images:
             raise Skip(Reason.IMAGE, status=status)
-        if category_by_name(self.path) == "archive" and expected is None and not content_type.startswith("text/"):
+        if is_unsupported_archive(self.path) and expected is None and not content_type.startswith("text/"):
             raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED, status)
         self.is_large |= expected is not None
 

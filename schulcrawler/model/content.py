@@ -46,9 +46,10 @@ class Content(Struct):
     segments: list[Segment] = []
     links: list[Link] = []
     language: str | None = None  # as declared, such as "de-AT"
-    needs_browser: Literal["empty_shell", "disguise"] | None = None
+    needs_browser: Literal["empty_shell", "disguise", "click"] | None = None
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
+    unread_parts: dict[str, Obstacle] = {}  # the files or objects inside it that are to blame, by location
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl

@@ -72,7 +72,12 @@ class Cause(Enum):
     WALL_OF_A_FAULT = "An error message or a notice of the server stands in for the page"
     WALL_IN_A_FILE = "A web page stands in for the file"
     BREAKS_OFF = "The page breaks off before its end"
+    # Files inside a file
+    IN_PART = "{part}: {cause}"
+    MORE_PARTS = "{count} more parts were not read"
+    BOTH = "{first}; {second}"
     # Rendering
+    NEEDS_CLICK = "Only a click would decode a mail link, so its address was not read"
     TOO_MANY_REQUESTS = "The page makes more than {count} requests"
     PAGE_REQUEST_FAILED = "A request of the page failed: {cause}"
     SCRIPT_BARRED = "It needs a script or data that robots.txt, within or exclude bars"
@@ -130,6 +135,11 @@ class Detail(str):
         if isinstance(text, Obstacle):
             return Detail(text.name.lower())
         return text if isinstance(text, Detail) else Cause.TEXT(text=text)
+
+    @property
+    def codes(self) -> set[str]:
+        """Its own, and those of the details inside it."""
+        return {self.code}.union(*(part.codes for part in self.fields.values() if isinstance(part, Detail)))
 
     def as_stored(self) -> dict[str, Any]:
         fields = {

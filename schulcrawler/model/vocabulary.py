@@ -28,6 +28,7 @@ Disguise = Literal[
     "concatenated",
     "char_codes",
     "base64",
+    "cipher",  # with the key beside it
 ]
 LinkRole = Literal[
     "page",  # <a>, <area>, meta refresh, <link rel=next>, a link in a document

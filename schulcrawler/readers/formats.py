@@ -50,6 +50,13 @@ class Format:
 _BOM = rb"(?:\xef\xbb\xbf)?"
 # In UTF-16, a zero byte stands beside each letter.
 _CARD_STARTS = "|".join(r"\x00*".join(line) for line in ("BEGIN:VCARD", "BEGIN:VCALENDAR")).encode()
+# Headers that only a mail program writes. A text that merely begins with "From:" is no mail.
+_MAIL = _BOM + (
+    rb"(?i: \s*+ (?:From\ [^\n]*+\n)? (?:[\w-]++:[^\n]*+\n (?:[\ \t][^\n]*+\n)*+)*?"
+    rb"(?:MIME-Version:\ *1 | Content-Transfer-Encoding: | Content-Type:\s*multipart/ | Return-Path: | Delivered-To:"
+    rb"| Received:\s*(?:from|by)\ | DKIM-Signature: ))"
+)
+_HEADER = re.compile(_BOM + rb"\s*(?:From |[\w-]+:)")
 
 # The first row that matches wins.
 FORMATS = (
@@ -66,10 +73,11 @@ FORMATS = (
     Format("css", "asset", "web.assets:read_css_file", "css", r"text/css$", is_web=True),
     Format("svg", "asset", "web.assets:read_xml_file", "svg", r"image/svg", is_web=True),
     Format("xml", "data", "web.assets:read_xml_file", "rss atom", is_web=True),
+    # This signature is that of any ZIP archive, so the reader takes those too.
     Format(
         "office",
         "document",
-        "documents.office.zipped:read_zipped_office",
+        "documents.office.zipped:read_zipped_file",
         "docx docm dotx xlsx xlsm pptx ppsx odt ods odp odg",
         r".*/vnd\.(?:openxmlformats|oasis)",
         rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
@@ -80,7 +88,7 @@ FORMATS = (
         "legacy_office",
         "document",
         "documents.legacy.container:read_container",
-        "doc xls ppt",
+        "doc xls ppt msg",
         r".*/(?:msword|vnd\.ms-)",
         rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     ),
@@ -94,6 +102,7 @@ FORMATS = (
         rb"\xff\xd8\xff | \x89PNG\r\n | GIF8[79]a | II[*+]\x00 | MM\x00[*+] | RIFF.{4}WEBP"
         rb"| BM.{4}\x00{4} | \x00\x00\x01\x00[\x01-\x20]\x00 | .{4}ftyp(?:avi[fs]|hei[cx]|mif1)",
     ),
+    Format("tar", "archive", "documents.containers.archives:read_tar", "tar", signature=rb".{257}ustar[\x00\ ]"),
     # Viewers accept junk before the header, such as a script's warning. Binary bytes tell that from a mere mention.
     Format(
         "pdf",
@@ -111,6 +120,13 @@ FORMATS = (
         signature=_BOM + rb"\s*(?:<\?xml[^>]*>\s*)?<office:document\s",
     ),
     Format(
+        "spreadsheet_ml",
+        "document",
+        "documents.office.spreadsheet_ml:read_spreadsheet_ml",
+        signature=_BOM + rb"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+<(?:\w+:)?Workbook\s[^>]*?office:spreadsheet",
+    ),
+    Format("mail", "document", "documents.containers.mail:read_mail", "eml mbox mht mhtml", r"message/rfc822", _MAIL),
+    Format(
         "card",
         "document",
         "documents.cards:read_cards",
@@ -119,12 +135,20 @@ FORMATS = (
     ),
     Format("csv", "document", "documents.text:read_csv", "csv tsv", r".*/(?:csv|tab-separated-values)"),
     Format("text", None, "documents.text:read_text", "txt md log"),
+    Format("zip", "archive", "documents.office.zipped:read_zipped_file", "zip", needs_signature=True),
     Format(
+        "packed",
         "archive",
+        "documents.containers.archives:read_packed_file",
+        "gz tgz bz2 xz",
+        signature=rb"\x1f\x8b | BZh\d1AY | \xfd7zXZ",
+    ),
+    Format(
+        "other_archive",
         "archive",
         None,
-        "zip rar 7z tar tgz bz2 xz iso dmg exe msi apk deb rpm",
-        signature=rb"\x1f\x8b | BZh\d1AY | \xfd7zXZ | \x28\xb5\x2f\xfd | 7z\xbc\xaf | Rar!\x1a",
+        "rar 7z zst iso dmg exe msi apk deb rpm",
+        signature=rb"\x28\xb5\x2f\xfd | 7z\xbc\xaf | Rar!\x1a",
     ),
     Format(
         "media",
@@ -152,6 +176,8 @@ def format_of(file: File) -> Format:
     if not is_text(file.body):
         return _BY_NAME["binary"]
     by_suffix, by_type = (row.name if row else "" for row in (_by_suffix(file.url), _by_type(file.content_type)))
+    if "mail" in (by_suffix, by_type) and _HEADER.match(file.body):
+        return _BY_NAME["mail"]
     if name := web_format(file.body, by_suffix, by_type, file.content_type):
         return _BY_NAME[name]
     return _BY_NAME["csv" if "csv" in (by_suffix, by_type) else "text"]
@@ -167,6 +193,10 @@ def category_by_type(content_type: str) -> Category | None:
     """What a Content-Type lets us expect, before the body. None for the web formats, which share a page's limits."""
     row = _by_type(content_type)
     return row.category if row and not row.is_web else None
+
+
+def is_unsupported_archive(url: str) -> bool:
+    return _by_suffix(url) is _BY_NAME["other_archive"]
 
 
 def suffixes_of(category: Category) -> list[str]:

@@ -6,6 +6,7 @@ import struct
 import pytest
 
 from schulcrawler.pipelines import EmailPipeline
+from tests.readers.documents.files import sample, zipped
 from tests.support.product import ROOT
 from tests.support.server import Answer, page
 
@@ -66,7 +67,7 @@ def test_binaries_are_dropped_early_and_leave_the_audit_complete(serve, product)
         "/foto": Answer(b"\xff\xd8", type="image/jpeg"),
     }
     routes["/daten"] = stream(bytes(range(256)) * 99, content_type="application/octet-stream")
-    routes["/alt.zip"] = stream(b"", pause=600, content_type="application/zip")
+    routes["/alt.rar"] = stream(b"", pause=600, content_type="application/vnd.rar")
     site = serve({"/": page("", *routes, "/fest.mp4"), **routes})
     report = product.audit(site).report
     assert report.verdict == ("complete", None)
@@ -75,8 +76,17 @@ def test_binaries_are_dropped_early_and_leave_the_audit_complete(serve, product)
         "/fest.mp4": "media",
         "/foto": "image",
         "/daten": "unreadable",
-        "/alt.zip": "unreadable",
+        "/alt.rar": "unreadable",
     }
+
+
+def test_an_archive_is_read_and_names_the_member_that_is_not(serve, product):
+    members = {"5a/liste.csv": "Name;Mail\nProbe;a@example.org", "noten.pdf": sample("encrypted.pdf")}
+    routes = {"/alles.zip": Answer(zipped(members), type="application/zip")}
+    routes["/alt.html.gz"] = Answer(gzip.compress(b"<p>b@example.org" + b" " * 9000, 0), type="application/gzip")
+    site = serve({"/": page("", *routes), **routes})
+    report = product.audit(site, max_page_mb=0.005).report
+    assert (report.contacts, report.skipped) == ({"a@example.org", "b@example.org"}, {"/alles.zip": "unreadable"})
 
 
 def test_a_document_is_told_by_its_bytes_and_has_wider_limits(serve, product):

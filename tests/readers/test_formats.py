@@ -8,7 +8,7 @@ from tests.readers.documents.files import DEMO, SAMPLES, sample
 
 
 def test_every_sample_is_a_document():
-    assert all(is_document(sample(path.name)) for path in SAMPLES.iterdir())
+    assert all(is_document(sample(path.name)) for path in SAMPLES.glob("*.*"))
     assert all(is_document(path.read_bytes()) for path in DEMO.iterdir())
 
 
@@ -43,7 +43,7 @@ def test_every_row_names_a_reader_that_exists_and_suffixes_of_its_own():
         (File("\n begin:vcalendar\r\n".encode("utf-16")), "card"),
         (File("BEGIN:VCARD\n".encode("utf-16-be")), "card"),
         (File(b"BEGIN:VCARDS are"), "text"),
-        (File(b"\x1f\x8b\x08 text", "a.txt"), "archive"),
+        (File(b"\x1f\x8b\x08 text", "a.txt"), "packed"),
         (File(b"\x00\x00\x00\x18ftypmp42"), "media"),
         (File(b"\x00\x00\x00\x18ftypavif"), "image"),
         (File(bytes(range(256)), "a.html", "text/html"), "binary"),

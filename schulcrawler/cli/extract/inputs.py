@@ -1,5 +1,6 @@
 """Opens each input, tells its format, and hands it to the search for that format."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -8,11 +9,13 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import quote
 
 from schulcrawler.cli.extract.contents import BASE_URL, search_content, search_web_file
 from schulcrawler.cli.extract.query import Query, Result
 from schulcrawler.cli.extract.streaming import decoded, search_table, search_text
 from schulcrawler.model import Content, Obstacle, Segment
+from schulcrawler.model.unread import explain
 from schulcrawler.readers.charset import decode_web_file
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, lacks_signature
@@ -28,6 +31,7 @@ _JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n\{")
 _NEEDS_BROWSER = {
     "empty_shell": "a script builds this page, and what it adds was not read",
     "disguise": "a script disguises an address, and only a browser could undo that",
+    "click": "only a click would decode a mail link, so its address was not read",
 }
 
 
@@ -52,24 +56,22 @@ class Inputs:
         head = file.read(_BLOCK_BYTES)
         # After a short block, a terminal would wait for a second end of input.
         rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
-        start = File(head, f"{BASE_URL}file{Path(name).suffix.lower()}", _CONTENT_TYPE)
+        start = File(head, f"{BASE_URL}{_name_for_readers(Path(name))}", _CONTENT_TYPE)
         row = format_of(start)
-        if lacks_signature(start):
-            return self._search_whole(name, start, rest)
-        if row.reader is None:
-            self._report_gap(name, f"not read: {Obstacle.UNSUPPORTED}")
+        if not lacks_signature(start):
+            if row.reader is None:
+                self._report_gap(name, f"not read: {Obstacle.UNSUPPORTED}")
+                return iter(())
+            if row.name in ("text", "csv"):
+                return _search_stream(decoded(head, rest), row.name == "csv", self._query)
+            if row.is_web and _JSON_LINES.match(head):
+                return _search_json_lines(decoded(head, rest), self._query)
+        if (body := _whole(file, head, rest)) is None:
+            self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY} (over {_MAX_WHOLE_BYTES >> 20} MB)")
             return iter(())
-        if row.name in ("text", "csv"):
-            return _search_stream(decoded(head, rest), row.name == "csv", self._query)
-        if row.is_web and _JSON_LINES.match(head):
-            return _search_json_lines(decoded(head, rest), self._query)
-        return self._search_whole(name, start, rest)
+        return self._search_whole(name, start._replace(body=body))
 
-    def _search_whole(self, name: str, start: File, rest: Iterator[bytes]) -> Iterator[Result]:
-        file = start._replace(body=b"".join([start.body, *islice(rest, _MAX_WHOLE_BYTES // _BLOCK_BYTES - 1)]))
-        if next(rest, None):
-            self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY}")
-            return
+    def _search_whole(self, name: str, file: File) -> Iterator[Result]:
         row, content = format_of(file), _read(file, self._query.ocr)
         if row.is_web:
             source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
@@ -82,9 +84,8 @@ class Inputs:
         if content.obstacle:
             is_scan = content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT)
             is_partial = any(segment.place != "metadata" for segment in content.segments)
-            self._report_gap(
-                name, f"{'not fully read' if is_partial else 'not read'}: {content.obstacle}{hint * is_scan}"
-            )
+            cause = explain(content.obstacle, content.unread_parts)
+            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {cause}{hint * is_scan}")
         elif lacks_signature(file):
             self._report_gap(name, "not read as a document: It is a web page under a document's name")
         elif content.needs_browser:
@@ -95,6 +96,23 @@ class Inputs:
     def _report_gap(self, name: str, message: str) -> None:
         self.has_gaps = True
         self._warn(name, message)
+
+
+def _name_for_readers(path: Path) -> str:
+    """Its suffix, and for a packed file the name of what it holds."""
+    is_packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
+    return quote(path.name, errors="replace") if is_packed else f"file{path.suffix.lower()}"
+
+
+def _whole(file: BinaryIO, head: bytes, rest: Iterator[bytes]) -> bytes | None:
+    """None if it is over the limit. Only a pipe has to be read to tell that."""
+    if file.seekable():
+        position, size = file.tell(), file.seek(0, os.SEEK_END)
+        file.seek(position)
+        if size > _MAX_WHOLE_BYTES:
+            return None
+    blocks = [head, *islice(rest, _MAX_WHOLE_BYTES // _BLOCK_BYTES - 1)]
+    return None if next(rest, None) else b"".join(blocks)
 
 
 def _standard_input() -> BinaryIO:

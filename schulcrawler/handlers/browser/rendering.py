@@ -91,6 +91,8 @@ class Browser:
                 return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_BARRED())
             if relay.refused_hosts:
                 return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_ELSEWHERE())
+        if content.needs_browser == "click":
+            return Skip(Reason.NEEDS_BROWSER, Cause.NEEDS_CLICK())
         return None
 
     async def _show(self, address: Address, relay: Relay) -> str:

@@ -4,14 +4,14 @@ import re
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from schulcrawler.model import Content, Link, Obstacle, Place, Segment, Source
 from schulcrawler.model.pictures import Picture, PictureFile
-from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.targets import read_target
@@ -36,15 +36,25 @@ class AllowanceSpent(BaseException):
     """The file has used up its time or unpacked size. Not an Exception, so that no `part` catches it."""
 
 
+class Attachment(NamedTuple):
+    """A file inside another, still to be read."""
+
+    location: str | None
+    name: str
+    content_type: str
+    unpack: Callable[[], bytes]
+
+
 class ContentBuilder:
     """The content of one file so far, and what is left of its allowance."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.content = Content(source)
         self.options = options
-        self.attachments: deque[tuple[str, File]] = deque()  # the files inside that are still to be read, by location
+        self.attachments: deque[Attachment] = deque()
         self.inside: str | None = None  # the location of the attachment being read
         self.has_taken_pictures = False  # the OCR worker gets the pictures of the file being read
+        self._first_segment = 0  # of the file being read
         self._deadline = time.monotonic() + options.seconds
         self.bytes_left = options.unpacked_bytes
 
@@ -78,8 +88,8 @@ class ContentBuilder:
         self._add_all(content.segments, links)
         for file in content.picture_files:
             self.add_pictures(file.body, file.pictures)
-        if content.needs_browser:
-            self.report(Obstacle.UNSUPPORTED)  # Only pages of the site are ever rendered.
+        if content.obstacle or content.needs_browser:  # Only pages of the site are ever rendered.
+            self.report(content.obstacle or Obstacle.UNSUPPORTED)
 
     def add_field(self, instruction: str, location: str | None) -> None:
         """Add the target of a word processor's field or a sheet's formula, if it is a hyperlink."""
@@ -89,7 +99,16 @@ class ContentBuilder:
     def attach(self, name: str, body: bytes, content_type: str = "") -> None:
         """Queue a file inside this one. It is read like a file of its own, from the same allowance."""
         self.spend(len(body))
-        self.attachments.append((self._locate(name) or "attachment", File(body, _encodable(name), content_type)))
+        self.attach_packed(name or "attachment", lambda: body, content_type)
+
+    def attach_packed(self, name: str, unpack: Callable[[], bytes], content_type: str = "") -> None:
+        """Queue a file that is unpacked in its turn. `unpack` counts its bytes against the allowance."""
+        self.attachments.append(Attachment(self._locate(name), _encodable(name), content_type, unpack))
+
+    def next_attachment(self) -> Attachment:
+        attachment = self.attachments.popleft()
+        self.inside, self._first_segment = attachment.location, len(self.content.segments)
+        return attachment
 
     def add_pictures(self, body: bytes, pictures: list[Picture]) -> None:
         """Leave pictures of an image file or a PDF for the OCR worker."""
@@ -98,25 +117,35 @@ class ContentBuilder:
             self.content.picture_files.append(PictureFile(body, located))
 
     def has_body_text(self) -> bool:
-        return any(segment.place == "text" for segment in self.content.segments)
+        """Whether the file being read has given any."""
+        return any(segment.place == "text" for segment in self.content.segments[self._first_segment :])
 
     @contextmanager
-    def part(self) -> Iterator[None]:
+    def part(self, name: str | None = None) -> Iterator[None]:
         """Read a page, a sheet or an attachment, whose failure is reported and spares the others."""
         try:
             yield
         except UnreadableError as error:
-            self.report(error.obstacle)
+            self.report(error.obstacle, name)
         except MemoryError:
-            self.report(Obstacle.TOO_COSTLY)
+            self.report(Obstacle.TOO_COSTLY, name)
         except Exception:  # Parsers raise anything at all on bad bytes.
-            self.report(Obstacle.DAMAGED)
+            self.report(Obstacle.DAMAGED, name)
 
-    def report(self, obstacle: Obstacle) -> None:
-        """Note that something was not read. The first reason stands."""
+    def report(self, obstacle: Obstacle, part: str | None = None) -> None:
+        """Note that something was not read. The first reason stands, unless a later one is the allowance."""
         if obstacle is Obstacle.NO_TEXT and self.has_taken_pictures:
             return
-        self.content.obstacle = self.content.obstacle or obstacle
+        if self.content.obstacle is None or obstacle is Obstacle.TOO_COSTLY:
+            self.content.obstacle = obstacle
+        if location := self._locate(part):
+            self.content.unread_parts.setdefault(location, obstacle)
+
+    def reserve(self, unpacked_bytes: int) -> None:
+        """Like `spend`, before unpacking. What is too large is given up, and leaves the allowance to the rest."""
+        if unpacked_bytes > self.bytes_left:
+            raise UnreadableError(Obstacle.TOO_COSTLY)
+        self.spend(unpacked_bytes)
 
     def spend(self, unpacked_bytes: int) -> None:
         """Count bytes against the allowance, and stop the reader when that or the time is used up."""

@@ -17,7 +17,7 @@ def read_document(file: File, options: ReadOptions) -> Content:
         _read_attachments(builder)
     except AllowanceSpent:
         builder.content.obstacle = Obstacle.TOO_COSTLY
-    if builder.content.obstacle is Obstacle.NO_TEXT and builder.has_body_text():
+    if builder.content.obstacle is Obstacle.NO_TEXT and builder.content.visible_text:
         builder.content.obstacle = Obstacle.PARTLY_NO_TEXT  # Only an attachment is a scan.
     builder.content.segments.sort(key=lambda segment: segment.place == "metadata")
     return builder.content
@@ -27,8 +27,10 @@ def _read_attachments(builder: ContentBuilder) -> None:
     for _ in range(_MAX_ATTACHMENTS):
         if not builder.attachments:
             return
-        builder.inside, file = builder.attachments.popleft()
-        _read_file(file, builder)
+        _, name, content_type, unpack = builder.next_attachment()
+        with builder.part():
+            if body := unpack():
+                _read_file(File(body, name, content_type), builder)
     if builder.attachments:
         raise AllowanceSpent
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.finders.spellings import BARE_AT_WORD
 from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
+from schulcrawler.readers.web.disguises.cipher import Keyring
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver
 
@@ -45,8 +46,10 @@ class Origin(NamedTuple):
 class Collector:
     """The segments and links of one file, or of one piece of markup inside it."""
 
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, keyring: Keyring | None = None) -> None:
         self.resolver = resolver
+        self.keyring = keyring or Keyring()  # one for a file and all the markup inside it
+        self.suspect_links: list[str] = []  # the markup of links that may need a click to be decoded
         self.has_unsolved_disguise = False
         # Markup inside comments, scripts and feeds waits here, so that no reader needs to call the HTML reader.
         self.inner_markup: dict[tuple[str, Origin], None] = {}

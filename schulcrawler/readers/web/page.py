@@ -1,25 +1,27 @@
 """Reads HTML: one parse, one pass over the elements, one extraction of the text."""
 
 import re
+from functools import partial
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from schulcrawler.model import Content
+from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
 from schulcrawler.readers.web.boxes import mark_boxes
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
-from schulcrawler.readers.web.disguises.registry import undo_elements
+from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
 from schulcrawler.readers.web.layout import HIDDEN_MARKS, TAG_MARKS, read_text
-from schulcrawler.readers.web.nesting import flatten
+from schulcrawler.readers.web.nesting import affordable_length, flatten
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
-from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell, withholds_address
+from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
 from schulcrawler.readers.web.urls import QueryCharset, Resolver, in_utf8
+from schulcrawler.readers.web.withheld import needs_click, suspect_links, withholds_address
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
@@ -37,7 +39,9 @@ _BLOCK_END = re.compile(r"</(?=(?:div|li|t[dhr]|h\d|d[dt]|[uo]l|section|address)
 
 def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> Content:
     """Read a page from its source, or from the DOM that a browser made of it."""
-    tree = _parse(markup)
+    flat = flatten(markup)
+    length = affordable_length(flat)
+    tree = _parse_flat(flat[:length])
     found = Collector(_resolver(tree, url, query_charset))
     visible = _read_tree(found, tree, markup)
     if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
@@ -45,19 +49,31 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
         found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree))
-    if is_challenge(markup, visible):
+    if length < len(flat):
+        content.obstacle = Obstacle.TOO_COSTLY
+    elif is_challenge(markup, visible):
         content.is_challenge = True
     elif is_empty_shell(tree, markup, visible, content):
         content.needs_browser = "empty_shell"
-    elif found.has_unsolved_disguise or withholds_address(markup, content):
+    elif needs_click(found.suspect_links, partial(_read_alone, found)):
+        content.needs_browser = "click"
+    elif found.has_unsolved_disguise or withholds_address(markup, content, _parse, partial(_read_alone, found)):
         content.needs_browser = "disguise"
     return content
+
+
+def _read_alone(page: Collector, markup: str) -> list[Segment]:
+    """What a piece of the page gives by itself."""
+    found = Collector(page.resolver, page.keyring)
+    found.add_markup(markup, Origin("text"))
+    read_inner_markup(found)
+    return found.segments()
 
 
 def read_inner_markup(found: Collector, depth: int = 0) -> None:
     """Read the markup that turned up in comments, templates, string literals and feed entries."""
     for markup, origin in found.inner_markup:
-        inner = Collector(found.resolver)
+        inner = Collector(found.resolver, found.keyring)
         if depth < _DEEPEST_INNER_MARKUP:
             _read_tree(inner, _parse(_as_document(markup)), markup)
             read_inner_markup(inner, depth + 1)
@@ -74,7 +90,11 @@ def _as_document(markup: str) -> str:
 
 
 def _parse(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(marks.encode_without_marks(flatten(markup)), options=LexborDocumentOptions.WO_EVENTS)
+    return _parse_flat(flatten(markup))
+
+
+def _parse_flat(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(marks.encode_without_marks(markup), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _resolver(tree: LexborHTMLParser, url: str, query_charset: QueryCharset) -> Resolver:
@@ -105,6 +125,8 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
     undo_elements(found, tree, markup, stylesheet, hiding)
+    undo_links(found, tree, markup)
+    found.suspect_links = suspect_links(tree, markup)
     mark_boxes(tree, markup)
     unshown = _comments_beside(root) + _read_elements(found, root, markup, hiding)
     for node in unshown:

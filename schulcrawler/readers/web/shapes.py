@@ -7,7 +7,7 @@ from functools import lru_cache
 from schulcrawler.finders.spellings import AT_WORD, DOT_WORD
 from schulcrawler.readers.formats import suffixes_of
 
-AT_SIGN = rf"(?:[@＠]|[(\[{{] ?(?i:{AT_WORD}) ?[)\]}}])"
+AT_SIGN = rf"(?:[@＠]|[(\[{{⟨] ?(?i:{AT_WORD}) ?[)\]}}⟩])"
 COMMON_SUFFIXES = ("de", "org", "com", "net", "at", "ch", "eu", "info", "edu", "gov", "schule", "nrw", "uk", "fr")
 FILE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|json|html?|php|pdf|txt|xml|woff2?)$", re.I)
 DOCUMENT_PATH = re.compile(rf"(?<=[\w)-])\.({'|'.join(suffixes_of('document'))})(?:[?#].*)?$", re.IGNORECASE)
@@ -15,7 +15,7 @@ DOCUMENT_PATH = re.compile(rf"(?<=[\w)-])\.({'|'.join(suffixes_of('document'))})
 ADDRESS = re.compile(r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}[\w-]{0,61}")
 SPELLED_ADDRESS = re.compile(
     rf"(?<![\w.+'%-])[\w.+'%\u00ad-]{{1,64}}+ ?{AT_SIGN} ?[\w\u00ad-]{{1,63}}+"
-    rf"(?:(?:\.| ?[(\[](?i:{DOT_WORD})[)\]] ?)[\w\u00ad-]{{1,63}}+){{1,9}}"
+    rf"(?:(?:\.| ?[(\[⟨](?i:{DOT_WORD})[)\]⟩] ?)[\w\u00ad-]{{1,63}}+){{1,9}}"
 )
 PHONE_WORD = re.compile(
     r"(?<![a-z])(?:tel|fon|fax|mobil|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"

@@ -1,4 +1,4 @@
-"""Tells when a page stands in for its content: a bot check, an empty shell, or a notice in place of an address."""
+"""Tells when a page stands in for its content: a bot check or an empty shell."""
 
 import re
 
@@ -44,14 +44,6 @@ _LOADS_CODE = re.compile(r"[^>]*\ssrc\s*=|.*\bimport\b", re.IGNORECASE | re.DOTA
 _TOUCHES_PAGE = re.compile(r"document|eval|Function|customElements|jQuery|HTML|[tT]ext|append|fetch|render|\$\(")
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 
-_NOTICE_CLUES = ("protected", "Spambots", "JavaScript", "Javascript")
-_SPAM_NOTICE = re.compile(
-    r"\[email\sprotected\]|vor Spambots geschützt|protected from spambots"
-    r"|^(?=.*javascript)(?=.*(?:mail[- ]?ad{1,2}ress))(?=.*(?:aktivier|schalte|benötig|enable|requir|turn on))",
-    re.IGNORECASE,
-)
-_LONGEST_NOTICE = 200
-
 
 def is_challenge(markup: str, visible: str) -> bool:
     if len(visible) > _LONGEST_CHALLENGE:
@@ -76,20 +68,6 @@ def is_empty_shell(tree: LexborHTMLParser, markup: str, visible: str, content: C
     if any(link.role == "page" and link.place == "script" for link in content.links):
         return False  # a redirect, which we follow
     return bool(_LOADING.fullmatch(body)) or (len(body) <= _LONGEST_SPLASH and _noscript_asks_for_scripts(tree))
-
-
-def withholds_address(markup: str, content: Content) -> bool:
-    """Whether the page says that an address needs JavaScript, and we decoded none."""
-    if "data-original-string" in markup and "apbct" in markup:  # CleanTalk asks its server for the address
-        return True
-    if any(segment.disguise for segment in content.segments):
-        return False
-    return any(
-        len(line) <= _LONGEST_NOTICE and _SPAM_NOTICE.search(line)
-        for segment in content.segments
-        if segment.place in ("text", "hidden") and any(clue in segment.text for clue in _NOTICE_CLUES)
-        for line in segment.text.splitlines()
-    )
 
 
 def _may_build_page(script: str) -> bool:

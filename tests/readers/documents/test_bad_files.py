@@ -1,4 +1,3 @@
-import gzip
 from random import Random
 
 import pytest
@@ -7,7 +6,7 @@ from msgspec import msgpack
 from schulcrawler.model import Content, Obstacle
 from tests.readers.documents.files import SAMPLES, contacts, docx, paragraph, read, sample, zipped
 
-NAMES = sorted(path.name for path in SAMPLES.iterdir() if path.name != "encrypted.pdf")
+NAMES = sorted(path.name for path in SAMPLES.glob("*.*") if path.name != "encrypted.pdf")
 
 
 def renamed_stream(body: bytes, old: str, new: str) -> bytes:
@@ -41,13 +40,12 @@ def test_encrypted(build):
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: zipped({"liste.txt": "a@example.org"}),
-        lambda: gzip.compress(b"a@example.org"),
+        lambda: b"7z\xbc\xaf\x27\x1c" + bytes(26),
         lambda: Random(1).randbytes(2000),
         lambda: renamed_stream(sample("letter.doc"), "WordDocument", "VisioDocument"),
         lambda: zipped({"[Content_Types].xml": "<Types/>", "xl/workbook.bin": b"\x00"}),
     ],
-    ids=["zip", "gzip", "noise", "visio", "xlsb"],
+    ids=["7z", "noise", "visio", "xlsb"],
 )
 def test_unsupported(build):
     assert read(build()).obstacle is Obstacle.UNSUPPORTED

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.web import nesting
 from schulcrawler.readers.web.headers import read_headers
 from schulcrawler.readers.web.page import read_html
-from tests.readers.web.audit import PAGE, contacts, hits, read_web
+from tests.readers.web.audit import PAGE, contacts, hits, read, read_web
 from tests.readers.web.test_disguises import MODULES
 
 LAST = "<p>info@example.org</p>"
@@ -58,3 +60,17 @@ def test_damaged_input_gives_hits_that_can_be_stored(markup, url):
 
 def test_cells_stay_apart_below_the_deepest_nesting():
     assert contacts("<div>" * 3000 + "<table><tr><td>Raum 12<td>info@example.org</table>") == {"info@example.org"}
+
+
+def test_unclosed_formatting_is_not_copied_into_every_block():
+    decoy = '<p>info<b style="display: none">.nospam</b>@example.org'
+    markup = "".join(f"<font size={number}><p>" for number in range(12_000)) + decoy
+    assert nesting.flatten(markup).count("<font") <= 20
+    assert contacts(markup) == {"info@example.org"}
+
+
+def test_a_page_of_too_many_elements_is_read_in_part_and_says_so(monkeypatch):
+    monkeypatch.setattr(nesting, "_MOST_NODES", 40_000)
+    content = read("<p>anfang@example.org" + "<p>x" * 20_000 + "<p>ende@example.org")
+    assert content.obstacle is Obstacle.TOO_COSTLY
+    assert ("anfang@" in content.visible_text, "ende@" in content.visible_text) == (True, False)

@@ -1,5 +1,6 @@
-"""The OLE container of DOC, XLS and PPT, in which encrypted DOCX, XLSX and PPTX come too."""
+"""The OLE container of DOC, XLS, PPT and MSG, in which encrypted DOCX, XLSX and PPTX come too."""
 
+import re
 from io import BytesIO
 
 import olefile
@@ -7,8 +8,11 @@ import olefile
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.legacy.default_password import EXCEL, POWERPOINT, decrypted
 from schulcrawler.readers.documents.legacy.doc import read_doc
+from schulcrawler.readers.documents.legacy.msg import is_message, read_message
 from schulcrawler.readers.documents.legacy.ppt import read_ppt
+from schulcrawler.readers.documents.legacy.storage import Storage
 from schulcrawler.readers.documents.legacy.xls import read_xls
 from schulcrawler.readers.formats import File
 
@@ -23,40 +27,73 @@ _PROPERTY_NAMES = {
     },
     "\x05DocumentSummaryInformation": {2: "Category", 14: "Manager", 15: "Company"},
 }
-_EMBEDDING_STORAGES = ("ObjectPool", "MBD")
+_WRAPPERS = ("package", "package_stream", "contents")
+_PACKAGED_FILE = "\x01ole10native"
+_PACKAGER_HEADER = re.compile(rb"(?s).{4}\x02\0([^\0]*)\0[^\0]*\0.{8}[^\0]*\0(.{4})")
+_WITHOUT_TEXT = frozenset(("equation native", "project"))  # a formula; macros
 
 
 def read_container(file: File, builder: ContentBuilder) -> None:
     with olefile.OleFileIO(BytesIO(file.body)) as container:
-        if container.exists("EncryptedPackage") or container.exists("EncryptedSummary"):
-            raise UnreadableError(Obstacle.ENCRYPTED)
-        paths = container.listdir(streams=False, storages=True)
-        embedded = [path for path in paths if path[0].startswith(_EMBEDDING_STORAGES) and path[-1] != "ObjectPool"]
-        for path in ([], *embedded):
-            with builder.part():
-                _read_storage(container, path, builder)
-        _read_properties(container, builder)
+        root = Storage(container, builder)
+        if not (root.streams or root.storages() or builder.inside):
+            raise UnreadableError(Obstacle.DAMAGED)
+        with builder.part():
+            try:
+                _read_storage(root, builder)
+            except UnreadableError as error:
+                if error.obstacle is not Obstacle.ENCRYPTED:
+                    raise
+                plain = decrypted(file.body, POWERPOINT if "powerpoint document" in root.streams else EXCEL)
+                builder.attach_packed("", lambda: plain)
+                return
+        for embedded in _objects_in(root):
+            _read_embedded(embedded, builder)
+        with builder.part("properties"):
+            _read_properties(container, builder)
 
 
-def _read_storage(container: "olefile.OleFileIO[str]", path: list[str], builder: ContentBuilder) -> None:
-    names = {entry[-1].lower() for entry in container.listdir() if entry[:-1] == path}
+def _read_embedded(storage: Storage, builder: ContentBuilder) -> None:
+    with builder.part("embedded object"):
+        _read_storage(storage, builder)
+    for inner in _objects_in(storage):
+        _read_embedded(inner, builder)
 
-    def stream(name: str) -> bytes:
-        builder.spend(container.get_size([*path, name]))
-        return bytes(container.openstream([*path, name]).read())
 
+def _objects_in(storage: Storage) -> list[Storage]:
+    """Those of a workbook, and those of a Word document."""
+    return storage.storages("mbd") + [inner for pool in storage.storages("objectpool") for inner in pool.storages()]
+
+
+def _read_storage(storage: Storage, builder: ContentBuilder) -> None:
+    names = set(storage.streams)
+    if names & {"encryptedpackage", "encryptedsummary"}:
+        raise UnreadableError(Obstacle.ENCRYPTED)
     if "worddocument" in names:
-        read_doc(stream, builder)
-    elif "powerpoint document" in names:
-        read_ppt(stream, builder)
+        read_doc(storage.read, builder)
+    elif newer := storage.storages("pp97_dualstorage"):  # saved for PowerPoint 95 and 97 at once
+        read_ppt(newer[0], builder)
+    elif "powerpoint document" in names and "header" not in names:  # which only PowerPoint 95 has
+        read_ppt(storage, builder)
     elif workbook := names & {"workbook", "book"}:
-        read_xls(stream(max(workbook)), builder)
-    elif wrapped := names & {"package", "package_stream", "contents"}:
-        builder.attach("embedded object", stream(max(wrapped)))
-    elif names and "equation native" not in names:
+        read_xls(storage.read(max(workbook)), builder)
+    elif is_message(storage):
+        for attached in read_message(storage, builder):
+            _read_embedded(attached, builder)
+    elif wrapped := names.intersection(_WRAPPERS):
+        builder.attach("embedded object", storage.read(max(wrapped)))
+    elif _PACKAGED_FILE in names:
+        _read_packaged_file(storage.read(_PACKAGED_FILE), builder)
+    elif any(name.isprintable() for name in names) and not names & _WITHOUT_TEXT:  # The others only describe it.
         raise UnreadableError(Obstacle.UNSUPPORTED)
-    elif not names and not path:
-        raise UnreadableError(Obstacle.DAMAGED)
+
+
+def _read_packaged_file(native: bytes, builder: ContentBuilder) -> None:
+    """A file that was dragged into a document, or the data of a simple program such as Paint."""
+    if header := _PACKAGER_HEADER.match(native):
+        builder.attach(decode(header[1]), native[header.end() :][: int.from_bytes(header[2], "little")])
+    else:
+        builder.attach("embedded object", native[4:])
 
 
 def _read_properties(container: "olefile.OleFileIO[str]", builder: ContentBuilder) -> None:

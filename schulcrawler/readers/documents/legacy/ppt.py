@@ -1,16 +1,21 @@
 """PPT from PowerPoint 97 on: a tree of records, named as in Microsoft's specification, [MS-PPT]."""
 
+import struct
 import zlib
-from collections.abc import Callable
-from struct import Struct
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 
 from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.legacy.storage import Storage
 
-_HEADER = Struct("<HHI")
+_HEADER = struct.Struct("<HHI")
+_USER_EDIT, _USER_EDIT_TYPE = struct.Struct("<HHI8xII"), 0x0FF5
 _CONTAINER_VERSION = 0xF
 _TEXT_CHARS, _TEXT_BYTES, _STRING = 0x0FA0, 0x0FA8, 0x0FBA
 _HYPERLINK, _EMBEDDED_OBJECT, _TAG_DATA = 0x0FD7, 0x1011, 0x138B
+_FOR_NEWER_VERSIONS = range(0x041C, 0x042C)  # themes and styles as ZIP files, some marked as containers
 _LINK_TARGET = 1  # the instance of a hyperlink's second string
 _ENCRYPTED_TOKEN = bytes.fromhex("dfc4d1f3")
 _ROLES: dict[int, tuple[Place, str]] = {
@@ -21,28 +26,71 @@ _ROLES: dict[int, tuple[Place, str]] = {
 }
 
 
-def read_ppt(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
-    if stream("Current User").startswith(_ENCRYPTED_TOKEN, 12):
+def read_ppt(storage: Storage, builder: ContentBuilder) -> None:
+    user = storage.read("Current User") if "current user" in storage.streams else b""
+    if user.startswith(_ENCRYPTED_TOKEN, 12):
         raise UnreadableError(Obstacle.ENCRYPTED)
-    _read_records(memoryview(stream("PowerPoint Document")), 0, ("text", "slide"), builder)
+    document = memoryview(storage.read("PowerPoint Document"))
+    try:
+        starts = sorted({0, *_object_offsets(document, int.from_bytes(user[16:20], "little"))})
+    except struct.error:
+        starts = []
+    for start, end in pairwise([*(starts or [0]), len(document)]):
+        # With a directory, whatever lies between the objects is left over from older versions, and may be junk.
+        _read_records(document[start:end], 0, ("text", "slide"), builder, whole=1 if starts else len(document))
 
 
-def _read_records(data: memoryview, parent: int, role: tuple[Place, str], builder: ContentBuilder) -> None:
+def _object_offsets(document: memoryview, edit: int) -> Iterator[int]:
+    """Where the slides and other objects start. Each save adds a directory of those that it wrote."""
+    while True:
+        _, record_type, _, previous, directory = _USER_EDIT.unpack_from(document, edit)
+        if record_type != _USER_EDIT_TYPE:
+            raise struct.error
+        position = directory + _HEADER.size
+        end = position + _HEADER.unpack_from(document, directory)[2]
+        while position < end:
+            count = struct.unpack_from("<I", document, position)[0] >> 20
+            offsets = struct.unpack_from(f"<{count}I", document, position + 4)
+            yield from (offset for offset in offsets if offset < len(document))
+            position += 4 + 4 * count
+        if not 0 < previous < edit:
+            return
+        edit = previous
+
+
+def _read_records(data: memoryview, parent: int, role: tuple[Place, str], builder: ContentBuilder, whole: int) -> None:
+    """The file is damaged if one of the first `whole` records is cut off."""
     while len(data) >= _HEADER.size:
         options, record_type, length = _HEADER.unpack_from(data)
         instance, version = divmod(options, 16)
         payload, data = data[_HEADER.size : _HEADER.size + length], data[_HEADER.size + length :]
         if len(payload) < length:
+            if whole <= 0:
+                return
             builder.report(Obstacle.DAMAGED)
-        if version == _CONTAINER_VERSION or record_type == _TAG_DATA:
-            _read_records(payload, record_type, _ROLES.get(record_type, role), builder)
+        if record_type == _TAG_DATA:  # An add-in may keep anything here.
+            _read_records(payload, record_type, role, builder, whole=0)
+        elif version == _CONTAINER_VERSION and record_type not in _FOR_NEWER_VERSIONS:
+            _read_records(payload, record_type, _ROLES.get(record_type, role), builder, length if whole > 0 else 0)
         elif record_type == _EMBEDDED_OBJECT:
-            builder.attach("embedded object", zlib.decompress(payload[4:]) if instance else bytes(payload))
+            unpack = partial(_inflated, payload, builder) if instance else payload.tobytes
+            builder.attach_packed("embedded object", unpack)
         elif record_type == _STRING and parent == _HYPERLINK:
             if instance == _LINK_TARGET:
                 builder.add_target(_text(payload, record_type), None)
         elif record_type in (_TEXT_CHARS, _TEXT_BYTES) or (record_type == _STRING and parent in _ROLES):
             builder.add_text(_text(payload, record_type), *role)
+        whole -= 1
+
+
+def _inflated(payload: memoryview, builder: ContentBuilder) -> bytes:
+    """PowerPoint leaves out the stream's end mark, so only the stated size tells whether it is whole."""
+    size = int.from_bytes(payload[:4], "little")
+    builder.reserve(size)
+    data = zlib.decompressobj().decompress(payload[4:], max(size, 1))
+    if len(data) < size:
+        builder.report(Obstacle.DAMAGED)
+    return data
 
 
 def _text(payload: memoryview, record_type: int) -> str:

@@ -14,19 +14,28 @@ from schulcrawler.readers.documents.table import Table, number_text
 _EXCEL_97 = 80
 
 
+# xlrd gives up a workbook over a formula for a named range or a link to another file. Neither bears on a cell's text.
+for _step in ("handle_name", "names_epilogue", "handle_externsheet", "handle_externname", "handle_supbook"):
+    setattr(xlrd.Book, _step, lambda *_: None)
+
+
 def read_xls(stream: bytes, builder: ContentBuilder) -> None:
     try:
-        book = xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=StringIO())
+        book = xlrd.open_workbook(
+            file_contents=stream, formatting_info=True, ragged_rows=True, on_demand=True, logfile=StringIO()
+        )
     except XLRDError as error:
         raise UnreadableError(Obstacle.ENCRYPTED if "encrypted" in str(error) else Obstacle.DAMAGED) from error
-    formats = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
-    for sheet in book.sheets():
-        _read_sheet(sheet, formats, builder)
+    codes = {key: number_format.format_str or "" for key, number_format in book.format_map.items()}
+    formats = {index: codes.get(style.format_key, "") for index, style in enumerate(book.xf_list)}
+    for index, name in enumerate(book.sheet_names()):
+        with builder.part(name):
+            _read_sheet(book.sheet_by_index(index), formats, builder)
     if book.biff_version >= _EXCEL_97:
         read_records(stream, builder)
 
 
-def _read_sheet(sheet: Sheet, formats: list[str], builder: ContentBuilder) -> None:
+def _read_sheet(sheet: Sheet, formats: dict[int, str], builder: ContentBuilder) -> None:
     table = Table(sheet.name, is_hidden=bool(sheet.visibility))
     hidden_columns = {column for column, info in sheet.colinfo_map.items() if info.hidden}
     hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
@@ -43,7 +52,7 @@ def _read_sheet(sheet: Sheet, formats: list[str], builder: ContentBuilder) -> No
         builder.add_metadata("Reviewer", note.author)
 
 
-def _cell_text(cell: Cell, formats: list[str]) -> str:
+def _cell_text(cell: Cell, formats: dict[int, str]) -> str:
     if cell.ctype == xlrd.XL_CELL_NUMBER:
-        return number_text(float(cell.value), formats[cell.xf_index or 0])
+        return number_text(float(cell.value), formats.get(cell.xf_index or 0, ""))
     return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""

@@ -6,11 +6,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from schulcrawler.model import Obstacle
-from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.containers.archives import unzip
 from schulcrawler.readers.documents.safe_xml import Element, parse
-
-_ENCRYPTED_FLAG = 1
 
 
 class Relationship(NamedTuple):
@@ -24,9 +22,9 @@ class Package:
     """An office file's ZIP archive. Each member that is read counts against the allowance."""
 
     def __init__(self, body: bytes, builder: ContentBuilder) -> None:
-        self._archive = ZipFile(BytesIO(body))
+        self.archive = ZipFile(BytesIO(body))
         self._builder = builder
-        members = [member for member in self._archive.infolist() if not member.is_dir()]
+        members = [member for member in self.archive.infolist() if not member.is_dir()]
         # Names are compared without case, and some programs on Windows write backslashes.
         self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
         self.names = list(self._members)
@@ -35,12 +33,7 @@ class Package:
         return name.lower() in self._members
 
     def read(self, name: str) -> bytes:
-        member = self._members[name.lower()]
-        if member.flag_bits & _ENCRYPTED_FLAG:
-            raise UnreadableError(Obstacle.ENCRYPTED)
-        self._builder.spend(member.file_size)
-        with self._archive.open(member) as stream:
-            return stream.read(member.file_size)  # A size that lies then fails the checksum.
+        return unzip(self.archive, self._members[name.lower()], self._builder)
 
     def xml(self, name: str) -> Element:
         return parse(self.read(name))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.package import Package, relationship_id
+from schulcrawler.readers.documents.office.zipped import is_office
 from schulcrawler.readers.formats import File, category_by_name
 
 _OOXML_MEDIA = re.compile(r"(?:word|ppt|xl)/media/")
@@ -14,6 +15,8 @@ _BINARY_DATA = re.compile(rb"<office:binary-data>([^<]*)")
 
 def images_in_package(file: File, builder: ContentBuilder) -> Iterator[tuple[str, bytes]]:
     package = Package(file.body, builder)
+    if not is_office(package):
+        return  # An archive's members are read one by one.
     is_odf = "content.xml" in package or "styles.xml" in package
     names = [name for name in package.names if _OOXML_MEDIA.match(name) or (is_odf and name.startswith("pictures/"))]
     names = [name for name in names if category_by_name(name) != "media"]

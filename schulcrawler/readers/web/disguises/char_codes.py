@@ -1,4 +1,4 @@
-"""Characters given by number: `String.fromCharCode`, and the ciphers of CryptX and Email Encoder."""
+"""Characters given by number: `String.fromCharCode`, and the simple ciphers of CryptX and Email Encoder."""
 
 import re
 import sys
@@ -12,6 +12,7 @@ EXAMPLES = {
     "<script>var m = [105,64,101,120,97,109,112,108,101,46,111,114,103];"
     "write(String.fromCharCode.apply(null, m))</script>": "i@example.org",
     """<a href="javascript:DeCryptX('1j0n2h3r0@1f2z0a3p1q0l2g1/0o3u1h')">Mail</a>""": "info@example.org",
+    '<a href="#" data-cx="1j0n2h3r0@1f2z0a3p1q0l2g1/0o3u1h" data-cxm="legacy">Mail</a>': "info@example.org",
     '<script>var ml="%04aefgilmnoprx.",mi="7:5;0214>39<84?;=6",o="";for(var j=0;j<mi.length;j++)'
     "o+=ml.charAt(mi.charCodeAt(j)-48)</script>": "info@example.org",
 }
@@ -39,7 +40,7 @@ def _decode_lookup(code: str, texts: list[str]) -> str | None:
 
 def _decode_cryptx(value: str, key: str) -> str | None:
     """Each character follows the digit that was added to it."""
-    if key != "DeCryptX" or not _SHIFTED_PAIRS.fullmatch(value):
+    if key not in ("DeCryptX", "data-cx") or not _SHIFTED_PAIRS.fullmatch(value):
         return None
     pairs = zip(value[::2], value[1::2], strict=True)
     return "mailto:" + "".join(chr(max(ord(shifted) - int(shift), 0x20)) for shift, shifted in pairs)

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from schulcrawler.finders.passwords import password_spans
 from schulcrawler.model import Disguise
 from schulcrawler.readers.web.disguises import entities, joomla, split
-from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, ElementDecoder
+from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, ClickDecoder, CodeDecoder, ElementDecoder
 from schulcrawler.readers.web.literals import Literal, Script
 from schulcrawler.readers.web.marks import JOINT
 from schulcrawler.readers.web.shapes import COMMON_SUFFIXES, addresses_in, has_address, is_address
@@ -22,6 +22,7 @@ EXAMPLES = {
     "<script>show(['info', 'example.org'].join('@'))</script>": "info@example.org",
     "<script>document.write('info'); document.write('@'); document.write('example.org')</script>": "info@example.org",
     """<a onclick="sendMail('info', 'example', 'org')">Mail</a>""": "info@example.org",
+    """<a href="#" onclick="location.href=mc_lancerlien('info','example.org')">Mail</a>""": "info@example.org",
     '<span data-user="info" data-domain="example.org"></span>': "info@example.org",
 }
 
@@ -151,5 +152,11 @@ MAIL_FUNCTION = CodeDecoder(
     "(",
     re.compile(rf"(?:[mM]ail|[sS]pam|MAIL)\w{{0,20}}\({STRING}(?:,{STRING}){{1,3}}\)"),
     _decode_arguments,
+)
+SPIP = ClickDecoder(
+    "concatenated",
+    "lancerlien(",
+    re.compile(r"""lancerlien\(["']([^"']+)["'],\s*["']([^"']+)["']"""),
+    lambda call: f"{call[1]}@{call[2]}",
 )
 DATA_PARTS = ElementDecoder("concatenated", "data-domain", "[data-domain]", _decode_data_parts)

@@ -1,4 +1,4 @@
-"""The three forms that a decoder can take."""
+"""The four forms that a decoder can take."""
 
 import re
 from collections.abc import Callable
@@ -41,3 +41,13 @@ class CodeDecoder:
     clue: str  # only code that holds this is searched
     pattern: re.Pattern[str]
     decode: Callable[[str, list[str]], str | None]  # takes the matched code, and the texts of the literals in it
+
+
+@dataclass(frozen=True, slots=True)
+class ClickDecoder:
+    """A decoder for the call that a click on a link runs, as it is written. It gives an address or a link's target."""
+
+    disguise: Disguise
+    clue: str  # only markup that holds this is searched
+    pattern: re.Pattern[str]
+    decode: Callable[[re.Match[str]], str]

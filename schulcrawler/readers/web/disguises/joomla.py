@@ -1,5 +1,6 @@
 """Joomla's email cloaking: an element with base64 parts, or before version 4 a script that adds up `addy<id>`."""
 
+import html
 import re
 
 from selectolax.lexbor import LexborNode
@@ -26,6 +27,7 @@ EXAMPLES = {
 
 # The old script is ordinary concatenation. Only the names of its variables say whose it is.
 VARIABLE = re.compile(r"addy(?:_text)?[0-9a-f]+")
+_TAG = re.compile(r"<[^<>]*>")
 
 
 def _decode(node: LexborNode) -> str | None:
@@ -33,7 +35,8 @@ def _decode(node: LexborNode) -> str | None:
         base64_text.decode_text(node.attributes.get(name) or "") for name in ("first", "last", "text")
     )
     addresses = [f"{first}@{last}"] if first and last else []
-    return " ".join(dict.fromkeys(addresses + ADDRESS.findall(label or "")))
+    words = html.unescape(_TAG.sub(" ", label or "")).strip()  # which may hold a phone number
+    return " ".join(dict.fromkeys(filter(None, (*addresses, words, *ADDRESS.findall(label or "")))))
 
 
 ELEMENT = ElementDecoder("joomla", "joomla-hidden-mail", "joomla-hidden-mail", _decode)

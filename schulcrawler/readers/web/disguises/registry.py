@@ -2,15 +2,17 @@
 
 import re
 from functools import lru_cache, partial
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Disguise
 from schulcrawler.readers.web import marks
-from schulcrawler.readers.web.collector import Collector
+from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import (
     base64_text,
     char_codes,
+    cipher,
     cloudflare,
     concatenated,
     joomla,
@@ -24,7 +26,9 @@ from schulcrawler.readers.web.disguises import (
 from schulcrawler.readers.web.disguises.decoder import CodeDecoder
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.literals import Literal, Script
+from schulcrawler.readers.web.shapes import is_address
 from schulcrawler.readers.web.stylesheet import Stylesheet
+from schulcrawler.readers.web.targets import read_target
 
 VALUE_DECODERS = (
     cloudflare.TARGET,
@@ -48,6 +52,7 @@ CODE_DECODERS = (
     concatenated.MAIL_FUNCTION,
     spelled.REPLACE,
 )
+CLICK_DECODERS = (cipher.WEBSITE_BAKER, cipher.ROT47, rot13.REDAXO, typo3.NEOS, concatenated.SPIP, spamspan.FORM_LINK)
 
 _ROUNDS = 3  # decoders may feed each other, as in atob("…" + "…")
 _SHORTEST_VALUE = 9
@@ -83,6 +88,32 @@ def undo_elements(found: Collector, tree: LexborHTMLParser, markup: str, styles:
             for node in _outermost(tree.css(decoder.selector)):
                 if plain := decoder.decode(node):
                     _reveal(found, node, plain, decoder.disguise, node.html or "")
+
+
+def undo_links(found: Collector, tree: LexborHTMLParser, markup: str) -> None:
+    """Read the target that a click would decode, and take the spent code off its link."""
+    decoders = [decoder for decoder in CLICK_DECODERS if decoder.clue in markup]
+    if not (decoders or "data-cxk" in markup or "secureDecrypt" in markup):
+        return
+    found.keyring.note_settings(markup)
+    for link in tree.css("a[href], area[href], [onclick], [data-cx]"):
+        attributes = link.attributes
+        code = f"{unquote(attributes.get('href') or '')} {attributes.get('onclick') or ''}"
+        readings: list[tuple[Disguise, str]] = [("cipher", found.keyring.open_link(code, attributes) or "")]
+        readings += [(one.disguise, one.decode(call)) for one in decoders if (call := one.pattern.search(code))]
+        for disguise, plain in readings:
+            target = f"mailto:{plain}" if is_address(plain.partition("?")[0]) else plain
+            if target.startswith(("mailto:", "tel:")):
+                raw = attributes.get("data-cx") or code.strip()
+                read_target(found, target, "page", Origin("link").disguised(disguise, raw))
+                _take_code_off(link)
+                break
+
+
+def _take_code_off(link: LexborNode) -> None:
+    for name, value in link.attributes.items():
+        if name in ("onclick", "data-cx", "data-cxk") or (value or "").startswith("javascript:"):
+            del link.attrs[name]
 
 
 def undo_code(script: Script) -> None:

@@ -1,4 +1,4 @@
-"""ROT13, as several WordPress plugins write it."""
+"""ROT13, as several WordPress plugins and REDAXO write it."""
 
 import codecs
 import re
@@ -6,7 +6,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from schulcrawler.readers.web.disguises import entities
-from schulcrawler.readers.web.disguises.decoder import LITERAL, CodeDecoder, ElementDecoder, ValueDecoder
+from schulcrawler.readers.web.disguises.decoder import LITERAL, ClickDecoder, CodeDecoder, ElementDecoder, ValueDecoder
 
 DISGUISE = "rot13"
 EXAMPLES = {
@@ -14,6 +14,7 @@ EXAMPLES = {
     '<span class="__eae_r13">vasb@rknzcyr.bet</span>': "info@example.org",
     '<a href="javascript:;" data-enc-email="vasb[at]rknzcyr.bet">Mail</a>': "info@example.org",
     '<a href="znvygb:vasb@rknzcyr.bet">Mail</a>': "info@example.org",
+    '<a href="javascript:decryptUnicorn(vasb|rknzcyr.bet)">Mail</a>': "info@example.org",
     '<a data-mail="vasb@rknzcyr.pbz">Mail</a>': "info@example.com",
     r"""<script>document.write("<n uers=\"znvygb:vasb@rknzcyr.bet\">Znvy</n>".replace(/[a-zA-Z]/g, function(c){
     return String.fromCharCode((c<="Z"?90:122)>=(c=c.charCodeAt(0)+13)?c:c-26)}))</script>""": "info@example.org",
@@ -44,6 +45,11 @@ def _decode_call(code: str, texts: list[str]) -> str | None:
     return _rotate(texts[0]) if "@" in texts[0] else None
 
 
+def _decode_redaxo(call: re.Match[str]) -> str:
+    return _rotate(call[1]).replace("|", "@").replace("#", "?")
+
+
+REDAXO = ClickDecoder("rot13", "decryptUnicorn", re.compile(r"""decryptUnicorn\(["']?([^"')]+)"""), _decode_redaxo)
 VALUE = ValueDecoder("rot13", _decode_value)
 ELEMENT = ElementDecoder("rot13", "__eae_r13", ".__eae_r13", _decode_element)
 CALL = CodeDecoder(

@@ -19,6 +19,8 @@ EXAMPLES = {
     '<p>info<img src="zeichen.gif" alt="@">example.org</p>': "info@example.org",
     '<p>info <img src="/bilder/at.png"> example.org</p>': "info@example.org",
     '<p>info<i class="fa fa-at"></i>example.org</p>': "info@example.org",
+    '<p>info<span class="unicorn"><span>_at_</span></span>example.org</p>': "info@example.org",
+    "<p>info<span class='spancrypt'> chez </span>example.org</p>": "info@example.org",
     '<style>.m::before { content: "\\40" }</style><p>info<span class="m"></span>example.org</p>': "info@example.org",
     "<script>link.href = 'mailto:info#example.org'.replace('#', '@')</script>": "info@example.org",
 }
@@ -30,6 +32,8 @@ _NAME_OF_SIGN = rf"(?!ad\b){any_of('at')}(?:[ _-]?(?:zeichen|sign|symbol))?"
 _ALT_TEXT = re.compile(rf"{AT_SIGN}|{_NAME_OF_SIGN}", re.IGNORECASE)
 _FILE_NAME = re.compile(rf"(?:^|/)(?:@|{_NAME_OF_SIGN})\.(?:gif|png|jpg|svg)$", re.I)
 _ICONS = ".fa-at, .bi-at, .icon-at, .mdi-at, .at-sign"
+_REPLACED_BY_SCRIPT = ("unicorn", "spancrypt", "mcrypt")  # classes of REDAXO and SPIP
+_LONGEST_STAND_IN = 10
 _ICON_CLUE = re.compile(r"""-(?:at["' ]|sign)""")
 _GENERATED_AT_SIGN = re.compile(r"""content\s*:\s*["'](?:@|\\0*40 ?)["']""")
 _WRITTEN_AT_SIGN = re.compile(r"""\s*document\.write\(["'](?:@|&#0?64;)["']\);?\s*""")
@@ -52,6 +56,9 @@ def pictures_of_at_sign(tree: LexborHTMLParser, markup: str, styles: Stylesheet)
     pictures = [image for image in tree.tags("img") if _shows_at_sign(image)]
     if "document.write" in markup:
         pictures += [script for script in tree.tags("script") if _WRITTEN_AT_SIGN.fullmatch(script.text())]
+    for name in _REPLACED_BY_SCRIPT:
+        if name in markup:
+            pictures += [span for span in tree.css(f"span.{name}") if len(span.text()) <= _LONGEST_STAND_IN]
     icons = tree.css(_ICONS) if _ICON_CLUE.search(markup) else []
     icons += styles.select([_PSEUDO_ELEMENT.sub("", selector) for selector in styles.selectors(_GENERATED_AT_SIGN)])
     return pictures + [icon for icon in icons if icon.first_child is None]

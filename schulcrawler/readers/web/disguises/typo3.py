@@ -3,9 +3,10 @@
 The known start gives the shift away, so a token is recognised wherever it stands, whatever function it is passed to.
 """
 
+import re
 from urllib.parse import unquote
 
-from schulcrawler.readers.web.disguises.decoder import ValueDecoder
+from schulcrawler.readers.web.disguises.decoder import ClickDecoder, ValueDecoder
 
 DISGUISE = "typo3"
 EXAMPLES = {
@@ -18,6 +19,7 @@ EXAMPLES = {
     '<a href="#" data-mailto-token="jxfiql7q+molybXbuxjmib+lod" data-mailto-vector="-3">Mail</a>': (
         "t.probe@example.org"
     ),
+    """<a href="javascript:linkTo_UnCryptMailto('w1surehChadpsoh1ruj',-3)">Mail</a>""": "t.probe@example.org",
 }
 
 _RANGES = (range(0x2B, 0x3B), range(0x40, 0x5B), range(0x61, 0x7B))
@@ -43,4 +45,12 @@ def _decode(value: str, key: str) -> str | None:
     return token.translate(table) if table else None
 
 
+def _decode_neos(call: re.Match[str]) -> str:
+    """Neos leaves out the "mailto:", and passes the shift."""
+    return call[1].replace("\\/", "/").translate(_cyclic(-int(call[2])))
+
+
 TOKEN = ValueDecoder("typo3", _decode)
+NEOS = ClickDecoder(
+    "typo3", "UnCryptMailto", re.compile(r"""UnCryptMailto\(["']([^"']+)["'],\s*(-?\d{1,3})\)"""), _decode_neos
+)

@@ -1,0 +1,77 @@
+"""ZIP and tar, and single files packed with gzip, bzip2 or xz. A member is unpacked only when its turn comes."""
+
+import bz2
+import gzip
+import lzma
+import re
+import tarfile
+from collections.abc import Callable
+from functools import partial
+from io import BufferedIOBase, BytesIO
+from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile, ZipInfo
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.formats import File, category_by_name
+
+_ENCRYPTED_FLAG = 1
+# What file managers and office programs leave in a folder
+_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|~\$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+_OPENERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
+_PACKED_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
+_PIECE_BYTES = 1 << 16
+
+Member = tuple[str, Callable[[], bytes]]  # its name, and how to unpack it
+
+
+def read_zip(archive: ZipFile, builder: ContentBuilder) -> None:
+    members = (member for member in archive.infolist() if not member.is_dir())
+    _attach([(member.filename, partial(unzip, archive, member, builder)) for member in members], builder)
+
+
+def unzip(archive: ZipFile, member: ZipInfo, builder: ContentBuilder) -> bytes:
+    if member.flag_bits & _ENCRYPTED_FLAG:
+        raise UnreadableError(Obstacle.ENCRYPTED)
+    builder.reserve(member.file_size)
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size)  # A size that lies then fails the checksum.
+    except NotImplementedError as error:  # a rare method, such as Deflate64
+        raise UnreadableError(Obstacle.UNSUPPORTED) from error
+
+
+def read_tar(file: File, builder: ContentBuilder) -> None:
+    archive = tarfile.TarFile(fileobj=BytesIO(file.body))
+
+    def unpack(member: tarfile.TarInfo) -> bytes:
+        builder.reserve(member.size)
+        stream = archive.extractfile(member)
+        return stream.read() if stream else b""
+
+    members: list[Member] = []
+    with builder.part():  # The members before a cut are whole.
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            builder.spend(0)
+            members.append((member.name.removeprefix("./"), partial(unpack, member)))
+    _attach(members, builder)
+
+
+def read_packed_file(file: File, builder: ContentBuilder) -> None:
+    unpacked = BytesIO()
+    with builder.part(), _OPENERS[file.body[:1]](BytesIO(file.body)) as stream:
+        while piece := stream.read1(_PIECE_BYTES):
+            builder.spend(unpacked.write(piece))
+    path = unquote(urlsplit(file.url).path) if "://" in file.url else file.url
+    name = _PACKED_SUFFIX.sub("", path.rpartition("/")[2])
+    builder.attach_packed(name or "unpacked file", unpacked.getvalue)
+
+
+def _attach(members: list[Member], builder: ContentBuilder) -> None:
+    """Pictures come last, so that an album does not use up the allowance before the list beside it is read."""
+    for written_name, unpack in sorted(members, key=lambda member: category_by_name(member[0]) == "image"):
+        name = written_name.replace("\\", "/")
+        if category_by_name(name) == "media":
+            builder.report(Obstacle.UNSUPPORTED, name)
+        elif not _LITTER.search(name):
+            builder.attach_packed(name, unpack)
