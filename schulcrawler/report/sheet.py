@@ -9,7 +9,9 @@ import msgspec
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding
+from schulcrawler.model import Concern
 from schulcrawler.report.spots import spots_of
 from schulcrawler.report.wording import Wording
 from schulcrawler.store.spool import Spool
@@ -39,7 +41,9 @@ class Sheet:
         state = 0 if finding.is_open else 2 if finding.accepted else 1
         level = 10 * state + SEVERITY_ORDER.index(finding.severity)
         is_new = finding.is_open and finding.change == "new"
-        self._spool.add(name, msgspec.json.encode(row), level=level, is_new=is_new, weight=finding.loaded)
+        weight = finding.loaded or finding.severity_code == Concern.PASSWORD
+        page = finding.occurrences[0].page if finding.is_contact else ""  # keeps one page's contacts together
+        self._spool.add(name, msgspec.json.encode(row), level=level, is_new=is_new, weight=weight, label=page)
 
     def write(self, file: BinaryIO, title: str, created: str) -> None:
         # Rows wait in files of their own, which must not outlive a failure.
@@ -96,13 +100,18 @@ class Sheet:
             words.sentence(reason) or reason,
             words("sheet.yes") if finding.change == "new" else "",
             finding.page_count,
-            first,
+            _address(first),
             spot.place,
             spot.before + spot.match + spot.after,
-            " ".join(others[:_LISTED_PAGES]) + (" …" if others[_LISTED_PAGES:] else ""),
+            " ".join(map(_address, others[:_LISTED_PAGES])) + (" …" if others[_LISTED_PAGES:] else ""),
         ]
 
     def _link(self, finding: Finding) -> Row:
         loaded = self._words("sheet.yes") if finding.loaded else ""
         kind = self._words(f"kind.{finding.kind}")
-        return [finding.value, kind, loaded, finding.page_count, finding.occurrences[0].page]
+        return [finding.value, kind, loaded, finding.page_count, _address(finding.occurrences[0].page)]
+
+
+def _address(url: str) -> str:
+    """A folder's pages have no host."""
+    return url.removeprefix(FOLDER_ORIGIN)

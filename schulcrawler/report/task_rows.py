@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from schulcrawler.findings.records import Finding
 from schulcrawler.report.spots import Spot, advice_for, may_be_misread, spots_of
-from schulcrawler.report.tasks import Task, is_shown
+from schulcrawler.report.tasks import Task, is_shown, may_be_seen
 from schulcrawler.report.wording import Wording
 
 _LIST_LENGTH = 8
@@ -75,7 +75,7 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
         return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":
         return finding.kind
-    if is_shown(occurrence) and task.severity != "high":
+    if may_be_seen(occurrence) and task.severity != "high":
         return f"decide_{task.severity}"
     if advice == "document":
         return "delete_file" if _place(task) == "list" or task.is_unlinked else "document"

@@ -43,6 +43,7 @@ class Task:
     entries: list[Entry] = field(default_factory=list)  # the worst first; see `size` for how many there are
     tally: Counter[tuple[Kind, Severity, bool]] = field(default_factory=Counter)  # the flag is "a mobile number"
     new: int = 0
+    reopened: int = 0
     is_shown: bool = False  # some of it is in plain view
     is_unlinked: bool = False
 
@@ -72,7 +73,7 @@ def is_shown(occurrence: Occurrence) -> bool:
     return occurrence.place in ("text", "link") and not occurrence.only_in
 
 
-def _may_be_seen(occurrence: Occurrence) -> bool:
+def may_be_seen(occurrence: Occurrence) -> bool:
     """A script displays what it has disguised, and an attribute may be a tooltip."""
     return is_shown(occurrence) or occurrence.place == "attribute" or bool(occurrence.disguise)
 
@@ -184,7 +185,7 @@ class Tasks:
             hashlib.sha256(name.encode()).hexdigest()[:16],
             msgspec.json.encode(entry),
             level=SEVERITY_ORDER.index(finding.severity),
-            is_new=finding.change == "new",
+            is_new=finding.change == "new" or finding.reopened is not None,
             weight=weight * (2 if finding.out_of_sight else 1),
             label=entry.pages[0],
         )
@@ -197,7 +198,8 @@ class Tasks:
             task.page_count = max(task.page_count, entry.page_count)
             task.tally[finding.kind, finding.severity, finding.phone_type == "mobile"] += 1
             task.new += finding.change == "new"
-            task.is_shown |= not finding.out_of_sight and any(map(_may_be_seen, finding.occurrences))
+            task.reopened += finding.reopened is not None
+            task.is_shown |= not finding.out_of_sight and any(map(may_be_seen, finding.occurrences))
             if len(task.entries) < room:
                 task.entries.append(entry)
         assert task

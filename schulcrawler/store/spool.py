@@ -27,7 +27,7 @@ class Spool:
     def records(self, name: str) -> Iterator[bytes]:
         """The records of one group, in the order of `names`."""
         rows = self._db.execute(
-            "SELECT record FROM records WHERE name = ? ORDER BY level, is_new DESC, weight DESC, rowid", (name,)
+            "SELECT record FROM records WHERE name = ? ORDER BY level, is_new DESC, weight DESC, label, rowid", (name,)
         )
         return (record for (record,) in rows)
 

@@ -105,3 +105,12 @@ def test_kinds_that_were_not_looked_for_are_named(school):
     assert "Not looked for: Phone numbers" in school.text("report.html")
     school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=selectable_kinds()))
     assert "Not looked for" not in school.text("report.html")
+
+
+def test_an_accepted_contact_that_has_spread_leads_its_level(school):
+    rules = [AcceptRule(value=TILDA, reason="Einwilligung", pages=("/kollegium",))]
+    pages = {"/kollegium": [TILDA], "/a": ["a.probe@example.org", "b.probe@example.org"]}
+    school.audit(pages, rules=rules)
+    school.audit(pages | {"/neu": [TILDA]}, rules=rules)
+    assert tasks_of(school)[0][:2] == ("1 personal email address Open again", "/neu")
+    assert "1 accepted finding is open again." in school.text("report.html")
