@@ -38,21 +38,25 @@ _NEEDS_BROWSER = {
 class Inputs:
     """The files of one run, searched in order. What cannot be read goes to `warn`, and sets `has_gaps`."""
 
-    def __init__(self, query: Query, warn: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, query: Query, warn: Callable[[str, str], None], on_read: Callable[[Content], None] = lambda content: None
+    ) -> None:
+        """`on_read` gets what a reader made of a file. Plain text needs no reader."""
         self.has_gaps = False
         self._query = query
         self._warn = warn
+        self._on_read = on_read
 
     def search(self, name: str) -> Iterator[Result]:
         try:
             with nullcontext(_standard_input()) if name == STANDARD_INPUT else Path(name).open("rb") as file:
-                for result in self._search_file(name, file):
+                for result in self.search_file(name, file):
                     result.file = name
                     yield result
         except OSError as error:
             self._report_gap(name, f"not read: {_cause(name, error)}")
 
-    def _search_file(self, name: str, file: BinaryIO) -> Iterator[Result]:
+    def search_file(self, name: str, file: BinaryIO) -> Iterator[Result]:
         head = file.read(_BLOCK_BYTES)
         # After a short block, a terminal would wait for a second end of input.
         rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
@@ -73,6 +77,7 @@ class Inputs:
 
     def _search_whole(self, name: str, file: File) -> Iterator[Result]:
         row, content = format_of(file), _read(file, self._query.ocr)
+        self._on_read(content)
         if row.is_web:
             source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
             yield from search_web_file(content, source, self._query)
