@@ -27,7 +27,6 @@ from schulcrawler.store.pages import Reading
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
 
-_READ_OPTIONS = ReadOptions()
 _CONDITIONS = frozenset((b"If-None-Match", b"If-Modified-Since"))
 
 
@@ -51,10 +50,12 @@ async def read_page(
 async def _read_anew(
     response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
 ) -> tuple[Page, list[Content]]:
-    body = await _read_body(response, visit)
+    body = await _read_body(response, visit, ReadOptions(ocr=audit.reads_pictures))
+    await _read_pictures(body, visit, audit)
     headers = read_headers(all_headers(response), visit.address.url)
     audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
     reading = Reading(
+        has_read_pictures=audit.reads_pictures,
         region=audit.region,
         content_type=header(response, "Content-Type").partition(";")[0].strip().lower(),
         needs_browser=body.needs_browser is not None and visit.budget == "page",
@@ -71,12 +72,14 @@ async def _read_anew(
     if browser and is_html_page and (reading.needs_browser or audit.options.render == "always"):
         # A rendering may change while its source does not, so it gets no validators.
         rendered, page.gap, reading.is_rendered = await browser.render(visit.address, response, body)
-        contents += [rendered] if rendered else []
+        if rendered:
+            await _read_pictures(rendered, visit, audit)
+            contents.append(rendered)
     elif not page.forwards_to:
         reading.fingerprint = audit.stored.fingerprint
         reading.etag, reading.last_modified = _validators_of(response)
     for content in contents:
-        reading.links += take_site_links(content, audit.site)
+        reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), content)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
     reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links))
     if is_html_page:
@@ -85,7 +88,7 @@ async def _read_anew(
     return page, contents
 
 
-async def _read_body(response: Response, visit: Visit) -> Content:
+async def _read_body(response: Response, visit: Visit, options: ReadOptions) -> Content:
     refuse_half_answer(response)
     if 300 <= response.status < 400 and (location := header(response, "Location")):
         if location.lower().startswith(("mailto:", "tel:")):
@@ -97,10 +100,23 @@ async def _read_body(response: Response, visit: Visit) -> Content:
         if visit.budget == "page":
             raise Skip(Reason.UNREADABLE, Cause.EMPTY_RESPONSE(), response.status)
         return Content("asset")
-    content = await read_async(File(response.body, visit.address.url, header(response, "Content-Type")), _READ_OPTIONS)
+    content = await read_async(File(response.body, visit.address.url, header(response, "Content-Type")), options)
     if content.is_challenge:
         raise challenge(response)
     return content
+
+
+async def _read_pictures(content: Content, visit: Visit, audit: RunningAudit) -> None:
+    if not (content.picture_files and audit.reads_pictures):
+        return
+    if audit.has_landed:
+        # The file's links keep their place in the queue, however long its pictures take.
+        links = take_site_links(Content(content.source, links=content.links), audit.site)
+        audit.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)
+        visit.awaits_ocr = True
+        audit.wake()
+    await audit.pictures.read(content)
+    visit.awaits_ocr = False
 
 
 def refuse_half_answer(response: Response) -> None:

@@ -60,6 +60,7 @@ class SiteSpider(Spider):
         if spider.plan.site.folder:
             settings.set("HTTPCACHE_ENABLED", False, priority="cmdline")  # All folders share one origin.
         spider.audit = RunningAudit(spider.plan, _pace(spider.plan, settings))
+        spider.audit.wake = spider._wake_engine
         return spider
 
     @property
@@ -97,6 +98,11 @@ class SiteSpider(Spider):
         visit.page = page
         url, content_type = visit.address.url, page.reading.content_type
         yield PageItem(url=url, status=page.status, content_type=content_type, contents=contents, page=page)
+
+    def _wake_engine(self) -> None:
+        """Left alone, it would ask the scheduler again only after five seconds."""
+        if slot := self.crawler.engine._slot:
+            slot.nextcall.schedule()
 
     def _is_closing(self) -> bool:
         """Scrapy is ending the crawl, as for CLOSESPIDER_*. It has no signal for that, so rule out its other causes."""

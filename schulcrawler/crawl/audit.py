@@ -1,7 +1,7 @@
 """The audit of one site while it runs. The spider and all its Scrapy components share one."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import DecodeError
 
@@ -14,6 +14,7 @@ from schulcrawler.crawl.frontier import Frontier, log_skip, stored_address
 from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.originals import Originals
 from schulcrawler.crawl.pace import Pace
+from schulcrawler.crawl.pictures import PictureReading
 from schulcrawler.crawl.priority import FIRST
 from schulcrawler.crawl.rechecks import Rechecks
 from schulcrawler.crawl.recorder import GUESSED, NAMED, Recorder
@@ -33,6 +34,8 @@ from schulcrawler.report.summary import Summary
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
+from schulcrawler.readers.ocr.extra import reads_pictures
+from schulcrawler.store.pictures import PictureTexts
 from schulcrawler.system.errors import AuditError
 
 MAX_FAILURES = 10
@@ -50,6 +53,8 @@ class RunningAudit:
         self.site = plan.site
         self.pace = pace
         self.stop = Stop()
+        self.reads_pictures = reads_pictures(plan.options.ocr)
+        self.wake: Callable[[], None] = lambda: None  # has the engine ask for the next visit
         self.region = plan.options.region
         self.scanned_kinds: set[Kind] = set()  # each finder pipeline that takes part adds its own
         self.robots: dict[str, Robots] = {}  # by origin
@@ -84,6 +89,7 @@ class RunningAudit:
             self.site.settle(stored_address(homes[0]))
             self.region, self.has_landed = self.notes.all("region")[0], True
         self.frontier = Frontier(self._queue, self.notes, self.site, self.options)
+        self.pictures = PictureReading(PictureTexts(store.db, self.stored.id))
         self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
         self.discovery = Discovery(self.site, self.frontier.sampler)
         self._rechecks = Rechecks(self._queue, self.frontier, self.options.max_pages)
@@ -101,11 +107,12 @@ class RunningAudit:
         """None if nothing is left, or if enough is under way."""
         # During a pause one page can be read while the next request waits, and more would only queue up.
         width = min(self.pace.concurrency, 2) if self.pace.pause else self.pace.concurrency
-        if len(self.visits) >= (width if self.has_landed else 1):
+        busy = sum(not visit.awaits_ocr for visit in self.visits.values())
+        if busy >= (width if self.has_landed else 1):
             return None
         self._rechecks.queue_if_due()
         visit = self.frontier.next()
-        if visit is None and not self.visits and self._rechecks.queue():
+        if visit is None and not busy and self._rechecks.queue():
             visit = self.frontier.next()
         if visit:
             self.visits[visit.id] = visit
@@ -230,6 +237,7 @@ class RunningAudit:
             self._queue, self.notes, self._wall or self.stop.cause, robots, has_login=bool(self.options.login)
         )
         crawl.region = self.region or region_of(self.site.start.host, None)
+        crawl.ocr = "on" if self.reads_pictures else "off" if self.options.ocr == "never" else "not_installed"
         crawl.kinds = tuple(kind for kind in KINDS if kind in self.scanned_kinds)
         return crawl
 

@@ -9,6 +9,7 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Address, Site, address_of
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.crawl.listings import folders_above
+from schulcrawler.crawl.picture_choice import PictureChoice
 from schulcrawler.crawl.priority import RECHECKS, Priorities
 from schulcrawler.crawl.sampling import Sampler
 from schulcrawler.crawl.traps import Traps
@@ -40,6 +41,7 @@ class Frontier:
         self.sampler = Sampler(queue, notes)
         self.discovers = options.discover and not site.folder
         self.admits_machinery = False  # not before the pages that held findings are in the queue
+        self.pictures = PictureChoice(options)
         assets = inf if site.folder else options.max_assets
         # In the order in which they are served.
         self._limits: dict[Budget, float] = {
@@ -48,7 +50,7 @@ class Frontier:
             "page": options.max_pages or inf,
             "asset": assets,
             "data": assets / 10,
-            "image": assets,
+            "image": min(assets, self.pictures.limit),
         }
         self._spent = Counter(queue.spent())
         self._recent: dict[SiteLink, tuple[int, bool]] = {}
@@ -97,6 +99,8 @@ class Frontier:
         is_plain = self._site.folder or not depth  # A folder has no machinery, and the start page is none.
         role = "content" if is_plain else self.sampler.role_of(address, link, known)
         refusal = self._refusal(address, link, depth)
+        if refusal is Reason.IMAGE and known and known.state == "queued":
+            return True, False  # Another page suggests that it shows a contact.
         if not (refusal or is_plain or (known and known.state == "queued")) and _changes_something(address, link):
             refusal = Reason.ACTION
         if priority is None:
@@ -118,7 +122,7 @@ class Frontier:
             return Reason.EXCLUDED
         if link.budget == "media":
             return Reason.MEDIA
-        if link.budget == "image" and not self._options.images:
+        if link.budget == "image" and not self.pictures.admit(link):
             return Reason.IMAGE
         if link.budget == "page" and 0 < self._options.max_depth < depth:
             return Reason.DEPTH_LIMIT
@@ -132,7 +136,7 @@ class Frontier:
                 if is_over_cap or (entry.role != "content" and not self.admits_machinery):
                     break
                 address = stored_address(entry.url)
-                if skip := self._trap_of(entry) or self.sampler.excuse(entry, address):
+                if skip := self._trap_of(entry) or self.pictures.excuse(entry) or self.sampler.excuse(entry, address):
                     self.skip(entry.id, entry.url, skip)
                     continue
                 self._spent[budget] += 1

@@ -55,6 +55,8 @@ def take_site_links(content: Content, site: Site) -> list[SiteLink]:
 
 def link_in_text(hit: Hit) -> SiteLink | None:
     """A URL of the site that is written out. In code it is more often an endpoint than a page."""
+    if hit.ocr and hit.doubt:
+        return None  # A misread URL would be a guess.
     link = link_to(hit.value.partition("#")[0])
     is_document = category_by_name(hit.value.partition("?")[0]) == "document"
     return link if hit.place in _WRITTEN_PLACES or is_document else None

@@ -6,9 +6,11 @@ from math import inf
 from schulcrawler.config.options import Options
 from schulcrawler.crawl.links import link_to
 from schulcrawler.model import Content
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.readers.web.pictures import name_suggests_contact
 from schulcrawler.store.pages import SiteLink
+from schulcrawler.store.queue import Entry
 
 MAX_SUGGESTED = 200
 # How WordPress, MediaWiki and image services name a scaled copy. Without the match, the URL is the original's.
@@ -45,10 +47,12 @@ class PictureChoice:
             self._widest[original] = max(width, self._widest.get(original, 0))
         return is_wanted
 
-    def has_larger_size(self, url: str) -> bool:
-        """Pictures are fetched after the pages, so all their sizes are known by then."""
-        original, width = _original_of(url)
-        return self._reads_text and width < self._widest.get(original, 0)
+    def excuse(self, entry: Entry) -> Skip | None:
+        """Spares a smaller size. Pictures are fetched after the pages, so all sizes are known by then."""
+        if entry.budget != "image" or not self._reads_text:
+            return None
+        original, width = _original_of(entry.url)
+        return Skip(Reason.IMAGE) if width < self._widest.get(original, 0) else None
 
     def _is_wanted(self, link: SiteLink) -> bool:
         return self._takes_all or (self._reads_text and (link.is_promising or name_suggests_contact(link.url)))

@@ -32,6 +32,7 @@ class Visit:
     address: Address = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
+    awaits_ocr: bool = False  # The crawl goes on without it.
     page: "Page | None" = None
 
     def __post_init__(self) -> None:

@@ -113,6 +113,7 @@ class Crawl(Struct, kw_only=True):
     region: str = "DE"
     # What was looked for. The default is for stored reports that do not say.
     kinds: tuple[Kind, ...] = ("email", "phone", "url", "domain")
+    ocr: Literal["on", "off", "not_installed"] = "off"  # whether text in pictures was read
     traps: list[str] = []  # URL patterns
     needs_browser: list[str] = []  # pages whose source was read, but which only a browser shows in full
     refused_hosts: list[str] = []  # what the browser asked for and was not given

@@ -30,6 +30,7 @@ Via = Literal[
 # An earlier hit that a reading could not have seen. Another region may not know a national number.
 _IS_OUT_OF_SIGHT = """(
     NOT :is_whole OR (source = 'rendered' AND NOT :is_rendered) OR kind IN (SELECT value FROM json_each(:unscanned))
+    OR (NOT :has_read_pictures AND json_extract(CAST(hit AS TEXT), '$.ocr') IS NOT NULL)
     OR (kind = 'phone' AND audit IN (SELECT id FROM audits WHERE region != :region)
         AND json_extract(CAST(hit AS TEXT), '$.raw') NOT LIKE '+%')
 )"""
@@ -64,6 +65,7 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     look: Look | None = None
     downloaded_at: str = ""  # A 304 does not renew it.
     is_rendered: bool = False
+    has_read_pictures: bool = False
     needs_browser: bool = False
     obstacle: str | None = None  # its code
     platform: str = ""
@@ -140,6 +142,7 @@ class Pages:
                 "last": last_hit,
                 "is_whole": is_whole,
                 "is_rendered": reading.is_rendered,
+                "has_read_pictures": reading.has_read_pictures,
                 "unscanned": json.dumps(list(unscanned)),
                 "region": reading.region,
             },
