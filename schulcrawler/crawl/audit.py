@@ -29,12 +29,12 @@ from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
+from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
-from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.store.pictures import PictureTexts
 from schulcrawler.system.errors import AuditError
 

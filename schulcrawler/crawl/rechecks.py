@@ -37,5 +37,7 @@ class Rechecks:
             return False
         self._are_queued = self._frontier.admits_machinery = True
         for url, budget, depth, is_personal in self._queue.to_recheck(personal_kinds()):
-            self._frontier.add(SiteLink(url, budget, budget == "image", via="aside"), depth, priority=RECHECKS - is_personal)
+            self._frontier.add(
+                SiteLink(url, budget, budget == "image", via="aside"), depth, priority=RECHECKS - is_personal
+            )
         return True

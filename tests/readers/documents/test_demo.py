@@ -1,5 +1,6 @@
 import tomllib
 
+from schulcrawler.readers.ocr.pictures import read_pictures
 from tests.readers.documents.files import DEMO, read
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
@@ -13,7 +14,8 @@ def is_own(url: str) -> bool:
 def test_the_demo_documents_give_the_written_answer():
     found, skipped = set(), set()
     for file in DEMO.iterdir():
-        path, content = f"/dokumente/{file.name}", read(file.read_bytes())
+        path, content = f"/dokumente/{file.name}", read(file.read_bytes(), ocr=True)
+        read_pictures(content)
         hits = (
             scan_emails(content)
             + scan_phones(content, "DE")
