@@ -11,7 +11,7 @@ from scrapy import Request
 from scrapy.http import Response
 from yarl import URL
 
-from schulcrawler.components import AuditComponent, address_at, purpose_of
+from schulcrawler.components import VISIT, AuditComponent, address_at, purpose_of
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.crawl import robots
 from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, take_body
@@ -51,6 +51,7 @@ class SiteHandler(AuditComponent):
             self.audit.options,
             address.path,
             is_retry=bool(request.meta.get("retry_times")),
+            is_picture=VISIT in request.meta and request.meta[VISIT].budget == "image",
             is_large=purpose == "sitemap",
             cut_at=robots.MAX_BYTES if purpose == "robots" else None,
         )

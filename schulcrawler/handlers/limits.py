@@ -28,6 +28,7 @@ class DownloadLimits:
     path: str
     is_retry: bool = False
     is_large: bool = False
+    is_picture: bool = False  # The crawl has chosen it as one.
     cut_at: int | None = None  # take this many bytes and drop the rest
 
     def __post_init__(self) -> None:
@@ -47,7 +48,7 @@ class DownloadLimits:
         expected = category_by_type(content_type)
         if expected == "media":
             raise Skip(Reason.MEDIA, status=status)
-        if expected == "image" and not self.options.images:
+        if expected == "image" and not (self.options.images or self.is_picture):
             raise Skip(Reason.IMAGE, status=status)
         if is_unsupported_archive(self.path) and expected is None and not content_type.startswith("text/"):
             raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED, status)

@@ -15,6 +15,7 @@ from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
 from schulcrawler.readers.web.layout import HIDDEN_MARKS, TAG_MARKS, read_text
 from schulcrawler.readers.web.nesting import affordable_length, flatten
+from schulcrawler.readers.web.pictures import PagePictures
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell
@@ -43,6 +44,7 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
     length = affordable_length(flat)
     tree = _parse_flat(flat[:length])
     found = Collector(_resolver(tree, url, query_charset))
+    pictures = PagePictures(tree, found.resolver)
     visible = _read_tree(found, tree, markup)
     if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
         # Once frames have begun, the parser drops all text.
