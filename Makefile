@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench requirements
 
 demo: .venv/.ready
-	@$(BIN)/scrapy crawl site
+	@$(BIN)/scrapy crawl site -a kinds=all
 
 test: .venv/.ready
 	$(BIN)/pytest --numprocesses 4 --dist worksteal

@@ -65,7 +65,8 @@ def is_wrong(outcome: Outcome) -> bool:
 
 def on_labelled_pages(files: Sequence[Path] = DEFAULT_FILES, *, lists_errors: bool = False) -> Iterator[str]:
     for file in files:
-        cases = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line.strip()]
+        lines = enumerate(file.read_text(encoding="utf-8").split("\n"), 1)
+        cases = [{"name": f"line {number}"} | json.loads(line) for number, line in lines if line.strip()]
         outcomes = [outcome for case in cases for outcome in outcomes_of(case)]
         # A false finding counts against `high`, and a missed one against the urgent.
         judged = [outcome for outcome in outcomes if outcome.labelled != ""]

@@ -34,12 +34,29 @@ def test_without_start_it_audits_the_demo_and_says_so(product):
     run = product.finish(product.start(*SCRAPY, "crawl", "site", "-a", f"out={product.out}"))
     assert (run.status, run.stderr, run.report.verdict) == (0, "", ("complete", None))
     assert "demo" in run.stdout
+    assert "Not looked for: Postal addresses, Dates of birth. The option kinds=all" in run.stdout
     assert_matches(run.report, expected())
     unread = {entry["path"]: entry["reason"] for answer in ANSWERS for entry in answer["skipped"]}
     assert {path: reason for path, reason in run.report.skipped.items() if reason != "image"} == unread
     for found in (found for answer in ANSWERS for found in answer["finding"] if "disguises" in found):
         occurrences = run.report.finding(found["value"])["occurrences"]
         assert {occurrence.get("disguise") for occurrence in occurrences} - {None} == set(found["disguises"])
+
+
+def test_the_further_kinds_come_on_request_and_are_masked_like_the_others(product):
+    assert "-a kinds=all" in (ROOT / "Makefile").read_text()
+    run = product.audit(ROOT / "site", kinds="all")
+    further = [found for found in run.report["findings"] if found["kind"] in ("postal_address", "birth_date")]
+    assert {found["value"]: found["severity"] for found in further} == {
+        "Am Mühlgraben 4a, 01234 Musterstadt": "high",
+        "Teichweg 12, 01234 Musterstadt": "low",
+        "2001-03-14": "high",
+    }
+    assert "Not looked for" not in run.stdout
+    product.audit(ROOT / "site", kinds="all", mask=True)
+    for name in ("report.json", "report.html", "findings.csv"):
+        (path,) = product.out.glob(f"*/{name}")
+        assert not [text for text in ("Mühlgraben", "14.03.2001", "2001-03-14") if text in path.read_text()]
 
 
 def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product):

@@ -43,6 +43,7 @@ _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
 _SPACED_AT = re.compile(rf"@(?:{SPACE}|(?<=\w\w{SPACE}@))(?=[\w-]{{1,63}}\.\w)")
 _DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
 _PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
+_SOUNDED_AT = re.compile(r" ett (?=\w)")
 # "ät" is no word in any language, and "at" is none in a sentence that says "punkt". SPIP writes "..åt..".
 _AT_AS_WORD = {
     " ät ": re.compile(r" ät (?=\w)"),
@@ -70,6 +71,8 @@ def at_signs(text: str) -> list[AtSign]:
     if "@" in text:
         signs.append(_spaced(text))
     signs += [_worded(text, pattern) for clue, pattern in _AT_AS_WORD.items() if clue in text]
+    if " ett " in text:  # how "at" sounds, and a word in Swedish
+        signs.append(sign._replace(is_weak=True) for sign in _worded(text, _SOUNDED_AT))
     if "dot]" in text or "dot)" in text:
         signs.append(_worded(text, _PROSE_AT, "bracketed"))
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))

@@ -1,5 +1,7 @@
 """The shapes of a street with its house number, and of a postcode with its town."""
 
+ADDRESS_LABEL = "postal address"  # of a segment that a reader has put together from a street's and a town's fields
+
 _CAPITAL = "A-ZÄÖÜÉ"
 _SPACE = "[ \xa0]"
 _WORD = rf"[{_CAPITAL}](?:[^\W\d_]|['’]|\.?-(?=[^\W\d_])){{1,45}}+"

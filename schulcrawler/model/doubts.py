@@ -26,6 +26,7 @@ class Doubt(StrEnum):
     UNSURE_READING = "unsure_reading", "Read from a picture, and not every character was clear"
     LOOK_ALIKE = "look_alike", "Read from a picture; but for look-alike characters, an address that stands as text"
     PLACEHOLDER = "placeholder", "Sample text in a form"
+    DECEASED = "deceased", "The person seems to have died"
     SAMPLE = "sample", "Looks like a placeholder or a pattern"
     LIBRARY_AUTHOR = "library_author", "In the licence comment of a library"
     INITIAL = "initial", "Only an initial stands with the surname"

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 
+from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
@@ -102,6 +103,9 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     crawl = summary.crawl
     left = f", {crawl.urls_left:,} of them still waiting" if crawl.urls_left else ""
     yield _plain(f"Pages: {crawl.pages_read:,} read, {crawl.pages_not_read:,} not read{left}")
+    if left_out := [kind for kind in selectable_kinds() if kind not in crawl.kinds]:
+        names = ", ".join(wording("en")(f"kind_plural.{kind}") for kind in left_out)
+        yield _plain(f"Not looked for: {names}. The option kinds=all asks for them.", "dim")
     if summary.skipped:
         yield _plain("URLs not read:")
     width = len(f"{max(summary.skipped.values(), default=0):,}")

@@ -19,6 +19,8 @@ def holders_in(
     holders: dict[str, Holder] = {}
     places: Counter[tuple[str, str]] = Counter()
     for segment, match, hit in found:
+        if segment.kinds and segment.place == "text" and hit.value in holders:
+            continue  # A reader has handed over a piece of the text once more, without what stands around it.
         places[hit.value, hit.place] += 1
         if places[hit.value, hit.place] <= _PLACES_A_VALUE:
             here = holder(hit, surroundings.block(segment, match), surroundings.layout)

@@ -16,6 +16,7 @@ SUBJECTS = NAMES | OFFICES | ROLES
 
 _DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
 _TOPICS = ROLES | Sign.ADVERT | Sign.DESK | Sign.UNIT
+_LETTERHEAD = ORGANISATIONS | Sign.DESK | Sign.REPRESENTS | Sign.STREET
 _ENTRY = CONTACTS | Sign.STREET | Sign.NAME
 _REACH = 300  # characters on either side, in a long line
 _ENDS = 10_000  # characters
@@ -93,7 +94,8 @@ class _Sections:
         labels = sum(cue.sign in Sign.LABEL | Sign.NAME_COLUMN | Sign.PUPILS for cue in line.cues)
         is_short = len(text) <= _LONGEST_HEADING and not line.is_prose
         self._short_lines = self._short_lines + 1 if is_short else 0
-        if labels > ("\t" not in text) and line.signs & Sign.LABEL and not line.is_prose:
+        is_first_row = text.count("\t") > 1 and not self._columns and not any(map(str.isdigit, text))
+        if is_first_row or (labels > ("\t" not in text) and line.signs & Sign.LABEL and not line.is_prose):
             own = line.signs & (_TOPICS | Sign.PUPILS)
             self._topic = (own or self._topic) | (line.signs & Sign.NAME_COLUMN)
             self._columns, self._idle = text.split("\t"), 0
@@ -157,10 +159,13 @@ class Block:
         if name := next((cue for cue in cues if cue.sign is Sign.NAME), None):
             return name
         maybe = next((cue for cue in cues if cue.sign is Sign.MAYBE_NAME), None)
-        if maybe and (self.signs & (ROLES | Sign.CARE_OF | Sign.PRIVATE) or self._is_in_list_of_people()):
+        if maybe and (
+            self.signs & (ROLES | Sign.CARE_OF | Sign.PRIVATE | Sign.WORK | Sign.NAME_COLUMN)
+            or self._is_in_list_of_people()
+        ):
             return maybe
         word = next((cue for cue in self._head if cue.sign is Sign.WORD), None)
-        return word if word and not self.signs & OFFICES and self.topic & Sign.NAME_COLUMN else None
+        return word if word and not self.signs & OFFICES and self._is_row_of_people() else None
 
     @property
     def is_name_on_line(self) -> bool:
@@ -168,6 +173,10 @@ class Block:
 
     def _is_in_list_of_people(self) -> bool:
         return not self.signs & OFFICES and bool(self.topic & (ROLES | Sign.NAME_COLUMN | Sign.PUPILS | Sign.ADVERT))
+
+    def _is_row_of_people(self) -> bool:
+        is_bare = self._head[0].sign is Sign.WORD and len(self._head) <= 2 and ":" not in self._text
+        return bool(self.topic & Sign.NAME_COLUMN or (is_bare and self.topic & Sign.FAMILY))
 
     def _has_own_subject(self) -> bool:
         return any(cue.sign in SUBJECTS for cue in self._head)
@@ -185,6 +194,8 @@ class Block:
     def _entry_before(self) -> list[Cue]:
         entry: list[Cue] = []
         seen, idle, above_name = NO_SIGN, 0, 0
+        # A sentence with a noun of its own is no longer about whoever the one before named, unless that is a helper.
+        new_sentence = SUBJECTS if self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | Sign.WORD
         for cues in self._lines_upwards():
             above_name += bool(seen & Sign.NAME)
             idle = 0 if signs_of(cues) & (SUBJECTS | _DETAILS) else idle + 1
@@ -192,8 +203,11 @@ class Block:
             is_next_entry = seen & ~_DETAILS and signs_of(cues) & CONTACTS
             if is_other_entry or is_next_entry or idle > _IDLE_LINES or above_name > _LINES_ABOVE_NAME:
                 break
+            # Above a name and its role, only the organisation still belongs to the entry. The rest may be a menu.
+            if above_name > 1 and seen & (ROLES | Sign.UNIT) and not signs_of(cues) & _LETTERHEAD:
+                break
             for cue in reversed(cues):
-                if (cue.sign in CONTACTS and seen & ~_DETAILS) or (cue.sign is Sign.FULL_STOP and seen & SUBJECTS):
+                if (cue.sign in CONTACTS and seen & ~_DETAILS) or (cue.sign is Sign.FULL_STOP and seen & new_sentence):
                     return entry[::-1]
                 entry.append(cue)
                 seen |= cue.sign

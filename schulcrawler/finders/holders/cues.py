@@ -21,13 +21,15 @@ _TOKEN = re.compile(
         | \(p\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0])))
       | (?P<WORK>\([dg]\.?\)|(?<![\w.])G:?(?=\ [+0]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
-      | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{5})|(?<=\d\d)|(?<=\)))\.)(?=\s[A-ZÄÖÜ])""",
+      | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
+            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ])""",
     re.VERBOSE,
 )
 _STREET = re.compile(
     rf"(?<![\w-])(?:{streets.NAMED_STREET}[ \xa0]?{streets.HOUSE_NUMBER}|{streets.BRITISH_STREET}"
     rf"|{streets.PLACED_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=\s*(?:[,|·\t]|\d{{4}}|\Z))"
-    rf"|{streets.ANY_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=[,\s]+\d{{4,5}}\s[A-ZÄÖÜ]))"
+    rf"|(?:(?<![^\t])[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET}[ \xa0]{streets.HOUSE_NUMBER}"
+    r"(?=[,\s]+\d{4,5}\s[A-ZÄÖÜ]))"
     rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"
     rf"(?!(?:19|20)\d\d\b){streets.POSTCODE}[ \xa0\t]{streets.TOWN}"
 )
@@ -69,7 +71,27 @@ def read_line(text: str) -> Line:
             cues.append(Cue(Sign.STREET, street[0], *street.span()))
             position = street.end()
     cues += _cues(text, position, len(text))
+    if ", " in text:
+        cues = _with_surnames_first(text, cues)
     return Line(tuple(cues), signs_of(cues), len(_LOWER_CASE_WORD.findall(text)) >= _PROSE_WORDS)
+
+
+def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
+    """Make one name of "Probe, Tilda"."""
+    joined: list[Cue] = []
+    for cue in cues:
+        last = joined[-1] if joined else cue
+        is_given = cue.sign is Sign.NAME and all(map(is_given_name, cue.text.split()))
+        if (
+            is_given
+            and last.sign in Sign.WORD | Sign.NAME
+            and " " not in last.text
+            and text[last.end : cue.start] == ", "
+        ):
+            joined[-1] = Cue(Sign.NAME, f"{cue.text} {last.text}", last.start, cue.end)
+        else:
+            joined.append(cue)
+    return joined
 
 
 def names_somebody(text: str) -> bool:
@@ -126,7 +148,7 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
     first = run[index]
     is_addressed = first.text in LISTS["titles"] or first.text in ("familie", "fam")
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
-    if not (is_addressed or is_initial or _may_be_name(first)):
+    if first.text in LISTS["particles"] or not (is_addressed or is_initial or _may_be_name(first)):
         return 0, NO_SIGN
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.

@@ -18,7 +18,7 @@ _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
 _ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS
 _ROLE_ENDINGS = tuple(LISTS["mailbox_role_endings"])
 _ROLE_OPENINGS = re.compile(
-    r"schul(?![tz])|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
+    r"schul(?![tz])|friendsof|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
 )
 _LONGEST_SEARCHED = 200_000  # characters of a page in which a mailbox's name is looked for
 
@@ -71,11 +71,14 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     names = [cue.text for cue in block.before + block.after if cue.sign in Sign.NAME | Sign.MAYBE_NAME]
     name = block.name.text if block.name else ""
     is_own_domain = not is_free and _is_own_domain(mailbox, name)
-    is_named = shows_name(address, name) or (block.name and any(_is_built_from(mailbox, other) for other in names))
+    nearby = names + [cue.text for cue in block.before[:1] if cue.sign is Sign.WORD]  # a surname in a cell of its own
+    is_named = shows_name(address, name) or (name and any(_is_built_from(mailbox, other) for other in nearby))
     if block.label & Sign.PRIVATE or is_own_domain:
         return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
     if is_free:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block, page)
+        is_headed = block.signs & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
+        has_role = has_role or bool(is_headed)
         return "office" if is_organisation or (has_role and not is_named) else "private" if is_named else "person"
     if not is_named:
         if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block, page):

@@ -73,7 +73,7 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "private"
     if is_fax or _SWITCHBOARD.search(written):
         return "office"
-    if block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS):
+    if block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER):
         return "private"
     has_private_mailbox = any(map(is_private_provider, own_mailboxes))
     if is_mobile:
@@ -82,7 +82,10 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     is_extension = _EXTENSION.search(written) is not None
     if block.signs & Sign.DESK and not block.signs & (Sign.TEACHER | Sign.BOARD):
         return "office"
-    is_in_imprint = at_street == "office" or (block.signs & Sign.REPRESENTS and not block.is_name_on_line)
+    # A letterhead begins with the organisation, and a person's card with the name.
+    above_name = signs_of(block.before[: block.before.index(name)]) if name in block.before else block.signs
+    is_letterhead = at_street == "office" and (above_name & ORGANISATIONS or not block.signs & OFFICES)
+    is_in_imprint = is_letterhead or (block.signs & Sign.REPRESENTS and not block.is_name_on_line)
     if is_in_imprint and not (is_extension or own_mailboxes):
         return "office"
     if is_extension or block.signs & (_EMPLOYED | Sign.ORGANISATION):

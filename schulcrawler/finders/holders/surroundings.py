@@ -27,7 +27,7 @@ class Surroundings:
                 pieces.append("\t" if is_cell and row == last_row else "\n")
                 length += 1
             self._offsets.setdefault((segment.text, segment.location), length)
-            if is_cell:
+            if is_cell or segment.label:
                 self._offsets.setdefault(("", segment.location), length)
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row

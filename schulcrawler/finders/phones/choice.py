@@ -91,6 +91,8 @@ def _has_full_block(candidate: Candidate) -> bool:
 
 def _is_overlong(candidate: Candidate, following: Group) -> bool:
     length = len(candidate.number.national)
+    if candidate.number.country_code == _AUSTRIA and any("-" in group.joint for group in candidate.groups[-3:]):
+        return False  # An extension there may be as long as the number.
     return length >= 9 and length + len(following.digits) > _LONGEST_USUAL + 1
 
 

@@ -17,7 +17,7 @@ _QUOTED_PRINTABLE = re.compile(rb"[^:]*QUOTED-PRINTABLE", re.IGNORECASE)
 _ESCAPE_OR_SEPARATOR = re.compile(r"\\(.)|;")
 # Identifiers, times and coordinates only look like addresses and numbers.
 _NOT_CONTACTS = re.compile(
-    r"BEGIN|END|VERSION|PRODID|RELATED-TO|GEO|REV|BDAY|ANNIVERSARY|CREATED|LAST-MODIFIED|DUE|TRIGGER|FREEBUSY"
+    r"BEGIN|END|VERSION|PRODID|RELATED-TO|GEO|REV|ANNIVERSARY|CREATED|LAST-MODIFIED|DUE|TRIGGER|FREEBUSY"
     r"|(?:DT|TZ(?!URL)).*|(?:R|EX)(?:DATE|RULE)|.*(?:UID|-ID|CALID)|CLIENTPIDMAP|X-APPLE-STRUCTURED-LOCATION"
 )
 _STRUCTURED = ("N", "ADR", "ORG")
@@ -70,9 +70,23 @@ def _read_property(name: str, parameter_text: str, raw_value: bytes, location: s
     value = _unescape(decode(raw_value, parameters.get("CHARSET")), is_structured=name in _STRUCTURED)
     if name == "TEL":
         number = value.removeprefix("tel:").partition(";")[0]
-        builder.add(Segment(number, location=location, label="fax" if "FAX" in flags else "tel"))
+        builder.add(Segment(number, location=location, label=_use(flags) + ("fax" if "FAX" in flags else "tel")))
+    elif name == "BDAY":
+        builder.add(Segment(value, location=location, label=name, kinds=frozenset({"birth_date"})))
     else:
+        if name == "ADR":
+            _add_address(value, flags, location, builder)
         _add_value(html.unescape(value) if "TEXT/HTML" in flags else value, name, location, builder)
+
+
+def _use(flags: str) -> str:
+    return "private " if "HOME" in flags else "work " if "WORK" in flags else ""
+
+
+def _add_address(value: str, flags: str, location: str, builder: ContentBuilder) -> None:
+    _, _, street, town, _, postcode, *_ = value.split("\t") + [""] * 5
+    address = f"{street}, {postcode} {town}"
+    builder.add(Segment(address, location=location, label=_use(flags), kinds=frozenset({"postal_address"})))
 
 
 def _add_value(value: str, label: str, location: str, builder: ContentBuilder) -> None:

@@ -2,16 +2,26 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
 from schulcrawler.finders.phones.labels import Says, read_label
+from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
 
 _DATA = re.compile(r"@|://|\d(?:[ ./-]?\d){4}")
 # A phone number that a spreadsheet took for a figure. Eleven digits from a 4 on begin with a country code.
 _LOST_ZERO = re.compile(r"\s*([1-9]\d{8,9}|[1-35-9]\d{10})(?:[.,]0+)?\s*")
 _MAX_HEADING_LENGTH = 60
+_ADDRESS_HEADINGS = {
+    "street": re.compile(r"(?<!mail)(?<!mail[ -])\b(?:stra(?:ss|ß)e|str\.|anschrift|(?:wohn)?adresse|street)", re.I),
+    "number": re.compile(r"\A\s*(?:haus[ -]?n(?:r|ummer)|nr\b)", re.IGNORECASE),
+    "postcode": re.compile(r"\b(?:plz|postleitzahl|post ?code)", re.IGNORECASE),
+    "town": re.compile(r"\A\s*(?:(?:wohn)?ort|stadt|town|city)\b", re.IGNORECASE),
+}
+_DATE_FORMAT = re.compile(r"(?=.*d)(?=.*m)(?=.*y)", re.IGNORECASE)
+_LAST_DAY = 100_000
 _FORMAT_TOKEN = re.compile(r'"([^"]*)"|\\(.)|([ +()/-])|([0#?])|\[[^\]]*\]|(.)')
 _MAX_EXACT_INTEGER = 10**15
 _MARGIN_CODE = re.compile(r'&(?:([LCRPNDTAFZG])|"[^"]*"|\d{1,2}|K[\w+-]{6}|.)')
@@ -24,6 +34,7 @@ class Table:
         self._name = name
         self._is_hidden = is_hidden
         self._headings: Mapping[int, str] = {}
+        self._address_columns: dict[str, int] = {}
         self._last_row = 0
 
     def locate(self, row: int, column: int) -> str:
@@ -40,7 +51,7 @@ class Table:
             return
         follows_gap, self._last_row = row > self._last_row + 1, row
         if self._are_headings(cells, follows_gap):
-            self._headings = cells
+            self._headings, self._address_columns = cells, _address_columns(cells)
         for column, text in cells.items():
             hidden = self._is_hidden or is_hidden or column in hidden_columns
             label = self._label(column, cells)
@@ -49,6 +60,17 @@ class Table:
             if (digits := _LOST_ZERO.fullmatch(text)) and _names_phone(label):
                 # Without the label, this counts only in a region where it is a valid number.
                 yield column, replace(segment, text=f"0{digits[1]}", raw=text, label="", kinds=frozenset({"phone"}))
+            if column == self._address_columns.get("street") and (address := self._address(cells)):
+                yield column, replace(segment, text=address, label=ADDRESS_LABEL, kinds=frozenset({"postal_address"}))
+
+    def _address(self, cells: Mapping[int, str]) -> str:
+        """The row's postal address in one piece, unless the street's cell holds all of it."""
+        street, number, postcode, town = (
+            cells.get(self._address_columns.get(part, -1), "").strip() for part in _ADDRESS_HEADINGS
+        )
+        if cells is self._headings or re.search(r"\d{4}", street):
+            return ""
+        return f"{street} {number}".rstrip() + f", {postcode} {town}".rstrip(", ")
 
     def _are_headings(self, cells: Mapping[int, str], follows_gap: bool) -> bool:
         is_wider = len(cells) > len(self._headings)
@@ -64,6 +86,16 @@ class Table:
         if (before.endswith(":") or _names_phone(before)) and read_label(heading).says is Says.NOTHING:
             return before
         return heading.strip() or before
+
+
+def _address_columns(headings: Mapping[int, str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for column, heading in headings.items():
+        part = next((part for part, pattern in _ADDRESS_HEADINGS.items() if pattern.search(heading)), None)
+        # Anywhere but after the street, "Nr." counts the rows.
+        if part and (part != "number" or columns.get("street") == column - 1):
+            columns.setdefault(part, column)
+    return columns
 
 
 def _names_phone(label: str) -> bool:
@@ -98,6 +130,13 @@ def number_text(value: float, number_format: str = "") -> str:
         else:
             shown.append(quoted or escaped or plain)
     return "".join(reversed(shown)).strip()
+
+
+def date_text(serial: float, number_format: str, *, counts_from_1904: bool) -> str:
+    """A numeric cell as an ISO date, if its format shows a day. Otherwise nothing."""
+    if not (1 <= serial < _LAST_DAY and _DATE_FORMAT.match(number_format)):
+        return ""
+    return ((date(1904, 1, 1) if counts_from_1904 else date(1899, 12, 30)) + timedelta(int(serial))).isoformat()
 
 
 def margin_text(code: str) -> str:

@@ -20,7 +20,7 @@ def run(product):
     shutil.copytree(ROOT / "schulcrawler", package)
     shutil.copy(MADE_UP / "locker.py", package / "finders/kinds")
     registry = package / "finders/kinds/__init__.py"
-    source = registry.read_text().replace("kinds import domain,", "kinds import locker, domain,")
+    source = registry.read_text().replace("import birth_date,", "import locker, birth_date,")
     registry.write_text(source.replace("domain.KIND,", "domain.KIND, locker.KIND,"))
     for language in ("en", "de"):
         shutil.copy(MADE_UP / f"{language}.toml", package / f"report/languages/{language}/locker.toml")

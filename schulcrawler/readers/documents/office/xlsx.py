@@ -6,12 +6,13 @@ from typing import NamedTuple
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.package import Package, relationship_id
 from schulcrawler.readers.documents.safe_xml import Element, local_name, stream
-from schulcrawler.readers.documents.table import Table, margin_text, number_text
+from schulcrawler.readers.documents.table import Table, date_text, margin_text, number_text
 
 _MAX_COLUMNS = 16384
 _ON = ("1", "true")
 _ESCAPED_CHARACTER = re.compile("_x([0-9A-Fa-f]{4})_")
 _MARGINS = tuple(page + edge for page in ("odd", "even", "first") for edge in ("Header", "Footer"))
+_BUILT_IN_DATES: dict[str | None, str] = dict.fromkeys(("14", "15", "22"), "d/m/y")  # by their numFmtId
 
 
 class Sheet(NamedTuple):
@@ -28,12 +29,13 @@ class Workbook:
     def __init__(self, package: Package, builder: ContentBuilder) -> None:
         self._package = package
         self._builder = builder
-        parts = package.relationships("xl/workbook.xml")
+        parts, workbook = package.relationships("xl/workbook.xml"), package.xml("xl/workbook.xml")
+        self._counts_from_1904 = any(entry.get("date1904") in _ON for entry in workbook.iterfind("{*}workbookPr"))
         self.sheets = [
             Sheet(
                 sheet.get("name", ""), parts[relationship_id(sheet)].target, sheet.get("state", "visible") != "visible"
             )
-            for sheet in package.xml("xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
+            for sheet in workbook.iterfind("{*}sheets/{*}sheet")
             if relationship_id(sheet)  # A macro module has no part.
         ]
         self._strings = self._shared_strings()
@@ -89,7 +91,8 @@ class Workbook:
                 self._unused_strings.discard(int(stored))
                 return self._strings[int(stored)]
             case "n":
-                return number_text(float(stored), self._number_formats.get(cell.get("s", "0"), ""))
+                value, code = float(stored), self._number_formats.get(cell.get("s", "0"), "")
+                return date_text(value, code, counts_from_1904=self._counts_from_1904) or number_text(value, code)
         return stored
 
     def _shared_strings(self) -> list[str]:
@@ -101,7 +104,7 @@ class Workbook:
         if "xl/styles.xml" not in self._package:
             return {}
         styles = self._package.xml("xl/styles.xml")
-        codes = {
+        codes = _BUILT_IN_DATES | {
             entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind("{*}numFmts/{*}numFmt")
         }
         cell_styles = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))

@@ -1,0 +1,151 @@
+"""Find dates of birth. Only a label or a column's heading tells one from any other date."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+
+from schulcrawler.finders.characters import before
+from schulcrawler.finders.records import rating
+from schulcrawler.model import Doubt, Match
+
+_MONTHS = ("jan|jän", "feb", "mär|mar|mrz|maer", "apr", "ma[iy]", "jun", "jul", "aug", "sep", "o[kc]t", "nov", "de[zc]")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DATE = re.compile(
+    rf"""(?<![\d.])(?:
+        (?P<day>\d\d?)(?:\.\s?|[/-])(?P<month>\d\d?)(?:\.\s?|[/-])(?P<year>\d{{4}}|(?<!\s)\d\d)
+      | (?P<iso_year>\d{{4}})-?(?P<iso_month>\d\d)-?(?P<iso_day>\d\d)
+      | (?P<named_day>\d\d?)(?:\.|st|nd|rd|th)?[\s-]?(?:of\s)?(?P<named_month>{_MONTH}),?[\s-](?P<named_year>\d{{4}})
+      | \b(?P<us_month>{_MONTH})\s(?P<us_day>\d\d?)(?:st|nd|rd|th)?,?\s(?P<us_year>\d{{4}})
+    )(?!\d|[./-]\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HEADING = (
+    r"(?<![^\W\d_])(?:geburts(?:datum|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?|geb\.(?: am)?"
+    r"|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?|date de naissance)(?![^\W\d_])"
+)
+_ANY_HEADING = re.compile(_HEADING, re.IGNORECASE)
+_PLACE = r"(?: in [\w.-]+(?: [\w.-]+){0,2})"
+_LABEL_BEFORE = re.compile(
+    rf"(?:(?<!\d\. ){_HEADING}(?: ?\([^()\n]{{1,20}}\)| und -?ort|/-?ort| des Kindes|{_PLACE} (?:am|on)| wurde \w+ am)?"
+    r"[ \xa0]?[:=]?\s{0,3}|(?<=[^\W\d_]),? ?[ (][*∗] ?)\Z",
+    re.IGNORECASE,
+)
+_BORN_AFTER = re.compile(rf"{_PLACE}?(?: als \w+(?: \w+){{0,4}}?)? (?:geboren|zur Welt)")
+_ON_THE_DAY = re.compile(r"\b[Aa]m \Z")
+_RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]|später|früher|jünger|älter|later)")
+_DEATH = re.compile(r"[^\n]{0,200}?(?:[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b)")
+_OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
+_DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
+_REACH = 70
+_OLDEST = 110  # years
+_LONGEST_HEADING_ROW = 200
+_IDLE_ROWS = 3
+
+
+def search_birth_dates(text: str, label: str = "") -> list[Match]:
+    if _ANY_HEADING.search(label):
+        dates = list(islice(_DATE.finditer(text), 1))
+    else:
+        labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
+        dates = sorted({found.start(): found for found in (*labelled, *_in_columns(text))}.values(), key=re.Match.start)
+    return [
+        Match("birth_date", day.isoformat(), found[0], *found.span(), *rating(_doubt(text, found)))
+        for found in dates
+        if (day := _day_of(found))
+    ]
+
+
+def without_birth_dates(text: str, mask: str) -> str:
+    """Mask the labelled dates, and those that name their month, of which a context would keep the words."""
+
+    def masked(found: re.Match[str]) -> str:
+        lead = re.sub("[_+-]", " ", before(text, found.start(), _REACH))  # as a URL writes a space
+        return mask if found["named_month"] or found["us_month"] or _LABEL_BEFORE.search(lead) else found[0]
+
+    return _DATE.sub(masked, text)
+
+
+def _is_labelled(text: str, found: re.Match[str]) -> bool:
+    lead = before(text, found.start(), _REACH)
+    if _RANGE.match(text, found.end()):
+        return False  # "geboren 01.10.2019 bis 30.09.2020" is a year of pupils
+    if label := _LABEL_BEFORE.search(lead):
+        # The last heading of a table's row does not name the first cell of the next.
+        return not ("\n" in label[0] and "\t" in lead[: label.start()].rpartition("\n")[2])
+    return bool(_ON_THE_DAY.search(lead) and _BORN_AFTER.match(text, found.end()))
+
+
+def _in_columns(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while heading := _ANY_HEADING.search(text, position):
+        start, position = text.rfind("\n", 0, heading.start()) + 1, _line_end(text, heading.end())
+        row, left = text[start:position], text[start : heading.start()]
+        if len(row) > _LONGEST_HEADING_ROW or _DATE.search(row) or not _is_heading_row(row):
+            continue
+        idle = 0
+        while position < len(text) and idle < _IDLE_ROWS:
+            start, end = position + 1, _line_end(text, position + 1)
+            if _ANY_HEADING.search(text, start, end) or ("\t" in row and idle and "\t" not in text[start:end]):
+                break
+            found = _date_under(text, start, end, left, has_cells="\t" in row)
+            if found is None and "\t" in row and _is_heading_row(text[start:end]) and _is_other_table(text[start:end]):
+                break
+            position, idle = end, 0 if found else idle + ("\t" not in text[start:end])
+            if found:
+                yield found
+
+
+def _is_heading_row(row: str) -> bool:
+    """A PDF's table has no cells, so there it is a line of nouns that no sentence or form would have."""
+    if "\t" in row:
+        return True
+    words = _ANY_HEADING.sub("", row).split()
+    is_nouns = sum(word[0].islower() for word in words) * 3 <= len(words)
+    return is_nouns and not re.search(r"[:_,!?…]|\d\d", row) and re.search(r"(?i)name|kind|schüler", row) is not None
+
+
+def _is_other_table(row: str) -> bool:
+    return _OTHER_DATE_HEADING.search(row) is not None and not any(map(str.isdigit, row))
+
+
+def _date_under(text: str, start: int, end: int, left: str, *, has_cells: bool) -> re.Match[str] | None:
+    """Return the date in the line from `start` to `end` whose heading has the headings `left` before it."""
+    if not has_cells:
+        if _DATE_OF_LIST.match(text, start, end):
+            return None
+        return next(islice(_DATE.finditer(text, start, end), len(_OTHER_DATE_HEADING.findall(left)), None), None)
+    cells, column = text[start:end].split("\t"), left.count("\t")
+    if len(cells) <= max(1, column):
+        return None
+    start += sum(len(cell) + 1 for cell in cells[:column])
+    return _DATE.search(text, start, start + len(cells[column]))
+
+
+def _line_end(text: str, position: int) -> int:
+    end = text.find("\n", position)
+    return end if end >= 0 else len(text)
+
+
+def _day_of(found: re.Match[str]) -> date | None:
+    prefix = next(prefix for prefix in ("", "iso_", "named_", "us_") if found[f"{prefix}day"])
+    day, year, written_month = int(found[f"{prefix}day"]), int(found[f"{prefix}year"]), found[f"{prefix}month"].lower()
+    month = int(written_month) if written_month.isdigit() else _number_of(written_month)
+    if month > 12 and "/" in found[0]:
+        day, month = month, day
+    today = date.today()
+    if year < 100:
+        year += 2000 if 2000 + year <= today.year else 1900
+    try:
+        born = date(year, month, day)
+    except ValueError:
+        return None
+    return born if today.year - _OLDEST <= year and born <= today else None
+
+
+def _number_of(month: str) -> int:
+    return next(number for number, opening in enumerate(_MONTHS, 1) if re.match(opening, month, re.IGNORECASE))
+
+
+def _doubt(text: str, found: re.Match[str]) -> Doubt | None:
+    return Doubt.DECEASED if _DEATH.match(text, found.end()) else None

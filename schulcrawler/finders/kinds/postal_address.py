@@ -1,0 +1,68 @@
+"""Postal addresses in Germany, Austria and Switzerland."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from schulcrawler.finders import streets
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.model import BaseConcern, Hit, Holder, Match, Segment
+
+if TYPE_CHECKING:
+    from schulcrawler.finders.holders.blocks import Block, Layout
+
+_MAY_HOLD_STREET = re.compile(r"[^\W\d_]{2}\.?[\s+_-]?\d")
+
+
+class PostalConcern(BaseConcern):
+    """Whether somebody lives there."""
+
+    HOME_ADDRESS = "home_address", "high", "Looks like the place where a person lives"
+    OFFICE_ADDRESS = "office_address", "low", "The postal address of an organisation, or one with no person named"
+
+
+def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+    from schulcrawler.finders.postal_addresses import search_postal_addresses
+
+    return search_postal_addresses(segment.text, options.region, segment.label)
+
+
+def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
+    from schulcrawler.finders.holders.places import holder_of_street
+
+    return holder_of_street(re.split(r"[,\n\t]", hit.raw)[0], block)
+
+
+def _rate(evidence: Evidence) -> BaseConcern:
+    holders = evidence.holders
+    # A name above the address is enough only if no page gives that address to an organisation.
+    is_home = evidence.holder == "private" or (holders["person"] and not holders["office"])
+    return PostalConcern.HOME_ADDRESS if is_home else PostalConcern.OFFICE_ADDRESS
+
+
+def _mask_value(address: str) -> str:
+    street, _, place = address.partition(", ")
+    return f"{street[:1]}{MASK}, {place[:2]}{MASK}" if place else street[:1] + MASK
+
+
+@cache
+def _any_street() -> re.Pattern[str]:
+    # Compiled on first use, since most runs mask nothing. In a URL, a street is in small letters and has no spaces.
+    in_url = r"[a-zäöüß][a-zäöüß-]{2,40}(?:stra(?:ss|ß)e|str\.?|weg|gasse|allee)[+_-]?[1-9]\d{0,2}[a-h]?(?!\d)"
+    street = rf"(?:{streets.NAMED_STREET}|{streets.PLACED_STREET}|{streets.ANY_STREET}(?=\s\w+,?\s\d{{4}}))"
+    place = rf"(?:[,\s]+{streets.POSTCODE}\s{streets.TOWN})?"
+    return re.compile(rf"(?<![^\W_])(?!I[mn] (?:Raum|Zimmer))(?:{street}[\s+]?{streets.HOUSE_NUMBER}{place}|{in_url})")
+
+
+def _mask_in_text(text: str) -> str:
+    return _any_street().sub(MASK, text) if _MAY_HOLD_STREET.search(text) else text
+
+
+KIND = KindDefinition(
+    name="postal_address",
+    plural="postal_addresses",
+    is_default=False,
+    find=_find,
+    personal=PersonalData(rate=_rate, mask_value=_mask_value, mask_in_text=_mask_in_text, holder=_holder),
+)

@@ -1,0 +1,36 @@
+"""Whole pages against their labels: reader, finders and rating together."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from benchmarks.severity import concerns_in
+from schulcrawler.finders.kinds.definition import ScanOptions
+from schulcrawler.finders.scan import scan
+from schulcrawler.model import Content, Segment
+from schulcrawler.readers.web.page import read_html
+
+KINDS = ("email", "phone", "postal_address", "birth_date")
+LEVELS = {"H": "high", "M": "medium", "L": "low"}
+MARK = re.compile(r"⟦([HML]) (.*?)⟧")
+PAGES = [line for line in Path(__file__).with_name("pages.txt").read_text().splitlines() if line and line[0] != "#"]
+
+
+def squeezed(text):
+    return re.sub(r"<[^>]*>|\s", "", text)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: squeezed(page)[:40])
+def test_each_contact_has_its_severity(page):
+    region, marked = re.fullmatch(r"(?:([A-Z]{2}) (?=<))?(.*)", page).groups("DE")
+    text = MARK.sub(r"\2", marked)
+    if text.startswith("<"):
+        content = read_html(text, "https://schule.test/")
+    else:
+        content = Content("document", [Segment(text.replace("¶", "\n").replace("→", "\t"))])
+    written = {hit.value: hit.raw for kind in KINDS for hit in scan(content, kind, ScanOptions(region=region))}
+    rated = {
+        squeezed(written[value]): concern.severity for value, concern in concerns_in(content, KINDS, region).items()
+    }
+    assert rated == {squeezed(raw): LEVELS[level] for level, raw in MARK.findall(marked)}

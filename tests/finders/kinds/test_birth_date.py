@@ -1,0 +1,83 @@
+import io
+import zipfile
+
+import pytest
+
+from benchmarks.severity import concerns_in
+from schulcrawler.finders.birth_dates import search_birth_dates
+from schulcrawler.findings.masking import mask_text, mask_value
+from schulcrawler.model import Doubt
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.read import read
+
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Geburtsdatum: 14.03.2015",
+        "geb. am 14. 3. 2015 in Berlin",
+        "Geboren in Bad Tölz am 14. März 2015",
+        "Geburtsdatum (TT.MM.JJ)\t14.03.15",
+        "Tilda (*14.3.2015)",
+        "DOB 14/03/2015",
+        "born on 14th March 2015",
+        "Birthday: 03/14/2015",
+        "Name Eintritt Geburtstag\nTilda Probe 01.08.2021 14.03.2015\nBerlin, den 01.09.2024",
+        "Name\tGeb.\tSeit\nOkko\t\t01.08.2020\nTilda\t14.03.2015\t01.08.2021",
+    ],
+)
+def test_under_a_label_or_a_heading(text):
+    assert [match.value for match in search_birth_dates(text)] == ["2015-03-14"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Tilda Probe, 14.03.2015", "* 14.03.2015 Sommerfest", "geb. 31.02.2015", "geb. 14.03.2099", "Geb. 3, 14.03.15"],
+)
+def test_any_other_date_is_none(text):
+    assert search_birth_dates(text) == []
+
+
+def test_that_of_somebody_who_has_died_is_doubtful():
+    (match,) = search_birth_dates("Hans Probe (* 1. Mai 1931; † 2. Juni 2020)")
+    assert (match.value, match.confidence_reason) == ("1931-05-01", Doubt.DECEASED.sentence)
+
+
+def workbook(serial, settings):
+    parts = {
+        "[Content_Types].xml": "<Types/>",
+        "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><workbookPr {settings}/>'
+        '<sheets><sheet name="3b" r:id="a"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": '<Relationships><Relationship Id="a" Target="s.xml" Type="t"/></Relationships>',
+        "xl/styles.xml": f'<styleSheet xmlns="{MAIN}"><cellXfs><xf numFmtId="14"/></cellXfs></styleSheet>',
+        "xl/s.xml": f'<worksheet xmlns="{MAIN}"><sheetData><row><c t="str"><v>Geburtsdatum</v></c></row>'
+        f"<row><c><v>{serial}</v></c></row></sheetData></worksheet>",
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+    return File(packed.getvalue(), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        workbook(42077, ""),
+        workbook(40615, 'date1904="1"'),
+        File(b"Name;Geb.-Datum;Eintritt\nTilda Probe;14.03.2015;01.08.2021\n", "a.csv"),
+        File(b"BEGIN:VCARD\nFN:Tilda Probe\nBDAY:20150314\nREV:20240101\nEND:VCARD\n", "a.vcf"),
+    ],
+    ids=["xlsx", "xlsx from a Mac", "csv", "card"],
+)
+def test_in_a_sheet_or_a_card(file):
+    assert concerns_in(read(file), ["birth_date"]) == {"2015-03-14": "birth_date"}
+
+
+def test_masks():
+    assert mask_value("birth_date", "2015-03-14") == "201***"
+    assert mask_text("/2024/05/01/tilda?geburtsdatum=2015-03-14") == "/2024/05/01/tilda?geburtsdatum=***"
+    assert mask_text("Tilda, 14. März 2015") == "Tilda, ***"

@@ -1,0 +1,67 @@
+import pytest
+
+from benchmarks.severity import concerns_in
+from schulcrawler.finders.kinds.definition import ScanOptions
+from schulcrawler.finders.scan import matches_in
+from schulcrawler.findings.masking import mask_text, mask_value
+from schulcrawler.model import Segment
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.read import read
+
+
+def values(text, region="DE"):
+    matches = matches_in(Segment(text), "postal_address", ScanOptions(region=region))
+    assert all(text[match.start : match.end] == match.raw for match in matches)
+    return [match.value for match in matches]
+
+
+@pytest.mark.parametrize(
+    ("region", "text", "value"),
+    [
+        ("DE", "Tilda Probe Am Mühlgraben 4 A\r\nD-10999 Berlin Tel. 030 23125100", "Am Mühlgraben 4a, 10999 Berlin"),
+        ("DE", "Karl-Marx-Str.12–14 | 60311 Frankfurt am Main", "Karl-Marx-Straße 12-14, 60311 Frankfurt am Main"),
+        ("DE", "Er wohnt in der Berliner Straße 3 in 01067 Dresden.", "Berliner Straße 3, 01067 Dresden"),
+        ("DE", "An der Alten Mühle 1, OT Au, 83646 Bad Tölz", "An der Alten Mühle 1, 83646 Bad Tölz"),
+        ("DE", "Straße des 17. Juni 135\xa0·\xa010623\xa0Berlin", "Straße des 17. Juni 135, 10623 Berlin"),
+        ("DE", "Alte Landstraße 5 - 79100 Freiburg-Wiehre", "Alte Landstraße 5, 79100 Freiburg-Wiehre"),
+        ("DE", "Grüner Winkel 3\n10999 Berlin", "Grüner Winkel 3, 10999 Berlin"),
+        ("DE", "Geschwister Scholl Straße 3, 10999 Berlin", "Geschwister Scholl Straße 3, 10999 Berlin"),
+        ("DE", "streetAddress: Amselweg 4\npostalCode: 10999\naddressLocality: Berlin", "Amselweg 4, 10999 Berlin"),
+        ("DE", "Anschrift: Amselweg 4", "Amselweg 4"),
+        ("DE", "Seestr. 8, CH-8002 Zürich", "Seestrasse 8, 8002 Zürich"),
+        ("AT", "Hauptplatz 3, Top 5, 2020 Hollabrunn", "Hauptplatz 3, 2020 Hollabrunn"),
+        ("AT", "1070 Wien, Neubaugasse 12/4", "Neubaugasse 12/4, 1070 Wien"),
+        ("CH", "Rue du Lac 2\n1003 Lausanne", "Rue du Lac 2, 1003 Lausanne"),
+    ],
+)
+def test_an_address_has_one_value_however_it_is_written(region, text, value):
+    assert values(text, region) == [value]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Treffpunkt Amselweg 4", "Amselweg 4\n2024 Sommerfest", "Postfach 12, 10999 Berlin", "Radweg 2, 12000 Euro"],
+)
+def test_what_is_no_address(text):
+    assert values(text) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("a.csv", "Klasse 3b;;;;;\nNr.;Name;Straße;Nr.;PLZ;Ort\n1;Okko Tjarks;Amselweg;4;10999;Berlin\n"),
+        ("a.csv", "Name,E-Mail-Adresse,PLZ Ort,Adresse\nOkko Tjarks,,10999 Berlin,Amselweg 4\n"),
+        ("a.csv", 'Vorname;Name;Anschrift\nOkko;Tjarks;"Amselweg 4\n10999 Berlin"\n'),
+        ("a.vcf", "BEGIN:VCARD\nFN:Tilda Probe\nORG:Schule Au\nADR;TYPE=home:;;Amselweg 4;Berlin;;10999;\nEND:VCARD\n"),
+    ],
+)
+def test_an_address_in_the_fields_of_a_sheet_or_a_card(name, body):
+    assert concerns_in(read(File(body.encode(), name)), ["postal_address"]) == {
+        "Amselweg 4, 10999 Berlin": "home_address"
+    }
+
+
+def test_masks():
+    assert mask_value("postal_address", "Am Mühlgraben 4a, 10999 Berlin") == "A***, 10***"
+    assert mask_text("Kasse: Am Mühlgraben 4a, 10999 Berlin, im Raum 12") == "Kasse: ***, im Raum 12"
+    assert mask_text("https://example.org/karte/amselweg-4?ort=Finkenweg+9") == "https://example.org/karte/***?ort=***"
