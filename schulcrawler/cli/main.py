@@ -14,6 +14,7 @@ _COMMANDS = {
     "crawl": "Audit one site, and write its reports.",
     "run": "Audit every site in a file, and write an overview.",
     "accept": "Accept contacts that a site publishes on purpose.",
+    "review": "Settle the findings of all sites in a browser, on this machine.",
     "extract": "Extract emails, URLs, domains or phone numbers from files or standard input.",
     "search": "Say on which audited sites and pages a value stands.",
 }

@@ -1,0 +1,155 @@
+// A site's tasks: ticking, deciding, undoing and checking again.
+const dialog = document.getElementById("decide");
+
+if (dialog) {
+  const form = dialog.querySelector("form");
+  const byId = (id) => document.getElementById(id);
+  const boxOf = (task) => task.querySelector("[data-ids]");
+  const tickedIn = (task) => all(".entry :checked", task);
+  let chosen = null;
+  let latestRefresh = 0;
+
+  // A whole task includes the findings that it is too long to list, but never those that a filter hides.
+  const pickOf = (task, takesAll = boxOf(task).checked) => {
+    const { ids, page = null } = boxOf(task).dataset;
+    const isWhole = takesAll && !task.querySelector(".entry[hidden]");
+    const boxes = takesAll ? all(".entry:not([hidden]) input", task) : tickedIn(task);
+    const entries = boxes.map((box) => box.closest(".entry"));
+    return { ids: isWhole ? ids.split(" ") : boxes.map((box) => box.value), page, isWhole, entries };
+  };
+  const ticked = () => all(".task").map((task) => pickOf(task)).filter(({ ids }) => ids.length);
+  const countOf = (picks) => new Set(picks.flatMap(({ ids }) => ids)).size;
+  const counted = (count) => byId("selection").firstElementChild.dataset.text.replace("{count}", count);
+
+  const showSelection = () => {
+    const [bar, count] = [byId("selection"), countOf(ticked())];
+    if (!bar) return;
+    bar.hidden = !count;
+    bar.firstElementChild.textContent = counted(count);
+  };
+
+  const followEntries = (task) => {
+    const [box, count] = [boxOf(task), tickedIn(task).length];
+    box.checked = count === box.dataset.ids.split(" ").length;
+    box.indeterminate = count > 0 && !box.checked;
+  };
+
+  const tick = (tasks, isTicked) => {
+    for (const box of tasks.flatMap((task) => all(":scope > .badge input, .entry:not([hidden]) input", task))) {
+      [box.checked, box.indeterminate] = [isTicked, false];
+    }
+  };
+
+  const clear = () => {
+    for (const box of all("#all, .task input")) box.checked = box.indeterminate = false;
+    showSelection();
+  };
+
+  // Nobody should accept what they can no longer see.
+  addEventListener("input", ({ target }) => target.closest(".toolbar") && clear());
+  onClick("[data-clear]", clear);
+
+  addEventListener("change", ({ target }) => {
+    const task = target.closest(".task");
+    if (target.id === "all") tick(all(".task:not([hidden])"), target.checked);
+    else if (!task) return;
+    else if (target === boxOf(task)) tick([task], target.checked);
+    else followEntries(task);
+    if (toast.querySelector("progress").hidden) toast.hidden = true;
+    showSelection();
+  });
+
+  // The server's page replaces this one, and the user keeps their place, their filters and what they had unfolded.
+  const refresh = async (from) => {
+    const number = ++latestRefresh;
+    const html = await (await ask(location.href, { headers: { Accept: "application/json" } })).text();
+    if (number !== latestRefresh) return;
+    const position = all(".task").findIndex((task) => task.id === from?.id);
+    const unfolded = all(".task details[open], .decision details[open]").map((part) => part.closest("[id]").id);
+    const filters = byId("filters") ? [...new FormData(byId("filters"))] : [];
+    const main = new DOMParser().parseFromString(html, "text/html").querySelector("main");
+    document.querySelector("main").replaceWith(main);
+    for (const [name, value] of byId("filters") ? filters : []) {
+      const field = byId("filters").elements[name];
+      if (field.type === "checkbox") field.checked = true;
+      else field.value = value;
+    }
+    setUpFilters();
+    for (const id of unfolded) byId(id)?.querySelector("details").setAttribute("open", "");
+    const next = from && (byId(from.id) ?? all(".task").slice(position).find((task) => !task.hidden));
+    (next ? boxOf(next) : toast.querySelector("button:not([hidden])")).focus({ preventScroll: true });
+  };
+
+  onClick("[data-decide]", (button) => {
+    const task = button.closest(".task");
+    const picks = task ? [pickOf(task, boxOf(task).checked || !tickedIn(task).length)] : ticked();
+    const entries = picks.flatMap((pick) => pick.entries);
+    const isDismissal = button.dataset.decide === "dismiss";
+    chosen = { picks, isDismissal, task: entries[0].closest(".task") };
+    const values = [...new Set(entries.map((entry) => entry.querySelector(".tick span").textContent))];
+    const count = countOf(picks);
+    form.reset();
+    form.className = button.dataset.decide;
+    form.reason.value = isDismissal ? form.reason.dataset.dismiss : "";
+    form.querySelector("[role=alert]").textContent = "";
+    byId("decide-title").textContent = byId("decide-title").dataset[button.dataset.decide];
+    byId("decide-what").textContent = `${counted(count)}: ${values.slice(0, 4).join(", ")}${count > 4 ? " …" : ""}`;
+    byId("decide-high").hidden = !entries.some((entry) => entry.dataset.severity === "high");
+    byId("decide-scope").hidden = !picks.some(({ page }) => page);
+    byId("decide-shared").hidden = picks.every(({ page }) => page);
+    dialog.showModal();
+  });
+
+  onClick("[data-cancel]", () => dialog.close());
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const { picks, isDismissal, task } = chosen;
+    const isEverywhere = isDismissal || form.everywhere.checked;
+    const choice = {
+      picks: picks.map(({ ids, page, isWhole }) => ({ ids, page: isEverywhere ? null : page, is_whole: isWhole })),
+      reason: form.reason.value,
+      until: form.until.value || null,
+      no_contact: isDismissal,
+    };
+    const save = form.querySelector(".primary");
+    save.disabled = true;
+    try {
+      const { message, undo } = await (await post("decide", JSON.stringify(choice))).json();
+      dialog.close();
+      tell(message, { undo });
+      await refresh(task).catch(complain);
+    } catch (error) {
+      form.querySelector("[role=alert]").textContent = error.message;
+    } finally {
+      save.disabled = false;
+    }
+  });
+
+  onClick("[data-undo]", async ({ dataset: { undo, value } }) => {
+    const { message } = await (await post("undo", JSON.stringify({ ids: JSON.parse(undo), value }))).json();
+    tell(message);
+    await refresh();
+  });
+
+  // The answer is one line of JSON for each step, and its last line says how it went.
+  onClick("[data-check]", async (button) => {
+    const buttons = all("[data-check]");
+    for (const each of buttons) each.disabled = true;
+    try {
+      tell(button.textContent, { tone: "low", progress: 0 });
+      const response = await post("check", JSON.stringify({ task: button.dataset.check }));
+      let [rest, step] = ["", null];
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      for (let piece; !(piece = await reader.read().catch(() => ({ done: true }))).done; ) {
+        const lines = (rest + piece.value).split("\n");
+        rest = lines.pop();
+        for (step of lines.map((line) => JSON.parse(line))) tell(step.message, step);
+      }
+      if (!step || step.progress !== undefined) throw new Error(toast.dataset.offline);
+      await refresh(button.closest(".task"));
+    } finally {
+      for (const each of buttons) each.disabled = false;
+    }
+  });
+}

@@ -1,0 +1,64 @@
+"""The review page in a process of its own, and a Chromium that can reach nothing but loopback."""
+
+import signal
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.report.audits import AuditedSite
+from tests.support.product import SCHULCRAWLER
+
+
+@pytest.fixture
+def school(product):
+    return AuditedSite(product.out)
+
+
+@pytest.fixture
+def review(product):
+    """Starts the command, and returns its link. It must end cleanly, having printed nothing more."""
+    started = []
+
+    def start():
+        env = product.env | {"GUARD_MAY_LISTEN": "1"}
+        started.append(product.start(*SCHULCRAWLER, "review", "--out", product.out, "--no-open", env=env))
+        link = started[-1].stdout.readline().split()[-1]
+        started[-1].stdout.readline()
+        return link
+
+    yield start
+    for process in started:
+        process.send_signal(signal.SIGINT)
+        assert (*process.communicate(timeout=60), process.returncode) == ("", "", 0)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*offline, "--no-proxy-server"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a link. The test fails if a page asks another server for anything, or its script or policy complains."""
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(90_000)
+    own, asked, complaints = set(), set(), []
+    context.on("request", lambda request: asked.add(urlsplit(request.url).netloc))
+    context.on("weberror", lambda error: complaints.append(error.error))
+    context.on("console", lambda message: "status of 4" in message.text or complaints.append(message.text))
+
+    def open_link(link, width=1280):
+        own.add(urlsplit(link).netloc)
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(link)
+        return page
+
+    yield open_link
+    context.close()
+    assert (asked - {""}, complaints) == (own, [])

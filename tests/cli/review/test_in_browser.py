@@ -1,0 +1,158 @@
+"""The review page as people use it."""
+
+import json
+import shutil
+from datetime import date, timedelta
+
+from playwright.sync_api import expect
+
+from schulcrawler.findings.decisions import load_decisions
+from tests.report.audits import AuditedSite, hit
+from tests.support.product import ROOT
+
+INFO, TILDA, EMIL = "info@example.org", "t.probe@example.org", "e.muster@example.org"
+expect.set_options(timeout=90_000)
+
+
+def task(page, path):
+    return page.locator(".task", has=page.locator(".gist .page", has_text=path))
+
+
+def save(page, reason):
+    page.fill("[name=reason]", reason)
+    page.keyboard.press("Enter")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_from_the_first_audit_of_the_demo_to_a_quiet_one(product, review, tab, tmp_path):
+    site = shutil.copytree(ROOT / "site", tmp_path / "site")
+    options = {"language": "de", "name": "Schule am Weiher", "ocr": "never", "fail_on": "any"}
+    first = product.audit(site, **options)
+    assert first.status == 1
+    page = tab(review())
+    page.get_by_role("link", name="Schule am Weiher").click()
+
+    staff = task(page, "kollegium.html")
+    staff.get_by_role("button", name="Freigeben").click()
+    save(page, "Einwilligung liegt vor")
+    expect(staff).to_have_count(0)
+    page.select_option("[name=severity]", "low")
+    page.get_by_label("Alle angezeigten").check()
+    page.locator("#selection").get_by_role("button", name="Freigeben").click()
+    save(page, "Dienstkontakt")
+    expect(page.locator(".entry[data-severity=low]")).to_have_count(0)
+    expect(task(page, "Startseite").filter(has_text="URL mit Passwort")).to_have_count(1)  # The filter hid it.
+    page.select_option("[name=severity]", "")
+    page.get_by_label("Alle angezeigten").check()
+    page.locator("#selection").get_by_role("button", name="Freigeben").click()
+    save(page, "Beispieldaten")
+    expect(page.locator(".verdict h2")).to_have_text("Keine offenen Funde")
+
+    (folder,) = product.out.glob("*/")
+    assert json.loads((folder / "report.json").read_text())["counts"]["open"] == 0
+    second = product.audit(site, **options)
+    assert (second.status, second.report["counts"]["open"], second.report["counts"]["new"]) == (0, 0, 0)
+
+
+def test_deciding_by_keyboard_in_two_tabs_and_taking_it_back(school, review, tab):
+    markup = '"><img src=x>'
+    school.audit(
+        {
+            "/a": [TILDA, EMIL],
+            "/b": [TILDA],
+            f"/c{markup}": [hit(INFO, context=f"{markup} {INFO}")],
+            **{f"/{n}": [] for n in range(5)},
+        }
+    )
+    link = f"{review()}en/site/{school.folder.name}/"
+    one, other = tab(link), tab(link, width=360)
+    end = date.today() + timedelta(days=30)
+
+    task(one, "/a").locator("summary").focus()
+    for key in ("Enter", "Tab", "Space"):
+        one.keyboard.press(key)
+    expect(one.locator("#selection p")).to_have_text("1 selected")
+    for _ in range(40):
+        if not one.evaluate("document.activeElement.matches('#selection .primary')"):
+            one.keyboard.press("Tab")
+    one.keyboard.press("Enter")
+    one.keyboard.type(f"Agreed {markup}")
+    one.fill("[name=until]", end.isoformat())
+    one.keyboard.press("Enter")
+    expect(one.locator(".decision h3")).to_have_text([f"Agreed {markup}"])
+    assert task(one, "/a").locator(".entry:visible h4").all_inner_texts() == [TILDA]
+
+    # The other tab still shows the page as it was before.
+    task(other, "/c").get_by_role("checkbox", name="Select").check()
+    other.get_by_role("button", name="No contact").click()
+    other.keyboard.press("Enter")
+    expect(other.locator(".decision")).to_have_count(2)
+    assert fits(other)
+    assert other.locator("img").count() == 0
+    assert [(one.values, one.pages, one.until, one.no_contact, one.date) for one in load_decisions(school.folder)] == [
+        ((EMIL,), ("/a",), end, False, date.today()),
+        ((INFO,), (), None, True, date.today()),
+    ]
+
+    other.get_by_role("button", name="Undo").click()
+    expect(task(other, "/c")).to_have_count(1)
+    other.get_by_role("button", name="Take back").click()
+    expect(other.locator(".decision")).to_have_count(0)
+    assert school.report["counts"]["open"] == 3
+
+
+def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab):
+    link = review()
+    page = tab(link, width=360)
+    assert f"schulcrawler crawl www.example.org --out {product.out}" in page.inner_text("main")
+    assert fits(page)
+    school.audit({"/kollegium": [TILDA, EMIL]}, name="Grundschule")
+    AuditedSite(product.out, "https://example.net").audit({"/": [INFO]})
+    page.get_by_role("link", name="Look again").click()
+    expect(page.locator(".sites tbody tr")).to_have_count(2)
+    page.get_by_role("link", name="Search").click()
+    page.get_by_role("searchbox").fill("Tilda Probe")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict h2")).to_have_text("Found on 1 of 2 sites")
+    assert (page.inner_text(".site h3 a"), page.locator("mark").all_inner_texts()) == ("Grundschule", [TILDA])
+    assert "Probe" not in page.url
+    assert fits(page)
+
+
+def test_extracting_from_text_and_files(product, review, tab, tmp_path):
+    page = tab(f"{review()}de/extract")
+    text = f"<b>Fragen</b> an {TILDA}, Tel. 030 23125-100\nsiehe www.example.net oder admin@schule.local"
+    page.fill("textarea", text)
+    expect(page.locator("#list-phone .value")).to_have_text(["+493023125100"])
+    assert page.locator("mark.certain").all_inner_texts() == [TILDA, "030 23125-100", "www.example.net"]
+    assert page.locator("mark.doubtful").all_inner_texts() == ["admin@schule.local"]
+    assert "admin@schule.local" in page.inner_text("#list-doubtful")
+    assert page.locator("#extracted b").count() == 0
+
+    page.check("[name=strip_www]")
+    expect(page.locator("#list-domain")).not_to_contain_text("www.")
+    page.get_by_role("button", name="Kopieren").click()
+    (tmp_path / "text.txt").write_text(text)
+    command = product.cli("extract", "all", "--strip-www", tmp_path / "text.txt")
+    assert page.evaluate("navigator.clipboard.readText()") == command.stdout
+
+    page.set_input_files("[type=file]", ROOT / "site/dokumente/klassenliste.pdf")
+    expect(page.locator("#list-phone li")).to_have_count(12)
+    assert page.locator("mark.certain").count() >= 24
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Als JSON speichern").click()
+    assert {row["file"] for row in json.loads(download.value.path().read_text())} == {"klassenliste.pdf"}
+
+    drop = """([size, name]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["%PDF-1.7 ", new Uint8Array(size)], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, [100, "kaputt.pdf"])
+    expect(page.locator("#extracted")).to_have_text("Nicht gelesen: Die Datei ist beschädigt")
+    page.evaluate(drop, [26 * 2**20, "gross.pdf"])
+    expect(page.locator("#toast")).to_contain_text("größer als 25 MB")
+    assert not product.out.exists()
