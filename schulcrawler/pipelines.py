@@ -133,12 +133,12 @@ class StorePipeline(AuditComponent):
         contents = item.pop("contents", ())
         passwords = Passwords(contents)
         item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
-        _change_hits(item, passwords.mask_hit)
+        _change_hits(item, passwords.mask_hits)
         if visit := self.audit.visits.get(page.visit):
             self._store(item, visit, page, _passages(contents, item["url"], page, passwords.mask))
         if self._masks_items:
             item["url"] = mask_text(item["url"])
-            _change_hits(item, mask_hit)
+            _change_hits(item, lambda hits: list(map(mask_hit, hits)))
         return item
 
     def _store(self, item: PageItem, visit: Visit, page: Page, passages: list[Passage]) -> None:
@@ -169,6 +169,6 @@ def _passages(contents: Iterable[Content], url: str, page: Page, mask: Callable[
     return passages_of(contents, url, (link.url for link in page.reading.links), mask)
 
 
-def _change_hits(item: PageItem, change: Callable[[Hit], Hit]) -> None:
+def _change_hits(item: PageItem, change: Callable[[list[Hit]], list[Hit]]) -> None:
     for field in item.keys() & {kind.plural for kind in KINDS.values()}:
-        item[field] = list(map(change, item[field]))
+        item[field] = change(item[field])

@@ -10,22 +10,23 @@ from schulcrawler.finders.words import WORDS
 
 MASK = "***"
 
-# A URL inside another URL, a script or markup has its delimiters escaped, sometimes twice.
-_AT_SIGNS = ("@", "%40", "%2540", "\\u0040", "\\x40", "&#64;", "&#x40;")
+# A URL inside another URL, a script or markup has its delimiters escaped, up to three times.
+_AT_SIGNS = ("@", "%40", "%2540", "%252540", "\\u0040", "\\x40", "&#64;", "&#x40;", "[at]", "(at)")
 _AT = f"(?:{'|'.join(map(re.escape, _AT_SIGNS))})"
 _ANY_AT = re.compile(_AT)
 _LONGEST_LOGIN = 20_000  # more than servers take in a URL
-_SLASH = r"(?:\\{0,3}/|%(?:25)?2[Ff]|\\u002[Ff]|\\x2[Ff])"
-_ESCAPED_COLON = r"(?:%(?:25)?3[Aa]|\\u003[Aa]|\\x3[Aa])"
+_SLASH = r"(?:\\{0,3}/|%(?:25){0,2}2[Ff]|\\u002[Ff]|\\x2[Ff])"
+_ESCAPED_COLON = r"(?:%(?:25){0,2}3[Aa]|\\u003[Aa]|\\x3[Aa])"
 
 # One pattern for each first character: re finds a literal far faster than one of several.
-_DOUBLE_SLASHES = [re.compile(first + _SLASH) for first in ("/", "%(?:25)?2[Ff]", r"\\(?:u002|x2)[Ff]")]
+_DOUBLE_SLASHES = [re.compile(first + _SLASH) for first in ("/", "%(?:25){0,2}2[Ff]", r"\\(?:u002|x2)[Ff]")]
 _BEFORE_AUTHORITY = re.compile(rf"(?:\A|[\s:\"'(=<>]|{_ESCAPED_COLON})\\{{0,3}}\Z")
 _USER = re.compile(rf"(?P<user>(?:(?!{_SLASH})[^\s:?#\"<>\[]){{0,200}}?)(?::|(?P<escaped>{_ESCAPED_COLON}))")
 # "http://example.org,Kontakt:" and the like: the host is over, and prose has begun.
 _HOST_THEN_PROSE = re.compile(r"\.[A-Za-z]{2,}[,;|)\]']|^(?i:mailto|e?-?mail)\Z")
 _PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
-_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?![^\s/?=@]{{1,200}}@)|[\"'<>]|\?\w{{1,64}}=)")
+_STEP = rf"(?:(?!{_SLASH}|%(?:25){{0,2}}3[DdFf])[^\s?=@]){{1,200}}?"  # of a path
+_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?!{_STEP}{_AT})|[\"'<>]|\?\w{{1,64}}=)")
 
 # An "@" is still within the password if another one follows before any dotted host does.
 _NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)(?:(?!://)[^\s=@]){0,64}+@)"
@@ -54,7 +55,10 @@ class BareLogin(NamedTuple):
 
 def password_spans(text: str) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each password in a URL's login, in order."""
-    if "@" not in text and not (("40" in text or "&#" in text) and any(sign in text for sign in _AT_SIGNS)):
+    if ":" not in text and "%" not in text and "\\" not in text:
+        return
+    may_be_escaped = "40" in text or "&#" in text or "at]" in text or "at)" in text
+    if "@" not in text and not (may_be_escaped and any(sign in text for sign in _AT_SIGNS)):
         return
     position = 0
     for start, end in merge(_after_slashes(text), (login.password for login in bare_logins(text))):
@@ -103,7 +107,7 @@ def _after_slashes(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _opens_authority(text: str, slashes: int) -> bool:
-    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 9), slashes) is not None
+    return _BEFORE_AUTHORITY.search(text, max(0, slashes - 11), slashes) is not None
 
 
 def _password_end(text: str, login: re.Match[str]) -> int | None:

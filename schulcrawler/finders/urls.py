@@ -18,6 +18,7 @@ from schulcrawler.finders.url_ends import url_end
 from schulcrawler.model import Doubt, Match
 
 _ASSUMED_SCHEME = "http://"
+_LONGEST_INNER_LOGIN = 500
 _SEPARATOR = re.compile("://")
 _KNOWN_SCHEME = re.compile(r"(?:https?|s?ftps?|\b(?:wss?|webcals?|(?:web)?davs?|smb|rtsp|rtmp))\Z", re.I | re.A)
 _ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z\d+]*\Z")
@@ -146,7 +147,7 @@ def _url(
     # Only this part can be invalid. Checking it first saves reading a long path again for each URL inside it.
     if not URL.can_parse(origin):
         return None
-    end = url_end(text, start, authority_end)
+    end = _past_inner_login(text, authority_end, url_end(text, start, authority_end))
     raw, path = text[start:end], _LINE_BREAK_HINTS.sub("", text[authority_end:end])
     value = URL(origin + mask_passwords(_AMPERSAND.sub("&", path))).href
     match = Match(
@@ -161,6 +162,15 @@ def _url(
         has_login=has_login,
     )
     return Contact(match, host)
+
+
+def _past_inner_login(text: str, path_start: int, end: int) -> int:
+    """A URL must not end within the password of another that it holds, since half a login cannot be masked."""
+    if text.find("//", path_start, end) >= 0:
+        for first, last in password_spans(text[path_start : end + _LONGEST_INNER_LOGIN]):
+            if first < end - path_start <= last:
+                return _token_end(text, path_start + last)
+    return end
 
 
 def _outermost(urls: list[Contact]) -> list[Contact]:

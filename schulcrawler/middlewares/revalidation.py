@@ -23,5 +23,5 @@ class RevalidationMiddleware(AuditComponent):
         for name, value in validators.items():
             # After a redirect, the header holds another page's value.
             request.headers.pop(name, None)
-            if value:
+            if value and value.isprintable():  # A client refuses to send the rest.
                 request.headers[name] = value

@@ -74,7 +74,7 @@ LOGINS = st.builds(
 
 def kept_of(*contents):
     passwords = Passwords(contents)
-    hits = [passwords.mask_hit(hit) for one in contents for kind in KINDS for hit in scan(one, kind, ScanOptions())]
+    hits = passwords.mask_hits([hit for one in contents for kind in KINDS for hit in scan(one, kind, ScanOptions())])
     return hits, [passwords.mask(segment.text) for one in contents for segment in one.segments]
 
 
@@ -101,6 +101,41 @@ def test_nor_from_a_header(login, nesting, name):
     text = NESTINGS[nesting](login)
     value = {"Link": f"<{text}>", "Refresh": f"0; url={text}"}.get(name, text)
     assert_clean(*kept_of(read_headers([(name, value)], "https://schule.example/")))
+
+
+CLOUDFLARE = "5a" + bytes(byte ^ 0x5A for byte in f"{CORE}@db.example.org".encode()).hex()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f'ftp://plan:<a class="__cf_email__" data-cfemail="{CLOUDFLARE}">[email protected]</a>/heute',
+        f'ftp://plan:<a href="mailto:{CORE}@db.example.org">{CORE}@db.example.org</a>/heute',
+        f'<a href="ftp://plan:{CORE}@db.example.org">{CORE}@db.example.org</a>',
+        f'<script>var u = "root", p = "{CORE}", db = "mysql://" + u + ":" + p + "@db.example.org"</script>',
+        f'<script>db = "mysql://" + user() + ":{CORE}@db.example.org/plan"</script>',
+        f"<script>db = `mysql://${{config.user}}:{CORE}@db.example.org/plan`</script>",
+        f"<script>db = /mysql:\\/\\/root:{CORE}@db.example.org/</script>",
+        f"ftp://plan:{CORE}[at]db.example.org",
+        f"https://example.net/?to=mysql://root:{CORE}\\{CORE}@db.example.org",
+        f"https://example.net/?to=ftp%25253A%25252F%25252Fplan%25253A{CORE}%252540db.example.org",
+        f"https://example.net/?to=ftp%3A%2F%2Fplan%3A1234%2F{CORE}%40db.example.org",
+    ],
+)
+def test_nor_from_a_login_that_is_parted_or_oddly_written(markup):
+    assert_clean(*kept_of(html(markup)))
+
+
+def test_an_address_after_a_url_and_a_colon_stays_a_finding():
+    markup = "http://www.example.org:<a>ab@example.org</a><br>http://intranet:80<a>cd@example.org</a>"
+    hits, _ = kept_of(html(markup))
+    assert {hit.value for hit in hits if hit.kind == "email"} == {"ab@example.org", "cd@example.org"}
+
+
+def test_a_mailbox_stays_a_finding_though_its_name_is_a_password():
+    logins = "ftp://a:sekretariat@example.org ftp://probe:probe@example.org"
+    hits, _ = kept_of(html(f"{logins} sekretariat@example.org probe@example.org"))
+    assert {hit.value for hit in hits if hit.kind == "email"} == {"sekretariat@example.org", "probe@example.org"}
 
 
 def test_a_password_is_masked_where_the_page_repeats_it_but_no_contact_is_altered():

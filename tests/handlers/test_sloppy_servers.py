@@ -210,6 +210,11 @@ def test_bytes_in_latin_1_go_back_as_they_came(serve, product):
     assert report.skipped == {"/sp%E4ter": "robots"}
 
 
+def test_a_validator_that_cannot_be_sent_back_is_left_out(serve, product):
+    site = serve({"/": raw(sized(OK + b'ETag: "\xfc\x01"\r\n', markup("a")))})
+    assert [product.audit(site).report.verdict for _ in range(2)] == [("complete", None)] * 2
+
+
 def test_cookies_follow_rfc_6265(serve, product):
     def setting(*cookies, rest=b""):
         return b"".join(b"Set-Cookie: %s\r\n" % cookie for cookie in cookies) + b"Connection: close\r\n" + rest

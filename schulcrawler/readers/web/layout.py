@@ -9,6 +9,7 @@ from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import EMAILS, Collector, Origin
 from schulcrawler.readers.web.columns import read_phone_columns
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
+from schulcrawler.readers.web.logins import without_edges_in_logins
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure
@@ -81,6 +82,7 @@ def _lay_out(found: Collector, marked: str, place: Place) -> str:
     text = b" ".join(text.encode().split()).decode()
     if marks.EDGE in text:
         text = _FOOTNOTE_OF_NUMBER.sub("^", text).replace(marks.SUPERSCRIPT, marks.EDGE)
+        text = without_edges_in_logins(text)
         text = _TIGHT_EDGE.sub(" ", text).replace(f" {marks.EDGE} ", " ").replace(marks.EDGE, "")
     rows = list(filter(None, map(_lay_out_row, text.split(marks.ROW))))
     text = "\n".join(rows).replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")

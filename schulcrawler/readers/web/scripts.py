@@ -2,12 +2,14 @@
 
 import re
 
+from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
 from schulcrawler.readers.web.licences import read_comments
 from schulcrawler.readers.web.literals import OBJECT_KEY, Script
+from schulcrawler.readers.web.logins import join_logins
 from schulcrawler.readers.web.shapes import DOCUMENT_PATH, addresses_in
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.targets import read_target
@@ -34,6 +36,7 @@ _PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|key\.inde
 def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -> None:
     script = Script(source)
     undo_code(script)
+    join_logins(script)
     read_comments(found, script.comments, origin)
     for key, literal in script.keyed_literals():
         if len(literal.text) < _SHORTEST_CONTACT or _read_file_name(found, literal.text, key, origin):
@@ -48,7 +51,7 @@ def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -
         if not literal.disguise and _REFERENCE.fullmatch(literal.text):
             read_target(found, literal.text, "page", origin)
     # An address outside every literal means that a quote was misjudged, which must not hide it.
-    for address in addresses_in(script.code):
+    for address in addresses_in(script.code) and addresses_in(mask_passwords(script.code)):
         found.add_addresses(address, origin)
     if _writes_unsolved_address(script, source):
         found.has_unsolved_disguise = True
