@@ -44,18 +44,19 @@ def test_a_week_in_which_the_whole_site_is_down_changes_nothing(serve, product):
         (Answer(status=404), "fixed"),
         (Answer(status=410), "fixed"),
         (redirect("/", 301), "fixed"),
-        (redirect("/fehlt"), "fixed"),
+        (redirect("/fehlt", 301), "fixed"),
+        (redirect("/fehlt"), "not_rechecked"),
         (redirect("/wartung"), "not_rechecked"),
         (Answer(status=403), "not_rechecked"),
         (Answer(""), "not_rechecked"),
         ('<div id="app"></div><script src="/app.js"></script>', "not_rechecked"),
     ],
 )
-def test_a_page_that_nothing_links_to_any_more_is_asked_for_again(serve, product, answer, change):
+def test_a_page_that_nothing_links_to_any_more_is_asked_for_again(serve, weeks, answer, change):
     site = serve({"/": page("Start", "/alt"), "/alt": page(ADDRESS), "/wartung": page("Gleich wieder da")})
-    product.audit(site)
+    weeks.audit(site)
     site.routes |= {"/": page("Start"), "/alt": answer}
-    assert product.audit(site).report.changes == {ADDRESS: change}
+    assert weeks.audit(site).report.changes == {ADDRESS: change}
 
 
 def test_an_unlinked_page_is_rechecked_within_the_page_limit_of_a_site_that_has_grown(serve, product):
