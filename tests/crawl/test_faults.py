@@ -117,13 +117,13 @@ def test_a_wrong_or_missing_charset_and_sloppy_headers_cost_nothing(serve, produ
     assert report.contacts == {f"{name}.müller@example.org" for name in "abcdefg"}
 
 
-@pytest.mark.parametrize("path", ["/", "/zweite"])
+@pytest.mark.parametrize(("path", "status", "verdict"), [("/", 3, "failed"), ("/zweite", 0, "partial")])
 @pytest.mark.parametrize(
     "answer", [Answer(CHALLENGE), Answer(CHALLENGE, 503), Answer("", 403, headers={"cf-mitigated": "challenge"})]
 )
-def test_a_bot_challenge_is_a_failure(serve, product, path, answer):
-    run = product.audit(serve({"/": page("Start", "/zweite"), path: answer}))
-    assert (run.status, run.report.verdict) == (3, ("failed", "bot_challenge"))
+def test_a_bot_challenge_costs_its_url_and_at_the_start_the_audit(serve, weeks, path, status, verdict, answer):
+    run = weeks.audit(serve({"/": page("Start", "/zweite"), path: answer}))
+    assert (run.status, run.report.verdict) == (status, (verdict, "bot_challenge"))
 
 
 class BrokenFinder(EmailPipeline):

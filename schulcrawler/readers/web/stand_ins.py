@@ -13,6 +13,7 @@ _CHALLENGE_CODE = (
     "cf-browser-verification",
     "sucuri_cloudproxy_js",
     'id="anubis_challenge"',
+    "/.within.website/x/cmd/anubis/",  # also on the page that refuses outright
     "/.well-known/ddos-guard/js-challenge",
     "_Incapsula_Resource?CWUDNSAI",
     "_Incapsula_Resource?SWUDNSAI",
@@ -33,6 +34,12 @@ _CHALLENGE_TITLE = re.compile(
     r"|Request unsuccessful\. Incapsula incident ID.*)(?:\n|$)",
     re.IGNORECASE,
 )
+# F5 lets each site word the rest of its block page, and of its challenge.
+_F5_PAGE = re.compile(
+    r"(?:requested URL was rejected|enable JavaScript to view the page content|you are a human visitor)"
+    r".*support ID is:? *<?\d{8}",
+    re.IGNORECASE | re.DOTALL,
+)
 
 _LONGEST_SHELL = 400
 _LONGEST_SPLASH = 30
@@ -48,6 +55,8 @@ _ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 def is_challenge(markup: str, visible: str) -> bool:
     if len(visible) > _LONGEST_CHALLENGE:
         return False
+    if "upport ID" in visible and _F5_PAGE.search(visible):
+        return True
     return bool(_CHALLENGE_TITLE.match(visible)) or any(
         code in markup and code not in visible for code in _CHALLENGE_CODE
     )
