@@ -47,7 +47,8 @@ class Best(Generic[Item]):
 
 def _urgency(finding: Finding) -> tuple[int, ...]:
     level = SEVERITY_ORDER.index(finding.severity)
-    return not finding.is_open, finding.accepted, level, finding.change != "new", not finding.out_of_sight
+    is_news = finding.change == "new" or finding.reopened is not None
+    return not finding.is_open, finding.accepted, level, not is_news, not finding.out_of_sight
 
 
 class Digest:

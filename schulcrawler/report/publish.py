@@ -15,18 +15,16 @@ from schulcrawler.config.scope import Site
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.changes import settle
 from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.findings.records import Gone
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.report import history
 from schulcrawler.report.contents import Contents
 from schulcrawler.report.csv_report import CsvReport
-from schulcrawler.report.digest import Digest
 from schulcrawler.report.html_report import html_report
-from schulcrawler.report.json_report import Head, JsonReport, Skipped
+from schulcrawler.report.json_report import Head, JsonReport
 from schulcrawler.report.sheet import Sheet
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.survey import summary_of, survey, trend_of
 from schulcrawler.report.tasks import Tasks
-from schulcrawler.report.trend import Point, earlier_points
 from schulcrawler.report.wording import wording
 from schulcrawler.store.database import Audit, Store, now
 from schulcrawler.store.last_report import LastReport, ReportOptions
@@ -120,71 +118,22 @@ def _write_reports(report: LastReport, results: Results, folder: Path, drafts: D
         masked=report.options.mask,
         crawl=contents.crawl(),
     )
+    data = JsonReport(drafts[JSON_NAME], head)
     with closing(Tasks(results, contents.shown)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
-        digest = _write_data(contents, head, drafts, tasks, sheet)
+        digest = survey(contents, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
         digest.tasks = tasks.worst()
         sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
+    data.section("gone", (gone for gone, _ in contents.gone()))
+    data.section("pages", contents.pages())
+    data.section("skipped", (replace(one, detail=one.detail and str(one.detail)) for one in contents.skipped()))
+    data.section("rule_warnings", contents.rule_warnings())
+    data.finish(digest.counts)
     summary = summary_of(report, contents, digest, folder)
     drafts[HTML_NAME].write(html_report(summary, digest, trend_of(report, results, digest), report.options.language))
     return summary
-
-
-def summary_of(report: LastReport, contents: Contents, digest: Digest, folder: Path) -> Summary:
-    return Summary(
-        site=contents.shown(report.site),
-        name=contents.shown(report.options.name),
-        folder=str(folder),
-        audit=report.audit,
-        started_at=report.started_at,
-        finished_at=report.finished_at,
-        crawl=contents.crawl(),
-        cause=contents.detail(report.crawl.detail).as_stored() if report.crawl.detail else None,
-        counts=digest.counts,
-        compared_with=report.compared_with,
-        is_masked=report.options.mask,
-        skipped={reason.value: count for reason, count in digest.skipped_counts.most_common()},
-        highlights=digest.highlights(),
-        rule_warnings=contents.rule_warnings(),
-    )
-
-
-def trend_of(report: LastReport, results: Results, digest: Digest) -> list[Point]:
-    return [*earlier_points(results), Point(report.started_at, report.crawl.status, digest.counts)]
 
 
 def _write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:
     if summary.is_masked:
         summary.unmasked_history = history.count_unmasked(Path(summary.folder), keep_since)
     drafts[SUMMARY_NAME].write(msgspec.json.encode(summary))
-
-
-def _write_data(contents: Contents, head: Head, drafts: Drafts, tasks: Tasks, sheet: Sheet) -> Digest:
-    """One pass over the store fills report.json, findings.csv, the digest, the tasks and the sheet."""
-    report, digest = JsonReport(drafts[JSON_NAME], head), Digest()
-    outlets = (report, CsvReport(drafts[CSV_NAME]), digest, tasks)
-    for finding, further in contents.findings():
-        sheet.add(finding)
-        for outlet in outlets:
-            outlet.add(finding)
-        for occurrences in further:
-            for outlet in outlets:
-                outlet.extend(occurrences)
-
-    def gone() -> Iterator[Gone]:
-        for entry, is_contact in contents.gone():
-            if is_contact:
-                digest.add_gone(entry)
-            yield entry
-
-    def skipped() -> Iterator[Skipped]:
-        for entry in contents.skipped():
-            digest.add_skipped(entry)
-            yield replace(entry, detail=str(entry.detail)) if entry.detail else entry  # JSON takes the English
-
-    digest.unlinked = contents.unlinked()
-    report.section("gone", gone())
-    report.section("pages", contents.pages())
-    report.section("skipped", skipped())
-    report.section("rule_warnings", contents.rule_warnings())
-    report.finish(digest.counts)
-    return digest

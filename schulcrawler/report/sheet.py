@@ -10,7 +10,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from schulcrawler.config.scope import FOLDER_ORIGIN
-from schulcrawler.findings.records import SEVERITY_ORDER, Finding
+from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence
 from schulcrawler.model import Concern
 from schulcrawler.report.spots import spots_of
 from schulcrawler.report.wording import Wording
@@ -44,6 +44,9 @@ class Sheet:
         weight = finding.loaded or finding.severity_code == Concern.PASSWORD
         page = finding.occurrences[0].page if finding.is_contact else ""  # keeps one page's contacts together
         self._spool.add(name, msgspec.json.encode(row), level=level, is_new=is_new, weight=weight, label=page)
+
+    def extend(self, occurrences: list[Occurrence]) -> None:
+        """A row names fewer pages than the finding already holds."""
 
     def write(self, file: BinaryIO, title: str, created: str) -> None:
         # Rows wait in files of their own, which must not outlive a failure.

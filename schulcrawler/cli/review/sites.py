@@ -17,8 +17,8 @@ from schulcrawler.report.contents import Contents
 from schulcrawler.report.digest import Digest
 from schulcrawler.report.html_report import html_report, site_name
 from schulcrawler.report.overview import SiteResult, overview_of, row_of
-from schulcrawler.report.publish import summary_of, trend_of
 from schulcrawler.report.summary import SHEET_NAME, read_summary
+from schulcrawler.report.survey import summary_of, survey, trend_of
 from schulcrawler.report.tasks import MAX_TASKS, Tasks
 from schulcrawler.store.database import now
 from schulcrawler.store.last_report import LastReport
@@ -70,24 +70,13 @@ def surveying(folder: Path) -> Iterator[tuple[LastReport, Results, Contents, Dig
     """The last report as today's decisions leave it. Nobody can decide about a masked value, so none is."""
     with open_last_report(folder) as (report, results), closing(Tasks(results)) as tasks:
         report.options.mask = False
-        contents, digest = Contents(report, results, load_decisions(folder)), Digest()
-        for finding, further in contents.findings():
-            digest.add(finding)
-            tasks.add(finding)
-            for occurrences in further:
-                digest.extend(occurrences)
-                tasks.extend(occurrences)
-        yield report, results, contents, digest, tasks
+        contents = Contents(report, results, load_decisions(folder))
+        yield report, results, contents, survey(contents, tasks), tasks
 
 
 def _site(visit: Visit, skip: int) -> bytes:
     folder = visit.folder()
     with surveying(folder) as (report, results, contents, digest, tasks):
-        for gone, is_contact in contents.gone():
-            if is_contact:
-                digest.add_gone(gone)
-        for entry in contents.skipped():
-            digest.add_skipped(entry)
         digest.tasks = tasks.worst(skip)
         if not digest.tasks.listed:  # The last ones of a long list have been settled.
             skip, digest.tasks = 0, tasks.worst()
