@@ -1,6 +1,6 @@
 """The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,8 @@ from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.finders.passages import Passage, passages_of
+from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
+from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.redaction import Passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings import avatars
@@ -32,6 +33,9 @@ class FinderPipeline(AuditComponent):
             raise NotConfigured
         self.audit.scanned_kinds.add(self.kind)
 
+    def contents(self, item: PageItem) -> list[Content]:
+        return list(item["contents"])
+
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
         return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, is_own=self.audit.site.is_own))
 
@@ -40,7 +44,7 @@ class FinderPipeline(AuditComponent):
             return item
         found: list[Hit] = []
         try:
-            for content in item["contents"]:
+            for content in self.contents(item):
                 hits = self.scan(content, item)
                 if content.copy:
                     hits = [replace(hit, copy=content.copy) for hit in hits]
@@ -99,6 +103,17 @@ class PhonePipeline(FinderPipeline):
 NAMED_FINDERS = (EmailPipeline, UrlPipeline, DomainPipeline, PhonePipeline)
 
 
+class _NameFinder(FinderPipeline):
+    """A name may fill two cells of a sheet, or stand in a URL. So it is looked for in the text as that is stored."""
+
+    def contents(self, item: PageItem) -> list[Content]:
+        return _with_urls(item["contents"], item["url"], item["page"])
+
+    def scan(self, content: Content, item: PageItem) -> list[Hit]:
+        text = replace(content, segments=list(searched_segments(content, mask_passwords)))
+        return scan(text, self.kind, ScanOptions(find_names=self.audit.watch.finder.find))
+
+
 class FurtherKindsPipeline(AuditComponent):
     """Finds every kind that has no pipeline of its own."""
 
@@ -109,7 +124,7 @@ class FurtherKindsPipeline(AuditComponent):
             raise NotConfigured
 
     def _finder(self, kind: Kind) -> FinderPipeline:
-        finder = FinderPipeline(self.crawler, self.audit)
+        finder = (_NameFinder if kind == "name" else FinderPipeline)(self.crawler, self.audit)
         finder.kind = kind
         finder.set_up()
         return finder
@@ -135,10 +150,11 @@ class StorePipeline(AuditComponent):
         item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
         _change_hits(item, passwords.mask_hits)
         if visit := self.audit.visits.get(page.visit):
-            self._store(item, visit, page, _passages(contents, item["url"], page, passwords.mask))
+            self._store(item, visit, page, passages_of(_with_urls(contents, item["url"], page), passwords.mask))
         if self._masks_items:
-            item["url"] = mask_text(item["url"])
-            _change_hits(item, lambda hits: list(map(mask_hit, hits)))
+            names = self.audit.watch.mask
+            item["url"] = names.text(mask_text(item["url"]))
+            _change_hits(item, lambda hits: [names.record(mask_hit(hit)) for hit in hits])
         return item
 
     def _store(self, item: PageItem, visit: Visit, page: Page, passages: list[Passage]) -> None:
@@ -165,8 +181,8 @@ class StorePipeline(AuditComponent):
         self.audit.finish(visit)
 
 
-def _passages(contents: Iterable[Content], url: str, page: Page, mask: Callable[[str], str]) -> list[Passage]:
-    return passages_of(contents, url, (link.url for link in page.reading.links), mask)
+def _with_urls(contents: Sequence[Content], url: str, page: Page) -> list[Content]:
+    return with_urls(contents, url, (link.url for link in page.reading.links))
 
 
 def _change_hits(item: PageItem, change: Callable[[list[Hit]], list[Hit]]) -> None:

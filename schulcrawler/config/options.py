@@ -54,6 +54,7 @@ class Options(Struct, frozen=True, kw_only=True):
     kinds: Annotated[tuple[str, ...], _about("What to look for: a list of kinds, or all.", shapes_results=True)] = (
         default_kinds()
     )
+    watch: Annotated[str, _about("A text file, CSV or sheet of people who must not stand on the site.")] = ""
     region: Annotated[
         str, _about("Region for national phone numbers, such as DE. Default: from the site.", shapes_results=True)
     ] = ""

@@ -174,7 +174,7 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "config" in options:
         raise UsageError("config cannot be set inside a config file")
     # Cron's working folder is rarely the one that the author had in mind.
-    for name in ("out", "ca_file"):
+    for name in ("out", "ca_file", "watch"):
         if options.get(name):
             options[name] = str(folder / Path(options[name]).expanduser())
     if "/" in options.get("browser", ""):

@@ -24,6 +24,7 @@ from schulcrawler.crawl.stopping import Stop
 from schulcrawler.crawl.undoing import WallUndoing
 from schulcrawler.crawl.verdict import judge
 from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.crawl.watch import Watch
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
@@ -32,6 +33,7 @@ from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
+from schulcrawler.store import watched
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
@@ -53,6 +55,7 @@ class RunningAudit:
         self.site = plan.site
         self.pace = pace
         self.stop = Stop()
+        self.watch = Watch()
         self.reads_pictures = reads_pictures(plan.options.ocr)
         self.wake: Callable[[], None] = lambda: None  # has the engine ask for the next visit
         self.region = plan.options.region
@@ -81,6 +84,7 @@ class RunningAudit:
     def _begin(self, store: Store, fingerprint: str) -> None:
         resume = self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
         self.stored = store.begin(fingerprint, resume=resume)
+        watched.save(store, self.watch.names)
         self._queue, self.notes, self.pages = store.queue, store.notes, Pages(store, self.stored.id)
         if self.stored.is_resumed:
             resuming.requeue(self._queue)

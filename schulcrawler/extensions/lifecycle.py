@@ -11,6 +11,7 @@ from scrapy.exceptions import CloseSpider
 
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import result_shaping
+from schulcrawler.crawl.watch import watch_for
 from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
@@ -34,6 +35,7 @@ class AuditLifecycle(AuditComponent):
     async def _open(self, spider: Spider) -> None:
         audit, options = self.audit, self.audit.options
         try:
+            audit.watch = watch_for(options.watch)
             if options.ca_file:
                 trust(options.ca_file)
             if options.render != "never":
@@ -54,7 +56,13 @@ class AuditLifecycle(AuditComponent):
     def _fingerprint(self) -> str:
         """Stored results are reused only while this stays the same."""
         pipelines = sorted(map(str, self.crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES")))
-        parts: list[object] = [VERSION, phonenumbers.__version__, result_shaping(self.audit.options), pipelines]
+        parts: list[object] = [
+            VERSION,
+            phonenumbers.__version__,
+            result_shaping(self.audit.options),
+            pipelines,
+            self.audit.watch.digest,
+        ]
         parts.append(reads_pictures(self.audit.options.ocr))  # The extra may have come or gone.
         return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
@@ -87,5 +95,6 @@ class AuditLifecycle(AuditComponent):
             self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         if self.audit.is_open:
             self.audit.close()
+        self.audit.watch.close()
         if browser := cast(SiteSpider, spider).browser:
             await browser.close()

@@ -1,11 +1,12 @@
 """The text of a file in which a person may be named, as it is searched and stored."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from urllib.parse import unquote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from schulcrawler.model import Content, Place, Segment, Source
 from schulcrawler.model.copies import Copy
@@ -25,22 +26,30 @@ class Passage(Struct, frozen=True, gc=False, omit_defaults=True):
     copy: Copy | None = None
 
 
-def passages_of(
-    contents: Iterable[Content], url: str, site_links: Iterable[str], mask: Callable[[str], str]
-) -> list[Passage]:
-    """Return a file's prose, addresses and links, and its own URL. `mask` takes the passwords out."""
+def with_urls(contents: Sequence[Content], url: str, site_links: Iterable[str]) -> list[Content]:
+    """Add a file's own URL and its links within the site, which the crawl has taken out of its contents."""
     origin = "/".join(url.split("/", 3)[:3])
     paths = "\n".join(dict.fromkeys(link.removeprefix(origin) for link in site_links if link != url))
-    passages = []
-    for number, content in enumerate(contents):
-        segments = [segment for segment in content.segments if segment.admits("name") or segment.admits("email")]
-        segments.append(Segment("\n".join(link.url for link in content.links), "link"))
-        if number == 0:
-            segments += [Segment(paths, "link"), Segment(url.removeprefix(origin), "metadata", "URL")]
-        for segment in _with_rows_joined(segments):
-            if text := _plain_text(segment, content.source, mask):
-                location = segment.location and mask(segment.location)
-                passages.append(Passage(text, content.source, segment.place, location, content.copy))
+    segments = [Segment(url.removeprefix(origin), "metadata", "URL"), Segment(paths, "link")]
+    return [*contents, Content(contents[0].source, segments)] if contents else []
+
+
+def searched_segments(content: Content, mask: Callable[[str], str]) -> Iterator[Segment]:
+    """Yield a content's prose, addresses and links. `mask` takes the passwords out."""
+    segments = [segment for segment in content.segments if segment.admits("name") or segment.admits("email")]
+    for segment in (*_with_rows_joined(segments), Segment("\n".join(link.url for link in content.links), "link")):
+        if text := _plain_text(segment, content.source, mask):
+            location = segment.location and mask(segment.location)
+            unsure = segment.unsure if text == segment.text else ()
+            yield replace(segment, text=text, location=location, disguise=None, raw=None, kinds=None, unsure=unsure)
+
+
+def passages_of(contents: Iterable[Content], mask: Callable[[str], str]) -> list[Passage]:
+    passages = (
+        Passage(segment.text, content.source, segment.place, segment.location, content.copy)
+        for content in contents
+        for segment in searched_segments(content, mask)
+    )
     return list(dict.fromkeys(passages))
 
 
@@ -59,7 +68,7 @@ def _with_rows_joined(segments: list[Segment]) -> Iterator[Segment]:
     for row, group in groupby(segments, _row_of):
         if row:
             cells = list(group)
-            yield Segment("\t".join(cell.text for cell in cells), cells[0].place, cells[0].location)
+            yield replace(cells[0], text="\t".join(cell.text for cell in cells))
         else:
             yield from group
 

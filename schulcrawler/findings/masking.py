@@ -65,7 +65,7 @@ def mask_rule(value: str) -> str:
 @lru_cache(maxsize=1024)
 def mask_text(text: str) -> str:
     """A URL or a message without anything that could be personal data. Other text comes back as it is."""
-    plain = _decoded(text)
+    plain = decoded(text)
     # This comes first: once a run of digits in it is masked, an encoded contact is no longer recognised.
     masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], plain)
     for kind in KINDS.values():
@@ -122,7 +122,7 @@ def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
 @lru_cache(maxsize=256)
 def _mask_prose(text: str, name: str) -> str:
     """Keeps only plain words that are not in `name`. Anything else may be a disguised contact, or half of one."""
-    words = mask_text(_decoded(text)).split()
+    words = mask_text(decoded(text)).split()
     hidden = set()
     for index, word in enumerate(words):
         if _LONE_SIGN.fullmatch(word):
@@ -133,7 +133,7 @@ def _mask_prose(text: str, name: str) -> str:
     return re.sub(r"\*\*\*(?: \*\*\*)+", MASK, kept)
 
 
-def _decoded(text: str) -> str:
+def decoded(text: str) -> str:
     for _ in range(4):
         plain = _CODE_ESCAPE.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), unquote(text))
         plain = _ENTITY.sub(lambda entity: unescape(entity[0]), plain)

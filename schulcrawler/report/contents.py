@@ -1,6 +1,6 @@
 """What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 
@@ -10,6 +10,7 @@ from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
+from schulcrawler.findings.name_mask import NameMask
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
 from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import Crawl, Reason
@@ -27,8 +28,16 @@ class Contents:
         self._mask = report.options.mask
         self._acceptance = Acceptance(report.rules, report.crawl.region, date.today(), decisions)
         self._findings = Findings(results, self._acceptance)
-        self.shown: Callable[[str], str] = mask_text if self._mask else str
-        self._shown_foreign: Callable[[str], str] = mask_foreign if self._mask else str
+        self._names = NameMask(results.watched() if self._mask else ())
+
+    def shown(self, text: str) -> str:
+        return self._names.text(mask_text(text)) if self._mask else text
+
+    def _shown_foreign(self, text: str) -> str:
+        return self._names.text(mask_foreign(text)) if self._mask else text
+
+    def _shown_occurrences(self, finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
+        return list(map(self._names.record, mask_occurrences(finding, occurrences)))
 
     def crawl(self) -> Crawl:
         crawl = self._crawl
@@ -65,13 +74,15 @@ class Contents:
                 masked = replace(
                     mask_finding(finding), kept_open_by=finding.kept_open_by and self.shown(finding.kept_open_by)
                 )
-                yield masked, map(partial(mask_occurrences, finding), further)
+                masked.occurrences = list(map(self._names.record, masked.occurrences))
+                yield self._names.record(masked), map(partial(self._shown_occurrences, finding), further)
             else:
                 yield finding, further
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         for gone, is_contact in self._findings.gone():
-            yield (replace(gone, value=mask_value(gone.kind, gone.value)) if self._mask else gone), is_contact
+            value = self._names.text(mask_value(gone.kind, gone.value)) if self._mask else gone.value
+            yield replace(gone, value=value), is_contact
 
     def rule_warnings(self) -> list[RuleWarning]:
         warnings = self._acceptance.warnings(saw_everything=self._crawl.status == "complete")

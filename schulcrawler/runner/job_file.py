@@ -53,7 +53,9 @@ def _document(plan: Plan) -> dict[str, object]:
         name: value for name, value in msgspec.structs.asdict(plan.options).items() if name not in SECRET_OPTIONS
     }
     options |= {"out": str(plan.folder.parent.absolute()), "start": str(plan.site.folder or plan.options.start)}
-    options["ca_file"] = plan.options.ca_file and str(Path(plan.options.ca_file).expanduser().absolute())
+    options |= {
+        name: str(Path(options[name]).expanduser().absolute()) for name in ("ca_file", "watch") if options[name]
+    }
     del options["config"]
     rules = [msgspec.structs.asdict(rule) for rule in plan.rules]
     # An empty login keeps the server's own SCHULCRAWLER_LOGIN from a site that it was not meant for.

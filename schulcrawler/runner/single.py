@@ -62,7 +62,8 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
         is_resumed = audit.stored.is_resumed
         if plan.options.resume and not is_resumed:
             say("There is no cut-off audit to go on with under these options, so this is a new one.")
-        say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {mask_text(audit.site.label)}")
+        label = audit.watch.mask.text(mask_text(audit.site.label))
+        say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {label}")
         if switched_off := _finders_switched_off(audit):
             say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
         is_logging = crawler.settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not crawler.settings["LOG_FILE"]

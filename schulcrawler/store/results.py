@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.model import Confidence, Hit, Kind
 from schulcrawler.model.copies import OnlyIn
 from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Reason
+from schulcrawler.store import watched
 from schulcrawler.store.details import from_column
 from schulcrawler.store.ledger import HAS_CURRENT_HIT
 
@@ -42,6 +44,9 @@ class Results:
     @property
     def id_key(self) -> bytes:
         return bytes(self._db.execute("SELECT id_key FROM site").fetchone()[0])
+
+    def watched(self) -> list[FullName]:
+        return watched.load(self._db)
 
     def hits(self, kind: Kind) -> Iterator[tuple[str, str, int, Hit]]:
         """Each hit of a kind after its value, its URL and its page's number, sorted by value and page."""

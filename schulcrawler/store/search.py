@@ -87,7 +87,7 @@ class StoredSite:
 
 def _terms(name: NamePattern) -> Iterator[str]:
     """FTS5 queries for a name. Folded words hold only letters, so quoting them is enough."""
-    yield from (f'"{word}"' for word in name.single_words)
+    yield from (f'"{word}"' for word in name.single_words | name.local_parts)
     for anchor in name.anchors:
         if not name.cues:
             yield f'"{anchor}"'

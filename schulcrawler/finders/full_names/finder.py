@@ -1,18 +1,23 @@
 """Looks for any number of names in one pass over a text."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
-from schulcrawler.finders.full_names.mentions import mention_at
-from schulcrawler.finders.full_names.name import FullName, is_particle, leaning
+from schulcrawler.finders.full_names.mentions import MOST_MIDDLE_NAMES, mention_at
+from schulcrawler.finders.full_names.name import PARTICLES, TITLES, FullName, is_particle, leaning
 from schulcrawler.finders.full_names.pattern import NamePattern
-from schulcrawler.finders.full_names.spelling import fold
-from schulcrawler.finders.full_names.words import words_in
+from schulcrawler.finders.full_names.spelling import fold, spellings_of, word_spans
+from schulcrawler.finders.full_names.words import words_around
 from schulcrawler.finders.records import rating
 from schulcrawler.model import Match
 
 NEAR = 5  # the most words between a given name and a word of the surname
+_REACH = 80  # characters
+_NO_CUE = b""
+_AT = b"at"  # the cue of a local part, whether it is written as a sign or as "[at]"
+_FILLERS = frozenset(word.encode() for word in PARTICLES | TITLES)
 
 
 def patterns_of(name: FullName) -> Iterator[NamePattern]:
@@ -24,64 +29,73 @@ def patterns_of(name: FullName) -> Iterator[NamePattern]:
 
 
 class NameFinder:
-    """Finds full names. Its time hardly grows with their number, since only the lines with a surname are looked at."""
+    """Finds full names. Only a line with a surname near its given name is looked at, so their number hardly counts."""
 
     def __init__(self, patterns: Iterable[NamePattern]) -> None:
         self.patterns = list(patterns)
-        self._by_anchor: dict[bytes, list[tuple[NamePattern, set[bytes]]]] = defaultdict(list)
+        self._by_anchor: dict[bytes, dict[bytes, list[NamePattern]]] = defaultdict(lambda: defaultdict(list))
         for pattern in self.patterns:
-            cues = {word.encode() for word in pattern.cues | pattern.abbreviations} if pattern.cues else set()
+            cues = [word.encode() for word in pattern.cues | pattern.abbreviations] if pattern.cues else [_NO_CUE]
             for word in pattern.anchors:
-                self._by_anchor[word.encode()].append((pattern, cues))
+                by_cue = self._by_anchor[word.encode()]
+                for cue in cues:
+                    by_cue[cue].append(pattern)
             for word in pattern.single_words:
-                self._by_anchor[word.encode()].append((pattern, set()))
-        self._anchors = frozenset(self._by_anchor)
+                self._by_anchor[word.encode()][_NO_CUE].append(pattern)
+            for word in pattern.local_parts:
+                self._by_anchor[word.encode()][_AT].append(pattern)
 
     def find(self, text: str) -> list[Match]:
         """Return the matches of any confidence, in the order of the text."""
-        folded = fold(text)
-        if not (present := self._anchors.intersection(folded.split())):
+        # These would pass for initials beside every English noun that is also a surname.
+        folded = fold(text.replace(" a ", " ").replace("'s ", " ").replace("@", " at "))
+        if not (candidates := list(self._candidates(folded.split()))):
             return []
-        found: dict[tuple[int, int, str], Match] = {}
-        starts: list[int] = []
-        for line, candidates in self._candidates(folded, present):
-            starts = starts or [0, *accumulate(len(piece) + 1 for piece in text.split("\n"))]
-            for match in _matches_on(text, starts, line, candidates):
-                known = found.setdefault(key := (match.start, match.end, match.value), match)
-                found[key] = match if match.confidence == "high" else known
-        return _without_overlaps(sorted(found.values(), key=lambda match: (match.start, -match.end)))
+        words_up_to = list(accumulate(map(len, map(bytes.split, folded.split(b"\n")))))
+        by_line: dict[int, dict[str, set[NamePattern]]] = defaultdict(lambda: defaultdict(set))
+        for at, word, patterns in candidates:
+            by_line[bisect(words_up_to, at)][word.decode()] |= patterns
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        matches = [
+            match
+            for line, names in by_line.items()
+            for match in _matches_on(text, starts[line], starts[line + 1], names)
+        ]
+        return _without_overlaps(sorted(matches, key=lambda m: (m.start, -m.end, m.confidence, m.value)))
 
-    def _candidates(
-        self, folded: bytes, present: frozenset[bytes]
-    ) -> Iterator[tuple[int, dict[str, list[NamePattern]]]]:
-        """Each line on which a surname stands near its given name, with those names by the folded word."""
-        lines = [b"", *folded.split(b"\n"), b""]
-        for number in range(1, len(lines) - 1):
-            if present.isdisjoint(own := lines[number].split()):
-                continue
-            before = lines[number - 1].rsplit(maxsplit=NEAR + 1)[-NEAR - 1 :]
-            words = before + own + lines[number + 1].split(maxsplit=NEAR + 1)[: NEAR + 1]
-            candidates: dict[str, list[NamePattern]] = defaultdict(list)
-            for at, word in enumerate(own, len(before)):
-                if word in present:
-                    near = words[max(0, at - NEAR - 1) : at + NEAR + 2]
-                    for pattern, cues in self._by_anchor[word]:
-                        if not (cues and cues.isdisjoint(near)) and pattern not in candidates[word.decode()]:
-                            candidates[word.decode()].append(pattern)
-            if candidates:
-                yield number - 1, candidates
+    def _candidates(self, words: list[bytes]) -> Iterator[tuple[int, bytes, set[NamePattern]]]:
+        """The number of each word that may be a surname, that word, and the names for which a cue stands near."""
+        for at in compress(count(), map(self._by_anchor.__contains__, words)):
+            by_cue = self._by_anchor[words[at]]
+            if _NO_CUE in by_cue or not by_cue.keys().isdisjoint(words[max(0, at - NEAR - 1) : at + NEAR + 2]):
+                cues = (_NO_CUE, *_beside(words[max(0, at - NEAR - 1) : at][::-1], MOST_MIDDLE_NAMES))
+                cues += (*_beside(words[at + 1 : at + NEAR + 2], 0),)
+                if patterns := {pattern for cue in cues for pattern in by_cue.get(cue, ())}:
+                    yield at, words[at], patterns
 
 
-def _matches_on(text: str, starts: list[int], line: int, candidates: dict[str, list[NamePattern]]) -> Iterator[Match]:
-    """A name may reach into the lines before and after."""
-    start, end = starts[line], starts[line + 1]
-    reach = 200
-    words = words_in(text, max(starts[max(0, line - 1)], start - reach), min(len(text), end + reach))
-    for at, word in enumerate(words):
-        for pattern in candidates.get(word.spellings[0], ()) if start <= word.start < end else ():
+def _beside(words: list[bytes], middle_names: int) -> Iterator[bytes]:
+    """Those of the words from a surname outwards that may be its given name. No middle name follows an initial."""
+    passed = 0
+    for word in words:
+        if len(word) > 1 or not passed:
+            yield word
+        passed += len(word) > 1 and word not in _FILLERS
+        if passed > middle_names:
+            return
+
+
+def _matches_on(text: str, start: int, end: int, candidates: dict[str, set[NamePattern]]) -> Iterator[Match]:
+    """A name may reach beyond its line."""
+    spans = list(word_spans(text, max(0, start - _REACH), end + _REACH))
+    for number, (first, last) in enumerate(spans):
+        if not (start <= first < end and (patterns := candidates.get(spellings_of(text[first:last])[0]))):
+            continue
+        words, at = words_around(text, spans, number)
+        for pattern in patterns:
             if mention := mention_at(words, at, pattern):
-                first, last = words[mention.first].start, words[mention.last].end
-                yield Match("name", pattern.value, text[first:last], first, last, *rating(mention.doubt))
+                span = words[mention.first].start, words[mention.last].end
+                yield Match("name", pattern.value, text[slice(*span)], *span, *rating(mention.doubt))
 
 
 def _without_overlaps(matches: list[Match]) -> list[Match]:

@@ -11,8 +11,8 @@ from schulcrawler.model import Doubt
 
 _WITHIN_NAME = (Gap.TIGHT, Gap.SPACE)
 _BETWEEN_NAMES = (Gap.COMMA, Gap.CELL, Gap.LINE)  # These part two people as often as the halves of one name.
-_MOST_MIDDLE_NAMES = 2
-_REST_OF_LOCAL_PART = re.compile(r"\d*\s?[@(\[]")
+MOST_MIDDLE_NAMES = 2
+_REST_OF_LOCAL_PART = re.compile(r"\d*\s?(?:@|[(\[]at\b)", re.IGNORECASE)
 _ENDS_CELL = re.compile(r"[^\S\t\n]*(?:[\t\n]|$)")
 
 
@@ -29,7 +29,7 @@ def mention_at(words: list[Word], at: int, name: NamePattern) -> Mention | None:
     word = words[at]
     if not name.glued.isdisjoint(word.spellings):
         return Mention(at, at, Doubt.PART_OF_NAME if name.is_guess else None)
-    if not name.glued_initial.isdisjoint(word.spellings) and _REST_OF_LOCAL_PART.match(words[at + 1].before):
+    if not name.glued_initial.isdisjoint(word.spellings) and _ends_local_part(words[at + 1]):
         return Mention(at, at, Doubt.INITIAL)
     if not (surname := _surname_at(words, at, name.surname)):
         return None
@@ -38,6 +38,10 @@ def mention_at(words: list[Word], at: int, name: NamePattern) -> Mention | None:
     found = filter(None, (_given_first(words, surname, name), _surname_first(words, surname, name)))
     best = min(found, key=lambda mention: mention.doubt is not None, default=None)
     return best._replace(doubt=best.doubt or Doubt.PART_OF_NAME) if best and name.is_guess else best
+
+
+def _ends_local_part(following: Word) -> bool:
+    return _REST_OF_LOCAL_PART.match(following.before + following.text) is not None
 
 
 def _surname_at(words: list[Word], at: int, part: Part) -> Mention | None:
@@ -94,7 +98,8 @@ def _initial_at(words: list[Word], at: int, name: NamePattern) -> Mention | None
         is_tail = re.search(r"[\d'’]$", word.before) or (
             word.before.startswith(".") and words[at - 1].is_letter and words[at - 1].text.islower()
         )
-        fits = not is_tail and (word.is_capitalised or has_dot or Gap.TIGHT in (word.gap, after.gap))
+        is_prefix = word.is_capitalised and after.before == "-" and word.gap is not Gap.TIGHT  # as in E-Jugend
+        fits = not (is_tail or is_prefix) and (word.is_capitalised or has_dot or Gap.TIGHT in (word.gap, after.gap))
     else:
         fits = name.has_only_initial and word.spellings[0][:1] in name.initials
         fits = fits and (word.is_capitalised or Gap.TIGHT in (word.gap, after.gap))
@@ -105,7 +110,7 @@ def _given_first(words: list[Word], surname: Mention, name: NamePattern) -> Ment
     at, gap, doubt = surname.first - 1, words[surname.first].gap, None
     if gap is Gap.OTHER:
         return None
-    for _ in range(_MOST_MIDDLE_NAMES + 1):
+    for _ in range(MOST_MIDDLE_NAMES + 1):
         given = _given_at(words, at, name, -1)
         # In Tilda T. Probe, the initial is not all that there is.
         if given and not (given.doubt and _continues(words, at) and name.given.covered_by(words[at - 1].spellings)):
@@ -146,7 +151,7 @@ def _surname_first(words: list[Word], surname: Mention, name: NamePattern) -> Me
     after = words[given.last + 1]
     ends_cell = _ENDS_CELL.match(after.before) and (after.before or not after.text)
     if given.doubt is Doubt.INITIAL and gap is not Gap.TIGHT:
-        is_marked = after.before.startswith(".") or ends_cell or not words[at].is_letter
+        is_marked = words[at].is_capitalised and (after.before.startswith(".") or ends_cell or not words[at].is_letter)
         if not is_marked or (_continues(words, at + 1) and after.is_capitalised and gap in _BETWEEN_NAMES):
             return None
     if gap is Gap.LINE and not (ends_cell and _begins_line(words, surname.first)):

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from schulcrawler.finders.full_names.spelling import spellings_of
-from schulcrawler.finders.holders.lexicon import is_given_name
+from schulcrawler.finders.holders.lexicon import SURNAMES, is_given_name
 
 PARTICLES = frozenset(
     """af al am auf av ben bin bint d da dal das de degli dei del dell della dem den der des di do dos du e el ibn im
@@ -61,8 +61,8 @@ def split_name(words: list[str], *, surname_first: bool) -> FullName:
 
 
 def leaning(first: str, second: str) -> int:
-    """Return 1 if the first of two parts of a name looks like the given name, -1 if the second does, else 0."""
-    return _looks_given(first) - _looks_given(second)
+    """Return a number above 0 if the first of two words looks like the given name, and below 0 if the second does."""
+    return (looks_given(first) - _looks_like_surname(first)) - (looks_given(second) - _looks_like_surname(second))
 
 
 def is_particle(word: str) -> bool:
@@ -70,9 +70,13 @@ def is_particle(word: str) -> bool:
     return _is_in(PARTICLES, word) and not (word[0].isupper() and (len(word.rstrip(".")) == 1 or word == "Ben"))
 
 
-def _looks_given(part: str) -> bool:
+def looks_given(part: str) -> bool:
     word = re.split(r"[-\s]", part)[0]
     return word.endswith(".") or any(map(is_given_name, spellings_of(word)))
+
+
+def _looks_like_surname(word: str) -> bool:
+    return not SURNAMES.isdisjoint(spellings_of(word))
 
 
 def _is_in(words: frozenset[str], word: str) -> bool:

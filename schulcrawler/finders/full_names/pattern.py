@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import lru_cache
 from itertools import combinations
 
 from schulcrawler.finders.full_names.name import PARTICLES, FullName
 from schulcrawler.finders.full_names.spelling import folded_forms, spellings_of, word_spans
 
 Spellings = tuple[str, str]
+
+_CONSONANTS = re.compile("[^aeiouy]{1,3}")  # Th. and Chr. stand for a given name as its initial does.
 
 
 class Part:
@@ -27,6 +29,7 @@ class Part:
             for spelling in _glued(words[start:end])
         }
         self.wholes = {*_glued(words), *_glued([words[index] for index in main])}
+        self.folded = _folded({word for word in self.spellings(only_needed=is_surname) if len(word) > 1} or self.wholes)
 
     def covered_by(self, spellings: Spellings) -> frozenset[int]:
         """Return the numbers of this part's words that one word of a text stands for."""
@@ -36,41 +39,28 @@ class Part:
         return (spelling for spelling, words in self._covered.items() if words & self.needed or not only_needed)
 
 
+@lru_cache(maxsize=4096)
+def _part(text: str, is_surname: bool) -> Part:
+    return Part(text, is_surname=is_surname)
+
+
 class NamePattern:
     """One name. With no given name, it stands for anybody of that surname."""
 
     def __init__(self, name: FullName, value: str, *, is_guess: bool = False) -> None:
         self.value = value
         self.is_guess = is_guess  # about which of the words are the surname
-        self.given, self.surname = Part(name.given, is_surname=False), Part(name.surname, is_surname=True)
+        self.given, self.surname = _part(name.given, False), _part(name.surname, True)
+        self.has_only_initial = name.given[1:2] in ". " and bool(name.given)
+        givens = set() if self.has_only_initial else self.given.wholes - {""}
         self.initials = {spelling[0] for spelling in self.given.words[0]} if self.given.words else set()
-        self.has_only_initial = re.match(r"\w(?:\.|$|\s)", name.given) is not None
-        self.glued = self._both_orders(self.given.wholes - {""} if not self.has_only_initial else ())
-        self.glued_initial = self._both_orders(self.initials)
-
-    @cached_property
-    def anchors(self) -> set[str]:
-        """The folded words of the surname, one of which stands wherever the name does, unless it is glued."""
-        words = {word for word in self.surname.spellings(only_needed=True) if len(word) > 1} or self.surname.wholes
-        return _folded(words | {f"{word}s" for word in words})
-
-    @cached_property
-    def cues(self) -> set[str]:
-        """The folded given names, one of which stands near an anchor. If there are none, an anchor is enough."""
-        if self.has_only_initial:
-            return set()
-        return _folded(word for word in self.given.spellings() if len(word) > 1)
-
-    @cached_property
-    def abbreviations(self) -> set[str]:
-        """What stands for the given name before a dot: its initial, or Th. and Chr."""
-        starts = (re.match("[^aeiouy]{0,3}", word) for word in self.given.wholes)
-        return self.initials | {start[0] for start in starts if start and start[0]}
-
-    @cached_property
-    def single_words(self) -> set[str]:
-        """The folded words that are the whole name."""
-        return _folded(self.glued | self.glued_initial)
+        self.abbreviations = self.initials | {start[0] for start in map(_CONSONANTS.match, givens) if start}
+        self.glued, self.glued_initial = self._both_orders(givens), self._both_orders(self.initials)
+        # Wherever the name stands, the folded text has a single word, or an anchor near a cue or an abbreviation.
+        self.anchors = self.surname.folded | {f"{word}s" for word in self.surname.folded}
+        self.cues = self.given.folded if givens else set()
+        self.single_words = _folded(self.glued)
+        self.local_parts = _folded(self.glued_initial)  # These count only before an "@": "stein" is no S. Tein.
 
     def _both_orders(self, givens: Iterable[str]) -> set[str]:
         return {word for given in givens for other in self.surname.wholes for word in (given + other, other + given)}

@@ -1,6 +1,7 @@
 """The words of a text, and the spellings in which two words are the same name."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -28,14 +29,14 @@ _LOWERED = bytes(
 _FEW_CHARACTERS = 40  # Up to here, one pass over the text for each is faster than one look-up a character.
 
 
-def word_spans(text: str) -> Iterator[tuple[int, int]]:
+def word_spans(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each run of letters. A capital after two small letters begins a new one."""
-    for found in _WORD.finditer(text):
+    for found in _WORD.finditer(text, start, end):
         word = found[0]
         if word.istitle() or word.islower() or word.isupper():
             yield found.span()
             continue
-        cases = "".join("a" if c.islower() and c != "ß" else "A" if c.isupper() else " " for c in word)
+        cases = "".join(" " if c in "ßẞ" else "a" if c.islower() else "A" if c.isupper() else " " for c in word)
         cuts = (found.start() + cut.end() for cut in re.finditer("aa(?=A)", cases))
         yield from pairwise((found.start(), *cuts, found.end()))
 
@@ -54,7 +55,8 @@ def spellings_of(word: str) -> tuple[str, str]:
 
 def folded_forms(spelling: str) -> set[str]:
     """Return what `fold` makes of the words that have this spelling: mueller may stand for Müller, which is muller."""
-    pieces = _MAY_BE_WRITTEN_OUT.split(spelling)
+    if len(pieces := _MAY_BE_WRITTEN_OUT.split(spelling)) == 1:
+        return {spelling}
     choices = [(piece, piece[0]) if index % 2 else (piece,) for index, piece in enumerate(pieces)]
     return set(map("".join, islice(product(*choices), _MOST_FORMS)))
 

@@ -5,7 +5,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from schulcrawler.finders.full_names.spelling import spellings_of, word_spans
+from schulcrawler.finders.full_names.spelling import spellings_of
+
+_NEIGHBOURS = 7  # on either side: enough for a long name and a word beyond it
+_MARGIN = 3  # characters beyond those words
 
 
 class Gap(Enum):
@@ -46,14 +49,18 @@ class Word(NamedTuple):
         return len(self.spellings[0]) == 1
 
 
-def words_in(text: str, start: int, end: int) -> list[Word]:
-    """Return the words of ``text[start:end]`` between two empty ones, so that each has a neighbour on either side."""
-    words, last = [Word("", start, start, ("", ""), "", Gap.OTHER)], start
-    for first, stop in word_spans(text[start:end]):
-        word, before = text[start + first : start + stop], text[last : start + first]
-        gap = _gap_of(before) if len(words) > 1 else Gap.OTHER
-        words.append(Word(word, start + first, last := start + stop, spellings_of(word), before, gap))
-    return [*words, Word("", end, end, ("", ""), text[last:end], Gap.OTHER)]
+def words_around(text: str, spans: list[tuple[int, int]], number: int) -> tuple[list[Word], int]:
+    """Return one word with its neighbours, and its number among them. An empty word stands at either end."""
+    first = max(0, number - _NEIGHBOURS)
+    near = spans[first : number + _NEIGHBOURS + 1]
+    last = max(0, near[0][0] - _MARGIN)
+    words = [Word("", last, last, ("", ""), "", Gap.OTHER)]
+    for start, end in near:
+        word, before = text[start:end], text[last:start]
+        words.append(Word(word, start, end, spellings_of(word), before, _gap_of(before) if words[1:] else Gap.OTHER))
+        last = end
+    words.append(Word("", last, last, ("", ""), text[last : last + _MARGIN], Gap.OTHER))
+    return words, number - first + 1
 
 
 @lru_cache(maxsize=1024)

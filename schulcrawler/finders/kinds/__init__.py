@@ -5,7 +5,7 @@ Importing it loads no finder: a kind imports what is slow to load when it is fir
 
 from collections.abc import Iterable
 
-from schulcrawler.finders.kinds import birth_date, domain, email, phone, postal_address, url
+from schulcrawler.finders.kinds import birth_date, domain, email, name, phone, postal_address, url
 from schulcrawler.finders.kinds.definition import KindDefinition
 from schulcrawler.model import BaseConcern, Kind
 from schulcrawler.system.errors import UsageError, nearest
@@ -19,6 +19,7 @@ KINDS: dict[Kind, KindDefinition] = {
         domain.KIND,
         postal_address.KIND,
         birth_date.KIND,
+        name.KIND,
     )
 }
 

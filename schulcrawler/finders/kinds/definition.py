@@ -21,6 +21,7 @@ class ScanOptions:
     is_own: Callable[[str], bool] = lambda url: False  # whether a URL belongs to the audited site
     bare: bool = True  # also find domains outside URLs and addresses
     strip_www: bool = False
+    find_names: Callable[[str], list[Match]] = lambda text: []  # those of the watch list
 
 
 @dataclass(slots=True)

@@ -21,7 +21,14 @@ CASES = {
         ],
         "low": [
             *("T. Probe", "T.Probe", "Probe, T.", "Probe\tT.", "T. M. Probe", "t.probe@example.org", "probe_t.jpg"),
-            *("tprobe@example.org", "probet2@example.org", "Tilda Probe-Muster", "Anna-Tilda Probe", "Tilda, Probe"),
+            *(
+                "tprobe@example.org",
+                "probet2@example.org",
+                "tprobe [at] example.org",
+                "Tilda Probe-Muster",
+                "Anna-Tilda Probe",
+                "Tilda, Probe",
+            ),
             *("A. Muster, T. Probe, B. Beispiel", "Tilda Probes", "Tilda Xenophora Probe"),
         ],
         None: [
@@ -29,7 +36,15 @@ CASES = {
             *("Tilda Probenraum", "Anna Probe, Tilda Muster", "Anna Probe\nTilda Muster", "Anna Probe\tTilda Muster"),
             *("Muster Tilda\nProbe Anna", "M. Probe", "A. Probe, T. Muster", "Klasse 4T Probe", "Tilda Frau Probe"),
             *("Anna\tProbe\nTilda\tMuster", "die Probe. Tilda kam", "Tilda 12 Probe", "Tilda\n\nProbe", "probet"),
-            *("Probe T-Shirt", "Tilda Muster, Probe", "Tilda Muster\tProbe", "Tilda Muster\nProbe", "don't probe"),
+            *(
+                "Probe T-Shirt",
+                "Tilda Muster, Probe",
+                "Tilda Muster\tProbe",
+                "Tilda Muster\nProbe",
+                "don't probe",
+                "T-Probe",
+                "probet (oft)",
+            ),
         ],
     },
     "Jörg/Müller": {
@@ -58,7 +73,11 @@ CASES = {
         "low": ["Anna-Lena Probe", "Anna-Lena Muster", "Lena Probe-Muster", "A.-L. Probe-Muster"],
         None: ["Anna-Lena", "Frau Probe-Muster"],
     },
-    "Anna Maria/Probe": {"high": ["Anna Probe", "Anna M. Probe", "Probe, Anna Maria"], None: ["Anna Maria"]},
+    "Anna Maria/Probe": {
+        "low": ["a. probe", "A Probe"],
+        "high": ["Anna Probe", "Anna M. Probe", "Probe, Anna Maria"],
+        None: ["Anna Maria"],
+    },
     "Tilda/von der Heide": {
         "high": ["Tilda von der Heide", "Heide, Tilda von der", "Tilda v. d. Heide", "tilda.vonderheide@example.org"],
         "low": ["T. von der Heide"],

@@ -1,0 +1,35 @@
+"""The people of a watch list."""
+
+from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData, ScanOptions
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.model import BaseConcern, Match, Segment
+
+
+class NameConcern(BaseConcern):
+    """Why a name is a finding."""
+
+    WATCHED = "watched", "high", "A person on the watch list"
+
+
+def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+    return options.find_names(segment.text)
+
+
+def _mask_value(name: str) -> str:
+    given, _, rest = name.partition(" ")
+    return f"{given[:1]}{MASK} {rest.rpartition(' ')[2][:1]}{MASK}"
+
+
+KIND = KindDefinition(
+    name="name",
+    plural="names",
+    is_default=False,
+    option="watch",
+    find=_find,
+    personal=PersonalData(
+        rate=lambda evidence: NameConcern.WATCHED,
+        mask_value=_mask_value,
+        # No shape tells a name. `findings.name_mask` has the list, and masks what it holds.
+        mask_in_text=lambda text: text,
+    ),
+)
