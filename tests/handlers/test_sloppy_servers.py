@@ -220,13 +220,13 @@ def test_cookies_follow_rfc_6265(serve, product):
         return b"".join(b"Set-Cookie: %s\r\n" % cookie for cookie in cookies) + b"Connection: close\r\n" + rest
 
     site = serve({"*": page("Seite")})
-    links = ("/a", "/intern/a", "/alt", "/abmelden", f"http://chor.schule.test:{site.port}/chor")
+    links = ("/a", "/intern/a", "/alt", "/leeren", f"http://chor.schule.test:{site.port}/chor")
     cookies = ("ort=Köln à".encode(), b"geheim=1; Secure", b"innen=1; Path=/intern", b"alle=1; Domain=schule.test")
     cookies += (b"fremd=1; Domain=example.org", b"vorbei=1; Expires=Thu, 01 Jan 1970 00:00:01 GMT", b"nul=\x01")
     site.routes["/"] = raw(sized(OK + setting(*cookies), page("Start", *links).encode()))
     found = b"HTTP/1.1 302 Found\r\n"
     site.routes["/alt"] = raw(sized(found + setting(b"name=M\xfcller", rest=b"Location: /neu\r\n"), b""))
-    site.routes["/abmelden"] = raw(sized(found + setting(b"ort=; Max-Age=0", rest=b"Location: /fort\r\n"), b""))
+    site.routes["/leeren"] = raw(sized(found + setting(b"ort=; Max-Age=0", rest=b"Location: /fort\r\n"), b""))
     product.audit(f"http://schule.test:{site.port}/", subdomains=True)
     sent = {asked.path: set(asked.headers.get("Cookie", "").encode("latin-1").split(b"; ")) for asked in site.log}
     usual = {"ort=Köln à".encode(), b"alle=1"}
