@@ -27,11 +27,12 @@ def test_pages_links_comments_and_metadata():
 
 
 def test_form_fields_and_addresses_wrapped_in_narrow_cells():
-    found = contacts(read(sample("form.pdf")))
+    content = read(sample("form.pdf"))
+    found = contacts(content)
+    assert "maximiliane.mustermann@example.org" in [hit.value for hit in scan_emails(content)]  # as a placeholder
     assert found.pop("formular@example.org") == ("text", "page 1, form field")
     assert set(found) == {
         "anna.probe@example.org",
-        "maximiliane.mustermann@example.org",
         "ben@gymnasium-am-see.example.org",
         "maximiliane.von.der.vorlage@example.org",
         *(f"+49171392000{row}" for row in range(1, 5)),
@@ -43,8 +44,8 @@ def test_columns_are_parted():
 
 
 def test_an_address_that_runs_under_the_next_cell():
-    page = shown("maximiliane.mustermann@example.org") + shown("0171 3920001", x=190)
-    assert set(contacts(read(pdf(page)))) == {"maximiliane.mustermann@example.org", "+491713920001"}
+    page = shown("maximiliane.wintermann@example.org") + shown("0171 3920001", x=190)
+    assert set(contacts(read(pdf(page)))) == {"maximiliane.wintermann@example.org", "+491713920001"}
 
 
 @pytest.mark.parametrize("pack", [bytes, zlib.compress])

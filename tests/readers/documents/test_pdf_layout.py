@@ -102,6 +102,21 @@ def test_the_last_pair_of_a_number_on_the_next_line():
     assert mend_wraps("Tel. (030) 23 12 52\n05 an", []).text == "Tel. (030) 23 12 52 05 an"
 
 
+@pytest.mark.parametrize(
+    ("end", "start", "contact"),
+    [("an anna-", "lena@example.org", "anna-lena@example.org"), ("Tel. 0171", "3920051 an", MOBILE)],
+)
+def test_a_contact_that_wraps_to_the_next_page(end, start, contact):
+    found = contacts(read(pdf(shown(f"erste@example.org und {end}"), shown(start))))
+    assert found == {"erste@example.org": ("text", "page 1"), contact: ("text", "page 2")}
+
+
+def test_text_with_a_shadow_is_read_once():
+    pieces = [("an martina.pro", 50), ("bst@example.org", 50 + 14 * WIDTH)]
+    stream = "".join(shown(text, x + 1, 699) + shown(text, x) for text, x in pieces)
+    assert text_of(typed(stream)) == f"an {ADDRESS}"
+
+
 def test_all_that_a_form_holds():
     script = zlib.compress(b'this.mailDoc(true, "strom@example.org");')
     entries = [

@@ -8,6 +8,7 @@ from pypdfium2 import raw
 
 from schulcrawler.readers.documents.pdf.glyphs import lines_of
 from schulcrawler.readers.documents.pdf.lines import with_pieces_joined
+from schulcrawler.readers.documents.pdf.shadows import hide_shadows
 from schulcrawler.readers.documents.pdf.spacing import PageLines
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -20,7 +21,12 @@ _OUTLINED_LETTERS = 30
 
 def text_of_page(page: pdfium.PdfPage) -> str:
     with closing(page.get_textpage()) as characters:
-        return PageLines(with_pieces_joined(lines_of(characters))).text()
+        lines = PageLines(with_pieces_joined(lines_of(characters)))
+        text, is_overprinted = lines.text(), lines.is_overprinted
+    if is_overprinted and hide_shadows(page):
+        with closing(page.get_textpage()) as characters:
+            return PageLines(with_pieces_joined(lines_of(characters))).text()
+    return text
 
 
 def is_picture_of_text(page: pdfium.PdfPage, text: str, *, is_cover: bool) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 import pypdfium2 as pdfium
+from msgspec.structs import replace
 from pypdfium2 import raw
 
 from schulcrawler.finders.kinds import personal_kinds
@@ -16,7 +17,7 @@ from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableErr
 from schulcrawler.readers.documents.pdf.forms import read_form
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
 from schulcrawler.readers.documents.pdf.pictures import PdfPictures
-from schulcrawler.readers.documents.pdf.wraps import mend_wraps
+from schulcrawler.readers.documents.pdf.wraps import mend_wraps, wrapping_end
 from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
 
@@ -110,12 +111,15 @@ def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
 def _read_pages(
     document: pdfium.PdfDocument, actions: _Actions, pictures: PdfPictures, builder: ContentBuilder
 ) -> None:
+    segments = builder.content.segments
+    last_text: int | None = None  # the index of the previous page's
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
             targets = _link_targets(actions, page)
             text = text_of_page(page)
-            mended = mend_wraps(text, targets)
+            mended = mend_wraps(text if last_text is None else _take_over(segments, last_text, text), targets)
+            last_text = len(segments) if mended.text.strip() else None
             builder.add_text(mended.text, "text", location)
             for reading in mended.other_readings:
                 builder.add(Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
@@ -125,6 +129,15 @@ def _read_pages(
             is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
             pictures.add_page(page, index, text, is_scan=is_picture_of_text(page, text, is_cover=is_cover))
     pictures.finish()
+
+
+def _take_over(segments: list[Segment], previous: int, text: str) -> str:
+    """A page's text, with the start of a contact that wraps to it moved here from the previous page."""
+    earlier = segments[previous]
+    if end := wrapping_end(earlier.text, text):
+        segments[previous] = replace(earlier, text=earlier.text.removesuffix(end))
+        return f"{end}\n{text}"
+    return text
 
 
 def _link_targets(actions: _Actions, page: pdfium.PdfPage) -> list[str]:

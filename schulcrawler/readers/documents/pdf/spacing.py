@@ -54,6 +54,10 @@ class PageLines:
             for number, line in enumerate(self._lines)
         )
 
+    @property
+    def is_overprinted(self) -> bool:
+        return any(line.steps_back for line in self._lines if line.may_hold_contact)
+
     def column_starts(self, number: int) -> Iterator[float]:
         """Where cells may start in the lines around this one."""
         for line in self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]:
@@ -97,6 +101,10 @@ class _Line:
             elif width < -_STEP_BACK and "@" in self.glyphs.text[word.start : position]:
                 step = self.glyphs.box(position - 1).start - self.glyphs.box(position).start
                 letters[position] = "\t" * (step > _STEP_BACK * self.glyphs.height) + letters[position]
+
+    @property
+    def steps_back(self) -> bool:
+        return any(gap.width < -_CELL_GAP for gap in self._gaps)
 
     @cached_property
     def cell_starts(self) -> list[float]:

@@ -9,10 +9,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from schulcrawler.finders.public import find_emails
+from schulcrawler.finders.emails import search_emails
+from schulcrawler.finders.records import doubt_of
+from schulcrawler.model import Doubt
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 
 _LOOK_BACK = 300
+_MOST_WRAPPING_WORDS = 6
+_LONGEST_PAGE_NUMBER = 3
 _LOST_IN_HOST = re.compile(r"(?<!\S)[^\s@]++@[\w.-]*+\ufffd\S*")
 _TAIL = re.compile(r"(?<![^\s(<\[„“\"])[^\s(<\[„“\"]+$")
 _HEAD = re.compile(r"[^\s,;)>\]“”\"]+")
@@ -67,6 +71,15 @@ def mend_wraps(text: str, link_targets: list[str]) -> Mended:
     # With a letter lost from its host, an address would not even be doubtful. Most lost ligatures are this one.
     guesses = [word.replace("\ufffd", "ti") for word in _LOST_IN_HOST.findall(text)] if "\ufffd" in text else []
     return Mended(text, mender.other_readings + guesses)
+
+
+def wrapping_end(page: str, next_page: str) -> str:
+    """The last words of a page, if they begin a contact that the next page ends."""
+    words, first_line = page.rpartition("\n")[2].split(" "), next_page.partition("\n")[0]
+    if first_line.isdigit() and len(first_line) <= _LONGEST_PAGE_NUMBER:
+        return ""
+    ends = (" ".join(words[-count:]) for count in range(1, _MOST_WRAPPING_WORDS + 1))
+    return next((end for end in ends if "\n" not in mend_wraps(f"{end}\n{first_line}", []).text), "")
 
 
 def _joined(lines: list[str], join: Callable[[str, str], str | None]) -> list[str]:
@@ -219,4 +232,5 @@ def _break_between(before: str, after: str) -> _Break | None:
 
 
 def _is_address(text: str) -> bool:
-    return [match.raw for match in find_emails(text)] == [text]
+    matches = (address.match for address in search_emails(text))
+    return [match.raw for match in matches if doubt_of(match) in (None, Doubt.SAMPLE)] == [text]
