@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import audits, finders
+from benchmarks import audits, finders, large_files, pdf_layouts
 from benchmarks.rig import MANUALS, NGINX
 
 ROWS = {
@@ -13,6 +13,10 @@ ROWS = {
     "fifty": audits.fifty_sites,
     "start": audits.extract_start,
     "stream": audits.extract_streaming,
+    "layouts": pdf_layouts.against_pdftotext,
+    "sheet": large_files.large_sheet,
+    "unclosed": large_files.unclosed_tags,
+    "refused": large_files.refused_file,
     "hostile": finders.on_hostile_shapes,
 }
 
