@@ -80,7 +80,7 @@ class Skip(Exception):
         """The public may be able to read what we could not, so the audit is partial."""
         if self.reason is Reason.HTTP_ERROR and self.status in HALF_ANSWERS:
             return True
-        return self.is_outage or self.reason in _GAPS or self.cause.code in _CAPPED
+        return self.is_outage or self.reason in _GAPS or not self.cause.codes.isdisjoint(_CAPPED)
 
 
 _CAPPED = (Obstacle.TOO_COSTLY.code, Obstacle.TOO_MANY_PICTURES.code, "feed_limit", "sitemap_limit")

@@ -7,6 +7,7 @@ from io import BytesIO
 import pytest
 
 from schulcrawler.model import Obstacle
+from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.unread import explain
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, read, sample, zipped
 
@@ -82,6 +83,12 @@ def test_the_reason_names_the_first_parts():
     assert reason.startswith("a.xls: The file is encrypted; 0.mp4: The format is unsupported; ")
     assert reason.endswith("8.mp4: The format is unsupported; 2 more parts were not read")
     assert explain(Obstacle.DAMAGED, {}) == "The file is damaged"
+
+
+def test_a_member_over_the_allowance_makes_the_audit_partial():
+    causes = (Obstacle.TOO_COSTLY, Obstacle.ENCRYPTED)
+    skips = [Skip(Reason.UNREADABLE, explain(cause, {"a": Obstacle.DAMAGED, "b": cause})) for cause in causes]
+    assert [skip.leaves_gap for skip in skips] == [True, False]
 
 
 def test_a_cut_file_gives_what_came_before_the_cut():
