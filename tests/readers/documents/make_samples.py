@@ -7,7 +7,9 @@ import gzip
 import json
 import subprocess
 import tempfile
+from email.message import EmailMessage
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
@@ -68,9 +70,21 @@ def draw_photo(target: Path) -> None:
     photo.save(target, exif=exif)
 
 
+def pack_outing(target: Path) -> None:
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "Sekretariat <sekretariat@example.org>", "Wandertag"
+    text = "Grüße! Wer noch mitfahren kann, meldet sich bitte bald bei gesa.lindner@example.com."
+    mail.set_content(text, cte="quoted-printable")
+    table = "Name;Kind;Handy\r\nGesa Lindner;Paul;0171 3920085\r\nTimo Rösch;Jule;1713920086\r\n"
+    with ZipFile(target, "w") as archive:
+        archive.writestr(ZipInfo("wandertag/begleitung.csv"), table.encode("cp1252"), ZIP_DEFLATED)
+        archive.writestr(ZipInfo("wandertag/aufruf.eml"), mail.as_bytes(), ZIP_DEFLATED)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for name, export_filter, target in CONVERSIONS:
             convert(HERE / "sources" / name, export_filter, target, Path(folder))
     draw_scan(DEMO / "notfallkontakte-scan.pdf")
     draw_photo(DEMO / "schulfest.jpg")
+    pack_outing(DEMO / "wandertag.zip")
