@@ -64,6 +64,11 @@ def test_a_name_in_use_is_watched_beside_the_official_one(read):
     assert list(map(str, names)) == ["Max Muster", "Maximilian Muster", "Tilda Marie Probe"]
 
 
+def test_a_surname_that_is_a_given_name_too_keeps_its_place(read):
+    for name in ("Işıl Öztürk", "Jördis Thomas", "Paul Peter"):
+        assert list(map(str, read(name).names)) == [name]
+
+
 def test_a_guess_at_the_columns_is_said(read):
     names, (notice,) = read(ROWS.format("4b;", ";"))
     assert set(names) == PEOPLE

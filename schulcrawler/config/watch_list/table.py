@@ -17,6 +17,7 @@ Found = dict[int, list[FullName]]  # by row
 _ADD_HEADINGS = "put headings above them, such as Vorname and Nachname"
 _LISTED_ROWS = 10
 _CLEAR_MAJORITY = 0.8
+_SURE_LEAN = 2  # One sign is too few: Öztürk is also a given name.
 
 
 def read_sheet(sheet: Sheet) -> tuple[list[FullName], list[str]]:
@@ -151,17 +152,18 @@ def _part(cell: str) -> list[str] | None:
 
 
 def _whole_names(cells: dict[int, Parts], surname_first: bool | None) -> Found:
-    """Unless a heading gives the order, a name that shows its own keeps it, and the others follow the majority."""
+    """Unless a heading gives the order, a name that plainly shows its own keeps it, and the others follow the majority."""
     votes: Counter[int] = Counter()
     for parts in cells.values():
         votes[len(parts)] += lean_of(parts)
     found = {}
     for number, parts in cells.items():
-        has_comma = len(parts) > 1
-        lean = lean_of(parts)
-        if has_comma:
-            is_reversed = surname_first is not False and votes[len(parts)] <= len(cells) / 2
+        lean, vote = lean_of(parts), votes[len(parts)]
+        if surname_first is not None:
+            is_reversed = surname_first or (len(parts) > 1 and lean <= 0)
+        elif len(parts) > 1:
+            is_reversed = vote < max(_SURE_LEAN, len(cells) / 2)
         else:
-            is_reversed = surname_first if surname_first is not None else (lean or votes[1]) < 0
+            is_reversed = (lean if abs(lean) >= _SURE_LEAN else vote) <= -_SURE_LEAN
         found[number] = names_in(parts, surname_first=is_reversed)
     return found

@@ -24,7 +24,7 @@ def patterns_of(name: FullName) -> Iterator[NamePattern]:
     yield NamePattern(name, str(name))
     # José García López, typed in one piece, may well appear as José García.
     first, *middle = name.given.split() or [""]
-    if middle and not leaning(middle[-1], "") and not is_particle(middle[-1]) and len(middle[-1]) > 1:
+    if middle and leaning(middle[-1], "") <= 0 and not is_particle(middle[-1]) and len(middle[-1]) > 1:
         yield NamePattern(FullName(first, middle[-1]), str(name), is_guess=True)
 
 
