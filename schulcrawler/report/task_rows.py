@@ -70,12 +70,12 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
     occurrence = max(finding.occurrences, key=lambda one: (is_shown(one), one.place == "text"))
     advice = advice_for(finding, occurrence)
     if advice == "password":
-        return advice
+        return "delete_list" if advice in ("text", "link") and _place(task) == "list" else advice
     if occurrence.only_in:
         return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":
         return finding.kind
-    if may_be_seen(occurrence) and task.severity != "high":
+    if may_be_seen(occurrence) and not finding.out_of_sight and task.severity != "high":
         return f"decide_{task.severity}"
     if advice == "document":
         return "delete_file" if _place(task) == "list" or task.is_unlinked else "document"

@@ -149,7 +149,7 @@ def test_the_first_sheet_holds_the_verdict_the_changes_and_the_tasks(school, sho
     school.audit({"/": [INFO], "/liste.pdf": mobiles, **staff}, language="de")
     sheets = [sheet.get_textpage().get_text_bounded() for sheet in pypdfium2.PdfDocument(show().pdf(format="A4"))]
     first = " ".join(sheets[0].split())
-    for words in ("33 offene Funde", "1 behoben", "10 Aufgaben", "24 Mobilnummern", "/fach/7", "Startseite"):
+    for words in ("33 offene Funde", "1 behoben", "10 Aufgaben, 1 davon dringend.", "24 Mobilnummern", "/fach/7", "Startseite"):
         assert words in first
     assert "0171" not in first.replace("+49", "0").replace(" ", "")
     assert len(sheets) <= 3
