@@ -19,6 +19,10 @@ def notice_of(sight: Sight | None) -> Notice | None:
     return sight.look.notice if sight and sight.look else None
 
 
+def is_bare(sight: Sight | None) -> bool:
+    return bool(sight and sight.look and sight.look.is_bare)
+
+
 def text_of(sight: Sight) -> int:
     return sight.look.checksum if sight.look else sight.text_digest
 
@@ -35,9 +39,11 @@ def is_gone(page: KnownPage) -> bool:
 
 def has_changed(page: KnownPage) -> bool:
     """Another text came, from its own URL or from where that leads."""
-    if not page.after:
+    before, after = page.before, page.after
+    if not after:
         return False
-    return page.is_set_aside if not page.leads_to else page.after.text_digest != page.before.text_digest
+    is_another_format = bool(before.look and after.look and before.look.source != after.look.source)
+    return after.text_digest != before.text_digest or is_another_format
 
 
 def is_unrecognisable(page: KnownPage) -> bool:
@@ -47,11 +53,15 @@ def is_unrecognisable(page: KnownPage) -> bool:
     before, after = page.before.look, page.after.look
     if is_html(page.before) != is_html(page.after):
         return True
-    return share_kept(before, after) < 0.5 if before and after else not after or after.is_bare
+    if not (before and after):
+        return is_bare(page.after)
+    kept = share_kept(before, after)
+    return kept < 0.5 or (kept == 0.5 and share_kept(after, before) <= 0.5)
 
 
 def has_become_html(page: KnownPage) -> bool:
-    return bool(page.after and not page.leads_to and is_html(page.after) and not is_html(page.before))
+    is_html_now = page.after is not None and is_html(page.after)
+    return is_html_now and not is_html(page.before) and has_changed(page) and not page.leads_to
 
 
 def shows_a_fault(page: KnownPage) -> bool:
@@ -83,7 +93,7 @@ def groups_of(pages: Iterable[KnownPage]) -> list[list[KnownPage]]:
 
 def _marks(page: KnownPage, wordings: list[Look]) -> Iterator[Hashable]:
     """Pages with one mark in common show the same."""
-    if not (page.after and (after := page.after.look)) or after.source == "document":
+    if not (page.after and (after := page.after.look)) or not (is_html(page.before) or is_html(page.after)):
         return
     before, is_reworded = page.before.look, True
     if before and has_all_words(before) and has_all_words(after) and not page.leads_to:
@@ -96,6 +106,8 @@ def _marks(page: KnownPage, wordings: list[Look]) -> Iterator[Hashable]:
         return
     yield "apart from figures and the URL", page.after.text_digest
     if after.is_bare and is_unrecognisable(page):
+        if before and not before.is_bare and is_html(page.before) and not page.leads_to:
+            yield "without the site's navigation"
         alike = next((wording for wording in wordings if are_alike(wording, after)), None)
         if alike is None and len(wordings) < _MOST_WORDINGS:
             wordings.append(after)

@@ -31,13 +31,13 @@ _PLACEHOLDER = (
     "account has been suspended", "hier entsteht eine neue internetpräsenz",
 )  # fmt: skip
 _MISSING = (
-    "nicht gefunden", "not found", "not be found", "t be found", "fehler 404", "error 404", "existiert nicht",
-    "gibt es nicht", "gibt es leider nicht", "nicht mehr", "not exist", "no longer", "encontrada", "introuvable",
+    "nicht gefunden", "not found", "t be found", "fehler 404", "error 404", "existiert nicht", "gibt es nicht",
+    "gibt es leider nicht", "nicht mehr vorhanden", "not exist", "no longer exist", "encontrada", "introuvable",
 )  # fmt: skip
 
 
-def look_of(content: Content, body: bytes, link_count: int) -> Look:
-    text = content.visible_text
+def look_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> Look:
+    text = (rendered or content).visible_text
     head = text[:_SAMPLED_CHARACTERS].encode(errors="replace")
     words = filter(bytes.isalpha, set(head.translate(_FOLDED, _PUNCTUATION).split()))
     sample = sorted(map(crc32, words))[:_SAMPLED_WORDS]

@@ -28,13 +28,14 @@ class Walls:
         self._site = site
         self._keys: set[str] = set()
         self._unchanged_texts: set[int] = set()
-        self._counts: Counter[str] = Counter()  # of the pages that are not in `affected`
+        self._counts: Counter[str] = Counter()  # web pages that are unchanged, waiting or unanswered
         self.affected: list[KnownPage] = []  # changed, gone or redirected
         self.start: KnownPage | None = None
         self._sort_pages()
         self._is_start_replaced = bool(
             self.start and (is_unrecognisable(self.start) or comparison.shows_a_fault(self.start))
         )
+        self._is_dead_end = self._is_start_replaced and len(self._keys.intersection(self._keys_linked_from_start())) < 2
         # A page that others now lead to, such as an overview, is no wall while it is itself.
         targets = {page.leads_to for page in self.affected}
         self._groups = comparison.groups_of(
@@ -42,6 +43,8 @@ class Walls:
         )
         self._shared = {page.key for group in self._groups for page in group}
         self._lost = list(filter(self._is_lost, self.affected))
+        answered = sum(_is_web_page(page) for page in self.affected if page.after or is_gone(page))
+        self._standing = self._counts["unchanged"] + answered - sum(map(_is_web_page, self._lost))
         count = self._lost_if_most()
         self.is_relaunch = bool(count) and self._has_enough_new_pages(count)
         self.hides_most = bool(count) and not self.is_relaunch
@@ -54,36 +57,36 @@ class Walls:
             self._keys.add(page.key)
             if page.key == self._site.start.key or (page.is_start and page.is_page and not self.start):
                 self.start = page
-            if page.is_set_aside or page.leads_to:
+            if page.leads_to or has_changed(page) or is_gone(page):
                 self.affected.append(page)
             elif page.after:
                 self._unchanged_texts.add(text_of(page.after))
-                self._counts["standing"] += _is_web_page(page)
-            elif page.state in ("queued", "active", None):
-                self._counts["waiting" if page.state else "unreached"] += _is_web_page(page)
+                self._counts["unchanged"] += _is_web_page(page)
+            else:
+                self._counts["waiting" if page.state in ("queued", "active") else "unanswered"] += _is_web_page(page)
         start, home = self.start, self._site.home.key
         if start and not start.after and start.key != self._site.start.key and (sight := self._earlier.sight(home)):
             # The start URL used to lead to it, and now leads elsewhere.
             self.start = start._replace(leads_to=home, after=sight)
+            self._counts["unanswered"] -= start not in self.affected
             self.affected = [self.start, *(page for page in self.affected if page is not start)]
-            self._counts["unreached"] -= start.state is None
 
     def _is_lost(self, page: KnownPage) -> bool:
         if page is self.start:
             return self._is_start_replaced
-        is_soft_404 = notice_of(page.after) == "missing" != notice_of(page.before)
-        return is_gone(page) or is_soft_404 or page.key in self._shared or _stand_in(page) is not None
+        if is_gone(page) or page.key in self._shared or _stand_in(page):
+            return True
+        is_blank = notice_of(page.after) == "missing" or (self._is_dead_end and comparison.is_bare(page.after))
+        return is_blank and is_unrecognisable(page)
 
     def _lost_if_most(self) -> int:
         """How many pages are lost, or 0 unless that is most of the site."""
         # Files outlive a broken CMS, and deleting many is the usual fix, so they count only with the start page.
         lost = sum(_is_web_page(page) or (self._is_start_replaced and page.is_page) for page in self._lost)
-        answered = sum(_is_web_page(page) and bool(page.after or is_gone(page)) for page in self.affected)
-        self._counts["standing"] += answered - sum(map(_is_web_page, self._lost))
-        kept = self._counts["standing"]
-        if self._is_start_replaced and len(self._keys.intersection(self._keys_linked_from_start())) < 2:
-            led_astray = sum(_is_web_page(page) and not (page.after or is_gone(page)) for page in self.affected)
-            lost += self._counts["waiting"] + self._counts["unreached"] + led_astray
+        kept = self._standing
+        if self._is_dead_end:
+            led_astray = sum(_is_web_page(page) for page in self.affected if not (page.after or is_gone(page)))
+            lost += self._counts["waiting"] + self._counts["unanswered"] + led_astray
         else:
             kept += self._counts["waiting"]
         return lost if lost >= _FEWEST_LOST and lost > kept else 0
@@ -119,6 +122,8 @@ class Walls:
         is_one_text = 2 * len(self._shared) > len(self._lost)
         detail = Cause.WALL_OF_ONE_TEXT(count=len(self._shared)) if is_one_text else Cause.WALL_OF_NOTHING(count=count)
         yield from ((page, _stand_in(page) or detail) for page in self._lost)
+        if self.start and has_changed(self.start) and not self._is_start_replaced and self._has_lost_contact(self.start):
+            yield self.start, detail
 
     def _in_groups(self) -> Iterator[tuple[KnownPage, Detail]]:
         for group in self._groups:
@@ -130,7 +135,7 @@ class Walls:
         """Some servers answer with the start page for a page that was deleted."""
         others = [page for page in group if page is not self.start and page.leads_to != self._site.start.key]
         is_enough = len(others) >= (1 if self._is_start_replaced else 2)
-        return is_enough and len(group) >= self._counts["standing"] and not self.is_relaunch
+        return is_enough and len(group) >= self._standing and not self.is_relaunch
 
     def _covers_section(self, group: list[KnownPage]) -> bool:
         """The site still links to these pages, and what they show is neither a soft 404 nor a page of the site."""

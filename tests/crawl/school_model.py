@@ -45,6 +45,8 @@ WALLS = {
     "php error": php_error,
     "text with an id": blocked,
     "parked": lambda path: f"<p>Diese Adresse gehört unserem Kunden. {HOST_ADDRESS}" if path == "/" else NOT_FOUND,
+    "notice, and 403 below it": lambda path: NOTICE if path == "/" else Answer(status=403),
+    "plain text": lambda path: Answer("Bitte später wiederkommen", type="text/plain"),
     "301 to a login": to_login(301),
     "302 to a login": to_login(302),
     "301 to a login that names the page": lambda path: (

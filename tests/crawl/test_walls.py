@@ -86,6 +86,25 @@ def test_a_parked_page_before_a_site_with_contacts_on_its_start_page_only(serve,
     assert (report.verdict, report.changes) == (("failed", "site_replaced"), {"a@example.org": "not_rechecked"})
 
 
+def test_a_wall_with_another_text_on_every_page_of_a_site_that_has_a_menu(serve, weeks):
+    paths = ["/", *(f"/{name}" for name in "abcde")]
+    site = serve({path: page(f"{prose(path)} {path[1:]}x@example.org", *paths) for path in paths})
+    weeks.audit(site)
+    for walled, verdict in ((paths[1:3], "partial"), (paths, "failed")):
+        site.routes |= {path: f"<p>Kennung {prose(path * 2)[8:]}" for path in walled}
+        report = weeks.audit(site).report
+        assert (report.verdict, "fixed" in report.changes.values()) == ((verdict, "site_replaced"), False)
+
+
+def test_saying_on_every_page_that_the_addresses_are_not_found_there_is_a_fix(school, weeks):
+    before = school.online
+    for path in school.texts:
+        school.texts[path] += " Adressen nicht gefunden?"
+        school.contacts[path].clear()
+    report = weeks.audit(school).report
+    assert (report.verdict, report.changes) == (COMPLETE, all_are("fixed", before))
+
+
 def test_a_wall_behind_a_start_url_that_has_always_redirected(serve, weeks):
     site = serve({"/": redirect("/de/"), "/de/": page(f"{prose(0)} a@example.org", "/1", "/2", "/3")})
     site.routes["*"] = lambda asked: page(prose(asked.path))
