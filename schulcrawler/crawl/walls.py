@@ -122,7 +122,12 @@ class Walls:
         is_one_text = 2 * len(self._shared) > len(self._lost)
         detail = Cause.WALL_OF_ONE_TEXT(count=len(self._shared)) if is_one_text else Cause.WALL_OF_NOTHING(count=count)
         yield from ((page, _stand_in(page) or detail) for page in self._lost)
-        if self.start and has_changed(self.start) and not self._is_start_replaced and self._has_lost_contact(self.start):
+        if (
+            self.start
+            and has_changed(self.start)
+            and not self._is_start_replaced
+            and self._has_lost_contact(self.start)
+        ):
             yield self.start, detail
 
     def _in_groups(self) -> Iterator[tuple[KnownPage, Detail]]:
