@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import audits, finders, large_files, pdf_layouts
+from benchmarks import audits, finders, large_files, pdf_layouts, people
 from benchmarks.rig import MANUALS, NGINX
 
 ROWS = {
@@ -11,6 +11,8 @@ ROWS = {
     "finders": finders.on_manuals,
     "large": audits.large_sites,
     "fifty": audits.fifty_sites,
+    "search": people.large_store,
+    "watch": people.share_of_audit,
     "start": audits.extract_start,
     "stream": audits.extract_streaming,
     "layouts": pdf_layouts.against_pdftotext,

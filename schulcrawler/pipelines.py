@@ -165,6 +165,8 @@ class StorePipeline(AuditComponent):
         else:
             found = [hit for kind in scanned for hit in item[kind.plural]]
             page.hits = self.audit.discovery.attribute(visit, page.markup, found)
+            if copy := self.audit.discovery.copy_by_url(visit):
+                passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
             self.audit.pages.save(
                 address.key,
                 address.url,

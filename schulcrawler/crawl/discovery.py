@@ -78,10 +78,14 @@ class Discovery:
                 reading.platform = name
                 reading.links += [SiteLink(url, "api") for url in urls]
 
+    def copy_by_url(self, visit: Visit) -> Copy | None:
+        """The page that a print view, an export or a revision repeats."""
+        machinery = self._sampler.machinery_of(visit.address, visit.role)
+        return machinery.copy if machinery else None
+
     def attribute(self, visit: Visit, markup: bytes, hits: list[Hit]) -> list[Hit]:
         """Gives each hit the page that it repeats, if any. `markup` is empty unless the response was HTML."""
-        machinery = self._sampler.machinery_of(visit.address, visit.role)
-        copy = machinery.copy if machinery else None
+        copy = self.copy_by_url(visit)
         # Most pages hold no contact, and are spared the search.
         if not copy and markup and any(hit.kind in self._personal_kinds for hit in hits):
             if excerpts := excerpts_in(markup, visit.address, self._site):
