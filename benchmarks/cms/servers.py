@@ -32,7 +32,7 @@ class Served(NamedTuple):
 
     def requests(self) -> list[str]:
         """The paths that were asked for since the last call."""
-        paths = self.log.read_text().splitlines()
+        paths = [line.split()[1] for line in self.log.read_text().splitlines()]
         self.log.write_text("")
         return paths
 
@@ -92,7 +92,7 @@ def apache(folder: Path, root: Path, port: int, rules: str = "") -> Iterator[Ser
         MinSpareServers 1
         PidFile {folder}/apache.pid
         ErrorLog {folder}/apache.log
-        CustomLog {log} "%U%q" "expr=%{{REQUEST_METHOD}} != 'OPTIONS'"
+        CustomLog {log} "%r" "expr=%{{REQUEST_METHOD}} != 'OPTIONS'"
         TypesConfig /etc/mime.types
         AddHandler application/x-httpd-php .php
         DirectoryIndex index.php

@@ -8,13 +8,13 @@ from schulcrawler.config.scope import Address
 from schulcrawler.readers.formats import category_by_name
 
 # No article is named with one of these words alone.
-_NEVER_A_TITLE = r"""log_?(?:out|off) | sign_?(?:out|off) | ausloggen | unsub(?:scribe)? | opt_?out
+_NEVER_A_TITLE = r"""log_?(?:out|off) | sign_?(?:out|off) | ausloggen | unsub(?:scribe)?
     | add_?to_?(?:cart|basket|wishlist) | in_?(?:den_?)?warenkorb(?:_?legen)?"""
 _COMMANDS = r"delete | destroy | remove | abmelden | abbestellen | austragen"
 # These also name articles, on putting out a fire or on leaving the school.
 _TOPICS = r"""l(?:oe|ö|o)schen | entfernen | stornieren | abmeldung | k(?:ue|ü)ndigen | best(?:ae|ä)tigen | freischalten
     | abstimmen | del | trash | erase | purge | cancel | revert | rollback | confirm | approve | (?:de)?activate
-    | unpublish | subscribe | (?:un)?watch | vote"""
+    | unpublish | subscribe | unwatch | vote"""
 _VERB = f"{_NEVER_A_TITLE} | {_COMMANDS} | {_TOPICS}"
 
 
@@ -51,14 +51,15 @@ def is_action(address: Address, *, is_known_content: bool = False) -> bool:
         return False
     path = _DATE.sub("", unquote(address.path))
     steps = [_normal(_SCRIPT_SUFFIX.sub("", step)) for step in path.split("/") if step]
-    if any(map(_IS_NEVER_A_TITLE.fullmatch, steps)):
+    if any(_IS_NEVER_A_TITLE.fullmatch(step.removesuffix("_html")) for step in steps):
         return True
     if is_known_content:
         return False
     has_id = re.search(r"[?&](?:\w*_)?(?:\w?id|nr|token|key|hash|code|e?mail)=", address.query, re.IGNORECASE)
     for number, step in enumerate(steps):
         before, after = steps[max(0, number - 1) : number], steps[number + 1 :]
-        has_object = any(map(_OBJECT.fullmatch, before + after[:1])) or (has_id and not after)
+        # A noun beside a number is a title after an article's id.
+        has_object = step != "abmeldung" and any(map(_OBJECT.fullmatch, before + after[:1]))
         if _IS_VERB.fullmatch(step) and (has_object or (not after and _IS_COMMAND.fullmatch(step))):
             return True
         if has_id and not after and _IS_COMMAND_ITSELF.fullmatch(step):

@@ -36,7 +36,8 @@ _LOGIN_PATH = re.compile(
     r"/(?:wp-login|log-?in|log-?on|sign-?in|einloggen|lost-?password|passwort-vergessen)(?:\.\w{2,4})?/?$",
     re.IGNORECASE,
 )
-_LOGINS = frozenset(("login", "signin", "register", "resendpwd", "lostpassword"))
+_STATIC_VIEWER = re.compile(r"viewer\.html?$", re.IGNORECASE)
+_LOGINS = frozenset(("login", "signin", "lostpassword"))
 _WAYS_BACK = re.compile(r"redirect(?:_?(?:to|ur[li]))?|return(?:_?(?:to|url))?|back_?url|referr?er", re.IGNORECASE)
 _COMMAND_NAMES = ("do", "action", "task", "view", "layout", "aktion")
 _PAGE_VIEWS = frozenset(("edit", "bearbeiten", "diff", "source"))
@@ -85,6 +86,8 @@ def general_machinery(address: Address, parameters: Parameters) -> Machinery | N
 def _form(address: Address, parameters: Parameters) -> Machinery | None:
     if _LOGIN_PATH.search(address.path):
         return Machinery(f"login {address.server}{address.path}", ONCE)
+    if _STATIC_VIEWER.search(address.path) and parameters:
+        return Machinery(f"viewer {address.path}", ONCE)  # the same file, whichever document it is to show
     for name in _COMMAND_NAMES:
         command = parameters.get(name, "").lower()
         if command in _LOGINS:

@@ -90,8 +90,11 @@ class Sampler:
 
     def observe(self, visit: Visit, *, has_news: bool, excerpts: int = 0) -> None:
         """Take note of what a visit brought. `excerpts` is the digest of the pages that it quotes."""
-        if visit.hops and (target := self.by_url(visit.address)) and target.patience == ONCE:
-            self._notes.add("barren", target.family)
+        if visit.hops and (target := self.by_url(visit.address)):
+            if target.patience == ONCE:
+                self._notes.add("barren", target.family)
+        elif visit.hops and visit.page:
+            has_news = True  # It has led to content that was not read before.
         if not (machinery := self.machinery_of(visit.requested, visit.role)):
             return
         # The same excerpts on each page are a sidebar.

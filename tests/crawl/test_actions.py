@@ -1,0 +1,46 @@
+import pytest
+
+from schulcrawler.config.scope import address_of
+from schulcrawler.crawl.actions import is_action
+from tests.support.server import page, plain, redirect
+
+ACTIONS = """
+    /?action=delete&id=7 /index.php?do=logout /wp-login.php?action=logout&_wpnonce=1a2b /logout /user/logout/ /logout.php
+    /sign-out /logout.html /abmelden /konto/ausloggen /?logintype=logout /?page=logout /?logout /?add-to-cart=3
+    /shop/addToCart/3 /cart/add/3 /warenkorb/leeren /in-den-warenkorb?artikel=3 /korb?remove_item=abc /?task=user.logout
+    /newsletter/unsubscribe?token=abc /newsletter/abbestellen /abmeldung.php?token=abc /?aktion=loeschen&nr=4
+    /?aktion=l%C3%B6schen /eintrag/7/loeschen /eintrag/l%C3%B6schen/7 /konto/loeschen /loeschen.php?id=7 /delete/7
+    /delete_entry.php?id=7 /gast.php?del=7 /?tx_blog%5Baction%5D=deletePost /?cmd=remove /termin/12/stornieren
+""".split()  # noqa: SIM905
+ARTICLES = """
+    /abmeldung /abmeldung/ /abmeldung.html /news/17/abmeldung /abmeldung-vom-unterricht /loeschen /feuerwehr/loeschen/
+    /2024/05/loeschen/ /daten-loeschen /how-to-delete-your-data /doku.php?id=loeschen /?s=delete /?page=abmeldung
+    /?seite=loeschen&id=3 /formulare/abmelden.pdf /anmeldung /warenkorb /?action=show&id=7 /watch/123 /opt-out/
+    /?action=address /?deleted=0 /img/delete.svg /dialog-out /?action=download&file=abmeldung.pdf /vote/2024
+""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("path", ACTIONS + ARTICLES)
+def test_actions_are_told_from_articles(path):
+    assert is_action(address_of(f"https://example.org{path}")) == (path in ACTIONS)
+
+
+def test_no_action_is_requested_whatever_leads_to_it(product, serve):
+    start = page(
+        "<!-- <a href='/?action=delete&id=7'>x</a> -->", "/logout", "/weiter", "/abmeldung", "/schule/abmelden"
+    )
+    site = serve(
+        {
+            "/": start,
+            "/weiter": redirect("/newsletter/unsubscribe?id=4"),
+            "/abmeldung": page("info@example.org"),
+            "/schule/abmelden": page("buero@example.org"),
+            "/sitemap.xml": plain("/schule/abmelden\n/logout\n"),
+        }
+    )
+    report = product.audit(site).report
+    assert sorted(site.page_paths) == ["/", "/abmeldung", "/schule/abmelden", "/weiter"]
+    assert report.skipped == dict.fromkeys(
+        ("/?action=delete&id=7", "/logout", "/newsletter/unsubscribe?id=4"), "action"
+    )
+    assert (report.verdict, len(report.contacts)) == (("complete", None), 2)
