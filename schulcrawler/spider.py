@@ -17,6 +17,7 @@ from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, address_at, req
 from schulcrawler.config.plans import Plan, plan_for
 from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.crawl.pace import Adaptation, Pace
+from schulcrawler.crawl.second_look import SecondLook
 from schulcrawler.crawl.sitemaps import read_sitemap
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.handlers.limits import MB
@@ -59,7 +60,9 @@ class SiteSpider(Spider):
             settings.set(limit, options.concurrency, priority="addon")
         if spider.plan.site.folder:
             settings.set("HTTPCACHE_ENABLED", False, priority="cmdline")  # All folders share one origin.
-        spider.audit = RunningAudit(spider.plan, _pace(spider.plan, settings))
+        spider.audit = (SecondLook if spider.plan.only_pages else RunningAudit)(
+            spider.plan, _pace(spider.plan, settings)
+        )
         spider.audit.wake = spider._wake_engine
         return spider
 

@@ -2,21 +2,23 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from schulcrawler.config.options import OPTION_TYPES, AcceptRule, Options, checked
+from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, AcceptRule, Options, checked
 from schulcrawler.config.scope import Site
 from schulcrawler.readers.charset import decode
 from schulcrawler.system.errors import UsageError, nearest
 
 FORMAT = 1
 _LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
+CONNECTION_SECRETS = ("login", "proxy")
+_PATHS = ("out", "ca_file", "watch")
 _SECTIONS = ("version", "defaults", "accept", "site")
 _RULE_HINTS = {
     "value": "give an address, a number or a glob in quotes",
@@ -32,6 +34,7 @@ class Plan(Struct, frozen=True):
     options: Options
     rules: tuple[AcceptRule, ...] = ()
     shares_login: bool = False  # with sites on other hosts, so it is sent only if this site asks for one
+    only_pages: tuple[str, ...] = ()  # to read again as a part of the last audit, in place of a new one
 
     @property
     def site(self) -> Site:
@@ -74,6 +77,28 @@ def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) 
     return (_entry_of(defaults.plan(typed).options, sites) or defaults).plan(typed)
 
 
+def portable(options: Options) -> dict[str, Any]:
+    """The options without their secrets, and valid in any working folder."""
+    values = {name: value for name, value in asdict(options).items() if name not in SECRET_OPTIONS}
+    paths = [name for name in (*_PATHS, "config") if values[name]] + ["browser"] * ("/" in options.browser)
+    values |= {name: str(Path(values[name]).expanduser().absolute()) for name in paths}
+    return values | {"start": str(Site(options).folder or options.start)}
+
+
+def plan_again(stored: Mapping[str, Any], secrets: Collection[str], rules: tuple[AcceptRule, ...]) -> Plan:
+    """The plan of an earlier audit. Its secrets come from its config file or the environment, as none is stored."""
+    options = convert(stored, Options)
+    if not secrets:
+        return Plan(options, rules)
+    config = options.config if Path(options.config).is_file() else ""
+    source = plan_for({"start": options.start, "within": options.within, "config": config}).options
+    for name in secrets:
+        if not getattr(source, name):
+            other_way = f", or set {_LOGIN_VARIABLE}" if name == "login" else ""
+            raise UsageError(f"the last audit used the option {name}; give it in that audit's config file{other_way}")
+    return Plan(replace(options, **{name: getattr(source, name) for name in secrets}), rules)
+
+
 def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
     wanted = Site(options)
     matches = []
@@ -96,7 +121,7 @@ def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], l
     plans: dict[str, Plan] = {}
     for entry in sites:
         with _at(entry.where):
-            plan = entry.plan(typed)
+            plan = entry.plan({**typed, "config": str(path)})
             site = plan.site
             if site.name in plans:
                 raise UsageError(f"{site.label} is listed twice; tell sites on one host apart with 'within'")
@@ -174,7 +199,7 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "config" in options:
         raise UsageError("config cannot be set inside a config file")
     # Cron's working folder is rarely the one that the author had in mind.
-    for name in ("out", "ca_file", "watch"):
+    for name in _PATHS:
         if options.get(name):
             options[name] = str(folder / Path(options[name]).expanduser())
     if "/" in options.get("browser", ""):

@@ -35,7 +35,7 @@ from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
 from schulcrawler.store import watched
 from schulcrawler.store.checks import damaged, is_damage
-from schulcrawler.store.database import STORE_NAME, Store, is_within
+from schulcrawler.store.database import STORE_NAME, Audit, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
 from schulcrawler.store.pictures import PictureTexts
 from schulcrawler.system.errors import AuditError
@@ -81,9 +81,13 @@ class RunningAudit:
             raise
         self.is_open = True
 
+    def _stored_audit(self, store: Store, fingerprint: str) -> Audit:
+        return store.begin(
+            fingerprint, resume=self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
+        )
+
     def _begin(self, store: Store, fingerprint: str) -> None:
-        resume = self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
-        self.stored = store.begin(fingerprint, resume=resume)
+        self.stored = self._stored_audit(store, fingerprint)
         watched.save(store, self.watch.names)
         self._queue, self.notes, self.pages = store.queue, store.notes, Pages(store, self.stored.id)
         if self.stored.is_resumed:
@@ -97,6 +101,10 @@ class RunningAudit:
         self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
         self.discovery = Discovery(self.site, self.frontier.sampler)
         self._rechecks = Rechecks(self._queue, self.frontier, self.options.max_pages)
+
+    def standing(self) -> tuple[int, int]:
+        """The URLs requested so far, and those still to come."""
+        return self.frontier.standing()
 
     def seed(self, files: Iterable[str] | None) -> None:
         """Queue the start page or, for a folder, the URLs of all its files."""
@@ -270,6 +278,9 @@ class RunningAudit:
             self._wall = WallUndoing(self._store, self.stored, self.site, self.frontier).run()
         for entry, skip in self.frontier.left_over(cut, self._known_refusal):
             self.frontier.skip(entry.id, entry.url, skip)
+        self._publish()
+
+    def _publish(self) -> None:
         Originals(self._store.copies(self.stored)).settle()
         crawl = self.verdict()
         if crawl.status != "failed" and not self.options.region:

@@ -36,6 +36,7 @@ class Frontier:
         self._queue = queue
         self._site = site
         self._options = options
+        self.is_closed = False  # to new URLs
         self._priorities = Priorities(notes, has_depth_limit=bool(options.max_depth))
         self.traps = Traps(notes)
         self.sampler = Sampler(queue, notes)
@@ -84,6 +85,8 @@ class Frontier:
 
     def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> tuple[bool, bool]:
         """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
+        if self.is_closed:
+            return False, False
         if not (address := address_of(link.url)) or (link.via == "probe" and not self._may_probe(address)):
             return False, False
         address = self._site.preferred(address)

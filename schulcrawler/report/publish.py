@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule, Options
+from schulcrawler.config.plans import CONNECTION_SECRETS, portable
 from schulcrawler.config.scope import Site
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.changes import settle
@@ -59,7 +60,7 @@ def publish(
                 finished_at=now(),
                 compared_with=results.compared_with(),
                 crawl=crawl,
-                options=msgspec.convert(options, ReportOptions, from_attributes=True),
+                options=_report_options(options),
                 rules=tuple(rules),
             )
             summary = _write_reports(report, results, folder, drafts)
@@ -70,6 +71,13 @@ def publish(
         purge(store, audit, keep_since)
         update_index(store)
     return summary
+
+
+def _report_options(options: Options) -> ReportOptions:
+    shaping = msgspec.convert(options, ReportOptions, from_attributes=True)
+    shaping.of_audit = portable(options)
+    shaping.secrets_used = tuple(name for name in CONNECTION_SECRETS if getattr(options, name))
+    return shaping
 
 
 def rewrite(folder: Path) -> Summary:

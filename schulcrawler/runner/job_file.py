@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import msgspec
 import tomlkit
 from cryptography.fernet import Fernet, InvalidToken
 
-from schulcrawler.config.options import SECRET_OPTIONS
-from schulcrawler.config.plans import Plan
+from schulcrawler.config.plans import Plan, portable
 from schulcrawler.system.errors import UsageError
 from schulcrawler.system.files import make_private_folder, replacing
 
@@ -49,13 +47,7 @@ def unsealed(plan: Plan, token: str) -> Plan:
 
 
 def _document(plan: Plan) -> dict[str, object]:
-    options = {
-        name: value for name, value in msgspec.structs.asdict(plan.options).items() if name not in SECRET_OPTIONS
-    }
-    options |= {"out": str(plan.folder.parent.absolute()), "start": str(plan.site.folder or plan.options.start)}
-    options |= {
-        name: str(Path(options[name]).expanduser().absolute()) for name in ("ca_file", "watch") if options[name]
-    }
+    options = portable(plan.options)
     del options["config"]
     rules = [msgspec.structs.asdict(rule) for rule in plan.rules]
     # An empty login keeps the server's own SCHULCRAWLER_LOGIN from a site that it was not meant for.

@@ -9,7 +9,7 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
 from schulcrawler.config.options import wanted_kinds
-from schulcrawler.config.plans import Plan
+from schulcrawler.config.plans import CONNECTION_SECRETS, Plan
 from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.extensions.feeds import FEED_ERROR
 from schulcrawler.extensions.lifecycle import audit_began
@@ -45,7 +45,7 @@ def audit_one(process: AsyncCrawlerProcess, plan: Plan, spell: Spelling, spider:
     if result.summary:
         next_step = _next_step(result.summary.crawl, spell)
         print_summary(result.summary, next_step=next_step)
-        if next_step and (secrets := [name for name in ("login", "proxy") if getattr(plan.options, name)]):
+        if next_step and (secrets := [name for name in CONNECTION_SECRETS if getattr(plan.options, name)]):
             say(f"That line leaves out {' and '.join(secrets)}, which it needs as before.")
     else:
         complain(result.error)
@@ -87,7 +87,7 @@ def _finders_switched_off(audit: RunningAudit) -> list[str]:
 
 
 def _standing(audit: RunningAudit) -> Standing:
-    done, waiting = audit.frontier.standing()
+    done, waiting = audit.standing()
     pause = audit.pace.wait
     return Standing(done, done + waiting, f"The pause is {pause:.0f} s." if pause >= audit.options.delay + 1 else "")
 

@@ -23,6 +23,7 @@ from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.regions import Regions
 from schulcrawler.store.results import Results
+from schulcrawler.store.second_look import ReopenedPages
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
 
@@ -62,6 +63,7 @@ class Store:
     def __init__(self, folder: Path, label: str) -> None:
         require_sqlite()
         self.folder = folder
+        self._holds_commits = False
         path = folder / STORE_NAME
         with ExitStack() as opened:
             try:
@@ -112,10 +114,20 @@ class Store:
             ).fetchone()
             return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
 
+    def amend(self, fingerprint: str) -> Audit:
+        """Go on with the last audit in one transaction, which only its report commits."""
+        if not (report := last_report.load(self.db)):
+            raise AuditError(f"the last audit in {self.folder} did not end; audit the whole site first")
+        self._holds_commits = True
+        return Audit(report.audit, report.started_at, is_resumed=False, fingerprint=fingerprint)
+
+    def reopened_pages(self, audit: Audit) -> ReopenedPages:
+        return ReopenedPages(self.db, audit.id)
+
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """The transaction of a report. It is committed only once the block has put that report on disk."""
-        self.db.commit()  # A failed report must not take back what the crawl stored.
+        self.commit()  # A failed report must not take back what the crawl stored.
         with self.db:
             yield
         (self.folder / last_report.SNAPSHOT_NAME).unlink(missing_ok=True)
@@ -144,7 +156,8 @@ class Store:
         return last is not None and last[0] is None
 
     def commit(self) -> None:
-        self.db.commit()
+        if not self._holds_commits:
+            self.db.commit()
 
     def close(self) -> None:
         self._opened.close()

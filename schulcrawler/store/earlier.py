@@ -87,6 +87,12 @@ def restore_all(db: sqlite3.Connection) -> None:
         _restore(db, old, key)
 
 
+def restore_page(db: sqlite3.Connection, key: str) -> None:
+    """Bring back the reading that was set aside under this key, if one was."""
+    if row := db.execute("SELECT id FROM pages WHERE key = ?", (_MARK + key,)).fetchone():
+        _restore(db, row[0], key)
+
+
 def _restore(db: sqlite3.Connection, old: int, key: str) -> None:
     # The new row has taken over what its reading could not have seen.
     for table in ("hits", "texts"):

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -26,6 +26,8 @@ class ReportOptions(Struct, kw_only=True):
     mask: bool = False
     language: Literal["en", "de"] = "en"
     name: str = ""
+    of_audit: dict[str, Any] = {}  # all options but the secrets, for reading single pages again
+    secrets_used: tuple[str, ...] = ()  # their names
 
 
 class LastReport(Struct, kw_only=True):
