@@ -78,8 +78,9 @@ async def _read_anew(
     elif not page.forwards_to:
         reading.fingerprint = audit.stored.fingerprint
         reading.etag, reading.last_modified = _validators_of(response)
+    hints = {url: hint for content in (body, *contents) for url, hint in content.picture_hints.items()}
     for content in contents:
-        reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), content)
+        reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), hints)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
     reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links))
     if is_html_page:

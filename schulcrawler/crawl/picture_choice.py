@@ -5,8 +5,8 @@ from math import inf
 
 from schulcrawler.config.options import Options
 from schulcrawler.crawl.links import link_to
-from schulcrawler.model import Content
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.pictures import PictureHint
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.readers.web.pictures import name_suggests_contact
 from schulcrawler.store.pages import SiteLink
@@ -29,11 +29,11 @@ class PictureChoice:
         self._widest: dict[str, float] = {}
         self.limit = inf if options.images else MAX_SUGGESTED
 
-    def apply_hints(self, links: list[SiteLink], content: Content) -> list[SiteLink]:
+    def apply_hints(self, links: list[SiteLink], by_url: dict[str, PictureHint]) -> list[SiteLink]:
         """A page's links, with its likely contacts marked, and without smaller sizes that would be fetched."""
-        if not (self._reads_text and content.picture_hints):
+        if not (self._reads_text and by_url):
             return links
-        hints = {link.url: hint for url, hint in content.picture_hints.items() if (link := link_to(url, "image"))}
+        hints = {link.url: hint for url, hint in by_url.items() if (link := link_to(url, "image"))}
         return [
             link._replace(is_promising=True) if hints.get(link.url) == "contact" else link
             for link in links

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.masking import mask_text
+from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
 from schulcrawler.report.wording import wording
 from schulcrawler.system.printable import encodable, is_terminal, say
@@ -111,6 +112,8 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     width = len(f"{max(summary.skipped.values(), default=0):,}")
     for reason, count in summary.skipped.items():
         yield _plain(f"  {count:>{width},}  {wording('en')(f'reason.{reason}')}")
+    if crawl.ocr == "not_installed":
+        yield _plain(f"{wording('en')('pictures.not_installed')} {INSTALL_COMMAND}", "yellow")
     if pages := crawl.needs_browser:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
         for url in pages[:_LISTED_PAGES]:

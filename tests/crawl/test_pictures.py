@@ -2,11 +2,12 @@
 
 import csv
 import sqlite3
+import sys
 from contextlib import closing
 
 from tests.readers.documents.files import docx, paragraph
 from tests.support.pictures import drawn, png, qr_code, saved, scanned
-from tests.support.product import path_of
+from tests.support.product import SCRAPY, path_of
 from tests.support.server import Answer, page
 
 CHILDREN = ("Mia Adler", "Ben Brandt", "Ela Celik", "Tom Dorn", "Eva Eich", "Max Falk", "Lea Graf", "Paul Jung")
@@ -101,10 +102,10 @@ def test_a_picture_is_read_once_and_the_option_and_the_extra_act_on_unchanged_fi
     site = serve({"/": page("Start", "/a.docx"), "/a.docx": letter}, etags=True)
     hooks = product.folder / "hooks"
     hooks.mkdir()
-    (hooks / "hide_extra.py").write_text("import sys\nsys.modules['rapidocr'] = None\nclass Extension: ...")
     product.env["PYTHONPATH"] += f":{hooks}"
 
-    bare = product.audit(site, "-s", 'EXTENSIONS={"hide_extra.Extension": 0}')
+    without_extra = "import runpy, sys; sys.modules['rapidocr'] = None; runpy.run_module('scrapy', run_name='__main__')"
+    bare = product.finish(product.start(sys.executable, "-c", without_extra, *product.command(site)[len(SCRAPY) :]))
     assert (bare.report.contacts, bare.report["crawl"]["ocr"]) == ({"buero@example.org"}, "not_installed")
     assert "pip install 'schulcrawler[ocr]'" in bare.stdout
     installed = product.audit(site)

@@ -51,17 +51,21 @@ def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:
 
 def add_texts(content: Content, texts: dict[str, Content]) -> None:
     """Replace the content's pictures with what was read in them, given by digest, and say what was not."""
-    obstacles = [content.obstacle]
+    unread: dict[Obstacle, list[str]] = {}
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
-        if content.source in ("document", "asset") or text.obstacle in _CAPS:  # A broken picture spoils no web page.
-            obstacles.append(text.obstacle)
+        # A broken picture spoils no web page.
+        if text.obstacle and (content.source in ("document", "asset") or text.obstacle in _CAPS):
+            unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
         for segment in text.segments:
             location = ", ".join(filter(None, (picture.location, segment.location))) or None
             content.segments.append(replace(segment, location=location))
-    if content.source == "document" and not content.visible_text:
-        obstacles.append(Obstacle.NO_TEXT)
-    # Only a cap makes an audit partial, so no other reason may hide it.
-    gaps = [obstacle for obstacle in obstacles if obstacle in _CAPS]
-    content.obstacle = next(filter(None, gaps + obstacles), None)
     content.picture_files = []
+    for obstacle, locations in unread.items():
+        if obstacle is Obstacle.TOO_MANY_PICTURES and len(locations) > 1:
+            locations = [f"{locations[0]} – {locations[-1]}"]
+        content.unread_parts.update(dict.fromkeys(locations, obstacle))
+    is_blank = content.source == "document" and not content.visible_text
+    obstacles = [content.obstacle, *unread, Obstacle.NO_TEXT if is_blank else None]
+    # Only a cap makes an audit partial, so no other reason may hide it.
+    content.obstacle = min(filter(None, obstacles), key=lambda obstacle: obstacle not in _CAPS, default=None)

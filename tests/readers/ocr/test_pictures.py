@@ -159,11 +159,12 @@ def test_what_cannot_be_read_is_named():
 
 
 def test_pages_past_the_cap_are_named():
-    content = files.read(scanned(*[Image.new("1", (100, 100))] * (MAX_SCANNED_PAGES + 1)), ocr=True)
+    content = files.read(scanned(*[Image.new("1", (100, 100))] * (MAX_SCANNED_PAGES + 3)), ocr=True)
     chosen = [picture for _, picture in pictures_to_read(content)]
     assert [picture.page for picture in chosen] == list(range(MAX_SCANNED_PAGES))
     add_texts(content, {picture.digest: Content("asset", [Segment("Text")]) for picture in chosen})
     assert content.obstacle is Obstacle.TOO_MANY_PICTURES
+    assert content.unread_parts == {"page 51 – page 53": Obstacle.TOO_MANY_PICTURES}
 
 
 def test_extract_marks_what_it_read_and_doubts_a_look_alike(tmp_path):
