@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from schulcrawler.readers.ocr.models import Model, Pixels
+from schulcrawler.readers.ocr.regions import busy_regions
 
 # Time and memory grow with the pixels that the network is shown.
 _GLANCE_PIXELS = 400_000
@@ -22,6 +23,7 @@ _MARGIN = 16
 _SMALLEST_LINE = 11  # pixels as shown to the network; lower lines run together
 _GOOD_LINE = 16
 _IS_TEXT, _LEAST_SCORE = 0.25, 0.45
+_LONG = 2.5
 _GROWTH = 1.5  # The network marks only the core of a line.
 _PLAIN_SHARE = 0.5
 _INK, _LEAST_INK = 0.8, 0.02  # of the paper's brightness; of the page
@@ -36,10 +38,20 @@ class Box(NamedTuple):
     height: float
     angle: float  # the direction in which it is read, in degrees clockwise from left-to-right
 
+    @property
+    def is_long(self) -> bool:
+        """A shorter box may be one letter, or no text at all, and its shape does not tell its direction."""
+        return self.length >= self.height * _LONG
+
     def turned(self, quarters: int) -> "Box":
         """The same rectangle, read in another direction."""
         length, height = (self.height, self.length) if quarters % 2 else (self.length, self.height)
         return Box(self.x, self.y, length, height, (self.angle + 90 * quarters) % 360)
+
+    def lowered(self, share: float) -> "Box":
+        """With its lower edge moved down by this share of its height."""
+        shift, angle = self.height * share / 2, radians(self.angle)
+        return self._replace(x=self.x - shift * sin(angle), y=self.y + shift * cos(angle), height=self.height + 2 * shift)
 
     def position(self, angle: float) -> tuple[float, float]:
         """How far its centre lies along and down a page whose lines run at this angle."""
@@ -54,6 +66,13 @@ class Detector:
         self._model = Model("PP-OCRv6_det_small")
 
     def find_lines(self, pixels: Pixels) -> list[Box]:
+        return [
+            box._replace(x=box.x + left, y=box.y + top)
+            for left, top, right, bottom in busy_regions(pixels)
+            for box in self._find_in(pixels[top:bottom, left:right])
+        ]
+
+    def _find_in(self, pixels: Pixels) -> list[Box]:
         area = pixels.shape[0] * pixels.shape[1]
         if area < _SMALL_PIXELS:
             return self._find_at(pixels, min(2, sqrt(_SMALL_PIXELS / area)))
@@ -62,11 +81,14 @@ class Detector:
         stretch = max(1, max(pixels.shape[:2]) / min(pixels.shape[:2]) / 2)
         scale = min(1, sqrt(min(first_look * stretch, _MOST_PIXELS) / area))
         boxes = self._find_at(pixels, scale)
-        if not boxes:
+        if not any(box.is_long for box in boxes):
             return boxes
         low_line = median(sorted(box.height for box in boxes)[: len(boxes) // 2 + 1])
-        closer = min(_GOOD_LINE / low_line, sqrt(_MOST_PIXELS / area), 2)
-        return self._find_at(pixels, closer) if low_line * scale < _SMALLEST_LINE and closer > scale * 1.2 else boxes
+        # A glance tells that a photo has text, but not exactly where.
+        closer = min(1.5, sqrt(_PAGE_PIXELS / area)) if first_look == _GLANCE_PIXELS else scale
+        if low_line * scale < _SMALLEST_LINE:
+            closer = max(closer, min(_GOOD_LINE / low_line, sqrt(_MOST_PIXELS / area), 2))
+        return self._find_at(pixels, closer) if closer > scale * 1.2 else boxes
 
     def _find_at(self, pixels: Pixels, scale: float) -> list[Box]:
         size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))

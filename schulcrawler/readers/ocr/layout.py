@@ -6,8 +6,8 @@ from schulcrawler.readers.ocr.detection import Box
 from schulcrawler.readers.ocr.models import Pixels
 from schulcrawler.readers.ocr.recognition import Character, Line, Recogniser
 
-_LONG = 2.5  # times its height; the shape of a shorter box does not tell its direction
 _SAME_DIRECTION = 30  # degrees
+_VOTERS = 15
 _PROBES = 3
 _CLEARLY_LEGIBLE = 0.95
 _WORD_GAP = 0.5  # line heights between two boxes
@@ -32,19 +32,19 @@ def _difference(angle: float, other: float) -> float:
 
 
 def _main_angle(boxes: list[Box]) -> float:
-    longest = sorted(boxes, key=lambda box: box.length / box.height)[-15:]
+    longest = sorted((box for box in boxes if box.is_long), key=lambda box: box.length / box.height)[-_VOTERS:]
+    if not longest:
+        return 0
 
     def alike(box: Box) -> list[Box]:
         return [other for other in longest if abs(_difference(other.angle, box.angle)) < _SAME_DIRECTION / 3]
 
     leader = max(reversed(longest), key=lambda box: sum(other.length / other.height for other in alike(box)))
-    if leader.length < leader.height * _LONG and not any(box.length >= box.height * _LONG for box in boxes):
-        return 0
     return _difference(leader.angle + median(_difference(box.angle, leader.angle) for box in alike(leader)), 0)
 
 
 def _runs_along(box: Box, angle: float) -> bool:
-    return box.length < box.height * _LONG or abs(_difference(box.angle, angle)) < _SAME_DIRECTION
+    return not box.is_long or abs(_difference(box.angle, angle)) < _SAME_DIRECTION
 
 
 def _aligned(box: Box, angle: float) -> Box:

@@ -17,7 +17,7 @@ from schulcrawler.readers.ocr.models import Pixels
 
 _MOST_PIXELS = 9_000_000  # A4 at 300 dpi
 _LONGEST_SIDE = 30_000  # OpenCV's limit is 32,767.
-_MOST_DECODED_BYTES = 300_000_000
+_MOST_DECODED_BYTES = 220_000_000  # a photo of 50 megapixels
 _LIGHT = 170
 
 

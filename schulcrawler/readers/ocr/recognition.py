@@ -23,13 +23,14 @@ _PUNCTUATION = "–—‘’‚“”„•€"
 # Time grows with a line's width, and prose stays legible when it is narrowed.
 _NARROWED = 0.7
 _WIDENED = 1.25  # parts "rn" from "m", and "ll" from "l"
+_DESCENT = 0.1  # line heights; an underscore may lie below the box
 _DISPUTED = 0.5  # the certainty of what two readings disagree on
 _MAY_HOLD_CONTACT = re.compile(r"[@©®]|\d[\d ()/.–-]{4,}\d|\w\.[a-z]{2}|[(\[]at[)\]]")
 _GLUED_LEAD_IN = re.compile(r"(?<!\S)(?:oder|unter|und)(?=[fijl]\.[\w.-]+@)")
 # From one character to the next, in the line's usual steps. The groups of a phone number may stand far apart.
 _CELL_GAP, _CELL_GAP_IN_FIGURES = 2.8, 3.5
 _NARROWEST_GAP = 0.9  # line heights
-_LIKELY_SPACE = 0.02
+_NEARLY_SEEN = 0.02
 
 
 class Character(NamedTuple):
@@ -61,6 +62,7 @@ class Recogniser:
         known = ["", *self._model.metadata["character"].splitlines(), " "]
         self._classes = [index for index, text in enumerate(known) if text <= _LAST_LATIN or text in _PUNCTUATION]
         self._alphabet = [known[index] for index in self._classes]
+        self._underscore = self._alphabet.index("_")
 
     def legibility(self, pixels: Pixels, box: Box) -> float:
         """How well a piece of the line reads in the box's direction."""
@@ -71,7 +73,7 @@ class Recogniser:
         line = self._read(pixels, box, _NARROWED)
         if not _MAY_HOLD_CONTACT.search(text_of(line)):
             return _with_tabs(line)
-        careful = self._read(pixels, box, _WIDENED)
+        careful = self._read(pixels, box.lowered(_DESCENT), _WIDENED)
         if text_of(careful) != text_of(line):
             other = self._read(pixels, box, 1)
             careful = _compared(*sorted((careful, other), key=_likelihood, reverse=True))
@@ -85,18 +87,22 @@ class Recogniser:
         steps = self._model.run(strip)[:, self._classes]
         heights_a_step = _STEP * box.length / box.height / width
         line: Line = []
-        last, space = 0, 0.0
+        last, space, underscore = 0, 0.0, 0.0
         for step, best in enumerate(steps.argmax(axis=1)):
             certainty = float(steps[step, best])
             if best and best != last:
                 # A space that was nearly seen may part a word from the address that follows it.
-                if space > _LIKELY_SPACE and line and line[-1].text.isalpha() and self._alphabet[best].isalpha():
+                if space > _NEARLY_SEEN and line and line[-1].text.isalpha() and self._alphabet[best].isalpha():
                     line[-1] = line[-1]._replace(certainty=min(line[-1].certainty, _DISPUTED))
+                # What was read as a space may be an underscore, and its address be cut in two.
+                if underscore > _NEARLY_SEEN and text_of(line[-1:]) == " ":
+                    certainty = min(certainty, _DISPUTED)
                 line.append(Character(self._alphabet[best], certainty, step * heights_a_step))
-                space = 0
+                space, underscore = 0, underscore if line[-1].text == " " else 0
             elif best and certainty > line[-1].certainty:  # A character may last several steps.
                 line[-1] = line[-1]._replace(certainty=certainty)
             last, space = best, max(space, float(steps[step, -1]))
+            underscore = max(underscore, float(steps[step, self._underscore]))
         return line
 
 
@@ -147,7 +153,10 @@ def _with_tabs(line: Line) -> Line:
     for (start, before), (end, after) in pairwise(letters):
         between = line[start + 1 : end]
         widest = _CELL_GAP if between and not (before.text + after.text).isdigit() else _CELL_GAP_IN_FIGURES
-        if after.offset - before.offset > max(widest * step, _NARROWEST_GAP) or "|" in text_of(between):
+        is_wide = after.offset - before.offset > max(widest * step, _NARROWEST_GAP)
+        if text_of(between) == "|" and not is_wide and (before.text + after.text).isalpha():
+            between = [Character("l", _DISPUTED, before.offset)]
+        elif is_wide or "|" in text_of(between):
             between = [Character("\t", 1, before.offset)]
         parted += [*between[:1], after]
     return parted
