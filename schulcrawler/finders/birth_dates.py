@@ -37,6 +37,7 @@ _RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]
 _DEATH = re.compile(r"[^\n]{0,200}?(?:[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
+_CLUES = ("geb", "birth", "born", "dob", "d.o.b", "bday", "naissance", "welt", "*", "∗")  # quicker than any pattern
 _REACH = 70
 _OLDEST = 110  # years
 _LONGEST_HEADING_ROW = 200
@@ -46,6 +47,8 @@ _IDLE_ROWS = 3
 def search_birth_dates(text: str, label: str = "") -> list[Match]:
     if _ANY_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
+    elif not any(map(text.lower().__contains__, _CLUES)):
+        return []
     else:
         labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
         dates = sorted({found.start(): found for found in (*labelled, *_in_columns(text))}.values(), key=re.Match.start)

@@ -1,5 +1,6 @@
 """What readers make of a file."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -53,7 +54,14 @@ class Content(Struct):
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl
+    link_texts: dict[str, str] = {}  # what a page shows in place of a linked contact, by its `link_key`
 
     @property
     def visible_text(self) -> str:
         return " ".join(segment.text for segment in self.segments if segment.place == "text").strip()
+
+
+def link_key(contact: str) -> str:
+    """Return the address or the digits of a contact, which its link's target has too."""
+    address = re.search(r"[\w.+-]{1,64}@[\w.-]+", contact)
+    return address[0].lower() if address else re.sub(r"\D", "", contact)

@@ -11,7 +11,7 @@ from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign
 
 NAMES = Sign.NAME | Sign.MAYBE_NAME
 OFFICES = Sign.DESK | Sign.UNIT | ORGANISATIONS
-ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.BOARD | Sign.FAMILY
+ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.PASTIME | Sign.BOARD | Sign.FAMILY
 SUBJECTS = NAMES | OFFICES | ROLES
 
 _DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
@@ -22,11 +22,12 @@ _REACH = 300  # characters on either side, in a long line
 _ENDS = 10_000  # characters
 _LINES_ABOVE = 9
 _LINES_ABOVE_NAME = 3
-_LINES_BELOW = 3
+_LINES_BELOW = 5
 _IDLE_LINES = 3  # that say nothing, such as subjects and office hours
 _TOPIC_REACH = 40  # lines
 _MENU_LINES = 4
 _LONGEST_HEADING = 90
+_CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
 
@@ -35,9 +36,15 @@ class Layout:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = text.split("\n")
-        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self._sections = _Sections(self)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def block(self, start: int, end: int, label: str = "") -> "Block":
         row = bisect_right(self._starts, start) - 1
@@ -118,7 +125,8 @@ class Block:
         self._text = text[offset : end + _REACH] if len(text) > 2 * _REACH else text
         self._start, self._end = start - offset, end - offset
         line = read_line(self._text)
-        self.is_prose = line.is_prose and "\t" not in self._text
+        self.is_in_row = "\t" in self._text
+        self.is_prose = line.is_prose and not self.is_in_row
         self.line_signs = line.signs
         self._head = self._without_remarks([cue for cue in line.cues if cue.end <= self._start])
         tail = [cue for cue in line.cues if cue.start >= self._end]
@@ -138,7 +146,7 @@ class Block:
                 break
             own.append(cue)
         heading = self._outer_label
-        if not heading and "\t" in self._text:
+        if not heading and self.is_in_row:
             columns = self.layout.section(self._row)[1]
             column = self._text.count("\t", 0, self._start)
             heading = columns[column] if column < len(columns) > 1 else ""
@@ -166,6 +174,10 @@ class Block:
             return maybe
         word = next((cue for cue in self._head if cue.sign is Sign.WORD), None)
         return word if word and not self.signs & OFFICES and self._is_row_of_people() else None
+
+    @cached_property
+    def mailboxes(self) -> list[str]:
+        return [cue.text.lower() for cue in self.before + self.after if cue.sign is Sign.MAILBOX]
 
     @property
     def is_name_on_line(self) -> bool:
@@ -215,11 +227,13 @@ class Block:
 
     def _lines_upwards(self) -> Iterator[list[Cue]]:
         yield self._head
-        is_whole = self._has_own_subject() and "\t" in self._text
+        is_whole = self._has_own_subject() and self.is_in_row
         if is_whole or self.is_prose or self._is_named_afterwards():
             return
         for row in range(self._row - 1, max(-1, self._row - 1 - _LINES_ABOVE), -1):
             line, text = self.layout.line(row), self.layout.lines[row]
+            if text.lower() in _CONTACT_HEADINGS:
+                return
             # A sentence belongs to the entry only if it leads up to it.
             if line.is_prose and not (len(text) <= _REACH and text.endswith(":")) and len(text) > _LONGEST_HEADING:
                 return
@@ -230,7 +244,7 @@ class Block:
     def _is_named_afterwards(self) -> bool:
         """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""
         signs = signs_of(self._tail)
-        is_open = "\t" not in self._text or self._start == 0
+        is_open = not self.is_in_row or self._start == 0
         is_sentence_over = signs & (Sign.NUMBER | Sign.FULL_STOP)
         return bool(signs & SUBJECTS) and is_open and not is_sentence_over and not self._has_own_subject()
 
@@ -242,7 +256,7 @@ class Block:
             if cue.sign in SUBJECTS | Sign.FULL_STOP:
                 return
             yield cue
-        if "\t" in self._text and self._has_own_subject():
+        if self.is_in_row and self._has_own_subject():
             return
         for row in range(self._row + 1, min(len(self.layout.lines), self._row + 1 + _LINES_BELOW)):
             line = self.layout.line(row)

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
       | (?P<WORK>\([dg]\.?\)|(?<![\w.])G:?(?=\ [+0]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
-            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ])""",
+            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ])""",
     re.VERBOSE,
 )
 _STREET = re.compile(
@@ -35,7 +35,7 @@ _STREET = re.compile(
 )
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
-_NAME_JOINT = re.compile(r"\.?[ \xa0]{0,2}")
+_NAME_JOINT = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
 _NOUN_ENDINGS = tuple(LISTS["noun_endings"])

@@ -5,6 +5,7 @@ import tomllib
 from enum import Flag, auto
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from schulcrawler.finders.accents import unaccented
 
@@ -21,6 +22,7 @@ class Sign(Flag):
     JOB = auto()
     TEACHER = auto()  # a job with no office of its own
     VOLUNTEER = auto()  # "Kassenwart"
+    PASTIME = auto()  # "Tischtennis"
     BOARD = auto()  # "Vorsitzende", of a club or of a company
     FAMILY = auto()
     ADVERT = auto()  # "verkaufe"
@@ -36,6 +38,13 @@ class Sign(Flag):
     LABEL = auto()  # "Telefon"
     WORD = auto()  # any other capitalised word
     FULL_STOP = auto()
+
+    if not TYPE_CHECKING:
+        # Flag works each of these out in Python, which would be half the time of rating a long list.
+        __hash__ = object.__hash__
+        __or__, __and__, __invert__, __contains__, __bool__ = map(
+            lru_cache(maxsize=4096), (Flag.__or__, Flag.__and__, Flag.__invert__, Flag.__contains__, Flag.__bool__)
+        )
 
 
 NO_SIGN = Sign(0)

@@ -70,7 +70,7 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     has_role = any(map(_is_role, mailbox.words)) or _is_role("".join(mailbox.words))
     names = [cue.text for cue in block.before + block.after if cue.sign in Sign.NAME | Sign.MAYBE_NAME]
     name = block.name.text if block.name else ""
-    is_own_domain = not is_free and _is_own_domain(mailbox, name)
+    is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
     nearby = names + [cue.text for cue in block.before[:1] if cue.sign is Sign.WORD]  # a surname in a cell of its own
     is_named = shows_name(address, name) or (name and any(_is_built_from(mailbox, other) for other in nearby))
     if block.label & Sign.PRIVATE or is_own_domain:

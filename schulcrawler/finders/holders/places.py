@@ -1,25 +1,32 @@
-"""Whose street address or phone number it is, by the block around it."""
+"""Whose street address or phone number it is, by the block around it. In each function, the first rule that fits."""
 
 import re
 from itertools import pairwise
 
 from schulcrawler.finders.holders.blocks import OFFICES, Block
-from schulcrawler.finders.holders.cues import CONTACTS, ORGANISATIONS, Cue, signs_of
+from schulcrawler.finders.holders.cues import ORGANISATIONS, Cue, signs_of
 from schulcrawler.finders.holders.lexicon import LISTS, Sign, plain
 from schulcrawler.finders.holders.mailboxes import is_private_provider, shows_name
 from schulcrawler.model import Holder
 
 _PRIVATE_LIFE = Sign.VOLUNTEER | Sign.FAMILY | Sign.ADVERT
+_CLUB_LIFE = Sign.BOARD | Sign.CLUB | Sign.PASTIME
 _EMPLOYED = Sign.JOB | Sign.TEACHER | Sign.UNIT | Sign.DESK
 _EXTENSION = re.compile(r"\d[ /)]+[\d ]*\d ?[-–] ?(\d{1,4})\Z|\A[-–]|DW")
 _SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
+_GENERAL = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
+_LABEL_OR_MAILBOX = Sign.LABEL | Sign.MAILBOX
 _OTHER_MENTIONS = 3
 
 
 def holder_of_street(street: str, block: Block) -> Holder:
     """`block` is that of the street itself, or of a contact below it."""
     holder = _holder_of_street(street, block)
-    return "office" if holder == "person" and _is_offices_elsewhere(street, block) else holder
+    if holder != "person":
+        return holder
+    # An imprint repeats the organisation's address under the name of whoever answers for it.
+    others = block.layout.mentions(street, _OTHER_MENTIONS)
+    return "office" if any(_holder_of_street(street, other) == "office" for other in others) else holder
 
 
 def _holder_of_street(street: str, block: Block) -> Holder:
@@ -45,64 +52,78 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "office"
     if is_private_role and not signs & Sign.DESK:
         return "private"
-    if is_public or signs & (OFFICES | Sign.JOB):
+    if is_public or signs & (Sign.DESK | Sign.ORGANISATION):
         return "office"
-    return "private" if block.topic & (_PRIVATE_LIFE | Sign.BOARD | Sign.PUPILS) else "person"
-
-
-def _is_offices_elsewhere(street: str, block: Block) -> bool:
-    """An imprint repeats the organisation's address under the name of whoever answers for it."""
-    return any(_holder_of_street(street, other) == "office" for other in block.layout.mentions(street, _OTHER_MENTIONS))
+    if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Sign.BOARD | Sign.PUPILS):
+        return "private"
+    return "office" if _is_employed(block, signs & (Sign.JOB | Sign.UNIT)) else "person"
 
 
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
     label, name = block.label, block.name
-    mailboxes = [cue.text.lower() for cue in block.before + block.after if cue.sign is Sign.MAILBOX]
-    own_mailboxes = [address for address in mailboxes if shows_name(address, name.text if name else "")]
     if label & Sign.PRIVATE:
         return "private"
     if label & Sign.DESK and not block.signs & Sign.CARE_OF:
-        return "work" if name and _is_own_office(block, name) else "office"
+        return "work" if name and _is_own_office(block) else "office"
     if label & Sign.WORK:
         return "work" if name and not is_fax else "office"
-    if name is None and not (own_mailboxes and not block.signs & OFFICES):
+    if name is None and (block.signs & OFFICES or not _own_mailboxes(block)):
         return "office" if is_fax else _holder_without_name(block, is_mobile)
     street = _street_of_person(block)
-    at_street = street and holder_of_street(street.text, block)
+    at_street = holder_of_street(street.text, block) if street else None
     if at_street in ("private", "person"):
         return "private"
     if is_fax or _SWITCHBOARD.search(written):
         return "office"
     if block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER):
         return "private"
-    has_private_mailbox = any(map(is_private_provider, own_mailboxes))
     if is_mobile:
-        is_on_card = block.signs & (Sign.JOB | Sign.UNIT) and block.signs & CONTACTS and not has_private_mailbox
-        return "work" if is_on_card else "person"
-    is_extension = _EXTENSION.search(written) is not None
-    if block.signs & Sign.DESK and not block.signs & (Sign.TEACHER | Sign.BOARD):
+        is_on_card = (block.signs & Sign.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
+        return "work" if is_on_card and _is_employed(block, block.signs & (Sign.JOB | Sign.UNIT)) else "person"
+    return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=bool(_EXTENSION.search(written)))
+
+
+def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool) -> Holder:
+    """For a number with a person named, and with nothing so far to show that it is at their home."""
+    signs, topic = block.signs, block.topic
+    if signs & Sign.DESK and not signs & (Sign.TEACHER | Sign.BOARD):
         return "office"
-    # A letterhead begins with the organisation, and a person's card with the name.
-    above_name = signs_of(block.before[: block.before.index(name)]) if name in block.before else block.signs
-    is_letterhead = at_street == "office" and (above_name & ORGANISATIONS or not block.signs & OFFICES)
-    is_in_imprint = is_letterhead or (block.signs & Sign.REPRESENTS and not block.is_name_on_line)
-    if is_in_imprint and not (is_extension or own_mailboxes):
-        return "office"
-    if is_extension or block.signs & (_EMPLOYED | Sign.ORGANISATION):
+    if is_extension:
         return "work"
-    if has_private_mailbox or (block.signs | block.line_signs) & (Sign.BOARD | Sign.CLUB | Sign.ADVERT):
+    if not _own_mailboxes(block) and _is_in_letterhead(block, is_at_office):
+        return "office"
+    if _is_employed(block, signs & _EMPLOYED):
+        return "work"
+    if signs & (Sign.CLUB | Sign.PASTIME):
         return "private"
-    if block.topic & (_PRIVATE_LIFE | Sign.PUPILS | Sign.BOARD) and not block.topic & Sign.TEACHER:
+    if signs & Sign.ORGANISATION:
+        return "work"
+    if _has_private_mailbox(block) or (signs | block.line_signs) & (Sign.BOARD | Sign.CLUB | Sign.ADVERT):
         return "private"
-    return "work" if block.topic & _EMPLOYED else "private" if block.topic & Sign.CLUB else "person"
+    if topic & (_PRIVATE_LIFE | Sign.PUPILS | Sign.BOARD | Sign.PASTIME) and not topic & Sign.TEACHER:
+        return "private"
+    return "work" if topic & _EMPLOYED else "private" if topic & Sign.CLUB else "person"
 
 
-def _is_own_office(block: Block, name: Cue) -> bool:
-    """In "Frau Probe, Büro: …" it is her desk, and in "Frau Probe, Sekretariat: …" the school's."""
+def _is_in_letterhead(block: Block, is_at_office: bool) -> bool:
+    """A letterhead names its head, but begins with the organisation and has a fax or a general mailbox."""
+    above_name = signs_of(block.before[: block.before.index(block.name)]) if block.name in block.before else block.signs
+    if is_at_office and (above_name & ORGANISATIONS or not block.signs & OFFICES):
+        return True
+    is_general = any(cue.text.lower().startswith(_GENERAL) for cue in block.after if cue.sign in _LABEL_OR_MAILBOX)
+    is_head = block.signs & Sign.REPRESENTS or (is_general and block.signs & _EMPLOYED)
+    return bool(is_head) and not block.is_name_on_line
+
+
+def _is_employed(block: Block, jobs: Sign) -> bool:
+    """A club's "Geschäftsführerin" or "Koordinator" is one more volunteer."""
+    return bool(jobs) and (bool(jobs & Sign.TEACHER) or not block.topic & (_CLUB_LIFE | Sign.VOLUNTEER))
+
+
+def _is_own_office(block: Block) -> bool:
+    """In "Frau Probe, Büro: …" it is her desk, and in "Büro: Frau Probe" or "Sekretariat: …" the school's."""
     desks = {cue.text for cue in block.before + block.after if cue.sign is Sign.DESK}
-    return desks <= {"buero", "office"} and not (
-        block.before and block.before[0].sign is Sign.DESK and name in block.before
-    )
+    return desks <= {"buero", "office"} and not any(cue.sign is Sign.DESK for cue in block.before[:1])
 
 
 def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
@@ -113,16 +134,21 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
         return "private" if is_mobile or block.topic & (Sign.FAMILY | Sign.PUPILS) else "unknown"
     if signs & (Sign.VOLUNTEER | Sign.BOARD | Sign.TEACHER):
         return "private" if signs & Sign.VOLUNTEER else "person" if is_mobile else "unknown"
-    # In a sentence, a club or a hall is more often the subject than the owner of a mobile.
-    if signs & ORGANISATIONS and not (is_mobile and (block.is_prose or signs & Sign.MAYBE_NAME)):
+    # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
+    is_in_plan = signs & Sign.PASTIME and block.is_in_row
+    if signs & ORGANISATIONS and not (is_mobile and (block.is_prose or is_in_plan or signs & Sign.MAYBE_NAME)):
         return "office"
     if (signs | block.line_signs | block.topic) & Sign.ADVERT:
         return "private"
-    return "private" if signs & Sign.MAYBE_NAME and _follows_street(block) else "unknown"
+    return "private" if (Sign.MAYBE_NAME, Sign.STREET) in pairwise(cue.sign for cue in block.before) else "unknown"
 
 
-def _follows_street(block: Block) -> bool:
-    return (Sign.MAYBE_NAME, Sign.STREET) in pairwise(cue.sign for cue in block.before)
+def _own_mailboxes(block: Block) -> list[str]:
+    return [address for address in block.mailboxes if shows_name(address, block.name.text if block.name else "")]
+
+
+def _has_private_mailbox(block: Block) -> bool:
+    return any(map(is_private_provider, _own_mailboxes(block)))
 
 
 def _street_of_person(block: Block) -> Cue | None:

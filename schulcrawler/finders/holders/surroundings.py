@@ -1,12 +1,15 @@
 """Finds the block around a match, also where a reader has cut a file into cells, pages or properties."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from schulcrawler.finders.holders.blocks import Block, Layout
 from schulcrawler.model import Content, Hit, Match, Segment
+from schulcrawler.model.content import link_key
 
 _CELL = re.compile(r"(?:\A|(?<=!)|(?<=, ))[A-Z]{1,3}(?=\d+\Z)")
+_SHORT_TEXT = 500
+_LONGEST_SEARCHED = 200_000  # characters
 
 
 class Surroundings:
@@ -22,7 +25,7 @@ class Surroundings:
         pieces: list[str] = []
         length, last_row = 0, None
         for segment in filter(self._is_running_text, self._content.segments):
-            row, is_cell = _CELL.subn("", segment.location or "")
+            row, is_cell = _CELL.subn("", segment.location) if segment.location else ("", 0)
             if pieces:
                 pieces.append("\t" if is_cell and row == last_row else "\n")
                 length += 1
@@ -41,6 +44,15 @@ class Surroundings:
             # A reader may hand over a cell once more, in another reading.
             if (offset := self._offsets.get(("", segment.location))) is not None:
                 return layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
+        if segment.place == "link" and (shown := self._content.link_texts.get(link_key(match.raw))):
+            # The link's text stands in for the contact. Where others have that text too, its place is unknown.
+            text = self.layout.text
+            if text.count(shown, 0, _LONGEST_SEARCHED) != 1:
+                return Layout(shown).block(len(shown), len(shown), segment.label)
+            end = text.index(shown) + len(shown)
+            return self.layout.block(end, end, segment.label)
+        if len(segment.text) <= _SHORT_TEXT:
+            return _block_in_short_text(segment.text, match.start, match.end, segment.label)
         if not self._apart or self._apart[0] is not segment:
             self._apart = segment, Layout(segment.text)
         return self._apart[1].block(match.start, match.end, segment.label)
@@ -48,6 +60,12 @@ class Surroundings:
     def _is_running_text(self, segment: Segment) -> bool:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
         return is_in_flow and segment.kinds is None
+
+
+@lru_cache(maxsize=64)
+def _block_in_short_text(text: str, start: int, end: int, label: str) -> Block:
+    """The links and attributes of a footer recur on every page."""
+    return Layout(text).block(start, end, label)
 
 
 def block_of_context(hit: Hit) -> Block:

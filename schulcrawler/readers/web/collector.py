@@ -51,6 +51,7 @@ class Collector:
         self.keyring = keyring or Keyring()  # one for a file and all the markup inside it
         self.suspect_links: list[str] = []  # the markup of links that may need a click to be decoded
         self.has_unsolved_disguise = False
+        self.link_texts: dict[str, str] = {}
         # Markup inside comments, scripts and feeds waits here, so that no reader needs to call the HTML reader.
         self.inner_markup: dict[tuple[str, Origin], None] = {}
         self._lines: dict[tuple[Origin, frozenset[Kind] | None, str, Doubt | None], dict[str, None]] = {}

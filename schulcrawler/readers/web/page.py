@@ -51,6 +51,7 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
         found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree))
+    content.link_texts = found.link_texts
     if length < len(flat):
         content.obstacle = Obstacle.TOO_COSTLY
     elif is_challenge(markup, visible):

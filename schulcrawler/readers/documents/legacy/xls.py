@@ -9,7 +9,7 @@ from xlrd.sheet import Cell, Sheet
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.legacy.xls_records import read_records
-from schulcrawler.readers.documents.table import Table, number_text
+from schulcrawler.readers.documents.table import Table, date_text, number_text
 
 _EXCEL_97 = 80
 
@@ -41,7 +41,7 @@ def _read_sheet(sheet: Sheet, formats: dict[int, str], builder: ContentBuilder) 
     hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
     builder.add_text(sheet.name, "hidden" if sheet.visibility else "text", "sheet name")
     for row in range(sheet.nrows):
-        cells = {column: _cell_text(cell, formats) for column, cell in enumerate(sheet.row(row))}
+        cells = {column: _cell_text(cell, formats, sheet.book.datemode) for column, cell in enumerate(sheet.row(row))}
         for _, segment in table.segments(row, cells, hidden_columns, is_hidden=row in hidden_rows):
             builder.add(segment)
     for link in sheet.hyperlink_list:
@@ -52,7 +52,9 @@ def _read_sheet(sheet: Sheet, formats: dict[int, str], builder: ContentBuilder) 
         builder.add_metadata("Reviewer", note.author)
 
 
-def _cell_text(cell: Cell, formats: dict[int, str]) -> str:
+def _cell_text(cell: Cell, formats: dict[int, str], date_mode: int) -> str:
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        return date_text(float(cell.value), "d/m/y", counts_from_1904=date_mode == 1)
     if cell.ctype == xlrd.XL_CELL_NUMBER:
         return number_text(float(cell.value), formats.get(cell.xf_index or 0, ""))
     return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""
