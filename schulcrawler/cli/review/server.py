@@ -11,7 +11,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from schulcrawler.cli.review import deciding, extracting, searching, sites
+from schulcrawler.cli.review import checking, deciding, extracting, searching, sites
 from schulcrawler.cli.review.door import Door
 from schulcrawler.cli.review.visit import OUT, explaining
 from schulcrawler.system.errors import UsageError
@@ -33,6 +33,7 @@ def application(out: Path, door: Door) -> web.Application:
             web.get(f"{root}/site/{{site}}/findings.xlsx", sites.sheet),
             web.post(f"{root}/site/{{site}}/decide", deciding.decide),
             web.post(f"{root}/site/{{site}}/undo", deciding.undo),
+            web.post(f"{root}/site/{{site}}/check", checking.check),
             web.get(f"{root}/search", searching.form),
             web.post(f"{root}/search", searching.results),
             web.get(f"{root}/extract", extracting.form),

@@ -35,6 +35,17 @@ def test_from_the_first_audit_of_the_demo_to_a_quiet_one(product, review, tab, t
     page = tab(review())
     page.get_by_role("link", name="Schule am Weiher").click()
 
+    class_list = task(page, "klassenliste.pdf")
+    class_list.get_by_role("button", name="Erneut prüfen").click()
+    expect(page.locator("#toast")).to_contain_text("Funde stehen dort noch")
+    (site / "dokumente/klassenliste.pdf").unlink()
+    # This one is fixed too, but only a check of its own page may say so.
+    (site / "dokumente/elternbrief.docx").unlink()
+    class_list.get_by_role("button", name="Erneut prüfen").click()
+    expect(page.locator("#toast")).to_contain_text("Erledigt")
+    expect(class_list).to_have_count(0)
+    expect(task(page, "elternbrief.docx")).to_have_count(1)
+
     staff = task(page, "kollegium.html")
     staff.get_by_role("button", name="Freigeben").click()
     save(page, "Einwilligung liegt vor")

@@ -78,6 +78,7 @@ def test_what_cannot_be_done_is_said_in_german_and_a_running_audit_is_no_obstacl
         (f"{site}decide", accepting(school, TILDA, until="2020-01-01"), (400, "Das Datum liegt")),
         (f"{site}decide", b"{", (400, "Die Anfrage")),
         (f"{site}decide", gone, (409, "Die Funde haben sich")),
+        (f"{site}check", {"task": "unknown"}, (409, "Die Funde haben sich")),
         (f"{link}de/extract?region=DE", b"text", (400, "Wählen Sie")),
         (f"{link}de/extract?region=DE&kind=email", b" " * (MAX_BYTES + 2), (413, "Das ist größer als 25 MB")),
     ):
@@ -88,6 +89,8 @@ def test_what_cannot_be_done_is_said_in_german_and_a_running_audit_is_no_obstacl
     store = Store(school.folder, school.site.label)
     try:
         store.begin("test", resume=False)
+        task = ask(site)[1].partition('data-check="')[2][:16]
+        assert "läuft noch" in json.loads(ask(f"{site}check", {"task": task})[1].splitlines()[-1])["message"]
         assert ask(f"{site}decide", accepting(school, TILDA))[0] == 200
     finally:
         store.close()
