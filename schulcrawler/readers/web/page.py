@@ -52,6 +52,7 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree))
     content.link_texts = found.link_texts
+    content.picture_hints, content.picture_files = pictures.hints, pictures.files
     if length < len(flat):
         content.obstacle = Obstacle.TOO_COSTLY
     elif is_challenge(markup, visible):
