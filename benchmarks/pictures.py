@@ -60,8 +60,7 @@ def _accuracy(tally: Counter[str]) -> str:
 
 
 def _workers() -> list[Path]:
-    lists = Path("/proc/self/task").glob("*/children")
-    return [Path("/proc", child) for file in lists for child in file.read_text().split()]
+    return [Path("/proc", child) for child in Path("/proc/thread-self/children").read_text().split()]
 
 
 def _workers_seconds() -> float:

@@ -56,6 +56,12 @@ def draw_scan(target: Path) -> None:
     page.save(target, resolution=100, title="Scan")
 
 
+def draw_address(target: Path) -> None:
+    picture = Image.new("LA", (380, 44))
+    ImageDraw.Draw(picture).text((2, 2), "h.lorenz@example.org", (40, 255), ImageFont.load_default(32))
+    picture.save(target)
+
+
 def draw_photo(target: Path) -> None:
     photo = Image.new("RGB", (480, 320), "skyblue")
     pen = ImageDraw.Draw(photo)
@@ -86,5 +92,6 @@ if __name__ == "__main__":
         for name, export_filter, target in CONVERSIONS:
             convert(HERE / "sources" / name, export_filter, target, Path(folder))
     draw_scan(DEMO / "notfallkontakte-scan.pdf")
+    draw_address(DEMO.parent / "assets" / "lorenz.png")
     draw_photo(DEMO / "schulfest.jpg")
     pack_outing(DEMO / "wandertag.zip")
