@@ -17,7 +17,7 @@ from schulcrawler.store.looks import Look, Notice
 
 _MARK = "earlier "  # No URL's key has a space.
 IS_SET_ASIDE = f"(pages.key > '{_MARK}' AND pages.key < '{_MARK.strip()}!')"
-_OWN_KEY = f"iif({IS_SET_ASIDE}, substr(pages.key, {len(_MARK) + 1}), pages.key)"
+OWN_KEY = f"iif({IS_SET_ASIDE}, substr(pages.key, {len(_MARK) + 1}), pages.key)"
 _LAST_TOLD = "(SELECT coalesce(max(id), 0) FROM audits WHERE id < :audit AND status IN ('complete', 'partial'))"
 _LAST_GOOD = "(SELECT coalesce(max(id), 0) FROM audits WHERE id < :audit AND is_good)"
 _IS_NEW = (
@@ -25,7 +25,7 @@ _IS_NEW = (
     f" AND NOT EXISTS (SELECT 1 FROM pages AS aside WHERE aside.key = '{_MARK}' || pages.key))"
 )
 _LINKS = (
-    f"SELECT {_OWN_KEY}, json_extract(link.value, '$[0]')"
+    f"SELECT {OWN_KEY}, json_extract(link.value, '$[0]')"
     " FROM pages, json_each(CAST(reading AS TEXT), '$.links') AS link"
 )
 
@@ -69,7 +69,7 @@ def set_aside(db: sqlite3.Connection, key: str, audit: int) -> None:
 
 def restore_all(db: sqlite3.Connection) -> None:
     """For an audit that was never judged. What its report has told of stays, until the page is read again."""
-    for old, key in db.execute(f"SELECT id, {_OWN_KEY} FROM pages WHERE {IS_SET_ASIDE}").fetchall():
+    for old, key in db.execute(f"SELECT id, {OWN_KEY} FROM pages WHERE {IS_SET_ASIDE}").fetchall():
         told = db.execute(
             "UPDATE hits SET page = ?1 WHERE (page, audit) = (SELECT id, audit FROM pages WHERE key = ?2)"
             " AND EXISTS (SELECT 1 FROM reported"
@@ -116,9 +116,9 @@ class EarlierPages:
         """Those of the last good audit, and older ones that still count because they hold hits."""
         rows = self._db.execute(
             f"""
-            SELECT pages.id, {_OWN_KEY}, pages.depth = 0, pages.budget = 'page', pages.reading, {IS_SET_ASIDE},
+            SELECT pages.id, {OWN_KEY}, pages.depth = 0, pages.budget = 'page', pages.reading, {IS_SET_ASIDE},
                 asked.state, answer.status, answer.reason, asked.leads_to, today.reading
-            FROM pages LEFT JOIN visits AS asked ON asked.key = {_OWN_KEY}
+            FROM pages LEFT JOIN visits AS asked ON asked.key = {OWN_KEY}
             LEFT JOIN visits AS answer ON answer.key = coalesce(asked.leads_to, asked.key)
             LEFT JOIN pages AS today ON today.key = answer.key AND today.audit = :audit
             WHERE ({IS_SET_ASIDE} OR pages.since <= {_LAST_TOLD})

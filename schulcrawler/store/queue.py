@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.details import from_column, to_column
-from schulcrawler.store.earlier import IS_SET_ASIDE
+from schulcrawler.store.earlier import IS_SET_ASIDE, OWN_KEY
 
 Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
 Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
@@ -19,6 +19,13 @@ _HELD_CONTACTS_AND_IS_UNVISITED = f"""
     WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id) AND NOT {IS_SET_ASIDE}
     AND (visits.id IS NULL OR state = 'queued' OR reason = 'trap')
 """
+_HOLDS_UNSEEN_CONTACT = """EXISTS (
+    SELECT 1 FROM hits INDEXED BY hits_by_page JOIN reported USING (kind, value)
+    WHERE page = pages.id AND is_contact AND NOT EXISTS (
+        SELECT 1 FROM hits AS now INDEXED BY hits_by_value
+        WHERE now.kind = hits.kind AND now.value = hits.value AND now.audit = (SELECT max(id) FROM audits)
+    )
+)"""
 
 
 class Entry(NamedTuple):
@@ -181,13 +188,7 @@ class Queue:
 
     def holds_unseen_contact(self, key: str) -> bool:
         """The page held a contact that this audit has found nowhere so far."""
-        statement = """
-            SELECT 1 FROM hits INDEXED BY hits_by_page JOIN reported USING (kind, value)
-            WHERE page = (SELECT id FROM pages WHERE key = ?) AND is_contact AND NOT EXISTS (
-                SELECT 1 FROM hits AS now INDEXED BY hits_by_value
-                WHERE now.kind = hits.kind AND now.value = hits.value AND now.audit = (SELECT max(id) FROM audits)
-            )
-        """
+        statement = f"SELECT 1 FROM pages WHERE key = ? AND {_HOLDS_UNSEEN_CONTACT}"
         return self._db.execute(statement, (key,)).fetchone() is not None
 
     def skips(self) -> list[Skip]:
@@ -197,6 +198,14 @@ class Queue:
 
     def requeue_active(self) -> None:
         self._db.execute("UPDATE visits SET state = 'queued', charged = 0 WHERE state = 'active'")
+
+    def requeue_seeming_fixes(self) -> None:
+        """Put back the URLs that held a contact which this audit has found nowhere."""
+        self._db.execute(
+            "UPDATE visits SET state = 'queued', charged = 0, reason = NULL, status = NULL, moved_to = NULL,"
+            " leads_to = NULL WHERE (state IN ('read', 'redirected') OR status IN (404, 410))"
+            f" AND key IN (SELECT {OWN_KEY} FROM pages WHERE {_HOLDS_UNSEEN_CONTACT})"
+        )
 
     def requeue(self, skip: Skip, postponed_by: int) -> None:
         self._db.execute(

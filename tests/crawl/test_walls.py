@@ -153,13 +153,15 @@ def test_walls_with_a_good_week_between_them_do_not_add_up(school, weeks):
     assert report.verdict == ("failed", "site_replaced")
 
 
-def test_an_audit_that_is_interrupted_at_a_wall_fixes_nothing(school, weeks):
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize("wall", [NOTICE, NOT_FOUND, redirect("/", 301)], ids=["notice", "404", "301"])
+def test_an_audit_that_is_interrupted_at_a_wall_fixes_nothing(school, weeks, wall, resume):
     asked, is_waiting = [], threading.Event()
 
     def trouble(path):
         if path in school.below:
             asked.append(path)
-            return NOTICE if len(asked) == 1 else is_waiting.set() or Answer(seconds=600)
+            return wall if len(asked) == 1 else is_waiting.set() or Answer(seconds=600)
         return None
 
     school.trouble = trouble
@@ -168,7 +170,9 @@ def test_an_audit_that_is_interrupted_at_a_wall_fixes_nothing(school, weeks):
     weeks.interrupt()
     assert "fixed" not in weeks.finish().report.changes.values()
     school.trouble = only_at(None)
-    assert weeks.audit(school).report.changes.items() >= all_are("known", school.online).items()
+    report = weeks.audit(school, days=0, resume=resume).report
+    assert report.changes.items() >= all_are("known", school.online).items()
+    assert report.verdict == COMPLETE
 
 
 def test_removing_every_contact_counts_at_once_though_the_pages_are_then_alike(serve, weeks):

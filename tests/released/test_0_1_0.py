@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from schulcrawler.config.options import AcceptRule
+from schulcrawler.report.deciding import choose, decide, undo
 from schulcrawler.report.publish import rewrite
 from schulcrawler.system.errors import AuditError
 from tests.released.school import LAST_WEEK, START, school
@@ -95,8 +95,11 @@ def test_its_config_file_gives_the_same_overview(product):
 def told(report):
     """What a report says, apart from the ratings and wording that later releases may improve."""
     fields = ("id", "value", "change", "confidence", "confidence_reason", "accepted", "accept_reason", "page_count")
+    entries = report["findings"] + report["gone"]
+    if report["masked"]:  # The path of another site may hold a name, which that release left standing.
+        entries = [entry | {"value": entry["value"].split("/")[:3]} for entry in entries]
     return {
-        "findings": [[entry.get(field) for field in fields] for entry in report["findings"] + report["gone"]],
+        "findings": [[entry.get(field) for field in fields] for entry in entries],
         "crawl": [report["crawl"][field] for field in ("status", "reason", "detail", "pages_read", "pages_not_read")],
         "urls": [
             [entry["url"], entry.get("reason"), entry.get("detail")] for entry in report["pages"] + report["skipped"]
@@ -127,10 +130,11 @@ def test_either_of_its_json_files_is_enough_to_write_the_report_again(tmp_path, 
     assert told(Report.at(folder / "report.json")) == told(stored_report("weeks"))
 
 
-def test_a_further_rule_does_not_pass_for_one_of_its_own(tmp_path):
+def test_a_decision_does_not_pass_for_one_of_its_own(tmp_path):
     folder = released_folder("complete", tmp_path)
-    assert rewrite(folder, [AcceptRule(value="t.probe@*", reason="Agreed")]).counts.accepted == 1
-    assert rewrite(folder).counts.accepted == 0
+    decision, summary = decide(folder, choose(folder, ["t.probe@example.org"]), "Agreed")
+    assert summary.counts.accepted == 1
+    assert undo(folder, decision.id)[1].counts.accepted == 0
 
 
 def test_the_report_of_another_audit_lends_no_verdict(tmp_path):

@@ -37,6 +37,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "2 open findings: 1 email address, 1 phone number",
         "Severity: 0 high, 1 medium, 1 low. New: 2",
         "Pages: 1 read, 2 not read, 1 of them still waiting",
+        "Not looked for: Postal addresses, Dates of birth. The option kinds=all asks for them.",
         "URLs not read:",
         "  1  Forbidden by robots.txt",
         "  1  The page limit was reached",

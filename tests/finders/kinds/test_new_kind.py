@@ -64,7 +64,7 @@ def test_it_shows_in_every_output_and_is_fixed_when_removed(product, run):
     }
 
     html = written(product, "report.html")
-    assert html.count('data-kind="locker"') == 2
+    assert html.count('data-kind="locker"') == 4  # under its task, and in the list by contact
     for text in ('<option value="locker">Schließfach<', "2 Schließfächer", "eines Kindes", "Tauschen Sie das Schloss."):
         assert text in html
 
