@@ -24,7 +24,7 @@ from schulcrawler.crawl.stopping import Stop
 from schulcrawler.crawl.undoing import WallUndoing
 from schulcrawler.crawl.verdict import judge
 from schulcrawler.crawl.visit import Page, Visit
-from schulcrawler.crawl.watch import Watch
+from schulcrawler.crawl.watch import Watch, watch_for
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
@@ -70,6 +70,9 @@ class RunningAudit:
         self.summary: Summary | None = None
         self.error: AuditError | None = None  # why there is no report
 
+    def load_watch_list(self) -> None:
+        self.watch = watch_for(self.options.watch)
+
     def open(self, fingerprint: str) -> None:
         """Lock the store, and begin an audit or go on with the last one."""
         load_decisions(self.plan.folder)  # A fault in that file should not show only after the crawl.
@@ -82,13 +85,13 @@ class RunningAudit:
         self.is_open = True
 
     def _stored_audit(self, store: Store, fingerprint: str) -> Audit:
-        return store.begin(
-            fingerprint, resume=self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
-        )
+        resume = self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
+        stored = store.begin(fingerprint, resume=resume)
+        watched.save(store.db, self.watch.names)
+        return stored
 
     def _begin(self, store: Store, fingerprint: str) -> None:
         self.stored = self._stored_audit(store, fingerprint)
-        watched.save(store, self.watch.names)
         self._queue, self.notes, self.pages = store.queue, store.notes, Pages(store, self.stored.id)
         if self.stored.is_resumed:
             resuming.requeue(self._queue)
@@ -97,7 +100,7 @@ class RunningAudit:
             self.site.settle(stored_address(homes[0]))
             self.region, self.has_landed = self.notes.all("region")[0], True
         self.frontier = Frontier(self._queue, self.notes, self.site, self.options)
-        self.pictures = PictureReading(PictureTexts(store.db, self.stored.id))
+        self.pictures = PictureReading(PictureTexts(store.db, self.stored.id, store.commit))
         self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
         self.discovery = Discovery(self.site, self.frontier.sampler)
         self._rechecks = Rechecks(self._queue, self.frontier, self.options.max_pages)

@@ -7,9 +7,11 @@ from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.crawl.frontier import stored_address
 from schulcrawler.crawl.undoing import WallUndoing
 from schulcrawler.crawl.visit import Visit
+from schulcrawler.crawl.watch import Watch
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.queue import Entry
+from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError
 
 
@@ -21,6 +23,11 @@ class SecondLook(RunningAudit):
 
     unread: dict[str, str]  # the reason for each URL that was not read; the audit then stays as it was
 
+    def load_watch_list(self) -> None:
+        """That of the last audit. With today's, a name would come or go on pages that are not read."""
+        with open_last_report(self.plan.folder) as (_, results):
+            self.watch = Watch(results.watched())
+
     def _stored_audit(self, store: Store, fingerprint: str) -> Audit:
         return store.amend(fingerprint)
 
@@ -30,7 +37,7 @@ class SecondLook(RunningAudit):
         self._reopened = store.reopened_pages(self.stored)
         self._keys = self._reopened.keys_behind(self.plan.only_pages)
         if not self._keys:
-            raise AuditError("the last audit did not read these pages; audit the whole site")
+            raise AuditError("the last audit did not read these pages, so audit the whole site first")
         self._witness = None if self.site.folder else self._reopened.another_page(self._keys)
         self._all_keys = [*filter(None, [self._witness]), *self._keys]
         self._waiting = deque(self._entries().values())

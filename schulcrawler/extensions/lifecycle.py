@@ -11,7 +11,6 @@ from scrapy.exceptions import CloseSpider
 
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import result_shaping
-from schulcrawler.crawl.watch import watch_for
 from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
@@ -35,7 +34,7 @@ class AuditLifecycle(AuditComponent):
     async def _open(self, spider: Spider) -> None:
         audit, options = self.audit, self.audit.options
         try:
-            audit.watch = watch_for(options.watch)
+            audit.load_watch_list()
             if options.ca_file:
                 trust(options.ca_file)
             if options.render != "never":

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from schulcrawler.config.plans import Plan, plan_again
 from schulcrawler.findings.choosing import contacts_on
+from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.deciding import write_again
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system import children
@@ -56,9 +57,11 @@ async def check_again(folder: Path, urls: Sequence[str], on_progress: Callable[[
 def _plan(folder: Path, urls: Sequence[str]) -> Plan:
     with open_last_report(folder) as (report, _):
         stored = report.options
-    if report.crawl.status == "failed" or not stored.of_audit:
-        cause = "failed" if stored.of_audit else "was made by an earlier version"
-        raise AuditError(f"the last audit {cause}, so audit the whole site first")
+    if not stored.of_audit:
+        raise AuditError("the last audit was made by an earlier version, so audit the whole site first")
+    # Neither has judged its changed pages yet, so nothing can be called fixed as a part of it.
+    if report.crawl.status == "failed" or report.crawl.reason is Reason.INTERRUPTED:
+        raise AuditError("the last audit failed or was interrupted, so audit the whole site first")
     plan = plan_again(stored.of_audit, stored.secrets_used, report.rules)
     plan = msgspec.structs.replace(plan.changed(out=str(folder.absolute().parent), keep_days=0), only_pages=tuple(urls))
     if plan.folder.name != folder.name:

@@ -1,6 +1,7 @@
 """What was read in pictures, kept so that the same picture is read once."""
 
 import sqlite3
+from collections.abc import Callable
 
 import msgspec
 
@@ -12,9 +13,10 @@ IS_OCR = "(json_extract(CAST(hit AS TEXT), '$.ocr') IS NOT NULL)"
 class PictureTexts:
     """The texts of pictures, as one audit uses them. One that no audit has used for `keep_days` is purged."""
 
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+    def __init__(self, db: sqlite3.Connection, audit: int, commit: Callable[[], None]) -> None:
         self._db = db
         self._audit = audit
+        self._commit = commit
 
     def get(self, key: str) -> Content | None:
         rows = self._db.execute("UPDATE pictures SET audit = ? WHERE key = ? RETURNING content", (self._audit, key))
@@ -22,8 +24,8 @@ class PictureTexts:
 
     def put(self, key: str, content: Content) -> None:
         """Committed at once, so that an audit that is cut off inside a long scan goes on from there."""
-        with self._db:
-            self._db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, self._audit, msgspec.json.encode(content)))
+        self._db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, self._audit, msgspec.json.encode(content)))
+        self._commit()
 
 
 def addresses_in_pictures(db: sqlite3.Connection, audit: int) -> list[tuple[int, Hit]]:

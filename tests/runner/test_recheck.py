@@ -1,10 +1,15 @@
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.runner.recheck import check_again
 from schulcrawler.system.errors import AuditError
+from tests.report.audits import AuditedSite
+from tests.support.pictures import drawn, scanned
 from tests.support.product import Report
 from tests.support.server import Answer, page, plain, prose, redirect
 from tests.support.sites_file import sites_file
@@ -79,6 +84,40 @@ def test_a_page_that_cannot_be_read_changes_nothing(serve, product, check, route
     assert (set(result.unread.values()), result.fixed, report) == ({reason}, [], before)
     site.routes = school()
     assert set(product.audit(site).report.changes.values()) == {"known"}
+
+
+def test_the_watch_list_is_that_of_the_last_audit(serve, product, check):
+    site = serve(school() | {"/liste": page(text(1, "Ben Muster")), "/kollegium": page(text(2, "Ole Feld"))})
+    (watch := product.folder / "liste.txt").write_text("Ben Muster\nOle Feld\n")
+    product.audit(site, watch=watch)
+    watch.write_text("Anna Beispiel\n")
+    site.routes["/liste"] = page(text(1, "Anna Beispiel"))
+    _, report = check(site, "/liste")
+    names = {one["value"]: one["change"] for one in report["findings"] + report["gone"] if one["kind"] == "name"}
+    assert names == {"Ole Feld": "new", "Ben Muster": "fixed"}
+
+
+def test_a_scan_that_was_read_is_not_kept_if_another_page_fails(serve, product, check):
+    def scan(words):
+        return Answer(scanned(drawn(words)), type="application/pdf")
+
+    def stored():
+        with closing(sqlite3.connect(next(product.out.glob("*/store.sqlite")))) as db:
+            return [db.execute(f"SELECT * FROM {table}").fetchall() for table in ("visits", "pages", "hits")]
+
+    site = serve(school() | {"/liste": scan(f"E-Mail: {LIST}")})
+    assert LIST in product.audit(site).report.contacts
+    before = stored()
+    site.routes |= {"/liste": scan("Keine Angaben mehr"), "/kollegium": Answer(status=403)}
+    assert list(check(site, "/liste", "/kollegium")[0].unread) == [f"{site.origin}/kollegium"]
+    assert stored() == before
+
+
+def test_an_interrupted_audit_is_not_amended(tmp_path):
+    site = AuditedSite(tmp_path)
+    site.audit({"/": [START]}, crawl=Crawl(status="partial", reason=Reason.INTERRUPTED, pages_read=1))
+    with pytest.raises(AuditError, match="audit the whole site first"):
+        asyncio.run(check_again(site.folder, [f"{site.origin}/"], print))
 
 
 def test_a_login_comes_from_the_config_file_and_never_from_the_store(serve, product, check):
