@@ -70,7 +70,7 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
     occurrence = max(finding.occurrences, key=lambda one: (is_shown(one), one.place == "text"))
     advice = advice_for(finding, occurrence)
     if advice == "password":
-        return "delete_list" if advice in ("text", "link") and _place(task) == "list" else advice
+        return advice
     if occurrence.only_in:
         return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":
@@ -79,6 +79,8 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
         return f"decide_{task.severity}"
     if advice == "document":
         return "delete_file" if _place(task) == "list" or task.is_unlinked else "document"
+    if advice in ("text", "link") and _place(task) == "list":
+        return "delete_list"
     if advice in ("text", "link") and task.page_count > 1:
         return "everywhere"
     return advice

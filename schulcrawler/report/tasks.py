@@ -81,7 +81,8 @@ def may_be_seen(occurrence: Occurrence) -> bool:
 class _Spread:
     """The pages that hold one finding in one kind of place."""
 
-    def __init__(self) -> None:
+    def __init__(self, sampled: float) -> None:
+        self._sampled = sampled
         self.sample: dict[str, list[Occurrence]] = {}
         self.page_count = 0
         self.fingerprint = hashlib.sha256()
@@ -91,7 +92,7 @@ class _Spread:
         if page != self._last_page and page not in self.sample:
             self.page_count, self._last_page = self.page_count + 1, page
             self.fingerprint.update(page.encode())
-            if len(self.sample) < SAMPLED_PAGES:
+            if len(self.sample) < self._sampled:
                 self.sample[page] = []
         if page in self.sample and len(self.sample[page]) < _OCCURRENCES:
             self.sample[page].append(occurrence)
@@ -100,8 +101,9 @@ class _Spread:
 class Tasks:
     """Takes findings as reports do, with `add` and `extend`. Memory does not grow with their number."""
 
-    def __init__(self, results: Results, shown: Callable[[str], str] = str) -> None:
-        """`shown` masks a URL as the findings' are."""
+    def __init__(self, results: Results, shown: Callable[[str], str] = str, *, sampled: float = SAMPLED_PAGES) -> None:
+        """`shown` masks a URL as the findings' are. An entry lists up to `sampled` of its pages."""
+        self._sampled = sampled
         self._web_pages = sum("html" in (content_type or "") for _, _, content_type, *_ in results.pages())
         self._results = results
         self._shown = shown
@@ -129,15 +131,17 @@ class Tasks:
             where: str = occurrence.source if is_file else "shown" if is_shown(occurrence) else occurrence.place
             where = "copy" if occurrence.copy_of else where
             if where not in self._spreads:
-                self._spreads[where] = _Spread()
+                self._spreads[where] = _Spread(self._sampled)
             self._spreads[where].add(occurrence.page, occurrence)
 
     def worst(self, skip: int = 0, limit: int = MAX_TASKS) -> TaskList:
+        """Beyond the limit, news are still listed if known tasks have pushed them there."""
         self._file_finding()
-        found, room = TaskList(), MAX_ENTRIES
-        for rank, (name, level) in enumerate(self._spool.names()):
+        found, room, follows_known = TaskList(), MAX_ENTRIES, False
+        for rank, (name, level, is_new) in enumerate(self._spool.names()):
             found.counts[SEVERITY_ORDER[level]] += 1
-            if skip <= rank < skip + limit:
+            follows_known |= not is_new
+            if skip <= rank and len(found.listed) < (2 * limit if is_new and follows_known else limit):
                 found.listed.append(self._task(name, min(max(room, _FEW_ENTRIES), _MOST_ENTRIES)))
                 room -= len(found.listed[-1].entries)
         single = {task.pages[0]: task for task in found.listed if task.page_count == 1}

@@ -17,11 +17,11 @@ class Spool:
         row = (name, label, level, is_new, weight, record)
         self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def names(self) -> Iterator[tuple[str, int]]:
-        """Each group with its gravest level. Within a level, news come first, then weight, then labels."""
+    def names(self) -> Iterator[tuple[str, int, bool]]:
+        """Each group with its gravest level, and whether it holds news. By level, then news, weight and label."""
         yield from self._db.execute(
-            "SELECT name, min(level) FROM records GROUP BY name"
-            " ORDER BY 2, max(is_new) DESC, sum(weight) DESC, min(label), name"
+            "SELECT name, min(level), max(is_new) FROM records GROUP BY name"
+            " ORDER BY 2, 3 DESC, sum(weight) DESC, min(label), name"
         )
 
     def records(self, name: str) -> Iterator[bytes]:

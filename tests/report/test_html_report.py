@@ -145,11 +145,12 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
 def test_the_first_sheet_holds_the_verdict_the_changes_and_the_tasks(school, show):
     school.audit({"/": [INFO, "alt@example.org"]}, language="de")
     mobiles = [hit(f"+4917139200{number:02}", phone_type="mobile", source="document") for number in range(24)]
-    staff = {f"/fach/{number}": [f"{letter}.probe@example.org"] for number, letter in enumerate("abcdefgh")}
+    staff = {f"/fach/{number}": [f"{letter}.probe@example.org"] for number, letter in enumerate("abcdefghijklmn")}
     school.audit({"/": [INFO], "/liste.pdf": mobiles, **staff}, language="de")
     sheets = [sheet.get_textpage().get_text_bounded() for sheet in pypdfium2.PdfDocument(show().pdf(format="A4"))]
     first = " ".join(sheets[0].split())
-    for words in ("33 offene Funde", "1 behoben", "10 Aufgaben, 1 davon dringend.", "24 Mobilnummern", "/fach/7", "Startseite"):
+    changes = ("1 behoben", "sind 38 Funde neu: /liste.pdf, /fach/0, /fach/1 und 12 weitere")
+    for words in ("39 offene Funde", *changes, "16 Aufgaben, 1 davon", "24 Mobilnummern", "/fach/13", "Startseite"):
         assert words in first
     assert "0171" not in first.replace("+49", "0").replace(" ", "")
     assert len(sheets) <= 3

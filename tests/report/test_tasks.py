@@ -7,9 +7,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.finders.kinds import selectable_kinds
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.publish import rewrite
+from schulcrawler.report.tasks import MAX_TASKS
 from tests.report.audits import hit
+from tests.support.in_process import invoke
 
 INFO, OFFICE, TILDA = "info@example.org", "+493023125100", "t.probe@example.org"
 
@@ -48,7 +50,7 @@ def test_a_footer_is_one_task_but_a_comment_on_one_of_its_pages_is_another(schoo
 def test_a_contact_on_a_few_pages_is_part_of_the_task_of_each(school):
     school.audit({"/a": [TILDA], "/b": [TILDA, mobile(1)], **{f"/leer/{number}": [] for number in range(9)}})
     assert [task[:2] for task in tasks_of(school)] == [
-        ("1 mobile number + 1 lesser finding", "/b"),
+        ("1 mobile number", "/b + 1 lesser finding"),
         ("1 personal email address", "/a"),
     ]
 
@@ -70,6 +72,33 @@ def test_a_password_leads_and_news_come_before_what_is_known(school):
         ("2 Mobilnummern Neu", "/neu", "Seite bearbeiten und diese Angaben löschen."),
         ("3 Mobilnummern", "/alt", "Seite bearbeiten und diese Angaben löschen."),
     ]
+
+
+def test_a_list_on_a_page_is_to_be_taken_offline(school):
+    school.audit({"/5a": [mobile(number) for number in range(8)]})
+    assert tasks_of(school) == [
+        ("8 mobile numbers in a list", "/5a", "Take the page offline, or delete the list from it.")
+    ]
+
+
+def test_the_verdict_says_where_the_news_are_and_known_tasks_never_crowd_them_out(school):
+    def news():
+        return " ".join(LexborHTMLParser(school.text("report.html")).css_first(".news").text().split())
+
+    known = {f"/{number}": [f"tilda.probe{number}@example.org"] for number in range(MAX_TASKS + 5)}
+    school.audit(known)
+    school.audit(known | {"/neu": [INFO]})
+    assert news().endswith(", 1 finding is new: /neu")
+    assert [task[:2] for task in tasks_of(school)[MAX_TASKS:]] == [("1 office email address New", "/neu")]
+    school.audit(known | {"/neu": [INFO]})
+    assert news().startswith("No finding is new since ")
+
+
+def test_a_complete_audit_names_the_file_that_it_could_not_read(school):
+    school.audit({"/": [], "/klassenliste.pdf": Skip(Reason.UNREADABLE)})
+    html = LexborHTMLParser(school.text("report.html"))
+    assert "/klassenliste.pdf" in html.css_first(".verdict").text()
+    assert "Audit complete except for 1 not read" in " ".join(html.css_first(".tiles").text().split())
 
 
 def test_copies_go_with_their_page_and_an_unlinked_file_is_said_to_be(school):
@@ -98,6 +127,12 @@ def test_copies_go_with_their_page_and_an_unlinked_file_is_said_to_be(school):
         ("/kollegium", "Accept what these people have agreed to publish"),
     ]
     assert "/api/7" not in school.text("report.html")
+
+    def accept(page):
+        return invoke("accept", "--page", page, "--reason", "Agreed", "--out", school.folder.parent).exit_code
+
+    assert [accept(page) for page in ("/kollegium", "/ag", "/api/7")] == [0, 0, 2]
+    assert [where for _, where, _ in tasks_of(school)] == ["/x.pdf Nothing links to it"]
 
 
 def test_kinds_that_were_not_looked_for_are_named(school):

@@ -1,7 +1,10 @@
 """Reads one task's pages again, and tells the browser how far it is and whether the fix worked."""
 
 import asyncio
+import math
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -12,8 +15,7 @@ from schulcrawler.cli.review.sites import surveying
 from schulcrawler.cli.review.visit import Refusal, Visit
 from schulcrawler.report.spots import linker
 from schulcrawler.report.tasks import SAMPLED_PAGES
-from schulcrawler.report.wording import Wording
-from schulcrawler.runner.recheck import Recheck, check_again
+from schulcrawler.runner.recheck import check_again
 from schulcrawler.system.errors import AuditError
 
 
@@ -36,8 +38,8 @@ class Subject(NamedTuple):
 
     site: str
     ids: set[str]
-    urls: list[str]
-    page_count: int
+    pages: list[str]
+    copies: list[str]  # What was read in a copy can only be found gone there.
 
 
 async def check(request: web.Request) -> web.StreamResponse:
@@ -45,13 +47,10 @@ async def check(request: web.Request) -> web.StreamResponse:
     subject = await asyncio.to_thread(_subject, visit, (await visit.body(Order)).task)
     steps: asyncio.Queue[Step] = asyncio.Queue()
 
-    def on_progress(done: int, total: int) -> None:
-        steps.put_nowait(Step(visit.words("check.progress", total, done=done), "low", done / max(total, 1)))
-
     async def work() -> None:
         last = Step(visit.words("review.problem"), "failed")
         try:
-            last = _outcome(subject, await check_again(visit.folder(), subject.urls, on_progress), visit.words)
+            last = await _check(visit, subject, steps.put_nowait)
         except AuditError as error:
             last = Step(visit.explain(error), "failed")
         finally:
@@ -59,7 +58,6 @@ async def check(request: web.Request) -> web.StreamResponse:
 
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
     await response.prepare(request)
-    on_progress(0, len(subject.urls))
     working = asyncio.create_task(work())
     try:
         while not (working.done() and steps.empty()):
@@ -72,30 +70,42 @@ async def check(request: web.Request) -> web.StreamResponse:
 
 
 def _subject(visit: Visit, task_id: str) -> Subject:
-    ids, urls, page_count = set(), dict[str, None](), 0
-    with surveying(visit.folder()) as (report, *_, tasks):
+    ids, pages, copies = set(), dict[str, None](), dict[str, None]()
+    with surveying(visit.folder(), sampled=math.inf) as (report, *_, tasks):
         for entry in tasks.entries(task_id):
             ids.add(entry.finding.id)
-            # What was read in a copy can only be found gone there.
-            urls |= dict.fromkeys([*entry.pages, *(occurrence.url for occurrence in entry.finding.occurrences)])
-            page_count = max(page_count, entry.page_count)
+            pages |= dict.fromkeys(entry.pages)
+            copies |= dict.fromkeys(one.url for one in entry.finding.occurrences if one.copy_of)
     if not ids:
         raise Refusal(visit.words("review.outdated"), 409)
-    return Subject(report.site, ids, list(urls), page_count)
+    return Subject(report.site, ids, list(pages), list(copies))
 
 
-def _outcome(subject: Subject, recheck: Recheck, words: Wording) -> Step:
-    if recheck.unread:
-        url, reason = next(iter(recheck.unread.items()))
-        page = linker(subject.site, words)(url).striptags()
-        return Step(words("check.unread", page=page, reason=words(f"reason.{reason}")), "failed")
-    total, left = len(subject.ids), len(subject.ids - set(recheck.fixed))
-    if left:
-        message = words("check.unchanged" if left == total else "check.partly", total, left=words.number(left))
-    elif subject.page_count > SAMPLED_PAGES:
-        message = words("check.sample", subject.page_count, read=SAMPLED_PAGES)
-    else:
-        message = words("check.gone", total)
-    if recheck.new:
-        message += f" {words('check.new', len(recheck.new))}"
-    return Step(message, "medium" if left or recheck.new else "good")
+async def _check(visit: Visit, subject: Subject, tell: Callable[[Step], None]) -> Step:
+    """A few pages show that a footer is unchanged. Only if they show a fix is the host asked for all the others."""
+    words, total = visit.words, len(subject.pages)
+    link = linker(subject.site, words)
+    place = link(subject.pages[0]).striptags()
+    place += f" {words('tasks.and_pages', total - 1)}" if total > 1 else ""
+
+    def on_progress(before: int, size: int, done: int, of: int) -> None:
+        read = before + size * done / max(of, 1)
+        tell(Step(words("check.progress", total, place=place, done=words.number(int(read))), "low", read / total))
+
+    on_progress(0, 0, 0, 0)
+    left, new = set[str](), set[str]()
+    for start, end in ((0, SAMPLED_PAGES), (SAMPLED_PAGES, total)):
+        if left == subject.ids or not (pages := subject.pages[start:end]):
+            break
+        urls = pages if start else [*pages, *subject.copies]
+        recheck = await check_again(visit.folder(), urls, partial(on_progress, start, len(pages)))
+        if recheck.unread:
+            url, reason = next(iter(recheck.unread.items()))
+            return Step(words("check.unread", page=link(url).striptags(), reason=words(f"reason.{reason}")), "failed")
+        left |= subject.ids & {*recheck.remaining, *recheck.new}
+        new |= set(recheck.new) - subject.ids
+    key = "gone" if not left else "unchanged" if left == subject.ids else "partly"
+    message = f"{place}: {words(f'check.{key}', len(subject.ids), left=words.number(len(left)))}"
+    if new:
+        message += f" {words('check.new', len(new))}"
+    return Step(message, "medium" if left or new else "good")

@@ -19,7 +19,7 @@ from schulcrawler.report.html_report import html_report, site_name
 from schulcrawler.report.overview import SiteResult, overview_of, row_of
 from schulcrawler.report.summary import SHEET_NAME, read_summary
 from schulcrawler.report.survey import summary_of, survey, trend_of
-from schulcrawler.report.tasks import MAX_TASKS, Tasks
+from schulcrawler.report.tasks import MAX_TASKS, SAMPLED_PAGES, Tasks
 from schulcrawler.store.database import now
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import open_last_report
@@ -66,9 +66,11 @@ async def site(request: web.Request) -> web.Response:
 
 
 @contextmanager
-def surveying(folder: Path) -> Iterator[tuple[LastReport, Results, Contents, Digest, Tasks]]:
+def surveying(
+    folder: Path, sampled: float = SAMPLED_PAGES
+) -> Iterator[tuple[LastReport, Results, Contents, Digest, Tasks]]:
     """The last report as today's decisions leave it. Nobody can decide about a masked value, so none is."""
-    with open_last_report(folder) as (report, results), closing(Tasks(results)) as tasks:
+    with open_last_report(folder) as (report, results), closing(Tasks(results, sampled=sampled)) as tasks:
         report.options.mask = False
         contents = Contents(report, results, load_decisions(folder))
         yield report, results, contents, survey(contents, tasks), tasks

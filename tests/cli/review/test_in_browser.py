@@ -48,7 +48,8 @@ def test_from_the_first_audit_of_the_demo_to_a_quiet_one(product, review, tab, t
 
     staff = task(page, "kollegium.html")
     staff.get_by_role("button", name="Freigeben").click()
-    save(page, "Einwilligung liegt vor")
+    page.get_by_role("button", name="Einwilligung liegt vor").click()
+    page.keyboard.press("Enter")
     expect(staff).to_have_count(0)
     page.select_option("[name=severity]", "low")
     page.get_by_label("Alle angezeigten").check()
@@ -86,10 +87,8 @@ def test_deciding_by_keyboard_in_two_tabs_and_taking_it_back(school, review, tab
     for key in ("Enter", "Tab", "Space"):
         one.keyboard.press(key)
     expect(one.locator("#selection p")).to_have_text("1 selected")
-    for _ in range(40):
-        if not one.evaluate("document.activeElement.matches('#selection .primary')"):
-            one.keyboard.press("Tab")
-    one.keyboard.press("Enter")
+    for key in ("Enter", "Enter"):
+        one.keyboard.press(key)
     one.keyboard.type(f"Agreed {markup}")
     one.fill("[name=until]", end.isoformat())
     one.keyboard.press("Enter")

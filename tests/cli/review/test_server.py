@@ -5,6 +5,7 @@ import json
 import socket
 from http.client import HTTPConnection
 from pathlib import Path
+from string import ascii_lowercase
 from urllib.parse import urlsplit
 
 from aiohttp.test_utils import TestClient, TestServer
@@ -13,7 +14,9 @@ from schulcrawler.cli.review.door import Door
 from schulcrawler.cli.review.extracting import MAX_BYTES
 from schulcrawler.cli.review.server import application
 from schulcrawler.findings.decisions import load_decisions
+from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.store.database import Store
+from tests.support.server import page, prose
 
 TILDA, EMIL = "t.probe@example.org", "e.muster@example.org"
 
@@ -111,6 +114,28 @@ def test_what_is_ticked_on_one_page_is_not_accepted_on_another(school, review):
         (("/rat",), (EMIL,)),
     ]
     assert school.finding(TILDA)["kept_open_by"] == f"{school.origin}/rat"
+
+
+def test_an_unchanged_footer_costs_the_host_a_sample_and_a_removed_one_is_checked_everywhere(serve, product, review):
+    def pages(footer):
+        paths = [f"/{letter}" for letter in ascii_lowercase]
+        return {path: page(f"{prose(path)} {footer}", *paths) for path in ("/", *paths)}
+
+    def check():
+        site.log.clear()
+        return [json.loads(line) for line in ask(f"{address}check", {"task": task})[1].splitlines()]
+
+    site = serve(pages(TILDA))
+    product.audit(site)
+    address = f"{review()}en/site/127.0.0.1_{site.port}/"
+    task = ask(address)[1].partition('data-check="')[2][:16]
+    assert check()[-1] == {"message": "Home page and 26 more: The finding is still there.", "tone": "medium"}
+    assert len(site.paths) == SAMPLED_PAGES + 2  # with robots.txt and the witness
+    site.routes = pages("")
+    *steps, last = check()
+    assert (last["tone"], set(site.paths) >= set(site.routes)) == ("good", True)
+    assert [step["progress"] for step in steps] == sorted(step["progress"] for step in steps)
+    assert "No open findings" in ask(address)[1]
 
 
 def test_a_port_that_is_taken(product):

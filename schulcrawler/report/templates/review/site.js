@@ -19,13 +19,12 @@ if (dialog) {
   };
   const ticked = () => all(".task").map((task) => pickOf(task)).filter(({ ids }) => ids.length);
   const countOf = (picks) => new Set(picks.flatMap(({ ids }) => ids)).size;
-  const counted = (count) => byId("selection").firstElementChild.dataset.text.replace("{count}", count);
 
   const showSelection = () => {
     const [bar, count] = [byId("selection"), countOf(ticked())];
     if (!bar) return;
     bar.hidden = !count;
-    bar.firstElementChild.textContent = counted(count);
+    bar.firstElementChild.textContent = bar.firstElementChild.dataset.text.replace("{count}", count);
   };
 
   const followEntries = (task) => {
@@ -59,6 +58,13 @@ if (dialog) {
     showSelection();
   });
 
+  // The buttons for a selection come after all tasks, which is a long way by Tab.
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("#all, .task input")) return;
+    event.preventDefault();
+    byId("selection").querySelector("button").focus();
+  });
+
   // The server's page replaces this one, and the user keeps their place, their filters and what they had unfolded.
   const refresh = async (from) => {
     const number = ++latestRefresh;
@@ -86,20 +92,28 @@ if (dialog) {
     const entries = picks.flatMap((pick) => pick.entries);
     const isDismissal = button.dataset.decide === "dismiss";
     chosen = { picks, isDismissal, task: entries[0].closest(".task") };
-    const values = [...new Set(entries.map((entry) => entry.querySelector(".tick span").textContent))];
-    const count = countOf(picks);
+    const values = new Map(entries.map((entry) => [entry.querySelector("input").value, entry.querySelector(".tick span")]));
+    const named = [...values.values()].slice(0, 6).map((value) => value.cloneNode(true));
+    const [list, others] = [byId("decide-what"), countOf(picks) - named.length];
+    list.replaceChildren();
+    for (const value of others ? [...named, list.dataset.more.replace("{count}", others)] : named) {
+      list.appendChild(document.createElement("li")).append(value);
+    }
     form.reset();
     form.className = button.dataset.decide;
     form.reason.value = isDismissal ? form.reason.dataset.dismiss : "";
     form.querySelector("[role=alert]").textContent = "";
     byId("decide-title").textContent = byId("decide-title").dataset[button.dataset.decide];
-    byId("decide-what").textContent = `${counted(count)}: ${values.slice(0, 4).join(", ")}${count > 4 ? " …" : ""}`;
     byId("decide-high").hidden = !entries.some((entry) => entry.dataset.severity === "high");
     byId("decide-scope").hidden = !picks.some(({ page }) => page);
     byId("decide-shared").hidden = picks.every(({ page }) => page);
     dialog.showModal();
   });
 
+  onClick("[data-reason]", (button) => {
+    form.reason.value = button.textContent;
+    form.reason.focus();
+  });
   onClick("[data-cancel]", () => dialog.close());
 
   form.addEventListener("submit", async (event) => {
@@ -134,7 +148,8 @@ if (dialog) {
 
   // The answer is one line of JSON for each step, and its last line says how it went.
   onClick("[data-check]", async (button) => {
-    const buttons = all("[data-check]");
+    const [task, buttons] = [button.closest(".task"), all("[data-check]")];
+    task.ariaBusy = "true";
     for (const each of buttons) each.disabled = true;
     try {
       tell(button.textContent, { tone: "low", progress: 0 });
@@ -147,8 +162,9 @@ if (dialog) {
         for (step of lines.map((line) => JSON.parse(line))) tell(step.message, step);
       }
       if (!step || step.progress !== undefined) throw new Error(toast.dataset.offline);
-      await refresh(button.closest(".task"));
+      await refresh(task);
     } finally {
+      task.ariaBusy = null;
       for (const each of buttons) each.disabled = false;
     }
   });
