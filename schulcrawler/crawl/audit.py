@@ -33,11 +33,9 @@ from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
-from schulcrawler.store import watched
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME, Audit, Store, is_within
 from schulcrawler.store.pages import Pages, Reading, SiteLink
-from schulcrawler.store.pictures import PictureTexts
 from schulcrawler.system.errors import AuditError
 
 MAX_FAILURES = 10
@@ -87,7 +85,7 @@ class RunningAudit:
     def _stored_audit(self, store: Store, fingerprint: str) -> Audit:
         resume = self.options.resume and resuming.is_cut_off(store, self.options.max_pages)
         stored = store.begin(fingerprint, resume=resume)
-        watched.save(store.db, self.watch.names)
+        store.save_watch_list(self.watch.names)
         return stored
 
     def _begin(self, store: Store, fingerprint: str) -> None:
@@ -100,7 +98,7 @@ class RunningAudit:
             self.site.settle(stored_address(homes[0]))
             self.region, self.has_landed = self.notes.all("region")[0], True
         self.frontier = Frontier(self._queue, self.notes, self.site, self.options)
-        self.pictures = PictureReading(PictureTexts(store.db, self.stored.id, store.commit))
+        self.pictures = PictureReading(store.picture_texts(self.stored))
         self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
         self.discovery = Discovery(self.site, self.frontier.sampler)
         self._rechecks = Rechecks(self._queue, self.frontier, self.options.max_pages)

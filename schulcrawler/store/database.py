@@ -3,7 +3,7 @@
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from schulcrawler.store import last_report
+from schulcrawler.finders.full_names.name import FullName
+from schulcrawler.store import last_report, watched
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.copies import Copies
 from schulcrawler.store.earlier import EarlierPages, restore_all
@@ -20,6 +21,7 @@ from schulcrawler.store.lock import lock_store
 from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.misses import Misses
 from schulcrawler.store.notes import Notes
+from schulcrawler.store.pictures import PictureTexts
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.regions import Regions
 from schulcrawler.store.results import Results
@@ -149,6 +151,12 @@ class Store:
 
     def misses(self, audit: Audit) -> Misses:
         return Misses(self.db, audit.id)
+
+    def picture_texts(self, audit: Audit) -> PictureTexts:
+        return PictureTexts(self.db, audit.id, self.commit)
+
+    def save_watch_list(self, names: Iterable[FullName]) -> None:
+        watched.save(self.db, names)
 
     def has_unfinished_audit(self) -> bool:
         """The last audit was killed before it wrote a report."""
