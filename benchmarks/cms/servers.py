@@ -15,10 +15,7 @@ from typing import NamedTuple
 WORDPRESS = Path("/usr/share/wordpress")
 DOKUWIKI = Path("/usr/share/dokuwiki")
 _MODULES = Path("/usr/lib/apache2/modules")
-_PACKAGES = (
-    *("wordpress", "wordpress-theme-twentytwentyone", "wordpress-theme-twentytwentythree", "dokuwiki"),
-    *("mariadb-server", "apache2", "libapache2-mod-php", "php-cli", "php-mysql", "php-gd", "php-xml", "php-mbstring"),
-)
+_PACKAGES = Path(__file__).with_name("packages.txt").read_text().split()
 _WEB_USER = "www-data"  # Apache does not serve as root.
 _SMALL_DATABASE = ("--no-defaults", "--innodb-log-file-size=4M", "--innodb-flush-log-at-trx-commit=0")
 
