@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import parse_qsl, unquote
 
 from schulcrawler.config.scope import Address
@@ -9,34 +10,46 @@ from schulcrawler.readers.formats import category_by_name
 
 # No article is named with one of these words alone.
 _NEVER_A_TITLE = r"""log_?(?:out|off) | sign_?(?:out|off) | ausloggen | unsub(?:scribe)?
-    | add_?to_?(?:cart|basket|wishlist) | in_?(?:den_?)?warenkorb(?:_?legen)?"""
+    | (?:add_?to|remove_?from)_?(?:cart|basket|wishlist) | in_?(?:den_?)?warenkorb(?:_?legen)?
+    | (?:cart|basket|warenkorb)_(?:add|clear|empty|update|leeren|hinzuf(?:ue|ü)gen)"""
 _COMMANDS = r"delete | destroy | remove | abmelden | abbestellen | austragen"
 # These also name articles, on putting out a fire or on leaving the school.
 _TOPICS = r"""l(?:oe|ö|o)schen | entfernen | stornieren | abmeldung | k(?:ue|ü)ndigen | best(?:ae|ä)tigen | freischalten
     | abstimmen | del | trash | erase | purge | cancel | revert | rollback | confirm | approve | (?:de)?activate
-    | unpublish | subscribe | unwatch | vote"""
+    | unpublish | subscribe | unwatch | vote | opt_?out"""
 _VERB = f"{_NEVER_A_TITLE} | {_COMMANDS} | {_TOPICS}"
+_THING = r"""account | konto | profile? | user | customer | benutzer | newsletter | cart | basket | warenkorb | eintrag
+    | entry | item | comment | kommentar"""
 
 
 def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.VERBOSE)
 
 
-_IS_NEVER_A_TITLE, _IS_COMMAND, _IS_VERB = map(_words, (_NEVER_A_TITLE, _COMMANDS, _VERB))
+def _with_object(verbs: str) -> re.Pattern[str]:
+    """`loeschen`, `eintrag_loeschen` and `delete_entry`."""
+    return _words(rf"(?:(?:{_THING}|termin|datei|bild)_)?(?:{verbs})(?:_?(?:{_THING}|id|post|file))?")
+
+
+_IS_NEVER_A_TITLE, _IS_VERB = map(_with_object, (_NEVER_A_TITLE, _VERB))
+_IS_COMMAND = _words(_COMMANDS)
 _HAS_VERB = _words(
-    rf"(?:^|_)(?:{_VERB})(?:_|$) | ^(?:delete|remove|logout) | ^(?:add|buy|save|kaufen|hinzuf(?:ue|ü)gen)(?:_|$)"
+    rf"""(?:^|_)(?:{_VERB})(?:_|$) | ^(?:delete|remove|logout)
+      | ^(?:add|buy|save|kaufen|buchen|speichern|hinzuf(?:ue|ü)gen)(?:_|$)"""
 )
 _NAMES_COMMAND = _words(
-    r"(?:\w+_)?(?:action|aktion) | a | act | do | task | cmd | command | op | func | mode | logintype"
+    r"""(?:\w+_)?(?:action|aktion|ajax|method) | a | act | do | todo | task | cmd | command | op | operation
+      | fun[ck](?:tion)? | mode | logintype"""
 )
-_NAMES_PAGE = _words(r"page | seite | site | view | route | r | p")
-_IS_COMMAND_ITSELF = _words(rf"(?:{_VERB})(?:_?(?:id|item|entry|user|post|file|comment|eintrag))? | wpnonce")
-_OBJECT = _words(
-    r"""(?:\w+_)?(?:account|konto|profile?|user|benutzer|newsletter|cart|basket|warenkorb|eintrag|entry|comment|kommentar)
-      | (?!(?:19|20)\d\d$)\d+ | [0-9a-f_]{16,}"""
+_NAMES_PAGE = _words(r"page | seite | site | view | route | event | r | p")
+_TOKEN = r"[0-9a-f_]{16,}"
+_OBJECT = _words(rf"(?:\w+_)?(?:{_THING}) | (?!(?:19|20)\d\d$)\d+ | {_TOKEN}")
+_ID_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:\w?id|nr)=", re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:token|key|hash|code|e?mail)=", re.IGNORECASE)
+# The links of WordPress's own forms and of its newsletter plug-ins, and MediaWiki's logout.
+_OF_A_PLATFORM = re.compile(
+    r"[?&](?:_wpnonce=|na=(?:u|uc|c)&|ctrl=user&task=out)|Spe[cz]ial(?::|%3A)(?:UserLogout|Abmelden)"
 )
-_CART = _words(r"cart | basket | warenkorb")
-_CART_CHANGE = _words(r"add | clear | empty | update | leeren | hinzuf(?:ue|ü)gen")
 _DATE = re.compile(r"/(?:19|20)\d\d/\d\d(?:/\d\d)?(?=/)")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:php|aspx?|jsp|cgi|pl|do)$")
 _ANY_HINT = re.compile(rf"{_VERB} | cart | basket | warenkorb | %".replace("_?", "[-_]?"), re.VERBOSE | re.IGNORECASE)
@@ -45,40 +58,51 @@ _ANY_HINT = re.compile(rf"{_VERB} | cart | basket | warenkorb | %".replace("_?",
 @lru_cache(maxsize=4096)
 def is_action(address: Address, *, is_known_content: bool = False) -> bool:
     """`is_known_content`: a sitemap or an API lists it, so a verb at the end of its path is a title."""
-    if address.query and _query_acts(address.query):
+    if _OF_A_PLATFORM.search(address.path + address.query) or (address.query and _query_acts(address)):
         return True
     if not _ANY_HINT.search(address.path) or category_by_name(address.path):
         return False
-    path = _DATE.sub("", unquote(address.path))
-    steps = [_normal(_SCRIPT_SUFFIX.sub("", step)) for step in path.split("/") if step]
-    if any(_IS_NEVER_A_TITLE.fullmatch(step.removesuffix("_html")) for step in steps):
-        return True
-    if is_known_content:
-        return False
-    has_id = re.search(r"[?&](?:\w*_)?(?:\w?id|nr|token|key|hash|code|e?mail)=", address.query, re.IGNORECASE)
+    steps = _steps(_DATE.sub("", unquote(address.path)))
+    return _is_no_title(steps) or (not is_known_content and _has_command(steps, address.query))
+
+
+def _is_no_title(steps: list[str]) -> bool:
+    pairs = map("_".join, pairwise(steps))  # /cart/add
+    return any(_IS_NEVER_A_TITLE.fullmatch(words.removesuffix("_html")) for words in (*steps, *pairs))
+
+
+def _has_command(steps: list[str], query: str) -> bool:
+    """A verb is one if the URL says what it acts on, or if it ends the path and is seldom a title."""
     for number, step in enumerate(steps):
-        before, after = steps[max(0, number - 1) : number], steps[number + 1 :]
-        # A noun beside a number is a title after an article's id.
-        has_object = step != "abmeldung" and any(map(_OBJECT.fullmatch, before + after[:1]))
-        if _IS_VERB.fullmatch(step) and (has_object or (not after and _IS_COMMAND.fullmatch(step))):
+        if not _IS_VERB.fullmatch(step):
+            continue
+        is_last = number == len(steps) - 1
+        beside = steps[max(0, number - 1) : number] + steps[number + 1 : number + 2]
+        if (is_last and _SECRET_PARAMETER.search(query)) or any(re.fullmatch(_TOKEN, other) for other in beside):
             return True
-        if has_id and not after and _IS_COMMAND_ITSELF.fullmatch(step):
-            return True
-        if _CART_CHANGE.fullmatch(step) and any(map(_CART.fullmatch, before)):
+        # A noun with a number is a title and its article's id.
+        has_object = any(map(_OBJECT.fullmatch, beside)) or (is_last and _ID_PARAMETER.search(query))
+        if (has_object and step != "abmeldung") or (is_last and _IS_COMMAND.fullmatch(step)):
             return True
     return False
 
 
-def _query_acts(query: str) -> bool:
-    for written, given in parse_qsl(query[1:], keep_blank_values=True):
+def _query_acts(address: Address) -> bool:
+    for written, given in parse_qsl(address.query[1:], keep_blank_values=True):
         name, value = _normal(written), _normal(given)
+        is_command_on_id = _IS_COMMAND.fullmatch(value) and _ID_PARAMETER.search(address.query)
         if (
             (_NAMES_COMMAND.fullmatch(name) and _HAS_VERB.search(value))
-            or (_NAMES_PAGE.fullmatch(name) and _IS_NEVER_A_TITLE.fullmatch(value))
-            or (_IS_COMMAND_ITSELF.fullmatch(name) and value not in ("0", "false"))
+            or (_NAMES_PAGE.fullmatch(name) and (is_command_on_id or _is_no_title(_steps(given))))
+            or (_IS_VERB.fullmatch(name) and value not in ("0", "false"))
+            or (name == "add" and _OBJECT.fullmatch(_normal(address.path)))
         ):
             return True
     return False
+
+
+def _steps(path: str) -> list[str]:
+    return [_normal(_SCRIPT_SUFFIX.sub("", step)) for step in path.split("/") if step]
 
 
 def _normal(name: str) -> str:
