@@ -35,7 +35,7 @@ def concerns_in(content: Content, kinds: Iterable[Kind], region: str = "DE") -> 
     concerns = {}
     for kind in kinds:
         hits = scan(content, kind, ScanOptions(region=region))
-        listing = lists_of_people((0, hit) for hit in hits).get((0, kind))
+        listing = lists_of_people((0, hit) for hit in hits).get((0, kind, None))
         evidence: dict[str, Evidence] = {}
         for hit in hits:
             add_evidence(evidence.setdefault(hit.value, Evidence(hit, page_count=1)), hit, listing)

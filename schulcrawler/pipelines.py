@@ -9,6 +9,7 @@ from scrapy.exceptions import NotConfigured
 
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import wanted_kinds
+from schulcrawler.crawl.excerpts import without_glued
 from schulcrawler.crawl.faults import fault_of
 from schulcrawler.crawl.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
@@ -164,7 +165,7 @@ class StorePipeline(AuditComponent):
             item.update({kind.plural: [hit for hit in page.hits if hit.kind == kind.name] for kind in scanned})
         else:
             found = [hit for kind in scanned for hit in item[kind.plural]]
-            page.hits = self.audit.discovery.attribute(visit, page.markup, found)
+            page.hits = self.audit.discovery.attribute(visit, page.markup, without_glued(found, passages))
             if copy := self.audit.discovery.copy_by_url(visit):
                 passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
             self.audit.pages.save(

@@ -29,7 +29,7 @@ foreach ($school['entries'] as $entry) {
     $urls["{page:$entry[post_name]}"] = get_permalink($id);
 }
 foreach ($school['comments'] as $comment) {
-    wp_insert_comment($comment + ['comment_post_ID' => reset($ids), 'comment_author' => 'Ein Elternteil']);
+    wp_insert_comment($comment + ['comment_post_ID' => $ids[$comment['on']], 'comment_author' => 'Ein Elternteil']);
 }
 foreach ($school['uploads'] as $upload) {
     $path = WP_CONTENT_DIR . "/uploads/$upload[path]";
@@ -45,6 +45,8 @@ $blocks = [$link, '<!-- wp:latest-posts /-->', '<!-- wp:archives /-->', '<!-- wp
 update_option('widget_block', [2 => ['content' => implode($blocks)], '_multiwidget' => 1]);
 update_option('sidebars_widgets', ['sidebar-1' => ['block-2'], 'array_version' => 3]);
 update_option('theme_switched', false);
+update_option('page_comments', 1);
+update_option('comments_per_page', 2);
 update_option('comment_registration', 1);  // Each post then links to the login page.
 flush_rewrite_rules(false);
 delete_option('rewrite_rules');

@@ -41,6 +41,7 @@ SECRET = {
     _private(31): "private post",
     _private(32): "protected post",
     _private(33): "unapproved comment",
+    _private(35): "comment on a protected post",
     _private(34): "the commenter's and the author's own address",
 }
 
@@ -78,6 +79,8 @@ def _posts(count: int) -> list[Record]:
     posts[1]["post_excerpt"] = f"Anmeldung bei {contact_by('excerpt written by hand')}"
     posts[2]["meta_input"] = {"ansprechperson": contact_by("field that only the API shows")}
     posts[3] |= {"post_name": "loeschen", "post_title": "Löschen"}
+    page_break = "<!-- wp:nextpage --><!--nextpage--><!-- /wp:nextpage -->"
+    posts[4]["post_content"] = posts[4]["post_content"].replace("</p>", f"</p>{page_break}", 1)
     return posts
 
 
@@ -113,13 +116,15 @@ def content(posts: int, letters: int) -> Record:
         },
         {"path": "2024/09/fest.jpg", "caption": f"Foto: {contact_by('caption of an unlinked picture')}"},
     ]
-    draft, private, protected, unapproved, own = SECRET
+    draft, private, protected, unapproved, on_protected, own = SECRET
+    articles = _posts(posts - 1)
+    first = articles[0]["post_name"]
     return {
         "office": OFFICE,
         "author": {"user_email": own, "description": f"Privat: {contact_by('biography of an author')}"},
         "tag": {"name": _TOPICS[0], "description": f"Leitung: {contact_by('description of a tag')}"},
         "entries": [
-            *_posts(posts - 1),
+            *articles,
             _entry("intern", protected, post_password="geheim"),
             *_pages(letters),
             _entry("entwurf", draft, post_status="draft"),
@@ -128,8 +133,11 @@ def content(posts: int, letters: int) -> Record:
         ],
         "uploads": uploads,
         "comments": [
-            {"comment_content": f"Schreibt mir: {contact_by('comment')}", "comment_author_email": own},
-            {"comment_content": unapproved, "comment_approved": 0},
+            {"comment_content": f"Schreibt mir: {contact_by('comment')}", "comment_author_email": own, "on": first},
+            {"comment_content": unapproved, "comment_approved": 0, "on": first},
+            {"comment_content": on_protected, "on": "intern"},
+            # These push the first comment to a page of its own.
+            *({"comment_content": f"Schön war es, {place}!", "on": first} for place in _PLACES[:3]),
         ],
         "files": {
             FORGOTTEN: "Name;Handy\nTilda Probe;0171 3920011\n",

@@ -66,17 +66,20 @@ class Discovery:
         if is_listing(markup):
             reading.is_listing, reading.links = True, list(entries_of(address, reading.links))
             return
-        if machinery := self._sampler.machinery_of(address, visit.role):
-            if not machinery.is_archive:
-                reading.links = [link._replace(via="aside") for link in reading.links]
-            elif machinery.is_doubtful and len(excerpts := excerpts_in(markup, address, self._site)) > 1:
-                reading.excerpts_digest = crc32(" ".join(excerpt.page for excerpt in excerpts).encode())
+        machinery = self._sampler.machinery_of(address, visit.role)
+        if (machinery and not machinery.is_archive) or (visit.is_unlinked and self._is_upload_page(markup)):
+            reading.links = [link._replace(via="aside") for link in reading.links]
+        elif machinery and machinery.is_doubtful and len(excerpts := excerpts_in(markup, address, self._site)) > 1:
+            reading.excerpts = [crc32(excerpt.page.encode()) for excerpt in excerpts]
         reading.platform = generator_of(markup)
         for name, api in _APIS.items():
             places = (place for place in (header("Link").encode(), markup) if api.sign in place)
             if urls := next(filter(None, (api.entries(place.decode("latin-1"), address) for place in places)), None):
                 reading.platform = name
                 reading.links += [SiteLink(url, "api") for url in urls]
+
+    def _is_upload_page(self, markup: bytes) -> bool:
+        return any(one.upload_page and one.upload_page.search(markup) for one in self._sampler.platforms)
 
     def copy_by_url(self, visit: Visit) -> Copy | None:
         """The page that a print view, an export or a revision repeats."""

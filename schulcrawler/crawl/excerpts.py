@@ -1,4 +1,4 @@
-"""The parts of a feed or an archive that repeat other pages."""
+"""The parts of a feed, an archive or a page's own summary that repeat other text."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from schulcrawler.config.scope import Address, Site, address_of, resolve
-from schulcrawler.model import Hit
+from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.finders.passages import Passage
+from schulcrawler.model import Hit, Kind
 from schulcrawler.model.copies import Copy
 from schulcrawler.readers.formats import category_by_name
 
@@ -33,6 +35,10 @@ _ENTRY_LINK = re.compile(
       | <link\s(?![^<>]{0,500}rel=["'](?!alternate))[^<>]{0,500}?href=["']([^"'<>]+)""",
     re.VERBOSE,
 )
+_COMMENT_PAGE = re.compile(r"comment-page-\d+/?$|[?&]cpage=\d+$")
+_PAGE_NUMBER = re.compile(r"/(?:comment-page-)?\d+/?$|[?&]c?page=\d+$")
+_SUMMARY_PLACES = ("metadata", "script", "attribute")
+_SUMMARISED_HITS = 300  # A summary is of a page's beginning.
 
 
 class Excerpt(NamedTuple):
@@ -77,9 +83,46 @@ def excerpts_in(markup: bytes, address: Address, site: Site) -> list[Excerpt]:
 
 def canonical_page(markup: bytes, address: Address, site: Site) -> str | None:
     """The other page that this one says it is."""
+    if (post := post_of(address.url)) != address.url:
+        return post
     link = _CANONICAL.search(markup, 0, max(0, markup.find(b"</head>")) or len(markup))
     page = link and _other_page(link[1].decode(errors="replace"), address, site)
     return page.url if page else None
+
+
+def post_of(url: str) -> str:
+    """Each page of comments shows the whole post again."""
+    return _COMMENT_PAGE.sub("", url)
+
+
+def first_page(url: str) -> str:
+    """Equal for all pages of one long post, and of its comments."""
+    return _PAGE_NUMBER.sub("", url).rstrip("/")
+
+
+def without_glued(hits: list[Hit], passages: list[Passage]) -> list[Hit]:
+    """A page's description for search engines is often its text less the tags, which glues words to its contacts."""
+    values = {hit.value for hit in hits if hit.place == "text"}
+    unshown = [hit for hit in hits if hit.place in _SUMMARY_PLACES and hit.value not in values]
+    if not (values and {hit.kind for hit in unshown}.intersection(personal_kinds())):
+        return hits
+    shown: dict[tuple[Kind, Copy | None], list[str]] = {}  # Each item of a collection is a page of its own.
+    for hit in hits:
+        if hit.place == "text":
+            shown.setdefault((hit.kind, hit.copy), []).append(_squeezed(hit.raw))
+    text = _squeezed("".join(passage.text for passage in passages if passage.place == "text"))
+
+    def is_glued(hit: Hit) -> bool:
+        written = _squeezed(hit.raw)
+        sources = shown.get((hit.kind, hit.copy), [])[:_SUMMARISED_HITS]
+        return any(raw in written and raw != written for raw in sources) and written in text
+
+    glued = set(filter(is_glued, unshown))
+    return [hit for hit in hits if hit not in glued]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def claim_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) -> list[Hit]:
@@ -89,7 +132,7 @@ def claim_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) 
     texts = [(Copy(page, "claimed"), _spellings(markup[start:end])) for page, start, end in excerpts]
 
     def claimed(hit: Hit) -> Hit:
-        written = "".join(hit.raw.split())
+        written = _squeezed(hit.raw)
         copy = None if written in rest else next((copy for copy, text in texts if written in text), None)
         return replace(hit, copy=copy) if copy else hit
 
@@ -99,4 +142,4 @@ def claim_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) 
 def _spellings(markup: bytes) -> str:
     """As in the source and as it is shown, with no spaces."""
     source = markup.decode(errors="replace")
-    return "".join(f"{source}|{unescape(source)}|{unescape(_TAG.sub('', source))}".split())
+    return _squeezed(f"{source}|{unescape(source)}|{unescape(_TAG.sub('', source))}")

@@ -96,6 +96,10 @@ class Frontier:
             if is_first_link := known.is_unlinked and link.is_link:
                 self._queue.mark_linked(known.id)
             is_news &= bool(is_first_link) and known.role == "content"
+            if known.state == "done" and known.status and link.via != "probe":
+                # A folder that was asked for has already given the answer that this link would get.
+                self.skip(known.id, known.url, Skip(Reason.HTTP_ERROR, status=known.status))
+                return False, False
             if not _is_open(known, link):
                 return known.state == "queued", is_news
             depth, is_suspect = min(depth, known.depth), is_suspect and bool(known.is_suspect)

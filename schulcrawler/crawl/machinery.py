@@ -29,6 +29,7 @@ class Machinery(NamedTuple):
     copy: Copy | None = None
     is_archive: bool = False  # a visitor finds pages this way, so its links count as links
     is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
+    is_paged: bool = False  # one of an archive's numbered pages, each of which is the way to the next
     given_by: str = ""  # the collection or item of an API that holds all of its content
 
 
@@ -39,6 +40,7 @@ _LOGIN_PATH = re.compile(
 _STATIC_VIEWER = re.compile(r"viewer\.html?$", re.IGNORECASE)
 _LOGINS = frozenset(("login", "signin", "lostpassword"))
 _WAYS_BACK = re.compile(r"redirect(?:_?(?:to|ur[li]))?|return(?:_?(?:to|url))?|back_?url|referr?er", re.IGNORECASE)
+_MAY_BE_WAYS_BACK = ("next", "destination", "goto")  # if they hold a path
 _COMMAND_NAMES = ("do", "action", "task", "view", "layout", "aktion")
 _PAGE_VIEWS = frozenset(("edit", "bearbeiten", "diff", "source"))
 _COPY_PARAMETER = re.compile(
@@ -47,7 +49,7 @@ _COPY_PARAMETER = re.compile(
       | tmpl=(?:component|print) | type=98""",
     re.VERBOSE | re.IGNORECASE,
 )
-_COPY_PATH = re.compile(r"(.*[^/]/)(print|drucken|druckansicht|amp|embed)/?")
+_COPY_PATH = re.compile(r"(.*[^/])/(print|drucken|druckansicht|amp|embed)(/?)")
 _COPY_TRIMMINGS = re.compile(r"cHash|no_cache")
 _TERM_PATH = re.compile(r"/(tag|category|author)/[^/.]+(?:/page/\d+)?/?$")
 _ARCHIVE_PATH = re.compile(
@@ -56,9 +58,12 @@ _ARCHIVE_PATH = re.compile(
           | (?P<date>(?:19|20)\d\d(?:/\d\d?){0,2}))/?$""",
     re.VERBOSE,
 )
+_PAGE_PARAMETER = re.compile(
+    r"page(?:_[a-z]\d+)?|paged|seite|start|limitstart|offset|.*\[(?:currentPage|page|pointer)\].*"
+)
 _ARCHIVE_PARAMETER = re.compile(
-    r"""page(?:_[a-z]\d+)? | paged | seite | start | limitstart | offset | year | month | day | jahr | monat
-      | tag | cat | category | kategorie | author | filter_tag.* | .*\[(?:currentPage|page|overwriteDemand)\].*""",
+    rf"""{_PAGE_PARAMETER.pattern} | year | month | day | jahr | monat | tag | cat | category | kategorie | author
+      | filter_tag.* | .*\[(?:year|month|day|overwriteDemand)\].*""",
     re.VERBOSE,
 )
 _ANY_HINT = re.compile(
@@ -94,10 +99,16 @@ def _form(address: Address, parameters: Parameters) -> Machinery | None:
             return Machinery(f"login {address.server} {command}", ONCE)
         if command in _PAGE_VIEWS:
             return Machinery(command, FORMS, copy_of(address, parameters.keys() - {name}))
-    if any(map(_WAYS_BACK.fullmatch, parameters)):
-        others = sorted(pair for pair in parameters.items() if not _WAYS_BACK.fullmatch(pair[0]) and pair[0] != "cHash")
+    if ways_back := [name for name, value in parameters.items() if _is_way_back(name, value)]:
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, "cHash"))
         return Machinery(f"way back {address.path} {others}", 1)
     return None
+
+
+def _is_way_back(name: str, value: str) -> bool:
+    """A script that counts downloads has such a parameter too, and leads on to the document."""
+    is_named_so = _WAYS_BACK.fullmatch(name) or (name in _MAY_BE_WAYS_BACK and "/" in value)
+    return bool(is_named_so) and category_by_name(value) not in ("document", "archive")
 
 
 def _copy(address: Address, parameters: Parameters) -> Machinery | None:
@@ -112,7 +123,8 @@ def _copy(address: Address, parameters: Parameters) -> Machinery | None:
         form = "&".join(f"{name}={parameters[name].rstrip('0123456789')}" for name in sorted(marks))
         return Machinery(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
     if match := _COPY_PATH.fullmatch(address.path):
-        return Machinery(f"copy {match[2]}", COPIES, Copy(address._replace(path=match[1]).url), is_doubtful=True)
+        page = address._replace(path=match[1] + match[3])
+        return Machinery(f"copy {match[2]}", COPIES, Copy(page.url), is_doubtful=True)
     return None
 
 
@@ -121,10 +133,10 @@ def _archive(address: Address, parameters: Parameters) -> Machinery | None:
         return Machinery(f"archive {term[1]}", ARCHIVES, is_archive=True)
     if match := _ARCHIVE_PATH.search(address.path):
         form = match["term"] or ("date" if match["date"] else "page")
-        family = f"archive {address.path[: match.start()]} {form}"
+        family, is_paged = f"archive {address.path[: match.start()]} {form}", form == "page"
     elif names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
         others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, "cHash"))
-        family = f"archive {address.path} {names} {others}"
+        family, is_paged = f"archive {address.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
     else:
         return None
-    return Machinery(family, ARCHIVES, is_archive=True, is_doubtful=True)
+    return Machinery(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)

@@ -1,15 +1,18 @@
 """Checks what each copy says against the page that it names, once both have been read."""
 
+import re
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from schulcrawler.config.scope import address_of
+from schulcrawler.crawl.excerpts import first_page
 from schulcrawler.model import Hit
 from schulcrawler.model.copies import OnlyIn
 from schulcrawler.store.copies import CopiedHit, Copies, Original
 
 _REMEMBERED_PAGES = 200
+_INITIAL = re.compile(r"[a-z][._-]?")
 
 
 class Originals:
@@ -41,7 +44,7 @@ class Originals:
     def _find(self, url: str) -> Original | None:
         if not (address := address_of(url)):
             return None
-        original = self._copies.original(address.key)
+        original = self._copies.original(address.key) or self._copies.original(f"{address.key}/")
         # A wiki shows index.php?title=Name at a path of its choice that ends in the name.
         _, is_titled, title = address.key.partition("?title=")
         if not original and is_titled and (key := self._copies.key_ending_in(f"/{title}")):
@@ -52,9 +55,16 @@ class Originals:
         number, hit, is_page = copied
         assert hit.copy
         if original := self._original(hit.copy.of):
-            self._copies.assign(number, original.url, self._only_in(hit, original))
+            self._assign_to(original, number, hit)
         elif not is_page or hit.copy.kind == "revision":
             self._copies.assign(number, hit.copy.of, None)
+
+    def _assign_to(self, original: Original, number: int, hit: Hit) -> None:
+        """An API gives a long post and its comments whole, where the site shows them page by page."""
+        only_in, first = self._only_in(hit, original), first_page(original.url)
+        holding = self._copies.pages_holding(hit.kind, hit.value, first) if only_in == "copy" else ()
+        later = next((url for url in holding if first_page(url) == first), None)
+        self._copies.assign(number, later or original.url, None if later else only_in)
 
     def _only_in(self, hit: Hit, original: Original) -> OnlyIn | None:
         assert hit.copy
@@ -75,7 +85,7 @@ class Originals:
             hit = replace(source, source=hit.source, place=hit.place, location=hit.location, copy=hit.copy)
             self._copies.correct(number, replace(hit, context=copied.hit.context))
         if any(_is_same(hit, other) for other in sources):
-            self._copies.assign(number, original.url, self._only_in(hit, original))
+            self._assign_to(original, number, hit)
             if copied.is_page:
                 self._copies.pass_on(hit.kind, hit.value, self._copies.url_of(number), original.url)
 
@@ -90,4 +100,6 @@ def _is_glued(excerpt: Hit, source: Hit) -> bool:
         return False
     before, found, after = excerpt.raw.partition(source.raw)
     left, _, right = (part.strip() for part in source.context.partition(source.raw))
-    return bool(found) and (not left or left.endswith(before)) and (not right or right.startswith(after))
+    # With no words around the source to go by, an initial makes another person's address.
+    fits_left = left.endswith(before) if left else not _INITIAL.fullmatch(before)
+    return bool(found) and fits_left and (not right or right.startswith(after))

@@ -8,9 +8,11 @@ from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.platforms import is_api_entry
 from schulcrawler.crawl.sitemaps import MAX_URLS, Sitemap
 from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
+from schulcrawler.model import Hit
 from schulcrawler.model.details import Cause
-from schulcrawler.model.outcomes import GONE, Reason, Skip
+from schulcrawler.model.outcomes import DENIALS, GONE, Reason, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.pages import Pages, SiteLink
 from schulcrawler.store.queue import Queue
@@ -38,7 +40,8 @@ class Recorder:
             self._record_sitemap(visit, skip)
             return skip
         if skip and self._is_merely_closed(visit, skip):
-            self._queue.close(visit.id, visit.requested.url, "done")
+            is_final = visit.role == "probe" and skip.status in (*DENIALS, *GONE) and not visit.hops
+            self._queue.close(visit.id, visit.requested.url, "done", status=skip.status if is_final else None)
             return None
         self.record_hops(visit)
         if not visit.page and not (skip and skip.leaves_gap):
@@ -99,9 +102,11 @@ class Recorder:
         if visit.is_unlinked:  # Its links to itself are no way to it.
             own = (visit.requested.key, visit.address.key)
             links = [link for link in links if (target := address_of(link.url)) and target.key not in own]
+        if visit.budget == "api":
+            links = [*links, *_pages_with_contacts(page.hits)]
         depth = 1 if visit.budget == "api" else visit.depth + 1
         has_new_url = self._frontier.add_all(links, depth, is_suspect=repeats and not reading.is_listing)
-        sampler.observe(visit, has_news=has_new_contact or has_new_url, excerpts=reading.excerpts_digest)
+        sampler.observe(visit, has_news=has_new_contact or has_new_url, excerpts=reading.excerpts)
 
     def _record_skip(self, visit: Visit, skip: Skip) -> Skip:
         entry = self._entry_of(visit.address, visit)
@@ -145,3 +150,11 @@ class Recorder:
     def add_sitemaps(self, urls: list[str], depth: int) -> None:
         for url in urls:
             self._frontier.add(SiteLink(url, "sitemap"), depth)
+
+
+def _pages_with_contacts(hits: list[Hit]) -> list[SiteLink]:
+    """One page for each contact in an API's answer. It is content that goes first, be it a tag's or an upload's."""
+    kinds = personal_kinds()
+    pages = {hit.value: hit.copy.of for hit in hits if hit.copy and hit.kind in kinds}
+    links = filter(None, map(link_to, pages.values()))
+    return [link._replace(via="index", is_promising=True) for link in links if link.budget == "page"]

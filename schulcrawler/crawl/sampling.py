@@ -1,5 +1,7 @@
 """Machinery is requested family by family, for as long as it brings a new contact or a new content URL."""
 
+from collections.abc import Sequence
+
 from schulcrawler.config.scope import Address, address_of
 from schulcrawler.crawl.machinery import API_ITEMS, ARCHIVES, ONCE, Machinery, general_machinery, parameters_of
 from schulcrawler.crawl.platforms import PLATFORMS, is_admin_file
@@ -88,8 +90,8 @@ class Sampler:
         machinery = self.machinery_of(visit.address, visit.role)
         return machinery is not None and machinery.family == API_ITEMS
 
-    def observe(self, visit: Visit, *, has_news: bool, excerpts: int = 0) -> None:
-        """Take note of what a visit brought. `excerpts` is the digest of the pages that it quotes."""
+    def observe(self, visit: Visit, *, has_news: bool, excerpts: Sequence[int] = ()) -> None:
+        """Take note of what a visit brought. `excerpts` stand for the pages that it quotes."""
         if visit.hops and (target := self.by_url(visit.address)):
             if target.patience == ONCE:
                 self._notes.add("barren", target.family)
@@ -100,7 +102,10 @@ class Sampler:
         # The same excerpts on each page are a sidebar.
         is_unproven = machinery.is_doubtful and machinery.is_archive
         if is_unproven and excerpts:
-            is_unproven = bool(self._notes.add("excerpts", f"{machinery.family} {excerpts}"))
+            is_unproven = bool(self._notes.add("excerpts", f"{machinery.family} {hash(tuple(excerpts))}"))
+        # The first pages of a list show what the start page and the feed have shown too. That is not yet its end.
+        if machinery.is_paged:
+            has_news |= 0 in [self._notes.add("paged through", excerpt) for excerpt in excerpts]
         if machinery.patience != ONCE and (has_news or is_unproven):
             self._notes.remove("barren", machinery.family)
         else:

@@ -95,7 +95,7 @@ class Findings:
                     accepting, kept_open_by = (accepting or rule, None) if rule else (None, page)
             # Where a page holds the value itself, the place that it has in a copy says nothing.
             if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
-                add_evidence(evidence, hit, self._lists.get((file, kind)))
+                add_evidence(evidence, hit, self._lists.get((file, kind, hit.copy_of)))
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit))
             is_loaded |= hit.loaded

@@ -30,10 +30,13 @@ def _holder(hit: Hit) -> Holder:
     return personal.holder(hit, block, block.layout)
 
 
-def lists_of_people(hits: Iterable[tuple[int, Hit]]) -> dict[tuple[int, Kind], Listing]:
-    """The files that list many people's contacts of one kind. `hits` are sorted by their file's number and by kind."""
+def lists_of_people(hits: Iterable[tuple[int, Hit]]) -> dict[tuple[int, Kind, str | None], Listing]:
+    """The files that list many people's contacts of one kind. `hits` are sorted by their file's number and by kind.
+
+    A collection or a feed is no list: each page that it repeats counts by itself.
+    """
     lists = {}
-    for key, rows in groupby(hits, lambda row: (row[0], row[1].kind)):
+    for key, rows in groupby(hits, lambda row: (row[0], row[1].kind, row[1].copy_of)):
         if listing := _listing(hit for _, hit in rows):
             lists[key] = listing
     return lists

@@ -78,6 +78,15 @@ class Copies:
         )
         return [_decode(hit) for (hit,) in rows]
 
+    def pages_holding(self, kind: Kind, value: str, prefix: str) -> list[str]:
+        """The URLs that begin with `prefix`, less those that are copies as a whole."""
+        rows = self._db.execute(
+            "SELECT url, hit FROM hits INDEXED BY hits_by_value CROSS JOIN pages ON pages.id = page"
+            " WHERE kind = ? AND value = ? AND hits.audit = ? AND instr(url, ?) = 1 ORDER BY length(url), url",
+            (kind, value, self._audit, prefix),
+        )
+        return [url for url, hit in rows if not (copy := _decode(hit).copy) or copy.kind == "claimed"]
+
     def hits_in_copies_of(self, url: str) -> list[Hit]:
         rows = self._db.execute("SELECT hit FROM hits WHERE copy_of = ? AND audit = ?", (url, self._audit))
         return [_decode(hit) for (hit,) in rows]

@@ -71,7 +71,7 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     platform: str = ""
     is_listing: bool = False
     gives: list[str] = []  # the items and collections of an API that it holds
-    excerpts_digest: int = 0  # of the pages that it quotes, if only that can prove it an archive
+    excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive
 
 
 class Pages:

@@ -67,7 +67,10 @@ class Results:
         return ((url, _settled(hit, of, only_in)) for url, hit, of, only_in in rows)
 
     def hits_in_crowded_files(self, kinds: Collection[Kind], least: int) -> Iterator[tuple[int, Hit]]:
-        """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both."""
+        """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both.
+
+        The hits that repeat one other page stand together.
+        """
         crowded = self._db.execute(
             "SELECT page, kind FROM hits INDEXED BY hits_by_value WHERE kind IN (SELECT value FROM json_each(?))"
             " AND audit = ? GROUP BY page, kind HAVING count(DISTINCT value) >= ?",
@@ -75,10 +78,11 @@ class Results:
         )
         for page, kind in crowded:
             rows = self._db.execute(
-                "SELECT hit FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND audit = ?",
+                "SELECT hit, copy_of FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND audit = ?"
+                " ORDER BY copy_of, rowid",
                 (page, kind, self._audit),
             )
-            yield from ((page, _decode(hit)) for (hit,) in rows)
+            yield from ((page, _settled(hit, copy_of, None)) for hit, copy_of in rows)
 
     def change(self, kind: Kind, value: str, confidence: Confidence) -> Literal["new", "known"]:
         """A value that was only doubtful before is new once it is certain."""

@@ -10,10 +10,10 @@ import pytest
 from benchmarks.cms import school
 from benchmarks.cms.dokuwiki import dokuwiki
 from benchmarks.cms.servers import missing_packages
-from benchmarks.cms.wordpress import BLOCK, CLASSIC, unpublish, wordpress
+from benchmarks.cms.wordpress import BLOCK, CLASSIC, close_api, unpublish, wordpress
 from tests.support.product import Product, Report
 
-BLOCK_POSTS = 14
+BLOCK_POSTS = 12
 
 
 @dataclass
@@ -28,7 +28,8 @@ def _audit(site, product, work_contacts=(), **options):
     run = product.audit(site.url, **options)
     assert not product.guard_log.exists(), product.guard_log.read_text()
     (html,) = product.out.glob("*/report.html")
-    return [run.report, site.requests(), html.read_text(), list(work_contacts)]
+    audited = json.dumps([run.report, site.requests(), html.read_text(), list(work_contacts)])
+    return json.loads(audited.replace(f"{BLOCK.prefix}/", "/"))  # so that both set-ups have the same paths
 
 
 def _classic(product):
@@ -37,14 +38,16 @@ def _classic(product):
 
 
 def _block(product):
-    """Two weeks. In the second, a page is unpublished and a rule accepts the contacts of the other subject pages."""
+    """Three weeks. In the second a page is unpublished and a rule accepts the others; in the third the API is shut."""
     work_contacts = school.work_contacts(BLOCK_POSTS - 1)
     with wordpress(BLOCK, posts=BLOCK_POSTS, letters=4) as site:
         first = _audit(site, product, work_contacts)
         unpublish(site, "fach-a")
         config = product.folder / "sites.toml"
-        config.write_text('[[accept]]\nvalue = "*@schule.example.org"\nreason = "Fach"\npages = ["/?page_id=*"]\n')
-        return [first, _audit(site, product, work_contacts, config=config, language="de")]
+        config.write_text('[[accept]]\nvalue = "*@schule.example.org"\nreason = "Fach"\npages = ["/*?page_id=*"]\n')
+        second = _audit(site, product, work_contacts, config=config, language="de")
+        close_api(site)
+        return [first, second, _audit(site, product, work_contacts)]
 
 
 def _wiki(product):
@@ -84,6 +87,11 @@ def block(audits_of):
 @pytest.fixture(scope="session")
 def block_a_week_later(audits_of):
     return audits_of(_block)[1]
+
+
+@pytest.fixture(scope="session")
+def block_without_api(audits_of):
+    return audits_of(_block)[2]
 
 
 @pytest.fixture(scope="session")

@@ -51,13 +51,21 @@ def test_what_only_the_api_shows_is_said_to_be_only_there(audit):
     (spot,) = audit.report.finding(contact_by("field that only the API shows"))["occurrences"]
     assert spot["only_in"] == "copy"
     assert path_of(spot["copy_of"]) in audit.report.read
+    assert "Clear the excerpt, the feed or the cache that still holds it." in audit.html
+    # The API gives a comment under its post, which shows it on a later page.
+    comment = audit.report.finding(contact_by("comment"))
+    assert (comment["page_count"], {spot.get("only_in") for spot in comment["occurrences"]}) == (1, {None})
 
 
 def test_the_report_names_unlinked_files_and_open_folders(audit, request):
     unlinked = {path_of(page["url"]) for page in audit.report["pages"] if page.get("unlinked")}
     # The block theme's menu lists every page.
-    orphans = {"/alte-fahrt/"} if request.node.callspec.id == "classic" else set()
-    assert unlinked == {CLASS_LIST, FORGOTTEN, "/wp-content/uploads/2024/09/intern.csv", *orphans}
+    assert ("/alte-fahrt/" in unlinked) == (request.node.callspec.id == "classic")
+    uploads = {CLASS_LIST, FORGOTTEN, "/wp-content/uploads/2024/09/intern.csv"}
+    if audit.report["crawl"]["ocr"] == "on":
+        uploads.add("/wp-content/uploads/2024/09/fest.jpg")
+    captioned = audit.report.finding(contact_by("caption of an unlinked picture"))["occurrences"][0]
+    assert unlinked - {"/alte-fahrt/"} == {*uploads, path_of(captioned.get("copy_of", captioned["url"]))}
     listings = list(map(path_of, audit.report["crawl"]["open_listings"]))
     assert listings == ["/wp-content/uploads/", "/wp-content/uploads/alt/"]
     assert not any("?C=" in path for path in (*audit.requests, *audit.report.skipped))
@@ -94,3 +102,15 @@ def test_a_week_later_an_unpublished_page_is_fixed_and_rules_go_by_page(block, b
     assert {finding["value"] for finding in report["findings"] if finding["accepted"]} == set(subjects)
     assert len(block_a_week_later.requests) <= len(block.requests) + 10
     assert "Ordner, die ihre Dateien auflisten" in block_a_week_later.html
+
+
+def test_a_closed_api_is_named_and_fixes_only_what_no_page_shows(block_without_api):
+    report = block_without_api.report
+    assert report.verdict == ("complete", None)
+    assert [report.skipped[path_of(url)] for url in report["crawl"]["unread_apis"]] == ["http_error"] * 2
+    assert "API could not be read" in block_without_api.html
+    # This theme shows no author's biography, tag's description or upload's caption.
+    ways = ("biography of an author", "description of a tag", "caption of an unlinked picture")
+    fixed = {value for value, change in report.changes.items() if change != "known"}
+    assert fixed == set(map(contact_by, (*ways, "field that only the API shows", "type of post that no page shows")))
+    assert CLASS_LIST in report.read

@@ -11,7 +11,8 @@ from tests.support.product import path_of
 from tests.support.server import Answer, page, plain
 
 APACHE = """<html><head><title>Index of /a</title></head><body><h1>Index of /a</h1><a href="?C=N;O=D">Name</a>
-<img src="/icons/text.gif"><a href="/">Parent Directory</a><a href="alt.csv">alt.csv</a><a href="setup.php">setup.php</a>"""
+<img src="/icons/text.gif"><a href="/">Parent Directory</a><a href="alt.csv">alt.csv</a>
+<a href="setup.php">setup.php</a>"""
 NGINX = """<html><head><title>Index of /n/</title></head><body><h1>Index of /n/</h1><hr><pre><a href="../">../</a>
 <a href="2019/">2019/</a></pre>"""
 IIS = """<html><head><title>schule - /i/</title></head><body><H1>schule - /i/</H1><hr><pre>

@@ -41,9 +41,8 @@ def test_machinery_comes_last_and_ends_when_it_brings_nothing_new(product, serve
     assert report.verdict == ("complete", None)
     assert report.contacts == {FOOTER, "gast@example.org", "tilda.probe@example.org"}
     assert {*posts, *downloads} <= report.read
-    assert max(map(asked.index, posts[:10])) < min(
-        asked.index(path) for path in asked if "/tag/" in path or "=" in path
-    )
+    machinery = (path for path in asked if any(mark in path for mark in ("/tag/", "page=", "print=")))
+    assert max(map(asked.index, posts[:10])) < min(map(asked.index, machinery))
     counts = [sum(mark in path for path in asked) for mark in ("/login", "/tag/", "/neues", "print=")]
     assert counts == [1, 4 + 5, 15 + 5, 20]
     assert set(report.skipped.values()) == {"repeats"}

@@ -36,3 +36,4 @@ class Platform(NamedTuple):
     admin_files: re.Pattern[str]  # paths that robots.txt rightly forbids, on any site
     machinery: Callable[[Address, Parameters], Machinery | None] = lambda address, parameters: None
     api: Api | None = None
+    upload_page: re.Pattern[bytes] | None = None  # in the markup of a page that the CMS makes for each upload

@@ -56,4 +56,5 @@ PLATFORM = Platform(
     re.compile(r"/(?:wp-admin/|wp-includes/|wp-content/(?:plugins|themes)/|wp-login\.php|xmlrpc\.php)"),
     _machinery,
     API,
+    re.compile(rb"<body\s[^<>]{0,500}\battachmentid-\d"),
 )

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from schulcrawler.config.scope import Address, address_of, resolve
+from schulcrawler.crawl.excerpts import post_of
 from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.machinery import parameters_of
 from schulcrawler.crawl.platforms.definition import Api, ApiAnswer
@@ -99,7 +100,7 @@ def _page_of(collection: str, number: int) -> SiteLink:
 
 
 def _read_item(item: Item, route: str, address: Address, answer: ApiAnswer) -> None:
-    page, file = (_url_in(item, name, address) for name in ("link", "source_url"))
+    page, file = post_of(_url_in(item, "link", address)), _url_in(item, "source_url", address)
     rendered = {name: item[name]["rendered"] for name in _RENDERED if _is_rendered(item.get(name))}
     if _is_cut_from(rendered.get("excerpt", ""), rendered.get("content", "")):
         rendered.pop("excerpt", None)
