@@ -12,11 +12,13 @@ _PARTS_OF_NAME = (
 # A local part that describes what belongs there.
 _PATTERN = re.compile(
     rf"(?:\w+[._-])?(?:{_PARTS_OF_NAME})(?:[._-]?\w+)?|{_YOURS}[._-]?(?:name|(?:e-?)?mail(?:-?ad+ress?e?)?|ad+ress?e?)"
-    r"|(?:\w+[._-]?)?muster(?:mann|frau)|(?:john|jane)[._-]?doe|x{3,}(?:[._-]x+)?"
+    r"|(?:\w+[._-]?)?muster(?:mann|frau)|(?:max|erika|hans)[._-]?(?:muster|beispiel)"
+    r"|(?:john|jane)[._-]?doe|(?:joe|fred)[._-]?bloggs|x{3,}(?:[._-]x+)?"
 )
 _SAMPLE_HOST = re.compile(
     rf"{_YOURS}-?(?:domain|(?:web)?site|(?:web)?seite|firma|company|(?:e-?)?mail|ad+ress?e?|anbieter|provider|host|schule|school)"
-    r"(?:-?name)?|(?:\w+-)?muster-?(?:mann|frau|firma|schule|stadt|domain|verein)|domain(?:name)?|anbieter|provider|adresse|x{3,}"
+    r"(?:-?name)?|(?:\w+-)?muster-?(?:mann|frau|firma|schule|stadt|domain|verein)|domain(?:name)?"
+    r"|anbieter|provider|ad+resse?|xyz|x{3,}"
 )
 # These are real mailboxes elsewhere, and an example domain alone makes no placeholder.
 _ANYBODY = frozenset(
@@ -31,4 +33,5 @@ def is_sample_address(address: str) -> bool:
     owner = host.removesuffix(".example.org").removesuffix(".co.uk")
     owner = owner.rpartition(".")[0] if owner == host else owner
     is_sample_host = _SAMPLE_HOST.fullmatch(owner) and not host.startswith(_OWN_HOSTS)
+    is_sample_host = is_sample_host or local == owner == "test"
     return bool(is_sample_host or _PATTERN.fullmatch(local) or (local in _ANYBODY and _EXAMPLE_HOST.search(host)))

@@ -1,6 +1,5 @@
 """What readers make of a file."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -40,6 +39,16 @@ class Link(Struct, frozen=True, gc=False):
     text: str = ""
 
 
+NEW_PART = 0  # in place of a heading's level: here begins or ends a menu, the main part or the footer
+
+
+class Outline(Struct):
+    """The structure of a page's visible text, by the numbers of its lines."""
+
+    headings: dict[int, int] = {}  # the level of each
+    links: dict[str, tuple[int, int]] = {}  # the line and column at which the link to a contact ends
+
+
 class Content(Struct):
     """What a reader makes of one file."""
 
@@ -54,14 +63,8 @@ class Content(Struct):
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl
-    link_texts: dict[str, str] = {}  # what a page shows in place of a linked contact, by its `link_key`
+    outline: Outline | None = None  # of a web page
 
     @property
     def visible_text(self) -> str:
         return " ".join(segment.text for segment in self.segments if segment.place == "text").strip()
-
-
-def link_key(contact: str) -> str:
-    """Return the address or the digits of a contact, which its link's target has too."""
-    address = re.search(r"[\w.+-]{1,64}@[\w.-]+", contact)
-    return address[0].lower() if address else re.sub(r"\D", "", contact)

@@ -1,7 +1,7 @@
 """Says whose each value in one file is, by all the places where it stands there."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from schulcrawler.finders.holders.blocks import Block, Layout
 from schulcrawler.finders.holders.surroundings import Surroundings
@@ -13,14 +13,15 @@ _PLACES_A_VALUE = 6
 
 
 def holders_in(
-    content: Content, found: Iterable[tuple[Segment, Match, Hit]], holder: Callable[[Hit, Block, Layout], Holder]
+    content: Content, found: Sequence[tuple[Segment, Match, Hit]], holder: Callable[[Hit, Block, Layout], Holder]
 ) -> dict[str, Holder]:
     surroundings = Surroundings(content)
     holders: dict[str, Holder] = {}
     places: Counter[tuple[str, str]] = Counter()
+    shown = {hit.value for segment, _, hit in found if segment.place == "text" and not segment.kinds}
     for segment, match, hit in found:
-        if segment.kinds and segment.place == "text" and hit.value in holders:
-            continue  # A reader has handed over a piece of the text once more, without what stands around it.
+        if segment.kinds and segment.place in ("text", "link") and hit.value in shown:
+            continue  # The same once more, without what stands around it.
         places[hit.value, hit.place] += 1
         if places[hit.value, hit.place] <= _PLACES_A_VALUE:
             here = holder(hit, surroundings.block(segment, match), surroundings.layout)

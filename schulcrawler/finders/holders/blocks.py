@@ -7,15 +7,19 @@ from functools import cached_property
 from itertools import accumulate
 
 from schulcrawler.finders.holders.cues import CONTACTS, ORGANISATIONS, Cue, Line, read_line, signs_of
-from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign
+from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign, is_thing
+from schulcrawler.model.content import NEW_PART
 
 NAMES = Sign.NAME | Sign.MAYBE_NAME
 OFFICES = Sign.DESK | Sign.UNIT | ORGANISATIONS
 ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.PASTIME | Sign.BOARD | Sign.FAMILY
 SUBJECTS = NAMES | OFFICES | ROLES
+NOUNS = Sign.WORD | Sign.SERVICE | Sign.WORKPLACE | Sign.CLASS
 
 _DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
-_TOPICS = ROLES | Sign.ADVERT | Sign.DESK | Sign.UNIT
+_TOPICS = ROLES | Sign.ADVERT | Sign.DESK | Sign.UNIT | Sign.SERVICE
+_OF_COLUMNS = Sign.NAME_COLUMN | Sign.WORKPLACE | Sign.WORK | Sign.CLASS
+_OVER_NAMES = Sign.NAME_COLUMN | Sign.TEACHER | Sign.VOLUNTEER | Sign.PUPILS
 _LETTERHEAD = ORGANISATIONS | Sign.DESK | Sign.REPRESENTS | Sign.STREET
 _ENTRY = CONTACTS | Sign.STREET | Sign.NAME
 _REACH = 300  # characters on either side, in a long line
@@ -26,17 +30,47 @@ _LINES_BELOW = 5
 _IDLE_LINES = 3  # that say nothing, such as subjects and office hours
 _TOPIC_REACH = 40  # lines
 _MENU_LINES = 4
+_NEIGHBOURS = 2  # lines
 _LONGEST_HEADING = 90
+_LONGEST_PRINTED = 130  # characters of a line
 _CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
+_MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64}+)@([\w.-]{1,100}\w)")
+_SMALL_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
 
 class Layout:
     """A text as lines, with the headings that hold for each."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, headings: dict[int, int] | None = None) -> None:
         self.text = text
+        self.headings = headings or {}  # by line, the level of those that the markup names
+        self.is_wrapped = headings is None  # A web page's paragraph is one line.
         self._sections = _Sections(self)
+
+    @cached_property
+    def mailboxes_by_host(self) -> dict[str, list[str]]:
+        """The local parts that each host has. The middle of a long text is left out."""
+        found: dict[str, list[str]] = {}
+        for local, host in _MAILBOX.findall(f"{self.text[:_ENDS]} {self.text[-_ENDS:]}".lower()):
+            found.setdefault(host, []).append(local)
+        return found
+
+    @cached_property
+    def _enclosing(self) -> tuple[list[int], list[tuple[int, ...]]]:
+        """The lines of the headings, and for each the lines of all that hold from there on."""
+        rows, chains = [0], [tuple[int, ...]()]
+        for row, level in sorted(self.headings.items()):
+            outer = tuple(above for above in chains[-1] if self.headings[above] < level)
+            rows.append(row)
+            chains.append(outer if level == NEW_PART else (row, *outer))
+        return rows, chains
+
+    def titles(self, row: int) -> list[Line]:
+        """Return the headings that hold for a line, the nearest first, and then the page's title."""
+        rows, chains = self._enclosing
+        lines = [self.line(above) for above in (*chains[bisect_right(rows, row) - 1], 0)]
+        return [line for line in lines if not (line.is_prose or line.signs & CONTACTS)]
 
     @cached_property
     def lines(self) -> list[str]:
@@ -70,6 +104,17 @@ class Layout:
         return self._sections.at(row)
 
 
+def _continues(line: str, following: str) -> bool:
+    """Whether a document's line breaks off in the middle of a sentence."""
+    is_open = line[-1:].isalpha() and len(line) <= _LONGEST_PRINTED and "\t" not in line + following
+    return is_open and len(line) > _LONGEST_PRINTED // 3 and _SMALL_WORDS.search(line) is not None
+
+
+def _is_personal(line: Line) -> bool:
+    """Whether a line is a name with its contact."""
+    return bool(line.signs & CONTACTS) and line.cues[0].sign is Sign.NAME
+
+
 def _excerpt(text: str, start: int, end: int) -> "Block":
     offset = max(0, start - _REACH)
     return Layout(text[offset:end]).block(start - offset, end - offset)
@@ -91,8 +136,13 @@ class _Sections:
             self._restart(max(0, row - _TOPIC_REACH))
         for above in range(self._next_row, row):
             self._pass(self._layout.lines[above], self._layout.line(above))
+            if above + 1 in self._layout.headings and not self._heads_entry(above + 1):
+                self._restart(above + 1)
         self._next_row = row
         return self._topic, self._columns
+
+    def _heads_entry(self, row: int) -> bool:
+        return self._layout.headings[row] != NEW_PART and bool(self._layout.line(row).signs & NAMES)
 
     def _pass(self, text: str, line: Line) -> None:
         if line.signs & _ENTRY:
@@ -104,7 +154,7 @@ class _Sections:
         is_first_row = text.count("\t") > 1 and not self._columns and not any(map(str.isdigit, text))
         if is_first_row or (labels > ("\t" not in text) and line.signs & Sign.LABEL and not line.is_prose):
             own = line.signs & (_TOPICS | Sign.PUPILS)
-            self._topic = (own or self._topic) | (line.signs & Sign.NAME_COLUMN)
+            self._topic = (own or self._topic) | (line.signs & _OF_COLUMNS)
             self._columns, self._idle = text.split("\t"), 0
         elif is_short and line.signs & _TOPICS:
             self._topic, self._columns, self._idle = line.signs & _TOPICS, [], 0
@@ -121,6 +171,8 @@ class Block:
     def __init__(self, layout: Layout, row: int, start: int, end: int, label: str) -> None:
         self.layout, self._row, self._outer_label = layout, row, label
         text = layout.lines[row]
+        if layout.is_wrapped and row and _continues(lead := layout.lines[row - 1], text):
+            text, start, end = f"{lead} {text}", start + len(lead) + 1, end + len(lead) + 1
         offset = max(0, start - _REACH) if len(text) > 2 * _REACH else 0
         self._text = text[offset : end + _REACH] if len(text) > 2 * _REACH else text
         self._start, self._end = start - offset, end - offset
@@ -145,20 +197,36 @@ class Block:
             if cue.sign in _ENTRY | NAMES | Sign.FULL_STOP or len(own) > 3:
                 break
             own.append(cue)
-        heading = self._outer_label
-        if not heading and self.is_in_row:
-            columns = self.layout.section(self._row)[1]
-            column = self._text.count("\t", 0, self._start)
-            heading = columns[column] if column < len(columns) > 1 else ""
-        return signs_of(own + self._remark) | read_line(heading).signs
+        heading = read_line(self._outer_label).signs if self._outer_label else self._over(self._start)
+        return signs_of(own + self._remark) | heading
+
+    def _over(self, position: int) -> Sign:
+        """The signs of the heading of a cell's column."""
+        columns = self.layout.section(self._row)[1] if self.is_in_row else []
+        column = self._text.count("\t", 0, position)
+        return read_line(columns[column]).signs if column < len(columns) > 1 else NO_SIGN
 
     @cached_property
     def topic(self) -> Sign:
-        """The signs of the headings above, or else of the page's title."""
-        title = self.layout.line(0)
-        title_signs = NO_SIGN if title.is_prose or title.signs & CONTACTS else title.signs
+        """The signs of the nearest heading that has any, and whether any heading names a club."""
         topic = self.layout.section(self._row)[0]
-        return topic | (title_signs & (Sign.CLUB if topic & _TOPICS else _TOPICS | Sign.CLUB))
+        for title in self.titles:
+            topic |= title.signs & (Sign.CLUB if topic & _TOPICS else _TOPICS | Sign.CLUB)
+            if Sign.CLASS | Sign.NAME_COLUMN in title.signs:
+                topic |= Sign.CLASS | Sign.NAME_COLUMN  # "Telefonliste der Klasse 4c"
+        is_class_list = Sign.CLASS | Sign.NAME_COLUMN in topic and not topic & (
+            Sign.TEACHER | Sign.JOB | Sign.WORKPLACE
+        )
+        return topic | Sign.PUPILS if is_class_list else topic
+
+    @cached_property
+    def titles(self) -> list[Line]:
+        return self.layout.titles(self._row)
+
+    @cached_property
+    def is_own_word(self) -> bool:
+        """Whether the writer gives the contact as their own: "Rufen Sie mich an"."""
+        return bool(self.name is None and self.signs & Sign.SELF)
 
     @cached_property
     def name(self) -> Cue | None:
@@ -172,8 +240,8 @@ class Block:
             or self._is_in_list_of_people()
         ):
             return maybe
-        word = next((cue for cue in self._head if cue.sign is Sign.WORD), None)
-        return word if word and not self.signs & OFFICES and self._is_row_of_people() else None
+        word = next((cue for cue in self._head if cue.sign is Sign.WORD and not is_thing(cue.text)), None)
+        return word if word and not self.signs & OFFICES and self._is_row_of_people(word) else None
 
     @cached_property
     def mailboxes(self) -> list[str]:
@@ -184,11 +252,16 @@ class Block:
         return self.name in self._head + self._remark + self._tail
 
     def _is_in_list_of_people(self) -> bool:
-        return not self.signs & OFFICES and bool(self.topic & (ROLES | Sign.NAME_COLUMN | Sign.PUPILS | Sign.ADVERT))
+        if self.signs & OFFICES:
+            return False
+        rows = range(max(0, self._row - _NEIGHBOURS), min(len(self.layout.lines), self._row + _NEIGHBOURS + 1))
+        is_among_names = self.line_signs & Sign.MAYBE_NAME and any(_is_personal(self.layout.line(row)) for row in rows)
+        return bool(is_among_names or self.topic & (ROLES | Sign.NAME_COLUMN | Sign.PUPILS | Sign.ADVERT))
 
-    def _is_row_of_people(self) -> bool:
+    def _is_row_of_people(self, word: Cue) -> bool:
         is_bare = self._head[0].sign is Sign.WORD and len(self._head) <= 2 and ":" not in self._text
-        return bool(self.topic & Sign.NAME_COLUMN or (is_bare and self.topic & Sign.FAMILY))
+        is_listed = self.topic & Sign.NAME_COLUMN or self._over(word.start) & _OVER_NAMES
+        return bool(is_listed or (is_bare and self.topic & Sign.FAMILY))
 
     def _has_own_subject(self) -> bool:
         return any(cue.sign in SUBJECTS for cue in self._head)
@@ -207,7 +280,7 @@ class Block:
         entry: list[Cue] = []
         seen, idle, above_name = NO_SIGN, 0, 0
         # A sentence with a noun of its own is no longer about whoever the one before named, unless that is a helper.
-        new_sentence = SUBJECTS if self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | Sign.WORD
+        new_sentence = SUBJECTS if self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | NOUNS
         for cues in self._lines_upwards():
             above_name += bool(seen & Sign.NAME)
             idle = 0 if signs_of(cues) & (SUBJECTS | _DETAILS) else idle + 1
@@ -232,7 +305,7 @@ class Block:
             return
         for row in range(self._row - 1, max(-1, self._row - 1 - _LINES_ABOVE), -1):
             line, text = self.layout.line(row), self.layout.lines[row]
-            if text.lower() in _CONTACT_HEADINGS:
+            if self._begins_entry(row + 1) or (text.lower() in _CONTACT_HEADINGS and not self._is_under_name(row)):
                 return
             # A sentence belongs to the entry only if it leads up to it.
             if line.is_prose and not (len(text) <= _REACH and text.endswith(":")) and len(text) > _LONGEST_HEADING:
@@ -240,6 +313,19 @@ class Block:
             yield list(line.cues)
             if line.is_prose and not line.signs & ROLES:
                 return
+
+    def _begins_entry(self, row: int) -> bool:
+        """A heading does, unless it is a name with its role above it, or has another heading above."""
+        headings = self.layout.headings
+        if row not in headings:
+            return False
+        return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).signs & NAMES)
+
+    def _is_under_name(self, row: int) -> bool:
+        """As "Kontakt" is on somebody's card or own page."""
+        return (
+            row > 0 and any(title.signs & Sign.NAME for title in self.titles[:-1]) and row not in self.layout.headings
+        )
 
     def _is_named_afterwards(self) -> bool:
         """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""
@@ -260,6 +346,6 @@ class Block:
             return
         for row in range(self._row + 1, min(len(self.layout.lines), self._row + 1 + _LINES_BELOW)):
             line = self.layout.line(row)
-            if line.signs & ~_DETAILS:
+            if line.signs & ~_DETAILS or row in self.layout.headings:
                 return
             yield from line.cues

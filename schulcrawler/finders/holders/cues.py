@@ -6,7 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.holders.lexicon import LISTS, NO_SIGN, SURNAMES, Sign, is_given_name, plain, sign_of
+from schulcrawler.finders.holders.lexicon import (
+    LISTS,
+    NO_SIGN,
+    SURNAMES,
+    Sign,
+    is_given_name,
+    is_surname,
+    is_thing,
+    may_be_surname,
+    plain,
+    sign_of,
+    sign_of_small,
+)
 
 CONTACTS = Sign.NUMBER | Sign.MAILBOX
 ORGANISATIONS = Sign.ORGANISATION | Sign.CLUB
@@ -18,8 +30,11 @@ _TOKEN = re.compile(
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
       | (?P<CLUB>\be\.\s?V\b\.?)
       | (?P<PRIVATE>\b(?:[zZ]u\ Hause|at\ home|[Hh]ome(?=:|\)|\ (?:phone|tel|number|address)))
-        | \(p\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0])))
-      | (?P<WORK>\([dg]\.?\)|(?<![\w.])G:?(?=\ [+0]))
+        | \([ph]\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0]))|\bTel(?:\.|efon)?\ ?[pP]\b)
+      | (?P<WORK>\([dgw]\.?\)|(?<![\w.])G:?(?=\ [+0])|\bTel(?:\.|efon)?\ ?[dDgG]\b)
+      | (?P<FAMILY>\b(?i:(?:class|parent)\ rep(?:resentative)?s?|(?:room|class)\ parents?)\b)
+      | (?P<AFTER_HOURS>\b(?:ab|nach)\ (?:1[7-9]|20)(?:[.:]\d\d)?\ ?(?:Uhr|h)\b)
+      | (?P<ADVERT>\b[Ss]uche(?=\ (?!nach|starten|öffnen|schließen)[^\W\d]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
             (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ])""",
@@ -38,8 +53,10 @@ _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ
 _NAME_JOINT = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
-_NOUN_ENDINGS = tuple(LISTS["noun_endings"])
 _LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
+_ADJECTIVE = re.compile(
+    r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"
+)
 _PROSE_WORDS = 4
 
 
@@ -81,14 +98,12 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
     joined: list[Cue] = []
     for cue in cues:
         last = joined[-1] if joined else cue
-        is_given = cue.sign is Sign.NAME and all(map(is_given_name, cue.text.split()))
-        if (
-            is_given
-            and last.sign in Sign.WORD | Sign.NAME
-            and " " not in last.text
-            and text[last.end : cue.start] == ", "
-        ):
+        is_pair = text[last.end : cue.start] == ", " and last.sign in Sign.WORD | Sign.NAME and " " not in last.text
+        if is_pair and cue.sign is Sign.NAME and all(map(is_given_name, cue.text.split())):
             joined[-1] = Cue(Sign.NAME, f"{cue.text} {last.text}", last.start, cue.end)
+        elif is_pair and cue.sign is Sign.WORD and last.start == 0 and not (is_thing(last.text) or is_thing(cue.text)):
+            sign = Sign.NAME if is_surname(last.text) else Sign.MAYBE_NAME
+            joined[-1] = Cue(sign, f"{cue.text} {last.text}", last.start, cue.end)
         else:
             joined.append(cue)
     return joined
@@ -116,7 +131,7 @@ def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
         if is_in_run:
             run.append(Cue(sign_of(plain(word)), plain(word), *token.span()))
         elif word:
-            if sign := sign_of(plain(word)):
+            if sign := sign_of_small(plain(word)):
                 yield Cue(sign, plain(word), *token.span())
         elif kind:
             yield Cue(Sign[kind], token[0], *token.span())
@@ -134,6 +149,8 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
     while index < len(run):
         word = run[index]
         length, sign = _name_at(text, run, index)
+        if word.sign is Sign.PRIVATE and word.text.startswith("private") and signs_of(run[index:]) & ORGANISATIONS:
+            word = word._replace(sign=Sign.WORD)  # "Private Grundschule"
         if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
             yield word._replace(sign=word.sign or Sign.WORD)
         if length:
@@ -146,13 +163,13 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
 def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
     """Return how many words from `index` on are a name, and how sure that is."""
     first = run[index]
-    is_addressed = first.text in LISTS["titles"] or first.text in ("familie", "fam")
+    is_addressed = first.text in LISTS["titles"] or first.text == "fam" or first.text.endswith("familie")
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
     if first.text in LISTS["particles"] or not (is_addressed or is_initial or _may_be_name(first)):
         return 0, NO_SIGN
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
-    if end < len(run) and (is_addressed or is_given_name(first.text)) and _may_be_surname(run[end]):
+    if end < len(run) and (is_addressed or (is_given_name(first.text) and may_be_surname(run[end].text))):
         end += 1
     while end < min(len(run), index + 5) and _may_be_name(run[end]):
         end += 1
@@ -161,30 +178,25 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
         return 0, NO_SIGN  # "Maria Muster Schule"
     if len(words[-1]) == 1 and not is_given_name(first.text):
         return 0, NO_SIGN
+    is_after_organisation = index > 0 and run[index - 1].sign in Sign.ORGANISATION | Sign.DESK
+    if is_after_organisation and not is_addressed:
+        return 0, NO_SIGN  # "Bäckerei Hans Muster"
     if len(words) > 1 and (is_addressed or is_initial or any(map(is_given_name, words))):
         # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
         is_led_in = len(words) > 2 and not (is_addressed or is_initial or is_given_name(first.text))
         return (0, NO_SIGN) if is_led_in else (len(words), Sign.NAME)
+    is_after_club = index > 0 and run[index - 1].sign is Sign.CLUB
     lead = text[max(0, first.start - 12) : first.start]
     is_field = bool(_FIELD_START.search(lead) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
     if len(words) > 1:
-        is_after_organisation = index > 0 and run[index - 1].sign in ORGANISATIONS
-        if len(words) > 3 or not is_field or is_after_organisation:
+        if len(words) > 3 or not is_field or is_after_club or _ADJECTIVE.fullmatch(first.text):
             return 0, NO_SIGN
-        return len(words), Sign.NAME if words[-1] in SURNAMES else Sign.MAYBE_NAME
+        return len(words), Sign.NAME if is_surname(words[-1]) else Sign.MAYBE_NAME
     is_announced = plain(lead.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
-    is_alone = is_field and not (index and run[index - 1].sign in ORGANISATIONS)
+    is_alone = is_field and not is_after_club
     return (1, Sign.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_SIGN)
 
 
 def _may_be_name(word: Cue) -> bool:
-    is_ordinary = word.text in LISTS["not_names"] or word.text.endswith(_NOUN_ENDINGS)
+    is_ordinary = word.text in LISTS["not_names"] or is_thing(word.text)
     return not word.sign and (not is_ordinary or word.text in SURNAMES or word.text in LISTS["particles"])
-
-
-def _may_be_surname(word: Cue) -> bool:
-    return word.text.endswith(("haus", "heim", "werk", "halle", "wart", "bad")) or word.text in (
-        "klein",
-        "gross",
-        "mai",
-    )

@@ -13,9 +13,12 @@ from schulcrawler.finders.accents import unaccented
 class Sign(Flag):
     """What a piece of text near a contact stands for."""
 
-    PRIVATE = auto()  # "privat", "abends"
+    PRIVATE = auto()  # "privat"
+    AFTER_HOURS = auto()  # "abends"
     WORK = auto()  # "dienstlich", "Durchwahl"
     DESK = auto()  # a line that is answered by whoever is on duty: "Sekretariat", "Hotline"
+    SERVICE = auto()  # what an organisation keeps a number for: "Buchung", "Krankmeldung"
+    WORKPLACE = auto()  # "Raum", "Sprechstunde"
     UNIT = auto()  # a part of an organisation: "Redaktion"
     ORGANISATION = auto()
     CLUB = auto()  # an organisation whose people work from home
@@ -27,6 +30,8 @@ class Sign(Flag):
     FAMILY = auto()
     ADVERT = auto()  # "verkaufe"
     PUPILS = auto()  # "Kind", "Eltern": too common to count anywhere but in a table's heading
+    CLASS = auto()  # "Klasse": in a list of names that are no teachers', they are pupils
+    SELF = auto()  # "mich"
     NAME_COLUMN = auto()
     REPRESENTS = auto()  # "vertreten durch"
     CARE_OF = auto()
@@ -61,6 +66,8 @@ _WORDS, _ENDINGS = (
 )
 _WORDS |= dict.fromkeys(LISTS["labels"], Sign.LABEL)
 _INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
+_NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
+_PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau")
 _LONGEST_ENDING = max(map(len, _ENDINGS))
 
 
@@ -84,6 +91,26 @@ def sign_of(word: str) -> Sign:
         return _WORDS[stem]
     endings = (form[-length:] for length in range(_LONGEST_ENDING, 2, -1) for form in (word, stem))
     return next((_ENDINGS[ending] for ending in endings if ending in _ENDINGS), NO_SIGN)
+
+
+def sign_of_small(word: str) -> Sign:
+    """A word in small letters is no German noun, so its ending says nothing: "insgesamt" is no "…amt"."""
+    return sign_of(word) if word in _WORDS or word in _ENDINGS or word[:-1] in _WORDS else NO_SIGN
+
+
+def is_surname(word: str) -> bool:
+    """By the list, or by an ending that few other words have."""
+    return word in SURNAMES or (len(word) > 5 and word.endswith(_SURNAME_ENDINGS) and not sign_of(word))
+
+
+def may_be_surname(word: str) -> bool:
+    """Of a word that has a meaning too: "Neuhaus" is a building, or somebody."""
+    return word in SURNAMES or word in LISTS["short_surnames"] or word.endswith(_PLACE_ENDINGS)
+
+
+def is_thing(word: str) -> bool:
+    """Whether a word is an ordinary noun, such as "Anmeldung" or "Kinderbasar", and no name."""
+    return word.endswith(_NOUN_ENDINGS) and word not in SURNAMES and word not in GIVEN_NAMES
 
 
 def is_given_name(word: str) -> bool:

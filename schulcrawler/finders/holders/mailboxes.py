@@ -7,7 +7,18 @@ from typing import NamedTuple
 from schulcrawler.finders.accents import unaccented
 from schulcrawler.finders.holders.blocks import OFFICES, ROLES, Block, Layout
 from schulcrawler.finders.holders.cues import ORGANISATIONS, read_line
-from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, SURNAMES, Sign, sign_of
+from schulcrawler.finders.holders.lexicon import (
+    GIVEN_NAMES,
+    LISTS,
+    NO_SIGN,
+    SURNAMES,
+    Sign,
+    is_surname,
+    is_thing,
+    may_be_surname,
+    sign_of,
+    sign_of_small,
+)
 from schulcrawler.model import Holder
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -15,11 +26,13 @@ _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._][a-z]\d{0,4}")
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
-_ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS
-_ROLE_ENDINGS = tuple(LISTS["mailbox_role_endings"])
+_ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS | Sign.SERVICE | Sign.CLASS
+_ABBREVIATION = re.compile(r"[^aeiouy\W\d]{3,5}[._-][a-z-]{2,}\d{0,4}")  # of an organisation, before its town
 _ROLE_OPENINGS = re.compile(
     r"schul(?![tz])|friendsof|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
 )
+_KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
+_LONGEST_CODE = 4  # letters
 _LONGEST_SEARCHED = 200_000  # characters of a page in which a mailbox's name is looked for
 
 
@@ -52,48 +65,60 @@ def shows_name(address: str, name_nearby: str = "") -> bool:
     words = [word for word in mailbox.words if not _is_role(word)]
     if any(word in GIVEN_NAMES or _joins_names(word) for word in words):
         # "anne-frank-schule" is named after somebody, and "tilda.probe.schule" is somebody.
-        is_namesake = "-" in mailbox.local and sign_of(mailbox.words[-1]) in ORGANISATIONS
-        return not (is_namesake and len(words) < len(mailbox.words)) and not _repeats_host(mailbox)
+        ends = {mailbox.words[0], mailbox.words[-1]} if "-" in mailbox.local else {mailbox.words[0]} & _KINDS_OF_SCHOOL
+        return not any(sign_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
+    if _INITIAL_AND_NAME.fullmatch(mailbox.local) and (len(words) == len(mailbox.words) or "-" not in mailbox.local):
+        return max(mailbox.words, key=len) not in LISTS["mailbox_roles"]
     if len(words) < len(mailbox.words):
-        return any(word in SURNAMES for word in words) and not any(sign_of(w) & ORGANISATIONS for w in mailbox.words)
-    if _INITIAL_AND_NAME.fullmatch(mailbox.local):
-        return True
-    if _repeats_host(mailbox):
+        # In "mensa-berg" and "winter-konzert", the other word is a place or a season.
+        is_joined = "-" not in mailbox.local and not any(sign_of(word) & ORGANISATIONS for word in mailbox.words)
+        return is_joined and any(word in SURNAMES for word in words)
+    if _repeats_host(mailbox) or _ABBREVIATION.fullmatch(mailbox.local):
         return False
-    return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(word in SURNAMES or word[1:] in SURNAMES for word in words)
+    return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(is_surname(word) or word[1:] in SURNAMES for word in words)
+
+
+def names_role(address: str) -> bool:
+    words = _parts(address).words
+    return any(map(_is_role, words)) or _is_role("".join(words))
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     mailbox, is_free = _parts(address), is_private_provider(address)
     if not mailbox.words or mailbox.host.startswith(("lists.", "listen.")):
         return "private" if is_free else "office"
-    has_role = any(map(_is_role, mailbox.words)) or _is_role("".join(mailbox.words))
+    has_role = names_role(address)
     names = [cue.text for cue in block.before + block.after if cue.sign in Sign.NAME | Sign.MAYBE_NAME]
     name = block.name.text if block.name else ""
     is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
-    nearby = names + [cue.text for cue in block.before[:1] if cue.sign is Sign.WORD]  # a surname in a cell of its own
+    # A surname may stand in a cell of its own.
+    nearby = names + [cue.text for cue in block.before[:1] if cue.sign is Sign.WORD and not has_role]
     is_named = shows_name(address, name) or (name and any(_is_built_from(mailbox, other) for other in nearby))
     if block.label & Sign.PRIVATE or is_own_domain:
         return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
     if is_free:
-        is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block, page)
+        is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
         is_headed = block.signs & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
-        has_role = has_role or bool(is_headed)
+        has_role = has_role or bool(is_headed or (not name and _ABBREVIATION.fullmatch(mailbox.local)))
         return "office" if is_organisation or (has_role and not is_named) else "private" if is_named else "person"
     if not is_named:
-        if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block, page):
+        if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block):
             return "office"
-        if not (_NICKNAME.fullmatch(mailbox.local) and (name or block.signs & Sign.ADVERT)) and not _is_on_page_as_name(
-            mailbox, page
-        ):
+        is_alias = _NICKNAME.fullmatch(mailbox.local) or len(mailbox.local) <= _LONGEST_CODE
+        if not (is_alias and (name or block.signs & Sign.ADVERT)) and not _is_on_page_as_name(mailbox, page):
             return "unknown"
     if any(sign_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Sign.WORK:
         return "work"
     is_nickname = _NICKNAME.fullmatch(mailbox.local)
     signs = block.signs if block.signs & ROLES else block.signs | block.line_signs & Sign.ADVERT | block.topic
-    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT):
+    is_advert = any(title.signs & Sign.ADVERT for title in block.titles)
+    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT) and not is_advert:
         return "work"
-    return "private" if is_nickname or signs & (Sign.FAMILY | Sign.ADVERT | Sign.PUPILS) else "person"
+    if not (is_nickname or is_advert or signs & (Sign.FAMILY | Sign.ADVERT | Sign.PUPILS)):
+        return "person"
+    # A host that also has an office's mailbox is the organisation's, which has given a parent one.
+    others = page.mailboxes_by_host.get(address.rpartition("@")[2], ())
+    return "work" if any(_is_role(local) for local in others) else "private"
 
 
 @lru_cache(maxsize=4096)
@@ -102,9 +127,11 @@ def _is_role(word: str) -> bool:
         return True
     if word in GIVEN_NAMES or word in SURNAMES:
         return False
+    if may_be_surname(word):
+        return bool(sign_of_small(word) or _ROLE_OPENINGS.match(word))
     sign = sign_of(word)
     is_body = sign is Sign.FAMILY and len(word) > len("familie")  # "elternbeirat", but not "mama"
-    return is_body or bool(sign & _ROLE_SIGNS or word.endswith(_ROLE_ENDINGS) or _ROLE_OPENINGS.match(word))
+    return is_body or bool(sign & _ROLE_SIGNS or is_thing(word) or _ROLE_OPENINGS.match(word))
 
 
 def _joins_names(word: str) -> bool:
@@ -139,17 +166,20 @@ def _repeats_host(mailbox: _Mailbox) -> bool:
     )
 
 
-def _repeats_organisation(mailbox: _Mailbox, block: Block, page: Layout) -> bool:
-    """As in tclindenau@…, beside "Tennisclub Lindenau" or on a page with that title."""
-    if any(word in GIVEN_NAMES for word in mailbox.words):
-        return False
+def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
+    """As in tclindenau@…, beside "Tennisclub Lindenau" or under that title."""
     letters = "".join(mailbox.words)
-    for cues in (block.before, page.line(0).cues):
-        if any(cue.sign in ORGANISATIONS for cue in cues):
-            words = [w for cue in cues if cue.sign in ORGANISATIONS | Sign.WORD for w in _WORD.findall(cue.text)]
-            repeated = sum(len(word) for word in set(words) if len(word) > 3 and word in letters)
-            if repeated and len(letters) - repeated <= 4:
-                return True
+    has_given_name = any(word in GIVEN_NAMES for word in mailbox.words)
+    for cues in (block.before, *(title.cues for title in block.titles)):
+        is_organisation = any(cue.sign in OFFICES for cue in cues)
+        if not is_organisation and (has_given_name or cues is block.before):
+            continue
+        kept = OFFICES | Sign.WORD | (NO_SIGN if is_organisation else Sign.MAYBE_NAME)
+        words = {word for cue in cues if cue.sign in kept for word in _WORD.findall(cue.text)}
+        repeated = sum(len(word) for word in words if len(word) > 3 and word in letters)
+        shortened = sum(len(part) for part in mailbox.words if any(part in word != part for word in words))
+        if (repeated or shortened > 4) and len(letters) - repeated - shortened <= (0 if has_given_name else 4):
+            return True
     return False
 
 

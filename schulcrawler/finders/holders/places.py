@@ -1,17 +1,16 @@
 """Whose street address or phone number it is, by the block around it. In each function, the first rule that fits."""
 
 import re
-from itertools import pairwise
 
 from schulcrawler.finders.holders.blocks import OFFICES, Block
 from schulcrawler.finders.holders.cues import ORGANISATIONS, Cue, signs_of
-from schulcrawler.finders.holders.lexicon import LISTS, Sign, plain
-from schulcrawler.finders.holders.mailboxes import is_private_provider, shows_name
+from schulcrawler.finders.holders.lexicon import LISTS, Sign, is_given_name, plain
+from schulcrawler.finders.holders.mailboxes import is_private_provider, names_role, shows_name
 from schulcrawler.model import Holder
 
 _PRIVATE_LIFE = Sign.VOLUNTEER | Sign.FAMILY | Sign.ADVERT
 _CLUB_LIFE = Sign.BOARD | Sign.CLUB | Sign.PASTIME
-_EMPLOYED = Sign.JOB | Sign.TEACHER | Sign.UNIT | Sign.DESK
+_EMPLOYED = Sign.JOB | Sign.TEACHER | Sign.UNIT | Sign.DESK | Sign.WORKPLACE
 _EXTENSION = re.compile(r"\d[ /)]+[\d ]*\d ?[-–] ?(\d{1,4})\Z|\A[-–]|DW")
 _SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
 _GENERAL = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
@@ -33,6 +32,8 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     lead = block.before
     if streets := [index for index, cue in enumerate(lead) if cue.text == street]:
         lead = lead[: streets[-1]]
+    if street[:1].isdigit() and lead and lead[-1].sign is Sign.WORD:
+        lead = lead[:-1]  # Above a postcode, that is a village's street.
     signs, name = signs_of(lead), block.name
     if (signs | block.label) & Sign.PRIVATE:
         return "private"
@@ -54,20 +55,25 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "private"
     if is_public or signs & (Sign.DESK | Sign.ORGANISATION):
         return "office"
+    if block.topic & Sign.WORKPLACE and block.is_in_row:
+        return "office"
     if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Sign.BOARD | Sign.PUPILS):
         return "private"
-    return "office" if _is_employed(block, signs & (Sign.JOB | Sign.UNIT)) else "person"
+    # At home, the street comes right below the name. Words between the two are a job or a firm.
+    is_apart = between & Sign.WORD and not (block.is_prose or block.is_in_row or block.topic & _CLUB_LIFE)
+    return "office" if is_apart or _is_employed(block, signs & (Sign.JOB | Sign.UNIT | Sign.WORKPLACE)) else "person"
 
 
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
     label, name = block.label, block.name
-    if label & Sign.PRIVATE:
+    is_after_hours = (label | block.line_signs if block.is_own_word else label) & Sign.AFTER_HOURS
+    if label & Sign.PRIVATE or (is_after_hours and not block.signs & (OFFICES | Sign.SERVICE | Sign.WORKPLACE)):
         return "private"
     if label & Sign.DESK and not block.signs & Sign.CARE_OF:
         return "work" if name and _is_own_office(block) else "office"
     if label & Sign.WORK:
         return "work" if name and not is_fax else "office"
-    if name is None and (block.signs & OFFICES or not _own_mailboxes(block)):
+    if name is None and not block.is_own_word and (block.signs & OFFICES or not _own_mailboxes(block)):
         return "office" if is_fax else _holder_without_name(block, is_mobile)
     street = _street_of_person(block)
     at_street = holder_of_street(street.text, block) if street else None
@@ -75,24 +81,30 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "private"
     if is_fax or _SWITCHBOARD.search(written):
         return "office"
-    if block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER):
+    is_in_directory = block.is_in_row and block.topic & (Sign.WORKPLACE | Sign.WORK) and not block.topic & _PRIVATE_LIFE
+    if not is_in_directory and (block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER)):
         return "private"
     if is_mobile:
+        if block.signs & block.line_signs & (Sign.DESK | Sign.TEACHER | Sign.BOARD) == Sign.DESK and not block.is_prose:
+            return "office"
         is_on_card = (block.signs & Sign.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
-        return "work" if is_on_card and _is_employed(block, block.signs & (Sign.JOB | Sign.UNIT)) else "person"
+        is_at_work = _is_employed(block, block.signs & (Sign.JOB | Sign.UNIT | Sign.WORKPLACE))
+        return "work" if is_on_card and is_at_work else "person"
+    if is_in_directory:
+        return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=bool(_EXTENSION.search(written)))
 
 
 def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool) -> Holder:
     """For a number with a person named, and with nothing so far to show that it is at their home."""
     signs, topic = block.signs, block.topic
-    if signs & Sign.DESK and not signs & (Sign.TEACHER | Sign.BOARD):
+    if signs & Sign.DESK and not signs & (Sign.TEACHER | Sign.BOARD | Sign.JOB):
         return "office"
     if is_extension:
         return "work"
     if not _own_mailboxes(block) and _is_in_letterhead(block, is_at_office):
         return "office"
-    if _is_employed(block, signs & _EMPLOYED):
+    if signs & Sign.TEACHER or (signs & _EMPLOYED and not topic & (Sign.BOARD | Sign.PASTIME | Sign.VOLUNTEER)):
         return "work"
     if signs & (Sign.CLUB | Sign.PASTIME):
         return "private"
@@ -100,15 +112,25 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
         return "work"
     if _has_private_mailbox(block) or (signs | block.line_signs) & (Sign.BOARD | Sign.CLUB | Sign.ADVERT):
         return "private"
-    if topic & (_PRIVATE_LIFE | Sign.PUPILS | Sign.BOARD | Sign.PASTIME) and not topic & Sign.TEACHER:
+    if _is_about_private_life(block):
         return "private"
-    return "work" if topic & _EMPLOYED else "private" if topic & Sign.CLUB else "person"
+    # An office does not give its people's given names alone.
+    is_familiar = block.name and " " not in block.name.text and is_given_name(block.name.text) and block.is_prose
+    return "work" if topic & _EMPLOYED else "private" if topic & Sign.CLUB or is_familiar else "person"
+
+
+def _is_about_private_life(block: Block) -> bool:
+    """By the headings. "Fach" heads a column of teachers, but also one of pupils who give lessons."""
+    topic = block.topic
+    if any(title.signs & Sign.ADVERT for title in block.titles):
+        return True
+    return bool(topic & (_PRIVATE_LIFE | Sign.PUPILS | Sign.BOARD | Sign.PASTIME)) and not topic & Sign.TEACHER
 
 
 def _is_in_letterhead(block: Block, is_at_office: bool) -> bool:
     """A letterhead names its head, but begins with the organisation and has a fax or a general mailbox."""
     above_name = signs_of(block.before[: block.before.index(block.name)]) if block.name in block.before else block.signs
-    if is_at_office and (above_name & ORGANISATIONS or not block.signs & OFFICES):
+    if is_at_office and not block.is_in_row and (above_name & ORGANISATIONS or not block.signs & OFFICES):
         return True
     is_general = any(cue.text.lower().startswith(_GENERAL) for cue in block.after if cue.sign in _LABEL_OR_MAILBOX)
     is_head = block.signs & Sign.REPRESENTS or (is_general and block.signs & _EMPLOYED)
@@ -132,15 +154,23 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
         return "office"
     if block.label & (Sign.FAMILY | Sign.PUPILS) and not block.is_prose and (is_mobile or not signs & ORGANISATIONS):
         return "private" if is_mobile or block.topic & (Sign.FAMILY | Sign.PUPILS) else "unknown"
+    if any(cue.text in LISTS["relatives"] for cue in block.before[-3:]):
+        return "private"
     if signs & (Sign.VOLUNTEER | Sign.BOARD | Sign.TEACHER):
         return "private" if signs & Sign.VOLUNTEER else "person" if is_mobile else "unknown"
     # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
     is_in_plan = signs & Sign.PASTIME and block.is_in_row
-    if signs & ORGANISATIONS and not (is_mobile and (block.is_prose or is_in_plan or signs & Sign.MAYBE_NAME)):
+    is_loose = (block.is_prose and not block.label & Sign.ORGANISATION) or is_in_plan or signs & Sign.MAYBE_NAME
+    if signs & ORGANISATIONS and not (is_mobile and is_loose):
         return "office"
     if (signs | block.line_signs | block.topic) & Sign.ADVERT:
         return "private"
-    return "private" if (Sign.MAYBE_NAME, Sign.STREET) in pairwise(cue.sign for cue in block.before) else "unknown"
+    is_for_office = (signs | block.topic) & (Sign.SERVICE | Sign.DESK | Sign.UNIT) or any(
+        map(names_role, block.mailboxes)
+    )
+    if is_for_office and not (signs & Sign.MAYBE_NAME or block.topic & (_PRIVATE_LIFE | Sign.PASTIME | Sign.BOARD)):
+        return "office"
+    return "unknown"
 
 
 def _own_mailboxes(block: Block) -> list[str]:

@@ -5,11 +5,9 @@ from functools import cached_property, lru_cache
 
 from schulcrawler.finders.holders.blocks import Block, Layout
 from schulcrawler.model import Content, Hit, Match, Segment
-from schulcrawler.model.content import link_key
 
 _CELL = re.compile(r"(?:\A|(?<=!)|(?<=, ))[A-Z]{1,3}(?=\d+\Z)")
 _SHORT_TEXT = 500
-_LONGEST_SEARCHED = 200_000  # characters
 
 
 class Surroundings:
@@ -34,7 +32,8 @@ class Surroundings:
                 self._offsets.setdefault(("", segment.location), length)
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row
-        return Layout("".join(pieces))
+        outline = self._content.outline
+        return Layout("".join(pieces), outline.headings if outline else None)
 
     def block(self, segment: Segment, match: Match) -> Block:
         if segment.place in ("text", "hidden"):
@@ -44,13 +43,9 @@ class Surroundings:
             # A reader may hand over a cell once more, in another reading.
             if (offset := self._offsets.get(("", segment.location))) is not None:
                 return layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
-        if segment.place == "link" and (shown := self._content.link_texts.get(link_key(match.raw))):
-            # The link's text stands in for the contact. Where others have that text too, its place is unknown.
-            text = self.layout.text
-            if text.count(shown, 0, _LONGEST_SEARCHED) != 1:
-                return Layout(shown).block(len(shown), len(shown), segment.label)
-            end = text.index(shown) + len(shown)
-            return self.layout.block(end, end, segment.label)
+        elif (outline := self._content.outline) and (link := outline.links.get(_line_of(segment.text, match))):
+            row, column = link
+            return Block(self.layout, row, column, column, segment.label)
         if len(segment.text) <= _SHORT_TEXT:
             return _block_in_short_text(segment.text, match.start, match.end, segment.label)
         if not self._apart or self._apart[0] is not segment:
@@ -60,6 +55,11 @@ class Surroundings:
     def _is_running_text(self, segment: Segment) -> bool:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
         return is_in_flow and segment.kinds is None
+
+
+def _line_of(text: str, match: Match) -> str:
+    end = text.find("\n", match.end)
+    return text[text.rfind("\n", 0, match.start) + 1 : end if end >= 0 else None]
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from schulcrawler.model import Doubt
 _NORTH_AMERICA = 1
 _BRAZIL = 55
 _VIENNA = "+431"  # whose switchboards have five digits
-_SAMPLE_DIGITS = re.compile(r"1234567(?:8(?:90?)?)?|0{7,}")
+_SAMPLE_DIGITS = re.compile(r"1234567(?:8(?:90?)?)?|9876543(?:2(?:10?)?)?|0{7,}")
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
 _BARE_LENGTHS = range(9, 12)
 _TAX_NUMBER_SHAPES = ([("", 3), ("/", 3), ("/", 5)], [("", 3), ("/", 4), ("/", 4)])
@@ -44,7 +44,8 @@ def doubt_about(text: str, candidate: Candidate, says: Says, lead: str, strays: 
         return Doubt.IDENTIFIER
     if is_well_formed(candidate):
         return None
-    if says is Says.MAYBE_PHONE and len(number.national) >= _BARE_LENGTHS.start and not _is_series(groups):
+    is_long_enough = len(number.national) >= _BARE_LENGTHS.start or _is_switchboard(candidate)
+    if says is Says.MAYBE_PHONE and is_long_enough and not _is_series(groups):
         return None
     return _doubt_about_bare_run(text, candidate, lead) if len(groups) == 1 else Doubt.NO_LABEL
 
@@ -64,12 +65,17 @@ def is_well_formed(candidate: Candidate) -> bool:
         is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
         return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
     if number.has_open_length:
-        is_switchboard = candidate.has_extension and groups[-1].digits == "0" and "-" in groups[-1].joint
+        is_switchboard = candidate.has_extension and _is_switchboard(candidate)
         return (is_switchboard or len(number.national) in _USUAL_LENGTHS) and _shows_area_code(candidate, breaks)
     # Brazil sets off the 9 with which mobile numbers begin.
     has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
     is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])
     return bool(breaks) and breaks[0] <= 5 and is_even
+
+
+def _is_switchboard(candidate: Candidate) -> bool:
+    last = candidate.groups[-1]
+    return candidate.number.has_open_length and last.digits == "0" and "-" in last.joint
 
 
 def _continues_figures(groups: list[Group], lead: str, strays: int) -> bool:

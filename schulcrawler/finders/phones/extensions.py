@@ -10,7 +10,7 @@ from schulcrawler.finders.phones.groups import digits_of, groups_from
 from schulcrawler.finders.phones.labels import Says, read_label
 from schulcrawler.finders.phones.plans import NumberingPlan, valid_number
 from schulcrawler.finders.phones.records import MAX_EXTENSION, Candidate
-from schulcrawler.finders.records import rating
+from schulcrawler.finders.records import doubt_of, rating
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Doubt, Match
 
@@ -47,7 +47,10 @@ def further_numbers(text: str, candidate: Candidate, first: Match, plan: Numberi
             return
         label = read_label(ending["word"] or "")
         is_fax = label.is_fax if label.says is Says.PHONE else first.phone_type == "fax"
-        sureness = rating(Doubt.UNCLEAR_BOUNDS) if completion.is_guess else (first.confidence, first.confidence_reason)
+        doubt = doubt_of(first)
+        if ending["extension_label"] and position == first.end and doubt in (Doubt.NO_LABEL, Doubt.UNCLEAR_BOUNDS):
+            doubt = None  # "DW" is a label too, and explains why the number before it is short.
+        sureness = rating(Doubt.UNCLEAR_BOUNDS if completion.is_guess else doubt)
         phone_type = "fax" if is_fax else number.phone_type
         start, position = ending.start("raw"), completion.end
         yield Match("phone", number.e164, text[start:position], start, position, *sureness, phone_type=phone_type)

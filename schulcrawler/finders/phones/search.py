@@ -40,7 +40,7 @@ _GLUED_AFTER = re.compile(
 )
 _DECIMALS = re.compile(r",\d\d?(?!\d)")
 _SPACED_OFF_DATE = re.compile(r" (?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)")
-_WITHOUT_PLUS = re.compile(r"\d{1,3}-[1-9]\d{0,4}-\d{3}[\d-]{2,9}(?![\w-])")
+_WITHOUT_PLUS = re.compile(r"\d{1,3}(?:-[1-9]\d{0,4}-\d{3}[\d-]{2,9}| [1-9]\d{1,4} \d{6,9})(?![\w-])")
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 
@@ -118,7 +118,7 @@ class _Search:
     def _has_lost_plus(self, digit: int) -> bool:
         """Say whether the digits are written as "49-30-23125100" beside a name. Elsewhere that may be any code."""
         text = self._text
-        if not (text.startswith(f"{self._plan.country_code}-", digit) and _WITHOUT_PLUS.match(text, digit)):
+        if not (text.startswith(self._plan.country_code, digit) and _WITHOUT_PLUS.match(text, digit)):
             return False
         from schulcrawler.finders.holders.cues import names_somebody  # loads the name lists
 

@@ -7,7 +7,6 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from schulcrawler.model import Doubt, LinkRole
-from schulcrawler.model.content import link_key
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import PHONES, Collector, Origin
 from schulcrawler.readers.web.data_urls import read_data_url
@@ -53,7 +52,6 @@ _HOST_AS_TEXT = re.compile(rf"(?:[\w-]+\.)+(?:{'|'.join(COMMON_SUFFIXES)})")
 _SAMPLE_LEAD = re.compile(
     r"\b(?:z\. ?B\.|zB\b|e\. ?g\.|(?:bsp|bspw)\.|(?:beispiel|format|muster|example):? )", re.IGNORECASE
 )
-_CONTACT_LINK = re.compile(r"mailto:|tel:|sms:|https://wa\.me/", re.IGNORECASE)
 _PLAIN_FRAGMENT = re.compile(r"#[\w.-]*")
 _LONGEST_LINK_TEXT = 80
 
@@ -125,8 +123,6 @@ def _read_reference(found: Collector, target: str, role: LinkRole, name: str, te
         disguise, plain = undone
         read_source_text(found, plain, origin.disguised(disguise, target))
     else:
-        if text and "@" not in text and _CONTACT_LINK.match(target):
-            found.link_texts.setdefault(link_key(target.partition("?")[0][:300]), text)
         read_target(found, target, role, origin, text)
 
 

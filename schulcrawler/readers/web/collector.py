@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.finders.spellings import BARE_AT_WORD
 from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
+from schulcrawler.model.content import Outline
 from schulcrawler.readers.web.disguises.cipher import Keyring
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver
@@ -51,7 +52,9 @@ class Collector:
         self.keyring = keyring or Keyring()  # one for a file and all the markup inside it
         self.suspect_links: list[str] = []  # the markup of links that may need a click to be decoded
         self.has_unsolved_disguise = False
-        self.link_texts: dict[str, str] = {}
+        self.link_targets: list[str] = []  # the contacts that the element just read leads to
+        self.linked: list[list[str]] = []  # those of each such element so far
+        self.outline: Outline | None = None
         # Markup inside comments, scripts and feeds waits here, so that no reader needs to call the HTML reader.
         self.inner_markup: dict[tuple[str, Origin], None] = {}
         self._lines: dict[tuple[Origin, frozenset[Kind] | None, str, Doubt | None], dict[str, None]] = {}

@@ -14,8 +14,9 @@ PRE_END = "\x11"
 KEPT_SPACE = "\x12"
 KEPT_TAB = "\x13"
 AT_PICTURE = "\x14"  # a picture or an icon that shows an "@"
+SIGNPOST = "\x15"  # on both sides of a note about the page's structure
 
-_ALL = bytes([*range(0x01, 0x08), *range(0x0E, 0x15)])
+_ALL = bytes([*range(0x01, 0x08), *range(0x0E, 0x16)])
 _TO_SPACES = bytes.maketrans(_ALL, b" " * len(_ALL))
 
 

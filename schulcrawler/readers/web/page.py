@@ -6,14 +6,14 @@ from functools import partial
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Content, Obstacle, Segment
-from schulcrawler.readers.web import marks
+from schulcrawler.readers.web import marks, signposts
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
 from schulcrawler.readers.web.boxes import mark_boxes
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
-from schulcrawler.readers.web.layout import HIDDEN_MARKS, TAG_MARKS, read_text
+from schulcrawler.readers.web.layout import FOOTER_MARKS, HIDDEN_MARKS, TAG_MARKS, read_text
 from schulcrawler.readers.web.nesting import affordable_length, flatten
 from schulcrawler.readers.web.pictures import PagePictures
 from schulcrawler.readers.web.scripts import read_script
@@ -31,6 +31,9 @@ _CONTACT_AS_TAG = re.compile(r"https?:$|www\.|[^@(\[]*[@(\[]")
 _BRACKETED = re.compile(r"<([^\s<>]{1,2000})")
 _MARKUP_SCRIPT_TYPE = re.compile(r"html|template|tmpl|handlebars|mustache", re.IGNORECASE)
 _DEEPEST_INNER_MARKUP = 4
+_FOOTERS = frozenset(("footer", "site-footer", "page-footer", "colophon", "fusszeile"))  # as an id or a class
+_HAS_OWN_FOOTER = frozenset(("article", "aside", "blockquote", "li", "main", "section"))
+_DEEPEST_FOOTER = 8
 _ANY_TAG = re.compile(r"<(?=[a-zA-Z/!])|>")
 _FRAMESET_START = re.compile("<frameset", re.IGNORECASE)
 _FRAME_TAG = re.compile(r"</?frame(?:set)?\b[^<>]*>", re.IGNORECASE)
@@ -50,8 +53,7 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
         # Once frames have begun, the parser drops all text.
         found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
     read_inner_markup(found)
-    content = Content("html", found.segments(), found.links(), _language(tree))
-    content.link_texts = found.link_texts
+    content = Content("html", found.segments(), found.links(), _language(tree), outline=found.outline)
     content.picture_hints, content.picture_files = pictures.hints, pictures.files
     if length < len(flat):
         content.obstacle = Obstacle.TOO_COSTLY
@@ -148,7 +150,8 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
     unshown = []
     bracketed = set()
     plain_classes: set[str | None] = {None}
-    by_rule = hiding.by_rule
+    by_rule, link_targets = hiding.by_rule, found.link_targets
+    link_targets.clear()
     is_inert = INERT.issuperset
     for node in root.traverse():
         tag = node.tag or _COMMENT
@@ -156,6 +159,10 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
         is_ordinary = is_inert(attributes)
         if not is_ordinary:
             read_attributes(found, node, tag, attributes)
+            if link_targets:
+                marked.append((node, ("", signposts.link(len(found.linked)))))
+                found.linked.append(link_targets.copy())
+                link_targets.clear()
             is_ordinary = "style" not in attributes and "hidden" not in attributes
         if not (is_ordinary and attributes.get("class") in plain_classes) or (by_rule and node.mem_id in by_rule):
             if hiding.hides(node, tag, attributes):
@@ -167,7 +174,8 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
         if tag in _INLINE_TAGS:
             continue
         if tag in TAG_MARKS:
-            marked.append((node, TAG_MARKS[tag]))
+            is_footer = tag == "footer" or attributes.get("id") in _FOOTERS or attributes.get("class") in _FOOTERS
+            marked.append((node, FOOTER_MARKS if is_footer and _ends_page(node) else TAG_MARKS[tag]))
         elif tag == "a":
             if "href" not in attributes and node.first_child:
                 read_link_text(node, "")
@@ -184,6 +192,16 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
     if bracketed:
         _read_bracketed(found, markup, bracketed)
     return unshown
+
+
+def _ends_page(footer: LexborNode) -> bool:
+    """A card or an article may have a footer of its own."""
+    parent = footer.parent
+    for _ in range(_DEEPEST_FOOTER):
+        if parent is None or parent.tag in _HAS_OWN_FOOTER:
+            break
+        parent = parent.parent
+    return parent is None and footer.tag in ("footer", "div", "section")
 
 
 def _read_bracketed(found: Collector, markup: str, tags: set[str]) -> None:

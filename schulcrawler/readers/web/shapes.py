@@ -18,8 +18,8 @@ SPELLED_ADDRESS = re.compile(
     rf"(?:(?:\.| ?[(\[⟨](?i:{DOT_WORD})[)\]⟩] ?)[\w\u00ad-]{{1,63}}+){{1,9}}"
 )
 PHONE_WORD = re.compile(
-    r"(?<![a-z])(?:tel|fon|fax|mobil|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"
-    r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|(?:mobile|contact)[_-]?n(?!ame)",
+    r"(?<![a-z])(?:tel|fon|fax|mobile?|festnetz|natel|handy|cell|sms)(?:nr|no|num|nummer|number)?(?![a-z])"
+    r"|t[eé]l[eé]f[oa][nx]|phone(?![a-df-mo-rt-z])|whatsapp|rufn(?:r|ummer)|hotline|durchwahl|contact[_-]?n(?!ame)",
     re.IGNORECASE,
 )
 

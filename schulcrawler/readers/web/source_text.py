@@ -30,7 +30,9 @@ _DIGITS = re.compile(r"\d[\d ()/.–\xa0-]{4,24}\d")
 # As people write a phone number, and programs write nothing else: an area code, a space or slash, and the rest.
 _AREA_CODE = r"(?:\+[1-9]\d{0,2} ?(?:\(0\) ?)?\d{1,5}|\(?0[1-9]\d{1,4}\)?)"
 _WRITTEN_NUMBER = _AREA_CODE + r"[ \xa0/–-]{0,2}[ \xa0/]\d[\d \xa0-]{3,14}\d"
-_LEAD_IN = r"[^\W\d]{2}:|\b(?:unter|an|on|at|call|anrufen)\b|nummer|number|tel\.|[☎✆📞📱]\ufe0f?|(?<![\w+-])(?=\+)"
+_LEAD_IN = (
+    r"[^\W\d]{2}:|\b(?:unter|an|on|at|call|anrufen|privat)\b|nummer|number|tel\.|[☎✆📞📱]\ufe0f?|(?<![\w+-])(?=\+)"
+)
 _ANNOUNCED_NUMBER = re.compile(rf"(?:{_LEAD_IN})\s?{_WRITTEN_NUMBER}", re.IGNORECASE)
 _SIGN_OF_PHONE = re.compile(f"{PHONE_WORD.pattern}|{_ANNOUNCED_NUMBER.pattern}", re.IGNORECASE)
 _NUMBER_AFTER_NAME = re.compile(rf"\b[A-ZÄÖÜ][a-zäöüß]{{2,30}},? {_WRITTEN_NUMBER}")

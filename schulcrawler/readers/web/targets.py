@@ -65,7 +65,9 @@ def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
     """Addresses and numbers in a URL's query or fragment, and the number that a messenger link calls."""
     if chat := _MESSENGER.match(unquote(url)):
         number = chat[1].strip()
-        found.add_text(number if number.startswith(("+", "0")) else f"+{number}", origin, PHONES, "WhatsApp")
+        number = number if number.startswith(("+", "0")) else f"+{number}"
+        found.add_text(number, origin, PHONES, "WhatsApp")
+        found.link_targets.append(number)
     for parameter in _PARAMETER.split(url)[1:]:
         key, _, value = parameter.partition("=")
         # A redirect's target is encoded twice, and a form writes a space as "+".
@@ -138,6 +140,7 @@ def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
         plain, origin = mended, origin.disguised("spelled", written)
     if not FILE_SUFFIX.search(plain):
         found.add_addresses(plain, origin)
+        found.link_targets.append(plain)
 
 
 def _read_numbers(found: Collector, rest: str, scheme: str, origin: Origin) -> None:
@@ -149,3 +152,4 @@ def _read_numbers(found: Collector, rest: str, scheme: str, origin: Origin) -> N
             found.add_addresses(number, origin)
         else:
             found.add_text(number.strip(), origin, PHONES, "fax" if scheme == "fax" else "tel")
+            found.link_targets.append(number.strip())

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -68,10 +69,11 @@ def workbook(serial, settings):
     [
         workbook(42077, ""),
         workbook(40615, 'date1904="1"'),
+        File(Path(__file__).with_name("birth_dates.xls").read_bytes(), "a.xls"),  # saved by LibreOffice
         File(b"Name;Geb.-Datum;Eintritt\nTilda Probe;14.03.2015;01.08.2021\n", "a.csv"),
         File(b"BEGIN:VCARD\nFN:Tilda Probe\nBDAY:20150314\nREV:20240101\nEND:VCARD\n", "a.vcf"),
     ],
-    ids=["xlsx", "xlsx from a Mac", "csv", "card"],
+    ids=["xlsx", "xlsx from a Mac", "xls", "csv", "card"],
 )
 def test_in_a_sheet_or_a_card(file):
     assert concerns_in(read(file), ["birth_date"]) == {"2015-03-14": "birth_date"}

@@ -30,18 +30,18 @@ def read_xls(stream: bytes, builder: ContentBuilder) -> None:
     formats = {index: codes.get(style.format_key, "") for index, style in enumerate(book.xf_list)}
     for index, name in enumerate(book.sheet_names()):
         with builder.part(name):
-            _read_sheet(book.sheet_by_index(index), formats, builder)
+            _read_sheet(book.sheet_by_index(index), formats, book.datemode, builder)
     if book.biff_version >= _EXCEL_97:
         read_records(stream, builder)
 
 
-def _read_sheet(sheet: Sheet, formats: dict[int, str], builder: ContentBuilder) -> None:
+def _read_sheet(sheet: Sheet, formats: dict[int, str], date_mode: int, builder: ContentBuilder) -> None:
     table = Table(sheet.name, is_hidden=bool(sheet.visibility))
     hidden_columns = {column for column, info in sheet.colinfo_map.items() if info.hidden}
     hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
     builder.add_text(sheet.name, "hidden" if sheet.visibility else "text", "sheet name")
     for row in range(sheet.nrows):
-        cells = {column: _cell_text(cell, formats, sheet.book.datemode) for column, cell in enumerate(sheet.row(row))}
+        cells = {column: _cell_text(cell, formats, date_mode) for column, cell in enumerate(sheet.row(row))}
         for _, segment in table.segments(row, cells, hidden_columns, is_hidden=row in hidden_rows):
             builder.add(segment)
     for link in sheet.hyperlink_list:
@@ -54,7 +54,7 @@ def _read_sheet(sheet: Sheet, formats: dict[int, str], builder: ContentBuilder) 
 
 def _cell_text(cell: Cell, formats: dict[int, str], date_mode: int) -> str:
     if cell.ctype == xlrd.XL_CELL_DATE:
-        return date_text(float(cell.value), "d/m/y", counts_from_1904=date_mode == 1)
+        return date_text(float(cell.value), formats.get(cell.xf_index or 0, ""), counts_from_1904=date_mode == 1)
     if cell.ctype == xlrd.XL_CELL_NUMBER:
         return number_text(float(cell.value), formats.get(cell.xf_index or 0, ""))
     return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""
