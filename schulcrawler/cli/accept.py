@@ -40,7 +40,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--reason", metavar="TEXT", help="Why they may stay. The report shows it.")
     add("--until", metavar="DATE", help="The last day on which this holds, as 2027-07-31.")
     add("--undo", metavar="ID", help=f"Take back a decision. {FILE_NAME} in the site's folder lists them.")
-    add("--site", metavar="SITE", help="Its URL, host or folder. Needed only where --out holds several sites.")
+    add("--site", metavar="SITE", help="Its URL, host, name or folder. Needed only where --out holds several sites.")
     add("--out", type=Path, default=DEFAULTS["out"], metavar="DIR", help="The folder of reports.")
     given = parser.read(arguments)
     has_choice = bool(given.values or given.page or given.files)

@@ -39,4 +39,4 @@ def _folder_names(typed: str) -> list[str]:
 
 def _labels(folder: Path) -> set[str]:
     summary = read_summary(folder)
-    return {summary.site.casefold()} if summary else set()
+    return {summary.site.casefold(), summary.name.casefold()} - {""} if summary else set()

@@ -1,6 +1,7 @@
 """accepted.toml in a site's folder: what its owner has accepted, or marked as no contact."""
 
 import datetime
+import re
 import secrets
 import tomllib
 from collections.abc import Collection, Iterator
@@ -27,6 +28,13 @@ _NEW_FILE = f"""\
 # You may edit it. Delete a [[decision]] or one of its values to take that back.
 version = {FORMAT}
 """
+_HINTS = {
+    "reason": "say in quotes why they may stay",
+    "values": 'give a list such as ["info@example.org"]',
+    "pages": 'give a list of paths such as ["/impressum"]',
+    "until": "give a date such as 2027-07-31",
+    "date": "give a date such as 2027-07-31",
+}
 
 
 class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -115,14 +123,23 @@ class _File(Struct, forbid_unknown_fields=True):
 def _decisions_in(text: str, path: Path) -> list[Decision]:
     try:
         document = tomllib.loads(text)
-        if (version := document.get("version", FORMAT)) != FORMAT:
+        if isinstance(version := document.get("version"), int) and version != FORMAT:
             raise UsageError(f"{path}: version {version!r} is unknown; this schulcrawler reads version {FORMAT}")
         decisions = msgspec.convert(document, _File).decision
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path}: not valid TOML: {error}") from None
     except msgspec.ValidationError as error:
-        raise UsageError(f"{path}: {error}") from None
+        raise UsageError(f"{path}: {_explained(str(error))}") from None
     ids = [table.get("id") for table in document.get("decision", [])]
     if None in ids or len(set(ids)) < len(ids):
         raise UsageError(f'{path}: each [[decision]] needs an id of its own, such as id = "staff"')
     return decisions
+
+
+def _explained(fault: str) -> str:
+    """From msgspec's "Expected `array`, got `str` - at `$.decision[0].pages`"."""
+    what, _, where = fault.partition(" - at ")
+    if not (entry := re.match(r"`\$\.decision\[(\d+)\]", where)):
+        return fault
+    key = next((key for key in _HINTS if f".{key}" in where or f"required field `{key}`" in what), None)
+    return f"[[decision]] {int(entry[1]) + 1}: " + (f"{key} is missing or not valid; {_HINTS[key]}" if key else what)

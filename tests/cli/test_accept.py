@@ -133,13 +133,14 @@ def test_a_masked_report_is_accepted_by_id_and_stays_masked(school):
 
 def test_with_several_sites_one_is_named_and_the_overview_follows(school, tmp_path):
     other = AuditedSite(tmp_path, "https://www.example.com")
-    summaries = [site.audit(PAGES) for site in (school, other)]
+    summaries = [school.audit(PAGES), other.audit(PAGES, name="Schule am Weiher")]
     write_overview(tmp_path, [SiteResult(summary.site, summary, None, Exit.OK) for summary in summaries], "en")
     assert "--site" in accept(school, INFO).stderr
-    for name, value in (("example.com", INFO), ("http://www.example.com/kontakt", TILDA), (other.folder, KOLJA)):
+    names = ("example.com", "http://www.example.com/kontakt", other.folder, "schule am weiher")
+    for name, value in zip(names, (INFO, TILDA, KOLJA, NUMBER), strict=True):
         assert accept(school, value, "--site", name).exit_code == 0
-    assert (accepted(school), len(accepted(other))) == (set(), 3)
-    assert json.loads((tmp_path / "overview.json").read_text())["totals"]["open"] == 5
+    assert (accepted(school), len(accepted(other))) == (set(), 4)
+    assert json.loads((tmp_path / "overview.json").read_text())["totals"]["open"] == 4
 
 
 def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back(school):
@@ -155,7 +156,16 @@ def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back
 
 
 @pytest.mark.parametrize(
-    ("text", "named"), [("version = 2", "version 2"), ("[[decision]]\nreason = ", "TOML"), ("[[decison]]", "decison")]
+    ("text", "named"),
+    [
+        ("version = 2", "version 2"),
+        ('version = "1"', "got `str`"),
+        ("[[decision]]\nreason = ", "TOML"),
+        ("[[decison]]", "decison"),
+        ('[[decision]]\nuntil = "31.07.2027"', "[[decision]] 1: until is missing or not valid; give a date"),
+        ("[[decision]]\nvalues = []", "[[decision]] 1: reason is missing"),
+        ("[[decision]]\npage = []", "[[decision]] 1: Object contains unknown field `page`"),
+    ],
 )
 def test_a_broken_file_is_named_and_left_alone(school, text, named):
     (school.folder / "accepted.toml").write_text(text)

@@ -97,7 +97,7 @@ def test_the_verdict_says_where_the_news_are_and_known_tasks_never_crowd_them_ou
 def test_a_complete_audit_names_the_file_that_it_could_not_read(school):
     school.audit({"/": [], "/klassenliste.pdf": Skip(Reason.UNREADABLE)})
     html = LexborHTMLParser(school.text("report.html"))
-    assert "/klassenliste.pdf" in html.css_first(".verdict").text()
+    assert "/klassenliste.pdf" in html.css_first(".verdict:not(.good)").text()
     assert "Audit complete except for 1 not read" in " ".join(html.css_first(".tiles").text().split())
 
 

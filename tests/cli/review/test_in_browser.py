@@ -114,6 +114,16 @@ def test_deciding_by_keyboard_in_two_tabs_and_taking_it_back(school, review, tab
     assert school.report["counts"]["open"] == 3
 
 
+def test_a_filter_never_accepts_what_a_long_task_does_not_list(school, review, tab):
+    staff = [f"tilda.probe{number}@example.org" for number in range(250)]
+    school.audit({"/kollegium": [*staff, "+493023125100"]})
+    page = tab(f"{review()}en/site/{school.folder.name}/")
+    page.select_option("[name=kind]", "email")
+    page.get_by_role("button", name="Accept…").click()
+    save(page, "Agreed")
+    expect(page.locator(".verdict h2")).to_have_text("1 open finding")
+
+
 def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab):
     link = review()
     page = tab(link, width=360)

@@ -9,11 +9,11 @@ if (dialog) {
   let chosen = null;
   let latestRefresh = 0;
 
-  // A whole task includes the findings that it is too long to list, but never those that a filter hides.
+  // A whole task includes the findings that it is too long to list, but never those that a filter hides or might hide.
   const pickOf = (task, takesAll = boxOf(task).checked) => {
     const { ids, page = null } = boxOf(task).dataset;
-    const isWhole = takesAll && !task.querySelector(".entry[hidden]");
     const boxes = takesAll ? all(".entry:not([hidden]) input", task) : tickedIn(task);
+    const isWhole = takesAll && (!byId("shown").textContent || boxes.length === ids.split(" ").length);
     const entries = boxes.map((box) => box.closest(".entry"));
     return { ids: isWhole ? ids.split(" ") : boxes.map((box) => box.value), page, isWhole, entries };
   };
