@@ -17,6 +17,7 @@ COPIES = 20  # A print view or an export can show what the page hides, so it tak
 REVISIONS = 25  # of one page
 
 API_ITEMS = "items of an API"  # the family of JSON copies
+SIGNATURE = "cHash"  # TYPO3's hash of the other parameters, which differs between a page and its copy
 
 Parameters = Mapping[str, str]
 
@@ -50,7 +51,6 @@ _COPY_PARAMETER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COPY_PATH = re.compile(r"(.*[^/])/(print|drucken|druckansicht|amp|embed)(/?)")
-_COPY_TRIMMINGS = re.compile(r"cHash|no_cache")
 _TERM_PATH = re.compile(r"/(tag|category|author)/[^/.]+(?:/page/\d+)?/?$")
 _ARCHIVE_PATH = re.compile(
     r"""/(?:(?P<term>tags?|categor(?:y|ies)|kategorien?|schlagwort|autor)/[^/]+
@@ -100,7 +100,7 @@ def _form(address: Address, parameters: Parameters) -> Machinery | None:
         if command in _PAGE_VIEWS:
             return Machinery(command, FORMS, copy_of(address, parameters.keys() - {name}))
     if ways_back := [name for name, value in parameters.items() if _is_way_back(name, value)]:
-        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, "cHash"))
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, SIGNATURE))
         return Machinery(f"way back {address.path} {others}", 1)
     return None
 
@@ -118,7 +118,7 @@ def _copy(address: Address, parameters: Parameters) -> Machinery | None:
         kept = [
             name
             for name, value in parameters.items()
-            if name not in marks and value not in ("", "default") and not _COPY_TRIMMINGS.fullmatch(name)
+            if name not in (*marks, SIGNATURE, "no_cache") and value not in ("", "default")
         ]
         form = "&".join(f"{name}={parameters[name].rstrip('0123456789')}" for name in sorted(marks))
         return Machinery(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
@@ -135,7 +135,7 @@ def _archive(address: Address, parameters: Parameters) -> Machinery | None:
         form = match["term"] or ("date" if match["date"] else "page")
         family, is_paged = f"archive {address.path[: match.start()]} {form}", form == "page"
     elif names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
-        others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, "cHash"))
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, SIGNATURE))
         family, is_paged = f"archive {address.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
     else:
         return None

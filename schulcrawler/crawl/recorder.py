@@ -66,8 +66,8 @@ class Recorder:
             if skip.reason is Reason.ROBOTS and not visit.hops:
                 self._frontier.refund(visit)
             return not visit.page and skip.reason not in _ENDS_THE_CRAWL
-        # A collection that has shrunk answers 400 for a page that it once had.
-        is_closed = skip.status == 401 or (skip.status == 400 and "&page=" in visit.address.query)
+        # Plug-ins take single collections away. One that has shrunk answers 400 for a page that it once had.
+        is_closed = skip.status in (401, 404) or (skip.status == 400 and "&page=" in visit.address.query)
         if is_closed and (visit.budget == "api" or self._frontier.sampler.is_api_copy(visit)):
             self._pages.forget(visit.address.key)
             return visit.budget == "api" and not is_api_entry(visit.address)

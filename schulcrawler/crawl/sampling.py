@@ -3,11 +3,21 @@
 from collections.abc import Sequence
 
 from schulcrawler.config.scope import Address, address_of
-from schulcrawler.crawl.machinery import API_ITEMS, ARCHIVES, ONCE, Machinery, general_machinery, parameters_of
+from schulcrawler.crawl.machinery import (
+    API_ITEMS,
+    ARCHIVES,
+    ONCE,
+    SIGNATURE,
+    Machinery,
+    copy_of,
+    general_machinery,
+    parameters_of,
+)
 from schulcrawler.crawl.platforms import PLATFORMS, is_admin_file
 from schulcrawler.crawl.platforms.definition import Platform
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.libraries import is_library_file
+from schulcrawler.model.copies import Copy
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.notes import Notes
@@ -39,7 +49,11 @@ class Sampler:
         for platform in self.platforms:
             if machinery := platform.machinery(address, parameters):
                 return machinery
-        return general_machinery(address, parameters)
+        machinery = general_machinery(address, parameters)
+        if machinery and machinery.copy and SIGNATURE in parameters and (page := address_of(machinery.copy.of)):
+            signed = self._notes.all(f"signed {page.key}")
+            return machinery._replace(copy=Copy(signed[0], machinery.copy.kind)) if signed else machinery
+        return machinery
 
     def machinery_of(self, address: Address, role: Role) -> Machinery | None:
         if role != "machinery":
@@ -49,6 +63,9 @@ class Sampler:
     def role_of(self, address: Address, link: SiteLink, known: Entry | None) -> Role:
         if link.via == "probe":
             return "probe"
+        if SIGNATURE in address.query:
+            unsigned = address_of(copy_of(address, parameters_of(address).keys() - {SIGNATURE}).of) or address
+            self._notes.add(f"signed {unsigned.key}", address.url)
         if link.budget == "asset" and link.via == "aside" and _came_with_cms(address):
             return known.role if known else "machinery"
         if link.via in ("index", "post") or link.budget not in ("page", "data"):

@@ -109,7 +109,7 @@ def test_the_report_says_which_parts_of_an_api_could_not_be_read(product, serve)
             f"{media}&page=2": as_json([{"id": 1, "source_url": "/liste.csv"}, None], **{"X-WP-TotalPages": 2}),
             "/liste.csv": table("info"),
             f"/wp-json/wp/v2/notices{FIRST_PAGE}": page("Kein JSON"),
-            **{f"/wp-json/wp/v2/{name}{FIRST_PAGE}": Answer("{}", 401) for name in ("menus", "users", "comments")},
+            **{f"/wp-json/wp/v2/{name}{FIRST_PAGE}": Answer("{}", 401) for name in ("menus", "comments")},
         }
     )
     report = product.audit(site).report

@@ -1,5 +1,8 @@
 """Content first, on sites of no known platform."""
 
+from urllib.parse import quote
+
+from tests.support.product import path_of
 from tests.support.server import Answer, page, plain, prose, redirect
 
 FOOTER = "sekretariat@example.org"
@@ -78,3 +81,30 @@ def test_more_than_200_sitemap_files_make_the_audit_partial(product, serve):
     site = serve({"/": page("Start"), "/sitemap.xml": plain(f"<sitemapindex>{index}</sitemapindex>"), "*": plain("")})
     report = product.audit(site).report
     assert (report.verdict, report.skipped) == (("partial", "asset_limit"), {"/sitemap-199.xml": "asset_limit"})
+
+
+def test_the_habits_of_typo3_joomla_and_contao(product, serve):
+    def article(number, more=""):
+        return f"/detail?tx_news_pi1%5Bnews%5D={number}{more}&cHash={len(more)}a{number}"
+
+    head = '<meta name="generator" content="Contao"><script src="/templates/schule/menu.js"></script>'
+    routes = {
+        "/": page(head, *map(article, range(24))),
+        "/robots.txt": plain("User-agent: *\nDisallow: /templates/\n"),
+        "/laden?redirect=/a.csv": redirect("/a.csv"),
+        "/laden?redirect=/b.csv": redirect("/b.csv"),
+        "/b.csv": Answer("E-Mail\ntilda.probe@example.org", type="text/csv"),
+        "*": page("Formular"),
+    }
+    for number in range(24):
+        text = prose(number) + " erika.probe@example.org" * (number == 0)
+        links = (article(number, "&type=98"), f"/share/?p=x&u={number}", f"/anmelden?next={quote(article(number))}")
+        routes[article(number)] = page(text, *links, "/laden?redirect=/a.csv", "/laden?redirect=/b.csv")
+        routes[article(number, "&type=98")] = page(text)
+    site = serve(routes)
+    report = product.audit(site).report
+    assert (report.verdict, report["crawl"]["robots_lines"]) == (("complete", None), [])
+    assert report.contacts == {"erika.probe@example.org", "tilda.probe@example.org"}
+    original, copy = report.finding("erika.probe@example.org")["occurrences"]
+    assert (path_of(original["url"]), copy["copy_of"]) == (article(0), original["url"])
+    assert [sum(mark in path for path in site.paths) for mark in ("type=98", "/share/", "/anmelden")] == [20, 3, 1]

@@ -2,6 +2,14 @@
 
 import re
 
+from schulcrawler.config.scope import Address
+from schulcrawler.crawl.machinery import FORMS, Machinery, Parameters
 from schulcrawler.crawl.platforms.definition import Platform
 
-PLATFORM = Platform("Contao", re.compile("Contao"), re.compile(r"^/(?:_?contao|system|vendor)(?:/|$)"))
+
+def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
+    """Each article's buttons for social networks lead through a redirect on the site."""
+    return Machinery("share", FORMS) if "/share" in address.path and {"p", "u"} <= parameters.keys() else None
+
+
+PLATFORM = Platform("Contao", re.compile("Contao"), re.compile(r"^/(?:_?contao|system|vendor)(?:/|$)"), _machinery)

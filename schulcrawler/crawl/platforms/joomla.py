@@ -20,8 +20,6 @@ def _machinery(address: Address, parameters: Parameters) -> Machinery | None:
 PLATFORM = Platform(
     "Joomla",
     re.compile("Joomla"),
-    re.compile(
-        r"/administrator/|^/(?:cli|components|installation|layouts|libraries|modules|plugins)/.*\.(?:js|css|php)$"
-    ),
+    re.compile(r"/administrator/|/(?:components|layouts|libraries|media|modules|plugins|templates)/.*\.(?:js|css)$"),
     _machinery,
 )
