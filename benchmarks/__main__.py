@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import audits, finders, large_files, pdf_layouts, people
+from benchmarks import audits, documents, finders, large_files, pdf_layouts, people
 from benchmarks.rig import MANUALS, NGINX
 
 ROWS = {
@@ -16,6 +16,8 @@ ROWS = {
     "start": audits.extract_start,
     "stream": audits.extract_streaming,
     "layouts": pdf_layouts.against_pdftotext,
+    "documents": documents.on_two_cores,
+    "again": large_files.second_audit,
     "sheet": large_files.large_sheet,
     "unclosed": large_files.unclosed_tags,
     "refused": large_files.refused_file,

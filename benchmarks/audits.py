@@ -11,15 +11,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.rig import MANUALS, SCHULCRAWLER, Cost, measure, nginx
+from benchmarks.rig import MANUALS, SCHULCRAWLER, THIS_CHECKOUT, Cost, checkouts, measure, nginx
 
 ROUNDS = 5
 _STOCK = (sys.executable, Path(__file__).with_name("stock_scrapy.py"))
 _WORDS = ("Schule", "Klasse", "Fahrt", "Chor", "Sport", "Fest", "Eltern", "Woche", "Garten", "mit", "und", "der", "im")
 
 
-def _audit(url: str, out: Path) -> Cost:
-    return measure(SCHULCRAWLER, "crawl", url, "--out", out, "--delay", 0, "--concurrency", 8, "--max-pages", 0)
+def _audit(url: str, out: Path, checkout: Path = THIS_CHECKOUT) -> Cost:
+    flags = ("--out", out, "--delay", 0, "--concurrency", 8, "--max-pages", 0)
+    return measure(*SCHULCRAWLER, "crawl", url, *flags, checkout=checkout)
 
 
 def _json(out: Path, name: str) -> Any:
@@ -36,8 +37,10 @@ def manuals() -> Iterator[str]:
         with nginx([root]) as server, tempfile.TemporaryDirectory() as scratch:
             url, listing = server.urls[0], Path(scratch, "pages")
             times: dict[str, list[float]] = {"ours": [], "extract": [], "follow": [], "download": []}
+            baseline = []
             for number in range(ROUNDS):
                 out = Path(scratch, str(number))
+                baseline += [_audit(url, out.with_suffix(".baseline"), other).seconds for _, other in checkouts()[1:]]
                 server.body_bytes()
                 times["ours"].append(_audit(url, out).seconds)
                 first_bytes = server.body_bytes()
@@ -51,7 +54,9 @@ def manuals() -> Iterator[str]:
             again = _audit(url, out)
             own, extract, follow, download = map(median, times.values())
             yield f"{name} manual, {len(ours)} pages: whole audit {own:.2f} s"
-            yield f"  stock Scrapy with finders {extract:.2f} s: {extract / own:.1f} times as fast (must 3, aim 5)"
+            if baseline:
+                yield f"  baseline {median(baseline):.2f} s: {own / median(baseline):.2f} of its time"
+            yield f"  stock Scrapy with finders {extract:.2f} s: {extract / own:.1f} times as fast (must 3.5)"
             yield f"  stock Scrapy following links {follow:.2f} s: {own / follow:.2f} of its time (must 0.85)"
             yield f"  stock Scrapy only downloading {download:.2f} s: {own / download:.2f} of its time (aim 1)"
             yield f"  repeated: {again.seconds:.1f} s, {server.body_bytes() / first_bytes:.2%} of the bytes (must 5%)"
@@ -96,7 +101,7 @@ def large_sites() -> Iterator[str]:
             opening = _seconds_to_open(next(out.glob("*/report.html")))
         yield (
             f"{pages:,} pages: {cost.seconds:.0f} s, {per_page[-1] * 1000:.2f} ms a page, "
-            f"peak {cost.peak_mb:.0f} MB (must 400, aim 200); the HTML report opens in {opening:.1f} s"
+            f"peak {cost.peak_mb:.0f} MB (must 200); the HTML report opens in {opening:.1f} s"
         )
     yield f"  time a page: {per_page[1] / per_page[0]:.2f} times that of the smaller site (must 1.3)"
 
@@ -107,15 +112,15 @@ def fifty_sites() -> Iterator[str]:
         _generate(root, 30)
         with nginx([root] * 50) as server:
             file.write_text("".join(f'[[site]]\nstart = "{url}"\n' for url in server.urls))
-            cost = measure(SCHULCRAWLER, "run", file, "--out", scratch)
+            cost = measure(*SCHULCRAWLER, "run", file, "--out", scratch)
         totals = json.loads(Path(scratch, "overview.json").read_bytes())["totals"]
     _require((totals["complete"], totals["open"]) == (50, 50 * 31), "sites were missed")
-    yield f"50 sites of 30 pages: {cost.seconds:.0f} s (must 180, aim 60), {cost.peak_mb:.0f} MB in all (must 1000)"
+    yield f"50 sites of 30 pages: {cost.seconds:.0f} s (must 60), {cost.peak_mb:.0f} MB in all (must 1000)"
 
 
 def extract_start() -> Iterator[str]:
     text = "Fragen an t.probe@example.org, Tel. 030 23125100 oder www.example.org/kontakt."
-    seconds = median(measure(SCHULCRAWLER, "extract", "all", stdin=text).seconds for _ in range(21))
+    seconds = median(measure(*SCHULCRAWLER, "extract", "all", stdin=text).seconds for _ in range(21))
     yield f"extract on a short text: {seconds:.2f} s (must 0.4)"
 
 
@@ -126,5 +131,5 @@ def extract_streaming() -> Iterator[str]:
             file.seek(0)
             file.write(piece * (megabytes * 1_000_000 // len(piece)))
             file.flush()
-            cost = measure(SCHULCRAWLER, "extract", "all", file.name)
+            cost = measure(*SCHULCRAWLER, "extract", "all", file.name)
             yield f"extract on {megabytes} MB in one line: {cost.seconds:.1f} s, peak {cost.peak_mb:.0f} MB"

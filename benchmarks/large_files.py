@@ -1,16 +1,14 @@
-"""Single files of great size. With BASELINE=path, another checkout is measured in the same run."""
+"""Single files of great size."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import xlsxwriter
 
-_THIS_CHECKOUT = Path(__file__).parents[1]
+from benchmarks.rig import checkouts, processor_cost
+
 _ROWS = 100_000
 _GIVEN_NAMES = ("Tilda", "Jonas", "Derya", "Marek", "Lena", "Ole", "Amira")
 _SURNAMES = ("Probe", "Adler", "Brandt", "Celik", "Dorn", "Engel", "Fink", "Graf", "Hahn", "Iske", "Jung")
@@ -36,44 +34,26 @@ def unclosed_tags() -> Iterator[str]:
         yield from _audits("9 MB of unclosed tags", Path(folder))
 
 
+def second_audit() -> Iterator[str]:
+    """A page that is not read whole keeps its earlier hits, which must not cost more than finding them did."""
+    with tempfile.TemporaryDirectory() as folder:
+        addresses = "".join(f"<p>tilda.probe{number}@example.org" for number in range(20_000))
+        Path(folder, "index.html").write_text(f'<!doctype html>{addresses}<a href="javascript:mail(7)">E-Mail</a>')
+        yield from _audits("20,000 addresses on a page that is not read whole", Path(folder), times=2)
+
+
 def refused_file() -> Iterator[str]:
     with tempfile.NamedTemporaryFile(suffix=".pdf") as file:
         file.write(b"%PDF-1.4\n")
         file.truncate(300 << 20)
-        for name, checkout in _checkouts():
-            yield f"extract refuses 300 MB, {name}: {_cost(checkout, 'extract', 'all', file.name)}"
+        for name, checkout in checkouts():
+            yield f"extract refuses 300 MB, {name}: {processor_cost(checkout, 'extract', 'all', file.name)}"
 
 
-def _audits(title: str, site: Path) -> Iterator[str]:
-    for name, checkout in _checkouts():
+def _audits(title: str, site: Path, times: int = 1) -> Iterator[str]:
+    for name, checkout in checkouts():
         with tempfile.TemporaryDirectory() as out:
-            cost = _cost(checkout, "crawl", str(site), "--out", out)
+            cost = "; again ".join(processor_cost(checkout, "crawl", str(site), "--out", out) for _ in range(times))
             report = json.loads(next(Path(out).glob("*/report.json")).read_bytes())
         found = sum(one["kind"] in ("email", "phone") and one["confidence"] == "high" for one in report["findings"])
         yield f"{title}, {name}: {cost}; {report['crawl']['status']}, {found:,} contacts"
-
-
-def _checkouts() -> list[tuple[str, Path]]:
-    baseline = os.environ.get("BASELINE")
-    return [("this checkout", _THIS_CHECKOUT), *([("baseline", Path(baseline))] if baseline else [])]
-
-
-def _cost(checkout: Path, *arguments: str) -> str:
-    """The processor time of a command and its workers, and the peak memory of the largest of them."""
-    command = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "schulcrawler", *arguments]
-    seconds, peak_kb = subprocess.run(command, cwd=checkout, capture_output=True, check=True).stdout.split()
-    return f"{float(seconds):.1f} s of processor time, {int(peak_kb) / 1000:.0f} MB"
-
-
-# A process of its own, since a child starts with its parent's peak. As a subreaper, it also gets the workers that
-# outlive the command.
-_LAUNCHER = """
-import contextlib, ctypes, os, resource, subprocess, sys
-ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-with contextlib.suppress(ChildProcessError):
-    while True:
-        os.wait()
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""

@@ -55,7 +55,7 @@ def large_store() -> Iterator[str]:
         yield f"{PAGES:,} pages: indexed in {indexing:.0f} s, store {(folder / STORE_NAME).stat().st_size / 1e6:.0f} MB"
         for name in ("Tilda Probe", "Jörg Müller", "Nie Genannt"):
             (site,) = search([folder], name).sites
-            seconds = median(measure(SCHULCRAWLER, "search", name, "--out", scratch).seconds for _ in range(5))
+            seconds = median(measure(*SCHULCRAWLER, "search", name, "--out", scratch).seconds for _ in range(5))
             yield f"  search {name!r}, {len(site.mentions or ()):,} places: {seconds:.2f} s (must 1)"
 
 
@@ -98,7 +98,7 @@ def share_of_audit() -> Iterator[str]:
         def audit(*options: object) -> None:
             out = tempfile.mkdtemp(dir=folder)
             fast = ("--delay", 0, "--concurrency", 8, "--max-pages", 0)
-            measure(SCHULCRAWLER, "crawl", server.urls[0], "--out", out, *fast, *options)
+            measure(*SCHULCRAWLER, "crawl", server.urls[0], "--out", out, *fast, *options)
 
         works = (
             audit,

@@ -13,7 +13,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-SCHULCRAWLER = str(Path(sys.executable).with_name("schulcrawler"))
+SCHULCRAWLER = (sys.executable, "-m", "schulcrawler")  # of the checkout in which it is run
+THIS_CHECKOUT = Path(__file__).parents[1]
 MANUALS = {
     "PostgreSQL": Path("/usr/share/doc/postgresql-doc-15/html"),
     "Python": Path("/usr/share/doc/python3.11/html"),
@@ -61,9 +62,15 @@ def nginx(roots: Sequence[Path]) -> Iterator[Nginx]:
                 server.terminate()
 
 
-def measure(*command: object, stdin: str = "") -> Cost:
-    began, peak = time.perf_counter(), 0
-    with subprocess.Popen(list(map(str, command)), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+def checkouts() -> list[tuple[str, Path]]:
+    """With BASELINE=path, another checkout is measured in the same run."""
+    baseline = os.environ.get("BASELINE")
+    return [("this checkout", THIS_CHECKOUT), *([("baseline", Path(baseline))] if baseline else [])]
+
+
+def measure(*command: object, stdin: str = "", checkout: Path = THIS_CHECKOUT) -> Cost:
+    began, peak, words = time.perf_counter(), 0, list(map(str, command))
+    with subprocess.Popen(words, cwd=checkout, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         assert process.stdin
         process.stdin.write(stdin.encode())
         process.stdin.close()
@@ -86,3 +93,24 @@ def _peak_kb(pid: int) -> int:
     except OSError:
         return 0
     return int(status.get("VmHWM", "0 kB").split()[0]) + sum(_peak_kb(int(child)) for child in children)
+
+
+def processor_cost(checkout: Path, *arguments: str) -> str:
+    """The processor time of a command and its workers, and the peak memory of the largest of them."""
+    command = [sys.executable, "-c", _LAUNCHER, *SCHULCRAWLER, *arguments]
+    seconds, peak_kb = subprocess.run(command, cwd=checkout, capture_output=True, check=True).stdout.split()
+    return f"{float(seconds):.1f} s of processor time, {int(peak_kb) / 1000:.0f} MB"
+
+
+# A process of its own, since a child starts with its parent's peak. As a subreaper, it also gets the workers that
+# outlive the command.
+_LAUNCHER = """
+import contextlib, ctypes, os, resource, subprocess, sys
+ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+with contextlib.suppress(ChildProcessError):
+    while True:
+        os.wait()
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""

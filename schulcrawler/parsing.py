@@ -1,5 +1,6 @@
 """From a response to the contents and the page record that its item carries."""
 
+import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -18,9 +19,10 @@ from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
-from schulcrawler.readers.formats import File
+from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
-from schulcrawler.readers.read import read_async
+from schulcrawler.readers.page_worker import page_worker
+from schulcrawler.readers.read import read, read_later
 from schulcrawler.readers.web.headers import read_headers
 from schulcrawler.store.pages import Reading
 
@@ -50,7 +52,7 @@ async def read_page(
 async def _read_anew(
     response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
 ) -> tuple[Page, list[Content]]:
-    body = await _read_body(response, visit, ReadOptions(ocr=audit.reads_pictures))
+    body = await _read_body(response, visit, audit)
     await _read_pictures(body, visit, audit)
     headers = read_headers(all_headers(response), visit.address.url)
     audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
@@ -89,7 +91,7 @@ async def _read_anew(
     return page, contents
 
 
-async def _read_body(response: Response, visit: Visit, options: ReadOptions) -> Content:
+async def _read_body(response: Response, visit: Visit, audit: RunningAudit) -> Content:
     refuse_half_answer(response)
     if 300 <= response.status < 400 and (location := header(response, "Location")):
         if location.lower().startswith(("mailto:", "tel:")):
@@ -101,9 +103,23 @@ async def _read_body(response: Response, visit: Visit, options: ReadOptions) -> 
         if visit.budget == "page":
             raise Skip(Reason.UNREADABLE, Cause.EMPTY_RESPONSE(), response.status)
         return Content("asset")
-    content = await read_async(File(response.body, visit.address.url, header(response, "Content-Type")), options)
+    content = await _read_file(File(response.body, visit.address.url, header(response, "Content-Type")), visit, audit)
     if content.is_challenge:
         raise challenge(response)
+    return content
+
+
+async def _read_file(file: File, visit: Visit, audit: RunningAudit) -> Content:
+    if format_of(file).is_web:
+        is_hurried = audit.pace.concurrency > 1 and not audit.pace.pause
+        return (is_hurried and await page_worker().read(file)) or read(file)
+    reading = asyncio.wrap_future(read_later(file, ReadOptions(ocr=audit.reads_pictures)))
+    # All of a folder's files are queued from the start, so none has to wait for a document's links.
+    if audit.site.folder and audit.has_landed:
+        visit.awaits = "document"
+        audit.wake()
+    content = await reading
+    visit.awaits = None
     return content
 
 
@@ -114,10 +130,10 @@ async def _read_pictures(content: Content, visit: Visit, audit: RunningAudit) ->
         # The file's links keep their place in the queue, however long its pictures take.
         links = take_site_links(Content(content.source, links=content.links), audit.site)
         audit.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)
-        visit.awaits_ocr = True
+        visit.awaits = "ocr"
         audit.wake()
     await audit.pictures.read(content)
-    visit.awaits_ocr = False
+    visit.awaits = None
 
 
 def refuse_half_answer(response: Response) -> None:

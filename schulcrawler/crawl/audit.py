@@ -30,6 +30,7 @@ from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import CUT_SHORT, Crawl, Reason, Skip
+from schulcrawler.readers.documents.pool import WORKER_COUNT
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.report.publish import publish
 from schulcrawler.report.summary import Summary
@@ -120,8 +121,9 @@ class RunningAudit:
         """None if nothing is left, or if enough is under way."""
         # During a pause one page can be read while the next request waits, and more would only queue up.
         width = min(self.pace.concurrency, 2) if self.pace.pause else self.pace.concurrency
-        busy = sum(not visit.awaits_ocr for visit in self.visits.values())
-        if busy >= (width if self.has_landed else 1):
+        awaited = [visit.awaits for visit in self.visits.values()]
+        busy = awaited.count(None)
+        if busy >= (width if self.has_landed else 1) or awaited.count("document") >= 2 * WORKER_COUNT:
             return None
         self._rechecks.queue_if_due()
         visit = self.frontier.next()

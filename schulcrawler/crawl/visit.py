@@ -1,7 +1,7 @@
 """One entry of the queue, from its request to its outcome."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -32,7 +32,7 @@ class Visit:
     address: Address = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
-    awaits_ocr: bool = False  # The crawl goes on without it.
+    awaits: Literal["document", "ocr"] | None = None  # the worker that has it, while the crawl goes on
     page: "Page | None" = None
 
     def __post_init__(self) -> None:

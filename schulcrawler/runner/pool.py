@@ -1,7 +1,6 @@
 """Worker processes on this machine, one a core, each with several sites at once."""
 
 import asyncio
-import os
 from contextlib import nullcontext, suppress
 from itertools import count
 
@@ -88,7 +87,7 @@ async def _spawn(log_level: str) -> asyncio.subprocess.Process:
 class Pool:
     def __init__(self, log_level: str) -> None:
         self._log_level = log_level
-        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._cores = children.cores()
         self._places = asyncio.Semaphore(self._cores * SITES_PER_PROCESS)
         self._browsers = asyncio.Semaphore(self._cores)
         self._second_tries = asyncio.Semaphore(4 * self._cores)

@@ -16,7 +16,7 @@ from schulcrawler.crawl.faults import fault_of
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.pictures import ocr_worker
-from schulcrawler.readers.read import document_worker
+from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import exit_at_once
 from schulcrawler.runner.results import failure, success
@@ -68,7 +68,7 @@ class Auditor:
         try:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:
-            document_worker().close()
+            document_workers().close()
             ocr_worker().close()
             gc.freeze()
         return task.result()

@@ -5,6 +5,11 @@ import sys
 from pathlib import Path
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def command_for(module: str) -> list[str]:
     return [sys.executable, "-P", "-m", module]  # -P: import nothing from the user's folder
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.readers.documents.files import docx, paragraph
 from tests.support.server import page
 
 
@@ -51,3 +52,13 @@ def test_a_folder_needs_no_index_but_something_to_read(product, tmp_path):
     assert product.audit(folder).status == 3
     (folder / "liste.csv").write_text("Name;Mail\nTilda Probe;t.probe@example.org\n")
     assert product.audit(folder).report.contacts == {"t.probe@example.org"}
+
+
+def test_documents_that_are_read_side_by_side_keep_their_own_contacts_and_the_page_limit(tmp_path, product):
+    (root := tmp_path / "briefe").mkdir()
+    for number in range(10, 40):
+        (root / f"{number}.docx").write_bytes(docx(paragraph(f"tilda{number}@example.org")))
+    report = product.audit(root, max_pages=21).report
+    assert report.verdict == ("partial", "page_limit")
+    found = {value: report.finding(value)["occurrences"][0]["url"][-7:] for value in report.contacts}
+    assert found == {f"tilda{number}@example.org": f"{number}.docx" for number in range(10, 30)}

@@ -1,13 +1,14 @@
-import asyncio
 import base64
 import signal
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import pytest
 
 from schulcrawler.model import Obstacle
+from schulcrawler.readers.documents.pool import WorkerPool
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.options import ReadOptions
-from schulcrawler.readers.read import document_worker, read, read_async
+from schulcrawler.readers.read import document_workers, read, read_later
 from tests.readers.documents.files import contacts, docx, paragraph, sample
 
 PAGE = b"""<!doctype html><p><b>t.probe</b>&#64;example.org <a href="tel:03023125100">Anruf</a>
@@ -19,8 +20,8 @@ def attached(body: bytes) -> File:
 
 
 def test_a_page_needs_no_worker(monkeypatch):
-    monkeypatch.setattr(document_worker(), "read", None)
-    assert read(File(PAGE)).source == asyncio.run(read_async(File(PAGE))).source == "html"
+    monkeypatch.setattr(document_workers(), "read", None)
+    assert read(File(PAGE)).source == "html"
 
 
 def test_an_html_attachment_is_read_as_html():
@@ -42,25 +43,22 @@ def test_an_attached_page_that_a_script_builds_does_not_pass_for_read():
 def test_options_reach_the_worker_with_each_file():
     file = File(docx(paragraph("a@example.org")))
     assert read(file, ReadOptions(unpacked_bytes=10)).obstacle is Obstacle.TOO_COSTLY
-    assert asyncio.run(read_async(file, ReadOptions(unpacked_bytes=10))).obstacle is Obstacle.TOO_COSTLY
+    assert read_later(file, ReadOptions(unpacked_bytes=10)).result().obstacle is Obstacle.TOO_COSTLY
     assert read(file).obstacle is None
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="stops the worker with a signal")
-def test_the_event_loop_goes_on_while_a_document_is_read():
-    read(File(b"text"))
-    process = document_worker()._child._process
-
-    async def read_both():
-        process.send_signal(signal.SIGSTOP)
-        document = asyncio.create_task(read_async(File(sample("letter.pdf"))))
-        await asyncio.sleep(0)
-        page = await read_async(File(PAGE))
-        was_waiting = not document.done()
-        process.send_signal(signal.SIGCONT)
-        return was_waiting, page, await document
-
-    was_waiting, page, document = asyncio.run(read_both())
-    assert was_waiting
-    assert "t.probe@example.org" in contacts(page)
-    assert "kommentar@example.org" in contacts(document)
+def test_a_second_worker_starts_only_while_the_first_is_busy():
+    pool, letter = WorkerPool(2), File(sample("letter.pdf"))
+    first, second = pool._workers
+    with ThreadPoolExecutor(2) as threads:
+        alone = [pool.read(letter, ReadOptions()) for _ in range(2)]
+        assert second._child is None
+        first._child._process.send_signal(signal.SIGSTOP)
+        reads = [threads.submit(pool.read, letter, ReadOptions()) for _ in range(2)]
+        done, held_up = wait(reads, 60, FIRST_COMPLETED)
+        first._child._process.send_signal(signal.SIGCONT)
+    pool.close()
+    assert (len(done), len(held_up)) == (1, 1)
+    assert [reading.result() for reading in reads] == alone
+    assert "kommentar@example.org" in contacts(alone[0])

@@ -21,7 +21,7 @@ def run(names: list[str], query: Query, output_format: OutputFormat, *, sort: bo
     # A short run is mostly imports. Collecting garbage among them, and again at exit, would add a third to its time.
     gc.set_threshold(20_000)
     inputs = Inputs(query, _warn)
-    results = (result for name in names or [STANDARD_INPUT] for result in inputs.search(name))
+    results = inputs.search(*(names or [STANDARD_INPUT]))
     is_written = _write(render(results, output_format, sort=sort, count=count))
     gc.freeze()
     return Exit.OK if is_written and not inputs.has_gaps else Exit.NO_AUDIT

@@ -3,12 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import quote
 
 from schulcrawler.cli.extract.contents import BASE_URL, search_content, search_web_file
@@ -18,13 +18,17 @@ from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.model.unread import explain
 from schulcrawler.readers.charset import decode_web_file
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
-from schulcrawler.readers.formats import File, format_of, lacks_signature
+from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
+
+if TYPE_CHECKING:
+    from schulcrawler.cli.extract.read_ahead import ReadAhead
 
 STANDARD_INPUT = "-"
 
 _BLOCK_BYTES = 256 * 1024
 _MAX_WHOLE_BYTES = 256 * 1024 * 1024
+_MAX_BYTES_AHEAD = 16 * 1024 * 1024
 _LINES_AT_ONCE = 1000
 _CONTENT_TYPE = "text/plain"  # so that a stray tag does not make a text a page
 _JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n\{")
@@ -46,21 +50,24 @@ class Inputs:
         self._query = query
         self._warn = warn
         self._on_read = on_read
+        self._names: Sequence[str] = ()
 
-    def search(self, name: str) -> Iterator[Result]:
-        try:
-            with nullcontext(_standard_input()) if name == STANDARD_INPUT else Path(name).open("rb") as file:
-                for result in self.search_file(name, file):
-                    result.file = name
-                    yield result
-        except OSError as error:
-            self._report_gap(name, f"not read: {_cause(name, error)}")
+    def search(self, *names: str) -> Iterator[Result]:
+        self._names = names
+        for name in names:
+            try:
+                with nullcontext(_standard_input()) if name == STANDARD_INPUT else Path(name).open("rb") as file:
+                    for result in self.search_file(name, file):
+                        result.file = name
+                        yield result
+            except OSError as error:
+                self._report_gap(name, f"not read: {_cause(name, error)}")
 
     def search_file(self, name: str, file: BinaryIO) -> Iterator[Result]:
         head = file.read(_BLOCK_BYTES)
         # After a short block, a terminal would wait for a second end of input.
         rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
-        start = File(head, f"{BASE_URL}{_name_for_readers(Path(name))}", _CONTENT_TYPE)
+        start = _file_named(Path(name), head)
         row = format_of(start)
         if not lacks_signature(start):
             if row.reader is None:
@@ -69,14 +76,18 @@ class Inputs:
             if row.name in ("text", "csv"):
                 return _search_stream(decoded(head, rest), row.name == "csv", self._query)
             if row.is_web and _JSON_LINES.match(head):
-                return _search_json_lines(decoded(head, rest), self._query)
+                return self._search_json_lines(decoded(head, rest))
         if (body := _whole(file, head, rest)) is None:
             self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY} (over {_MAX_WHOLE_BYTES >> 20} MB)")
             return iter(())
         return self._search_whole(name, start._replace(body=body))
 
     def _search_whole(self, name: str, file: File) -> Iterator[Result]:
-        row, content = format_of(file), _read(file, self._query.ocr)
+        row, content = format_of(file), self._reader.read(file)
+        if content.picture_files and reads_pictures(self._query.ocr):
+            from schulcrawler.readers.ocr.pictures import read_pictures
+
+            read_pictures(content)
         self._on_read(content)
         if row.is_web:
             source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
@@ -98,15 +109,35 @@ class Inputs:
         elif row.category == "image" and not reads_pictures(self._query.ocr):
             self._warn(name, f"an image: its metadata was read, but not what it shows{hint}")
 
+    def _search_json_lines(self, pieces: Iterator[str]) -> Iterator[Result]:
+        """A log may be huge, but each of its lines stands alone."""
+        lines = lines_of(pieces)
+        first_line = 1
+        while batch := "".join(islice(lines, _LINES_AT_ONCE)):
+            file = File(batch.encode(), f"{BASE_URL}file.json", _CONTENT_TYPE)
+            content = self._reader.read(file) if format_of(file).is_web else Content("asset", [Segment(batch)])
+            yield from search_web_file(content, batch, self._query, first_line)
+            first_line += _LINES_AT_ONCE
+
+    @cached_property
+    def _reader(self) -> "ReadAhead":
+        # Plain text is streamed, and is spared the time to load these.
+        from schulcrawler.cli.extract.read_ahead import ReadAhead
+        from schulcrawler.readers.options import ReadOptions
+
+        expected = _documents_among(self._names) if len(self._names) > 1 else ()
+        return ReadAhead(expected, ReadOptions(ocr=reads_pictures(self._query.ocr)))
+
     def _report_gap(self, name: str, message: str) -> None:
         self.has_gaps = True
         self._warn(name, message)
 
 
-def _name_for_readers(path: Path) -> str:
-    """Its suffix, and for a packed file the name of what it holds."""
+def _file_named(path: Path, body: bytes) -> File:
+    """The readers get its suffix, and for a packed file the name of what it holds."""
     is_packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
-    return quote(path.name, errors="replace") if is_packed else f"file{path.suffix.lower()}"
+    name = quote(path.name, errors="replace") if is_packed else f"file{path.suffix.lower()}"
+    return File(body, f"{BASE_URL}{name}", _CONTENT_TYPE)
 
 
 def _whole(file: BinaryIO, head: bytes, rest: Iterator[bytes]) -> bytes | None:
@@ -141,25 +172,10 @@ def _search_stream(pieces: Iterator[str], is_table: bool, query: Query) -> Itera
     return search_text(chain([first], pieces), query)
 
 
-def _search_json_lines(pieces: Iterator[str], query: Query) -> Iterator[Result]:
-    """A log may be huge, but each of its lines stands alone."""
-    lines = lines_of(pieces)
-    first_line = 1
-    while batch := "".join(islice(lines, _LINES_AT_ONCE)):
-        file = File(batch.encode(), f"{BASE_URL}file.json", _CONTENT_TYPE)
-        content = _read(file, "never") if format_of(file).is_web else Content("asset", [Segment(batch)])
-        yield from search_web_file(content, batch, query, first_line)
-        first_line += _LINES_AT_ONCE
-
-
-def _read(file: File, ocr: str) -> Content:
-    # Plain text is streamed, and is spared the time to load these.
-    from schulcrawler.readers.ocr.pictures import read_pictures
-    from schulcrawler.readers.options import ReadOptions
-    from schulcrawler.readers.read import read
-
-    options = ReadOptions(ocr=reads_pictures(ocr))
-    content = read(file, options)
-    if options.ocr and content.picture_files:
-        read_pictures(content)
-    return content
+def _documents_among(names: Sequence[str]) -> Iterator[File]:
+    for path in (Path(name) for name in names if name != STANDARD_INPUT):
+        with suppress(OSError):  # It is reported when its turn comes.
+            if path.is_file() and path.stat().st_size <= _MAX_BYTES_AHEAD:
+                with path.open("rb") as file:
+                    if is_document(head := file.read(_BLOCK_BYTES)):
+                        yield _file_named(path, head + file.read())

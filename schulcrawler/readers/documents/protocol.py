@@ -1,5 +1,6 @@
 """What the worker and its parent send each other: MessagePack, each message preceded by its length."""
 
+from collections.abc import Iterator
 from typing import IO
 
 from msgspec import Struct
@@ -19,9 +20,19 @@ class ReadRequest(Struct, frozen=True):
     picture: Picture | None = None  # the part of the file that the OCR worker is to read
 
 
+def framed(message: bytes) -> bytes:
+    return len(message).to_bytes(_LENGTH_BYTES) + message
+
+
+def take_messages(received: bytearray) -> Iterator[bytes]:
+    """Remove the messages that have arrived whole."""
+    while len(received) >= (end := _LENGTH_BYTES + int.from_bytes(received[:_LENGTH_BYTES])):
+        yield bytes(received[_LENGTH_BYTES:end])
+        del received[:end]
+
+
 def send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(_LENGTH_BYTES))
-    pipe.write(message)
+    pipe.write(framed(message))
     pipe.flush()
 
 

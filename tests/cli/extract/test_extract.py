@@ -176,3 +176,14 @@ main()
     words = set(subprocess.run(command, input=TEXT.encode(), capture_output=True, check=True).stdout.decode().split())
     assert "zoe@example.org" in words
     assert not words & {"scrapy", "selectolax", "lxml", "socket.connect", "socket.getaddrinfo", "subprocess.Popen"}
+
+
+def test_documents_that_are_read_ahead_give_what_each_gives_alone_and_in_order(tmp_path):
+    (tmp_path / "notiz.txt").write_text(TEXT)
+    names = ("letter.pdf", "sheet.xlsx", "letter.odt", "sheet.xlsx", "letter.docx", "slides.pptx", "form.pdf")
+    files = [SAMPLES / name for name in names]
+    files[2:2] = [tmp_path / "notiz.txt", tmp_path / "fehlt.pdf", SAMPLES / "encrypted.pdf", DEMO / "index.html"]
+    together = extract("emails", *files, "--format", "json")
+    alone = [extract("emails", file, "--format", "json") for file in files]
+    assert json.loads(together.stdout) == [record for one in alone for record in json.loads(one.stdout)]
+    assert together.stderr == "".join(one.stderr for one in alone) != ""
