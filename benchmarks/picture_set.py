@@ -99,16 +99,17 @@ class _Maker:
 
     def table(self, draw: ImageDraw.ImageDraw, point: float) -> None:
         font, is_ruled = self.font(self.random.choice((9, 10)) * point), self.random.random() < 0.6
+        padding = self.random.choice((2, 5) if is_ruled else (5,)) * point
         names = [self.name() for _ in range(self.random.randrange(10, 22))]
         rows = [("Name", "Telefon", "E-Mail"), *((name, self.number(), self.address(name)) for name in names)]
         edges = [30 * point]
         for column in zip(*rows, strict=True):
-            edges.append(edges[-1] + max(map(font.getlength, column)) + 12 * point)
+            edges.append(edges[-1] + max(map(font.getlength, column)) + 2.4 * padding)
         draw.text((edges[0], 60 * point), "Klassenliste 3a", 30, self.font(16 * point))
         for number, row in enumerate(rows):
             top = (100 + number * 19) * point
             for cell, left, right in zip(row, edges, edges[1:], strict=False):
-                draw.text((left + 5 * point, top + 4 * point), cell, 30, font)
+                draw.text((left + padding, top + 4 * point), cell, 30, font)
                 if is_ruled:
                     draw.rectangle((left, top, right, top + 19 * point), outline=30, width=round(point / 2))
 

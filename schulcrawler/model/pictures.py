@@ -22,6 +22,7 @@ class Picture(Struct, frozen=True):
     area: Area | None = None  # None is the whole page
     scale: float = 1  # pixels a point
     draws_text: bool = False  # Real text is left out, unless its font does not tell which letters it shows.
+    draws_paths: bool = False  # in an area too
 
 
 class PictureFile(Struct, frozen=True):

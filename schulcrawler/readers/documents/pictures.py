@@ -21,6 +21,7 @@ _IMAGE_FINDERS = {
     "rtf": images_in_rtf,
 }
 _LEAST_HEIGHT, _LEAST_WIDTH = 8, 40  # pixels, for the smallest line of text
+_SMALL_CODES = range(21, _LEAST_WIDTH, 2)  # the sides of QR codes with one pixel a module; those of icons are even
 
 Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
 
@@ -30,6 +31,8 @@ def open_image(body: bytes) -> ImageFile:
 
 
 def may_show_text(width: float, height: float) -> bool:
+    if width == height and width in _SMALL_CODES:
+        return True
     return min(width, height) >= _LEAST_HEIGHT and max(width, height) >= _LEAST_WIDTH
 
 

@@ -12,7 +12,6 @@ from schulcrawler.readers.documents.cards import read_cards
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.ocr.models import Pixels
 
-_FORMATS = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _CARD = re.compile(r"BEGIN:V(?:CARD|CALENDAR|EVENT)", re.IGNORECASE)
 _FIELD_LIST = re.compile(r"(?:MECARD|MATMSG|BIZCARD):(.*)", re.IGNORECASE | re.DOTALL)
 _FIELD = re.compile(r"([\w-]+):((?:\\.|[^;])*)", re.DOTALL)
@@ -22,7 +21,8 @@ _KEY = re.compile(r"WIFI:|otpauth", re.IGNORECASE)  # no contact, and nothing to
 
 
 def read_codes(pixels: Pixels, builder: ContentBuilder) -> None:
-    for code in zxingcpp.read_barcodes(pixels, _FORMATS, text_mode=zxingcpp.TextMode.Plain):
+    formats = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+    for code in zxingcpp.read_barcodes(pixels, formats, text_mode=zxingcpp.TextMode.Plain):
         found = ContentBuilder("asset", builder.options)
         _read_payload(code.text.strip(), found)
         # Only a segment can say that it comes from a picture, so a link becomes one.

@@ -51,7 +51,14 @@ class Box(NamedTuple):
     def lowered(self, share: float) -> "Box":
         """With its lower edge moved down by this share of its height."""
         shift, angle = self.height * share / 2, radians(self.angle)
-        return self._replace(x=self.x - shift * sin(angle), y=self.y + shift * cos(angle), height=self.height + 2 * shift)
+        return self._replace(
+            x=self.x - shift * sin(angle), y=self.y + shift * cos(angle), height=self.height + 2 * shift
+        )
+
+    def part(self, start: float, end: float) -> "Box":
+        """What lies between these distances from its start."""
+        shift, angle = (start + end - self.length) / 2, radians(self.angle)
+        return self._replace(x=self.x + shift * cos(angle), y=self.y + shift * sin(angle), length=end - start)
 
     def position(self, angle: float) -> tuple[float, float]:
         """How far its centre lies along and down a page whose lines run at this angle."""

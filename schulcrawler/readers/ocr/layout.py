@@ -1,16 +1,18 @@
-"""Puts the lines of a picture upright, and into rows."""
+"""Reads the lines of a picture in the direction in which they run."""
 
+from collections.abc import Iterator
 from statistics import median
 
 from schulcrawler.readers.ocr.detection import Box
 from schulcrawler.readers.ocr.models import Pixels
-from schulcrawler.readers.ocr.recognition import Character, Line, Recogniser
+from schulcrawler.readers.ocr.recognition import Line, Recogniser
+from schulcrawler.readers.ocr.rows import Piece, rows_of
+from schulcrawler.readers.ocr.rules import cells_of
 
 _SAME_DIRECTION = 30  # degrees
 _VOTERS = 15
 _PROBES = 3
 _CLEARLY_LEGIBLE = 0.95
-_WORD_GAP = 0.5  # line heights between two boxes
 
 
 def read_rows(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) -> list[Line]:
@@ -22,8 +24,16 @@ def read_rows(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) -> list[
         boxes = [box for box in boxes if not _runs_along(box, angle)]
         if _is_upside_down(pixels, along, recogniser):
             along, angle = [box.turned(2) for box in along], angle + 180
-        rows += [_read_row(pixels, row, angle, recogniser) for row in _rows_of(along, angle)]
+        rows += rows_of([piece for box in along for piece in _read_box(pixels, box, angle, recogniser)])
     return rows
+
+
+def _read_box(pixels: Pixels, box: Box, angle: float, recogniser: Recogniser) -> Iterator[Piece]:
+    cells = cells_of(pixels, box)
+    for part in cells or [box]:
+        if line := recogniser.read(pixels, part):
+            along, down = part.position(angle)
+            yield Piece(line, along - part.length / 2, along + part.length / 2, down, part.height, bool(cells))
 
 
 def _difference(angle: float, other: float) -> float:
@@ -57,27 +67,3 @@ def _is_upside_down(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) ->
     if as_it_is > _CLEARLY_LEGIBLE * len(probes):
         return False
     return sum(recogniser.legibility(pixels, box.turned(2)) for box in probes) > as_it_is
-
-
-def _rows_of(boxes: list[Box], angle: float) -> list[list[Box]]:
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.position(angle)[1]):
-        last = rows[-1][-1] if rows else None
-        if last and box.position(angle)[1] - last.position(angle)[1] < min(box.height, last.height) / 2:
-            rows[-1].append(box)
-        else:
-            rows.append([box])
-    return [sorted(row, key=lambda box: box.position(angle)[0]) for row in rows]
-
-
-def _read_row(pixels: Pixels, boxes: list[Box], angle: float, recogniser: Recogniser) -> Line:
-    row: Line = []
-    end = 0.0
-    for box in boxes:
-        if line := recogniser.read(pixels, box):
-            start = box.position(angle)[0] - box.length / 2
-            if row:
-                row.append(Character("\t" if start - end > box.height * _WORD_GAP else " ", 1, 0))
-            row += line
-            end = start + box.length
-    return row

@@ -19,6 +19,7 @@ _MOST_PIXELS = 9_000_000  # A4 at 300 dpi
 _LONGEST_SIDE = 30_000  # OpenCV's limit is 32,767.
 _MOST_DECODED_BYTES = 220_000_000  # a photo of 50 megapixels
 _LIGHT = 170
+_FAX_RATIO = 1.5
 
 
 def pixels_of(body: bytes, picture: Picture) -> Pixels:
@@ -33,6 +34,7 @@ def _largest_scale(width: float, height: float) -> float:
 def _decoded(body: bytes, page: int) -> Image.Image:
     image: Image.Image = open_image(body)
     image.seek(page)
+    across, down = image.info.get("dpi", (1, 1)) if image.format == "TIFF" else (1, 1)
     # A JPEG can be decoded at a fraction of its size, and of the cost.
     shrink = ceil(1 / _largest_scale(*image.size))
     image.draft("RGB", (image.width // shrink, image.height // shrink))
@@ -44,6 +46,8 @@ def _decoded(body: bytes, page: int) -> Image.Image:
     image = image if image.mode == mode else image.convert(mode)
     if (scale := _largest_scale(*image.size)) < 1:
         image = image.resize((ceil(image.width * scale), ceil(image.height * scale)), Image.Resampling.BOX)
+    if 0 < down * _FAX_RATIO < across < down * 3:  # A fax has half as many rows as its page needs.
+        image = image.resize((image.width, round(image.height * across / down)), Image.Resampling.BICUBIC)
     ImageOps.exif_transpose(image, in_place=True)
     return _on_contrasting_ground(image) if mode == "RGBA" else image.convert("RGB")
 
@@ -63,7 +67,7 @@ def _drawn(body: bytes, picture: Picture) -> Image.Image:
         page = document[picture.page]
         # Of an area only the images are drawn, as its digest knows of nothing else. A page may have outlined letters.
         hidden = [] if picture.draws_text else [raw.FPDF_PAGEOBJ_TEXT]
-        hidden += [raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_SHADING] if picture.area else []
+        hidden += [raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_SHADING] if picture.area and not picture.draws_paths else []
         for drawn in page.get_objects(hidden, FORM_DEPTH) if hidden else ():
             raw.FPDFPageObj_SetIsActive(drawn, False)
         if picture.area:

@@ -1,6 +1,7 @@
 """Inside the OCR worker: from one picture to the segments of its text and its codes."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -12,12 +13,13 @@ from schulcrawler.readers.ocr.codes import read_codes
 from schulcrawler.readers.ocr.detection import Detector, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
 from schulcrawler.readers.ocr.pixels import pixels_of
-from schulcrawler.readers.ocr.recognition import Line, Recogniser, certainty_of, text_of
+from schulcrawler.readers.ocr.recognition import LINE_END, Line, Recogniser, certainty_of, text_of
 
 _SURE, _SURE_SPACE = 0.7, 0.9
 _LEGIBLE = 0.8  # of a row, on average
 _FEWEST_ILLEGIBLE_ROWS = 4  # Fewer are a signature, a logo, or a sign in the background of a photo.
-_WORD = re.compile(r"\S+")
+_KEPT = re.compile(r"(?:-\n?)*+([^\s-])")
+_AFTER_SPACE = re.compile(r"([._-]|(?<![\w.@])[a-z]) (?=(\S+@))")
 
 
 class PictureReader:
@@ -35,7 +37,7 @@ class PictureReader:
                 with builder.part():
                     read_codes(pixels, builder)
                 rows = read_rows(pixels, self._detector.find_lines(pixels), self._recogniser)
-                _add_rows(rows, builder)
+                add_rows(rows, builder)
                 if _is_illegible(rows, is_written_on=request.picture.is_scanned_page and is_paper_with_ink(pixels)):
                     builder.report(Obstacle.ILLEGIBLE)
         except AllowanceSpent:
@@ -49,7 +51,7 @@ def _is_illegible(rows: list[Line], *, is_written_on: bool) -> bool:
     return illegible >= max(_FEWEST_ILLEGIBLE_ROWS, len(rows) / 3) or (is_written_on and illegible == len(rows))
 
 
-def _add_rows(rows: list[Line], builder: ContentBuilder) -> None:
+def add_rows(rows: list[Line], builder: ContentBuilder) -> None:
     mended = mend_wraps("\n".join(text_of(row) for row in rows if row), [])
     builder.add(Segment(mended.text, unsure=_unsure_offsets(rows, mended.text)))
     for reading in mended.other_readings:
@@ -57,21 +59,20 @@ def _add_rows(rows: list[Line], builder: ContentBuilder) -> None:
 
 
 def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
-    """Where the unsure characters stand in the text. Mending has moved them, so they are found by their words."""
-    offsets: set[int] = set()
-    for row in rows:
-        for word in _WORD.finditer(text_of(row)):
-            start, end = word.span()
-            unsure = [index - start for index in range(start, end) if row[index].certainty < _SURE]
-            # A doubtful space after a full stop may have cut an address in two.
-            if "@" in word[0] and start > 1 and row[start - 2].text in "._-" and row[start - 1].certainty < _SURE_SPACE:
-                unsure.append(0)
-            if unsure:
-                # A short word also stands inside others. One that was joined to the next line may have lost a hyphen.
-                pattern = re.escape(word[0].removesuffix("-") or word[0])
-                is_at_edge = start == 0 or end == len(row)
-                for found in re.finditer(
-                    pattern if is_at_edge and end - start > 3 else rf"(?<!\S){pattern}(?!\w)", text
-                ):
-                    offsets.update(found.start() + index for index in unsure)
-    return tuple(sorted(offsets))
+    """Where the unsure characters stand in the text. Mending changes only spaces and hyphens, so the rest line up."""
+    unsure = _unsure_characters([character for row in rows for character in (*row, LINE_END)])
+    offsets = (kept.start(1) for kept in _KEPT.finditer(text))
+    return tuple(offset for offset, is_unsure in zip(offsets, unsure, strict=True) if is_unsure)
+
+
+def _unsure_characters(page: Line) -> Iterator[bool]:
+    """One answer for each that mending keeps. The one after a hyphen answers for that too."""
+    text = text_of(page)
+    # A doubtful space after a full stop may have cut an address in two, and so may an underscore in an underline.
+    cut = {
+        address.start(2)
+        for address in _AFTER_SPACE.finditer(text)
+        if address[1].isalpha() or page[address.end(1)].certainty < _SURE_SPACE
+    }
+    for kept in _KEPT.finditer(text):
+        yield kept.start(1) in cut or any(character.certainty < _SURE for character in page[slice(*kept.span())])

@@ -21,12 +21,16 @@ _PROBE_LENGTH = 8  # line heights
 _LAST_LATIN = "\u024f"
 _PUNCTUATION = "–—‘’‚“”„•€"
 # Time grows with a line's width, and prose stays legible when it is narrowed.
-_NARROWED = 0.7
+_NARROWED, _PROSE_LENGTH = 0.7, 12  # line heights
+_SLIGHTLY_NARROWED = 0.9  # for a short line, which may be a name with narrow letters
 _WIDENED = 1.25  # parts "rn" from "m", and "ll" from "l"
 _DESCENT = 0.1  # line heights; an underscore may lie below the box
 _DISPUTED = 0.5  # the certainty of what two readings disagree on
 _MAY_HOLD_CONTACT = re.compile(r"[@©®]|\d[\d ()/.–-]{4,}\d|\w\.[a-z]{2}|[(\[]at[)\]]")
-_GLUED_LEAD_IN = re.compile(r"(?<!\S)(?:oder|unter|und)(?=[fijl]\.[\w.-]+@)")
+_IN_ADDRESS = re.compile(r"\S*[^\d\s()/.,;–-]")
+_GLUED_LEAD_IN = re.compile(
+    r"(?<!\S)(?:(?:oder|unter|und)(?=[fijl]\.[\w.-]+@)|(?:\d\d?\.\d\d?\.\d{4}|[\d/()-]+\d{5})(?=[^\W\d][\w.+-]+@))"
+)
 # From one character to the next, in the line's usual steps. The groups of a phone number may stand far apart.
 _CELL_GAP, _CELL_GAP_IN_FIGURES = 2.8, 3.5
 _NARROWEST_GAP = 0.9  # line heights
@@ -42,6 +46,7 @@ class Character(NamedTuple):
 
 
 Line = list[Character]
+LINE_END = Character("\n", 1, 0)
 
 
 def text_of(line: Line) -> str:
@@ -70,7 +75,7 @@ class Recogniser:
         return certainty_of(self._read(pixels, piece, 1))
 
     def read(self, pixels: Pixels, box: Box) -> Line:
-        line = self._read(pixels, box, _NARROWED)
+        line = self._read(pixels, box, _NARROWED if box.length > box.height * _PROSE_LENGTH else _SLIGHTLY_NARROWED)
         if not _MAY_HOLD_CONTACT.search(text_of(line)):
             return _with_tabs(line)
         careful = self._read(pixels, box.lowered(_DESCENT), _WIDENED)
@@ -81,7 +86,7 @@ class Recogniser:
 
     def _read(self, pixels: Pixels, box: Box, widening: float) -> Line:
         width = min(_WIDEST, max(2 * _STEP, round(box.length / box.height * _HEIGHT * widening)))
-        strip = cv2.resize(_cut_out(pixels, box), (width, _HEIGHT), interpolation=_resampling(box))
+        strip = cv2.resize(cut_out(pixels, box), (width, _HEIGHT), interpolation=_resampling(box))
         # In training, a line was followed by grey.
         strip = cv2.copyMakeBorder(strip, 0, 0, 0, 2 * _STEP, cv2.BORDER_CONSTANT, value=(128, 128, 128))
         steps = self._model.run(strip)[:, self._classes]
@@ -110,7 +115,7 @@ def _resampling(box: Box) -> int:
     return cv2.INTER_AREA if box.height > _HEIGHT else cv2.INTER_CUBIC
 
 
-def _cut_out(pixels: Pixels, box: Box) -> Pixels:
+def cut_out(pixels: Pixels, box: Box, border: int = cv2.BORDER_REPLICATE) -> Pixels:
     """The box's content, upright. Of huge letters, some of the pixels are enough."""
     stride = max(1, box.height / (3 * _HEIGHT))
     width, height = max(1, round(box.length / stride)), max(1, round(box.height / stride))
@@ -119,7 +124,7 @@ def _cut_out(pixels: Pixels, box: Box) -> Pixels:
     top = box.y - 0.5 - (width - 1) / 2 * down - (height - 1) / 2 * along
     matrix = np.array([[along, -down, left], [down, along, top]])
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(pixels, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(pixels, matrix, (width, height), flags=flags, borderMode=border, borderValue=(255, 255, 255))
 
 
 def _likelihood(line: Line) -> float:
@@ -129,8 +134,11 @@ def _likelihood(line: Line) -> float:
 def _compared(best: Line, other: Line) -> Line:
     """The best reading, unsure wherever the other differs."""
     disputed: set[int] = set()
-    for change, start, end, _, _ in SequenceMatcher(None, text_of(best), text_of(other), autojunk=False).get_opcodes():
-        if change != "equal":
+    text, other_text = text_of(best), text_of(other)
+    for change, start, end, left, right in SequenceMatcher(None, text, other_text, autojunk=False).get_opcodes():
+        # One space more makes another address, but the same number.
+        is_harmless = change == "insert" and other_text[left:right] == " " and not _IN_ADDRESS.match(text, start)
+        if change != "equal" and not is_harmless:
             disputed.update(range(start, end) if end > start else (start - 1, start))
     return [
         character._replace(certainty=min(character.certainty, _DISPUTED)) if index in disputed else character
@@ -139,7 +147,7 @@ def _compared(best: Line, other: Line) -> Line:
 
 
 def _parted(line: Line) -> Line:
-    """Puts back the space that the network overlooks before a narrow initial."""
+    """Puts back the space that the network overlooks before an address: at a narrow initial, or after a figure."""
     for lead_in in reversed(list(_GLUED_LEAD_IN.finditer(text_of(line)))):
         line.insert(lead_in.end(), line[lead_in.end()]._replace(text=" "))
     return line

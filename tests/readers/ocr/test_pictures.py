@@ -2,22 +2,29 @@
 
 import base64
 import json
+import re
 from random import Random
 
 import pytest
-from PIL import ExifTags, Image, ImageDraw, ImageFilter
+from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 
 from schulcrawler.model import Content, Doubt, Obstacle, Segment
-from schulcrawler.model.pictures import MAX_SCANNED_PAGES
+from schulcrawler.model.pictures import MAX_SCANNED_PAGES, Picture
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.ocr import extra
 from schulcrawler.readers.ocr.pictures import add_texts, pictures_to_read, read_pictures
+from schulcrawler.readers.ocr.pixels import pixels_of
+from schulcrawler.readers.ocr.reader import add_rows
+from schulcrawler.readers.ocr.recognition import Character
+from schulcrawler.readers.options import ReadOptions
 from tests.readers.documents import files
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, pdf, sample, shown
 from tests.support.in_process import invoke
 from tests.support.pictures import drawn, png, qr_code, saved, scanned, with_images
-from tests.support.scans import scan_emails, scan_urls
+from tests.support.scans import scan_emails, scan_phones, scan_urls
 
 ADDRESS = "t.probe@example.org"
+FONT = ImageFont.load_default(20)
 LETTER = "".join(
     shown("Liebe Eltern, am Freitag endet der Unterricht nach der vierten Stunde.", y=y) for y in (700, 680)
 )
@@ -39,6 +46,59 @@ def test_a_skewed_or_turned_scan_keeps_its_rows_and_cells(angle):
     content = read(scanned(drawn(table, 24).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")))
     assert [(one.text, one.location) for one in content.segments if one.ocr] == [(table, "page 1")]
     assert content.obstacle is None
+
+
+def placed(*texts, size=(560, 130), lines=()):
+    """Each text at its left and top, and each line from one point to another."""
+    image = Image.new("L", size, "white")
+    pen = ImageDraw.Draw(image)
+    for text, left, top in texts:
+        pen.text((left, top), text, 0, FONT)
+    for line in lines:
+        pen.line(line, 60, 2)
+    return image
+
+
+def text_in(image):
+    return read(saved(image)).segments[0].text
+
+
+def test_ruled_lines_part_tight_cells():
+    edge = 24 + FONT.getlength("Klasse 4b") + 4
+    grid = [(x, 10, x, 80) for x in (20, edge, 400)] + [(20, y, 400, y) for y in (10, 45, 80)]
+    cells = [("Klasse 4b", 24, 15), ("lina@example.org", edge + 5, 15)]
+    cells += [("Klasse 4a", 24, 50), ("ida@example.org", edge + 5, 50)]
+    image = placed(*cells, lines=grid).rotate(2, Image.Resampling.BICUBIC, fillcolor="white")
+    assert text_in(image) == "Klasse 4b\tlina@example.org\nKlasse 4a\tida@example.org"
+
+
+@pytest.mark.parametrize("streak", range(56, 80, 6))
+def test_a_streak_through_an_address_leaves_no_half_of_it_certain(streak):
+    image = placed(("hanna.sommer@example.org", 20, 40), lines=[(streak, 0, streak, 130), (0, 75, 560, 75)])
+    assert not [value for value in contacts(read(saved(image))) if not value.startswith("h")]
+
+
+@pytest.mark.parametrize("top", [20, 32], ids=["at the top", "halfway"])
+def test_what_wraps_in_a_cell_is_joined(top):
+    wrapped = [("0171", 150, 20), ("3920001", 150, 45), ("anna-", 300, 20), ("lena@example.org", 300, 45)]
+    assert text_in(placed(("Probe", 20, top), *wrapped)) == "Probe\t0171 3920001\tanna-lena@example.org"
+
+
+def test_a_column_of_postcodes_is_no_number():
+    image = placed(("Probe", 20, 20), ("03023", 200, 20), ("Muster", 20, 45), ("12510", 200, 45))
+    assert text_in(image) == "Probe\t03023\nMuster\t12510"
+
+
+def test_one_small_line_on_a_large_ground():
+    image = Image.linear_gradient("L").point(lambda shade: 150 + shade / 4).resize((3000, 2000))
+    ImageDraw.Draw(image).text((2300, 1900), ADDRESS, 60, FONT)
+    assert text_in(image) == ADDRESS
+
+
+def test_a_fax_gets_its_missing_rows():
+    image = drawn(ADDRESS, 30, mode="L")
+    fax = saved(image.resize((image.width, image.height // 2)), "TIFF", dpi=(200, 100))
+    assert pixels_of(fax, Picture("")).shape[:2] == (image.height, image.width)
 
 
 def turned_by_exif():
@@ -96,9 +156,42 @@ def test_a_letterhead_is_one_picture_on_every_page_and_in_every_file():
     ]
 
 
-def test_a_scan_that_its_scanner_has_recognised_and_a_file_without_pictures_leave_nothing_to_read():
-    assert pictures_in(with_images(pdf("3 Tr " + LETTER), (0, drawn(ADDRESS), 50, 300))) == []
+def test_what_a_scanner_has_recognised_is_marked_and_not_read_again():
+    body = with_images(pdf("3 Tr " + LETTER + shown(ADDRESS, y=300)), (0, drawn(ADDRESS), 50, 300))
+    assert pictures_in(body) == []
+    assert [(hit.value, hit.ocr) for hit in scan_emails(read(body))] == [(ADDRESS, True)]
+
+
+def test_a_file_without_pictures_leaves_nothing_to_read():
+    grid = "".join(f"{50 + 40 * x} {100 + 40 * y} 0.5 40 re f " for x in range(12) for y in range(3))
     assert pictures_in(sample("letter.pdf")) == pictures_in(sample("letter.docx")) == []
+    assert pictures_in(pdf(LETTER + grid)) == []
+
+
+def modules_of(payload):
+    code = qr_code(payload)
+    return code.resize((code.width // 3, code.height // 3), Image.Resampling.NEAREST)
+
+
+@pytest.mark.parametrize("after_each", ["f", ""], ids=["many paths", "one path"])
+def test_codes_that_are_drawn_as_paths(after_each):
+    def page(payload):
+        code = modules_of(payload)
+        dark = ((x, y) for y in range(code.height) for x in range(code.width) if not code.getpixel((x, y)))
+        squares = "".join(f"{100 + 3 * x} {500 - 3 * y} 3 3 re {after_each} " for x, y in dark)
+        return f"{LETTER} 30 30 500 780 re S {squares} f"
+
+    assert contacts(read(pdf(page("mailto:a@example.org"), page("mailto:b@example.org")))) == {
+        "a@example.org": ("text", "page 1, picture, QR code"),
+        "b@example.org": ("text", "page 2, picture, QR code"),
+    }
+
+
+def test_a_code_of_one_pixel_a_module_in_a_file_and_inline_in_a_pdf():
+    code = modules_of(f"mailto:{ADDRESS}")
+    inline = f"BI /W {code.width} /H {code.height} /CS /G /BPC 8 /F /AHx ID {code.tobytes().hex()}> EI"
+    for body in (saved(code), pdf(f"{LETTER} 90 0 0 90 50 300 cm {inline}")):
+        assert list(contacts(read(body))) == [ADDRESS]
 
 
 @pytest.mark.parametrize("suffix", ["docx", "odt", "doc", "rtf", "pptx", "odp", "ppt.gz", "xlsx", "ods", "xls"])
@@ -144,6 +237,27 @@ def test_an_unsure_character_makes_its_contact_doubtful_and_no_other():
     ImageDraw.Draw(image).ellipse((99, 17, 121, 39), "gray")
     smudged, clean = scan_emails(read(saved(image)))
     assert (smudged.doubt, clean.value, clean.doubt) == (Doubt.UNSURE_READING, "buero@example.org", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubted"),
+    [
+        ("Tel. 0171 3920001\nTel. ?0171 3920002", ["+491713920002"]),
+        ("anna?-\nlena@example.org\nlena@example.org", ["anna-lena@example.org"]),
+        ("Fragen an (m wilms@example.org) oder an eva@example.org", ["wilms@example.org"]),
+        ("anna.? probe@example.org, Dr. eva@example.org", ["probe@example.org"]),
+    ],
+)
+def test_doubt_falls_on_the_contact_that_it_is_about(text, doubted):
+    """The character after a question mark is unsure."""
+    rows = [
+        [Character(letter, 0.5 if mark else 1, 0) for mark, letter in re.findall(r"(\??)(.)", row)]
+        for row in text.split("\n")
+    ]
+    builder = ContentBuilder("asset", ReadOptions())
+    add_rows(rows, builder)
+    hits = scan_emails(builder.content) + scan_phones(builder.content, "DE")
+    assert [hit.value for hit in hits if hit.doubt is Doubt.UNSURE_READING] == doubted
 
 
 def test_what_cannot_be_read_is_named():

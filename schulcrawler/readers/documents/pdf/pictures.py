@@ -1,6 +1,5 @@
-"""Chooses what the OCR worker is to read of a PDF: scanned pages whole, and of other pages the images."""
+"""Chooses what the OCR worker is to read of a PDF: scanned pages whole, and of other pages the images and codes."""
 
-import re
 from functools import cached_property
 from hashlib import sha256
 from math import hypot
@@ -12,11 +11,12 @@ from pypdfium2 import raw
 from schulcrawler.model import Obstacle
 from schulcrawler.model.pictures import Area, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.pdf.drawings import around, drawn_codes
 from schulcrawler.readers.documents.pictures import may_show_text
 
 FORM_DEPTH = 15
-_IMAGE_OBJECT = re.compile(rb"/Subtype\s*/Image")
 _SCAN_SCALE = 250 / 72
+_CODE_PIXELS = 500
 _TOUCHING = 0.5  # points
 _SMALL_IMAGE = 250_000  # pixels
 _FLAT_IMAGE = 100  # pixels a byte
@@ -37,34 +37,38 @@ class PdfPictures:
         self._found: list[Picture] = []
         self._builder = builder
         self._body = body
-        # An image's dictionary is never compressed, so most PDFs are spared a walk over every page's objects.
-        self._has_images = builder.options.ocr and _IMAGE_OBJECT.search(body) is not None
         self._has_unread_scans = False
 
     @cached_property
     def _digest(self) -> str:
         return sha256(self._body).hexdigest()
 
-    def add_page(self, page: pdfium.PdfPage, index: int, text: str, *, is_scan: bool) -> None:
+    def add_page(self, page: pdfium.PdfPage, index: int, text: str, *, is_scan: bool) -> bool:
+        """True if the page's text is what a scanner has recognised, which is then not read again."""
         if not self._builder.options.ocr:
             self._has_unread_scans |= is_scan
-            return
-        if not (is_scan or self._has_images):
-            return
+            return False
         location = f"page {index + 1}"
-        images = [
-            image for drawn in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], FORM_DEPTH) if (image := _placed(drawn))
-        ]
+        objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH], FORM_DEPTH))
+        images = [image for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_IMAGE and (image := _placed(drawn))]
         if is_scan:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
             is_unmapped = "\ufffd" in text or not "".join(text.split()).isprintable()
             self._found.append(Picture(f"{self._digest} {index}", location, True, index, None, scale, is_unmapped))
-        elif images and not _has_recognised_text(page):
-            for group in _touching(images):
-                area, scale = _within(_around(group), page.get_bbox()), max(image.scale for image in group)
-                if may_show_text((area[2] - area[0]) * scale, (area[3] - area[1]) * scale):
-                    digest = _digest_of(group, area)
-                    self._found.append(Picture(digest, f"{location}, picture", False, index, area, scale))
+            return False
+        if images and _has_recognised_text(page):
+            return True
+        location += ", picture"
+        for group in _touching(images) if images else ():
+            area = _within(around(image.area for image in group), page.get_bbox())
+            scale = max(image.scale for image in group)
+            if may_show_text(round((area[2] - area[0]) * scale), round((area[3] - area[1]) * scale)):
+                self._found.append(Picture(_digest_of(group, area), location, False, index, area, max(scale, 1)))
+        for digest, area in drawn_codes(drawn for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_PATH):
+            scale, shown = _CODE_PIXELS / (area[2] - area[0]), _within(area, page.get_bbox())
+            if may_show_text((shown[2] - shown[0]) * scale, (shown[3] - shown[1]) * scale):
+                self._found.append(Picture(digest, location, False, index, shown, scale, draws_paths=True))
+        return False
 
     def finish(self) -> None:
         builder = self._builder
@@ -107,11 +111,6 @@ def _adjoins(one: Area, other: Area) -> bool:
     """Whether two areas meet edge to edge. A picture that lies on a background stays one of its own."""
     overlaps = [min(one[axis + 2], other[axis + 2]) - max(one[axis], other[axis]) for axis in (0, 1)]
     return abs(min(overlaps)) <= _TOUCHING
-
-
-def _around(images: list[_Image]) -> Area:
-    lefts, bottoms, rights, tops = zip(*(image.area for image in images), strict=True)
-    return min(lefts), min(bottoms), max(rights), max(tops)
 
 
 def _within(area: Area, page: Area) -> Area:

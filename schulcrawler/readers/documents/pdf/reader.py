@@ -120,14 +120,16 @@ def _read_pages(
             text = text_of_page(page)
             mended = mend_wraps(text if last_text is None else _take_over(segments, last_text, text), targets)
             last_text = len(segments) if mended.text.strip() else None
-            builder.add_text(mended.text, "text", location)
+            whole = Segment(mended.text, location=location)
+            with builder.part():
+                is_scan = is_picture_of_text(page, text, is_cover=index == 0 and len(document) >= _SHORTEST_BOOKLET)
+                whole = replace(whole, ocr=pictures.add_page(page, index, text, is_scan=is_scan))
+            builder.add(whole)
             for reading in mended.other_readings:
-                builder.add(Segment(reading, location=location, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
+                builder.add(replace(whole, text=reading, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
             for target in targets:
                 builder.add_target(target, location)
             _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))
-            is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
-            pictures.add_page(page, index, text, is_scan=is_picture_of_text(page, text, is_cover=is_cover))
     pictures.finish()
 
 
