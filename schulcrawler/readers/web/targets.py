@@ -7,7 +7,7 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import Doubt, LinkRole
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
-from schulcrawler.readers.web.disguises import cloudflare, percent, spelled
+from schulcrawler.readers.web.disguises import base64_text, cloudflare, percent, spelled
 from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
 from schulcrawler.readers.web.urls import is_vocabulary
 
@@ -31,6 +31,8 @@ _MESSENGER = re.compile(
         ([+ ]*\d[\d ()-]{5,24})(?![\w-])""",
     re.VERBOSE | re.IGNORECASE,
 )
+_GOOGLE_CALENDAR = re.compile(r"https?://(?:calendar|www)\.google\.com/calendar/")
+_CALENDAR_ID = re.compile(r"(?:/ical/|[?&](?:src|cid)=)([^/&#]+)")
 _INTERNATIONAL_NUMBER = re.compile(r"\+\d[\d ()/-]{6,24}")
 _ADDRESS_AS_HOST = re.compile(r"https?://([^/:]+)/?")
 _MISPLACED_SCHEME = re.compile(rf"/((?:mailto|{'|'.join(PHONE_SCHEMES)}):.+)", re.IGNORECASE)
@@ -68,6 +70,10 @@ def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
         number = number if number.startswith(("+", "0")) else f"+{number}"
         found.add_text(number, origin, PHONES, "WhatsApp")
         found.link_targets.append(number)
+    # The id of a person's calendar is their address. The code for embedding it has that in Base64.
+    for written in _CALENDAR_ID.findall(url) if _GOOGLE_CALENDAR.match(url) else ():
+        decoded = base64_text.decode_text(unquote(written))
+        found.add_addresses(decoded or unquote(written), origin.disguised("base64", written) if decoded else origin)
     for parameter in _PARAMETER.split(url)[1:]:
         key, _, value = parameter.partition("=")
         # A redirect's target is encoded twice, and a form writes a space as "+".

@@ -8,6 +8,7 @@ from tests.readers.documents import files
 from tests.readers.web import audit
 
 MOBILE = "+491713920012"
+CALENDAR = "https://calendar.google.com/calendar"
 
 
 def in_page(target):
@@ -45,6 +46,10 @@ def in_docx(target):
         ("mailto:j%F6rg@example.org", {"jörg@example.org"}),
         ("a@example.org", {"a@example.org"}),
         ("https://example.org/form?mail=a%40example.org", {"a@example.org"}),
+        (f"{CALENDAR}/embed?src=k3v9%40group.calendar.google.com&src=a%40example.org", {"a@example.org"}),
+        (f"{CALENDAR}/embed?src=YUBleGFtcGxlLm9yZw&src=azNAZ3JvdXAuY2FsZW5kYXIuZ29vZ2xlLmNvbQ", {"a@example.org"}),
+        (f"{CALENDAR}/ical/a%40example.org/public/basic.ics", {"a@example.org"}),
+        (f"{CALENDAR}/ical/de.german%23holiday%40group.v.calendar.google.com/public/basic.ics", set()),
         ("https://wa.me/message/ABC491713920012", set()),
         ("https://example.org/491713920012", set()),
     ],
