@@ -12,7 +12,7 @@ _PLACES = "Aula Wald Museum Hafen Labor Stadion Park Rathaus Zoo Werkstatt Kino 
 OFFICE = "sekretariat@schule.example.org"
 CLASS_LIST = "/wp-content/uploads/2024/09/klassenliste-5a.csv"
 FORGOTTEN = "/wp-content/uploads/alt/notfallnummern.csv"  # put there by FTP, so only a listing leads to it
-PAGES = 24
+POSTS = 140
 
 Record = dict[str, Any]
 

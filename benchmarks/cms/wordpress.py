@@ -26,7 +26,7 @@ BLOCK = SetUp("twentytwentythree", "", "/schule")
 
 
 @contextmanager
-def wordpress(set_up: SetUp, *, posts: int = 140, letters: int = 48) -> Iterator[Served]:
+def wordpress(set_up: SetUp, *, posts: int = school.POSTS, letters: int = 48) -> Iterator[Served]:
     """By default with 164 posts and pages, and 51 uploads."""
     with workspace() as folder, mariadb(folder) as database:
         root, port = folder / f"www{set_up.prefix}", free_port()

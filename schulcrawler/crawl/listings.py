@@ -23,7 +23,8 @@ def is_listing(body: bytes) -> bool:
 
 def folders_above(address: Address) -> Iterator[Address]:
     """Of a document or an upload, the nearest first. Any other URL has none worth asking for."""
-    category = category_by_name(address.path)
+    # What follows a script's name is no folder.
+    category = None if ".php/" in address.path else category_by_name(address.path)
     if category in ("document", "archive") or (category in ("image", "media") and _UPLOADS.search(address.path)):
         path = address.path
         while (path := path.rpartition("/")[0]) and not is_library_file(address.path):

@@ -10,7 +10,7 @@ from schulcrawler.system.printable import printable
 
 COLUMNS = (
     *("id", "kind", "value", "severity", "severity_reason", "confidence", "change", "accepted", "page_count"),
-    *("url", "source", "place", "location", "disguise", "raw", "context", "ocr"),
+    *("url", "source", "place", "location", "disguise", "raw", "context", "ocr", "copy_of", "only_in"),
 )
 _FORMULA_START = "=+\\-@＝＋－＠"
 # A leading digit would turn into a number or a date, and lose a phone number's zero.
@@ -63,6 +63,8 @@ class CsvReport:
                 _cell(spot.raw),
                 _cell(spot.context),
                 "true" if spot.ocr else "false",
+                _cell(spot.copy_of),
+                spot.only_in,
             )
             for spot in occurrences
         )

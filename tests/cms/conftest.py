@@ -34,7 +34,7 @@ def _audit(site, product, work_contacts=(), **options):
 
 def _classic(product):
     with wordpress(CLASSIC) as site:
-        return [_audit(site, product, school.work_contacts(139))]
+        return [_audit(site, product, school.work_contacts(school.POSTS))]
 
 
 def _block(product):
