@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.look_alikes import doubt_look_alikes
 from schulcrawler.findings.missed import count_walls_only, has_missed_contacts
 from schulcrawler.findings.reopened import covers_of
 from schulcrawler.model.outcomes import Crawl, Reason
@@ -15,6 +16,7 @@ def settle(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> 
 
     Returns the verdict, which is partial if an open contact was not rechecked.
     """
+    doubt_look_alikes(store, audit)
     ledger, misses = store.ledger(audit), store.misses(audit)
     if crawl.status == "failed":
         count_walls_only(misses)

@@ -11,7 +11,7 @@ from tests.support.product import SCRAPY, path_of
 from tests.support.server import Answer, page
 
 CHILDREN = ("Mia Adler", "Ben Brandt", "Ela Celik", "Tom Dorn", "Eva Eich", "Max Falk", "Lea Graf", "Paul Jung")
-CLASS_LIST = "Name\tTelefon\n" + "\n".join(f"{name}\t030/2312520{number}" for number, name in enumerate(CHILDREN))
+CLASS_LIST = "Name\tTelefon\n" + "\n".join(f"{name}\t0171/392002{number}" for number, name in enumerate(CHILDREN))
 
 
 def image(body):
@@ -58,7 +58,7 @@ def test_scans_and_likely_pictures_are_read_marked_and_rated(serve, product):
         "code@example.org": [("/qr.png", True)],
     }
     assert report.finding("w.lilig@example.org")["confidence_code"] == "look_alike"
-    assert {report.finding(f"+49302312520{number}")["severity_code"] for number in range(8)} == {"list_of_people"}
+    assert {report.finding(f"+49171392002{number}")["severity_code"] for number in range(8)} == {"list_of_people"}
     rows = csv.DictReader((folder / "findings.csv").read_text("utf-8-sig").splitlines(), delimiter=";")
     assert {("t.probe@example.org", "true"), ("w.illig@example.org", "false")} < {(r["value"], r["ocr"]) for r in rows}
     assert "Read from a picture: check the spelling" in (folder / "report.html").read_text()
@@ -117,7 +117,9 @@ def test_a_picture_is_read_once_and_the_option_and_the_extra_act_on_unchanged_fi
     site.routes.update({"/": page("Start", "/a.docx", "/b.docx"), "/b.docx": letter})
     assert product.audit(site).report.finding("t.probe@example.org")["page_count"] == 2
 
-    stored(product, "UPDATE audits SET started_at = '2020-01-01T00:00:00Z', finished_at = '2020-01-01T00:00:00Z'")
+    # As if only an audit of long ago had used it.
+    stored(product, "UPDATE audits SET (started_at, finished_at) = ('2020-01-01T00:00:00Z', NULL) WHERE id = 1")
+    stored(product, "UPDATE pictures SET audit = 1")
     assert stored(product, "SELECT count(*) FROM pictures") == [(1,)]
     product.audit(site)
     assert stored(product, "SELECT count(*) FROM pictures") == [(0,)]

@@ -12,10 +12,11 @@ from urllib.parse import unquote, urlsplit
 from zipfile import ZipFile, ZipInfo
 
 from schulcrawler.model import Obstacle
+from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.formats import File, category_by_name
+from schulcrawler.readers.formats import File, category_by_name, format_of
 
-_ENCRYPTED_FLAG = 1
+_ENCRYPTED_FLAG, _UTF8_FLAG = 1, 1 << 11
 # What file managers and office programs leave in a folder
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|~\$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _OPENERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
@@ -27,7 +28,12 @@ Member = tuple[str, Callable[[], bytes]]  # its name, and how to unpack it
 
 def read_zip(archive: ZipFile, builder: ContentBuilder) -> None:
     members = (member for member in archive.infolist() if not member.is_dir())
-    _attach([(member.filename, partial(unzip, archive, member, builder)) for member in members], builder)
+    _attach([(_name_of(member), partial(unzip, archive, member, builder)) for member in members], builder)
+
+
+def _name_of(member: ZipInfo) -> str:
+    """Without the flag, Windows means a DOS code page, and macOS and Linux mean UTF-8 all the same."""
+    return member.filename if member.flag_bits & _UTF8_FLAG else decode(member.orig_filename.encode("cp437"), "cp850")
 
 
 def unzip(archive: ZipFile, member: ZipInfo, builder: ContentBuilder) -> bytes:
@@ -62,9 +68,13 @@ def read_packed_file(file: File, builder: ContentBuilder) -> None:
     with builder.part(), _OPENERS[file.body[:1]](BytesIO(file.body)) as stream:
         while piece := stream.read1(_PIECE_BYTES):
             builder.spend(unpacked.write(piece))
+    body = unpacked.getvalue()
+    if format_of(File(body)).name == "tar":
+        read_tar(File(body), builder)  # Its members have names, and it needs none.
+        return
     path = unquote(urlsplit(file.url).path) if "://" in file.url else file.url
     name = _PACKED_SUFFIX.sub("", path.rpartition("/")[2])
-    builder.attach_packed(name or "unpacked file", unpacked.getvalue)
+    builder.attach_packed(name or "unpacked file", lambda: body)
 
 
 def _attach(members: list[Member], builder: ContentBuilder) -> None:
