@@ -1,6 +1,7 @@
 """Takes the name out of a cell or a line, which may also hold a number, a class or a remark."""
 
 import re
+import unicodedata
 
 from schulcrawler.finders.accents import unaccented
 from schulcrawler.finders.full_names.name import (
@@ -36,7 +37,7 @@ def is_title(text: str) -> bool:
 
 def words_in_cell(cell: str) -> list[str] | None:
     """None unless it can be a name, or a part of one."""
-    words = name_words(_AROUND_NAME.sub(" ", cell).strip())
+    words = name_words(_AROUND_NAME.sub(" ", unicodedata.normalize("NFC", cell)).strip())
     if not words or is_title(" ".join(words)):
         return None
     # A list may be typed in small letters, but a small word among capitals makes a phrase.

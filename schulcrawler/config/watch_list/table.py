@@ -152,7 +152,7 @@ def _part(cell: str) -> list[str] | None:
 
 
 def _whole_names(cells: dict[int, Parts], surname_first: bool | None) -> Found:
-    """Unless a heading gives the order, a name that plainly shows its own keeps it, and the others follow the majority."""
+    """With no heading to give the order, a name that plainly shows its own keeps it. Others follow the majority."""
     votes: Counter[int] = Counter()
     for parts in cells.values():
         votes[len(parts)] += lean_of(parts)

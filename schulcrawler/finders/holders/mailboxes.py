@@ -92,7 +92,7 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     name = block.name.text if block.name else ""
     is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
     # A surname may stand in a cell of its own.
-    nearby = names + [cue.text for cue in block.before[:1] if cue.sign is Sign.WORD and not has_role]
+    nearby = names + [cue.text for cue in block.before[:3] if cue.sign is Sign.WORD and not has_role]
     is_named = shows_name(address, name) or (name and any(_is_built_from(mailbox, other) for other in nearby))
     if block.label & Sign.PRIVATE or is_own_domain:
         return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
@@ -118,7 +118,8 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         return "person"
     # A host that also has an office's mailbox is the organisation's, which has given a parent one.
     others = page.mailboxes_by_host.get(address.rpartition("@")[2], ())
-    return "work" if any(_is_role(local) for local in others) else "private"
+    is_given_one = any(local in LISTS["mailbox_roles"] or sign_of(local) & (Sign.DESK | Sign.UNIT) for local in others)
+    return "work" if is_given_one and not (is_nickname or is_advert or signs & Sign.PUPILS) else "private"
 
 
 @lru_cache(maxsize=4096)
