@@ -52,6 +52,10 @@ def test_as_windows_saves_it(read, encoding):
     assert set(read(LISTS["columns"].replace("\n", "\r\n"), encoding).names) == PEOPLE
 
 
+def test_an_accent_that_a_mac_saves_apart_stays_on_the_last_letter(read):
+    assert [str(name) for name in read("Tilda Andre\u0301\n").names] == ["Tilda André"]
+
+
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_a_workbook(suffix):
     """LibreOffice wrote these from the CSV file of the same name."""

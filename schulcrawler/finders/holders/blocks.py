@@ -36,6 +36,10 @@ _LONGEST_PRINTED = 130  # characters of a line
 _CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
 _MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64}+)@([\w.-]{1,100}\w)")
 _SMALL_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
+# A pronoun, or a name in a field such as "Leitung: Tilda Probe. "
+_GOES_ON_ABOUT = re.compile(
+    r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
+)
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
 
@@ -80,9 +84,14 @@ class Layout:
     def _starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
+    def place(self, offset: int) -> tuple[int, int]:
+        """Return the line and the column."""
+        row = bisect_right(self._starts, offset) - 1
+        return row, offset - self._starts[row]
+
     def block(self, start: int, end: int, label: str = "") -> "Block":
-        row = bisect_right(self._starts, start) - 1
-        return Block(self, row, start - self._starts[row], end - self._starts[row], label)
+        row, column = self.place(start)
+        return Block(self, row, column, column + end - start, label)
 
     def mentions(self, words: str, most: int) -> list["Block"]:
         """Return the blocks of the first and last places where `words` stand. The middle of a long text is left out."""
@@ -102,6 +111,10 @@ class Layout:
     def section(self, row: int) -> tuple[Sign, list[str]]:
         """Return the signs of the headings above a line, and the cells of its table's heading row."""
         return self._sections.at(row)
+
+    def skip_to(self, row: int) -> None:
+        """Keep the headings for a line that follows an entry of the same table, with no need to read that."""
+        self._sections.next_row = row
 
 
 def _continues(line: str, following: str) -> bool:
@@ -128,17 +141,17 @@ class _Sections:
         self._restart(0)
 
     def _restart(self, row: int) -> None:
-        self._next_row, self._idle, self._short_lines = row, 0, 0
+        self.next_row, self._idle, self._short_lines = row, 0, 0
         self._topic, self._columns = NO_SIGN, list[str]()
 
     def at(self, row: int) -> tuple[Sign, list[str]]:
-        if not row - _TOPIC_REACH <= self._next_row <= row:
+        if not row - _TOPIC_REACH <= self.next_row <= row:
             self._restart(max(0, row - _TOPIC_REACH))
-        for above in range(self._next_row, row):
+        for above in range(self.next_row, row):
             self._pass(self._layout.lines[above], self._layout.line(above))
             if above + 1 in self._layout.headings and not self._heads_entry(above + 1):
                 self._restart(above + 1)
-        self._next_row = row
+        self.next_row = row
         return self._topic, self._columns
 
     def _heads_entry(self, row: int) -> bool:
@@ -214,6 +227,8 @@ class Block:
             topic |= title.signs & (Sign.CLUB if topic & _TOPICS else _TOPICS | Sign.CLUB)
             if Sign.CLASS | Sign.NAME_COLUMN in title.signs:
                 topic |= Sign.CLASS | Sign.NAME_COLUMN  # "Telefonliste der Klasse 4c"
+            elif topic & Sign.NAME_COLUMN and not topic & _TOPICS and title.cues and title.cues[0].sign is Sign.PUPILS:
+                topic |= Sign.PUPILS  # "Mitglieder" above a table of names
         is_class_list = Sign.CLASS | Sign.NAME_COLUMN in topic and not topic & (
             Sign.TEACHER | Sign.JOB | Sign.WORKPLACE
         )
@@ -280,7 +295,10 @@ class Block:
         entry: list[Cue] = []
         seen, idle, above_name = NO_SIGN, 0, 0
         # A sentence with a noun of its own is no longer about whoever the one before named, unless that is a helper.
-        new_sentence = SUBJECTS if self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | NOUNS
+        is_continued = self.line_signs & Sign.FULL_STOP and _GOES_ON_ABOUT.search(self._text, 0, self._start)
+        new_sentence = (
+            SUBJECTS if is_continued or self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | NOUNS
+        )
         for cues in self._lines_upwards():
             above_name += bool(seen & Sign.NAME)
             idle = 0 if signs_of(cues) & (SUBJECTS | _DETAILS) else idle + 1

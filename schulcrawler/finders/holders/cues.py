@@ -33,7 +33,7 @@ _TOKEN = re.compile(
         | \([ph]\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0]))|\bTel(?:\.|efon)?\ ?[pP]\b)
       | (?P<WORK>\([dgw]\.?\)|(?<![\w.])G:?(?=\ [+0])|\bTel(?:\.|efon)?\ ?[dDgG]\b)
       | (?P<FAMILY>\b(?i:(?:class|parent)\ rep(?:resentative)?s?|(?:room|class)\ parents?)\b)
-      | (?P<AFTER_HOURS>\b(?:ab|nach)\ (?:1[7-9]|20)(?:[.:]\d\d)?\ ?(?:Uhr|h)\b)
+      | (?P<AFTER_HOURS>\b(?:ab|nach)\ (?:1[7-9]|20)(?:[.:]\d\d)?\ ?(?:Uhr|h)\b|\((?:AB|Anrufbeantworter)\))
       | (?P<ADVERT>\b[Ss]uche(?=\ (?!nach|starten|öffnen|schließen)[^\W\d]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
@@ -57,6 +57,7 @@ _LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
 _ADJECTIVE = re.compile(
     r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"
 )
+_NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
 _PROSE_WORDS = 4
 
 
@@ -169,32 +170,36 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
         return 0, NO_SIGN
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
-    if end < len(run) and (is_addressed or (is_given_name(first.text) and may_be_surname(run[end].text))):
+    if end < len(run) and (is_addressed or (is_given_name(first.text) and _may_follow_given_name(run[end]))):
         end += 1
     while end < min(len(run), index + 5) and _may_be_name(run[end]):
         end += 1
     words = [word.text for word in run[index:end]]
-    if not is_addressed and end < len(run) and run[end].sign in ORGANISATIONS and not run[end].text.endswith("verein"):
+    if not is_addressed and end < len(run) and run[end].sign & ORGANISATIONS and not run[end].text.endswith("verein"):
         return 0, NO_SIGN  # "Maria Muster Schule"
     if len(words[-1]) == 1 and not is_given_name(first.text):
         return 0, NO_SIGN
-    is_after_organisation = index > 0 and run[index - 1].sign in Sign.ORGANISATION | Sign.DESK
+    is_after_organisation = index > 0 and run[index - 1].sign & (Sign.ORGANISATION | Sign.DESK)
     if is_after_organisation and not is_addressed:
         return 0, NO_SIGN  # "Bäckerei Hans Muster"
     if len(words) > 1 and (is_addressed or is_initial or any(map(is_given_name, words))):
         # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
         is_led_in = len(words) > 2 and not (is_addressed or is_initial or is_given_name(first.text))
         return (0, NO_SIGN) if is_led_in else (len(words), Sign.NAME)
-    is_after_club = index > 0 and run[index - 1].sign is Sign.CLUB
+    is_in_title = signs_of(run[:index]) & (ORGANISATIONS | Sign.DESK)
     lead = text[max(0, first.start - 12) : first.start]
     is_field = bool(_FIELD_START.search(lead) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
     if len(words) > 1:
-        if len(words) > 3 or not is_field or is_after_club or _ADJECTIVE.fullmatch(first.text):
+        if len(words) > 3 or not is_field or is_in_title or _ADJECTIVE.fullmatch(first.text):
             return 0, NO_SIGN
         return len(words), Sign.NAME if is_surname(words[-1]) else Sign.MAYBE_NAME
     is_announced = plain(lead.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
-    is_alone = is_field and not is_after_club
+    is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].sign))
     return (1, Sign.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_SIGN)
+
+
+def _may_follow_given_name(word: Cue) -> bool:
+    return may_be_surname(word.text) or (not word.sign and word.text not in _NO_SURNAMES)
 
 
 def _may_be_name(word: Cue) -> bool:

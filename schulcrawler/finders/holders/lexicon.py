@@ -57,7 +57,8 @@ NO_SIGN = Sign(0)
 _FOLDER = Path(__file__).parent
 _TABLES = tomllib.loads((_FOLDER / "words.toml").read_text(encoding="utf-8"))
 LISTS = {name: frozenset(words.split()) for name, words in _TABLES["lists"].items()}
-GIVEN_NAMES = frozenset((_FOLDER / "given_names.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
+_LISTED_GIVEN_NAMES = (_FOLDER / "given_names.txt").read_text(encoding="ascii").split()
+GIVEN_NAMES = LISTS["given_names"].union(_LISTED_GIVEN_NAMES) - LISTS["not_names"]
 SURNAMES = frozenset((_FOLDER / "surnames.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
 
 _WORDS, _ENDINGS = (
@@ -68,6 +69,7 @@ _WORDS |= dict.fromkeys(LISTS["labels"], Sign.LABEL)
 _INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
 _NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
 _PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau")
+_LONGEST_ROOT = 5  # letters
 _LONGEST_ENDING = max(map(len, _ENDINGS))
 
 
@@ -93,6 +95,11 @@ def sign_of(word: str) -> Sign:
     return next((_ENDINGS[ending] for ending in endings if ending in _ENDINGS), NO_SIGN)
 
 
+@lru_cache(maxsize=16384)
+def sign_of_written(word: str) -> Sign:
+    return sign_of(plain(word))
+
+
 def sign_of_small(word: str) -> Sign:
     """A word in small letters is no German noun, so its ending says nothing: "insgesamt" is no "…amt"."""
     return sign_of(word) if word in _WORDS or word in _ENDINGS or word[:-1] in _WORDS else NO_SIGN
@@ -110,7 +117,10 @@ def may_be_surname(word: str) -> bool:
 
 def is_thing(word: str) -> bool:
     """Whether a word is an ordinary noun, such as "Anmeldung" or "Kinderbasar", and no name."""
-    return word.endswith(_NOUN_ENDINGS) and word not in SURNAMES and word not in GIVEN_NAMES
+    if word in LISTS["noun_endings"]:
+        return word not in SURNAMES
+    is_long = len(word) > _LONGEST_ROOT  # Phung is no "…ung".
+    return is_long and word.endswith(_NOUN_ENDINGS) and not is_surname(word) and word not in GIVEN_NAMES
 
 
 def is_given_name(word: str) -> bool:

@@ -26,6 +26,7 @@ _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._][a-z]\d{0,4}")
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
+_BIRTH_YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|200\d|\d\d)\Z")
 _ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS | Sign.SERVICE | Sign.CLASS
 _ABBREVIATION = re.compile(r"[^aeiouy\W\d]{3,5}[._-][a-z-]{2,}\d{0,4}")  # of an organisation, before its town
 _ROLE_OPENINGS = re.compile(
@@ -92,13 +93,19 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     name = block.name.text if block.name else ""
     is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
     # A surname may stand in a cell of its own.
-    nearby = names + [cue.text for cue in block.before[:3] if cue.sign is Sign.WORD and not has_role]
-    is_named = shows_name(address, name) or (name and any(_is_built_from(mailbox, other) for other in nearby))
+    nearby = names + [
+        cue.text for cue in block.before if cue.sign is Sign.WORD and not (has_role or block.signs & OFFICES)
+    ]
+    is_named = shows_name(address, name) or (
+        (name or block.is_in_row) and any(_is_built_from(mailbox, other) for other in nearby)
+    )
     if block.label & Sign.PRIVATE or is_own_domain:
         return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
     if is_free:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
         is_headed = block.signs & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
+        if _BIRTH_YEAR.search(mailbox.local):
+            has_role = has_role and not all(map(_may_be_nickname, filter(_is_role, mailbox.words)))
         has_role = has_role or bool(is_headed or (not name and _ABBREVIATION.fullmatch(mailbox.local)))
         return "office" if is_organisation or (has_role and not is_named) else "private" if is_named else "person"
     if not is_named:
@@ -135,6 +142,11 @@ def _is_role(word: str) -> bool:
     return is_body or bool(sign & _ROLE_SIGNS or is_thing(word) or _ROLE_OPENINGS.match(word))
 
 
+def _may_be_nickname(word: str) -> bool:
+    """Of a word that only its ending makes a role, as "sonnengarten" or "hartung"."""
+    return is_thing(word) and not (sign_of(word) or word in LISTS["noun_endings"] or _ROLE_OPENINGS.match(word))
+
+
 def _joins_names(word: str) -> bool:
     """As "tildaprobe" does, whose first half is a given name."""
     cuts = range(3, len(word) - 3)
@@ -146,7 +158,9 @@ def _is_built_from(mailbox: _Mailbox, name: str) -> bool:
     letters = "".join(mailbox.words)
     if not parts or not letters:
         return False
-    spellings = {spelling for part in parts for spelling in (part, re.sub("(?<=[aou])e", "", part))}
+    spellings = {
+        spelling for part in parts for spelling in (part, part.replace("ae", "a").replace("oe", "o").replace("ue", "u"))
+    }
     if any(part in mailbox.words or (len(part) > 3 and part in letters) for part in spellings if len(part) > 1):
         return True
     if _is_role(letters) or len(mailbox.words) > 2:

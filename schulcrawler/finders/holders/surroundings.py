@@ -1,12 +1,11 @@
 """Finds the block around a match, also where a reader has cut a file into cells, pages or properties."""
 
-import re
 from functools import cached_property, lru_cache
+from string import ascii_uppercase, digits
 
 from schulcrawler.finders.holders.blocks import Block, Layout
 from schulcrawler.model import Content, Hit, Match, Segment
 
-_CELL = re.compile(r"(?:\A|(?<=!)|(?<=, ))[A-Z]{1,3}(?=\d+\Z)")
 _SHORT_TEXT = 500
 
 
@@ -23,26 +22,32 @@ class Surroundings:
         pieces: list[str] = []
         length, last_row = 0, None
         for segment in filter(self._is_running_text, self._content.segments):
-            row, is_cell = _CELL.subn("", segment.location) if segment.location else ("", 0)
+            row = _row_of_cell(segment.location) if segment.location else None
             if pieces:
-                pieces.append("\t" if is_cell and row == last_row else "\n")
+                pieces.append("\t" if row and row == last_row else "\n")
                 length += 1
             self._offsets.setdefault((segment.text, segment.location), length)
-            if is_cell or segment.label:
+            if row or segment.label:
                 self._offsets.setdefault(("", segment.location), length)
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row
         outline = self._content.outline
         return Layout("".join(pieces), outline.headings if outline else None)
 
+    def place(self, segment: Segment, match: Match) -> tuple[int, int] | None:
+        """Return the line and the column of a match that stands in the running text."""
+        layout = self.layout
+        offset = self._offsets.get((segment.text, segment.location)) if segment.place in ("text", "hidden") else None
+        return None if offset is None else layout.place(offset + match.start)
+
     def block(self, segment: Segment, match: Match) -> Block:
+        if place := self.place(segment, match):
+            row, column = place
+            return Block(self.layout, row, column, column + match.end - match.start, segment.label)
         if segment.place in ("text", "hidden"):
-            layout = self.layout
-            if (offset := self._offsets.get((segment.text, segment.location))) is not None:
-                return layout.block(offset + match.start, offset + match.end, segment.label)
             # A reader may hand over a cell once more, in another reading.
             if (offset := self._offsets.get(("", segment.location))) is not None:
-                return layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
+                return self.layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
         elif (outline := self._content.outline) and (link := outline.links.get(_line_of(segment.text, match))):
             row, column = link
             return Block(self.layout, row, column, column, segment.label)
@@ -55,6 +60,14 @@ class Surroundings:
     def _is_running_text(self, segment: Segment) -> bool:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
         return is_in_flow and segment.kinds is None
+
+
+def _row_of_cell(location: str) -> tuple[str, str] | None:
+    """Return the sheet and the row of a location such as "Eltern!B12". None if it is no cell."""
+    column = location.rstrip(digits)
+    sheet = column.rstrip(ascii_uppercase)
+    is_cell = len(sheet) < len(column) < len(location) and (not sheet or sheet.endswith(("!", ", ")))
+    return (sheet, location[len(column) :]) if is_cell else None
 
 
 def _line_of(text: str, match: Match) -> str:

@@ -14,6 +14,7 @@ from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
 from schulcrawler.readers.web.layout import FOOTER_MARKS, HIDDEN_MARKS, TAG_MARKS, read_text
+from schulcrawler.readers.web.licences import read_comments
 from schulcrawler.readers.web.nesting import affordable_length, flatten
 from schulcrawler.readers.web.pictures import PagePictures
 from schulcrawler.readers.web.scripts import read_script
@@ -235,7 +236,7 @@ def _read_unshown(found: Collector, node: LexborNode) -> None:
     elif tag == _COMMENT:
         comment = node.comment_content if node.is_comment_node else node.html
         if comment and not comment.startswith(("<?xml ", "?xml ")):
-            read_source_text(found, comment, Origin("comment"))
+            read_comments(found, [comment], Origin("comment"))
     elif tag == "template":
         # Its content is a tree of its own. In serialised attributes ">" is escaped, so the first one ends the tag.
         found.add_markup((node.html or "").partition(">")[2].removesuffix("</template>"), Origin("hidden"))

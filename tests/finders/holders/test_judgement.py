@@ -5,11 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.severity import is_wrong, outcomes_of
+from benchmarks.severity import DEFAULT_FILES, is_wrong, outcomes_of
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.readers.web.page import read_html
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("judgement.jsonl").read_bytes().splitlines()]
+FILES = [Path(__file__).with_name("judgement.jsonl"), *DEFAULT_FILES]
+CASES = [
+    {"name": f"{file.stem} {number}"} | json.loads(line)
+    for file in FILES
+    for number, line in enumerate(file.read_bytes().splitlines(), 1)
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

@@ -34,3 +34,13 @@ def test_each_contact_has_its_severity(page):
         squeezed(written[value]): concern.severity for value, concern in concerns_in(content, KINDS, region).items()
     }
     assert rated == {squeezed(raw): LEVELS[level] for level, raw in MARK.findall(marked)}
+
+
+def test_a_long_list_keeps_its_heading_its_odd_rows_and_its_end():
+    def rows(first, last):
+        return [f"Tilda Probe\t030 23125{number}" for number in range(first, last)]
+
+    lines = ["Eltern", "Name\tTelefon", *rows(100, 190), "Sekretariat\t030 23125190", "Anna Zimmer\t030 23125191"]
+    lines += [*rows(192, 240), "Kollegium", "Name\tDurchwahl", *rows(240, 300)]
+    hits = scan(Content("document", [Segment("\n".join(lines))]), "phone", ScanOptions())
+    assert [hit.holder for hit in hits] == ["private"] * 90 + ["office"] + ["private"] * 49 + ["work"] * 60
