@@ -19,6 +19,7 @@ from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
+from schulcrawler.model.unread import explain
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.page_worker import page_worker
@@ -43,7 +44,8 @@ async def read_page(
     else:
         page, contents = await _read_anew(response, visit, audit, browser)
     if page.reading.obstacle:
-        page.skip = Skip(Reason.UNREADABLE, Obstacle.from_code(page.reading.obstacle), page.status)
+        parts = {name: Obstacle.from_code(code) for name, code in page.reading.unread_parts.items()}
+        page.skip = Skip(Reason.UNREADABLE, explain(Obstacle.from_code(page.reading.obstacle), parts), page.status)
     elif page.reading.needs_browser and not browser:
         page.gap = Skip(Reason.NEEDS_BROWSER)
     return page, contents
@@ -62,6 +64,7 @@ async def _read_anew(
         content_type=header(response, "Content-Type").partition(";")[0].strip().lower(),
         needs_browser=body.needs_browser is not None and visit.budget == "page",
         obstacle=body.obstacle and body.obstacle.code,
+        unread_parts={mask_passwords(name): cause.code for name, cause in body.unread_parts.items()},
     )
     header_of = partial(header, response)
     contents = [*audit.discovery.parts(visit, response.body, header_of, body, reading), headers]

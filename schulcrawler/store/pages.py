@@ -68,6 +68,7 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     has_read_pictures: bool = False
     needs_browser: bool = False
     obstacle: str | None = None  # its code
+    unread_parts: dict[str, str] = {}  # the same for each file or object inside it, by location
     platform: str = ""
     is_listing: bool = False
     gives: list[str] = []  # the items and collections of an API that it holds

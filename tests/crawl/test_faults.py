@@ -81,12 +81,15 @@ def test_binaries_are_dropped_early_and_leave_the_audit_complete(serve, product)
 
 
 def test_an_archive_is_read_and_names_the_member_that_is_not(serve, product):
-    members = {"5a/liste.csv": "Name;Mail\nProbe;a@example.org", "noten.pdf": sample("encrypted.pdf")}
+    members = {"5a/liste.csv": "Name;Mail\nProbe;a@example.org", "ida@example.org.pdf": sample("encrypted.pdf")}
     routes = {"/alles.zip": Answer(zipped(members), type="application/zip")}
     routes["/alt.html.gz"] = Answer(gzip.compress(b"<p>b@example.org" + b" " * 9000, 0), type="application/gzip")
-    site = serve({"/": page("", *routes), **routes})
+    site = serve({"/": page("", *routes), **routes}, etags=True)
     report = product.audit(site, max_page_mb=0.005).report
     assert (report.contacts, report.skipped) == ({"a@example.org", "b@example.org"}, {"/alles.zip": "unreadable"})
+    assert report["skipped"][0]["detail"] == "ida@example.org.pdf: The file is encrypted"
+    (unchanged,) = product.audit(site, max_page_mb=0.005, mask=True).report["skipped"]
+    assert (unchanged["detail"].endswith(": The file is encrypted"), "ida@" in unchanged["detail"]) == (True, False)
 
 
 def test_a_document_is_told_by_its_bytes_and_has_wider_limits(serve, product):

@@ -11,7 +11,8 @@ from tests.support.product import SCRAPY, path_of
 from tests.support.server import Answer, page
 
 CHILDREN = ("Mia Adler", "Ben Brandt", "Ela Celik", "Tom Dorn", "Eva Eich", "Max Falk", "Lea Graf", "Paul Jung")
-CLASS_LIST = "Name\tTelefon\n" + "\n".join(f"{name}\t0171/392002{number}" for number, name in enumerate(CHILDREN))
+ROWS = (f"{name}\t030/2312520{number}" for number, name in enumerate(CHILDREN))
+CLASS_LIST = "\n".join(("Klassenliste 3a", "Name\tTelefon", *ROWS))
 
 
 def image(body):
@@ -58,7 +59,7 @@ def test_scans_and_likely_pictures_are_read_marked_and_rated(serve, product):
         "code@example.org": [("/qr.png", True)],
     }
     assert report.finding("w.lilig@example.org")["confidence_code"] == "look_alike"
-    assert {report.finding(f"+49171392002{number}")["severity_code"] for number in range(8)} == {"list_of_people"}
+    assert {report.finding(f"+49302312520{number}")["severity_code"] for number in range(8)} == {"list_of_people"}
     rows = csv.DictReader((folder / "findings.csv").read_text("utf-8-sig").splitlines(), delimiter=";")
     assert {("t.probe@example.org", "true"), ("w.illig@example.org", "false")} < {(r["value"], r["ocr"]) for r in rows}
     assert "Read from a picture: check the spelling" in (folder / "report.html").read_text()

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model.pictures import Picture, PictureFile, PictureHint
+from schulcrawler.readers.formats import category_by_name
 from schulcrawler.readers.web.urls import Resolver
 
 _CONTACT_WORDS = re.compile(
@@ -32,6 +33,7 @@ _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|\s*+(\d+(?:\.\d+)?)?[^
 _LINKS_TO_PICTURES = ", ".join(f'a[href$=".{suffix}" i]' for suffix in ("jpg", "jpeg", "png", "gif", "webp", "tif"))
 _DATA_IMAGE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,", re.IGNORECASE)
 _SMALLEST_DATA_URL = 200  # characters; anything shorter only holds the place of a picture
+_LARGEST_PREVIEW = 4000  # characters of an icon, or of the blur that stands in for a picture while it loads
 
 
 def name_suggests_contact(url: str) -> bool:
@@ -45,7 +47,7 @@ def _suggests_contact(words: str) -> bool:
 
 
 class PagePictures:
-    """The hints on a page's pictures, by URL, and the likely contacts among those that stand in the page itself."""
+    """The hints on a page's pictures, by URL, and the pictures to read among those that stand in the page itself."""
 
     def __init__(self, tree: LexborHTMLParser, resolver: Resolver) -> None:
         self.hints: dict[str, PictureHint] = {}
@@ -66,14 +68,15 @@ class PagePictures:
         for target, _ in sizes[1:]:
             if target != largest:
                 self._hint(target, "smaller_size")
-        if not _may_show_contact(image, largest):
-            return
         if prefix := _DATA_IMAGE.match(largest):
-            with suppress(ValueError):
-                body = base64.b64decode(unquote(largest[prefix.end() :]) + "==")
-                self.files.append(PictureFile(body, [Picture(sha256(body).hexdigest(), "picture")]))
-        else:
-            self._hint(largest, "contact")
+            # It costs no request, and an editor stores a pasted screenshot in this way.
+            if len(largest) > _LARGEST_PREVIEW or _may_show_contact(image, largest):
+                with suppress(ValueError):
+                    body = base64.b64decode(unquote(largest[prefix.end() :]) + "==")
+                    self.files.append(PictureFile(body, [Picture(sha256(body).hexdigest(), "picture")]))
+        elif _may_show_contact(image, largest):
+            link = image.parent.attributes.get("href") if image.parent else None
+            self._hint(link if link and category_by_name(link) == "image" else largest, "contact")
 
     def _hint(self, target: str, hint: PictureHint) -> None:
         if (url := self._resolver.resolve(target.strip())) and self.hints.get(url) != "contact":
@@ -121,9 +124,13 @@ def _label_of(image: LexborNode) -> str:
         node = node.parent
         if node and node.tag == "td":
             return f"{words or _text_before(node)} {_heading_of(node)}"
-        if node and node.tag == "figure" and (caption := node.css_first("figcaption")):
+        if node and _is_figure(node) and (caption := node.css_first("figcaption, .wp-caption-text")):
             return caption.text()[: 2 * _LONGEST_LABEL]
     return words
+
+
+def _is_figure(node: LexborNode) -> bool:
+    return node.tag == "figure" or (node.tag == "div" and "wp-caption" in (node.attributes.get("class") or ""))
 
 
 def _text_before(node: LexborNode) -> str:

@@ -43,7 +43,14 @@ def test_members_are_read_like_files_of_their_own():
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, bytes])
 def test_tar_packed_or_not(pack):
     found = contacts(read(pack(tar({"./a/brief.pdf": sample("letter.pdf")})), "alles"))
-    assert found["+493023125100"][1].endswith("a/brief.pdf, page 2")
+    assert found["+493023125100"][1] == "a/brief.pdf, page 2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_a_name_that_does_not_state_its_encoding(encoding):
+    name = "Übersicht.txt".encode(encoding)
+    archive = zipped({"x" * len(name): "a@example.org"}).replace(b"x" * len(name), name)
+    assert contacts(read(archive)) == {"a@example.org": ("text", "Übersicht.txt")}
 
 
 def test_each_member_that_is_not_read_is_named_and_costs_only_itself():

@@ -29,6 +29,7 @@ def hints(markup):
         '<table><tr><th>Name<th>E-Mail<tr><td>Frau Probe<td><img src="a.png"></table>',
         '<figure><img src="a.png"><figcaption>Unsere Visitenkarte</figcaption></figure>',
         '<a href="a.png">Klassenliste 3a</a>',
+        '<div class="wp-caption"><a href="a.png"><img src="k.png"></a><p class="wp-caption-text">Telefonkette</div>',
     ],
 )
 def test_a_likely_contact(markup):
@@ -56,10 +57,12 @@ def test_of_several_sizes_only_the_largest_is_suggested():
     assert hints(markup) == {"l.webp": "contact", "m.png": "smaller_size", "s.png": "smaller_size"}
 
 
-def test_a_likely_contact_in_a_data_url_is_left_for_the_worker():
+def test_a_likely_contact_or_a_large_picture_in_a_data_url_is_left_for_the_worker():
     image = f'<img src="data:image/png;base64,{base64.b64encode(bytes(range(256))).decode()}">'
     assert [file.body for file in read_html(f"<p>E-Mail: {image}", SITE).picture_files] == [bytes(range(256))]
     assert read_html(f"<p>Der Hof: {image}", SITE).picture_files == []
+    pasted = base64.b64encode(bytes(4000)).decode()
+    assert len(read_html(f'<p>Der Hof: <img src="data:image/png;base64,{pasted}">', SITE).picture_files) == 1
 
 
 def test_names():
