@@ -38,7 +38,8 @@ _MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64}+)@([\w.-]{1,100}\w)")
 _SMALL_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
 # A pronoun, or a name in a field such as "Leitung: Tilda Probe. "
 _GOES_ON_ABOUT = re.compile(
-    r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
+    r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b"
+    r"|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
 )
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
