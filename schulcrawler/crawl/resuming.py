@@ -21,7 +21,7 @@ def requeue(queue: Queue) -> None:
     """Put back what was in flight, left over, or lost to an outage or a firewall."""
     queue.requeue_active()
     # A wall that has since come down left too few pages to be told by.
-    queue.requeue_seeming_fixes()
+    queue.requeue_suspects()
     for skip in queue.skips():
         is_open = skip.leaves_gap or skip.reason is Reason.ASSET_LIMIT or skip.status in DENIALS
         if is_open and skip.reason is not Reason.DEPTH_LIMIT:

@@ -199,12 +199,21 @@ class Queue:
     def requeue_active(self) -> None:
         self._db.execute("UPDATE visits SET state = 'queued', charged = 0 WHERE state = 'active'")
 
-    def requeue_seeming_fixes(self) -> None:
-        """Put back the URLs that held a contact which this audit has found nowhere."""
+    def requeue_suspects(self) -> None:
+        """Put back a start page that is another, each URL whose contact seems gone, and where these led."""
         self._db.execute(
-            "UPDATE visits SET state = 'queued', charged = 0, reason = NULL, status = NULL, moved_to = NULL,"
-            " leads_to = NULL WHERE (state IN ('read', 'redirected') OR status IN (404, 410))"
-            f" AND key IN (SELECT {OWN_KEY} FROM pages WHERE {_HOLDS_UNSEEN_CONTACT})"
+            f"""
+            WITH suspects AS MATERIALIZED (
+                SELECT key, leads_to FROM visits WHERE key IN (
+                    SELECT {OWN_KEY} FROM pages
+                    WHERE (depth = 0 AND audit < (SELECT max(id) FROM audits)) OR {_HOLDS_UNSEEN_CONTACT}
+                )
+            )
+            UPDATE visits SET state = 'queued', charged = 0, reason = NULL, status = NULL, moved_to = NULL,
+                leads_to = NULL
+            WHERE (state IN ('read', 'redirected') OR status IN (404, 410))
+            AND key IN (SELECT key FROM suspects UNION SELECT leads_to FROM suspects)
+            """
         )
 
     def requeue(self, skip: Skip, postponed_by: int) -> None:

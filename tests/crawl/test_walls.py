@@ -175,6 +175,24 @@ def test_an_audit_that_is_interrupted_at_a_wall_fixes_nothing(school, weeks, wal
     assert report.verdict == COMPLETE
 
 
+@pytest.mark.parametrize("wall", ["302 to a login", "301 to a login", "consent"])
+def test_resuming_after_a_wall_at_the_start_reads_the_real_start_page(school, weeks, wall):
+    school.contacts["/"].clear()
+    weeks.audit(school)
+    school.add_page()
+    is_waiting = threading.Event()
+    school.trouble = lambda path: (
+        WALLS[wall](path) if path in ("/", "/zugang") else is_waiting.set() or Answer(seconds=600)
+    )
+    weeks.begin(school)
+    assert is_waiting.wait(60)
+    weeks.interrupt()
+    weeks.finish()
+    school.trouble = only_at(None)
+    report = weeks.audit(school, days=0, resume=True).report
+    assert (report.verdict, report.contacts) == (COMPLETE, school.online)
+
+
 def test_removing_every_contact_counts_at_once_though_the_pages_are_then_alike(serve, weeks):
     names = {"/5": "anna", "/6": "bernd", "/7": "clara", "/8": "doris"}
     site = serve({"/": page("Start", *names)})
