@@ -4,7 +4,7 @@ import re
 from functools import cached_property, lru_cache
 
 from schulcrawler.finders.characters import without_colours
-from schulcrawler.finders.emails import search_emails
+from schulcrawler.finders.emails import lone_address, search_emails
 from schulcrawler.finders.records import Contact
 from schulcrawler.finders.spellings import LOOSE_DOT
 from schulcrawler.finders.urls import search_urls
@@ -20,7 +20,10 @@ class Contacts:
 
     def __init__(self, text: str) -> None:
         self._text = without_colours(text)
-        self.addresses = search_emails(self._text)
+        if address := lone_address(text):
+            self.addresses, self.urls = [address], []
+        else:
+            self.addresses = search_emails(self._text)
 
     @cached_property
     def urls(self) -> list[Contact]:

@@ -16,6 +16,8 @@ _CUT = re.compile(
 
 def context_of(text: str, start: int, end: int) -> str:
     """Return ``text[start:end]`` with up to 60 characters of its line on either side, and no password."""
+    if end - start == len(text) and not any(password_spans(text)):  # as in the cells of a sheet
+        return " ".join(text.split())
     left, right = _left_edge(text, start), _right_edge(text, end, _WIDTH)
     offset = max(0, left - _PASSWORD_REACH)
     pieces = []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -39,6 +39,7 @@ _REMOTE_PATH = re.compile(r":[~/]|:[^\W\d][\w-]*(?:/|\.\w++(?!@))")
 _COPY_COMMAND = re.compile(r"\b(?:scp|rsync)\s.*\Z")
 _MACHINE_MADE = re.compile(r"[0-9a-f]{24}|[0-9a-f]{8}-[0-9a-f]{4}-|\d{14}|^\d+\.\d{9}")
 _LOGIN_LABEL = re.compile(rf"\b{any_of('login_labels')}(?::{SPACE}?<?| (?:-\w+ )*)\Z")
+_PLAIN_ADDRESS = re.compile(r"(?!E-Mail)(?=[^@]{1,64}@)([a-z\d]++(?:[._-][a-z\d]++)*+)@([a-z\d.-]{4,180})", re.I | re.A)
 _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
 
 
@@ -57,6 +58,23 @@ def search_emails(text: str) -> list[Contact]:
             found.append(address)
             floor = address.match.end
     return found
+
+
+def lone_address(text: str) -> Contact | None:
+    """A shortcut for a text that is one ordinary address, as in the cells of a list. None leaves it to the search."""
+    plain = _PLAIN_ADDRESS.fullmatch(text)
+    host = plain and _certain_host(plain[2])
+    if not (plain and host) or _MACHINE_MADE.search(plain[1]) or is_sample_address(value := text.lower()):
+        return None
+    match = Match("email", value, text, 0, len(text), registrable=registrable(host))
+    return Contact(match, Host(host, plain.start(2), len(text)))
+
+
+@lru_cache(maxsize=1024)
+def _certain_host(written: str) -> str | None:
+    host = written.lower()
+    found = [(match.value, match.confidence) for match, _ in search_emails(f"tilda@{written}")]
+    return host if found == [(f"tilda@{host}", "high")] else None
 
 
 def _address_around(text: str, sign: AtSign, floor: int) -> Contact | None:

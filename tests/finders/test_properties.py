@@ -1,12 +1,14 @@
 from datetime import date
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from schulcrawler import find_domains, find_emails, find_phones, find_urls
 from schulcrawler.finders.context import context_of
+from schulcrawler.finders.emails import lone_address, search_emails
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.urls import search_urls
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -99,3 +101,40 @@ def test_any_text_gives_ordered_spans_within_a_cell(text: str) -> None:
         assert not any("\n" in match.raw or "\t" in match.raw for match in matches)
         assert all(first.end <= second.start for first, second in pairwise(matches))
         assert find(text) == [match for match in matches if match.confidence == "high"]
+
+
+WORDS_OF_ADDRESSES = st.sampled_from(
+    [
+        "tilda",
+        "Probe",
+        "t",
+        "7",
+        "E",
+        "Mail",
+        "xn",
+        "vorname",
+        "www",
+        "2x",
+        "innen",
+        "deadbeef",
+        "cafe",
+        "2026122609301",
+    ]
+)
+ENDINGS = st.sampled_from(["org", "DE", "de.im", "org.Es", "co.uk", "png", "test", "xn--p1ai", "org-Konto", "org."])
+
+
+def joined(marks):
+    return st.builds(str.join, st.sampled_from(marks), st.lists(WORDS_OF_ADDRESSES, min_size=1, max_size=4))
+
+
+@settings(seeded, max_examples=600)
+@given(joined([".", "-", "_", "", "--", ".."]), joined([".", "-", ""]), ENDINGS)
+@example("tilda.probe", "example", "org")
+def test_the_shortcut_for_a_lone_address_agrees_with_the_search(local, host, ending):
+    text = f"{local}@{host}.{ending}"
+    address = lone_address(text)
+    assert address or text != "tilda.probe@example.org"
+    if address:
+        assert search_emails(text) == [address]
+        assert search_urls(text, [address]) == []

@@ -13,6 +13,8 @@ def _find(segment: Segment, options: ScanOptions) -> list[Match]:
     from schulcrawler.finders.domains import domains_of
 
     contacts = contacts_in(segment.text)
+    if not (contacts.addresses or contacts.urls):
+        return []
     foreign = [url for url in contacts.urls if not options.is_own(url.match.value)]
     return domains_of(segment.text, contacts.addresses + foreign, bare=options.bare, strip_www=options.strip_www)
 

@@ -45,8 +45,13 @@ class Label(NamedTuple):
     stands_before: bool = True
 
 
+_NO_LABEL = Label()
+
+
 def label_before(text: str, start: int, floor: int) -> Label:
     """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
+    if start == 0:
+        return _NO_LABEL
     if floor and (suffix := _LABEL_AFTER.match(text, floor, start)):
         floor = suffix.end()  # it belongs to the number before
     lead = before(text, start, min(LABEL_REACH, start - floor))
@@ -69,9 +74,10 @@ def _names_phone(phrase: str) -> bool:
 
 def label_after(text: str, end: int, otherwise: Label) -> Label:
     """Read a label such as "(Fax)" after the number that ends at `end`."""
-    suffix = _LABEL_AFTER.match(text, end)
-    label = read_label(suffix[1]) if suffix else Label()
-    if suffix and label.says is Says.PHONE and " " not in suffix[1]:
+    if not (suffix := _LABEL_AFTER.match(text, end)):
+        return otherwise
+    label = read_label(suffix[1])
+    if label.says is Says.PHONE and " " not in suffix[1]:
         return label._replace(stands_before=False)
     if otherwise.says is not Says.NOTHING or label.says in (Says.NOTHING, Says.MAYBE_OTHER):
         return otherwise

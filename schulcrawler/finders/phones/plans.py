@@ -28,7 +28,12 @@ class Number(NamedTuple):
     phone_type: PhoneType
     country_code: int
     national: str  # without the trunk prefix
-    area_code_length: int
+    parsed: phonenumbers.PhoneNumber
+
+    @property
+    def area_code_length(self) -> int:
+        """Slow, and a labelled number never needs it."""
+        return phonenumbers.length_of_national_destination_code(self.parsed)
 
     @property
     def has_open_length(self) -> bool:
@@ -61,10 +66,5 @@ def valid_number(dialled: str, region: str) -> Number | None:
     kind = phonenumbers.number_type(parsed)
     if kind == PhoneNumberType.UNKNOWN:
         return None
-    return Number(
-        phonenumbers.format_number(parsed, PhoneNumberFormat.E164),
-        _TYPES.get(kind, "other"),
-        parsed.country_code or 0,
-        phonenumbers.national_significant_number(parsed),
-        phonenumbers.length_of_national_destination_code(parsed),
-    )
+    code, national = parsed.country_code or 0, phonenumbers.national_significant_number(parsed)
+    return Number(f"+{code}{national}", _TYPES.get(kind, "other"), code, national, parsed)

@@ -46,9 +46,11 @@ _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
     """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
-    text = without_colours(text)
-    search = _Search(text, plan_for(region), heading)
-    for start, end in digit_runs(text):
+    text, plan = without_colours(text), plan_for(region)
+    if not (runs := digit_runs(text)):
+        return []
+    search = _Search(text, plan, heading)
+    for start, end in runs:
         search.walk(start, end)
     return _outside_passwords(text, search.found) if search.found else []
 
@@ -177,5 +179,6 @@ def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, pho
 
 
 def _outside_passwords(text: str, matches: list[Match]) -> list[Match]:
-    edges = list(chain.from_iterable(password_spans(text)))
+    if not (edges := list(chain.from_iterable(password_spans(text)))):
+        return matches
     return [match for match in matches if bisect(edges, match.start) % 2 == 0]
