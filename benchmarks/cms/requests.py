@@ -36,5 +36,5 @@ def _audits(title: str, site: Served, work: Collection[str], unintended: Collect
             f" {len(found.keys() & work)} of {len(work)} work contacts,"
             f" {sum(found.get(value) == 'high' for value in work)} of them high;"
             f" {len(found.keys() & unintended)} of {len(unintended)} unintended ones;"
-            f" {len(found.keys() - {*work, *unintended, school.OFFICE})} that are none"
+            f" {len(found.keys() - {*work, *unintended, school.OFFICE})} other values"
         )

@@ -30,6 +30,7 @@ def test_164_posts_and_pages_with_51_uploads_take_350_requests_at_most(classic):
 def test_no_request_is_spent_twice_or_on_a_copy_that_the_api_gave(audit):
     assert max(Counter(audit.requests).values()) == 1
     assert sum("wp-login.php" in path for path in audit.requests) == 1
+    assert audit.report.skipped["/wp-content/uploads/2024/09/fest.jpg"] == "image"
     copies = r"/wp/v2/\w+/\d+|oembed|/\d+/[a-z-]+/feed/|/tag/.*feed|feed=.*&(p|tag)="
     assert [path for path in audit.requests if re.search(copies, path)] == []
     assert "repeats" in {reason for path, reason in audit.report.skipped.items() if re.search(copies, path)}
@@ -62,8 +63,6 @@ def test_the_report_names_unlinked_files_and_open_folders(audit, request):
     # The block theme's menu lists every page.
     assert ("/alte-fahrt/" in unlinked) == (request.node.callspec.id == "classic")
     uploads = {CLASS_LIST, FORGOTTEN, "/wp-content/uploads/2024/09/intern.csv"}
-    if audit.report["crawl"]["ocr"] == "on":
-        uploads.add("/wp-content/uploads/2024/09/fest.jpg")
     captioned = audit.report.finding(contact_by("caption of an unlinked picture"))["occurrences"][0]
     assert unlinked - {"/alte-fahrt/"} == {*uploads, path_of(captioned.get("copy_of", captioned["url"]))}
     listings = list(map(path_of, audit.report["crawl"]["open_listings"]))

@@ -117,8 +117,8 @@ def _read_item(item: Item, route: str, address: Address, answer: ApiAnswer) -> N
         answer.contents.append(content)
     answer.gives.append(f"{route}/{item.get('id')}")
     if (via := _via(item, route)) and (link := link_to(file or page)):
-        # The text of a post has just been read, and that of a document has not.
-        answer.links.append(link._replace(via=via, is_promising=bool(file)))
+        # The text of a post has just been read, and that of a document has not. A photo promises nothing.
+        answer.links.append(link._replace(via=via, is_promising=bool(file) and link.budget == "page"))
 
 
 def _via(item: Item, route: str) -> Via | None:
