@@ -33,5 +33,4 @@ def is_sample_address(address: str) -> bool:
     owner = host.removesuffix(".example.org").removesuffix(".co.uk")
     owner = owner.rpartition(".")[0] if owner == host else owner
     is_sample_host = _SAMPLE_HOST.fullmatch(owner) and not host.startswith(_OWN_HOSTS)
-    is_sample_host = is_sample_host or local == owner == "test"
     return bool(is_sample_host or _PATTERN.fullmatch(local) or (local in _ANYBODY and _EXAMPLE_HOST.search(host)))

@@ -13,6 +13,7 @@ from schulcrawler.model import Content, Hit, Holder, Match, Segment
 _PRECEDENCE: tuple[Holder, ...] = ("private", "office", "work", "person", "unknown")
 _PLACES_A_VALUE = 6
 _ROWS_ALIKE = 30
+_LONGEST_ROW = 600  # characters
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -25,7 +26,7 @@ class _LongList:
         self._row = -1
 
     def holder_like(self, hit: Hit, layout: Layout, place: tuple[int, int] | None) -> Holder | None:
-        if place is None or "\t" not in (line := layout.lines[place[0]]):
+        if place is None or len(line := layout.lines[place[0]]) > _LONGEST_ROW or "\t" not in line:
             self._shape = None
             return None
         row, column = place

@@ -6,32 +6,32 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from schulcrawler.finders.holders.cues import CONTACTS, ORGANISATIONS, Cue, Line, read_line, signs_of
+from schulcrawler.finders.holders.cues import (
+    CONTACTS,
+    NAMES,
+    NOUNS,
+    OFFICES,
+    ORGANISATIONS,
+    ROLES,
+    SUBJECTS,
+    Cue,
+    Line,
+    read_line,
+    signs_of,
+)
 from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign, is_thing
+from schulcrawler.finders.holders.sections import ENTRY, IDLE_LINES, LONGEST_HEADING, TOPICS, Sections
 from schulcrawler.model.content import NEW_PART
 
-NAMES = Sign.NAME | Sign.MAYBE_NAME
-OFFICES = Sign.DESK | Sign.UNIT | ORGANISATIONS
-ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.PASTIME | Sign.BOARD | Sign.FAMILY
-SUBJECTS = NAMES | OFFICES | ROLES
-NOUNS = Sign.WORD | Sign.SERVICE | Sign.WORKPLACE | Sign.CLASS
-
 _DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
-_TOPICS = ROLES | Sign.ADVERT | Sign.DESK | Sign.UNIT | Sign.SERVICE
-_OF_COLUMNS = Sign.NAME_COLUMN | Sign.WORKPLACE | Sign.WORK | Sign.CLASS
 _OVER_NAMES = Sign.NAME_COLUMN | Sign.TEACHER | Sign.VOLUNTEER | Sign.PUPILS
 _LETTERHEAD = ORGANISATIONS | Sign.DESK | Sign.REPRESENTS | Sign.STREET
-_ENTRY = CONTACTS | Sign.STREET | Sign.NAME
 _REACH = 300  # characters on either side, in a long line
 _ENDS = 10_000  # characters
 _LINES_ABOVE = 9
 _LINES_ABOVE_NAME = 3
 _LINES_BELOW = 5
-_IDLE_LINES = 3  # that say nothing, such as subjects and office hours
-_TOPIC_REACH = 40  # lines
-_MENU_LINES = 4
 _NEIGHBOURS = 2  # lines
-_LONGEST_HEADING = 90
 _LONGEST_PRINTED = 130  # characters of a line
 _CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
 _MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64}+)@([\w.-]{1,100}\w)")
@@ -41,6 +41,7 @@ _GOES_ON_ABOUT = re.compile(
     r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b"
     r"|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
 )
+_ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
 
@@ -51,7 +52,7 @@ class Layout:
         self.text = text
         self.headings = headings or {}  # by line, the level of those that the markup names
         self.is_wrapped = headings is None  # A web page's paragraph is one line.
-        self._sections = _Sections(self)
+        self._sections = Sections(self)
 
     @cached_property
     def mailboxes_by_host(self) -> dict[str, list[str]]:
@@ -134,51 +135,6 @@ def _excerpt(text: str, start: int, end: int) -> "Block":
     return Layout(text[offset:end]).block(start - offset, end - offset)
 
 
-class _Sections:
-    """Follows the headings down a text. Contacts are asked about in order, so each line is read once."""
-
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._restart(0)
-
-    def _restart(self, row: int) -> None:
-        self.next_row, self._idle, self._short_lines = row, 0, 0
-        self._topic, self._columns = NO_SIGN, list[str]()
-
-    def at(self, row: int) -> tuple[Sign, list[str]]:
-        if not row - _TOPIC_REACH <= self.next_row <= row:
-            self._restart(max(0, row - _TOPIC_REACH))
-        for above in range(self.next_row, row):
-            self._pass(self._layout.lines[above], self._layout.line(above))
-            if above + 1 in self._layout.headings and not self._heads_entry(above + 1):
-                self._restart(above + 1)
-        self.next_row = row
-        return self._topic, self._columns
-
-    def _heads_entry(self, row: int) -> bool:
-        return self._layout.headings[row] != NEW_PART and bool(self._layout.line(row).signs & NAMES)
-
-    def _pass(self, text: str, line: Line) -> None:
-        if line.signs & _ENTRY:
-            self._idle = self._short_lines = 0
-            return
-        labels = sum(cue.sign in Sign.LABEL | Sign.NAME_COLUMN | Sign.PUPILS for cue in line.cues)
-        is_short = len(text) <= _LONGEST_HEADING and not line.is_prose
-        self._short_lines = self._short_lines + 1 if is_short else 0
-        is_first_row = text.count("\t") > 1 and not self._columns and not any(map(str.isdigit, text))
-        if is_first_row or (labels > ("\t" not in text) and line.signs & Sign.LABEL and not line.is_prose):
-            own = line.signs & (_TOPICS | Sign.PUPILS)
-            self._topic = (own or self._topic) | (line.signs & _OF_COLUMNS)
-            self._columns, self._idle = text.split("\t"), 0
-        elif is_short and line.signs & _TOPICS:
-            self._topic, self._columns, self._idle = line.signs & _TOPICS, [], 0
-        else:
-            self._idle += 1
-            # The items of a menu head nothing.
-            if self._idle > _IDLE_LINES or self._short_lines > _MENU_LINES:
-                self._topic, self._columns = NO_SIGN, []
-
-
 class Block:
     """The cues of the entry that a contact belongs to. `before` and `after` are in reading order."""
 
@@ -208,7 +164,7 @@ class Block:
         """The signs that stand right at the contact, or over its column."""
         own: list[Cue] = []
         for cue in reversed(self.before if len(self._head) < 2 and not self._has_own_subject() else self._head):
-            if cue.sign in _ENTRY | NAMES | Sign.FULL_STOP or len(own) > 3:
+            if cue.sign in ENTRY | NAMES | Sign.FULL_STOP or len(own) > 3:
                 break
             own.append(cue)
         heading = read_line(self._outer_label).signs if self._outer_label else self._over(self._start)
@@ -225,15 +181,15 @@ class Block:
         """The signs of the nearest heading that has any, and whether any heading names a club."""
         topic = self.layout.section(self._row)[0]
         for title in self.titles:
-            topic |= title.signs & (Sign.CLUB if topic & _TOPICS else _TOPICS | Sign.CLUB)
+            topic |= title.signs & (Sign.CLUB if topic & TOPICS else TOPICS | Sign.CLUB)
             if Sign.CLASS | Sign.NAME_COLUMN in title.signs:
                 topic |= Sign.CLASS | Sign.NAME_COLUMN  # "Telefonliste der Klasse 4c"
-            elif topic & Sign.NAME_COLUMN and not topic & _TOPICS and title.cues and title.cues[0].sign is Sign.PUPILS:
+            elif topic & Sign.NAME_COLUMN and not topic & TOPICS and title.cues and title.cues[0].sign is Sign.PUPILS:
                 topic |= Sign.PUPILS  # "Mitglieder" above a table of names
         is_class_list = Sign.CLASS | Sign.NAME_COLUMN in topic and not topic & (
             Sign.TEACHER | Sign.JOB | Sign.WORKPLACE
         )
-        return topic | Sign.PUPILS if is_class_list else topic
+        return topic | Sign.PUPILS if is_class_list and not _ADULT.search(self._text) else topic
 
     @cached_property
     def titles(self) -> list[Line]:
@@ -303,9 +259,9 @@ class Block:
         for cues in self._lines_upwards():
             above_name += bool(seen & Sign.NAME)
             idle = 0 if signs_of(cues) & (SUBJECTS | _DETAILS) else idle + 1
-            is_other_entry = seen & Sign.NAME and signs_of(cues) & _ENTRY
+            is_other_entry = seen & Sign.NAME and signs_of(cues) & ENTRY
             is_next_entry = seen & ~_DETAILS and signs_of(cues) & CONTACTS
-            if is_other_entry or is_next_entry or idle > _IDLE_LINES or above_name > _LINES_ABOVE_NAME:
+            if is_other_entry or is_next_entry or idle > IDLE_LINES or above_name > _LINES_ABOVE_NAME:
                 break
             # Above a name and its role, only the organisation still belongs to the entry. The rest may be a menu.
             if above_name > 1 and seen & (ROLES | Sign.UNIT) and not signs_of(cues) & _LETTERHEAD:
@@ -327,7 +283,7 @@ class Block:
             if self._begins_entry(row + 1) or (text.lower() in _CONTACT_HEADINGS and not self._is_under_name(row)):
                 return
             # A sentence belongs to the entry only if it leads up to it.
-            if line.is_prose and not (len(text) <= _REACH and text.endswith(":")) and len(text) > _LONGEST_HEADING:
+            if line.is_prose and not (len(text) <= _REACH and text.endswith(":")) and len(text) > LONGEST_HEADING:
                 return
             yield list(line.cues)
             if line.is_prose and not line.signs & ROLES:

@@ -22,6 +22,11 @@ from schulcrawler.finders.holders.lexicon import (
 
 CONTACTS = Sign.NUMBER | Sign.MAILBOX
 ORGANISATIONS = Sign.ORGANISATION | Sign.CLUB
+NAMES = Sign.NAME | Sign.MAYBE_NAME
+OFFICES = Sign.DESK | Sign.UNIT | ORGANISATIONS
+ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.PASTIME | Sign.BOARD | Sign.FAMILY
+SUBJECTS = NAMES | OFFICES | ROLES
+NOUNS = Sign.WORD | Sign.SERVICE | Sign.WORKPLACE | Sign.CLASS
 
 _TOKEN = re.compile(
     r"""(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
@@ -150,8 +155,8 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
     while index < len(run):
         word = run[index]
         length, sign = _name_at(text, run, index)
-        if word.sign is Sign.PRIVATE and word.text.startswith("private") and signs_of(run[index:]) & ORGANISATIONS:
-            word = word._replace(sign=Sign.WORD)  # "Private Grundschule"
+        if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].sign is not Sign.LABEL:
+            word = word._replace(sign=Sign.WORD)  # "Private Grundschule", but not "Private Nummer"
         if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
             yield word._replace(sign=word.sign or Sign.WORD)
         if length:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders.accents import unaccented
-from schulcrawler.finders.holders.blocks import OFFICES, ROLES, Block, Layout
-from schulcrawler.finders.holders.cues import ORGANISATIONS, read_line
+from schulcrawler.finders.holders.blocks import Block, Layout
+from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, ROLES, read_line
 from schulcrawler.finders.holders.lexicon import (
     GIVEN_NAMES,
     LISTS,
@@ -24,13 +24,14 @@ from schulcrawler.model import Holder
 _WORD = re.compile(r"[^\W\d_]+")
 _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
-_INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._][a-z]\d{0,4}")
+_INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._-][a-z]\d{0,4}")
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
 _BIRTH_YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|200\d|\d\d)\Z")
 _ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS | Sign.SERVICE | Sign.CLASS
 _ABBREVIATION = re.compile(r"[^aeiouy\W\d]{3,5}[._-][a-z-]{2,}\d{0,4}")  # of an organisation, before its town
 _ROLE_OPENINGS = re.compile(
     r"schul(?![tz])|friendsof|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
+    r"|[a-z]sv\Z"
 )
 _KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
 _LONGEST_CODE = 4  # letters
@@ -117,9 +118,10 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     if any(sign_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Sign.WORK:
         return "work"
     is_nickname = _NICKNAME.fullmatch(mailbox.local)
-    signs = block.signs if block.signs & ROLES else block.signs | block.line_signs & Sign.ADVERT | block.topic
+    own = block.signs & ~Sign.PUPILS  # Whoever writes to parents and children names them too.
+    signs = own if own & ROLES else own | block.line_signs & Sign.ADVERT | block.topic
     is_advert = any(title.signs & Sign.ADVERT for title in block.titles)
-    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT) and not is_advert:
+    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT) and (not is_advert or block.line_signs & Sign.TEACHER):
         return "work"
     if not (is_nickname or is_advert or signs & (Sign.FAMILY | Sign.ADVERT | Sign.PUPILS)):
         return "person"

@@ -2,8 +2,8 @@
 
 import re
 
-from schulcrawler.finders.holders.blocks import OFFICES, Block
-from schulcrawler.finders.holders.cues import ORGANISATIONS, Cue, signs_of
+from schulcrawler.finders.holders.blocks import Block
+from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, Cue, signs_of
 from schulcrawler.finders.holders.lexicon import LISTS, Sign, is_given_name, plain
 from schulcrawler.finders.holders.mailboxes import is_private_provider, names_role, shows_name
 from schulcrawler.model import Holder
@@ -66,8 +66,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
 
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
     label, name = block.label, block.name
-    is_after_hours = (label | block.line_signs if block.is_own_word else label) & Sign.AFTER_HOURS
-    if label & Sign.PRIVATE or (is_after_hours and not block.signs & (OFFICES | Sign.SERVICE | Sign.WORKPLACE)):
+    if label & Sign.PRIVATE or _is_for_after_hours(block):
         return "private"
     if label & Sign.DESK and not block.signs & Sign.CARE_OF:
         return "work" if name and _is_own_office(block) else "office"
@@ -81,18 +80,34 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "private"
     if is_fax or _SWITCHBOARD.search(written):
         return "office"
-    is_in_directory = block.is_in_row and block.topic & (Sign.WORKPLACE | Sign.WORK) and not block.topic & _PRIVATE_LIFE
-    if not is_in_directory and (block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER)):
+    is_extension = bool(_EXTENSION.search(written))
+    is_at_work = _is_at_work_anyway(block, is_extension)
+    if not is_at_work and (block.signs & _PRIVATE_LIFE or label & (Sign.FAMILY | Sign.PUPILS | Sign.VOLUNTEER)):
         return "private"
     if is_mobile:
         if block.signs & block.line_signs & (Sign.DESK | Sign.TEACHER | Sign.BOARD) == Sign.DESK and not block.is_prose:
             return "office"
         is_on_card = (block.signs & Sign.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
-        is_at_work = _is_employed(block, block.signs & (Sign.JOB | Sign.UNIT | Sign.WORKPLACE))
-        return "work" if is_on_card and is_at_work else "person"
-    if is_in_directory:
+        jobs = block.signs & (Sign.JOB | Sign.UNIT | Sign.WORKPLACE)
+        return "work" if is_on_card and _is_employed(block, jobs) else "person"
+    if is_at_work and not block.signs & Sign.DESK:
         return "work"
-    return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=bool(_EXTENSION.search(written)))
+    return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
+
+
+def _is_for_after_hours(block: Block) -> bool:
+    """A person who is reached in the evening is at home. With nobody named, only "… (abends)" says so."""
+    signs = block.line_signs if block.is_own_word else block.label if block.name else signs_of(block.after[:1])
+    return bool(signs & Sign.AFTER_HOURS) and not block.signs & (OFFICES | Sign.SERVICE | Sign.WORKPLACE)
+
+
+def _is_at_work_anyway(block: Block, is_extension: bool) -> bool:
+    """A teacher may coach a team, and a town hall has a desk for families."""
+    if block.is_in_row and block.topic & (Sign.WORKPLACE | Sign.WORK) and not block.topic & _PRIVATE_LIFE:
+        return True
+    if is_extension and block.signs & (_EMPLOYED | Sign.ORGANISATION):
+        return True
+    return block.line_signs & (Sign.TEACHER | _PRIVATE_LIFE) == Sign.TEACHER
 
 
 def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool) -> Holder:

@@ -11,6 +11,7 @@ from schulcrawler.finders.words import WORDS, any_of
 
 LABEL_REACH = 80
 _MAX_WORDS = 8
+_LONGEST_ROW = 400
 _PHONE_STEMS = tuple(WORDS["phone_stems"])
 _NUMBER_WORDS = WORDS["number_words"] | WORDS["leading_number_words"]
 _OTHER_ENDINGS = tuple(WORDS["other_number_endings"])
@@ -23,6 +24,7 @@ _COMPOUND = re.compile(r"(.{2,}?)(?:nummern?|nr|number)")
 _LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)")
 # "T", "F" and "M" are labels only where they cannot be a person's initial.
 _INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
+_LINE_WITHOUT_CELLS = re.compile(r"^[^\t\n]*+\n", re.MULTILINE)
 _PAYMENT = re.compile(any_of("payment_references"), re.IGNORECASE)
 _BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
 
@@ -46,6 +48,29 @@ class Label(NamedTuple):
 
 
 _NO_LABEL = Label()
+
+
+class Columns:
+    """Finds the heading above a cell, in a text whose rows are lines and whose cells end in tabs. Ask in text order."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._table = self._position = 0  # where the table's first row begins, and the row last asked about
+
+    def label_over(self, start: int) -> Label:
+        text = self._text
+        is_cell = text[start - 1 : start] in ("\t", "\n")
+        row = text.rfind("\n", max(0, start - _LONGEST_ROW), start) + 1 if is_cell else 0
+        if not row:
+            return _NO_LABEL
+        for line in _LINE_WITHOUT_CELLS.finditer(text, self._position, row):
+            self._table = line.end()
+        self._position = row
+        headings, cells = (text[at : at + _LONGEST_ROW].partition("\n")[0].split("\t") for at in (self._table, row))
+        # With merged or missing cells, it is unknown which heading is whose.
+        if not len(cells) == len(headings) > 1 or any(map(str.isdigit, "".join(headings))):
+            return _NO_LABEL
+        return read_label(headings[text.count("\t", row, start)])
 
 
 def label_before(text: str, start: int, floor: int) -> Label:

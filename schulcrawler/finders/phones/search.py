@@ -19,7 +19,7 @@ from schulcrawler.finders.phones.figures import (
     other_figure_end,
 )
 from schulcrawler.finders.phones.groups import MIN_DIGITS, digits_of, groups_from
-from schulcrawler.finders.phones.labels import LABEL_REACH, Label, Says, label_after, label_before, read_label
+from schulcrawler.finders.phones.labels import LABEL_REACH, Columns, Label, Says, label_after, label_before, read_label
 from schulcrawler.finders.phones.plans import NumberingPlan, plan_for
 from schulcrawler.finders.phones.runs import digit_runs
 from schulcrawler.finders.records import rating
@@ -63,6 +63,7 @@ class _Search:
         self._text = text
         self._plan = plan
         self._heading = read_label(heading[-LABEL_REACH:])
+        self._columns = Columns(text)
         self._position = 0
         self._floor = 0  # the end of the last number
         self._last_label = Label()
@@ -136,6 +137,8 @@ class _Search:
             return label
         if self._heading.says is not Says.NOTHING:
             return self._heading
+        if (over := self._columns.label_over(start)).says is Says.OTHER:
+            return over
         if self.found and start - self._floor <= 8 and self._last_label.says in (Says.PHONE, Says.MAYBE_PHONE):
             is_listed = not self._text[self._floor : start].strip(f"{SPACES},/")
             return Label(Says.MAYBE_PHONE, self._last_label.is_fax and is_listed and self._last_label.stands_before)
