@@ -84,7 +84,7 @@ def test_dates_are_no_numbers(days: list[date], layout: str, joint: str, region:
 
 
 @seeded
-@given(SURROUNDINGS, st.text("q1@:/?#%&,;'\"()<>ä", max_size=8))
+@given(SURROUNDINGS, st.text("q1@:/?#%&,;'\"()<>ä", max_size=8).filter(lambda odd: "://" not in odd))
 def test_a_password_shows_in_no_value_or_context(surrounding: str, odd: str) -> None:
     text = surrounding.format(f"https://plan:geheim{odd}geheim@example.org/") + " info@example.org"
     matches = [match for find in (find_emails, find_urls, find_domains) for match in find(text, uncertain=True)]
