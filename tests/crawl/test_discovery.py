@@ -124,6 +124,23 @@ def test_the_report_says_which_parts_of_an_api_could_not_be_read(product, serve)
     assert "API could not be read" in next(product.out.glob("*/report.html")).read_text()
 
 
+def test_a_collection_is_no_list_of_people_but_one_of_its_items_can_be(product, serve):
+    def item(link, family, names):
+        text = "".join(f"<p>{name} {family}: {name}.{family}@example.org</p>" for name in names)
+        return {"id": link, "link": link, "content": {"rendered": text}}
+
+    names = ("Anna", "Bernd", "Clara", "David", "Emma", "Felix", "Greta", "Henrik", "Ida")
+    items = [item("/alle", "Muster", names), *(item(f"/{name}", "Probe", [name]) for name in names)]
+    routes = {
+        "/": page(API),
+        "/wp-json/wp/v2/types": as_json({"post": {"rest_base": "posts"}}),
+        f"/wp-json/wp/v2/posts{FIRST_PAGE}": as_json(items),
+    }
+    report = product.audit(serve(routes), max_pages=1).report
+    codes = [report.finding(f"anna.{family}@example.org")["severity_code"] for family in ("muster", "probe")]
+    assert codes == ["staff_list", "personal_address"]
+
+
 @pytest.mark.parametrize(
     "given", ["alt/x.html", "/alt/x.html", "www.example.org/alt/x.html", "https://example.org/alt/x.html#a"]
 )
