@@ -69,7 +69,8 @@ def test_scans_and_likely_pictures_are_read_marked_and_rated(serve, product):
 
 def test_with_images_only_the_largest_size_of_each_is_fetched(serve, product):
     body = """<img src="/s.png" srcset="/s.png 300w, /l.png 1200w, /m.png 600w">
-        <a href="/hof.png"><img src="/hof-150x150.png"></a> <img src="/fest-300x200.png"> <img src="/fest-900x600.png">"""
+        <a href="/hof.png"><img src="/hof-150x150.png"></a>
+        <img src="/fest-300x200.png"> <img src="/fest-900x600.png">"""
     site = serve({"/": page(body), "/l.png": image(png("t.probe@example.org")), "*": image(saved(drawn(" ", 4)))})
     assert product.audit(site, images=True, discover=False).report.contacts == {"t.probe@example.org"}
     assert {path for path in site.paths if path.endswith(".png")} == {"/l.png", "/hof.png", "/fest-900x600.png"}

@@ -104,3 +104,10 @@ def test_outlook_message():
         "verweis@example.org": ("link", "body"),
         "zelle@example.org": ("text", "a.csv, B1"),
     }
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "  \n", "\t\r\n", "\r"])
+def test_any_line_end_in_quoted_printable(line_end):
+    lines = ("MIME-Version: 1.0", "Content-Transfer-Encoding: quoted-printable", "", "an m=C3=BCl=", "ler@example.org")
+    mail = "".join(line + (line_end if line else line_end.lstrip(" \t")) for line in lines)
+    assert list(contacts(read(mail.encode()))) == ["müller@example.org"]

@@ -11,6 +11,8 @@ from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.formats import File
 
 _NEXT_IN_MBOX = re.compile(rb"(?<=\n)(?=From \S+ .*\r?\n[\w-]+:)")
+# RFC 2045, 6.7 allows spaces at a line's end. After these, they keep the library from decoding.
+_PADDING = re.compile(rb"(=|quoted-printable|base64)[ \t]++(?=\r?\n)", re.IGNORECASE)
 _SHOWN_HEADERS = frozenset(("from", "sender", "reply-to", "to", "cc", "bcc", "subject"))
 # Identifiers and signatures, many in the shape of an address
 _MACHINE_HEADER = re.compile(r".*-id$|references|in-reply-to|content-|dkim-|arc-|x-google-|x-ms-|x-microsoft-")
@@ -24,6 +26,7 @@ _LOSSES = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefec
 
 def read_mail(file: File, builder: ContentBuilder) -> None:
     body = file.body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    body = _PADDING.sub(rb"\1", body if b"\n" in body else body.replace(b"\r", b"\n"))
     for source in _NEXT_IN_MBOX.split(body) if body.startswith(b"From ") else [body]:
         with builder.part():
             _read_part(message_from_bytes(source), builder, is_message=True)
