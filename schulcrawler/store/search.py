@@ -16,7 +16,13 @@ from schulcrawler.store.texts import unpacked
 _LAST_SEEN = (
     "iif({0}.audit = :audit, NULL, coalesce((SELECT started_at FROM audits WHERE audits.id = {0}.audit), read_at))"
 )
-_NOT_PLAIN = "*[^ -$&-~]*"  # holds a percent sign, or anything but printable ASCII
+_NOT_PLAIN = "*[^ -$&-~äöüß]*"  # holds a percent sign, or anything but printable ASCII and German's small letters
+_SPELLED = "replace(replace(replace(replace(lower(value), 'ß', 'ss'), 'ä', 'a{0}'), 'ö', 'o{0}'), 'ü', 'u{0}')"
+# A value with its umlauts in both spellings. Folding each in Python would take most of the time of a search.
+_BOTH_SPELLINGS = (
+    "iif(length(value) = length(CAST(value AS BLOB)), lower(value),"
+    f" {_SPELLED.format('e')} || ' ' || {_SPELLED.format('')})"
+)
 _decode_hit = msgspec.json.Decoder(Hit).decode
 
 
@@ -52,10 +58,12 @@ class StoredSite:
         self.status: str | None = latest[2] if latest else None
 
     def hits(self, pieces: Collection[str], matches: Callable[[str, str], bool]) -> Iterator[StoredHit]:
-        """The hits whose kind and value match. A value in plain ASCII must also hold one of `pieces`."""
-        holds_piece = " OR instr(lower(value), ?)" * len(pieces)
+        """The hits whose kind and value match. A plain value must also hold one of `pieces`."""
+        holds_piece = " OR instr(spelled, ?)" * len(pieces)
+        # Without the limit, SQLite would spell each value anew for each piece.
+        spelled = f"SELECT kind, value, {_BOTH_SPELLINGS} AS spelled FROM hits GROUP BY kind, value LIMIT -1"
         values = self._db.execute(
-            f"SELECT DISTINCT kind, value FROM hits WHERE value GLOB ?{holds_piece}", (_NOT_PLAIN, *pieces)
+            f"SELECT kind, value FROM ({spelled}) WHERE value GLOB ?{holds_piece}", (_NOT_PLAIN, *pieces)
         )
         for kind, value in sorted((row for row in values if matches(*row)), key=lambda row: (row[0] == "domain", row)):
             rows = self._db.execute(

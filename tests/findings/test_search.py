@@ -97,6 +97,13 @@ def test_an_initial_or_one_word_as_the_query(school):
     assert set(found_on(school, "Müller")) == {"/a", "/b", "/c", "/others"}
 
 
+@pytest.mark.parametrize("query", ["Jörg Groß", "Joerg Gross", "Jorg Gross", "jörg.groß@example.org", "ÖRG.G"])
+def test_an_address_with_umlauts(school, query):
+    school.audit({"/": ["jörg.groß@example.org", "jürgen.grün@example.org"]})
+    (site,) = search([school.folder], query).sites
+    assert [found.value for found in site.values] == ["jörg.groß@example.org"]
+
+
 def test_addresses_built_from_the_name(school):
     hers = ["t.mueller", "muellert", "ti.müller", "muller_tilda2", "mueller", "frau.mueller", "t.mueller+ag"]
     others = ["a.mueller", "tim.mueller", "t.moeller", "tilda", "muellerei"]
