@@ -19,7 +19,8 @@ _SURE, _SURE_SPACE = 0.7, 0.9
 _LEGIBLE = 0.8  # of a row, on average
 _FEWEST_ILLEGIBLE_ROWS = 4  # Fewer are a signature, a logo, or a sign in the background of a photo.
 _KEPT = re.compile(r"(?:-\n?)*+([^\s-])")
-_AFTER_SPACE = re.compile(r"([._-]|(?<![\w.@])[a-z]) (?=(\S+@))")
+_INITIAL_LIKE_L = re.compile(r"(?<![\w.-])[1I]\.[a-z][\w.-]*@")
+_CUT_ADDRESS = re.compile(r"(?:(?<=\w)[_-]|(?<![\w.@])[a-z]|(?P<stop>\.)) (?=\S+@)")
 
 
 class PictureReader:
@@ -68,11 +69,12 @@ def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
 def _unsure_characters(page: Line) -> Iterator[bool]:
     """One answer for each that mending keeps. The one after a hyphen answers for that too."""
     text = text_of(page)
-    # A doubtful space after a full stop may have cut an address in two, and so may an underscore in an underline.
-    cut = {
-        address.start(2)
-        for address in _AFTER_SPACE.finditer(text)
-        if address[1].isalpha() or page[address.end(1)].certainty < _SURE_SPACE
+    # An address may be cut in two after a hyphen, a full stop, or an initial whose underscore lies in an underline.
+    suspect = {
+        gap.end()
+        for gap in _CUT_ADDRESS.finditer(text)
+        if not gap["stop"] or page[gap.end() - 1].certainty < _SURE_SPACE
     }
+    suspect.update(initial.start() for initial in _INITIAL_LIKE_L.finditer(text))
     for kept in _KEPT.finditer(text):
-        yield kept.start(1) in cut or any(character.certainty < _SURE for character in page[slice(*kept.span())])
+        yield kept.start(1) in suspect or any(character.certainty < _SURE for character in page[slice(*kept.span())])

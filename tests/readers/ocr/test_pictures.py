@@ -245,6 +245,8 @@ def test_an_unsure_character_makes_its_contact_doubtful_and_no_other():
         ("Tel. 0171 3920001\nTel. ?0171 3920002", ["+491713920002"]),
         ("anna?-\nlena@example.org\nlena@example.org", ["anna-lena@example.org"]),
         ("Fragen an (m wilms@example.org) oder an eva@example.org", ["wilms@example.org"]),
+        ("1.probe@example.org, raum1.probe@example.org, I.Probst@example.org", ["1.probe@example.org"]),
+        ("anna- lena@example.org, Büro - eva@example.org", ["lena@example.org"]),
         ("anna.? probe@example.org, Dr. eva@example.org", ["probe@example.org"]),
     ],
 )
