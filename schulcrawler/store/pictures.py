@@ -27,17 +27,15 @@ class PictureTexts:
         self._db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, self._audit, msgspec.json.encode(content)))
         self._commit()
 
+    def addresses(self) -> list[tuple[int, Hit]]:
+        """This audit's addresses that were read from pixels, each after the number of its row."""
+        query = f"SELECT rowid, hit FROM hits WHERE kind = 'email' AND audit = ? AND {IS_OCR}"
+        return [(row, msgspec.json.decode(hit, type=Hit)) for row, hit in self._db.execute(query, (self._audit,))]
 
-def addresses_in_pictures(db: sqlite3.Connection, audit: int) -> list[tuple[int, Hit]]:
-    """This audit's addresses that were read from pixels, each after the number of its row."""
-    rows = db.execute(f"SELECT rowid, hit FROM hits WHERE kind = 'email' AND audit = ? AND {IS_OCR}", (audit,))
-    return [(row, msgspec.json.decode(hit, type=Hit)) for row, hit in rows]
+    def addresses_in_real_text(self) -> list[str]:
+        """Also those on pages that this audit did not reach, so that a doubt does not come and go."""
+        rows = self._db.execute(f"SELECT DISTINCT value FROM hits WHERE kind = 'email' AND NOT {IS_OCR}")
+        return [value for (value,) in rows]
 
-
-def addresses_in_text(db: sqlite3.Connection) -> list[str]:
-    """Also those on pages that this audit did not reach, so that a doubt does not come and go."""
-    return [value for (value,) in db.execute(f"SELECT DISTINCT value FROM hits WHERE kind = 'email' AND NOT {IS_OCR}")]
-
-
-def replace_hit(db: sqlite3.Connection, row: int, hit: Hit) -> None:
-    db.execute("UPDATE hits SET hit = ? WHERE rowid = ?", (msgspec.json.encode(hit), row))
+    def replace_hit(self, row: int, hit: Hit) -> None:
+        self._db.execute("UPDATE hits SET hit = ? WHERE rowid = ?", (msgspec.json.encode(hit), row))

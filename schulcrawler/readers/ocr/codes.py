@@ -10,7 +10,7 @@ from schulcrawler.model.pictures import QR_CODE
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.cards import read_cards
 from schulcrawler.readers.formats import File
-from schulcrawler.readers.ocr.models import Pixels
+from schulcrawler.readers.ocr.pixels import Pixels
 
 _CARD = re.compile(r"BEGIN:V(?:CARD|CALENDAR|EVENT)", re.IGNORECASE)
 _FIELD_LIST = re.compile(r"(?:MECARD|MATMSG|BIZCARD):(.*)", re.IGNORECASE | re.DOTALL)

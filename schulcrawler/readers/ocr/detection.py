@@ -8,7 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from schulcrawler.readers.ocr.models import Model, Pixels
+from schulcrawler.readers.ocr.models import Model
+from schulcrawler.readers.ocr.pixels import Pixels
 from schulcrawler.readers.ocr.regions import busy_regions
 
 # Time and memory grow with the pixels that the network is shown.

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from statistics import median
 
 from schulcrawler.readers.ocr.detection import Box
-from schulcrawler.readers.ocr.models import Pixels
-from schulcrawler.readers.ocr.recognition import Line, Recogniser
+from schulcrawler.readers.ocr.pixels import Pixels
+from schulcrawler.readers.ocr.recognition import Recogniser
 from schulcrawler.readers.ocr.rows import Piece, rows_of
 from schulcrawler.readers.ocr.rules import cells_of
+from schulcrawler.readers.ocr.text import Line
 
 _SAME_DIRECTION = 30  # degrees
 _VOTERS = 15

@@ -2,13 +2,12 @@
 
 import os
 from importlib.metadata import distribution
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[Any]  # rows, columns and the three colours, 0 to 255
+from schulcrawler.readers.ocr.pixels import Pixels
 
 
 class Model:

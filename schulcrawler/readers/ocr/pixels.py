@@ -1,9 +1,11 @@
 """Turns an image file, or a part of a PDF, into pixels."""
 
 from math import ceil, sqrt
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageStat
 from pypdfium2 import raw
 
@@ -13,7 +15,8 @@ from schulcrawler.readers.documents.builder import UnreadableError
 from schulcrawler.readers.documents.pdf.pictures import FORM_DEPTH
 from schulcrawler.readers.documents.pictures import open_image
 from schulcrawler.readers.formats import File, format_of
-from schulcrawler.readers.ocr.models import Pixels
+
+Pixels = NDArray[Any]  # rows, columns and the three colours, 0 to 255
 
 _MOST_PIXELS = 9_000_000  # A4 at 300 dpi
 _LONGEST_SIDE = 30_000  # OpenCV's limit is 32,767.

@@ -5,13 +5,14 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from math import cos, prod, radians, sin
 from statistics import median
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from schulcrawler.readers.ocr.detection import Box
-from schulcrawler.readers.ocr.models import Model, Pixels
+from schulcrawler.readers.ocr.models import Model
+from schulcrawler.readers.ocr.pixels import Pixels
+from schulcrawler.readers.ocr.text import Character, Line, certainty_of, text_of
 
 _HEIGHT = 48  # of what the network takes
 _STEP = 8  # It answers once for this many columns.
@@ -35,27 +36,6 @@ _GLUED_LEAD_IN = re.compile(
 _CELL_GAP, _CELL_GAP_IN_FIGURES = 2.8, 3.5
 _NARROWEST_GAP = 0.9  # line heights
 _NEARLY_SEEN = 0.02
-
-
-class Character(NamedTuple):
-    """One character as it was read."""
-
-    text: str
-    certainty: float
-    offset: float  # from the start of the line, in line heights
-
-
-Line = list[Character]
-LINE_END = Character("\n", 1, 0)
-
-
-def text_of(line: Line) -> str:
-    return "".join(character.text for character in line)
-
-
-def certainty_of(line: Line) -> float:
-    letters = [character.certainty for character in line if not character.text.isspace()]
-    return sum(letters) / len(letters) if letters else 0
 
 
 class Recogniser:

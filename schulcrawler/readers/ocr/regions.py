@@ -5,7 +5,7 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from schulcrawler.readers.ocr.models import Pixels
+from schulcrawler.readers.ocr.pixels import Pixels
 
 _MOST_PIXELS = 4_000_000
 _EDGE = 24  # shades between neighbouring pixels

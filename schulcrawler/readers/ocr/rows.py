@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
-from schulcrawler.readers.ocr.recognition import LINE_END, Character, Line, text_of
+from schulcrawler.readers.ocr.text import LINE_END, Character, Line, text_of
 
 # In line heights
 _WORD_GAP = 0.5

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from schulcrawler.readers.ocr.detection import Box
-from schulcrawler.readers.ocr.models import Pixels
+from schulcrawler.readers.ocr.pixels import Pixels
 from schulcrawler.readers.ocr.recognition import cut_out
 
 _HEIGHT = 24  # to which a line is scaled; the sizes below are in these pixels

@@ -14,8 +14,7 @@ from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.ocr import extra
 from schulcrawler.readers.ocr.pictures import add_texts, pictures_to_read, read_pictures
 from schulcrawler.readers.ocr.pixels import pixels_of
-from schulcrawler.readers.ocr.reader import add_rows
-from schulcrawler.readers.ocr.recognition import Character
+from schulcrawler.readers.ocr.text import Character, add_rows
 from schulcrawler.readers.options import ReadOptions
 from tests.readers.documents import files
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, pdf, sample, shown
