@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from schulcrawler.finders.accents import unaccented
 from schulcrawler.finders.full_names.name import (
@@ -46,6 +47,7 @@ def words_in_cell(cell: str) -> list[str] | None:
     return None if len(cases) > 1 or is_phrase else words
 
 
+@lru_cache(maxsize=4096)  # A cell is read once to choose the columns, and again for its name.
 def parts_of(cell: str) -> Parts:
     """The words of "Tilda Probe" or of "Probe, Tilda", without a remark that follows them."""
     parts = [words for part in re.sub(r"\([^()]*\)", "", cell).split(",") if (words := words_in_cell(part))]

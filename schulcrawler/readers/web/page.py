@@ -161,8 +161,9 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
         if not is_ordinary:
             read_attributes(found, node, tag, attributes)
             if link_targets:
-                marked.append((node, ("", signposts.link(len(found.linked)))))
-                found.linked.append(link_targets.copy())
+                if tag not in ("link", "meta"):  # These stand nowhere in the text.
+                    marked.append((node, ("", signposts.link(len(found.linked)))))
+                    found.linked.append(link_targets.copy())
                 link_targets.clear()
             is_ordinary = "style" not in attributes and "hidden" not in attributes
         if not (is_ordinary and attributes.get("class") in plain_classes) or (by_rule and node.mem_id in by_rule):
