@@ -3,7 +3,8 @@
 import shutil
 import sys
 
-from benchmarks import audits, documents, finders, large_files, pdf_layouts, people
+from benchmarks import audits, documents, finders, large_files, pdf_layouts, people, pictures, severity
+from benchmarks.cms import requests
 from benchmarks.rig import MANUALS, NGINX
 
 ROWS = {
@@ -11,11 +12,14 @@ ROWS = {
     "finders": finders.on_manuals,
     "large": audits.large_sites,
     "fifty": audits.fifty_sites,
+    "requests": requests.on_real_systems,
     "search": people.large_store,
     "watch": people.share_of_audit,
     "start": audits.extract_start,
     "stream": audits.extract_streaming,
     "layouts": pdf_layouts.against_pdftotext,
+    "ocr": pictures.generated_set,
+    "severity": severity.on_labelled_pages,
     "documents": documents.on_two_cores,
     "again": large_files.second_audit,
     "sheet": large_files.large_sheet,
