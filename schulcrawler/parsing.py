@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from scrapy.http import Response
 
@@ -56,6 +57,8 @@ async def _read_anew(
 ) -> tuple[Page, list[Content]]:
     body = await _read_body(response, visit, audit)
     await _read_pictures(body, visit, audit)
+    if body.source != "html":
+        body.file_name = unquote(visit.address.path.rpartition("/")[2])
     headers = read_headers(all_headers(response), visit.address.url)
     audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
     reading = Reading(

@@ -63,6 +63,7 @@ class Content(Struct):
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl
+    file_name: str = ""  # of a document; set by the crawl
     outline: Outline | None = None  # of a web page
 
     @property

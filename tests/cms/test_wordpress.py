@@ -113,3 +113,8 @@ def test_a_closed_api_is_named_and_fixes_only_what_no_page_shows(block_without_a
     fixed = {value for value, change in report.changes.items() if change != "known"}
     assert fixed == set(map(contact_by, (*ways, "field that only the API shows", "type of post that no page shows")))
     assert CLASS_LIST in report.read
+
+
+def test_the_class_list_is_urgent(audit):
+    emails = (found for found in audit.report["findings"] if found["kind"] == "email")
+    assert {found["severity"] for found in emails if found["occurrences"][0]["url"].endswith(CLASS_LIST)} == {"high"}

@@ -48,8 +48,9 @@ _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlic
 class Layout:
     """A text as lines, with the headings that hold for each."""
 
-    def __init__(self, text: str, headings: dict[int, int] | None = None) -> None:
+    def __init__(self, text: str, headings: dict[int, int] | None = None, file_title: str = "") -> None:
         self.text = text
+        self.file_title = read_line(file_title)
         self.headings = headings or {}  # by line, the level of those that the markup names
         self.is_wrapped = headings is None  # A web page's paragraph is one line.
         self._sections = Sections(self)
@@ -180,7 +181,7 @@ class Block:
     def topic(self) -> Sign:
         """The signs of the nearest heading that has any, and whether any heading names a club."""
         topic = self.layout.section(self._row)[0]
-        for title in self.titles:
+        for title in (*self.titles, self.layout.file_title):
             topic |= title.signs & (Sign.CLUB if topic & TOPICS else TOPICS | Sign.CLUB)
             if Sign.CLASS | Sign.NAME_COLUMN in title.signs:
                 topic |= Sign.CLASS | Sign.NAME_COLUMN  # "Telefonliste der Klasse 4c"

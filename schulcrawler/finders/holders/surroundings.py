@@ -1,5 +1,6 @@
 """Finds the block around a match, also where a reader has cut a file into cells, pages or properties."""
 
+import re
 from functools import cached_property, lru_cache
 from string import ascii_uppercase, digits
 
@@ -7,6 +8,7 @@ from schulcrawler.finders.holders.blocks import Block, Layout
 from schulcrawler.model import Content, Hit, Match, Segment
 
 _SHORT_TEXT = 500
+_LIST_NAME = re.compile("list|kette|verzeichnis|adressen|kontakte|nummern", re.IGNORECASE)
 
 
 class Surroundings:
@@ -32,7 +34,7 @@ class Surroundings:
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row
         outline = self._content.outline
-        return Layout("".join(pieces), outline.headings if outline else None)
+        return Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
 
     def place(self, segment: Segment, match: Match) -> tuple[int, int] | None:
         """Return the line and the column of a match that stands in the running text."""
@@ -60,6 +62,11 @@ class Surroundings:
     def _is_running_text(self, segment: Segment) -> bool:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
         return is_in_flow and segment.kinds is None
+
+
+def _as_title(file_name: str) -> str:
+    """Only the name of a list says whose its contacts are. That of a letter says who is to read it."""
+    return " ".join(re.findall(r"[^\W\d_]+", file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
 
 
 def _row_of_cell(location: str) -> tuple[str, str] | None:

@@ -44,3 +44,19 @@ def test_a_long_list_keeps_its_heading_its_odd_rows_and_its_end():
     lines += [*rows(192, 240), "Kollegium", "Name\tDurchwahl", *rows(240, 300)]
     hits = scan(Content("document", [Segment("\n".join(lines))]), "phone", ScanOptions())
     assert [hit.holder for hit in hits] == ["private"] * 90 + ["office"] + ["private"] * 49 + ["work"] * 60
+
+
+@pytest.mark.parametrize(
+    ("file_name", "severity"),
+    [
+        ("klassenliste-5a.csv", "high"),
+        ("Eltern_Liste_2026.xlsx", "high"),
+        ("lehrerliste.csv", "medium"),
+        ("elternbrief.pdf", "medium"),
+    ],
+)
+def test_the_name_of_a_file_says_whose_list_it_is(file_name, severity):
+    names = ("Tilda", "Jonas", "Derya", "Marek", "Lena", "Ole", "Amira", "Paul", "Nora")
+    rows = "".join(f"\n{name}\tProbe\t{name.lower()}.probe@example.net" for name in names)
+    content = Content("document", [Segment(f"Vorname\tName\tE-Mail{rows}")], file_name=file_name)
+    assert [concern.severity for concern in concerns_in(content, ["email"]).values()] == [severity] * len(names)

@@ -20,6 +20,7 @@ EXAMPLES = {
     "<p>info<!-- nicht hier -->@<!-- -->example<!-- -->.org</p>": "info@example.org",
     "<p>E-Mail: <span>sekre</span><span>tariat@example.or</span>g</p>": "sekretariat@example.org",
     "<p><span>Raum 12</span><span>info</span>@<span>example.org</span><span>Telefon</span></p>": "info@example.org",
+    "<p><span>12.03.2026</span><span>t.probe</span>@example.org</p>": "t.probe@example.org",
     "<p>info@mail.exam<wbr>ple.org</p>": "info@mail.example.org",
 }
 
@@ -117,7 +118,7 @@ def _continues_local_part(left: str, joint: str, written_right: str, starts_piec
     right = _JOINTS.sub("", written_right)
     if not right or right[0] in "._-+" or is_role(left + right):
         return True
-    if _NEIGHBOUR.fullmatch(left):
+    if _NEIGHBOUR.fullmatch(left) or (left[-4:].isdigit() and right[:2].isalpha()):
         return False
     if left[-1] in "._-+":
         # After a full stop, a capital starts a new sentence. After an initial, it starts a surname.
