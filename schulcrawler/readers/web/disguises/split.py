@@ -118,7 +118,7 @@ def _continues_local_part(left: str, joint: str, written_right: str, starts_piec
     right = _JOINTS.sub("", written_right)
     if not right or right[0] in "._-+" or is_role(left + right):
         return True
-    if _NEIGHBOUR.fullmatch(left) or (left[-4:].isdigit() and right[:2].isalpha()):
+    if _NEIGHBOUR.fullmatch(left) or (left[-4:].isdigit() and right[0].isalpha()):
         return False
     if left[-1] in "._-+":
         # After a full stop, a capital starts a new sentence. After an initial, it starts a surname.
