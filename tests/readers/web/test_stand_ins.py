@@ -15,6 +15,7 @@ ARTICLE = "<p>Unsere Schule liegt am Stadtpark und hat 600 Schülerinnen und Sch
         (f'<nav><a href="/">Start</a></nav><app-root>Lädt…</app-root>{SCRIPT}', "empty_shell"),
         (f"<title>Schule</title><body><noscript>Bitte JavaScript einschalten.</noscript>{SCRIPT}", "empty_shell"),
         (f"{ARTICLE}<script>document.write('<a href=\"mailto:' + secret(7) + '\">Mail</a>')</script>", "disguise"),
+        (f"{ARTICLE}<script>a = q('8f7a'); document.write('<a href=\"mailto:' + a + '\">')</script>", "disguise"),
         (f"{ARTICLE}<script>function hivelogic_enkoder() {{ eval(kode) }}</script>", "disguise"),
         (f"{ARTICLE}<span>Diese E-Mail-Adresse ist vor Spambots geschützt!</span>", "disguise"),
         (f"{ARTICLE}<noscript>Für die E-Mail-Adresse bitte JavaScript einschalten.</noscript>", "disguise"),

@@ -27,7 +27,8 @@ EXAMPLES = {
 }
 
 _NEIGHBOURS = re.compile(rf"{LITERAL}(?:\s*+\+\s*+{LITERAL}(?!\s*[.\[]))++")
-_WRITES = re.compile(r"(?<=\x01)\s*+\);?\s*+document\.write\((?=\s*+\x00)")
+_WRITES = re.compile(r"(?:document\.write\((?:[^()]|\([^()]*+\))*+\);?\s*+){2,}+")
+_BETWEEN_WRITES = re.compile(r"(?<=\x01)\s*+\);?\s*+document\.write\((?=\s*+\x00)")
 _NAME = r"[A-Za-z_$][\w$]*+(?:\.[A-Za-z_$][\w$]*+)*+"
 _TERM = re.compile(rf"{LITERAL}|{_NAME}")
 _SUM = re.compile(
@@ -43,7 +44,7 @@ _USER_ATTRIBUTES = ("data-user", "data-name", "data-local", "data-username", "da
 def join_neighbours(script: Script) -> None:
     """Replace each sum of literals by one literal."""
     if "document.write" in script.code:
-        script.code = _WRITES.sub("+", script.code)
+        script.code = _WRITES.sub(lambda writes: _BETWEEN_WRITES.sub("+", writes[0]), script.code)
     script.code = _NEIGHBOURS.sub(
         lambda terms: script.add(_join(script.literals_in(terms[0]), script.source_of(terms[0]))), script.code
     )
