@@ -12,7 +12,7 @@ _PARTS_OF_NAME = (
 # A local part that describes what belongs there.
 _PATTERN = re.compile(
     rf"(?:\w+[._-])?(?:{_PARTS_OF_NAME})(?:[._-]?\w+)?|{_YOURS}[._-]?(?:name|(?:e-?)?mail(?:-?ad+ress?e?)?|ad+ress?e?)"
-    r"|(?:\w+[._-]?)?muster(?:mann|frau)|(?:max|erika|hans)[._-]?(?:muster|beispiel)"
+    r"|(?:\w+[._-]?)?muster(?:mann|frau)|hans[._-]?muster|(?:max|erika|hans)[._-]?beispiel"
     r"|(?:john|jane)[._-]?doe|(?:joe|fred)[._-]?bloggs|x{3,}(?:[._-]x+)?"
 )
 _SAMPLE_HOST = re.compile(
