@@ -1,5 +1,6 @@
 """The entry point: one line and an exit status for every way in which a command can go wrong."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -40,6 +41,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    gc.set_threshold(20_000)  # A short run is mostly imports, among which collections find nothing.
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         return _dispatch(name, rest)

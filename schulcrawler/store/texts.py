@@ -1,7 +1,7 @@
 """The text of each page, and the index that tells in which texts two words stand close together."""
 
 import sqlite3
-import zlib
+import sys
 from collections.abc import Iterable
 
 import msgspec
@@ -10,11 +10,20 @@ from schulcrawler.finders.full_names.spelling import fold
 from schulcrawler.finders.passages import Passage
 from schulcrawler.store.database import Store
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 _decode = msgspec.json.Decoder(list[Passage]).decode
 
 
+def packed(passages: list[Passage]) -> bytes:
+    return zstd.compress(msgspec.json.encode(passages), 1)
+
+
 def unpacked(stored: bytes) -> list[Passage]:
-    return _decode(zlib.decompress(stored))
+    return _decode(zstd.decompress(stored))
 
 
 def save(
@@ -24,7 +33,7 @@ def save(
     groups: dict[bool, list[Passage]] = {}
     for passage in passages:
         groups.setdefault(passage.source == "rendered", []).append(passage)
-    new = {zlib.compress(msgspec.json.encode(group), 1): by_browser for by_browser, group in groups.items()}
+    new = {packed(group): by_browser for by_browser, group in groups.items()}
     old = db.execute("SELECT id, is_rendered, passages FROM texts WHERE page = ?", (page,)).fetchall()
     for text, by_browser, stored in old:
         if new.pop(stored, None) is not None:

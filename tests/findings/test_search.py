@@ -1,8 +1,6 @@
 import json
-import zlib
 from contextlib import closing
 
-import msgspec
 import pytest
 
 from schulcrawler.finders.passages import Passage
@@ -10,6 +8,7 @@ from schulcrawler.findings.search import search
 from schulcrawler.model.copies import Copy
 from schulcrawler.store.database import Store
 from schulcrawler.store.pages import Pages, Reading
+from schulcrawler.store.texts import packed
 from tests.report.audits import DOWN, GONE, AuditedSite
 from tests.support.in_process import invoke
 
@@ -164,7 +163,7 @@ def test_deleted_text_leaves_the_files(school, later):
     def traces():
         stored = b"".join(path.read_bytes() for path in school.folder.glob("store*"))
         # The index keeps only the end of a word that begins like the one before.
-        return b"quenzelbach" in stored, zlib.compress(msgspec.json.encode([secret]), 1) in stored
+        return b"quenzelbach" in stored, packed([secret]) in stored
 
     secret, rest = text("Tilda Xquenzelbach"), {f"/{n}": [text(f"Anna Muster {n}")] for n in range(5)}
     school.audit({"/a": [secret], **rest})

@@ -18,12 +18,10 @@ def run(names: list[str], query: Query, output_format: OutputFormat, *, sort: bo
         return Exit.NO_AUDIT
     if not names and sys.stdin and sys.stdin.isatty():
         _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
-    # A short run is mostly imports. Collecting garbage among them, and again at exit, would add a third to its time.
-    gc.set_threshold(20_000)
     inputs = Inputs(query, _warn)
     results = inputs.search(*(names or [STANDARD_INPUT]))
     is_written = _write(render(results, output_format, sort=sort, count=count))
-    gc.freeze()
+    gc.freeze()  # A last collection at exit would only take time.
     return Exit.OK if is_written and not inputs.has_gaps else Exit.NO_AUDIT
 
 

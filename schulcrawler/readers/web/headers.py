@@ -18,19 +18,20 @@ _UNREAD = frozenset(
     content-encoding content-length content-type date etag expires keep-alive last-modified transfer-encoding
     vary""".split()  # noqa: SIM905
 )
+_PRODUCT = re.compile(r"[A-Za-z-]+(?:/\d{1,3}(?:\.\d{1,3}){0,2})?(?: \([A-Za-z]+\))?")  # "Apache/2.4.62 (Debian)"
 _LINK_TARGET = re.compile(r"<([^<>]*)>")
 _POLICY_HOST = re.compile(r"(?<![^\s;])(?:[a-z]+://)?(?:\*\.)?((?:[\w-]+\.)+[a-z]{2,})(?![^\s;:/])")
 
 
 def read_headers(headers: Iterable[tuple[str, str]], url: str) -> Content:
     """The contacts and links in a response's headers, each with its header's name as the location."""
-    found = Collector(Resolver(url))
     content = Content("html")
+    if not (headers := [(name, value) for name, value in headers if not _says_nothing(name.lower(), value)]):
+        return content
+    found = Collector(Resolver(url))
     for name, value in headers:
         key = name.lower()
         origin = Origin("header", name)
-        if key in _UNREAD:
-            continue
         if key == "refresh":
             read_refresh(found, value, origin)
         elif key == "link":
@@ -47,3 +48,7 @@ def read_headers(headers: Iterable[tuple[str, str]], url: str) -> Content:
     read_inner_markup(found)
     content.segments, content.links = found.segments(), found.links()
     return content
+
+
+def _says_nothing(key: str, value: str) -> bool:
+    return key in _UNREAD or (key == "server" and _PRODUCT.fullmatch(value) is not None)

@@ -6,7 +6,7 @@ CREATE TABLE texts (
     page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
     audit INTEGER NOT NULL,
     is_rendered INTEGER NOT NULL,
-    passages BLOB NOT NULL                 -- JSON, packed with zlib
+    passages BLOB NOT NULL                 -- JSON, packed with Zstandard
 );
 CREATE INDEX texts_by_page ON texts (page);
 
