@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from schulcrawler.finders.holders.blocks import Block, Layout
+from schulcrawler.finders.holders.blocks import Block
+from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import sign_of_written
 from schulcrawler.finders.holders.surroundings import Surroundings
 from schulcrawler.model import Content, Hit, Holder, Match, Segment

@@ -1,10 +1,8 @@
 """Cuts out the block around a contact: the lines of one entry, such as a role, a name, a street and two numbers."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
 
 from schulcrawler.finders.holders.cues import (
     CONTACTS,
@@ -19,22 +17,20 @@ from schulcrawler.finders.holders.cues import (
     read_line,
     signs_of,
 )
+from schulcrawler.finders.holders.layout import REACH, Layout
 from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign, is_thing
-from schulcrawler.finders.holders.sections import ENTRY, IDLE_LINES, LONGEST_HEADING, TOPICS, Sections
+from schulcrawler.finders.holders.sections import ENTRY, IDLE_LINES, LONGEST_HEADING, TOPICS
 from schulcrawler.model.content import NEW_PART
 
 _DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
 _OVER_NAMES = Sign.NAME_COLUMN | Sign.TEACHER | Sign.VOLUNTEER | Sign.PUPILS
 _LETTERHEAD = ORGANISATIONS | Sign.DESK | Sign.REPRESENTS | Sign.STREET
-_REACH = 300  # characters on either side, in a long line
-_ENDS = 10_000  # characters
 _LINES_ABOVE = 9
 _LINES_ABOVE_NAME = 3
 _LINES_BELOW = 5
 _NEIGHBOURS = 2  # lines
 _LONGEST_PRINTED = 130  # characters of a line
 _CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
-_MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64}+)@([\w.-]{1,100}\w)")
 _SMALL_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
 # A pronoun, or a name in a field such as "Leitung: Tilda Probe. "
 _GOES_ON_ABOUT = re.compile(
@@ -43,81 +39,6 @@ _GOES_ON_ABOUT = re.compile(
 )
 _ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
-
-
-class Layout:
-    """A text as lines, with the headings that hold for each."""
-
-    def __init__(self, text: str, headings: dict[int, int] | None = None, file_title: str = "") -> None:
-        self.text = text
-        self.file_title = read_line(file_title)
-        self.headings = headings or {}  # by line, the level of those that the markup names
-        self.is_wrapped = headings is None  # A web page's paragraph is one line.
-        self._sections = Sections(self)
-
-    @cached_property
-    def mailboxes_by_host(self) -> dict[str, list[str]]:
-        """The local parts that each host has. The middle of a long text is left out."""
-        found: dict[str, list[str]] = {}
-        for local, host in _MAILBOX.findall(f"{self.text[:_ENDS]} {self.text[-_ENDS:]}".lower()):
-            found.setdefault(host, []).append(local)
-        return found
-
-    @cached_property
-    def _enclosing(self) -> tuple[list[int], list[tuple[int, ...]]]:
-        """The lines of the headings, and for each the lines of all that hold from there on."""
-        rows, chains = [0], [tuple[int, ...]()]
-        for row, level in sorted(self.headings.items()):
-            outer = tuple(above for above in chains[-1] if self.headings[above] < level)
-            rows.append(row)
-            chains.append(outer if level == NEW_PART else (row, *outer))
-        return rows, chains
-
-    def titles(self, row: int) -> list[Line]:
-        """Return the headings that hold for a line, the nearest first, and then the page's title."""
-        rows, chains = self._enclosing
-        lines = [self.line(above) for above in (*chains[bisect_right(rows, row) - 1], 0)]
-        return [line for line in lines if not (line.is_prose or line.signs & CONTACTS)]
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
-
-    def place(self, offset: int) -> tuple[int, int]:
-        """Return the line and the column."""
-        row = bisect_right(self._starts, offset) - 1
-        return row, offset - self._starts[row]
-
-    def block(self, start: int, end: int, label: str = "") -> "Block":
-        row, column = self.place(start)
-        return Block(self, row, column, column + end - start, label)
-
-    def mentions(self, words: str, most: int) -> list["Block"]:
-        """Return the blocks of the first and last places where `words` stand. The middle of a long text is left out."""
-        text = self.text
-        spans = [(0, len(text))] if len(text) < 2 * _ENDS else [(0, _ENDS), (len(text) - _ENDS, len(text))]
-        starts: list[int] = []
-        for position, end in spans:
-            while len(starts) < most and (position := text.find(words, position, end)) >= 0:
-                starts.append(position)
-                position += len(words)
-        # A layout of their own, so that this one's headings are still followed in order.
-        return [_excerpt(text, start, start + len(words)) for start in starts] if len(starts) > 1 else []
-
-    def line(self, row: int) -> Line:
-        return read_line(self.lines[row][:_REACH])
-
-    def section(self, row: int) -> tuple[Sign, list[str]]:
-        """Return the signs of the headings above a line, and the cells of its table's heading row."""
-        return self._sections.at(row)
-
-    def skip_to(self, row: int) -> None:
-        """Keep the headings for a line that follows an entry of the same table, with no need to read that."""
-        self._sections.next_row = row
 
 
 def _continues(line: str, following: str) -> bool:
@@ -131,9 +52,18 @@ def _is_personal(line: Line) -> bool:
     return bool(line.signs & CONTACTS) and line.cues[0].sign is Sign.NAME
 
 
-def _excerpt(text: str, start: int, end: int) -> "Block":
-    offset = max(0, start - _REACH)
-    return Layout(text[offset:end]).block(start - offset, end - offset)
+def block_at(layout: Layout, start: int, end: int, label: str = "") -> "Block":
+    row, column = layout.place(start)
+    return Block(layout, row, column, column + end - start, label)
+
+
+def blocks_of_repeated(words: str, layout: Layout, most: int) -> Iterator["Block"]:
+    """Yield nothing if `words` stand only once."""
+    starts = layout.mentions(words, most)
+    for start in starts if len(starts) > 1 else ():
+        # A layout of its own, so that the headings of the whole are still followed in order.
+        offset, end = max(0, start - REACH), start + len(words)
+        yield block_at(Layout(layout.text[offset:end]), start - offset, end - offset)
 
 
 class Block:
@@ -144,8 +74,8 @@ class Block:
         text = layout.lines[row]
         if layout.is_wrapped and row and _continues(lead := layout.lines[row - 1], text):
             text, start, end = f"{lead} {text}", start + len(lead) + 1, end + len(lead) + 1
-        offset = max(0, start - _REACH) if len(text) > 2 * _REACH else 0
-        self._text = text[offset : end + _REACH] if len(text) > 2 * _REACH else text
+        offset = max(0, start - REACH) if len(text) > 2 * REACH else 0
+        self._text = text[offset : end + REACH] if len(text) > 2 * REACH else text
         self._start, self._end = start - offset, end - offset
         line = read_line(self._text)
         self.is_in_row = "\t" in self._text
@@ -280,14 +210,15 @@ class Block:
         if is_whole or self.is_prose or self._is_named_afterwards():
             return
         for row in range(self._row - 1, max(-1, self._row - 1 - _LINES_ABOVE), -1):
-            line, text = self.layout.line(row), self.layout.lines[row]
+            text, is_sentence = self.layout.lines[row], self.layout.is_prose(row)
             if self._begins_entry(row + 1) or (text.lower() in _CONTACT_HEADINGS and not self._is_under_name(row)):
                 return
             # A sentence belongs to the entry only if it leads up to it.
-            if line.is_prose and not (len(text) <= _REACH and text.endswith(":")) and len(text) > LONGEST_HEADING:
+            if is_sentence and not (len(text) <= REACH and text.endswith(":")) and len(text) > LONGEST_HEADING:
                 return
+            line = self.layout.line(row)
             yield list(line.cues)
-            if line.is_prose and not line.signs & ROLES:
+            if is_sentence and not line.signs & ROLES:
                 return
 
     def _begins_entry(self, row: int) -> bool:

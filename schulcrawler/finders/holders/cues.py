@@ -16,8 +16,8 @@ from schulcrawler.finders.holders.lexicon import (
     is_thing,
     may_be_surname,
     plain,
-    sign_of,
     sign_of_small,
+    sign_of_written,
 )
 
 CONTACTS = Sign.NUMBER | Sign.MAILBOX
@@ -63,6 +63,7 @@ _ADJECTIVE = re.compile(
     r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"
 )
 _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
+_PARTICLES = LISTS["particles"]
 _PROSE_WORDS = 4
 
 
@@ -96,7 +97,11 @@ def read_line(text: str) -> Line:
     cues += _cues(text, position, len(text))
     if ", " in text:
         cues = _with_surnames_first(text, cues)
-    return Line(tuple(cues), signs_of(cues), len(_LOWER_CASE_WORD.findall(text)) >= _PROSE_WORDS)
+    return Line(tuple(cues), signs_of(cues), is_prose(text))
+
+
+def is_prose(text: str) -> bool:
+    return len(_LOWER_CASE_WORD.findall(text)) >= _PROSE_WORDS
 
 
 def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
@@ -129,17 +134,17 @@ def signs_of(cues: list[Cue] | tuple[Cue, ...]) -> Sign:
 def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
     run: list[Cue] = []  # capitalised words with only spaces between them
     for token in _TOKEN.finditer(text, start, end):
-        kind, word = token.lastgroup, token["word"]
-        is_in_run = bool(word) and (word[0].isupper() or (bool(run) and word in LISTS["particles"]))
+        word = token["word"]
+        is_in_run = word and (word[0].isupper() or (run and word in _PARTICLES))
         if run and not (is_in_run and _is_joined(text, run[-1], token.start())):
             yield from _read_run(text, run)
             run = []
         if is_in_run:
-            run.append(Cue(sign_of(plain(word)), plain(word), *token.span()))
+            run.append(Cue(sign_of_written(word), plain(word), *token.span()))
         elif word:
-            if sign := sign_of_small(plain(word)):
+            if (sign := sign_of_small(word)) is not NO_SIGN:
                 yield Cue(sign, plain(word), *token.span())
-        elif kind:
+        elif kind := token.lastgroup:
             yield Cue(Sign[kind], token[0], *token.span())
     yield from _read_run(text, run)
 
@@ -158,7 +163,7 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
         if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].sign is not Sign.LABEL:
             word = word._replace(sign=Sign.WORD)  # "Private Grundschule", but not "Private Nummer"
         if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
-            yield word._replace(sign=word.sign or Sign.WORD)
+            yield word if word.sign else Cue(Sign.WORD, *word[1:])
         if length:
             name = run[index : index + length]
             words = (part.text for part in name if part.text not in LISTS["titles"] and part.sign is not Sign.FAMILY)
@@ -171,7 +176,7 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
     first = run[index]
     is_addressed = first.text in LISTS["titles"] or first.text == "fam" or first.text.endswith("familie")
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
-    if first.text in LISTS["particles"] or not (is_addressed or is_initial or _may_be_name(first)):
+    if first.text in _PARTICLES or not (is_addressed or is_initial or _may_be_name(first)):
         return 0, NO_SIGN
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
@@ -209,4 +214,4 @@ def _may_follow_given_name(word: Cue) -> bool:
 
 def _may_be_name(word: Cue) -> bool:
     is_ordinary = word.text in LISTS["not_names"] or is_thing(word.text)
-    return not word.sign and (not is_ordinary or word.text in SURNAMES or word.text in LISTS["particles"])
+    return not word.sign and (not is_ordinary or word.text in SURNAMES or word.text in _PARTICLES)

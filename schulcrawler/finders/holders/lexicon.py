@@ -100,8 +100,10 @@ def sign_of_written(word: str) -> Sign:
     return sign_of(plain(word))
 
 
-def sign_of_small(word: str) -> Sign:
+@lru_cache(maxsize=16384)
+def sign_of_small(written: str) -> Sign:
     """A word in small letters is no German noun, so its ending says nothing: "insgesamt" is no "…amt"."""
+    word = plain(written)
     return sign_of(word) if word in _WORDS or word in _ENDINGS or word[:-1] in _WORDS else NO_SIGN
 
 

@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders.accents import unaccented
-from schulcrawler.finders.holders.blocks import Block, Layout
+from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, ROLES, read_line
+from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import (
     GIVEN_NAMES,
     LISTS,

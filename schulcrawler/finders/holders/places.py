@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.holders.blocks import Block
+from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, Cue, signs_of
 from schulcrawler.finders.holders.lexicon import LISTS, Sign, is_given_name, plain
 from schulcrawler.finders.holders.mailboxes import is_private_provider, names_role, shows_name
@@ -24,7 +24,7 @@ def holder_of_street(street: str, block: Block) -> Holder:
     if holder != "person":
         return holder
     # An imprint repeats the organisation's address under the name of whoever answers for it.
-    others = block.layout.mentions(street, _OTHER_MENTIONS)
+    others = blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)
     return "office" if any(_holder_of_street(street, other) == "office" for other in others) else holder
 
 

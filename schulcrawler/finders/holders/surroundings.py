@@ -4,7 +4,8 @@ import re
 from functools import cached_property, lru_cache
 from string import ascii_uppercase, digits
 
-from schulcrawler.finders.holders.blocks import Block, Layout
+from schulcrawler.finders.holders.blocks import Block, block_at
+from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.model import Content, Hit, Match, Segment
 
 _SHORT_TEXT = 500
@@ -49,7 +50,7 @@ class Surroundings:
         if segment.place in ("text", "hidden"):
             # A reader may hand over a cell once more, in another reading.
             if (offset := self._offsets.get(("", segment.location))) is not None:
-                return self.layout.block(offset, offset + len(segment.raw or match.raw), segment.label)
+                return block_at(self.layout, offset, offset + len(segment.raw or match.raw), segment.label)
         elif (outline := self._content.outline) and (link := outline.links.get(_line_of(segment.text, match))):
             row, column = link
             return Block(self.layout, row, column, column, segment.label)
@@ -57,7 +58,7 @@ class Surroundings:
             return _block_in_short_text(segment.text, match.start, match.end, segment.label)
         if not self._apart or self._apart[0] is not segment:
             self._apart = segment, Layout(segment.text)
-        return self._apart[1].block(match.start, match.end, segment.label)
+        return block_at(self._apart[1], match.start, match.end, segment.label)
 
     def _is_running_text(self, segment: Segment) -> bool:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
@@ -85,10 +86,10 @@ def _line_of(text: str, match: Match) -> str:
 @lru_cache(maxsize=64)
 def _block_in_short_text(text: str, start: int, end: int, label: str) -> Block:
     """The links and attributes of a footer recur on every page."""
-    return Layout(text).block(start, end, label)
+    return block_at(Layout(text), start, end, label)
 
 
 def block_of_context(hit: Hit) -> Block:
     """Return what is left of the block in a stored hit, which is its line."""
     start = max(0, hit.context.find(hit.raw))
-    return Layout(hit.context).block(start, start + len(hit.raw))
+    return block_at(Layout(hit.context), start, start + len(hit.raw))

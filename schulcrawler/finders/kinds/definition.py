@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Match, Segment
 
 if TYPE_CHECKING:
-    from schulcrawler.finders.holders.blocks import Block, Layout
+    from schulcrawler.finders.holders.blocks import Block
+    from schulcrawler.finders.holders.layout import Layout
 
 Listing = Literal["private", "staff"]  # a list of private contacts, or of one organisation's people
 

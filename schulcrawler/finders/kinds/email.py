@@ -10,7 +10,8 @@ from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
 from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
 
 if TYPE_CHECKING:
-    from schulcrawler.finders.holders.blocks import Block, Layout
+    from schulcrawler.finders.holders.blocks import Block
+    from schulcrawler.finders.holders.layout import Layout
 
 # In a URL, "+", "_" and "-" stand for spaces.
 _GAP = r"[\s+_-]"

@@ -8,7 +8,8 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
 
 if TYPE_CHECKING:
-    from schulcrawler.finders.holders.blocks import Block, Layout
+    from schulcrawler.finders.holders.blocks import Block
+    from schulcrawler.finders.holders.layout import Layout
 
 # A number on this many pages stands in a header or footer, whoever is named near it.
 _SITE_WIDE_PAGES = 10

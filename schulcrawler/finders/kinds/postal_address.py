@@ -10,7 +10,8 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Hit, Holder, Match, Segment
 
 if TYPE_CHECKING:
-    from schulcrawler.finders.holders.blocks import Block, Layout
+    from schulcrawler.finders.holders.blocks import Block
+    from schulcrawler.finders.holders.layout import Layout
 
 _MAY_HOLD_STREET = re.compile(r"[^\W\d_]{2}\.?[\s+_-]?\d")
 
