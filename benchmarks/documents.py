@@ -7,8 +7,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import xlsxwriter
 
@@ -28,7 +29,9 @@ def on_two_cores() -> Iterator[str]:
         files = write_documents(scratch / "site")
         audits: dict[str, list[float]] = {"0": [], "0,1": []}
         extracts: dict[str, list[float]] = {"0": [], "0,1": []}
+        pairs = []
         for number in range(_ROUNDS):
+            pairs.append(_side_by_side(files))
             for cores in audits:
                 command, out = ("taskset", "-c", cores, *SCHULCRAWLER), scratch / f"{number} {cores}"
                 audits[cores].append(measure(*command, "crawl", scratch / "site", "--out", out).seconds)
@@ -37,6 +40,17 @@ def on_two_cores() -> Iterator[str]:
     for title, times in ((f"An audit of {read} documents", audits), ("extract on them", extracts)):
         one, two = map(median, times.values())
         yield f"{title}: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast (must 1.6)"
+    # Two virtual cores may be two threads of one.
+    ceiling = 2 * median(extracts["0"]) / median(pairs)
+    yield f"  this machine's ceiling: two separate runs of extract, one a core, do {ceiling:.2f} times the work of one"
+
+
+def _side_by_side(files: list[Path]) -> float:
+    def on_core(core: int) -> float:
+        return measure("taskset", "-c", core, *SCHULCRAWLER, "extract", "all", *files).seconds
+
+    with ThreadPoolExecutor() as threads:
+        return mean(threads.map(on_core, (0, 1)))
 
 
 def write_documents(folder: Path) -> list[Path]:

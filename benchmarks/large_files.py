@@ -38,7 +38,8 @@ def second_audit() -> Iterator[str]:
     """A page that is not read whole keeps its earlier hits, which must not cost more than finding them did."""
     with tempfile.TemporaryDirectory() as folder:
         addresses = "".join(f"<p>tilda.probe{number}@example.org" for number in range(20_000))
-        Path(folder, "index.html").write_text(f'<!doctype html>{addresses}<a href="javascript:mail(7)">E-Mail</a>')
+        needs_browser = '<a href="javascript:uncrypt([3,1,4,1,5,9,2,6,5,3])">Frau Probe</a>'
+        Path(folder, "index.html").write_text(f"<!doctype html>{addresses}{needs_browser}")
         yield from _audits("20,000 addresses on a page that is not read whole", Path(folder), times=2)
 
 

@@ -92,7 +92,7 @@ class Traps:
     def note_contacts(self, hits: Iterable[Hit]) -> bool:
         """True if one of them is new."""
         contacts = {hit.value for hit in hits if hit.kind in self._personal_kinds and hit.doubt is None}
-        return 0 in [self._notes.add("seen", _digest(value.encode())) for value in contacts]
+        return self._notes.add_new("seen", (_digest(value.encode()) for value in contacts))
 
     def observe(self, address: Address, digest: int, *, has_new_contact: bool) -> bool:
         """Take note of a page. True if it only repeats earlier ones."""

@@ -12,7 +12,7 @@ from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.findings.records import Finding, Gone, Occurrence
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
-from schulcrawler.store.results import Results
+from schulcrawler.store.results import Results, StoredHit
 
 LISTED_PAGES = 5  # of an entry of the inventory
 BATCH = 500  # occurrences in memory at once
@@ -74,7 +74,7 @@ class Findings:
     def _id(self, kind: Kind, value: str) -> str:
         return hmac.digest(self._key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
-    def _fold(self, kind: Kind, value: str, rows: Iterable[tuple[str, str, int, Hit]]) -> Finding:
+    def _fold(self, kind: Kind, value: str, rows: Iterable[StoredHit]) -> Finding:
         lists_all = KINDS[kind].is_personal
         evidence: Evidence | None = None
         occurrences: list[Occurrence] = []
@@ -83,9 +83,10 @@ class Findings:
         kept_open_by: str | None = None
         page_count, last_page = 0, ""
         is_loaded, is_on_page, is_in_library = False, False, not lists_all
-        for _, url, file, hit in rows:
+        for _, url, file, hit, earlier in rows:
             if evidence is None:
                 evidence, rules = Evidence(hit), self._acceptance.rules_for(value)
+                was = earlier
             page = hit.copy_of or url
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
@@ -120,7 +121,7 @@ class Findings:
             registrable=best.registrable,
             loaded=is_loaded,
             in_library=is_in_library and not (is_loaded or concern),
-            change=self._results.change(kind, value, confidence),
+            change="known" if was in ("high", confidence) else "new",  # A doubtful value is new once it is certain.
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
             no_contact=accepting is not None and accepting.says_no_contact,

@@ -20,6 +20,9 @@ _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 _decode = msgspec.json.Decoder(Hit).decode
 
+# Its value, its URL, its page's number, the hit, and how certain the value was before this audit if it was known.
+StoredHit = tuple[str, str, int, Hit, Confidence | None]
+
 
 def _settled(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
     return replace(_decode(stored), copy_of=copy_of, only_in=only_in) if copy_of else _decode(stored)
@@ -48,14 +51,16 @@ class Results:
     def watched(self) -> list[FullName]:
         return watched.load(self._db)
 
-    def hits(self, kind: Kind) -> Iterator[tuple[str, str, int, Hit]]:
-        """Each hit of a kind after its value, its URL and its page's number, sorted by value and page."""
+    def hits(self, kind: Kind) -> Iterator[StoredHit]:
+        """Sorted by value and page."""
         rows = self._db.execute(
-            f"SELECT value, url, page, hit, copy_of, only_in {_HITS} WHERE kind = ? AND hits.audit = ?"
-            f" ORDER BY value, {_BY_PAGE}",
+            "SELECT value, url, page, hit, copy_of, only_in,"
+            " (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
+            f" {_HITS} WHERE kind = ? AND hits.audit = ? ORDER BY value, {_BY_PAGE}",
             (kind, self._audit),
         )
-        return ((value, url, page, _settled(hit, of, only_in)) for value, url, page, hit, of, only_in in rows)
+        for value, url, page, hit, copy_of, only_in, earlier in rows:
+            yield value, url, page, _settled(hit, copy_of, only_in), earlier
 
     def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
         """Each hit of one value after its URL, in the order of `hits`."""
@@ -83,11 +88,6 @@ class Results:
                 (page, kind, self._audit),
             )
             yield from ((page, _settled(hit, copy_of, None)) for hit, copy_of in rows)
-
-    def change(self, kind: Kind, value: str, confidence: Confidence) -> Literal["new", "known"]:
-        """A value that was only doubtful before is new once it is certain."""
-        row = self._db.execute("SELECT earlier FROM reported WHERE kind = ? AND value = ?", (kind, value)).fetchone()
-        return "known" if row and row[0] in ("high", confidence) else "new"
 
     def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired"]]:
         """The contacts that rules have ceased to cover with this audit."""

@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 
+_BATCH = 200
+
 
 class Spool:
     """Records in named groups, each with a level: the lower, the graver. Close it when done."""
@@ -11,25 +13,38 @@ class Spool:
         # With no name, SQLite keeps what exceeds its cache in a file that nobody else can open.
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE records (name TEXT, label TEXT, level INT, is_new INT, weight INT, record BLOB)")
-        self._db.execute("CREATE INDEX records_by_name ON records (name, level, is_new DESC, weight DESC)")
+        self._pending: list[tuple[str, str, int, bool, int, bytes]] = []
 
     def add(self, name: str, record: bytes, *, level: int, is_new: bool, weight: int, label: str = "") -> None:
-        row = (name, label, level, is_new, weight, record)
-        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._pending.append((name, label, level, is_new, weight, record))
+        if len(self._pending) == _BATCH:
+            self._flush()
 
     def names(self) -> Iterator[tuple[str, int, bool]]:
         """Each group with its gravest level, and whether it holds news. By level, then news, weight and label."""
-        yield from self._db.execute(
+        yield from self._indexed().execute(
             "SELECT name, min(level), max(is_new) FROM records GROUP BY name"
             " ORDER BY 2, 3 DESC, sum(weight) DESC, min(label), name"
         )
 
     def records(self, name: str) -> Iterator[bytes]:
         """The records of one group, in the order of `names`."""
-        rows = self._db.execute(
+        rows = self._indexed().execute(
             "SELECT record FROM records WHERE name = ? ORDER BY level, is_new DESC, weight DESC, label, rowid", (name,)
         )
         return (record for (record,) in rows)
 
     def close(self) -> None:
         self._db.close()
+
+    def _flush(self) -> None:
+        self._db.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", self._pending)
+        self._pending.clear()
+
+    def _indexed(self) -> sqlite3.Connection:
+        """Building the index in one go is faster than keeping it up."""
+        self._flush()
+        self._db.execute(
+            "CREATE INDEX IF NOT EXISTS records_by_name ON records (name, level, is_new DESC, weight DESC, label)"
+        )
+        return self._db
