@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from schulcrawler.finders.cells import row_of_cell
 from schulcrawler.model import Content, Place, Segment, Source
 from schulcrawler.model.copies import Copy
 
-_CELL = re.compile(r"(?<![^ !])[A-Z]{1,3}(?=\d+$)")
 _WRAPPED_WORD = re.compile(r"-\n(?<=[^\W\d_]-\n)(?=[a-zß-ÿ])(?!und |oder )")
 _ESCAPE = re.compile("%[2-9A-Fa-f][0-9A-Fa-f]")
 
@@ -73,6 +73,5 @@ def _with_rows_joined(segments: list[Segment]) -> Iterator[Segment]:
             yield from group
 
 
-def _row_of(segment: Segment) -> str | None:
-    row, is_cell = _CELL.subn("", segment.location or "")
-    return row if is_cell and segment.place in ("text", "hidden") else None
+def _row_of(segment: Segment) -> tuple[str, str] | None:
+    return row_of_cell(segment.location) if segment.location and segment.place in ("text", "hidden") else None

@@ -26,3 +26,6 @@ class Obstacle(StrEnum):
     @classmethod
     def from_code(cls, code: str) -> Self:
         return cls[code.upper()]
+
+
+CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)  # our own limits, which make an audit partial

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from schulcrawler.model import Kind, Obstacle
 from schulcrawler.model.details import Cause, Detail
+from schulcrawler.model.obstacles import CAPS
 
 
 class Reason(StrEnum):
@@ -83,7 +84,7 @@ class Skip(Exception):
         return self.is_outage or self.reason in _GAPS or not self.cause.codes.isdisjoint(_CAPPED)
 
 
-_CAPPED = (Obstacle.TOO_COSTLY.code, Obstacle.TOO_MANY_PICTURES.code, "feed_limit", "sitemap_limit")
+_CAPPED = (*(cap.code for cap in CAPS), "feed_limit", "sitemap_limit")
 _GAPS = frozenset(Reason) - {
     Reason.ROBOTS,
     Reason.OFF_SITE,

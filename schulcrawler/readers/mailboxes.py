@@ -2,16 +2,17 @@
 
 import re
 
-_ROLE = re.compile(
-    r"info|kontakt|contact|mail|post(?:stelle)?|office|b(?:ue|ü)ro|(?:schul)?(?:sekretariat|leitung|verwaltung)|schule"
-    r"|webmaster|admin|hausmeister|datenschutz|presse|beratung|support|service|anmeldung|bibliothek|mensa",
-    re.IGNORECASE,
+from schulcrawler.finders.words import WORDS
+
+_ROLES = WORDS["mailboxes"].union(
+    """admin anmeldung beratung bibliothek buero büro datenschutz hausmeister leitung mensa presse schule
+    schulsekretariat schulverwaltung service""".split()  # noqa: SIM905
 )
 _INITIAL_AND_NAME = re.compile(r"[a-z]\.\w\w")
 
 
 def is_role(local_part: str) -> bool:
-    return _ROLE.fullmatch(local_part) is not None
+    return local_part.lower() in _ROLES
 
 
 def stands_alone(local_part: str) -> bool:

@@ -121,7 +121,7 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
 
 
 def names_somebody(text: str) -> bool:
-    return bool(read_line(text).signs & (Sign.NAME | Sign.MAYBE_NAME))
+    return bool(read_line(text).signs & NAMES)
 
 
 def signs_of(cues: list[Cue] | tuple[Cue, ...]) -> Sign:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from schulcrawler.finders.accents import unaccented
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, ROLES, read_line
+from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import (
     GIVEN_NAMES,
@@ -91,7 +91,7 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     if not mailbox.words or mailbox.host.startswith(("lists.", "listen.")):
         return "private" if is_free else "office"
     has_role = names_role(address)
-    names = [cue.text for cue in block.before + block.after if cue.sign in Sign.NAME | Sign.MAYBE_NAME]
+    names = [cue.text for cue in block.before + block.after if cue.sign in NAMES]
     name = block.name.text if block.name else ""
     is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
     # A surname may stand in a cell of its own.

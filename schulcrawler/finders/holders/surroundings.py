@@ -2,8 +2,8 @@
 
 import re
 from functools import cached_property, lru_cache
-from string import ascii_uppercase, digits
 
+from schulcrawler.finders.cells import row_of_cell
 from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.model import Content, Hit, Match, Segment
@@ -25,7 +25,7 @@ class Surroundings:
         pieces: list[str] = []
         length, last_row = 0, None
         for segment in filter(self._is_running_text, self._content.segments):
-            row = _row_of_cell(segment.location) if segment.location else None
+            row = row_of_cell(segment.location) if segment.location else None
             if pieces:
                 pieces.append("\t" if row and row == last_row else "\n")
                 length += 1
@@ -68,14 +68,6 @@ class Surroundings:
 def _as_title(file_name: str) -> str:
     """Only the name of a list says whose its contacts are. That of a letter says who is to read it."""
     return " ".join(re.findall(r"[^\W\d_]+", file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
-
-
-def _row_of_cell(location: str) -> tuple[str, str] | None:
-    """Return the sheet and the row of a location such as "Eltern!B12". None if it is no cell."""
-    column = location.rstrip(digits)
-    sheet = column.rstrip(ascii_uppercase)
-    is_cell = len(sheet) < len(column) < len(location) and (not sheet or sheet.endswith(("!", ", ")))
-    return (sheet, location[len(column) :]) if is_cell else None
 
 
 def _line_of(text: str, match: Match) -> str:

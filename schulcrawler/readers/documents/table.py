@@ -10,6 +10,8 @@ from schulcrawler.finders.phones.labels import Says, read_label
 from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
 
+MAX_COLUMNS = 16384
+
 _DATA = re.compile(r"@|://|\d(?:[ ./-]?\d){4}")
 # A phone number that a spreadsheet took for a figure. Eleven digits from a 4 on begin with a country code.
 _LOST_ZERO = re.compile(r"\s*([1-9]\d{8,9}|[1-35-9]\d{10})(?:[.,]0+)?\s*")

@@ -6,6 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from schulcrawler.model import Content, Obstacle
+from schulcrawler.model.obstacles import CAPS
 from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES, Picture
 from schulcrawler.readers.documents.worker import DocumentWorker
 from schulcrawler.readers.formats import File
@@ -13,7 +14,6 @@ from schulcrawler.readers.options import ReadOptions
 
 # The cap is on address space, of which the libraries reserve far more than they use.
 _LIMITS = ReadOptions(seconds=120, memory_bytes=2 * 1024**3)
-_CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)
 _ocr_thread = ThreadPoolExecutor(1)
 
 
@@ -55,7 +55,7 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
         # A broken picture spoils no web page.
-        if text.obstacle and (content.source in ("document", "asset") or text.obstacle in _CAPS):
+        if text.obstacle and (content.source in ("document", "asset") or text.obstacle in CAPS):
             unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
         for segment in text.segments:
             location = ", ".join(filter(None, (picture.location, segment.location))) or None
@@ -68,4 +68,4 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     is_blank = content.source == "document" and not content.visible_text
     obstacles = [content.obstacle, *unread, Obstacle.NO_TEXT if is_blank else None]
     # Only a cap makes an audit partial, so no other reason may hide it.
-    content.obstacle = min(filter(None, obstacles), key=lambda obstacle: obstacle not in _CAPS, default=None)
+    content.obstacle = min(filter(None, obstacles), key=lambda obstacle: obstacle not in CAPS, default=None)

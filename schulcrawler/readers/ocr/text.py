@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schulcrawler.model import Doubt, Segment
+from schulcrawler.model import Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
 
@@ -38,8 +38,8 @@ def certainty_of(line: Line) -> float:
 def add_rows(rows: list[Line], builder: ContentBuilder) -> None:
     mended = mend_wraps("\n".join(text_of(row) for row in rows if row), [])
     builder.add(Segment(mended.text, unsure=_unsure_offsets(rows, mended.text)))
-    for reading in mended.other_readings:
-        builder.add(Segment(reading, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
+    for other in mended.other_segments():
+        builder.add(other)
 
 
 def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from schulcrawler.readers.web.collector import PHONES, Collector, Origin
 from schulcrawler.readers.web.data_urls import read_data_url
 from schulcrawler.readers.web.disguises import split
 from schulcrawler.readers.web.disguises.registry import undo_value
-from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, role_of
+from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, SOURCE_SETS, candidates_in, role_of
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.shapes import COMMON_SUFFIXES, DOCUMENT_PATH, names_phone
 from schulcrawler.readers.web.source_text import read_source_text
@@ -39,10 +39,8 @@ _PROSE = {
     for name in ("title", "alt", "aria-label", "aria-description", "label", "summary", "abbr")
 }
 _PLACEHOLDERS = frozenset(("placeholder", "data-placeholder", "aria-placeholder"))
-_SOURCE_SETS = frozenset(("srcset", "data-srcset", "data-lazy-srcset", "imagesrcset"))
 _PROSE_METADATA = re.compile(r"description|author|title|publisher|copyright|contact|reply-to|creator", re.IGNORECASE)
 _INERT_METADATA = frozenset(("content-type", "viewport", "robots", "x-ua-compatible", "theme-color"))
-_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|[^,]*)")
 _REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
 _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
 _SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
@@ -142,8 +140,8 @@ def _read_meta(found: Collector, content: str, attributes: Attributes) -> None:
 
 def _read_other(found: Collector, tag: str, name: str, value: str, attributes: Attributes) -> None:
     origin = Origin("attribute", name)
-    if name in _SOURCE_SETS:
-        for target in _CANDIDATE.findall(value.strip(", \t\n")):
+    if name in SOURCE_SETS:
+        for target, _ in candidates_in(value):
             read_target(found, target, "image", Origin("link", name))
     elif name in _PLACEHOLDERS or (name == "value" and _clears_itself(attributes)):
         found.add_text(value, origin, doubt=Doubt.PLACEHOLDER)

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model.pictures import Picture, PictureFile, PictureHint
 from schulcrawler.readers.formats import category_by_name
+from schulcrawler.readers.web.roles import SOURCE_SETS, SOURCES, candidates_in
 from schulcrawler.readers.web.urls import Resolver
 
 _CONTACT_WORDS = re.compile(
@@ -27,9 +28,6 @@ _SENTENCE_END = re.compile(r"[!?|]|(?<=\w{4})\.(?!\w)")
 _NO_LABELS = frozenset(("img", "figure", "script", "style", "section", "table", "tr", "ul", "nav", "header"))
 _INLINE_TAGS = frozenset(("a", "span", "b", "strong", "em", "i", "font", "picture", "noscript"))
 _LEVELS = 3
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
-_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|\s*+(\d+(?:\.\d+)?)?[^,]*)")
 _LINKS_TO_PICTURES = ", ".join(f'a[href$=".{suffix}" i]' for suffix in ("jpg", "jpeg", "png", "gif", "webp", "tif"))
 _DATA_IMAGE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,", re.IGNORECASE)
 _SMALLEST_DATA_URL = 200  # characters; anything shorter only holds the place of a picture
@@ -86,13 +84,13 @@ class PagePictures:
 def _sizes_of(image: LexborNode) -> Iterator[tuple[str, float]]:
     """Each file that the browser may choose, with its width or density."""
     attributes, parent = image.attributes, image.parent
-    source = next(filter(None, map(attributes.get, _SOURCES)), "")
+    source = next(filter(None, map(attributes.get, SOURCES)), "")
     if source and not (source.startswith("data:") and len(source) < _SMALLEST_DATA_URL):
         yield source, 1
     others = [node.attributes for node in parent.css("source")] if parent and parent.tag == "picture" else []
     for offer in (attributes, *others):
-        listed = next(filter(None, map(offer.get, _SOURCE_SETS)), "")
-        for target, size in _CANDIDATE.findall(listed.strip(", \t\n")):
+        listed = next(filter(None, map(offer.get, SOURCE_SETS)), "")
+        for target, size in candidates_in(listed):
             if not target.startswith("data:"):
                 yield target, float(size or 1)
 

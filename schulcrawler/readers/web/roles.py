@@ -5,8 +5,11 @@ from collections.abc import Mapping
 
 from schulcrawler.model import LinkRole
 
-# Lazy loaders and consent managers hold a `src` back in one of these.
-_SOURCES = frozenset(("src", "data-src", "data-lazy-src", "data-original", "data-cookieblock-src", "data-cmp-src"))
+# Lazy loaders and consent managers hold the real value back in a data attribute, so those come first.
+SOURCES = ("data-src", "data-lazy-src", "data-original", "data-cookieblock-src", "data-cmp-src", "src")
+SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset", "imagesrcset")
+
+_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|\s*+(\d+(?:\.\d+)?)?[^,]*)")
 _BY_ATTRIBUTE: dict[str, LinkRole] = {
     "action": "mention",
     "formaction": "mention",
@@ -40,7 +43,7 @@ _BY_PRELOAD: dict[str | None, LinkRole] = {"script": "asset", "style": "asset", 
 _DATA_TYPE = re.compile(r"rss|atom|json|rdf|/xml")
 _SVG_FILE = re.compile(r"\.svg(?:[?#]|$)", re.IGNORECASE)
 
-REFERENCE_ATTRIBUTES = frozenset(("href", "xlink:href", "data", *_SOURCES, *_BY_ATTRIBUTE))
+REFERENCE_ATTRIBUTES = frozenset(("href", "xlink:href", "data", *SOURCES, *_BY_ATTRIBUTE))
 
 
 def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRole | None:
@@ -48,7 +51,7 @@ def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRo
     role: LinkRole | None
     if name in ("href", "xlink:href"):
         role = _role_of_link(attributes) if tag == "link" else _HREF_BY_TAG.get(tag, "page")
-    elif name in _SOURCES:
+    elif name in SOURCES:
         role = _SOURCE_BY_TAG.get(tag)
     elif name == "data":
         role = "frame" if tag == "object" else None
@@ -56,6 +59,11 @@ def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRo
         role = _BY_ATTRIBUTE[name]
     # An SVG picture is text, and is read without the option that fetches images.
     return "asset" if role == "image" and _SVG_FILE.search(attributes[name] or "") else role
+
+
+def candidates_in(source_set: str) -> list[tuple[str, str]]:
+    """The target of each file in a `srcset`, and its width or density if it states one."""
+    return _CANDIDATE.findall(source_set.strip(", \t\n"))
 
 
 def _role_of_link(attributes: Mapping[str, str | None]) -> LinkRole:

@@ -9,6 +9,7 @@ from schulcrawler.model import Obstacle, Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.formats import File
+from schulcrawler.readers.web.collector import EMAILS
 
 _NEXT_IN_MBOX = re.compile(rb"(?<=\n)(?=From \S+ .*\r?\n[\w-]+:)")
 # RFC 2045, 6.7 allows spaces at a line's end. After these, they keep the library from decoding.
@@ -17,7 +18,6 @@ _SHOWN_HEADERS = frozenset(("from", "sender", "reply-to", "to", "cc", "bcc", "su
 # Identifiers and signatures, many in the shape of an address
 _MACHINE_HEADER = re.compile(r".*-id$|references|in-reply-to|content-|dkim-|arc-|x-google-|x-ms-|x-microsoft-")
 _RECEIVED_FOR = re.compile(r"\bfor\s+<?([^\s<>;]+@[^\s<>;]+)")
-_ADDRESSES = frozenset({"email"})
 _ENCRYPTED_TYPE = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime(?!.*signed-data)", re.DOTALL)
 _WITHOUT_TEXT = re.compile(r"font/|application/(?:(?:x-)?font|(?:x-)?p(?:kcs7|gp)-signature|x-mso|vnd\.ms-officetheme)")
 _OFFICE_DRAWING = re.compile(r"\.(?:[we]m[zf])$", re.IGNORECASE)  # Office saves a common picture beside it
@@ -39,9 +39,9 @@ def read_headers(headers: Iterable[tuple[str, str]], builder: ContentBuilder) ->
         if name.lower() in _SHOWN_HEADERS:
             builder.add_text(value, "text", name.title())
         elif name.lower() == "received":
-            builder.add(Segment(" ".join(_RECEIVED_FOR.findall(value)), "metadata", name, kinds=_ADDRESSES))
+            builder.add(Segment(" ".join(_RECEIVED_FOR.findall(value)), "metadata", name, kinds=EMAILS))
         elif "@" in value and not _MACHINE_HEADER.match(name.lower()):
-            builder.add(Segment(value, "metadata", name, kinds=_ADDRESSES))
+            builder.add(Segment(value, "metadata", name, kinds=EMAILS))
 
 
 def _read_part(part: Message, builder: ContentBuilder, *, is_message: bool) -> None:

@@ -10,6 +10,7 @@ from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.containers.mail import read_headers
 from schulcrawler.readers.documents.legacy.storage import Storage
+from schulcrawler.readers.web.collector import EMAILS
 
 _PROPERTY = re.compile(r"__substg1\.0_([0-9a-f]{4})([01]0(?:1e|1f))(?:-[0-9a-f]{8})?")
 _BODY, _HEADERS, _ATTACHMENT_NAMES = "1000", "007d", ("3707", "3704", "3001")
@@ -17,7 +18,6 @@ _HTML_BODY, _RTF_BODY = "__substg1.0_10130102", "__substg1.0_10090102"
 _ATTACHED_FILE, _ATTACHED_STORAGE = "__substg1.0_37010102", "__substg1.0_3701000d"
 _SHOWN = {"0037": "Subject", "0e04": "To", "0e03": "Cc", "0e02": "Bcc", "0c1a": "From", "0c1f": "From", "5d01": "From"}
 _PHONES = ("3a08", "3a09", "3a1a", "3a1b", "3a1c", "3a1f", "3a2f")  # of a saved contact
-_ADDRESSES = frozenset({"email"})
 
 
 def is_message(storage: Storage) -> bool:
@@ -36,7 +36,7 @@ def read_message(message: Storage, builder: ContentBuilder) -> list[Storage]:
         elif number in _PHONES:
             builder.add(Segment(text, "text", "contact", label="phone"))
         elif "@" in text and not text.startswith("<"):  # as the id of a message does
-            builder.add(Segment(text, "metadata", "property", kinds=_ADDRESSES))
+            builder.add(Segment(text, "metadata", "property", kinds=EMAILS))
     if _HTML_BODY in message.streams:
         builder.attach("body", message.read(_HTML_BODY), "text/html")
     elif _RTF_BODY in message.streams:

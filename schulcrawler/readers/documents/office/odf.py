@@ -7,10 +7,9 @@ from schulcrawler.readers.documents.office.odf_text import OdfTextReader
 from schulcrawler.readers.documents.office.package import Package
 from schulcrawler.readers.documents.office.properties import read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name, parse
-from schulcrawler.readers.documents.table import Table, number_text
+from schulcrawler.readers.documents.table import MAX_COLUMNS, Table, number_text
 from schulcrawler.readers.formats import File
 
-_MAX_COLUMNS = 16384
 _ROW_GROUPS = ("table-header-rows", "table-rows", "table-row-group")
 _COLUMN_GROUPS = ("table-header-columns", "table-columns", "table-column-group")
 
@@ -104,7 +103,7 @@ class _SheetReader:
             elif tag == "table-column":
                 first, self._column = self._column, self._column + int(named.get("number-columns-repeated", 1))
                 if is_hidden:
-                    self._hidden_columns.update(range(first, min(self._column, _MAX_COLUMNS)))
+                    self._hidden_columns.update(range(first, min(self._column, MAX_COLUMNS)))
             elif tag in _ROW_GROUPS + _COLUMN_GROUPS:
                 self._read_group(element)
             else:

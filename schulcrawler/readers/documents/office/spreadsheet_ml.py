@@ -4,10 +4,8 @@ from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.properties import read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, parse
-from schulcrawler.readers.documents.table import Table, margin_text, number_text
+from schulcrawler.readers.documents.table import MAX_COLUMNS, Table, margin_text, number_text
 from schulcrawler.readers.formats import File
-
-_MAX_COLUMNS = 16384
 
 
 def read_spreadsheet_ml(file: File, builder: ContentBuilder) -> None:
@@ -37,7 +35,7 @@ def _read_sheet(sheet: Element, formats: dict[str, str], builder: ContentBuilder
     columns = {
         column: named
         for first, _, named in _numbered(sheet, "{*}Table/{*}Column")
-        for column in range(first, min(first + 1 + int(named.get("Span", 0)), _MAX_COLUMNS))
+        for column in range(first, min(first + 1 + int(named.get("Span", 0)), MAX_COLUMNS))
     }
     hidden_columns = {column for column, named in columns.items() if named.get("Hidden") == "1"}
     for row, element, of_row in _numbered(sheet, "{*}Table/{*}Row"):

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.package import Package, relationship_id
 from schulcrawler.readers.documents.safe_xml import Element, local_name, stream
-from schulcrawler.readers.documents.table import Table, date_text, margin_text, number_text
+from schulcrawler.readers.documents.table import MAX_COLUMNS, Table, date_text, margin_text, number_text
 
-_MAX_COLUMNS = 16384
 _ON = ("1", "true")
 _ESCAPED_CHARACTER = re.compile("_x([0-9A-Fa-f]{4})_")
 _MARGINS = tuple(page + edge for page in ("odd", "even", "first") for edge in ("Header", "Footer"))
@@ -57,7 +56,7 @@ class Workbook:
                     self._builder.add(segment)
             elif tag == "col" and is_hidden:
                 first, last = int(element.get("min", "1")), int(element.get("max", "0"))
-                hidden_columns.update(range(max(first - 1, 0), min(last, _MAX_COLUMNS)))
+                hidden_columns.update(range(max(first - 1, 0), min(last, MAX_COLUMNS)))
             elif tag == "hyperlink" and (link := links.get(relationship_id(element))):
                 self._builder.add_target(link.target, f"{sheet.name}!{element.get('ref')}")
             elif tag == "formula1" and element.text and element.text.startswith('"'):

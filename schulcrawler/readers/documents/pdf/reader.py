@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pypdfium2 import raw
 
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model import Doubt, Obstacle, Segment
+from schulcrawler.model import Obstacle, Segment
 from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.pdf.forms import read_form
@@ -125,8 +125,8 @@ def _read_pages(
                 is_scan = is_picture_of_text(page, text, is_cover=index == 0 and len(document) >= _SHORTEST_BOOKLET)
                 whole = replace(whole, ocr=pictures.add_page(page, index, text, is_scan=is_scan))
             builder.add(whole)
-            for reading in mended.other_readings:
-                builder.add(replace(whole, text=reading, kinds=frozenset({"email"}), doubt=Doubt.UNCLEAR_BOUNDS))
+            for other in mended.other_segments(location, ocr=whole.ocr):
+                builder.add(other)
             for target in targets:
                 builder.add_target(target, location)
             _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))

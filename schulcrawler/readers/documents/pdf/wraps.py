@@ -11,8 +11,9 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.emails import search_emails
 from schulcrawler.finders.records import doubt_of
-from schulcrawler.model import Doubt
+from schulcrawler.model import Doubt, Segment
 from schulcrawler.readers.mailboxes import is_role, stands_alone
+from schulcrawler.readers.web.collector import EMAILS
 
 _LOOK_BACK = 300
 _MOST_WRAPPING_WORDS = 6
@@ -47,6 +48,12 @@ class Mended(NamedTuple):
 
     text: str
     other_readings: list[str]  # addresses without a hyphen that may be the typesetter's, or without a doubtful join
+
+    def other_segments(self, location: str | None = None, *, ocr: bool = False) -> list[Segment]:
+        return [
+            Segment(reading, location=location, kinds=EMAILS, doubt=Doubt.UNCLEAR_BOUNDS, ocr=ocr)
+            for reading in self.other_readings
+        ]
 
 
 class _Break(NamedTuple):
