@@ -83,3 +83,21 @@ def test_masks():
     assert mask_value("birth_date", "2015-03-14") == "201***"
     assert mask_text("/2024/05/01/tilda?geburtsdatum=2015-03-14") == "/2024/05/01/tilda?geburtsdatum=***"
     assert mask_text("Tilda, 14. März 2015") == "Tilda, ***"
+
+
+EXCEL_2003 = (
+    '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet Name="3b"><Table><Row>'
+    '<Cell><Data Type="String">Geburtsdatum</Data></Cell></Row><Row>'
+    '<Cell><Data Type="DateTime">2015-03-04T00:00:00.000</Data></Cell></Row></Table></Worksheet></Workbook>'
+)
+FLAT_ODS = (
+    '<office:document xmlns:office="urn:o"><body><spreadsheet><table><table-row>'
+    "<table-cell><p>Geburtsdatum</p></table-cell></table-row><table-row>"
+    '<table-cell value-type="date" date-value="2015-03-04"><p>03/04/15</p></table-cell>'
+    "</table-row></table></spreadsheet></body></office:document>"
+)
+
+
+@pytest.mark.parametrize("sheet", [EXCEL_2003, FLAT_ODS], ids=["Excel 2003", "ODS"])
+def test_a_date_cell_counts_by_its_value_however_it_is_shown(sheet):
+    assert concerns_in(read(File(sheet.encode())), ["birth_date"]) == {"2015-03-04": "birth_date"}

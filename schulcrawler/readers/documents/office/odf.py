@@ -123,5 +123,7 @@ class _SheetReader:
                 self._builder.add_field(named.get("formula", ""), location)
                 if named.get("value-type") == "float" and "E+" in cells[column]:
                     cells[column] = number_text(float(named["value"]))
+                elif "date-value" in named:  # What the cell shows may have the month first.
+                    cells[column] = named["date-value"].partition("T")[0]
             column += int(named.get("number-columns-repeated", 1))
         return cells

@@ -73,7 +73,7 @@ def _value(cell: Element, number_format: str) -> str:
     # Exporters declare as a number whatever is made of digits, also with a leading zero.
     if kind == "Number" and text.isdecimal():
         return text if text.startswith("0") else number_text(float(text), number_format)
-    return "" if kind == "DateTime" else text
+    return text.partition("T")[0] if kind == "DateTime" else text
 
 
 def _read_asides(cell: Element, named: dict[str, str], location: str, builder: ContentBuilder) -> None:
