@@ -22,6 +22,8 @@ _URL_STARTS = ("www.", "http:", "https:", "ftp:")
 _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")  # "CiTelWork" labels a phone number
 _LINK_FIELD = re.compile(r'HYPERLINK[\s(]+(?:"([^"]*)"|([^\s"\\]\S*))', re.IGNORECASE)
 _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
+# The locations of text that a file has even when it is only a picture
+_FRAMEWORK = ("sheet name", "slide master", "slide layout", "header", "footer")
 
 
 class UnreadableError(Exception):
@@ -118,7 +120,7 @@ class ContentBuilder:
 
     def has_body_text(self) -> bool:
         """Whether the file being read has given any."""
-        return any(segment.place == "text" for segment in self.content.segments[self._first_segment :])
+        return any(map(is_body_text, self.content.segments[self._first_segment :]))
 
     @contextmanager
     def part(self, name: str | None = None) -> Iterator[None]:
@@ -160,6 +162,10 @@ class ContentBuilder:
 
     def _locate(self, location: str | None) -> str | None:
         return _encodable(", ".join(filter(None, (self.inside, location)))) or None
+
+
+def is_body_text(segment: Segment) -> bool:
+    return segment.place == "text" and not (segment.location or "").endswith(_FRAMEWORK)
 
 
 def _encodable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Inside the worker: reads a document and the files in it, and turns every failure into an obstacle."""
 
 from schulcrawler.model import Content, Obstacle
-from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder, UnreadableError, is_body_text
 from schulcrawler.readers.documents.pictures import take_pictures
 from schulcrawler.readers.formats import File, format_of, lacks_signature
 from schulcrawler.readers.options import ReadOptions
@@ -17,8 +17,8 @@ def read_document(file: File, options: ReadOptions) -> Content:
         _read_attachments(builder)
     except AllowanceSpent:
         builder.content.obstacle = Obstacle.TOO_COSTLY
-    if builder.content.obstacle is Obstacle.NO_TEXT and builder.content.visible_text:
-        builder.content.obstacle = Obstacle.PARTLY_NO_TEXT  # Only an attachment is a scan.
+    if builder.content.obstacle is Obstacle.NO_TEXT and any(map(is_body_text, builder.content.segments)):
+        builder.content.obstacle = Obstacle.PARTLY_NO_TEXT  # Only some of what it holds is a scan.
     builder.content.segments.sort(key=lambda segment: segment.place == "metadata")
     return builder.content
 

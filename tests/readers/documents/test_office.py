@@ -154,3 +154,14 @@ def test_what_a_workbook_holds_outside_its_cells(suffix):
         "wahl1": "hidden",
         "wahl2": "hidden",
     }
+
+
+@pytest.mark.parametrize("suffix", ["docx", "odt", "doc", "rtf", "pptx", "odp", "ppt.gz", "xlsx", "ods", "xls"])
+def test_masters_sheet_names_and_footers_do_not_hide_that_a_file_is_only_a_picture(suffix):
+    assert read(sample(f"pictures/picture.{suffix}")).obstacle is Obstacle.NO_TEXT
+
+
+def test_a_formula_in_rtf_does_not_hide_another_object():
+    formula, workbook = (rb"{\object{\*\objclass %b}{\*\objdata 01}}" % name for name in (b"Equation.3", b"Excel"))
+    assert read(rb"{\rtf1 Text %b}" % formula).obstacle is None
+    assert read(rb"{\rtf1 Text %b}" % (formula + workbook)).obstacle is Obstacle.UNSUPPORTED

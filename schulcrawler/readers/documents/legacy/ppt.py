@@ -38,6 +38,8 @@ def read_ppt(storage: Storage, builder: ContentBuilder) -> None:
     for start, end in pairwise([*(starts or [0]), len(document)]):
         # With a directory, whatever lies between the objects is left over from older versions, and may be junk.
         _read_records(document[start:end], 0, ("text", "slide"), builder, whole=1 if starts else len(document))
+    if "pictures" in storage.streams and not builder.has_body_text() and storage.read("Pictures"):
+        builder.report(Obstacle.NO_TEXT)
 
 
 def _object_offsets(document: memoryview, edit: int) -> Iterator[int]:

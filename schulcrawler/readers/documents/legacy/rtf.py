@@ -56,7 +56,7 @@ class _Group:
 def read_rtf(file: File, builder: ContentBuilder) -> None:
     body = file.body
     _Parser(builder).read(body)
-    if rb"\objdata" in body and rb"\objclass Equation" not in body:
+    if body.count(rb"\objdata") > body.count(rb"\objclass Equation"):
         builder.report(Obstacle.UNSUPPORTED)
     if rb"\pict" in body and not builder.has_body_text():
         builder.report(Obstacle.NO_TEXT)

@@ -8,10 +8,11 @@ from xlrd.sheet import Cell, Sheet
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.documents.legacy.xls_records import read_records
+from schulcrawler.readers.documents.legacy.xls_records import drawings_of, read_records
 from schulcrawler.readers.documents.table import Table, date_text, number_text
 
 _EXCEL_97 = 80
+_STORED_PICTURE = b"\x07\xf0"  # the type of its record
 
 
 # xlrd gives up a workbook over a formula for a named range or a link to another file. Neither bears on a cell's text.
@@ -33,6 +34,8 @@ def read_xls(stream: bytes, builder: ContentBuilder) -> None:
             _read_sheet(book.sheet_by_index(index), formats, book.datemode, builder)
     if book.biff_version >= _EXCEL_97:
         read_records(stream, builder)
+        if not builder.has_body_text() and _STORED_PICTURE in drawings_of(stream):
+            builder.report(Obstacle.NO_TEXT)
 
 
 def _read_sheet(sheet: Sheet, formats: dict[int, str], date_mode: int, builder: ContentBuilder) -> None:

@@ -10,6 +10,7 @@ from schulcrawler.readers.documents.table import Table, margin_text
 
 _BEGIN, _END, _SHEET, _CONTINUE = 0x809, 0x0A, 0x85, 0x3C
 _FORMULA, _OBJECT, _OBJECT_TEXT, _VALIDATION = 0x06, 0x5D, 0x1B6, 0x1BE
+_DRAWING_GROUP = 0xEB
 _MARGINS = {0x14: "header", 0x15: "footer"}
 _NOTE_OBJECT = b"\x19\x00"
 _CALLS_HYPERLINK = re.compile(rb"[\x22\x42\x62][\x01\x02]\x67\x01")
@@ -23,6 +24,17 @@ def read_records(stream: bytes, builder: ContentBuilder) -> None:
         if kind == _SHEET:
             start, visibility, _, length = struct.unpack_from("<IBBB", record)
             _read_sheet(_records(stream, start), _string(record[7:], length), bool(visibility & 3), builder)
+
+
+def drawings_of(stream: bytes) -> bytes:
+    """The workbook's store of pictures, which Excel cuts into records of 8 KB."""
+    pieces: list[bytes] = []
+    for kind, record in _records(stream, 0):
+        if kind == _DRAWING_GROUP or (pieces and kind == _CONTINUE):
+            pieces.append(record)
+        elif pieces:
+            break
+    return b"".join(pieces)
 
 
 def _read_sheet(records: Iterator[tuple[int, bytes]], name: str, is_hidden: bool, builder: ContentBuilder) -> None:
