@@ -55,8 +55,8 @@ class ContentBuilder:
         self.options = options
         self.attachments: deque[Attachment] = deque()
         self.inside: str | None = None  # the location of the attachment being read
-        self.has_taken_pictures = False  # the OCR worker gets the pictures of the file being read
-        self._first_segment = 0  # of the file being read
+        self.has_taken_pictures = False  # those of the file being read are read, here or by the OCR worker
+        self._first_segment = 0  # of the body of the file being read
         self._deadline = time.monotonic() + options.seconds
         self.bytes_left = options.unpacked_bytes
 
@@ -109,8 +109,12 @@ class ContentBuilder:
 
     def next_attachment(self) -> Attachment:
         attachment = self.attachments.popleft()
-        self.inside, self._first_segment = attachment.location, len(self.content.segments)
+        self.inside = attachment.location
         return attachment
+
+    def begin_body(self) -> None:
+        """The text so far is that of other files, or of this one's drawings."""
+        self._first_segment = len(self.content.segments)
 
     def add_pictures(self, body: bytes, pictures: list[Picture]) -> None:
         """Leave pictures of an image file or a PDF for the OCR worker."""

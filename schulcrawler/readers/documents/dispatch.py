@@ -44,6 +44,7 @@ def _read_file(file: File, builder: ContentBuilder) -> None:
             builder.add_content(read(file, builder.options))
         elif row.reader:
             take_pictures(file, row, builder)
+            builder.begin_body()
             row.load_reader()(file, builder)
         else:
             raise UnreadableError(Obstacle.UNSUPPORTED)

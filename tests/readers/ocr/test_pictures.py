@@ -128,6 +128,23 @@ def test_each_page_of_a_tiff():
     assert contacts(read(body)) == {ADDRESS: ("text", "page 2")}
 
 
+def animation(image_format, durations, **settings):
+    frames = [placed((text, 20, 40)) for text in ("Schule", "t.probe@exa", ADDRESS)]
+    return saved(frames[0], image_format, save_all=True, append_images=frames[1:], duration=durations, **settings)
+
+
+@pytest.mark.parametrize("image_format", ["GIF", "WEBP", "PNG"])
+def test_the_frames_of_an_animation_that_stay_long_enough_to_be_read(image_format):
+    body = animation(image_format, [100, 100, 2000], loop=0)
+    assert [picture.page for picture in pictures_in(body)] == [0, 2]
+    assert contacts(read(body)) == {ADDRESS: ("text", "frame 3")}
+
+
+def test_a_quick_animation_costs_one_picture_unless_it_rests_on_its_last_frame():
+    assert [picture.page for picture in pictures_in(animation("GIF", 100, loop=0))] == [0]
+    assert [picture.page for picture in pictures_in(animation("GIF", 100))] == [0, 2]
+
+
 def test_a_picture_beside_real_text_is_read_also_when_cut_into_strips_and_the_real_text_only_once():
     image = drawn(ADDRESS)
     top, bottom = image.crop((0, 0, image.width, 22)), image.crop((0, 22, image.width, image.height))

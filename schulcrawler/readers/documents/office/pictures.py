@@ -1,28 +1,42 @@
-"""The images in zipped and flat office files."""
+"""The pictures in zipped and flat office files."""
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.office.package import Package, relationship_id
 from schulcrawler.readers.documents.office.zipped import is_office
 from schulcrawler.readers.formats import File, category_by_name
 
-_OOXML_MEDIA = re.compile(r"(?:word|ppt|xl)/media/")
-_BINARY_DATA = re.compile(rb"<office:binary-data>([^<]*)")
+_MEDIA = re.compile(r"(?:word|ppt|xl)/media/|(?:object [^/]*/)?pictures/")
+_DRAWING_SUFFIXES = (".emf", ".wmf")
+_BINARY_DATA = re.compile(rb"<office:binary-data>\s*([^<]*)")
+_DRAWING_STARTS = (b"AQAAA", b"AQAJ", b"AgAJ", b"183Gm")  # of EMF and WMF, in Base64
 
 
-def images_in_package(file: File, builder: ContentBuilder) -> Iterator[tuple[str, bytes]]:
+class StoredPicture(NamedTuple):
+    """A picture in an office file, still to be unpacked."""
+
+    location: str
+    unpack: Callable[[], bytes]
+    is_drawing: bool  # EMF or WMF
+    is_copy: bool = False  # of the one before, in another format
+
+
+def pictures_in_package(file: File, builder: ContentBuilder) -> Iterator[StoredPicture]:
     package = Package(file.body, builder)
     if not is_office(package):
         return  # An archive's members are read one by one.
-    is_odf = "content.xml" in package or "styles.xml" in package
-    names = [name for name in package.names if _OOXML_MEDIA.match(name) or (is_odf and name.startswith("pictures/"))]
-    names = [name for name in names if category_by_name(name) != "media"]
-    slides = _slides_of_parts(package) if names and "ppt/presentation.xml" in package else {}
+    names = [name for name in package.names if _MEDIA.match(name) and category_by_name(name) != "media"]
+    if not (names if builder.options.ocr else any(name.endswith(_DRAWING_SUFFIXES) for name in names)):
+        return
+    slides = _slides_of_parts(package) if "ppt/presentation.xml" in package else {}
     for number, name in enumerate(names, 1):
-        yield f"{slides.get(name, '')}picture {number}", package.read(name)
+        location = f"{slides.get(name, '')}picture {number}"
+        yield StoredPicture(location, partial(package.read, name), name.endswith(_DRAWING_SUFFIXES))
 
 
 def _slides_of_parts(package: Package) -> dict[str, str]:
@@ -35,6 +49,6 @@ def _slides_of_parts(package: Package) -> dict[str, str]:
     return slides
 
 
-def images_in_flat_odf(file: File, _: ContentBuilder) -> Iterator[tuple[str, bytes]]:
-    for number, data in enumerate(_BINARY_DATA.finditer(file.body), 1):
-        yield f"picture {number}", base64.b64decode(data[1])
+def pictures_in_flat_odf(file: File, _: ContentBuilder) -> Iterator[StoredPicture]:
+    for number, data in enumerate(_BINARY_DATA.findall(file.body), 1):
+        yield StoredPicture(f"picture {number}", partial(base64.b64decode, data), data.startswith(_DRAWING_STARTS))
