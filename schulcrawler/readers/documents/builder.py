@@ -22,6 +22,8 @@ _URL_STARTS = ("www.", "http:", "https:", "ftp:")
 _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])")  # "CiTelWork" labels a phone number
 _LINK_FIELD = re.compile(r'HYPERLINK[\s(]+(?:"([^"]*)"|([^\s"\\]\S*))', re.IGNORECASE)
 _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
+# The locations of text that a file has even when it is only a picture
+_FRAMEWORK = ("sheet name", "slide master", "slide layout", "header", "footer")
 
 
 class UnreadableError(Exception):
@@ -53,8 +55,8 @@ class ContentBuilder:
         self.options = options
         self.attachments: deque[Attachment] = deque()
         self.inside: str | None = None  # the location of the attachment being read
-        self.has_taken_pictures = False  # the OCR worker gets the pictures of the file being read
-        self._first_segment = 0  # of the file being read
+        self.has_taken_pictures = False  # those of the file being read are read, here or by the OCR worker
+        self._first_segment = 0  # of the body of the file being read
         self._deadline = time.monotonic() + options.seconds
         self.bytes_left = options.unpacked_bytes
 
@@ -107,8 +109,12 @@ class ContentBuilder:
 
     def next_attachment(self) -> Attachment:
         attachment = self.attachments.popleft()
-        self.inside, self._first_segment = attachment.location, len(self.content.segments)
+        self.inside = attachment.location
         return attachment
+
+    def begin_body(self) -> None:
+        """The text so far is that of other files, or of this one's drawings."""
+        self._first_segment = len(self.content.segments)
 
     def add_pictures(self, body: bytes, pictures: list[Picture]) -> None:
         """Leave pictures of an image file or a PDF for the OCR worker."""
@@ -118,7 +124,7 @@ class ContentBuilder:
 
     def has_body_text(self) -> bool:
         """Whether the file being read has given any."""
-        return any(segment.place == "text" for segment in self.content.segments[self._first_segment :])
+        return any(map(is_body_text, self.content.segments[self._first_segment :]))
 
     @contextmanager
     def part(self, name: str | None = None) -> Iterator[None]:
@@ -160,6 +166,10 @@ class ContentBuilder:
 
     def _locate(self, location: str | None) -> str | None:
         return _encodable(", ".join(filter(None, (self.inside, location)))) or None
+
+
+def is_body_text(segment: Segment) -> bool:
+    return segment.place == "text" and not (segment.location or "").endswith(_FRAMEWORK)
 
 
 def _encodable(text: str) -> str:
