@@ -18,16 +18,21 @@ class LoginMiddleware(AuditComponent):
         login = self.audit.options.login
         self._credentials = b"Basic " + b64encode(login.encode(errors="surrogateescape")) if login else None
         self._is_wanted = not self.audit.plan.shares_login
+        self._withheld: set[Request] = set()  # under way without the login, which the site had not yet asked for
 
     def process_request(self, request: Request) -> None:
-        if self._credentials and self._is_wanted and self._may_have_login(request):
-            request.headers["Authorization"] = self._credentials
+        if self._credentials and self._may_have_login(request):
+            if self._is_wanted:
+                request.headers["Authorization"] = self._credentials
+            else:
+                self._withheld.add(request)
         elif "Authorization" in request.headers and not self.audit.site.serves(address_at(request.url)):
             del request.headers["Authorization"]
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
+        was_withheld = request in self._withheld
         self._take_off(request)
-        if response.status == 401 and not self._is_wanted and self._may_have_login(request):
+        if response.status == 401 and was_withheld:
             self._is_wanted = True
             return request.replace(dont_filter=True)
         return response
@@ -36,6 +41,7 @@ class LoginMiddleware(AuditComponent):
         self._take_off(request)
 
     def _take_off(self, request: Request) -> None:
+        self._withheld.discard(request)
         if self._credentials and request.headers.get("Authorization") == self._credentials:
             del request.headers["Authorization"]
 

@@ -76,6 +76,14 @@ def test_a_login_for_many_sites_goes_only_to_those_that_ask_for_one(serve, produ
     assert_kept_secret(product, run, "Käse")
 
 
+def test_a_shared_login_is_given_to_every_request_that_was_under_way_without_it(serve, product):
+    inside = protected({f"/intern/{name}": page(f"{name}@example.org") for name in ("info", "post", "mail")})["*"]
+    start = page("Start", "/intern/info", "/intern/post", "/intern/mail")
+    site = serve({"/": start, "/sitemap.xml": Answer(status=404), "/robots.txt": Answer(status=404), "*": inside})
+    product.cli("run", sites_file(product, site, serve({"/": page("B")}), login=LOGIN, concurrency=4))
+    assert overview(product)["totals"]["open"] == 3
+
+
 def test_http_https_and_the_browser_go_through_the_proxy(serve, product, proxy, chromium):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("schule.example.org").configure_cert(tls)
