@@ -96,7 +96,11 @@ def plan_again(stored: Mapping[str, Any], secrets: Collection[str], rules: tuple
         if not getattr(source, name):
             other_way = f", or set {_LOGIN_VARIABLE}" if name == "login" else ""
             raise UsageError(f"the last audit used the option {name}; give it in that audit's config file{other_way}")
-    return Plan(replace(options, **{name: getattr(source, name) for name in secrets}), rules)
+    plan = Plan(replace(options, **{name: getattr(source, name) for name in secrets}), rules)
+    if not config:  # A file that is gone may have listed other hosts.
+        return replace(plan, shares_login=bool(options.config))
+    defaults, sites = _read(Path(config))
+    return _with_shared_logins([plan, *(entry.plan({}) for entry in sites)], defaults.options, {})[0]
 
 
 def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:

@@ -120,6 +120,18 @@ def test_an_interrupted_audit_is_not_amended(tmp_path):
         asyncio.run(check_again(site.folder, [f"{site.origin}/"], print))
 
 
+@pytest.mark.parametrize("is_file_gone", [False, True])
+def test_a_login_for_many_sites_does_not_go_to_one_that_never_asked(serve, product, check, monkeypatch, is_file_gone):
+    site, other = serve(school()), serve({"/": page("B")})
+    file = sites_file(product, site, {"start": other.url, "out": "anderswo"}, login="a:Geheim9")
+    product.cli("run", file)
+    if is_file_gone:
+        file.unlink()
+        monkeypatch.setenv("SCHULCRAWLER_LOGIN", "a:Geheim9")
+    assert check(site, "/liste")[0].unread == {}
+    assert not any("Authorization" in asked.headers for asked in site.log)
+
+
 def test_a_login_comes_from_the_config_file_and_never_from_the_store(serve, product, check):
     routes = school()
     site = serve(
