@@ -8,7 +8,7 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Site
 from schulcrawler.system.errors import UsageError
 from tests.support.product import path_of
-from tests.support.server import Answer, page, plain
+from tests.support.server import Answer, page, plain, redirect
 
 APACHE = """<html><head><title>Index of /a</title></head><body><h1>Index of /a</h1><a href="?C=N;O=D">Name</a>
 <img src="/icons/text.gif"><a href="/">Parent Directory</a><a href="alt.csv">alt.csv</a>
@@ -122,6 +122,21 @@ def test_the_report_says_which_parts_of_an_api_could_not_be_read(product, serve)
         "/wp-json/wp/v2/taxonomies": "http_error",
     }
     assert "API could not be read" in next(product.out.glob("*/report.html")).read_text()
+
+
+@pytest.mark.parametrize("root", ["/", "/sch%C3%BCler%20blog/"])
+def test_an_api_with_escapes_in_its_url_is_read(product, serve, root):
+    item = {"id": 1, "link": "/", "content": {"rendered": "<p>erika.probe@example.org</p>"}}
+    site = serve(
+        {
+            "/": page(f'<link rel="https://api.w.org/" href="{root}?rest_route=%2F">'),
+            f"{root}?rest_route=/wp/v2/types": redirect(f"{root}index.php?rest_route=%2Fwp%2Fv2%2Ftypes"),
+            f"{root}index.php?rest_route=%2Fwp%2Fv2%2Ftypes": as_json({"post": {"rest_base": "posts"}}),
+            f"{root}index.php?rest_route=/wp/v2/posts&{FIRST_PAGE[1:]}": as_json([item]),
+        }
+    )
+    report = product.audit(site).report
+    assert (report.verdict, report.contacts) == (("complete", None), {"erika.probe@example.org"})
 
 
 def test_a_collection_is_no_list_of_people_but_one_of_its_items_can_be(product, serve):

@@ -41,10 +41,15 @@ def route_of(address: Address) -> str:
     return (match[1] or match[2]).rstrip("/") if match else ""
 
 
+def _with_plain_route(url: str) -> str:
+    """A route in the query may have its slashes escaped. A space or an umlaut in the path has to stay so."""
+    return resolve(unquote(url)) or url
+
+
 def _entries(advertisement: str, page: Address) -> list[str]:
     match = _ROOT.search(advertisement)
     root = match and resolve(unescape(match[1] or match[2]), page.url)
-    return [unquote(root).rstrip("/") + route for route in (_TYPES, _TAXONOMIES)] if root else []
+    return [_with_plain_route(root).rstrip("/") + route for route in (_TYPES, _TAXONOMIES)] if root else []
 
 
 def _read(body: bytes, address: Address, header: Callable[[str], str]) -> ApiAnswer | None:
@@ -54,7 +59,7 @@ def _read(body: bytes, address: Address, header: Callable[[str], str]) -> ApiAns
     if route in (_TYPES, _TAXONOMIES):
         if data and (not isinstance(data, dict) or "code" in data):
             return None
-        root = address.url[: address.url.rindex(route)]
+        root = _with_plain_route(address.url).rpartition(route)[0]
         routes = [
             *_collections(data if isinstance(data, dict) else {}),
             *((COMMENTS, _USERS) if route == _TYPES else ()),
