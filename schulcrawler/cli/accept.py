@@ -3,7 +3,6 @@
 import re
 import shlex
 from argparse import Namespace
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from schulcrawler.cli.sites import site_folder
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.scan import ScanOptions
-from schulcrawler.findings.acceptance import Acceptance, page_path
+from schulcrawler.findings.acceptance import page_path
 from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
 from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
-from schulcrawler.findings.findings import Findings
-from schulcrawler.findings.masking import mask_text, mask_value
+from schulcrawler.findings.masking import mask_value
+from schulcrawler.report.contents import Contents
 from schulcrawler.report.deciding import choose, decide, undo
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.read_only import open_last_report
@@ -106,24 +105,20 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
 
 
 def _say_decision(decision: Decision, contacts: list[Contact], folder: Path, summary: Summary) -> None:
-    shown: Callable[[str], str] = mask_text if summary.is_masked else str
+    with open_last_report(folder) as (report, results):
+        contents = Contents(report, results, load_decisions(folder))
+        findings = contents.findings() if decision.pages else ()
+        kept_open = {found.id: found.kept_open_by for found, _ in findings if found.kept_open_by}
     where = f" on {', '.join(decision.pages)}" if decision.pages else ""
     until = f" until {decision.until}" if decision.until else ""
-    say(f"Accepted {_count(len(contacts))} of {summary.site}{shown(where)}{until}:")
-    kept_open = _kept_open(folder) if decision.pages else {}
+    say(f"Accepted {_count(len(contacts))} of {summary.site}{contents.shown(where)}{until}:")
     for contact in contacts:
         value = mask_value(contact.kind, contact.value) if summary.is_masked else contact.value
         page = kept_open.get(contact.id)
-        remark = f"  (stays open, as it is also on {shown(page_path(page) or '/')})" if page else ""
+        remark = f"  (stays open, as it is also on {page_path(page) or '/'})" if page else ""
         say(f"  {contact.severity:<7}{value}{remark}")
     if any(contact.id in kept_open for contact in contacts):
         say("To accept a contact on every page, give it as a VALUE with no --page.")
-
-
-def _kept_open(folder: Path) -> dict[str, str]:
-    with open_last_report(folder) as (report, results):
-        acceptance = Acceptance(report.rules, report.crawl.region, date.today(), load_decisions(folder))
-        return {found.id: found.kept_open_by for found in Findings(results, acceptance).current() if found.kept_open_by}
 
 
 def _say_state(summary: Summary) -> None:

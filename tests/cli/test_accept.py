@@ -2,14 +2,17 @@ import json
 import shlex
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date
 
 import pytest
 
 from schulcrawler.config.options import AcceptRule
+from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.report.deciding import choose, decide, undo
 from schulcrawler.report.overview import SiteResult, write_overview
+from schulcrawler.store.database import Store
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite
 from tests.support.in_process import invoke
@@ -129,6 +132,14 @@ def test_a_masked_report_is_accepted_by_id_and_stays_masked(school):
     school.audit({"/": [TILDA], f"/{TILDA}": [TILDA]}, mask=True)
     run = accept(school, school.report["findings"][0]["id"], "--page", "/")
     assert (run.exit_code, "probe" in run.stdout + school.text("report.json")) == (0, False)
+
+
+def test_a_masked_report_names_nobody_of_the_watch_list_in_a_path(school):
+    school.audit({"/": [INFO], "/kolja-feld": [INFO], "/team/kolja-feld": [INFO]}, mask=True)
+    with closing(Store(school.folder, school.origin)) as store:
+        store.save_watch_list([FullName("Kolja", "Feld")])
+    run = accept(school, "--page", "/", "--page", "/kolja-feld")
+    assert ("stays open" in run.stdout, "feld" in run.stdout) == (True, False)
 
 
 def test_with_several_sites_one_is_named_and_the_overview_follows(school, tmp_path):
