@@ -4,6 +4,8 @@ from argparse import SUPPRESS, BooleanOptionalAction, Namespace
 from collections.abc import Collection
 from typing import Any, Literal, get_args, get_origin
 
+from msgspec import NODEFAULT
+
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS, description, is_list, plain_type
 
@@ -39,7 +41,7 @@ def _settings(name: str) -> dict[str, Any]:
         return {"action": BooleanOptionalAction, "help": about}
     metavar = "|".join(get_args(kind)) if get_origin(kind) is Literal else "N" if kind in (int, float) else "TEXT"
     default = ",".join(default) if is_list(name) else default
-    about += f" Default: {default}." if default or default == 0 else ""
+    about += f" Default: {default}." if default not in ("", NODEFAULT) else ""
     return {"action": "append" if is_list(name) else "store", "metavar": metavar, "help": about}
 
 
