@@ -91,7 +91,8 @@ class Auditor:
         try:
             await self._process.crawl(crawler, plan=plan)
         except Exception as error:
-            return failure(plan, AuditError(f"Scrapy could not start the crawl: {error or fault_of(error).detail}"))
+            cause = str(error) or fault_of(error).detail
+            return failure(plan, AuditError(f"Scrapy could not start the crawl: {cause}"))
         assert isinstance(crawler.spider, SiteSpider)
         audit = crawler.spider.audit
         self._running.discard(audit)
