@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.config.scope import Address, address_of, resolve
+from schulcrawler.config.scope import Address, address_from
 from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.model.outcomes import Reason, Skip
 
@@ -54,6 +54,6 @@ def purpose_of(request: Request) -> Purpose | None:
 
 def address_at(url: str) -> Address:
     """The address of any request's URL, whoever spelled it. Raises `Skip` unless it is http or https."""
-    if not (address := address_of(resolve(url) or "")):
+    if not (address := address_from(url)):
         raise Skip(Reason.OFF_SITE)
     return address

@@ -11,7 +11,7 @@ from scrapy.dupefilters import BaseDupeFilter
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from schulcrawler.components import META_KEYS, VISIT, AuditComponent, address_at
-from schulcrawler.config.scope import address_of, resolve
+from schulcrawler.config.scope import address_from, resolve
 from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
@@ -91,7 +91,7 @@ class StoreScheduler(AuditComponent, BaseScheduler):
 
     def _go_on(self, visit: Visit, request: Request) -> bool:
         """A downloader middleware has redirected, repeated or rewritten the request of a visit."""
-        if address := address_of(resolve(request.url) or ""):
+        if address := address_from(request.url):
             visit.move_to(address)
         if visit.hops and self.audit.is_duplicate(visit):
             self.audit.drop_duplicate(visit)

@@ -91,6 +91,11 @@ def resolve(reference: str, base: str | None = None) -> str | None:
         return None
 
 
+def address_from(reference: str, base: str | None = None) -> Address | None:
+    """Like `address_of`, for a URL in any spelling."""
+    return address_of(resolve(reference, base) or "")
+
+
 class Site:
     """What an audit covers."""
 
@@ -105,23 +110,23 @@ class Site:
             start = start._replace(path=self.prefix + "/")
         self.start = start
         self.settle(start)
-        if refusal := self.refusal(start):
-            option = "within" if refusal == "off_site" else "exclude"
-            raise UsageError(f"{option} leaves out the start page {start.url}")
+        self._require_in_scope(start, "the start page")
         self.extra_urls = [self._extra_url(given) for given in options.extra_urls]
 
     def _extra_url(self, given: str) -> str:
         # A host with no scheme is no path. Any other path begins at the root, as in `within` and `exclude`.
         is_host = given.partition("/")[0].lower().removeprefix("www.") == self.start.server
         reference = f"//{given}" if is_host else given if "://" in given else "/" + given.lstrip("/")
-        address = address_of(resolve(reference, self.start.url) or "")
+        address = address_from(reference, self.start.url)
         if address is None or not self.serves(address):
             raise UsageError(f"extra_urls cannot hold '{mask_passwords(given)}'; give a path or a URL of {self.label}")
-        if refusal := self.refusal(address):
-            raise UsageError(
-                f"{'within' if refusal == 'off_site' else 'exclude'} leaves out the extra URL {address.url}"
-            )
+        self._require_in_scope(address, "the extra URL")
         return address.url
+
+    def _require_in_scope(self, address: Address, what: str) -> None:
+        if refusal := self.refusal(address):
+            option = "within" if refusal == "off_site" else "exclude"
+            raise UsageError(f"{option} leaves out {what} {address.url}")
 
     @property
     def label(self) -> str:
@@ -218,7 +223,7 @@ def _prefix(within: str, start: Address) -> str:
     if not within:
         return ""
     reference = within if "://" in within else "/" + within.lstrip("/")
-    address = address_of(resolve(reference, start.url) or "")
+    address = address_from(reference, start.url)
     if address is None or address.server != start.server or address.query or "*" in within:
         raise UsageError(f"within cannot be '{mask_passwords(within)}'; give a path such as /schule/")
     return address.path.rstrip("/")

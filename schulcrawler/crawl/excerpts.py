@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schulcrawler.config.scope import Address, Site, address_of, resolve
+from schulcrawler.config.scope import Address, Site, address_from
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit, Kind
@@ -50,7 +50,7 @@ class Excerpt(NamedTuple):
 
 
 def _other_page(reference: str, base: Address, site: Site) -> Address | None:
-    address = address_of(resolve(unescape(reference), base.url) or "")
+    address = address_from(unescape(reference), base.url)
     is_page = address and site.serves(address) and address.key != base.key and not category_by_name(address.path)
     return address if is_page else None
 

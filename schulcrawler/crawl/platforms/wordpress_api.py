@@ -7,7 +7,7 @@ from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
-from schulcrawler.config.scope import Address, address_of, resolve
+from schulcrawler.config.scope import Address, address_from, resolve
 from schulcrawler.crawl.excerpts import post_of
 from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.machinery import parameters_of
@@ -137,7 +137,7 @@ def _via(item: Item, route: str) -> Via | None:
 
 def _url_in(item: Item, name: str, base: Address) -> str:
     written = item.get(name)
-    address = address_of(resolve(written, base.url) or "") if written and isinstance(written, str) else None
+    address = address_from(written, base.url) if written and isinstance(written, str) else None
     return address.url if address else ""
 
 
