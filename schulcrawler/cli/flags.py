@@ -31,7 +31,7 @@ def read_flags(
         if name not in without:
             parser.add_argument(flag(name), default=SUPPRESS, **_settings(name))
     parsed = parser.read(_with_plain_switches(arguments))
-    typed = {name: value for name, value in vars(parsed).items() if name in DEFAULTS and value is not None}
+    typed = {name: value for name, value in vars(parsed).items() if name in DEFAULTS}
     return parsed, {name: ",".join(value) if is_list(name) else value for name, value in typed.items()}
 
 

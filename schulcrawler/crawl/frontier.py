@@ -79,9 +79,9 @@ class Frontier:
                 has_news |= self._add(link, depth, is_suspect, None)[1]
         return has_news
 
-    def add(self, link: SiteLink, depth: int, *, is_suspect: bool = False, priority: int | None = None) -> bool:
+    def add(self, link: SiteLink, depth: int, *, priority: int | None = None) -> bool:
         """True if the URL now waits in the queue."""
-        return self._add(link, depth, is_suspect, priority)[0]
+        return self._add(link, depth, is_suspect=False, priority=priority)[0]
 
     def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> tuple[bool, bool]:
         """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
@@ -149,7 +149,7 @@ class Frontier:
                 self._spent[budget] += 1
                 self._queue.take(entry.id)
                 self.sampler.take(address, entry.role)
-                return Visit(entry.id, address, budget, entry.depth, entry.role, bool(entry.is_unlinked))
+                return Visit.of(entry, address)
         return None
 
     def _trap_of(self, entry: Entry) -> Skip | None:

@@ -58,8 +58,7 @@ class SecondLook(RunningAudit):
         if self.visits or not self._waiting:
             return None
         entry = self._waiting.popleft()
-        address = stored_address(entry.url)
-        self.visits[entry.id] = Visit(entry.id, address, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
+        self.visits[entry.id] = Visit.of(entry, stored_address(entry.url))
         return self.visits[entry.id]
 
     def _report(self) -> None:

@@ -1,7 +1,7 @@
 """One entry of the queue, from its request to its outcome."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ from schulcrawler.config.scope import Address
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Skip
 from schulcrawler.store.pages import Reading
-from schulcrawler.store.queue import Budget, Role
+from schulcrawler.store.queue import Budget, Entry, Role
 
 
 class Hop(NamedTuple):
@@ -37,6 +37,10 @@ class Visit:
 
     def __post_init__(self) -> None:
         self.address = self.requested
+
+    @classmethod
+    def of(cls, entry: Entry, address: Address) -> Self:
+        return cls(entry.id, address, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
 
     def move_to(self, target: Address, *, is_permanent: bool = False) -> None:
         if target != self.address:

@@ -1,1 +1,1 @@
-"""Scrapy extensions: the life cycle of an audit, its faults, its stats and its log."""
+"""Scrapy extensions: the life cycle of an audit, its faults, its feeds, its stats and its log."""

@@ -13,7 +13,6 @@ from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import result_shaping
 from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.version import VERSION
 
@@ -61,8 +60,8 @@ class AuditLifecycle(AuditComponent):
             result_shaping(self.audit.options),
             pipelines,
             self.audit.watch.digest,
+            self.audit.reads_pictures,  # The extra may have come or gone.
         ]
-        parts.append(reads_pictures(self.audit.options.ocr))  # The extra may have come or gone.
         return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
     def _on_stop(self, cause: Skip) -> None:

@@ -35,7 +35,6 @@ class Recheck(Struct):
     """What came of it. The lists hold ids of findings."""
 
     unread: dict[str, str]  # the reason for each URL that was not read; the reports then stay as they were
-    fixed: list[str] = []  # no longer on these pages, though perhaps on others
     remaining: list[str] = []
     new: list[str] = []
 
@@ -51,7 +50,7 @@ async def check_again(folder: Path, urls: Sequence[str], on_progress: Callable[[
         return Recheck(ending.unread)
     await asyncio.to_thread(write_again, folder)
     after = await asyncio.to_thread(_ids_on, folder, urls)
-    return Recheck({}, sorted(before - after), sorted(before & after), sorted(after - before))
+    return Recheck({}, sorted(before & after), sorted(after - before))
 
 
 def _plan(folder: Path, urls: Sequence[str]) -> Plan:

@@ -47,10 +47,10 @@ def check(product, monkeypatch):
 @pytest.mark.parametrize("fix", [page(text(1), "/neu"), Answer(status=404), redirect("/", 301)])
 def test_a_fix_shows_at_once_nothing_else_is_fixed_and_the_next_audit_is_quiet(serve, product, check, fix):
     site = serve(school(), etags=True)
-    before = product.audit(site, delay=0.2).report
+    product.audit(site, delay=0.2)
     site.routes |= {"/liste": fix, "/kollegium": page(text(2)), "/": page(text(0), "/liste", "/kollegium")}
     result, report = check(site, "/liste")
-    assert (result.unread, result.fixed, result.remaining) == ({}, [before.finding(LIST)["id"]], [])
+    assert (result.unread, result.remaining, result.new) == ({}, [], [])
     assert (report.verdict, report.changes) == (("complete", None), {START: "new", STAFF: "new", LIST: "fixed"})
     assert (site.paths, min(site.pauses()) >= 0.2) == (["/robots.txt", "/", "/liste"], True)
     assert not list(product.out.glob("*/history/*"))
@@ -63,7 +63,7 @@ def test_what_still_stands_and_what_is_new_there_are_told(serve, product, check)
     site.routes["/"] = page(text(0, START, "neu@example.org"), "/liste", "/kollegium")
     result, report = check(site, "/")
     assert (result.remaining, result.new) == ([report.finding(START)["id"]], [report.finding("neu@example.org")["id"]])
-    assert (result.fixed, len(report.contacts), len(report.read)) == ([], 4, 3)
+    assert (len(report.contacts), len(report.read)) == (4, 3)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_page_that_cannot_be_read_changes_nothing(serve, product, check, route
     before = product.audit(site).report
     site.routes |= routes
     result, report = check(site, "/liste")
-    assert (set(result.unread.values()), result.fixed, report) == ({reason}, [], before)
+    assert (set(result.unread.values()), report) == ({reason}, before)
     site.routes = school()
     assert set(product.audit(site).report.changes.values()) == {"known"}
 
@@ -140,7 +140,7 @@ def test_a_login_comes_from_the_config_file_and_never_from_the_store(serve, prod
     file = sites_file(product, site, login="a:Geheim9")
     product.cli("run", file)
     routes["/liste"] = page(text(1))
-    assert len(check(site, "/liste")[0].fixed) == 1
+    assert check(site, "/liste")[1].changes[LIST] == "fixed"
     assert json.loads((product.out / "overview.json").read_text())["totals"]["open"] == 2
     file.unlink()
     with pytest.raises(AuditError, match="SCHULCRAWLER_LOGIN"):
