@@ -14,7 +14,7 @@ from schulcrawler.runner import notify
 from schulcrawler.runner.progress import Standing, exit_at_once, show_progress
 from schulcrawler.runner.results import failure
 from schulcrawler.system.errors import AuditError, Exit, worst
-from schulcrawler.system.printable import say
+from schulcrawler.system.printable import is_terminal, say
 from schulcrawler.system.signals import stop_handlers
 
 
@@ -62,7 +62,9 @@ class _Fleet:
         for number, handler in stop_handlers(self._on_signal, lambda: bool(self.signal)).items():
             asyncio.get_running_loop().add_signal_handler(number, handler)
         progress = asyncio.create_task(
-            show_progress("sites", lambda: Standing(len(self.results), len(self._plans)), as_bar=sys.stderr.isatty())
+            show_progress(
+                "sites", lambda: Standing(len(self.results), len(self._plans)), as_bar=is_terminal(sys.stderr)
+            )
         )
         try:
             await asyncio.gather(*map(self._one_after_another, by_server(self._plans)))

@@ -1,6 +1,7 @@
 """Worker processes on this machine, one a core, each with several sites at once."""
 
 import asyncio
+import sys
 from contextlib import nullcontext, suppress
 from itertools import count
 
@@ -78,6 +79,7 @@ async def _spawn(log_level: str) -> asyncio.subprocess.Process:
         log_level,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
+        stderr=None if sys.stderr else asyncio.subprocess.DEVNULL,  # It needs one, even if ours is closed.
         env=children.environment(),
         limit=LINE_LIMIT,
         start_new_session=True,  # Ctrl-C is for us to pass on.

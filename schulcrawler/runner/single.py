@@ -23,7 +23,7 @@ from schulcrawler.runner.process import Auditor
 from schulcrawler.runner.progress import Standing, show_progress
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import Exit
-from schulcrawler.system.printable import complain, say
+from schulcrawler.system.printable import complain, is_terminal, say
 
 Spelling = Callable[[Mapping[str, object]], str]  # the user's own command line, with these options changed
 
@@ -67,7 +67,7 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
         if switched_off := _finders_switched_off(audit):
             say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
         is_logging = crawler.settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not crawler.settings["LOG_FILE"]
-        as_bar = sys.stderr.isatty() and not is_logging
+        as_bar = is_terminal(sys.stderr) and not is_logging
         progress.append(asyncio.create_task(show_progress("URLs", lambda: _standing(audit), as_bar=as_bar)))
 
     def on_closed() -> None:

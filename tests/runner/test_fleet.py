@@ -136,3 +136,9 @@ def test_a_webhook_hears_of_new_findings_and_failures_but_never_of_contacts(serv
 def test_a_notification_that_fails_is_said_without_its_token(serve, product):
     run = product.audit(serve({"/": page("a@example.org")}), notify=f"json://127.0.0.1:{free_port()}/geheim")
     assert (run.status, run.stderr) == (0, "schulcrawler: the notification to json://… could not be sent\n")
+
+
+def test_a_run_needs_no_standard_error(serve, product):
+    command = (*SCHULCRAWLER, "run", sites_file(product, serve({"/": page("info@example.org")})))
+    run = product.finish(product.start("sh", "-c", 'exec "$@" 2>&-', "sh", *command))
+    assert (run.status, run.report and run.report.contacts) == (0, {"info@example.org"})
