@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.rig import MANUALS, SCHULCRAWLER, THIS_CHECKOUT, Cost, checkouts, measure, nginx
 
-ROUNDS = 5
+ROUNDS = 3
 _STOCK = (sys.executable, Path(__file__).with_name("stock_scrapy.py"))
 _WORDS = ("Schule", "Klasse", "Fahrt", "Chor", "Sport", "Fest", "Eltern", "Woche", "Garten", "mit", "und", "der", "im")
 

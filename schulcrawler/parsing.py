@@ -77,6 +77,7 @@ async def _read_anew(
         if page.forwards_to and not audit.site.is_own(page.forwards_to):
             raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(page.forwards_to)))
     is_html_page = body.source == "html" and visit.budget == "page" and response.status < 300
+    rendered = None
     if browser and is_html_page and (reading.needs_browser or audit.options.render == "always"):
         # A rendering may change while its source does not, so it gets no validators.
         rendered, page.gap, reading.is_rendered = await browser.render(visit.address, response, body)
@@ -90,7 +91,7 @@ async def _read_anew(
     for content in contents:
         reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), hints)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
-    reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links))
+    reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links), rendered)
     if is_html_page:
         page.markup = response.body
         audit.discovery.examine(visit, response.body, header_of, reading)

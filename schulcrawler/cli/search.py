@@ -64,7 +64,7 @@ def _places(sightings: list[Sighting]) -> Iterator[str]:
         indent = " " * (6 if copy_of else 4)
         yield f"{indent}{'copy: ' if copy_of else ''}{url}{_not_rechecked(max(seen)) if is_stale else ''}"
         for place in places:
-            where = ", ".join(filter(None, (place.place, place.location)))
+            where = ", ".join(dict.fromkeys(filter(None, (place.place, place.location))))
             doubt = f"  (doubtful: {place.confidence_code.sentence})" if place.confidence_code else ""
             stale = _not_rechecked(place.last_seen) if place.last_seen and not is_stale else ""
             yield f"{indent}  {where}: {place.context}{doubt}{stale}"

@@ -1,13 +1,14 @@
 """Which contacts of a report a user means by values, ids and pages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.scan import ScanOptions, matches_in
-from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of
+from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, page_path
 from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.spelling import folded, spellings
 from schulcrawler.model import Kind, Segment
@@ -24,18 +25,36 @@ class Contact(NamedTuple):
 
 
 def contacts_on(results: Results, pages: Sequence[str]) -> list[Contact]:
-    """With no glob, those of the whole site."""
-    findings, globs = Findings(results, Acceptance((), "", date.today())), PageGlobs(pages)
-    contacts = [
-        Contact(finding.id, finding.kind, finding.value, finding.severity)
-        for finding in findings.current()
-        if finding.is_contact
-        and any(spot.page in globs for spot in chain(finding.occurrences, *findings.further(finding)))
-    ]
+    """`pages` are globs. With none, those of the whole site."""
+    findings = _findings_of(results)
+    contacts = _standing_on(findings, PageGlobs(pages).__contains__)
     if not pages:
         unchecked = (gone for gone, is_contact in findings.gone() if is_contact and gone.change == "not_rechecked")
         contacts += [Contact(gone.id, gone.kind, gone.value, "") for gone in unchecked]
     return contacts
+
+
+def contacts_at(results: Results, urls: Iterable[str]) -> list[Contact]:
+    """Those of these pages in any of their spellings, but not of the same path on another subdomain."""
+    pages = set(map(_page_at, urls))
+    return _standing_on(_findings_of(results), lambda url: _page_at(url) in pages)
+
+
+def _page_at(url: str) -> tuple[str, str]:
+    return (urlsplit(url).hostname or "").removeprefix("www."), page_path(url)
+
+
+def _findings_of(results: Results) -> Findings:
+    return Findings(results, Acceptance((), "", date.today()))
+
+
+def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[Contact]:
+    return [
+        Contact(finding.id, finding.kind, finding.value, finding.severity)
+        for finding in findings.current()
+        if finding.is_contact
+        and any(is_meant(spot.page) for spot in chain(finding.occurrences, *findings.further(finding)))
+    ]
 
 
 class Chooser:

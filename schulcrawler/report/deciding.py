@@ -1,6 +1,6 @@
 """Records or takes back a decision, and writes the site's reports again. `accept` and the review page both end here."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
@@ -34,15 +34,9 @@ def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) 
 
 
 def decide(
-    folder: Path,
-    contacts: Iterable[Contact],
-    reason: str,
-    *,
-    until: date | None = None,
-    pages: Sequence[str] = (),
-    no_contact: bool = False,
+    folder: Path, contacts: Iterable[Contact], reason: str, *, until: date | None = None, pages: Sequence[str] = ()
 ) -> tuple[Decision, Summary]:
-    decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=no_contact)
+    decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=False)
     add_decision(folder, decision)
     return decision, write_again(folder)
 
@@ -62,9 +56,8 @@ def decision_about(
     return Decision(reason=reason, no_contact=no_contact, until=until, pages=tuple(pages), values=values)
 
 
-def undo(folder: Path, decision_id: str, values: Collection[str] = ()) -> tuple[Decision, Summary]:
-    """Take back a decision, or only these of its values."""
-    return remove_decision(folder, decision_id, values), write_again(folder)
+def undo(folder: Path, decision_id: str) -> tuple[Decision, Summary]:
+    return remove_decision(folder, decision_id), write_again(folder)
 
 
 def write_again(folder: Path) -> Summary:

@@ -134,14 +134,14 @@ class Tasks:
                 self._spreads[where] = _Spread(self._sampled)
             self._spreads[where].add(occurrence.page, occurrence)
 
-    def worst(self, skip: int = 0, limit: int = MAX_TASKS) -> TaskList:
-        """Beyond the limit, news are still listed if known tasks have pushed them there."""
+    def worst(self, skip: int = 0) -> TaskList:
+        """Beyond `MAX_TASKS`, news are still listed if known tasks have pushed them there."""
         self._file_finding()
         found, room, follows_known = TaskList(), MAX_ENTRIES, False
         for rank, (name, level, is_new) in enumerate(self._spool.names()):
             found.counts[SEVERITY_ORDER[level]] += 1
             follows_known |= not is_new
-            if skip <= rank and len(found.listed) < (2 * limit if is_new and follows_known else limit):
+            if skip <= rank and len(found.listed) < (2 * MAX_TASKS if is_new and follows_known else MAX_TASKS):
                 found.listed.append(self._task(name, min(max(room, _FEW_ENTRIES), _MOST_ENTRIES)))
                 room -= len(found.listed[-1].entries)
         single = {task.pages[0]: task for task in found.listed if task.page_count == 1}

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from schulcrawler.config.plans import Plan, plan_again
-from schulcrawler.findings.choosing import contacts_on
+from schulcrawler.findings.choosing import contacts_at
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.deciding import write_again
 from schulcrawler.store.read_only import open_last_report
@@ -70,7 +70,7 @@ def _plan(folder: Path, urls: Sequence[str]) -> Plan:
 
 def _ids_on(folder: Path, urls: Sequence[str]) -> set[str]:
     with open_last_report(folder) as (_, results):
-        return {contact.id for contact in contacts_on(results, urls)}
+        return {contact.id for contact in contacts_at(results, urls)}
 
 
 async def _crawl(plan: Plan, on_progress: Callable[[int, int], None]) -> Ending:

@@ -9,8 +9,8 @@ import pytest
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.finders.full_names.name import FullName
-from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.report.deciding import choose, decide, undo
+from schulcrawler.findings.decisions import add_decision, load_decisions, remove_decision
+from schulcrawler.report.deciding import choose, decide, decision_about, undo, write_again
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.store.database import Store
 from schulcrawler.system.errors import Exit
@@ -161,8 +161,10 @@ def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back
     assert (len(accepted(school)), len(load_decisions(school.folder))) == (4, 4)
     for decision in load_decisions(school.folder):
         undo(school.folder, decision.id)
-    decision, _ = decide(school.folder, contacts, "Kein Kontakt", no_contact=True)
-    undo(school.folder, decision.id, [TILDA])
+    decision = decision_about(contacts, "Kein Kontakt", until=None, pages=(), no_contact=True)
+    add_decision(school.folder, decision)
+    remove_decision(school.folder, decision.id, [TILDA])
+    write_again(school.folder)
     assert (accepted(school), school.finding(INFO)["no_contact"]) == ({KOLJA, INFO, NUMBER}, True)
 
 

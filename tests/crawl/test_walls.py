@@ -257,3 +257,25 @@ def test_one_challenged_url_costs_that_url_and_a_run_of_them_fails_the_audit(sch
     for paths in (["/"], school.below):
         school.trouble = only_at(block_page, *paths)
         assert weeks.audit(school).report.verdict == ("failed", "bot_challenge")
+
+
+def test_a_wall_that_only_the_browser_shows_fixes_nothing(serve, product, chromium):
+    addresses = {"/": "info@example.org", "/a": "post@example.org", "/b": "mail@example.org", "/c": "amt@example.org"}
+    menu = "".join(f"<a href={path}>Seite</a> " for path in addresses)
+    script = (
+        "fetch('/text' + location.pathname).then(r => r.text()).then(t => app.innerHTML = [...t].reverse().join(''))"
+    )
+    shell = '<!doctype html><div id="app"></div><script src="/app.js"></script>'
+    site = serve({**dict.fromkeys(addresses, shell), "/app.js": Answer(script, type="text/javascript")})
+
+    def changes_when_showing(text_at):
+        site.routes |= {f"/text{path}": Answer(text_at(path)[::-1], type="text/plain") for path in addresses}
+        report = product.audit(site, render="auto").report
+        return report.verdict, report.changes
+
+    def own_text(path):
+        return " ".join([*(prose(f"{path}{number}") for number in range(12)), addresses[path], menu])
+
+    assert changes_when_showing(own_text) == (COMPLETE, all_are("new", addresses.values()))
+    walled = changes_when_showing(lambda _: "Wartungsarbeiten. Wir sind gleich wieder da")
+    assert walled == (("failed", "site_replaced"), all_are("not_rechecked", addresses.values()))

@@ -31,12 +31,12 @@ def check(product, monkeypatch):
     for name, value in product.env.items():
         monkeypatch.setenv(name, value)
 
-    def run(site, *paths):
+    def run(site, *paths, origin=None):
         (folder,) = (path.parent for path in product.out.glob("*/report.json"))
         site.log.clear()
         steps = []
         result = asyncio.run(
-            check_again(folder, [site.origin + path for path in paths], lambda *step: steps.append(step))
+            check_again(folder, [(origin or site.origin) + path for path in paths], lambda *step: steps.append(step))
         )
         assert steps[0][1] == len(paths) + 1
         return result, Report.at(folder / "report.json")
@@ -145,3 +145,18 @@ def test_a_login_comes_from_the_config_file_and_never_from_the_store(serve, prod
     file.unlink()
     with pytest.raises(AuditError, match="SCHULCRAWLER_LOGIN"):
         check(site, "/kollegium")
+
+
+def test_the_same_path_on_another_subdomain_is_another_page(serve, product, check):
+    site, is_fixed = serve(school()), False
+    origin = f"http://schule.test:{site.port}"
+
+    def with_list(request):
+        is_choir = "chor." in request.headers["Host"]
+        return page(text(3, LIST) if is_choir else text(1) if is_fixed else text(1, LIST))
+
+    site.routes |= {"/liste": with_list, "/kollegium": page(text(2), f"http://chor.schule.test:{site.port}/liste")}
+    assert product.audit(f"{origin}/", subdomains=True).report.finding(LIST)["page_count"] == 2
+    is_fixed = True
+    result, report = check(site, "/liste", origin=origin)
+    assert (result.unread, result.remaining, report.finding(LIST)["page_count"]) == ({}, [], 1)
