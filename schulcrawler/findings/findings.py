@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import Literal
 
 from schulcrawler.finders.kinds import KINDS, personal_kinds
 from schulcrawler.finders.kinds.definition import Evidence
@@ -37,6 +38,11 @@ def _with_acceptance(occurrences: list[Occurrence], rules: list[Rule]) -> list[O
     for occurrence in occurrences:
         occurrence.accepted = covering(rules, occurrence.page) is not None
     return occurrences
+
+
+def _change(earlier: Confidence | None, confidence: Confidence) -> Literal["new", "known"]:
+    """A value that was only doubtful before is new once it is certain."""
+    return "known" if earlier in ("high", confidence) else "new"
 
 
 class Findings:
@@ -121,7 +127,7 @@ class Findings:
             registrable=best.registrable,
             loaded=is_loaded,
             in_library=is_in_library and not (is_loaded or concern),
-            change="known" if was in ("high", confidence) else "new",  # A doubtful value is new once it is certain.
+            change=_change(was, confidence),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
             no_contact=accepting is not None and accepting.says_no_contact,

@@ -162,7 +162,7 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
         ("crawl.undoing.WallUndoing.run", None, "is online is fixed"),
         ("findings.missed._holds_open_contact", False, "complete audit is wrong"),
         ("store.misses.Misses.stands", True, "is online is fixed"),
-        ("store.results.Results.change", "new", "announced twice"),
+        ("findings.findings._change", "new", "announced twice"),
     ],
 )
 def test_the_weeks_notice_a_broken_rule(serve, weeks, function, result, complaint):
