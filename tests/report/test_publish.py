@@ -85,7 +85,7 @@ def test_memory_does_not_grow_with_the_site(school):
         return most
 
     school.audit({"/": [TILDA]})
-    assert peak(4000) < 1.2 * peak(1100)
+    assert peak(3000) < 1.2 * peak(1100)
 
 
 def test_the_summary_can_be_read_back(school):

@@ -82,6 +82,7 @@ class Product:
             "PYTHONPATH": os.pathsep.join(map(str, (ROOT / "tests/support/guard", ROOT))),
             "GUARD_LOG": str(self.guard_log),
             "XDG_STATE_HOME": str(folder / "state"),
+            "SSL_CERT_FILE": os.devnull,  # Loading the public authorities is a tenth of a short audit.
         }
         self.processes = []
 
