@@ -16,6 +16,7 @@ from schulcrawler.finders.holders.lexicon import (
     is_thing,
     may_be_surname,
     plain,
+    sign_of,
     sign_of_small,
     sign_of_written,
 )
@@ -29,7 +30,7 @@ SUBJECTS = NAMES | OFFICES | ROLES
 NOUNS = Sign.WORD | Sign.SERVICE | Sign.WORKPLACE | Sign.CLASS
 
 _TOKEN = re.compile(
-    r"""(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
+    r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
       | (?:https?://|www\.)\S+ | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
@@ -42,7 +43,7 @@ _TOKEN = re.compile(
       | (?P<ADVERT>\b[Ss]uche(?=\ (?!nach|starten|öffnen|schließen)[^\W\d]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
-            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ])""",
+            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ]))""",
     re.VERBOSE,
 )
 _STREET = re.compile(
@@ -64,6 +65,7 @@ _ADJECTIVE = re.compile(
 )
 _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
 _PARTICLES = LISTS["particles"]
+_NO_NAME = 0, NO_SIGN
 _PROSE_WORDS = 4
 
 
@@ -159,7 +161,7 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
     index = 0
     while index < len(run):
         word = run[index]
-        length, sign = _name_at(text, run, index)
+        length, sign = _name_at(text, run, index) if _may_begin_name(word.text) else _NO_NAME
         if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].sign is not Sign.LABEL:
             word = word._replace(sign=Sign.WORD)  # "Private Grundschule", but not "Private Nummer"
         if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
@@ -171,10 +173,19 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
         index += length or 1
 
 
+@lru_cache(maxsize=16384)
+def _may_begin_name(word: str) -> bool:
+    return len(word) == 1 or _is_form_of_address(word) or _may_be_name(Cue(sign_of(word), word, 0, 0))
+
+
+def _is_form_of_address(word: str) -> bool:
+    return word in LISTS["titles"] or word == "fam" or word.endswith("familie")
+
+
 def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
     """Return how many words from `index` on are a name, and how sure that is."""
     first = run[index]
-    is_addressed = first.text in LISTS["titles"] or first.text == "fam" or first.text.endswith("familie")
+    is_addressed = _is_form_of_address(first.text)
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
     if first.text in _PARTICLES or not (is_addressed or is_initial or _may_be_name(first)):
         return 0, NO_SIGN
