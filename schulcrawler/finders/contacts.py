@@ -38,5 +38,5 @@ _of_long_text = lru_cache(maxsize=8)(Contacts)
 def contacts_in(text: str) -> Contacts:
     """Return the contacts in `text`. They are shared between callers, who must not change them."""
     if len(text) <= _SHORT_TEXT:
-        return _of_short_text(text if _ANCHOR.search(text) else "")
+        return _of_short_text(text if "." in text or _ANCHOR.search(text) else "")
     return _of_long_text(text) if len(text) <= _LONG_TEXT else Contacts(text)

@@ -58,7 +58,11 @@ class Sections:
         return self._layout.headings[row] != NEW_PART and bool(self._layout.line(row).signs & NAMES)
 
     def _pass(self, row: int) -> None:
-        text, line = self._layout.lines[row], self._layout.line(row)
+        text = self._layout.lines[row]
+        if not (self._topic or self._columns or "\t" in text) and self._layout.is_prose(row):
+            self._short_lines = 0  # It heads nothing, and there is nothing for it to end, so it need not be read.
+            return
+        line = self._layout.line(row)
         if line.signs & ENTRY:
             self._idle = self._short_lines = 0
             return
