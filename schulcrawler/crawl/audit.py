@@ -42,6 +42,7 @@ from schulcrawler.system.errors import AuditError
 MAX_FAILURES = 10
 MAX_CHALLENGES = 5
 DAYS_TO_REVALIDATE = 28  # Some servers never change an ETag.
+_DOCUMENTS_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers run dry while the finders catch up.
 _FATAL = (Reason.GAVE_UP, Reason.INTERRUPTED)
 
 
@@ -123,7 +124,7 @@ class RunningAudit:
         width = min(self.pace.concurrency, 2) if self.pace.pause else self.pace.concurrency
         awaited = [visit.awaits for visit in self.visits.values()]
         busy = awaited.count(None)
-        if busy >= (width if self.has_landed else 1) or awaited.count("document") >= 2 * WORKER_COUNT:
+        if busy >= (width if self.has_landed else 1) or awaited.count("document") >= _DOCUMENTS_AHEAD:
             return None
         self._rechecks.queue_if_due()
         visit = self.frontier.next()
