@@ -85,7 +85,7 @@ _AUDIT: dict[str, Any] = {
     "DEFAULT_REQUEST_HEADERS": {},
     "HTTPCACHE_IGNORE_HTTP_CODES": [401, 408, 429, 500, 502, 503, 504],
     "CONCURRENT_ITEMS": 1,
-    # The crawl goes on until this many bytes of scans wait for the OCR worker.
+    # The crawl goes on until this many bytes of files wait for the document and OCR workers.
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 100_000_000,
 }
 
