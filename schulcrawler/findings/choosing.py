@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
+from schulcrawler.config.scope import address_of
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.scan import ScanOptions, matches_in
 from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, page_path
@@ -41,7 +41,8 @@ def contacts_at(results: Results, urls: Iterable[str]) -> list[Contact]:
 
 
 def _page_at(url: str) -> tuple[str, str]:
-    return (urlsplit(url).hostname or "").removeprefix("www."), page_path(url)
+    address = address_of(url)
+    return address.server if address else "", page_path(url)
 
 
 def _findings_of(results: Results) -> Findings:

@@ -13,7 +13,7 @@ from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.findings.records import Finding, Gone, Occurrence
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
-from schulcrawler.store.results import Results, StoredHit
+from schulcrawler.store.results import HitRow, Results
 
 LISTED_PAGES = 5  # of an entry of the inventory
 BATCH = 500  # occurrences in memory at once
@@ -80,7 +80,7 @@ class Findings:
     def _id(self, kind: Kind, value: str) -> str:
         return hmac.digest(self._key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
-    def _fold(self, kind: Kind, value: str, rows: Iterable[StoredHit]) -> Finding:
+    def _fold(self, kind: Kind, value: str, rows: Iterable[HitRow]) -> Finding:
         lists_all = KINDS[kind].is_personal
         evidence: Evidence | None = None
         occurrences: list[Occurrence] = []

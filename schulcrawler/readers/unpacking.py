@@ -8,9 +8,9 @@ from typing import Any
 import brotli
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 ACCEPTED_CODINGS = "gzip, deflate, br, zstd"
 GZIP_MAGIC = b"\x1f\x8b"

@@ -21,7 +21,7 @@ _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # eac
 _decode = msgspec.json.Decoder(Hit).decode
 
 # Its value, its URL, its page's number, the hit, and how certain the value was before this audit if it was known.
-StoredHit = tuple[str, str, int, Hit, Confidence | None]
+HitRow = tuple[str, str, int, Hit, Confidence | None]
 
 
 def _settled(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
@@ -51,7 +51,7 @@ class Results:
     def watched(self) -> list[FullName]:
         return watched.load(self._db)
 
-    def hits(self, kind: Kind) -> Iterator[StoredHit]:
+    def hits(self, kind: Kind) -> Iterator[HitRow]:
         """Sorted by value and page."""
         rows = self._db.execute(
             "SELECT value, url, page, hit, copy_of, only_in,"

@@ -1,19 +1,14 @@
 """The text of each page, and the index that tells in which texts two words stand close together."""
 
 import sqlite3
-import sys
 from collections.abc import Iterable
 
 import msgspec
 
 from schulcrawler.finders.full_names.spelling import fold
 from schulcrawler.finders.passages import Passage
+from schulcrawler.readers.unpacking import zstd
 from schulcrawler.store.database import Store
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _decode = msgspec.json.Decoder(list[Passage]).decode
 

@@ -65,7 +65,6 @@ _ADJECTIVE = re.compile(
 )
 _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
 _PARTICLES = LISTS["particles"]
-_NO_NAME = 0, NO_SIGN
 _PROSE_WORDS = 4
 
 
@@ -161,7 +160,7 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
     index = 0
     while index < len(run):
         word = run[index]
-        length, sign = _name_at(text, run, index) if _may_begin_name(word.text) else _NO_NAME
+        length, sign = _name_at(text, run, index) if _may_begin_name(word.text) else (0, NO_SIGN)
         if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].sign is not Sign.LABEL:
             word = word._replace(sign=Sign.WORD)  # "Private Grundschule", but not "Private Nummer"
         if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
