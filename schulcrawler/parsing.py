@@ -23,7 +23,6 @@ from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
 from schulcrawler.model.unread import explain
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
-from schulcrawler.readers.page_worker import page_worker
 from schulcrawler.readers.read import read, read_later
 from schulcrawler.readers.web.headers import read_headers
 from schulcrawler.store.pages import Reading
@@ -118,8 +117,7 @@ async def _read_body(response: Response, visit: Visit, audit: RunningAudit) -> C
 
 async def _read_file(file: File, visit: Visit, audit: RunningAudit) -> Content:
     if format_of(file).is_web:
-        is_hurried = audit.pace.concurrency > 1 and not audit.pace.pause
-        return (is_hurried and await page_worker().read(file)) or read(file)
+        return read(file)
     reading = asyncio.wrap_future(read_later(file, ReadOptions(ocr=audit.reads_pictures)))
     # All of a folder's files are queued from the start, so none has to wait for a document's links.
     if audit.site.folder and audit.has_landed:
