@@ -10,16 +10,17 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.rig import MANUALS, SCHULCRAWLER, measure, nginx
-from schulcrawler.crawl.watch import watch_for
+from schulcrawler.audit.watch_list import watch_for
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments
 from schulcrawler.finders.passwords import mask_passwords
-from schulcrawler.findings.search import search
 from schulcrawler.model import Content, Hit
+from schulcrawler.model.readings import Reading
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.read import read
+from schulcrawler.search.lookup import search
 from schulcrawler.store import texts
 from schulcrawler.store.database import STORE_NAME, Store
-from schulcrawler.store.pages import Pages, Reading
+from schulcrawler.store.pages import Pages
 
 PAGES = 100_000
 ROUNDS = 3

@@ -10,7 +10,7 @@ from statistics import median
 from benchmarks.picture_set import FONTS, Sample, samples
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.readers.formats import File
-from schulcrawler.readers.ocr.pictures import read_pictures
+from schulcrawler.readers.ocr.client import read_pictures
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read
 

@@ -6,9 +6,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.config.scope import Address, address_from
-from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.audit.running import RunningAudit
+from schulcrawler.config.scope import address_from
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.urls import PageUrl
 
 # Keys of `Request.meta`. A user's request loses them in the scheduler, even if it copies a response's meta.
 VISIT = "audit_visit"  # the `Visit` that the request serves
@@ -52,7 +53,7 @@ def purpose_of(request: Request) -> Purpose | None:
     return purpose
 
 
-def address_at(url: str) -> Address:
+def address_at(url: str) -> PageUrl:
     """The address of any request's URL, whoever spelled it. Raises `Skip` unless it is http or https."""
     if not (address := address_from(url)):
         raise Skip(Reason.OFF_SITE)

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 from scrapy.http import Response
 
-from schulcrawler.crawl.audit import RunningAudit
-from schulcrawler.crawl.forwarding import forward_target
-from schulcrawler.crawl.likeness import look_of
-from schulcrawler.crawl.links import take_site_links
-from schulcrawler.crawl.region import region_of
-from schulcrawler.crawl.traps import text_digest
+from schulcrawler.audit.running import RunningAudit
+from schulcrawler.changes.walls.signature import look_of
+from schulcrawler.crawl.frontier.traps import text_digest
+from schulcrawler.crawl.pages.forwarding import forward_target
+from schulcrawler.crawl.pages.links import take_site_links
+from schulcrawler.crawl.pages.region import region_of
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
@@ -20,12 +20,12 @@ from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
+from schulcrawler.model.readings import Reading
 from schulcrawler.model.unread import explain
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read, read_later
 from schulcrawler.readers.web.headers import read_headers
-from schulcrawler.store.pages import Reading
 
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser

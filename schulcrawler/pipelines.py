@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 from scrapy.exceptions import NotConfigured
 
+from schulcrawler.audit.internal_errors import fault_of
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import wanted_kinds
-from schulcrawler.crawl.excerpts import without_glued
-from schulcrawler.crawl.faults import fault_of
-from schulcrawler.crawl.links import link_in_text
+from schulcrawler.crawl.pages.excerpts import without_glued
+from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls

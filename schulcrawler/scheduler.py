@@ -10,9 +10,9 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.dupefilters import BaseDupeFilter
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from schulcrawler.cms.links import link_to
 from schulcrawler.components import META_KEYS, VISIT, AuditComponent, address_at
 from schulcrawler.config.scope import address_from, resolve
-from schulcrawler.crawl.links import link_to
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.handlers.folder import Folder

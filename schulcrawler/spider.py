@@ -13,12 +13,12 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from schulcrawler import settings as audit_settings
+from schulcrawler.audit.check_again import SecondLook
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, address_at, request_to
 from schulcrawler.config.plans import Plan, plan_for
-from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.crawl.pace import Adaptation, Pace
-from schulcrawler.crawl.second_look import SecondLook
-from schulcrawler.crawl.sitemaps import read_sitemap
+from schulcrawler.crawl.pages.sitemaps import read_sitemap
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.handlers.limits import MB
 from schulcrawler.items import PageItem

@@ -6,19 +6,19 @@ from argparse import Namespace
 from datetime import date
 from pathlib import Path
 
-from schulcrawler.cli.extract.inputs import Inputs
-from schulcrawler.cli.extract.query import Query
+from schulcrawler.audit.decide import choose, decide, undo
 from schulcrawler.cli.parser import Parser
 from schulcrawler.cli.sites import site_folder
 from schulcrawler.config.options import DEFAULTS
+from schulcrawler.extract.inputs import Inputs
+from schulcrawler.extract.options import Query
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.findings.acceptance import page_path
 from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
 from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
 from schulcrawler.findings.masking import mask_value
-from schulcrawler.report.contents import Contents
-from schulcrawler.report.deciding import choose, decide, undo
+from schulcrawler.report.sections import Contents
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError, Exit, UsageError

@@ -9,7 +9,7 @@ import msgspec
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
-from schulcrawler.findings.search import SearchedSite, SearchResult, Sighting, search, site_folders
+from schulcrawler.search.lookup import SearchedSite, SearchResult, Sighting, search, site_folders
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, say
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Site
-from schulcrawler.findings.search import site_folders
 from schulcrawler.report.summary import read_summary
+from schulcrawler.search.lookup import site_folders
 from schulcrawler.system.errors import UsageError
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, AcceptRule, Options, checked
 from schulcrawler.config.scope import Site
-from schulcrawler.readers.charset import decode
+from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError, nearest
 
 FORMAT = 1

@@ -6,13 +6,14 @@ import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import unquote
 
 from ada_url import URL
 
 from schulcrawler.config.options import Options
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.system.errors import UsageError
 
 # A folder has no address of its own, and this one can never resolve.
@@ -31,56 +32,17 @@ _NOISE_PARAMETER = re.compile(
         | (?:sid|sess|session)=(?=\w*\d)(?=\w*[a-z])[a-f0-9-]{8,}$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
-
-
-class Address(NamedTuple):
-    """A URL with no login, fragment, session id or tracking parameter."""
-
-    scheme: str
-    host: str
-    port: str  # ":8080", or empty for the scheme's default
-    path: str
-    query: str  # with its "?"
-
-    @property
-    def origin(self) -> str:
-        return f"{self.scheme}://{self.host}{self.port}"
-
-    @property
-    def url(self) -> str:
-        return f"{self.origin}{self.path}{self.query}"
-
-    @property
-    def server(self) -> str:
-        """What the http/https and www/apex twins have in common."""
-        return self.host.removeprefix("www.") + self.port
-
-    @property
-    def key(self) -> str:
-        """Equal for all spellings of one page."""
-        parameters = "?" + "&".join(sorted(self.query[1:].split("&"), key=_name)) if "&" in self.query else self.query
-        return self.server + _ESCAPE.sub(_plain_escape, self.path + parameters)
-
-
-def _name(parameter: str) -> str:
-    return parameter.partition("=")[0]
-
-
-def _plain_escape(escape: re.Match[str]) -> str:
-    character = chr(int(escape[0][1:], 16))
-    return character if character.isascii() and (character.isalnum() or character in "-._~") else escape[0].upper()
 
 
 @lru_cache(maxsize=4096)
-def address_of(url: str) -> Address | None:
+def address_of(url: str) -> PageUrl | None:
     """Takes a URL in WHATWG serialisation; None unless it is http or https."""
     if not (parts := _SERIALISED.match(url)):
         return None
     scheme, host, port, path, query = parts.groups("")
     kept = "&".join(pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair))
     path = _PATH_SESSION.sub("", path) or "/"
-    return Address(scheme, host.rstrip("."), port, mask_passwords(path), mask_passwords(f"?{kept}") if kept else "")
+    return PageUrl(scheme, host.rstrip("."), port, mask_passwords(path), mask_passwords(f"?{kept}") if kept else "")
 
 
 def resolve(reference: str, base: str | None = None) -> str | None:
@@ -91,9 +53,16 @@ def resolve(reference: str, base: str | None = None) -> str | None:
         return None
 
 
-def address_from(reference: str, base: str | None = None) -> Address | None:
+def address_from(reference: str, base: str | None = None) -> PageUrl | None:
     """Like `address_of`, for a URL in any spelling."""
     return address_of(resolve(reference, base) or "")
+
+
+def stored_address(url: str) -> PageUrl:
+    """Parse a URL that comes from the store."""
+    address = address_of(url)
+    assert address, "only http and https URLs are stored"
+    return address
 
 
 class Site:
@@ -123,7 +92,7 @@ class Site:
         self._require_in_scope(address, "the extra URL")
         return address.url
 
-    def _require_in_scope(self, address: Address, what: str) -> None:
+    def _require_in_scope(self, address: PageUrl, what: str) -> None:
         if refusal := self.refusal(address):
             option = "within" if refusal == "off_site" else "exclude"
             raise UsageError(f"{option} leaves out {what} {address.url}")
@@ -151,14 +120,14 @@ class Site:
         address = address_of(url)
         return address is not None and self.serves(address)
 
-    def serves(self, address: Address) -> bool:
+    def serves(self, address: PageUrl) -> bool:
         server, own = address.server, self.start.server
         return server == own or (self._subdomains and server.endswith("." + own))
 
-    def is_render_host(self, address: Address) -> bool:
+    def is_render_host(self, address: PageUrl) -> bool:
         return not self._render_hosts.isdisjoint((address.host, address.host + address.port))
 
-    def refusal(self, address: Address) -> Literal["off_site", "excluded"] | None:
+    def refusal(self, address: PageUrl) -> Literal["off_site", "excluded"] | None:
         """Why the address may not be requested, robots.txt aside."""
         if not self.serves(address):
             return "off_site"
@@ -170,13 +139,13 @@ class Site:
         spellings = (path, path + unquote(address.query))
         return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
 
-    def settle(self, landing: Address) -> None:
+    def settle(self, landing: PageUrl) -> None:
         """Take the twin on which the start page answered as the one to ask."""
         if landing.server == self.start.server:
             self.home = landing
             self._root = f"{landing.origin}/"
 
-    def preferred(self, address: Address) -> Address:
+    def preferred(self, address: PageUrl) -> PageUrl:
         """The same page on the twin that answers, which spares the host a redirect."""
         home = self.home
         if self.folder and address.path.endswith("/index.html"):
@@ -205,7 +174,7 @@ def _folder(start: str) -> Path | None:
     return None
 
 
-def _start_address(start: str) -> Address:
+def _start_address(start: str) -> PageUrl:
     shown = mask_passwords(start)
     has_scheme = re.match(r"[a-z][a-z0-9+.-]*://|https?:|(?:file|mailto|data|javascript):", start, re.IGNORECASE)
     url = resolve(start if has_scheme else f"https://{start}") or ""
@@ -219,7 +188,7 @@ def _start_address(start: str) -> Address:
     return address
 
 
-def _prefix(within: str, start: Address) -> str:
+def _prefix(within: str, start: PageUrl) -> str:
     if not within:
         return ""
     reference = within if "://" in within else "/" + within.lstrip("/")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import parse_qsl, unquote
 
-from schulcrawler.config.scope import Address
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
 
 # No article is named with one of these words alone.
@@ -56,7 +56,7 @@ _ANY_HINT = re.compile(rf"{_VERB} | cart | basket | warenkorb | %".replace("_?",
 
 
 @lru_cache(maxsize=4096)
-def is_action(address: Address, *, is_known_content: bool = False) -> bool:
+def is_action(address: PageUrl, *, is_known_content: bool = False) -> bool:
     """`is_known_content`: a sitemap or an API lists it, so a verb at the end of its path is a title."""
     if _OF_A_PLATFORM.search(address.path + address.query) or (address.query and _query_acts(address)):
         return True
@@ -87,7 +87,7 @@ def _has_command(steps: list[str], query: str) -> bool:
     return False
 
 
-def _query_acts(address: Address) -> bool:
+def _query_acts(address: PageUrl) -> bool:
     for written, given in parse_qsl(address.query[1:], keep_blank_values=True):
         name, value = _normal(written), _normal(given)
         is_command_on_id = _IS_COMMAND.fullmatch(value) and _ID_PARAMETER.search(address.query)

@@ -2,19 +2,21 @@
 
 import logging
 
-from schulcrawler.config.scope import Address, Site, address_of
-from schulcrawler.crawl.frontier import Frontier
-from schulcrawler.crawl.links import link_to
-from schulcrawler.crawl.platforms import is_api_entry
-from schulcrawler.crawl.sitemaps import MAX_URLS, Sitemap
+from schulcrawler.cms import is_api_entry
+from schulcrawler.cms.links import link_to
+from schulcrawler.config.scope import Site, address_of
+from schulcrawler.crawl.frontier.frontier import Frontier
+from schulcrawler.crawl.pages.sitemaps import MAX_URLS, Sitemap
 from schulcrawler.crawl.visit import Page, Visit
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model import Hit
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import DENIALS, GONE, Reason, Skip
+from schulcrawler.model.readings import SiteLink
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.notes import Notes
-from schulcrawler.store.pages import Pages, SiteLink
+from schulcrawler.store.pages import Pages
 from schulcrawler.store.queue import Queue
 
 logger = logging.getLogger("schulcrawler")
@@ -83,7 +85,7 @@ class Recorder:
                 self._queue.close(entry, hop.source.url, "redirected", moved_to=moved_to)
                 self._queue.note_redirect(entry, visit.address.key)
 
-    def _entry_of(self, address: Address, visit: Visit) -> int:
+    def _entry_of(self, address: PageUrl, visit: Visit) -> int:
         if address.key == visit.requested.key:
             return visit.id
         return self._queue.id_of(address.key, address.url, visit.budget, visit.depth, visit.role, is_unlinked=True)

@@ -9,8 +9,8 @@ from protego import Protego
 
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.charset import decode
-from schulcrawler.readers.unpacking import BrokenStreamError, gunzipped
+from schulcrawler.system.charset import decode
+from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
 
 TOKEN = "schulcrawler"
 MAX_BYTES = 500 * 1024

@@ -5,17 +5,17 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-from schulcrawler.config.scope import Address
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Skip
-from schulcrawler.store.pages import Reading
-from schulcrawler.store.queue import Budget, Entry, Role
+from schulcrawler.model.readings import Budget, Reading, Role
+from schulcrawler.model.urls import PageUrl
+from schulcrawler.store.queue import Entry
 
 
 class Hop(NamedTuple):
     """A URL that sent the request on."""
 
-    source: Address
+    source: PageUrl
     is_permanent: bool
 
 
@@ -24,12 +24,12 @@ class Visit:
     """A URL that has left the queue and has no recorded outcome yet."""
 
     id: int  # of its entry in the queue
-    requested: Address
+    requested: PageUrl
     budget: Budget
     depth: int
     role: Role = "content"
     is_unlinked: bool = False
-    address: Address = field(init=False)  # after the redirects so far
+    address: PageUrl = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
     awaits: Literal["document", "ocr"] | None = None  # the worker that has it, while the crawl goes on
@@ -39,10 +39,10 @@ class Visit:
         self.address = self.requested
 
     @classmethod
-    def of(cls, entry: Entry, address: Address) -> Self:
+    def of(cls, entry: Entry, address: PageUrl) -> Self:
         return cls(entry.id, address, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
 
-    def move_to(self, target: Address, *, is_permanent: bool = False) -> None:
+    def move_to(self, target: PageUrl, *, is_permanent: bool = False) -> None:
         if target != self.address:
             self.hops.append(Hop(self.address, is_permanent))
             self.address = target

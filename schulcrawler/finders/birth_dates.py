@@ -8,6 +8,7 @@ from itertools import islice
 from schulcrawler.finders.characters import before
 from schulcrawler.finders.records import rating
 from schulcrawler.model import Doubt, Match
+from schulcrawler.system import clock
 
 _MONTHS = ("jan|jän", "feb", "mär|mar|mrz|maer", "apr", "ma[iy]", "jun", "jul", "aug", "sep", "o[kc]t", "nov", "de[zc]")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -136,7 +137,7 @@ def _day_of(found: re.Match[str]) -> date | None:
     month = int(written_month) if written_month.isdigit() else _number_of(written_month)
     if month > 12 and "/" in found[0]:
         day, month = month, day
-    today = date.today()
+    today = clock.today()
     if year < 100:
         year += 2000 if 2000 + year <= today.year else 1900
     try:

@@ -1,1 +1,1 @@
-"""From hits to findings: severity, acceptance, changes, masking and search."""
+"""From hits to findings: severity, acceptance and masking."""

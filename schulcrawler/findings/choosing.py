@@ -1,7 +1,6 @@
 """Which contacts of a report a user means by values, ids and pages."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.spelling import folded, spellings
 from schulcrawler.model import Kind, Segment
 from schulcrawler.store.results import Results
+from schulcrawler.system import clock
 
 
 class Contact(NamedTuple):
@@ -46,7 +46,7 @@ def _page_at(url: str) -> tuple[str, str]:
 
 
 def _findings_of(results: Results) -> Findings:
-    return Findings(results, Acceptance((), "", date.today()))
+    return Findings(results, Acceptance((), "", clock.today()))
 
 
 def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[Contact]:

@@ -13,7 +13,8 @@ import msgspec
 from msgspec import Struct, field
 
 from schulcrawler.config.options import Text
-from schulcrawler.readers.charset import decode
+from schulcrawler.system import clock
+from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import AuditError, UsageError
 from schulcrawler.system.files import replacing
 from schulcrawler.system.locks import locked
@@ -41,7 +42,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     """Values that may stay on the site. Unlike a rule of the config file, it holds no globs of values."""
 
     id: Text = field(default_factory=lambda: secrets.token_hex(3))
-    date: datetime.date = field(default_factory=datetime.date.today)
+    date: datetime.date = field(default_factory=clock.today)
     reason: Text
     no_contact: bool = False  # the finder was wrong
     until: datetime.date | None = None

@@ -6,10 +6,10 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal
 
+from schulcrawler.cms.library_files import is_library_file
 from schulcrawler.finders.kinds import KINDS, personal_kinds
 from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering
-from schulcrawler.findings.libraries import is_library_file
 from schulcrawler.findings.records import Finding, Gone, Occurrence
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind

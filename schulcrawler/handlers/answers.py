@@ -7,7 +7,7 @@ from typing import NamedTuple
 from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.unpacking import BrokenStreamError, Unpacker
+from schulcrawler.system.unpacking import BrokenStreamError, Unpacker
 
 MAX_HEADER_BYTES = 256 * 1024  # of all headers together, as in Chromium
 

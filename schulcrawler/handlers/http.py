@@ -20,7 +20,7 @@ from schulcrawler.handlers.folder import Folder
 from schulcrawler.handlers.limits import PATIENCE, DownloadLimits
 from schulcrawler.handlers.responses import typed_response
 from schulcrawler.handlers.tls import trust
-from schulcrawler.readers.unpacking import ACCEPTED_CODINGS, BrokenStreamError
+from schulcrawler.system.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
 
 class _SloppyAnswerError(Exception):

@@ -22,7 +22,7 @@ from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, RawHeaders
 from schulcrawler.handlers.connection_errors import explained, proxy_refusal
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.unpacking import ACCEPTED_CODINGS, BrokenStreamError
+from schulcrawler.system.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
 _PIECE = 1 << 18
 _STATUS = re.compile(rb".{0,4}?HTTP\S*[ \t]+([1-9]\d\d)(?!\d)", re.IGNORECASE)

@@ -4,10 +4,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 
 from schulcrawler.model import Content
-from schulcrawler.readers.charset import decode_web_file, lazy_query_charset
-from schulcrawler.readers.documents.pool import WORKER_COUNT, WorkerPool
 from schulcrawler.readers.formats import File, Format, format_of
 from schulcrawler.readers.options import DEFAULT_OPTIONS, ReadOptions
+from schulcrawler.readers.workers.pool import WORKER_COUNT, WorkerPool
+from schulcrawler.system.charset import decode_web_file, lazy_query_charset
 
 # Documents wait in threads of their own, because the event loop's pool also resolves host names.
 _document_threads = ThreadPoolExecutor(WORKER_COUNT)

@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.readers.charset import decode
+from schulcrawler.system.charset import decode
 
 HEAD_BYTES = 4096
 

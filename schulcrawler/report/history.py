@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from schulcrawler.report.summary import HTML_NAME, JSON_NAME, read_summary
-from schulcrawler.store.database import Audit, timestamp
+from schulcrawler.store.database import Audit
+from schulcrawler.system.clock import timestamp
 from schulcrawler.system.files import make_private_folder, replacing
 
 _KEPT = re.compile(r"(\d{4}-\d\d-\d\dT\d{6}Z)-\d+(-masked)?\.(json|html)")

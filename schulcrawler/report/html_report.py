@@ -7,16 +7,16 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import KINDS, selectable_kinds
 from schulcrawler.findings.records import Finding
+from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.model.outcomes import Reason
-from schulcrawler.report.digest import MAX_LISTED, Digest
 from schulcrawler.report.inventory import avatars_in, inventory_groups
 from schulcrawler.report.json_report import Skipped
-from schulcrawler.report.spots import Spot, heading, linker, spots_of
+from schulcrawler.report.occurrence_rows import Spot, heading, linker, spots_of
+from schulcrawler.report.selection import MAX_LISTED, Digest
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.task_rows import task_row
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
-from schulcrawler.report.wording import Wording, wording
 
 UNFOLDED_FINDINGS = 100  # More would bury the sections below them.
 

@@ -6,7 +6,7 @@ from schulcrawler.findings.avatars import GRAVATAR
 from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding
 from schulcrawler.model import Kind
-from schulcrawler.report.digest import Digest
+from schulcrawler.report.selection import Digest
 
 Topic = Literal["loaded", "library"]  # hosts that pages load from; what only a theme's or a library's files mention
 

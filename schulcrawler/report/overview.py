@@ -13,7 +13,7 @@ from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.html_report import site_name
 from schulcrawler.report.summary import Counts, Summary
 from schulcrawler.report.templating import render
-from schulcrawler.store.database import now
+from schulcrawler.system.clock import now
 from schulcrawler.system.errors import Exit, worst
 from schulcrawler.system.files import make_private_folder, replacing
 

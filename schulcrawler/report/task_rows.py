@@ -5,9 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from schulcrawler.findings.records import Finding
-from schulcrawler.report.spots import Spot, advice_for, may_be_misread, spots_of
+from schulcrawler.languages.wording import Wording
+from schulcrawler.report.occurrence_rows import Spot, advice_for, may_be_misread, spots_of
 from schulcrawler.report.tasks import Task, is_shown, may_be_seen
-from schulcrawler.report.wording import Wording
 
 _LIST_LENGTH = 8
 

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictU
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from schulcrawler.report.wording import wording
+from schulcrawler.languages.wording import wording
 from schulcrawler.system.printable import printable
 from schulcrawler.system.version import VERSION
 
@@ -39,7 +39,9 @@ def _cache() -> _CompiledTemplates | None:
 
 
 def _source(name: str) -> str:
-    return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+    """Read a template of the report or, by a name such as "review/site.html", of another package."""
+    package, _, file = name.rpartition("/")
+    return files(f"schulcrawler.{package or 'report'}").joinpath("templates", file).read_text(encoding="utf-8")
 
 
 def _allowed(code: str) -> str:

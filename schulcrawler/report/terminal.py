@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.masking import mask_text
+from schulcrawler.languages.wording import wording
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
-from schulcrawler.report.wording import wording
 from schulcrawler.system.printable import encodable, is_terminal, say
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style

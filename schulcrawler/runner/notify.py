@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from schulcrawler.config.plans import Plan
 from schulcrawler.findings.masking import mask_text
+from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.report.wording import Wording, wording
 from schulcrawler.system.errors import Exit, UsageError
 from schulcrawler.system.printable import complain, printable
 

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
+from schulcrawler.audit.internal_errors import fault_of
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.plans import Plan
-from schulcrawler.crawl.audit import RunningAudit
-from schulcrawler.crawl.faults import fault_of
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.ocr.pictures import ocr_worker
+from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import exit_at_once

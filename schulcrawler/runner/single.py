@@ -8,9 +8,9 @@ from contextlib import suppress
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.options import wanted_kinds
 from schulcrawler.config.plans import CONNECTION_SECRETS, Plan
-from schulcrawler.crawl.audit import RunningAudit
 from schulcrawler.extensions.feeds import FEED_ERROR
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.finders.kinds import KINDS

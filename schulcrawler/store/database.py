@@ -5,7 +5,6 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,41 +12,25 @@ from msgspec import Struct
 
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.store import last_report, watched
+from schulcrawler.store.check_again import ReopenedPages
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.copies import Copies
-from schulcrawler.store.earlier import EarlierPages, restore_all
-from schulcrawler.store.ledger import Ledger
 from schulcrawler.store.lock import lock_store
 from schulcrawler.store.migrations import upgrade_in_place
-from schulcrawler.store.misses import Misses
 from schulcrawler.store.notes import Notes
-from schulcrawler.store.pictures import PictureTexts
+from schulcrawler.store.picture_texts import PictureTexts
+from schulcrawler.store.previous_pages import EarlierPages, restore_all
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.regions import Regions
+from schulcrawler.store.reported import Ledger
 from schulcrawler.store.results import Results
-from schulcrawler.store.second_look import ReopenedPages
+from schulcrawler.store.unread_pages import Misses
+from schulcrawler.system.clock import is_within, now
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
 
 STORE_NAME = "store.sqlite"
 DAYS_TO_RESUME = 6  # A weekly job must not report the pages of last week.
-
-
-def now() -> str:
-    return timestamp(datetime.now(UTC))
-
-
-def days_ago(days: int) -> str:
-    return timestamp(datetime.now(UTC) - timedelta(days=days))
-
-
-def is_within(days: int, moment: str) -> bool:
-    """False for a time that lies ahead, as a clock that was wrong leaves it."""
-    return days_ago(days) < moment < days_ago(-1)
-
-
-def timestamp(moment: datetime) -> str:
-    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Audit(NamedTuple):

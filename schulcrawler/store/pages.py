@@ -3,29 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
 
 import msgspec
 
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
+from schulcrawler.model.readings import Budget, Reading
 from schulcrawler.store import texts
-from schulcrawler.store.database import Store, now
-from schulcrawler.store.earlier import set_aside
-from schulcrawler.store.looks import Look
-from schulcrawler.store.queue import Budget
-
-# How a URL became known.
-Via = Literal[
-    "link",
-    "aside",  # a feed, a copy, a form or the last audit names it, which is no way for a visitor
-    "sitemap",
-    "index",  # an API, a listing or the user names it as content
-    "post",  # as "index", and the site's archives link to it
-    "term",  # an API names it as the archive of a category, tag or author
-    "probe",  # it is a folder above a file
-    "program",  # it is a script in a listing, which a request would run
-]
+from schulcrawler.store.database import Store
+from schulcrawler.store.previous_pages import set_aside
+from schulcrawler.system.clock import now
 
 # An earlier hit that a reading could not have seen. Another region may not know a national number.
 _IS_OUT_OF_SIGHT = """(
@@ -37,42 +24,6 @@ _IS_OUT_OF_SIGHT = """(
 _IS_FOUND_AGAIN = (
     "(kind, value) IN (SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = :new AND rowid > :last)"
 )
-
-
-class SiteLink(NamedTuple):
-    """A link to a URL of the site, and the limit that it counts against."""
-
-    url: str
-    budget: Budget | Literal["media"]
-    is_promising: bool = False  # its text speaks of contacts
-    via: Via = "link"
-
-    @property
-    def is_link(self) -> bool:
-        return self.via in ("link", "post")
-
-
-class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """What is kept of a page besides its hits, so that it need not be read again while it is unchanged."""
-
-    fingerprint: str = ""
-    region: str = ""
-    etag: str | None = None
-    last_modified: str | None = None
-    content_type: str = ""
-    links: list[SiteLink] = []
-    text_digest: int = 0
-    look: Look | None = None
-    downloaded_at: str = ""  # A 304 does not renew it.
-    is_rendered: bool = False
-    has_read_pictures: bool = False
-    needs_browser: bool = False
-    obstacle: str | None = None  # its code
-    unread_parts: dict[str, str] = {}  # the same for each file or object inside it, by location
-    platform: str = ""
-    is_listing: bool = False
-    gives: list[str] = []  # the items and collections of an API that it holds
-    excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive
 
 
 class Pages:

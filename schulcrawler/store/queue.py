@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.readings import Budget, Role
 from schulcrawler.store.details import from_column, to_column
-from schulcrawler.store.earlier import IS_SET_ASIDE, OWN_KEY
+from schulcrawler.store.previous_pages import IS_SET_ASIDE, OWN_KEY
 
-Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
-Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
 
 _BATCH = 1000

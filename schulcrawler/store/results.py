@@ -14,7 +14,7 @@ from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store import watched
 from schulcrawler.store.details import from_column
-from schulcrawler.store.ledger import HAS_CURRENT_HIT
+from schulcrawler.store.reported import HAS_CURRENT_HIT
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies

@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from schulcrawler.store.database import Audit, Store, days_ago
+from schulcrawler.store.database import Audit, Store
+from schulcrawler.system.clock import days_ago
 
 _LEAP_OF_THE_CLOCK = timedelta(days=300)
 

@@ -7,8 +7,8 @@ import msgspec
 
 from schulcrawler.finders.full_names.spelling import fold
 from schulcrawler.finders.passages import Passage
-from schulcrawler.readers.unpacking import zstd
 from schulcrawler.store.database import Store
+from schulcrawler.system.unpacking import zstd
 
 _decode = msgspec.json.Decoder(list[Passage]).decode
 

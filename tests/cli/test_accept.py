@@ -7,10 +7,10 @@ from datetime import date
 
 import pytest
 
+from schulcrawler.audit.decide import choose, decide, decision_about, undo, write_again
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.findings.decisions import add_decision, load_decisions, remove_decision
-from schulcrawler.report.deciding import choose, decide, decision_about, undo, write_again
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.store.database import Store
 from schulcrawler.system.errors import Exit

@@ -159,9 +159,9 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
 @pytest.mark.parametrize(
     ("function", "result", "complaint"),
     [
-        ("crawl.undoing.WallUndoing.run", None, "is online is fixed"),
-        ("findings.missed._holds_open_contact", False, "complete audit is wrong"),
-        ("store.misses.Misses.stands", True, "is online is fixed"),
+        ("changes.walls.restore.WallUndoing.run", None, "is online is fixed"),
+        ("changes.unread_pages._holds_open_contact", False, "complete audit is wrong"),
+        ("store.unread_pages.Misses.stands", True, "is online is fixed"),
         ("findings.findings._change", "new", "announced twice"),
     ],
 )

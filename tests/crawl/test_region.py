@@ -1,6 +1,6 @@
 import pytest
 
-from schulcrawler.crawl.region import region_of
+from schulcrawler.crawl.pages.region import region_of
 from tests.support.server import Answer
 
 

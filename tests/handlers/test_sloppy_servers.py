@@ -11,7 +11,7 @@ import brotli
 import pytest
 import trustme
 
-from schulcrawler.readers.unpacking import zstd
+from schulcrawler.system.unpacking import zstd
 from tests.support.proxy import Proxy
 from tests.support.server import Answer, page, plain, prose, redirect, wait_until
 

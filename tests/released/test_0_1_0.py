@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from schulcrawler.report.deciding import choose, decide, undo
-from schulcrawler.report.publish import rewrite
+from schulcrawler.audit.decide import choose, decide, undo
+from schulcrawler.report.write import rewrite
 from schulcrawler.system.errors import AuditError
 from tests.released.school import LAST_WEEK, START, school
 from tests.store.folders import released_folder, state_of

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from schulcrawler.report.publish import rewrite
+from schulcrawler.report.write import rewrite
 from schulcrawler.store.database import STORE_NAME, Store
 from schulcrawler.store.last_report import SNAPSHOT_NAME
 from schulcrawler.store.read_only import open_last_report

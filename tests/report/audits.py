@@ -9,16 +9,17 @@ from typing import Any
 
 import pytest
 
+from schulcrawler.audit.finish import publish
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.scope import Site
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Crawl, Reason, Skip
-from schulcrawler.report.publish import publish
+from schulcrawler.model.readings import Reading
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.database import Store
 from schulcrawler.store.details import to_column
-from schulcrawler.store.pages import Pages, Reading
+from schulcrawler.store.pages import Pages
 
 ORIGIN = "https://www.example.org"
 DOWN = Skip(Reason.HTTP_ERROR, status=503)

@@ -9,7 +9,7 @@ import pytest
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.model import Doubt
-from schulcrawler.report.publish import rewrite
+from schulcrawler.report.write import rewrite
 from schulcrawler.store.database import STORE_NAME, Store
 from schulcrawler.store.read_only import NoReportError
 from tests.report.audits import DOWN, GONE, hit

@@ -5,7 +5,7 @@ import json
 import signal
 import sys
 from contextlib import ExitStack
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from unittest.mock import patch
 
 from schulcrawler.config.plans import plan_for
@@ -20,13 +20,7 @@ def clock_ahead(days):
         def now(cls, tz=None):
             return datetime.now(tz) + timedelta(days=days)
 
-    class Day(date):
-        @classmethod
-        def today(cls):
-            return Moment.now().date()
-
-    yield patch("schulcrawler.store.database.datetime", Moment)
-    yield from (patch(f"schulcrawler.report.{module}.date", Day) for module in ("contents", "publish"))
+    return patch("schulcrawler.system.clock.datetime", Moment)
 
 
 async def audit(auditor, options, day, stubs):
@@ -35,7 +29,7 @@ async def audit(auditor, options, day, stubs):
         signal.SIGUSR1, lambda: crawler.spider.audit.stop.trigger(Skip(Reason.INTERRUPTED))
     )
     with ExitStack() as patches:
-        for change in (*clock_ahead(day), *(patch(name, return_value=value) for name, value in stubs.items())):
+        for change in (clock_ahead(day), *(patch(name, return_value=value) for name, value in stubs.items())):
             patches.enter_context(change)
         result = await auditor.audit(plan, crawler)
     notify.send([(plan, result)])

@@ -7,11 +7,11 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.dispatch import read_document
 from schulcrawler.readers.documents.table import column_letters
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
 from schulcrawler.readers.options import DEFAULT_OPTIONS
+from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError
 
 Row = dict[str, str]  # the filled cells, by the letters of their column

@@ -9,14 +9,15 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from schulcrawler.audit.internal_errors import fault_of
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
-from schulcrawler.config.scope import Address, address_of
-from schulcrawler.crawl.audit import RunningAudit
-from schulcrawler.crawl.faults import fault_of
+from schulcrawler.config.scope import address_of
 from schulcrawler.handlers.responses import header
 from schulcrawler.model import Link, LinkRole
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.urls import PageUrl
 
 MAX_REQUESTS = 100
 _CACHE_BYTES = 30_000_000
@@ -120,7 +121,7 @@ class Relay:
             self._fetches.discard(fetch)
         return None
 
-    async def _get(self, address: Address, request: Request) -> Response:
+    async def _get(self, address: PageUrl, request: Request) -> Response:
         headers = {name: value for name, value in request.headers.items() if name in _PASSED_HEADERS}
         meta = {PURPOSE: "browser", IN_RENDERING: True, "dont_retry": True}
         relayed = request_to(address.url, meta, method=request.method, headers=headers, body=request.post_data_buffer)
@@ -137,7 +138,7 @@ class Relay:
             self._cache.put(address.url, response)
         return response
 
-    def _note_if_refused(self, address: Address) -> bool:
+    def _note_if_refused(self, address: PageUrl) -> bool:
         is_refused = not self._site.serves(address) and not self._site.is_render_host(address)
         if is_refused:
             self.refused_hosts.add(address.host + address.port)

@@ -12,8 +12,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from schulcrawler.config.scope import Address
-from schulcrawler.crawl.audit import RunningAudit
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.handlers.browser.chromium import Chromium
 from schulcrawler.handlers.browser.relay import AssetCache, Relay
 from schulcrawler.handlers.limits import MB, PATIENCE
@@ -21,8 +20,9 @@ from schulcrawler.handlers.responses import header
 from schulcrawler.model import Content
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.readers.charset import decode_web_file, lazy_query_charset
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.web.page import read_html
+from schulcrawler.system.charset import decode_web_file, lazy_query_charset
 
 LATE_CONTENT_SECONDS = 5
 _POLL_SECONDS = 0.1
@@ -64,7 +64,7 @@ class Browser:
         with suppress(Exception):
             await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
 
-    async def render(self, address: Address, response: Response, source: Content) -> Rendering:
+    async def render(self, address: PageUrl, response: Response, source: Content) -> Rendering:
         content_type = header(response, "Content-Type")
         markup = decode_web_file(response.body, content_type).encode(errors="replace")
         relay = Relay(markup, self._crawler, self._audit, self._cache)
@@ -95,7 +95,7 @@ class Browser:
             return Skip(Reason.NEEDS_BROWSER, Cause.NEEDS_CLICK())
         return None
 
-    async def _show(self, address: Address, relay: Relay) -> str:
+    async def _show(self, address: PageUrl, relay: Relay) -> str:
         # A context for each page: closing it ends a renderer that hangs, and every pop-up.
         name = f"page {next(self._numbers)}"
         seconds = self._options.timeout * PATIENCE + LATE_CONTENT_SECONDS
@@ -118,7 +118,7 @@ class Browser:
             raise Skip(Reason.RENDER_FAILED, Cause.RENDERED_TOO_LARGE())
         return markup
 
-    async def _open(self, address: Address, relay: Relay, context: str) -> Page:
+    async def _open(self, address: PageUrl, relay: Relay, context: str) -> Page:
         async def take_over(page: Page, request: Request) -> None:
             await page.unroute_all()
             await page.context.route("**", relay.respond)

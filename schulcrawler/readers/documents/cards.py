@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from schulcrawler.model import Segment
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.formats import File
+from schulcrawler.system.charset import decode
 
 _PROPERTY = re.compile(rb'(?:[\w-]+\.)?([\w-]+)((?:;(?:"[^"]*"|[^":])*+)?):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r';(?:([\w-]+)=)?((?:"[^"]*"|[^";])*)')

@@ -4,11 +4,11 @@ from PIL import ExifTags, IptcImagePlugin, PngImagePlugin, UnidentifiedImageErro
 from PIL.ImageFile import ImageFile
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.documents.pictures import add_image, open_image
+from schulcrawler.readers.documents.ocr_queue import add_image, open_image
 from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
+from schulcrawler.system.charset import decode
 
 _EXIF_TEXTS = (
     *("Artist", "CameraOwnerName", "Copyright", "DocumentName", "HostComputer", "ImageDescription", "Software"),

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps
+from schulcrawler.system.charset import decode
 
 _SIGNATURE = re.compile(rb"(?P<emf>\x01\0\0\0.{36} EMF)|(?:\xd7\xcd\xc6\x9a.{18})?[\x01\x02]\0\x09\0.{14}", re.DOTALL)
 _EMF_NARROW_TEXT, _EMF_WIDE_TEXT = 83, 84

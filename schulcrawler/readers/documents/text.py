@@ -1,9 +1,9 @@
 """Plain text, and the tables that are saved as text."""
 
-from schulcrawler.readers.charset import declared_charset, decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.delimited import cells_of, separator_of
 from schulcrawler.readers.formats import File
+from schulcrawler.system.charset import declared_charset, decode
 
 
 def read_text(file: File, builder: ContentBuilder, *, is_table: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 import os
 
-from schulcrawler.readers.documents.child import serve
+from schulcrawler.readers.workers.child import serve
 
 
 def main() -> None:

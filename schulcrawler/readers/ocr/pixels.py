@@ -12,8 +12,8 @@ from pypdfium2 import raw
 from schulcrawler.model import Obstacle
 from schulcrawler.model.pictures import Picture
 from schulcrawler.readers.documents.builder import UnreadableError
-from schulcrawler.readers.documents.pdf.pictures import FORM_DEPTH
-from schulcrawler.readers.documents.pictures import open_image
+from schulcrawler.readers.documents.ocr_queue import open_image
+from schulcrawler.readers.documents.pdf.ocr_choice import FORM_DEPTH
 from schulcrawler.readers.formats import File, format_of
 
 Pixels = NDArray[Any]  # rows, columns and the three colours, 0 to 255

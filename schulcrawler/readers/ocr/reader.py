@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder
-from schulcrawler.readers.documents.protocol import ReadRequest
 from schulcrawler.readers.ocr.codes import read_codes
 from schulcrawler.readers.ocr.detection import Detector, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
 from schulcrawler.readers.ocr.pixels import pixels_of
 from schulcrawler.readers.ocr.recognition import Recogniser
 from schulcrawler.readers.ocr.text import Line, add_rows, certainty_of
+from schulcrawler.readers.workers.protocol import ReadRequest
 
 _LEGIBLE = 0.8  # of a row, on average
 _FEWEST_ILLEGIBLE_ROWS = 4  # Fewer are a signature, a logo, or a sign in the background of a photo.

@@ -4,10 +4,10 @@ import base64
 import re
 from urllib.parse import unquote_to_bytes
 
-from schulcrawler.readers.charset import declared_charset, decode
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.system.charset import declared_charset, decode
 
 _TEXT_URL = re.compile(r"data:((?:text/|application/(?:x-)?(?:javascript|json))[^,]{0,100}),", re.IGNORECASE)
 

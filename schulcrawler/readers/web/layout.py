@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from schulcrawler.model import Doubt, Place
-from schulcrawler.readers.web import marks, signposts
+from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.collector import EMAILS, Collector, Origin
 from schulcrawler.readers.web.columns import read_phone_columns
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
@@ -17,12 +17,12 @@ BLOCK_TAGS = frozenset(
     text textarea title ul marquee""".split()  # noqa: SIM905
 )
 HIDDEN_MARKS = (marks.HIDDEN_START, marks.HIDDEN_END)
-FOOTER_MARKS = (signposts.PART + marks.BLOCK, marks.BLOCK)
+FOOTER_MARKS = (outline.PART + marks.BLOCK, marks.BLOCK)
 # What goes before and after an element's text.
 TAG_MARKS: dict[str, tuple[str, str]] = {
     **dict.fromkeys(BLOCK_TAGS, (marks.BLOCK, marks.BLOCK)),
-    **dict.fromkeys(("nav", "main"), (signposts.PART + marks.BLOCK, signposts.PART + marks.BLOCK)),
-    **{f"h{level}": (signposts.heading(level) + marks.BLOCK, marks.BLOCK) for level in range(1, 5)},
+    **dict.fromkeys(("nav", "main"), (outline.PART + marks.BLOCK, outline.PART + marks.BLOCK)),
+    **{f"h{level}": (outline.heading(level) + marks.BLOCK, marks.BLOCK) for level in range(1, 5)},
     **dict.fromkeys(("br", "hr"), (marks.BLOCK, "")),
     **dict.fromkeys(("td", "th"), ("", marks.CELL)),
     **dict.fromkeys(("button", "label", "select", "rt"), (marks.EDGE, marks.EDGE)),
@@ -47,8 +47,8 @@ def read_text(found: Collector, root: LexborNode) -> str:
     if marks.PRE_START in marked:
         marked = _PREFORMATTED.sub(_keep_white_space, marked).replace(marks.PRE_END, "")
     shown, hidden = _part_hidden(marked)
-    visible = _lay_out(found, signposts.remove(shown), "text")
-    found.outline = signposts.outline_of(shown, visible, found.linked)
+    visible = _lay_out(found, outline.remove(shown), "text")
+    found.outline = outline.outline_of(shown, visible, found.linked)
     if hidden:
         _lay_out(found, hidden, "hidden")
     return visible
@@ -71,14 +71,14 @@ def _part_hidden(marked: str) -> tuple[str, str]:
         elif piece != marks.HIDDEN_END:
             open_elements[-1].append(piece)
         elif len(open_elements) > 1:
-            text = signposts.remove("".join(open_elements.pop()))
-            before = signposts.remove("".join(open_elements[-1][-2:]))
+            text = outline.remove("".join(open_elements.pop()))
+            before = outline.remove("".join(open_elements[-1][-2:]))
             trace, is_kept = decoy.take_out(text.strip(marks.JOINT), before)
             open_elements[-1].append(trace)
             if is_kept:
                 hidden.append(text)
     shown, *unclosed = map("".join, open_elements)
-    return shown, marks.ROW.join([*hidden, *map(signposts.remove, unclosed)])
+    return shown, marks.ROW.join([*hidden, *map(outline.remove, unclosed)])
 
 
 def _lay_out(found: Collector, marked: str, place: Place) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Content, Obstacle, Segment
-from schulcrawler.readers.web import marks, signposts
+from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
 from schulcrawler.readers.web.boxes import mark_boxes
 from schulcrawler.readers.web.collector import Collector, Origin
@@ -16,14 +16,14 @@ from schulcrawler.readers.web.disguises.registry import undo_elements, undo_link
 from schulcrawler.readers.web.layout import FOOTER_MARKS, HIDDEN_MARKS, TAG_MARKS, read_text
 from schulcrawler.readers.web.licences import read_comments
 from schulcrawler.readers.web.nesting import affordable_length, flatten
-from schulcrawler.readers.web.pictures import PagePictures
+from schulcrawler.readers.web.picture_hints import PagePictures
+from schulcrawler.readers.web.placeholder_pages import is_challenge, is_empty_shell
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_source_text
-from schulcrawler.readers.web.stand_ins import is_challenge, is_empty_shell
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
+from schulcrawler.readers.web.undecoded import needs_click, suspect_links, withholds_address
 from schulcrawler.readers.web.urls import QueryCharset, Resolver, in_utf8
-from schulcrawler.readers.web.withheld import needs_click, suspect_links, withholds_address
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
@@ -162,7 +162,7 @@ def _read_elements(found: Collector, root: LexborNode, markup: str, hiding: Hidi
             read_attributes(found, node, tag, attributes)
             if link_targets:
                 if tag not in ("link", "meta"):  # These stand nowhere in the text.
-                    marked.append((node, ("", signposts.link(len(found.linked)))))
+                    marked.append((node, ("", outline.link(len(found.linked)))))
                     found.linked.append(link_targets.copy())
                 link_targets.clear()
             is_ordinary = "style" not in attributes and "hidden" not in attributes

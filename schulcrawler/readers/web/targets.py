@@ -5,11 +5,11 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import Doubt, LinkRole
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import base64_text, cloudflare, percent, spelled
 from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
 from schulcrawler.readers.web.urls import is_vocabulary
+from schulcrawler.system.charset import decode
 
 PHONE_SCHEMES = ("tel", "telprompt", "phone", "fon", "fax", "callto", "sms", "smsto", "facetime", "facetime-audio")
 

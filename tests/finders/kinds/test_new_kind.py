@@ -23,7 +23,7 @@ def run(product):
     source = registry.read_text().replace("import birth_date,", "import locker, birth_date,")
     registry.write_text(source.replace("domain.KIND,", "domain.KIND, locker.KIND,"))
     for language in ("en", "de"):
-        shutil.copy(MADE_UP / f"{language}.toml", package / f"report/languages/{language}/locker.toml")
+        shutil.copy(MADE_UP / f"{language}.toml", package / f"languages/{language}/locker.toml")
     (product.folder / "site").mkdir()
     (product.folder / "site/index.html").write_text(HOME, encoding="utf-8")
     (product.folder / "site/Spind-Dachs.html").write_text("<p hidden>Spind Dachs</p>")

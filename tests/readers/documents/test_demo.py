@@ -1,6 +1,6 @@
 import tomllib
 
-from schulcrawler.readers.ocr.pictures import read_pictures
+from schulcrawler.readers.ocr.client import read_pictures
 from tests.readers.documents.files import DEMO, read
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 

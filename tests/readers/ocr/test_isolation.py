@@ -51,5 +51,5 @@ def test_without_a_picture_none_of_it_is_loaded(product, trace, tmp_path):
     for name, copy in (("klassenliste.pdf", "a.pdf"), ("elternbrief.docx", "b.docx"), ("schulfest.jpg", "foto.jpg")):
         shutil.copy(DEMO / name, tmp_path / "site" / copy)
     _, calls = trace("openat,execve", *product.command(tmp_path / "site"))
-    assert "schulcrawler.readers.documents" in calls
+    assert "schulcrawler.readers.workers" in calls
     assert [name for name in ("/onnxruntime/", "/cv2/", "/numpy/", "/rapidocr/", "ocr.ch") if name in calls] == []

@@ -12,7 +12,7 @@ from schulcrawler.model import Content, Doubt, Obstacle, Segment
 from schulcrawler.model.pictures import MAX_SCANNED_PAGES, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.ocr import extra
-from schulcrawler.readers.ocr.pictures import add_texts, pictures_to_read, read_pictures
+from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_pictures
 from schulcrawler.readers.ocr.pixels import pixels_of
 from schulcrawler.readers.ocr.text import Character, add_rows
 from schulcrawler.readers.options import ReadOptions

@@ -12,9 +12,9 @@ from urllib.parse import unquote, urlsplit
 from zipfile import ZipFile, ZipInfo
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.formats import File, category_by_name, format_of
+from schulcrawler.system.charset import decode
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 1, 1 << 11
 # What file managers and office programs leave in a folder

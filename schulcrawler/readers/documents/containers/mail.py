@@ -6,10 +6,10 @@ from email import errors, message_from_bytes, policy
 from email.message import Message
 
 from schulcrawler.model import Obstacle, Segment
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.web.collector import EMAILS
+from schulcrawler.system.charset import decode
 
 _NEXT_IN_MBOX = re.compile(rb"(?<=\n)(?=From \S+ .*\r?\n[\w-]+:)")
 # RFC 2045, 6.7 allows spaces at a line's end. After these, they keep the library from decoding.

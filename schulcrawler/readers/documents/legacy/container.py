@@ -6,7 +6,6 @@ from io import BytesIO
 import olefile
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.legacy.default_password import EXCEL, POWERPOINT, decrypted
 from schulcrawler.readers.documents.legacy.doc import read_doc
@@ -15,6 +14,7 @@ from schulcrawler.readers.documents.legacy.ppt import read_ppt
 from schulcrawler.readers.documents.legacy.storage import Storage
 from schulcrawler.readers.documents.legacy.xls import read_xls
 from schulcrawler.readers.formats import File
+from schulcrawler.system.charset import decode
 
 _PROPERTY_NAMES = {
     "\x05SummaryInformation": {

@@ -6,11 +6,11 @@ from email.parser import HeaderParser
 from compressed_rtf import decompress
 
 from schulcrawler.model import Segment
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.containers.mail import read_headers
 from schulcrawler.readers.documents.legacy.storage import Storage
 from schulcrawler.readers.web.collector import EMAILS
+from schulcrawler.system.charset import decode
 
 _PROPERTY = re.compile(r"__substg1\.0_([0-9a-f]{4})([01]0(?:1e|1f))(?:-[0-9a-f]{8})?")
 _BODY, _HEADERS, _ATTACHMENT_NAMES = "1000", "007d", ("3707", "3704", "3001")

@@ -12,14 +12,14 @@ from pypdfium2 import raw
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Obstacle, Segment
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.pdf.forms import read_form
+from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures
 from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
-from schulcrawler.readers.documents.pdf.pictures import PdfPictures
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps, wrapping_end
 from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
+from schulcrawler.system.charset import decode
 
 _INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
 _INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")

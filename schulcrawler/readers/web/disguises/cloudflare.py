@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from schulcrawler.readers.charset import decode
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoder import ElementDecoder, ValueDecoder
+from schulcrawler.system.charset import decode
 
 DISGUISE = "cloudflare"
 EXAMPLES = {

@@ -1,0 +1,1 @@
+"""One audit from its start to its reports."""

@@ -1,0 +1,74 @@
+"""Records or takes back a decision, and writes the site's reports again. `accept` and the review page both end here."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from datetime import date
+from pathlib import Path
+
+from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
+from schulcrawler.findings.decisions import Decision, add_decision, remove_decision
+from schulcrawler.report.overview import refresh_overview
+from schulcrawler.report.summary import Summary
+from schulcrawler.report.write import rewrite
+from schulcrawler.store.read_only import open_last_report
+from schulcrawler.system import clock
+from schulcrawler.system.errors import AuditError, UsageError
+from schulcrawler.system.locks import locked
+
+
+def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) -> list[Contact]:
+    """The contacts with these values or ids; with none, all on these pages. What matches nothing is a UsageError."""
+    with open_last_report(folder) as (report, results):
+        for glob in pages:
+            if not (contacts := contacts_on(results, [glob])):
+                raise UsageError(f"the last report has no contact on a page that matches '{glob}'")
+        if len(pages) != 1:
+            contacts = contacts_on(results, pages)
+    if not values:
+        return contacts if pages else []
+    chooser = Chooser(contacts, report.crawl.region)
+    meant = {value: chooser.meant_by(value) for value in values}
+    if unknown := [f"'{value}'" for value, found in meant.items() if not found]:
+        where = f"on {', '.join(pages)}" if pages else "in the last report"
+        raise UsageError(f"no contact {where} matches {', '.join(unknown)}, so nothing was accepted")
+    return list(dict.fromkeys(contact for found in meant.values() for contact in found))
+
+
+def decide(
+    folder: Path, contacts: Iterable[Contact], reason: str, *, until: date | None = None, pages: Sequence[str] = ()
+) -> tuple[Decision, Summary]:
+    decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=False)
+    add_decision(folder, decision)
+    return decision, write_again(folder)
+
+
+def decision_about(
+    contacts: Iterable[Contact], reason: str, *, until: date | None, pages: Sequence[str], no_contact: bool
+) -> Decision:
+    """With `pages`, the decision holds on those alone."""
+    values = tuple(sorted({contact.value for contact in contacts}))
+    reason = " ".join(reason.encode(errors="replace").decode().split())
+    if not values:
+        raise UsageError("no contact was chosen")
+    if not reason:
+        raise UsageError("a reason is needed; it says in the report why the contact may stay")
+    if until and until < clock.today():
+        raise UsageError(f"the end {until} lies in the past")
+    return Decision(reason=reason, no_contact=no_contact, until=until, pages=tuple(pages), values=values)
+
+
+def undo(folder: Path, decision_id: str) -> tuple[Decision, Summary]:
+    return remove_decision(folder, decision_id), write_again(folder)
+
+
+def write_again(folder: Path) -> Summary:
+    summary = rewrite(folder)
+    with open_last_report(folder) as (report, _):
+        language = report.options.language
+    out = folder.absolute().parent
+    try:
+        with locked(out / ".overview.lock") if (out / "overview.json").exists() else nullcontext():
+            refresh_overview(out, summary, language)
+    except OSError as error:
+        raise AuditError(f"cannot write the overview to {out}: {error.strerror}") from None
+    return summary

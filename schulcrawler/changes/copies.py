@@ -1,0 +1,105 @@
+"""Checks what each copy says against the page that it names, once both have been read."""
+
+import re
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from schulcrawler.config.scope import address_of
+from schulcrawler.crawl.pages.excerpts import first_page
+from schulcrawler.model import Hit
+from schulcrawler.model.copies import OnlyIn
+from schulcrawler.store.copies import CopiedHit, Copies, Original
+
+_REMEMBERED_PAGES = 200
+_INITIAL = re.compile(r"[a-z][._-]?")
+
+
+class Originals:
+    """The pages of which one audit read copies."""
+
+    def __init__(self, copies: Copies) -> None:
+        self._copies = copies
+        self._original = lru_cache(_REMEMBERED_PAGES)(self._find)
+        self._hits_on = lru_cache(_REMEMBERED_PAGES)(copies.hits_on)
+        self._hits_in_copies = lru_cache(_REMEMBERED_PAGES)(copies.hits_in_copies_of)
+
+    def settle(self) -> None:
+        """Gives each copied hit its `copy_of` and `only_in`, and decides which URLs nothing links to."""
+        self._copies.settle_unlinked()
+        self._copies.forget_unread()
+        self._copies.reset()
+        has_excerpts = False
+        for copied in self._copies.copied_hits():
+            assert copied.hit.copy
+            has_excerpts |= copied.hit.copy.kind in ("entry", "claimed")
+            if copied.hit.copy.kind != "claimed":
+                self._assign(copied)
+        # Excerpts are compared with the page and with its other copies, so they come second.
+        for copied in self._copies.copied_hits() if has_excerpts else ():
+            assert copied.hit.copy
+            if copied.hit.copy.kind in ("entry", "claimed"):
+                self._check_excerpt(copied)
+
+    def _find(self, url: str) -> Original | None:
+        if not (address := address_of(url)):
+            return None
+        original = self._copies.original(address.key) or self._copies.original(f"{address.key}/")
+        # A wiki shows index.php?title=Name at a path of its choice that ends in the name.
+        _, is_titled, title = address.key.partition("?title=")
+        if not original and is_titled and (key := self._copies.key_ending_in(f"/{title}")):
+            return self._copies.original(key)
+        return original
+
+    def _assign(self, copied: CopiedHit) -> None:
+        number, hit, is_page = copied
+        assert hit.copy
+        if original := self._original(hit.copy.of):
+            self._assign_to(original, number, hit)
+        elif not is_page or hit.copy.kind == "revision":
+            self._copies.assign(number, hit.copy.of, None)
+
+    def _assign_to(self, original: Original, number: int, hit: Hit) -> None:
+        """An API gives a long post and its comments whole, where the site shows them page by page."""
+        only_in, first = self._only_in(hit, original), first_page(original.url)
+        holding = self._copies.pages_holding(hit.kind, hit.value, first) if only_in == "copy" else ()
+        later = next((url for url in holding if first_page(url) == first), None)
+        self._copies.assign(number, later or original.url, None if later else only_in)
+
+    def _only_in(self, hit: Hit, original: Original) -> OnlyIn | None:
+        assert hit.copy
+        if not original.is_settled or any(_is_same(hit, own) for own in self._hits_on(original.key)):
+            return None
+        return "revision" if hit.copy.kind == "revision" else "copy"
+
+    def _check_excerpt(self, copied: CopiedHit) -> None:
+        number, hit, _ = copied
+        assert hit.copy
+        original = self._original(hit.copy.of) or Original("", hit.copy.of, is_settled=False)
+        # Two pages that quote each other must not both become copies.
+        sources = [own for own in self._hits_on(original.key) if not own.copy] + [
+            other for other in self._hits_in_copies(original.url) if other.copy and other.copy.kind != "claimed"
+        ]
+        is_sound = any(_is_same(hit, other) and not (other.copy and other.copy.kind == "entry") for other in sources)
+        if not is_sound and (source := next((other for other in sources if _is_glued(hit, other)), None)):
+            hit = replace(source, source=hit.source, place=hit.place, location=hit.location, copy=hit.copy)
+            self._copies.correct(number, replace(hit, context=copied.hit.context))
+        if any(_is_same(hit, other) for other in sources):
+            self._assign_to(original, number, hit)
+            if copied.is_page:
+                self._copies.pass_on(hit.kind, hit.value, self._copies.url_of(number), original.url)
+
+
+def _is_same(hit: Hit, other: Hit) -> bool:
+    return hit.value == other.value and hit.kind == other.kind
+
+
+def _is_glued(excerpt: Hit, source: Hit) -> bool:
+    """The excerpt spells the source with a word before or after it, where the page has the end of a line or a cell."""
+    if excerpt.kind != source.kind or excerpt.value == source.value or source.raw not in source.context:
+        return False
+    before, found, after = excerpt.raw.partition(source.raw)
+    left, _, right = (part.strip() for part in source.context.partition(source.raw))
+    # With no words around the source to go by, an initial makes another person's address.
+    fits_left = left.endswith(before) if left else not _INITIAL.fullmatch(before)
+    return bool(found) and fits_left and (not right or right.startswith(after))

@@ -1,0 +1,66 @@
+"""The contacts that an audit could not recheck, and when it stops waiting for their pages."""
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.findings.acceptance import Acceptance, covering
+from schulcrawler.model import Kind
+from schulcrawler.model.details import Cause
+from schulcrawler.model.outcomes import LEFT_OVER, Reason
+from schulcrawler.store.unread_pages import Hindrance, Misses, UnreadPage
+
+_BY_OPTIONS = (LEFT_OVER - {Reason.GAVE_UP}) | {Reason.EXCLUDED, Reason.IMAGE, Reason.ASSET_LIMIT, Reason.ACTION}
+_CLOSED = (Reason.SITE_REPLACED, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason.OFF_SITE)
+
+
+def hindrance_of(page: UnreadPage) -> Hindrance | None:
+    """None if the user's own options left the page out."""
+    skip = page.skip
+    if skip is None:
+        return "closed" if page.is_redirected else "outage"
+    if skip.reason is Reason.SITE_REPLACED:
+        return "closed"
+    if page.is_redirected and not page.is_for_good and not skip.leaves_gap:
+        return "closed"  # to a login, whether or not we may read that
+    # Without a detail, no redirect led off the site: `within` or `subdomains` has narrowed it.
+    if skip.reason in _BY_OPTIONS or (skip.reason is Reason.OFF_SITE and not skip.detail):
+        return None
+    if skip.leaves_gap:
+        return "outage"
+    return "closed" if skip.reason in _CLOSED or skip.detail == Cause.EMPTY_RESPONSE() else "withheld"
+
+
+def count_walls_only(misses: Misses) -> None:
+    """For an audit that has failed, and so says nothing about any other page."""
+    walled = (page for page in misses.unread_pages() if page.skip and page.skip.reason is Reason.SITE_REPLACED)
+    misses.record(dict.fromkeys((page.key for page in walled), "closed"), are_all=False)
+
+
+def has_missed_contacts(misses: Misses, acceptance: Acceptance, kinds: Collection[Kind]) -> bool:
+    """Whether an open contact is still to be rechecked. A page that has been closed for long enough is given up."""
+    hindrances: dict[str, Hindrance] = {}
+    awaited: list[UnreadPage] = []
+    for page in misses.unread_pages():
+        if not (hindrance := hindrance_of(page)):
+            continue
+        is_walled = page.skip is not None and page.skip.reason is Reason.SITE_REPLACED
+        if is_walled or not misses.stands(page.key, hindrance):
+            awaited.append(page)
+        elif hindrance == "closed":
+            misses.give_up(page)
+            continue
+        hindrances[page.key] = hindrance
+    misses.record(hindrances, are_all=True)
+    return _holds_open_contact(awaited, misses, acceptance, kinds)
+
+
+def _holds_open_contact(
+    pages: Iterable[UnreadPage], misses: Misses, acceptance: Acceptance, kinds: Collection[Kind]
+) -> bool:
+    was_seen = lru_cache(maxsize=1024)(misses.was_seen)  # A footer's contacts come up on every page.
+    return any(
+        kind in kinds and not covering(acceptance.rules_for(value), url) and not was_seen(kind, value)
+        for page in pages
+        for kind, value, url in misses.contacts_on(page, personal_kinds())
+    )

@@ -1,0 +1,1 @@
+"""Walls: pages, such as a maintenance notice or a login, that stand in for the site."""

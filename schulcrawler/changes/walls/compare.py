@@ -1,0 +1,114 @@
+"""What has become of one known page: whether it is still itself, and what stands in its place if not."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from schulcrawler.changes.walls.signature import are_alike, has_all_words, share_kept, words_of
+from schulcrawler.model.outcomes import GONE
+from schulcrawler.model.readings import Notice, TextSignature
+from schulcrawler.store.previous_pages import KnownPage, Sight
+
+_MOST_WORDINGS = 20  # A wall has one text or a few, and each is compared with every changed page.
+
+
+def is_html(sight: Sight) -> bool:
+    return sight.look.source == "html" if sight.look else "html" in sight.content_type
+
+
+def notice_of(sight: Sight | None) -> Notice | None:
+    return sight.look.notice if sight and sight.look else None
+
+
+def is_bare(sight: Sight | None) -> bool:
+    return bool(sight and sight.look and sight.look.is_bare)
+
+
+def text_of(sight: Sight) -> int:
+    return sight.look.checksum if sight.look else sight.text_digest
+
+
+def shows_the_same(one: Sight, other: Sight) -> bool:
+    if text_of(one) == text_of(other) or one.text_digest == other.text_digest:
+        return is_html(one) == is_html(other)
+    return bool(one.look and other.look and are_alike(one.look, other.look))
+
+
+def is_gone(page: KnownPage) -> bool:
+    return page.status in GONE
+
+
+def has_changed(page: KnownPage) -> bool:
+    """Another text came, from its own URL or from where that leads."""
+    before, after = page.before, page.after
+    if not after:
+        return False
+    is_another_format = bool(before.look and after.look and before.look.source != after.look.source)
+    return after.text_digest != before.text_digest or is_another_format
+
+
+def is_unrecognisable(page: KnownPage) -> bool:
+    """Most of its words are gone, or there is nothing to tell by."""
+    if not (page.after and has_changed(page)):
+        return False
+    before, after = page.before.look, page.after.look
+    if is_html(page.before) != is_html(page.after):
+        return True
+    if not (before and after):
+        return is_bare(page.after)
+    kept = share_kept(before, after)
+    return kept < 0.5 or (kept == 0.5 and share_kept(after, before) <= 0.5)
+
+
+def has_become_html(page: KnownPage) -> bool:
+    is_html_now = page.after is not None and is_html(page.after)
+    return is_html_now and not is_html(page.before) and has_changed(page) and not page.leads_to
+
+
+def shows_a_fault(page: KnownPage) -> bool:
+    """It tells of a crash, or a notice of the server or the host has taken its place."""
+    notice = notice_of(page.after)
+    is_fault = notice == "crash" or (notice == "placeholder" and is_unrecognisable(page))
+    return is_fault and has_changed(page) and notice != notice_of(page.before)
+
+
+def breaks_off(page: KnownPage) -> bool:
+    """Its markup has lost its end, and its text says nothing new."""
+    before, after = page.before.look, page.after and page.after.look
+    if not (before and after and page.is_set_aside and not page.leads_to):
+        return False
+    # The last word may be cut in two.
+    is_part = len(words_of(after) - words_of(before)) <= 1 if has_all_words(before) else share_kept(after, before) > 0.9
+    return before.is_closed and not after.is_closed and after.source == "html" and is_part
+
+
+def groups_of(pages: Iterable[KnownPage]) -> list[list[KnownPage]]:
+    """The changed pages that differed before and now share a text. A page may be in several groups."""
+    by_mark: defaultdict[Hashable, list[KnownPage]] = defaultdict(list)
+    wordings: list[TextSignature] = []
+    for page in pages:
+        for mark in _marks(page, wordings):
+            by_mark[mark].append(page)
+    return [group for group in by_mark.values() if len({text_of(page.before) for page in group}) > 1]
+
+
+def _marks(page: KnownPage, wordings: list[TextSignature]) -> Iterator[Hashable]:
+    """Pages with one mark in common show the same."""
+    if not (page.after and (after := page.after.look)) or not (is_html(page.before) or is_html(page.after)):
+        return
+    before, is_reworded = page.before.look, True
+    if before and has_all_words(before) and has_all_words(after) and not page.leads_to:
+        # Pages that differed only in a contact or a figure are alike once that is removed, and this is a real fix.
+        if before.words == after.words:
+            return
+        is_reworded = share_kept(before, after) < 1 and share_kept(after, before) < 1
+    yield "text", after.checksum
+    if not is_reworded:
+        return
+    yield "apart from figures and the URL", page.after.text_digest
+    if after.is_bare and is_unrecognisable(page):
+        if before and not before.is_bare and is_html(page.before) and not page.leads_to:
+            yield "without the site's navigation"
+        alike = next((wording for wording in wordings if are_alike(wording, after)), None)
+        if alike is None and len(wordings) < _MOST_WORDINGS:
+            wordings.append(after)
+        yield "wording", (alike or after).words or after.checksum

@@ -1,0 +1,73 @@
+"""Undoes what a wall has done to the store: the pages behind it count as not read, and its own text as nothing."""
+
+from collections.abc import Collection
+
+from schulcrawler.changes.walls.compare import has_changed, shows_the_same
+from schulcrawler.changes.walls.detect import Walls
+from schulcrawler.config.scope import Site
+from schulcrawler.crawl.frontier.frontier import Frontier
+from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.model.details import Cause, Detail
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.database import Audit, Store
+from schulcrawler.store.previous_pages import KnownPage
+
+_MOST_TEXTS = 20
+
+
+class WallUndoing:
+    """The last step of a crawl. The caller commits."""
+
+    def __init__(self, store: Store, audit: Audit, site: Site, frontier: Frontier) -> None:
+        self._queue = store.queue
+        self._earlier = store.earlier_pages(audit)
+        self._misses = store.misses(audit)
+        self._site = site
+        self._frontier = frontier
+
+    def run(self) -> Skip | None:
+        """Returns why the audit has failed, if the start page is behind a wall."""
+        walls = Walls(self._earlier, self._site)
+        _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
+        if at_start:
+            held = {} if self._misses.stands(self._site.start.key, "closed") else walls.behind
+        else:
+            held = {key: entry for key, entry in walls.behind.items() if not self._misses.stands(key, "closed")}
+        for page in walls.affected:
+            if page.leads_to and page.key not in held and (page.key in walls.behind or self._has_moved(page, walls)):
+                self._earlier.set_aside(page.key)
+        if held:
+            self._discard_own_pages(held.values(), is_all_wall=bool(at_start) and walls.hides_most)
+        for page, detail in held.values():
+            self._earlier.restore(page)
+            self._mark(page.key, detail)
+        at_start = at_start if held else None
+        for key in self._earlier.new_with_notice("crash"):  # That needs nothing to compare with.
+            if not self._misses.stands(key, "closed"):
+                self._earlier.discard(key)
+                self._mark(key, Cause.WALL_OF_A_FAULT())
+                at_start = Cause.WALL_OF_A_FAULT() if key == self._site.home.key else at_start
+        if not at_start:
+            return None
+        self._mark(self._site.start.key, at_start)
+        return Skip(Reason.SITE_REPLACED, at_start)
+
+    def _has_moved(self, page: KnownPage, walls: Walls) -> bool:
+        """Many a server calls every redirect temporary."""
+        if not page.after or page.reason:
+            return False
+        return walls.is_relaunch or not (has_changed(page) and self._earlier.has_lost_contact(page, personal_kinds()))
+
+    def _discard_own_pages(self, held: Collection[tuple[KnownPage, Detail]], *, is_all_wall: bool) -> None:
+        targets = {page.leads_to: detail for page, detail in held}
+        by_digest = {page.after.text_digest: (page.after, detail) for page, detail in held if page.after}
+        texts = list(by_digest.values())[:_MOST_TEXTS]
+        for key, sight in list(self._earlier.new()):
+            detail = targets.get(key) or next((why for text, why in texts if shows_the_same(sight, text)), None)
+            if detail or is_all_wall:
+                self._earlier.discard(key)
+                self._mark(key, detail)
+
+    def _mark(self, key: str, detail: Detail | None) -> None:
+        if entry := self._queue.entry(key):
+            self._frontier.skip(entry.id, entry.url, Skip(Reason.SITE_REPLACED, detail, entry.status))

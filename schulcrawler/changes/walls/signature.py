@@ -1,0 +1,91 @@
+"""Takes down the look of a page, and compares two looks."""
+
+import re
+import struct
+from math import inf
+from zlib import crc32
+
+from schulcrawler.model import Content
+from schulcrawler.model.readings import Notice, TextSignature
+
+_SAMPLED_WORDS = 32
+_SAMPLED_CHARACTERS = 3000
+_LONGEST_NOTICE = 1500
+_MOST_LINKS_OF_A_BARE_PAGE = 3
+# Letters beyond ASCII become some ASCII letter, so that `bytes.isalpha` tells words from addresses and ids.
+_FOLDED = bytes(97 + byte % 26 if byte > 127 else byte for byte in range(256)).lower()
+_PUNCTUATION = b".,:;!?()\"'-"
+
+_PHP_ERROR = re.compile(r"(?:fatal|parse) error: .{1,1200}? on line \d+", re.DOTALL)
+_CRASH = (
+    "error establishing a database connection", "fehler beim aufbau einer datenbankverbindung",
+    "critical error on this website", "kritischen fehler auf deiner website", "kritischen fehler auf ihrer website",
+    "oops, an error occurred", "error displaying the error page", "the website encountered an unexpected error",
+    "sqlstate[", "could not connect to mysql", "database connection error", "too many connections",
+    "traceback (most recent call last)", "internal server error", "no input file specified", "502 bad gateway",
+)  # fmt: skip
+_PLACEHOLDER = (
+    "maintenance", "wartungsarbeiten", "wartungsmodus", "service unavailable", "temporarily unavailable",
+    "vorübergehend nicht", "welcome to nginx", "it works!", "default page", "default web site page",
+    "domain is parked", "domain ist geparkt", "domain is for sale", "domain steht zum verkauf",
+    "account has been suspended", "hier entsteht eine neue internetpräsenz",
+)  # fmt: skip
+_MISSING = (
+    "nicht gefunden", "not found", "t be found", "fehler 404", "error 404", "existiert nicht", "gibt es nicht",
+    "gibt es leider nicht", "nicht mehr vorhanden", "not exist", "no longer exist", "encontrada", "introuvable",
+)  # fmt: skip
+
+
+def look_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
+    text = (rendered or content).visible_text
+    head = text[:_SAMPLED_CHARACTERS].encode(errors="replace")
+    words = filter(bytes.isalpha, set(head.translate(_FOLDED, _PUNCTUATION).split()))
+    sample = sorted(map(crc32, words))[:_SAMPLED_WORDS]
+    is_html = content.source == "html"
+    return TextSignature(
+        source=content.source,
+        checksum=crc32(text.encode(errors="replace")),
+        words=struct.pack(f"<{len(sample)}I", *sample),
+        is_bare=len(text) <= _SAMPLED_CHARACTERS and link_count <= _MOST_LINKS_OF_A_BARE_PAGE,
+        is_closed=is_html and b"</html" in body[-2000:].lower(),
+        notice=_notice_in(text) if content.source != "document" else None,
+    )
+
+
+def _notice_in(text: str) -> Notice | None:
+    # PHP stops at such an error, however much of the page it has sent.
+    if " on line " in (tail := text[-_LONGEST_NOTICE:]) and _PHP_ERROR.search(tail.lower()):
+        return "crash"
+    head = text[:_SAMPLED_CHARACTERS].lower()
+    if len(text) <= _LONGEST_NOTICE:
+        if any(map(head.__contains__, _CRASH)):
+            return "crash"
+        if any(map(head.__contains__, _PLACEHOLDER)):
+            return "placeholder"
+    return "missing" if any(map(head.__contains__, _MISSING)) else None
+
+
+def words_of(look: TextSignature) -> set[int]:
+    return {word for (word,) in struct.iter_unpack("<I", look.words)}
+
+
+def has_all_words(look: TextSignature) -> bool:
+    """The text is so short that the sample is all of it."""
+    return len(words_of(look)) < _SAMPLED_WORDS
+
+
+def share_kept(before: TextSignature, after: TextSignature) -> float:
+    """About which share of the words of one text the other has too."""
+    others = words_of(after)
+    highest = max(others) if len(others) == _SAMPLED_WORDS else inf
+    comparable = {word for word in words_of(before) if word <= highest}
+    return len(comparable & others) / len(comparable) if comparable else 1
+
+
+def are_alike(one: TextSignature, other: TextSignature) -> bool:
+    """Two bare pages say the same, apart from an id, a path or a title."""
+    if not (one.is_bare and other.is_bare and one.words):
+        return False
+    if min(len(words_of(one)), len(words_of(other))) < 12:  # Here a single word may be all that a page has to say.
+        return one.words == other.words
+    return min(share_kept(one, other), share_kept(other, one)) >= 0.8

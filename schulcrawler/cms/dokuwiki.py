@@ -1,0 +1,64 @@
+"""DokuWiki. Its history and its media manager are the only ways to old revisions and to unlinked uploads."""
+
+import re
+
+from schulcrawler.cms.definition import Platform
+from schulcrawler.cms.generated_urls import FORMS, ONCE, REVISIONS, Machinery, Parameters, copy_of
+from schulcrawler.model.copies import Copy
+from schulcrawler.model.urls import PageUrl
+from schulcrawler.readers.formats import category_by_name
+
+_EXPORT = re.compile(r"(.*/)_export/(\w+)/(.*)")
+
+
+def _machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+    if export := _EXPORT.fullmatch(address.path):
+        return Machinery(f"export_{export[2]}", FORMS, Copy(f"{address.origin}{export[1]}{export[3]}"))
+    if address.path.endswith("/detail.php") or "/_detail/" in address.path:
+        return _file_view(
+            parameters.get("media") or address.path.partition("/_detail/")[2].replace("/", ":"), parameters
+        )
+    if "/lib/exe/" in address.path or "/_media/" in address.path:
+        return None
+    command = parameters.get("do") or ("index" if "idx" in parameters else "show")
+    is_old = bool(parameters.get("rev")) or command == "diff"
+    page = copy_of(address, ["id"], "revision" if is_old else "whole")
+    match command:
+        case "show":
+            if is_old:
+                return Machinery(f"revisions {page.of}", REVISIONS, page)
+            # Each form's way back to its page has an empty command.
+            return Machinery("show", 1, page, is_doubtful=True) if "do" in parameters else None
+        case "revisions":
+            return Machinery(f"history {page.of} {parameters.get('first', '')}", ONCE, page)
+        case "index":
+            return Machinery(f"index {parameters.get('idx', '')}", ONCE)
+        case "media":
+            return _media_manager(parameters)
+        case "login" | "register" | "resendpwd":
+            return Machinery(f"login {command}", ONCE)
+        case "recent" | "search" | "backlink":
+            return Machinery(command, FORMS)
+    return Machinery(command, FORMS, page)
+
+
+def _media_manager(parameters: Parameters) -> Machinery:
+    """One view of each namespace lists its files, and one view of each file leads to it."""
+    file, tab = parameters.get("image"), parameters.get("tab_details", "view")
+    if not file and parameters.get("tab_files", "files") == "files":
+        return Machinery(f"media in {parameters.get('ns', '')}", ONCE)
+    if file and "mediado" not in parameters and (category := category_by_name(file)) != "media":
+        if tab == "view":
+            return _file_view(file, parameters)
+        if tab == "history" and category != "image":
+            return Machinery(f"history of {file}", ONCE)
+    return Machinery("media manager", FORMS)
+
+
+def _file_view(file: str, parameters: Parameters) -> Machinery:
+    return Machinery(f"view of {file} {parameters.get('rev', '')}", ONCE)
+
+
+PLATFORM = Platform(
+    "DokuWiki", re.compile("DokuWiki"), re.compile(r"/lib/(?:exe/(?!fetch|detail)|tpl/|plugins/)"), _machinery
+)

@@ -1,0 +1,142 @@
+"""The general rules for the URLs that any CMS makes around its content: archives, copies and forms."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
+
+from schulcrawler.model.copies import Copy, CopyKind
+from schulcrawler.model.urls import PageUrl
+from schulcrawler.readers.formats import category_by_name
+
+# How many URLs of a family in a row may bring nothing new before the rest is left out.
+ONCE = 0  # one URL, whatever it brings
+FORMS = 3
+ARCHIVES = 5
+COPIES = 20  # A print view or an export can show what the page hides, so it takes more to rule that out.
+REVISIONS = 25  # of one page
+
+API_ITEMS = "items of an API"  # the family of JSON copies
+SIGNATURE = "cHash"  # TYPO3's hash of the other parameters, which differs between a page and its copy
+
+Parameters = Mapping[str, str]
+
+
+class Machinery(NamedTuple):
+    """What kind of machinery a URL is."""
+
+    family: str  # URLs that are sampled together
+    patience: int
+    copy: Copy | None = None
+    is_archive: bool = False  # a visitor finds pages this way, so its links count as links
+    is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
+    is_paged: bool = False  # one of an archive's numbered pages, each of which is the way to the next
+    given_by: str = ""  # the collection or item of an API that holds all of its content
+
+
+_LOGIN_PATH = re.compile(
+    r"/(?:wp-login|log-?in|log-?on|sign-?in|einloggen|lost-?password|passwort-vergessen)(?:\.\w{2,4})?/?$",
+    re.IGNORECASE,
+)
+_STATIC_VIEWER = re.compile(r"viewer\.html?$", re.IGNORECASE)
+_LOGINS = frozenset(("login", "signin", "lostpassword"))
+_WAYS_BACK = re.compile(r"redirect(?:_?(?:to|ur[li]))?|return(?:_?(?:to|url))?|back_?url|referr?er", re.IGNORECASE)
+_MAY_BE_WAYS_BACK = ("next", "destination", "goto")  # if they hold a path
+_COMMAND_NAMES = ("do", "action", "task", "view", "layout", "aktion")
+_PAGE_VIEWS = frozenset(("edit", "bearbeiten", "diff", "source"))
+_COPY_PARAMETER = re.compile(
+    r"""(?:print(?:able|view|er|page)?|druck(?:en|ansicht|version)?|amp|embed)=(?:\d*|yes|true|ja|print|pdf)
+      | (?:format|output|view|layout|mode|do|action|task)=(?:print|pdf|raw|json|amp|drucken|export\w*)
+      | tmpl=(?:component|print) | type=98""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_COPY_PATH = re.compile(r"(.*[^/])/(print|drucken|druckansicht|amp|embed)(/?)")
+_TERM_PATH = re.compile(r"/(tag|category|author)/[^/.]+(?:/page/\d+)?/?$")
+_ARCHIVE_PATH = re.compile(
+    r"""/(?:(?P<term>tags?|categor(?:y|ies)|kategorien?|schlagwort|autor)/[^/]+
+          | (?:page|seite)[/-]\d+(?:\.html)?
+          | (?P<date>(?:19|20)\d\d(?:/\d\d?){0,2}))/?$""",
+    re.VERBOSE,
+)
+_PAGE_PARAMETER = re.compile(
+    r"page(?:_[a-z]\d+)?|paged|seite|start|limitstart|offset|.*\[(?:currentPage|page|pointer)\].*"
+)
+_ARCHIVE_PARAMETER = re.compile(
+    rf"""{_PAGE_PARAMETER.pattern} | year | month | day | jahr | monat | tag | cat | category | kategorie | author
+      | filter_tag.* | .*\[(?:year|month|day|overwriteDemand)\].*""",
+    re.VERBOSE,
+)
+_ANY_HINT = re.compile(
+    r"log|sign|passwor|print|druck|amp|embed|tag|[ck]ategor|schlagwort|aut|page|seite|/(?:19|20)\d\d", re.IGNORECASE
+)
+
+
+def parameters_of(address: PageUrl) -> Parameters:
+    return dict(parse_qsl(address.query[1:], keep_blank_values=True)) if address.query else {}
+
+
+def copy_of(address: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") -> Copy:
+    """The page at the same path with these parameters alone."""
+    names = set(kept)
+    query = "&".join(pair for pair in address.query[1:].split("&") if unquote(pair.partition("=")[0]) in names)
+    return Copy(address._replace(query=query and f"?{query}").url, kind)
+
+
+def general_machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+    if not (parameters or _ANY_HINT.search(address.path)) or category_by_name(address.path):
+        return None
+    return _form(address, parameters) or _copy(address, parameters) or _archive(address, parameters)
+
+
+def _form(address: PageUrl, parameters: Parameters) -> Machinery | None:
+    if _LOGIN_PATH.search(address.path):
+        return Machinery(f"login {address.server}{address.path}", ONCE)
+    if _STATIC_VIEWER.search(address.path) and parameters:
+        return Machinery(f"viewer {address.path}", ONCE)  # the same file, whichever document it is to show
+    for name in _COMMAND_NAMES:
+        command = parameters.get(name, "").lower()
+        if command in _LOGINS:
+            return Machinery(f"login {address.server} {command}", ONCE)
+        if command in _PAGE_VIEWS:
+            return Machinery(command, FORMS, copy_of(address, parameters.keys() - {name}))
+    if ways_back := [name for name, value in parameters.items() if _is_way_back(name, value)]:
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, SIGNATURE))
+        return Machinery(f"way back {address.path} {others}", 1)
+    return None
+
+
+def _is_way_back(name: str, value: str) -> bool:
+    """A script that counts downloads has such a parameter too, and leads on to the document."""
+    is_named_so = _WAYS_BACK.fullmatch(name) or (name in _MAY_BE_WAYS_BACK and "/" in value)
+    return bool(is_named_so) and category_by_name(value) not in ("document", "archive")
+
+
+def _copy(address: PageUrl, parameters: Parameters) -> Machinery | None:
+    marks = [name for name, value in parameters.items() if _COPY_PARAMETER.fullmatch(f"{name}={value}")]
+    if marks:
+        # Joomla adds an empty page number and its default layout.
+        kept = [
+            name
+            for name, value in parameters.items()
+            if name not in (*marks, SIGNATURE, "no_cache") and value not in ("", "default")
+        ]
+        form = "&".join(f"{name}={parameters[name].rstrip('0123456789')}" for name in sorted(marks))
+        return Machinery(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
+    if match := _COPY_PATH.fullmatch(address.path):
+        page = address._replace(path=match[1] + match[3])
+        return Machinery(f"copy {match[2]}", COPIES, Copy(page.url), is_doubtful=True)
+    return None
+
+
+def _archive(address: PageUrl, parameters: Parameters) -> Machinery | None:
+    if term := _TERM_PATH.search(address.path):
+        return Machinery(f"archive {term[1]}", ARCHIVES, is_archive=True)
+    if match := _ARCHIVE_PATH.search(address.path):
+        form = match["term"] or ("date" if match["date"] else "page")
+        family, is_paged = f"archive {address.path[: match.start()]} {form}", form == "page"
+    elif names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, SIGNATURE))
+        family, is_paged = f"archive {address.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
+    else:
+        return None
+    return Machinery(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)

@@ -1,0 +1,43 @@
+"""Open directory listings: which folders to ask for, and what a listing of Apache, nginx or IIS leads to."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from schulcrawler.cms.library_files import is_library_file
+from schulcrawler.model.readings import SiteLink
+from schulcrawler.model.urls import PageUrl
+from schulcrawler.readers.formats import category_by_name
+
+_HEAD_BYTES = 4000
+_TITLE = re.compile(
+    rb"<(?:title|h1)>\s*(?:Index of|Directory listing for|Index von) /|<title>\S+ - /[^<>]*</title></head><body><H1>",
+    re.IGNORECASE,
+)
+_UPLOADS = re.compile(r"/(?:uploads?|user_upload|fileadmin|files|dateien|downloads?)/", re.IGNORECASE)
+_PROGRAM = re.compile(r"(?<!/index)\.(?:php\d?|phtml|aspx?|ashx|jsp|cgi|pl)$", re.IGNORECASE)
+
+
+def is_listing(body: bytes) -> bool:
+    return _TITLE.search(body, 0, _HEAD_BYTES) is not None
+
+
+def folders_above(address: PageUrl) -> Iterator[PageUrl]:
+    """Of a document or an upload, the nearest first. Any other URL has none worth asking for."""
+    # What follows a script's name is no folder.
+    category = None if ".php/" in address.path else category_by_name(address.path)
+    if category in ("document", "archive") or (category in ("image", "media") and _UPLOADS.search(address.path)):
+        path = address.path
+        while (path := path.rpartition("/")[0]) and not is_library_file(address.path):
+            yield address._replace(path=f"{path}/", query="")
+
+
+def entries_of(folder: PageUrl, links: Iterable[SiteLink]) -> Iterator[SiteLink]:
+    """A listing's links without those that sort it, its icons, and the folders of themes and plug-ins."""
+    for link in links:
+        path = "/" + link.url.split("/", 3)[3]
+        if "?" in path or is_library_file(path) or (link.budget == "image" and not path.startswith(folder.path)):
+            continue
+        if folder.path.startswith(path):
+            yield link._replace(via="probe")
+        else:
+            yield link._replace(via="program" if _PROGRAM.search(path) else "index")

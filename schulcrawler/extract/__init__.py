@@ -1,0 +1,1 @@
+"""The finders on the user's own text and files."""

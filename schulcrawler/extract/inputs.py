@@ -1,0 +1,181 @@
+"""Opens each input, tells its format, and hands it to the search for that format."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from functools import cached_property, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+from urllib.parse import quote
+
+from schulcrawler.extract.contents import BASE_URL, search_content, search_web_file
+from schulcrawler.extract.options import Query, Result
+from schulcrawler.extract.streaming import decoded, search_table, search_text
+from schulcrawler.model import Content, Obstacle, Segment
+from schulcrawler.model.unread import explain
+from schulcrawler.readers.documents.delimited import lines_of, separator_of
+from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
+from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
+from schulcrawler.system.charset import decode_web_file
+
+if TYPE_CHECKING:
+    from schulcrawler.extract.read_ahead import ReadAhead
+
+STANDARD_INPUT = "-"
+
+_BLOCK_BYTES = 256 * 1024
+_MAX_WHOLE_BYTES = 256 * 1024 * 1024
+_MAX_BYTES_AHEAD = 16 * 1024 * 1024
+_LINES_AT_ONCE = 1000
+_CONTENT_TYPE = "text/plain"  # so that a stray tag does not make a text a page
+_JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n\{")
+_NEEDS_BROWSER = {
+    "empty_shell": "a script builds this page, and what it adds was not read",
+    "disguise": "a script disguises an address, and only a browser could undo that",
+    "click": "only a click would decode a mail link, so its address was not read",
+}
+
+
+class Inputs:
+    """The files of one run, searched in order. What cannot be read goes to `warn`, and sets `has_gaps`."""
+
+    def __init__(
+        self, query: Query, warn: Callable[[str, str], None], on_read: Callable[[Content], None] = lambda content: None
+    ) -> None:
+        """`on_read` gets what a reader made of a file. Plain text needs no reader."""
+        self.has_gaps = False
+        self._query = query
+        self._warn = warn
+        self._on_read = on_read
+        self._names: Sequence[str] = ()
+
+    def search(self, *names: str) -> Iterator[Result]:
+        self._names = names
+        for name in names:
+            try:
+                with nullcontext(_standard_input()) if name == STANDARD_INPUT else Path(name).open("rb") as file:
+                    for result in self.search_file(name, file):
+                        result.file = name
+                        yield result
+            except OSError as error:
+                self._report_gap(name, f"not read: {_cause(name, error)}")
+
+    def search_file(self, name: str, file: BinaryIO) -> Iterator[Result]:
+        head = file.read(_BLOCK_BYTES)
+        # After a short block, a terminal would wait for a second end of input.
+        rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
+        start = _file_named(Path(name), head)
+        row = format_of(start)
+        if not lacks_signature(start):
+            if row.reader is None:
+                self._report_gap(name, f"not read: {Obstacle.UNSUPPORTED}")
+                return iter(())
+            if row.name in ("text", "csv"):
+                return _search_stream(decoded(head, rest), row.name == "csv", self._query)
+            if row.is_web and _JSON_LINES.match(head):
+                return self._search_json_lines(decoded(head, rest))
+        if (body := _whole(file, head, rest)) is None:
+            self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY} (over {_MAX_WHOLE_BYTES >> 20} MB)")
+            return iter(())
+        return self._search_whole(name, start._replace(body=body))
+
+    def _search_whole(self, name: str, file: File) -> Iterator[Result]:
+        row, content = format_of(file), self._reader.read(file)
+        if content.picture_files and reads_pictures(self._query.ocr):
+            from schulcrawler.readers.ocr.client import read_pictures
+
+            read_pictures(content)
+        self._on_read(content)
+        if row.is_web:
+            source = decode_web_file(file.body, file.content_type).replace("\r\n", "\n").replace("\r", "\n")
+            yield from search_web_file(content, source, self._query)
+        else:
+            yield from search_content(content, self._query)
+        if any(segment.ocr for segment in content.segments):
+            self._warn(name, "text was read from a picture; check the spelling of what it gives")
+        hint = "" if self._query.ocr == "never" or is_installed() else f". To read pictures: {INSTALL_COMMAND}"
+        if content.obstacle:
+            is_scan = content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT)
+            is_partial = any(segment.place != "metadata" for segment in content.segments)
+            cause = explain(content.obstacle, content.unread_parts)
+            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {cause}{hint * is_scan}")
+        elif lacks_signature(file):
+            self._report_gap(name, "not read as a document: It is a web page under a document's name")
+        elif content.needs_browser:
+            self._warn(name, _NEEDS_BROWSER[content.needs_browser])
+        elif row.category == "image" and not reads_pictures(self._query.ocr):
+            self._warn(name, f"an image: its metadata was read, but not what it shows{hint}")
+
+    def _search_json_lines(self, pieces: Iterator[str]) -> Iterator[Result]:
+        """A log may be huge, but each of its lines stands alone."""
+        lines = lines_of(pieces)
+        first_line = 1
+        while batch := "".join(islice(lines, _LINES_AT_ONCE)):
+            file = File(batch.encode(), f"{BASE_URL}file.json", _CONTENT_TYPE)
+            content = self._reader.read(file) if format_of(file).is_web else Content("asset", [Segment(batch)])
+            yield from search_web_file(content, batch, self._query, first_line)
+            first_line += _LINES_AT_ONCE
+
+    @cached_property
+    def _reader(self) -> "ReadAhead":
+        # Plain text is streamed, and is spared the time to load these.
+        from schulcrawler.extract.read_ahead import ReadAhead
+        from schulcrawler.readers.options import ReadOptions
+
+        expected = _documents_among(self._names) if len(self._names) > 1 else ()
+        return ReadAhead(expected, ReadOptions(ocr=reads_pictures(self._query.ocr)))
+
+    def _report_gap(self, name: str, message: str) -> None:
+        self.has_gaps = True
+        self._warn(name, message)
+
+
+def _file_named(path: Path, body: bytes) -> File:
+    """The readers get its suffix, and for a packed file the name of what it holds."""
+    is_packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
+    name = quote(path.name, errors="replace") if is_packed else f"file{path.suffix.lower()}"
+    return File(body, f"{BASE_URL}{name}", _CONTENT_TYPE)
+
+
+def _whole(file: BinaryIO, head: bytes, rest: Iterator[bytes]) -> bytes | None:
+    """None if it is over the limit. Only a pipe has to be read to tell that."""
+    if file.seekable():
+        position, size = file.tell(), file.seek(0, os.SEEK_END)
+        file.seek(position)
+        if size > _MAX_WHOLE_BYTES:
+            return None
+    blocks = [head, *islice(rest, _MAX_WHOLE_BYTES // _BLOCK_BYTES - 1)]
+    return None if next(rest, None) else b"".join(blocks)
+
+
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise OSError("It is closed")
+    return sys.stdin.buffer
+
+
+def _cause(name: str, error: OSError) -> str:
+    if name.lower().startswith(("http://", "https://")):
+        return "This is a URL, and `extract` opens no connection. To audit a site, use `schulcrawler crawl`"
+    if isinstance(error, IsADirectoryError):
+        return "This is a folder. Name its files, or audit it with `schulcrawler crawl`"
+    return error.strerror or str(error)
+
+
+def _search_stream(pieces: Iterator[str], is_table: bool, query: Query) -> Iterator[Result]:
+    first = next(pieces)
+    if separator := separator_of(first, is_table):
+        return search_table(chain([first], pieces), separator, query)
+    return search_text(chain([first], pieces), query)
+
+
+def _documents_among(names: Sequence[str]) -> Iterator[File]:
+    for path in (Path(name) for name in names if name != STANDARD_INPUT):
+        with suppress(OSError):  # It is reported when its turn comes.
+            if path.is_file() and path.stat().st_size <= _MAX_BYTES_AHEAD:
+                with path.open("rb") as file:
+                    if is_document(head := file.read(_BLOCK_BYTES)):
+                        yield _file_named(path, head + file.read())

@@ -1,0 +1,71 @@
+"""What is kept of a page besides its hits: its links, its signature, and what lets a 304 reuse it."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from schulcrawler.model.vocabulary import Source
+
+Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
+Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
+# How a URL became known.
+Via = Literal[
+    "link",
+    "aside",  # a feed, a copy, a form or the last audit names it, which is no way for a visitor
+    "sitemap",
+    "index",  # an API, a listing or the user names it as content
+    "post",  # as "index", and the site's archives link to it
+    "term",  # an API names it as the archive of a category, tag or author
+    "probe",  # it is a folder above a file
+    "program",  # it is a script in a listing, which a request would run
+]
+
+# What a text says of itself: a program has failed, it holds the place of a site, or there is no such page.
+Notice = Literal["crash", "placeholder", "missing"]
+
+
+class TextSignature(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A few figures about a page's visible text."""
+
+    source: Source
+    checksum: int
+    words: bytes = b""  # the lowest hashes of its words: a sample that two texts can be compared by
+    is_bare: bool = False  # it is short and has no navigation
+    is_closed: bool = False  # its markup has the end tag of the page
+    notice: Notice | None = None
+
+
+class SiteLink(NamedTuple):
+    """A link to a URL of the site, and the limit that it counts against."""
+
+    url: str
+    budget: Budget | Literal["media"]
+    is_promising: bool = False  # its text speaks of contacts
+    via: Via = "link"
+
+    @property
+    def is_link(self) -> bool:
+        return self.via in ("link", "post")
+
+
+class Reading(Struct, kw_only=True, omit_defaults=True):
+    """What is kept of a page besides its hits, so that it need not be read again while it is unchanged."""
+
+    fingerprint: str = ""
+    region: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    content_type: str = ""
+    links: list[SiteLink] = []
+    text_digest: int = 0
+    look: TextSignature | None = None
+    downloaded_at: str = ""  # A 304 does not renew it.
+    is_rendered: bool = False
+    has_read_pictures: bool = False
+    needs_browser: bool = False
+    obstacle: str | None = None  # its code
+    unread_parts: dict[str, str] = {}  # the same for each file or object inside it, by location
+    platform: str = ""
+    is_listing: bool = False
+    gives: list[str] = []  # the items and collections of an API that it holds
+    excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive

@@ -1,0 +1,73 @@
+"""The JPEG and PNG images and the EMF and WMF drawings in DOC, XLS, PPT and RTF."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+
+import olefile
+
+from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.legacy.xls_records import drawings_of
+from schulcrawler.readers.documents.office.media_parts import StoredPicture
+from schulcrawler.readers.formats import File
+
+_STREAMS = ("data", "worddocument", "pictures", "workbook")
+# A BLIP record of [MS-ODRAW] has its type, its length, and one or two ids. Then come a tag and an image, or a header
+# with the size unpacked and a drawing.
+_AFTER_DRAWING_TYPE = rb"(?<=[\x40\x50]\x3d\x1a\xf0|[\x60\x70]\x21\x1b\xf0)"
+_BLIP = re.compile(
+    rb"\xf0(?:(?<=[\x1d\x1e\x2a]\xf0)(?P<length>.{4})(?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG)"
+    rb"|%b.{4}(?:.{16}){1,2}?(?P<size>.{4}).{24}(?P<stored>.{4})(?:(?P<packed>\0)|\xfe)\xfe)" % _AFTER_DRAWING_TYPE,
+    re.DOTALL,
+)
+_ANY_DRAWING = re.compile(rb"\xf0" + _AFTER_DRAWING_TYPE)
+_RTF_PICTURE = re.compile(
+    rb"\\(?:(?P<copy>nonshppict).{0,2000}?\\)?(?:(?:png|jpeg)blip|(?P<drawing>emfblip|wmetafile)).{0,1000}?[\s}]"
+    rb"(?P<hex>(?i:89504e47|ffd8ff|01000000|0[12]000900|d7cdc69a)[^{}\\]*)",
+    re.DOTALL,
+)
+
+
+def pictures_in_container(file: File, builder: ContentBuilder) -> Iterator[StoredPicture]:
+    if not (builder.options.ocr or _ANY_DRAWING.search(file.body)):
+        return
+    with olefile.OleFileIO(BytesIO(file.body)) as container:
+        paths = [path for path in container.listdir() if path[-1].lower() in _STREAMS]
+        streams = [(path[-1].lower(), bytes(container.openstream(path).read())) for path in paths]
+    blips = (
+        blip for name, data in streams for blip in _BLIP.finditer(drawings_of(data) if name == "workbook" else data)
+    )
+    for number, blip in enumerate(blips, 1):
+        yield StoredPicture(f"picture {number}", partial(_content_of, blip, builder), is_drawing=not blip["length"])
+
+
+def _content_of(blip: re.Match[bytes], builder: ContentBuilder) -> bytes:
+    if blip["length"]:
+        return blip.string[blip.end() : blip.end("length") + int.from_bytes(blip["length"], "little")]
+    size, stored = (int.from_bytes(blip[name], "little") for name in ("size", "stored"))
+    data = blip.string[blip.end() : blip.end() + stored]
+    if not blip["packed"]:
+        return data
+    builder.reserve(size)
+    return zlib.decompressobj().decompress(data, max(size, 1))
+
+
+def pictures_in_rtf(file: File, builder: ContentBuilder) -> Iterator[StoredPicture]:
+    if not (builder.options.ocr or rb"\wmetafile" in file.body or rb"\emfblip" in file.body):
+        return
+    number, was_drawing = 0, False
+    for found in _RTF_PICTURE.finditer(file.body):
+        # For old programs, a picture is followed by a copy as WMF. That of an image may still have its text.
+        if not (found["copy"] and was_drawing):
+            number += not found["copy"]
+            yield StoredPicture(
+                f"picture {number}", partial(_from_hex, found), bool(found["drawing"]), bool(found["copy"])
+            )
+        was_drawing = bool(found["drawing"])
+
+
+def _from_hex(found: re.Match[bytes]) -> bytes:
+    digits = b"".join(found["hex"].split()).decode()
+    return bytes.fromhex(digits[: len(digits) // 2 * 2])

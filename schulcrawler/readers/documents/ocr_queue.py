@@ -1,0 +1,94 @@
+"""Leaves for the OCR worker those images that are large enough to show text, and reads the drawings of office files."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+from io import BytesIO
+
+from PIL import Image, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
+
+from schulcrawler.model.pictures import Picture
+from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.legacy.embedded_images import pictures_in_container, pictures_in_rtf
+from schulcrawler.readers.documents.metafiles import read_metafile
+from schulcrawler.readers.documents.office.media_parts import StoredPicture, pictures_in_flat_odf, pictures_in_package
+from schulcrawler.readers.formats import File, Format
+
+_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
+_PICTURE_FINDERS = {
+    "office": pictures_in_package,
+    "flat_odf": pictures_in_flat_odf,
+    "legacy_office": pictures_in_container,
+    "rtf": pictures_in_rtf,
+}
+_LEAST_HEIGHT, _LEAST_WIDTH = 8, 40  # pixels, for the smallest line of text
+_SMALL_CODES = range(21, _LEAST_WIDTH, 2)  # the sides of QR codes with one pixel a module; those of icons are even
+_SHORTEST_STILL = 500  # milliseconds; nobody reads a frame that is gone sooner
+
+Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
+
+
+def open_image(body: bytes) -> ImageFile:
+    return Image.open(BytesIO(body), formats=_FORMATS)
+
+
+def may_show_text(width: float, height: float) -> bool:
+    if width == height and width in _SMALL_CODES:
+        return True
+    return min(width, height) >= _LEAST_HEIGHT and max(width, height) >= _LEAST_WIDTH
+
+
+def add_image(body: bytes, location: str | None, builder: ContentBuilder) -> None:
+    if not builder.options.ocr:
+        return
+    image = open_image(body)
+    if image.format == "ICO" or not may_show_text(*image.size):
+        return
+    digest = sha256(body).hexdigest()
+    pictures = [Picture(digest, location)]
+    prefix = f"{location}, " if location else ""
+    # A scanner or a fax puts all its pages into one TIFF. The frames of other formats are an animation.
+    if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
+        pictures = [Picture(f"{digest} {page}", f"{prefix}page {page + 1}", True, page) for page in range(pages)]
+    elif getattr(image, "is_animated", False) and image.format != "MPO":
+        with builder.part(location):
+            for frame in _later_stills(open_image(body), builder):
+                pictures.append(Picture(f"{digest} {frame}", f"{prefix}frame {frame + 1}", page=frame))
+    builder.add_pictures(body, pictures)
+
+
+def _later_stills(animation: ImageFile, builder: ContentBuilder) -> Iterator[int]:
+    """The frames after the first that stay long enough to be read. A GIF that plays once rests on its last."""
+    count = getattr(animation, "n_frames", 1)
+    for frame in range(1, count):
+        builder.spend(0)
+        animation.seek(frame)
+        animation.load()  # WebP tells a frame's duration only now.
+        is_final = frame == count - 1 and animation.format == "GIF" and "loop" not in animation.info
+        if is_final or animation.info.get("duration", 0) >= _SHORTEST_STILL:
+            yield frame
+
+
+def take_pictures(file: File, row: Format, builder: ContentBuilder) -> None:
+    """Add the pictures of an office file. This precedes its reader, which would report a file of pictures as unread."""
+    builder.has_taken_pictures = False
+    if not (pictures_in := _PICTURE_FINDERS.get(row.name)):
+        return
+    stored: list[StoredPicture] = []
+    with suppress(Exception):  # Where the file is broken or encrypted, its reader says so.
+        stored += pictures_in(file, builder)
+    files_before = len(builder.content.picture_files)
+    are_all_taken, has_text = True, False
+    for picture in stored:
+        is_taken = False
+        with builder.part(picture.location):
+            if picture.is_drawing:
+                is_taken = read_metafile(picture.unpack(), picture.location, builder)
+                has_text |= is_taken
+            elif builder.options.ocr:
+                with suppress(UnidentifiedImageError):  # such as SVG
+                    add_image(picture.unpack(), picture.location, builder)
+                    is_taken = True
+        are_all_taken &= is_taken or picture.is_copy
+    builder.has_taken_pictures = are_all_taken and (has_text or len(builder.content.picture_files) > files_before)

@@ -1,0 +1,71 @@
+"""Has the OCR worker read the pictures that a reader left, and adds their text to the file's content."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from msgspec.structs import replace
+
+from schulcrawler.model import Content, Obstacle
+from schulcrawler.model.obstacles import CAPS
+from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES, Picture
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.workers.worker import DocumentWorker
+
+# The cap is on address space, of which the libraries reserve far more than they use.
+_LIMITS = ReadOptions(seconds=120, memory_bytes=2 * 1024**3)
+_ocr_thread = ThreadPoolExecutor(1)
+
+
+@cache
+def ocr_worker() -> DocumentWorker:
+    """Its subprocess starts with the first picture. Documents have another, so they never wait for a scan."""
+    return DocumentWorker("schulcrawler.readers.ocr.child", "OCR worker")
+
+
+def read_picture(body: bytes, picture: Picture) -> Content:
+    return ocr_worker().read(File(body), _LIMITS, picture)
+
+
+async def read_picture_async(body: bytes, picture: Picture) -> Content:
+    import asyncio  # slow to import, and `extract` has no use for it
+
+    return await asyncio.get_running_loop().run_in_executor(_ocr_thread, read_picture, body, picture)
+
+
+def read_pictures(content: Content) -> None:
+    """Read all of a file's pictures in one go."""
+    add_texts(content, {picture.digest: read_picture(body, picture) for body, picture in pictures_to_read(content)})
+
+
+def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:
+    """Each distinct picture within the caps, after the bytes of its file."""
+    distinct: dict[str, tuple[bytes, Picture]] = {}
+    for file in content.picture_files:
+        for picture in file.pictures:
+            distinct.setdefault(picture.digest, (file.body, picture))
+    pages = [entry for entry in distinct.values() if entry[1].is_scanned_page]
+    others = [entry for entry in distinct.values() if not entry[1].is_scanned_page]
+    return pages[:MAX_SCANNED_PAGES] + others[:MAX_PICTURES]
+
+
+def add_texts(content: Content, texts: dict[str, Content]) -> None:
+    """Replace the content's pictures with what was read in them, given by digest, and say what was not."""
+    unread: dict[Obstacle, list[str]] = {}
+    for picture in (picture for file in content.picture_files for picture in file.pictures):
+        text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
+        # A broken picture spoils no web page.
+        if text.obstacle and (content.source in ("document", "asset") or text.obstacle in CAPS):
+            unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
+        for segment in text.segments:
+            location = ", ".join(filter(None, (picture.location, segment.location))) or None
+            content.segments.append(replace(segment, location=location))
+    content.picture_files = []
+    for obstacle, locations in unread.items():
+        if obstacle is Obstacle.TOO_MANY_PICTURES and len(locations) > 1:
+            locations = [f"{locations[0]} – {locations[-1]}"]
+        content.unread_parts.update(dict.fromkeys(locations, obstacle))
+    is_blank = content.source == "document" and not content.visible_text
+    obstacles = [content.obstacle, *unread, Obstacle.NO_TEXT if is_blank else None]
+    # Only a cap makes an audit partial, so no other reason may hide it.
+    content.obstacle = min(filter(None, obstacles), key=lambda obstacle: obstacle not in CAPS, default=None)

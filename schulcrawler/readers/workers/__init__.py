@@ -1,0 +1,1 @@
+"""Child processes that read documents and pictures under caps."""

@@ -1,0 +1,116 @@
+"""A finding's places in words and links, for the list by contact and for tasks alike."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.languages.wording import Wording
+from schulcrawler.model import Concern
+from schulcrawler.model.copies import OnlyIn
+from schulcrawler.model.pictures import QR_CODE
+from schulcrawler.report.tasks import is_shown
+from schulcrawler.system.printable import printable
+
+_ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
+
+
+class Spot(NamedTuple):
+    """An occurrence in words."""
+
+    url: str
+    place: str
+    disguise: str | None
+    advice: str
+    before: str
+    match: str
+    after: str
+    spelling: str  # as in the source, where the context shows it decoded
+    copy: str | None  # the URL of the copy in which it stands, if not on the page itself
+    only_in: OnlyIn | None
+
+
+def spots_of(finding: Finding, words: Wording) -> list[Spot]:
+    """What the owner would not find by looking at the page comes first."""
+    # A copy of what the page itself holds goes with it, and is not worth a line.
+    holding = {one.url for one in finding.occurrences if not one.copy_of}
+    occurrences = [one for one in finding.occurrences if one.copy_of not in holding]
+    return list(dict.fromkeys(_spot(finding, one, words) for one in sorted(occurrences, key=is_shown)))
+
+
+def linker(site: str, words: Wording) -> Callable[[str], Markup]:
+    """Shows the pages of a site by their paths."""
+    return lru_cache(4096)(partial(_link, home=_server(site), home_page=words("page.home")))
+
+
+def _server(url: str) -> str:
+    return origin[1] if (origin := _ORIGIN.match(url)) else FOLDER_ORIGIN.partition("://")[2]
+
+
+def _link(url: str, *, home: str, home_page: str) -> Markup:
+    """A page by its path, linked if there is something to open."""
+    origin = _ORIGIN.match(url)
+    text = printable(unquote(url[origin.end() :] if origin and origin[1] == home else url))
+    text = home_page if text == "/" else text if len(text) <= 160 else f"{text[:110]}…{text[-40:]}"
+    if not origin or MASK in url or url.startswith(f"{FOLDER_ORIGIN}/"):
+        return Markup('<span class="page">{}</span>').format(text)
+    return Markup('<a class="page" href="{}">{}</a>').format(printable(url), text)
+
+
+def heading(finding: Finding) -> str:
+    """The style sheet sets a value's groups apart, so that it is still copied and found in one piece."""
+    groups = KINDS[finding.kind].groups(finding.value)
+    if len(groups) == 1:
+        return finding.value
+    return Markup("").join(Markup('<span class="group">{}</span>').format(group) for group in groups)
+
+
+def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
+    place = [words(f"source.{occurrence.source}")] if occurrence.source != "html" else []
+    if occurrence.place != "text" or not place:
+        place.append(words(f"place.{occurrence.place}"))
+    if occurrence.location and occurrence.location != occurrence.place:
+        place.append(words.location(occurrence.location))
+    if may_be_misread(occurrence):
+        place.append(words("pictures.check"))
+    before, match, after = marked(occurrence.context, occurrence.raw, finding.value)
+    disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
+    spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
+    # A kind may have advice of its own, wherever it stands.
+    advice = finding.kind if finding.kind in words.tables["advice"] else advice_for(finding, occurrence)
+    copy = occurrence.url if occurrence.copy_of else None
+    where = " · ".join(place)
+    return Spot(occurrence.page, where, disguise, advice, before, match, after, spelling, copy, occurrence.only_in)
+
+
+def may_be_misread(occurrence: Occurrence) -> bool:
+    return occurrence.ocr and not (occurrence.location or "").endswith(QR_CODE)
+
+
+def marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
+    for spelling in (raw, " ".join(raw.split()), value):
+        if spelling and spelling in context:
+            return context.partition(spelling)
+    return (f"{context} " if context else ""), raw or value, ""
+
+
+def advice_for(finding: Finding, occurrence: Occurrence) -> str:
+    if finding.severity_code == Concern.PASSWORD:
+        return "password"
+    if occurrence.source == "document":
+        hidden = "document_hidden"
+        return {"metadata": "document_metadata", "hidden": hidden, "comment": hidden, "header": "header"}.get(
+            occurrence.place, "document"
+        )
+    if occurrence.ocr:
+        return "picture"
+    if occurrence.source == "asset" and occurrence.place == "metadata":
+        return "document_metadata"
+    return "rendered" if occurrence.source == "rendered" else occurrence.place

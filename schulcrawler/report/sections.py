@@ -1,0 +1,104 @@
+"""What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.decisions import Decision
+from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
+from schulcrawler.findings.name_mask import NameMask
+from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
+from schulcrawler.model.details import Cause, Detail
+from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.report.json_report import Page, Skipped
+from schulcrawler.store.last_report import LastReport
+from schulcrawler.store.results import Results
+from schulcrawler.system import clock
+
+
+class Contents:
+    """The sections of one report. Ask for `rule_warnings` after `findings` and `gone`, which show the rules in use."""
+
+    def __init__(self, report: LastReport, results: Results, decisions: Sequence[Decision]) -> None:
+        self._results = results
+        self._crawl = report.crawl
+        self._mask = report.options.mask
+        self._acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
+        self._findings = Findings(results, self._acceptance)
+        self._names = NameMask(results.watched() if self._mask else ())
+
+    def shown(self, text: str) -> str:
+        return self._names.text(mask_text(text)) if self._mask else text
+
+    def _shown_foreign(self, text: str) -> str:
+        return self._names.text(mask_foreign(text)) if self._mask else text
+
+    def _shown_occurrences(self, finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
+        return list(map(self._names.record, mask_occurrences(finding, occurrences)))
+
+    def crawl(self) -> Crawl:
+        crawl = self._crawl
+        return replace(
+            crawl,
+            detail=crawl.detail and str(self.detail(crawl.detail)),
+            traps=sorted(map(self.shown, crawl.traps)),
+            needs_browser=sorted(map(self.shown, crawl.needs_browser)),
+            refused_hosts=sorted(map(self.shown, crawl.refused_hosts)),
+            robots_lines=list(map(self.shown, crawl.robots_lines)),
+            open_listings=sorted(map(self.shown, crawl.open_listings)),
+            unread_apis=sorted(map(self.shown, crawl.unread_apis)),
+        )
+
+    def detail(self, detail: str) -> Detail:
+        """It keeps its code, so that any language can word it. Only its fields can hold personal data."""
+        coded = Detail.of(detail)
+        if not self._mask:
+            return coded
+        fields = coded.fields.items()
+        return Detail(
+            coded.code,
+            {
+                name: self.detail(text) if isinstance(text, Detail) else self._shown_foreign(text)
+                for name, text in fields
+            },
+        )
+
+    def findings(self) -> Iterator[tuple[Finding, Iterator[list[Occurrence]]]]:
+        """Each finding, and the batches of occurrences beyond those that it holds."""
+        for finding in self._findings.current():
+            further = self._findings.further(finding)
+            if self._mask:
+                masked = replace(
+                    mask_finding(finding), kept_open_by=finding.kept_open_by and self.shown(finding.kept_open_by)
+                )
+                masked.occurrences = list(map(self._names.record, masked.occurrences))
+                yield self._names.record(masked), map(partial(self._shown_occurrences, finding), further)
+            else:
+                yield finding, further
+
+    def gone(self) -> Iterator[tuple[Gone, bool]]:
+        for gone, is_contact in self._findings.gone():
+            value = self._names.text(mask_value(gone.kind, gone.value)) if self._mask else gone.value
+            yield replace(gone, value=value), is_contact
+
+    def rule_warnings(self) -> list[RuleWarning]:
+        warnings = self._acceptance.warnings(saw_everything=self._crawl.status == "complete")
+        return [replace(warning, value=mask_rule(warning.value)) for warning in warnings] if self._mask else warnings
+
+    def pages(self) -> Iterator[Page]:
+        for url, status, content_type, is_asset, reason, is_unlinked in self._results.pages():
+            yield Page(
+                self.shown(url), status, content_type and self.shown(content_type), is_asset, reason, is_unlinked
+            )
+
+    def unlinked(self) -> list[str]:
+        return list(map(self.shown, self._results.unlinked()))
+
+    def skipped(self) -> Iterator[Skipped]:
+        for url, reason, detail, status in self._results.skipped():
+            is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == Cause.REDIRECT_TO.name.lower())
+            shown = self._shown_foreign(url) if is_foreign else self.shown(url)
+            yield Skipped(shown, reason, detail and self.detail(detail), status)

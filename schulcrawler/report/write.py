@@ -1,0 +1,99 @@
+"""Writes the reports of an audit: for the first time when it ends, and again from the store on request."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from schulcrawler.findings.decisions import load_decisions
+from schulcrawler.languages.wording import wording
+from schulcrawler.report import history
+from schulcrawler.report.collect import summary_of, survey, trend_of
+from schulcrawler.report.csv_report import CsvReport
+from schulcrawler.report.html_report import html_report
+from schulcrawler.report.json_report import Head, JsonReport
+from schulcrawler.report.sections import Contents
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
+from schulcrawler.report.tasks import Tasks
+from schulcrawler.report.xlsx_report import Sheet
+from schulcrawler.store.database import Store
+from schulcrawler.store.last_report import LastReport
+from schulcrawler.store.read_only import is_outdated, open_last_report
+from schulcrawler.store.results import Results
+from schulcrawler.system.errors import AuditError
+from schulcrawler.system.files import replacing
+from schulcrawler.system.locks import locked
+from schulcrawler.system.version import VERSION
+
+Drafts = Mapping[str, BinaryIO]
+
+
+def rewrite(folder: Path) -> Summary:
+    """Write a site's last report again, also while an audit runs. Its changes and the history stay as they are."""
+    if is_outdated(folder):
+        # Migrations learn from the report files of their time, which are about to be replaced.
+        with open_last_report(folder) as (report, _):
+            label = report.site
+        Store(folder, label).close()
+    try:
+        # The store is closed first, since a reading can turn out to be void when it ends.
+        with report_lock(folder), report_drafts(folder) as drafts, open_last_report(folder) as (report, results):
+            summary = write_reports(report, results, folder, drafts)
+            write_summary(summary, "", drafts)
+    except OSError as error:
+        raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+    return summary
+
+
+def report_lock(folder: Path) -> AbstractContextManager[None]:
+    """Writers of reports wait for each other, so that an older report never replaces a newer one."""
+    return locked(folder / ".report.lock")
+
+
+@contextmanager
+def report_drafts(folder: Path) -> Iterator[Drafts]:
+    # They take their places in reverse, so a new summary means that the other files are new too.
+    names = (SUMMARY_NAME, SHEET_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
+    with ExitStack() as stack:
+        drafts = {name: stack.enter_context(replacing(folder / name)) for name in names}
+        yield drafts
+        # A full disk has to show before the first file is replaced.
+        for draft in drafts.values():
+            draft.flush()
+            os.fsync(draft.fileno())
+
+
+def write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
+    contents = Contents(report, results, load_decisions(folder))
+    head = Head(
+        schema_version=1,
+        tool_version=VERSION,
+        site=contents.shown(report.site),
+        started_at=report.started_at,
+        finished_at=report.finished_at,
+        masked=report.options.mask,
+        crawl=contents.crawl(),
+    )
+    data = JsonReport(drafts[JSON_NAME], head)
+    with closing(Tasks(results, contents.shown)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
+        digest = survey(contents, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
+        digest.tasks = tasks.worst()
+        sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
+    data.section("gone", (gone for gone, _ in contents.gone()))
+    data.section("pages", contents.pages())
+    data.section("skipped", (replace(one, detail=one.detail and str(one.detail)) for one in contents.skipped()))
+    data.section("rule_warnings", contents.rule_warnings())
+    data.finish(digest.counts)
+    summary = summary_of(report, contents, digest, folder)
+    drafts[HTML_NAME].write(html_report(summary, digest, trend_of(report, results, digest), report.options.language))
+    return summary
+
+
+def write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:
+    if summary.is_masked:
+        summary.unmasked_history = history.count_unmasked(Path(summary.folder), keep_since)
+    drafts[SUMMARY_NAME].write(msgspec.json.encode(summary))

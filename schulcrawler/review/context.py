@@ -1,0 +1,99 @@
+"""What every screen needs of a request: its language, its site, and a way to answer."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from schulcrawler.languages.wording import wording
+from schulcrawler.report.templating import assets, render
+from schulcrawler.search.lookup import site_folders
+from schulcrawler.system.errors import AuditError, UsageError
+
+OUT = web.AppKey("out", Path)
+ASSETS = assets(
+    ["review/review.css"], [f"review/{name}.js" for name in ("common", "site", "extract")], talks_to_server=True
+)
+
+Body = TypeVar("Body")
+
+
+class Refusal(Exception):
+    """Why a request cannot be done, already in the user's language."""
+
+    def __init__(self, sentence: str, status: int = 400) -> None:
+        super().__init__(sentence)
+        self.status = status
+
+
+class Visit:
+    """One request to the review page."""
+
+    def __init__(self, request: web.Request) -> None:
+        self._request = request
+        self.out = request.app[OUT]
+        self.language = request.match_info.get("language", "en")
+        self.words = wording(self.language)
+        _, secret, _, path = f"{request.rel_url.raw_path}//".split("/", 3)
+        self.entrance, self._path = f"/{secret}/", path.removesuffix("//")
+        self.root = f"{self.entrance}{self.language}/"
+
+    def folders(self) -> list[Path]:
+        """Looked up for each request, since an audit may add a site at any time."""
+        try:
+            return site_folders(self.out)
+        except UsageError:
+            return []
+
+    def folder(self) -> Path:
+        named = (folder for folder in self.folders() if folder.name == self._request.match_info["site"])
+        if folder := next(named, None):
+            return folder
+        raise web.HTTPNotFound
+
+    async def body(self, shape: type[Body]) -> Body:
+        try:
+            return msgspec.json.decode(await self._request.read(), type=shape)
+        except msgspec.DecodeError:
+            raise Refusal(self.words("review.not_understood")) from None
+
+    @property
+    def frame(self) -> dict[str, Any]:
+        """What turns a template of the report into a screen of the review page."""
+        return {
+            **ASSETS,
+            "frame": "review/frame.html",
+            "entrance": self.entrance,
+            "root": self.root,
+            "path": self._path,
+        }
+
+    def render(self, template: str, **values: object) -> bytes:
+        return render(f"review/{template}", self.language, **self.frame, **values)
+
+    def explain(self, error: AuditError) -> str:
+        sentence = self.words.error(str(error))
+        return f"{sentence[:1].upper()}{sentence[1:].removesuffix('.')}."
+
+
+def page(html: bytes, status: int = 200) -> web.Response:
+    return web.Response(body=html, status=status, content_type="text/html", charset="utf-8")
+
+
+@web.middleware
+async def explaining(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Whatever goes wrong is one sentence: on a page, or as data for the script that asked."""
+    visit = Visit(request)
+    try:
+        return await handler(request)
+    except Refusal as refusal:
+        status, sentence = refusal.status, str(refusal)
+    except AuditError as error:
+        status, sentence = 409, visit.explain(error)
+    except web.HTTPNotFound:
+        status, sentence = 404, visit.words("review.not_found")
+    if request.headers.get("Accept") == "application/json":
+        return web.json_response({"error": sentence}, status=status)
+    return page(visit.render("problem.html", sentence=sentence), status)

@@ -1,0 +1,1 @@
+"""Finds a person or a contact in the stores of audited sites."""

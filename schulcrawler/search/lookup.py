@@ -1,0 +1,184 @@
+"""Looks for a person, a value or part of one in the stores of audited sites. It takes no lock and writes nothing."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from msgspec import Struct
+
+from schulcrawler.finders.context import context_of
+from schulcrawler.finders.full_names.finder import NameFinder
+from schulcrawler.finders.records import doubt_of
+from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
+from schulcrawler.search.query import Query
+from schulcrawler.store.database import STORE_NAME
+from schulcrawler.store.read_only import open_read_only
+from schulcrawler.store.search_queries import StoredHit, StoredSite, StoredText
+from schulcrawler.system.errors import AuditError, UsageError
+
+
+class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """One place where a value or the person's name stands."""
+
+    url: str
+    copy_of: str | None = None
+    source: Source
+    place: Place
+    location: str | None = None
+    raw: str
+    context: str
+    confidence: Confidence
+    confidence_code: Doubt | None = None
+    last_seen: str | None = None  # set if the latest audit did not read the page
+
+    @property
+    def page(self) -> str:
+        return self.copy_of or self.url
+
+
+class FoundValue(Struct):
+    """A stored value that matches."""
+
+    kind: Kind
+    value: str
+    occurrences: list[Sighting]
+
+
+class SearchedSite(Struct, kw_only=True):
+    """What a search found on one site, and how far that can be trusted. A page's copies follow that page."""
+
+    site: str
+    folder: str
+    status: str | None  # of its latest audit; None if that has not ended
+    audited_at: str
+    has_text: bool
+    pages_without_text: int
+    values: list[FoundValue]
+    mentions: list[Sighting] | None  # of the name in the text of pages; None if the query is no name
+
+    @property
+    def is_found(self) -> bool:
+        return bool(self.values or self.mentions)
+
+
+class UnsearchedSite(Struct):
+    """A site whose store could not be read."""
+
+    folder: str
+    error: str
+
+
+class SearchResult(Struct, kw_only=True):
+    """The answer of a search, as `--format json` gives it."""
+
+    schema_version: int = 1
+    query: str
+    sites: list[SearchedSite] = []
+    unsearched: list[UnsearchedSite] = []
+
+
+def search(folders: Iterable[Path], text: str) -> SearchResult:
+    """Search the sites in these folders. Nothing in the result is masked."""
+    if not (text := " ".join(text.split())):
+        raise UsageError("give a text to search for")
+    result = SearchResult(query=text)
+    for folder in folders:
+        try:
+            result.sites.append(_search_site(folder, text))
+        except AuditError as error:
+            result.unsearched.append(UnsearchedSite(str(folder), str(error)))
+    return result
+
+
+def site_folders(out: Path) -> list[Path]:
+    """The sites in `out`, or `out` itself if it is one site's folder."""
+    try:
+        folders = [path for path in (out, *sorted(out.iterdir())) if _may_be_site(path)]
+    except (FileNotFoundError, NotADirectoryError):
+        folders = []
+    except OSError as error:
+        raise AuditError(f"cannot open {out}: {error.strerror}") from None
+    if not folders:
+        raise UsageError(f"there are no audits in {out}; name the folder of reports with --out")
+    return folders
+
+
+def _may_be_site(path: Path) -> bool:
+    try:
+        return any(entry.name in (STORE_NAME, "report.json") for entry in path.iterdir())
+    except PermissionError:
+        return True  # It has to be named as unsearched, not passed over.
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
+def _search_site(folder: Path, text: str) -> SearchedSite:
+    with open_read_only(folder / STORE_NAME) as db:
+        site = StoredSite(db)
+        query = Query(text, site.region or "DE")
+        finder = query.finder
+        return SearchedSite(
+            site=site.label,
+            folder=str(folder),
+            status=site.status,
+            audited_at=site.audited_at,
+            has_text=site.has_text(),
+            pages_without_text=site.pages_without_text(),
+            values=list(_values(site.hits(query.pieces, query.matches))),
+            mentions=_mentions(site.texts(finder.patterns), finder) if finder else None,
+        )
+
+
+def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
+    for (kind, value), rows in groupby(hits, lambda row: (row.kind, row.value)):
+        sightings = (
+            Sighting(
+                url=url,
+                copy_of=copy_of,
+                source=hit.source,
+                place=hit.place,
+                location=hit.location,
+                raw=hit.raw,
+                context=hit.context,
+                confidence="low" if hit.doubt else "high",
+                confidence_code=hit.doubt,
+                last_seen=last_seen,
+            )
+            for *_, url, last_seen, copy_of, hit in rows
+        )
+        yield FoundValue(kind, value, _by_page(sightings))
+
+
+def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[Sighting]:
+    sightings, claimed = [], []
+    for url, last_seen, passages in texts:
+        for passage in passages:
+            for match in finder.find(passage.text):
+                sighting = Sighting(
+                    url=url,
+                    copy_of=passage.copy.of if passage.copy and passage.copy.of != url else None,
+                    source=passage.source,
+                    place=passage.place,
+                    location=passage.location,
+                    raw=" ".join(match.raw.split()),
+                    context=context_of(passage.text, match.start, match.end),
+                    confidence=match.confidence,
+                    confidence_code=doubt_of(match),
+                    last_seen=last_seen,
+                )
+                sightings.append(sighting)
+                if passage.copy and passage.copy.kind == "claimed":
+                    claimed.append(sighting)
+    # A page that only claims to repeat another is believed if that one names the person too.
+    urls = {sighting.url for sighting in sightings}
+    for sighting in claimed:
+        sighting.copy_of = sighting.copy_of if sighting.copy_of in urls else None
+    return _by_page(sightings)
+
+
+def _by_page(sightings: Iterable[Sighting]) -> list[Sighting]:
+    """Each place once: the current one before a stale one, and a certain one before a doubtful one."""
+    distinct: dict[tuple[str | None, ...], Sighting] = {}
+    for each in sorted(sightings, key=lambda each: (each.last_seen is not None, each.confidence == "low")):
+        distinct.setdefault((each.url, each.place, each.location, each.context), each)
+    return sorted(distinct.values(), key=lambda each: (each.page, each.copy_of is not None, each.url))

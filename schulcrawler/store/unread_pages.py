@@ -1,0 +1,108 @@
+"""The table `misses`: the known pages that audits have failed to read, since each was last read."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from schulcrawler.model import Kind
+from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.details import from_column
+from schulcrawler.store.previous_pages import IS_SET_ASIDE
+from schulcrawler.store.reported import IS_CERTAIN_CONTACT
+
+# `closed` is to everybody. What is `withheld` from us, the public may still read. An `outage` will pass.
+Hindrance = Literal["closed", "withheld", "outage"]
+
+AUDITS_TO_STAND = 3
+DAYS_TO_STAND = 14
+_LEEWAY = 2 / 24  # in days; a weekly job starts a little earlier or later, and an hour so in spring
+
+
+class UnreadPage(NamedTuple):
+    """A page that holds hits or lies behind a wall, and that this audit did not read whole."""
+
+    id: int | None
+    key: str
+    url: str
+    is_redirected: bool
+    is_for_good: bool  # every redirect was permanent
+    skip: Skip | None  # where its redirects ended; None if that was read, or if it was never asked for
+
+
+class Misses:
+    """What one audit has missed, and for how long that has been so. The caller commits."""
+
+    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+        self._db = db
+        self._audit = audit
+
+    def unread_pages(self) -> list[UnreadPage]:
+        rows = self._db.execute(
+            f"""
+            WITH unread (id, key, url) AS (
+                SELECT pages.id, key, pages.url FROM pages LEFT JOIN visits USING (key)
+                WHERE NOT (state IS 'read' AND reason IS NULL) AND reason IS NOT :walled AND NOT {IS_SET_ASIDE}
+                AND EXISTS (SELECT 1 FROM hits WHERE page = pages.id AND hits.audit < :audit)
+                UNION ALL
+                SELECT pages.id, key, visits.url FROM visits LEFT JOIN pages USING (key) WHERE reason = :walled
+            )
+            SELECT unread.*, asked.leads_to NOTNULL, asked.moved_to NOTNULL, answer.reason, answer.detail, answer.status
+            FROM unread LEFT JOIN visits AS asked USING (key)
+            LEFT JOIN visits AS answer ON answer.key = coalesce(asked.leads_to, asked.key)
+            """,
+            {"audit": self._audit, "walled": Reason.SITE_REPLACED},
+        )
+        return [
+            UnreadPage._make((*page, reason and Skip(Reason(reason), from_column(detail), status)))
+            for *page, reason, detail, status in rows
+        ]
+
+    def contacts_on(self, page: UnreadPage, personal: Collection[Kind]) -> Iterator[tuple[Kind, str, str]]:
+        """The certain contacts of its last whole reading, each with the page that it counts for."""
+        return self._db.execute(
+            "SELECT kind, value, coalesce(copy_of, :url) FROM hits INDEXED BY hits_by_page"
+            f" WHERE page = :page AND audit < :audit AND {IS_CERTAIN_CONTACT}",
+            {"page": page.id, "url": page.url, "audit": self._audit, "personal": json.dumps(list(personal))},
+        )
+
+    def was_seen(self, kind: Kind, value: str) -> bool:
+        """This audit has found the value somewhere."""
+        statement = "SELECT 1 FROM hits INDEXED BY hits_by_value WHERE kind = ? AND value = ? AND audit = ?"
+        return self._db.execute(statement, (kind, value, self._audit)).fetchone() is not None
+
+    def stands(self, key: str, hindrance: Hindrance) -> bool:
+        """Counting this audit, the hindrance has lasted long enough to be the site's new state."""
+        count, days = self._db.execute(
+            "SELECT count(*) + 1, (SELECT julianday(started_at) FROM audits WHERE id = ?1) - julianday(min(started_at))"
+            " FROM misses WHERE audit < ?1 AND key = ?2 AND hindrance = ?3",
+            (self._audit, key, hindrance),
+        ).fetchone()
+        return bool(count >= AUDITS_TO_STAND and days >= DAYS_TO_STAND - _LEEWAY)
+
+    def record(self, hindrances: dict[str, Hindrance], *, are_all: bool) -> None:
+        """If these `are_all`, the count starts afresh for every other page."""
+        self._db.execute("DELETE FROM misses WHERE audit = ?", (self._audit,))
+        self._db.executemany(
+            "INSERT INTO misses (key, hindrance, audit, started_at)"
+            " SELECT ?, ?, id, started_at FROM audits WHERE id = ?",
+            ((key, hindrance, self._audit) for key, hindrance in hindrances.items()),
+        )
+        if are_all:
+            self._db.execute(
+                "DELETE FROM misses WHERE key NOT IN (SELECT key FROM misses WHERE audit = ?)", (self._audit,)
+            )
+        # The first and the latest few are all that `stands` needs.
+        self._db.execute(
+            "DELETE FROM misses WHERE (key, audit) IN (SELECT key, audit FROM (SELECT key, audit,"
+            " row_number() OVER (earliest ORDER BY audit) AS from_first,"
+            " row_number() OVER (earliest ORDER BY audit DESC) AS from_last"
+            " FROM misses WINDOW earliest AS (PARTITION BY key, hindrance)) WHERE from_first > 1 AND from_last > ?)",
+            (AUDITS_TO_STAND,),
+        )
+
+    def give_up(self, page: UnreadPage) -> None:
+        """Nobody can read what the page held."""
+        for table in ("hits", "texts"):
+            self._db.execute(f"DELETE FROM {table} WHERE page = ? AND audit < ?", (page.id, self._audit))
+        self._db.execute("DELETE FROM pages WHERE id = ? AND audit < ?", (page.id, self._audit))

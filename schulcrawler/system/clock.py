@@ -1,0 +1,28 @@
+"""The date and time. Tests shift them here, so no other module asks the system."""
+
+from datetime import UTC, date, datetime, timedelta
+
+
+def today() -> date:
+    """The date in this machine's time zone."""
+    return datetime.now().date()
+
+
+def now() -> str:
+    """The present as a timestamp."""
+    return days_ago(0)
+
+
+def days_ago(days: int) -> str:
+    """The timestamp of this time of day, `days` ago."""
+    return timestamp(datetime.now(UTC) - timedelta(days=days))
+
+
+def is_within(days: int, moment: str) -> bool:
+    """Whether a timestamp lies in the last `days`. One in the future, which a wrong clock has left, does not."""
+    return days_ago(days) < moment < days_ago(-1)
+
+
+def timestamp(moment: datetime) -> str:
+    """A UTC time as the store and the reports write it. Such strings sort by time."""
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,3 @@
+from tests.report.audits import school
+
+__all__ = ["school"]

@@ -1,0 +1,102 @@
+import os
+import select
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from schulcrawler.model import Obstacle
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.workers.worker import DocumentWorker, WorkerError
+from tests.readers.documents.files import contacts, docx, read, sample
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and caps on memory")
+
+
+def text_through(worker: DocumentWorker, text: str = "a@example.org") -> str:
+    return worker.read(File(text.encode(), "https://example.org/a.txt", "text/plain")).segments[0].text
+
+
+def started_child(worker: DocumentWorker) -> subprocess.Popen:
+    text_through(worker)
+    return worker._child._process
+
+
+def test_it_answers_as_the_readers_do_and_prints_nothing(capfd, tmp_path, monkeypatch):
+    (tmp_path / "lxml.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    with DocumentWorker() as worker:
+        for body in (sample("letter.docx"), sample("sheet.xls")[:3000], sample("encrypted.pdf")):
+            assert worker.read(File(body, "https://example.org/file")) == read(body)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_threads_share_one_process_and_get_their_own_answers():
+    texts = [f"person{number}@example.org" for number in range(40)]
+    with DocumentWorker() as worker, ThreadPoolExecutor(4) as threads:
+        child = started_child(worker)
+        assert list(threads.map(lambda text: text_through(worker, text), texts)) == texts
+        assert started_child(worker) is child
+        assert os.getpgid(child.pid) != os.getpgid(0)  # so that Ctrl-C does not reach it
+    assert child.poll() is not None
+
+
+def test_a_stuck_read_costs_one_file():
+    with DocumentWorker() as worker:
+        started_child(worker).send_signal(signal.SIGSTOP)
+        assert worker.read(File(sample("letter.pdf")), ReadOptions(seconds=1)).obstacle is Obstacle.TOO_COSTLY
+        assert text_through(worker) == "a@example.org"
+
+
+def test_a_process_that_died_between_reads_is_replaced():
+    with DocumentWorker() as worker:
+        child = started_child(worker)
+        child.kill()
+        child.wait()
+        assert "kommentar@example.org" in contacts(worker.read(File(sample("letter.pdf"))))
+
+
+def test_memory_is_capped():
+    with DocumentWorker() as worker:
+        options = ReadOptions(memory_bytes=350 * 1024 * 1024)
+        assert worker.read(File(docx("<w:p/>" * 4_000_000)), options).obstacle is Obstacle.TOO_COSTLY
+        assert text_through(worker) == "a@example.org"
+
+
+def test_close_ends_a_read_in_another_thread():
+    worker = DocumentWorker()
+    started_child(worker).send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor(1) as threads:
+        reading = threads.submit(text_through, worker)
+        while not worker._read_lock.locked():
+            os.sched_yield()
+        worker.close()
+        assert isinstance(reading.exception(), WorkerError)
+
+
+def test_it_dies_with_its_parent():
+    script = """
+import sys
+from schulcrawler.readers.workers.worker import DocumentWorker
+from schulcrawler.readers.formats import File
+worker = DocumentWorker()
+worker.read(File(b"text"))
+print(worker._child._process.pid, flush=True)
+sys.stdin.read()
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+        child = os.pidfd_open(int(parent.stdout.readline()))
+        parent.kill()
+    has_ended, _, _ = select.select([child], [], [], 30)
+    os.close(child)
+    assert has_ended
+
+
+def test_a_worker_that_cannot_start_raises_with_the_cause(tmp_path, monkeypatch):
+    (tmp_path / "pypdfium2.py").write_text("raise ImportError('no PDFium here')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with DocumentWorker() as worker, pytest.raises(WorkerError, match="no PDFium here"):
+        text_through(worker)
