@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from schulcrawler.audit.running import RunningAudit
-from schulcrawler.config.scope import address_from
+from schulcrawler.config.scope import parse_any
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.urls import PageUrl
 
@@ -53,8 +53,8 @@ def purpose_of(request: Request) -> Purpose | None:
     return purpose
 
 
-def address_at(url: str) -> PageUrl:
+def require_http(url: str) -> PageUrl:
     """The address of any request's URL, whoever spelled it. Raises `Skip` unless it is http or https."""
-    if not (address := address_from(url)):
+    if not (address := parse_any(url)):
         raise Skip(Reason.OFF_SITE)
     return address

@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 import msgspec
 from scrapy import Field, Item
 
-from schulcrawler.crawl.visit import Page
+from schulcrawler.crawl.visit import VisitResult
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.model import Hit
 
@@ -51,4 +51,4 @@ PageItem.fields.update({kind.plural: Field(serializer=_exported) for kind in KIN
 
 def is_unstored_page(item: object) -> TypeGuard[PageItem]:
     """Also true for a copy, or a dict made of one. A user's other items pass our pipelines untouched."""
-    return isinstance(item, Mapping) and isinstance(item.get("page"), Page)
+    return isinstance(item, Mapping) and isinstance(item.get("page"), VisitResult)

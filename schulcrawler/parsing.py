@@ -8,12 +8,12 @@ from urllib.parse import unquote
 from scrapy.http import Response
 
 from schulcrawler.audit.running import RunningAudit
-from schulcrawler.changes.walls.signature import look_of
+from schulcrawler.changes.walls.signature import signature_of
 from schulcrawler.crawl.frontier.traps import text_digest
 from schulcrawler.crawl.pages.forwarding import forward_target
 from schulcrawler.crawl.pages.links import take_site_links
 from schulcrawler.crawl.pages.region import region_of
-from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
 from schulcrawler.middlewares.challenge import challenge
@@ -35,12 +35,12 @@ _CONDITIONS = frozenset((b"If-None-Match", b"If-Modified-Since"))
 
 async def read_page(
     response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
-) -> tuple[Page, list[Content]]:
+) -> tuple[VisitResult, list[Content]]:
     """Raises `Skip` if the response is no page."""
     is_conditional = response.request and not _CONDITIONS.isdisjoint(response.request.headers)
     if response.status == 304 and is_conditional and (last := audit.reusable_reading(visit.address)):
         audit.region = last.region
-        page, contents = Page(visit.id, 200, last, is_unchanged=True), list[Content]()
+        page, contents = VisitResult(visit.id, 200, last, is_unchanged=True), list[Content]()
     else:
         page, contents = await _read_anew(response, visit, audit, browser)
     if page.reading.obstacle:
@@ -53,7 +53,7 @@ async def read_page(
 
 async def _read_anew(
     response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
-) -> tuple[Page, list[Content]]:
+) -> tuple[VisitResult, list[Content]]:
     body = await _read_body(response, visit, audit)
     await _read_pictures(body, visit, audit)
     if body.source != "html":
@@ -70,7 +70,7 @@ async def _read_anew(
     )
     header_of = partial(header, response)
     contents = [*audit.discovery.parts(visit, response.body, header_of, body, reading), headers]
-    page = Page(visit.id, response.status, reading)
+    page = VisitResult(visit.id, response.status, reading)
     if visit.depth == 0 and not audit.site.folder:
         page.forwards_to = forward_target(response.body, contents)
         if page.forwards_to and not audit.site.is_own(page.forwards_to):
@@ -90,7 +90,7 @@ async def _read_anew(
     for content in contents:
         reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), hints)
     reading.text_digest = text_digest(contents, visit.address, reading.links)
-    reading.look = look_of(body, response.body, sum(link.budget == "page" for link in reading.links), rendered)
+    reading.look = signature_of(body, response.body, sum(link.budget == "page" for link in reading.links), rendered)
     if is_html_page:
         page.markup = response.body
         audit.discovery.examine(visit, response.body, header_of, reading)
@@ -120,7 +120,7 @@ async def _read_file(file: File, visit: Visit, audit: RunningAudit) -> Content:
         return read(file)
     reading = asyncio.wrap_future(read_later(file, ReadOptions(ocr=audit.reads_pictures)))
     # All of a folder's files are queued from the start, so none has to wait for a document's links.
-    if audit.site.folder and audit.has_landed:
+    if audit.site.folder and audit.has_read_start_page:
         visit.awaits = "document"
         audit.wake()
     content = await reading
@@ -131,7 +131,7 @@ async def _read_file(file: File, visit: Visit, audit: RunningAudit) -> Content:
 async def _read_pictures(content: Content, visit: Visit, audit: RunningAudit) -> None:
     if not (content.picture_files and audit.reads_pictures):
         return
-    if audit.has_landed:
+    if audit.has_read_start_page:
         # The file's links keep their place in the queue, however long its pictures take.
         links = take_site_links(Content(content.source, links=content.links), audit.site)
         audit.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)

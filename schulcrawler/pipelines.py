@@ -12,7 +12,7 @@ from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import wanted_kinds
 from schulcrawler.crawl.pages.excerpts import without_glued
 from schulcrawler.crawl.pages.links import link_in_text
-from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
 from schulcrawler.finders.passwords import mask_passwords
@@ -52,7 +52,7 @@ class FinderPipeline(AuditComponent):
                 found += _beyond(found, hits) if content.source == "rendered" else hits
         except Exception as error:
             # Raising would cost the page the other finders and the store.
-            item["page"].blame(fault_of(error))
+            item["page"].mark_failed(fault_of(error))
         item[KINDS[self.kind].plural] = found
         return item
 
@@ -145,7 +145,7 @@ class StorePipeline(AuditComponent):
     def process_item(self, item: Any) -> Any:
         if not is_unstored_page(item):
             return item
-        page: Page = item.pop("page")
+        page: VisitResult = item.pop("page")
         contents = item.pop("contents", ())
         passwords = Passwords(contents)
         item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
@@ -158,7 +158,7 @@ class StorePipeline(AuditComponent):
             _change_hits(item, lambda hits: [names.record(mask_hit(hit)) for hit in hits])
         return item
 
-    def _store(self, item: PageItem, visit: Visit, page: Page, passages: list[Passage]) -> None:
+    def _store(self, item: PageItem, visit: Visit, page: VisitResult, passages: list[Passage]) -> None:
         address, scanned = visit.address, [kind for kind in KINDS.values() if kind.plural in item]
         if page.is_unchanged:
             page.hits = self.audit.pages.confirm(address.key, address.url)
@@ -184,7 +184,7 @@ class StorePipeline(AuditComponent):
         self.audit.finish(visit)
 
 
-def _with_urls(contents: Sequence[Content], url: str, page: Page) -> list[Content]:
+def _with_urls(contents: Sequence[Content], url: str, page: VisitResult) -> list[Content]:
     return with_urls(contents, url, (link.url for link in page.reading.links))
 
 

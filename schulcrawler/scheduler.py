@@ -11,8 +11,8 @@ from scrapy.dupefilters import BaseDupeFilter
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from schulcrawler.cms.links import link_to
-from schulcrawler.components import META_KEYS, VISIT, AuditComponent, address_at
-from schulcrawler.config.scope import address_from, resolve
+from schulcrawler.components import META_KEYS, VISIT, AuditComponent, require_http
+from schulcrawler.config.scope import parse_any, resolve
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.handlers.folder import Folder
@@ -91,7 +91,7 @@ class StoreScheduler(AuditComponent, BaseScheduler):
 
     def _go_on(self, visit: Visit, request: Request) -> bool:
         """A downloader middleware has redirected, repeated or rewritten the request of a visit."""
-        if address := address_from(request.url):
+        if address := parse_any(request.url):
             visit.move_to(address)
         if visit.hops and self.audit.is_duplicate(visit):
             self.audit.drop_duplicate(visit)
@@ -105,7 +105,7 @@ class StoreScheduler(AuditComponent, BaseScheduler):
     def _add_page(self, request: Request) -> bool:
         if not (link := link_to(resolve(request.url) or "")):
             return False
-        address = self.audit.site.preferred(address_at(link.url))
+        address = self.audit.site.preferred(require_http(link.url))
         if request.method != "GET" and self.audit.frontier.knows(address):
             url = mask_text(address.url)
             logger.warning(

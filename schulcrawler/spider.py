@@ -13,9 +13,9 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from schulcrawler import settings as audit_settings
-from schulcrawler.audit.check_again import SecondLook
+from schulcrawler.audit.check_again import CheckAgain
 from schulcrawler.audit.running import RunningAudit
-from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, address_at, request_to
+from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, request_to, require_http
 from schulcrawler.config.plans import Plan, plan_for
 from schulcrawler.crawl.pace import Adaptation, Pace
 from schulcrawler.crawl.pages.sitemaps import read_sitemap
@@ -60,7 +60,7 @@ class SiteSpider(Spider):
             settings.set(limit, options.concurrency, priority="addon")
         if spider.plan.site.folder:
             settings.set("HTTPCACHE_ENABLED", False, priority="cmdline")  # All folders share one origin.
-        spider.audit = (SecondLook if spider.plan.only_pages else RunningAudit)(
+        spider.audit = (CheckAgain if spider.plan.only_pages else RunningAudit)(
             spider.plan, _pace(spider.plan, settings)
         )
         spider.audit.wake = spider._wake_engine
@@ -87,11 +87,11 @@ class SiteSpider(Spider):
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         """Yields the item of a page, document or asset. The site's links travel on it, to be stored with its hits."""
-        visit = response.meta.get(VISIT) or self.audit.adopt(address_at(response.url), response.meta.get("depth", 1))
+        visit = response.meta.get(VISIT) or self.audit.adopt(require_http(response.url), response.meta.get("depth", 1))
         if self._is_closing():
             self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         try:
-            visit.move_to(address_at(response.url))
+            visit.move_to(require_http(response.url))
             async with self.audit.stop.guard():
                 page, contents = await read_page(response, visit, self.audit, self.browser)
         except Exception as error:
@@ -137,7 +137,7 @@ class SiteSpider(Spider):
             self.audit.note_failure(request.url, error)
         elif self.audit.is_under_way(visit):
             if request.url.startswith(("http:", "https:")):
-                visit.move_to(address_at(request.url))
+                visit.move_to(require_http(request.url))
             self.audit.finish(visit, error)
         own_errback = request.meta.get(OWN_ERRBACK)
         return own_errback(failure) if own_errback else None

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
 
-from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
+from schulcrawler.findings.choosing import Chooser, ReportedContact, contacts_on
 from schulcrawler.findings.decisions import Decision, add_decision, remove_decision
 from schulcrawler.report.overview import refresh_overview
 from schulcrawler.report.summary import Summary
@@ -16,7 +16,7 @@ from schulcrawler.system.errors import AuditError, UsageError
 from schulcrawler.system.locks import locked
 
 
-def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) -> list[Contact]:
+def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) -> list[ReportedContact]:
     """The contacts with these values or ids; with none, all on these pages. What matches nothing is a UsageError."""
     with open_last_report(folder) as (report, results):
         for glob in pages:
@@ -35,7 +35,12 @@ def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) 
 
 
 def decide(
-    folder: Path, contacts: Iterable[Contact], reason: str, *, until: date | None = None, pages: Sequence[str] = ()
+    folder: Path,
+    contacts: Iterable[ReportedContact],
+    reason: str,
+    *,
+    until: date | None = None,
+    pages: Sequence[str] = (),
 ) -> tuple[Decision, Summary]:
     decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=False)
     add_decision(folder, decision)
@@ -43,7 +48,7 @@ def decide(
 
 
 def decision_about(
-    contacts: Iterable[Contact], reason: str, *, until: date | None, pages: Sequence[str], no_contact: bool
+    contacts: Iterable[ReportedContact], reason: str, *, until: date | None, pages: Sequence[str], no_contact: bool
 ) -> Decision:
     """With `pages`, the decision holds on those alone."""
     values = tuple(sorted({contact.value for contact in contacts}))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from schulcrawler.changes.classify import settle
+from schulcrawler.changes.classify import classify
 from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.plans import CONNECTION_SECRETS, portable
 from schulcrawler.config.scope import Site
@@ -32,7 +32,9 @@ def publish(
     folder, results = store.folder, store.results(audit)
     with report_lock(folder):
         with store.reporting(), report_drafts(folder) as drafts:
-            crawl = settle(store, audit, crawl, Acceptance(rules, crawl.region, clock.today(), load_decisions(folder)))
+            crawl = classify(
+                store, audit, crawl, Acceptance(rules, crawl.region, clock.today(), load_decisions(folder))
+            )
             keep_since = cutoff(store, audit, options.keep_days)
             report = LastReport(
                 audit=audit.id,

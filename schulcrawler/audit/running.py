@@ -10,12 +10,12 @@ from schulcrawler.audit.internal_errors import fault_of
 from schulcrawler.audit.picture_texts import PictureReading
 from schulcrawler.audit.stop import Stop
 from schulcrawler.audit.verdict import judge
-from schulcrawler.audit.watch_list import Watch, watch_for
+from schulcrawler.audit.watch_list import WatchList, watch_for
 from schulcrawler.changes.copies import Originals
 from schulcrawler.changes.walls.restore import WallUndoing
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.plans import Plan
-from schulcrawler.config.scope import resolve, stored_address
+from schulcrawler.config.scope import parse_stored, resolve
 from schulcrawler.crawl.frontier import resuming
 from schulcrawler.crawl.frontier.frontier import Frontier, log_skip
 from schulcrawler.crawl.frontier.priority import FIRST
@@ -25,7 +25,7 @@ from schulcrawler.crawl.pages.discovery import Discovery
 from schulcrawler.crawl.pages.region import region_of
 from schulcrawler.crawl.recorder import GUESSED, NAMED, Recorder
 from schulcrawler.crawl.robots import Robots
-from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind
@@ -58,7 +58,7 @@ class RunningAudit:
         self.site = plan.site
         self.pace = pace
         self.stop = Stop()
-        self.watch = Watch()
+        self.watch = WatchList()
         self.reads_pictures = reads_pictures(plan.options.ocr)
         self.wake: Callable[[], None] = lambda: None  # has the engine ask for the next visit
         self.region = plan.options.region
@@ -68,7 +68,7 @@ class RunningAudit:
         self.failures_in_a_row = 0
         self._challenges_in_a_row = 0
         self._wall: Skip | None = None  # in place of the start page
-        self.has_landed = False  # a first page has been read, which settles the twin to ask and the region
+        self.has_read_start_page = False  # a first page has been read, which settles the twin to ask and the region
         self.is_open = False
         self.summary: Summary | None = None
         self.error: AuditError | None = None  # why there is no report
@@ -100,8 +100,8 @@ class RunningAudit:
             resuming.requeue(self._queue)
         self.region = self.region or store.regions.kept()
         if homes := self.notes.all("home"):
-            self.site.settle(stored_address(homes[0]))
-            self.region, self.has_landed = self.notes.all("region")[0], True
+            self.site.settle(parse_stored(homes[0]))
+            self.region, self.has_read_start_page = self.notes.all("region")[0], True
         self.frontier = Frontier(self._queue, self.notes, self.site, self.options)
         self.pictures = PictureReading(store.picture_texts(self.stored))
         self.recorder = Recorder(self._queue, self.notes, self.pages, self.frontier, self.site)
@@ -118,7 +118,7 @@ class RunningAudit:
             self.frontier.add(SiteLink(self.site.start.url, "page"), 0, priority=FIRST)
         for url in files or ():
             if link := link_to(resolve(url) or url):
-                is_start = self.site.preferred(stored_address(link.url)) == self.site.start
+                is_start = self.site.preferred(parse_stored(link.url)) == self.site.start
                 self.frontier.add(link, 0 if is_start else url.count("/") - 2, priority=FIRST if is_start else None)
 
     def next_visit(self) -> Visit | None:
@@ -127,7 +127,7 @@ class RunningAudit:
         width = min(self.pace.concurrency, 2) if self.pace.pause else self.pace.concurrency
         awaited = [visit.awaits for visit in self.visits.values()]
         busy = awaited.count(None)
-        if busy >= (width if self.has_landed else 1) or awaited.count("document") >= _DOCUMENTS_AHEAD:
+        if busy >= (width if self.has_read_start_page else 1) or awaited.count("document") >= _DOCUMENTS_AHEAD:
             return None
         self._rechecks.queue_if_due()
         visit = self.frontier.next()
@@ -180,14 +180,14 @@ class RunningAudit:
         if self.stop.cause:
             return
         try:
-            if visit.page and not self.has_landed:
-                self._land(visit, visit.page)
+            if visit.page and not self.has_read_start_page:
+                self._on_start_page(visit, visit.page)
             skip = self.recorder.record(visit, skip)
             self._store.commit()
         except Exception as fault:
             self.fail(fault)
         else:
-            self._weigh(skip)
+            self._count_failure(skip)
 
     def note_failure(self, url: str, error: BaseException) -> None:
         """For a user's request with a callback of its own, which is no page of the audit."""
@@ -196,8 +196,8 @@ class RunningAudit:
         if skip.reason in (*_FATAL, Reason.INTERNAL_ERROR):
             self.stop.trigger(skip)
 
-    def _land(self, visit: Visit, page: Page) -> None:
-        self.has_landed = True
+    def _on_start_page(self, visit: Visit, page: VisitResult) -> None:
+        self.has_read_start_page = True
         self.site.settle(visit.address)
         home = self.site.home
         self.notes.add("home", home.url)
@@ -214,11 +214,11 @@ class RunningAudit:
             paths = dict.fromkeys((self.site.prefix, ""))
             self.recorder.add_sitemaps([f"{home.origin}{path}/sitemap.xml" for path in paths], GUESSED)
 
-    def _weigh(self, skip: Skip | None) -> None:
+    def _count_failure(self, skip: Skip | None) -> None:
         """Stop if this outcome shows that going on is of no use."""
         self._challenges_in_a_row = self._challenges_in_a_row + 1 if skip and skip.reason is Reason.CHALLENGE else 0
         is_shut_out = self._challenges_in_a_row >= MAX_CHALLENGES and not self.site.folder
-        if skip and (skip.reason in _FATAL or is_shut_out or not (self.has_landed or self.site.folder)):
+        if skip and (skip.reason in _FATAL or is_shut_out or not (self.has_read_start_page or self.site.folder)):
             self.stop.trigger(skip)
         elif skip and skip.is_outage and not self.site.folder:
             self.failures_in_a_row += 1
@@ -281,7 +281,7 @@ class RunningAudit:
         cause = self.stop.cause
         cut = None if cause is None else cause.reason if cause.reason in CUT_SHORT else Reason.GAVE_UP
         self.pages.forget_moved()
-        if self.has_landed and not self.site.folder:
+        if self.has_read_start_page and not self.site.folder:
             self._wall = WallUndoing(self._store, self.stored, self.site, self.frontier).run()
         for entry, skip in self.frontier.left_over(cut, self._known_refusal):
             self.frontier.skip(entry.id, entry.url, skip)

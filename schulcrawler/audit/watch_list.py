@@ -14,7 +14,7 @@ logger = logging.getLogger("schulcrawler")
 _open_masks: list[NameMask] = []  # one process may run several audits
 
 
-class Watch:
+class WatchList:
     """The people who must not stand on the site. Until it is closed, no log record names one of them."""
 
     def __init__(self, names: Sequence[FullName] = ()) -> None:
@@ -31,17 +31,17 @@ class Watch:
             _open_masks.remove(self.mask)
 
 
-def watch_for(path: str) -> Watch:
+def watch_for(path: str) -> WatchList:
     """Raises UsageError if the list cannot be used."""
     if not path:
-        return Watch()
+        return WatchList()
     # It loads the document readers.
     from schulcrawler.config.watch_list import read_watch_list
 
     names, notices = read_watch_list(path)
     for notice in notices:
         logger.warning("%s", notice)
-    return Watch(names)
+    return WatchList(names)
 
 
 @cache

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from schulcrawler.changes.misread import doubt_look_alikes
-from schulcrawler.changes.reopened import covers_of
+from schulcrawler.changes.reopened import acceptance_states
 from schulcrawler.changes.unread_pages import count_walls_only, has_missed_contacts
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance
@@ -11,7 +11,7 @@ from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.store.database import Audit, Store
 
 
-def settle(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> Crawl:
+def classify(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> Crawl:
     """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up.
 
     Returns the verdict, which is partial if an open contact was not rechecked.
@@ -20,17 +20,17 @@ def settle(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> 
     ledger, misses = store.ledger(audit), store.misses(audit)
     if crawl.status == "failed":
         count_walls_only(misses)
-        ledger.tell_nothing()
+        ledger.keep_previous_state()
         ledger.mark_audit(is_good=False)
         return crawl
     has_missed = True
     # The first pages of a wall look like pages that were edited, so an interrupted audit keeps the earlier readings.
     if crawl.reason is not Reason.INTERRUPTED:
-        store.earlier_pages(audit).let_go()
+        store.earlier_pages(audit).delete_superseded()
         has_missed = has_missed_contacts(misses, acceptance, crawl.kinds)
     # Where a kind was not looked for, a value whose page is gone may have moved to another.
     ledger.settle(personal_kinds(), fixable=crawl.kinds)
-    ledger.set_covers(list(covers_of(ledger, acceptance)))
+    ledger.set_covers(list(acceptance_states(ledger, acceptance)))
     ledger.mark_audit(is_good=not has_missed and Reason.SITE_REPLACED is not crawl.reason)
     if has_missed and crawl.status == "complete":
         return replace(crawl, status="partial", reason=Reason.NOT_RECHECKED)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from schulcrawler.config.scope import address_of
+from schulcrawler.config.scope import parse_canonical
 from schulcrawler.crawl.pages.excerpts import first_page
 from schulcrawler.model import Hit
 from schulcrawler.model.copies import OnlyIn
@@ -42,7 +42,7 @@ class Originals:
                 self._check_excerpt(copied)
 
     def _find(self, url: str) -> Original | None:
-        if not (address := address_of(url)):
+        if not (address := parse_canonical(url)):
             return None
         original = self._copies.original(address.key) or self._copies.original(f"{address.key}/")
         # A wiki shows index.php?title=Name at a path of its choice that ends in the name.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from schulcrawler.findings.acceptance import Acceptance, covering
 from schulcrawler.model import Kind
-from schulcrawler.store.reported import Cover, Ledger
+from schulcrawler.store.reported import AcceptanceState, Reported
 
 
-def covers_of(ledger: Ledger, acceptance: Acceptance) -> Iterator[tuple[Kind, str, Cover]]:
+def acceptance_states(ledger: Reported, acceptance: Acceptance) -> Iterator[tuple[Kind, str, AcceptanceState]]:
     """How far the rules cover each contact that they name. A page that was not read counts as it was."""
     for kind, value, was_covered in ledger.current_contacts() if acceptance.has_rules else ():
         if not (rules := acceptance.rules_naming(value)):

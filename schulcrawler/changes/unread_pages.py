@@ -8,13 +8,13 @@ from schulcrawler.findings.acceptance import Acceptance, covering
 from schulcrawler.model import Kind
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import LEFT_OVER, Reason
-from schulcrawler.store.unread_pages import Hindrance, Misses, UnreadPage
+from schulcrawler.store.unread_pages import UnreadCause, UnreadPage, UnreadPages
 
 _BY_OPTIONS = (LEFT_OVER - {Reason.GAVE_UP}) | {Reason.EXCLUDED, Reason.IMAGE, Reason.ASSET_LIMIT, Reason.ACTION}
 _CLOSED = (Reason.SITE_REPLACED, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason.OFF_SITE)
 
 
-def hindrance_of(page: UnreadPage) -> Hindrance | None:
+def unread_cause_of(page: UnreadPage) -> UnreadCause | None:
     """None if the user's own options left the page out."""
     skip = page.skip
     if skip is None:
@@ -31,21 +31,21 @@ def hindrance_of(page: UnreadPage) -> Hindrance | None:
     return "closed" if skip.reason in _CLOSED or skip.detail == Cause.EMPTY_RESPONSE() else "withheld"
 
 
-def count_walls_only(misses: Misses) -> None:
+def count_walls_only(misses: UnreadPages) -> None:
     """For an audit that has failed, and so says nothing about any other page."""
     walled = (page for page in misses.unread_pages() if page.skip and page.skip.reason is Reason.SITE_REPLACED)
     misses.record(dict.fromkeys((page.key for page in walled), "closed"), are_all=False)
 
 
-def has_missed_contacts(misses: Misses, acceptance: Acceptance, kinds: Collection[Kind]) -> bool:
+def has_missed_contacts(misses: UnreadPages, acceptance: Acceptance, kinds: Collection[Kind]) -> bool:
     """Whether an open contact is still to be rechecked. A page that has been closed for long enough is given up."""
-    hindrances: dict[str, Hindrance] = {}
+    hindrances: dict[str, UnreadCause] = {}
     awaited: list[UnreadPage] = []
     for page in misses.unread_pages():
-        if not (hindrance := hindrance_of(page)):
+        if not (hindrance := unread_cause_of(page)):
             continue
         is_walled = page.skip is not None and page.skip.reason is Reason.SITE_REPLACED
-        if is_walled or not misses.stands(page.key, hindrance):
+        if is_walled or not misses.has_lasted(page.key, hindrance):
             awaited.append(page)
         elif hindrance == "closed":
             misses.give_up(page)
@@ -56,7 +56,7 @@ def has_missed_contacts(misses: Misses, acceptance: Acceptance, kinds: Collectio
 
 
 def _holds_open_contact(
-    pages: Iterable[UnreadPage], misses: Misses, acceptance: Acceptance, kinds: Collection[Kind]
+    pages: Iterable[UnreadPage], misses: UnreadPages, acceptance: Acceptance, kinds: Collection[Kind]
 ) -> bool:
     was_seen = lru_cache(maxsize=1024)(misses.was_seen)  # A footer's contacts come up on every page.
     return any(

@@ -11,14 +11,14 @@ from schulcrawler.cli.parser import Parser
 from schulcrawler.cli.sites import site_folder
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.extract.inputs import Inputs
-from schulcrawler.extract.options import Query
+from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.findings.acceptance import page_path
-from schulcrawler.findings.choosing import Chooser, Contact, contacts_on
+from schulcrawler.findings.choosing import Chooser, ReportedContact, contacts_on
 from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
 from schulcrawler.findings.masking import mask_value
-from schulcrawler.report.sections import Contents
+from schulcrawler.report.sections import Sections
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError, Exit, UsageError
@@ -74,7 +74,7 @@ def _day(typed: str) -> date:
         raise UsageError(f"--until cannot be '{typed}'; give a date such as 2027-07-31 or 31.07.2027") from None
 
 
-def _contacts(folder: Path, given: Namespace) -> tuple[list[Contact], int]:
+def _contacts(folder: Path, given: Namespace) -> tuple[list[ReportedContact], int]:
     """The contacts to accept, and how many of the files' are not among the findings."""
     contacts = choose(folder, given.values, given.page) if given.values or not given.files else []
     if not given.files:
@@ -96,7 +96,7 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
     # Only a value that the audit has found too is accepted, so a doubtful reading does no harm.
     personal = tuple(kind for kind in kinds if KINDS[kind].is_personal)
     inputs = Inputs(
-        Query(personal, ScanOptions(region=region), uncertain=True), lambda _, why: complain(f"{name}: {why}")
+        ExtractOptions(personal, ScanOptions(region=region), uncertain=True), lambda _, why: complain(f"{name}: {why}")
     )
     values = {result.value for result in inputs.search(name)}
     if inputs.has_gaps:
@@ -104,9 +104,9 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
     return values
 
 
-def _say_decision(decision: Decision, contacts: list[Contact], folder: Path, summary: Summary) -> None:
+def _say_decision(decision: Decision, contacts: list[ReportedContact], folder: Path, summary: Summary) -> None:
     with open_last_report(folder) as (report, results):
-        contents = Contents(report, results, load_decisions(folder))
+        contents = Sections(report, results, load_decisions(folder))
         findings = contents.findings() if decision.pages else ()
         kept_open = {found.id: found.kept_open_by for found, _ in findings if found.kept_open_by}
     where = f" on {', '.join(decision.pages)}" if decision.pages else ""

@@ -4,7 +4,7 @@ from argparse import BooleanOptionalAction
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.extract.command import run
-from schulcrawler.extract.options import Query
+from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.finders.kinds import KINDS, default_kinds, selectable_kinds, selected_kinds
 from schulcrawler.finders.phones.plans import plan_for
 from schulcrawler.finders.scan import ScanOptions
@@ -39,7 +39,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     if given.kinds and given.what != "all":
         raise UsageError(f"--kinds goes with `extract all`, not with `extract {given.what}`")
     kinds = selected_kinds(given.kinds) if given.kinds else _CHOICES[given.what]
-    query = Query(kinds, options, given.uncertain, given.ocr)
+    query = ExtractOptions(kinds, options, given.uncertain, given.ocr)
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 
 

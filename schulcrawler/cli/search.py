@@ -9,7 +9,7 @@ import msgspec
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
-from schulcrawler.search.lookup import SearchedSite, SearchResult, Sighting, search, site_folders
+from schulcrawler.search.lookup import SearchedSite, SearchHit, SearchResult, search, site_folders
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, say
 
@@ -53,7 +53,7 @@ def _lines(result: SearchResult) -> Iterator[str]:
         yield f"Sites that could not be searched: {len(result.unsearched)}"
 
 
-def _places(sightings: list[Sighting]) -> Iterator[str]:
+def _places(sightings: list[SearchHit]) -> Iterator[str]:
     page = None
     for (url, copy_of), group in groupby(sightings, lambda sighting: (sighting.url, sighting.copy_of)):
         places = list(group)

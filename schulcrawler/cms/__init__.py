@@ -4,7 +4,7 @@ import re
 
 from schulcrawler.cms import contao, dokuwiki, joomla, mediawiki, typo3, wordpress
 from schulcrawler.cms.definition import Platform
-from schulcrawler.config.scope import address_of
+from schulcrawler.config.scope import parse_canonical
 from schulcrawler.model.urls import PageUrl
 
 PLATFORMS: dict[str, Platform] = {
@@ -28,5 +28,5 @@ def is_api_entry(address: PageUrl) -> bool:
 
 
 def is_admin_file(url: str) -> bool:
-    address = address_of(url)
+    address = parse_canonical(url)
     return address is not None and any(platform.admin_files.search(address.path) for platform in PLATFORMS.values())

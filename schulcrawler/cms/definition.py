@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from schulcrawler.cms.generated_urls import Machinery, Parameters
+from schulcrawler.cms.generated_urls import GeneratedUrl, Parameters
 from schulcrawler.model import Content
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.model.urls import PageUrl
@@ -15,7 +15,7 @@ class ApiAnswer(NamedTuple):
 
     contents: list[Content]  # each marked as a copy of the page that shows it
     links: list[SiteLink]
-    gives: list[str]  # the items and whole collections whose copies need not be fetched, as in `Machinery.given_by`
+    gives: list[str]  # the items and whole collections whose copies need not be fetched, as in `GeneratedUrl.given_by`
 
 
 class Api(NamedTuple):
@@ -34,6 +34,6 @@ class Platform(NamedTuple):
     name: str
     generator: re.Pattern[str]
     admin_files: re.Pattern[str]  # paths that robots.txt rightly forbids, on any site
-    machinery: Callable[[PageUrl, Parameters], Machinery | None] = lambda address, parameters: None
+    machinery: Callable[[PageUrl, Parameters], GeneratedUrl | None] = lambda address, parameters: None
     api: Api | None = None
     upload_page: re.Pattern[bytes] | None = None  # in the markup of a page that the CMS makes for each upload

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import FORMS, ONCE, REVISIONS, Machinery, Parameters, copy_of
+from schulcrawler.cms.generated_urls import FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, copy_of
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
@@ -11,9 +11,9 @@ from schulcrawler.readers.formats import category_by_name
 _EXPORT = re.compile(r"(.*/)_export/(\w+)/(.*)")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if export := _EXPORT.fullmatch(address.path):
-        return Machinery(f"export_{export[2]}", FORMS, Copy(f"{address.origin}{export[1]}{export[3]}"))
+        return GeneratedUrl(f"export_{export[2]}", FORMS, Copy(f"{address.origin}{export[1]}{export[3]}"))
     if address.path.endswith("/detail.php") or "/_detail/" in address.path:
         return _file_view(
             parameters.get("media") or address.path.partition("/_detail/")[2].replace("/", ":"), parameters
@@ -26,37 +26,37 @@ def _machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
     match command:
         case "show":
             if is_old:
-                return Machinery(f"revisions {page.of}", REVISIONS, page)
+                return GeneratedUrl(f"revisions {page.of}", REVISIONS, page)
             # Each form's way back to its page has an empty command.
-            return Machinery("show", 1, page, is_doubtful=True) if "do" in parameters else None
+            return GeneratedUrl("show", 1, page, is_doubtful=True) if "do" in parameters else None
         case "revisions":
-            return Machinery(f"history {page.of} {parameters.get('first', '')}", ONCE, page)
+            return GeneratedUrl(f"history {page.of} {parameters.get('first', '')}", ONCE, page)
         case "index":
-            return Machinery(f"index {parameters.get('idx', '')}", ONCE)
+            return GeneratedUrl(f"index {parameters.get('idx', '')}", ONCE)
         case "media":
             return _media_manager(parameters)
         case "login" | "register" | "resendpwd":
-            return Machinery(f"login {command}", ONCE)
+            return GeneratedUrl(f"login {command}", ONCE)
         case "recent" | "search" | "backlink":
-            return Machinery(command, FORMS)
-    return Machinery(command, FORMS, page)
+            return GeneratedUrl(command, FORMS)
+    return GeneratedUrl(command, FORMS, page)
 
 
-def _media_manager(parameters: Parameters) -> Machinery:
+def _media_manager(parameters: Parameters) -> GeneratedUrl:
     """One view of each namespace lists its files, and one view of each file leads to it."""
     file, tab = parameters.get("image"), parameters.get("tab_details", "view")
     if not file and parameters.get("tab_files", "files") == "files":
-        return Machinery(f"media in {parameters.get('ns', '')}", ONCE)
+        return GeneratedUrl(f"media in {parameters.get('ns', '')}", ONCE)
     if file and "mediado" not in parameters and (category := category_by_name(file)) != "media":
         if tab == "view":
             return _file_view(file, parameters)
         if tab == "history" and category != "image":
-            return Machinery(f"history of {file}", ONCE)
-    return Machinery("media manager", FORMS)
+            return GeneratedUrl(f"history of {file}", ONCE)
+    return GeneratedUrl("media manager", FORMS)
 
 
-def _file_view(file: str, parameters: Parameters) -> Machinery:
-    return Machinery(f"view of {file} {parameters.get('rev', '')}", ONCE)
+def _file_view(file: str, parameters: Parameters) -> GeneratedUrl:
+    return GeneratedUrl(f"view of {file} {parameters.get('rev', '')}", ONCE)
 
 
 PLATFORM = Platform(

@@ -22,11 +22,11 @@ SIGNATURE = "cHash"  # TYPO3's hash of the other parameters, which differs betwe
 Parameters = Mapping[str, str]
 
 
-class Machinery(NamedTuple):
+class GeneratedUrl(NamedTuple):
     """What kind of machinery a URL is."""
 
     family: str  # URLs that are sampled together
-    patience: int
+    sample_size: int
     copy: Copy | None = None
     is_archive: bool = False  # a visitor finds pages this way, so its links count as links
     is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
@@ -82,26 +82,26 @@ def copy_of(address: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") -> 
     return Copy(address._replace(query=query and f"?{query}").url, kind)
 
 
-def general_machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def general_machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if not (parameters or _ANY_HINT.search(address.path)) or category_by_name(address.path):
         return None
     return _form(address, parameters) or _copy(address, parameters) or _archive(address, parameters)
 
 
-def _form(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _form(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if _LOGIN_PATH.search(address.path):
-        return Machinery(f"login {address.server}{address.path}", ONCE)
+        return GeneratedUrl(f"login {address.server}{address.path}", ONCE)
     if _STATIC_VIEWER.search(address.path) and parameters:
-        return Machinery(f"viewer {address.path}", ONCE)  # the same file, whichever document it is to show
+        return GeneratedUrl(f"viewer {address.path}", ONCE)  # the same file, whichever document it is to show
     for name in _COMMAND_NAMES:
         command = parameters.get(name, "").lower()
         if command in _LOGINS:
-            return Machinery(f"login {address.server} {command}", ONCE)
+            return GeneratedUrl(f"login {address.server} {command}", ONCE)
         if command in _PAGE_VIEWS:
-            return Machinery(command, FORMS, copy_of(address, parameters.keys() - {name}))
+            return GeneratedUrl(command, FORMS, copy_of(address, parameters.keys() - {name}))
     if ways_back := [name for name, value in parameters.items() if _is_way_back(name, value)]:
         others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, SIGNATURE))
-        return Machinery(f"way back {address.path} {others}", 1)
+        return GeneratedUrl(f"way back {address.path} {others}", 1)
     return None
 
 
@@ -111,7 +111,7 @@ def _is_way_back(name: str, value: str) -> bool:
     return bool(is_named_so) and category_by_name(value) not in ("document", "archive")
 
 
-def _copy(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _copy(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     marks = [name for name, value in parameters.items() if _COPY_PARAMETER.fullmatch(f"{name}={value}")]
     if marks:
         # Joomla adds an empty page number and its default layout.
@@ -121,16 +121,16 @@ def _copy(address: PageUrl, parameters: Parameters) -> Machinery | None:
             if name not in (*marks, SIGNATURE, "no_cache") and value not in ("", "default")
         ]
         form = "&".join(f"{name}={parameters[name].rstrip('0123456789')}" for name in sorted(marks))
-        return Machinery(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
+        return GeneratedUrl(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
     if match := _COPY_PATH.fullmatch(address.path):
         page = address._replace(path=match[1] + match[3])
-        return Machinery(f"copy {match[2]}", COPIES, Copy(page.url), is_doubtful=True)
+        return GeneratedUrl(f"copy {match[2]}", COPIES, Copy(page.url), is_doubtful=True)
     return None
 
 
-def _archive(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _archive(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if term := _TERM_PATH.search(address.path):
-        return Machinery(f"archive {term[1]}", ARCHIVES, is_archive=True)
+        return GeneratedUrl(f"archive {term[1]}", ARCHIVES, is_archive=True)
     if match := _ARCHIVE_PATH.search(address.path):
         form = match["term"] or ("date" if match["date"] else "page")
         family, is_paged = f"archive {address.path[: match.start()]} {form}", form == "page"
@@ -139,4 +139,4 @@ def _archive(address: PageUrl, parameters: Parameters) -> Machinery | None:
         family, is_paged = f"archive {address.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
     else:
         return None
-    return Machinery(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)
+    return GeneratedUrl(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)

@@ -3,18 +3,18 @@
 import re
 
 from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import FORMS, ONCE, Machinery, Parameters
+from schulcrawler.cms.generated_urls import FORMS, ONCE, GeneratedUrl, Parameters
 from schulcrawler.model.urls import PageUrl
 
 _COMPONENT = re.compile(r"/component/(\w+)")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     named = _COMPONENT.search(address.path)
     component = named[1] if named else parameters.get("option", "").removeprefix("com_")
     if component == "users":
-        return Machinery(f"login {parameters.get('view', address.path)}", ONCE)
-    return Machinery(component, FORMS) if component in ("mailto", "search", "finder") else None
+        return GeneratedUrl(f"login {parameters.get('view', address.path)}", ONCE)
+    return GeneratedUrl(component, FORMS) if component in ("mailto", "search", "finder") else None
 
 
 PLATFORM = Platform(

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import API_ITEMS, ARCHIVES, COPIES, FORMS, Machinery, Parameters, copy_of
+from schulcrawler.cms.generated_urls import API_ITEMS, ARCHIVES, COPIES, FORMS, GeneratedUrl, Parameters, copy_of
 from schulcrawler.cms.wordpress_api import API, COMMENTS, POSTS, route_of
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.urls import PageUrl
@@ -16,38 +16,38 @@ _ARCHIVE_PARAMETER = re.compile(r"cat|tag|author|m|paged|query-(?:\d+-)?page")
 _FEED_PATH = re.compile(r"(.*/)feed(?:/(?:atom|rss2?|rdf))?/?")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if route := route_of(address):
         if route.startswith("/oembed/") and "url" in parameters:
-            return Machinery("oembed", FORMS, Copy(parameters["url"]))
-        return Machinery(API_ITEMS, COPIES, given_by=route) if re.search(r"/\d+$", route) else None
+            return GeneratedUrl("oembed", FORMS, Copy(parameters["url"]))
+        return GeneratedUrl(API_ITEMS, COPIES, given_by=route) if re.search(r"/\d+$", route) else None
     if feed := _FEED_PATH.fullmatch(address.path):
         return _feed(address._replace(path=feed[1]), parameters)
     if "feed" in parameters:
         return _feed(address, {name: value for name, value in parameters.items() if name != "feed"})
     if "s" in parameters:
-        return Machinery("search", FORMS)
+        return GeneratedUrl("search", FORMS)
     if "unapproved" in parameters or "share" in parameters:
-        return Machinery("share", FORMS, copy_of(address, ["p", "page_id"]))
+        return GeneratedUrl("share", FORMS, copy_of(address, ["p", "page_id"]))
     return _archive(address, parameters)
 
 
-def _archive(address: PageUrl, parameters: Parameters) -> Machinery | None:
+def _archive(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
-        return Machinery(f"archive {names[0]}", ARCHIVES, is_archive=True)
+        return GeneratedUrl(f"archive {names[0]}", ARCHIVES, is_archive=True)
     if "/wp-content/" not in address.path and (match := _ARCHIVE_PATH.search(address.path)):
         form = match["term"] or ("date" if match["date"] else address.path[: match.start()])
-        return Machinery(f"archive {form}", ARCHIVES, is_archive=True)
+        return GeneratedUrl(f"archive {form}", ARCHIVES, is_archive=True)
     return None
 
 
-def _feed(page: PageUrl, parameters: Parameters) -> Machinery | None:
+def _feed(page: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     """An archive's feed holds posts, and a post's feed its comments. The site's own feed is read in any case."""
     if _archive(page, parameters):
-        return Machinery("feed of posts", ARCHIVES, given_by=POSTS)
+        return GeneratedUrl("feed of posts", ARCHIVES, given_by=POSTS)
     if page.path == "/" and not parameters:
         return None
-    return Machinery("feed of comments", COPIES, given_by=COMMENTS)
+    return GeneratedUrl("feed of comments", COPIES, given_by=COMMENTS)
 
 
 PLATFORM = Platform(

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from schulcrawler.cms.definition import Api, ApiAnswer
 from schulcrawler.cms.generated_urls import parameters_of
 from schulcrawler.cms.links import link_to
-from schulcrawler.config.scope import address_from, resolve
+from schulcrawler.config.scope import parse_any, resolve
 from schulcrawler.model import Content
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.readings import SiteLink, Via
@@ -143,7 +143,7 @@ def _via(item: Item, route: str) -> Via | None:
 
 def _url_in(item: Item, name: str, base: PageUrl) -> str:
     written = item.get(name)
-    address = address_from(written, base.url) if written and isinstance(written, str) else None
+    address = parse_any(written, base.url) if written and isinstance(written, str) else None
     return address.url if address else ""
 
 

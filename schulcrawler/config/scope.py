@@ -35,7 +35,7 @@ _NOISE_PARAMETER = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def address_of(url: str) -> PageUrl | None:
+def parse_canonical(url: str) -> PageUrl | None:
     """Takes a URL in WHATWG serialisation; None unless it is http or https."""
     if not (parts := _SERIALISED.match(url)):
         return None
@@ -53,14 +53,14 @@ def resolve(reference: str, base: str | None = None) -> str | None:
         return None
 
 
-def address_from(reference: str, base: str | None = None) -> PageUrl | None:
-    """Like `address_of`, for a URL in any spelling."""
-    return address_of(resolve(reference, base) or "")
+def parse_any(reference: str, base: str | None = None) -> PageUrl | None:
+    """Like `parse_canonical`, for a URL in any spelling."""
+    return parse_canonical(resolve(reference, base) or "")
 
 
-def stored_address(url: str) -> PageUrl:
+def parse_stored(url: str) -> PageUrl:
     """Parse a URL that comes from the store."""
-    address = address_of(url)
+    address = parse_canonical(url)
     assert address, "only http and https URLs are stored"
     return address
 
@@ -86,7 +86,7 @@ class Site:
         # A host with no scheme is no path. Any other path begins at the root, as in `within` and `exclude`.
         is_host = given.partition("/")[0].lower().removeprefix("www.") == self.start.server
         reference = f"//{given}" if is_host else given if "://" in given else "/" + given.lstrip("/")
-        address = address_from(reference, self.start.url)
+        address = parse_any(reference, self.start.url)
         if address is None or not self.serves(address):
             raise UsageError(f"extra_urls cannot hold '{mask_passwords(given)}'; give a path or a URL of {self.label}")
         self._require_in_scope(address, "the extra URL")
@@ -117,7 +117,7 @@ class Site:
     def is_own(self, url: str) -> bool:
         if url.startswith(self._root):
             return True
-        address = address_of(url)
+        address = parse_canonical(url)
         return address is not None and self.serves(address)
 
     def serves(self, address: PageUrl) -> bool:
@@ -178,7 +178,7 @@ def _start_address(start: str) -> PageUrl:
     shown = mask_passwords(start)
     has_scheme = re.match(r"[a-z][a-z0-9+.-]*://|https?:|(?:file|mailto|data|javascript):", start, re.IGNORECASE)
     url = resolve(start if has_scheme else f"https://{start}") or ""
-    address = address_of(url)
+    address = parse_canonical(url)
     if address is None or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*|\[.*\]", address.host):
         raise UsageError(f"start '{shown}' is not an http or https URL such as https://www.example.org/")
     if "@" in url.split("/")[2]:
@@ -192,7 +192,7 @@ def _prefix(within: str, start: PageUrl) -> str:
     if not within:
         return ""
     reference = within if "://" in within else "/" + within.lstrip("/")
-    address = address_from(reference, start.url)
+    address = parse_any(reference, start.url)
     if address is None or address.server != start.server or address.query or "*" in within:
         raise UsageError(f"within cannot be '{mask_passwords(within)}'; give a path such as /schule/")
     return address.path.rstrip("/")

@@ -4,10 +4,10 @@ import logging
 
 from schulcrawler.cms import is_api_entry
 from schulcrawler.cms.links import link_to
-from schulcrawler.config.scope import Site, address_of
+from schulcrawler.config.scope import Site, parse_canonical
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.pages.sitemaps import MAX_URLS, Sitemap
-from schulcrawler.crawl.visit import Page, Visit
+from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model import Hit
@@ -90,7 +90,7 @@ class Recorder:
             return visit.id
         return self._queue.id_of(address.key, address.url, visit.budget, visit.depth, visit.role, is_unlinked=True)
 
-    def _follow_links(self, visit: Visit, page: Page) -> None:
+    def _follow_links(self, visit: Visit, page: VisitResult) -> None:
         traps, sampler, reading = self._frontier.traps, self._frontier.sampler, page.reading
         sampler.recognise(reading.platform)
         for given in reading.gives:
@@ -103,7 +103,7 @@ class Recorder:
         links = reading.links if self._frontier.discovers else [link for link in reading.links if link.budget != "api"]
         if visit.is_unlinked:  # Its links to itself are no way to it.
             own = (visit.requested.key, visit.address.key)
-            links = [link for link in links if (target := address_of(link.url)) and target.key not in own]
+            links = [link for link in links if (target := parse_canonical(link.url)) and target.key not in own]
         if visit.budget == "api":
             links = [*links, *_pages_with_contacts(page.hits)]
         depth = 1 if visit.budget == "api" else visit.depth + 1
@@ -140,7 +140,7 @@ class Recorder:
         self.add_sitemaps(sitemap.sitemaps, NAMED)
         for url in sitemap.pages:
             # On a shared host, most entries are other schools' pages.
-            address = address_of(url)
+            address = parse_canonical(url)
             if address and self._site.refusal(address) != "off_site" and (link := link_to(url)):
                 self._frontier.add(link._replace(via="sitemap"), 1)
         return Skip(Reason.TOO_LARGE, Cause.SITEMAP_CUT(count=f"{MAX_URLS:,}")) if sitemap.is_cut else None

@@ -9,7 +9,7 @@ from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Skip
 from schulcrawler.model.readings import Budget, Reading, Role
 from schulcrawler.model.urls import PageUrl
-from schulcrawler.store.queue import Entry
+from schulcrawler.store.queue import QueueEntry
 
 
 class Hop(NamedTuple):
@@ -33,13 +33,13 @@ class Visit:
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
     awaits: Literal["document", "ocr"] | None = None  # the worker that has it, while the crawl goes on
-    page: "Page | None" = None
+    page: "VisitResult | None" = None
 
     def __post_init__(self) -> None:
         self.address = self.requested
 
     @classmethod
-    def of(cls, entry: Entry, address: PageUrl) -> Self:
+    def of(cls, entry: QueueEntry, address: PageUrl) -> Self:
         return cls(entry.id, address, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
 
     def move_to(self, target: PageUrl, *, is_permanent: bool = False) -> None:
@@ -48,7 +48,7 @@ class Visit:
             self.address = target
 
 
-class Page(Struct):
+class VisitResult(Struct):
     """What a visit brought, if its response could be read."""
 
     visit: int  # its id
@@ -61,7 +61,7 @@ class Page(Struct):
     hits: list[Hit] = []
     markup: bytes = b""  # the source of an HTML page, in which its hits are looked up for excerpts
 
-    def blame(self, fault: Skip) -> None:
+    def mark_failed(self, fault: Skip) -> None:
         self.skip = fault
         # A result that we got wrong must not stand in for the page next time.
         self.reading.fingerprint = ""

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Iterable
 
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs
-from schulcrawler.extract.options import Query
+from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.extract.output import OutputFormat, render
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.printable import complain, discard
 
 
-def run(names: list[str], query: Query, output_format: OutputFormat, *, sort: bool, count: bool) -> Exit:
+def run(names: list[str], query: ExtractOptions, output_format: OutputFormat, *, sort: bool, count: bool) -> Exit:
     if sys.stdout is None:
         _warn("standard output", "not written: It is closed")
         return Exit.NO_AUDIT

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
 
-from schulcrawler.extract.options import Query, Result
+from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import Cursor
 from schulcrawler.finders.look_alikes import LookAlikes
 from schulcrawler.finders.records import rating
@@ -32,7 +32,7 @@ _PARTS: dict[Place, tuple[str, ...]] = {
 _PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
 
 
-def search_content(content: Content, query: Query) -> Iterator[Result]:
+def search_content(content: Content, query: ExtractOptions) -> Iterator[Result]:
     found = [(segment, one) for segment in content.segments for _, one in query.results(segment)]
     if any(result.ocr for _, result in found):
         _doubt_look_alikes([result for _, result in found if result.kind == "email"])
@@ -57,7 +57,7 @@ def _doubt_look_alikes(addresses: list[Result]) -> None:
             result.confidence, result.confidence_reason = rating(doubt)
 
 
-def search_web_file(content: Content, source: str, query: Query, first_line: int = 1) -> list[Result]:
+def search_web_file(content: Content, source: str, query: ExtractOptions, first_line: int = 1) -> list[Result]:
     """Like `search_content`, in source order, with the line and column of each value that the source spells out."""
     spelled = _spelled_out(source, content.source == "html", query)
     ordered = []
@@ -75,7 +75,7 @@ def search_web_file(content: Content, source: str, query: Query, first_line: int
     ]
 
 
-def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, str, str], deque[int]]:
+def _spelled_out(source: str, is_page: bool, query: ExtractOptions) -> dict[tuple[str, str, str], deque[int]]:
     """The offsets at which the source, read as plain text, has each kind and value, by the part they lie in."""
     parts = [(part.start(), str(part.lastgroup)) for part in _MARKUP.finditer(source)] if is_page else [(0, "text")]
     spelled = defaultdict[tuple[str, str, str], deque[int]](deque)
@@ -86,7 +86,7 @@ def _spelled_out(source: str, is_page: bool, query: Query) -> dict[tuple[str, st
     return spelled
 
 
-def _search_link(link: Link, content: Content, query: Query) -> Iterator[Result]:
+def _search_link(link: Link, content: Content, query: ExtractOptions) -> Iterator[Result]:
     """A link's URL is taken whole: in prose, a last full stop or bracket would not be part of it."""
     alone = Content(content.source, links=[link])
     # The domain is found in the text of the link's origin below, where the flags for domains apply.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import quote
 
 from schulcrawler.extract.contents import BASE_URL, search_content, search_web_file
-from schulcrawler.extract.options import Query, Result
+from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import decoded, search_table, search_text
 from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.model.unread import explain
@@ -43,7 +43,10 @@ class Inputs:
     """The files of one run, searched in order. What cannot be read goes to `warn`, and sets `has_gaps`."""
 
     def __init__(
-        self, query: Query, warn: Callable[[str, str], None], on_read: Callable[[Content], None] = lambda content: None
+        self,
+        query: ExtractOptions,
+        warn: Callable[[str, str], None],
+        on_read: Callable[[Content], None] = lambda content: None,
     ) -> None:
         """`on_read` gets what a reader made of a file. Plain text needs no reader."""
         self.has_gaps = False
@@ -165,7 +168,7 @@ def _cause(name: str, error: OSError) -> str:
     return error.strerror or str(error)
 
 
-def _search_stream(pieces: Iterator[str], is_table: bool, query: Query) -> Iterator[Result]:
+def _search_stream(pieces: Iterator[str], is_table: bool, query: ExtractOptions) -> Iterator[Result]:
     first = next(pieces)
     if separator := separator_of(first, is_table):
         return search_table(chain([first], pieces), separator, query)

@@ -31,7 +31,7 @@ class Result(Struct, gc=False, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Query:
+class ExtractOptions:
     """The kinds to look for, and the flags that narrow or widen the search."""
 
     kinds: tuple[Kind, ...]

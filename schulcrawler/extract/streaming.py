@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
 
-from schulcrawler.extract.options import Query, Result
+from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.model import Segment
 from schulcrawler.readers.documents.delimited import cells_of
 from schulcrawler.system.charset import decode, encoding_of
@@ -56,7 +56,7 @@ def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     yield newlines.decode("", final=True)
 
 
-def search_text(pieces: Iterable[str], query: Query) -> Iterator[Result]:
+def search_text(pieces: Iterable[str], query: ExtractOptions) -> Iterator[Result]:
     """Slide a window over the text. A match belongs to the one stretch in which it starts."""
     cursor = Cursor()
     window = ""
@@ -73,7 +73,7 @@ def search_text(pieces: Iterable[str], query: Query) -> Iterator[Result]:
         window = window[end - cursor.offset :]
 
 
-def search_table(pieces: Iterable[str], separator: str, query: Query) -> Iterator[Result]:
+def search_table(pieces: Iterable[str], separator: str, query: ExtractOptions) -> Iterator[Result]:
     for cell in cells_of(pieces, separator):
         if cell.segment.text.isalpha():
             continue

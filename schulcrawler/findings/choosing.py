@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from schulcrawler.config.scope import address_of
+from schulcrawler.config.scope import parse_canonical
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.scan import ScanOptions, matches_in
 from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, page_path
@@ -15,7 +15,7 @@ from schulcrawler.store.results import Results
 from schulcrawler.system import clock
 
 
-class Contact(NamedTuple):
+class ReportedContact(NamedTuple):
     """A contact of the last report, whether it is open, doubtful, accepted or not rechecked. It is not masked."""
 
     id: str
@@ -24,24 +24,24 @@ class Contact(NamedTuple):
     severity: str  # empty if it was not rechecked
 
 
-def contacts_on(results: Results, pages: Sequence[str]) -> list[Contact]:
+def contacts_on(results: Results, pages: Sequence[str]) -> list[ReportedContact]:
     """`pages` are globs. With none, those of the whole site."""
     findings = _findings_of(results)
     contacts = _standing_on(findings, PageGlobs(pages).__contains__)
     if not pages:
         unchecked = (gone for gone, is_contact in findings.gone() if is_contact and gone.change == "not_rechecked")
-        contacts += [Contact(gone.id, gone.kind, gone.value, "") for gone in unchecked]
+        contacts += [ReportedContact(gone.id, gone.kind, gone.value, "") for gone in unchecked]
     return contacts
 
 
-def contacts_at(results: Results, urls: Iterable[str]) -> list[Contact]:
+def contacts_at(results: Results, urls: Iterable[str]) -> list[ReportedContact]:
     """Those of these pages in any of their spellings, but not of the same path on another subdomain."""
     pages = set(map(_page_at, urls))
     return _standing_on(_findings_of(results), lambda url: _page_at(url) in pages)
 
 
 def _page_at(url: str) -> tuple[str, str]:
-    address = address_of(url)
+    address = parse_canonical(url)
     return address.server if address else "", page_path(url)
 
 
@@ -49,9 +49,9 @@ def _findings_of(results: Results) -> Findings:
     return Findings(results, Acceptance((), "", clock.today()))
 
 
-def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[Contact]:
+def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[ReportedContact]:
     return [
-        Contact(finding.id, finding.kind, finding.value, finding.severity)
+        ReportedContact(finding.id, finding.kind, finding.value, finding.severity)
         for finding in findings.current()
         if finding.is_contact
         and any(is_meant(spot.page) for spot in chain(finding.occurrences, *findings.further(finding)))
@@ -61,12 +61,12 @@ def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[Co
 class Chooser:
     """Looks contacts up by what a user typed."""
 
-    def __init__(self, contacts: Iterable[Contact], region: str) -> None:
+    def __init__(self, contacts: Iterable[ReportedContact], region: str) -> None:
         self._region = region
         self._by_value = {folded(contact.value): contact for contact in contacts}
         self._by_id = {contact.id: contact for contact in self._by_value.values()}
 
-    def meant_by(self, typed: str) -> list[Contact]:
+    def meant_by(self, typed: str) -> list[ReportedContact]:
         """Takes a finding's id, a value in any spelling, or a glob."""
         if contact := self._by_id.get(typed.strip()):
             return [contact]
@@ -76,7 +76,7 @@ class Chooser:
         globs = any_of(forms) if forms else None
         return [contact for value, contact in self._by_value.items() if globs and globs.fullmatch(value)]
 
-    def with_values(self, values: Iterable[str]) -> list[Contact]:
+    def with_values(self, values: Iterable[str]) -> list[ReportedContact]:
         return [self._by_value[value] for value in dict.fromkeys(map(folded, values)) if value in self._by_value]
 
     def _found_in(self, typed: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from scrapy import Request
 from scrapy.http import Response
 from yarl import URL
 
-from schulcrawler.components import VISIT, AuditComponent, address_at, purpose_of
+from schulcrawler.components import VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.crawl import robots
 from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, take_body
@@ -46,7 +46,7 @@ class SiteHandler(AuditComponent):
         )
 
     async def download_request(self, request: Request) -> Response:
-        address, purpose = address_at(request.url), purpose_of(request)
+        address, purpose = require_http(request.url), purpose_of(request)
         limits = DownloadLimits(
             self.audit.options,
             address.path,

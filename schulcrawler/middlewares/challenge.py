@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.http import Response
 
-from schulcrawler.components import AuditComponent, address_at
+from schulcrawler.components import AuditComponent, require_http
 from schulcrawler.handlers.responses import header
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
@@ -20,7 +20,7 @@ class ChallengeMiddleware(AuditComponent):
 
     def process_response(self, request: Request, response: Response) -> Response:
         if _is_challenge(response):
-            address = address_at(request.url)
+            address = require_http(request.url)
             if self.audit.site.serves(address) and address.path != "/robots.txt":
                 raise challenge(response)
         return response

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from scrapy import Request
 from scrapy.http import Response
 
-from schulcrawler.components import COOKIES, VISIT, AuditComponent, address_at
+from schulcrawler.components import COOKIES, VISIT, AuditComponent, require_http
 
 _MOST = 50
 _USABLE = re.compile(rb"[^\x00-\x08\x0a-\x1f\x7f;]{1,4097}(?:;|\Z)")  # as in a browser
@@ -68,7 +68,7 @@ class CookiesMiddleware(AuditComponent):
         return response
 
     def _is_own(self, request: Request) -> bool:
-        return self.audit.site.serves(address_at(request.url))
+        return self.audit.site.serves(require_http(request.url))
 
 
 def _given(request: Request) -> dict[str, str]:

@@ -5,7 +5,7 @@ from base64 import b64encode
 from scrapy import Request
 from scrapy.http import Response
 
-from schulcrawler.components import AuditComponent, address_at
+from schulcrawler.components import AuditComponent, require_http
 
 
 class LoginMiddleware(AuditComponent):
@@ -26,7 +26,7 @@ class LoginMiddleware(AuditComponent):
                 request.headers["Authorization"] = self._credentials
             else:
                 self._withheld.add(request)
-        elif "Authorization" in request.headers and not self.audit.site.serves(address_at(request.url)):
+        elif "Authorization" in request.headers and not self.audit.site.serves(require_http(request.url)):
             del request.headers["Authorization"]
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
@@ -47,5 +47,5 @@ class LoginMiddleware(AuditComponent):
 
     def _may_have_login(self, request: Request) -> bool:
         """Subdomains are other hosts, and a login for https never goes out in the clear."""
-        address, start = address_at(request.url), self.audit.site.start
+        address, start = require_http(request.url), self.audit.site.start
         return address.server == start.server and address.scheme in ("https", start.scheme)

@@ -5,8 +5,8 @@ from urllib.parse import quote
 from scrapy import Request
 from scrapy.http import Response
 
-from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, address_at, purpose_of
-from schulcrawler.config.scope import address_of, resolve
+from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
+from schulcrawler.config.scope import parse_canonical, resolve
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
@@ -24,10 +24,10 @@ class RedirectMiddleware(AuditComponent):
         # A browser sends the bytes back as they came, be they UTF-8 or Latin-1.
         location = quote(response.headers.get("Location") or b"", safe=_ASCII)
         url = (location and resolve(location, request.url)) or ""
-        if not (target := address_of(url)):
+        if not (target := parse_canonical(url)):
             return response
         if visit := request.meta.get(VISIT):
-            visit.move_to(address_at(request.url))
+            visit.move_to(require_http(request.url))
             visit.move_to(target, is_permanent=response.status in (301, 308))
         earlier = request.meta.get("redirect_urls", [])
         if len(earlier) == MAX_REDIRECTS:

@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.components import VISIT, AuditComponent, address_at, purpose_of
+from schulcrawler.components import VISIT, AuditComponent, purpose_of, require_http
 
 
 class RevalidationMiddleware(AuditComponent):
@@ -18,7 +18,7 @@ class RevalidationMiddleware(AuditComponent):
     def process_request(self, request: Request) -> None:
         if VISIT not in request.meta or purpose_of(request):
             return
-        last = self.audit.reusable_reading(address_at(request.url))
+        last = self.audit.reusable_reading(require_http(request.url))
         validators = {"If-None-Match": last and last.etag, "If-Modified-Since": last and last.last_modified}
         for name, value in validators.items():
             # After a redirect, the header holds another page's value.

@@ -12,9 +12,9 @@ from schulcrawler.components import (
     PURPOSE,
     ROBOTS_URL,
     AuditComponent,
-    address_at,
     purpose_of,
     request_to,
+    require_http,
 )
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.model.details import Cause
@@ -28,7 +28,7 @@ class RobotsTxtMiddleware(AuditComponent):
         self._loading = asyncio.Lock()
 
     async def process_request(self, request: Request) -> None:
-        address, known = address_at(request.url), self.audit.robots
+        address, known = require_http(request.url), self.audit.robots
         if purpose_of(request) == "robots" or not self.audit.site.serves(address):
             return
         if address.origin not in known:

@@ -2,7 +2,7 @@
 
 from scrapy import Request
 
-from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, address_at, purpose_of
+from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
@@ -12,7 +12,7 @@ class ScopeMiddleware(AuditComponent):
     """Refuses what `Site` does not cover, and a redirect or a browser's request that would change something."""
 
     def process_request(self, request: Request) -> None:
-        address, purpose, site = address_at(request.url), purpose_of(request), self.audit.site
+        address, purpose, site = require_http(request.url), purpose_of(request), self.audit.site
         is_own = site.serves(address)
         if purpose == "robots":
             # Only the site's own redirect may lead this request elsewhere, not a middleware.

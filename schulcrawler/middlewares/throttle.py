@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 from scrapy import Request
 from scrapy.http import Response
 
-from schulcrawler.components import IN_RENDERING, AuditComponent, address_at
+from schulcrawler.components import IN_RENDERING, AuditComponent, require_http
 from schulcrawler.handlers.responses import header
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import MAX_WAIT, REFUSALS, Reason, Skip
@@ -32,7 +32,7 @@ class ThrottleMiddleware(AuditComponent):
         self._release(request)
         # An answer from the cache or from a middleware has no latency, and says nothing about the server.
         latency = None if "cached" in response.flags else request.meta.get("download_latency")
-        if latency is None or not self.audit.site.serves(address_at(request.url)):
+        if latency is None or not self.audit.site.serves(require_http(request.url)):
             return response
         if response.status in REFUSALS:
             self._back_off(response)

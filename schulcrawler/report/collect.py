@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Protocol
 
 from schulcrawler.findings.records import Finding, Occurrence
-from schulcrawler.report.sections import Contents
-from schulcrawler.report.selection import Digest
+from schulcrawler.report.sections import Sections
+from schulcrawler.report.selection import Selection
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.trend import Point, earlier_points
 from schulcrawler.store.last_report import LastReport
@@ -19,8 +19,8 @@ class Outlet(Protocol):
     def extend(self, occurrences: list[Occurrence]) -> None: ...
 
 
-def survey(contents: Contents, *outlets: Outlet) -> Digest:
-    digest = Digest()
+def collect(contents: Sections, *outlets: Outlet) -> Selection:
+    digest = Selection()
     outlets = (*outlets, digest)
     for finding, further in contents.findings():
         for outlet in outlets:
@@ -37,7 +37,7 @@ def survey(contents: Contents, *outlets: Outlet) -> Digest:
     return digest
 
 
-def summary_of(report: LastReport, contents: Contents, digest: Digest, folder: Path) -> Summary:
+def summary_of(report: LastReport, contents: Sections, digest: Selection, folder: Path) -> Summary:
     return Summary(
         site=contents.shown(report.site),
         name=contents.shown(report.options.name),
@@ -56,5 +56,5 @@ def summary_of(report: LastReport, contents: Contents, digest: Digest, folder: P
     )
 
 
-def trend_of(report: LastReport, results: Results, digest: Digest) -> list[Point]:
+def trend_of(report: LastReport, results: Results, digest: Selection) -> list[Point]:
     return [*earlier_points(results), Point(report.started_at, report.crawl.status, digest.counts)]

@@ -11,8 +11,8 @@ from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.inventory import avatars_in, inventory_groups
 from schulcrawler.report.json_report import Skipped
-from schulcrawler.report.occurrence_rows import Spot, heading, linker, spots_of
-from schulcrawler.report.selection import MAX_LISTED, Digest
+from schulcrawler.report.occurrence_rows import OccurrenceRow, heading, linker, occurrence_rows
+from schulcrawler.report.selection import MAX_LISTED, Selection
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.task_rows import task_row
 from schulcrawler.report.templating import render
@@ -28,13 +28,13 @@ class Card(NamedTuple):
     """A finding with the occurrences that the page shows."""
 
     finding: Finding
-    spots: list[Spot]
+    spots: list[OccurrenceRow]
     unlisted_pages: int
 
 
 def html_report(
     summary: Summary,
-    digest: Digest,
+    digest: Selection,
     audits: list[Point],
     language: str,
     template: str = "report.html",
@@ -105,5 +105,5 @@ def _remark(entry: Skipped, words: Wording) -> str:
 
 
 def _card(finding: Finding, words: Wording) -> Card:
-    spots = spots_of(finding, words)
+    spots = occurrence_rows(finding, words)
     return Card(finding, spots, finding.page_count - len({spot.url for spot in spots}))

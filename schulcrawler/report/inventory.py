@@ -6,7 +6,7 @@ from schulcrawler.findings.avatars import GRAVATAR
 from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding
 from schulcrawler.model import Kind
-from schulcrawler.report.selection import Digest
+from schulcrawler.report.selection import Selection
 
 Topic = Literal["loaded", "library"]  # hosts that pages load from; what only a theme's or a library's files mention
 
@@ -20,7 +20,7 @@ class InventoryGroup(NamedTuple):
     total: int
 
 
-def inventory_groups(digest: Digest) -> list[InventoryGroup]:
+def inventory_groups(digest: Selection) -> list[InventoryGroup]:
     """The hosts that pages load from, the rest of each kind with the long list of URLs last, then the libraries'."""
     listed, counts = digest.inventory.items(), digest.counts
 
@@ -38,7 +38,7 @@ def inventory_groups(digest: Digest) -> list[InventoryGroup]:
     return [one for one in (loaded, *rest, *apart[1:]) if one.total]
 
 
-def avatars_in(digest: Digest) -> Finding | None:
+def avatars_in(digest: Selection) -> Finding | None:
     values = (GRAVATAR, mask_value("url", GRAVATAR))
     return next((finding for finding in digest.inventory.items() if finding.value in values), None)
 

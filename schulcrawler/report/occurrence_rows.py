@@ -22,7 +22,7 @@ from schulcrawler.system.printable import printable
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
 
 
-class Spot(NamedTuple):
+class OccurrenceRow(NamedTuple):
     """An occurrence in words."""
 
     url: str
@@ -37,7 +37,7 @@ class Spot(NamedTuple):
     only_in: OnlyIn | None
 
 
-def spots_of(finding: Finding, words: Wording) -> list[Spot]:
+def occurrence_rows(finding: Finding, words: Wording) -> list[OccurrenceRow]:
     """What the owner would not find by looking at the page comes first."""
     # A copy of what the page itself holds goes with it, and is not worth a line.
     holding = {one.url for one in finding.occurrences if not one.copy_of}
@@ -72,7 +72,7 @@ def heading(finding: Finding) -> str:
     return Markup("").join(Markup('<span class="group">{}</span>').format(group) for group in groups)
 
 
-def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
+def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> OccurrenceRow:
     place = [words(f"source.{occurrence.source}")] if occurrence.source != "html" else []
     if occurrence.place != "text" or not place:
         place.append(words(f"place.{occurrence.place}"))
@@ -87,7 +87,9 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Spot:
     advice = finding.kind if finding.kind in words.tables["advice"] else advice_for(finding, occurrence)
     copy = occurrence.url if occurrence.copy_of else None
     where = " · ".join(place)
-    return Spot(occurrence.page, where, disguise, advice, before, match, after, spelling, copy, occurrence.only_in)
+    return OccurrenceRow(
+        occurrence.page, where, disguise, advice, before, match, after, spelling, copy, occurrence.only_in
+    )
 
 
 def may_be_misread(occurrence: Occurrence) -> bool:

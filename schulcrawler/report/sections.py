@@ -19,7 +19,7 @@ from schulcrawler.store.results import Results
 from schulcrawler.system import clock
 
 
-class Contents:
+class Sections:
     """The sections of one report. Ask for `rule_warnings` after `findings` and `gone`, which show the rules in use."""
 
     def __init__(self, report: LastReport, results: Results, decisions: Sequence[Decision]) -> None:

@@ -51,7 +51,7 @@ def _urgency(finding: Finding) -> tuple[int, ...]:
     return not finding.is_open, finding.accepted, level, not is_news, not finding.out_of_sight
 
 
-class Digest:
+class Selection:
     def __init__(self) -> None:
         self.counts = Counts()
         self._contacts: Best[Finding] = Best(MAX_FINDINGS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from schulcrawler.findings.records import Finding
 from schulcrawler.languages.wording import Wording
-from schulcrawler.report.occurrence_rows import Spot, advice_for, may_be_misread, spots_of
+from schulcrawler.report.occurrence_rows import OccurrenceRow, advice_for, may_be_misread, occurrence_rows
 from schulcrawler.report.tasks import Task, is_shown, may_be_seen
 
 _LIST_LENGTH = 8
@@ -19,11 +19,11 @@ class TaskRow(NamedTuple):
     what: str
     remarks: list[str]
     todo: str
-    entries: list[tuple[Finding, list[Spot]]]
+    entries: list[tuple[Finding, list[OccurrenceRow]]]
 
 
 def task_row(task: Task, words: Wording) -> TaskRow:
-    entries = [(entry.finding, spots_of(entry.finding, words)) for entry in task.entries]
+    entries = [(entry.finding, occurrence_rows(entry.finding, words)) for entry in task.entries]
     place = _place(task)
     what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]

@@ -24,7 +24,7 @@ _OCCURRENCES = 3  # of one finding on one page
 _WEIGHTS = {"high": 10**8, "medium": 10**4, "low": 1}
 
 
-class Entry(Struct, gc=False):
+class TaskEntry(Struct, gc=False):
     """A finding in one task. It holds only a few occurrences, all from the task's first page."""
 
     finding: Finding
@@ -40,7 +40,7 @@ class Task:
     pages: list[str]  # one, or a sample
     page_count: int
     severity: Severity
-    entries: list[Entry] = field(default_factory=list)  # the worst first; see `size` for how many there are
+    entries: list[TaskEntry] = field(default_factory=list)  # the worst first; see `size` for how many there are
     tally: Counter[tuple[Kind, Severity, bool]] = field(default_factory=Counter)  # the flag is "a mobile number"
     new: int = 0
     reopened: int = 0
@@ -150,7 +150,7 @@ class Tasks:
                 single[url].is_unlinked = True
         return found
 
-    def entries(self, task_id: str) -> Iterator[Entry]:
+    def entries(self, task_id: str) -> Iterator[TaskEntry]:
         """All entries of a task, or none if there is no such task."""
         self._file_finding()
         return map(_decode, self._spool.records(task_id))
@@ -178,11 +178,11 @@ class Tasks:
                     single.setdefault(page, []).extend(occurrences)
         for name, spread in shared.items():
             first = replace(finding, occurrences=next(iter(spread.sample.values())))
-            self._file(name, Entry(first, list(spread.sample), spread.page_count))
+            self._file(name, TaskEntry(first, list(spread.sample), spread.page_count))
         for page, occurrences in single.items():
-            self._file(page, Entry(replace(finding, occurrences=occurrences), [page], 1))
+            self._file(page, TaskEntry(replace(finding, occurrences=occurrences), [page], 1))
 
-    def _file(self, name: str, entry: Entry) -> None:
+    def _file(self, name: str, entry: TaskEntry) -> None:
         finding = entry.finding
         weight = _WEIGHTS[finding.severity] * (10**4 if finding.severity_code == Concern.PASSWORD else 1)
         self._spool.add(
@@ -210,4 +210,4 @@ class Tasks:
         return task
 
 
-_decode = msgspec.json.Decoder(Entry).decode
+_decode = msgspec.json.Decoder(TaskEntry).decode

@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.languages.wording import wording
 from schulcrawler.report import history
-from schulcrawler.report.collect import summary_of, survey, trend_of
+from schulcrawler.report.collect import collect, summary_of, trend_of
 from schulcrawler.report.csv_report import CsvReport
 from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport
-from schulcrawler.report.sections import Contents
+from schulcrawler.report.sections import Sections
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
 from schulcrawler.report.tasks import Tasks
-from schulcrawler.report.xlsx_report import Sheet
+from schulcrawler.report.xlsx_report import XlsxReport
 from schulcrawler.store.database import Store
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import is_outdated, open_last_report
@@ -68,7 +68,7 @@ def report_drafts(folder: Path) -> Iterator[Drafts]:
 
 
 def write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
-    contents = Contents(report, results, load_decisions(folder))
+    contents = Sections(report, results, load_decisions(folder))
     head = Head(
         schema_version=1,
         tool_version=VERSION,
@@ -79,8 +79,11 @@ def write_reports(report: LastReport, results: Results, folder: Path, drafts: Dr
         crawl=contents.crawl(),
     )
     data = JsonReport(drafts[JSON_NAME], head)
-    with closing(Tasks(results, contents.shown)) as tasks, closing(Sheet(wording(report.options.language))) as sheet:
-        digest = survey(contents, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
+    with (
+        closing(Tasks(results, contents.shown)) as tasks,
+        closing(XlsxReport(wording(report.options.language))) as sheet,
+    ):
+        digest = collect(contents, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
         digest.tasks = tasks.worst()
         sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
     data.section("gone", (gone for gone, _ in contents.gone()))

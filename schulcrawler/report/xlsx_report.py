@@ -13,7 +13,7 @@ from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence
 from schulcrawler.languages.wording import Wording
 from schulcrawler.model import Concern
-from schulcrawler.report.occurrence_rows import spots_of
+from schulcrawler.report.occurrence_rows import occurrence_rows
 from schulcrawler.store.spool import Spool
 from schulcrawler.system.printable import printable
 
@@ -29,7 +29,7 @@ _MAX_ROWS = 1_048_575  # of a worksheet, below its headings
 _LISTED_PAGES = 10
 
 
-class Sheet:
+class XlsxReport:
     """Takes findings with `add`, and sorts them when it is written. Close it when done."""
 
     def __init__(self, words: Wording) -> None:
@@ -94,7 +94,7 @@ class Sheet:
         reason = finding.accept_reason or finding.confidence_reason or finding.severity_reason or ""
         first, *others = dict.fromkeys(occurrence.page for occurrence in finding.occurrences)
         here = [occurrence for occurrence in finding.occurrences if occurrence.page == first]
-        spot = spots_of(msgspec.structs.replace(finding, occurrences=here), words)[0]
+        spot = occurrence_rows(msgspec.structs.replace(finding, occurrences=here), words)[0]
         return [
             words("sheet.open" if finding.is_open else state),
             words(f"severity.{finding.severity}"),

@@ -25,7 +25,7 @@ def _is_same(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-class Door:
+class AccessGuard:
     """The secret is in the path and not in a cookie, which a browser would send to every port of this machine."""
 
     def __init__(self) -> None:

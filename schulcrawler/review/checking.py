@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from schulcrawler.report.occurrence_rows import linker
 from schulcrawler.report.tasks import SAMPLED_PAGES
-from schulcrawler.review.context import Refusal, Visit
+from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.review.sites import surveying
 from schulcrawler.runner.check_again import check_again
 from schulcrawler.system.errors import AuditError
@@ -43,7 +43,7 @@ class Subject(NamedTuple):
 
 
 async def check(request: web.Request) -> web.StreamResponse:
-    visit = Visit(request)
+    visit = RequestContext(request)
     subject = await asyncio.to_thread(_subject, visit, (await visit.body(Order)).task)
     steps: asyncio.Queue[Step] = asyncio.Queue()
 
@@ -69,7 +69,7 @@ async def check(request: web.Request) -> web.StreamResponse:
     return response
 
 
-def _subject(visit: Visit, task_id: str) -> Subject:
+def _subject(visit: RequestContext, task_id: str) -> Subject:
     ids, pages, copies = set(), dict[str, None](), dict[str, None]()
     with surveying(visit.folder(), sampled=math.inf) as (report, *_, tasks):
         for entry in tasks.entries(task_id):
@@ -81,7 +81,7 @@ def _subject(visit: Visit, task_id: str) -> Subject:
     return Subject(report.site, ids, list(pages), list(copies))
 
 
-async def _check(visit: Visit, subject: Subject, tell: Callable[[Step], None]) -> Step:
+async def _check(visit: RequestContext, subject: Subject, tell: Callable[[Step], None]) -> Step:
     """A few pages show that a footer is unchanged. Only if they show a fix is the host asked for all the others."""
     words, total = visit.words, len(subject.pages)
     link = linker(subject.site, words)

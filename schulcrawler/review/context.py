@@ -28,7 +28,7 @@ class Refusal(Exception):
         self.status = status
 
 
-class Visit:
+class RequestContext:
     """One request to the review page."""
 
     def __init__(self, request: web.Request) -> None:
@@ -85,7 +85,7 @@ def page(html: bytes, status: int = 200) -> web.Response:
 @web.middleware
 async def explaining(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Whatever goes wrong is one sentence: on a page, or as data for the script that asked."""
-    visit = Visit(request)
+    visit = RequestContext(request)
     try:
         return await handler(request)
     except Refusal as refusal:

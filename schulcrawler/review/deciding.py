@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from schulcrawler.audit.decide import choose, decision_about, write_again
 from schulcrawler.findings.decisions import Decision, add_decision, load_decisions, remove_decision
-from schulcrawler.review.context import Refusal, Visit
+from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.system import clock
 from schulcrawler.system.errors import UsageError
 
@@ -41,7 +41,7 @@ class Retraction(Struct):
 
 
 async def decide(request: web.Request) -> web.Response:
-    visit = Visit(request)
+    visit = RequestContext(request)
     choice = await visit.body(Choice)
     if not choice.reason.strip():
         raise Refusal(visit.words("decide.no_reason"))
@@ -53,7 +53,7 @@ async def decide(request: web.Request) -> web.Response:
     return web.json_response({"message": message, "undo": [decision.id for decision in decisions]})
 
 
-def _decide(visit: Visit, choice: Choice) -> list[Decision]:
+def _decide(visit: RequestContext, choice: Choice) -> list[Decision]:
     folder = visit.folder()
     try:
         contacts = {one.id: one for one in choose(folder, [id_ for pick in choice.picks for id_ in pick.ids])}
@@ -90,7 +90,7 @@ def _path(url: str) -> str:
 
 
 async def undo(request: web.Request) -> web.Response:
-    visit = Visit(request)
+    visit = RequestContext(request)
     await asyncio.to_thread(_undo, visit.folder(), await visit.body(Retraction))
     return web.json_response({"message": visit.words("decide.undone")})
 

@@ -11,13 +11,13 @@ from aiohttp import web
 from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs
-from schulcrawler.extract.options import Query, Result
+from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.output import OutputFormat, render
 from schulcrawler.finders.kinds import default_kinds, selectable_kinds
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.model import Content
-from schulcrawler.review.context import Refusal, Visit, page
+from schulcrawler.review.context import Refusal, RequestContext, page
 from schulcrawler.system.charset import decode
 
 MAX_MEGABYTES = 25
@@ -29,12 +29,12 @@ _SHOWN_VALUES = 1000  # of each list; what is copied or saved is whole
 async def form(request: web.Request) -> web.Response:
     kinds = {kind: kind in default_kinds() for kind in selectable_kinds()}
     limit = {"max_megabytes": MAX_MEGABYTES, "max_bytes": MAX_BYTES}
-    return page(Visit(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS), **limit))
+    return page(RequestContext(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS), **limit))
 
 
 async def results(request: web.Request) -> web.Response:
     """The body is the text or the file itself: a form's upload would pass through a temporary file."""
-    visit, given = Visit(request), request.query
+    visit, given = RequestContext(request), request.query
     try:
         body = await request.read()
     except web.HTTPRequestEntityTooLarge:
@@ -43,11 +43,13 @@ async def results(request: web.Request) -> web.Response:
     if not kinds or given.get("region") not in SUPPORTED_REGIONS:
         raise Refusal(visit.words("review.not_understood" if kinds else "extract.no_kind"))
     options = ScanOptions(region=given["region"], bare="bare" in given, strip_www="strip_www" in given)
-    query, name = Query(kinds, options, uncertain=True), given.get("file", STANDARD_INPUT)
+    query, name = ExtractOptions(kinds, options, uncertain=True), given.get("file", STANDARD_INPUT)
     return web.json_response(await asyncio.to_thread(_answer, visit, name, body, query, set(given)))
 
 
-def _answer(visit: Visit, name: str, body: bytes, query: Query, switches: set[str]) -> dict[str, object]:
+def _answer(
+    visit: RequestContext, name: str, body: bytes, query: ExtractOptions, switches: set[str]
+) -> dict[str, object]:
     warnings: list[str] = []
     contents: list[Content] = []
     inputs = Inputs(query, lambda _, message: warnings.append(message), on_read=contents.append)

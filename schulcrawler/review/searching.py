@@ -8,23 +8,23 @@ from aiohttp import web
 from schulcrawler.report.html_report import site_name, title_of
 from schulcrawler.report.occurrence_rows import linker, marked
 from schulcrawler.report.summary import read_summary
-from schulcrawler.review.context import Visit, page
+from schulcrawler.review.context import RequestContext, page
 from schulcrawler.search.lookup import search
 
 _MAX_LISTED = 50  # values of one site, and places of one value
 
 
 async def form(request: web.Request) -> web.Response:
-    return page(Visit(request).render("search.html", result=None))
+    return page(RequestContext(request).render("search.html", result=None))
 
 
 async def results(request: web.Request) -> web.Response:
     """The name comes by POST, which keeps it out of the browser's history."""
     text = str((await request.post()).get("text", "")).strip()
-    return page(await asyncio.to_thread(_results, Visit(request), text)) if text else await form(request)
+    return page(await asyncio.to_thread(_results, RequestContext(request), text)) if text else await form(request)
 
 
-def _results(visit: Visit, text: str) -> bytes:
+def _results(visit: RequestContext, text: str) -> bytes:
     folders = visit.folders()
     result = search(folders, text)
     summaries = {str(folder): read_summary(folder) for folder in folders}

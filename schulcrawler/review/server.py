@@ -12,7 +12,7 @@ from pathlib import Path
 from aiohttp import web
 
 from schulcrawler.review import checking, deciding, extracting, searching, sites
-from schulcrawler.review.access import Door
+from schulcrawler.review.access import AccessGuard
 from schulcrawler.review.context import OUT, explaining
 from schulcrawler.system.errors import UsageError
 from schulcrawler.system.printable import say
@@ -20,7 +20,7 @@ from schulcrawler.system.printable import say
 _HOST = "127.0.0.1"
 
 
-def application(out: Path, door: Door) -> web.Application:
+def application(out: Path, door: AccessGuard) -> web.Application:
     app = web.Application(middlewares=[door.guard, explaining], client_max_size=extracting.MAX_BYTES + 1)
     app[OUT] = out
     app.on_response_prepare.append(door.add_headers)
@@ -49,7 +49,7 @@ async def serve(out: Path, port: int, *, opens_browser: bool) -> None:
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise UsageError(f"cannot listen on port {port}: {cause}; without --port, a free one is taken") from None
-    door, stop = Door(), asyncio.Event()
+    door, stop = AccessGuard(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     # A log of requests would hold the secret.

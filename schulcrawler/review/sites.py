@@ -11,14 +11,14 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.report.collect import summary_of, survey, trend_of
+from schulcrawler.report.collect import collect, summary_of, trend_of
 from schulcrawler.report.html_report import html_report, site_name
 from schulcrawler.report.overview import SiteResult, overview_of, row_of
-from schulcrawler.report.sections import Contents
-from schulcrawler.report.selection import Digest
+from schulcrawler.report.sections import Sections
+from schulcrawler.report.selection import Selection
 from schulcrawler.report.summary import SHEET_NAME, read_summary
 from schulcrawler.report.tasks import MAX_TASKS, SAMPLED_PAGES, Tasks
-from schulcrawler.review.context import Visit, page
+from schulcrawler.review.context import RequestContext, page
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.store.results import Results
@@ -29,13 +29,13 @@ from schulcrawler.system.errors import AuditError
 
 async def entrance(request: web.Request) -> web.Response:
     """German if the reports or the browser are."""
-    visit = Visit(request)
+    visit = RequestContext(request)
     is_german = request.headers.get("Accept-Language", "").lower().startswith("de")
     is_german = is_german or await asyncio.to_thread(_has_german_reports, visit)
     raise web.HTTPSeeOther(f"{visit.entrance}{'de' if is_german else 'en'}/")
 
 
-def _has_german_reports(visit: Visit) -> bool:
+def _has_german_reports(visit: RequestContext) -> bool:
     for folder in visit.folders():
         with suppress(AuditError), open_last_report(folder) as (report, _):
             return report.options.language == "de"
@@ -43,10 +43,10 @@ def _has_german_reports(visit: Visit) -> bool:
 
 
 async def overview(request: web.Request) -> web.Response:
-    return page(await asyncio.to_thread(_overview, Visit(request)))
+    return page(await asyncio.to_thread(_overview, RequestContext(request)))
 
 
-def _overview(visit: Visit) -> bytes:
+def _overview(visit: RequestContext) -> bytes:
     rows, waiting = [], []
     for folder in visit.folders():
         if summary := read_summary(folder):
@@ -62,21 +62,21 @@ def _overview(visit: Visit) -> bytes:
 
 async def site(request: web.Request) -> web.Response:
     skip = request.query.get("skip", "")
-    return page(await asyncio.to_thread(_site, Visit(request), int(skip[:9]) if skip.isdecimal() else 0))
+    return page(await asyncio.to_thread(_site, RequestContext(request), int(skip[:9]) if skip.isdecimal() else 0))
 
 
 @contextmanager
 def surveying(
     folder: Path, sampled: float = SAMPLED_PAGES
-) -> Iterator[tuple[LastReport, Results, Contents, Digest, Tasks]]:
+) -> Iterator[tuple[LastReport, Results, Sections, Selection, Tasks]]:
     """The last report as today's decisions leave it. Nobody can decide about a masked value, so none is."""
     with open_last_report(folder) as (report, results), closing(Tasks(results, sampled=sampled)) as tasks:
         report.options.mask = False
-        contents = Contents(report, results, load_decisions(folder))
-        yield report, results, contents, survey(contents, tasks), tasks
+        contents = Sections(report, results, load_decisions(folder))
+        yield report, results, contents, collect(contents, tasks), tasks
 
 
-def _site(visit: Visit, skip: int) -> bytes:
+def _site(visit: RequestContext, skip: int) -> bytes:
     folder = visit.folder()
     with surveying(folder) as (report, results, contents, digest, tasks):
         digest.tasks = tasks.worst(skip)
@@ -102,4 +102,6 @@ def _site(visit: Visit, skip: int) -> bytes:
 
 
 async def sheet(request: web.Request) -> web.FileResponse:
-    return web.FileResponse(Visit(request).folder() / SHEET_NAME, headers={"Content-Disposition": "attachment"})
+    return web.FileResponse(
+        RequestContext(request).folder() / SHEET_NAME, headers={"Content-Disposition": "attachment"}
+    )

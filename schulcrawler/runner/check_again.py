@@ -31,7 +31,7 @@ class Ending(Struct, tag=True):
     unread: dict[str, str] = {}
 
 
-class Recheck(Struct):
+class CheckResult(Struct):
     """What came of it. The lists hold ids of findings."""
 
     unread: dict[str, str]  # the reason for each URL that was not read; the reports then stay as they were
@@ -39,7 +39,7 @@ class Recheck(Struct):
     new: list[str] = []
 
 
-async def check_again(folder: Path, urls: Sequence[str], on_progress: Callable[[int, int], None]) -> Recheck:
+async def check_again(folder: Path, urls: Sequence[str], on_progress: Callable[[int, int], None]) -> CheckResult:
     """Amends the site's last audit and its reports. Raises AuditError, also while that site is being audited."""
     plan = await asyncio.to_thread(_plan, folder, urls)
     before = await asyncio.to_thread(_ids_on, folder, urls)
@@ -47,10 +47,10 @@ async def check_again(folder: Path, urls: Sequence[str], on_progress: Callable[[
     if ending.error:
         raise AuditError(ending.error)
     if ending.unread:
-        return Recheck(ending.unread)
+        return CheckResult(ending.unread)
     await asyncio.to_thread(write_again, folder)
     after = await asyncio.to_thread(_ids_on, folder, urls)
-    return Recheck({}, sorted(before & after), sorted(after - before))
+    return CheckResult({}, sorted(before & after), sorted(after - before))
 
 
 def _plan(folder: Path, urls: Sequence[str]) -> Plan:

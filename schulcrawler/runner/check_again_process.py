@@ -5,7 +5,7 @@ import sys
 
 import msgspec
 
-from schulcrawler.audit.check_again import SecondLook
+from schulcrawler.audit.check_again import CheckAgain
 from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.runner.check_again import Ending, Progress
@@ -19,7 +19,7 @@ def _send(message: Progress | Ending) -> None:
     sys.stdout.buffer.flush()
 
 
-async def _tell_progress(audit: SecondLook) -> None:
+async def _tell_progress(audit: CheckAgain) -> None:
     while audit.is_open:
         done, waiting = audit.standing()
         _send(Progress(done, done + waiting))
@@ -27,9 +27,9 @@ async def _tell_progress(audit: SecondLook) -> None:
 
 
 async def _check(auditor: Auditor, plan: Plan) -> Ending:
-    begun: list[tuple[SecondLook, asyncio.Task[None]]] = []
+    begun: list[tuple[CheckAgain, asyncio.Task[None]]] = []
 
-    def on_began(audit: SecondLook) -> None:
+    def on_began(audit: CheckAgain) -> None:
         begun.append((audit, asyncio.create_task(_tell_progress(audit))))
 
     crawler = auditor.crawler()

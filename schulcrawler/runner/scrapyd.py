@@ -8,7 +8,7 @@ import aiohttp
 import msgspec
 
 from schulcrawler.config.plans import Plan
-from schulcrawler.config.scope import address_from
+from schulcrawler.config.scope import parse_any
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.overview import SiteResult
@@ -45,7 +45,7 @@ class _Server:
 class Scrapyd:
     def __init__(self, urls: list[str]) -> None:
         for url in urls:
-            if not address_from(url):
+            if not parse_any(url):
                 raise UsageError(f"--scrapyd cannot be '{mask_passwords(url)}'; give a URL such as http://host:6800")
         self._servers = [_Server(url.rstrip("/")) for url in dict.fromkeys(urls)]
         self._places = asyncio.Semaphore(len(self._servers) * JOBS_PER_SERVER)

@@ -10,14 +10,14 @@ from schulcrawler.finders.context import context_of
 from schulcrawler.finders.full_names.finder import NameFinder
 from schulcrawler.finders.records import doubt_of
 from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
-from schulcrawler.search.query import Query
+from schulcrawler.search.query import SearchQuery
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.read_only import open_read_only
 from schulcrawler.store.search_queries import StoredHit, StoredSite, StoredText
 from schulcrawler.system.errors import AuditError, UsageError
 
 
-class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
+class SearchHit(Struct, kw_only=True, omit_defaults=True, gc=False):
     """One place where a value or the person's name stands."""
 
     url: str
@@ -41,7 +41,7 @@ class FoundValue(Struct):
 
     kind: Kind
     value: str
-    occurrences: list[Sighting]
+    occurrences: list[SearchHit]
 
 
 class SearchedSite(Struct, kw_only=True):
@@ -54,7 +54,7 @@ class SearchedSite(Struct, kw_only=True):
     has_text: bool
     pages_without_text: int
     values: list[FoundValue]
-    mentions: list[Sighting] | None  # of the name in the text of pages; None if the query is no name
+    mentions: list[SearchHit] | None  # of the name in the text of pages; None if the query is no name
 
     @property
     def is_found(self) -> bool:
@@ -115,7 +115,7 @@ def _may_be_site(path: Path) -> bool:
 def _search_site(folder: Path, text: str) -> SearchedSite:
     with open_read_only(folder / STORE_NAME) as db:
         site = StoredSite(db)
-        query = Query(text, site.region or "DE")
+        query = SearchQuery(text, site.region or "DE")
         finder = query.finder
         return SearchedSite(
             site=site.label,
@@ -132,7 +132,7 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
     for (kind, value), rows in groupby(hits, lambda row: (row.kind, row.value)):
         sightings = (
-            Sighting(
+            SearchHit(
                 url=url,
                 copy_of=copy_of,
                 source=hit.source,
@@ -149,12 +149,12 @@ def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
         yield FoundValue(kind, value, _by_page(sightings))
 
 
-def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[Sighting]:
+def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[SearchHit]:
     sightings, claimed = [], []
     for url, last_seen, passages in texts:
         for passage in passages:
             for match in finder.find(passage.text):
-                sighting = Sighting(
+                sighting = SearchHit(
                     url=url,
                     copy_of=passage.copy.of if passage.copy and passage.copy.of != url else None,
                     source=passage.source,
@@ -176,9 +176,9 @@ def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[Sighting]
     return _by_page(sightings)
 
 
-def _by_page(sightings: Iterable[Sighting]) -> list[Sighting]:
+def _by_page(sightings: Iterable[SearchHit]) -> list[SearchHit]:
     """Each place once: the current one before a stale one, and a certain one before a doubtful one."""
-    distinct: dict[tuple[str | None, ...], Sighting] = {}
+    distinct: dict[tuple[str | None, ...], SearchHit] = {}
     for each in sorted(sightings, key=lambda each: (each.last_seen is not None, each.confidence == "low")):
         distinct.setdefault((each.url, each.place, each.location, each.context), each)
     return sorted(distinct.values(), key=lambda each: (each.page, each.copy_of is not None, each.url))

@@ -14,7 +14,7 @@ from schulcrawler.findings.spelling import folded, spellings
 _HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")
 
 
-class Query:
+class SearchQuery:
     """A text as it was typed. `finder` is None if it is no name."""
 
     def __init__(self, text: str, region: str) -> None:

@@ -19,12 +19,12 @@ from schulcrawler.store.lock import lock_store
 from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.picture_texts import PictureTexts
-from schulcrawler.store.previous_pages import EarlierPages, restore_all
+from schulcrawler.store.previous_pages import PreviousPages, restore_all
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.regions import Regions
-from schulcrawler.store.reported import Ledger
+from schulcrawler.store.reported import Reported
 from schulcrawler.store.results import Results
-from schulcrawler.store.unread_pages import Misses
+from schulcrawler.store.unread_pages import UnreadPages
 from schulcrawler.system.clock import is_within, now
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import make_private_folder, open_private
@@ -123,17 +123,17 @@ class Store:
     def results(self, audit: Audit) -> Results:
         return Results(self.db, audit.id)
 
-    def ledger(self, audit: Audit) -> Ledger:
-        return Ledger(self.db, audit.id)
+    def ledger(self, audit: Audit) -> Reported:
+        return Reported(self.db, audit.id)
 
-    def earlier_pages(self, audit: Audit) -> EarlierPages:
-        return EarlierPages(self.db, audit.id)
+    def earlier_pages(self, audit: Audit) -> PreviousPages:
+        return PreviousPages(self.db, audit.id)
 
     def copies(self, audit: Audit) -> Copies:
         return Copies(self.db, audit.id)
 
-    def misses(self, audit: Audit) -> Misses:
-        return Misses(self.db, audit.id)
+    def misses(self, audit: Audit) -> UnreadPages:
+        return UnreadPages(self.db, audit.id)
 
     def picture_texts(self, audit: Audit) -> PictureTexts:
         return PictureTexts(self.db, audit.id, self.commit)

@@ -30,7 +30,7 @@ _LINKS = (
 )
 
 
-class Sight(Struct, gc=False):
+class PageSummary(Struct, gc=False):
     """The part of a stored reading that pages are compared by."""
 
     content_type: str = ""
@@ -45,20 +45,20 @@ class KnownPage(NamedTuple):
     key: str
     is_start: bool
     is_page: bool  # and no asset
-    before: Sight
+    before: PageSummary
     is_set_aside: bool
     state: str | None  # of its visit, if it has one
     status: int | None  # of the last answer, after any redirects
     reason: str | None
     leads_to: str | None  # the key at which its redirects ended
-    after: Sight | None
+    after: PageSummary | None
 
 
-def _sight(reading: bytes) -> Sight:
+def _sight(reading: bytes) -> PageSummary:
     try:
-        return msgspec.json.decode(reading, type=Sight)
+        return msgspec.json.decode(reading, type=PageSummary)
     except msgspec.DecodeError:
-        return Sight()
+        return PageSummary()
 
 
 def set_aside(db: sqlite3.Connection, key: str, audit: int) -> None:
@@ -105,7 +105,7 @@ def _restore(db: sqlite3.Connection, old: int, key: str) -> None:
     db.execute("UPDATE pages SET key = ? WHERE id = ?", (key, old))
 
 
-class EarlierPages:
+class PreviousPages:
     """The site as earlier audits knew it, beside what the running one has read. The caller commits."""
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
@@ -134,7 +134,7 @@ class EarlierPages:
                 id_, key, is_start, is_page, sights[0], is_aside, state, status, reason, leads_to, sights[1]
             )
 
-    def new(self) -> Iterator[tuple[str, Sight]]:
+    def new(self) -> Iterator[tuple[str, PageSummary]]:
         """The key and sight of all that this audit read and no report has had before."""
         rows = self._db.execute(f"SELECT key, reading FROM pages WHERE audit = :audit AND {_IS_NEW}", self._given)
         return ((key, _sight(reading)) for key, reading in rows)
@@ -155,7 +155,7 @@ class EarlierPages:
         )
         return int(self._db.execute(statement).fetchone()[0])
 
-    def sight(self, key: str) -> Sight | None:
+    def sight(self, key: str) -> PageSummary | None:
         """What this audit read under a key."""
         statement = "SELECT reading FROM pages WHERE key = :key AND audit = :audit"
         row = self._db.execute(statement, {**self._given, "key": key}).fetchone()
@@ -182,7 +182,7 @@ class EarlierPages:
         """The page is gone."""
         set_aside(self._db, key, self._given["audit"])
 
-    def let_go(self) -> None:
+    def delete_superseded(self) -> None:
         """The changes were real."""
         self._db.execute(f"DELETE FROM pages WHERE {IS_SET_ASIDE}")
 

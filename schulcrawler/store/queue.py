@@ -27,7 +27,7 @@ _HOLDS_UNSEEN_CONTACT = """EXISTS (
 )"""
 
 
-class Entry(NamedTuple):
+class QueueEntry(NamedTuple):
     """One URL of the queue."""
 
     id: int
@@ -58,9 +58,9 @@ class Queue:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def entry(self, key: str) -> Entry | None:
+    def entry(self, key: str) -> QueueEntry | None:
         row = self._db.execute(f"SELECT {_ENTRY} FROM visits WHERE key = ?", (key,)).fetchone()
-        return row and Entry._make(row)
+        return row and QueueEntry._make(row)
 
     def put(
         self,
@@ -111,12 +111,12 @@ class Queue:
         ).fetchone()
         return int(row[0])
 
-    def head(self, budget: Budget) -> Entry | None:
+    def head(self, budget: Budget) -> QueueEntry | None:
         row = self._db.execute(
             f"SELECT {_ENTRY} FROM visits WHERE state = 'queued' AND budget = ? ORDER BY priority, depth, id LIMIT 1",
             (budget,),
         ).fetchone()
-        return row and Entry._make(row)
+        return row and QueueEntry._make(row)
 
     def take(self, entry: int) -> None:
         self._db.execute("UPDATE visits SET state = 'active', charged = 1 WHERE id = ?", (entry,))
@@ -141,12 +141,12 @@ class Queue:
             (url, state, why and why.reason, why and to_column(why.detail), status, content_type, moved_to, entry),
         )
 
-    def unfinished(self) -> Iterator[Entry]:
+    def unfinished(self) -> Iterator[QueueEntry]:
         """What is queued or in flight. The caller may close each entry as it comes."""
         statement = f"SELECT {_ENTRY} FROM visits WHERE id > ? AND state IN ('queued', 'active') LIMIT {_BATCH}"
         last = 0
         while rows := self._db.execute(statement, (last,)).fetchall():
-            yield from map(Entry._make, rows)
+            yield from map(QueueEntry._make, rows)
             last = rows[-1][0]
 
     def spent(self) -> dict[Budget, int]:

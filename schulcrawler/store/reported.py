@@ -8,7 +8,7 @@ from typing import Literal
 from schulcrawler.model import Kind
 
 # How far accept rules cover a contact: on all its pages, on only some, or no longer.
-Cover = Literal["accepted", "spread", "expired"]
+AcceptanceState = Literal["accepted", "spread", "expired"]
 
 _IS_CERTAIN = "json_extract(CAST(hit AS TEXT), '$.doubt') IS NULL"
 _IS_CONTACT = """CASE WHEN kind IN (SELECT value FROM json_each(:personal)) THEN 1
@@ -29,16 +29,16 @@ _RECORD_CURRENT = f"""
 """
 
 
-class Ledger:
+class Reported:
     """The changes of one audit. A resumed one settles twice, each time against the audit before. The caller commits."""
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
         self._db = db
         self._audit = audit
 
-    def tell_nothing(self) -> None:
+    def keep_previous_state(self) -> None:
         """For an audit that has failed. What it saw is still news in the next one."""
-        self._turn_over()
+        self._begin_audit()
         self._db.execute(
             "UPDATE reported SET confidence = earlier, cover = earlier_cover, page_count = earlier_page_count"
         )
@@ -47,7 +47,7 @@ class Ledger:
         """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed."""
         db = self._db
         given = {"audit": self._audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
-        self._turn_over()
+        self._begin_audit()
         db.execute(_RECORD_CURRENT, given)
         # A value stays certain while an unread page holds it for certain. Otherwise that page's return would be news.
         db.execute(
@@ -60,7 +60,7 @@ class Ledger:
             given,
         )
 
-    def _turn_over(self) -> None:
+    def _begin_audit(self) -> None:
         # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.
         self._db.execute("DELETE FROM reported WHERE audit != ? AND confidence IS NULL", (self._audit,))
         self._db.execute(
@@ -82,7 +82,7 @@ class Ledger:
         )
         return [url for (url,) in rows]
 
-    def set_covers(self, covers: Collection[tuple[Kind, str, Cover]]) -> None:
+    def set_covers(self, covers: Collection[tuple[Kind, str, AcceptanceState]]) -> None:
         """No rule covers any other contact that this audit saw."""
         self._db.execute("UPDATE reported SET cover = NULL WHERE cover NOTNULL AND seen_in = ?", (self._audit,))
         self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", covers)

@@ -12,7 +12,7 @@ from schulcrawler.store.previous_pages import IS_SET_ASIDE
 from schulcrawler.store.reported import IS_CERTAIN_CONTACT
 
 # `closed` is to everybody. What is `withheld` from us, the public may still read. An `outage` will pass.
-Hindrance = Literal["closed", "withheld", "outage"]
+UnreadCause = Literal["closed", "withheld", "outage"]
 
 AUDITS_TO_STAND = 3
 DAYS_TO_STAND = 14
@@ -30,7 +30,7 @@ class UnreadPage(NamedTuple):
     skip: Skip | None  # where its redirects ended; None if that was read, or if it was never asked for
 
 
-class Misses:
+class UnreadPages:
     """What one audit has missed, and for how long that has been so. The caller commits."""
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
@@ -71,7 +71,7 @@ class Misses:
         statement = "SELECT 1 FROM hits INDEXED BY hits_by_value WHERE kind = ? AND value = ? AND audit = ?"
         return self._db.execute(statement, (kind, value, self._audit)).fetchone() is not None
 
-    def stands(self, key: str, hindrance: Hindrance) -> bool:
+    def has_lasted(self, key: str, hindrance: UnreadCause) -> bool:
         """Counting this audit, the hindrance has lasted long enough to be the site's new state."""
         count, days = self._db.execute(
             "SELECT count(*) + 1, (SELECT julianday(started_at) FROM audits WHERE id = ?1) - julianday(min(started_at))"
@@ -80,7 +80,7 @@ class Misses:
         ).fetchone()
         return bool(count >= AUDITS_TO_STAND and days >= DAYS_TO_STAND - _LEEWAY)
 
-    def record(self, hindrances: dict[str, Hindrance], *, are_all: bool) -> None:
+    def record(self, hindrances: dict[str, UnreadCause], *, are_all: bool) -> None:
         """If these `are_all`, the count starts afresh for every other page."""
         self._db.execute("DELETE FROM misses WHERE audit = ?", (self._audit,))
         self._db.executemany(
@@ -92,7 +92,7 @@ class Misses:
             self._db.execute(
                 "DELETE FROM misses WHERE key NOT IN (SELECT key FROM misses WHERE audit = ?)", (self._audit,)
             )
-        # The first and the latest few are all that `stands` needs.
+        # The first and the latest few are all that `has_lasted` needs.
         self._db.execute(
             "DELETE FROM misses WHERE (key, audit) IN (SELECT key, audit FROM (SELECT key, audit,"
             " row_number() OVER (earliest ORDER BY audit) AS from_first,"

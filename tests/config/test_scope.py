@@ -1,7 +1,7 @@
 import pytest
 
 from schulcrawler.config.options import Options
-from schulcrawler.config.scope import Site, address_of, resolve
+from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.system.errors import UsageError
 
 
@@ -85,7 +85,7 @@ def test_twins_share_a_name_and_different_sites_never_do(tmp_path):
 )
 def test_what_belongs_to_the_site(url, subdomains, refusal):
     own = site("https://www.example.org/", subdomains=subdomains, exclude=("archiv/", "*druck=*"))
-    assert own.refusal(address_of(resolve(url))) == refusal
+    assert own.refusal(parse_canonical(resolve(url))) == refusal
 
 
 def test_a_start_that_its_own_options_leave_out_is_refused():

@@ -1,6 +1,6 @@
 import pytest
 
-from schulcrawler.config.scope import address_of
+from schulcrawler.config.scope import parse_canonical
 from schulcrawler.crawl.actions import is_action
 from tests.support.server import page, plain, redirect
 
@@ -27,7 +27,7 @@ ARTICLES = """
 
 @pytest.mark.parametrize("path", ACTIONS + ARTICLES)
 def test_actions_are_told_from_articles(path):
-    assert is_action(address_of(f"https://example.org{path}")) == (path in ACTIONS)
+    assert is_action(parse_canonical(f"https://example.org{path}")) == (path in ACTIONS)
 
 
 def test_no_action_is_requested_whatever_leads_to_it(product, serve):

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from schulcrawler.extract.options import Query
+from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.extract.streaming import MARGIN, decoded, search_table, search_text
 from schulcrawler.model import Segment
 
-EVERYTHING = Query(("email", "url", "domain", "phone"))
+EVERYTHING = ExtractOptions(("email", "url", "domain", "phone"))
 CONTACTS = ["jörg@example.org", "t.probe [at] example.org", "Tel. 030 23125 100", "https://example.org/a_(b)?c=1"]
 
 
@@ -45,7 +45,7 @@ def test_any_cut_of_the_bytes_gives_the_same_text(encoding, line_end):
 def test_one_endless_line_takes_flat_memory():
     block = "wort " * 50_000 + "a@example.org "
     tracemalloc.start()
-    found = sum(1 for _ in search_text(repeat(block, 200), Query(("email",))))
+    found = sum(1 for _ in search_text(repeat(block, 200), ExtractOptions(("email",))))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert found == 200
@@ -56,7 +56,7 @@ def test_positions_in_a_table():
     text = (
         'Name;Notiz;E-Mail\nProbe;"sagt ""hallo"" an a@example.org\nund b@example.org";a@example.org\nX;;c@example.org'
     )
-    found = search_table(cut(text, Random(0), 9), ";", Query(("email",)))
+    found = search_table(cut(text, Random(0), 9), ";", ExtractOptions(("email",)))
     assert [(one.value[0], one.line, one.column, one.location) for one in found] == [
         ("a", 2, 26, "B2"),
         ("b", 3, 5, "B2"),

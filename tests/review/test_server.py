@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.report.tasks import SAMPLED_PAGES
-from schulcrawler.review.access import Door
+from schulcrawler.review.access import AccessGuard
 from schulcrawler.review.extracting import MAX_BYTES
 from schulcrawler.review.server import application
 from schulcrawler.store.database import Store
@@ -62,7 +62,7 @@ def test_only_the_link_on_this_machine_lets_in(school, review):
 
 def test_the_browser_that_is_opened_gets_a_link_that_works_once(tmp_path):
     async def visit_twice():
-        door = Door()
+        door = AccessGuard()
         ticket = door.ticket()
         async with TestClient(TestServer(application(tmp_path, door))) as client:
             return [(await client.get(ticket)).status for _ in range(2)]

@@ -6,28 +6,28 @@ from collections.abc import Hashable, Iterable, Iterator
 from schulcrawler.changes.walls.signature import are_alike, has_all_words, share_kept, words_of
 from schulcrawler.model.outcomes import GONE
 from schulcrawler.model.readings import Notice, TextSignature
-from schulcrawler.store.previous_pages import KnownPage, Sight
+from schulcrawler.store.previous_pages import KnownPage, PageSummary
 
 _MOST_WORDINGS = 20  # A wall has one text or a few, and each is compared with every changed page.
 
 
-def is_html(sight: Sight) -> bool:
+def is_html(sight: PageSummary) -> bool:
     return sight.look.source == "html" if sight.look else "html" in sight.content_type
 
 
-def notice_of(sight: Sight | None) -> Notice | None:
+def notice_of(sight: PageSummary | None) -> Notice | None:
     return sight.look.notice if sight and sight.look else None
 
 
-def is_bare(sight: Sight | None) -> bool:
+def is_bare(sight: PageSummary | None) -> bool:
     return bool(sight and sight.look and sight.look.is_bare)
 
 
-def text_of(sight: Sight) -> int:
+def text_of(sight: PageSummary) -> int:
     return sight.look.checksum if sight.look else sight.text_digest
 
 
-def shows_the_same(one: Sight, other: Sight) -> bool:
+def shows_the_same(one: PageSummary, other: PageSummary) -> bool:
     if text_of(one) == text_of(other) or one.text_digest == other.text_digest:
         return is_html(one) == is_html(other)
     return bool(one.look and other.look and are_alike(one.look, other.look))

@@ -10,10 +10,10 @@ from math import ceil
 
 from schulcrawler.changes.walls import compare
 from schulcrawler.changes.walls.compare import has_changed, is_gone, is_html, is_unrecognisable, notice_of, text_of
-from schulcrawler.config.scope import Site, address_of
+from schulcrawler.config.scope import Site, parse_canonical
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model.details import Cause, Detail
-from schulcrawler.store.previous_pages import EarlierPages, KnownPage, Sight
+from schulcrawler.store.previous_pages import KnownPage, PageSummary, PreviousPages
 
 _FEWEST_LOST = 3  # for "most of the site"
 _MOST_NEW_PAGES_NEEDED = 3  # for a relaunch; a wall may have a page or two of its own, such as an imprint
@@ -23,7 +23,7 @@ _LOST_PER_NEW_PAGE = 4
 class Walls:
     """The walls that one audit has met. Nothing here writes."""
 
-    def __init__(self, earlier: EarlierPages, site: Site) -> None:
+    def __init__(self, earlier: PreviousPages, site: Site) -> None:
         self._earlier = earlier
         self._site = site
         self._keys: set[str] = set()
@@ -96,7 +96,7 @@ class Walls:
         return (key for source, key in self._links(home) if key not in (home, self._site.start.key))
 
     def _links(self, source: str | None = None) -> Iterator[tuple[str, str]]:
-        return ((key, address.key) for key, url in self._earlier.links(source) if (address := address_of(url)))
+        return ((key, address.key) for key, url in self._earlier.links(source) if (address := parse_canonical(url)))
 
     def _has_enough_new_pages(self, lost: int) -> bool:
         start = self.start
@@ -166,7 +166,7 @@ class Walls:
             elif compare.breaks_off(page) and self._has_lost_contact(page):
                 yield page, Cause.BREAKS_OFF()
 
-    def _is_text_of_the_site(self, sight: Sight) -> bool:
+    def _is_text_of_the_site(self, sight: PageSummary) -> bool:
         home = self.start.after if self.start and not self._is_start_replaced else None
         return text_of(sight) in self._unchanged_texts or bool(home and text_of(home) == text_of(sight))
 
@@ -182,7 +182,7 @@ class Walls:
         withdrawn = {
             address.key
             for source, url in self._earlier.earlier_links()
-            if source not in lost and source not in self._shared and (address := address_of(url))
+            if source not in lost and source not in self._shared and (address := parse_canonical(url))
         }
         return linked | (keys - withdrawn) if not self.is_relaunch else linked
 

@@ -30,9 +30,9 @@ class WallUndoing:
         walls = Walls(self._earlier, self._site)
         _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
         if at_start:
-            held = {} if self._misses.stands(self._site.start.key, "closed") else walls.behind
+            held = {} if self._misses.has_lasted(self._site.start.key, "closed") else walls.behind
         else:
-            held = {key: entry for key, entry in walls.behind.items() if not self._misses.stands(key, "closed")}
+            held = {key: entry for key, entry in walls.behind.items() if not self._misses.has_lasted(key, "closed")}
         for page in walls.affected:
             if page.leads_to and page.key not in held and (page.key in walls.behind or self._has_moved(page, walls)):
                 self._earlier.set_aside(page.key)
@@ -43,7 +43,7 @@ class WallUndoing:
             self._mark(page.key, detail)
         at_start = at_start if held else None
         for key in self._earlier.new_with_notice("crash"):  # That needs nothing to compare with.
-            if not self._misses.stands(key, "closed"):
+            if not self._misses.has_lasted(key, "closed"):
                 self._earlier.discard(key)
                 self._mark(key, Cause.WALL_OF_A_FAULT())
                 at_start = Cause.WALL_OF_A_FAULT() if key == self._site.home.key else at_start

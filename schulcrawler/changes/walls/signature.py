@@ -36,7 +36,7 @@ _MISSING = (
 )  # fmt: skip
 
 
-def look_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
+def signature_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
     text = (rendered or content).visible_text
     head = text[:_SAMPLED_CHARACTERS].encode(errors="replace")
     words = filter(bytes.isalpha, set(head.translate(_FOLDED, _PUNCTUATION).split()))

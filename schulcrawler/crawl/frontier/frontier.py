@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from math import inf
 
 from schulcrawler.config.options import Options
-from schulcrawler.config.scope import Site, address_of, stored_address
+from schulcrawler.config.scope import Site, parse_canonical, parse_stored
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.crawl.frontier.picture_choice import PictureChoice
 from schulcrawler.crawl.frontier.priority import RECHECKS, Priorities
@@ -20,7 +20,7 @@ from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import Budget, SiteLink
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.notes import Notes
-from schulcrawler.store.queue import Entry, Queue
+from schulcrawler.store.queue import Queue, QueueEntry
 
 logger = logging.getLogger("schulcrawler")
 
@@ -88,7 +88,7 @@ class Frontier:
         """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
         if self.is_closed:
             return False, False
-        if not (address := address_of(link.url)) or (link.via == "probe" and not self._may_probe(address)):
+        if not (address := parse_canonical(link.url)) or (link.via == "probe" and not self._may_probe(address)):
             return False, False
         address = self._site.preferred(address)
         key = f"sitemap {address.key}" if link.budget == "sitemap" else address.key
@@ -143,8 +143,12 @@ class Frontier:
                 is_over_cap = self._spent[budget] >= limit and (budget == "sitemap" or entry.priority > RECHECKS)
                 if is_over_cap or (entry.role != "content" and not self.admits_machinery):
                     break
-                address = stored_address(entry.url)
-                if skip := self._trap_of(entry) or self.pictures.excuse(entry) or self.sampler.excuse(entry, address):
+                address = parse_stored(entry.url)
+                if (
+                    skip := self._trap_of(entry)
+                    or self.pictures.reason_to_skip(entry)
+                    or self.sampler.reason_to_skip(entry, address)
+                ):
                     self.skip(entry.id, entry.url, skip)
                     continue
                 self._spent[budget] += 1
@@ -153,8 +157,8 @@ class Frontier:
                 return Visit.of(entry, address)
         return None
 
-    def _trap_of(self, entry: Entry) -> Skip | None:
-        pattern = entry.is_suspect and self.traps.holding(stored_address(entry.url))
+    def _trap_of(self, entry: QueueEntry) -> Skip | None:
+        pattern = entry.is_suspect and self.traps.holding(parse_stored(entry.url))
         return Skip(Reason.TRAP, Cause.TEXT(text=pattern)) if pattern else None
 
     def refund(self, visit: Visit) -> None:
@@ -173,17 +177,19 @@ class Frontier:
         self._queue.close(entry, url, "skipped", why=skip, status=skip.status)
         log_skip(url, skip)
 
-    def left_over(self, cut: Reason | None, refusal: Callable[[PageUrl], Skip | None]) -> Iterator[tuple[Entry, Skip]]:
+    def left_over(
+        self, cut: Reason | None, refusal: Callable[[PageUrl], Skip | None]
+    ) -> Iterator[tuple[QueueEntry, Skip]]:
         """What is still queued, each with why it stays unread if the crawl ends now."""
         for entry in self._queue.unfinished():
-            address = stored_address(entry.url)
+            address = parse_stored(entry.url)
             refused = refusal(address) if entry.budget != "sitemap" else None
             # An audit that was cut short may be resumed, and then samples as it would have.
-            needless = None if cut else self.sampler.excuse(entry, address, is_at_limit=True)
+            needless = None if cut else self.sampler.reason_to_skip(entry, address, is_at_limit=True)
             yield entry, refused or self._trap_of(entry) or needless or (Skip(cut) if cut else _limit_of(entry.budget))
 
 
-def _is_open(known: Entry, link: SiteLink) -> bool:
+def _is_open(known: QueueEntry, link: SiteLink) -> bool:
     """This link may still change what becomes of the entry."""
     if link.via in ("probe", "program") or link.budget not in ("page", known.budget):
         return False

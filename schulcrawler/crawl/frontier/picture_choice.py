@@ -10,7 +10,7 @@ from schulcrawler.model.pictures import PictureHint
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.readers.web.picture_hints import name_suggests_contact
-from schulcrawler.store.queue import Entry
+from schulcrawler.store.queue import QueueEntry
 
 MAX_SUGGESTED = 200
 # How WordPress, MediaWiki and image services name a scaled copy. Without the match, the URL is the original's.
@@ -47,7 +47,7 @@ class PictureChoice:
             self._widest[original] = max(width, self._widest.get(original, 0))
         return is_wanted
 
-    def excuse(self, entry: Entry) -> Skip | None:
+    def reason_to_skip(self, entry: QueueEntry) -> Skip | None:
         """Spares a smaller size. Pictures are fetched after the pages, so all sizes are known by then."""
         if entry.budget != "image" or not self._reads_text:
             return None

@@ -5,7 +5,7 @@ from schulcrawler.crawl.pages.links import promises_contacts
 from schulcrawler.model.readings import Role, SiteLink
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.notes import Notes
-from schulcrawler.store.queue import Entry
+from schulcrawler.store.queue import QueueEntry
 
 FIRST = -(10**12)
 RECHECKS = FIRST + 2  # the last place of a URL that held findings
@@ -22,7 +22,7 @@ class Priorities:
         self._has_depth_limit = has_depth_limit
 
     def of(
-        self, address: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: Entry | None
+        self, address: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: QueueEntry | None
     ) -> int:
         if known and known.role == role and self._keeps_place(known, link, depth, is_suspect):
             may_rise = link.is_promising and role == "content" and not is_suspect and 0 <= known.priority < _DEPTH_STEP
@@ -36,7 +36,7 @@ class Priorities:
         # Under a depth limit, a page must be reached by its shortest way.
         return priority + (depth * _DEPTH_STEP if self._has_depth_limit else 0)
 
-    def _keeps_place(self, known: Entry, link: SiteLink, depth: int, is_suspect: bool) -> bool:
+    def _keeps_place(self, known: QueueEntry, link: SiteLink, depth: int, is_suspect: bool) -> bool:
         is_alike = (known.state, known.budget, known.is_suspect) == ("queued", link.budget, is_suspect)
         return is_alike and (depth == known.depth or not self._has_depth_limit)
 

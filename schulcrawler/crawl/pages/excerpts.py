@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from schulcrawler.cms.wordpress_api import post_of
-from schulcrawler.config.scope import Site, address_from
+from schulcrawler.config.scope import Site, parse_any
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit, Kind
@@ -51,7 +51,7 @@ class Excerpt(NamedTuple):
 
 
 def _other_page(reference: str, base: PageUrl, site: Site) -> PageUrl | None:
-    address = address_from(unescape(reference), base.url)
+    address = parse_any(unescape(reference), base.url)
     is_page = address and site.serves(address) and address.key != base.key and not category_by_name(address.path)
     return address if is_page else None
 

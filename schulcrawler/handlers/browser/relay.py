@@ -12,7 +12,7 @@ from scrapy.http import Response
 from schulcrawler.audit.internal_errors import fault_of
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
-from schulcrawler.config.scope import address_of
+from schulcrawler.config.scope import parse_canonical
 from schulcrawler.handlers.responses import header
 from schulcrawler.model import Link, LinkRole
 from schulcrawler.model.details import Cause
@@ -85,13 +85,13 @@ class Relay:
                 await route.abort()
 
     async def refuse_socket(self, socket: WebSocketRoute) -> None:
-        if (address := address_of("http" + socket.url[2:])) and not self._site.serves(address):
+        if (address := parse_canonical("http" + socket.url[2:])) and not self._site.serves(address):
             self.refused_hosts.add(address.host + address.port)
         with suppress(Exception):
             await socket.close()
 
     async def _fetch(self, request: Request) -> Response | None:
-        if not (address := address_of(request.url)):
+        if not (address := parse_canonical(request.url)):
             return None
         kind, is_own = request.resource_type, self._site.serves(address)
         if request.method == "GET" and len(self.links) < 10 * MAX_REQUESTS:
