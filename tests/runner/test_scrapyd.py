@@ -23,7 +23,8 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.folder = product.folder / f"scrapyd-{self.port}"
         self.folder.mkdir()
-        config = re.search(r"```ini\n(\[settings\].*?)```", (ROOT / "docs/scheduling.md").read_text(), re.DOTALL)[1]
+        manual = (ROOT / "docs/reference/scheduling.md").read_text()
+        config = re.search(r"```ini\n(\[settings\].*?)```", manual, re.DOTALL)[1]
         (self.folder / "scrapy.cfg").write_text(config.replace("6800", str(self.port)))
         self.start(product)
 

@@ -122,7 +122,7 @@ def test_the_suggested_command_finishes_the_audit(serve, product):
 
 
 def test_every_option_is_a_flag_and_in_the_manual(product):
-    flags, manual = product.cli("crawl", "--help").stdout, (ROOT / "docs/usage.md").read_text()
+    flags, manual = product.cli("crawl", "--help").stdout, (ROOT / "docs/reference/usage.md").read_text()
     assert "NODEFAULT" not in flags
     for name in OPTION_TYPES:
         assert name == "start" or f"--{name.replace('_', '-')}" in flags
