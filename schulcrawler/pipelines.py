@@ -15,8 +15,7 @@ from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
-from schulcrawler.finders.passwords import mask_passwords
-from schulcrawler.finders.redaction import Passwords
+from schulcrawler.finders.passwords import Passwords, mask_passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings import avatars
 from schulcrawler.findings.masking import mask_hit, mask_text

@@ -7,7 +7,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 from schulcrawler.finders import holders
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 
 GERMAN = ("de_DE", "de_AT", "de_CH", "de_LI", "de_LU")
 # Those of the neighbours and of the largest immigrant groups. Further surnames would mostly add ordinary words.

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from schulcrawler.finders.redaction import Passwords
+from schulcrawler.finders.passwords import Passwords
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.pictures import Picture
 from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_picture_async

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from schulcrawler.finders.look_alikes import LookAlikes
+from schulcrawler.finders.false_addresses import LookAlikes
 from schulcrawler.model import Doubt
 from schulcrawler.store.database import Audit, Store
 

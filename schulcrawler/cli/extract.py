@@ -6,7 +6,7 @@ from schulcrawler.cli.parser import Parser
 from schulcrawler.extract.command import run
 from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.finders.kinds import KINDS, default_kinds, selectable_kinds, selected_kinds
-from schulcrawler.finders.phones.plans import plan_for
+from schulcrawler.finders.phones.plans import numbering_plan
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.system.errors import Exit, UsageError
 
@@ -45,6 +45,6 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
 
 def _checked(region: str) -> str:
     try:
-        return plan_for(region).region
+        return numbering_plan(region).region
     except ValueError as error:
         raise UsageError(f"--region: {error}") from None

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import Cursor
-from schulcrawler.finders.look_alikes import LookAlikes
+from schulcrawler.finders.false_addresses import LookAlikes
 from schulcrawler.finders.records import rating
 from schulcrawler.finders.scan import scan
 from schulcrawler.model import Content, Link, Place, Segment

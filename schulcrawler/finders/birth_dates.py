@@ -38,17 +38,17 @@ _RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]
 _DEATH = re.compile(r"[^\n]{0,200}?(?:[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
-_CLUES = ("geb", "birth", "born", "dob", "d.o.b", "bday", "naissance", "welt", "*", "∗")  # quicker than any pattern
-_REACH = 70
-_OLDEST = 110  # years
-_LONGEST_HEADING_ROW = 200
-_IDLE_ROWS = 3
+_KEYWORDS = ("geb", "birth", "born", "dob", "d.o.b", "bday", "naissance", "welt", "*", "∗")  # quicker than any pattern
+_LABEL_WINDOW = 70
+_MAX_AGE = 110  # years
+_MAX_HEADING_ROW_LENGTH = 200
+_MAX_LINES_WITHOUT_DATE = 3
 
 
 def search_birth_dates(text: str, label: str = "") -> list[Match]:
     if _ANY_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
-    elif not any(map(text.lower().__contains__, _CLUES)):
+    elif not any(map(text.lower().__contains__, _KEYWORDS)):
         return []
     else:
         labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
@@ -60,24 +60,24 @@ def search_birth_dates(text: str, label: str = "") -> list[Match]:
     ]
 
 
-def without_birth_dates(text: str, mask: str) -> str:
+def mask_birth_dates(text: str, mask: str) -> str:
     """Mask the labelled dates, and those that name their month, of which a context would keep the words."""
 
     def masked(found: re.Match[str]) -> str:
-        lead = re.sub("[_+-]", " ", before(text, found.start(), _REACH))  # as a URL writes a space
-        return mask if found["named_month"] or found["us_month"] or _LABEL_BEFORE.search(lead) else found[0]
+        preceding = re.sub("[_+-]", " ", before(text, found.start(), _LABEL_WINDOW))  # as a URL writes a space
+        return mask if found["named_month"] or found["us_month"] or _LABEL_BEFORE.search(preceding) else found[0]
 
     return _DATE.sub(masked, text)
 
 
 def _is_labelled(text: str, found: re.Match[str]) -> bool:
-    lead = before(text, found.start(), _REACH)
+    preceding = before(text, found.start(), _LABEL_WINDOW)
     if _RANGE.match(text, found.end()):
         return False  # "geboren 01.10.2019 bis 30.09.2020" is a year of pupils
-    if label := _LABEL_BEFORE.search(lead):
+    if label := _LABEL_BEFORE.search(preceding):
         # The last heading of a table's row does not name the first cell of the next.
-        return not ("\n" in label[0] and "\t" in lead[: label.start()].rpartition("\n")[2])
-    return bool(_ON_THE_DAY.search(lead) and _BORN_AFTER.match(text, found.end()))
+        return not ("\n" in label[0] and "\t" in preceding[: label.start()].rpartition("\n")[2])
+    return bool(_ON_THE_DAY.search(preceding) and _BORN_AFTER.match(text, found.end()))
 
 
 def _in_columns(text: str) -> Iterator[re.Match[str]]:
@@ -85,17 +85,17 @@ def _in_columns(text: str) -> Iterator[re.Match[str]]:
     while heading := _ANY_HEADING.search(text, position):
         start, position = text.rfind("\n", 0, heading.start()) + 1, _line_end(text, heading.end())
         row, left = text[start:position], text[start : heading.start()]
-        if len(row) > _LONGEST_HEADING_ROW or _DATE.search(row) or not _is_heading_row(row):
+        if len(row) > _MAX_HEADING_ROW_LENGTH or _DATE.search(row) or not _is_heading_row(row):
             continue
-        idle = 0
-        while position < len(text) and idle < _IDLE_ROWS:
+        dateless = 0
+        while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:
             start, end = position + 1, _line_end(text, position + 1)
-            if _ANY_HEADING.search(text, start, end) or ("\t" in row and idle and "\t" not in text[start:end]):
+            if _ANY_HEADING.search(text, start, end) or ("\t" in row and dateless and "\t" not in text[start:end]):
                 break
             found = _date_under(text, start, end, left, has_cells="\t" in row)
             if found is None and "\t" in row and _is_heading_row(text[start:end]) and _is_other_table(text[start:end]):
                 break
-            position, idle = end, 0 if found else idle + ("\t" not in text[start:end])
+            position, dateless = end, 0 if found else dateless + ("\t" not in text[start:end])
             if found:
                 yield found
 
@@ -134,7 +134,7 @@ def _line_end(text: str, position: int) -> int:
 def _day_of(found: re.Match[str]) -> date | None:
     prefix = next(prefix for prefix in ("", "iso_", "named_", "us_") if found[f"{prefix}day"])
     day, year, written_month = int(found[f"{prefix}day"]), int(found[f"{prefix}year"]), found[f"{prefix}month"].lower()
-    month = int(written_month) if written_month.isdigit() else _number_of(written_month)
+    month = int(written_month) if written_month.isdigit() else _month_number(written_month)
     if month > 12 and "/" in found[0]:
         day, month = month, day
     today = clock.today()
@@ -144,10 +144,10 @@ def _day_of(found: re.Match[str]) -> date | None:
         born = date(year, month, day)
     except ValueError:
         return None
-    return born if today.year - _OLDEST <= year and born <= today else None
+    return born if today.year - _MAX_AGE <= year and born <= today else None
 
 
-def _number_of(month: str) -> int:
+def _month_number(month: str) -> int:
     return next(number for number, opening in enumerate(_MONTHS, 1) if re.match(opening, month, re.IGNORECASE))
 
 

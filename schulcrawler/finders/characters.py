@@ -1,6 +1,7 @@
 """Character classes that several finders share."""
 
 import re
+import unicodedata
 
 # Soft hyphens, zero-width characters and direction marks.
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -29,13 +30,15 @@ _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 _PLAIN_HYPHENS = str.maketrans(dict.fromkeys(HYPHENS, "-"))
 
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
 
 def visible(text: str) -> str:
     """Return `text` without its invisible characters."""
     return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
-def as_typed(text: str) -> str:
+def plain_spelling(text: str) -> str:
     """Return `text` as one would type it off the screen: without invisible characters, and with plain hyphens."""
     return text if text.isascii() else visible(text).translate(_PLAIN_HYPHENS)
 
@@ -50,6 +53,14 @@ def before(text: str, position: int, length: int = 1) -> str:
     return text[max(0, position - length) : position]
 
 
-def is_broken_word(lead: str) -> bool:
-    """Say whether `lead` ends in a dash, a hyphenated line end or a garbled letter, which the word may go on after."""
-    return _BROKEN_WORD.search(lead) is not None
+def is_broken_word(preceding: str) -> bool:
+    """Say whether `preceding` ends within a word: in a dash, a hyphenated line end or a garbled letter."""
+    return _BROKEN_WORD.search(preceding) is not None
+
+
+def unaccented(text: str) -> str:
+    """A word as an ASCII address would spell it: Müller as mueller, José as jose."""
+    text = text.casefold()
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text.translate(_UMLAUTS)) if not unicodedata.combining(c))

@@ -5,11 +5,11 @@ import re
 from schulcrawler.finders.passwords import MASK, mask_passwords, password_spans
 
 _WIDTH = 60
-_PASSWORD_REACH = 2000
-_FIGURE = r"\d()+/.·|‐‑‒–—−-"
+_PASSWORD_WINDOW = 2000
+_NUMBER_CHARACTERS = r"\d()+/.·|‐‑‒–—−-"
 # Where a text may be cut: not between the groups of a number, nor next to the "[at]" of an address.
 _CUT = re.compile(
-    rf"(?<![\s@)\]}}>{_FIGURE}])\s+(?![\s@(\[{{<.])|(?<=[{_FIGURE}])(?<![)])(?<!\s\.)\s+(?![\s@\[{{<{_FIGURE}])"
+    rf"(?<![\s@)\]}}>{_NUMBER_CHARACTERS}])\s+(?![\s@(\[{{<.])|(?<=[{_NUMBER_CHARACTERS}])(?<![)])(?<!\s\.)\s+(?![\s@\[{{<{_NUMBER_CHARACTERS}])"
     r"|\t|\"(?!@)|(?<=\w\w\w\w[)\]])\s(?=[A-ZÄÖÜ])"
 )
 
@@ -19,9 +19,9 @@ def context_of(text: str, start: int, end: int) -> str:
     if end - start == len(text) and not any(password_spans(text)):  # as in the cells of a sheet
         return " ".join(text.split())
     left, right = _left_edge(text, start), _right_edge(text, end, _WIDTH)
-    offset = max(0, left - _PASSWORD_REACH)
+    offset = max(0, left - _PASSWORD_WINDOW)
     pieces = []
-    for first, last in password_spans(text[offset : right + _PASSWORD_REACH]):
+    for first, last in password_spans(text[offset : right + _PASSWORD_WINDOW]):
         if left < offset + last and offset + first < right:
             pieces += [text[left : offset + first], MASK]
             left = offset + last

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from string import ascii_uppercase, digits
 from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.finders.cells import row_of_cell
 from schulcrawler.model import Content, Place, Segment, Source
 from schulcrawler.model.copies import Copy
 
@@ -75,3 +75,11 @@ def _with_rows_joined(segments: list[Segment]) -> Iterator[Segment]:
 
 def _row_of(segment: Segment) -> tuple[str, str] | None:
     return row_of_cell(segment.location) if segment.location and segment.place in ("text", "hidden") else None
+
+
+def row_of_cell(location: str) -> tuple[str, str] | None:
+    """Return the sheet and the row of a location such as "Eltern!B12". None if it is no cell."""
+    column = location.rstrip(digits)
+    sheet = column.rstrip(ascii_uppercase)
+    is_cell = len(sheet) < len(column) < len(location) and (not sheet or sheet.endswith(("!", ", ")))
+    return (sheet, location[len(column) :]) if is_cell else None

@@ -1,12 +1,17 @@
 """Find and mask the passwords of logins in URLs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import merge
+from html import unescape
 from typing import NamedTuple
+from urllib.parse import unquote
+
+from msgspec.structs import replace
 
 from schulcrawler.finders.characters import before, without_colours
 from schulcrawler.finders.words import WORDS
+from schulcrawler.model import Content, Hit
 
 MASK = "***"
 
@@ -14,7 +19,7 @@ MASK = "***"
 _AT_SIGNS = ("@", "%40", "%2540", "%252540", "\\u0040", "\\x40", "&#64;", "&#x40;", "[at]", "(at)")
 _AT = f"(?:{'|'.join(map(re.escape, _AT_SIGNS))})"
 _ANY_AT = re.compile(_AT)
-_LONGEST_LOGIN = 20_000  # more than servers take in a URL
+_MAX_LOGIN_LENGTH = 20_000  # more than servers take in a URL
 _SLASH = r"(?:\\{0,3}/|%(?:25){0,2}2[Ff]|\\u002[Ff]|\\x2[Ff])"
 _ESCAPED_COLON = r"(?:%(?:25){0,2}3[Aa]|\\u003[Aa]|\\x3[Aa])"
 
@@ -25,8 +30,8 @@ _USER = re.compile(rf"(?P<user>(?:(?!{_SLASH})[^\s:?#\"<>\[]){{0,200}}?)(?::|(?P
 # "http://example.org,Kontakt:" and the like: the host is over, and prose has begun.
 _HOST_THEN_PROSE = re.compile(r"\.[A-Za-z]{2,}[,;|)\]']|^(?i:mailto|e?-?mail)\Z")
 _PORT_OF_HOST = re.compile(rf"\d{{1,5}}(?:{_SLASH}|[?#\"'<>\\,;)\]|&])")
-_STEP = rf"(?:(?!{_SLASH}|%(?:25){{0,2}}3[DdFf])[^\s?=@]){{1,200}}?"  # of a path
-_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?!{_STEP}{_AT})|[\"'<>]|\?\w{{1,64}}=)")
+_PATH_SEGMENT = rf"(?:(?!{_SLASH}|%(?:25){{0,2}}3[DdFf])[^\s?=@]){{1,200}}?"  # of a path
+_PORT_OF_ANY_NAME = re.compile(rf"\d{{1,5}}(?:{_SLASH}(?!{_PATH_SEGMENT}{_AT})|[\"'<>]|\?\w{{1,64}}=)")
 
 # An "@" is still within the password if another one follows before any dotted host does.
 _NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)(?:(?!://)[^\s=@]){0,64}+@)"
@@ -34,7 +39,7 @@ _NO_LATER_AT = r"(?![\w.-]{0,64}+@|(?![\w-]{1,63}+\.\w)(?:(?!://)[^\s=@]){0,64}+
 _PLAIN_PASSWORD = re.compile(rf"(?:(?!{_SLASH * 2})[^\s/?#\"<>])+(?=@{_NO_LATER_AT})")
 _ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
 # People also write "/", "?" or "#" into a password without escaping it.
-_ODD_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")
+_UNESCAPED_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")
 _HOST_THEN_ADDRESS = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}[,;&|)'\]]")
 
 # With no "//", a login is told from a label and its address, as in "Kontakt:info@example.org", by its words.
@@ -43,6 +48,10 @@ _BARE_PASSWORD = re.compile(
 )
 _BARE_USER = re.compile(r"(?<![^\s\"'`(<=])[a-z][a-z\d_.-]{0,31}\Z")
 _NOT_USERS = WORDS["email_labels"] | WORDS["login_labels"] | WORDS["mailboxes"] | WORDS["file_extensions"]
+
+_MIN_REPEAT_LENGTH = 4  # Anything shorter is more likely another word.
+_HOST = re.compile(r"@[\w-]+(?:\.[\w-]+)+")
+_MAX_PASSWORDS = 1000
 
 
 class BareLogin(NamedTuple):
@@ -99,8 +108,10 @@ def _after_slashes(text: str) -> Iterator[tuple[int, int]]:
     position, next_at = 0, -1
     for slashes, authority in sorted(found.span() for pattern in _DOUBLE_SLASHES for found in pattern.finditer(text)):
         if next_at < authority:
-            next_at = at_sign.start() if (at_sign := _ANY_AT.search(text, authority)) else len(text) + _LONGEST_LOGIN
-        login = _USER.match(text, authority) if slashes >= position and next_at - authority < _LONGEST_LOGIN else None
+            next_at = at_sign.start() if (at_sign := _ANY_AT.search(text, authority)) else len(text) + _MAX_LOGIN_LENGTH
+        login = (
+            _USER.match(text, authority) if slashes >= position and next_at - authority < _MAX_LOGIN_LENGTH else None
+        )
         if login and _opens_authority(text, slashes) and (end := _password_end(text, login)):
             yield login.end(), end
             position = end
@@ -116,8 +127,73 @@ def _password_end(text: str, login: re.Match[str]) -> int | None:
     if port.match(text, start) or text.startswith("//", start) or _HOST_THEN_PROSE.search(user):
         return None
     escaped = _ESCAPED_PASSWORD.match(text, start) if login["escaped"] else None
-    password = escaped or _PLAIN_PASSWORD.match(text, start) or _ODD_PASSWORD.match(text, start)
+    password = escaped or _PLAIN_PASSWORD.match(text, start) or _UNESCAPED_PASSWORD.match(text, start)
     if password is None:
         return None
     host = _HOST_THEN_ADDRESS.search(text, start, password.end())
     return host.start() if host else password.end()
+
+
+class Passwords:
+    """The passwords of all logins in a file. Knowing them, it also masks one that is repeated outside its URL."""
+
+    def __init__(self, contents: Iterable[Content]) -> None:
+        self._written: set[str] = set()
+        self._false_addresses: set[str] = set()
+        for content in contents:
+            for text in (*(segment.text for segment in content.segments), *(link.url for link in content.links)):
+                for start, end in password_spans(text):
+                    self._add(text, start, end)
+        self._repeat = _repeat_pattern(self._written) if self._written else None
+
+    def _add(self, text: str, start: int, end: int) -> None:
+        password = text[start:end]
+        self._written.add(password)
+        # "info:info@host" and the like may name a real mailbox, which must stay a finding.
+        is_name = password.lower() in WORDS["mailboxes"] or text.endswith(f"{password}:", 0, start)
+        if not is_name and (host := _HOST.match(text, end)):
+            self._false_addresses.add(f"{password}{host[0]}".lower())
+
+    def mask(self, text: str) -> str:
+        """Any text from the file, or any piece of one."""
+        text = mask_passwords(text)
+        return self._repeat.sub(MASK, text) if self._repeat else text
+
+    def mask_hits(self, hits: list[Hit]) -> list[Hit]:
+        """Without the "password@host" of a login, of which editors make a mail link."""
+        if not self._written:
+            return hits
+        return [self._mask_hit(hit) for hit in hits if hit.value not in self._false_addresses]
+
+    def _mask_hit(self, hit: Hit) -> Hit:
+        # A disguise cannot be masked inside, and may reach far beyond the contact.
+        raw = hit.value if hit.disguise and hit.raw not in hit.context else mask_passwords(hit.raw)
+        value = hit.value
+        if hit.kind == "url":
+            value, raw = self._mask_parameters(value), self._mask_parameters(raw)
+        return replace(
+            hit,
+            value=value,
+            raw=raw,
+            context=self.mask(hit.context),
+            location=hit.location and self.mask(hit.location),
+        )
+
+    def _mask_parameters(self, url: str) -> str:
+        """Only beside a login. Any other URL is the same finding on all pages, whatever passwords they hold."""
+        if MASK not in url:
+            return url
+        head, mark, query = url.partition("?")
+        return head + mark + self.mask(query)
+
+
+def _repeat_pattern(written: set[str]) -> re.Pattern[str] | None:
+    """Matches a password as a word of its own. In an address, a host or a path, a mask would only give it away."""
+    spellings = {
+        spelling
+        for password in sorted(written)[:_MAX_PASSWORDS]
+        for spelling in (password, unescape(password), unquote(password), unquote(unquote(password)))
+        if len(spelling) >= _MIN_REPEAT_LENGTH
+    }
+    words = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.compile(rf"(?<![\w@])(?<!\w[.-])(?<!//)(?:{words})(?!\w|[.-]\w|://|:\*\*\*)") if spellings else None

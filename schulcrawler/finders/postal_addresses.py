@@ -8,13 +8,13 @@ from schulcrawler.finders.characters import before
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Match
 
-_REACH = 140
+_STREET_WINDOW = 140
 _FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
 _NUMBER = rf"[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
 _FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<=\b[ai]m )|(?<=\bin ))"
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
 _SPACED_STREET = rf"{_FIELD_START}[A-ZÄÖÜ]\w+ [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
-_SURE_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.NAMED_STREET}|{streets.PLACED_STREET})"
+_CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
 _OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
 _GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/–-]|in\b)?\s{0,12}"
 _FLAT = (
@@ -29,15 +29,18 @@ _POSTCODE_AND_TOWN = re.compile(
     rf"(?<![\w.+]){streets.POSTCODE}(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
 _STREETS_BEFORE = [
-    re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z") for street in (_SURE_STREET, _OTHER_STREET)
+    re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
+    for street in (_CERTAIN_STREET, _OTHER_STREET)
 ]
-_STREET_AFTER = re.compile(rf"(?:, ?| [|·•–] |\t){_SURE_STREET}{_NUMBER}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")
+_STREET_AFTER = re.compile(
+    rf"(?:, ?| [|·•–] |\t){_CERTAIN_STREET}{_NUMBER}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])"
+)
 # With no postcode, it takes a label to make a street somebody's address.
 _LABELLED_STREET = re.compile(
     rf"(?:(?i:anschrift|adresse|streetaddress):\s{{1,3}}|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? )"
-    rf"{_SURE_STREET}{_NUMBER}"
+    rf"{_CERTAIN_STREET}{_NUMBER}"
 )
-_LONE_STREET = re.compile(rf"\A\s*{_SURE_STREET}{_NUMBER}")
+_LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -49,35 +52,35 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Mat
     starts = {match.start for match in found}
     for street in (_LONE_STREET if label == streets.ADDRESS_LABEL else _LABELLED_STREET).finditer(text):
         if street.start("street") not in starts and not _NO_STREET.fullmatch(street["street"]):
-            found.append(_match(text, street.start("street"), street.end(), _spelled(street, region == "CH")))
+            found.append(_match(text, street.start("street"), street.end(), _canonical_street(street, region == "CH")))
     return sorted(found, key=lambda match: match.start)
 
 
 def _with_postcode(text: str, region: str) -> Iterator[Match]:
-    floor = 0
+    min_start = 0
     for place in _POSTCODE_AND_TOWN.finditer(text):
         postcode, has_country = place["postcode"], place.start() < place.start("postcode")
         is_local = len(postcode) == 5 or has_country or region in _FOUR_DIGIT_REGIONS
         is_postcode = not postcode.startswith("00" if len(postcode) == 5 else "0")
-        if not is_postcode or place["town"].lower() in _NOT_TOWNS or place.start() < floor:
+        if not is_postcode or place["town"].lower() in _NOT_TOWNS or place.start() < min_start:
             continue
-        lead = before(text, place.start(), min(_REACH, place.start() - floor))
+        preceding = before(text, place.start(), min(_STREET_WINDOW, place.start() - min_start))
         # A street that only its place shows to be one needs a postcode that cannot be a year.
         is_year = _YEAR.fullmatch(postcode) and not has_country
         if is_year and not is_local:
             continue
         patterns = _STREETS_BEFORE if is_local and not is_year else _STREETS_BEFORE[:1]
-        if street := next(filter(None, (pattern.search(lead) for pattern in patterns)), None):
-            start, end = place.start() - len(lead) + street.start("street"), place.end()
+        if street := next(filter(None, (pattern.search(preceding) for pattern in patterns)), None):
+            start, end = place.start() - len(preceding) + street.start("street"), place.end()
         elif street := _STREET_AFTER.match(text, place.end()):
             start, end = place.start(), street.end()
         if street and not _NO_STREET.fullmatch(street["street"]):
             is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
-            yield _match(text, start, end, f"{_spelled(street, is_swiss)}, {postcode} {place['town']}")
-            floor = end
+            yield _match(text, start, end, f"{_canonical_street(street, is_swiss)}, {postcode} {place['town']}")
+            min_start = end
 
 
-def _spelled(street: re.Match[str], is_swiss: bool) -> str:
+def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:
     name = _SHORT_FOR_STREET.sub("asse" if is_swiss else "aße", street["street"])
     return f"{name} {''.join(street['number'].lower().replace('–', '-').split())}"
 

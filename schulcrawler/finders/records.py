@@ -17,7 +17,7 @@ class Host(NamedTuple):
     is_bare: bool = False  # no scheme, "www.", path or "@" goes with it
 
 
-class Contact(NamedTuple):
+class HostedMatch(NamedTuple):
     """An address or URL, and its host unless that is an IP address."""
 
     match: Match

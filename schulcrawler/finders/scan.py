@@ -11,7 +11,7 @@ from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
 from schulcrawler.finders.records import doubt_of, rating
-from schulcrawler.model import Content, Doubt, Hit, Kind, Match, Segment
+from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Match, Place, Segment
 
 __all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
 
@@ -79,25 +79,25 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
 
 def _distinct(hits: Iterable[Hit]) -> list[Hit]:
     """Drop repeats, and the plain twin of a disguised hit: a reader hands over a decoded text beside the plain one."""
-    kept: dict[tuple[str, str, str | None, str | None], Hit] = {}
+    kept: dict[tuple[str, Place, str | None, Disguise | None], Hit] = {}
     for hit in hits:
         key = (hit.value, hit.place, hit.location, hit.disguise)
-        if key not in kept or _weight(hit) > _weight(kept[key]):
+        if key not in kept or _rank(hit) > _rank(kept[key]):
             kept[key] = hit
-    for spot, hit in kept.items():
+    for key, hit in kept.items():
         # Only the plain text around such an address shows that it is a login, so the disguised hit takes that doubt.
         if hit.disguise in ("split", "entities") and not hit.doubt:
-            plain = kept.get((*spot[:3], None))
+            plain = kept.get((*key[:3], None))
             if plain and plain.doubt == Doubt.IDENTIFIER:
-                kept[spot] = structs.replace(hit, doubt=plain.doubt)
+                kept[key] = structs.replace(hit, doubt=plain.doubt)
     disguised = {(hit.value, hit.place): hit for hit in kept.values() if hit.disguise}
     return [
         hit
         for hit in kept.values()
-        if hit.disguise or (twin := disguised.get((hit.value, hit.place))) is None or _weight(hit) > _weight(twin)
+        if hit.disguise or (twin := disguised.get((hit.value, hit.place))) is None or _rank(hit) > _rank(twin)
     ]
 
 
-def _weight(hit: Hit) -> tuple[bool, bool]:
+def _rank(hit: Hit) -> tuple[bool, bool]:
     """Rank repeats, so that dropping one never hides that a value is certain or that the page loads it."""
     return hit.doubt is None, hit.loaded

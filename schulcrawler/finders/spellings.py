@@ -43,7 +43,7 @@ _PLAIN_ATS: dict[str, tuple[re.Pattern[str], Disguise | None]] = {
 _SPACED_AT = re.compile(rf"@(?:{SPACE}|(?<=\w\w{SPACE}@))(?=[\w-]{{1,63}}\.\w)")
 _DOTTED_NAME = re.compile(r"\w\.(?!com\b|de\b)\w{3,30}\Z")
 _PROSE_AT = re.compile(rf" at (?=[\w-]{{1,63}}+{_GAP}[(\[]dot[)\]])")
-_SOUNDED_AT = re.compile(r" ett (?=\w)")
+_PHONETIC_AT = re.compile(r" ett (?=\w)")
 # "ät" is no word in any language, and "at" is none in a sentence that says "punkt". SPIP writes "..åt..".
 _AT_AS_WORD = {
     " ät ": re.compile(r" ät (?=\w)"),
@@ -60,7 +60,7 @@ class AtSign(NamedTuple):
     start: int
     end: int
     disguise: Disguise | None = None
-    is_weak: bool = False  # prose has this spelling too
+    is_ambiguous: bool = False  # prose has this spelling too
     is_word: bool = False  # spelled out, so the dots may be words too
 
 
@@ -70,11 +70,11 @@ def at_signs(text: str) -> list[AtSign]:
     signs += [_plain(text, *spelling) for anchor, spelling in _PLAIN_ATS.items() if anchor in text]
     if "@" in text:
         signs.append(_spaced(text))
-    signs += [_worded(text, pattern) for clue, pattern in _AT_AS_WORD.items() if clue in text]
+    signs += [_as_word(text, pattern) for clue, pattern in _AT_AS_WORD.items() if clue in text]
     if " ett " in text:  # how "at" sounds, and a word in Swedish
-        signs.append(sign._replace(is_weak=True) for sign in _worded(text, _SOUNDED_AT))
+        signs.append(sign._replace(is_ambiguous=True) for sign in _as_word(text, _PHONETIC_AT))
     if "dot]" in text or "dot)" in text:
-        signs.append(_worded(text, _PROSE_AT, "bracketed"))
+        signs.append(_as_word(text, _PROSE_AT, "bracketed"))
     return sorted(chain.from_iterable(signs), key=attrgetter("start"))
 
 
@@ -94,7 +94,7 @@ def _plain(text: str, pattern: re.Pattern[str], disguise: Disguise | None) -> It
     return (AtSign(*sign.span(), disguise) for sign in pattern.finditer(text))
 
 
-def _worded(text: str, pattern: re.Pattern[str], disguise: Disguise = "spelled") -> Iterator[AtSign]:
+def _as_word(text: str, pattern: re.Pattern[str], disguise: Disguise = "spelled") -> Iterator[AtSign]:
     return (AtSign(*sign.span(), disguise, is_word=True) for sign in pattern.finditer(text))
 
 
@@ -102,7 +102,7 @@ def _spaced(text: str) -> Iterator[AtSign]:
     for sign in _SPACED_AT.finditer(text):
         start = _before_gap(text, sign.start(), SPACES)
         if sign[0] != "@" or _DOTTED_NAME.search(before(text, start, 32)):
-            yield AtSign(start, sign.end(), "spelled", is_weak=True)
+            yield AtSign(start, sign.end(), "spelled", is_ambiguous=True)
 
 
 def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
@@ -115,5 +115,5 @@ def _bracketed(text: str, opener: str) -> Iterator[AtSign]:
 
 
 def _before_gap(text: str, position: int, gap: str) -> int:
-    lead = before(text, position, 3)
-    return position - len(lead) + len(lead.rstrip(gap))
+    preceding = before(text, position, 3)
+    return position - len(preceding) + len(preceding.rstrip(gap))

@@ -17,7 +17,7 @@ HOUSE_NUMBER = (
     r"(?![\w%€]|[.,:]\d{1,2}\b)"
 )
 # A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
-NAMED_STREET = (
+SUFFIX_STREET = (
     rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
     rf"(?:[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
     rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|land(?:straße|strasse|str\.)))"
@@ -25,7 +25,7 @@ NAMED_STREET = (
     rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"
 )
 # A street by its preposition: "Am Mühlgraben", "An der Alten Mühle". "Im Raum" has that shape too.
-PLACED_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}(?<=en){_SPACE})?{_WORD}"
+PREPOSITION_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}(?<=en){_SPACE})?{_WORD}"
 # In a village, any word may be the street: "Oberdorf".
 ANY_STREET = rf"(?:St\.{_SPACE}?|{_ADJECTIVE})?{_WORD}"
 BRITISH_STREET = (

@@ -8,17 +8,14 @@ from operator import attrgetter
 import regex
 from ada_url import URL
 
-from schulcrawler.finders.bare_hosts import bare_hosts
-from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, as_typed, before
-from schulcrawler.finders.host_bounds import trim_host
-from schulcrawler.finders.hosts import canonical_host, registrable, suffix_doubt
+from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, before, plain_spelling
+from schulcrawler.finders.hosts import bare_hosts, canonical_host, registrable, suffix_doubt, trim_host
 from schulcrawler.finders.passwords import bare_logins, mask_passwords, password_spans
-from schulcrawler.finders.records import Contact, Host, rating
-from schulcrawler.finders.url_ends import url_end
+from schulcrawler.finders.records import Host, HostedMatch, rating
 from schulcrawler.model import Doubt, Match
 
 _ASSUMED_SCHEME = "http://"
-_LONGEST_INNER_LOGIN = 500
+_MAX_INNER_LOGIN_LENGTH = 500
 _SEPARATOR = re.compile("://")
 _KNOWN_SCHEME = re.compile(r"(?:https?|s?ftps?|\b(?:wss?|webcals?|(?:web)?davs?|smb|rtsp|rtmp))\Z", re.I | re.A)
 _ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z\d+]*\Z")
@@ -40,8 +37,25 @@ _TOKEN_REST = re.compile(r"[\w.@:/%-]*")
 _AMPERSAND = re.compile("&(?:amp|AMP|#0?38|#[Xx]26);")
 _LINE_BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
+_CLOSERS = dict(zip("([{（［｛「『【〈《⟨〔〖〘〚｢⟦＜", ")]}）］｝」』】〉》⟩〕〗〙〛｣⟧＞", strict=True))
+_BRACKETS = re.escape("".join(_CLOSERS) + "".join(_CLOSERS.values()))
+# Every character at which a URL may end. Chinese and Japanese put no space after their punctuation.
+_STOP = re.compile(
+    rf"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff<>\\`|｜\"'‘’‚“”„«»‹›‛‟〝〞〟＂＇´…—→，。、；：！？{_BRACKETS}]"
+    r"|&(?:quot|lt|gt|nbsp|#0?39|#x27);|[,;](?=(?i:https?://|www\.))|[.,](?=\[\d{1,3}\])|-->"
+    r"|(?P<mark>\*\*|\*/|~~|==|&amp;|;)"
+)
+# The end of a forum's tag, or a Markdown footnote
+_MARKUP = re.compile(r"\[(?:/[A-Za-z]{1,8}|\^\w{1,20})\]")
+# A URL may hold these marks, but not one that it is enclosed in, as in Markdown, a comment or a table's row.
+_OPENING_MARK = re.compile(r"(?:\*\*|/\*|~~|==|[|<]|(?<!&quot)(?<!&lt)(?<!&nbsp)(?<!&#39);)\Z")
+_CLOSING_MARKS = {"/*": "*/", "<": "|"}
+# Part of a URL only when more of it follows.
+_TRAILING = regex.compile(rf"(?r)[\p{{Terminal_Punctuation}}\p{{Ps}}\p{{So}}'*|–{INVISIBLE}]*")
+_EMPHASIS_OPENER = re.compile(r"(?<![^\s(\[*\"'„“‚‘«»])(_|~~)(?=[^\s_]|_\w)")
 
-def search_urls(text: str, addresses: list[Contact]) -> list[Contact]:
+
+def search_urls(text: str, addresses: list[HostedMatch]) -> list[HostedMatch]:
     """Return every URL in `text`, whatever its confidence. No part of `addresses` is taken for one."""
     taken = [(address.match.start, address.match.end) for address in addresses]
     urls = []
@@ -52,24 +66,24 @@ def search_urls(text: str, addresses: list[Contact]) -> list[Contact]:
     return _outermost([*urls, *_without_scheme(text, sorted(taken, reverse=True))])
 
 
-def _with_scheme(text: str) -> Iterator[tuple[int, int, Contact | None]]:
+def _with_scheme(text: str) -> Iterator[tuple[int, int, HostedMatch | None]]:
     """Yield the span of everything with a "://", and the URL if it is a valid one."""
     if "://" not in text:
         return
     passwords = dict(password_spans(text))
     position = 0
     while separator := _SEPARATOR.search(text, position):
-        lead = before(text, separator.start(), min(20, separator.start() - position))
+        preceding = before(text, separator.start(), min(20, separator.start() - position))
         host_start, has_password = _after_login(text, separator.end(), passwords)
         # A URL with a password is reported whatever its scheme.
-        scheme = _KNOWN_SCHEME.search(lead) or (_ANY_SCHEME.search(lead) if has_password else None)
+        scheme = _KNOWN_SCHEME.search(preceding) or (_ANY_SCHEME.search(preceding) if has_password else None)
         start = separator.start() - len(scheme[0]) if scheme else separator.start()
         url = _url_at_host(text, start, host_start, host_start > separator.end()) if scheme else None
         position = url.match.end if url else _token_end(text, host_start)
         yield start, position, url
 
 
-def _with_bare_login(text: str) -> Iterator[tuple[int, int, Contact]]:
+def _with_bare_login(text: str) -> Iterator[tuple[int, int, HostedMatch]]:
     position = 0
     for start, (_, at_sign), has_path in bare_logins(text):
         doubt = None if has_path else Doubt.IDENTIFIER
@@ -95,7 +109,7 @@ def _token_end(text: str, position: int) -> int:
 
 def _url_at_host(
     text: str, start: int, host_start: int, has_login: bool, doubt: Doubt | None = None, scheme: str = ""
-) -> Contact | None:
+) -> HostedMatch | None:
     """Return the URL in which a scheme or a login announces a host at `host_start`."""
     if address := _IPV6.match(text, host_start):
         return _url(text, start, address.end(), None, has_login=has_login)
@@ -108,7 +122,7 @@ def _url_at_host(
     end = host_start + len(written)
     if _IPV4.fullmatch(written):
         return _url(text, start, end, None, doubt, scheme=scheme, has_login=has_login)
-    name = canonical_host(as_typed(written))
+    name = canonical_host(plain_spelling(written))
     if name is None or name.rpartition(".")[2].isdigit():
         return None
     is_cut_off = suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
@@ -117,7 +131,7 @@ def _url_at_host(
     return _url(text, start, end, host, host_doubt or doubt, scheme=scheme, has_login=has_login)
 
 
-def _without_scheme(text: str, taken: list[tuple[int, int]]) -> Iterator[Contact]:
+def _without_scheme(text: str, taken: list[tuple[int, int]]) -> Iterator[HostedMatch]:
     """Yield the URLs that begin with a bare host outside the `taken` spans, which come last to first."""
     position = 0
     for host in bare_hosts(text):
@@ -139,15 +153,15 @@ def _url(
     *,
     scheme: str = "",
     has_login: bool = False,
-) -> Contact | None:
+) -> HostedMatch | None:
     port = _PORT.match(text, host_end)
     authority_end = port.end() if port else host_end
-    authority = as_typed(text[start:authority_end])
+    authority = plain_spelling(text[start:authority_end])
     origin = mask_passwords(scheme + authority)
     # Only this part can be invalid. Checking it first saves reading a long path again for each URL inside it.
     if not URL.can_parse(origin):
         return None
-    end = _past_inner_login(text, authority_end, url_end(text, start, authority_end))
+    end = _past_inner_login(text, authority_end, _url_end(text, start, authority_end))
     raw, path = text[start:end], _LINE_BREAK_HINTS.sub("", text[authority_end:end])
     value = URL(origin + mask_passwords(_AMPERSAND.sub("&", path))).href
     match = Match(
@@ -161,22 +175,68 @@ def _url(
         registrable=registrable(host.name) if host else None,
         has_login=has_login,
     )
-    return Contact(match, host)
+    return HostedMatch(match, host)
 
 
 def _past_inner_login(text: str, path_start: int, end: int) -> int:
     """A URL must not end within the password of another that it holds, since half a login cannot be masked."""
     if text.find("//", path_start, end) >= 0:
-        for first, last in password_spans(text[path_start : end + _LONGEST_INNER_LOGIN]):
+        for first, last in password_spans(text[path_start : end + _MAX_INNER_LOGIN_LENGTH]):
             if first < end - path_start <= last:
                 return _token_end(text, path_start + last)
     return end
 
 
-def _outermost(urls: list[Contact]) -> list[Contact]:
+def _outermost(urls: list[HostedMatch]) -> list[HostedMatch]:
     """Put `urls` in order, without those inside another, as in "web.example.org/2020/https://example.net"."""
-    kept: list[Contact] = []
+    kept: list[HostedMatch] = []
     for url in sorted(urls, key=attrgetter("match.start")):
         if not kept or url.match.start >= kept[-1].match.end:
             kept.append(url)
     return kept
+
+
+def _url_end(text: str, start: int, host_end: int) -> int:
+    """Return the end of the URL that begins at `start` and whose host and port end at `host_end`."""
+    if not text.startswith(("/", "?", "#"), host_end):
+        return host_end
+    end = _without_trailing(text, host_end, _first_stop(text, start, host_end))
+    if text[end - 1] in "_~" and _EMPHASIS_OPENER.search(before(text, start, 200).rpartition("\n")[2] + "x"):
+        end = _without_trailing(text, host_end, host_end + len(text[host_end:end].rstrip("_~")))
+    return host_end if text[host_end:end] == "#" else end
+
+
+def _first_stop(text: str, start: int, position: int) -> int:
+    open_brackets: list[str] = []
+    opening_quote = before(text, start)
+    in_query = False
+    while stop := _STOP.search(text, position):
+        in_query = in_query or text.find("?", position, stop.start()) >= 0
+        character, position = stop[0], stop.end()
+        if stop["mark"] or (character == "|" and in_query):
+            if character == _closing_mark(text, start):
+                return stop.start()
+        elif character in _CLOSERS and not _MARKUP.match(text, stop.start()):
+            open_brackets.append(_CLOSERS[character])
+        elif open_brackets and character == open_brackets[-1]:
+            open_brackets.pop()
+        elif not _is_apostrophe(text, stop, opening_quote):
+            return stop.start()
+    return len(text)
+
+
+def _closing_mark(text: str, start: int) -> str | None:
+    opening = _OPENING_MARK.search(text, max(0, start - 2), start)
+    return _CLOSING_MARKS.get(opening[0], opening[0]) if opening else None
+
+
+def _is_apostrophe(text: str, stop: re.Match[str], opening_quote: str) -> bool:
+    previous, following = text[stop.start() - 1], text[stop.end() : stop.end() + 1]
+    if stop[0] == "'" and opening_quote != "'":
+        return following not in ",;)"
+    return stop[0] in "'’\"" and previous.isalpha() and following.isalpha() and opening_quote != '"'
+
+
+def _without_trailing(text: str, min_start: int, end: int) -> int:
+    trailing = _TRAILING.match(text, min_start, end)
+    return trailing.start() if trailing else end

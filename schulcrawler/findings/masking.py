@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.email import LOCAL_CHARACTER
 from schulcrawler.finders.passwords import MASK

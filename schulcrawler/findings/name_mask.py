@@ -7,8 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.finders.full_names.name import FullName
-from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.full_names.name import FullName, NamePattern
 from schulcrawler.finders.full_names.spelling import spellings_of, word_spans
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.masking import decoded

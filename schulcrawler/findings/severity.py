@@ -24,7 +24,7 @@ def _holder(hit: Hit) -> Holder:
     if hit.holder or not (personal and personal.holder):
         return hit.holder or "unknown"
     # Release 0.1.0 stored no holder, only the contact's line.
-    from schulcrawler.finders.holders.surroundings import block_of_context
+    from schulcrawler.finders.holders.attribution import block_of_context
 
     block = block_of_context(hit)
     return personal.holder(hit, block, block.layout)

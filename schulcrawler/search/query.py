@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
-from schulcrawler.finders.full_names.name import TITLES, FullName, joined_name, leaning, name_words, split_name
-from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.full_names.name import (
+    TITLES,
+    FullName,
+    NamePattern,
+    given_first_score,
+    joined_name,
+    name_words,
+    split_name,
+)
 from schulcrawler.finders.full_names.spelling import folded_forms, spellings_of
 from schulcrawler.findings.spelling import folded, spellings
 
@@ -59,7 +66,7 @@ def _readings(text: str) -> Iterator[FullName]:
         names = [FullName("", words[0])]
     else:
         names = [split_name(words, surname_first=False), split_name(words, surname_first=True)]
-        if leaning(words[0], words[-1]) < 0:
+        if given_first_score(words[0], words[-1]) < 0:
             names.reverse()
     # An initial is no surname.
     yield from (name for name in dict.fromkeys(names) if len(name.surname.strip(".")) > 1)
@@ -74,7 +81,7 @@ def _is_built_from(local: str, name: NamePattern, *, may_be_alone: bool) -> bool
                 if not rest or rest in TITLES:
                     if may_be_alone:
                         return True
-                elif any(given.startswith(rest) for given in name.given.wholes) or (
+                elif any(given.startswith(rest) for given in name.given.whole_spellings) or (
                     rest[0] in name.initials and (name.has_only_initial or (len(rest) < 4 and set(rest) <= starts))
                 ):
                     return True

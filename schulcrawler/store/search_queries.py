@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from schulcrawler.finders.full_names.finder import NEAR
-from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.full_names.finder import MAX_WORDS_APART
+from schulcrawler.finders.full_names.name import NamePattern
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
 from schulcrawler.store.texts import unpacked
@@ -100,7 +100,7 @@ def _terms(name: NamePattern) -> Iterator[str]:
         if not name.cues:
             yield f'"{anchor}"'
             continue
-        yield from (f'NEAR("{anchor}" "{cue}", {NEAR})' for cue in name.cues)
+        yield from (f'NEAR("{anchor}" "{cue}", {MAX_WORDS_APART})' for cue in name.cues)
         # Single letters are common, so an initial gets room only for particles and two more initials.
         room = len(name.surname.words) + 1
         yield from (f'NEAR("{anchor}" "{initial}", {room})' for initial in name.abbreviations)

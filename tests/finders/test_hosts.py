@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from schulcrawler.finders.hosts import public_suffix, registrable
-from schulcrawler.finders.suffixes import top_level_domains
+from schulcrawler.finders.hosts import public_suffix, registrable, top_level_domains
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from schulcrawler.finders.look_alikes import LookAlikes
+from schulcrawler.finders.false_addresses import LookAlikes
 from schulcrawler.model import Doubt
 
 WRITTEN = LookAlikes(["jörn.illner@example.org", "klasse5a@example.org", "o.wolf@example.org", "0.wolf@example.org"])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from schulcrawler import find_domains, find_emails, find_phones, find_urls
 from schulcrawler.finders.context import context_of
-from schulcrawler.finders.emails import lone_address, search_emails
+from schulcrawler.finders.emails import search_emails, sole_address
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.urls import search_urls
 
@@ -133,7 +133,7 @@ def joined(marks):
 @example("tilda.probe", "example", "org")
 def test_the_shortcut_for_a_lone_address_agrees_with_the_search(local, host, ending):
     text = f"{local}@{host}.{ending}"
-    address = lone_address(text)
+    address = sole_address(text)
     assert address or text != "tilda.probe@example.org"
     if address:
         assert search_emails(text) == [address]

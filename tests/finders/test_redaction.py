@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.finders.redaction import Passwords
+from schulcrawler.finders.passwords import Passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.read import read

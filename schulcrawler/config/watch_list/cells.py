@@ -4,12 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.full_names.name import (
     FullName,
+    given_first_score,
     is_particle,
     joined_name,
-    leaning,
     looks_given,
     name_words,
     split_name,
@@ -63,12 +63,12 @@ def is_several_people(parts: Parts) -> bool:
 
 
 def _is_full_name(words: list[str]) -> bool:
-    return len(words) > 1 and looks_given(words[0]) and leaning(words[0], words[-1]) > 0
+    return len(words) > 1 and looks_given(words[0]) and given_first_score(words[0], words[-1]) > 0
 
 
 def lean_of(parts: Parts) -> int:
     """Above 0 if the given name seems to come first, and below 0 if the surname does."""
-    return leaning(parts[0][0], parts[1][0] if len(parts) > 1 else parts[0][-1])
+    return given_first_score(parts[0][0], parts[1][0] if len(parts) > 1 else parts[0][-1])
 
 
 def names_in(parts: Parts, *, surname_first: bool) -> list[FullName]:

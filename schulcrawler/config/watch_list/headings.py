@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from schulcrawler.config.watch_list.rows import Row
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.system.errors import UsageError
 
 Role = Literal["given", "surname", "whole"]

@@ -5,16 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, compress, count
 
-from schulcrawler.finders.full_names.mentions import MOST_MIDDLE_NAMES, mention_at
-from schulcrawler.finders.full_names.name import PARTICLES, TITLES, FullName, is_particle, leaning
-from schulcrawler.finders.full_names.pattern import NamePattern
+from schulcrawler.finders.full_names.mentions import MAX_MIDDLE_NAMES, mention_at, words_around
+from schulcrawler.finders.full_names.name import (
+    PARTICLES,
+    TITLES,
+    FullName,
+    NamePattern,
+    given_first_score,
+    is_particle,
+)
 from schulcrawler.finders.full_names.spelling import fold, spellings_of, word_spans
-from schulcrawler.finders.full_names.words import words_around
 from schulcrawler.finders.records import rating
 from schulcrawler.model import Match
 
-NEAR = 5  # the most words between a given name and a word of the surname
-_REACH = 80  # characters
+MAX_WORDS_APART = 5  # the most words between a given name and a word of the surname
+_LINE_MARGIN = 80  # characters
 _NO_CUE = b""
 _AT = b"at"  # the cue of a local part, whether it is written as a sign or as "[at]"
 _FILLERS = frozenset(word.encode() for word in PARTICLES | TITLES)
@@ -24,7 +29,7 @@ def patterns_of(name: FullName) -> Iterator[NamePattern]:
     yield NamePattern(name, str(name))
     # José García López, typed in one piece, may well appear as José García.
     first, *middle = name.given.split() or [""]
-    if middle and leaning(middle[-1], "") <= 0 and not is_particle(middle[-1]) and len(middle[-1]) > 1:
+    if middle and given_first_score(middle[-1], "") <= 0 and not is_particle(middle[-1]) and len(middle[-1]) > 1:
         yield NamePattern(FullName(first, middle[-1]), str(name), is_guess=True)
 
 
@@ -67,14 +72,19 @@ class NameFinder:
         """The number of each word that may be a surname, that word, and the names for which a cue stands near."""
         for at in compress(count(), map(self._by_anchor.__contains__, words)):
             by_cue = self._by_anchor[words[at]]
-            if _NO_CUE in by_cue or not by_cue.keys().isdisjoint(words[max(0, at - NEAR - 1) : at + NEAR + 2]):
-                cues = (_NO_CUE, *_beside(words[max(0, at - NEAR - 1) : at][::-1], MOST_MIDDLE_NAMES))
-                cues += (*_beside(words[at + 1 : at + NEAR + 2], 0),)
+            if _NO_CUE in by_cue or not by_cue.keys().isdisjoint(
+                words[max(0, at - MAX_WORDS_APART - 1) : at + MAX_WORDS_APART + 2]
+            ):
+                cues = (
+                    _NO_CUE,
+                    *_possible_given_names(words[max(0, at - MAX_WORDS_APART - 1) : at][::-1], MAX_MIDDLE_NAMES),
+                )
+                cues += (*_possible_given_names(words[at + 1 : at + MAX_WORDS_APART + 2], 0),)
                 if patterns := {pattern for cue in cues for pattern in by_cue.get(cue, ())}:
                     yield at, words[at], patterns
 
 
-def _beside(words: list[bytes], middle_names: int) -> Iterator[bytes]:
+def _possible_given_names(words: list[bytes], middle_names: int) -> Iterator[bytes]:
     """Those of the words from a surname outwards that may be its given name. No middle name follows an initial."""
     passed = 0
     for word in words:
@@ -87,7 +97,7 @@ def _beside(words: list[bytes], middle_names: int) -> Iterator[bytes]:
 
 def _matches_on(text: str, start: int, end: int, candidates: dict[str, set[NamePattern]]) -> Iterator[Match]:
     """A name may reach beyond its line."""
-    spans = list(word_spans(text, max(0, start - _REACH), end + _REACH))
+    spans = list(word_spans(text, max(0, start - _LINE_MARGIN), end + _LINE_MARGIN))
     for number, (first, last) in enumerate(spans):
         if not (start <= first < end and (patterns := candidates.get(spellings_of(text[first:last])[0]))):
             continue
@@ -103,8 +113,8 @@ def _without_overlaps(matches: list[Match]) -> list[Match]:
     certain = {at for match in matches if match.confidence == "high" for at in range(match.start, match.end)}
     kept, ends = [], dict[str, int]()
     for match in matches:
-        is_outdone = match.confidence == "low" and not certain.isdisjoint(range(match.start, match.end))
-        if not is_outdone and match.start >= ends.get(match.value, 0):
+        is_overlapped = match.confidence == "low" and not certain.isdisjoint(range(match.start, match.end))
+        if not is_overlapped and match.start >= ends.get(match.value, 0):
             kept.append(match)
             ends[match.value] = match.end
     return kept

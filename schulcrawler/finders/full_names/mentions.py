@@ -1,19 +1,83 @@
-"""Decides whether the words around a surname name one person, and how surely."""
+"""The words around a surname, and what stands between them."""
 
 import re
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from schulcrawler.finders.full_names.name import PARTICLES, TITLES
-from schulcrawler.finders.full_names.pattern import NamePattern, Part
-from schulcrawler.finders.full_names.words import Gap, Word
+from schulcrawler.finders.full_names.name import PARTICLES, TITLES, NamePart, NamePattern
+from schulcrawler.finders.full_names.spelling import spellings_of
 from schulcrawler.finders.holders.lexicon import is_given_name
 from schulcrawler.model import Doubt
 
-_WITHIN_NAME = (Gap.TIGHT, Gap.SPACE)
-_BETWEEN_NAMES = (Gap.COMMA, Gap.CELL, Gap.LINE)  # These part two people as often as the halves of one name.
-MOST_MIDDLE_NAMES = 2
+_NEIGHBOURS = 7  # on either side: enough for a long name and a word beyond it
+_MARGIN = 3  # characters beyond those words
+
+MAX_MIDDLE_NAMES = 2
 _REST_OF_LOCAL_PART = re.compile(r"\d*\s?(?:@|[(\[]at\b)", re.IGNORECASE)
 _ENDS_CELL = re.compile(r"[^\S\t\n]*(?:[\t\n]|$)")
+
+
+class Gap(Enum):
+    """What parts a word from the one before it."""
+
+    TIGHT = auto()  # a hyphen or nothing, or what stands for a space in an address or a file name
+    SPACE = auto()
+    DOT = auto()  # with a space: after an abbreviation, or at the end of a sentence
+    COMMA = auto()
+    CELL = auto()
+    LINE = auto()
+    OTHER = auto()
+
+
+_GAP = re.compile(
+    r"""(?P<TIGHT>[-‐‑–_.+'’`´]{0,2}|\.?[-‐‑][^\S\n]*\n\s*) | (?P<SPACE>[^\S\t\n]+) | (?P<DOT>\.[^\S\n]*\n?[^\S\n]*)
+      | (?P<COMMA>\.?\ ?,\s+) | (?P<CELL>[^\S\n]+ | "?[,;/]"? | \s*\|\s*) | (?P<LINE>[^\S\n]*\n[^\S\n]*)""",
+    re.VERBOSE,
+)
+
+
+class Word(NamedTuple):
+    """A run of letters in a text."""
+
+    text: str
+    start: int
+    end: int
+    spellings: tuple[str, str]
+    before: str  # all that stands between it and the word before
+    gap: Gap
+
+    @property
+    def is_capitalised(self) -> bool:
+        return self.text[:1].isupper()
+
+    @property
+    def is_letter(self) -> bool:
+        return len(self.spellings[0]) == 1
+
+
+def words_around(text: str, spans: list[tuple[int, int]], number: int) -> tuple[list[Word], int]:
+    """Return one word with its neighbours, and its number among them. An empty word stands at either end."""
+    first = max(0, number - _NEIGHBOURS)
+    near = spans[first : number + _NEIGHBOURS + 1]
+    last = max(0, near[0][0] - _MARGIN)
+    words = [Word("", last, last, ("", ""), "", Gap.OTHER)]
+    for start, end in near:
+        word, before = text[start:end], text[last:start]
+        words.append(Word(word, start, end, spellings_of(word), before, _gap_of(before) if words[1:] else Gap.OTHER))
+        last = end
+    words.append(Word("", last, last, ("", ""), text[last : last + _MARGIN], Gap.OTHER))
+    return words, number - first + 1
+
+
+@lru_cache(maxsize=1024)
+def _gap_of(between: str) -> Gap:
+    found = _GAP.fullmatch(between) if len(between) < 200 else None
+    return Gap[found.lastgroup or ""] if found else Gap.OTHER
+
+
+_WITHIN_NAME = (Gap.TIGHT, Gap.SPACE)
+_BETWEEN_NAMES = (Gap.COMMA, Gap.CELL, Gap.LINE)  # These part two people as often as the halves of one name.
 
 
 class Mention(NamedTuple):
@@ -44,7 +108,7 @@ def _ends_local_part(following: Word) -> bool:
     return _REST_OF_LOCAL_PART.match(following.before + following.text) is not None
 
 
-def _surname_at(words: list[Word], at: int, part: Part) -> Mention | None:
+def _surname_at(words: list[Word], at: int, part: NamePart) -> Mention | None:
     first = last = at
     own = part.covered_by(words[at].spellings)
     is_genitive = not own
@@ -59,11 +123,11 @@ def _surname_at(words: list[Word], at: int, part: Part) -> Mention | None:
     return Mention(first, last, Doubt.PART_OF_NAME if is_other_name or not part.needed <= covered else None)
 
 
-def _covered_by_genitive(word: Word, part: Part) -> frozenset[int]:
+def _covered_by_genitive(word: Word, part: NamePart) -> frozenset[int]:
     return part.covered_by((word.spellings[0].removesuffix("s"), word.spellings[1].removesuffix("s")))
 
 
-def _surname_words(word: Word, part: Part) -> frozenset[int]:
+def _surname_words(word: Word, part: NamePart) -> frozenset[int]:
     if word.is_letter and word.text.islower():  # v. d. Heide
         return frozenset(n for n, own in enumerate(part.words) if own[0] in PARTICLES and own[0][0] == word.text)
     return part.covered_by(word.spellings)
@@ -110,7 +174,7 @@ def _given_first(words: list[Word], surname: Mention, name: NamePattern) -> Ment
     at, gap, doubt = surname.first - 1, words[surname.first].gap, None
     if gap is Gap.OTHER:
         return None
-    for _ in range(MOST_MIDDLE_NAMES + 1):
+    for _ in range(MAX_MIDDLE_NAMES + 1):
         given = _given_at(words, at, name, -1)
         # In Tilda T. Probe, the initial is not all that there is.
         if given and not (given.doubt and _continues(words, at) and name.given.covered_by(words[at - 1].spellings)):
@@ -132,7 +196,7 @@ def _given_first(words: list[Word], surname: Mention, name: NamePattern) -> Ment
         if _stands_between_names(words, given.first, surname.last) or (is_initial and gap is not Gap.CELL):
             return None
         doubt = doubt or (Doubt.NEIGHBOURING_WORDS if gap is Gap.COMMA else None)
-    return _weighed(words, given, surname, doubt)
+    return _joined_mention(words, given, surname, doubt)
 
 
 def _may_be_middle_name(word: Word) -> bool:
@@ -158,7 +222,7 @@ def _surname_first(words: list[Word], surname: Mention, name: NamePattern) -> Me
         return None
     if gap is not Gap.TIGHT and _stands_between_names(words, surname.first, given.last):
         return None
-    return _weighed(words, given, surname, None)
+    return _joined_mention(words, given, surname, None)
 
 
 def _begins_line(words: list[Word], at: int) -> bool:
@@ -182,7 +246,7 @@ def _is_label(word: Word) -> bool:
     return word.spellings[1].endswith(("name", "schueler", "schuelerin", "lehrer", "lehrerin", "leiter", "leiterin"))
 
 
-def _weighed(words: list[Word], given: Mention, surname: Mention, doubt: Doubt | None) -> Mention | None:
+def _joined_mention(words: list[Word], given: Mention, surname: Mention, doubt: Doubt | None) -> Mention | None:
     first, last = min(given.first, surname.first), max(given.last, surname.last)
     # In an address or a file name, neither capitals nor hyphens mean anything.
     if words[max(given.first, surname.first)].gap is not Gap.TIGHT:

@@ -13,7 +13,7 @@ _STROKED = str.maketrans(
 )
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 _MAY_BE_WRITTEN_OUT = re.compile("(ae|oe|ue|aa|dj)")
-_MOST_FORMS = 16
+_MAX_FORMS = 16
 
 # Accents that stand apart from their letter, soft hyphens and zero-width characters do not end a word.
 _WITHIN_WORD = "\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff"
@@ -50,7 +50,7 @@ def spellings_of(word: str) -> tuple[str, str]:
     word = word.casefold()
     if word.isascii():
         return word, word
-    return _bare(word), _bare(unicodedata.normalize("NFC", word).translate(_WRITTEN_OUT))
+    return _without_accents(word), _without_accents(unicodedata.normalize("NFC", word).translate(_WRITTEN_OUT))
 
 
 def folded_forms(spelling: str) -> set[str]:
@@ -58,7 +58,7 @@ def folded_forms(spelling: str) -> set[str]:
     if len(pieces := _MAY_BE_WRITTEN_OUT.split(spelling)) == 1:
         return {spelling}
     choices = [(piece, piece[0]) if index % 2 else (piece,) for index, piece in enumerate(pieces)]
-    return set(map("".join, islice(product(*choices), _MOST_FORMS)))
+    return set(map("".join, islice(product(*choices), _MAX_FORMS)))
 
 
 def fold(text: str) -> bytes:
@@ -79,8 +79,8 @@ def fold(text: str) -> bytes:
     return parted.translate(_LOWERED).replace("ß".encode(), b"ss")
 
 
-def _bare(small: str) -> str:
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", small).casefold().translate(_STROKED)))
+def _without_accents(word: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word).casefold().translate(_STROKED)))
 
 
 @lru_cache(maxsize=4096)
@@ -90,5 +90,5 @@ def _plain(character: str) -> str:
         return "ß"
     if not character.isalpha():
         return "" if _IS_WITHIN_WORD(character) else " "
-    bare = _bare(character)
+    bare = _without_accents(character)
     return bare.upper() if character.isupper() and bare.isascii() else bare

@@ -15,25 +15,31 @@ from schulcrawler.finders.holders.cues import (
     Cue,
     Line,
     read_line,
-    signs_of,
+    tags_of,
 )
-from schulcrawler.finders.holders.layout import REACH, Layout
-from schulcrawler.finders.holders.lexicon import NO_SIGN, Sign, is_thing
-from schulcrawler.finders.holders.sections import ENTRY, IDLE_LINES, LONGEST_HEADING, TOPICS
+from schulcrawler.finders.holders.layout import (
+    ENTRY,
+    LINE_WINDOW,
+    MAX_HEADING_LENGTH,
+    MAX_NEUTRAL_LINES,
+    TOPICS,
+    Layout,
+)
+from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun
 from schulcrawler.model.content import NEW_PART
 
-_DETAILS = CONTACTS | Sign.STREET | Sign.LABEL | Sign.PRIVATE | Sign.WORK  # what stands between an entry's contacts
-_OVER_NAMES = Sign.NAME_COLUMN | Sign.TEACHER | Sign.VOLUNTEER | Sign.PUPILS
-_LETTERHEAD = ORGANISATIONS | Sign.DESK | Sign.REPRESENTS | Sign.STREET
+_DETAILS = CONTACTS | Tag.STREET | Tag.LABEL | Tag.PRIVATE | Tag.WORK  # what stands between an entry's contacts
+_NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS
+_LETTERHEAD = ORGANISATIONS | Tag.DESK | Tag.REPRESENTS | Tag.STREET
 _LINES_ABOVE = 9
 _LINES_ABOVE_NAME = 3
 _LINES_BELOW = 5
 _NEIGHBOURS = 2  # lines
-_LONGEST_PRINTED = 130  # characters of a line
+_MAX_PRINTED_LENGTH = 130  # characters of a line
 _CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
-_SMALL_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
+_LOWER_CASE_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
 # A pronoun, or a name in a field such as "Leitung: Tilda Probe. "
-_GOES_ON_ABOUT = re.compile(
+_BACK_REFERENCE = re.compile(
     r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b"
     r"|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
 )
@@ -41,15 +47,15 @@ _ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
 
-def _continues(line: str, following: str) -> bool:
+def _is_wrapped_sentence(line: str, following: str) -> bool:
     """Whether a document's line breaks off in the middle of a sentence."""
-    is_open = line[-1:].isalpha() and len(line) <= _LONGEST_PRINTED and "\t" not in line + following
-    return is_open and len(line) > _LONGEST_PRINTED // 3 and _SMALL_WORDS.search(line) is not None
+    is_open = line[-1:].isalpha() and len(line) <= _MAX_PRINTED_LENGTH and "\t" not in line + following
+    return is_open and len(line) > _MAX_PRINTED_LENGTH // 3 and _LOWER_CASE_WORDS.search(line) is not None
 
 
-def _is_personal(line: Line) -> bool:
+def _is_name_with_contact(line: Line) -> bool:
     """Whether a line is a name with its contact."""
-    return bool(line.signs & CONTACTS) and line.cues[0].sign is Sign.NAME
+    return bool(line.tags & CONTACTS) and line.cues[0].tag is Tag.NAME
 
 
 def block_at(layout: Layout, start: int, end: int, label: str = "") -> "Block":
@@ -57,12 +63,12 @@ def block_at(layout: Layout, start: int, end: int, label: str = "") -> "Block":
     return Block(layout, row, column, column + end - start, label)
 
 
-def blocks_of_repeated(words: str, layout: Layout, most: int) -> Iterator["Block"]:
+def blocks_of_repeated(words: str, layout: Layout, limit: int) -> Iterator["Block"]:
     """Yield nothing if `words` stand only once."""
-    starts = layout.mentions(words, most)
+    starts = layout.offsets_of(words, limit)
     for start in starts if len(starts) > 1 else ():
         # A layout of its own, so that the headings of the whole are still followed in order.
-        offset, end = max(0, start - REACH), start + len(words)
+        offset, end = max(0, start - LINE_WINDOW), start + len(words)
         yield block_at(Layout(layout.text[offset:end]), start - offset, end - offset)
 
 
@@ -72,15 +78,15 @@ class Block:
     def __init__(self, layout: Layout, row: int, start: int, end: int, label: str) -> None:
         self.layout, self._row, self._outer_label = layout, row, label
         text = layout.lines[row]
-        if layout.is_wrapped and row and _continues(lead := layout.lines[row - 1], text):
-            text, start, end = f"{lead} {text}", start + len(lead) + 1, end + len(lead) + 1
-        offset = max(0, start - REACH) if len(text) > 2 * REACH else 0
-        self._text = text[offset : end + REACH] if len(text) > 2 * REACH else text
+        if layout.is_wrapped and row and _is_wrapped_sentence(preceding := layout.lines[row - 1], text):
+            text, start, end = f"{preceding} {text}", start + len(preceding) + 1, end + len(preceding) + 1
+        offset = max(0, start - LINE_WINDOW) if len(text) > 2 * LINE_WINDOW else 0
+        self._text = text[offset : end + LINE_WINDOW] if len(text) > 2 * LINE_WINDOW else text
         self._start, self._end = start - offset, end - offset
         line = read_line(self._text)
         self.is_in_row = "\t" in self._text
         self.is_prose = line.is_prose and not self.is_in_row
-        self.line_signs = line.signs
+        self.line_tags = line.tags
         self._head = self._without_remarks([cue for cue in line.cues if cue.end <= self._start])
         tail = [cue for cue in line.cues if cue.start >= self._end]
         remark = _REMARK.match(self._text, self._end)
@@ -88,86 +94,85 @@ class Block:
         self._tail = tail[len(self._remark) :]
         self.before = self._entry_before()
         self.after = self._remark + list(self._entry_after())
-        self.signs = signs_of(self.before + self.after)
+        self.tags = tags_of(self.before + self.after)
 
     @cached_property
-    def label(self) -> Sign:
+    def label(self) -> Tag:
         """The signs that stand right at the contact, or over its column."""
         own: list[Cue] = []
         for cue in reversed(self.before if len(self._head) < 2 and not self._has_own_subject() else self._head):
-            if cue.sign in ENTRY | NAMES | Sign.FULL_STOP or len(own) > 3:
+            if cue.tag in ENTRY | NAMES | Tag.FULL_STOP or len(own) > 3:
                 break
             own.append(cue)
-        heading = read_line(self._outer_label).signs if self._outer_label else self._over(self._start)
-        return signs_of(own + self._remark) | heading
+        heading = read_line(self._outer_label).tags if self._outer_label else self._column_tags(self._start)
+        return tags_of(own + self._remark) | heading
 
-    def _over(self, position: int) -> Sign:
+    def _column_tags(self, position: int) -> Tag:
         """The signs of the heading of a cell's column."""
         columns = self.layout.section(self._row)[1] if self.is_in_row else []
         column = self._text.count("\t", 0, position)
-        return read_line(columns[column]).signs if column < len(columns) > 1 else NO_SIGN
+        return read_line(columns[column]).tags if column < len(columns) > 1 else NO_TAG
 
     @cached_property
-    def topic(self) -> Sign:
+    def topic(self) -> Tag:
         """The signs of the nearest heading that has any, and whether any heading names a club."""
         topic = self.layout.section(self._row)[0]
         for title in (*self.titles, self.layout.file_title):
-            topic |= title.signs & (Sign.CLUB if topic & TOPICS else TOPICS | Sign.CLUB)
-            if Sign.CLASS | Sign.NAME_COLUMN in title.signs:
-                topic |= Sign.CLASS | Sign.NAME_COLUMN  # "Telefonliste der Klasse 4c"
-            elif topic & Sign.NAME_COLUMN and not topic & TOPICS and title.cues and title.cues[0].sign is Sign.PUPILS:
-                topic |= Sign.PUPILS  # "Mitglieder" above a table of names
-        is_class_list = Sign.CLASS | Sign.NAME_COLUMN in topic and not topic & (
-            Sign.TEACHER | Sign.JOB | Sign.WORKPLACE
-        )
-        return topic | Sign.PUPILS if is_class_list and not _ADULT.search(self._text) else topic
+            topic |= title.tags & (Tag.CLUB if topic & TOPICS else TOPICS | Tag.CLUB)
+            if Tag.CLASS | Tag.NAME_COLUMN in title.tags:
+                topic |= Tag.CLASS | Tag.NAME_COLUMN  # "Telefonliste der Klasse 4c"
+            elif topic & Tag.NAME_COLUMN and not topic & TOPICS and title.cues and title.cues[0].tag is Tag.PUPILS:
+                topic |= Tag.PUPILS  # "Mitglieder" above a table of names
+        is_class_list = Tag.CLASS | Tag.NAME_COLUMN in topic and not topic & (Tag.TEACHER | Tag.JOB | Tag.WORKPLACE)
+        return topic | Tag.PUPILS if is_class_list and not _ADULT.search(self._text) else topic
 
     @cached_property
     def titles(self) -> list[Line]:
         return self.layout.titles(self._row)
 
     @cached_property
-    def is_own_word(self) -> bool:
+    def is_first_person(self) -> bool:
         """Whether the writer gives the contact as their own: "Rufen Sie mich an"."""
-        return bool(self.name is None and self.signs & Sign.SELF)
+        return bool(self.name is None and self.tags & Tag.SELF)
 
     @cached_property
     def name(self) -> Cue | None:
         """The name of the person whom the entry is about. A doubtful one needs a role or a heading to back it."""
         cues = [*self._remark, *reversed(self.before), *self.after]
-        if name := next((cue for cue in cues if cue.sign is Sign.NAME), None):
+        if name := next((cue for cue in cues if cue.tag is Tag.NAME), None):
             return name
-        maybe = next((cue for cue in cues if cue.sign is Sign.MAYBE_NAME), None)
+        maybe = next((cue for cue in cues if cue.tag is Tag.MAYBE_NAME), None)
         if maybe and (
-            self.signs & (ROLES | Sign.CARE_OF | Sign.PRIVATE | Sign.WORK | Sign.NAME_COLUMN)
-            or self._is_in_list_of_people()
+            self.tags & (ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN) or self._is_in_list_of_people()
         ):
             return maybe
-        word = next((cue for cue in self._head if cue.sign is Sign.WORD and not is_thing(cue.text)), None)
-        return word if word and not self.signs & OFFICES and self._is_row_of_people(word) else None
+        word = next((cue for cue in self._head if cue.tag is Tag.WORD and not is_common_noun(cue.text)), None)
+        return word if word and not self.tags & OFFICES and self._is_row_of_people(word) else None
 
     @cached_property
     def mailboxes(self) -> list[str]:
-        return [cue.text.lower() for cue in self.before + self.after if cue.sign is Sign.MAILBOX]
+        return [cue.text.lower() for cue in self.before + self.after if cue.tag is Tag.MAILBOX]
 
     @property
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
 
     def _is_in_list_of_people(self) -> bool:
-        if self.signs & OFFICES:
+        if self.tags & OFFICES:
             return False
         rows = range(max(0, self._row - _NEIGHBOURS), min(len(self.layout.lines), self._row + _NEIGHBOURS + 1))
-        is_among_names = self.line_signs & Sign.MAYBE_NAME and any(_is_personal(self.layout.line(row)) for row in rows)
-        return bool(is_among_names or self.topic & (ROLES | Sign.NAME_COLUMN | Sign.PUPILS | Sign.ADVERT))
+        is_among_names = self.line_tags & Tag.MAYBE_NAME and any(
+            _is_name_with_contact(self.layout.line(row)) for row in rows
+        )
+        return bool(is_among_names or self.topic & (ROLES | Tag.NAME_COLUMN | Tag.PUPILS | Tag.ADVERT))
 
     def _is_row_of_people(self, word: Cue) -> bool:
-        is_bare = self._head[0].sign is Sign.WORD and len(self._head) <= 2 and ":" not in self._text
-        is_listed = self.topic & Sign.NAME_COLUMN or self._over(word.start) & _OVER_NAMES
-        return bool(is_listed or (is_bare and self.topic & Sign.FAMILY))
+        is_bare = self._head[0].tag is Tag.WORD and len(self._head) <= 2 and ":" not in self._text
+        is_listed = self.topic & Tag.NAME_COLUMN or self._column_tags(word.start) & _NAME_HEADINGS
+        return bool(is_listed or (is_bare and self.topic & Tag.FAMILY))
 
     def _has_own_subject(self) -> bool:
-        return any(cue.sign in SUBJECTS for cue in self._head)
+        return any(cue.tag in SUBJECTS for cue in self._head)
 
     def _without_remarks(self, cues: list[Cue]) -> list[Cue]:
         """Drop what stands in brackets after another contact, and so speaks of that one."""
@@ -175,50 +180,48 @@ class Block:
         for cue in cues:
             if cue.end > remark_end:
                 kept.append(cue)
-            if cue.sign in CONTACTS and (remark := _REMARK.match(self._text, cue.end)):
+            if cue.tag in CONTACTS and (remark := _REMARK.match(self._text, cue.end)):
                 remark_end = remark.end()
         return kept
 
     def _entry_before(self) -> list[Cue]:
         entry: list[Cue] = []
-        seen, idle, above_name = NO_SIGN, 0, 0
+        seen, neutral, above_name = NO_TAG, 0, 0
         # A sentence with a noun of its own is no longer about whoever the one before named, unless that is a helper.
-        is_continued = self.line_signs & Sign.FULL_STOP and _GOES_ON_ABOUT.search(self._text, 0, self._start)
-        new_sentence = (
-            SUBJECTS if is_continued or self.line_signs & (Sign.VOLUNTEER | Sign.FAMILY) else SUBJECTS | NOUNS
-        )
+        is_continued = self.line_tags & Tag.FULL_STOP and _BACK_REFERENCE.search(self._text, 0, self._start)
+        new_sentence = SUBJECTS if is_continued or self.line_tags & (Tag.VOLUNTEER | Tag.FAMILY) else SUBJECTS | NOUNS
         for cues in self._lines_upwards():
-            above_name += bool(seen & Sign.NAME)
-            idle = 0 if signs_of(cues) & (SUBJECTS | _DETAILS) else idle + 1
-            is_other_entry = seen & Sign.NAME and signs_of(cues) & ENTRY
-            is_next_entry = seen & ~_DETAILS and signs_of(cues) & CONTACTS
-            if is_other_entry or is_next_entry or idle > IDLE_LINES or above_name > _LINES_ABOVE_NAME:
+            above_name += bool(seen & Tag.NAME)
+            neutral = 0 if tags_of(cues) & (SUBJECTS | _DETAILS) else neutral + 1
+            is_other_entry = seen & Tag.NAME and tags_of(cues) & ENTRY
+            is_next_entry = seen & ~_DETAILS and tags_of(cues) & CONTACTS
+            if is_other_entry or is_next_entry or neutral > MAX_NEUTRAL_LINES or above_name > _LINES_ABOVE_NAME:
                 break
             # Above a name and its role, only the organisation still belongs to the entry. The rest may be a menu.
-            if above_name > 1 and seen & (ROLES | Sign.UNIT) and not signs_of(cues) & _LETTERHEAD:
+            if above_name > 1 and seen & (ROLES | Tag.UNIT) and not tags_of(cues) & _LETTERHEAD:
                 break
             for cue in reversed(cues):
-                if (cue.sign in CONTACTS and seen & ~_DETAILS) or (cue.sign is Sign.FULL_STOP and seen & new_sentence):
+                if (cue.tag in CONTACTS and seen & ~_DETAILS) or (cue.tag is Tag.FULL_STOP and seen & new_sentence):
                     return entry[::-1]
                 entry.append(cue)
-                seen |= cue.sign
+                seen |= cue.tag
         return entry[::-1]
 
     def _lines_upwards(self) -> Iterator[list[Cue]]:
         yield self._head
         is_whole = self._has_own_subject() and self.is_in_row
-        if is_whole or self.is_prose or self._is_named_afterwards():
+        if is_whole or self.is_prose or self._subject_follows():
             return
         for row in range(self._row - 1, max(-1, self._row - 1 - _LINES_ABOVE), -1):
             text, is_sentence = self.layout.lines[row], self.layout.is_prose(row)
             if self._begins_entry(row + 1) or (text.lower() in _CONTACT_HEADINGS and not self._is_under_name(row)):
                 return
             # A sentence belongs to the entry only if it leads up to it.
-            if is_sentence and not (len(text) <= REACH and text.endswith(":")) and len(text) > LONGEST_HEADING:
+            if is_sentence and not (len(text) <= LINE_WINDOW and text.endswith(":")) and len(text) > MAX_HEADING_LENGTH:
                 return
             line = self.layout.line(row)
             yield list(line.cues)
-            if is_sentence and not line.signs & ROLES:
+            if is_sentence and not line.tags & ROLES:
                 return
 
     def _begins_entry(self, row: int) -> bool:
@@ -226,33 +229,31 @@ class Block:
         headings = self.layout.headings
         if row not in headings:
             return False
-        return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).signs & NAMES)
+        return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).tags & NAMES)
 
     def _is_under_name(self, row: int) -> bool:
         """As "Kontakt" is on somebody's card or own page."""
-        return (
-            row > 0 and any(title.signs & Sign.NAME for title in self.titles[:-1]) and row not in self.layout.headings
-        )
+        return row > 0 and any(title.tags & Tag.NAME for title in self.titles[:-1]) and row not in self.layout.headings
 
-    def _is_named_afterwards(self) -> bool:
+    def _subject_follows(self) -> bool:
         """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""
-        signs = signs_of(self._tail)
+        tags = tags_of(self._tail)
         is_open = not self.is_in_row or self._start == 0
-        is_sentence_over = signs & (Sign.NUMBER | Sign.FULL_STOP)
-        return bool(signs & SUBJECTS) and is_open and not is_sentence_over and not self._has_own_subject()
+        is_sentence_over = tags & (Tag.NUMBER | Tag.FULL_STOP)
+        return bool(tags & SUBJECTS) and is_open and not is_sentence_over and not self._has_own_subject()
 
     def _entry_after(self) -> Iterator[Cue]:
-        if self._is_named_afterwards():
+        if self._subject_follows():
             yield from self._tail
             return
         for cue in self._tail:
-            if cue.sign in SUBJECTS | Sign.FULL_STOP:
+            if cue.tag in SUBJECTS | Tag.FULL_STOP:
                 return
             yield cue
         if self.is_in_row and self._has_own_subject():
             return
         for row in range(self._row + 1, min(len(self.layout.lines), self._row + 1 + _LINES_BELOW)):
             line = self.layout.line(row)
-            if line.signs & ~_DETAILS or row in self.layout.headings:
+            if line.tags & ~_DETAILS or row in self.layout.headings:
                 return
             yield from line.cues

@@ -8,26 +8,26 @@ from typing import NamedTuple
 from schulcrawler.finders import streets
 from schulcrawler.finders.holders.lexicon import (
     LISTS,
-    NO_SIGN,
+    NO_TAG,
     SURNAMES,
-    Sign,
+    Tag,
+    is_common_noun,
     is_given_name,
     is_surname,
-    is_thing,
     may_be_surname,
-    plain,
-    sign_of,
-    sign_of_small,
-    sign_of_written,
+    normalised,
+    tag_of,
+    tag_of_lower_case,
+    tag_of_written,
 )
 
-CONTACTS = Sign.NUMBER | Sign.MAILBOX
-ORGANISATIONS = Sign.ORGANISATION | Sign.CLUB
-NAMES = Sign.NAME | Sign.MAYBE_NAME
-OFFICES = Sign.DESK | Sign.UNIT | ORGANISATIONS
-ROLES = Sign.JOB | Sign.TEACHER | Sign.VOLUNTEER | Sign.PASTIME | Sign.BOARD | Sign.FAMILY
+CONTACTS = Tag.NUMBER | Tag.MAILBOX
+ORGANISATIONS = Tag.ORGANISATION | Tag.CLUB
+NAMES = Tag.NAME | Tag.MAYBE_NAME
+OFFICES = Tag.DESK | Tag.UNIT | ORGANISATIONS
+ROLES = Tag.JOB | Tag.TEACHER | Tag.VOLUNTEER | Tag.PASTIME | Tag.BOARD | Tag.FAMILY
 SUBJECTS = NAMES | OFFICES | ROLES
-NOUNS = Sign.WORD | Sign.SERVICE | Sign.WORKPLACE | Sign.CLASS
+NOUNS = Tag.WORD | Tag.SERVICE | Tag.WORKPLACE | Tag.CLASS
 
 _TOKEN = re.compile(
     r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
@@ -47,8 +47,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STREET = re.compile(
-    rf"(?<![\w-])(?:{streets.NAMED_STREET}[ \xa0]?{streets.HOUSE_NUMBER}|{streets.BRITISH_STREET}"
-    rf"|{streets.PLACED_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=\s*(?:[,|·\t]|\d{{4}}|\Z))"
+    rf"(?<![\w-])(?:{streets.SUFFIX_STREET}[ \xa0]?{streets.HOUSE_NUMBER}|{streets.BRITISH_STREET}"
+    rf"|{streets.PREPOSITION_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=\s*(?:[,|·\t]|\d{{4}}|\Z))"
     rf"|(?:(?<![^\t])[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET}[ \xa0]{streets.HOUSE_NUMBER}"
     r"(?=[,\s]+\d{4,5}\s[A-ZÄÖÜ]))"
     rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"
@@ -56,7 +56,7 @@ _STREET = re.compile(
 )
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
-_NAME_JOINT = re.compile(r"\.?-?[ \xa0]{0,2}")
+_NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
 _LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
@@ -71,7 +71,7 @@ _PROSE_WORDS = 4
 class Cue(NamedTuple):
     """A piece of a line, and what it stands for."""
 
-    sign: Sign
+    tag: Tag
     text: str
     start: int
     end: int
@@ -81,7 +81,7 @@ class Line(NamedTuple):
     """The cues of one line, in order."""
 
     cues: tuple[Cue, ...]
-    signs: Sign
+    tags: Tag
     is_prose: bool
 
 
@@ -93,12 +93,12 @@ def read_line(text: str) -> Line:
     for street in found:
         if not _NO_STREET.match(street[0]):
             cues += _cues(text, position, street.start())
-            cues.append(Cue(Sign.STREET, street[0], *street.span()))
+            cues.append(Cue(Tag.STREET, street[0], *street.span()))
             position = street.end()
     cues += _cues(text, position, len(text))
     if ", " in text:
         cues = _with_surnames_first(text, cues)
-    return Line(tuple(cues), signs_of(cues), is_prose(text))
+    return Line(tuple(cues), tags_of(cues), is_prose(text))
 
 
 def is_prose(text: str) -> bool:
@@ -110,26 +110,31 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
     joined: list[Cue] = []
     for cue in cues:
         last = joined[-1] if joined else cue
-        is_pair = text[last.end : cue.start] == ", " and last.sign in Sign.WORD | Sign.NAME and " " not in last.text
-        if is_pair and cue.sign is Sign.NAME and all(map(is_given_name, cue.text.split())):
-            joined[-1] = Cue(Sign.NAME, f"{cue.text} {last.text}", last.start, cue.end)
-        elif is_pair and cue.sign is Sign.WORD and last.start == 0 and not (is_thing(last.text) or is_thing(cue.text)):
-            sign = Sign.NAME if is_surname(last.text) else Sign.MAYBE_NAME
-            joined[-1] = Cue(sign, f"{cue.text} {last.text}", last.start, cue.end)
+        is_pair = text[last.end : cue.start] == ", " and last.tag in Tag.WORD | Tag.NAME and " " not in last.text
+        if is_pair and cue.tag is Tag.NAME and all(map(is_given_name, cue.text.split())):
+            joined[-1] = Cue(Tag.NAME, f"{cue.text} {last.text}", last.start, cue.end)
+        elif (
+            is_pair
+            and cue.tag is Tag.WORD
+            and last.start == 0
+            and not (is_common_noun(last.text) or is_common_noun(cue.text))
+        ):
+            tag = Tag.NAME if is_surname(last.text) else Tag.MAYBE_NAME
+            joined[-1] = Cue(tag, f"{cue.text} {last.text}", last.start, cue.end)
         else:
             joined.append(cue)
     return joined
 
 
-def names_somebody(text: str) -> bool:
-    return bool(read_line(text).signs & NAMES)
+def has_person_name(text: str) -> bool:
+    return bool(read_line(text).tags & NAMES)
 
 
-def signs_of(cues: list[Cue] | tuple[Cue, ...]) -> Sign:
-    signs = NO_SIGN
-    for sign in {cue.sign for cue in cues}:
-        signs |= sign
-    return signs
+def tags_of(cues: list[Cue] | tuple[Cue, ...]) -> Tag:
+    tags = NO_TAG
+    for tag in {cue.tag for cue in cues}:
+        tags |= tag
+    return tags
 
 
 def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
@@ -141,53 +146,53 @@ def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
             yield from _read_run(text, run)
             run = []
         if is_in_run:
-            run.append(Cue(sign_of_written(word), plain(word), *token.span()))
+            run.append(Cue(tag_of_written(word), normalised(word), *token.span()))
         elif word:
-            if (sign := sign_of_small(word)) is not NO_SIGN:
-                yield Cue(sign, plain(word), *token.span())
+            if (tag := tag_of_lower_case(word)) is not NO_TAG:
+                yield Cue(tag, normalised(word), *token.span())
         elif kind := token.lastgroup:
-            yield Cue(Sign[kind], token[0], *token.span())
+            yield Cue(Tag[kind], token[0], *token.span())
     yield from _read_run(text, run)
 
 
 def _is_joined(text: str, last: Cue, start: int) -> bool:
-    joint = text[last.end : start]
+    separator = text[last.end : start]
     is_abbreviated = len(last.text) == 1 or last.text in LISTS["titles"] or last.text == "fam"
-    return _NAME_JOINT.fullmatch(joint) is not None and (is_abbreviated or "." not in joint)
+    return _NAME_SEPARATOR.fullmatch(separator) is not None and (is_abbreviated or "." not in separator)
 
 
 def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
     index = 0
     while index < len(run):
         word = run[index]
-        length, sign = _name_at(text, run, index) if _may_begin_name(word.text) else (0, NO_SIGN)
-        if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].sign is not Sign.LABEL:
-            word = word._replace(sign=Sign.WORD)  # "Private Grundschule", but not "Private Nummer"
-        if word.sign or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
-            yield word if word.sign else Cue(Sign.WORD, *word[1:])
+        length, tag = _name_at(text, run, index) if _may_begin_name(word.text) else (0, NO_TAG)
+        if word.text in ("private", "privates") and index + 1 < len(run) and run[index + 1].tag is not Tag.LABEL:
+            word = word._replace(tag=Tag.WORD)  # "Private Grundschule", but not "Private Nummer"
+        if word.tag or not (length or len(word.text) == 1 or word.text in LISTS["not_names"]):
+            yield word if word.tag else Cue(Tag.WORD, *word[1:])
         if length:
             name = run[index : index + length]
-            words = (part.text for part in name if part.text not in LISTS["titles"] and part.sign is not Sign.FAMILY)
-            yield Cue(sign, " ".join(words), word.start, name[-1].end)
+            words = (part.text for part in name if part.text not in LISTS["titles"] and part.tag is not Tag.FAMILY)
+            yield Cue(tag, " ".join(words), word.start, name[-1].end)
         index += length or 1
 
 
 @lru_cache(maxsize=16384)
 def _may_begin_name(word: str) -> bool:
-    return len(word) == 1 or _is_form_of_address(word) or _may_be_name(Cue(sign_of(word), word, 0, 0))
+    return len(word) == 1 or _is_form_of_address(word) or _may_be_name(Cue(tag_of(word), word, 0, 0))
 
 
 def _is_form_of_address(word: str) -> bool:
     return word in LISTS["titles"] or word == "fam" or word.endswith("familie")
 
 
-def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
+def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     """Return how many words from `index` on are a name, and how sure that is."""
     first = run[index]
     is_addressed = _is_form_of_address(first.text)
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
     if first.text in _PARTICLES or not (is_addressed or is_initial or _may_be_name(first)):
-        return 0, NO_SIGN
+        return 0, NO_TAG
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
     if end < len(run) and (is_addressed or (is_given_name(first.text) and _may_follow_given_name(run[end]))):
@@ -195,33 +200,33 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Sign]:
     while end < min(len(run), index + 5) and _may_be_name(run[end]):
         end += 1
     words = [word.text for word in run[index:end]]
-    if not is_addressed and end < len(run) and run[end].sign & ORGANISATIONS and not run[end].text.endswith("verein"):
-        return 0, NO_SIGN  # "Maria Muster Schule"
+    if not is_addressed and end < len(run) and run[end].tag & ORGANISATIONS and not run[end].text.endswith("verein"):
+        return 0, NO_TAG  # "Maria Muster Schule"
     if len(words[-1]) == 1 and not is_given_name(first.text):
-        return 0, NO_SIGN
-    is_after_organisation = index > 0 and run[index - 1].sign & (Sign.ORGANISATION | Sign.DESK)
+        return 0, NO_TAG
+    is_after_organisation = index > 0 and run[index - 1].tag & (Tag.ORGANISATION | Tag.DESK)
     if is_after_organisation and not is_addressed:
-        return 0, NO_SIGN  # "Bäckerei Hans Muster"
+        return 0, NO_TAG  # "Bäckerei Hans Muster"
     if len(words) > 1 and (is_addressed or is_initial or any(map(is_given_name, words))):
         # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
         is_led_in = len(words) > 2 and not (is_addressed or is_initial or is_given_name(first.text))
-        return (0, NO_SIGN) if is_led_in else (len(words), Sign.NAME)
-    is_in_title = signs_of(run[:index]) & (ORGANISATIONS | Sign.DESK)
-    lead = text[max(0, first.start - 12) : first.start]
-    is_field = bool(_FIELD_START.search(lead) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
+        return (0, NO_TAG) if is_led_in else (len(words), Tag.NAME)
+    is_in_title = tags_of(run[:index]) & (ORGANISATIONS | Tag.DESK)
+    preceding = text[max(0, first.start - 12) : first.start]
+    is_field = bool(_FIELD_START.search(preceding) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
     if len(words) > 1:
         if len(words) > 3 or not is_field or is_in_title or _ADJECTIVE.fullmatch(first.text):
-            return 0, NO_SIGN
-        return len(words), Sign.NAME if is_surname(words[-1]) else Sign.MAYBE_NAME
-    is_announced = plain(lead.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
-    is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].sign))
-    return (1, Sign.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_SIGN)
+            return 0, NO_TAG
+        return len(words), Tag.NAME if is_surname(words[-1]) else Tag.MAYBE_NAME
+    is_announced = normalised(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
+    is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].tag))
+    return (1, Tag.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_TAG)
 
 
 def _may_follow_given_name(word: Cue) -> bool:
-    return may_be_surname(word.text) or (not word.sign and word.text not in _NO_SURNAMES)
+    return may_be_surname(word.text) or (not word.tag and word.text not in _NO_SURNAMES)
 
 
 def _may_be_name(word: Cue) -> bool:
-    is_ordinary = word.text in LISTS["not_names"] or is_thing(word.text)
-    return not word.sign and (not is_ordinary or word.text in SURNAMES or word.text in _PARTICLES)
+    is_ordinary = word.text in LISTS["not_names"] or is_common_noun(word.text)
+    return not word.tag and (not is_ordinary or word.text in SURNAMES or word.text in _PARTICLES)

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 
 
-class Sign(Flag):
+class Tag(Flag):
     """What a piece of text near a contact stands for."""
 
     PRIVATE = auto()  # "privat"
@@ -52,7 +52,7 @@ class Sign(Flag):
         )
 
 
-NO_SIGN = Sign(0)
+NO_TAG = Tag(0)
 
 _FOLDER = Path(__file__).parent
 _TABLES = tomllib.loads((_FOLDER / "words.toml").read_text(encoding="utf-8"))
@@ -61,55 +61,55 @@ _LISTED_GIVEN_NAMES = (_FOLDER / "given_names.txt").read_text(encoding="ascii").
 GIVEN_NAMES = LISTS["given_names"].union(_LISTED_GIVEN_NAMES) - LISTS["not_names"]
 SURNAMES = frozenset((_FOLDER / "surnames.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
 
-_WORDS, _ENDINGS = (
-    {word: Sign[name.upper()] for name, words in _TABLES[table].items() for word in words.split()}
+_TAG_BY_WORD, _TAG_BY_ENDING = (
+    {word: Tag[name.upper()] for name, words in _TABLES[table].items() for word in words.split()}
     for table in ("words", "endings")
 )
-_WORDS |= dict.fromkeys(LISTS["labels"], Sign.LABEL)
+_TAG_BY_WORD |= dict.fromkeys(LISTS["labels"], Tag.LABEL)
 _INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
 _NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
 _PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau")
-_LONGEST_ROOT = 5  # letters
-_LONGEST_ENDING = max(map(len, _ENDINGS))
+_MAX_ROOT_LENGTH = 5  # letters
+_MAX_ENDING_LENGTH = max(map(len, _TAG_BY_ENDING))
 
 
 @lru_cache(maxsize=16384)
-def plain(word: str) -> str:
+def normalised(word: str) -> str:
     return unaccented(word)
 
 
 @lru_cache(maxsize=16384)
-def sign_of(word: str) -> Sign:
+def tag_of(word: str) -> Tag:
     """Return what a word in plain spelling stands for. Of one with hyphens, the last telling part decides."""
     if "-" in word:
-        signs = [sign for part in word.split("-") if (sign := sign_of(part))]
-        return next((sign for sign in reversed(signs) if sign is not Sign.LABEL), signs[0] if signs else NO_SIGN)
-    if known := _WORDS.get(word) or _ENDINGS.get(word):
+        tags = [tag for part in word.split("-") if (tag := tag_of(part))]
+        return next((tag for tag in reversed(tags) if tag is not Tag.LABEL), tags[0] if tags else NO_TAG)
+    if known := _TAG_BY_WORD.get(word) or _TAG_BY_ENDING.get(word):
         return known
     if word in GIVEN_NAMES or word in SURNAMES:
-        return NO_SIGN  # Stewart is no "…wart".
+        return NO_TAG  # Stewart is no "…wart".
     stem = _INFLECTION.sub("", word)
-    if len(stem) > 4 and stem in _WORDS:
-        return _WORDS[stem]
-    endings = (form[-length:] for length in range(_LONGEST_ENDING, 2, -1) for form in (word, stem))
-    return next((_ENDINGS[ending] for ending in endings if ending in _ENDINGS), NO_SIGN)
+    if len(stem) > 4 and stem in _TAG_BY_WORD:
+        return _TAG_BY_WORD[stem]
+    endings = (form[-length:] for length in range(_MAX_ENDING_LENGTH, 2, -1) for form in (word, stem))
+    return next((_TAG_BY_ENDING[ending] for ending in endings if ending in _TAG_BY_ENDING), NO_TAG)
 
 
 @lru_cache(maxsize=16384)
-def sign_of_written(word: str) -> Sign:
-    return sign_of(plain(word))
+def tag_of_written(word: str) -> Tag:
+    return tag_of(normalised(word))
 
 
 @lru_cache(maxsize=16384)
-def sign_of_small(written: str) -> Sign:
+def tag_of_lower_case(written: str) -> Tag:
     """A word in small letters is no German noun, so its ending says nothing: "insgesamt" is no "…amt"."""
-    word = plain(written)
-    return sign_of(word) if word in _WORDS or word in _ENDINGS or word[:-1] in _WORDS else NO_SIGN
+    word = normalised(written)
+    return tag_of(word) if word in _TAG_BY_WORD or word in _TAG_BY_ENDING or word[:-1] in _TAG_BY_WORD else NO_TAG
 
 
 def is_surname(word: str) -> bool:
     """By the list, or by an ending that few other words have."""
-    return word in SURNAMES or (len(word) > 5 and word.endswith(_SURNAME_ENDINGS) and not sign_of(word))
+    return word in SURNAMES or (len(word) > 5 and word.endswith(_SURNAME_ENDINGS) and not tag_of(word))
 
 
 def may_be_surname(word: str) -> bool:
@@ -117,11 +117,11 @@ def may_be_surname(word: str) -> bool:
     return word in SURNAMES or word in LISTS["short_surnames"] or word.endswith(_PLACE_ENDINGS)
 
 
-def is_thing(word: str) -> bool:
+def is_common_noun(word: str) -> bool:
     """Whether a word is an ordinary noun, such as "Anmeldung" or "Kinderbasar", and no name."""
     if word in LISTS["noun_endings"]:
         return word not in SURNAMES
-    is_long = len(word) > _LONGEST_ROOT  # Phung is no "…ung".
+    is_long = len(word) > _MAX_ROOT_LENGTH  # Phung is no "…ung".
     return is_long and word.endswith(_NOUN_ENDINGS) and not is_surname(word) and word not in GIVEN_NAMES
 
 

@@ -4,21 +4,21 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from schulcrawler.finders.accents import unaccented
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import (
     GIVEN_NAMES,
     LISTS,
-    NO_SIGN,
+    NO_TAG,
     SURNAMES,
-    Sign,
+    Tag,
+    is_common_noun,
     is_surname,
-    is_thing,
     may_be_surname,
-    sign_of,
-    sign_of_small,
+    tag_of,
+    tag_of_lower_case,
 )
 from schulcrawler.model import Holder
 
@@ -28,15 +28,15 @@ _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._-][a-z]\d{0,4}")
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
 _BIRTH_YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|200\d|\d\d)\Z")
-_ROLE_SIGNS = OFFICES | (ROLES & ~Sign.FAMILY) | Sign.PUPILS | Sign.SERVICE | Sign.CLASS
+_ROLE_TAGS = OFFICES | (ROLES & ~Tag.FAMILY) | Tag.PUPILS | Tag.SERVICE | Tag.CLASS
 _ABBREVIATION = re.compile(r"[^aeiouy\W\d]{3,5}[._-][a-z-]{2,}\d{0,4}")  # of an organisation, before its town
-_ROLE_OPENINGS = re.compile(
+_ROLE_PREFIX = re.compile(
     r"schul(?![tz])|friendsof|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
     r"|[a-z]sv\Z"
 )
 _KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
-_LONGEST_CODE = 4  # letters
-_LONGEST_SEARCHED = 200_000  # characters of a page in which a mailbox's name is looked for
+_MAX_CODE_LENGTH = 4  # letters
+_MAX_SEARCHED_LENGTH = 200_000  # characters of a page in which a mailbox's name is looked for
 
 
 class _Mailbox(NamedTuple):
@@ -48,7 +48,7 @@ class _Mailbox(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _parts(address: str) -> _Mailbox:
+def _parse(address: str) -> _Mailbox:
     local, _, host = unaccented(address).rpartition("@")
     local = local.partition("+")[0]
     return _Mailbox(local, tuple(_WORD.findall(local)), host.rpartition(".")[0])
@@ -60,52 +60,52 @@ def is_private_provider(address: str) -> bool:
     return host in LISTS["provider_hosts"] or bool(brand and brand[1] in LISTS["provider_brands"])
 
 
-def shows_name(address: str, name_nearby: str = "") -> bool:
+def is_named_mailbox(address: str, name_nearby: str = "") -> bool:
     """Say whether the local part is built from a name: the one nearby, or one by its own evidence."""
-    mailbox = _parts(address)
+    mailbox = _parse(address)
     if name_nearby and _is_built_from(mailbox, name_nearby):
         return True
     words = [word for word in mailbox.words if not _is_role(word)]
     if any(word in GIVEN_NAMES or _joins_names(word) for word in words):
         # "anne-frank-schule" is named after somebody, and "tilda.probe.schule" is somebody.
         ends = {mailbox.words[0], mailbox.words[-1]} if "-" in mailbox.local else {mailbox.words[0]} & _KINDS_OF_SCHOOL
-        return not any(sign_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
+        return not any(tag_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
     if _INITIAL_AND_NAME.fullmatch(mailbox.local) and (len(words) == len(mailbox.words) or "-" not in mailbox.local):
         return max(mailbox.words, key=len) not in LISTS["mailbox_roles"]
     if len(words) < len(mailbox.words):
         # In "mensa-berg" and "winter-konzert", the other word is a place or a season.
-        is_joined = "-" not in mailbox.local and not any(sign_of(word) & ORGANISATIONS for word in mailbox.words)
+        is_joined = "-" not in mailbox.local and not any(tag_of(word) & ORGANISATIONS for word in mailbox.words)
         return is_joined and any(word in SURNAMES for word in words)
     if _repeats_host(mailbox) or _ABBREVIATION.fullmatch(mailbox.local):
         return False
     return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(is_surname(word) or word[1:] in SURNAMES for word in words)
 
 
-def names_role(address: str) -> bool:
-    words = _parts(address).words
+def is_role_mailbox(address: str) -> bool:
+    words = _parse(address).words
     return any(map(_is_role, words)) or _is_role("".join(words))
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
-    mailbox, is_free = _parts(address), is_private_provider(address)
+    mailbox, is_freemail = _parse(address), is_private_provider(address)
     if not mailbox.words or mailbox.host.startswith(("lists.", "listen.")):
-        return "private" if is_free else "office"
-    has_role = names_role(address)
-    names = [cue.text for cue in block.before + block.after if cue.sign in NAMES]
+        return "private" if is_freemail else "office"
+    has_role = is_role_mailbox(address)
+    names = [cue.text for cue in block.before + block.after if cue.tag in NAMES]
     name = block.name.text if block.name else ""
-    is_own_domain = not is_free and any(_is_own_domain(mailbox, owner) for owner in names or [""])
+    is_own_domain = not is_freemail and any(_is_own_domain(mailbox, owner) for owner in names or [""])
     # A surname may stand in a cell of its own.
     nearby = names + [
-        cue.text for cue in block.before if cue.sign is Sign.WORD and not (has_role or block.signs & OFFICES)
+        cue.text for cue in block.before if cue.tag is Tag.WORD and not (has_role or block.tags & OFFICES)
     ]
-    is_named = shows_name(address, name) or (
+    is_named = is_named_mailbox(address, name) or (
         (name or block.is_in_row) and any(_is_built_from(mailbox, other) for other in nearby)
     )
-    if block.label & Sign.PRIVATE or is_own_domain:
-        return "work" if is_own_domain and has_role and block.signs & OFFICES else "private"
-    if is_free:
+    if block.label & Tag.PRIVATE or is_own_domain:
+        return "work" if is_own_domain and has_role and block.tags & OFFICES else "private"
+    if is_freemail:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
-        is_headed = block.signs & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
+        is_headed = block.tags & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
         if _BIRTH_YEAR.search(mailbox.local):
             has_role = has_role and not all(map(_may_be_nickname, filter(_is_role, mailbox.words)))
         has_role = has_role or bool(is_headed or (not name and _ABBREVIATION.fullmatch(mailbox.local)))
@@ -113,23 +113,23 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     if not is_named:
         if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block):
             return "office"
-        is_alias = _NICKNAME.fullmatch(mailbox.local) or len(mailbox.local) <= _LONGEST_CODE
-        if not (is_alias and (name or block.signs & Sign.ADVERT)) and not _is_on_page_as_name(mailbox, page):
+        is_alias = _NICKNAME.fullmatch(mailbox.local) or len(mailbox.local) <= _MAX_CODE_LENGTH
+        if not (is_alias and (name or block.tags & Tag.ADVERT)) and not _is_on_page_as_name(mailbox, page):
             return "unknown"
-    if any(sign_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Sign.WORK:
+    if any(tag_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Tag.WORK:
         return "work"
     is_nickname = _NICKNAME.fullmatch(mailbox.local)
-    own = block.signs & ~Sign.PUPILS  # Whoever writes to parents and children names them too.
-    signs = own if own & ROLES else own | block.line_signs & Sign.ADVERT | block.topic
-    is_advert = any(title.signs & Sign.ADVERT for title in block.titles)
-    if signs & (Sign.JOB | Sign.TEACHER | Sign.UNIT) and (not is_advert or block.line_signs & Sign.TEACHER):
+    own = block.tags & ~Tag.PUPILS  # Whoever writes to parents and children names them too.
+    tags = own if own & ROLES else own | block.line_tags & Tag.ADVERT | block.topic
+    is_advert = any(title.tags & Tag.ADVERT for title in block.titles)
+    if tags & (Tag.JOB | Tag.TEACHER | Tag.UNIT) and (not is_advert or block.line_tags & Tag.TEACHER):
         return "work"
-    if not (is_nickname or is_advert or signs & (Sign.FAMILY | Sign.ADVERT | Sign.PUPILS)):
+    if not (is_nickname or is_advert or tags & (Tag.FAMILY | Tag.ADVERT | Tag.PUPILS)):
         return "person"
     # A host that also has an office's mailbox is the organisation's, which has given a parent one.
     others = page.mailboxes_by_host.get(address.rpartition("@")[2], ())
-    is_given_one = any(local in LISTS["mailbox_roles"] or sign_of(local) & (Sign.DESK | Sign.UNIT) for local in others)
-    return "work" if is_given_one and not (is_nickname or is_advert or signs & Sign.PUPILS) else "private"
+    is_given_one = any(local in LISTS["mailbox_roles"] or tag_of(local) & (Tag.DESK | Tag.UNIT) for local in others)
+    return "work" if is_given_one and not (is_nickname or is_advert or tags & Tag.PUPILS) else "private"
 
 
 @lru_cache(maxsize=4096)
@@ -139,15 +139,15 @@ def _is_role(word: str) -> bool:
     if word in GIVEN_NAMES or word in SURNAMES:
         return False
     if may_be_surname(word):
-        return bool(sign_of_small(word) or _ROLE_OPENINGS.match(word))
-    sign = sign_of(word)
-    is_body = sign is Sign.FAMILY and len(word) > len("familie")  # "elternbeirat", but not "mama"
-    return is_body or bool(sign & _ROLE_SIGNS or is_thing(word) or _ROLE_OPENINGS.match(word))
+        return bool(tag_of_lower_case(word) or _ROLE_PREFIX.match(word))
+    tag = tag_of(word)
+    is_body = tag is Tag.FAMILY and len(word) > len("familie")  # "elternbeirat", but not "mama"
+    return is_body or bool(tag & _ROLE_TAGS or is_common_noun(word) or _ROLE_PREFIX.match(word))
 
 
 def _may_be_nickname(word: str) -> bool:
     """Of a word that only its ending makes a role, as "sonnengarten" or "hartung"."""
-    return is_thing(word) and not (sign_of(word) or word in LISTS["noun_endings"] or _ROLE_OPENINGS.match(word))
+    return is_common_noun(word) and not (tag_of(word) or word in LISTS["noun_endings"] or _ROLE_PREFIX.match(word))
 
 
 def _joins_names(word: str) -> bool:
@@ -189,11 +189,11 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
     letters = "".join(mailbox.words)
     has_given_name = any(word in GIVEN_NAMES for word in mailbox.words)
     for cues in (block.before, *(title.cues for title in block.titles)):
-        is_organisation = any(cue.sign in OFFICES for cue in cues)
+        is_organisation = any(cue.tag in OFFICES for cue in cues)
         if not is_organisation and (has_given_name or cues is block.before):
             continue
-        kept = OFFICES | Sign.WORD | (NO_SIGN if is_organisation else Sign.MAYBE_NAME)
-        words = {word for cue in cues if cue.sign in kept for word in _WORD.findall(cue.text)}
+        kept = OFFICES | Tag.WORD | (NO_TAG if is_organisation else Tag.MAYBE_NAME)
+        words = {word for cue in cues if cue.tag in kept for word in _WORD.findall(cue.text)}
         repeated = sum(len(word) for word in words if len(word) > 3 and word in letters)
         shortened = sum(len(part) for part in mailbox.words if any(part in word != part for word in words))
         if (repeated or shortened > 4) and len(letters) - repeated - shortened <= (0 if has_given_name else 4):
@@ -204,7 +204,7 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
 def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     """As in post@familie-probe.example.org, or mail@tilda-probe.example.org."""
     words = _WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
-    if not words or any(sign_of(word) & OFFICES for word in words):
+    if not words or any(tag_of(word) & OFFICES for word in words):
         return False
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True
@@ -216,10 +216,10 @@ def _is_on_page_as_name(mailbox: _Mailbox, page: Layout) -> bool:
     """The address in a link has no block, but the page may name "Frau Oltrop" for oltrop@… or foltrop@…."""
     word = max(mailbox.words, key=len)
     for surname in (word, word[1:]):
-        start = page.text.find(surname.capitalize(), 0, _LONGEST_SEARCHED) if len(surname) > 3 else -1
+        start = page.text.find(surname.capitalize(), 0, _MAX_SEARCHED_LENGTH) if len(surname) > 3 else -1
         if start >= 0:
             excerpt = page.text[max(0, start - 40) : start + len(surname) + 20]
             cues = [cue for line in excerpt.split("\n") for cue in read_line(line).cues]
-            if any(cue.sign is Sign.NAME and surname in cue.text.split() for cue in cues):
+            if any(cue.tag is Tag.NAME and surname in cue.text.split() for cue in cues):
                 return True
     return False

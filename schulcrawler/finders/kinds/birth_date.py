@@ -18,9 +18,9 @@ def _find(segment: Segment, options: ScanOptions) -> list[Match]:
 
 
 def _mask_in_text(text: str) -> str:
-    from schulcrawler.finders.birth_dates import without_birth_dates
+    from schulcrawler.finders.birth_dates import mask_birth_dates
 
-    return without_birth_dates(text, MASK)
+    return mask_birth_dates(text, MASK)
 
 
 KIND = KindDefinition(

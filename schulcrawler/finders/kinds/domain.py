@@ -9,19 +9,18 @@ from schulcrawler.model import Content, Hit, Match, Segment
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
-    from schulcrawler.finders.contacts import contacts_in
-    from schulcrawler.finders.domains import domains_of
+    from schulcrawler.finders.hosted_matches import domains_of, hosted_matches_in
 
-    contacts = contacts_in(segment.text)
-    if not (contacts.addresses or contacts.urls):
+    hosted = hosted_matches_in(segment.text)
+    if not (hosted.addresses or hosted.urls):
         return []
-    foreign = [url for url in contacts.urls if not options.is_own(url.match.value)]
-    return domains_of(segment.text, contacts.addresses + foreign, bare=options.bare, strip_www=options.strip_www)
+    foreign = [url for url in hosted.urls if not options.is_own(url.match.value)]
+    return domains_of(segment.text, hosted.addresses + foreign, bare=options.bare, strip_www=options.strip_www)
 
 
 def _find_in_links(content: Content, options: ScanOptions) -> Iterator[Hit]:
+    from schulcrawler.finders.hosted_matches import link_hits
     from schulcrawler.finders.hosts import suffix_doubt
-    from schulcrawler.finders.links import link_hits
 
     for url, host in link_hits(content, options.is_own):
         if host:

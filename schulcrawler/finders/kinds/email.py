@@ -29,9 +29,9 @@ _MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<⟨~å]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
-    from schulcrawler.finders.contacts import contacts_in
+    from schulcrawler.finders.hosted_matches import hosted_matches_in
 
-    return [address.match for address in contacts_in(segment.text).addresses]
+    return [address.match for address in hosted_matches_in(segment.text).addresses]
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:

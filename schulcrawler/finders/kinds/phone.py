@@ -25,13 +25,13 @@ _SERVER = re.compile(
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
-    from schulcrawler.finders.phones.search import search_phones
+    from schulcrawler.finders.phones.finder import search_phones
 
     return search_phones(segment.text, options.region, segment.label)
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
-    from schulcrawler.finders.holders.places import holder_of_number
+    from schulcrawler.finders.holders.numbers_and_streets import holder_of_number
 
     return holder_of_number(hit.raw, block, is_mobile=hit.phone_type == "mobile", is_fax=hit.phone_type == "fax")
 

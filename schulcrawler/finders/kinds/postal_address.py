@@ -30,7 +30,7 @@ def _find(segment: Segment, options: ScanOptions) -> list[Match]:
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
-    from schulcrawler.finders.holders.places import holder_of_street
+    from schulcrawler.finders.holders.numbers_and_streets import holder_of_street
 
     return holder_of_street(re.split(r"[,\n\t]", hit.raw)[0], block)
 
@@ -51,7 +51,7 @@ def _mask_value(address: str) -> str:
 def _any_street() -> re.Pattern[str]:
     # Compiled on first use, since most runs mask nothing. In a URL, a street is in small letters and has no spaces.
     in_url = r"[a-zäöüß][a-zäöüß-]{2,40}(?:stra(?:ss|ß)e|str\.?|weg|gasse|allee)[+_-]?[1-9]\d{0,2}[a-h]?(?!\d)"
-    street = rf"(?:{streets.NAMED_STREET}|{streets.PLACED_STREET}|{streets.ANY_STREET}(?=\s\w+,?\s\d{{4}}))"
+    street = rf"(?:{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET}|{streets.ANY_STREET}(?=\s\w+,?\s\d{{4}}))"
     place = rf"(?:[,\s]+{streets.POSTCODE}\s{streets.TOWN})?"
     return re.compile(rf"(?<![^\W_])(?!I[mn] (?:Raum|Zimmer))(?:{street}[\s+]?{streets.HOUSE_NUMBER}{place}|{in_url})")
 

@@ -7,13 +7,13 @@ from schulcrawler.model import Content, Hit, Match, Segment
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[Match]:
-    from schulcrawler.finders.contacts import contacts_in
+    from schulcrawler.finders.hosted_matches import hosted_matches_in
 
-    return [url.match for url in contacts_in(segment.text).urls]
+    return [url.match for url in hosted_matches_in(segment.text).urls]
 
 
 def _find_in_links(content: Content, options: ScanOptions) -> Iterator[Hit]:
-    from schulcrawler.finders.links import link_hits
+    from schulcrawler.finders.hosted_matches import link_hits
 
     return (hit for hit, _ in link_hits(content, options.is_own))
 

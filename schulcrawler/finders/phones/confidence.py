@@ -4,9 +4,8 @@ import re
 from itertools import accumulate, pairwise
 
 from schulcrawler.finders.characters import before
-from schulcrawler.finders.phones.groups import Group, digits_of
-from schulcrawler.finders.phones.labels import Says
-from schulcrawler.finders.phones.records import Candidate
+from schulcrawler.finders.phones.groups import Candidate, Group, digits_of
+from schulcrawler.finders.phones.labels import Meaning
 from schulcrawler.model import Doubt
 
 _NORTH_AMERICA = 1
@@ -14,7 +13,7 @@ _BRAZIL = 55
 _VIENNA = "+431"  # whose switchboards have five digits
 _SAMPLE_DIGITS = re.compile(r"1234567(?:8(?:90?)?)?|9876543(?:2(?:10?)?)?|0{7,}")
 _USUAL_LENGTHS = range(8, 13)  # of a national number, where the plan allows almost any length
-_BARE_LENGTHS = range(9, 12)
+_SINGLE_GROUP_LENGTHS = range(9, 12)
 _TAX_NUMBER_SHAPES = ([("", 3), ("/", 3), ("/", 5)], [("", 3), ("/", 4), ("/", 4)])
 _COLUMN_GAPS = ("  ", "|", " | ")
 # The rest of the number is blanked out, on the next line, or left for the reader to add.
@@ -26,28 +25,32 @@ _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
 _PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
 
 
-def doubt_about(text: str, candidate: Candidate, says: Says, lead: str, strays: int) -> Doubt | None:
-    """Return why this may be no phone number. `lead` is the text before it, with `strays` unexplained figures."""
+def doubt_about(text: str, candidate: Candidate, meaning: Meaning, preceding: str, skipped: int) -> Doubt | None:
+    """Return why this may be no phone number. `preceding` is the text before it, with `skipped` unexplained figures."""
     number, groups = candidate.number, candidate.groups
     if number.has_open_length and _CUT_SHORT.match(text, candidate.end):
         return Doubt.UNCLEAR_BOUNDS
     counts_up = number.national.startswith("12345678") and any("123" in group.digits for group in groups)
     if counts_up or _SAMPLE_DIGITS.fullmatch(groups[-1].digits):
         return Doubt.SAMPLE
-    if says is Says.PHONE:
+    if meaning is Meaning.PHONE:
         is_short = groups[-1].digits == "0" or number.e164.startswith(_VIENNA)
-        is_whole = not candidate.has_leftovers and (candidate.is_complete or is_short)
+        is_whole = not candidate.has_extra_digits and (candidate.is_complete or is_short)
         return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
-    if candidate.has_leftovers or (not candidate.has_plus and _continues_figures(groups, lead, strays)):
+    if candidate.has_extra_digits or (not candidate.has_plus and _continues_figures(groups, preceding, skipped)):
         return Doubt.AMONG_FIGURES
-    if says is Says.MAYBE_OTHER and not candidate.has_plus and all(" " not in group.joint for group in groups):
+    if (
+        meaning is Meaning.MAYBE_OTHER
+        and not candidate.has_plus
+        and all(" " not in group.separator for group in groups)
+    ):
         return Doubt.IDENTIFIER
     if is_well_formed(candidate):
         return None
-    is_long_enough = len(number.national) >= _BARE_LENGTHS.start or _is_switchboard(candidate)
-    if says is Says.MAYBE_PHONE and is_long_enough and not _is_series(groups):
+    is_long_enough = len(number.national) >= _SINGLE_GROUP_LENGTHS.start or _is_switchboard(candidate)
+    if meaning is Meaning.MAYBE_PHONE and is_long_enough and not _is_series(groups):
         return None
-    return _doubt_about_bare_run(text, candidate, lead) if len(groups) == 1 else Doubt.NO_LABEL
+    return _doubt_about_single_group(text, candidate, preceding) if len(groups) == 1 else Doubt.NO_LABEL
 
 
 def is_well_formed(candidate: Candidate) -> bool:
@@ -62,36 +65,36 @@ def is_well_formed(candidate: Candidate) -> bool:
     if candidate.is_international:
         return 0 in breaks or -1 in breaks or (prefix_length == 4 and len(groups) > 1 and len(groups[0].digits) > 5)
     if number.country_code == _NORTH_AMERICA:
-        is_clause = [group.joint for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
+        is_clause = [group.separator for group in groups] == ["", ".", "-"]  # of a regulation, as in "252.227-7013"
         return 3 in breaks and set(breaks) <= {0, 3, 6} and not is_clause
     if number.has_open_length:
         is_switchboard = candidate.has_extension and _is_switchboard(candidate)
         return (is_switchboard or len(number.national) in _USUAL_LENGTHS) and _shows_area_code(candidate, breaks)
     # Brazil sets off the 9 with which mobile numbers begin.
     has_stray = any(len(group.digits) == 1 for group in groups[1 + (number.country_code == _BRAZIL) :])
-    is_even = not has_stray and all(group.joint not in _COLUMN_GAPS for group in groups[1:])
+    is_even = not has_stray and all(group.separator not in _COLUMN_GAPS for group in groups[1:])
     return bool(breaks) and breaks[0] <= 5 and is_even
 
 
 def _is_switchboard(candidate: Candidate) -> bool:
     last = candidate.groups[-1]
-    return candidate.number.has_open_length and last.digits == "0" and "-" in last.joint
+    return candidate.number.has_open_length and last.digits == "0" and "-" in last.separator
 
 
-def _continues_figures(groups: list[Group], lead: str, strays: int) -> bool:
+def _continues_figures(groups: list[Group], preceding: str, skipped: int) -> bool:
     """One figure before a number may be a room or a postcode, unless it makes an amount such as 1 212 345 678."""
-    is_thousands = all(len(group.digits) == 3 and not group.joint.strip() for group in groups)
-    return strays > 1 or (strays == 1 and is_thousands and lead.rstrip()[-1:].isdigit())
+    is_thousands = all(len(group.digits) == 3 and not group.separator.strip() for group in groups)
+    return skipped > 1 or (skipped == 1 and is_thousands and preceding.rstrip()[-1:].isdigit())
 
 
-def _doubt_about_bare_run(text: str, candidate: Candidate, lead: str) -> Doubt | None:
+def _doubt_about_single_group(text: str, candidate: Candidate, preceding: str) -> Doubt | None:
     run, national = candidate.groups[0], candidate.number.national
-    if _FIGURE_BEFORE.search(lead) or _FIGURE_AFTER.match(text, run.end):
+    if _FIGURE_BEFORE.search(preceding) or _FIGURE_AFTER.match(text, run.end):
         return Doubt.AMONG_FIGURES
     # Counts and amounts have no leading zero, so that prefix makes a run of the usual length a likely number.
     has_prefix = run.digits.startswith("0") and run.digits != national and not "01234567890".startswith(run.digits)
     is_in_prose = _PROSE_BEFORE.search(before(text, run.start, 4))
-    return None if has_prefix and is_in_prose and len(national) in _BARE_LENGTHS else Doubt.NO_LABEL
+    return None if has_prefix and is_in_prose and len(national) in _SINGLE_GROUP_LENGTHS else Doubt.NO_LABEL
 
 
 def _shows_area_code(candidate: Candidate, breaks: list[int]) -> bool:
@@ -104,7 +107,7 @@ def _shows_area_code(candidate: Candidate, breaks: list[int]) -> bool:
     subscriber = groups[index]
     if number.phone_type == "fixed" and (subscriber.digits.startswith("0") or _is_file_number(candidate, subscriber)):
         return False
-    if any(group.joint != " " for group in groups[1:]):
+    if any(group.separator != " " for group in groups[1:]):
         return True
     # With nothing but spaces, "02 21 12 34 56" and "0 81 4621 0 7" may be any figures.
     is_in_pairs = index > 1 and len(groups[0].digits) == len(subscriber.digits) == 2
@@ -113,16 +116,16 @@ def _shows_area_code(candidate: Candidate, breaks: list[int]) -> bool:
 
 def _is_file_number(candidate: Candidate, subscriber: Group) -> bool:
     """Say whether slashes part the groups as in "0421/2024" or in a German tax number, "030/231/25100"."""
-    if subscriber.joint != "/":
+    if subscriber.separator != "/":
         return False
     if _YEAR.fullmatch(subscriber.digits):
         return len(candidate.number.national) < 10 or candidate.groups[-1].digits.startswith("0")
-    return [(group.joint, len(group.digits)) for group in candidate.groups] in _TAX_NUMBER_SHAPES
+    return [(group.separator, len(group.digits)) for group in candidate.groups] in _TAX_NUMBER_SHAPES
 
 
 def _is_amount(groups: list[Group]) -> bool:
     """Say whether the groups read as a decimal, or as thousands parted by dots."""
-    if len(groups) < 2 or any(group.joint != "." for group in groups[1:]):
+    if len(groups) < 2 or any(group.separator != "." for group in groups[1:]):
         return False
     return len(groups) == 2 or (groups[0].digits[0] != "0" and all(len(group.digits) == 3 for group in groups[1:]))
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from schulcrawler.finders.characters import SPACE
-from schulcrawler.finders.phones.figures import DASHES, has_unit, is_afterword, is_postcode
-from schulcrawler.finders.phones.groups import digits_of, groups_from
-from schulcrawler.finders.phones.labels import Says, read_label
+from schulcrawler.finders.phones.figures import DASHES, has_unit, is_postcode, starts_other_figure
+from schulcrawler.finders.phones.groups import MAX_EXTENSION_DIGITS, Candidate, digits_of, groups_from
+from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.phones.plans import NumberingPlan, valid_number
-from schulcrawler.finders.phones.records import MAX_EXTENSION, Candidate
 from schulcrawler.finders.records import doubt_of, rating
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Doubt, Match
 
-_SHARED_STEM = 4  # digits with which the numbers of one switchboard begin
-_NEAR = 10  # how far apart the two lines in "020 7946 0958 or 0959" may be
+_SHARED_PREFIX = 4  # digits with which the numbers of one switchboard begin
+_MAX_STEP = 10  # how far apart the two lines in "020 7946 0958 or 0959" may be
 _GAP = f"{SPACE}{{0,2}}"
 _EXTENSION_LABEL = rf"(?i:{any_of('extension_labels')})(?![^\W\d])"
 _ENDING = re.compile(
@@ -25,7 +24,7 @@ _ENDING = re.compile(
     rf"(?:-?(?P<extension_label>{_EXTENSION_LABEL})\.?:?{_GAP})?"
     rf"(?P<raw>(?P<dash>[{DASHES}]{SPACE}?)?(?P<digits>(?(dash)(?:[0-9]{SPACE}(?=\d\d\b))?)[0-9]{{1,9}}+))"
 )
-_GOES_ON = re.compile(rf"[\w:]|[/{DASHES}]\d{{5}}|[.,]\d")
+_TOKEN_CONTINUES = re.compile(rf"[\w:]|[/{DASHES}]\d{{5}}|[.,]\d")
 _FIGURE_FOLLOWS = re.compile(rf"{SPACE}\d")
 
 
@@ -40,13 +39,18 @@ class _Completion(NamedTuple):
 def further_numbers(text: str, candidate: Candidate, first: Match, plan: NumberingPlan) -> Iterator[Match]:
     """Yield the numbers that are written after `first` by their last digits alone."""
     position = first.end
-    while (ending := _ENDING.match(text, position)) and _is_announced(text, ending):
+    while (ending := _ENDING.match(text, position)) and _context_allows(text, ending):
         completion = _as_subscriber(text, ending, candidate) or _as_extension(text, ending, candidate)
         number = completion and valid_number(completion.number, plan.region)
-        if not completion or not number or _GOES_ON.match(text, completion.end) or has_unit(text, completion.end):
+        if (
+            not completion
+            or not number
+            or _TOKEN_CONTINUES.match(text, completion.end)
+            or has_unit(text, completion.end)
+        ):
             return
         label = read_label(ending["word"] or "")
-        is_fax = label.is_fax if label.says is Says.PHONE else first.phone_type == "fax"
+        is_fax = label.is_fax if label.meaning is Meaning.PHONE else first.phone_type == "fax"
         doubt = doubt_of(first)
         if ending["extension_label"] and position == first.end and doubt in (Doubt.NO_LABEL, Doubt.UNCLEAR_BOUNDS):
             doubt = None  # "DW" is a label too, and explains why the number before it is short.
@@ -56,14 +60,14 @@ def further_numbers(text: str, candidate: Candidate, first: Match, plan: Numberi
         yield Match("phone", number.e164, text[start:position], start, position, *sureness, phone_type=phone_type)
 
 
-def _is_announced(text: str, ending: re.Match[str]) -> bool:
+def _context_allows(text: str, ending: re.Match[str]) -> bool:
     """Say whether the words around `ending` allow it to be part of a phone number."""
     word, digits = (ending["word"] or "").lower(), ending.start("digits")
-    if word and word not in WORDS["or"] and read_label(word).says is not Says.PHONE:
+    if word and word not in WORDS["or"] and read_label(word).meaning is not Meaning.PHONE:
         return False
     if ending["dash"]:
         return len(word) != 1 or ending.end("word") < ending.start("dash")  # not the postcode "A-8010"
-    return not is_afterword(text, digits) and not (is_postcode(text, digits) and not word)
+    return not starts_other_figure(text, digits) and not (is_postcode(text, digits) and not word)
 
 
 def _as_subscriber(text: str, ending: re.Match[str], candidate: Candidate) -> _Completion | None:
@@ -79,18 +83,18 @@ def _as_subscriber(text: str, ending: re.Match[str], candidate: Candidate) -> _C
         is_all, is_as_long = count == len(groups), len(digits) == len(subscriber)
         is_alike = count == 1 or (len(group.digits) == len(candidate.groups[-1].digits) and not is_after_comma)
         if number.has_open_length:
-            is_next_door = count > 1 and digits.startswith(subscriber[:_SHARED_STEM])
+            is_next_door = count > 1 and digits.startswith(subscriber[:_SHARED_PREFIX])
             is_parallel = (is_as_long and is_alike) or (is_next_door and (is_all or is_as_long))
         else:
             is_parallel = is_alike and (is_all or (is_as_long and is_postcode(text, groups[count].start)))
-        if is_parallel and len(digits) > MAX_EXTENSION and (number.area_code_length or is_as_long):
+        if is_parallel and len(digits) > MAX_EXTENSION_DIGITS and (number.area_code_length or is_as_long):
             return _Completion(number.e164.removesuffix(subscriber) + digits, group.end)
     return None
 
 
 def _as_extension(text: str, ending: re.Match[str], candidate: Candidate) -> _Completion | None:
     digits, e164, last = "".join(ending["digits"].split()), candidate.number.e164, candidate.groups[-1].digits
-    if len(digits) > MAX_EXTENSION or not _fits(text, ending, candidate):
+    if len(digits) > MAX_EXTENSION_DIGITS or not _may_be_extension(text, ending, candidate):
         return None
     if not candidate.number.has_open_length:
         return _Completion(e164[: -len(digits)] + digits, ending.end())
@@ -103,7 +107,7 @@ def _as_extension(text: str, ending: re.Match[str], candidate: Candidate) -> _Co
     return _Completion(e164[: -len(digits)] + digits, ending.end(), is_guess)
 
 
-def _fits(text: str, ending: re.Match[str], candidate: Candidate) -> bool:
+def _may_be_extension(text: str, ending: re.Match[str], candidate: Candidate) -> bool:
     word, mark, last = ending["word"], ending["mark"], candidate.groups[-1].digits
     length, last_length, has_open_length = len(ending["digits"]), len(last), candidate.number.has_open_length
     if _FIGURE_FOLLOWS.match(text, ending.end()) and not (ending["dash"] and length >= max(2, min(3, last_length))):
@@ -118,6 +122,6 @@ def _fits(text: str, ending: re.Match[str], candidate: Candidate) -> bool:
         if has_open_length:
             return candidate.has_extension and length == last_length > 1
         step = int(ending["digits"][-2:]) - int(last[-2:])
-        return length == last_length > 1 and ending["digits"][:-2] == last[:-2] and 0 < step <= _NEAR
+        return length == last_length > 1 and ending["digits"][:-2] == last[:-2] and 0 < step <= _MAX_STEP
     # After a solid number, four digits are more likely a year or a postcode.
     return mark == "/" and (length == last_length or length <= min(3, last_length))

@@ -7,7 +7,7 @@ from schulcrawler.finders.words import WORDS, any_of
 
 DASHES = "‐‑‒–—―−⁃－-"  # the hyphen comes last, to end a character class
 
-_TO = rf"{SPACE}?[{DASHES}]{SPACE}?"
+_RANGE_DASH = rf"{SPACE}?[{DASHES}]{SPACE}?"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _YEAR = r"(?:1[6-9]|20)\d\d"
@@ -25,15 +25,15 @@ _SHAPES = (
     rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}",  # 2025-06-03
     rf"{_DAY}\.{SPACE}?{_MONTH}\.(?!\d)",  # 03.06.
     rf"{_DAY}\.(?={SPACE}?[/+{DASHES}]{SPACE}?\d)",  # the first day of 02.-10.04.
-    rf"{_DAY_AND_MONTH}(?={_TO}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
-    rf"{_DAY}{_TO}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
+    rf"{_DAY_AND_MONTH}(?={_RANGE_DASH}{_DAY_AND_MONTH}(?!\d))",  # 04/06 - 07/06
+    rf"{_DAY}{_RANGE_DASH}{_DAY}[./]{_MONTH}(?:[./](?:{_YEAR}|\d\d))?(?!\.\d)",  # 02-10/04/2026
     rf"{_MONTH}(?:[./-]| / ){_YEAR}{_NO_EXTENSION}",  # 08/2025
     rf"[1-9]\d{{0,2}}/{_YEAR}{SPACE}?\(\d{{1,4}}(?=\))",  # the issue of a journal: 22/2023 (108)
-    rf"{_YEAR}(?:{_TO}|/)(?:{_YEAR}|\d\d)(?![{SPACES}/-]?\d)",  # 2025/26
+    rf"{_YEAR}(?:{_RANGE_DASH}|/)(?:{_YEAR}|\d\d)(?![{SPACES}/-]?\d)",  # 2025/26
     rf"{_HOUR}(?::[0-5]\d){{1,2}}(?:[.,]\d+)?",  # 07:45
     rf"{_HOUR}[.h][0-5]\d(?!\.\d)",  # 07.45, 8h30
-    rf"{_CLOCK}{_TO}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
-    rf"{_HOUR} [0-5][05]{_TO}{_HOUR} [0-5][05](?! ?\d)",  # 07 30 - 15 30
+    rf"{_CLOCK}{_RANGE_DASH}{_CLOCK}(?![{SPACES}-]?\d{{1,3}}\b)",  # 0745-0830
+    rf"{_HOUR} [0-5][05]{_RANGE_DASH}{_HOUR} [0-5][05](?! ?\d)",  # 07 30 - 15 30
     _IP_ADDRESS,
     r"\d{3}\.\d{3}\.\d{3}-\d\d",  # a Brazilian tax number
     r"0\.\d+(?:\.\d+)*",  # a decimal or a version
@@ -42,12 +42,12 @@ _SHAPES = (
 )
 _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")
 
-_HOURS = rf"{_HOUR}(?:{_TO}|{SPACE}{any_of('or')}{SPACE}){_HOUR}(?:[.:][0-5]\d)?{SPACE}?(?:Uhr|h|[ap]\.?m)\b"
-_AFTERWORD = re.compile(
-    rf"{_HOURS}|{_HOUR}{_TO}{_HOUR}[.:][0-5]\d|{_HOUR}{SPACE}?(?:Uhr|h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{SPACE}?(?:€|ct|Cent)"
+_HOURS = rf"{_HOUR}(?:{_RANGE_DASH}|{SPACE}{any_of('or')}{SPACE}){_HOUR}(?:[.:][0-5]\d)?{SPACE}?(?:Uhr|h|[ap]\.?m)\b"
+_FIGURE_AFTER_NUMBER = re.compile(
+    rf"{_HOURS}|{_HOUR}{_RANGE_DASH}{_HOUR}[.:][0-5]\d|{_HOUR}{SPACE}?(?:Uhr|h|[ap]m)\b|24/7\b|\d{{1,3}},\d\d?{SPACE}?(?:€|ct|Cent)"
     rf"|{_DAY}\.{SPACE}?(?i:{any_of('after_ordinals')})\b|\d\d?[a-f]\b"
 )
-_BARE_HOURS = re.compile(rf"{_HOUR}{_TO}{_HOUR}(?!\d)")
+_BARE_HOURS = re.compile(rf"{_HOUR}{_RANGE_DASH}{_HOUR}(?!\d)")
 _POSTCODE = re.compile(rf"(?:\d{{4,5}}|\d{{4}}-\d{{3}}){SPACE}([A-ZÀ-Ý][^\W\d]+)")
 _NOT_TOWNS = WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["phone_hints"] | {"frau", "herr"}
 _NEXT_WORD = re.compile(rf"{SPACE}?(?:(?P<symbol>[€$£%‰°]|Uhr\b)|(?P<word>[^\W\d_]{{1,20}}))")
@@ -72,12 +72,14 @@ def iban_end(text: str, start: int) -> int | None:
     return iban.end() if iban else None
 
 
-def is_afterword(text: str, start: int, *, is_likely: bool = False) -> bool:
+def starts_other_figure(text: str, start: int, *, is_likely: bool = False) -> bool:
     """Say whether the digits at `start` begin something that follows a number, such as opening hours.
 
     Where that `is_likely`, a bare "8-12" counts too, which could otherwise be the number's end.
     """
-    patterns = (_OTHER_FIGURE, _AFTERWORD, _BARE_HOURS) if is_likely else (_OTHER_FIGURE, _AFTERWORD)
+    patterns = (
+        (_OTHER_FIGURE, _FIGURE_AFTER_NUMBER, _BARE_HOURS) if is_likely else (_OTHER_FIGURE, _FIGURE_AFTER_NUMBER)
+    )
     return any(pattern.match(text, start) for pattern in patterns)
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from schulcrawler.finders.characters import SPACE, SPACES, before, visible
 from schulcrawler.finders.words import WORDS, any_of
 
-LABEL_REACH = 80
+LABEL_WINDOW = 80
 _MAX_WORDS = 8
-_LONGEST_ROW = 400
+_MAX_ROW_LENGTH = 400
 _PHONE_STEMS = tuple(WORDS["phone_stems"])
 _NUMBER_WORDS = WORDS["number_words"] | WORDS["leading_number_words"]
 _OTHER_ENDINGS = tuple(WORDS["other_number_endings"])
@@ -26,13 +26,15 @@ _LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)"
 _INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _LINE_WITHOUT_CELLS = re.compile(r"^[^\t\n]*+\n", re.MULTILINE)
 _PAYMENT = re.compile(any_of("payment_references"), re.IGNORECASE)
-_BOTH = re.compile(rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax")
+_PHONE_AND_FAX = re.compile(
+    rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax"
+)
 
 
-class Says(Enum):
+class Meaning(Enum):
     """What a label makes of the digits after it."""
 
-    NOTHING = auto()
+    NONE = auto()
     PHONE = auto()  # "Tel.", right before them
     MAYBE_PHONE = auto()  # "Rufen Sie uns an", somewhere before them
     MAYBE_OTHER = auto()  # "Nr.", or a "…nummer" that we don't know
@@ -42,7 +44,7 @@ class Says(Enum):
 class Label(NamedTuple):
     """What the words next to a number say about it."""
 
-    says: Says = Says.NOTHING
+    meaning: Meaning = Meaning.NONE
     is_fax: bool = False
     stands_before: bool = True
 
@@ -50,51 +52,51 @@ class Label(NamedTuple):
 _NO_LABEL = Label()
 
 
-class Columns:
+class ColumnHeadings:
     """Finds the heading above a cell, in a text whose rows are lines and whose cells end in tabs. Ask in text order."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._table = self._position = 0  # where the table's first row begins, and the row last asked about
 
-    def label_over(self, start: int) -> Label:
+    def label_above(self, start: int) -> Label:
         text = self._text
         is_cell = text[start - 1 : start] in ("\t", "\n")
-        row = text.rfind("\n", max(0, start - _LONGEST_ROW), start) + 1 if is_cell else 0
+        row = text.rfind("\n", max(0, start - _MAX_ROW_LENGTH), start) + 1 if is_cell else 0
         if not row:
             return _NO_LABEL
         for line in _LINE_WITHOUT_CELLS.finditer(text, self._position, row):
             self._table = line.end()
         self._position = row
-        headings, cells = (text[at : at + _LONGEST_ROW].partition("\n")[0].split("\t") for at in (self._table, row))
+        headings, cells = (text[at : at + _MAX_ROW_LENGTH].partition("\n")[0].split("\t") for at in (self._table, row))
         # With merged or missing cells, it is unknown which heading is whose.
         if not len(cells) == len(headings) > 1 or any(map(str.isdigit, "".join(headings))):
             return _NO_LABEL
         return read_label(headings[text.count("\t", row, start)])
 
 
-def label_before(text: str, start: int, floor: int) -> Label:
+def label_before(text: str, start: int, min_start: int) -> Label:
     """Read the label of the number at `start`, from its own cell or else the cell or line before it."""
     if start == 0:
         return _NO_LABEL
-    if floor and (suffix := _LABEL_AFTER.match(text, floor, start)):
-        floor = suffix.end()  # it belongs to the number before
-    lead = before(text, start, min(LABEL_REACH, start - floor))
-    line, _, own = lead.replace("\t", "\n").rpartition("\n")
+    if min_start and (suffix := _LABEL_AFTER.match(text, min_start, start)):
+        min_start = suffix.end()  # it belongs to the number before
+    preceding = before(text, start, min(LABEL_WINDOW, start - min_start))
+    line, _, own = preceding.replace("\t", "\n").rpartition("\n")
     if _WORD.search(own):
         return read_label(own)
-    previous = lead[: len(line)].rstrip().rpartition("\n")[2]
-    if "\t" in previous and "\n" in lead[len(line.rstrip()) :]:
+    previous = preceding[: len(line)].rstrip().rpartition("\n")[2]
+    if "\t" in previous and "\n" in preceding[len(line.rstrip()) :]:
         return Label()  # the last heading of a table's row does not name the first cell of the next
     cell = previous.rpartition("\t")[2]
     is_initial = len(cell) <= 2 and cell[:1].isalpha()
     if cell.endswith(":") or (len(cell.split()) <= 4 and not is_initial):
         return read_label(cell)
-    return Label(Says.MAYBE_OTHER) if _PAYMENT.search(cell) and not _names_phone(cell) else Label()
+    return Label(Meaning.MAYBE_OTHER) if _PAYMENT.search(cell) and not _has_phone_word(cell) else Label()
 
 
-def _names_phone(phrase: str) -> bool:
-    return any(_meaning(word.lower()) in (Says.PHONE, Says.MAYBE_PHONE) for word in _WORD.findall(phrase))
+def _has_phone_word(phrase: str) -> bool:
+    return any(_meaning(word.lower()) in (Meaning.PHONE, Meaning.MAYBE_PHONE) for word in _WORD.findall(phrase))
 
 
 def label_after(text: str, end: int, otherwise: Label) -> Label:
@@ -102,11 +104,11 @@ def label_after(text: str, end: int, otherwise: Label) -> Label:
     if not (suffix := _LABEL_AFTER.match(text, end)):
         return otherwise
     label = read_label(suffix[1])
-    if label.says is Says.PHONE and " " not in suffix[1]:
+    if label.meaning is Meaning.PHONE and " " not in suffix[1]:
         return label._replace(stands_before=False)
-    if otherwise.says is not Says.NOTHING or label.says in (Says.NOTHING, Says.MAYBE_OTHER):
+    if otherwise.meaning is not Meaning.NONE or label.meaning in (Meaning.NONE, Meaning.MAYBE_OTHER):
         return otherwise
-    return Label(Says.MAYBE_OTHER if label.says is Says.OTHER else Says.MAYBE_PHONE, stands_before=False)
+    return Label(Meaning.MAYBE_OTHER if label.meaning is Meaning.OTHER else Meaning.MAYBE_PHONE, stands_before=False)
 
 
 @lru_cache(maxsize=2048)
@@ -114,12 +116,12 @@ def read_label(phrase: str) -> Label:
     """Read the words that end `phrase`. The nearest one that says anything decides."""
     clause = _SENTENCE_END.split(unicodedata.normalize("NFC", visible(phrase)))[-1]
     if initial := _INITIAL.search(clause):
-        return Label(Says.MAYBE_PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
+        return Label(Meaning.MAYBE_PHONE, is_fax=(initial["letter"] or initial["with_colon"]) in "Ff")
     words = [word.lower() for word in _WORD.findall(_NOISE.sub("", clause))[-_MAX_WORDS:]]
     is_numbered = bool(words) and words[-1] in WORDS["number_signs"] and "unter" not in words
-    verdict, distance = Label(Says.MAYBE_OTHER if is_numbered else Says.NOTHING), 0
+    verdict, distance = Label(Meaning.MAYBE_OTHER if is_numbered else Meaning.NONE), 0
     if _PAYMENT.search(clause):
-        verdict = Label(Says.MAYBE_OTHER)
+        verdict = Label(Meaning.MAYBE_OTHER)
     words = [word for word in words if word not in WORDS["fillers"]]
     names_number = len(words) > 1 and words[-2] in WORDS["leading_number_words"]
     is_topic = not WORDS["topic_words"].isdisjoint(words)
@@ -129,42 +131,44 @@ def read_label(phrase: str) -> Label:
         if word in _NUMBER_WORDS:
             names_number = True
             continue
-        says = _meaning_of_number(word) if names_number else _meaning(word)
-        if says is Says.OTHER and is_topic and not names_number and not _COMPOUND.fullmatch(word):
-            says = Says.MAYBE_OTHER
-        if says is Says.PHONE:
-            is_fax = _is_fax(word) and distance <= 2 and not _BOTH.search(clause)
-            return Label(Says.PHONE if distance == 0 else Says.MAYBE_PHONE, is_fax)
-        if says is Says.MAYBE_PHONE:
-            verdict = Label(says)
-        elif says is not Says.NOTHING and distance == 0:
-            return Label(says)
-        elif says is Says.OTHER and distance <= 2 and verdict.says is Says.NOTHING:
-            return Label(Says.MAYBE_OTHER)
+        meaning = _meaning_beside_number_word(word) if names_number else _meaning(word)
+        if meaning is Meaning.OTHER and is_topic and not names_number and not _COMPOUND.fullmatch(word):
+            meaning = Meaning.MAYBE_OTHER
+        if meaning is Meaning.PHONE:
+            is_fax = _is_fax(word) and distance <= 2 and not _PHONE_AND_FAX.search(clause)
+            return Label(Meaning.PHONE if distance == 0 else Meaning.MAYBE_PHONE, is_fax)
+        if meaning is Meaning.MAYBE_PHONE:
+            verdict = Label(meaning)
+        elif meaning is not Meaning.NONE and distance == 0:
+            return Label(meaning)
+        elif meaning is Meaning.OTHER and distance <= 2 and verdict.meaning is Meaning.NONE:
+            return Label(Meaning.MAYBE_OTHER)
         distance += 1
     return verdict
 
 
 @lru_cache(maxsize=4096)
-def _meaning(word: str) -> Says:
+def _meaning(word: str) -> Meaning:
     if word in WORDS["phone_labels"] or _is_fax(word) or word.endswith(_PHONE_STEMS):
-        return Says.PHONE
+        return Meaning.PHONE
     if word in WORDS["other_number_labels"] or word.endswith(_OTHER_ENDINGS):
-        return Says.OTHER
+        return Meaning.OTHER
     if compound := _COMPOUND.fullmatch(word):
-        says = Says.PHONE if compound[1] in WORDS["phone_number_stems"] else _meaning_of_number(compound[1])
-        return says if says in (Says.PHONE, Says.OTHER) else Says.MAYBE_OTHER
+        meaning = (
+            Meaning.PHONE if compound[1] in WORDS["phone_number_stems"] else _meaning_beside_number_word(compound[1])
+        )
+        return meaning if meaning in (Meaning.PHONE, Meaning.OTHER) else Meaning.MAYBE_OTHER
     if word in WORDS["phone_hints"] or any(stem in word for stem in _PHONE_STEMS):
-        return Says.MAYBE_PHONE
-    return Says.MAYBE_OTHER if word in WORDS["papers"] else Says.NOTHING
+        return Meaning.MAYBE_PHONE
+    return Meaning.MAYBE_OTHER if word in WORDS["papers"] else Meaning.NONE
 
 
-def _meaning_of_number(word: str) -> Says:
+def _meaning_beside_number_word(word: str) -> Meaning:
     """Read a word that goes with one for "number". In a compound such as "sozialversicherungs", the end counts."""
     if word in WORDS["phone_number_stems"]:
-        return Says.PHONE if _meaning(word) is Says.PHONE else Says.MAYBE_PHONE
+        return Meaning.PHONE if _meaning(word) is Meaning.PHONE else Meaning.MAYBE_PHONE
     stems = (word, word.removesuffix("s"), *(word[index:] for index in range(1, len(word) - 4)))
-    return _meaning(word) if _OTHER_STEMS.isdisjoint(stems) else Says.OTHER
+    return _meaning(word) if _OTHER_STEMS.isdisjoint(stems) else Meaning.OTHER
 
 
 def _is_fax(word: str) -> bool:

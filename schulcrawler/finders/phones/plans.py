@@ -42,7 +42,7 @@ class Number(NamedTuple):
 
 
 @cache
-def plan_for(region: str) -> NumberingPlan:
+def numbering_plan(region: str) -> NumberingPlan:
     """Return the plan of a two-letter region, in any letter case."""
     code = region.upper()
     metadata = phonenumbers.PhoneMetadata.metadata_for_region(code) if code in phonenumbers.SUPPORTED_REGIONS else None

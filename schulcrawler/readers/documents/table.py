@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from schulcrawler.finders.phones.labels import Says, read_label
+from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
 
@@ -85,7 +85,7 @@ class Table:
         before = cells.get(column - 1, "").strip()
         before = before if is_heading(before) else ""
         # In a form, the label stands to the left, and what looked like headings is its first entry.
-        if (before.endswith(":") or _names_phone(before)) and read_label(heading).says is Says.NOTHING:
+        if (before.endswith(":") or _names_phone(before)) and read_label(heading).meaning is Meaning.NONE:
             return before
         return heading.strip() or before
 
@@ -101,7 +101,7 @@ def _address_columns(headings: Mapping[int, str]) -> dict[str, int]:
 
 
 def _names_phone(label: str) -> bool:
-    return read_label(label).says in (Says.PHONE, Says.MAYBE_PHONE)
+    return read_label(label).meaning in (Meaning.PHONE, Meaning.MAYBE_PHONE)
 
 
 def is_heading(text: str) -> bool:

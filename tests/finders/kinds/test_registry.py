@@ -41,4 +41,4 @@ def test_the_registry_loads_no_finder():
     code = "import sys, schulcrawler.finders.kinds; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "schulcrawler.finders.kinds.phone" in loaded
-    assert {"phonenumbers", "tldextract", "schulcrawler.finders.contacts"}.isdisjoint(loaded)
+    assert {"phonenumbers", "tldextract", "schulcrawler.finders.hosted_matches"}.isdisjoint(loaded)

@@ -4,12 +4,11 @@ import re
 from itertools import pairwise
 
 from schulcrawler.finders.phones.confidence import is_well_formed
-from schulcrawler.finders.phones.figures import is_afterword, is_postcode
-from schulcrawler.finders.phones.groups import MIN_DIGITS, Group, group_at, groups_from
+from schulcrawler.finders.phones.figures import is_postcode, starts_other_figure
+from schulcrawler.finders.phones.groups import MIN_DIGITS, Candidate, Group, group_at, groups_from
 from schulcrawler.finders.phones.plans import NumberingPlan, valid_number
-from schulcrawler.finders.phones.records import Candidate
 
-_LONGEST_USUAL = 11  # a longer national number may be two
+_MAX_USUAL_LENGTH = 11  # a longer national number may be two
 _AUSTRIA = 43
 _WORD_FOLLOWS = re.compile(r" ?[^\W\d]")
 
@@ -23,18 +22,18 @@ def read_number(text: str, start: int, plan: NumberingPlan, *, has_plus: bool, i
     for candidate, _ in pairwise(candidates):
         following = groups[len(candidate.groups)]
         if candidate.is_complete and (
-            _is_other_ending(candidate, following) or _is_postcode(text, candidate, following)
+            _is_alternative_ending(candidate, following) or _is_postcode(text, candidate, following)
         ):
             return candidate
-        if following.joint == " " and (_has_full_block(candidate) or _is_overlong(candidate, following)):
-            is_followed = _WORD_FOLLOWS.match(text, following.end) or is_afterword(
+        if following.separator == " " and (_has_full_last_group(candidate) or _would_be_too_long(candidate, following)):
+            is_followed = _WORD_FOLLOWS.match(text, following.end) or starts_other_figure(
                 text, following.start, is_likely=True
             )
             may_be_extension = len(following.digits) <= 3 and not is_followed
-            return candidate._replace(has_leftovers=may_be_extension and not _another_follows(text, candidate, plan))
+            return candidate._replace(has_extra_digits=may_be_extension and not _another_follows(text, candidate, plan))
     longest = candidates[-1]
     rest = groups[len(longest.groups) :]
-    if not rest and not has_more and len(longest.number.national) <= _LONGEST_USUAL:
+    if not rest and not has_more and len(longest.number.national) <= _MAX_USUAL_LENGTH:
         return longest
     # Where lengths are set, as in Italy, a short number that is also the start of a longer one is the rarer.
     for candidate in candidates if longest.number.has_open_length else reversed(candidates):
@@ -42,11 +41,11 @@ def read_number(text: str, start: int, plan: NumberingPlan, *, has_plus: bool, i
         if is_before_town or (candidate.is_complete and _another_follows(text, candidate, plan)):
             return candidate
     if not rest:
-        return longest._replace(has_leftovers=has_more)
-    if "/" in rest[0].joint or _opens_phrase(text, longest, rest):
+        return longest._replace(has_extra_digits=has_more)
+    if "/" in rest[0].separator or _rest_starts_phrase(text, longest, rest):
         return longest
     # Digits that go on without a space make a longer code.
-    return longest._replace(has_leftovers=True) if " " in rest[0].joint else None
+    return longest._replace(has_extra_digits=True) if " " in rest[0].separator else None
 
 
 def _candidates(groups: list[Group], plan: NumberingPlan, has_plus: bool, is_labelled: bool) -> list[Candidate]:
@@ -73,13 +72,13 @@ def _dialled(digits: str, plan: NumberingPlan, has_plus: bool, is_labelled: bool
 
 def _another_follows(text: str, candidate: Candidate, plan: NumberingPlan) -> bool:
     following = group_at(text, candidate.end)
-    if following is None or following.joint == ".":
+    if following is None or following.separator == ".":
         return False
     others = _candidates(groups_from(text, following.start)[0], plan, has_plus=False, is_labelled=False)
     return any(is_well_formed(other) or (len(other.groups) == 1 and other.is_complete) for other in others)
 
 
-def _has_full_block(candidate: Candidate) -> bool:
+def _has_full_last_group(candidate: Candidate) -> bool:
     """Say whether the number ends in an extension, or in one group as long as a subscriber's number gets."""
     length = len(candidate.groups[-1].digits)
     if candidate.has_extension and length >= 3 and len(candidate.number.national) - length > MIN_DIGITS:
@@ -89,43 +88,45 @@ def _has_full_block(candidate: Candidate) -> bool:
     return length >= (7 if candidate.number.phone_type == "mobile" else 8)
 
 
-def _is_overlong(candidate: Candidate, following: Group) -> bool:
+def _would_be_too_long(candidate: Candidate, following: Group) -> bool:
     length = len(candidate.number.national)
-    if candidate.number.country_code == _AUSTRIA and any("-" in group.joint for group in candidate.groups[-3:]):
+    if candidate.number.country_code == _AUSTRIA and any("-" in group.separator for group in candidate.groups[-3:]):
         return False  # An extension there may be as long as the number.
-    return length >= 9 and length + len(following.digits) > _LONGEST_USUAL + 1
+    return length >= 9 and length + len(following.digits) > _MAX_USUAL_LENGTH + 1
 
 
-def _opens_phrase(text: str, candidate: Candidate, rest: list[Group]) -> bool:
+def _rest_starts_phrase(text: str, candidate: Candidate, rest: list[Group]) -> bool:
     """Tell "202-555-0143 100 Main St" from the amount "212 345 678 901 euros"."""
-    is_marked = candidate.groups[0].digits.startswith("0") or any(group.joint.strip() for group in candidate.groups)
-    return is_marked and len(rest) == 1 and rest[0].joint == " " and _WORD_FOLLOWS.match(text, rest[0].end) is not None
+    is_marked = candidate.groups[0].digits.startswith("0") or any(group.separator.strip() for group in candidate.groups)
+    return (
+        is_marked and len(rest) == 1 and rest[0].separator == " " and _WORD_FOLLOWS.match(text, rest[0].end) is not None
+    )
 
 
-def _is_other_ending(candidate: Candidate, following: Group) -> bool:
+def _is_alternative_ending(candidate: Candidate, following: Group) -> bool:
     """Say whether `following` replaces the end of the number, as in "030 23125-100/101", or else extends it."""
-    if following.joint.strip() != "/":
+    if following.separator.strip() != "/":
         return False
     last = candidate.groups[-1]
-    if "-" in last.joint and len(candidate.groups) > 2 and len(last.digits) <= 4:
+    if "-" in last.separator and len(candidate.groups) > 2 and len(last.digits) <= 4:
         return True
     if len(following.digits) >= MIN_DIGITS and len(candidate.number.national) > 8:
         return True
     if candidate.number.country_code == _AUSTRIA:
         return False  # there, a slash sets off an extension
-    return len(last.digits) >= 6 + ("/" in last.joint) or (
-        following.joint != "/" and len(candidate.number.national) > 8
+    return len(last.digits) >= 6 + ("/" in last.separator) or (
+        following.separator != "/" and len(candidate.number.national) > 8
     )
 
 
 def _is_postcode(text: str, candidate: Candidate, following: Group) -> bool:
     """Tell "030 23125100 10115 Berlin" from "030 231 25100 Frau Probe" by how the number is grouped so far."""
     length = 4 if candidate.number.country_code == _AUSTRIA else 5
-    if len(following.digits) != length or " " not in following.joint or not is_postcode(text, following.start):
+    if len(following.digits) != length or " " not in following.separator or not is_postcode(text, following.start):
         return False
     last = candidate.groups[-1]
     return (
         len(candidate.number.national) >= 9
         or not 2 < len(last.digits) < 6
-        or ("-" in last.joint and len(candidate.groups) > 2)
+        or ("-" in last.separator and len(candidate.groups) > 2)
     )

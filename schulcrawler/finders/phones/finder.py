@@ -7,7 +7,7 @@ from itertools import chain
 
 from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
 from schulcrawler.finders.passwords import password_spans
-from schulcrawler.finders.phones.choice import read_number
+from schulcrawler.finders.phones.bounds import read_number
 from schulcrawler.finders.phones.confidence import doubt_about
 from schulcrawler.finders.phones.extensions import further_numbers
 from schulcrawler.finders.phones.figures import (
@@ -18,16 +18,23 @@ from schulcrawler.finders.phones.figures import (
     is_ip_address,
     other_figure_end,
 )
-from schulcrawler.finders.phones.groups import MIN_DIGITS, digits_of, groups_from
-from schulcrawler.finders.phones.labels import LABEL_REACH, Columns, Label, Says, label_after, label_before, read_label
-from schulcrawler.finders.phones.plans import NumberingPlan, plan_for
-from schulcrawler.finders.phones.runs import digit_runs
+from schulcrawler.finders.phones.groups import MIN_DIGITS, digit_runs, digits_of, groups_from
+from schulcrawler.finders.phones.labels import (
+    LABEL_WINDOW,
+    ColumnHeadings,
+    Label,
+    Meaning,
+    label_after,
+    label_before,
+    read_label,
+)
+from schulcrawler.finders.phones.plans import NumberingPlan, numbering_plan
 from schulcrawler.finders.records import rating
 from schulcrawler.finders.words import any_of
 from schulcrawler.model import Disguise, Doubt, Match, PhoneType
 
 _MAX_DIGITS = 15  # E.164
-_MAX_STRAY_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
+_MAX_SKIPPED_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
 
 _FIGURE = re.compile(rf"\d++(?:[./{DASHES}]\d++)*+")
 _PREFIX = re.compile(rf"(?:[(（\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INVISIBLE}]?\(?)?\Z")
@@ -46,59 +53,59 @@ _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
     """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
-    text, plan = without_colours(text), plan_for(region)
+    text, plan = without_colours(text), numbering_plan(region)
     if not (runs := digit_runs(text)):
         return []
-    search = _Search(text, plan, heading)
+    search = _PhoneSearch(text, plan, heading)
     for start, end in runs:
-        search.walk(start, end)
+        search.read_run(start, end)
     return _outside_passwords(text, search.found) if search.found else []
 
 
-class _Search:
+class _PhoneSearch:
     """One pass over a text. It remembers the last number, whose label may also cover the next."""
 
     def __init__(self, text: str, plan: NumberingPlan, heading: str) -> None:
         self.found: list[Match] = []
         self._text = text
         self._plan = plan
-        self._heading = read_label(heading[-LABEL_REACH:])
-        self._columns = Columns(text)
+        self._heading = read_label(heading[-LABEL_WINDOW:])
+        self._columns = ColumnHeadings(text)
         self._position = 0
-        self._floor = 0  # the end of the last number
+        self._min_start = 0  # the end of the last number
         self._last_label = Label()
 
-    def walk(self, start: int, end: int) -> None:
+    def read_run(self, start: int, end: int) -> None:
         """Read the run of digits and separators from `start` to `end`, figure by figure."""
-        text, strays = self._text, 0
+        text, skipped = self._text, 0
         self._position = max(self._position, iban_end(text, start) or start)
-        while strays <= _MAX_STRAY_FIGURES and (figure := _FIGURE.search(text, self._position, end)):
+        while skipped <= _MAX_SKIPPED_FIGURES and (figure := _FIGURE.search(text, self._position, end)):
             digit = figure.start()
             if end - digit < MIN_DIGITS:
                 return
-            prefix = _PREFIX.search(text, max(self._floor, digit - 6), digit)
+            prefix = _PREFIX.search(text, max(self._min_start, digit - 6), digit)
             first, has_plus = (prefix.start(), bool(prefix["plus"])) if prefix else (digit, False)
             known_end = None if has_plus else other_figure_end(text, digit)
             if known_end and not (is_ip_address(text[digit:known_end]) and self._is_labelled_number(first, digit)):
                 self._position = known_end
-            elif matches := list(self._numbers_at(first, digit, has_plus, strays)):
+            elif matches := list(self._numbers_at(first, digit, has_plus, skipped)):
                 self.found += matches
-                self._position = self._floor = matches[-1].end
-                strays = 0
+                self._position = self._min_start = matches[-1].end
+                skipped = 0
             else:
                 self._position = figure.end()
-                strays += 1
+                skipped += 1
 
-    def _numbers_at(self, start: int, digit: int, has_plus: bool, strays: int) -> Iterator[Match]:
+    def _numbers_at(self, start: int, digit: int, has_plus: bool, skipped: int) -> Iterator[Match]:
         text, plan = self._text, self._plan
-        has_plus = has_plus or self._has_lost_plus(digit)
+        has_plus = has_plus or self._lacks_plus(digit)
         can_be_dialled = has_plus or text[digit] in "0０" or text.startswith(plan.trunk_prefix, digit)
-        if strays and not can_be_dialled:
+        if skipped and not can_be_dialled:
             return
         label = self._label(start)
-        is_labelled = label.says is Says.PHONE
-        is_other = label.says is Says.OTHER and not has_plus
-        if not is_labelled and (not can_be_dialled or is_other or self._is_inside_something(start)):
+        is_labelled = label.meaning is Meaning.PHONE
+        is_other = label.meaning is Meaning.OTHER and not has_plus
+        if not is_labelled and (not can_be_dialled or is_other or self._is_in_other_token(start)):
             return
         candidate = read_number(text, digit, plan, has_plus=has_plus, is_labelled=is_labelled)
         if candidate is None:
@@ -108,52 +115,58 @@ class _Search:
         if not is_labelled and _SPACED_OFF_DATE.search(text, digit, candidate.end):
             return
         label = label_after(text, candidate.end, label)
-        if text.startswith("@", candidate.end) or (not is_labelled and self._goes_on(candidate.end, text[digit])):
+        if text.startswith("@", candidate.end) or (
+            not is_labelled and self._is_quantity_or_code(candidate.end, text[digit])
+        ):
             return
-        lead = before(text, start, min(5, start - self._floor))
-        doubt = doubt_about(text, candidate, label.says, lead, strays)
+        preceding = before(text, start, min(5, start - self._min_start))
+        doubt = doubt_about(text, candidate, label.meaning, preceding, skipped)
         phone_type = "fax" if label.is_fax else candidate.number.phone_type
         match = _match(text, start, candidate.end, candidate.number.e164, doubt, phone_type)
         self._last_label = label
         yield match
         yield from further_numbers(text, candidate, match, plan)
 
-    def _has_lost_plus(self, digit: int) -> bool:
+    def _lacks_plus(self, digit: int) -> bool:
         """Say whether the digits are written as "49-30-23125100" beside a name. Elsewhere that may be any code."""
         text = self._text
         if not (text.startswith(self._plan.country_code, digit) and _WITHOUT_PLUS.match(text, digit)):
             return False
-        from schulcrawler.finders.holders.cues import names_somebody  # loads the name lists
+        from schulcrawler.finders.holders.cues import has_person_name  # loads the name lists
 
-        return names_somebody(before(text, digit, LABEL_REACH).rpartition("\n")[2])
+        return has_person_name(before(text, digit, LABEL_WINDOW).rpartition("\n")[2])
 
     def _is_labelled_number(self, start: int, digit: int) -> bool:
-        is_labelled = self._label(start).says is Says.PHONE
+        is_labelled = self._label(start).meaning is Meaning.PHONE
         return is_labelled and read_number(self._text, digit, self._plan, has_plus=False, is_labelled=False) is not None
 
     def _label(self, start: int) -> Label:
-        label = label_before(self._text, start, self._floor)
-        if label.says is not Says.NOTHING:
+        label = label_before(self._text, start, self._min_start)
+        if label.meaning is not Meaning.NONE:
             return label
-        if self._heading.says is not Says.NOTHING:
+        if self._heading.meaning is not Meaning.NONE:
             return self._heading
-        if (over := self._columns.label_over(start)).says is Says.OTHER:
+        if (over := self._columns.label_above(start)).meaning is Meaning.OTHER:
             return over
-        if self.found and start - self._floor <= 8 and self._last_label.says in (Says.PHONE, Says.MAYBE_PHONE):
-            is_listed = not self._text[self._floor : start].strip(f"{SPACES},/")
-            return Label(Says.MAYBE_PHONE, self._last_label.is_fax and is_listed and self._last_label.stands_before)
+        if (
+            self.found
+            and start - self._min_start <= 8
+            and self._last_label.meaning in (Meaning.PHONE, Meaning.MAYBE_PHONE)
+        ):
+            is_listed = not self._text[self._min_start : start].strip(f"{SPACES},/")
+            return Label(Meaning.MAYBE_PHONE, self._last_label.is_fax and is_listed and self._last_label.stands_before)
         return label
 
-    def _is_inside_something(self, start: int) -> bool:
+    def _is_in_other_token(self, start: int) -> bool:
         text = self._text
-        lead = before(text, start, min(200, start - self._floor))
+        preceding = before(text, start, min(200, start - self._min_start))
         if text[start] not in "(（[":
-            is_joined = _JOINED_BEFORE.search(lead[-2:]) and not _SPACED_NUMBER.match(text, start)
-            if is_joined or _GLUED_BEFORE.search(lead[-2:]):
+            is_joined = _JOINED_BEFORE.search(preceding[-2:]) and not _SPACED_NUMBER.match(text, start)
+            if is_joined or _GLUED_BEFORE.search(preceding[-2:]):
                 return True
-        return has_currency(text, start) or _IN_URL.search(lead) is not None
+        return has_currency(text, start) or _IN_URL.search(preceding) is not None
 
-    def _goes_on(self, end: int, first_digit: str) -> bool:
+    def _is_quantity_or_code(self, end: int, first_digit: str) -> bool:
         """Say whether the digits that end at `end` are a quantity, or the start of a file name or code."""
         text, may_be_amount = self._text, first_digit != "0"
         is_quantity = has_unit(text, end, symbols_only=not may_be_amount) or (

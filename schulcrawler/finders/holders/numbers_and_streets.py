@@ -1,0 +1,205 @@
+"""Whose street address or phone number it is, by the block around it. In each function, the first rule that fits."""
+
+import re
+
+from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
+from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, Cue, tags_of
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_given_name, normalised
+from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
+from schulcrawler.model import Holder
+
+_PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
+_CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME
+_EMPLOYED = Tag.JOB | Tag.TEACHER | Tag.UNIT | Tag.DESK | Tag.WORKPLACE
+_EXTENSION = re.compile(r"\d[ /)]+[\d ]*\d ?[-–] ?(\d{1,4})\Z|\A[-–]|DW")
+_SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
+_GENERAL_CONTACTS = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
+_LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
+_OTHER_MENTIONS = 3
+
+
+def holder_of_street(street: str, block: Block) -> Holder:
+    """`block` is that of the street itself, or of a contact below it."""
+    holder = _holder_of_street(street, block)
+    if holder != "person":
+        return holder
+    # An imprint repeats the organisation's address under the name of whoever answers for it.
+    others = blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)
+    return "office" if any(_holder_of_street(street, other) == "office" for other in others) else holder
+
+
+def _holder_of_street(street: str, block: Block) -> Holder:
+    preceding = block.before
+    if streets := [index for index, cue in enumerate(preceding) if cue.text == street]:
+        preceding = preceding[: streets[-1]]
+    if street[:1].isdigit() and preceding and preceding[-1].tag is Tag.WORD:
+        preceding = preceding[:-1]  # Above a postcode, that is a village's street.
+    tags, name = tags_of(preceding), block.name
+    if (tags | block.label) & Tag.PRIVATE:
+        return "private"
+    if name is None:
+        if tags & (OFFICES | Tag.JOB):
+            return "office"
+        return "private" if (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) else "unknown"
+    between = tags_of(preceding[preceding.index(name) + 1 :]) if name in preceding else tags
+    is_private_role = tags & (_PRIVATE_LIFE | Tag.BOARD)
+    # "Kassenwart des TSV" says what somebody is, and "Sporthalle" where to go.
+    if between & (OFFICES & ~Tag.CLUB if is_private_role else OFFICES):
+        return "office"
+    if tags & Tag.CARE_OF:
+        return "private"
+    is_public = any(word in normalised(street) for word in LISTS["public_streets"])
+    if tags & ORGANISATIONS and (tags & Tag.REPRESENTS or is_public):
+        return "office"
+    if is_private_role and not tags & Tag.DESK:
+        return "private"
+    if is_public or tags & (Tag.DESK | Tag.ORGANISATION):
+        return "office"
+    if block.topic & Tag.WORKPLACE and block.is_in_row:
+        return "office"
+    if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
+        return "private"
+    # At home, the street comes right below the name. Words between the two are a job or a firm.
+    is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or block.topic & _CLUB_LIFE)
+    return "office" if is_apart or _is_employed(block, tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)) else "person"
+
+
+def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
+    label, name = block.label, block.name
+    if label & Tag.PRIVATE or _is_for_after_hours(block):
+        return "private"
+    if label & Tag.DESK and not block.tags & Tag.CARE_OF:
+        return "work" if name and _is_own_office(block) else "office"
+    if label & Tag.WORK:
+        return "work" if name and not is_fax else "office"
+    if name is None and not block.is_first_person and (block.tags & OFFICES or not _own_mailboxes(block)):
+        return "office" if is_fax else _holder_without_name(block, is_mobile)
+    street = _street_of_person(block)
+    at_street = holder_of_street(street.text, block) if street else None
+    if at_street in ("private", "person"):
+        return "private"
+    if is_fax or _SWITCHBOARD.search(written):
+        return "office"
+    is_extension = bool(_EXTENSION.search(written))
+    is_at_work = _is_clearly_at_work(block, is_extension)
+    if not is_at_work and (block.tags & _PRIVATE_LIFE or label & (Tag.FAMILY | Tag.PUPILS | Tag.VOLUNTEER)):
+        return "private"
+    if is_mobile:
+        if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
+            return "office"
+        is_on_card = (block.tags & Tag.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
+        jobs = block.tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)
+        return "work" if is_on_card and _is_employed(block, jobs) else "person"
+    if is_at_work and not block.tags & Tag.DESK:
+        return "work"
+    return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
+
+
+def _is_for_after_hours(block: Block) -> bool:
+    """A person who is reached in the evening is at home. With nobody named, only "… (abends)" says so."""
+    tags = block.line_tags if block.is_first_person else block.label if block.name else tags_of(block.after[:1])
+    return bool(tags & Tag.AFTER_HOURS) and not block.tags & (OFFICES | Tag.SERVICE | Tag.WORKPLACE)
+
+
+def _is_clearly_at_work(block: Block, is_extension: bool) -> bool:
+    """A teacher may coach a team, and a town hall has a desk for families."""
+    if block.is_in_row and block.topic & (Tag.WORKPLACE | Tag.WORK) and not block.topic & _PRIVATE_LIFE:
+        return True
+    if is_extension and block.tags & (_EMPLOYED | Tag.ORGANISATION):
+        return True
+    return block.line_tags & (Tag.TEACHER | _PRIVATE_LIFE) == Tag.TEACHER
+
+
+def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool) -> Holder:
+    """For a number with a person named, and with nothing so far to show that it is at their home."""
+    tags, topic = block.tags, block.topic
+    if tags & Tag.DESK and not tags & (Tag.TEACHER | Tag.BOARD | Tag.JOB):
+        return "office"
+    if is_extension:
+        return "work"
+    if not _own_mailboxes(block) and _is_in_letterhead(block, is_at_office):
+        return "office"
+    if tags & Tag.TEACHER or (tags & _EMPLOYED and not topic & (Tag.BOARD | Tag.PASTIME | Tag.VOLUNTEER)):
+        return "work"
+    if tags & (Tag.CLUB | Tag.PASTIME):
+        return "private"
+    if tags & Tag.ORGANISATION:
+        return "work"
+    if _has_private_mailbox(block) or (tags | block.line_tags) & (Tag.BOARD | Tag.CLUB | Tag.ADVERT):
+        return "private"
+    if _is_about_private_life(block):
+        return "private"
+    # An office does not give its people's given names alone.
+    is_familiar = block.name and " " not in block.name.text and is_given_name(block.name.text) and block.is_prose
+    return "work" if topic & _EMPLOYED else "private" if topic & Tag.CLUB or is_familiar else "person"
+
+
+def _is_about_private_life(block: Block) -> bool:
+    """By the headings. "Fach" heads a column of teachers, but also one of pupils who give lessons."""
+    topic = block.topic
+    if any(title.tags & Tag.ADVERT for title in block.titles):
+        return True
+    return bool(topic & (_PRIVATE_LIFE | Tag.PUPILS | Tag.BOARD | Tag.PASTIME)) and not topic & Tag.TEACHER
+
+
+def _is_in_letterhead(block: Block, is_at_office: bool) -> bool:
+    """A letterhead names its head, but begins with the organisation and has a fax or a general mailbox."""
+    above_name = tags_of(block.before[: block.before.index(block.name)]) if block.name in block.before else block.tags
+    if is_at_office and not block.is_in_row and (above_name & ORGANISATIONS or not block.tags & OFFICES):
+        return True
+    is_general = any(
+        cue.text.lower().startswith(_GENERAL_CONTACTS) for cue in block.after if cue.tag in _LABEL_OR_MAILBOX
+    )
+    is_head = block.tags & Tag.REPRESENTS or (is_general and block.tags & _EMPLOYED)
+    return bool(is_head) and not block.is_name_on_line
+
+
+def _is_employed(block: Block, jobs: Tag) -> bool:
+    """A club's "Geschäftsführerin" or "Koordinator" is one more volunteer."""
+    return bool(jobs) and (bool(jobs & Tag.TEACHER) or not block.topic & (_CLUB_LIFE | Tag.VOLUNTEER))
+
+
+def _is_own_office(block: Block) -> bool:
+    """In "Frau Probe, Büro: …" it is her desk, and in "Büro: Frau Probe" or "Sekretariat: …" the school's."""
+    desks = {cue.text for cue in block.before + block.after if cue.tag is Tag.DESK}
+    return desks <= {"buero", "office"} and not any(cue.tag is Tag.DESK for cue in block.before[:1])
+
+
+def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
+    tags = block.tags
+    if tags & (Tag.DESK | Tag.UNIT | Tag.JOB) and not (is_mobile and tags & Tag.MAYBE_NAME):
+        return "office"
+    if block.label & (Tag.FAMILY | Tag.PUPILS) and not block.is_prose and (is_mobile or not tags & ORGANISATIONS):
+        return "private" if is_mobile or block.topic & (Tag.FAMILY | Tag.PUPILS) else "unknown"
+    if any(cue.text in LISTS["relatives"] for cue in block.before[-3:]):
+        return "private"
+    if tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.TEACHER):
+        return "private" if tags & Tag.VOLUNTEER else "person" if is_mobile else "unknown"
+    # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
+    is_in_plan = tags & Tag.PASTIME and block.is_in_row
+    is_loose = (block.is_prose and not block.label & Tag.ORGANISATION) or is_in_plan or tags & Tag.MAYBE_NAME
+    if tags & ORGANISATIONS and not (is_mobile and is_loose):
+        return "office"
+    if (tags | block.line_tags | block.topic) & Tag.ADVERT:
+        return "private"
+    is_for_office = (tags | block.topic) & (Tag.SERVICE | Tag.DESK | Tag.UNIT) or any(
+        map(is_role_mailbox, block.mailboxes)
+    )
+    if is_for_office and not (tags & Tag.MAYBE_NAME or block.topic & (_PRIVATE_LIFE | Tag.PASTIME | Tag.BOARD)):
+        return "office"
+    return "unknown"
+
+
+def _own_mailboxes(block: Block) -> list[str]:
+    return [address for address in block.mailboxes if is_named_mailbox(address, block.name.text if block.name else "")]
+
+
+def _has_private_mailbox(block: Block) -> bool:
+    return any(map(is_private_provider, _own_mailboxes(block)))
+
+
+def _street_of_person(block: Block) -> Cue | None:
+    """The first street after the name."""
+    cues = block.before + block.after
+    start = cues.index(block.name) if block.name in cues else len(cues)
+    return next((cue for cue in cues[start:] if cue.tag is Tag.STREET), None)
