@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.rig import MANUALS, SCHULCRAWLER, measure, nginx
-from schulcrawler.audit.watch_list import watch_for
+from schulcrawler.audit.watch_list import WatchList
+from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model import Content, Hit
@@ -82,7 +83,7 @@ def _store_text(folder: Path, contents: list[Content]) -> None:
 
 
 def _watch(path: Path, contents: list[Content]) -> None:
-    with closing(watch_for(str(path))) as watch:
+    with closing(WatchList(read_watch_list(str(path))[0])) as watch:
         for content in contents:
             for segment in searched_segments(content, mask_passwords):
                 watch.finder.find(segment.text)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeGuard
 
 import msgspec
+from msgspec.structs import replace
 from scrapy import Field, Item
 
 from schulcrawler.crawl.visit import VisitResult
@@ -35,11 +36,9 @@ class PageItem(Item):
     url = Field()
     status = Field()
     content_type = Field()
-    # The store pipeline takes these two off, so that no feed holds the text of a page.
+    # The store pipeline takes these two and `site_links` off, so that no feed holds the text of a page.
     contents = Field(serializer=_withheld)  # the segments and foreign links of its body, headers and rendering
-    page = Field(
-        serializer=_withheld
-    )  # what is stored with the hits: the site's own links, validators, what is missing
+    page = Field(serializer=_withheld)  # what is stored with the hits: links, validators, what is missing
 
     def __repr__(self) -> str:
         # Scrapy logs items, and no finding belongs in a log.
@@ -47,8 +46,16 @@ class PageItem(Item):
 
 
 PageItem.fields.update({kind.plural: Field(serializer=_exported) for kind in KINDS.values()})
+# The URLs of the site that are written out in the text. It comes last, so that it moves no column of a CSV feed.
+PageItem.fields["site_links"] = Field(serializer=_withheld)
 
 
 def is_unstored_page(item: object) -> TypeGuard[PageItem]:
     """Also true for a copy, or a dict made of one. A user's other items pass our pipelines untouched."""
     return isinstance(item, Mapping) and isinstance(item.get("page"), VisitResult)
+
+
+def page_of(item: PageItem) -> VisitResult:
+    """Return the item's page, with the links that the URL pipeline has found in its text."""
+    page: VisitResult = item["page"]
+    return replace(page, reading=replace(page.reading, links=[*page.reading.links, *item.get("site_links", ())]))

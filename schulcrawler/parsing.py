@@ -7,12 +7,13 @@ from urllib.parse import unquote
 
 from scrapy.http import Response
 
-from schulcrawler.audit.running import RunningAudit
+from schulcrawler.audit.session import AuditSession
+from schulcrawler.audit.visits import Visits
 from schulcrawler.changes.walls.signature import signature_of
 from schulcrawler.crawl.frontier.traps import text_digest
+from schulcrawler.crawl.pages.discovery import Discovery, PageFacts
 from schulcrawler.crawl.pages.forwarding import forward_target
-from schulcrawler.crawl.pages.links import take_site_links
-from schulcrawler.crawl.pages.region import region_of
+from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
@@ -20,7 +21,7 @@ from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
-from schulcrawler.model.readings import Reading
+from schulcrawler.model.readings import Reading, SiteLink
 from schulcrawler.model.unread import explain
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
@@ -33,116 +34,141 @@ if TYPE_CHECKING:
 _CONDITIONS = frozenset((b"If-None-Match", b"If-Modified-Since"))
 
 
-async def read_page(
-    response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
-) -> tuple[VisitResult, list[Content]]:
-    """Raises `Skip` if the response is no page."""
-    is_conditional = response.request and not _CONDITIONS.isdisjoint(response.request.headers)
-    if response.status == 304 and is_conditional and (last := audit.reusable_reading(visit.address)):
-        audit.region = last.region
-        page, contents = VisitResult(visit.id, 200, last, is_unchanged=True), list[Content]()
-    else:
-        page, contents = await _read_anew(response, visit, audit, browser)
-    if page.reading.obstacle:
-        parts = {name: Obstacle.from_code(code) for name, code in page.reading.unread_parts.items()}
-        page.skip = Skip(Reason.UNREADABLE, explain(Obstacle.from_code(page.reading.obstacle), parts), page.status)
-    elif page.reading.needs_browser and not browser:
-        page.gap = Skip(Reason.NEEDS_BROWSER)
-    return page, contents
+class PageParser:
+    """Reads the responses of one audit."""
 
+    def __init__(self, session: AuditSession, visits: Visits, browser: "Browser | None") -> None:
+        self._session = session
+        self._visits = visits
+        self._browser = browser
+        self._discovery = Discovery(session.site, session.frontier.sampler)
 
-async def _read_anew(
-    response: Response, visit: Visit, audit: RunningAudit, browser: "Browser | None"
-) -> tuple[VisitResult, list[Content]]:
-    body = await _read_body(response, visit, audit)
-    await _read_pictures(body, visit, audit)
-    if body.source != "html":
-        body.file_name = unquote(visit.address.path.rpartition("/")[2])
-    headers = read_headers(all_headers(response), visit.address.url)
-    audit.region = audit.region or region_of(audit.site.start.host, body.language or headers.language)
-    reading = Reading(
-        has_read_pictures=audit.reads_pictures,
-        region=audit.region,
-        content_type=header(response, "Content-Type").partition(";")[0].strip().lower(),
-        needs_browser=body.needs_browser is not None and visit.budget == "page",
-        obstacle=body.obstacle and body.obstacle.code,
-        unread_parts={mask_passwords(name): cause.code for name, cause in body.unread_parts.items()},
-    )
-    header_of = partial(header, response)
-    contents = [*audit.discovery.parts(visit, response.body, header_of, body, reading), headers]
-    page = VisitResult(visit.id, response.status, reading)
-    if visit.depth == 0 and not audit.site.folder:
-        page.forwards_to = forward_target(response.body, contents)
-        if page.forwards_to and not audit.site.is_own(page.forwards_to):
-            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(page.forwards_to)))
-    is_html_page = body.source == "html" and visit.budget == "page" and response.status < 300
-    rendered = None
-    if browser and is_html_page and (reading.needs_browser or audit.options.render == "always"):
-        # A rendering may change while its source does not, so it gets no validators.
-        rendered, page.gap, reading.is_rendered = await browser.render(visit.address, response, body)
+    async def parse(self, response: Response, visit: Visit) -> tuple[VisitResult, list[Content]]:
+        """Return what is recorded of a response, and the contents for the finders. Raises `Skip` if it is no page."""
+        is_conditional = response.request and not _CONDITIONS.isdisjoint(response.request.headers)
+        is_unchanged = response.status == 304 and is_conditional
+        if is_unchanged and (last := self._session.reusable_reading(visit.address)):
+            self._session.start_page.region = last.region
+            page, contents = VisitResult(visit.id, 200, last, is_unchanged=True), list[Content]()
+        else:
+            page, contents = await self._read_anew(response, visit)
+        if page.reading.obstacle:
+            parts = {name: Obstacle.from_code(code) for name, code in page.reading.unread_parts.items()}
+            page.skip = Skip(Reason.UNREADABLE, explain(Obstacle.from_code(page.reading.obstacle), parts), page.status)
+        elif page.reading.needs_browser and not self._browser:
+            page.gap = Skip(Reason.NEEDS_BROWSER)
+        return page, contents
+
+    async def _read_anew(self, response: Response, visit: Visit) -> tuple[VisitResult, list[Content]]:
+        session, header_of = self._session, partial(header, response)
+        body = await self._read_body(response, visit)
+        headers = read_headers(all_headers(response), visit.address.url)
+        region = session.start_page.fix_region(body.language or headers.language)
+        parts = self._discovery.parts(visit, response.body, header_of, body)
+        contents = [*parts.contents, headers]
+        forwards_to = self._forward_target(response, visit, contents)
+        needs_browser = body.needs_browser is not None and visit.budget == "page"
+        is_html_page = body.source == "html" and visit.budget == "page" and response.status < 300
+        wants_rendering = is_html_page and (needs_browser or session.plan.options.render == "always")
+        rendered, gap, is_rendered = None, None, False
+        if self._browser and wants_rendering:
+            rendered, gap, is_rendered = await self._browser.render(visit.address, response, body)
         if rendered:
-            await _read_pictures(rendered, visit, audit)
+            await self._read_pictures(rendered, visit)
             contents.append(rendered)
-    elif not page.forwards_to:
-        reading.fingerprint = audit.stored.fingerprint
-        reading.etag, reading.last_modified = _validators_of(response)
-    hints = {url: hint for content in (body, *contents) for url, hint in content.picture_hints.items()}
-    for content in contents:
-        reading.links += audit.frontier.pictures.apply_hints(take_site_links(content, audit.site), hints)
-    reading.text_digest = text_digest(contents, visit.address, reading.links)
-    reading.look = signature_of(body, response.body, sum(link.budget == "page" for link in reading.links), rendered)
-    if is_html_page:
-        page.markup = response.body
-        audit.discovery.examine(visit, response.body, header_of, reading)
-    return page, contents
+        contents, own_links = self._split_links(contents, body)
+        links = [*parts.links, *own_links]
+        facts = self._discovery.facts(visit, response.body, header_of, links) if is_html_page else PageFacts(links)
+        # A rendering may change while its source does not, and a forward is judged anew in each audit.
+        is_reusable = not (forwards_to or (self._browser and wants_rendering))
+        etag, last_modified = _validators_of(response) if is_reusable else (None, None)
+        reading = Reading(
+            fingerprint=session.audit.fingerprint if is_reusable else "",
+            region=region,
+            etag=etag,
+            last_modified=last_modified,
+            content_type=header_of("Content-Type").partition(";")[0].strip().lower(),
+            links=facts.links,
+            text_digest=text_digest(contents, visit.address, links),
+            signature=signature_of(body, response.body, sum(link.budget == "page" for link in links), rendered),
+            is_rendered=is_rendered,
+            has_read_pictures=session.pictures is not None,
+            needs_browser=needs_browser,
+            obstacle=body.obstacle and body.obstacle.code,
+            unread_parts={mask_passwords(name): cause.code for name, cause in body.unread_parts.items()},
+            platform=facts.platform,
+            is_listing=facts.is_listing,
+            api_items=parts.api_items,
+            excerpts=list(facts.excerpts),
+        )
+        markup = response.body if is_html_page else b""
+        return VisitResult(
+            visit.id, response.status, reading, gap=gap, forwards_to=forwards_to, markup=markup
+        ), contents
 
+    def _forward_target(self, response: Response, visit: Visit, contents: list[Content]) -> str | None:
+        site = self._session.site
+        target = forward_target(response.body, contents) if visit.depth == 0 and site.discovers_urls else None
+        if target and not site.is_own(target):
+            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(target)))
+        return target
 
-async def _read_body(response: Response, visit: Visit, audit: RunningAudit) -> Content:
-    refuse_half_answer(response)
-    if 300 <= response.status < 400 and (location := header(response, "Location")):
-        if location.lower().startswith(("mailto:", "tel:")):
-            return Content("html")  # The header is what this URL exposes.
-        raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(location)[:300]), response.status)
-    if not 200 <= response.status < 300:
-        raise Skip(Reason.HTTP_ERROR, status=response.status)
-    if not response.body.strip():
-        if visit.budget == "page":
+    def _split_links(self, contents: list[Content], body: Content) -> tuple[list[Content], list[SiteLink]]:
+        hints = {url: hint for content in (body, *contents) for url, hint in content.picture_hints.items()}
+        split = [split_links(content, self._session.site) for content in contents]
+        own_links = [link for _, links in split for link in links]
+        return [content for content, _ in split], self._session.frontier.pictures.apply_hints(own_links, hints)
+
+    async def _read_body(self, response: Response, visit: Visit) -> Content:
+        refuse_half_answer(response)
+        if 300 <= response.status < 400 and (location := header(response, "Location")):
+            if location.lower().startswith(("mailto:", "tel:")):
+                return Content("html")  # The header is what this URL exposes.
+            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(location)[:300]), response.status)
+        if not 200 <= response.status < 300:
+            raise Skip(Reason.HTTP_ERROR, status=response.status)
+        if response.body.strip():
+            body = await self._read_file(
+                File(response.body, visit.address.url, header(response, "Content-Type")), visit
+            )
+        elif visit.budget == "page":
             raise Skip(Reason.UNREADABLE, Cause.EMPTY_RESPONSE(), response.status)
-        return Content("asset")
-    content = await _read_file(File(response.body, visit.address.url, header(response, "Content-Type")), visit, audit)
-    if content.is_challenge:
-        raise challenge(response)
-    return content
+        else:
+            body = Content("asset")
+        if body.is_challenge:
+            raise challenge(response)
+        await self._read_pictures(body, visit)
+        if body.source != "html":
+            body.file_name = unquote(visit.address.path.rpartition("/")[2])
+        return body
 
+    async def _read_file(self, file: File, visit: Visit) -> Content:
+        if format_of(file).is_web:
+            return read(file)
+        session = self._session
+        content = asyncio.wrap_future(read_later(file, ReadOptions(ocr=session.pictures is not None)))
+        # All of a folder's files are queued from the start, so the crawl need not wait for a document's links.
+        if session.site.discovers_urls or not session.start_page.is_read:
+            return await content
+        with self._visits.awaiting(visit, "document"):
+            return await content
 
-async def _read_file(file: File, visit: Visit, audit: RunningAudit) -> Content:
-    if format_of(file).is_web:
-        return read(file)
-    reading = asyncio.wrap_future(read_later(file, ReadOptions(ocr=audit.reads_pictures)))
-    # All of a folder's files are queued from the start, so none has to wait for a document's links.
-    if audit.site.folder and audit.has_read_start_page:
-        visit.awaits = "document"
-        audit.wake()
-    content = await reading
-    visit.awaits = None
-    return content
-
-
-async def _read_pictures(content: Content, visit: Visit, audit: RunningAudit) -> None:
-    if not (content.picture_files and audit.reads_pictures):
-        return
-    if audit.has_read_start_page:
+    async def _read_pictures(self, content: Content, visit: Visit) -> None:
+        session = self._session
+        if not (content.picture_files and session.pictures):
+            return
+        if not session.start_page.is_read:
+            await session.pictures.read(content)
+            return
         # The file's links keep their place in the queue, however long its pictures take.
-        links = take_site_links(Content(content.source, links=content.links), audit.site)
-        audit.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)
-        visit.awaits = "ocr"
-        audit.wake()
-    await audit.pictures.read(content)
-    visit.awaits = None
+        _, links = split_links(content, session.site)
+        session.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)
+        with self._visits.awaiting(visit, "ocr"):
+            await session.pictures.read(content)
 
 
 def refuse_half_answer(response: Response) -> None:
-    """We ask for no range, but some servers call the whole file one."""
+    """Raise `Skip` for a part of a file. We ask for no range, but some servers send the whole file as one."""
     whole = f"bytes 0-{len(response.body) - 1}/{len(response.body)}"
     if response.status in HALF_ANSWERS and header(response, "Content-Range") != whole:
         raise Skip(Reason.HTTP_ERROR, status=response.status)

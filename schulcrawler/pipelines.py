@@ -7,10 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 from scrapy.exceptions import NotConfigured
 
-from schulcrawler.audit.internal_errors import fault_of
+from schulcrawler.audit.failures import skip_for
 from schulcrawler.components import AuditComponent
 from schulcrawler.config.options import wanted_kinds
-from schulcrawler.crawl.pages.excerpts import without_glued
+from schulcrawler.crawl.pages.excerpts import attribute_copies
 from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
@@ -19,7 +19,7 @@ from schulcrawler.finders.passwords import Passwords, mask_passwords
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings import avatars
 from schulcrawler.findings.masking import mask_hit, mask_text
-from schulcrawler.items import PageItem, is_unstored_page
+from schulcrawler.items import PageItem, is_unstored_page, page_of
 from schulcrawler.model import Content, Hit, Kind
 
 
@@ -51,7 +51,7 @@ class FinderPipeline(AuditComponent):
                 found += _beyond(found, hits) if content.source == "rendered" else hits
         except Exception as error:
             # Raising would cost the page the other finders and the store.
-            item["page"].mark_failed(fault_of(error))
+            item["page"].mark_failed(skip_for(error))
         item[KINDS[self.kind].plural] = found
         return item
 
@@ -88,7 +88,7 @@ class UrlPipeline(FinderPipeline):
             if hit.has_password or not self.audit.site.is_own(hit.value):
                 hits.append(avatars.folded(hit))
             elif link := link_in_text(hit):
-                item["page"].reading.links.append(link)
+                item.setdefault("site_links", []).append(link)
         return hits
 
 
@@ -107,11 +107,11 @@ class _NameFinder(FinderPipeline):
     """A name may fill two cells of a sheet, or stand in a URL. So it is looked for in the text as that is stored."""
 
     def contents(self, item: PageItem) -> list[Content]:
-        return _with_urls(item["contents"], item["url"], item["page"])
+        return _with_urls(item["contents"], item["url"], page_of(item))
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
         text = replace(content, segments=list(searched_segments(content, mask_passwords)))
-        return scan(text, self.kind, ScanOptions(find_names=self.audit.watch.finder.find))
+        return scan(text, self.kind, ScanOptions(find_names=self.audit.session.watch_list.finder.find))
 
 
 class FurtherKindsPipeline(AuditComponent):
@@ -144,43 +144,45 @@ class StorePipeline(AuditComponent):
     def process_item(self, item: Any) -> Any:
         if not is_unstored_page(item):
             return item
-        page: VisitResult = item.pop("page")
-        contents = item.pop("contents", ())
+        page, contents = page_of(item), item.get("contents", ())
+        for field in ("page", "contents", "site_links"):
+            item.pop(field, None)
         passwords = Passwords(contents)
-        item["content_type"] = page.reading.content_type = passwords.mask(page.reading.content_type)
+        item["content_type"] = passwords.mask(page.reading.content_type)
+        page.reading = replace(page.reading, content_type=item["content_type"])
         _change_hits(item, passwords.mask_hits)
-        if visit := self.audit.visits.get(page.visit):
+        if visit := self.audit.visits.under_way.get(page.visit):
+            visit.page = page
             self._store(item, visit, page, passages_of(_with_urls(contents, item["url"], page), passwords.mask))
+            self.audit.visits.finish(visit)
         if self._masks_items:
-            names = self.audit.watch.mask
+            names = self.audit.session.watch_list.mask
             item["url"] = names.text(mask_text(item["url"]))
             _change_hits(item, lambda hits: [names.record(mask_hit(hit)) for hit in hits])
         return item
 
     def _store(self, item: PageItem, visit: Visit, page: VisitResult, passages: list[Passage]) -> None:
-        address, scanned = visit.address, [kind for kind in KINDS.values() if kind.plural in item]
+        session, url = self.audit.session, visit.address
+        scanned = [kind for kind in KINDS.values() if kind.plural in item]
         if page.is_unchanged:
-            page.hits = self.audit.pages.confirm(address.key, address.url)
+            page.hits = session.pages.confirm(url.key, url.url)
             item.update({kind.plural: [hit for hit in page.hits if hit.kind == kind.name] for kind in scanned})
-        else:
-            found = [hit for kind in scanned for hit in item[kind.plural]]
-            page.hits = self.audit.discovery.attribute(visit, page.markup, without_glued(found, passages))
-            if copy := self.audit.discovery.copy_by_url(visit):
-                passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
-            self.audit.pages.save(
-                address.key,
-                address.url,
-                visit.budget,
-                visit.depth,
-                page.reading,
-                page.hits,
-                is_whole=not (page.skip or page.gap),
-                # A finder that is switched off has not seen that its contacts are gone.
-                unscanned=[name for name, kind in KINDS.items() if kind not in scanned],
-                passages=passages,
-            )
-        visit.page = page
-        self.audit.finish(visit)
+            return
+        found = [hit for kind in scanned for hit in item[kind.plural]]
+        copy = session.frontier.sampler.copy_by_url(visit)
+        page.hits, passages = attribute_copies(visit, copy, found, passages, session.site)
+        session.pages.save(
+            url.key,
+            url.url,
+            visit.budget,
+            visit.depth,
+            page.reading,
+            page.hits,
+            is_whole=not (page.skip or page.gap),
+            # A finder that is switched off has not seen that its contacts are gone.
+            unscanned=[name for name, kind in KINDS.items() if kind not in scanned],
+            passages=passages,
+        )
 
 
 def _with_urls(contents: Sequence[Content], url: str, page: VisitResult) -> list[Content]:

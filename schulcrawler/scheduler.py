@@ -73,10 +73,10 @@ class StoreScheduler(AuditComponent, BaseScheduler):
     def _enqueue(self, request: Request) -> bool:
         if not self._is_seeded:
             site = self.audit.site
-            self.audit.seed(Folder(site.folder, self.audit.options).urls() if site.folder else None)
+            self.audit.visits.source.seed(Folder(site.folder, self.audit.options).urls() if site.folder else None)
             self._is_seeded = True
         visit: Visit | None = request.meta.get(VISIT)
-        if visit and not visit.is_downloaded and self.audit.is_under_way(visit):
+        if visit and not visit.is_downloaded and self.audit.visits.is_under_way(visit):
             return self._go_on(visit, request)
         if visit:  # It has copied the meta of a response.
             request = request.replace(
@@ -93,8 +93,8 @@ class StoreScheduler(AuditComponent, BaseScheduler):
         """A downloader middleware has redirected, repeated or rewritten the request of a visit."""
         if address := parse_any(request.url):
             visit.move_to(address)
-        if visit.hops and self.audit.is_duplicate(visit):
-            self.audit.drop_duplicate(visit)
+        if visit.hops and self.audit.visits.is_duplicate(visit):
+            self.audit.visits.drop_duplicate(visit)
             return False
         self._keep(request)
         return True
@@ -106,22 +106,23 @@ class StoreScheduler(AuditComponent, BaseScheduler):
         if not (link := link_to(resolve(request.url) or "")):
             return False
         address = self.audit.site.preferred(require_http(link.url))
-        if request.method != "GET" and self.audit.frontier.knows(address):
+        if request.method != "GET" and self.audit.session.frontier.knows(address):
             url = mask_text(address.url)
             logger.warning(
                 "A %s request to %s needs a callback, as the audit has that URL already", request.method, url
             )
             return False
-        if is_queued := self.audit.frontier.add(link, request.meta.get("depth", 1)):
+        if is_queued := self.audit.session.frontier.add(link, request.meta.get("depth", 1)):
             self._given[address.key] = request
         return is_queued
 
     def _next_of_queue(self) -> Request | None:
-        if self.audit.visits and self.crawler.engine.spider_is_idle():
+        visits = self.audit.visits
+        if visits.under_way and self.crawler.engine.spider_is_idle():
             # Nothing is in flight, so a component has swallowed these requests or their items.
-            for lost in list(self.audit.visits.values()):
-                self.audit.finish(lost, Skip(Reason.EXCLUDED, Cause.DROPPED()))
-        visit = None if self.audit.stop.cause else self.audit.next_visit()
+            for lost in list(visits.under_way.values()):
+                visits.finish(lost, Skip(Reason.EXCLUDED, Cause.DROPPED()))
+        visit = None if self.audit.stop.cause else visits.next()
         if visit is None:
             return None
         given = self._given.pop(visit.address.key, None) if self._given and visit.budget != "sitemap" else None

@@ -13,10 +13,11 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from schulcrawler import settings as audit_settings
-from schulcrawler.audit.check_again import CheckAgain
+from schulcrawler.audit.failures import FATAL, skip_for
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import OWN_ERRBACK, PURPOSE, VISIT, request_to, require_http
 from schulcrawler.config.plans import Plan, plan_for
+from schulcrawler.crawl.frontier.frontier import log_skip
 from schulcrawler.crawl.pace import Adaptation, Pace
 from schulcrawler.crawl.pages.sitemaps import read_sitemap
 from schulcrawler.crawl.visit import Visit
@@ -24,7 +25,7 @@ from schulcrawler.handlers.limits import MB
 from schulcrawler.items import PageItem
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.parsing import read_page, refuse_half_answer
+from schulcrawler.parsing import PageParser, refuse_half_answer
 
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
@@ -60,10 +61,7 @@ class SiteSpider(Spider):
             settings.set(limit, options.concurrency, priority="addon")
         if spider.plan.site.folder:
             settings.set("HTTPCACHE_ENABLED", False, priority="cmdline")  # All folders share one origin.
-        spider.audit = (CheckAgain if spider.plan.only_pages else RunningAudit)(
-            spider.plan, _pace(spider.plan, settings)
-        )
-        spider.audit.wake = spider._wake_engine
+        spider.audit = RunningAudit(spider.plan, _pace(spider.plan, settings))
         return spider
 
     @property
@@ -87,25 +85,21 @@ class SiteSpider(Spider):
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         """Yields the item of a page, document or asset. The site's links travel on it, to be stored with its hits."""
-        visit = response.meta.get(VISIT) or self.audit.adopt(require_http(response.url), response.meta.get("depth", 1))
+        visits = self.audit.visits
+        visit = response.meta.get(VISIT) or visits.adopt(require_http(response.url), response.meta.get("depth", 1))
         if self._is_closing():
             self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         try:
             visit.move_to(require_http(response.url))
             async with self.audit.stop.guard():
-                page, contents = await read_page(response, visit, self.audit, self.browser)
+                page, contents = await PageParser(self.audit.session, visits, self.browser).parse(response, visit)
         except Exception as error:
-            self.audit.finish(visit, error)
+            visits.finish(visit, error)
             return
         # Its links are followed even if a component drops the item.
         visit.page = page
         url, content_type = visit.address.url, page.reading.content_type
         yield PageItem(url=url, status=page.status, content_type=content_type, contents=contents, page=page)
-
-    def _wake_engine(self) -> None:
-        """Left alone, it would ask the scheduler again only after five seconds."""
-        if slot := self.crawler.engine._slot:
-            slot.nextcall.schedule()
 
     def _is_closing(self) -> bool:
         """Scrapy is ending the crawl, as for CLOSESPIDER_*. It has no signal for that, so rule out its other causes."""
@@ -118,11 +112,11 @@ class SiteSpider(Spider):
         try:
             refuse_half_answer(response)
             sitemap = read_sitemap(response.body, response.url, int(self.plan.options.max_document_mb * MB))
-            shortfall = self.audit.recorder.add_entries(sitemap)
+            shortfall = self.audit.session.recorder.add_entries(sitemap)
         except Exception as error:
-            self.audit.finish(visit, error)
+            self.audit.visits.finish(visit, error)
         else:
-            self.audit.finish(visit, shortfall)
+            self.audit.visits.finish(visit, shortfall)
 
     def on_failure(self, failure: Failure) -> Any:
         """The errback of every request: says why there is no page."""
@@ -134,19 +128,25 @@ class SiteSpider(Spider):
         elif isinstance(error, IgnoreRequest):
             error = Skip(Reason.EXCLUDED, Cause.DROPPED())
         if (visit := request.meta.get(VISIT)) is None:
-            self.audit.note_failure(request.url, error)
-        elif self.audit.is_under_way(visit):
+            self._log_failure(request.url, skip_for(error))
+        elif self.audit.visits.is_under_way(visit):
             if request.url.startswith(("http:", "https:")):
                 visit.move_to(require_http(request.url))
-            self.audit.finish(visit, error)
+            self.audit.visits.finish(visit, error)
         own_errback = request.meta.get(OWN_ERRBACK)
         return own_errback(failure) if own_errback else None
+
+    def _log_failure(self, url: str, skip: Skip) -> None:
+        """A user's request with a callback of its own is no page of the audit, so its failure is not recorded."""
+        log_skip(url, skip)
+        if skip.reason in (*FATAL, Reason.INTERNAL_ERROR):
+            self.audit.stop.trigger(skip)
 
 
 def _pace(plan: Plan, settings: BaseSettings) -> Pace:
     caps = (settings.getint(name) for name in ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN"))
     concurrency = min(plan.options.concurrency, *(cap or plan.options.concurrency for cap in caps))
-    floor = 0 if plan.site.folder else max(plan.options.delay, audit_settings.own_download_delay(settings))
+    floor = max(plan.options.delay, audit_settings.own_download_delay(settings)) if plan.site.is_paced else 0
     if not settings.getbool("AUTOTHROTTLE_ENABLED"):
         return Pace(floor, concurrency, None)
     target = max(settings.getfloat("AUTOTHROTTLE_TARGET_CONCURRENCY"), 0.01)

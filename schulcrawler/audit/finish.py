@@ -1,13 +1,15 @@
-"""The steps of an audit that follow the crawl."""
-
-from collections.abc import Sequence
+"""The steps of an audit that follow the crawl, in their order."""
 
 import msgspec
 
+from schulcrawler.audit.session import AuditSession
+from schulcrawler.audit.verdict import complete_verdict, judge
+from schulcrawler.audit.visits import VisitSource
 from schulcrawler.changes.classify import classify
-from schulcrawler.config.options import AcceptRule, Options
-from schulcrawler.config.plans import CONNECTION_SECRETS, portable
-from schulcrawler.config.scope import Site
+from schulcrawler.changes.copies import Originals
+from schulcrawler.changes.walls.restore import restore_pages_behind_walls
+from schulcrawler.config.options import Options
+from schulcrawler.config.plans import CONNECTION_SECRETS, Plan, portable
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model.outcomes import Crawl
@@ -19,34 +21,35 @@ from schulcrawler.store.last_report import LastReport, ReportOptions
 from schulcrawler.store.retention import cutoff, purge
 from schulcrawler.store.texts import update_index
 from schulcrawler.system import clock
-from schulcrawler.system.clock import now
 
 
-def publish(
-    store: Store, audit: Audit, site: Site, options: Options, rules: Sequence[AcceptRule], crawl: Crawl
-) -> Summary:
-    """Settle an audit's changes and report them.
+def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
+    """Complete what the crawl has stored, and publish it."""
+    store, audit, wall = session.store, session.audit, None
+    session.pages.forget_moved()
+    if session.start_page.is_read and session.site.can_have_walls:
+        wall = restore_pages_behind_walls(store, audit, session.site, session.frontier)
+    source.close()
+    Originals(store.copies(audit)).resolve_copies()
+    crawl = judge(session, stopped_by=wall or session.stop.cause)
+    if crawl.status != "failed" and not session.plan.options.region:
+        store.regions.keep(session.start_page.region)
+    return publish(store, audit, session.plan, session.site.label, crawl)
+
+
+def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) -> Summary:
+    """Classify an audit's findings, write its reports, and delete what is too old to keep.
 
     If this fails, the last report stays, and the next one tells what this one would have told.
     """
-    folder, results = store.folder, store.results(audit)
+    folder = store.folder
     with report_lock(folder):
         with store.reporting(), report_drafts(folder) as drafts:
-            crawl = classify(
-                store, audit, crawl, Acceptance(rules, crawl.region, clock.today(), load_decisions(folder))
-            )
-            keep_since = cutoff(store, audit, options.keep_days)
-            report = LastReport(
-                audit=audit.id,
-                site=site.label,
-                started_at=audit.started_at,
-                finished_at=now(),
-                compared_with=results.compared_with(),
-                crawl=crawl,
-                options=_report_options(options),
-                rules=tuple(rules),
-            )
-            summary = write_reports(report, results, folder, drafts)
+            acceptance = Acceptance(plan.rules, crawl.region, clock.today(), load_decisions(folder))
+            crawl = complete_verdict(crawl, has_missed_contacts=classify(store, audit, crawl, acceptance))
+            keep_since = cutoff(store, audit, plan.options.keep_days)
+            report = _last_report(store, audit, plan, label, crawl)
+            summary = write_reports(report, store.results(audit), folder, drafts)
             store.save_report(report, summary.counts)
             history.archive(folder, audit)
             write_summary(summary, keep_since, drafts)
@@ -56,8 +59,21 @@ def publish(
     return summary
 
 
+def _last_report(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) -> LastReport:
+    return LastReport(
+        audit=audit.id,
+        site=label,
+        started_at=audit.started_at,
+        finished_at=clock.now(),
+        compared_with=store.results(audit).compared_with(),
+        crawl=crawl,
+        options=_report_options(plan.options),
+        rules=plan.rules,
+    )
+
+
 def _report_options(options: Options) -> ReportOptions:
-    shaping = msgspec.convert(options, ReportOptions, from_attributes=True)
-    shaping.of_audit = portable(options)
-    shaping.secrets_used = tuple(name for name in CONNECTION_SECRETS if getattr(options, name))
-    return shaping
+    stored = msgspec.convert(options, ReportOptions, from_attributes=True)
+    stored.of_audit = portable(options)
+    stored.secrets_used = tuple(name for name in CONNECTION_SECRETS if getattr(options, name))
+    return stored

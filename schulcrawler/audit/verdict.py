@@ -2,68 +2,104 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
+from schulcrawler.audit.session import AuditSession
+from schulcrawler.audit.start_page import region_of
 from schulcrawler.cms import is_admin_file
 from schulcrawler.crawl.robots import Robots
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
 
-# The first of these that applies names a partial crawl.
-_WEIGHTIEST = (*CUT_SHORT, Reason.SITE_REPLACED, Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT)
-_NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # listed, but no content that was missed
+# The first of these that applies is the reason of a partial crawl. Without any, the most frequent reason is.
+_MAIN_REASONS = (*CUT_SHORT, Reason.SITE_REPLACED, Reason.PAGE_LIMIT, Reason.DEPTH_LIMIT)
+_NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # They are listed, but no content was missed.
 
 
-def judge(queue: Queue, notes: Notes, stopped_by: Skip | None, robots: Robots, *, has_login: bool) -> Crawl:
-    crawl = Crawl(status="complete", refused_hosts=notes.all("refused host"))
-    gaps: Counter[Reason] = Counter()
-    for is_read, is_page, skip, count in queue.tallies():
-        if is_read:
-            crawl.pages_read += count * is_page
-            crawl.assets_read += count * (not is_page)
-        elif not (skip and skip.reason in _NO_PAGES):
-            crawl.pages_not_read += count * is_page
-        if skip and skip.leaves_gap:
-            gaps[skip.reason] += count
-        if skip and skip.reason is Reason.TRAP:
-            crawl.traps = sorted({*crawl.traps, str(skip.detail)})
-    if not all(map(is_admin_file, queue.urls_with(Reason.ROBOTS))):
-        crawl.robots_lines = robots.invitation()
-    crawl.platform = next(iter(notes.all("first platform")), None)
-    crawl.open_listings, crawl.unread_apis = notes.all("listing"), queue.unread_apis()
-    crawl.urls_left = sum(gaps[reason] for reason in LEFT_OVER)
-    crawl.needs_browser = queue.urls_with(Reason.NEEDS_BROWSER)
-    if failure := _failure(queue, notes, stopped_by, crawl, gaps):
-        crawl.status, crawl.reason, crawl.detail = "failed", failure.reason, _explanation(failure, robots, has_login)
-    elif gaps:
-        weightiest = [reason for reason in _WEIGHTIEST if reason in gaps]
-        crawl.status, crawl.reason = "partial", (weightiest or [max(sorted(gaps), key=gaps.__getitem__)])[0]
-        if crawl.reason is Reason.SITE_REPLACED and (wall := queue.first_skip(crawl.reason)):
-            crawl.detail = wall.detail
+def judge(session: AuditSession, stopped_by: Skip | None) -> Crawl:
+    """Return the verdict on the crawl, from the outcomes of its URLs."""
+    queue, notes, robots = session.store.queue, session.store.notes, session.robots.of(session.site.home)
+    crawl, gaps = _tally(session, robots)
+    if failure := _failure(queue, notes, stopped_by, crawl.pages_read, gaps):
+        detail = _explanation(failure, robots, has_login=bool(session.plan.options.login))
+        return replace(crawl, status="failed", reason=failure.reason, detail=detail)
+    if not gaps:
+        return crawl
+    reason = next((main for main in _MAIN_REASONS if main in gaps), None) or max(sorted(gaps), key=gaps.__getitem__)
+    wall = queue.first_skip(reason) if reason is Reason.SITE_REPLACED else None
+    return replace(crawl, status="partial", reason=reason, detail=wall and wall.detail)
+
+
+def complete_verdict(crawl: Crawl, *, has_missed_contacts: bool) -> Crawl:
+    """Return the final verdict. A crawl that could not recheck an open contact is not complete."""
+    if has_missed_contacts and crawl.status == "complete":
+        return replace(crawl, status="partial", reason=Reason.NOT_RECHECKED)
     return crawl
 
 
-def _failure(queue: Queue, notes: Notes, stopped_by: Skip | None, crawl: Crawl, gaps: Counter[Reason]) -> Skip | None:
+def _tally(session: AuditSession, robots: Robots) -> tuple[Crawl, Counter[Reason]]:
+    """The figures of the crawl, and how many URLs are missing from it for each reason."""
+    queue, notes, options = session.store.queue, session.store.notes, session.plan.options
+    pages_read = assets_read = pages_not_read = 0
+    gaps: Counter[Reason] = Counter()
+    traps = set()
+    for is_read, is_page, skip, count in queue.tallies():
+        if is_read:
+            pages_read += count * is_page
+            assets_read += count * (not is_page)
+        elif not (skip and skip.reason in _NO_PAGES):
+            pages_not_read += count * is_page
+        if skip and skip.leaves_gap:
+            gaps[skip.reason] += count
+        if skip and skip.reason is Reason.TRAP:
+            traps.add(str(skip.detail))
+    is_content_forbidden = not all(map(is_admin_file, queue.urls_with(Reason.ROBOTS)))
+    crawl = Crawl(
+        status="complete",
+        pages_read=pages_read,
+        assets_read=assets_read,
+        pages_not_read=pages_not_read,
+        urls_left=sum(gaps[reason] for reason in LEFT_OVER),
+        region=session.start_page.region or region_of(session.site.start.host, None),
+        kinds=tuple(kind for kind in KINDS if kind in session.kinds),
+        ocr="on" if session.pictures else "off" if options.ocr == "never" else "not_installed",
+        traps=sorted(traps),
+        needs_browser=queue.urls_with(Reason.NEEDS_BROWSER),
+        refused_hosts=notes.all("refused host"),
+        robots_lines=robots.invitation() if is_content_forbidden else [],
+        platform=next(iter(notes.all("first platform")), None),
+        open_listings=notes.all("listing"),
+        unread_apis=queue.unread_apis(),
+    )
+    return crawl, gaps
+
+
+def _failure(
+    queue: Queue, notes: Notes, stopped_by: Skip | None, pages_read: int, gaps: Counter[Reason]
+) -> Skip | None:
     if stopped_by and stopped_by.reason not in CUT_SHORT:
         return stopped_by
     if Reason.INTERNAL_ERROR in gaps:
         return queue.first_skip(Reason.INTERNAL_ERROR)
-    if stopped_by and (crawl.pages_read or stopped_by.reason is Reason.INTERRUPTED):
+    if stopped_by and (pages_read or stopped_by.reason is Reason.INTERRUPTED):
         return None
-    if crawl.pages_read:
-        return _lost_forward(queue, notes) if crawl.pages_read == 1 else None
+    if pages_read:
+        return _unread_forward(queue, notes) if pages_read == 1 else None
     return queue.first_skip() or Skip(Reason.UNREADABLE, Cause.NOTHING_TO_READ())
 
 
-def _lost_forward(queue: Queue, notes: Notes) -> Skip | None:
-    """The one page that was read only leads on, to one that was not."""
+def _unread_forward(queue: Queue, notes: Notes) -> Skip | None:
+    """The one page that was read only forwards its visitors, to a page that was not read."""
     targets, skip = notes.all("forward"), queue.first_skip()
     if not (targets and skip) or skip.reason in LEFT_OVER:
         return None
     return Skip(Reason.UNREADABLE, Cause.START_ONLY_FORWARDS(url=targets[0], cause=skip.cause))
 
 
-def _explanation(failure: Skip, robots: Robots, has_login: bool) -> Detail:
+def _explanation(failure: Skip, robots: Robots, *, has_login: bool) -> Detail:
     match failure.reason:
         case Reason.ROBOTS:
             return Cause.START_FORBIDDEN(lines=", ".join(f"'{line}'" for line in robots.invitation()))

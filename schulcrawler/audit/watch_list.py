@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from schulcrawler.config.plans import Plan
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.findings.name_mask import NameMask
+from schulcrawler.store.read_only import open_last_report
 
 logger = logging.getLogger("schulcrawler")
 _open_masks: list[NameMask] = []  # one process may run several audits
@@ -27,18 +29,23 @@ class WatchList:
             _open_masks.append(self.mask)
 
     def close(self) -> None:
+        """Stop masking its names in log records."""
         if self.mask in _open_masks:
             _open_masks.remove(self.mask)
 
 
-def watch_for(path: str) -> WatchList:
-    """Raises UsageError if the list cannot be used."""
-    if not path:
+def watch_list_for(plan: Plan) -> WatchList:
+    """Return the watch list of an audit. Raises `UsageError` if its file cannot be used."""
+    if plan.only_pages:
+        # With today's list in place of the last audit's, a name would come or go on pages that are not read.
+        with open_last_report(plan.folder) as (_, results):
+            return WatchList(results.watched())
+    if not plan.options.watch:
         return WatchList()
-    # It loads the document readers.
+    # Imported late, as it loads the document readers.
     from schulcrawler.config.watch_list import read_watch_list
 
-    names, notices = read_watch_list(path)
+    names, notices = read_watch_list(plan.options.watch)
     for notice in notices:
         logger.warning("%s", notice)
     return WatchList(names)

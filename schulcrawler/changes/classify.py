@@ -1,7 +1,5 @@
 """Compares an audit with what the owner has been told before."""
 
-from msgspec.structs import replace
-
 from schulcrawler.changes.misread import doubt_look_alikes
 from schulcrawler.changes.reopened import acceptance_states
 from schulcrawler.changes.unread_pages import count_walls_only, has_missed_contacts
@@ -11,10 +9,10 @@ from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.store.database import Audit, Store
 
 
-def classify(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> Crawl:
+def classify(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -> bool:
     """Decide what this audit calls new, known, fixed and not rechecked. Reading findings only looks that up.
 
-    Returns the verdict, which is partial if an open contact was not rechecked.
+    Returns whether an open contact was not rechecked.
     """
     doubt_look_alikes(store, audit)
     ledger, misses = store.ledger(audit), store.misses(audit)
@@ -22,7 +20,7 @@ def classify(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -
         count_walls_only(misses)
         ledger.keep_previous_state()
         ledger.mark_audit(is_good=False)
-        return crawl
+        return True
     has_missed = True
     # The first pages of a wall look like pages that were edited, so an interrupted audit keeps the earlier readings.
     if crawl.reason is not Reason.INTERRUPTED:
@@ -32,6 +30,4 @@ def classify(store: Store, audit: Audit, crawl: Crawl, acceptance: Acceptance) -
     ledger.settle(personal_kinds(), fixable=crawl.kinds)
     ledger.set_covers(list(acceptance_states(ledger, acceptance)))
     ledger.mark_audit(is_good=not has_missed and Reason.SITE_REPLACED is not crawl.reason)
-    if has_missed and crawl.status == "complete":
-        return replace(crawl, status="partial", reason=Reason.NOT_RECHECKED)
-    return crawl
+    return has_missed

@@ -24,7 +24,7 @@ class Originals:
         self._hits_on = lru_cache(_REMEMBERED_PAGES)(copies.hits_on)
         self._hits_in_copies = lru_cache(_REMEMBERED_PAGES)(copies.hits_in_copies_of)
 
-    def settle(self) -> None:
+    def resolve_copies(self) -> None:
         """Gives each copied hit its `copy_of` and `only_in`, and decides which URLs nothing links to."""
         self._copies.settle_unlinked()
         self._copies.forget_unread()

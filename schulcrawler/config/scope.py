@@ -70,6 +70,11 @@ class Site:
 
     def __init__(self, options: Options) -> None:
         self.folder = _folder(options.start)
+        # The questions that tell a website from a folder.
+        self.is_paced = not self.folder  # Requests load a host, which may fail and recover.
+        self.discovers_urls = not self.folder  # Its URLs become known by crawling. A folder's are known at the start.
+        self.runs_programs = not self.folder  # A request can change something, and a CMS can generate URLs.
+        self.can_have_walls = not self.folder  # Another page can answer in place of the one that was asked for.
         start = _start_address(FOLDER_ORIGIN if self.folder else options.start)
         self.prefix = _prefix(options.within, start)
         self._exclude = [_path_glob(glob) for glob in options.exclude]
@@ -78,7 +83,7 @@ class Site:
         if self.prefix and start.path == "/" and not start.query:
             start = start._replace(path=self.prefix + "/")
         self.start = start
-        self.settle(start)
+        self.use_origin(start)
         self._require_in_scope(start, "the start page")
         self.extra_urls = [self._extra_url(given) for given in options.extra_urls]
 
@@ -139,7 +144,7 @@ class Site:
         spellings = (path, path + unquote(address.query))
         return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
 
-    def settle(self, landing: PageUrl) -> None:
+    def use_origin(self, landing: PageUrl) -> None:
         """Take the twin on which the start page answered as the one to ask."""
         if landing.server == self.start.server:
             self.home = landing

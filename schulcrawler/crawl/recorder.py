@@ -4,9 +4,10 @@ import logging
 
 from schulcrawler.cms import is_api_entry
 from schulcrawler.cms.links import link_to
-from schulcrawler.config.scope import Site, parse_canonical
+from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.pages.sitemaps import MAX_URLS, Sitemap
+from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
@@ -21,8 +22,8 @@ from schulcrawler.store.queue import Queue
 
 logger = logging.getLogger("schulcrawler")
 
-GUESSED = 0  # the depth of a sitemap that nobody named
-NAMED = 1
+_GUESSED = 0  # the depth of a sitemap that nobody named
+_NAMED = 1
 _ENDS_THE_CRAWL = (Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED, Reason.INTERNAL_ERROR)
 
 
@@ -93,7 +94,7 @@ class Recorder:
     def _follow_links(self, visit: Visit, page: VisitResult) -> None:
         traps, sampler, reading = self._frontier.traps, self._frontier.sampler, page.reading
         sampler.recognise(reading.platform)
-        for given in reading.gives:
+        for given in reading.api_items:
             self._notes.add("given", given)
         if reading.is_listing:
             self._notes.add("listing", visit.address.url)
@@ -129,7 +130,7 @@ class Recorder:
 
     def _record_sitemap(self, visit: Visit, skip: Skip | None) -> None:
         url = visit.requested.url
-        if skip and (visit.depth == NAMED or skip.leaves_gap):
+        if skip and (visit.depth == _NAMED or skip.leaves_gap):
             self._frontier.skip(visit.id, url, skip)
         else:
             self._queue.close(visit.id, url, "done")
@@ -137,7 +138,7 @@ class Recorder:
 
     def add_entries(self, sitemap: Sitemap) -> Skip | None:
         """Queues what a sitemap lists. Returns why that is not all of it, if so."""
-        self.add_sitemaps(sitemap.sitemaps, NAMED)
+        self._add_sitemaps(sitemap.sitemaps, _NAMED)
         for url in sitemap.pages:
             # On a shared host, most entries are other schools' pages.
             address = parse_canonical(url)
@@ -145,11 +146,20 @@ class Recorder:
                 self._frontier.add(link._replace(via="sitemap"), 1)
         return Skip(Reason.TOO_LARGE, Cause.SITEMAP_CUT(count=f"{MAX_URLS:,}")) if sitemap.is_cut else None
 
-    def add_extra_urls(self) -> None:
-        for link in filter(None, map(link_to, self._site.extra_urls)):
+    def add_first_urls(self, robots: Robots) -> None:
+        """Queue the user's extra URLs and the site's sitemaps, once the start page has been read."""
+        site = self._site
+        if not site.discovers_urls:
+            return
+        for link in filter(None, map(link_to, site.extra_urls)):
             self._frontier.add(link._replace(via="index", is_promising=True), 1)
+        named = [url for line in robots.sitemaps if (url := resolve(line, site.home.url))]
+        self._add_sitemaps(named, _NAMED)
+        if not any(map(site.is_own, named)):
+            paths = dict.fromkeys((site.prefix, ""))
+            self._add_sitemaps([f"{site.home.origin}{path}/sitemap.xml" for path in paths], _GUESSED)
 
-    def add_sitemaps(self, urls: list[str], depth: int) -> None:
+    def _add_sitemaps(self, urls: list[str], depth: int) -> None:
         for url in urls:
             self._frontier.add(SiteLink(url, "sitemap"), depth)
 

@@ -9,6 +9,7 @@ from protego import Protego
 
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.system.charset import decode
 from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
 
@@ -57,6 +58,14 @@ class Robots:
         """The lines with which an owner lets us, and nobody else, into everything."""
         pace = [f"Crawl-delay: {self.crawl_delay:g}"] if self.crawl_delay else []
         return [f"User-agent: {TOKEN}", "Allow: /", *pace]
+
+
+class RobotsByOrigin(dict[str, Robots]):
+    """The robots.txt files that an audit has read."""
+
+    def of(self, url: PageUrl) -> Robots:
+        """Return the rules for a URL. An origin whose file was not requested yet has none."""
+        return self.get(url.origin) or Robots()
 
 
 def _exact_agent(line: re.Match[str]) -> str:

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import Skip
 from schulcrawler.model.readings import Budget, Reading, Role
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.queue import QueueEntry
+
+Worker = Literal["document", "ocr"]
 
 
 class Hop(NamedTuple):
@@ -32,7 +35,7 @@ class Visit:
     address: PageUrl = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
-    awaits: Literal["document", "ocr"] | None = None  # the worker that has it, while the crawl goes on
+    awaits: Worker | None = None  # the worker that has it, while the crawl goes on
     page: "VisitResult | None" = None
 
     def __post_init__(self) -> None:
@@ -64,4 +67,4 @@ class VisitResult(Struct):
     def mark_failed(self, fault: Skip) -> None:
         self.skip = fault
         # A result that we got wrong must not stand in for the page next time.
-        self.reading.fingerprint = ""
+        self.reading = replace(self.reading, fingerprint="")

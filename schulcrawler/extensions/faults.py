@@ -5,7 +5,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from schulcrawler.components import VISIT, AuditComponent
-from schulcrawler.items import is_unstored_page
+from schulcrawler.items import is_unstored_page, page_of
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 
@@ -25,7 +25,7 @@ class ComponentFaults(AuditComponent):
         assert isinstance(failure.value, Exception)
         visit = response.meta.get(VISIT) if isinstance(response, Response) else None
         if visit:
-            self.audit.finish(visit, failure.value)
+            self.audit.visits.finish(visit, failure.value)
         else:
             self.audit.fail(failure.value)
 
@@ -36,5 +36,6 @@ class ComponentFaults(AuditComponent):
         self._finish(item, Skip(Reason.INTERNAL_ERROR, Cause.NOT_STORED()))
 
     def _finish(self, item: object, skip: Skip) -> None:
-        if is_unstored_page(item) and (visit := self.audit.visits.get(item["page"].visit)):
-            self.audit.finish(visit, skip)
+        if is_unstored_page(item) and (visit := self.audit.visits.under_way.get(item["page"].visit)):
+            visit.page = page_of(item)
+            self.audit.visits.finish(visit, skip)

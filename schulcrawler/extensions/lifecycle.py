@@ -1,20 +1,17 @@
 """Opens an audit before the first request, ends it early if need be, and writes its report."""
 
 import asyncio
-import hashlib
 from typing import cast
 
-import msgspec
-import phonenumbers
 from scrapy import Spider, signals
 from scrapy.exceptions import CloseSpider
 
+from schulcrawler.audit.verdict import judge
+from schulcrawler.audit.whole_site import left_over
 from schulcrawler.components import AuditComponent
-from schulcrawler.config.options import result_shaping
 from schulcrawler.handlers.tls import trust
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.spider import SiteSpider
-from schulcrawler.system.version import VERSION
 
 audit_began = object()  # a Scrapy signal, sent with `audit`
 
@@ -33,7 +30,6 @@ class AuditLifecycle(AuditComponent):
     async def _open(self, spider: Spider) -> None:
         audit, options = self.audit, self.audit.options
         try:
-            audit.load_watch_list()
             if options.ca_file:
                 trust(options.ca_file)
             if options.render != "never":
@@ -41,7 +37,8 @@ class AuditLifecycle(AuditComponent):
 
                 browser = cast(SiteSpider, spider).browser = Browser(self.crawler, audit)
                 await browser.launch()
-            audit.open(self._fingerprint())
+            pipelines = self.crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES")
+            audit.open(list(map(str, pipelines)), self._wake_engine)
         except Exception as error:
             audit.fail(error)
             raise CloseSpider("not_started") from None
@@ -51,18 +48,10 @@ class AuditLifecycle(AuditComponent):
             self._time_limit = loop.call_later(options.max_minutes * 60, audit.stop.trigger, Skip(Reason.TIME_LIMIT))
         self.crawler.signals.send_catch_log(audit_began, audit=audit)
 
-    def _fingerprint(self) -> str:
-        """Stored results are reused only while this stays the same."""
-        pipelines = sorted(map(str, self.crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES")))
-        parts: list[object] = [
-            VERSION,
-            phonenumbers.__version__,
-            result_shaping(self.audit.options),
-            pipelines,
-            self.audit.watch.digest,
-            self.audit.reads_pictures,  # The extra may have come or gone.
-        ]
-        return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+    def _wake_engine(self) -> None:
+        """Without this, the engine would ask the scheduler again only after five seconds."""
+        if slot := self.crawler.engine._slot:
+            slot.nextcall.schedule()
 
     def _on_stop(self, cause: Skip) -> None:
         async def close() -> None:
@@ -80,10 +69,11 @@ class AuditLifecycle(AuditComponent):
     def _reason_to_finish(self) -> str:
         if cause := self.audit.stop.cause:
             return cause.reason.value
-        verdict = self.audit.verdict()
+        verdict = judge(self.audit.session, stopped_by=None)
         if verdict.status == "failed":
             return str(verdict.reason)
-        return Reason.PAGE_LIMIT.value if self.audit.has_pages_past_limit() else "finished"
+        is_at_limit = any(skip.reason is Reason.PAGE_LIMIT for _, skip in left_over(self.audit.session))
+        return Reason.PAGE_LIMIT.value if is_at_limit else "finished"
 
     async def _close(self, spider: Spider, reason: str) -> None:
         if self._time_limit:
@@ -93,6 +83,5 @@ class AuditLifecycle(AuditComponent):
             self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         if self.audit.is_open:
             self.audit.close()
-        self.audit.watch.close()
         if browser := cast(SiteSpider, spider).browser:
             await browser.close()

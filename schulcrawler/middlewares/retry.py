@@ -21,9 +21,9 @@ class RetryMiddleware(AuditComponent):
 
     def _again(self, request: Request, most: int) -> Request | None:
         tries = request.meta.get("retry_times", 0)
-        if tries >= most or request.meta.get("dont_retry") or self.audit.site.folder:
+        if tries >= most or request.meta.get("dont_retry") or not self.audit.site.is_paced:
             return None
-        if self.audit.failures_in_a_row >= _NO_RETRIES_AFTER_FAILURES:
+        if self.audit.visits.failures.outages_in_a_row >= _NO_RETRIES_AFTER_FAILURES:
             return None
         self.crawler.stats.inc_value("retry/count")
         return request.replace(meta={**request.meta, "retry_times": tries + 1}, dont_filter=True)

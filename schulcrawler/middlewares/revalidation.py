@@ -18,7 +18,7 @@ class RevalidationMiddleware(AuditComponent):
     def process_request(self, request: Request) -> None:
         if VISIT not in request.meta or purpose_of(request):
             return
-        last = self.audit.reusable_reading(require_http(request.url))
+        last = self.audit.session.reusable_reading(require_http(request.url))
         validators = {"If-None-Match": last and last.etag, "If-Modified-Since": last and last.last_modified}
         for name, value in validators.items():
             # After a redirect, the header holds another page's value.

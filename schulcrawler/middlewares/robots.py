@@ -28,7 +28,7 @@ class RobotsTxtMiddleware(AuditComponent):
         self._loading = asyncio.Lock()
 
     async def process_request(self, request: Request) -> None:
-        address, known = require_http(request.url), self.audit.robots
+        address, known = require_http(request.url), self.audit.session.robots
         if purpose_of(request) == "robots" or not self.audit.site.serves(address):
             return
         if address.origin not in known:
@@ -55,7 +55,7 @@ class RobotsTxtMiddleware(AuditComponent):
         return Robots() if response.status >= 300 else self._paced(Robots.parse(response.body))
 
     def _paced(self, robots: Robots) -> Robots:
-        if self.audit.site.folder:
+        if not self.audit.site.is_paced:
             return robots
         self.audit.pace.raise_floor(robots.crawl_delay)
         if robots.crawl_delay > max(MAX_WAIT, self.audit.options.delay):

@@ -22,7 +22,7 @@ class ScopeMiddleware(AuditComponent):
         if purpose == "browser" and not is_own:
             if site.is_render_host(address):
                 return
-            self.audit.notes.add("refused host", address.host + address.port)
+            self.audit.session.store.notes.add("refused host", address.host + address.port)
         reason = site.refusal(address)
         # On a shared host, the sitemap of all schools lies above `within`.
         if reason and not (reason == "off_site" and purpose == "sitemap" and is_own):
@@ -30,5 +30,5 @@ class ScopeMiddleware(AuditComponent):
             raise Skip(Reason(reason))
         visit = request.meta.get(VISIT)
         is_unchecked = purpose == "browser" or (visit and visit.hops and not is_action(visit.requested))
-        if is_unchecked and not site.folder and is_action(address):
+        if is_unchecked and site.runs_programs and is_action(address):
             raise Skip(Reason.ACTION)

@@ -101,7 +101,7 @@ _GAPS = frozenset(Reason) - {
 }
 
 
-class Crawl(Struct, kw_only=True):
+class Crawl(Struct, frozen=True, kw_only=True):
     """The `crawl` section of a report."""
 
     status: Literal["complete", "partial", "failed"]

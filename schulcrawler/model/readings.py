@@ -1,8 +1,8 @@
 """What is kept of a page besides its hits: its links, its signature, and what lets a 304 reuse it."""
 
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from schulcrawler.model.vocabulary import Source
 
@@ -11,7 +11,7 @@ Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder
 # How a URL became known.
 Via = Literal[
     "link",
-    "aside",  # a feed, a copy, a form or the last audit names it, which is no way for a visitor
+    "aside",  # a feed, a copy, a form or the last audit names it, so a visitor cannot click the way to it
     "sitemap",
     "index",  # an API, a listing or the user names it as content
     "post",  # as "index", and the site's archives link to it
@@ -19,6 +19,7 @@ Via = Literal[
     "probe",  # it is a folder above a file
     "program",  # it is a script in a listing, which a request would run
 ]
+INDIRECT: Final = "aside"
 
 # What a text says of itself: a program has failed, it holds the place of a site, or there is no such page.
 Notice = Literal["crash", "placeholder", "missing"]
@@ -48,7 +49,7 @@ class SiteLink(NamedTuple):
         return self.via in ("link", "post")
 
 
-class Reading(Struct, kw_only=True, omit_defaults=True):
+class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What is kept of a page besides its hits, so that it need not be read again while it is unchanged."""
 
     fingerprint: str = ""
@@ -58,7 +59,7 @@ class Reading(Struct, kw_only=True, omit_defaults=True):
     content_type: str = ""
     links: list[SiteLink] = []
     text_digest: int = 0
-    look: TextSignature | None = None
+    signature: TextSignature | None = field(name="look", default=None)
     downloaded_at: str = ""  # A 304 does not renew it.
     is_rendered: bool = False
     has_read_pictures: bool = False
@@ -67,5 +68,5 @@ class Reading(Struct, kw_only=True, omit_defaults=True):
     unread_parts: dict[str, str] = {}  # the same for each file or object inside it, by location
     platform: str = ""
     is_listing: bool = False
-    gives: list[str] = []  # the items and collections of an API that it holds
+    api_items: list[str] = field(name="gives", default=[])  # the items and collections of an API that it holds
     excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive

@@ -5,7 +5,7 @@ import sys
 
 import msgspec
 
-from schulcrawler.audit.check_again import CheckAgain
+from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.runner.check_again import Ending, Progress
@@ -19,17 +19,17 @@ def _send(message: Progress | Ending) -> None:
     sys.stdout.buffer.flush()
 
 
-async def _tell_progress(audit: CheckAgain) -> None:
+async def _tell_progress(audit: RunningAudit) -> None:
     while audit.is_open:
-        done, waiting = audit.standing()
+        done, waiting = audit.visits.source.progress()
         _send(Progress(done, done + waiting))
         await asyncio.sleep(_PROGRESS_SECONDS)
 
 
 async def _check(auditor: Auditor, plan: Plan) -> Ending:
-    begun: list[tuple[CheckAgain, asyncio.Task[None]]] = []
+    begun: list[tuple[RunningAudit, asyncio.Task[None]]] = []
 
-    def on_began(audit: CheckAgain) -> None:
+    def on_began(audit: RunningAudit) -> None:
         begun.append((audit, asyncio.create_task(_tell_progress(audit))))
 
     crawler = auditor.crawler()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from schulcrawler.audit.internal_errors import fault_of
+from schulcrawler.audit.failures import skip_for
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
@@ -91,7 +91,7 @@ class Auditor:
         try:
             await self._process.crawl(crawler, plan=plan)
         except Exception as error:
-            cause = str(error) or fault_of(error).detail
+            cause = str(error) or skip_for(error).detail
             return failure(plan, AuditError(f"Scrapy could not start the crawl: {cause}"))
         assert isinstance(crawler.spider, SiteSpider)
         audit = crawler.spider.audit

@@ -59,10 +59,10 @@ async def _audit(auditor: Auditor, crawler: Crawler, plan: Plan) -> SiteResult:
     progress: list[asyncio.Task[None]] = []
 
     def on_began(audit: RunningAudit) -> None:
-        is_resumed = audit.stored.is_resumed
+        is_resumed = audit.session.audit.is_resumed
         if plan.options.resume and not is_resumed:
             say("There is no cut-off audit to go on with under these options, so this is a new one.")
-        label = audit.watch.mask.text(mask_text(audit.site.label))
+        label = audit.session.watch_list.mask.text(mask_text(audit.site.label))
         say(f"{'Resuming the audit of' if is_resumed else 'Auditing'} {label}")
         if switched_off := _finders_switched_off(audit):
             say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
@@ -87,7 +87,7 @@ def _finders_switched_off(audit: RunningAudit) -> list[str]:
 
 
 def _standing(audit: RunningAudit) -> Standing:
-    done, waiting = audit.standing()
+    done, waiting = audit.visits.source.progress()
     pause = audit.pace.wait
     return Standing(done, done + waiting, f"The pause is {pause:.0f} s." if pause >= audit.options.delay + 1 else "")
 

@@ -57,11 +57,11 @@ class Pages:
 
         If the text is another, the earlier reading is only set aside: the new one may be a wall's.
         """
-        db, reading.downloaded_at = self._db, now()
+        db, reading = self._db, msgspec.structs.replace(reading, downloaded_at=now())
         old, is_another_text = db.execute(
             "SELECT id, audit < ? AND (json_extract(CAST(reading AS TEXT), '$.text_digest') IS NOT ?"
             " OR json_extract(CAST(reading AS TEXT), '$.look.source') IS NOT ?) FROM pages WHERE key = ?",
-            (self._audit, reading.text_digest or None, reading.look and reading.look.source, key),
+            (self._audit, reading.text_digest or None, reading.signature and reading.signature.source, key),
         ).fetchone() or (None, False)
         if is_another_text:
             set_aside(db, key, self._audit)

@@ -11,6 +11,7 @@ import pytest
 
 from schulcrawler.audit.finish import publish
 from schulcrawler.config.options import AcceptRule, Options
+from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Site
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
@@ -53,8 +54,8 @@ class AuditedSite:
             audit = store.begin("test", resume=options.get("resume", False))
             for path, outcome in pages.items():
                 self._visit(store, Pages(store, audit.id), path, outcome)
-            settings = Options(start=self.origin, **options)
-            return publish(store, audit, self.site, settings, rules, crawl or _crawl(pages))
+            plan = Plan(Options(start=self.origin, **options), tuple(rules))
+            return publish(store, audit, plan, self.site.label, crawl or _crawl(pages))
         finally:
             store.close()
 

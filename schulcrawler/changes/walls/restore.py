@@ -15,8 +15,13 @@ from schulcrawler.store.previous_pages import KnownPage
 _MOST_TEXTS = 20
 
 
-class WallUndoing:
-    """The last step of a crawl. The caller commits."""
+def restore_pages_behind_walls(store: Store, audit: Audit, site: Site, frontier: Frontier) -> Skip | None:
+    """Find the walls of this audit and undo them. Returns why the audit has failed, if the start page is behind one."""
+    return _Restorer(store, audit, site, frontier).run()
+
+
+class _Restorer:
+    """The writes to the store that undo one audit's walls. The caller commits."""
 
     def __init__(self, store: Store, audit: Audit, site: Site, frontier: Frontier) -> None:
         self._queue = store.queue
@@ -26,7 +31,6 @@ class WallUndoing:
         self._frontier = frontier
 
     def run(self) -> Skip | None:
-        """Returns why the audit has failed, if the start page is behind a wall."""
         walls = Walls(self._earlier, self._site)
         _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
         if at_start:

@@ -17,7 +17,7 @@ from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import Budget, SiteLink
+from schulcrawler.model.readings import INDIRECT, Budget, SiteLink
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue, QueueEntry
@@ -33,18 +33,20 @@ _PROVISIONAL = (Reason.TRAP, Reason.DEPTH_LIMIT, Reason.IMAGE, Reason.MEDIA, Rea
 class Frontier:
     """The URLs that the audit knows and has not yet requested."""
 
-    def __init__(self, queue: Queue, notes: Notes, site: Site, options: Options) -> None:
+    def __init__(
+        self, queue: Queue, notes: Notes, site: Site, options: Options, *, takes_new_urls: bool = True
+    ) -> None:
         self._queue = queue
         self._site = site
         self._options = options
-        self.is_closed = False  # to new URLs
+        self._takes_new_urls = takes_new_urls
         self._priorities = Priorities(notes, has_depth_limit=bool(options.max_depth))
         self.traps = Traps(notes)
         self.sampler = Sampler(queue, notes)
-        self.discovers = options.discover and not site.folder
+        self.discovers = options.discover and site.discovers_urls
         self.admits_machinery = False  # not before the pages that held findings are in the queue
         self.pictures = PictureChoice(options)
-        assets = inf if site.folder else options.max_assets
+        assets = options.max_assets if site.discovers_urls else inf
         # In the order in which they are served.
         self._limits: dict[Budget, float] = {
             "sitemap": MAX_SITEMAPS,
@@ -61,7 +63,7 @@ class Frontier:
     def pages_to_spend(self) -> float:
         return self._limits["page"] - self._spent["page"]
 
-    def standing(self) -> tuple[int, int]:
+    def progress(self) -> tuple[int, int]:
         """The URLs requested so far, and those that the queue holds and the limits allow."""
         waiting = self._queue.waiting().items()
         allowed = sum(max(0, min(count, self._limits[budget] - self._spent[budget])) for budget, count in waiting)
@@ -86,7 +88,7 @@ class Frontier:
 
     def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> tuple[bool, bool]:
         """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
-        if self.is_closed:
+        if not self._takes_new_urls:
             return False, False
         if not (address := parse_canonical(link.url)) or (link.via == "probe" and not self._may_probe(address)):
             return False, False
@@ -104,7 +106,7 @@ class Frontier:
             if not _is_open(known, link):
                 return known.state == "queued", is_news
             depth, is_suspect = min(depth, known.depth), is_suspect and bool(known.is_suspect)
-        is_plain = self._site.folder or not depth  # A folder has no machinery, and the start page is none.
+        is_plain = not (self._site.runs_programs and depth)  # A folder has no machinery, and the start page is none.
         role = "content" if is_plain else self.sampler.role_of(address, link, known)
         refusal = self._refusal(address, link, depth)
         if refusal is Reason.IMAGE and known and known.state == "queued":
@@ -200,7 +202,7 @@ def _is_open(known: QueueEntry, link: SiteLink) -> bool:
 def _changes_something(address: PageUrl, link: SiteLink) -> bool:
     if link.via in ("probe", "program"):
         return link.via == "program" or is_action(address)
-    return is_action(address, is_known_content=link.via not in ("link", "aside"))
+    return is_action(address, is_known_content=link.via not in ("link", INDIRECT))
 
 
 def _limit_of(budget: Budget) -> Skip:

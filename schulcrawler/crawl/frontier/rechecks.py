@@ -5,7 +5,7 @@ from math import inf
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.frontier.priority import RECHECKS
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model.readings import SiteLink
+from schulcrawler.model.readings import INDIRECT, SiteLink
 from schulcrawler.store.queue import Queue
 
 _RESERVED_SHARE = 5
@@ -38,6 +38,6 @@ class Rechecks:
         self._are_queued = self._frontier.admits_machinery = True
         for url, budget, depth, is_personal in self._queue.to_recheck(personal_kinds()):
             self._frontier.add(
-                SiteLink(url, budget, budget == "image", via="aside"), depth, priority=RECHECKS - is_personal
+                SiteLink(url, budget, budget == "image", via=INDIRECT), depth, priority=RECHECKS - is_personal
             )
         return True

@@ -20,7 +20,7 @@ from schulcrawler.crawl.visit import Visit
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import Role, SiteLink
+from schulcrawler.model.readings import INDIRECT, Role, SiteLink
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue, QueueEntry
@@ -61,13 +61,18 @@ class Sampler:
             return None
         return self.by_url(address) or (_CMS_ASSETS if _came_with_cms(address) else _TERM)
 
+    def copy_by_url(self, visit: Visit) -> Copy | None:
+        """Return the page that a print view, an export or a revision repeats."""
+        generated = self.machinery_of(visit.address, visit.role)
+        return generated.copy if generated else None
+
     def role_of(self, address: PageUrl, link: SiteLink, known: QueueEntry | None) -> Role:
         if link.via == "probe":
             return "probe"
         if SIGNATURE in address.query:
             unsigned = parse_canonical(copy_of(address, parameters_of(address).keys() - {SIGNATURE}).of) or address
             self._notes.add(f"signed {unsigned.key}", address.url)
-        if link.budget == "asset" and link.via == "aside" and _came_with_cms(address):
+        if link.budget == "asset" and link.via == INDIRECT and _came_with_cms(address):
             return known.role if known else "machinery"
         if link.via in ("index", "post") or link.budget not in ("page", "data"):
             return "content"

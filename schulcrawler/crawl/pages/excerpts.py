@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms.wordpress_api import post_of
 from schulcrawler.config.scope import Site, parse_any
+from schulcrawler.crawl.visit import Visit
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit, Kind
@@ -82,7 +83,7 @@ def excerpts_in(markup: bytes, address: PageUrl, site: Site) -> list[Excerpt]:
     return excerpts
 
 
-def canonical_page(markup: bytes, address: PageUrl, site: Site) -> str | None:
+def _canonical_page(markup: bytes, address: PageUrl, site: Site) -> str | None:
     """The other page that this one says it is."""
     if (post := post_of(address.url)) != address.url:
         return post
@@ -96,7 +97,25 @@ def first_page(url: str) -> str:
     return _PAGE_NUMBER.sub("", url).rstrip("/")
 
 
-def without_glued(hits: list[Hit], passages: list[Passage]) -> list[Hit]:
+def attribute_copies(
+    visit: Visit, copy: Copy | None, hits: list[Hit], passages: list[Passage], site: Site
+) -> tuple[list[Hit], list[Passage]]:
+    """Give each hit and passage of a page the other page that it repeats, if any, and drop the glued hits.
+
+    `copy` is what the URL alone says, as that of a print view, an export or a revision does.
+    """
+    hits, markup = _without_glued(hits, passages), visit.page.markup if visit.page else b""
+    if copy:
+        passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
+    elif markup and {hit.kind for hit in hits}.intersection(personal_kinds()):  # Most pages are spared the search.
+        if excerpts := excerpts_in(markup, visit.address, site):
+            hits = _claimed_for_excerpts(hits, markup, excerpts)
+        if page := _canonical_page(markup, visit.address, site):
+            copy = Copy(page, "claimed")
+    return [replace(hit, copy=hit.copy or copy) for hit in hits] if copy else hits, passages
+
+
+def _without_glued(hits: list[Hit], passages: list[Passage]) -> list[Hit]:
     """A page's description for search engines is often its text less the tags, which glues words to its contacts."""
     values = {hit.value for hit in hits if hit.place == "text"}
     unshown = [hit for hit in hits if hit.place in _SUMMARY_PLACES and hit.value not in values]
@@ -121,7 +140,7 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def claim_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) -> list[Hit]:
+def _claimed_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) -> list[Hit]:
     """Marks the hits that stand in an excerpt and nowhere else on the page."""
     edges = [0, *(edge for excerpt in excerpts for edge in excerpt[1:]), len(markup)]
     rest = _spellings(b" ".join(markup[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))

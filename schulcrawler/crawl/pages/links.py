@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.scope import Site
 from schulcrawler.crawl.pages.viewers import documents_behind
@@ -26,8 +28,8 @@ def promises_contacts(words: str) -> bool:
     return _CONTACT_WORDS.search(words.lower()) is not None
 
 
-def take_site_links(content: Content, site: Site) -> list[SiteLink]:
-    """Move the links to the site's own URLs out of the content: they are no findings, unless they hold a login."""
+def split_links(content: Content, site: Site) -> tuple[Content, list[SiteLink]]:
+    """Return the content without its links to the site, and those links. Only one with a login can be a finding."""
     own: dict[SiteLink, None] = {}
     kept = []
     for link in content.links:
@@ -38,8 +40,7 @@ def take_site_links(content: Content, site: Site) -> list[SiteLink]:
             own[site_link._replace(is_promising=True) if promises_contacts(link.text) else site_link] = None
         if "?" in link.url or "#" in link.url:
             own.update((document, None) for url in documents_behind(link, site) if (document := link_to(url)))
-    content.links = kept
-    return list(own)
+    return replace(content, links=kept), list(own)
 
 
 def link_in_text(hit: Hit) -> SiteLink | None:

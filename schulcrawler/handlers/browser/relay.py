@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from schulcrawler.audit.internal_errors import fault_of
+from schulcrawler.audit.failures import skip_for
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
 from schulcrawler.config.scope import parse_canonical
@@ -116,7 +116,7 @@ class Relay:
             self.trouble = skip if skip.leaves_gap else self.trouble
             self.was_barred |= request.resource_type != "stylesheet"
         except Exception as error:
-            self.trouble = fault_of(error)
+            self.trouble = skip_for(error)
         finally:
             self._fetches.discard(fetch)
         return None

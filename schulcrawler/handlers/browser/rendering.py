@@ -74,7 +74,7 @@ class Browser:
             except Skip as failure:
                 return Rendering(None, failure, is_whole=False)
         for host in relay.refused_hosts:
-            self._audit.notes.add("refused host", host)
+            self._audit.session.store.notes.add("refused host", host)
         content = read_html(rendered, address.url, lazy_query_charset(response.body, content_type))
         content.source = "rendered"
         content.links += relay.links

@@ -1,6 +1,6 @@
 import pytest
 
-from schulcrawler.crawl.pages.region import region_of
+from schulcrawler.audit.start_page import region_of
 from tests.support.server import Answer
 
 

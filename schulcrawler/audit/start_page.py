@@ -1,0 +1,70 @@
+"""The first page that an audit reads fixes the origin to ask, and the region of the site's phone numbers."""
+
+import re
+
+from phonenumbers import SUPPORTED_REGIONS
+
+from schulcrawler.config.scope import Site, parse_stored
+from schulcrawler.model.urls import PageUrl
+from schulcrawler.store.database import Audit, Store
+
+_DEFAULT_REGION = "DE"
+_SUFFIXES = {
+    "uk": "GB", "scot": "GB", "wales": "GB", "cymru": "GB", "london": "GB",
+    "berlin": "DE", "hamburg": "DE", "bayern": "DE", "nrw": "DE", "koeln": "DE", "ruhr": "DE", "saarland": "DE",
+    "wien": "AT", "tirol": "AT", "swiss": "CH", "zuerich": "CH", "paris": "FR", "bzh": "FR",
+    "cat": "ES", "eus": "ES", "gal": "ES",
+}  # fmt: skip
+# Anybody can buy these, so they say nothing of the country.
+_GENERIC_SUFFIXES = frozenset(
+    ["ac", "ag", "ai", "cc", "fm", "gg", "io", "ly", "me", "nu", "sh", "tk", "to", "tv", "ws"]
+)
+_LANGUAGES = {
+    "de": "DE", "pt": "PT", "es": "ES", "ca": "ES", "eu": "ES", "gl": "ES", "fr": "FR", "it": "IT", "nl": "NL",
+    "pl": "PL", "cs": "CZ", "sk": "SK", "sl": "SI", "hr": "HR", "hu": "HU", "ro": "RO", "bg": "BG", "el": "GR",
+    "da": "DK", "sv": "SE", "no": "NO", "nb": "NO", "nn": "NO", "fi": "FI", "is": "IS", "et": "EE", "lv": "LV",
+    "lt": "LT", "lb": "LU", "ga": "IE", "cy": "GB", "tr": "TR", "uk": "UA", "ru": "RU", "he": "IL", "ja": "JP",
+    "ko": "KR", "zh": "CN",
+}  # fmt: skip
+
+
+class StartPage:
+    """What the start page has fixed. A resumed audit takes that from the store."""
+
+    def __init__(self, store: Store, audit: Audit, site: Site, region: str) -> None:
+        self._store = store
+        self._audit = audit
+        self._site = site
+        self.region = region or store.regions.kept()  # empty until the option, the store or a page gives one
+        self.is_read = False
+        if homes := store.notes.all("home"):
+            site.use_origin(parse_stored(homes[0]))
+            self.region, self.is_read = store.notes.all("region")[0], True
+
+    def fix_region(self, language: str | None) -> str:
+        """Return the audit's region. If there is none yet, the host or this language of a page gives it."""
+        self.region = self.region or region_of(self._site.start.host, language)
+        return self.region
+
+    def record(self, url: PageUrl, forwards_to: str | None) -> None:
+        """Store where the start page answered. The caller commits."""
+        self.is_read = True
+        self._site.use_origin(url)
+        notes = self._store.notes
+        notes.add("home", self._site.home.url)
+        notes.add("region", self.region)
+        self._store.regions.note(self._audit.id, self.region)
+        if forwards_to:
+            notes.add("forward", forwards_to)
+
+
+def region_of(host: str, language: str | None) -> str:
+    """Return the region by the host's country suffix, else by the page's language, or else the default."""
+    suffix = host.rpartition(".")[2]
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    if suffix.upper() in SUPPORTED_REGIONS and suffix not in _GENERIC_SUFFIXES:
+        return suffix.upper()
+    first, *subtags = re.split(r"[-_]", (language or "").strip())
+    countries = [subtag.upper() for subtag in subtags if subtag.upper() in SUPPORTED_REGIONS]
+    return countries[0] if countries else _LANGUAGES.get(first.lower(), _DEFAULT_REGION)
