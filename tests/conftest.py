@@ -1,11 +1,19 @@
 import os
 import shutil
+import sys
+from contextlib import closing
 
 import pytest
 
-from tests.support.product import Product
+from tests.support.fork_server import ForkServer
+from tests.support.product import ROOT, Product
 from tests.support.server import Website
 from tests.support.weeks import auditor_process, weeks  # noqa: F401
+
+if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+    # Every process would compile Scrapy anew, at five times the cost of an audit. The source folders still stay clean.
+    sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(ROOT / ".bytecode_cache")
+    sys.dont_write_bytecode = False
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -35,10 +43,18 @@ def serve():
         site.close()
 
 
+@pytest.fixture(scope="session")
+def fork_server(tmp_path_factory):
+    product = Product(tmp_path_factory.mktemp("forks"))
+    with closing(ForkServer(product.env)) as server:
+        yield server
+    assert not product.guard_log.exists(), product.guard_log.read_text()
+
+
 @pytest.fixture
-def product(tmp_path):
+def product(tmp_path, fork_server):
     """Every use also shows that no port listened, and that nothing beyond loopback was asked for."""
-    product = Product(tmp_path)
+    product = Product(tmp_path, fork_server)
     yield product
     for process in product.processes:
         if process.poll() is None:

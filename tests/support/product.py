@@ -1,4 +1,8 @@
-"""Runs the product as a user does: in a process of its own."""
+"""Runs the product as a user does: in a process of its own.
+
+`audit`, `cli` and `run` fork that process from one that has imported the product. `start` begins a new interpreter, for
+tests of signals, terminals, imports and limits.
+"""
 
 import json
 import os
@@ -10,6 +14,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import jsonschema
+
+from tests.support.fork_server import TIMEOUT_SECONDS
 
 ROOT = Path(__file__).parents[2]
 SCRAPY = (sys.executable, "-m", "scrapy")
@@ -73,8 +79,8 @@ class Run:
 
 
 class Product:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, fork_server=None):
+        self.folder, self._fork_server = folder, fork_server
         self.out = folder / "out"
         self.guard_log = folder / "guard.log"
         self.env = {
@@ -92,10 +98,20 @@ class Product:
         return self.processes[-1]
 
     def finish(self, process, out=None):
-        stdout, stderr = process.communicate(timeout=240)
+        stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
+        return self._checked(process.returncode, stdout, stderr, out)
+
+    def run(self, *command, cwd=ROOT, out=None):
+        """Runs a command that begins with SCRAPY or SCHULCRAWLER to its end."""
+        if not (self._fork_server and self._fork_server.can_run(self.env)):
+            return self.finish(self.start(*command, cwd=cwd), out)
+        _, _, module, *arguments = map(str, command)
+        return self._checked(*self._fork_server.run(module, arguments, cwd, self.env), out)
+
+    def _checked(self, status, stdout, stderr, out):
         assert "Traceback" not in (stderr or ""), stderr
         reports = list(Path(out or self.out).glob("*/report.json"))
-        return Run(process.returncode, stdout, stderr, Report.at(reports[0]) if len(reports) == 1 else None)
+        return Run(status, stdout, stderr, Report.at(reports[0]) if len(reports) == 1 else None)
 
     def command(self, start, *extra, **options):
         options = {"start": getattr(start, "url", start), "out": self.out, "delay": 0, **options}
@@ -103,7 +119,7 @@ class Product:
         return [*SCRAPY, "crawl", "site", *(word for pair in pairs for word in pair), *extra]
 
     def audit(self, start, *extra, **options):
-        return self.finish(self.start(*self.command(start, *extra, **options)), options.get("out"))
+        return self.run(*self.command(start, *extra, **options), out=options.get("out"))
 
     def cli(self, *arguments):
-        return self.finish(self.start(*SCHULCRAWLER, *arguments, cwd=self.folder))
+        return self.run(*SCHULCRAWLER, *arguments, cwd=self.folder)
