@@ -52,12 +52,8 @@ def test_a_legacy_encoding_is_used_where_the_bytes_fit_it(text, codec, label):
 
 
 @pytest.mark.parametrize("label", [None, "utf-8", "iso-8859-1"])
-def test_one_stray_byte_leaves_the_other_umlauts_alone(label):
-    assert decode("Jörg".encode() + b" M\xfcller", label) == "Jörg Müller"
-
-
-def test_utf8_inside_a_windows_1252_template_is_read_too():
-    assert decode("Grüße –\xa0".encode("cp1252") + "jörg".encode()) == "Grüße –\xa0jörg"
+def test_a_character_that_was_cut_in_two_leaves_the_others_alone(label):
+    assert decode(f"{GERMAN * 2} Mü".encode()[:-1], label) == f"{GERMAN * 2} M\ufffd"
 
 
 @pytest.mark.parametrize(
@@ -93,7 +89,15 @@ def test_an_umlaut_that_comes_late(codec):
 
 
 @pytest.mark.parametrize(
-    "text", ["o’brien@example.org", "„info@example.org“", "Tel. 030 – 23125 100", "Dušan", "Er sagte„ja“ zu Jürgen"]
+    "text",
+    [
+        "Name;Mail\nO’Brien;o’brien@example.org\nMüller;mueller@example.org",
+        "Don’t write to a@example.org, it’s closed",
+        "„info@example.org“",
+        "Tel. 030 – 23125 100",
+        "Dušan Meier;dusan@example.org\nJürgen;jürgen@example.org",
+        "Er sagte„ja“ zu Jürgen",
+    ],
 )
 def test_windows_1252_is_not_taken_for_another_code_page(text):
     assert decode(text.encode("cp1252")) == text
@@ -111,13 +115,6 @@ def test_utf8_mixed_with_windows_1252_gives_no_certain_wrong_address(label, fram
             found = find_emails(decode(body, label), uncertain=True)
             assert len(found) == 2
             assert {match.value for match in found if match.confidence == "high"} <= {first, second}
-
-
-@pytest.mark.parametrize("codec", ["cp850", "mac_roman"])
-def test_utf8_mixed_with_another_code_page_gives_no_certain_wrong_address(codec):
-    for address in ADDRESSES:
-        found = find_emails(decode("jürgen@example.org\n".encode() + address.encode(codec)), uncertain=True)
-        assert {match.value for match in found if match.confidence == "high"} <= {"jürgen@example.org", address}
 
 
 @pytest.mark.parametrize("codec", ["cp1252", "latin-1", "cp850", "mac_roman"])

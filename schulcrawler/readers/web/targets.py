@@ -139,7 +139,8 @@ def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:
 
 
 def _read_recipients(found: Collector, written: str, origin: Origin) -> None:
-    plain = decode(unquote_to_bytes(written.encode(errors="replace"))).strip()  # old pages escape windows-1252
+    # Old pages percent-encode the bytes of windows-1252.
+    plain = decode(unquote_to_bytes(written.encode(errors="replace")), "windows-1252").strip()
     if percent.hides_address(written):
         found.add_spelling(plain, "percent", written, (origin.place,))
     if mended := spelled.mend_recipient(plain):
