@@ -6,7 +6,7 @@ from schulcrawler.cli.flags import read_flags
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.config.plans import plans_in
-from schulcrawler.runner.fleet import Machines, audit_all
+from schulcrawler.runner.batch import Backend, audit_all
 from schulcrawler.runner.pool import Pool
 from schulcrawler.system.errors import Exit
 
@@ -16,10 +16,10 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     parser.add_argument("--scrapyd", nargs="+", action="extend", metavar="URL", help="Audit on these Scrapyd servers.")
     parsed, typed = read_flags(parser, arguments, without=("start", "config", "within"))
     shared, plans = plans_in(parsed.file, typed)
-    machines: Machines = Pool(parsed.log_level)
+    backend: Backend = Pool(parsed.log_level)
     if parsed.scrapyd:
         from schulcrawler.runner.scrapyd import Scrapyd
 
-        machines = Scrapyd(parsed.scrapyd)
+        backend = Scrapyd(parsed.scrapyd)
     shared = DEFAULTS | shared
-    return audit_all(plans, machines, Path(shared["out"]).expanduser(), shared["language"])
+    return audit_all(plans, backend, Path(shared["out"]).expanduser(), shared["language"])

@@ -18,7 +18,7 @@ from scrapy.utils.log import StreamLogger
 
 from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, is_list
 from schulcrawler.config.plans import plan_for
-from schulcrawler.runner.job_file import SEALED, unsealed
+from schulcrawler.runner.job_file import SECRETS_ARGUMENT, with_secrets
 from schulcrawler.runner.single import audit_one
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
@@ -86,9 +86,9 @@ class Command(crawl.Command):
         typed = _options(self._arguments)
         demo = Path(closest_scrapy_cfg()).parent / "site"
         is_demo = "start" not in typed and demo.is_dir()
-        sealed = typed.pop(SEALED, None)
+        token = typed.pop(SECRETS_ARGUMENT, None)
         plan = plan_for(typed, fallback_start=str(demo) if is_demo else None)
-        plan = unsealed(plan, sealed) if sealed else plan
+        plan = with_secrets(plan, token) if token else plan
         if is_demo and plan.options.start == str(demo):
             say("No start was given, so this audits the demo school in site/. For your own site, add -a start=URL")
 

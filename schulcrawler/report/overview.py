@@ -29,6 +29,7 @@ class SiteResult(Struct, frozen=True):
     status: Exit
     rest: float = 0  # the seconds for which its host wants to be left alone
     name: str = ""
+    unread: dict[str, str] = {}  # of "Check again": the reason for each URL that was not read
 
 
 class SiteRow(Struct, kw_only=True):

@@ -16,6 +16,7 @@ from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.review.sites import surveying
 from schulcrawler.runner.check_again import check_again
+from schulcrawler.runner.progress import Progress
 from schulcrawler.system.errors import AuditError
 
 
@@ -88,17 +89,17 @@ async def _check(visit: RequestContext, subject: Subject, tell: Callable[[Step],
     place = link(subject.pages[0]).striptags()
     place += f" {words('tasks.and_pages', total - 1)}" if total > 1 else ""
 
-    def on_progress(before: int, size: int, done: int, of: int) -> None:
-        read = before + size * done / max(of, 1)
+    def on_progress(before: int, size: int, progress: Progress) -> None:
+        read = before + size * progress.done / max(progress.total, 1)
         tell(Step(words("check.progress", total, place=place, done=words.number(int(read))), "low", read / total))
 
-    on_progress(0, 0, 0, 0)
+    on_progress(0, 0, Progress(0, 0))
     left, new = set[str](), set[str]()
     for start, end in ((0, SAMPLED_PAGES), (SAMPLED_PAGES, total)):
         if left == subject.ids or not (pages := subject.pages[start:end]):
             break
         urls = pages if start else [*pages, *subject.copies]
-        recheck = await check_again(visit.folder(), urls, partial(on_progress, start, len(pages)))
+        recheck = await check_again(visit.pool, visit.folder(), urls, partial(on_progress, start, len(pages)))
         if recheck.unread:
             url, reason = next(iter(recheck.unread.items()))
             return Step(words("check.unread", page=link(url).striptags(), reason=words(f"reason.{reason}")), "failed")

@@ -9,10 +9,12 @@ from aiohttp.typedefs import Handler
 
 from schulcrawler.languages.wording import wording
 from schulcrawler.report.templating import assets, render
+from schulcrawler.runner.pool import Pool
 from schulcrawler.search.lookup import site_folders
 from schulcrawler.system.errors import AuditError, UsageError
 
 OUT = web.AppKey("out", Path)
+POOL = web.AppKey("pool", Pool)
 ASSETS = assets(
     ["review/review.css"], [f"review/{name}.js" for name in ("common", "site", "extract")], talks_to_server=True
 )
@@ -33,7 +35,7 @@ class RequestContext:
 
     def __init__(self, request: web.Request) -> None:
         self._request = request
-        self.out = request.app[OUT]
+        self.out, self.pool = request.app[OUT], request.app[POOL]
         self.language = request.match_info.get("language", "en")
         self.words = wording(self.language)
         _, secret, _, path = f"{request.rel_url.raw_path}//".split("/", 3)

@@ -13,7 +13,8 @@ from aiohttp import web
 
 from schulcrawler.review import checking, deciding, extracting, searching, sites
 from schulcrawler.review.access import AccessGuard
-from schulcrawler.review.context import OUT, explaining
+from schulcrawler.review.context import OUT, POOL, explaining
+from schulcrawler.runner.pool import Pool
 from schulcrawler.system.errors import UsageError
 from schulcrawler.system.printable import say
 
@@ -22,7 +23,8 @@ _HOST = "127.0.0.1"
 
 def application(out: Path, door: AccessGuard) -> web.Application:
     app = web.Application(middlewares=[door.guard, explaining], client_max_size=extracting.MAX_BYTES + 1)
-    app[OUT] = out
+    app[OUT], app[POOL] = out, Pool()
+    app.on_cleanup.append(lambda app: app[POOL].close())
     app.on_response_prepare.append(door.add_headers)
     root = f"/{door.secret}/{{language:en|de}}"
     app.add_routes(

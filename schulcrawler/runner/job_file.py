@@ -1,4 +1,4 @@
-"""How a plan travels to a Scrapyd job. As arguments, it would stand in the server's log and process list."""
+"""Passes a plan to a Scrapyd job in a file. Arguments would be visible in the server's log and process list."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,13 +11,13 @@ from schulcrawler.config.plans import Plan, portable
 from schulcrawler.system.errors import UsageError
 from schulcrawler.system.files import make_private_folder, replacing
 
-SEALED = "_sealed"  # the spider argument with the encrypted login and proxy
+SECRETS_ARGUMENT = "_sealed"  # the spider argument with the encrypted login and proxy
 _KEY_NAME = "job.key"
 
 
 @contextmanager
 def job_arguments(plan: Plan) -> Iterator[dict[str, str]]:
-    """The spider arguments of a job. The files that they name are deleted when the block ends."""
+    """Write the job's files and yield its spider arguments. The files are deleted when the block ends."""
     path, key_path = (plan.folder / "job.toml").absolute(), plan.folder / _KEY_NAME
     make_private_folder(plan.folder)
     try:
@@ -25,19 +25,20 @@ def job_arguments(plan: Plan) -> Iterator[dict[str, str]]:
             file.write(tomlkit.dumps(_document(plan)).encode())
         arguments = {"config": str(path)}
         if plan.options.login or plan.options.proxy:
-            # The server's log gets only the token and the shared folder only the key, which ends with the job.
+            # The server's log gets only the token and the shared folder only the key, which is deleted after the job.
             key = Fernet.generate_key()
             with replacing(key_path) as file:
                 file.write(key)
             secrets = msgspec.json.encode((plan.options.login, plan.options.proxy, plan.shares_login))
-            arguments[SEALED] = Fernet(key).encrypt(secrets).decode()
+            arguments[SECRETS_ARGUMENT] = Fernet(key).encrypt(secrets).decode()
         yield arguments
     finally:
         path.unlink(missing_ok=True)
         key_path.unlink(missing_ok=True)
 
 
-def unsealed(plan: Plan, token: str) -> Plan:
+def with_secrets(plan: Plan, token: str) -> Plan:
+    """In the job, decrypt the login and proxy and add them to the plan."""
     try:
         secrets = Fernet((plan.folder / _KEY_NAME).read_bytes()).decrypt(token)
     except (OSError, ValueError, InvalidToken):
@@ -50,7 +51,7 @@ def _document(plan: Plan) -> dict[str, object]:
     options = portable(plan.options)
     del options["config"]
     rules = [msgspec.structs.asdict(rule) for rule in plan.rules]
-    # An empty login keeps the server's own SCHULCRAWLER_LOGIN from a site that it was not meant for.
+    # The empty login overrides the server's SCHULCRAWLER_LOGIN, which may belong to another site.
     return {
         "defaults": {**options, "login": ""},
         "accept": [{key: value for key, value in rule.items() if value is not None} for rule in rules],

@@ -1,4 +1,4 @@
-"""Tells the user's Apprise endpoints of new findings and failed audits: counts and places, never contacts."""
+"""Tells the user's Apprise endpoints of new findings and failed audits: counts and report paths, never contacts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 
 def check(plans: Iterable[Plan]) -> None:
-    """A notification that can never be sent should not show first on the day it matters."""
+    """Raise UsageError for an invalid endpoint now, and not only once there is something to send."""
     for url in {url for plan in plans for url in plan.options.notify}:
         _endpoint(url)
 
 
 def send(outcomes: Sequence[tuple[Plan, SiteResult]]) -> None:
-    """One message an endpoint, however many sites there are."""
+    """Send each endpoint one message about all its sites that have new findings or failed."""
     lines: dict[str, list[str]] = defaultdict(list)
     languages: dict[str, Wording] = {}  # of each endpoint's first site
     for plan, result in outcomes:
@@ -64,7 +64,7 @@ def _endpoint(url: str) -> "Apprise":
         from apprise import Apprise, logger
     except ImportError:
         raise UsageError("notify needs Apprise; install schulcrawler with its extra [notify]") from None
-    logger.disabled = True  # It logs endpoints with their tokens.
+    logger.disabled = True  # Apprise logs endpoints with their tokens.
     endpoint = Apprise()
     if not endpoint.add(url):
         raise UsageError(f"notify holds a URL that Apprise does not understand ({_scheme(url)})")

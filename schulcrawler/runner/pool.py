@@ -1,134 +1,186 @@
-"""Worker processes on this machine, one a core, each with several sites at once."""
+"""Runs audits in child processes on this machine: one process a core, each with several sites at once.
+
+Parent and child exchange lines of JSON. An `Assignment` goes to the child, and `Update`s and one `Completion` come
+back. An empty line is the child's heartbeat.
+"""
 
 import asyncio
 import sys
+import time
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from itertools import count
+from typing import NamedTuple
 
 import msgspec
 
 from schulcrawler.config.plans import Plan
 from schulcrawler.report.overview import SiteResult
+from schulcrawler.runner.progress import Progress
 from schulcrawler.runner.results import NOT_STARTED, failure
 from schulcrawler.system import children
 from schulcrawler.system.errors import AuditError
 
 SITES_PER_PROCESS = 25
-HEARTBEAT_SECONDS = 1
-SILENCE_SECONDS = 300
+SILENCE_SECONDS = 300  # A process that sends nothing for this long is killed.
+IDLE_SECONDS = 60  # A process that has no audit for this long exits, since the review page may stay open for days.
 LINE_LIMIT = 2**28
+
+OnProgress = Callable[[Progress], None]
 
 
 class Assignment(msgspec.Struct):
+    """Tells the child to run an audit. Its answers carry the same `number`."""
+
     number: int
     plan: Plan
+    wants_progress: bool
 
 
-class Completion(msgspec.Struct):
+class Update(msgspec.Struct, tag=True):
+    """The progress of a running audit."""
+
+    number: int
+    progress: Progress
+
+
+class Completion(msgspec.Struct, tag=True):
+    """The result of an audit that has ended."""
+
     number: int
     result: SiteResult
 
 
-class _Process:
+class Pool:
+    """Starts child processes as audits need them. Call `close` when it is no longer used."""
+
+    def __init__(self, log_level: str = "WARNING") -> None:
+        self._log_level = log_level
+        self._cores = children.cores()
+        self._audit_slots = asyncio.Semaphore(self._cores * SITES_PER_PROCESS)
+        self._browser_slots = asyncio.Semaphore(self._cores)
+        self._retry_slots = asyncio.Semaphore(4 * self._cores)
+        self._shared: list[_Child] = []
+        self._all: list[_Child] = []
+        self._is_interrupted = False
+
+    async def audit(self, plan: Plan, on_progress: OnProgress | None = None) -> SiteResult:
+        """Run a whole audit or a "Check again". If its process crashes or hangs, it is tried once more."""
+        browser_slot = nullcontext() if plan.options.render == "never" else self._browser_slots
+        async with browser_slot, self._audit_slots:
+            if self._is_interrupted:
+                return failure(plan, NOT_STARTED)
+            result = await self._least_busy().audit(plan, on_progress) or await self._retry(plan, on_progress)
+        return result or failure(plan, AuditError("the process that audited it crashed or hung"))
+
+    def interrupt(self) -> None:
+        """End all running audits with partial reports, and start no more."""
+        self._is_interrupted = True
+        for child in self._all:
+            child.stop()
+
+    async def close(self) -> None:
+        """Interrupt, and wait until all processes have exited."""
+        self.interrupt()
+        await asyncio.gather(*(child.task for child in self._all), return_exceptions=True)
+
+    async def _retry(self, plan: Plan, on_progress: OnProgress | None) -> SiteResult | None:
+        """Each retry gets its own process, so that the site which caused the crash cannot end other audits again."""
+        async with self._retry_slots:
+            if self._is_interrupted:
+                return None
+            child = self._start()
+            # "Check again" stores nothing before its end, so it has nothing to resume.
+            result = await child.audit(plan if plan.only_pages else plan.changed(resume=True), on_progress)
+            child.stop()
+            return result
+
+    def _least_busy(self) -> "_Child":
+        self._shared = [child for child in self._shared if child.takes_audits]
+        if len(self._shared) < self._cores and all(child.pending for child in self._shared):
+            self._shared.append(self._start())
+        return min(self._shared, key=lambda child: len(child.pending))
+
+    def _start(self) -> "_Child":
+        self._all.append(_Child(self._log_level))
+        return self._all[-1]
+
+
+class _Pending(NamedTuple):
+    result: asyncio.Future[SiteResult | None]
+    on_progress: OnProgress | None
+
+
+class _Child:
+    """The parent's side of one child process."""
+
     def __init__(self, log_level: str) -> None:
-        self.pending: dict[int, asyncio.Future[SiteResult | None]] = {}
+        self.pending: dict[int, _Pending] = {}
+        self.takes_audits = True
         self._numbers = count()
         self._assignments: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self.life = asyncio.create_task(self._live(log_level))
+        self.task = asyncio.create_task(self._run(log_level))
 
-    async def audit(self, plan: Plan) -> SiteResult | None:
-        """None if the process died."""
-        number = next(self._numbers)
-        self.pending[number] = asyncio.get_running_loop().create_future()
-        self._assignments.put_nowait(msgspec.json.encode(Assignment(number, plan)) + b"\n")
-        return await self.pending[number]
+    async def audit(self, plan: Plan, on_progress: OnProgress | None) -> SiteResult | None:
+        """Return None if the process died."""
+        number, result = next(self._numbers), asyncio.Future[SiteResult | None]()
+        self.pending[number] = _Pending(result, on_progress)
+        self._assignments.put_nowait(msgspec.json.encode(Assignment(number, plan, on_progress is not None)) + b"\n")
+        return await asyncio.shield(result)  # The audit goes on if the caller is cancelled.
 
-    def dismiss(self) -> None:
-        """It ends its audits with partial reports, and exits."""
+    def stop(self) -> None:
+        """Close the child's input. It then ends its audits with partial reports, and exits."""
+        self.takes_audits = False
         self._assignments.put_nowait(None)
 
-    async def _live(self, log_level: str) -> None:
+    async def _run(self, log_level: str) -> None:
         try:
             process = await _spawn(log_level)
             assert process.stdin
             assert process.stdout
             sending = asyncio.create_task(self._send(process.stdin))
             try:
-                while line := await asyncio.wait_for(process.stdout.readline(), SILENCE_SECONDS):
-                    if line.strip():
-                        completion = msgspec.json.decode(line, type=Completion)
-                        self.pending.pop(completion.number).set_result(completion.result)
+                await self._receive(process.stdout)
             except (TimeoutError, msgspec.DecodeError):
                 with suppress(ProcessLookupError):
                     process.kill()
             sending.cancel()
             await process.wait()
         finally:
+            self.takes_audits = False
             while self.pending:
-                self.pending.popitem()[1].set_result(None)
+                self.pending.popitem()[1].result.set_result(None)
 
     async def _send(self, pipe: asyncio.StreamWriter) -> None:
         while assignment := await self._assignments.get():
             pipe.write(assignment)
         pipe.close()
 
+    async def _receive(self, pipe: asyncio.StreamReader) -> None:
+        last_busy = time.monotonic()
+        while line := await asyncio.wait_for(pipe.readline(), SILENCE_SECONDS):
+            if self.pending:
+                last_busy = time.monotonic()
+            elif time.monotonic() - last_busy > IDLE_SECONDS:
+                self.stop()
+            if line.strip():
+                self._deliver(msgspec.json.decode(line, type=Update | Completion))
+
+    def _deliver(self, message: Update | Completion) -> None:
+        if isinstance(message, Completion):
+            self.pending.pop(message.number).result.set_result(message.result)
+        elif on_progress := self.pending[message.number].on_progress:
+            on_progress(message.progress)
+
 
 async def _spawn(log_level: str) -> asyncio.subprocess.Process:
     return await asyncio.create_subprocess_exec(
-        *children.command_for("schulcrawler.runner.pool_process"),
+        *children.command_for("schulcrawler.runner.process"),
         log_level,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        stderr=None if sys.stderr else asyncio.subprocess.DEVNULL,  # It needs one, even if ours is closed.
+        stderr=None if sys.stderr else asyncio.subprocess.DEVNULL,  # The child needs one, even if ours is closed.
         env=children.environment(),
         limit=LINE_LIMIT,
-        start_new_session=True,  # Ctrl-C is for us to pass on.
+        start_new_session=True,  # Only the parent gets Ctrl-C, and then stops its children.
     )
-
-
-class Pool:
-    def __init__(self, log_level: str) -> None:
-        self._log_level = log_level
-        self._cores = children.cores()
-        self._places = asyncio.Semaphore(self._cores * SITES_PER_PROCESS)
-        self._browsers = asyncio.Semaphore(self._cores)
-        self._second_tries = asyncio.Semaphore(4 * self._cores)
-        self._shared: list[_Process] = []
-        self._all: list[_Process] = []
-        self._is_interrupted = False
-
-    async def audit(self, plan: Plan) -> SiteResult:
-        async with self._browsers if plan.options.render != "never" else nullcontext(), self._places:
-            if self._is_interrupted:
-                return failure(plan, NOT_STARTED)
-            result = await self._least_busy().audit(plan) or await self._audit_alone(plan)
-        return result or failure(plan, AuditError("the process that audited it crashed or hung"))
-
-    async def _audit_alone(self, plan: Plan) -> SiteResult | None:
-        """One site took a shared process down. Apart, it can only cost itself."""
-        async with self._second_tries:
-            if self._is_interrupted:
-                return None
-            process = self._start()
-            result = await process.audit(plan.changed(resume=True))
-            process.dismiss()
-            return result
-
-    def _least_busy(self) -> _Process:
-        self._shared = [process for process in self._shared if not process.life.done()]
-        if len(self._shared) < self._cores and all(process.pending for process in self._shared):
-            self._shared.append(self._start())
-        return min(self._shared, key=lambda process: len(process.pending))
-
-    def _start(self) -> _Process:
-        self._all.append(_Process(self._log_level))
-        return self._all[-1]
-
-    def interrupt(self) -> None:
-        self._is_interrupted = True
-        for process in self._all:
-            process.dismiss()
-
-    async def close(self) -> None:
-        self.interrupt()
-        await asyncio.gather(*(process.life for process in self._all), return_exceptions=True)

@@ -1,12 +1,17 @@
-"""A Scrapy process that audits sites, several at once if asked to."""
+"""A Scrapy process that audits sites. Run as a module, it is a child of `pool.Pool`."""
 
 import asyncio
 import gc
 import os
 import signal
+import sys
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
+import msgspec
+from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
@@ -18,16 +23,22 @@ from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.runner.progress import exit_at_once
+from schulcrawler.runner.pool import LINE_LIMIT, Assignment, Completion, Update
+from schulcrawler.runner.progress import Progress, exit_at_once
 from schulcrawler.runner.results import failure, success
 from schulcrawler.spider import SiteSpider
-from schulcrawler.system.errors import AuditError
+from schulcrawler.system.errors import AuditError, Exit
 from schulcrawler.system.signals import stop_handlers
 
+_HEARTBEAT_SECONDS = 1
+_PROGRESS_SECONDS = 0.2
+
 T = TypeVar("T")
+Monitor = Callable[[RunningAudit], Coroutine[Any, Any, None]]
 
 
 def scrapy_process(log_level: str | None = None) -> AsyncCrawlerProcess:
+    """Create a Scrapy process with our settings, for use outside `scrapy crawl`."""
     settings = Settings()
     settings.setmodule("schulcrawler.settings", priority="project")
     if log_level:
@@ -48,8 +59,8 @@ class Auditor:
         """Run the event loop until `main` is done."""
         from twisted.internet import reactor
 
-        os.umask(0o077)  # Scrapy's feeds and log file hold what reports hold.
-        # Modules live for ever and pages die by reference count, so frequent collections find nothing.
+        os.umask(0o077)  # Scrapy's feeds and log file hold personal data too.
+        # Modules are never freed and pages are freed by reference count, so frequent collections find nothing.
         gc.freeze()
         gc.set_threshold(20_000)
         loop = asyncio.get_event_loop()
@@ -74,28 +85,99 @@ class Auditor:
         return task.result()
 
     def interrupt(self) -> None:
+        """End the running audits with partial reports, and any later one as soon as it begins."""
         self._is_interrupted = True
         for audit in self._running:
             audit.stop.trigger(Skip(Reason.INTERRUPTED))
 
-    def _on_began(self, audit: RunningAudit) -> None:
-        self._running.add(audit)
-        if self._is_interrupted:
-            self.interrupt()
-
     def crawler(self, spider: type[SiteSpider] = SiteSpider) -> Crawler:
+        """Create the crawler for one call of `audit`."""
         return self._process.create_crawler(spider)
 
-    async def audit(self, plan: Plan, crawler: Crawler) -> SiteResult:
-        crawler.signals.connect(self._on_began, audit_began)
+    async def audit(self, plan: Plan, crawler: Crawler, monitor: Monitor | None = None) -> SiteResult:
+        """Run one audit. `monitor` is started when the audit begins, and cancelled when its crawl ends."""
+        monitors: list[asyncio.Task[None]] = []
+
+        def on_began(audit: RunningAudit) -> None:
+            self._running.add(audit)
+            if self._is_interrupted:
+                self.interrupt()
+            if monitor:
+                monitors.append(asyncio.create_task(monitor(audit)))
+
+        def cancel_monitors() -> None:
+            for task in monitors:
+                task.cancel()
+
+        crawler.signals.connect(on_began, audit_began)
+        crawler.signals.connect(cancel_monitors, signals.spider_closed)
         try:
             await self._process.crawl(crawler, plan=plan)
         except Exception as error:
             cause = str(error) or skip_for(error).detail
             return failure(plan, AuditError(f"Scrapy could not start the crawl: {cause}"))
+        finally:
+            cancel_monitors()
+            with suppress(asyncio.CancelledError):
+                await asyncio.gather(*monitors)
         assert isinstance(crawler.spider, SiteSpider)
         audit = crawler.spider.audit
+        has_begun = audit in self._running
         self._running.discard(audit)
         if audit.summary:
             return success(plan, audit.summary, audit.pace.wait)
-        return failure(plan, audit.error or AuditError("the crawl was stopped before it began"))
+        if audit.error or not has_begun:
+            return failure(plan, audit.error or AuditError("the crawl was stopped before it began"))
+        return SiteResult(plan.site.label, None, None, Exit.NO_AUDIT, unread=audit.unread)
+
+
+def progress_of(audit: RunningAudit) -> Progress:
+    """Count the audit's URLs. Its pause is given only if the host has made it longer than `delay`."""
+    done, waiting = audit.visits.source.progress()
+    is_slowed = audit.pace.wait >= audit.options.delay + 1
+    return Progress(done, done + waiting, audit.pace.wait if is_slowed else 0)
+
+
+class _PoolChild:
+    """Reads assignments from standard input, and answers on standard output."""
+
+    def __init__(self, log_level: str) -> None:
+        self.auditor = Auditor(scrapy_process(log_level))
+        # Anything else that is printed goes to standard error, so that it cannot be taken for an answer.
+        self._answers = os.fdopen(os.dup(1), "wb", buffering=0)
+        os.dup2(2, 1)
+
+    async def serve(self) -> None:
+        assignments = asyncio.StreamReader(LINE_LIMIT)
+        await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(assignments), sys.stdin)
+        heartbeat = asyncio.create_task(self._send_heartbeats())
+        async with asyncio.TaskGroup() as audits:
+            async for line in assignments:
+                audits.create_task(self._audit(msgspec.json.decode(line, type=Assignment)))
+            # The input ends when the parent stops this process, or dies.
+            self.auditor.interrupt()
+        heartbeat.cancel()
+
+    async def _audit(self, assignment: Assignment) -> None:
+        monitor = partial(self._send_progress, assignment.number) if assignment.wants_progress else None
+        result = await self.auditor.audit(assignment.plan, self.auditor.crawler(), monitor)
+        self._send(msgspec.json.encode(Completion(assignment.number, result)))
+
+    async def _send_progress(self, number: int, audit: RunningAudit) -> None:
+        while True:
+            self._send(msgspec.json.encode(Update(number, progress_of(audit))))
+            await asyncio.sleep(_PROGRESS_SECONDS)
+
+    async def _send_heartbeats(self) -> None:
+        while True:
+            self._send(b"")
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+
+    def _send(self, line: bytes) -> None:
+        with suppress(BrokenPipeError):
+            self._answers.write(line + b"\n")
+
+
+if __name__ == "__main__":
+    child = _PoolChild(sys.argv[1])
+    child.auditor.run(child.serve)

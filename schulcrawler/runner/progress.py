@@ -12,41 +12,48 @@ _REDRAW_SECONDS = 0.25
 _LINE_SECONDS = 60
 
 
-class Standing(NamedTuple):
+class Progress(NamedTuple):
+    """How many of the URLs or sites are done. `total` grows as an audit finds links."""
+
     done: int
     total: int
-    remark: str = ""
+    pause: float = 0  # the seconds between requests, if they are more than the user asked for
 
 
-async def show_progress(unit: str, standing: Callable[[], Standing], *, as_bar: bool) -> None:
-    """Runs until it is cancelled."""
-    await (_bar(unit, standing) if as_bar else _lines(unit, standing))
+async def show_progress(unit: str, measure: Callable[[], Progress], *, as_bar: bool) -> None:
+    """Show what `measure` returns, again and again until this is cancelled."""
+    await (_bar(unit, measure) if as_bar else _lines(unit, measure))
 
 
-async def _lines(unit: str, standing: Callable[[], Standing]) -> None:
+async def _lines(unit: str, measure: Callable[[], Progress]) -> None:
     for minutes in count(1):
         await asyncio.sleep(_LINE_SECONDS)
-        done, total, remark = standing()
-        say(f"After {minutes} min: {done} of {total} {unit}. {remark}".rstrip())
+        done, total, pause = measure()
+        say(f"After {minutes} min: {done} of {total} {unit}. {_pause_note(pause)}".rstrip())
 
 
-async def _bar(unit: str, standing: Callable[[], Standing]) -> None:
+async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     figures = TextColumn(f"{{task.completed}}/{{task.total}} {unit}")
     columns = (SpinnerColumn(), BarColumn(), figures, TimeElapsedColumn(), TextColumn("{task.description}"))
     console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=os.isatty(1)) as bar:
+    with Bar(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=os.isatty(1)) as bar:
         task = bar.add_task("", total=1)
         while True:
-            done, total, remark = standing()
-            bar.update(task, completed=done, total=max(total, done + 1), description=remark, refresh=True)
+            done, total, pause = measure()
+            bar.update(task, completed=done, total=max(total, done + 1), description=_pause_note(pause), refresh=True)
             await asyncio.sleep(_REDRAW_SECONDS)
 
 
+def _pause_note(pause: float) -> str:
+    return f"The pause is {pause:.0f} s." if pause else ""
+
+
 def exit_at_once(signal_number: int) -> NoReturn:
-    """For a second signal. The store and the last report survive it."""
+    """Exit without cleaning up, as a second signal asks. The store and the last report stay intact."""
     if os.isatty(2):
         os.write(2, b"\x1b[?25h\n")  # The bar has hidden the cursor.
     os._exit(128 + signal_number)

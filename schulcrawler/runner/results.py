@@ -1,4 +1,4 @@
-"""What came of one site's audit."""
+"""Builds the `SiteResult` of an audit that has ended."""
 
 from schulcrawler.config.plans import Plan
 from schulcrawler.report.overview import SiteResult
@@ -9,9 +9,10 @@ NOT_STARTED = AuditError("the run was interrupted before this site's turn")
 
 
 def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
-    """There is a report, though it may be that of a failed crawl."""
+    """Return the result of an audit that wrote a report, even if its crawl failed."""
     return SiteResult(summary.site, summary, None, summary.exit_status(plan.options.fail_on), rest, summary.name)
 
 
 def failure(plan: Plan, error: AuditError) -> SiteResult:
+    """Return the result of an audit that wrote no report."""
     return SiteResult(plan.site.label, None, str(error), error.status, name=plan.options.name)

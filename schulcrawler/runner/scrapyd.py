@@ -22,13 +22,13 @@ from schulcrawler.system.printable import complain
 PROJECT = "schulcrawler"
 JOBS_PER_SERVER = 16
 _POLL_SECONDS = 1
-_POLLS_TO_MISS = 5
-_RESTARTS = 2  # of daemons that one site is tried again after
+_MAX_FAILED_POLLS = 5
+_EXTRA_TRIES = 2  # for each site, after a Scrapyd server has restarted
 _TIMEOUT = aiohttp.ClientTimeout(total=30, connect=5)
 
 
 class _Unusable(Exception):
-    pass
+    """A Scrapyd server cannot be reached, or reports an error."""
 
 
 @dataclass
@@ -38,44 +38,50 @@ class _Server:
     is_usable: bool = True
 
     @property
-    def shown(self) -> str:
+    def masked_url(self) -> str:
         return mask_passwords(self.url)
 
 
 class Scrapyd:
+    """Gives each audit to the least busy server, and to another if that one fails."""
+
     def __init__(self, urls: list[str]) -> None:
         for url in urls:
             if not parse_any(url):
                 raise UsageError(f"--scrapyd cannot be '{mask_passwords(url)}'; give a URL such as http://host:6800")
         self._servers = [_Server(url.rstrip("/")) for url in dict.fromkeys(urls)]
-        self._places = asyncio.Semaphore(len(self._servers) * JOBS_PER_SERVER)
+        self._slots = asyncio.Semaphore(len(self._servers) * JOBS_PER_SERVER)
         self._is_interrupted = False
 
     def interrupt(self) -> None:
+        """Cancel the running jobs, and start no more."""
         self._is_interrupted = True
 
     async def close(self) -> None:
         self.interrupt()
 
     async def audit(self, plan: Plan) -> SiteResult:
-        async with self._places:
+        """Run the audit as a job, and read its summary from the shared folder."""
+        async with self._slots:
             try:
-                return await self._audit_anywhere(plan)
+                return await self._audit_on_any_server(plan)
             except OSError as error:
                 return failure(plan, AuditError(f"cannot write to {plan.folder}: {error.strerror}"))
 
-    async def _audit_anywhere(self, plan: Plan) -> SiteResult:
+    async def _audit_on_any_server(self, plan: Plan) -> SiteResult:
         before = read_summary(plan.folder)
         result = failure(plan, AuditError("no Scrapyd server could take it"))
-        for _ in range(len(self._servers) + _RESTARTS):
+        for _ in range(len(self._servers) + _EXTRA_TRIES):
             if not (usable := [server for server in self._servers if server.is_usable]):
                 break
             if self._is_interrupted:
                 return result if result.summary else failure(plan, NOT_STARTED)
             server = min(usable, key=lambda server: server.jobs)
-            job = await self._job_on(server, plan)
-            if job is None and not await self._outlast_lost_job(plan):
-                return failure(plan, AuditError(f"its job on {server.shown} cannot be reached to stop it, and goes on"))
+            job = await self._try_server(server, plan)
+            if job is None and not await self._wait_for_lost_job(plan):
+                return failure(
+                    plan, AuditError(f"its job on {server.masked_url} cannot be reached to stop it, and goes on")
+                )
             summary = read_summary(plan.folder)
             if summary and _is_later(summary, before):
                 result, before = success(plan, summary), summary
@@ -84,25 +90,25 @@ class Scrapyd:
                 plan = plan.changed(resume=True)  # Its machine has shut down.
             elif job:
                 advice = "its log there says why. `out` must be shared under the same path"
-                return failure(plan, AuditError(f"job {job} on {server.shown} left no report; {advice}"))
+                return failure(plan, AuditError(f"job {job} on {server.masked_url} left no report; {advice}"))
         return result
 
-    async def _job_on(self, server: _Server, plan: Plan) -> str | None:
-        """The id of a job once it has ended, or None if the server has lost track of it."""
+    async def _try_server(self, server: _Server, plan: Plan) -> str | None:
+        """Run one job. Return its id once it has ended, or None if the server failed or no longer knows it."""
         server.jobs += 1
         try:
             with job_arguments(plan) as arguments:
                 return await self._run(server, arguments)
         except _Unusable as cause:
             if server.is_usable:
-                complain(f"Scrapyd at {server.shown} is left out: {cause}")
+                complain(f"Scrapyd at {server.masked_url} is left out: {cause}")
             server.is_usable = False
             return None
         finally:
             server.jobs -= 1
 
-    async def _outlast_lost_job(self, plan: Plan) -> bool:
-        """A job may outlive its daemon, and holds the store's lock for as long. False if the wait is interrupted."""
+    async def _wait_for_lost_job(self, plan: Plan) -> bool:
+        """A job can keep running, with the store locked, after its server stopped. Return False if interrupted."""
         while is_being_audited(plan.folder):
             if self._is_interrupted:
                 return False
@@ -111,7 +117,7 @@ class Scrapyd:
 
     async def _run(self, server: _Server, arguments: dict[str, str]) -> str | None:
         job = str((await _call(server, "POST", "schedule", spider="site", **arguments)).get("jobid"))
-        missed, is_cancelled = 0, False
+        failed_polls, is_cancelled = 0, False
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             try:
@@ -119,18 +125,18 @@ class Scrapyd:
                     is_cancelled = bool(await _call(server, "POST", "cancel", job=job))
                 state = (await _call(server, "GET", "status", job=job)).get("currstate")
             except _Unusable:
-                missed += 1
-                if missed == _POLLS_TO_MISS:
+                failed_polls += 1
+                if failed_polls == _MAX_FAILED_POLLS:
                     raise
                 continue
-            missed = 0
+            failed_polls = 0
             if state not in ("pending", "running"):
-                # A daemon that was restarted knows nothing of the job.
+                # A server that was restarted does not know the job.
                 return job if state == "finished" else None
 
 
 def _is_later(summary: Summary, before: Summary | None) -> bool:
-    """`accept` also writes a summary again, with other counts."""
+    """Whether a later crawl wrote the summary. The counts are ignored, because `accept` changes them too."""
     if before is None:
         return True
     return (summary.audit, summary.finished_at, summary.crawl) != (before.audit, before.finished_at, before.crawl)

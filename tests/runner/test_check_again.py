@@ -7,6 +7,7 @@ import pytest
 
 from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.runner.check_again import check_again
+from schulcrawler.runner.pool import Pool
 from schulcrawler.system.errors import AuditError
 from tests.report.audits import AuditedSite
 from tests.support.pictures import drawn, scanned
@@ -26,6 +27,14 @@ def school():
     return {"/": page(text(0, START), *links), "/liste": page(text(1, LIST)), "/kollegium": page(text(2, STAFF))}
 
 
+async def check_in_pool(folder, urls, on_progress):
+    pool = Pool()
+    try:
+        return await check_again(pool, folder, urls, on_progress)
+    finally:
+        await pool.close()
+
+
 @pytest.fixture
 def check(product, monkeypatch):
     for name, value in product.env.items():
@@ -35,10 +44,8 @@ def check(product, monkeypatch):
         (folder,) = (path.parent for path in product.out.glob("*/report.json"))
         site.log.clear()
         steps = []
-        result = asyncio.run(
-            check_again(folder, [(origin or site.origin) + path for path in paths], lambda *step: steps.append(step))
-        )
-        assert steps[0][1] == len(paths) + 1
+        result = asyncio.run(check_in_pool(folder, [(origin or site.origin) + path for path in paths], steps.append))
+        assert steps[0].total == len(paths) + 1
         return result, Report.at(folder / "report.json")
 
     return run
@@ -117,7 +124,7 @@ def test_an_interrupted_audit_is_not_amended(tmp_path):
     site = AuditedSite(tmp_path)
     site.audit({"/": [START]}, crawl=Crawl(status="partial", reason=Reason.INTERRUPTED, pages_read=1))
     with pytest.raises(AuditError, match="audit the whole site first"):
-        asyncio.run(check_again(site.folder, [f"{site.origin}/"], print))
+        asyncio.run(check_in_pool(site.folder, [f"{site.origin}/"], print))
 
 
 @pytest.mark.parametrize("is_file_gone", [False, True])

@@ -8,7 +8,7 @@ import pytest
 
 from schulcrawler.config.plans import plan_for
 from schulcrawler.runner import pool
-from schulcrawler.runner.fleet import by_server
+from schulcrawler.runner.batch import by_server
 from tests.support.product import SCHULCRAWLER, Report
 from tests.support.server import Answer, free_port, in_turn, page, plain, wait_until
 from tests.support.sites_file import overview, sites_file
@@ -105,17 +105,40 @@ def test_a_process_that_hangs_is_replaced(serve, product, monkeypatch):
         return started[-1]
 
     async def audit():
-        machines = pool.Pool("WARNING")
+        backend = pool.Pool("WARNING")
         plan = plan_for({"start": site.url, "out": str(product.out), "delay": 0, "timeout": 600})
-        result = asyncio.create_task(machines.audit(plan))
+        result = asyncio.create_task(backend.audit(plan))
         await asyncio.to_thread(wait_until, lambda: "/b" in site.paths)
         started[0].send_signal(signal.SIGSTOP)
         await result
-        await machines.close()
+        await backend.close()
         return result.result()
 
     monkeypatch.setattr(pool, "_spawn", spawn)
     assert asyncio.run(audit()).summary.counts.open == 2
+
+
+def test_the_pool_reports_progress_reuses_its_process_and_lets_an_idle_one_exit(serve, product, monkeypatch):
+    site = serve({"/": page("A", "/a"), "/a": page("t.probe@example.org")})
+    plan = plan_for({"start": site.url, "out": str(product.out), "delay": 0.3})
+    started, steps = [], []
+
+    async def spawn(log_level, spawn=pool._spawn):
+        started.append(await spawn(log_level))
+        return started[-1]
+
+    async def audit_three_times():
+        backend = pool.Pool()
+        results = [await backend.audit(plan, steps.append), await backend.audit(plan)]
+        monkeypatch.setattr(pool, "IDLE_SECONDS", 0)
+        assert (len(started), await started[0].wait()) == (1, 0)
+        results.append(await backend.audit(plan))
+        await backend.close()
+        return results
+
+    monkeypatch.setattr(pool, "_spawn", spawn)
+    assert [result.summary.counts.open for result in asyncio.run(audit_three_times())] == [1, 1, 1]
+    assert steps[0].done < steps[-1].done <= steps[-1].total
 
 
 def test_a_webhook_hears_of_new_findings_and_failures_but_never_of_contacts(serve, product):
