@@ -10,10 +10,10 @@ from schulcrawler.findings.decisions import Decision, add_decision, remove_decis
 from schulcrawler.report.overview import refresh_overview
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import rewrite
+from schulcrawler.store.lock import locked
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system import clock
 from schulcrawler.system.errors import AuditError, UsageError
-from schulcrawler.system.locks import locked
 
 
 def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) -> list[ReportedContact]:

@@ -13,11 +13,11 @@ import msgspec
 from msgspec import Struct, field
 
 from schulcrawler.config.options import Text
+from schulcrawler.store.lock import locked
 from schulcrawler.system import clock
 from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import AuditError, UsageError
 from schulcrawler.system.files import replacing
-from schulcrawler.system.locks import locked
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument

@@ -22,11 +22,11 @@ from schulcrawler.report.tasks import Tasks
 from schulcrawler.report.xlsx_report import XlsxReport
 from schulcrawler.store.database import Store
 from schulcrawler.store.last_report import LastReport
+from schulcrawler.store.lock import locked
 from schulcrawler.store.read_only import is_outdated, open_last_report
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import replacing
-from schulcrawler.system.locks import locked
 from schulcrawler.system.version import VERSION
 
 Drafts = Mapping[str, BinaryIO]
@@ -49,7 +49,7 @@ def rewrite(folder: Path) -> Summary:
     return summary
 
 
-def report_lock(folder: Path) -> AbstractContextManager[None]:
+def report_lock(folder: Path) -> AbstractContextManager[bool]:
     """Writers of reports wait for each other, so that an older report never replaces a newer one."""
     return locked(folder / ".report.lock")
 

@@ -15,7 +15,7 @@ from schulcrawler.store import last_report, watched
 from schulcrawler.store.check_again import ReopenedPages
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.copies import Copies
-from schulcrawler.store.lock import lock_store
+from schulcrawler.store.lock import store_lock
 from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.picture_texts import PictureTexts
@@ -53,7 +53,7 @@ class Store:
         with ExitStack() as opened:
             try:
                 make_private_folder(folder)
-                opened.callback(os.close, lock_store(folder, label))
+                opened.enter_context(store_lock(folder, label))
             except OSError as error:
                 raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
             try:

@@ -1,54 +1,41 @@
-"""The lock that gives a store one writer at a time. Its file names the machine of the last one."""
+"""The lock files that give a store, a report or an overview one writer at a time.
 
-import os
-import platform
-from contextlib import suppress
+Every release takes `flock` on the same files, so different releases exclude each other. `lock_descriptor` does only
+that: it never changes or removes the file, and has no soft fallback. The system frees a lock when its holder dies.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import lock_descriptor
 
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import open_private
-from schulcrawler.system.locks import take_lock
 from schulcrawler.system.platform import require_posix
 
 LOCK_NAME = ".lock"
 
 
-def lock_store(folder: Path, label: str) -> int:
-    """The descriptor that holds the lock."""
-    require_posix("an audit")  # Whoever runs a spider of their own gets past the commands' check.
-    descriptor = open_private(folder / LOCK_NAME, os.O_CREAT | os.O_RDWR)
-    try:
-        if not take_lock(descriptor, wait=False):
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
+    """Hold the lock file during the block. Without `wait`, yield False if another process holds it."""
+    with open(path, "ab", opener=open_private) as file:
+        yield lock_descriptor(file.fileno(), blocking=wait)
+
+
+@contextmanager
+def store_lock(folder: Path, label: str) -> Iterator[None]:
+    """Hold the store's lock during the block, or raise AuditError if another audit holds it."""
+    require_posix("an audit")  # A user's own spider does not pass the commands' check.
+    with locked(folder / LOCK_NAME, wait=False) as is_ours:
+        if not is_ours:
             raise AuditError(f"another audit of {label} is already running in {folder}; wait for it to end")
-        if _last_machine(descriptor) != (machine := _this_machine()):
-            os.ftruncate(descriptor, os.pwrite(descriptor, machine, 0))
-            os.fsync(descriptor)
-    except BaseException:
-        os.close(descriptor)
-        raise
-    return descriptor
+        yield
 
 
 def is_being_audited(folder: Path) -> bool:
+    """Whether an audit holds the store's lock. This creates no file."""
     with suppress(FileNotFoundError), (folder / LOCK_NAME).open("r+b") as file:
-        return not take_lock(file.fileno(), wait=False)
+        return not lock_descriptor(file.fileno(), blocking=False)
     return False
-
-
-def is_written_here(folder: Path) -> bool:
-    """The index of SQLite's log is shared memory, which only the machine that writes it may use."""
-    try:
-        return (folder / LOCK_NAME).read_bytes() in (b"", _this_machine())
-    except OSError as error:  # SMB lets nobody read a locked file.
-        return isinstance(error, FileNotFoundError)
-
-
-def _last_machine(descriptor: int) -> bytes:
-    return os.pread(descriptor, 1000, 0)
-
-
-def _this_machine() -> bytes:
-    boot = b""  # tells two machines of one name apart
-    with suppress(OSError):
-        boot = Path("/proc/sys/kernel/random/boot_id").read_bytes()
-    return os.fsencode(platform.node()) + b"\n" + boot

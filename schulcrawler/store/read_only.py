@@ -1,4 +1,4 @@
-"""Opens a store for reading: with no lock against an audit, and without changing a byte in its folder."""
+"""Opens a store for reading. It takes no lock and changes nothing in the site's folder."""
 
 import shutil
 import sqlite3
@@ -11,10 +11,12 @@ from schulcrawler.store import last_report
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.last_report import SNAPSHOT_NAME, LastReport
-from schulcrawler.store.lock import is_written_here
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
+
+_COPY_ATTEMPTS = 3
+_LOG_HEADER_BYTES = 32
 
 
 class NoReportError(AuditError):
@@ -22,14 +24,17 @@ class NoReportError(AuditError):
 
 
 class StoreChangedError(AuditError):
-    """An audit began and wrote to the store's main file during the reading, which may simply be repeated."""
+    """An audit wrote to the store's main file while it was being read. The caller may try again."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"an audit changed {path} while it was being read; try again")
 
 
 @contextmanager
 def open_last_report(folder: Path) -> Iterator[tuple[LastReport, Results]]:
-    """The last report of a site and the results behind it, even if a later audit is running or was killed."""
+    """Yield the last report of a site and its results, even if a later audit is running or was killed."""
     store, snapshot = folder / STORE_NAME, folder / SNAPSHOT_NAME
-    # The store comes up twice, since a running audit may end and remove the snapshot at any moment.
+    # The store is tried twice, since a running audit may end and remove the snapshot at any moment.
     for path in (store, snapshot, store):
         with ExitStack() as opened:
             try:
@@ -46,20 +51,21 @@ def open_last_report(folder: Path) -> Iterator[tuple[LastReport, Results]]:
 
 @contextmanager
 def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
-    """One state of a store, in today's format. Any failure, also in the block's queries, is an AuditError."""
-    with _open_as_it_is(path) as db, ExitStack() as opened:
+    """Yield one state of a store, in today's format. A failure, also of the block's queries, raises AuditError."""
+    with _open_unmigrated(path) as db, ExitStack() as opened:
         current = _upgraded_copy(db, path.parent, opened) if format_of(db) < FORMAT else db
         current.execute("PRAGMA query_only = ON")
         yield current
 
 
 def is_outdated(folder: Path) -> bool:
-    with _open_as_it_is(folder / STORE_NAME) as db:
+    """Whether the store in this folder needs a migration."""
+    with _open_unmigrated(folder / STORE_NAME) as db:
         return format_of(db) < FORMAT
 
 
 @contextmanager
-def _open_as_it_is(path: Path) -> Iterator[sqlite3.Connection]:
+def _open_unmigrated(path: Path) -> Iterator[sqlite3.Connection]:
     require_sqlite()
     try:
         with ExitStack() as opened:
@@ -75,20 +81,28 @@ def _open_as_it_is(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _connect(path: Path, opened: ExitStack) -> sqlite3.Connection:
     """A plain read-only connection would create or rewrite the write-ahead log and its index, the -shm file."""
-    log, index = (path.with_name(path.name + ending) for ending in ("-wal", "-shm"))
-    if log.exists() and index.exists() and is_written_here(path.parent):
-        # An audit is running, or was killed. This fails if it is just starting or has just ended.
-        with suppress(sqlite3.OperationalError):
-            return _begin(path, "mode=ro&readonly_shm=1", opened)
-    # Both ways below take no lock, so they check afterwards that no audit got in between.
-    opened.enter_context(_unchanged(path))
-    with suppress(FileNotFoundError):
-        if log.stat().st_size:
-            # The index is another machine's, or a backup lacks it. SQLite builds one only where it may write.
-            scratch = Path(opened.enter_context(TemporaryDirectory(prefix="schulcrawler-")))
-            shutil.copyfile(log, scratch / log.name)
-            return _begin(shutil.copyfile(path, scratch / path.name), "mode=ro", opened)
-    return _begin(path, "immutable=1&mode=ro", opened)
+    log = path.with_name(f"{path.name}-wal")
+    for _ in range(_COPY_ATTEMPTS):
+        if not _header_of(log):
+            opened.enter_context(_unchanged(path))
+            return _begin(path, "immutable=1&mode=ro", opened)
+        # An audit is running or was killed. SQLite reads a log only where it may write the index, so both are copied.
+        with suppress(StoreChangedError, FileNotFoundError), ExitStack() as attempt:
+            scratch = Path(attempt.enter_context(TemporaryDirectory(prefix="schulcrawler-")))
+            with _unchanged(path):
+                log_copy = shutil.copyfile(log, scratch / log.name)
+                copy = shutil.copyfile(path, scratch / path.name)
+            # The header changes when the audit starts to overwrite the log from its beginning.
+            if _header_of(log_copy) == _header_of(log):
+                opened.enter_context(attempt.pop_all())
+                return _begin(copy, "mode=ro", opened)
+    raise StoreChangedError(path)
+
+
+def _header_of(log: Path) -> bytes:
+    with suppress(FileNotFoundError), log.open("rb") as file:
+        return file.read(_LOG_HEADER_BYTES)
+    return b""
 
 
 def _begin(path: Path, parameters: str, opened: ExitStack) -> sqlite3.Connection:
@@ -100,6 +114,7 @@ def _begin(path: Path, parameters: str, opened: ExitStack) -> sqlite3.Connection
 
 @contextmanager
 def _unchanged(path: Path) -> Iterator[None]:
+    """Raise StoreChangedError if the file is written to during the block."""
     before = path.stat()
     try:
         yield
@@ -108,11 +123,11 @@ def _unchanged(path: Path) -> Iterator[None]:
         with suppress(FileNotFoundError):
             after = path.stat()
             if after.st_ino == before.st_ino and after.st_mtime_ns != before.st_mtime_ns:
-                raise StoreChangedError(f"an audit changed {path} while it was being read; try again")
+                raise StoreChangedError(path)
 
 
 def _upgraded_copy(db: sqlite3.Connection, folder: Path, opened: ExitStack) -> sqlite3.Connection:
-    # With no name, SQLite keeps a database in memory, and what exceeds its cache in a file that nobody else can open.
+    # SQLite keeps an unnamed database in memory, and what exceeds the cache in a file that nobody else can open.
     copy = opened.enter_context(closing(sqlite3.connect("")))
     copy.execute("PRAGMA cache_size = -65536")  # KB
     db.backup(copy)

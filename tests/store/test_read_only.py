@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -6,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from schulcrawler.store.database import STORE_NAME, Store
-from schulcrawler.store.lock import LOCK_NAME
 from schulcrawler.store.migrations import FORMAT
 from schulcrawler.store.read_only import NoReportError, StoreChangedError, open_last_report, open_read_only
 from schulcrawler.system.errors import AuditError
@@ -85,10 +85,31 @@ def test_the_index_of_another_machines_log_is_not_used(school, running_audit):
         stale = (school.folder.parent / "other.sqlite-shm").read_bytes()
     with (school.folder / f"{STORE_NAME}-shm").open("r+b") as index:
         index.write(stale)
-    assert "committed@" not in invoke("search", "example.org", "--out", school.folder).stdout
-    (school.folder / LOCK_NAME).write_text("another machine")
     assert "committed@example.org" in invoke("search", "example.org", "--out", school.folder).stdout
     assert reported(school.folder) == {TILDA}
+
+
+@pytest.mark.parametrize("is_checkpointed_first", [False, True])
+def test_a_copy_that_an_audit_disturbs_is_made_again(school, monkeypatch, is_checkpointed_first):
+    """The audit either moves its log into the main file, or has done so and starts the log again."""
+    school.audit({"/": [TILDA]})
+    copy_file = shutil.copyfile
+    with closing(Store(school.folder, "site")) as store:
+
+        def copy_beside_audit(source, target):
+            monkeypatch.setattr(shutil, "copyfile", copy_file)
+            copy_file(source, target)
+            store.db.executescript("UPDATE site SET label = 'second'")
+            if not is_checkpointed_first:
+                store.db.execute("PRAGMA wal_checkpoint")
+            return target
+
+        if is_checkpointed_first:
+            store.db.execute("PRAGMA wal_checkpoint")
+        monkeypatch.setattr(shutil, "copyfile", copy_beside_audit)
+        with open_read_only(school.folder / STORE_NAME) as db:
+            store.db.executescript("UPDATE site SET label = 'third'; PRAGMA wal_checkpoint")
+            assert db.execute("SELECT label FROM site").fetchone() == ("second",)
 
 
 def test_a_reader_cannot_write(school):
