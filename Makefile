@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One worker more than there are cores, since many tests wait for a server's pause.
+PYTEST = $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 1))
 
-.PHONY: demo test lint bench requirements
+.PHONY: demo test test-system lint bench requirements
 
 demo: .venv/.ready
 	@$(BIN)/scrapy crawl site -a kinds=all
 
 test: .venv/.ready
-	$(BIN)/pytest --numprocesses 4 --dist worksteal
+	$(PYTEST) -m "not system"
+
+test-system: .venv/.ready
+	$(PYTEST) -m system
 
 lint: .venv/.dev-ready
 	$(BIN)/ruff check .

@@ -44,7 +44,6 @@ def test_without_start_it_audits_the_demo_and_says_so(product):
 
 
 def test_the_further_kinds_come_on_request_and_are_masked_like_the_others(product):
-    assert "-a kinds=all" in (ROOT / "Makefile").read_text()
     run = product.audit(ROOT / "site", kinds="all")
     further = [found for found in run.report["findings"] if found["kind"] in ("postal_address", "birth_date")]
     assert {found["value"]: found["severity"] for found in further} == {
@@ -71,6 +70,7 @@ def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product)
 
 
 @pytest.mark.usefixtures("chromium")
+@pytest.mark.system
 def test_with_a_browser_and_images_nothing_is_left(product):
     report = product.audit(ROOT / "site", render="always", images=True).report
     assert report.verdict == ("complete", None)

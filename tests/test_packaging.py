@@ -9,6 +9,8 @@ import pytest
 from tests.support.product import ROOT
 from tests.support.server import page
 
+pytestmark = pytest.mark.system
+
 # The dependencies are the environment's, so pip needs no index.
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")

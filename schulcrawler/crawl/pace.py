@@ -1,6 +1,7 @@
 """The pause between requests. It counts from the end of one response, so a slow server gets a rest too."""
 
 import asyncio
+from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
@@ -20,7 +21,10 @@ class Adaptation(NamedTuple):
 class Pace:
     """Admits requests to one site. Use it as a context manager, or call `acquire` and `release`."""
 
-    def __init__(self, floor: float, concurrency: int, adaptation: Adaptation | None) -> None:
+    def __init__(
+        self, floor: float, concurrency: int, adaptation: Adaptation | None, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._clock = clock
         self.concurrency = concurrency
         self.pause = self._floor = floor
         self._adaptation = adaptation
@@ -36,7 +40,7 @@ class Pace:
                 if self._in_flight >= (1 if self.pause else self.concurrency):
                     self._released.clear()
                     await self._released.wait()
-                elif (wait := max(self._last_release + self.pause, self._held_until) - monotonic()) > 0:
+                elif (wait := max(self._last_release + self.pause, self._held_until) - self._clock()) > 0:
                     await asyncio.sleep(wait)
                 else:
                     break
@@ -44,7 +48,7 @@ class Pace:
 
     def release(self) -> None:
         self._in_flight -= 1
-        self._last_release = monotonic()
+        self._last_release = self._clock()
         self._released.set()
 
     async def __aenter__(self) -> None:
@@ -56,18 +60,18 @@ class Pace:
     @property
     def wait(self) -> float:
         """The pause, or what is left of a longer one that the server asked for."""
-        return max(self.pause, self._held_until - monotonic())
+        return max(self.pause, self._held_until - self._clock())
 
     @property
     def is_held(self) -> bool:
-        return monotonic() < self._held_until
+        return self._clock() < self._held_until
 
     def raise_floor(self, seconds: float) -> None:
         self._floor = max(self._floor, seconds)
         self.pause = max(self.pause, seconds)
 
     def hold(self, seconds: float) -> None:
-        self._held_until = max(self._held_until, monotonic() + seconds)
+        self._held_until = max(self._held_until, self._clock() + seconds)
 
     def back_off(self) -> None:
         least, most = _BACK_OFF

@@ -75,6 +75,7 @@ def test_a_full_disk_keeps_the_last_report_and_loses_no_news(school, monkeypatch
     assert school.changes == {TILDA: "new"}
 
 
+@pytest.mark.system
 def test_memory_does_not_grow_with_the_site(school):
     def peak(page_count):
         pages = {f"/{index}": ["info@example.org", f"p{index}@example.org"] for index in range(page_count)}

@@ -147,7 +147,7 @@ class BrokenPipeline:
 def test_a_fault_of_ours_fails_the_audit_and_fixes_nothing(serve, product, broken):
     site = serve({"/": page("eins@example.org", "/zwei"), "/zwei": page("zwei@example.org")})
     product.audit(site)
-    pipelines = json.dumps({f"tests.crawl.test_faults.{broken}": 150})
+    pipelines = json.dumps({f"tests.audit.test_internal_errors.{broken}": 150})
     run = product.audit(site, "-s", f"ITEM_PIPELINES={pipelines}", "-L", "DEBUG")
     assert (run.status, run.report.verdict) == (3, ("failed", "internal_error"))
     assert run.report.skipped == {"/zwei": "internal_error"}

@@ -259,6 +259,7 @@ def test_one_challenged_url_costs_that_url_and_a_run_of_them_fails_the_audit(sch
         assert weeks.audit(school).report.verdict == ("failed", "bot_challenge")
 
 
+@pytest.mark.system
 def test_a_wall_that_only_the_browser_shows_fixes_nothing(serve, product, chromium):
     addresses = {"/": "info@example.org", "/a": "post@example.org", "/b": "mail@example.org", "/c": "amt@example.org"}
     menu = "".join(f"<a href={path}>Seite</a> " for path in addresses)

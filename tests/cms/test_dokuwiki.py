@@ -1,7 +1,11 @@
+import pytest
+
 """A school's real DokuWiki. The answer stands in benchmarks/cms/dokuwiki.py."""
 
 from benchmarks.cms.dokuwiki import IN_OLD_REVISIONS, IN_UNLINKED_UPLOADS, ON_ORPHAN, ON_PAGES
 from tests.support.product import path_of
+
+pytestmark = pytest.mark.system
 
 
 def test_34_pages_are_complete_within_200_requests(wiki):

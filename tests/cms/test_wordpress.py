@@ -8,6 +8,8 @@ import pytest
 from benchmarks.cms.school import CLASS_LIST, FORGOTTEN, OFFICE, SECRET, UNINTENDED, contact_by
 from tests.support.product import path_of
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture(params=["classic", "block"])
 def audit(request):

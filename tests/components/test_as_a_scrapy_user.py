@@ -20,7 +20,7 @@ def using(setting, order, *names):
 def audit_with(product, spider, site, *extra, **options):
     command = product.command(site, "-s", f"SPIDER_MODULES={USERS}", *extra, **options)
     command[command.index("site")] = spider
-    return product.finish(product.start(*command))
+    return product.run(*command)
 
 
 def lines_of(feed):

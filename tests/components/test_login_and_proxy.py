@@ -84,6 +84,7 @@ def test_a_shared_login_is_given_to_every_request_that_was_under_way_without_it(
     assert overview(product)["totals"]["open"] == 3
 
 
+@pytest.mark.system
 def test_http_https_and_the_browser_go_through_the_proxy(serve, product, proxy, chromium):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("schule.example.org").configure_cert(tls)

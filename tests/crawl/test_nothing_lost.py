@@ -73,7 +73,10 @@ def test_a_second_audit_of_the_same_site_is_refused(serve, product):
     assert "already running" in run.stderr
 
 
-@pytest.mark.parametrize(("seed", "concurrency", "max_pages"), [(1, 1, 0), (2, 4, 0), (3, 1, 30)])
+@pytest.mark.parametrize(
+    ("seed", "concurrency", "max_pages"),
+    [(2, 4, 0), pytest.param(1, 1, 0, marks=pytest.mark.system), pytest.param(3, 1, 30, marks=pytest.mark.system)],
+)
 def test_killed_at_random_points_and_resumed_it_ends_with_the_same_findings(
     serve, product, seed, concurrency, max_pages
 ):

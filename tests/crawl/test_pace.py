@@ -1,9 +1,11 @@
+import asyncio
 import time
 from email.utils import formatdate
 
 import pytest
 from scrapy.http import Response
 
+from schulcrawler.crawl.pace import Adaptation, Pace
 from schulcrawler.middlewares.throttle import retry_after
 from tests.support.server import Answer, in_turn, page, plain, prose, redirect
 
@@ -11,6 +13,49 @@ from tests.support.server import Answer, in_turn, page, plain, prose, redirect
 def site_of(count, seconds=0):
     pages = {f"/{number}": Answer(page(prose(number)), seconds=seconds) for number in range(count)}
     return {"/": page("Start", *pages), **pages}
+
+
+def paced(floor, moments=(0,)):
+    """A pace whose clock shows the last of `moments`."""
+    return Pace(floor, 8, Adaptation(target_concurrency=1, max_pause=30), lambda: moments[-1])
+
+
+def test_the_pause_rises_to_the_latency_at_once_and_falls_by_halves_to_the_floor():
+    pace, pauses = paced(1), []
+    for latency in (8, 0, 0, 0, 0, 100):
+        pace.adapt(latency, is_error=False)
+        pauses.append(pace.pause)
+    assert pauses == [8, 4, 2, 1, 1, 30]
+
+
+def test_a_quick_error_page_does_not_shorten_the_pause():
+    pace = paced(1)
+    pace.adapt(8, is_error=False)
+    pace.adapt(0.01, is_error=True)
+    assert pace.pause == 8
+
+
+@pytest.mark.parametrize(("floor", "expected"), [(0, [1, 2, 4, 4]), (5, [10, 10, 10, 10])])
+def test_each_refusal_doubles_the_pause_up_to_a_cap(floor, expected):
+    pace = paced(floor)
+    assert [pace.back_off() or pace.pause for _ in expected] == expected
+
+
+def test_a_request_waits_for_the_pause_after_the_last_answer_and_for_retry_after(monkeypatch):
+    moments = [0]
+
+    async def sleep(seconds):
+        moments.append(moments[-1] + seconds)
+
+    async def three_requests(pace):
+        for asked_for in (0, 120, 0):
+            async with pace:
+                moments.append(moments[-1] + 0.25)
+                pace.hold(asked_for)
+
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    asyncio.run(three_requests(paced(1, moments)))
+    assert moments == [0, 0.25, 1.25, 1.5, 121.5, 121.75]
 
 
 def test_the_pause_counts_from_each_answer_and_holds_for_retries_and_redirects(serve, product):
@@ -21,6 +66,7 @@ def test_the_pause_counts_from_each_answer_and_holds_for_retries_and_redirects(s
     assert min(site.pauses()) >= 0.3
 
 
+@pytest.mark.system
 def test_the_default_pause_is_a_second(serve, product):
     site = serve(site_of(1))
     product.audit(site, delay=None)
@@ -45,6 +91,7 @@ def test_without_a_pause_requests_overlap_up_to_the_concurrency(serve, product):
     assert 2 <= site.most_at_once() <= 3
 
 
+@pytest.mark.system
 def test_a_slow_server_gets_a_pause_that_nobody_asked_for(serve, product):
     site = serve(site_of(3, seconds=0.7))
     product.audit(site)
@@ -54,6 +101,7 @@ def test_a_slow_server_gets_a_pause_that_nobody_asked_for(serve, product):
 @pytest.mark.parametrize(
     ("status", "value"), [(429, lambda: "3"), (503, lambda: formatdate(time.time() + 4, usegmt=True))]
 )
+@pytest.mark.system
 def test_retry_after_is_honoured_in_both_forms(serve, product, status, value):
     answers = in_turn(lambda: Answer(status=status, headers={"Retry-After": value()}), lambda: page("a@example.org"))
     site = serve({"/": page("", "/voll"), "/voll": lambda request: answers(request)()})
@@ -78,6 +126,7 @@ def test_a_wait_beyond_the_cap_ends_the_audit(serve, product):
     assert "300 s" in run.stdout
 
 
+@pytest.mark.system
 def test_a_site_that_only_answers_503_fails(serve, product):
     site = serve({"*": Answer(status=503)})
     run = product.audit(site)

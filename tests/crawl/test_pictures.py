@@ -5,6 +5,8 @@ import sqlite3
 import sys
 from contextlib import closing
 
+import pytest
+
 from tests.readers.documents.files import docx, paragraph
 from tests.support.pictures import drawn, png, qr_code, saved, scanned
 from tests.support.product import SCRAPY, path_of
@@ -99,6 +101,7 @@ def test_the_crawl_goes_on_while_a_scan_waits(serve, product):
     assert (report.verdict, report.contacts) == (("complete", None), {"t.probe@example.org"})
 
 
+@pytest.mark.system
 def test_a_picture_is_read_once_and_the_option_and_the_extra_act_on_unchanged_files(serve, product):
     letter = document(docx(paragraph("buero@example.org"), parts={"word/media/a.png": png("t.probe@example.org")}))
     site = serve({"/": page("Start", "/a.docx"), "/a.docx": letter}, etags=True)

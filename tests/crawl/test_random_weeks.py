@@ -151,7 +151,7 @@ class Year:
         assert status != "complete" or report.contacts == online, self.told("a complete audit is wrong")
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.system) for seed in range(1, 5))])
 def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
     Year(seed, serve, weeks).play(30)
 

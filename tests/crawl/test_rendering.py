@@ -42,6 +42,7 @@ def test_never_names_the_pages_that_need_it_and_auto_renders_only_those(serve, p
     assert product.audit(site).report.changes == {"app@example.org": "not_rechecked"}
 
 
+@pytest.mark.system
 def test_always_scans_source_and_rendering_waits_for_late_content_and_follows_rendered_links(serve, product):
     code = f"""
         document.getElementById('weg').remove();
@@ -101,6 +102,7 @@ def test_no_kind_of_request_gets_past_scope_or_robots(serve, product):
     assert report.skipped["/intern/g"] == "robots"
 
 
+@pytest.mark.system
 def test_render_hosts_lets_scripts_in_and_a_page_that_stays_empty_without_them_is_not_clean(serve, product):
     cdn = serve({"/app.js": script(WRITE.format("cdn"))})
     site = serve({"/": SHELL.format(cdn.url + "app.js")})
@@ -110,6 +112,7 @@ def test_render_hosts_lets_scripts_in_and_a_page_that_stays_empty_without_them_i
     assert (report.contacts, cdn.paths) == ({"cdn@example.org"}, ["/app.js"])
 
 
+@pytest.mark.system
 def test_a_script_redirect_is_a_link(serve, product):
     other = serve({})
     routes = {"/": with_script("location.replace('/' + 'ZIEL'.toLowerCase())"), "/ziel": page("z@example.org", "/fort")}
@@ -123,6 +126,7 @@ def test_a_script_redirect_is_a_link(serve, product):
 
 
 @pytest.mark.parametrize("code", ["for (;;);", "onload = () => setTimeout(() => { for (;;); })"])
+@pytest.mark.system
 def test_an_endless_script_costs_one_rendering(serve, product, code):
     routes = {"/a": "<p>quelle@example.org" + with_script(code, "/b"), "/b": with_script(WRITE.format("b"))}
     run = product.audit(serve({"/": page("Start", "/a"), **routes}), render="always", timeout=3)
@@ -140,6 +144,7 @@ def descendants(root):
 
 
 @pytest.mark.parametrize("victim", ["--type=renderer", "--remote-debugging-pipe"])
+@pytest.mark.system
 def test_a_killed_renderer_or_browser_costs_one_rendering(serve, product, victim):
     routes = {"/": with_script("fetch('/warte.json')", "/b"), "/b": with_script(WRITE.format("b"))}
     site = serve(routes | {"/warte.json": Answer("{}", type="application/json", seconds=3)})
@@ -152,6 +157,7 @@ def test_a_killed_renderer_or_browser_costs_one_rendering(serve, product, victim
     assert (report.skipped, report.contacts) == ({"/": "render_failed"}, {"b@example.org"})
 
 
+@pytest.mark.system
 def test_ctrl_c_during_a_rendering(serve, product):
     site = serve({"/": page("a@example.org", "/b"), "/b": with_script("fetch('/lang')"), "/lang": Answer(seconds=600)})
     process = product.start(*product.command(site, render="always", timeout=600), start_new_session=True)
@@ -161,6 +167,7 @@ def test_ctrl_c_during_a_rendering(serve, product):
     assert (run.status, run.stderr, run.report.contacts) == (130, "", {"a@example.org"})
 
 
+@pytest.mark.system
 def test_a_rendering_is_one_turn_and_shared_scripts_are_fetched_once_for_the_browser(serve, product):
     pages = {f"/{name}": page(name) + '<script src="/a.js"></script><script src="/b.js"></script>' for name in "xyz"}
     site = serve({"/": page("Start", *pages), **pages, "/a.js": script("1"), "/b.js": script("2")})
@@ -178,6 +185,7 @@ def test_without_a_working_browser_it_says_how_to_get_one_before_any_request(ser
     assert "apt install chromium" in run.stderr
 
 
+@pytest.mark.system
 def test_a_script_that_robots_txt_now_bars_fixes_nothing(serve, product):
     site = serve({"/": SHELL.format("/static/app.js"), "/static/app.js": script(WRITE.format("app"))})
     product.audit(site, render="auto")

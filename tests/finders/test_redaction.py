@@ -85,7 +85,7 @@ def html(markup):
 def assert_clean(hits, texts):
     assert CORE.lower() not in repr((hits, texts)).lower()
     # A disguised spelling would hide the password from the line above.
-    assert all(hit.raw == hit.value or hit.raw in hit.context or len(hit.raw) < 30 for hit in hits)
+    assert all(hit.raw == hit.value or hit.raw in hit.context for hit in hits)
 
 
 @pytest.mark.parametrize("place", PLACES)

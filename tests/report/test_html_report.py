@@ -63,6 +63,7 @@ def test_the_first_screen_answers_four_questions(school, show, width, height):
     assert "alt@example.org" in page.inner_text("#gone .fixed")
 
 
+@pytest.mark.system
 def test_search_and_filters_by_keyboard(school, show):
     school.audit(PAGES)
     page = show()
@@ -84,6 +85,7 @@ def test_search_and_filters_by_keyboard(school, show):
     assert page.locator(".entry:visible h4").all_text_contents() == [TILDA]
 
 
+@pytest.mark.system
 def test_without_scripts_and_in_print(school, show):
     school.audit(PAGES, rules=[AcceptRule(value=INFO, reason="Pflichtangabe")], language="de")
     page = show(java_script_enabled=False)
@@ -125,6 +127,7 @@ def test_a_failed_audit_shows_no_zero(school, show):
     assert TILDA in page.inner_text("#gone .not_rechecked")
 
 
+@pytest.mark.system
 def test_a_large_site_shows_its_most_severe_findings(school, show):
     pages = {f"/{index:04}": ["z.probe@example.org", f"p{index}@example.org"] for index in range(1100)}
     pages["/letzte"] = [hit("z.probe@example.org", place="comment")]
@@ -142,6 +145,7 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
     assert visible_findings(page) == ["p777@example.org"]
 
 
+@pytest.mark.system
 def test_the_first_sheet_holds_the_verdict_the_changes_and_the_tasks(school, show):
     school.audit({"/": [INFO, "alt@example.org"]}, language="de")
     mobiles = [hit(f"+4917139200{number:02}", phone_type="mobile", source="document") for number in range(24)]

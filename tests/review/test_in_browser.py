@@ -4,6 +4,7 @@ import json
 import shutil
 from datetime import date, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from schulcrawler.findings.decisions import load_decisions
@@ -27,6 +28,7 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.system
 def test_from_the_first_audit_of_the_demo_to_a_quiet_one(product, review, tab, tmp_path):
     site = shutil.copytree(ROOT / "site", tmp_path / "site")
     options = {"language": "de", "name": "Schule am Weiher", "ocr": "never", "fail_on": "any"}
@@ -114,6 +116,7 @@ def test_deciding_by_keyboard_in_two_tabs_and_taking_it_back(school, review, tab
     assert school.report["counts"]["open"] == 3
 
 
+@pytest.mark.system
 def test_a_filter_never_accepts_what_a_long_task_does_not_list(school, review, tab):
     staff = [f"tilda.probe{number}@example.org" for number in range(250)]
     school.audit({"/kollegium": [*staff, "+493023125100"]})
@@ -124,6 +127,7 @@ def test_a_filter_never_accepts_what_a_long_task_does_not_list(school, review, t
     expect(page.locator(".verdict h2")).to_have_text("1 open finding")
 
 
+@pytest.mark.system
 def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab):
     link = review()
     page = tab(link, width=360)
@@ -142,6 +146,7 @@ def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab
     assert fits(page)
 
 
+@pytest.mark.system
 def test_extracting_from_text_and_files(product, review, tab, tmp_path):
     page = tab(f"{review()}de/extract")
     text = f"<b>Fragen</b> an {TILDA}, Tel. 030 23125-100\nsiehe www.example.net oder admin@schule.local"

@@ -95,6 +95,7 @@ def test_the_sites_of_a_crashed_process_are_resumed(serve, product):
     assert [site.paths.count("/") for site in sites] == [1, 1, 1]
 
 
+@pytest.mark.system
 def test_a_process_that_hangs_is_replaced(serve, product, monkeypatch):
     site = stalling(serve)
     monkeypatch.setattr(pool, "SILENCE_SECONDS", 12)

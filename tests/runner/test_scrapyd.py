@@ -14,6 +14,8 @@ from tests.support.product import ROOT, SCHULCRAWLER
 from tests.support.server import Answer, free_port, in_turn, page, wait_until
 from tests.support.sites_file import overview, sites_file
 
+pytestmark = pytest.mark.system
+
 
 class Server:
     """A real Scrapyd, set up with the file from the manual."""

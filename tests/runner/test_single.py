@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from schulcrawler.config.options import OPTION_TYPES
-from tests.support.product import ROOT, SCHULCRAWLER, SCRAPY
+from tests.support.product import ROOT, SCRAPY
 from tests.support.server import page, prose
 
 CONTACTS = page("t.probe@example.org, Tel. 030 23125100, https://plan:geheim@vertretung.example.org/")
@@ -87,7 +87,7 @@ def test_exit_statuses(serve, product, fail_on, text, max_pages, status):
     ],
 )
 def test_a_bad_argument_gets_one_line_and_status_2(product, arguments, named):
-    run = product.finish(product.start(*SCRAPY, "crawl", *arguments.split(), "-a", f"out={product.out}"))
+    run = product.run(*SCRAPY, "crawl", *arguments.split(), "-a", f"out={product.out}")
     assert (run.status, run.stderr.count("\n"), product.out.exists()) == (2, 1, False)
     assert named in run.stderr
 
@@ -117,7 +117,7 @@ def test_the_suggested_command_finishes_the_audit(serve, product):
     site = serve({"/": page("Start", "/a", "/b"), "/a": page("a@example.org"), "/b": page("B")})
     run = product.cli("crawl", site.url, "--out", "out", "--delay=0", "--max-pages", "1", "--mask", "false", "--images")
     words = shlex.split(run.stdout[run.stdout.index("schulcrawler crawl") :].splitlines()[0])
-    report = product.finish(product.start(*SCHULCRAWLER, *words[1:], cwd=product.folder)).report
+    report = product.cli(*words[1:]).report
     assert (report.verdict, report.contacts, site.paths.count("/")) == (("complete", None), {"a@example.org"}, 1)
 
 

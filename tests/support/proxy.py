@@ -18,7 +18,7 @@ class _Handler(StreamRequestHandler):
         lines = list(iter(self.rfile.readline, b"\r\n"))
         proxy.log.append(f"{method} {target}")
         if proxy.login and b"Proxy-Authorization: Basic %s\r\n" % b64encode(proxy.login.encode()) not in lines:
-            self.wfile.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
+            self.wfile.write(_closing(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n"))
             return
         url = urlsplit(f"//{target}" if method == "CONNECT" else target)
         with socket.create_connection(("127.0.0.1", url.port)) as origin, suppress(OSError):

@@ -25,6 +25,7 @@ def trace(product, tmp_path):
     return run
 
 
+@pytest.mark.system
 def test_reading_pictures_opens_no_connection_and_leaves_no_file(product, trace, tmp_path):
     home = tmp_path / "home"
     home.mkdir()

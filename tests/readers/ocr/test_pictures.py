@@ -40,6 +40,7 @@ def pictures_in(body):
 
 
 @pytest.mark.parametrize("angle", [0, 4, 87, 180, 270])
+@pytest.mark.system
 def test_a_skewed_or_turned_scan_keeps_its_rows_and_cells(angle):
     table = "Name\tTelefon\nMia Probe\t0171/3920001\nBen Muster\t0171/3920002"
     content = read(scanned(drawn(table, 24).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")))
@@ -62,6 +63,7 @@ def text_in(image):
     return read(saved(image)).segments[0].text
 
 
+@pytest.mark.system
 def test_ruled_lines_part_tight_cells():
     edge = 24 + FONT.getlength("Klasse 4b") + 4
     grid = [(x, 10, x, 80) for x in (20, edge, 400)] + [(20, y, 400, y) for y in (10, 45, 80)]
@@ -72,12 +74,14 @@ def test_ruled_lines_part_tight_cells():
 
 
 @pytest.mark.parametrize("streak", range(56, 80, 6))
+@pytest.mark.system
 def test_a_streak_through_an_address_leaves_no_half_of_it_certain(streak):
     image = placed(("hanna.sommer@example.org", 20, 40), lines=[(streak, 0, streak, 130), (0, 75, 560, 75)])
     assert not [value for value in contacts(read(saved(image))) if not value.startswith("h")]
 
 
 @pytest.mark.parametrize("top", [20, 32], ids=["at the top", "halfway"])
+@pytest.mark.system
 def test_what_wraps_in_a_cell_is_joined(top):
     wrapped = [("0171", 150, 20), ("3920001", 150, 45), ("anna-", 300, 20), ("lena@example.org", 300, 45)]
     assert text_in(placed(("Probe", 20, top), *wrapped)) == "Probe\t0171 3920001\tanna-lena@example.org"
@@ -94,6 +98,7 @@ def test_one_small_line_on_a_large_ground():
     assert text_in(image) == ADDRESS
 
 
+@pytest.mark.system
 def test_a_fax_gets_its_missing_rows():
     image = drawn(ADDRESS, 30, mode="L")
     fax = saved(image.resize((image.width, image.height // 2)), "TIFF", dpi=(200, 100))
