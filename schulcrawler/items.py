@@ -19,7 +19,7 @@ def _exported(hits: list[Hit]) -> list[dict[str, Any]]:
     return [
         {
             "value": hit.value,
-            "confidence": "low" if hit.doubt else "high",
+            "confidence": hit.confidence,
             **{name: msgspec.to_builtins(getattr(hit, name)) for name in _EXPORTED if getattr(hit, name)},
         }
         for hit in hits

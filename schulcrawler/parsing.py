@@ -17,12 +17,12 @@ from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
+from schulcrawler.languages.wording import Message
 from schulcrawler.middlewares.challenge import challenge
 from schulcrawler.model import Content, Obstacle
-from schulcrawler.model.details import Cause
+from schulcrawler.model.obstacles import explain
 from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
 from schulcrawler.model.readings import Reading, SiteLink
-from schulcrawler.model.unread import explain
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read, read_later
@@ -53,8 +53,8 @@ class PageParser:
         else:
             page, contents = await self._read_anew(response, visit)
         if page.reading.obstacle:
-            parts = {name: Obstacle.from_code(code) for name, code in page.reading.unread_parts.items()}
-            page.skip = Skip(Reason.UNREADABLE, explain(Obstacle.from_code(page.reading.obstacle), parts), page.status)
+            parts = {name: Obstacle(code) for name, code in page.reading.unread_parts.items()}
+            page.skip = Skip(Reason.UNREADABLE, explain(Obstacle(page.reading.obstacle), parts), page.status)
         elif page.reading.needs_browser and not self._browser:
             page.gap = Skip(Reason.NEEDS_BROWSER)
         return page, contents
@@ -94,8 +94,8 @@ class PageParser:
             is_rendered=is_rendered,
             has_read_pictures=session.pictures is not None,
             needs_browser=needs_browser,
-            obstacle=body.obstacle and body.obstacle.code,
-            unread_parts={mask_passwords(name): cause.code for name, cause in body.unread_parts.items()},
+            obstacle=body.obstacle,
+            unread_parts={mask_passwords(name): cause for name, cause in body.unread_parts.items()},
             platform=facts.platform,
             is_listing=facts.is_listing,
             api_items=parts.api_items,
@@ -110,7 +110,7 @@ class PageParser:
         site = self._session.site
         target = forward_target(response.body, contents) if visit.depth == 0 and site.discovers_urls else None
         if target and not site.is_own(target):
-            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(target)))
+            raise Skip(Reason.OFF_SITE, Message("redirect_to", url=mask_passwords(target)))
         return target
 
     def _split_links(self, contents: list[Content], body: Content) -> tuple[list[Content], list[SiteLink]]:
@@ -124,7 +124,7 @@ class PageParser:
         if 300 <= response.status < 400 and (location := header(response, "Location")):
             if location.lower().startswith(("mailto:", "tel:")):
                 return Content("html")  # The header is what this URL exposes.
-            raise Skip(Reason.OFF_SITE, Cause.REDIRECT_TO(url=mask_passwords(location)[:300]), response.status)
+            raise Skip(Reason.OFF_SITE, Message("redirect_to", url=mask_passwords(location)[:300]), response.status)
         if not 200 <= response.status < 300:
             raise Skip(Reason.HTTP_ERROR, status=response.status)
         if response.body.strip():
@@ -132,7 +132,7 @@ class PageParser:
                 File(response.body, visit.address.url, header(response, "Content-Type")), visit
             )
         elif visit.budget == "page":
-            raise Skip(Reason.UNREADABLE, Cause.EMPTY_RESPONSE(), response.status)
+            raise Skip(Reason.UNREADABLE, Message("empty_response"), response.status)
         else:
             body = Content("asset")
         if body.is_challenge:

@@ -16,7 +16,7 @@ from schulcrawler.config.scope import parse_any, resolve
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.handlers.folder import Folder
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.spider import SiteSpider
 
@@ -121,7 +121,7 @@ class StoreScheduler(AuditComponent, BaseScheduler):
         if visits.under_way and self.crawler.engine.spider_is_idle():
             # Nothing is in flight, so a component has swallowed these requests or their items.
             for lost in list(visits.under_way.values()):
-                visits.finish(lost, Skip(Reason.EXCLUDED, Cause.DROPPED()))
+                visits.finish(lost, Skip(Reason.EXCLUDED, Message("dropped")))
         visit = None if self.audit.stop.cause else visits.next()
         if visit is None:
             return None

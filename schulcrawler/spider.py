@@ -23,7 +23,7 @@ from schulcrawler.crawl.pages.sitemaps import read_sitemap
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.handlers.limits import MB
 from schulcrawler.items import PageItem
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.parsing import PageParser, refuse_half_answer
 
@@ -126,7 +126,7 @@ class SiteSpider(Spider):
         if isinstance(error, HttpError):
             error = Skip(Reason.HTTP_ERROR, status=error.response.status)
         elif isinstance(error, IgnoreRequest):
-            error = Skip(Reason.EXCLUDED, Cause.DROPPED())
+            error = Skip(Reason.EXCLUDED, Message("dropped"))
         if (visit := request.meta.get(VISIT)) is None:
             self._log_failure(request.url, skip_for(error))
         elif self.audit.visits.is_under_way(visit):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from schulcrawler.audit.session import AuditSession
 from schulcrawler.config.scope import parse_stored
 from schulcrawler.crawl.visit import Visit
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store.queue import QueueEntry
 from schulcrawler.system.errors import AuditError
@@ -31,7 +32,7 @@ class CheckAgain:
         self._reopened = session.store.reopened_pages(session.audit)
         keys = self._reopened.keys_behind(session.plan.only_pages)
         if not keys:
-            raise AuditError("the last audit did not read these pages, so audit the whole site first")
+            raise AuditError(Message("audit_first", cause=Message("pages_unknown")))
         self._control_page = self._reopened.another_page(keys) if session.site.can_have_walls else None
         self._keys = [self._control_page, *keys] if self._control_page else keys
         self._waiting = deque(self._entries().values())

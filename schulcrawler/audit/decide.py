@@ -7,6 +7,7 @@ from pathlib import Path
 
 from schulcrawler.findings.choosing import Chooser, ReportedContact, contacts_on
 from schulcrawler.findings.decisions import Decision, add_decision, remove_decision
+from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import refresh_overview
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import rewrite
@@ -75,5 +76,5 @@ def write_again(folder: Path) -> Summary:
         with locked(out / ".overview.lock") if (out / "overview.json").exists() else nullcontext():
             refresh_overview(out, summary, language)
     except OSError as error:
-        raise AuditError(f"cannot write the overview to {out}: {error.strerror}") from None
+        raise AuditError(Message("cannot_write_overview", path=out, why=error.strerror)) from None
     return summary

@@ -9,7 +9,7 @@ from msgspec import DecodeError
 
 from schulcrawler.audit.stop import Stop
 from schulcrawler.config.scope import Site
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME
@@ -42,7 +42,9 @@ class FailureCounter:
         elif skip.is_outage and self._site.is_paced:
             self.outages_in_a_row += 1
             if self.outages_in_a_row >= MAX_FAILURES:
-                self._stop.trigger(Skip(Reason.GAVE_UP, Cause.FAILURES_IN_A_ROW(count=MAX_FAILURES, cause=skip.cause)))
+                self._stop.trigger(
+                    Skip(Reason.GAVE_UP, Message("failures_in_a_row", count=MAX_FAILURES, cause=skip.cause))
+                )
         elif skip.status:
             self.outages_in_a_row = 0
 
@@ -62,9 +64,9 @@ def skip_for(error: BaseException) -> Skip:
     name, frames = type(error).__name__, traceback.extract_tb(error.__traceback__)
     logger.debug("%s at\n%s", name, "".join(frames.format()))
     if not frames:
-        return Skip(Reason.INTERNAL_ERROR, Cause.FAULT(error=name))
+        return Skip(Reason.INTERNAL_ERROR, Message("fault", error=name))
     last = frames[-1]
-    return Skip(Reason.INTERNAL_ERROR, Cause.FAULT_AT(error=name, file=Path(last.filename).name, line=last.lineno))
+    return Skip(Reason.INTERNAL_ERROR, Message("fault_at", error=name, file=Path(last.filename).name, line=last.lineno))
 
 
 def error_without_report(error: Exception, folder: Path, *, is_store_open: bool) -> AuditError | None:
@@ -74,10 +76,8 @@ def error_without_report(error: Exception, folder: Path, *, is_store_open: bool)
     if is_damage(error):
         return damaged(folder / STORE_NAME)
     if isinstance(error, sqlite3.OperationalError) or (is_store_open and isinstance(error, OSError)):
-        return AuditError(
-            f"cannot write to {folder}: {getattr(error, 'strerror', None) or error}. "
-            "The last report is intact; once that is mended, go on with the option resume"
-        )
+        why = getattr(error, "strerror", None) or error
+        return AuditError(Message("cannot_write_resumable", path=folder, why=why))
     return None
 
 

@@ -9,7 +9,7 @@ from schulcrawler.audit.start_page import region_of
 from schulcrawler.cms import is_admin_file
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue
@@ -88,7 +88,7 @@ def _failure(
         return None
     if pages_read:
         return _unread_forward(queue, notes) if pages_read == 1 else None
-    return queue.first_skip() or Skip(Reason.UNREADABLE, Cause.NOTHING_TO_READ())
+    return queue.first_skip() or Skip(Reason.UNREADABLE, Message("nothing_to_read"))
 
 
 def _unread_forward(queue: Queue, notes: Notes) -> Skip | None:
@@ -96,21 +96,21 @@ def _unread_forward(queue: Queue, notes: Notes) -> Skip | None:
     targets, skip = notes.all("forward"), queue.first_skip()
     if not (targets and skip) or skip.reason in LEFT_OVER:
         return None
-    return Skip(Reason.UNREADABLE, Cause.START_ONLY_FORWARDS(url=targets[0], cause=skip.cause))
+    return Skip(Reason.UNREADABLE, Message("start_only_forwards", url=targets[0], cause=skip.cause))
 
 
-def _explanation(failure: Skip, robots: Robots, *, has_login: bool) -> Detail:
+def _explanation(failure: Skip, robots: Robots, *, has_login: bool) -> Message:
     match failure.reason:
         case Reason.ROBOTS:
-            return Cause.START_FORBIDDEN(lines=", ".join(f"'{line}'" for line in robots.invitation()))
+            return Message("start_forbidden", lines=", ".join(f"'{line}'" for line in robots.invitation()))
         case Reason.HTTP_ERROR if failure.status == 401:
-            return Cause.START_REJECTS_LOGIN() if has_login else Cause.START_NEEDS_LOGIN()
+            return Message("start_rejects_login") if has_login else Message("start_needs_login")
         case Reason.HTTP_ERROR:
-            return Cause.START_STATUS(status=failure.status)
+            return Message("start_status", status=failure.status)
         case Reason.OFF_SITE if failure.detail:
-            return Cause.START_LEAVES_SITE(cause=failure.detail)
+            return Message("start_leaves_site", cause=failure.detail)
         case Reason.TIME_LIMIT:
-            return Cause.START_TOO_LATE()
+            return Message("start_too_late")
         case Reason.EXCLUDED:
-            return Cause.START_NOT_READ(cause=failure.cause)
-    return failure.detail or Cause.START_NOT_READ(cause=failure.cause)
+            return Message("start_not_read", cause=failure.cause)
+    return failure.detail or Message("start_not_read", cause=failure.cause)

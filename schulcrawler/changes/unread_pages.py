@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance, covering
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Kind
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import LEFT_OVER, Reason
 from schulcrawler.store.unread_pages import UnreadCause, UnreadPage, UnreadPages
 
@@ -28,7 +28,7 @@ def unread_cause_of(page: UnreadPage) -> UnreadCause | None:
         return None
     if skip.leaves_gap:
         return "outage"
-    return "closed" if skip.reason in _CLOSED or skip.detail == Cause.EMPTY_RESPONSE() else "withheld"
+    return "closed" if skip.reason in _CLOSED or skip.detail == Message("empty_response") else "withheld"
 
 
 def count_walls_only(misses: UnreadPages) -> None:

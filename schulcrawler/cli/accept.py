@@ -18,6 +18,7 @@ from schulcrawler.findings.acceptance import page_path
 from schulcrawler.findings.choosing import Chooser, ReportedContact, contacts_on
 from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
 from schulcrawler.findings.masking import mask_value
+from schulcrawler.languages.wording import Message
 from schulcrawler.report.sections import Sections
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.read_only import open_last_report
@@ -100,7 +101,7 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
     )
     values = {result.value for result in inputs.search(name)}
     if inputs.has_gaps:
-        raise AuditError("nothing was accepted")
+        raise AuditError(Message("nothing_accepted"))
     return values
 
 

@@ -27,7 +27,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     for site in result.unsearched:
         complain(site.error)
     # JSON is written in ASCII, so that the terminal's encoding cannot change it.
-    for line in [json.dumps(msgspec.to_builtins(result))] if given.format == "json" else _lines(result):
+    for line in [json.dumps(msgspec.to_builtins(result, enc_hook=str))] if given.format == "json" else _lines(result):
         say(line)
     return Exit.NO_AUDIT if result.unsearched else Exit.OK
 

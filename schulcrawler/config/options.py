@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import fields
 
 from schulcrawler.finders.kinds import KINDS, default_kinds, selected_kinds
+from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.model import Kind
 from schulcrawler.system.errors import UsageError, nearest
 
@@ -16,6 +17,10 @@ Text = Annotated[str, Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0, le=10**8)]
 Span = Annotated[float, Meta(ge=0, le=10**6)]
 Limit = Annotated[float, Meta(gt=0, le=10**6)]
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 
 
 def _about(description: str, *, shapes_results: bool = False, is_secret: bool = False) -> Meta:
@@ -74,7 +79,7 @@ class Options(Struct, frozen=True, kw_only=True):
     fail_on: Annotated[Literal["never", "new", "any"], _about("Exit with 1 on such open findings.")] = "never"
     mask: Annotated[bool, _about("Mask addresses and numbers in reports and on the terminal.")] = False
     name: Annotated[str, _about("What reports call the site. It does not change the site's folder.")] = ""
-    language: Annotated[Literal["en", "de"], _about("Language of the HTML, the sheet and notifications.")] = "en"
+    language: Annotated[Language, _about("Language of the HTML, the sheet and notifications.")] = DEFAULT_LANGUAGE
     keep_days: Annotated[Count, _about("Days to keep earlier reports and stored contacts. 0 is for ever.")] = 365
     notify: Annotated[
         tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.", is_secret=True)

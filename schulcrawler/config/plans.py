@@ -1,19 +1,18 @@
 """From the command line and a config file to a plan for each site."""
 
 import os
-import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
 from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, AcceptRule, Options, checked
 from schulcrawler.config.scope import Site
-from schulcrawler.system.charset import decode
-from schulcrawler.system.errors import UsageError, nearest
+from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
+from schulcrawler.languages.wording import Message
+from schulcrawler.system.errors import UsageError, located
 
 FORMAT = 1
 _LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
@@ -95,7 +94,7 @@ def plan_again(stored: Mapping[str, Any], secrets: Collection[str], rules: tuple
     for name in secrets:
         if not getattr(source, name):
             other_way = f", or set {_LOGIN_VARIABLE}" if name == "login" else ""
-            raise UsageError(f"the last audit used the option {name}; give it in that audit's config file{other_way}")
+            raise UsageError(Message("needs_secret", option=name, other_way=other_way))
     plan = Plan(replace(options, **{name: getattr(source, name) for name in secrets}), rules)
     if not config:  # A file that is gone may have listed other hosts.
         return replace(plan, shares_login=bool(options.config))
@@ -107,7 +106,7 @@ def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
     wanted = Site(options)
     matches = []
     for entry in sites:
-        with _at(entry.where):
+        with located(entry.where):
             site = entry.plan({}).site
         if site.name == wanted.name:
             return entry
@@ -124,7 +123,7 @@ def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], l
         raise UsageError(f'{path}: no site is listed; add [[site]] and below it start = "https://…"')
     plans: dict[str, Plan] = {}
     for entry in sites:
-        with _at(entry.where):
+        with located(entry.where):
             plan = entry.plan({**typed, "config": str(path)})
             site = plan.site
             if site.name in plans:
@@ -142,30 +141,22 @@ def _with_shared_logins(plans: list[Plan], defaults: Mapping[str, Any], typed: M
 
 
 def _login_of_environment() -> dict[str, Any]:
-    with _at(_LOGIN_VARIABLE):
+    with located(_LOGIN_VARIABLE):
         return checked({"login": os.environ.get(_LOGIN_VARIABLE, "")})
 
 
-@contextmanager
-def _at(where: str) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"{where}: {error}") from None
-
-
 def _read(path: Path) -> tuple[_Entry, list[_Entry]]:
-    with _at(str(path)):
+    with located(str(path)):
         document = _document(path)
         shared_rules = _rules(document, "accept")
         table = document.get("defaults", {})
         if not isinstance(table, dict):
             raise UsageError("write the defaults as one table, [defaults]")
-        with _at("[defaults]"):
+        with located("[defaults]"):
             defaults = _Entry(_options(table, path.parent), shared_rules, str(path))
         sites = []
-        for number, table in enumerate(_tables(document, "site"), 1):
-            with _at(f"[[site]] {number}"):
+        for number, table in enumerate(tables_in(document, "site"), 1):
+            with located(f"[[site]] {number}"):
                 own = _options({key: value for key, value in table.items() if key != "accept"}, path.parent)
                 if "start" not in own:
                     raise UsageError("start is missing")
@@ -176,26 +167,13 @@ def _read(path: Path) -> tuple[_Entry, list[_Entry]]:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        document = tomllib.loads("\n".join(decode(path.expanduser().read_bytes()).splitlines()))
+        document = parse(text_of(path.expanduser().read_bytes()), FORMAT)
     except OSError as error:
         raise UsageError(f"cannot read this config file: {error.strerror}") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"not valid TOML: {error}") from None
-    if (version := document.get("version", FORMAT)) != FORMAT:
-        raise UsageError(f"version {version!r} is unknown; this schulcrawler reads version {FORMAT}")
-    for key in document:
-        if key in OPTION_TYPES:
-            raise UsageError(f"the option '{key}' belongs under [defaults] or [[site]]")
-        if key not in _SECTIONS:
-            raise UsageError(f"unknown key '{key}'; {nearest(key, _SECTIONS)}")
+    if misplaced := [key for key in document if key in OPTION_TYPES]:
+        raise UsageError(f"the option '{misplaced[0]}' belongs under [defaults] or [[site]]")
+    require_known_keys(document, _SECTIONS)
     return document
-
-
-def _tables(parent: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    tables = parent.get(name.rpartition(".")[2], [])
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise UsageError(f"begin each entry with [[{name}]], in double brackets")
-    return tables
 
 
 def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -214,24 +192,4 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _rules(parent: dict[str, Any], name: str) -> tuple[AcceptRule, ...]:
-    rules = []
-    for number, table in enumerate(_tables(parent, name), 1):
-        with _at(f"[[{name}]] {number}"):
-            rules.append(_rule(table))
-    return tuple(rules)
-
-
-def _rule(table: dict[str, Any]) -> AcceptRule:
-    for key in table:
-        if key not in _RULE_HINTS:
-            raise UsageError(f"unknown key '{key}'; {nearest(key, _RULE_HINTS)}")
-    for key in ("value", "reason"):
-        if key not in table:
-            raise UsageError(f"{key} is missing; {_RULE_HINTS[key]}")
-    if isinstance(table.get("pages"), str):
-        table = {**table, "pages": [table["pages"]]}
-    try:
-        return convert(table, AcceptRule)
-    except ValidationError as error:
-        key = next(key for key in _RULE_HINTS if f"$.{key}" in str(error))
-        raise UsageError(f"{key} is not valid; {_RULE_HINTS[key]}") from None
+    return tuple(records_in(parent, name, AcceptRule, _RULE_HINTS))

@@ -13,6 +13,7 @@ from ada_url import URL
 
 from schulcrawler.config.options import Options
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.system.errors import UsageError
 
@@ -175,7 +176,7 @@ def _folder(start: str) -> Path | None:
         raise UsageError(f"start '{start}' cannot be opened: {error}") from None
     first = start.partition("/")[0]
     if start.startswith(("/", ".", "~")) or not (re.search(r"[.:]", first) or first == "localhost"):
-        raise UsageError(f"start '{start}' is neither an existing folder nor a URL such as https://www.example.org/")
+        raise UsageError(Message("no_such_start", start=start))
     return None
 
 

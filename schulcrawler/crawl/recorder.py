@@ -11,8 +11,8 @@ from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Hit
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import DENIALS, GONE, Reason, Skip
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.model.urls import PageUrl
@@ -114,10 +114,10 @@ class Recorder:
     def _record_skip(self, visit: Visit, skip: Skip) -> Skip:
         entry = self._entry_of(visit.address, visit)
         if skip.reason is Reason.OFF_SITE and entry != visit.id:
-            skip = Skip(skip.reason, Cause.REDIRECT_TO(url=visit.address.url))
+            skip = Skip(skip.reason, Message("redirect_to", url=visit.address.url))
             self._frontier.skip(visit.id, visit.requested.url, skip)
             self._frontier.skip(
-                entry, visit.address.url, Skip(skip.reason, Cause.REDIRECT_FROM(url=visit.requested.url))
+                entry, visit.address.url, Skip(skip.reason, Message("redirect_from", url=visit.requested.url))
             )
             return skip
         self._frontier.skip(entry, visit.address.url, skip)
@@ -144,7 +144,7 @@ class Recorder:
             address = parse_canonical(url)
             if address and self._site.refusal(address) != "off_site" and (link := link_to(url)):
                 self._frontier.add(link._replace(via="sitemap"), 1)
-        return Skip(Reason.TOO_LARGE, Cause.SITEMAP_CUT(count=f"{MAX_URLS:,}")) if sitemap.is_cut else None
+        return Skip(Reason.TOO_LARGE, Message("sitemap_cut", count=f"{MAX_URLS:,}")) if sitemap.is_cut else None
 
     def add_first_urls(self, robots: Robots) -> None:
         """Queue the user's extra URLs and the site's sitemaps, once the start page has been read."""

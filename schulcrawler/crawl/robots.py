@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from protego import Protego
 
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.system.charset import decode
@@ -32,7 +32,7 @@ class Robots:
         try:
             body = _unpacked(body)
         except BrokenStreamError:
-            return cls(failure=Skip(Reason.CONNECTION, Cause.CUT_OFF()))
+            return cls(failure=Skip(Reason.CONNECTION, Message("cut_off")))
         lines = decode(body).splitlines()
         if len(body) >= MAX_BYTES:
             lines.pop()  # Half a rule would be another rule.
@@ -42,7 +42,7 @@ class Robots:
         if failure := self.failure:
             if failure.reason in (Reason.CERTIFICATE, Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED):
                 return Skip(failure.reason, failure.detail)
-            return Skip(Reason.ROBOTS_UNREACHABLE, Cause.ROBOTS_UNREACHABLE(cause=failure.cause))
+            return Skip(Reason.ROBOTS_UNREACHABLE, Message("robots_unreachable", cause=failure.cause))
         return Skip(Reason.ROBOTS) if self.rules and not self.rules.can_fetch(_in_one_charset(url), TOKEN) else None
 
     @property

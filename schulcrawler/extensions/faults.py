@@ -6,7 +6,7 @@ from twisted.python.failure import Failure
 
 from schulcrawler.components import VISIT, AuditComponent
 from schulcrawler.items import is_unstored_page, page_of
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 
 
@@ -30,10 +30,10 @@ class ComponentFaults(AuditComponent):
             self.audit.fail(failure.value)
 
     def _on_dropped(self, item: object) -> None:
-        self._finish(item, Skip(Reason.EXCLUDED, Cause.DROPPED()))
+        self._finish(item, Skip(Reason.EXCLUDED, Message("dropped")))
 
     def _on_scraped(self, item: object) -> None:
-        self._finish(item, Skip(Reason.INTERNAL_ERROR, Cause.NOT_STORED()))
+        self._finish(item, Skip(Reason.INTERNAL_ERROR, Message("not_stored")))
 
     def _finish(self, item: object, skip: Skip) -> None:
         if is_unstored_page(item) and (visit := self.audit.visits.under_way.get(item["page"].visit)):

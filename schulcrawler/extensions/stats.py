@@ -4,6 +4,7 @@ from msgspec import to_builtins
 from scrapy import signals
 
 from schulcrawler.components import AuditComponent
+from schulcrawler.report.json_report import published
 
 
 class AuditStats(AuditComponent):
@@ -19,7 +20,7 @@ class AuditStats(AuditComponent):
             names = ("status", "reason", "pages_read", "assets_read", "pages_not_read", "urls_left")
             figures = {name: crawl[name] for name in names}
             figures |= {f"skipped/{reason}": count for reason, count in summary.skipped.items()}
-            figures |= {f"findings/{name}": count for name, count in to_builtins(summary.counts).items()}
+            figures |= {f"findings/{name}": count for name, count in to_builtins(published(summary.counts)).items()}
         for name, value in figures.items():
             if isinstance(value, int | str):
                 self.crawler.stats.set_value(f"audit/{name}", value)

@@ -10,7 +10,6 @@ from operator import itemgetter
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import Cursor
 from schulcrawler.finders.false_addresses import LookAlikes
-from schulcrawler.finders.records import rating
 from schulcrawler.finders.scan import scan
 from schulcrawler.model import Content, Link, Place, Segment
 
@@ -53,8 +52,7 @@ def search_content(content: Content, query: ExtractOptions) -> Iterator[Result]:
 def _doubt_look_alikes(addresses: list[Result]) -> None:
     look_alikes = LookAlikes(result.value for result in addresses if not result.ocr)
     for result in addresses:
-        if result.confidence == "high" and (doubt := look_alikes.doubt_about(result.value, result.location)):
-            result.confidence, result.confidence_reason = rating(doubt)
+        result.doubt = result.doubt or look_alikes.doubt_about(result.value, result.location)
 
 
 def search_web_file(content: Content, source: str, query: ExtractOptions, first_line: int = 1) -> list[Result]:
@@ -92,17 +90,7 @@ def _search_link(link: Link, content: Content, query: ExtractOptions) -> Iterato
     # The domain is found in the text of the link's origin below, where the flags for domains apply.
     for hit in (hit for kind in query.kinds if kind != "domain" for hit in scan(alone, kind, query.options)):
         if query.uncertain or not hit.doubt:
-            confidence, reason = rating(hit.doubt)
-            yield Result(
-                kind=hit.kind,
-                value=hit.value,
-                raw=hit.raw,
-                confidence=confidence,
-                location=hit.location,
-                place=hit.place,
-                confidence_reason=reason,
-                registrable=hit.registrable,
-            )
+            yield hit.as_record(Result)
     origin = "/".join(link.url.split("/", 3)[:3])
     for _, result in query.results(Segment(origin, link.place, link.location, kinds=frozenset({"domain"}))):
         yield result

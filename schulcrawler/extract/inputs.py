@@ -14,8 +14,9 @@ from urllib.parse import quote
 from schulcrawler.extract.contents import BASE_URL, search_content, search_web_file
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import decoded, search_table, search_text
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Content, Obstacle, Segment
-from schulcrawler.model.unread import explain
+from schulcrawler.model.obstacles import explain
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
@@ -32,11 +33,6 @@ _MAX_BYTES_AHEAD = 16 * 1024 * 1024
 _LINES_AT_ONCE = 1000
 _CONTENT_TYPE = "text/plain"  # so that a stray tag does not make a text a page
 _JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\{.*\}\r?\n\{")
-_NEEDS_BROWSER = {
-    "empty_shell": "a script builds this page, and what it adds was not read",
-    "disguise": "a script disguises an address, and only a browser could undo that",
-    "click": "only a click would decode a mail link, so its address was not read",
-}
 
 
 class Inputs:
@@ -64,7 +60,7 @@ class Inputs:
                         result.file = name
                         yield result
             except OSError as error:
-                self._report_gap(name, f"not read: {_cause(name, error)}")
+                self._report_gap(name, Message("not_read", cause=_cause(name, error)))
 
     def search_file(self, name: str, file: BinaryIO) -> Iterator[Result]:
         head = file.read(_BLOCK_BYTES)
@@ -74,14 +70,15 @@ class Inputs:
         row = format_of(start)
         if not lacks_signature(start):
             if row.reader is None:
-                self._report_gap(name, f"not read: {Obstacle.UNSUPPORTED}")
+                self._report_gap(name, Message("not_read", cause=Message(Obstacle.UNSUPPORTED)))
                 return iter(())
             if row.name in ("text", "csv"):
                 return _search_stream(decoded(head, rest), row.name == "csv", self._query)
             if row.is_web and _JSON_LINES.match(head):
                 return self._search_json_lines(decoded(head, rest))
         if (body := _whole(file, head, rest)) is None:
-            self._report_gap(name, f"not read: {Obstacle.TOO_COSTLY} (over {_MAX_WHOLE_BYTES >> 20} MB)")
+            cause = Message("over_megabytes", cause=Message(Obstacle.TOO_COSTLY), megabytes=_MAX_WHOLE_BYTES >> 20)
+            self._report_gap(name, Message("not_read", cause=cause))
             return iter(())
         return self._search_whole(name, start._replace(body=body))
 
@@ -98,19 +95,23 @@ class Inputs:
         else:
             yield from search_content(content, self._query)
         if any(segment.ocr for segment in content.segments):
-            self._warn(name, "text was read from a picture; check the spelling of what it gives")
-        hint = "" if self._query.ocr == "never" or is_installed() else f". To read pictures: {INSTALL_COMMAND}"
+            self._warn(name, Message("read_by_ocr"))
         if content.obstacle:
-            is_scan = content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT)
             is_partial = any(segment.place != "metadata" for segment in content.segments)
             cause = explain(content.obstacle, content.unread_parts)
-            self._report_gap(name, f"{'not fully read' if is_partial else 'not read'}: {cause}{hint * is_scan}")
+            if content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT):
+                cause = self._with_ocr_hint(cause)
+            self._report_gap(name, Message("not_fully_read" if is_partial else "not_read", cause=cause))
         elif lacks_signature(file):
-            self._report_gap(name, "not read as a document: It is a web page under a document's name")
+            self._report_gap(name, Message("page_as_document"))
         elif content.needs_browser:
-            self._warn(name, _NEEDS_BROWSER[content.needs_browser])
+            self._warn(name, Message(f"script_{content.needs_browser}"))
         elif row.category == "image" and not reads_pictures(self._query.ocr):
-            self._warn(name, f"an image: its metadata was read, but not what it shows{hint}")
+            self._warn(name, self._with_ocr_hint(Message("metadata_only")))
+
+    def _with_ocr_hint(self, cause: Message) -> Message:
+        needs_hint = self._query.ocr != "never" and not is_installed()
+        return Message("ocr_hint", cause=cause, command=INSTALL_COMMAND) if needs_hint else cause
 
     def _search_json_lines(self, pieces: Iterator[str]) -> Iterator[Result]:
         """A log may be huge, but each of its lines stands alone."""

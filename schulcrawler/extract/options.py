@@ -8,26 +8,33 @@ from msgspec import Struct
 
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.scan import ScanOptions, matches_in, spelling_of
-from schulcrawler.model import Confidence, Disguise, Kind, Match, PhoneType, Place, Segment
+from schulcrawler.model import Confidence, Disguise, Doubt, Kind, PhoneType, Place, Segment, TextMatch
 
 
 class Result(Struct, gc=False, kw_only=True):
-    """One match with its position. The fields are those of the output, and none holds a password."""
+    """One match with its position. No field holds a password."""
 
     kind: Kind
     value: str
     raw: str
-    confidence: Confidence
     file: str = ""
     line: int | None = None
     column: int | None = None
     location: str | None = None
     place: Place = "text"
-    confidence_reason: str | None = None
+    doubt: Doubt | None = None
     disguise: Disguise | None = None
     phone_type: PhoneType | None = None
     registrable: str | None = None
     ocr: bool = False
+
+    @property
+    def confidence(self) -> Confidence:
+        return "low" if self.doubt else "high"
+
+    @property
+    def confidence_reason(self) -> str | None:
+        return self.doubt.sentence if self.doubt else None
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class ExtractOptions:
     uncertain: bool = False
     ocr: str = "auto"
 
-    def _matches(self, segment: Segment) -> list[Match]:
+    def _matches(self, segment: Segment) -> list[TextMatch]:
         """The matches of all the kinds asked for, in text order."""
         found = (match for kind in self.kinds for match in matches_in(segment, kind, self.options))
         return sorted(found, key=attrgetter("start"))
@@ -52,10 +59,9 @@ class ExtractOptions:
                     kind=match.kind,
                     value=match.value,
                     raw=spelling_of(segment, match),
-                    confidence=match.confidence,
                     location=segment.location and mask_passwords(segment.location),
                     place=segment.place,
-                    confidence_reason=match.confidence_reason,
+                    doubt=match.doubt,
                     disguise=segment.disguise or match.disguise,
                     phone_type=match.phone_type,
                     registrable=match.registrable,

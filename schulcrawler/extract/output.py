@@ -10,15 +10,17 @@ from typing import Literal
 import msgspec
 
 from schulcrawler.extract.options import Result
-from schulcrawler.system.printable import printable
+from schulcrawler.system.printable import defused, printable
 
 OutputFormat = Literal["text", "json", "csv"]
 Row = dict[str, str | int | None]
 
-# A bare E.164 number is left for scripts: a spreadsheet makes a figure of it, and runs nothing.
-_FORMULA = re.compile(r"(?!\+\d+$)[\s\u200b-\u200d\u2060\ufeff\"]*[=+\-@＝＋－＠]")
-# A spreadsheet set to split at semicolons would start a cell there.
-_FORMULA_AFTER_SEMICOLON = re.compile(r";(?=[\s\"]*[=+\-@＝＋－＠])")
+_COLUMNS = (
+    *("kind", "value", "raw", "confidence", "file", "line", "column", "location", "place", "confidence_reason"),
+    *("disguise", "phone_type", "registrable", "ocr"),
+)
+# Scripts need these as they are, and a spreadsheet runs nothing for them: an E.164 number, and standard input's name.
+_HARMLESS = re.compile(r"\+\d+|-")
 
 
 def render(results: Iterable[Result], output_format: OutputFormat, *, sort: bool, count: bool) -> Iterator[str]:
@@ -29,12 +31,12 @@ def render(results: Iterable[Result], output_format: OutputFormat, *, sort: bool
     if sort:
         rows = sorted(rows, key=lambda row: str(row["value"]))
     if output_format == "csv":
-        return _csv(rows, [*Result.__struct_fields__, *(["count"] if count else [])])
+        return _csv(rows, [*_COLUMNS, *(["count"] if count else [])])
     return _json(rows) if output_format == "json" else _text(rows)
 
 
 def _row(result: Result) -> Row:
-    fields = msgspec.structs.asdict(result)
+    fields = {name: getattr(result, name) for name in _COLUMNS}
     return {name: printable(value) if isinstance(value, str) else value for name, value in fields.items()}
 
 
@@ -79,15 +81,10 @@ def _csv(rows: Iterable[Row], columns: list[str]) -> Iterator[str]:
 def _cell(value: str | int | None) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
-    return _defused(value) if isinstance(value, str) else value
+    return defused(value, ";") if isinstance(value, str) and not _HARMLESS.fullmatch(value) else value
 
 
 def _csv_line(cells: Iterable[object]) -> str:
     line = StringIO()
     csv.writer(line, lineterminator="\n").writerow(cells)
     return line.getvalue()
-
-
-def _defused(cell: str) -> str:
-    cell = _FORMULA_AFTER_SEMICOLON.sub(";'", cell)
-    return f"'{cell}" if _FORMULA.match(cell) and cell != "-" else cell

@@ -6,8 +6,7 @@ from datetime import date
 from itertools import islice
 
 from schulcrawler.finders.characters import before
-from schulcrawler.finders.records import rating
-from schulcrawler.model import Doubt, Match
+from schulcrawler.model import Doubt, TextMatch
 from schulcrawler.system import clock
 
 _MONTHS = ("jan|jän", "feb", "mär|mar|mrz|maer", "apr", "ma[iy]", "jun", "jul", "aug", "sep", "o[kc]t", "nov", "de[zc]")
@@ -45,7 +44,7 @@ _MAX_HEADING_ROW_LENGTH = 200
 _MAX_LINES_WITHOUT_DATE = 3
 
 
-def search_birth_dates(text: str, label: str = "") -> list[Match]:
+def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     if _ANY_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
     elif not any(map(text.lower().__contains__, _KEYWORDS)):
@@ -54,7 +53,7 @@ def search_birth_dates(text: str, label: str = "") -> list[Match]:
         labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
         dates = sorted({found.start(): found for found in (*labelled, *_in_columns(text))}.values(), key=re.Match.start)
     return [
-        Match("birth_date", day.isoformat(), found[0], *found.span(), *rating(_doubt(text, found)))
+        TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found))
         for found in dates
         if (day := _day_of(found))
     ]

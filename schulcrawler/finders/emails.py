@@ -32,7 +32,7 @@ from schulcrawler.finders.hosts import (
     trim_host,
 )
 from schulcrawler.finders.passwords import password_spans
-from schulcrawler.finders.records import Host, HostedMatch, rating
+from schulcrawler.finders.records import Host, HostedMatch
 from schulcrawler.finders.spellings import (
     BRACKETED_SYMBOL,
     LOOSE_DOT,
@@ -42,7 +42,7 @@ from schulcrawler.finders.spellings import (
     with_plain_symbols,
 )
 from schulcrawler.finders.words import WORDS, any_of
-from schulcrawler.model import Disguise, Doubt, Match
+from schulcrawler.model import Disguise, Doubt, TextMatch
 
 _MAX_ADDRESS_LENGTH = 254  # RFC 5321, 4.5.3.1.3, less the angle brackets
 _LABEL = rf"[{ALPHANUMERIC}][{ALPHANUMERIC}{INVISIBLE}_{HYPHENS}]{{0,127}}+"
@@ -121,7 +121,7 @@ def sole_address(text: str) -> HostedMatch | None:
     host = plain and _certain_host(plain[2])
     if not (plain and host) or _GENERATED_ID.search(plain[1]) or is_sample_address(value := text.lower()):
         return None
-    match = Match("email", value, text, 0, len(text), registrable=registrable(host))
+    match = TextMatch("email", value, text, 0, len(text), registrable=registrable(host))
     return HostedMatch(match, Host(host, plain.start(2), len(text)))
 
 
@@ -148,13 +148,13 @@ def _address_around(text: str, sign: AtSign, min_start: int) -> HostedMatch | No
     host_doubt = host.doubt or _ambiguous_at_doubt(sign, preceding, local, text[host.start : host.end])
     doubt = host_doubt or _identifier_doubt(text, preceding, local, host) or local.doubt
     doubt = doubt or (Doubt.SAMPLE if is_sample_address(value) else None)
-    match = Match(
+    match = TextMatch(
         "email",
         value,
         raw,
         local.start,
         host.end,
-        *rating(doubt),
+        doubt,
         disguise=_disguise(raw, sign, local),
         registrable=registrable(host.name),
     )

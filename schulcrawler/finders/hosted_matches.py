@@ -11,10 +11,10 @@ from schulcrawler.finders.context import opening_of
 from schulcrawler.finders.emails import search_emails, sole_address
 from schulcrawler.finders.hosts import canonical_host, registrable
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
-from schulcrawler.finders.records import Host, HostedMatch, rating
+from schulcrawler.finders.records import Host, HostedMatch
 from schulcrawler.finders.spellings import LOOSE_DOT
 from schulcrawler.finders.urls import search_urls
-from schulcrawler.model import Content, Disguise, Hit, Match
+from schulcrawler.model import Content, Disguise, Hit, TextMatch
 
 # Every address and URL holds a dot, a colon, the bracket of a "[dot]" or that word alone.
 _ANCHOR = re.compile(rf"[.:(\[{{<⟨]|{LOOSE_DOT}")
@@ -52,7 +52,9 @@ def hosted_matches_in(text: str) -> HostedMatches:
     return _cached_long(text) if len(text) <= _LONG_TEXT else HostedMatches(text)
 
 
-def domains_of(text: str, hosted: Iterable[HostedMatch], *, bare: bool = True, strip_www: bool = False) -> list[Match]:
+def domains_of(
+    text: str, hosted: Iterable[HostedMatch], *, bare: bool = True, strip_www: bool = False
+) -> list[TextMatch]:
     """Return the domains of `hosted`, which were found in `text`, in order."""
     domains = [
         _domain(text, host, match.disguise, strip_www) for match, host in hosted if host and (bare or not host.is_bare)
@@ -60,12 +62,12 @@ def domains_of(text: str, hosted: Iterable[HostedMatch], *, bare: bool = True, s
     return sorted(domains, key=attrgetter("start"))
 
 
-def _domain(text: str, host: Host, disguise: Disguise | None, strip_www: bool) -> Match:
+def _domain(text: str, host: Host, disguise: Disguise | None, strip_www: bool) -> TextMatch:
     owned = registrable(host.name)
     # In "www.ck", "www" is the registered name.
     value = host.name.removeprefix("www.") if strip_www and host.name != owned else host.name
     raw = text[host.start : host.end]
-    return Match("domain", value, raw, host.start, host.end, *rating(host.doubt), disguise=disguise, registrable=owned)
+    return TextMatch("domain", value, raw, host.start, host.end, host.doubt, disguise=disguise, registrable=owned)
 
 
 def link_hits(content: Content, is_own: Callable[[str], bool]) -> Iterator[tuple[Hit, str | None]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before
 from schulcrawler.finders.words import WORDS, any_of
-from schulcrawler.model import Match
+from schulcrawler.model import TextMatch
 
 _STREET_WINDOW = 140
 _FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
@@ -47,7 +47,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
 
-def search_postal_addresses(text: str, region: str, label: str = "") -> list[Match]:
+def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     found = list(_with_postcode(text, region))
     starts = {match.start for match in found}
     for street in (_LONE_STREET if label == streets.ADDRESS_LABEL else _LABELLED_STREET).finditer(text):
@@ -56,7 +56,7 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Mat
     return sorted(found, key=lambda match: match.start)
 
 
-def _with_postcode(text: str, region: str) -> Iterator[Match]:
+def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:
     min_start = 0
     for place in _POSTCODE_AND_TOWN.finditer(text):
         postcode, has_country = place["postcode"], place.start() < place.start("postcode")
@@ -85,5 +85,5 @@ def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:
     return f"{name} {''.join(street['number'].lower().replace('–', '-').split())}"
 
 
-def _match(text: str, start: int, end: int, value: str) -> Match:
-    return Match("postal_address", " ".join(value.split()), text[start:end], start, end)
+def _match(text: str, start: int, end: int, value: str) -> TextMatch:
+    return TextMatch("postal_address", " ".join(value.split()), text[start:end], start, end)

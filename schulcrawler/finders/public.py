@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from schulcrawler.model import Match
+from schulcrawler.model import Match, TextMatch
 
 
 def find_emails(text: str, *, uncertain: bool = False) -> list[Match]:
@@ -34,5 +34,11 @@ def find_phones(text: str, *, region: str = "DE", uncertain: bool = False) -> li
     return _select(search_phones(text, region), uncertain)
 
 
-def _select(matches: Iterable[Match], uncertain: bool) -> list[Match]:
-    return [match for match in matches if uncertain or match.confidence == "high"]
+def _select(matches: Iterable[TextMatch], uncertain: bool) -> list[Match]:
+    return [_public(match) for match in matches if uncertain or not match.doubt]
+
+
+def _public(match: TextMatch) -> Match:
+    place = match.kind, match.value, match.raw, match.start, match.end
+    rating = match.confidence, match.doubt.sentence if match.doubt else None
+    return Match(*place, *rating, match.disguise, match.phone_type, match.registrable, match.has_login)

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from schulcrawler.model import Confidence, Doubt, Match
-
-_DOUBT_BY_SENTENCE = {doubt.sentence: doubt for doubt in Doubt}
+from schulcrawler.model import Doubt, TextMatch
 
 
 class Host(NamedTuple):
@@ -20,15 +18,5 @@ class Host(NamedTuple):
 class HostedMatch(NamedTuple):
     """An address or URL, and its host unless that is an IP address."""
 
-    match: Match
+    match: TextMatch
     host: Host | None
-
-
-def rating(doubt: Doubt | None) -> tuple[Confidence, str | None]:
-    """Return a match's confidence and the reason for it."""
-    return ("high", None) if doubt is None else ("low", doubt.sentence)
-
-
-def doubt_of(match: Match) -> Doubt | None:
-    """Undo `rating`. The public `Match` holds only the sentence."""
-    return _DOUBT_BY_SENTENCE[match.confidence_reason] if match.confidence_reason else None

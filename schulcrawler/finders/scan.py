@@ -10,8 +10,7 @@ from schulcrawler.finders.context import context_of
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
-from schulcrawler.finders.records import doubt_of, rating
-from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Match, Place, Segment
+from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Place, Segment, TextMatch
 
 __all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
 
@@ -35,31 +34,27 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
     return [structs.replace(hit, holder=holders.get(hit.value)) for hit in hits]
 
 
-def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[Match]:
+def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[TextMatch]:
     """Return the matches of one kind in a segment, of any confidence, with the segment's doubt applied."""
     matches = KINDS[kind].find(segment, options) if segment.admits(kind) else []
     if segment.unsure:
         matches = [_doubted_if_unsure(match, segment.unsure) for match in matches]
-    if segment.doubt is None:
-        return matches
-    confidence, reason = rating(segment.doubt)
-    return [replace(match, confidence=confidence, confidence_reason=reason) for match in matches]
+    return [replace(match, doubt=segment.doubt) for match in matches] if segment.doubt else matches
 
 
-def _doubted_if_unsure(match: Match, unsure: tuple[int, ...]) -> Match:
-    if match.confidence == "low" or bisect_left(unsure, match.start) == bisect_left(unsure, match.end):
+def _doubted_if_unsure(match: TextMatch, unsure: tuple[int, ...]) -> TextMatch:
+    if match.doubt or bisect_left(unsure, match.start) == bisect_left(unsure, match.end):
         return match
-    confidence, reason = rating(Doubt.UNSURE_READING)
-    return replace(match, confidence=confidence, confidence_reason=reason)
+    return replace(match, doubt=Doubt.UNSURE_READING)
 
 
-def spelling_of(segment: Segment, match: Match) -> str:
+def spelling_of(segment: Segment, match: TextMatch) -> str:
     """Return how a match was written. A password cannot be masked inside a disguise, so such a spelling is not kept."""
     is_safe = segment.raw and mask_passwords(segment.text) == segment.text
     return mask_passwords(segment.raw if segment.raw and is_safe else match.raw)
 
 
-def _hit(content: Content, segment: Segment, match: Match) -> Hit:
+def _hit(content: Content, segment: Segment, match: TextMatch) -> Hit:
     return Hit(
         kind=match.kind,
         value=match.value,
@@ -69,7 +64,7 @@ def _hit(content: Content, segment: Segment, match: Match) -> Hit:
         context=context_of(segment.text, match.start, match.end),
         location=segment.location and mask_passwords(segment.location),
         disguise=segment.disguise or match.disguise,
-        doubt=doubt_of(match),
+        doubt=match.doubt,
         phone_type=match.phone_type,
         registrable=match.registrable,
         has_password=has_masked_password(match.value),

@@ -11,8 +11,8 @@ from ada_url import URL
 from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, before, plain_spelling
 from schulcrawler.finders.hosts import bare_hosts, canonical_host, registrable, suffix_doubt, trim_host
 from schulcrawler.finders.passwords import bare_logins, mask_passwords, password_spans
-from schulcrawler.finders.records import Host, HostedMatch, rating
-from schulcrawler.model import Doubt, Match
+from schulcrawler.finders.records import Host, HostedMatch
+from schulcrawler.model import Doubt, TextMatch
 
 _ASSUMED_SCHEME = "http://"
 _MAX_INNER_LOGIN_LENGTH = 500
@@ -164,13 +164,13 @@ def _url(
     end = _past_inner_login(text, authority_end, _url_end(text, start, authority_end))
     raw, path = text[start:end], _LINE_BREAK_HINTS.sub("", text[authority_end:end])
     value = URL(origin + mask_passwords(_AMPERSAND.sub("&", path))).href
-    match = Match(
+    match = TextMatch(
         "url",
         value,
         raw,
         start,
         end,
-        *rating(doubt),
+        doubt,
         disguise="invisible" if len(authority) + len(path) < len(raw) else None,
         registrable=registrable(host.name) if host else None,
         has_login=has_login,

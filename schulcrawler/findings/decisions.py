@@ -1,9 +1,7 @@
 """accepted.toml in a site's folder: what its owner has accepted, or marked as no contact."""
 
 import datetime
-import re
 import secrets
-import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,10 +11,11 @@ import msgspec
 from msgspec import Struct, field
 
 from schulcrawler.config.options import Text
+from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
+from schulcrawler.languages.wording import Message
 from schulcrawler.store.lock import locked
 from schulcrawler.system import clock
-from schulcrawler.system.charset import decode
-from schulcrawler.system.errors import AuditError, UsageError
+from schulcrawler.system.errors import AuditError, UsageError, cannot_write, located
 from schulcrawler.system.files import replacing
 
 if TYPE_CHECKING:
@@ -30,6 +29,8 @@ _NEW_FILE = f"""\
 version = {FORMAT}
 """
 _HINTS = {
+    "id": 'give a name in quotes, such as "staff"',
+    "no_contact": "give true or false",
     "reason": "say in quotes why they may stay",
     "values": 'give a list such as ["info@example.org"]',
     "pages": 'give a list of paths such as ["/impressum"]',
@@ -102,45 +103,24 @@ def _editing(folder: Path) -> Iterator["TOMLDocument"]:
             with replacing(path) as file:
                 file.write(text.encode())
     except OSError as error:
-        raise AuditError(f"cannot write to {path}: {error.strerror}") from None
+        raise cannot_write(path, error) from None
 
 
 def _text_of(folder: Path) -> str:
     try:
-        return "\n".join(decode((folder / FILE_NAME).read_bytes()).splitlines())
+        return text_of((folder / FILE_NAME).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
-        raise AuditError(f"cannot read {folder / FILE_NAME}: {error.strerror}") from None
-
-
-class _File(Struct, forbid_unknown_fields=True):
-    """The whole of accepted.toml."""
-
-    version: int = FORMAT
-    decision: list[Decision] = []
+        raise AuditError(Message("cannot_read", path=folder / FILE_NAME, why=error.strerror)) from None
 
 
 def _decisions_in(text: str, path: Path) -> list[Decision]:
-    try:
-        document = tomllib.loads(text)
-        if isinstance(version := document.get("version"), int) and version != FORMAT:
-            raise UsageError(f"{path}: version {version!r} is unknown; this schulcrawler reads version {FORMAT}")
-        decisions = msgspec.convert(document, _File).decision
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: not valid TOML: {error}") from None
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{path}: {_explained(str(error))}") from None
-    ids = [table.get("id") for table in document.get("decision", [])]
-    if None in ids or len(set(ids)) < len(ids):
-        raise UsageError(f'{path}: each [[decision]] needs an id of its own, such as id = "staff"')
+    with located(path):
+        document = parse(text, FORMAT)
+        require_known_keys(document, ("version", "decision"))
+        decisions = records_in(document, "decision", Decision, _HINTS)
+        ids = [table.get("id") for table in tables_in(document, "decision")]
+        if None in ids or len(set(ids)) < len(ids):
+            raise UsageError(Message("decision_without_id"))
     return decisions
-
-
-def _explained(fault: str) -> str:
-    """From msgspec's "Expected `array`, got `str` - at `$.decision[0].pages`"."""
-    what, _, where = fault.partition(" - at ")
-    if not (entry := re.match(r"`\$\.decision\[(\d+)\]", where)):
-        return fault
-    key = next((key for key in _HINTS if f".{key}" in where or f"required field `{key}`" in what), None)
-    return f"[[decision]] {int(entry[1]) + 1}: " + (f"{key} is missing or not valid; {_HINTS[key]}" if key else what)

@@ -20,18 +20,7 @@ BATCH = 500  # occurrences in memory at once
 
 
 def _occurrence(url: str, hit: Hit) -> Occurrence:
-    return Occurrence(
-        url=url,
-        source=hit.source,
-        place=hit.place,
-        location=hit.location,
-        disguise=hit.disguise,
-        raw=hit.raw,
-        context=hit.context,
-        ocr=hit.ocr,
-        copy_of=hit.copy_of,
-        only_in=hit.only_in,
-    )
+    return hit.as_record(Occurrence, url=url)
 
 
 def _with_acceptance(occurrences: list[Occurrence], rules: list[Rule]) -> list[Occurrence]:

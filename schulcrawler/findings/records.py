@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from schulcrawler.languages.wording import Wording
 from schulcrawler.model import Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
 from schulcrawler.model.copies import OnlyIn
 
@@ -65,6 +66,11 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def is_open(self) -> bool:
         return self.is_contact and self.confidence == "high" and not self.accepted
+
+    def reason_in(self, words: Wording) -> str:
+        """Say why a contact is accepted, doubtful, or as severe as it is."""
+        key = f"doubt.{self.confidence_code}" if self.confidence_code else f"concern.{self.severity_code}"
+        return self.accept_reason or words(key)
 
 
 class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from typing import NamedTuple
 
 from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.system.unpacking import BrokenStreamError, Unpacker
 
@@ -45,7 +45,7 @@ async def take_body(answer: Answer, limits: DownloadLimits, on_widened: Callable
     except BrokenStreamError:
         # The status of a redirect or an error holds whatever becomes of its body.
         if answer.status < 300:
-            raise Skip(Reason.CONNECTION, Cause.CUT_OFF()) from None
+            raise Skip(Reason.CONNECTION, Message("cut_off")) from None
     if not is_judged:
         limits.judge_head(bytes(body))
         limits.judge_size(len(body))

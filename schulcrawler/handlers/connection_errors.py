@@ -7,7 +7,7 @@ import ssl
 
 import aiohttp
 
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 
 _PROXY_VARIABLES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY")
@@ -17,11 +17,11 @@ _OUT_OF_DATE_OR_OTHER_HOST = (9, 10, 62, 64)
 
 
 def timed_out(seconds: float, *, has_proxy: bool) -> Skip:
-    return Skip(Reason.TIMEOUT, _with_proxy_hint(Cause.NO_RESPONSE_IN_TIME(seconds=f"{seconds:g}"), has_proxy))
+    return Skip(Reason.TIMEOUT, _with_proxy_hint(Message("no_response_in_time", seconds=f"{seconds:g}"), has_proxy))
 
 
 def proxy_refusal(status: int) -> Skip:
-    return Skip(Reason.CONNECTION, Cause.PROXY_LOGIN() if status == 407 else Cause.PROXY_REFUSAL(status=status))
+    return Skip(Reason.CONNECTION, Message("proxy_login") if status == 407 else Message("proxy_refusal", status=status))
 
 
 def explained(error: BaseException, host: str, *, has_proxy: bool) -> Skip:
@@ -38,45 +38,45 @@ def explained(error: BaseException, host: str, *, has_proxy: bool) -> Skip:
         case aiohttp.ClientHttpProxyError():
             return proxy_refusal(error.status)
         case aiohttp.ClientConnectorError() | ConnectionRefusedError() | socket.gaierror() if has_proxy:
-            return Skip(Reason.CONNECTION, Cause.PROXY_UNREACHABLE())
+            return Skip(Reason.CONNECTION, Message("proxy_unreachable"))
         case aiohttp.ServerDisconnectedError() | OSError() | UnicodeError():
             return Skip(Reason.CONNECTION, _with_proxy_hint(_no_connection(error, host), has_proxy))
-    return Skip(Reason.CONNECTION, Cause.NOT_HTTP())
+    return Skip(Reason.CONNECTION, Message("not_http"))
 
 
-def _untrusted(error: Exception, host: str) -> Detail:
+def _untrusted(error: Exception, host: str) -> Message:
     code, why = getattr(error, "verify_code", 0), getattr(error, "verify_message", "it cannot be verified").rstrip(".")
     if code in _ISSUER_UNKNOWN:
-        return Cause.INCOMPLETE_CHAIN(host=host)
+        return Message("incomplete_chain", host=host)
     if code in _OUT_OF_DATE_OR_OTHER_HOST:
-        return Cause.INVALID_CERTIFICATE(host=host, why=why)
-    return Cause.UNTRUSTED_CERTIFICATE(host=host, why=why)
+        return Message("invalid_certificate", host=host, why=why)
+    return Message("untrusted_certificate", host=host, why=why)
 
 
-def _no_tls(error: Exception) -> Detail:
+def _no_tls(error: Exception) -> Message:
     match getattr(error, "reason", None):
         case "UNSUPPORTED_PROTOCOL" | "TLSV1_ALERT_PROTOCOL_VERSION":
-            return Cause.OLD_TLS()
+            return Message("old_tls")
         case "SSLV3_ALERT_HANDSHAKE_FAILURE" | "TLSV1_ALERT_INSUFFICIENT_SECURITY" | "DH_KEY_TOO_SMALL":
-            return Cause.NO_SHARED_CIPHER()
-    return Cause.NO_TLS()
+            return Message("no_shared_cipher")
+    return Message("no_tls")
 
 
-def _no_connection(error: Exception, host: str) -> Detail:
+def _no_connection(error: Exception, host: str) -> Message:
     match error:
         case aiohttp.ClientConnectorDNSError() | socket.gaierror():
-            return Cause.UNKNOWN_HOST(host=host)
+            return Message("unknown_host", host=host)
         case aiohttp.ServerDisconnectedError():
-            return Cause.DISCONNECTED()
+            return Message("disconnected")
         case OSError(errno=errno.ECONNREFUSED):
-            return Cause.CONNECTION_REFUSED()
+            return Message("connection_refused")
         case OSError(errno=errno.ECONNRESET):
-            return Cause.CONNECTION_RESET()
+            return Message("connection_reset")
         case OSError(errno=int(number)) if number > 0:
-            return Cause.NO_CONNECTION(why=os.strerror(number))
-    return Cause.UNREACHABLE()
+            return Message("no_connection", why=os.strerror(number))
+    return Message("unreachable")
 
 
-def _with_proxy_hint(detail: Detail, has_proxy: bool) -> Detail:
+def _with_proxy_hint(detail: Message, has_proxy: bool) -> Message:
     variable = None if has_proxy else next(filter(os.environ.get, _PROXY_VARIABLES), None)
-    return Cause.PROXY_UNUSED(cause=detail, variable=variable) if variable else detail
+    return Message("proxy_unused", cause=detail, variable=variable) if variable else detail

@@ -12,7 +12,7 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
 from schulcrawler.handlers.responses import typed_response
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 
 _INDEX_NAMES = ("index.html", "index.htm")
@@ -52,7 +52,7 @@ class Folder:
             return Response(url, 404)
         except (OSError, RuntimeError) as error:
             cause = getattr(error, "strerror", "The links form a loop")
-            raise Skip(Reason.CONNECTION, Cause.FILE_NOT_OPENED(why=cause)) from None
+            raise Skip(Reason.CONNECTION, Message("file_not_opened", why=cause)) from None
 
     def _respond(self, url: str, limits: DownloadLimits) -> Response:
         path = self._inside(self._root / os.fsdecode(unquote_to_bytes(limits.path)).lstrip("/"))
@@ -77,5 +77,5 @@ class Folder:
     def _inside(self, path: Path) -> Path:
         real = path.resolve()
         if not real.is_relative_to(self._root) or (self._out and real.is_relative_to(self._out)):
-            raise Skip(Reason.OFF_SITE, Cause.OUT_OF_FOLDER())
+            raise Skip(Reason.OFF_SITE, Message("out_of_folder"))
         return real

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from schulcrawler.config.options import Options
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Obstacle
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.formats import (
     category_by_name,
@@ -51,7 +51,7 @@ class DownloadLimits:
         if expected == "image" and not (self.options.images or self.is_picture):
             raise Skip(Reason.IMAGE, status=status)
         if is_unsupported_archive(self.path) and expected is None and not content_type.startswith("text/"):
-            raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED, status)
+            raise Skip(Reason.UNREADABLE, Message(Obstacle.UNSUPPORTED), status)
         self.is_large |= expected is not None
 
     def judge_head(self, head: bytes) -> None:
@@ -60,10 +60,10 @@ class DownloadLimits:
         if is_document(head):
             self.is_large = True
         elif not self.is_large and not is_readable(head):
-            raise Skip(Reason.UNREADABLE, Obstacle.UNSUPPORTED)
+            raise Skip(Reason.UNREADABLE, Message(Obstacle.UNSUPPORTED))
 
     def judge_size(self, size: int) -> None:
         option = "max_document_mb" if self.is_large else "max_page_mb"
         limit = getattr(self.options, option)
         if not self.cut_at and size > limit * MB:
-            raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT(megabytes=f"{limit:g}", option=option))
+            raise Skip(Reason.TOO_LARGE, Message("over_size_limit", megabytes=f"{limit:g}", option=option))

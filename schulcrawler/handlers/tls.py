@@ -4,6 +4,7 @@ import ssl
 from functools import cache
 from pathlib import Path
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
 
 # Python's own list lacks ciphers that browsers still speak: those with SHA-1, or with RSA for the key exchange.
@@ -25,7 +26,7 @@ def trust(ca_file: str) -> ssl.SSLContext:
         try:
             context.load_verify_locations(Path(ca_file).expanduser())
         except ssl.SSLError:
-            raise UsageError(f"ca_file '{ca_file}' holds no certificate in PEM format") from None
+            raise UsageError(Message("ca_file_empty", path=ca_file)) from None
         except OSError as error:
-            raise UsageError(f"ca_file '{ca_file}' cannot be read: {error.strerror}") from None
+            raise UsageError(Message("ca_file_unreadable", path=ca_file, why=error.strerror)) from None
     return context

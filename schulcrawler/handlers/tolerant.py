@@ -20,7 +20,7 @@ from urllib3.util import Url, parse_url
 
 from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, RawHeaders
 from schulcrawler.handlers.connection_errors import explained, proxy_refusal
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.system.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
@@ -178,7 +178,7 @@ class _Response(http.client.HTTPResponse):
         given = {length.strip() for length in ",".join(self.texts(b"content-length")).split(",")}
         lengths = {int(length) for length in given if re.fullmatch(r"[0-9]{1,18}", length)}
         if len(lengths) > 1:
-            raise Skip(Reason.CONNECTION, Cause.CONFLICTING_HEADER(header="Content-Length"))
+            raise Skip(Reason.CONNECTION, Message("conflicting_header", header="Content-Length"))
         return "".join(f"Content-Length: {length}\r\n" for length in lengths)
 
 
@@ -186,7 +186,7 @@ def _read_head(stream: BufferedReader) -> tuple[int, RawHeaders]:
     """The status, and each line with a colon. As in a browser, other lines are passed over."""
     first = next(filter(bytes.strip, (stream.readline(MAX_HEADER_BYTES) for _ in range(5))), b"")
     if not (status := _STATUS.match(first)):
-        raise Skip(Reason.CONNECTION, Cause.NOT_HTTP() if first else Cause.DISCONNECTED())
+        raise Skip(Reason.CONNECTION, Message("not_http") if first else Message("disconnected"))
     lines: list[bytes] = []
     room = MAX_HEADER_BYTES
     while (line := stream.readline(room)) not in (b"\r\n", b"\n"):
@@ -194,8 +194,8 @@ def _read_head(stream: BufferedReader) -> tuple[int, RawHeaders]:
         lines.append(lines.pop() + b" " + line.strip() if lines and line[:1] in (b" ", b"\t") else line.strip())
         if not room:
             name = max(lines, key=len).partition(b":")[0][:40].decode("ascii", "replace")
-            raise Skip(Reason.CONNECTION, Cause.HEADERS_TOO_LARGE(kilobytes=MAX_HEADER_BYTES // 1024, header=name))
+            raise Skip(Reason.CONNECTION, Message("headers_too_large", kilobytes=MAX_HEADER_BYTES // 1024, header=name))
         if not line:
-            raise Skip(Reason.CONNECTION, Cause.CUT_OFF())
+            raise Skip(Reason.CONNECTION, Message("cut_off"))
     pairs = (line.partition(b":") for line in lines)
     return int(status[1]), [(name.strip(), value.strip()) for name, colon, value in pairs if colon and name]

@@ -1,4 +1,4 @@
-"""The reports' sentences, numbers and dates in each language.
+"""Sentences, numbers and dates in each language.
 
 A language is a folder of TOML files in languages/, one for each topic. Several files may add to one table.
 """
@@ -7,25 +7,61 @@ import re
 import tomllib
 from datetime import date, datetime
 from functools import cache
-from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from schulcrawler.finders.kinds import all_concerns
-from schulcrawler.model import Doubt, Obstacle
-from schulcrawler.model.details import Detail
+_FOLDER = Path(__file__).parent
+DEFAULT_LANGUAGE = "en"  # of the terminal, logs and report.json
+_FOUND = {path.parent.name for path in _FOLDER.glob("*/formats.toml")}
+LANGUAGES = (DEFAULT_LANGUAGE, *sorted(_FOUND - {DEFAULT_LANGUAGE}))
 
-# These sentences are English in the code. Other languages have them under a table and a name.
-_FIXED_SENTENCES = {
-    **{concern.sentence: ("Concern", concern.name) for concern in all_concerns()},
-    **{doubt.sentence: ("Doubt", doubt.name) for doubt in Doubt},
-    **{obstacle.value: ("Obstacle", obstacle.name) for obstacle in Obstacle},
-}
+
+class Message(str):
+    """An English sentence that keeps its code and fields, so that any language can word it.
+
+    The code is a key of the table `message`. A field is a text or another message.
+    """
+
+    __slots__ = ("code", "fields")
+    code: str
+    fields: dict[str, str]
+
+    def __new__(cls, code: str, /, **fields: object) -> Self:
+        texts = {name: value if isinstance(value, str) else str(value) for name, value in fields.items()}
+        message = super().__new__(cls, english().fill(code, texts))
+        message.code, message.fields = str(code), texts
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, str]]:
+        return (self.code,), self.fields
+
+    @staticmethod
+    def of(text: str) -> "Message":
+        """Return a message as it is, and any other text as a message that needs no translation."""
+        return text if isinstance(text, Message) else Message("text", text=text)
+
+    @property
+    def codes(self) -> set[str]:
+        """Its own code, and those of the messages inside it."""
+        return {self.code}.union(*(part.codes for part in self.fields.values() if isinstance(part, Message)))
+
+    def as_stored(self) -> dict[str, Any]:
+        """Return the code and the fields as plain data."""
+        fields = self.fields.items()
+        return {"code": self.code} | {
+            name: part.as_stored() if isinstance(part, Message) else str(part) for name, part in fields
+        }
+
+    @staticmethod
+    def from_stored(stored: dict[str, Any]) -> "Message":
+        """Undo `as_stored`."""
+        fields = {name: Message.from_stored(part) if isinstance(part, dict) else part for name, part in stored.items()}
+        return Message(fields.pop("code"), **fields)
 
 
 def _tables_of(language: str) -> dict[str, dict[str, Any]]:
     tables: dict[str, dict[str, Any]] = {}
-    topics = files(__package__).joinpath(language).iterdir()
-    for topic in sorted((file for file in topics if file.name.endswith(".toml")), key=lambda file: file.name):
+    for topic in sorted((_FOLDER / language).glob("*.toml")):
         for name, entries in tomllib.loads(topic.read_text(encoding="utf-8")).items():
             table = tables.setdefault(name, {})
             if repeated := table.keys() & entries.keys():
@@ -43,62 +79,53 @@ class Wording:
         self._formats = self.tables["formats"]
 
     def __call__(self, key: str, n: int | None = None, **fields: object) -> str:
-        """The text under "table.name". A pair of texts is the singular and the plural for `n`."""
+        """Return the text under "table.name". A pair of texts is the singular and the plural for `n`."""
         table, _, name = key.partition(".")
         entry = self.tables[table][name]
         text: str = entry if isinstance(entry, str) else entry[n != 1]
         return text if n is None and not fields else text.format(n=self.number(n or 0), **fields)
 
-    def sentence(self, english: str) -> str | None:
-        """Translates the sentence of a concern, a doubt or an obstacle. None for any other text."""
-        if english not in _FIXED_SENTENCES:
-            return None
-        table, name = _FIXED_SENTENCES[english]
-        return str(english if self.language == "en" else self.tables[table][name])
+    def message(self, text: str) -> str:
+        """Word a `Message` in this language. Any other text comes back as it is."""
+        return self.fill(text.code, text.fields) if isinstance(text, Message) else text
 
-    def detail(self, detail: str) -> str:
-        """Words a `Detail` from its code and fields. Any other text comes back as it is."""
-        if self.language == "en" or not isinstance(detail, Detail):
-            return str(detail)
-        name = detail.code.upper()
-        sentence: str = self.tables["Cause"].get(name) or self.tables["Obstacle"][name]
-        return sentence.format(**{field: self._field(field, text) for field, text in detail.fields.items()})
+    def sentence(self, text: str) -> str:
+        """Like `message`, with a capital letter and a full stop."""
+        worded = self.message(text)
+        return f"{worded[:1].upper()}{worded[1:].removesuffix('.')}."
+
+    def fill(self, code: str, fields: dict[str, str]) -> str:
+        """Return the message with this code and these fields."""
+        pattern: str = self.tables["message"][code]
+        return pattern.format(**{name: self._field(name, text) for name, text in fields.items()})
 
     def _field(self, name: str, text: str) -> str:
-        if isinstance(text, Detail):
-            return self.detail(text)
+        if isinstance(text, Message):
+            return self.message(text)
         if name == "why":
             return str(self.tables["why"].get(text.partition(",")[0], text))
-        # Where a skip has no detail, its reason's name stands in.
+        # A skip with no detail of its own is described by its reason's name.
         return str(self.tables["reason"].get(text, text)) if name == "text" else text
 
-    def error(self, english: str) -> str:
-        """What an error that stopped an audit says, in short."""
-        fitting = (str(said) for part, said in self.tables.get("error", {}).items() if part in english)
-        return next(fitting, "{message}").format(message=english)
-
-    def warning(self, english: str) -> str:
-        """What `extract` says about a file, as a sentence."""
-        for obstacle in Obstacle:
-            english = english.replace(obstacle, self.sentence(obstacle) or obstacle)
-        for part, said in self.tables.get("warning", {}).items():
-            english = english.replace(part, said)
-        return english[:1].upper() + english[1:]
-
-    def location(self, english: str) -> str:
-        """Translates the words that readers put before a page number or a sheet's name."""
-        words = self.tables.get("location")
-        if not words:
-            return english
-        return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|,| \d)", lambda word: str(words[word[0]]), english)
+    def location(self, written: str) -> str:
+        """Translate the words that readers put before a page number or a sheet's name."""
+        if not (words := self.tables["location"]):
+            return written
+        return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|,| \d)", lambda word: str(words[word[0]]), written)
 
     def number(self, number: int) -> str:
+        """Return a number with this language's separator of thousands."""
         return f"{number:,}".replace(",", self._formats["thousands"])
 
     def date(self, when: str | date, style: str = "date") -> str:
-        """A timestamp in this machine's time zone, or a day, in the style "date", "moment" or "short"."""
+        """Return a timestamp in this machine's time zone, or a day, in the style "date", "moment" or "short"."""
         moment = datetime.fromisoformat(when).astimezone() if isinstance(when, str) else when
         return str(self._formats[style].format(moment, month=self._formats["months"][moment.month - 1])).strip()
 
 
 wording = cache(Wording)
+
+
+def english() -> Wording:
+    """Return the wording of the terminal, logs and report.json."""
+    return wording(DEFAULT_LANGUAGE)

@@ -6,7 +6,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from schulcrawler.components import VISIT, AuditComponent, purpose_of, request_to
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import DENIALS, Reason, Skip
 
 _DENIALS_IN_A_ROW = 10
@@ -56,4 +56,4 @@ class BanMiddleware(AuditComponent):
 
 def _ban_in(start_page: Response) -> Skip | None:
     status = start_page.status
-    return Skip(Reason.GAVE_UP, Cause.BANNED(status=status), status) if status in DENIALS else None
+    return Skip(Reason.GAVE_UP, Message("banned", status=status), status) if status in DENIALS else None

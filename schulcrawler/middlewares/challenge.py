@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from schulcrawler.components import AuditComponent, require_http
 from schulcrawler.handlers.responses import header
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.read import read
@@ -27,7 +27,7 @@ class ChallengeMiddleware(AuditComponent):
 
 
 def challenge(response: Response) -> Skip:
-    return Skip(Reason.CHALLENGE, Cause.CHALLENGE(path=urlsplit(response.url).path), response.status)
+    return Skip(Reason.CHALLENGE, Message("challenge", path=urlsplit(response.url).path), response.status)
 
 
 def _is_challenge(response: Response) -> bool:

@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.config.scope import parse_canonical, resolve
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 
 MAX_REDIRECTS = 5
@@ -31,7 +31,7 @@ class RedirectMiddleware(AuditComponent):
             visit.move_to(target, is_permanent=response.status in (301, 308))
         earlier = request.meta.get("redirect_urls", [])
         if len(earlier) == MAX_REDIRECTS:
-            raise Skip(Reason.REDIRECT_LOOP, Cause.TOO_MANY_REDIRECTS(count=MAX_REDIRECTS))
+            raise Skip(Reason.REDIRECT_LOOP, Message("too_many_redirects", count=MAX_REDIRECTS))
         # A session id in the target stays in this one request, or the site would redirect for ever.
         url = f"{target.origin}/{url.partition('#')[0].split('/', 3)[3]}"
         meta = {**request.meta, "redirect_urls": [*earlier, request.url], "retry_times": 0, "verbatim_url": True}

@@ -17,7 +17,7 @@ from schulcrawler.components import (
     require_http,
 )
 from schulcrawler.crawl.robots import Robots
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import MAX_WAIT, Reason, Skip
 
 
@@ -47,7 +47,7 @@ class RobotsTxtMiddleware(AuditComponent):
         try:
             response = await self.crawler.engine.download_async(request)
         except IgnoreRequest:
-            return Robots(failure=Skip(Reason.EXCLUDED, Cause.DROPPED()))
+            return Robots(failure=Skip(Reason.EXCLUDED, Message("dropped")))
         except Skip as skip:
             return Robots() if skip.reason is Reason.OFF_SITE else Robots(failure=skip)
         if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage or _is_half(response):
@@ -59,7 +59,7 @@ class RobotsTxtMiddleware(AuditComponent):
             return robots
         self.audit.pace.raise_floor(robots.crawl_delay)
         if robots.crawl_delay > max(MAX_WAIT, self.audit.options.delay):
-            detail = Cause.LONG_CRAWL_DELAY(seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
+            detail = Message("long_crawl_delay", seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
             return Robots(failure=Skip(Reason.GAVE_UP, detail))
         return robots
 

@@ -4,7 +4,7 @@ from scrapy import Request
 
 from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.crawl.actions import is_action
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 
 
@@ -17,7 +17,7 @@ class ScopeMiddleware(AuditComponent):
         if purpose == "robots":
             # Only the site's own redirect may lead this request elsewhere, not a middleware.
             if request.url != request.meta[ROBOTS_URL] and not (is_own and address.path == "/robots.txt"):
-                raise Skip(Reason.EXCLUDED, Cause.DROPPED())
+                raise Skip(Reason.EXCLUDED, Message("dropped"))
             return
         if purpose == "browser" and not is_own:
             if site.is_render_host(address):

@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from schulcrawler.components import IN_RENDERING, AuditComponent, require_http
 from schulcrawler.handlers.responses import header
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import MAX_WAIT, REFUSALS, Reason, Skip
 
 DOWNLOAD_SLOT = "audit"  # has no delay or limit of its own; see DOWNLOAD_SLOTS in the settings
@@ -55,7 +55,7 @@ class ThrottleMiddleware(AuditComponent):
         self.audit.pace.back_off()
         self.audit.pace.hold(seconds)
         if seconds > MAX_WAIT:
-            detail = Cause.LONG_RETRY_AFTER(seconds=f"{seconds:.0f}", most=MAX_WAIT)
+            detail = Message("long_retry_after", seconds=f"{seconds:.0f}", most=MAX_WAIT)
             raise Skip(Reason.GAVE_UP, detail, response.status)
 
 

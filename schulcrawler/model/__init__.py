@@ -3,7 +3,7 @@
 from schulcrawler.model.concerns import BaseConcern, Concern
 from schulcrawler.model.content import Content, Link, Segment
 from schulcrawler.model.doubts import Doubt
-from schulcrawler.model.matches import Hit, Match
+from schulcrawler.model.matches import Hit, Match, TextMatch
 from schulcrawler.model.obstacles import Obstacle
 from schulcrawler.model.vocabulary import (
     Confidence,
@@ -36,4 +36,5 @@ __all__ = [
     "Segment",
     "Severity",
     "Source",
+    "TextMatch",
 ]

@@ -1,12 +1,16 @@
 """What finders make of a text, and of a file."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
 
 from msgspec import Struct
 
 from schulcrawler.model.copies import Copy, OnlyIn
 from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.vocabulary import Confidence, Disguise, Holder, Kind, PhoneType, Place, Source
+
+Record = TypeVar("Record", bound=Struct)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,26 @@ class Match:
     phone_type: PhoneType | None = None
     registrable: str | None = None
     has_login: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TextMatch:
+    """A `Match` as the finders pass it around, with the code of its doubt."""
+
+    kind: Kind
+    value: str
+    raw: str
+    start: int
+    end: int
+    doubt: Doubt | None = None  # None is high confidence
+    disguise: Disguise | None = None
+    phone_type: PhoneType | None = None
+    registrable: str | None = None
+    has_login: bool = False
+
+    @property
+    def confidence(self) -> Confidence:
+        return "low" if self.doubt else "high"
 
 
 class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -48,3 +72,16 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     # The store adds these two, once the crawl has ended and `copy` has been checked against the page.
     copy_of: str | None = None
     only_in: OnlyIn | None = None
+
+    @property
+    def confidence(self) -> Confidence:
+        return "low" if self.doubt else "high"
+
+    def as_record(self, shape: type[Record], **further: object) -> Record:
+        """Return another record with those fields of the hit that it has too, and `further` ones."""
+        return shape(**{name: getattr(self, name) for name in _shared_fields(shape)} | further)
+
+
+@cache
+def _shared_fields(shape: type[Struct]) -> list[str]:
+    return [name for name in shape.__struct_fields__ if hasattr(Hit, name)]

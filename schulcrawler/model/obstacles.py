@@ -1,31 +1,39 @@
 """Why a file could not be read."""
 
-from enum import StrEnum
-from typing import Self
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from functools import reduce
 
-from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES
+from schulcrawler.languages.wording import Message
+
+_MOST_NAMED = 10
 
 
 class Obstacle(StrEnum):
-    """Why a file, or part of it, could not be read."""
+    """Why a file, or part of it, could not be read. Each value is the code of a `Message`."""
 
-    NO_TEXT = "A scan or picture with no text"
-    PARTLY_NO_TEXT = "Some pages are scans or pictures with no text"
-    ILLEGIBLE = "Some text in a scan or picture is illegible"
-    TOO_MANY_PICTURES = f"Only its first {MAX_SCANNED_PAGES} scanned pages and {MAX_PICTURES} other pictures were read"
-    ENCRYPTED = "The file is encrypted"
-    DAMAGED = "The file is damaged"
-    UNSUPPORTED = "The format is unsupported"
-    TOO_COSTLY = "Reading it exceeds the limit on time, memory or unpacked size"
-
-    @property
-    def code(self) -> str:
-        """What the store holds, so that the sentence can be reworded."""
-        return self.name.lower()
-
-    @classmethod
-    def from_code(cls, code: str) -> Self:
-        return cls[code.upper()]
+    NO_TEXT = auto()
+    PARTLY_NO_TEXT = auto()
+    ILLEGIBLE = auto()
+    TOO_MANY_PICTURES = auto()
+    ENCRYPTED = auto()
+    DAMAGED = auto()
+    UNSUPPORTED = auto()
+    TOO_COSTLY = auto()
 
 
 CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)  # our own limits, which make an audit partial
+
+
+def explain(obstacle: Obstacle, parts: Mapping[str, Obstacle]) -> Message:
+    """Say why a file was not read whole, and name the parts inside it that caused this."""
+    # A part that may hold a list comes before the formats that nobody expects to be read.
+    ordered = sorted(
+        parts.items(), key=lambda part: (part[1] is not Obstacle.TOO_COSTLY, part[1] is Obstacle.UNSUPPORTED)
+    )
+    sentences = [Message("in_part", part=name, cause=Message(cause)) for name, cause in ordered[:_MOST_NAMED]]
+    if obstacle not in parts.values():
+        sentences.insert(0, Message(obstacle))
+    if len(parts) > _MOST_NAMED:
+        sentences.append(Message("more_parts", count=len(parts) - _MOST_NAMED))
+    return reduce(lambda first, second: Message("both", first=first, second=second), sentences)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model import Kind, Obstacle
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
+from schulcrawler.model import Kind
 from schulcrawler.model.obstacles import CAPS
 
 
@@ -59,15 +59,17 @@ CUT_SHORT = (Reason.INTERRUPTED, Reason.TIME_LIMIT)
 class Skip(Exception):
     """Why one URL was not read. Raising it ends that URL's visit."""
 
-    def __init__(self, reason: Reason, detail: Detail | Obstacle | None = None, status: int | None = None) -> None:
+    def __init__(self, reason: Reason, detail: Message | None = None, status: int | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.detail = Detail.of(detail) if detail else None
+        self.detail = detail
         self.status = status
 
     @property
-    def cause(self) -> Detail:
-        return self.detail or (Cause.HTTP_STATUS(status=self.status) if self.status else Cause.TEXT(text=self.reason))
+    def cause(self) -> Message:
+        return self.detail or (
+            Message("http_status", status=self.status) if self.status else Message("text", text=self.reason)
+        )
 
     @property
     def is_outage(self) -> bool:
@@ -84,7 +86,7 @@ class Skip(Exception):
         return self.is_outage or self.reason in _GAPS or not self.cause.codes.isdisjoint(_CAPPED)
 
 
-_CAPPED = (*(cap.code for cap in CAPS), "feed_limit", "sitemap_limit")
+_CAPPED = (*CAPS, "feed_limit", "sitemap_limit")
 _GAPS = frozenset(Reason) - {
     Reason.ROBOTS,
     Reason.OFF_SITE,
@@ -106,7 +108,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
 
     status: Literal["complete", "partial", "failed"]
     reason: Reason | None = None
-    detail: str | None = None  # a `Detail` until it is written; may hold a URL
+    detail: str | None = None  # a `Message` until it is written; may hold a URL
     pages_read: int = 0  # pages and documents
     assets_read: int = 0  # scripts, style sheets, feeds and images
     pages_not_read: int = 0  # pages and documents in `skipped`, those in `urls_left` among them

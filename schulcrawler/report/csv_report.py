@@ -6,27 +6,22 @@ import re
 from typing import BinaryIO
 
 from schulcrawler.findings.records import Finding, Occurrence
-from schulcrawler.system.printable import printable
+from schulcrawler.system.printable import defused, printable
 
 COLUMNS = (
     *("id", "kind", "value", "severity", "severity_reason", "confidence", "change", "accepted", "page_count"),
     *("url", "source", "place", "location", "disguise", "raw", "context", "ocr", "copy_of", "only_in"),
 )
-_FORMULA_START = "=+\\-@＝＋－＠"
-# A leading digit would turn into a number or a date, and lose a phone number's zero.
-_NEEDS_QUOTE = re.compile(rf"[\s\u200b-\u200d\u2060\ufeff\"]*[{_FORMULA_START}]|[\d\s.,/:()eE+-]+$")
-# A spreadsheet set to split at commas would start a cell there.
-_FORMULA_AFTER_COMMA = re.compile(rf",(?=[\s\"]*[{_FORMULA_START}])")
+# A spreadsheet would turn this into a number or a date, and drop a phone number's zero.
+_FIGURE = re.compile(r"[\d\s.,/:()eE+-]+")
 _CELL_LIMIT = 32_000  # Excel spills longer cells into the next row.
 
 
 def _cell(text: str | None) -> str:
     if not text:
         return ""
-    text = printable(text)[:_CELL_LIMIT]
-    if "," in text:
-        text = _FORMULA_AFTER_COMMA.sub(",'", text)
-    return f"'{text}" if not text[:1].isalpha() and _NEEDS_QUOTE.match(text) else text
+    text = defused(printable(text)[:_CELL_LIMIT], ",")
+    return f"'{text}" if not text[:1].isalpha() and _FIGURE.fullmatch(text) else text
 
 
 class CsvReport:

@@ -100,7 +100,7 @@ def title_of(summary: Summary, words: Wording) -> str:
 
 def _remark(entry: Skipped, words: Wording) -> str:
     if entry.detail:
-        return words.detail(entry.detail)
+        return words.message(entry.detail)
     return f"HTTP {entry.status}" if entry.reason is Reason.HTTP_ERROR and entry.status else ""
 
 

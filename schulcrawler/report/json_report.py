@@ -1,5 +1,6 @@
 """report.json: its shape, and a writer that never holds more than one entry."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, BinaryIO, Literal
 
@@ -33,6 +34,29 @@ class Skipped(Struct, omit_defaults=True, gc=False):
     status: int | None = None
 
 
+class PublishedCounts(Counts, kw_only=True):
+    """Findings by state. `new`, the severities, `emails`, `phones` and `passwords` count open findings only."""
+
+    emails: int = 0
+    phones: int = 0
+    passwords: int = 0
+    urls: int = 0
+    domains: int = 0
+
+
+def published(counts: Counts) -> PublishedCounts:
+    """Add the five counts that are named after kinds, which report.json, overview.json and Scrapy's stats have."""
+    opened, listed = Counter(counts.open_by_kind), Counter(counts.inventory_by_kind)
+    return PublishedCounts(
+        **msgspec.structs.asdict(counts),
+        emails=opened["email"],
+        phones=opened["phone"],
+        passwords=opened["url"],
+        urls=listed["url"],
+        domains=listed["domain"],
+    )
+
+
 class Head(Struct, kw_only=True):
     schema_version: Literal[1]
     tool_version: str
@@ -51,7 +75,7 @@ class Report(Head, kw_only=True):
     pages: list[Page]
     skipped: list[Skipped]
     rule_warnings: list[RuleWarning]
-    counts: Counts
+    counts: PublishedCounts
 
 
 def schema() -> dict[str, Any]:
@@ -63,8 +87,11 @@ def schema() -> dict[str, Any]:
     # The records hold these as plain strings, because the kinds' modules supply the values.
     finding, gone = (document["$defs"][name]["properties"] for name in ("Finding", "Gone"))
     finding["kind"] = gone["kind"] = {"enum": sorted(KINDS)}
-    finding["severity_reason"]["anyOf"][0] = {"enum": sorted(concern.sentence for concern in all_concerns())}
-    finding["severity_code"]["anyOf"][0] = {"enum": sorted(concern.value for concern in all_concerns())}
+    concerns = {concern.value: concern.sentence for concern in all_concerns()}
+    # Only reports of release 0.1.0 give this one, and they must still fit the schema.
+    concerns["out_of_sight"] = "A personal contact in a place that the page does not show"
+    finding["severity_reason"]["anyOf"][0] = {"enum": sorted(concerns.values())}
+    finding["severity_code"]["anyOf"][0] = {"enum": sorted(concerns)}
     return document
 
 
@@ -91,4 +118,4 @@ class JsonReport:
             separator = b",\n    "
 
     def finish(self, counts: Counts) -> None:
-        self._write(b'\n  ],\n  "counts": %s\n}\n' % encode(counts))
+        self._write(b'\n  ],\n  "counts": %s\n}\n' % encode(published(counts)))

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.html_report import site_name
+from schulcrawler.report.json_report import PublishedCounts, published
 from schulcrawler.report.summary import Counts, Summary
 from schulcrawler.report.templating import render
 from schulcrawler.system.clock import now
@@ -25,14 +27,20 @@ class SiteResult(Struct, frozen=True):
 
     label: str
     summary: Summary | None
-    error: str | None
+    cause: dict[str, Any] | None  # the error, as a stored `Message`
     status: Exit
     rest: float = 0  # the seconds for which its host wants to be left alone
     name: str = ""
     unread: dict[str, str] = {}  # of "Check again": the reason for each URL that was not read
 
+    @property
+    def error(self) -> Message | None:
+        return Message.from_stored(self.cause) if self.cause else None
+
 
 class SiteRow(Struct, kw_only=True):
+    """One site in overview.json."""
+
     site: str
     name: str | None = None
     status: Status
@@ -43,7 +51,13 @@ class SiteRow(Struct, kw_only=True):
     finished_at: str | None = None
     pages_read: int = 0
     pages_not_read: int = 0
-    counts: Counts | None = None
+    counts: PublishedCounts | None = None
+    cause: dict[str, Any] | None = None  # `error` as a code with fields, for any language
+
+    @property
+    def problem(self) -> str | None:
+        """The error, in a form that `Wording.message` takes."""
+        return Message.from_stored(self.cause) if self.cause else self.error
 
 
 class Totals(Struct, kw_only=True):
@@ -78,7 +92,7 @@ def refresh_overview(out: Path, summary: Summary, language: str) -> None:
     link = quote(os.path.relpath(summary.report, out))
     for row in overview.sites:
         if row.report == link and (row.finished_at or "") >= summary.started_at:
-            row.counts = summary.counts
+            row.counts = published(summary.counts)
             _write(out, overview.sites, overview.written_at, language)
 
 
@@ -98,23 +112,26 @@ def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Pa
 
 
 def row_of(result: SiteResult, out: Path) -> SiteRow:
-    summary = result.summary
+    summary, error = result.summary, str(result.error) if result.cause else None
     if summary is None:
         # A report in its folder would be an old one, so there is no link.
         name = result.name or None
-        return SiteRow(site=result.label, name=name, status="failed", exit_status=result.status, error=result.error)
+        return SiteRow(
+            site=result.label, name=name, status="failed", exit_status=result.status, error=error, cause=result.cause
+        )
     return SiteRow(
         site=summary.site if summary.is_masked else result.label,
         name=summary.name or None,
         status="failed" if result.error else summary.crawl.status,
         exit_status=result.status,
         reason=summary.crawl.reason,
-        error=result.error,
+        error=error,
         report=quote(os.path.relpath(summary.report, out)),
         finished_at=summary.finished_at,
         pages_read=summary.crawl.pages_read,
         pages_not_read=summary.crawl.pages_not_read,
-        counts=summary.counts,
+        counts=published(summary.counts),
+        cause=result.cause,
     )
 
 

@@ -11,7 +11,7 @@ from schulcrawler.findings.findings import Findings
 from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
 from schulcrawler.findings.name_mask import NameMask
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
 from schulcrawler.store.last_report import LastReport
@@ -52,16 +52,16 @@ class Sections:
             unread_apis=sorted(map(self.shown, crawl.unread_apis)),
         )
 
-    def detail(self, detail: str) -> Detail:
+    def detail(self, detail: str) -> Message:
         """It keeps its code, so that any language can word it. Only its fields can hold personal data."""
-        coded = Detail.of(detail)
+        coded = Message.of(detail)
         if not self._mask:
             return coded
         fields = coded.fields.items()
-        return Detail(
+        return Message(
             coded.code,
-            {
-                name: self.detail(text) if isinstance(text, Detail) else self._shown_foreign(text)
+            **{
+                name: self.detail(text) if isinstance(text, Message) else self._shown_foreign(text)
                 for name, text in fields
             },
         )
@@ -99,6 +99,6 @@ class Sections:
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
-            is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == Cause.REDIRECT_TO.name.lower())
+            is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == "redirect_to")
             shown = self._shown_foreign(url) if is_foreign else self.shown(url)
             yield Skipped(shown, reason, detail and self.detail(detail), status)

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from schulcrawler.findings.records import Finding, Gone, RuleWarning
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Kind, Severity
-from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Crawl
 from schulcrawler.system.errors import Exit
 
@@ -19,12 +19,8 @@ SHEET_NAME = "findings.xlsx"
 SUMMARY_NAME = "summary.json"
 
 
-def _nonzero(**counts: int) -> dict[Kind, int]:
-    return {kind: count for kind, count in counts.items() if count}
-
-
 class Counts(Struct, kw_only=True):
-    """Findings by state. `new`, the severities, `emails`, `phones` and `passwords` count open findings only."""
+    """Findings by state. `new` and the severities count open findings only."""
 
     open: int = 0
     new: int = 0
@@ -32,30 +28,17 @@ class Counts(Struct, kw_only=True):
     high: int = 0
     medium: int = 0
     low: int = 0
-    emails: int = 0
-    phones: int = 0
-    passwords: int = 0
     accepted: int = 0
     low_confidence: int = 0
     fixed: int = 0
     not_rechecked: int = 0
-    urls: int = 0
-    domains: int = 0
     loaded_hosts: int = 0
     open_by_kind: dict[Kind, int] = {}
     inventory_by_kind: dict[Kind, int] = {}
 
-    def __post_init__(self) -> None:
-        # 0.1.0 wrote only the fields that are named after its four kinds.
-        if not self.open_by_kind and not self.inventory_by_kind:
-            self.open_by_kind = _nonzero(email=self.emails, phone=self.phones, url=self.passwords)
-            self.inventory_by_kind = _nonzero(url=self.urls, domain=self.domains)
-
     def add(self, finding: Finding) -> None:
         if not finding.is_contact:
             self.inventory_by_kind[finding.kind] = self.inventory_by_kind.get(finding.kind, 0) + 1
-            self.urls += finding.kind == "url"
-            self.domains += finding.kind == "domain"
             self.loaded_hosts += finding.kind == "domain" and finding.loaded
         elif finding.accepted:
             self.accepted += 1
@@ -69,9 +52,6 @@ class Counts(Struct, kw_only=True):
             self.high += finding.severity == "high"
             self.medium += finding.severity == "medium"
             self.low += finding.severity == "low"
-            self.emails += finding.kind == "email"
-            self.phones += finding.kind == "phone"
-            self.passwords += finding.kind == "url"
 
     def add_gone(self, contact: Gone) -> None:
         if contact.confidence == "high":
@@ -115,8 +95,8 @@ class Summary(Struct, kw_only=True):
 
     @property
     def detail(self) -> str | None:
-        """Why the crawl is not complete, in a form that `Wording.detail` takes."""
-        return Detail.from_stored(self.cause) if self.cause else self.crawl.detail
+        """Why the crawl is not complete, in a form that `Wording.message` takes."""
+        return Message.from_stored(self.cause) if self.cause else self.crawl.detail
 
     @property
     def report(self) -> Path:

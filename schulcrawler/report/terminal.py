@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.masking import mask_text
-from schulcrawler.languages.wording import wording
+from schulcrawler.languages.wording import english
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
 from schulcrawler.system.printable import encodable, is_terminal, say
@@ -45,7 +45,7 @@ def _path(url: str) -> str:
 def _outcome(summary: Summary) -> Iterator[Line]:
     crawl = summary.crawl
     verb = {"complete": "is complete", "partial": "is partial", "failed": "failed"}[crawl.status]
-    cause = crawl.detail or (crawl.reason and wording("en")(f"reason.{crawl.reason}"))
+    cause = crawl.detail or (crawl.reason and english()(f"reason.{crawl.reason}"))
     yield [
         (f"The audit of {summary.site} ", "bold"),
         (f"{verb}.", _STYLES.get(crawl.status, "bold green")),
@@ -54,7 +54,7 @@ def _outcome(summary: Summary) -> Iterator[Line]:
 
 
 def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
-    counts, status, words = summary.counts, summary.crawl.status, wording("en")
+    counts, status, words = summary.counts, summary.crawl.status, english()
     if counts.open:
         kinds = [words(f"open_count.{kind}", count) for kind, count in counts.open_by_kind.items()]
         yield [(words("verdict.open", counts.open), "bold"), (f": {', '.join(kinds)}", "")]
@@ -105,15 +105,15 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     left = f", {crawl.urls_left:,} of them still waiting" if crawl.urls_left else ""
     yield _plain(f"Pages: {crawl.pages_read:,} read, {crawl.pages_not_read:,} not read{left}")
     if left_out := [kind for kind in selectable_kinds() if kind not in crawl.kinds]:
-        names = ", ".join(wording("en")(f"kind_plural.{kind}") for kind in left_out)
+        names = ", ".join(english()(f"kind_plural.{kind}") for kind in left_out)
         yield _plain(f"Not looked for: {names}. The option kinds=all asks for them.", "dim")
     if summary.skipped:
         yield _plain("URLs not read:")
     width = len(f"{max(summary.skipped.values(), default=0):,}")
     for reason, count in summary.skipped.items():
-        yield _plain(f"  {count:>{width},}  {wording('en')(f'reason.{reason}')}")
+        yield _plain(f"  {count:>{width},}  {english()(f'reason.{reason}')}")
     if crawl.ocr == "not_installed":
-        yield _plain(f"{wording('en')('pictures.not_installed')} {INSTALL_COMMAND}", "yellow")
+        yield _plain(f"{english()('pictures.not_installed')} {INSTALL_COMMAND}", "yellow")
     if pages := crawl.needs_browser:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
         for url in pages[:_LISTED_PAGES]:

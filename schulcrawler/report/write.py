@@ -25,7 +25,7 @@ from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.lock import locked
 from schulcrawler.store.read_only import is_outdated, open_last_report
 from schulcrawler.store.results import Results
-from schulcrawler.system.errors import AuditError
+from schulcrawler.system.errors import cannot_write
 from schulcrawler.system.files import replacing
 from schulcrawler.system.version import VERSION
 
@@ -45,7 +45,7 @@ def rewrite(folder: Path) -> Summary:
             summary = write_reports(report, results, folder, drafts)
             write_summary(summary, "", drafts)
     except OSError as error:
-        raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+        raise cannot_write(folder, error) from None
     return summary
 
 

@@ -91,7 +91,6 @@ class XlsxReport:
     def _contact(self, finding: Finding) -> Row:
         words = self._words
         state = "findings.accepted_tag" if finding.accepted else "findings.doubtful_tag"
-        reason = finding.accept_reason or finding.confidence_reason or finding.severity_reason or ""
         first, *others = dict.fromkeys(occurrence.page for occurrence in finding.occurrences)
         here = [occurrence for occurrence in finding.occurrences if occurrence.page == first]
         spot = occurrence_rows(msgspec.structs.replace(finding, occurrences=here), words)[0]
@@ -100,7 +99,7 @@ class XlsxReport:
             words(f"severity.{finding.severity}"),
             finding.value,
             words(f"kind.{finding.kind}"),
-            words.sentence(reason) or reason,
+            finding.reason_in(words),
             words("sheet.yes") if finding.change == "new" else "",
             finding.page_count,
             _address(first),

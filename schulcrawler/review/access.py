@@ -6,7 +6,7 @@ import secrets
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from schulcrawler.languages.wording import wording
+from schulcrawler.languages.wording import LANGUAGES, wording
 from schulcrawler.review.context import ASSETS
 
 # Any other name may be a stranger's that points at this machine. The port is free, so that an SSH tunnel works.
@@ -49,7 +49,7 @@ class AccessGuard:
                 raise web.HTTPSeeOther(f"/{self.secret}/")
             if _is_same(request.path[1:].partition("/")[0], self.secret):
                 return await handler(request)
-        raise web.HTTPForbidden(text="\n".join(wording(language)("review.forbidden") for language in ("en", "de")))
+        raise web.HTTPForbidden(text="\n".join(wording(language)("review.forbidden") for language in LANGUAGES))
 
     async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)

@@ -53,7 +53,7 @@ async def check(request: web.Request) -> web.StreamResponse:
         try:
             last = await _check(visit, subject, steps.put_nowait)
         except AuditError as error:
-            last = Step(visit.explain(error), "failed")
+            last = Step(visit.words.sentence(error.message), "failed")
         finally:
             steps.put_nowait(last)
 

@@ -7,7 +7,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from schulcrawler.languages.wording import wording
+from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES, wording
 from schulcrawler.report.templating import assets, render
 from schulcrawler.runner.pool import Pool
 from schulcrawler.search.lookup import site_folders
@@ -36,7 +36,7 @@ class RequestContext:
     def __init__(self, request: web.Request) -> None:
         self._request = request
         self.out, self.pool = request.app[OUT], request.app[POOL]
-        self.language = request.match_info.get("language", "en")
+        self.language = request.match_info.get("language", DEFAULT_LANGUAGE)
         self.words = wording(self.language)
         _, secret, _, path = f"{request.rel_url.raw_path}//".split("/", 3)
         self.entrance, self._path = f"/{secret}/", path.removesuffix("//")
@@ -70,14 +70,11 @@ class RequestContext:
             "entrance": self.entrance,
             "root": self.root,
             "path": self._path,
+            "other_languages": [wording(language) for language in LANGUAGES if language != self.language],
         }
 
     def render(self, template: str, **values: object) -> bytes:
         return render(f"review/{template}", self.language, **self.frame, **values)
-
-    def explain(self, error: AuditError) -> str:
-        sentence = self.words.error(str(error))
-        return f"{sentence[:1].upper()}{sentence[1:].removesuffix('.')}."
 
 
 def page(html: bytes, status: int = 200) -> web.Response:
@@ -93,7 +90,7 @@ async def explaining(request: web.Request, handler: Handler) -> web.StreamRespon
     except Refusal as refusal:
         status, sentence = refusal.status, str(refusal)
     except AuditError as error:
-        status, sentence = 409, visit.explain(error)
+        status, sentence = 409, visit.words.sentence(error.message)
     except web.HTTPNotFound:
         status, sentence = 404, visit.words("review.not_found")
     if request.headers.get("Accept") == "application/json":

@@ -69,7 +69,7 @@ def _answer(
         "extracted.html",
         groups={group: list(results.values()) for group, results in groups.items() if results},
         counts=Counter(result.value for result in found) if count else None,
-        warnings=[visit.words.warning(warning) for warning in warnings],
+        warnings=[visit.words.sentence(warning) for warning in warnings],
         has_gaps=inputs.has_gaps,
         lines=list(_marked(mask_passwords(text[:_SHOWN_CHARACTERS]), found, certain)),
         is_cut=len(text) > _SHOWN_CHARACTERS,

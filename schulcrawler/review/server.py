@@ -11,6 +11,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from schulcrawler.languages.wording import LANGUAGES
 from schulcrawler.review import checking, deciding, extracting, searching, sites
 from schulcrawler.review.access import AccessGuard
 from schulcrawler.review.context import OUT, POOL, explaining
@@ -26,7 +27,7 @@ def application(out: Path, door: AccessGuard) -> web.Application:
     app[OUT], app[POOL] = out, Pool()
     app.on_cleanup.append(lambda app: app[POOL].close())
     app.on_response_prepare.append(door.add_headers)
-    root = f"/{door.secret}/{{language:en|de}}"
+    root = f"/{door.secret}/{{language:{'|'.join(LANGUAGES)}}}"
     app.add_routes(
         [
             web.get(f"/{door.secret}{{slash:/?}}", sites.entrance),

@@ -11,6 +11,7 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from schulcrawler.findings.decisions import load_decisions
+from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.report.collect import collect, summary_of, trend_of
 from schulcrawler.report.html_report import html_report, site_name
 from schulcrawler.report.overview import SiteResult, overview_of, row_of
@@ -28,18 +29,19 @@ from schulcrawler.system.errors import AuditError
 
 
 async def entrance(request: web.Request) -> web.Response:
-    """German if the reports or the browser are."""
+    """Lead to the browser's language, or else to that of the reports."""
     visit = RequestContext(request)
-    is_german = request.headers.get("Accept-Language", "").lower().startswith("de")
-    is_german = is_german or await asyncio.to_thread(_has_german_reports, visit)
-    raise web.HTTPSeeOther(f"{visit.entrance}{'de' if is_german else 'en'}/")
+    language = request.headers.get("Accept-Language", "").lower()[:2]
+    if language == DEFAULT_LANGUAGE or language not in LANGUAGES:
+        language = await asyncio.to_thread(_language_of_reports, visit)
+    raise web.HTTPSeeOther(f"{visit.entrance}{language}/")
 
 
-def _has_german_reports(visit: RequestContext) -> bool:
+def _language_of_reports(visit: RequestContext) -> str:
     for folder in visit.folders():
         with suppress(AuditError), open_last_report(folder) as (report, _):
-            return report.options.language == "de"
-    return False
+            return report.options.language
+    return DEFAULT_LANGUAGE
 
 
 async def overview(request: web.Request) -> web.Response:

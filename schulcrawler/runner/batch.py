@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from schulcrawler.config.plans import Plan
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import MAX_WAIT
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.runner import notify
@@ -38,7 +39,7 @@ def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str)
     try:
         say(f"Overview: {write_overview(out, results, language)}")
     except OSError as error:
-        raise AuditError(f"cannot write the overview to {out}: {error.strerror}") from None
+        raise AuditError(Message("cannot_write_overview", path=out, why=error.strerror)) from None
     return Exit(128 + batch.signal) if batch.signal else worst(result.status for result in results)
 
 
@@ -88,9 +89,7 @@ class _Batch:
         host_pause = 0.0
         for plan in plans:
             if host_pause > MAX_WAIT:
-                result = failure(
-                    plan, AuditError(f"its host asked for a pause of {host_pause:.0f} s during the site before")
-                )
+                result = failure(plan, AuditError(Message("host_paused", seconds=round(host_pause))))
             else:
                 with suppress(TimeoutError):
                     pause = 0 if plan is plans[0] else max(host_pause, plan.options.delay)

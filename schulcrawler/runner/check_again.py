@@ -10,6 +10,7 @@ from msgspec import Struct
 from schulcrawler.audit.decide import write_again
 from schulcrawler.config.plans import Plan, plan_again
 from schulcrawler.findings.choosing import contacts_at
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.runner.pool import OnProgress, Pool
 from schulcrawler.store.read_only import open_last_report
@@ -42,14 +43,14 @@ def _plan(folder: Path, urls: Sequence[str]) -> Plan:
     with open_last_report(folder) as (report, _):
         stored = report.options
     if not stored.of_audit:
-        raise AuditError("the last audit was made by an earlier version, so audit the whole site first")
+        raise AuditError(Message("audit_first", cause=Message("last_audit_old")))
     # Such an audit ended before wall detection, so a finding that it lacks may not be fixed.
     if report.crawl.status == "failed" or report.crawl.reason is Reason.INTERRUPTED:
-        raise AuditError("the last audit failed or was interrupted, so audit the whole site first")
+        raise AuditError(Message("audit_first", cause=Message("last_audit_failed")))
     plan = plan_again(stored.of_audit, stored.secrets_used, report.rules)
     plan = msgspec.structs.replace(plan.changed(out=str(folder.absolute().parent), keep_days=0), only_pages=tuple(urls))
     if plan.folder.name != folder.name:
-        raise AuditError(f"{folder} has been renamed from {plan.folder.name}, so audit the whole site first")
+        raise AuditError(Message("audit_first", cause=Message("folder_renamed", folder=folder, name=plan.folder.name)))
     return plan
 
 

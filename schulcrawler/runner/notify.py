@@ -45,9 +45,8 @@ def _news(result: SiteResult, words: Wording) -> str | None:
         return words("notice.no_report", site=site)
     crawl, counts, report = summary.crawl, summary.counts, summary.report.absolute()
     if result.status is Exit.NO_AUDIT:
-        # English keeps the name under which the manual lists the reason.
-        reason = crawl.reason if words.language == "en" else words.tables["reason"].get(str(crawl.reason), "?")
-        return words("notice.failed", site=site, reason=reason, report=report)
+        reason = words(f"reason.{crawl.reason}") if crawl.reason else "?"
+        return words("notice.failed", site=site, code=crawl.reason, reason=reason, report=report)
     total, high, lines = words.number(counts.open), words.number(counts.high), []
     if counts.new:
         coverage = words(f"notice.{crawl.status}", crawl.pages_read)

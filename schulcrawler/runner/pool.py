@@ -15,9 +15,10 @@ from typing import NamedTuple
 import msgspec
 
 from schulcrawler.config.plans import Plan
+from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import Progress
-from schulcrawler.runner.results import NOT_STARTED, failure
+from schulcrawler.runner.results import failure, not_started
 from schulcrawler.system import children
 from schulcrawler.system.errors import AuditError
 
@@ -69,9 +70,9 @@ class Pool:
         browser_slot = nullcontext() if plan.options.render == "never" else self._browser_slots
         async with browser_slot, self._audit_slots:
             if self._is_interrupted:
-                return failure(plan, NOT_STARTED)
+                return not_started(plan)
             result = await self._least_busy().audit(plan, on_progress) or await self._retry(plan, on_progress)
-        return result or failure(plan, AuditError("the process that audited it crashed or hung"))
+        return result or failure(plan, AuditError(Message("process_died")))
 
     def interrupt(self) -> None:
         """End all running audits with partial reports, and start no more."""

@@ -19,6 +19,7 @@ from schulcrawler.audit.failures import skip_for
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
@@ -115,7 +116,7 @@ class Auditor:
             await self._process.crawl(crawler, plan=plan)
         except Exception as error:
             cause = str(error) or skip_for(error).detail
-            return failure(plan, AuditError(f"Scrapy could not start the crawl: {cause}"))
+            return failure(plan, AuditError(Message("crawl_not_started", cause=cause)))
         finally:
             cancel_monitors()
             with suppress(asyncio.CancelledError):
@@ -127,7 +128,7 @@ class Auditor:
         if audit.summary:
             return success(plan, audit.summary, audit.pace.wait)
         if audit.error or not has_begun:
-            return failure(plan, audit.error or AuditError("the crawl was stopped before it began"))
+            return failure(plan, audit.error or AuditError(Message("stopped_early")))
         return SiteResult(plan.site.label, None, None, Exit.NO_AUDIT, unread=audit.unread)
 
 

@@ -1,11 +1,10 @@
 """Builds the `SiteResult` of an audit that has ended."""
 
 from schulcrawler.config.plans import Plan
+from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.summary import Summary
 from schulcrawler.system.errors import AuditError
-
-NOT_STARTED = AuditError("the run was interrupted before this site's turn")
 
 
 def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
@@ -15,4 +14,9 @@ def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
 
 def failure(plan: Plan, error: AuditError) -> SiteResult:
     """Return the result of an audit that wrote no report."""
-    return SiteResult(plan.site.label, None, str(error), error.status, name=plan.options.name)
+    return SiteResult(plan.site.label, None, error.message.as_stored(), error.status, name=plan.options.name)
+
+
+def not_started(plan: Plan) -> SiteResult:
+    """Return the result of an audit whose run was interrupted before its turn."""
+    return failure(plan, AuditError(Message("not_started")))

@@ -10,13 +10,14 @@ import msgspec
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import parse_any
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.runner.job_file import job_arguments
-from schulcrawler.runner.results import NOT_STARTED, failure, success
+from schulcrawler.runner.results import failure, not_started, success
 from schulcrawler.store.lock import is_being_audited
-from schulcrawler.system.errors import AuditError, UsageError
+from schulcrawler.system.errors import AuditError, UsageError, cannot_write
 from schulcrawler.system.printable import complain
 
 PROJECT = "schulcrawler"
@@ -66,22 +67,20 @@ class Scrapyd:
             try:
                 return await self._audit_on_any_server(plan)
             except OSError as error:
-                return failure(plan, AuditError(f"cannot write to {plan.folder}: {error.strerror}"))
+                return failure(plan, cannot_write(plan.folder, error))
 
     async def _audit_on_any_server(self, plan: Plan) -> SiteResult:
         before = read_summary(plan.folder)
-        result = failure(plan, AuditError("no Scrapyd server could take it"))
+        result = failure(plan, AuditError(Message("no_scrapyd")))
         for _ in range(len(self._servers) + _EXTRA_TRIES):
             if not (usable := [server for server in self._servers if server.is_usable]):
                 break
             if self._is_interrupted:
-                return result if result.summary else failure(plan, NOT_STARTED)
+                return result if result.summary else not_started(plan)
             server = min(usable, key=lambda server: server.jobs)
             job = await self._try_server(server, plan)
             if job is None and not await self._wait_for_lost_job(plan):
-                return failure(
-                    plan, AuditError(f"its job on {server.masked_url} cannot be reached to stop it, and goes on")
-                )
+                return failure(plan, AuditError(Message("job_not_stopped", server=server.masked_url)))
             summary = read_summary(plan.folder)
             if summary and _is_later(summary, before):
                 result, before = success(plan, summary), summary
@@ -90,7 +89,9 @@ class Scrapyd:
                 plan = plan.changed(resume=True)  # Its machine has shut down.
             elif job:
                 advice = "its log there says why. `out` must be shared under the same path"
-                return failure(plan, AuditError(f"job {job} on {server.masked_url} left no report; {advice}"))
+                return failure(
+                    plan, AuditError(Message("job_left_no_report", job=job, server=server.masked_url, advice=advice))
+                )
         return result
 
     async def _try_server(self, server: _Server, plan: Plan) -> str | None:

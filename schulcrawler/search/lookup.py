@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from schulcrawler.finders.context import context_of
 from schulcrawler.finders.full_names.finder import NameFinder
-from schulcrawler.finders.records import doubt_of
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
 from schulcrawler.search.query import SearchQuery
 from schulcrawler.store.database import STORE_NAME
@@ -86,7 +86,7 @@ def search(folders: Iterable[Path], text: str) -> SearchResult:
         try:
             result.sites.append(_search_site(folder, text))
         except AuditError as error:
-            result.unsearched.append(UnsearchedSite(str(folder), str(error)))
+            result.unsearched.append(UnsearchedSite(str(folder), error.message))
     return result
 
 
@@ -97,7 +97,7 @@ def site_folders(out: Path) -> list[Path]:
     except (FileNotFoundError, NotADirectoryError):
         folders = []
     except OSError as error:
-        raise AuditError(f"cannot open {out}: {error.strerror}") from None
+        raise AuditError(Message("cannot_open", path=out, why=error.strerror)) from None
     if not folders:
         raise UsageError(f"there are no audits in {out}; name the folder of reports with --out")
     return folders
@@ -132,18 +132,7 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
     for (kind, value), rows in groupby(hits, lambda row: (row.kind, row.value)):
         sightings = (
-            SearchHit(
-                url=url,
-                copy_of=copy_of,
-                source=hit.source,
-                place=hit.place,
-                location=hit.location,
-                raw=hit.raw,
-                context=hit.context,
-                confidence="low" if hit.doubt else "high",
-                confidence_code=hit.doubt,
-                last_seen=last_seen,
-            )
+            hit.as_record(SearchHit, url=url, copy_of=copy_of, confidence_code=hit.doubt, last_seen=last_seen)
             for *_, url, last_seen, copy_of, hit in rows
         )
         yield FoundValue(kind, value, _by_page(sightings))
@@ -163,7 +152,7 @@ def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[SearchHit
                     raw=" ".join(match.raw.split()),
                     context=context_of(passage.text, match.start, match.end),
                     confidence=match.confidence,
-                    confidence_code=doubt_of(match),
+                    confidence_code=match.doubt,
                     last_seen=last_seen,
                 )
                 sightings.append(sighting)

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.store.migrations import FORMAT, format_of
 from schulcrawler.system.errors import AuditError
 
@@ -14,26 +15,26 @@ _OF_A_REPORT = ("report.json", "summary.json", "history")
 
 
 def require_sqlite() -> None:
-    found, advice = f"this Python has SQLite {sqlite3.sqlite_version}", "use a newer Python or system"
+    found = sqlite3.sqlite_version
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-        raise AuditError(f"{found}, but schulcrawler needs {'.'.join(map(str, OLDEST_SQLITE))} or later; {advice}")
+        raise AuditError(Message("old_sqlite", found=found, needed=".".join(map(str, OLDEST_SQLITE))))
     with closing(sqlite3.connect(":memory:")) as db:
         for feature, statement in _FEATURES.items():
             try:
                 db.execute(statement)
             except sqlite3.OperationalError:
-                raise AuditError(f"{found} without {feature}, which schulcrawler needs; {advice}") from None
+                raise AuditError(Message("sqlite_lacks", found=found, feature=feature)) from None
 
 
 def refuse_later_format(db: sqlite3.Connection, path: Path) -> None:
     if (found := format_of(db)) > FORMAT:
-        raise AuditError(f"{path} was written by a newer schulcrawler (store format {found}); upgrade to open it")
+        raise AuditError(Message("newer_store", path=path, format=found))
 
 
 def refuse_emptied(path: Path) -> None:
     """SQLite takes an empty file for a new database, and all that is known would be new again."""
     if path.exists() and not path.stat().st_size and any(path.with_name(name).exists() for name in _OF_A_REPORT):
-        raise damaged(path, "it is empty, though there are earlier reports beside it")
+        raise AuditError(Message("emptied_store", path=path))
 
 
 def refuse_damage(db: sqlite3.Connection, path: Path) -> None:
@@ -48,11 +49,11 @@ def is_damage(error: BaseException) -> bool:
     return is_garbled or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
 
 
-def damaged(path: Path, why: str = "it is damaged") -> AuditError:
-    return AuditError(f"cannot open the store {path}: {why}; restore it from a backup, or move it away to start afresh")
+def damaged(path: Path) -> AuditError:
+    return AuditError(Message("damaged_store", path=path))
 
 
 def unusable(path: Path, error: OSError | sqlite3.Error) -> AuditError:
     if is_damage(error):
         return damaged(path)  # SQLite's own words may quote a row.
-    return AuditError(f"cannot open the store {path}: {getattr(error, 'strerror', None) or error}")
+    return AuditError(Message("unusable_store", path=path, why=getattr(error, "strerror", None) or error))

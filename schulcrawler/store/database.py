@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from schulcrawler.finders.full_names.name import FullName
+from schulcrawler.languages.wording import Message
 from schulcrawler.store import last_report, watched
 from schulcrawler.store.check_again import ReopenedPages
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
@@ -26,7 +27,7 @@ from schulcrawler.store.reported import Reported
 from schulcrawler.store.results import Results
 from schulcrawler.store.unread_pages import UnreadPages
 from schulcrawler.system.clock import is_within, now
-from schulcrawler.system.errors import AuditError
+from schulcrawler.system.errors import AuditError, cannot_write
 from schulcrawler.system.files import make_private_folder, open_private
 
 STORE_NAME = "store.sqlite"
@@ -55,7 +56,7 @@ class Store:
                 make_private_folder(folder)
                 opened.enter_context(store_lock(folder, label))
             except OSError as error:
-                raise AuditError(f"cannot write to {folder}: {error.strerror}") from None
+                raise cannot_write(folder, error) from None
             try:
                 refuse_emptied(path)
                 # SQLite gives its side files the permissions of this one.
@@ -102,7 +103,7 @@ class Store:
     def amend(self, fingerprint: str) -> Audit:
         """Go on with the last audit in one transaction, which only its report commits."""
         if not (report := last_report.load(self.db)):
-            raise AuditError(f"the last audit in {self.folder} did not end; audit the whole site first")
+            raise AuditError(Message("audit_first", cause=Message("last_audit_unfinished", folder=self.folder)))
         self._holds_commits = True
         return Audit(report.audit, report.started_at, is_resumed=False, fingerprint=fingerprint)
 

@@ -4,15 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule
+from schulcrawler.languages.wording import DEFAULT_LANGUAGE
 from schulcrawler.model.outcomes import Crawl
-from schulcrawler.store.details import from_column, to_column
+from schulcrawler.store.messages import from_column, to_column
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade_in_place
 from schulcrawler.system.files import replacing
 
@@ -24,7 +25,7 @@ class ReportOptions(Struct, kw_only=True):
     """The options that shape a report. Only those named here are stored, so never add one that holds a secret."""
 
     mask: bool = False
-    language: Literal["en", "de"] = "en"
+    language: str = DEFAULT_LANGUAGE
     name: str = ""
     of_audit: dict[str, Any] = {}  # all options but the secrets, for reading single pages again
     secrets_used: tuple[str, ...] = ()  # their names

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import lock_descriptor
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import open_private
 from schulcrawler.system.platform import require_posix
@@ -30,7 +31,7 @@ def store_lock(folder: Path, label: str) -> Iterator[None]:
     require_posix("an audit")  # A user's own spider does not pass the commands' check.
     with locked(folder / LOCK_NAME, wait=False) as is_ours:
         if not is_ours:
-            raise AuditError(f"another audit of {label} is already running in {folder}; wait for it to end")
+            raise AuditError(Message("already_running", site=label, folder=folder))
         yield
 
 

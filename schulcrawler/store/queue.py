@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import Budget, Role
-from schulcrawler.store.details import from_column, to_column
+from schulcrawler.store.messages import from_column, to_column
 from schulcrawler.store.previous_pages import IS_SET_ASIDE, OWN_KEY
 
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.store import last_report
 from schulcrawler.store.checks import refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.database import STORE_NAME
@@ -27,7 +28,7 @@ class StoreChangedError(AuditError):
     """An audit wrote to the store's main file while it was being read. The caller may try again."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(f"an audit changed {path} while it was being read; try again")
+        super().__init__(Message("store_changed", path=path))
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def open_last_report(folder: Path) -> Iterator[tuple[LastReport, Results]]:
             if report := last_report.load(db):
                 yield report, Results(db, report.audit)
                 return
-    raise NoReportError(f"the store in {folder} holds no finished audit; audit the site, or wait for its audit to end")
+    raise NoReportError(Message("no_report", folder=folder))
 
 
 @contextmanager

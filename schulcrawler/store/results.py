@@ -8,12 +8,12 @@ import msgspec
 from msgspec.structs import replace
 
 from schulcrawler.finders.full_names.name import FullName
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Hit, Kind
 from schulcrawler.model.copies import OnlyIn
-from schulcrawler.model.details import Detail
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store import watched
-from schulcrawler.store.details import from_column
+from schulcrawler.store.messages import from_column
 from schulcrawler.store.reported import HAS_CURRENT_HIT
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
@@ -120,7 +120,7 @@ class Results:
         """The URLs that are public though no page links to them, whether they could be read or not."""
         return [url for (url,) in self._db.execute("SELECT url FROM visits WHERE unlinked ORDER BY url")]
 
-    def skipped(self) -> Iterator[tuple[str, Reason, Detail | None, int | None]]:
+    def skipped(self) -> Iterator[tuple[str, Reason, Message | None, int | None]]:
         """Each URL that was not read, with its reason, detail and status."""
         rows = self._db.execute(
             "SELECT url, reason, detail, status FROM visits"

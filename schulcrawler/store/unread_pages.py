@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.store.details import from_column
+from schulcrawler.store.messages import from_column
 from schulcrawler.store.previous_pages import IS_SET_ASIDE
 from schulcrawler.store.reported import IS_CERTAIN_CONTACT
 

@@ -1,10 +1,15 @@
 """How a run ends, as scripts see it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
+
+from schulcrawler.languages.wording import Message
 
 
 class Exit(IntEnum):
+    """The exit statuses."""
+
     OK = 0
     FINDINGS = 1
     USAGE = 2
@@ -25,9 +30,31 @@ class AuditError(Exception):
 
     status = Exit.NO_AUDIT
 
+    @property
+    def message(self) -> Message:
+        """The line for any language. One that only the command line can cause is plain English, and is quoted."""
+        (line,) = self.args
+        return line if isinstance(line, Message) else Message("other_error", text=line)
+
 
 class UsageError(AuditError):
+    """An option, an argument or a file of the user is not valid."""
+
     status = Exit.USAGE
+
+
+def cannot_write(path: object, error: OSError) -> AuditError:
+    """Return the error for a file or folder that could not be written."""
+    return AuditError(Message("cannot_write", path=path, why=error.strerror))
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put the name of a file or a section before each `UsageError` of the block."""
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(Message("in_part", part=where, cause=error.message)) from None
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:

@@ -11,6 +11,15 @@ _UNPRINTABLE = re.compile(
     rf"{_ESCAPE_CODE}|[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 _BREAK = re.compile(r"[\t-\r\x85\u2028\u2029]+")
+_FORMULA = r"[\s\u200b-\u200d\u2060\ufeff\"]*[=+\-@＝＋－＠]"
+_BEGINS_WITH_FORMULA = re.compile(_FORMULA).match
+
+
+def defused(cell: str, other_separator: str) -> str:
+    """Return a CSV cell that no spreadsheet runs as a formula, even one that splits at `other_separator`."""
+    if other_separator in cell:
+        cell = re.sub(f"{other_separator}(?={_FORMULA})", f"{other_separator}'", cell)
+    return f"'{cell}" if _BEGINS_WITH_FORMULA(cell) else cell
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,6 @@
-import pytest
-
 """A school's real DokuWiki. The answer stands in benchmarks/cms/dokuwiki.py."""
+
+import pytest
 
 from benchmarks.cms.dokuwiki import IN_OLD_REVISIONS, IN_UNLINKED_UPLOADS, ON_ORPHAN, ON_PAGES
 from tests.support.product import path_of

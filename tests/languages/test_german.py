@@ -4,11 +4,11 @@ import json
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import Plan
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.report.overview import write_overview
 from schulcrawler.runner import notify
-from schulcrawler.runner.results import NOT_STARTED, failure, success
+from schulcrawler.runner.results import not_started, success
 from tests.report.audits import ORIGIN
 
 TILDA = "t.probe@example.org"
@@ -16,8 +16,8 @@ GERMAN = {"language": "de", "name": "Grundschule am Weiher"}
 
 
 def test_details_are_german_in_the_html_and_english_in_the_json_and_masked_in_both(school):
-    away = Cause.REDIRECT_TO(url=f"https://example.net/?von={TILDA}")
-    crawl = Crawl(status="failed", reason=Reason.OFF_SITE, detail=Cause.START_LEAVES_SITE(cause=away))
+    away = Message("redirect_to", url=f"https://example.net/?von={TILDA}")
+    crawl = Crawl(status="failed", reason=Reason.OFF_SITE, detail=Message("start_leaves_site", cause=away))
     school.audit({"/": Skip(Reason.OFF_SITE, away)}, crawl=crawl, mask=True, **GERMAN)
     html = school.text("report.html")
     assert "Die Startseite verlässt die Website. Leitet weiter zu https://example.net/" in html
@@ -31,7 +31,7 @@ def test_the_name_in_the_report_the_overview_and_the_notification(school, tmp_pa
     options = {"language": "de", "notify": ("json://127.0.0.1/",)}
     plan = Plan(Options(start=ORIGIN, name=GERMAN["name"], **options))
     other = Plan(Options(start="https://example.net/", name="Gymnasium", **options))
-    outcomes = [(plan, success(plan, school.audit({"/": [TILDA]}, **GERMAN))), (other, failure(other, NOT_STARTED))]
+    outcomes = [(plan, success(plan, school.audit({"/": [TILDA]}, **GERMAN))), (other, not_started(other))]
     assert "<h1>Grundschule am Weiher " in school.text("report.html")
     assert plan.folder.name == school.folder.name
 
@@ -40,7 +40,10 @@ def test_the_name_in_the_report_the_overview_and_the_notification(school, tmp_pa
     assert "bevor diese Website an der Reihe war" in overview
     assert "interrupted" not in overview
     rows = json.loads((tmp_path / "overview.json").read_text())["sites"]
-    assert [(row["name"], row["error"]) for row in rows] == [("Gymnasium", str(NOT_STARTED)), (GERMAN["name"], None)]
+    assert [(row["name"], row["error"]) for row in rows] == [
+        ("Gymnasium", not_started(other).error),
+        (GERMAN["name"], None),
+    ]
 
     sent = []
     monkeypatch.setattr("apprise.Apprise.notify", lambda self, **message: sent.append(message) or True)

@@ -1,3 +1,5 @@
+import ast
+import pickle
 import re
 from datetime import date
 from typing import get_args
@@ -5,20 +7,23 @@ from typing import get_args
 import pytest
 
 from schulcrawler.finders.kinds import KINDS, all_concerns
-from schulcrawler.languages.wording import wording
+from schulcrawler.languages.wording import LANGUAGES, Message, english, wording
 from schulcrawler.model import Disguise, Doubt, Obstacle, Place, Source
-from schulcrawler.model.details import Cause, Detail
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES
+from schulcrawler.system.errors import UsageError
 from tests.support.product import ROOT
 
-ENGLISH, GERMAN = wording("en"), wording("de")
+ENGLISH, GERMAN = english(), wording("de")
 
 
-@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
     ("table", "names"),
     [
         ("reason", [reason.value for reason in Reason]),
+        ("doubt", Doubt),
+        ("concern", all_concerns()),
         ("kind", KINDS),
         ("kind_plural", KINDS),
         ("open_count", KINDS),
@@ -33,41 +38,62 @@ def test_every_name_has_words(language, table, names):
     assert set(names) <= set(wording(language).tables[table])
 
 
-@pytest.mark.parametrize("sentence", [*(member.sentence for member in (*all_concerns(), *Doubt)), *Obstacle])
-def test_every_sentence_is_translated(sentence):
-    assert ENGLISH.sentence(sentence) == sentence
-    assert GERMAN.sentence(sentence) not in (None, sentence)
+def messages_in_the_code():
+    """The code and the names of the fields of each `Message("code", …)`."""
+    trees = (ast.parse(path.read_text()) for path in (ROOT / "schulcrawler").rglob("*.py"))
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    for call in calls:
+        if getattr(call.func, "id", "") == "Message":
+            code = call.args[0]
+            for choice in (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,):
+                if isinstance(choice, ast.Constant):
+                    yield choice.value, {keyword.arg for keyword in call.keywords}
 
 
-@pytest.mark.parametrize("cause", Cause)
-def test_every_cause_has_its_german_with_the_same_fields(cause):
-    german = GERMAN.tables["Cause"].get(cause.name)
-    assert german, f"add {cause.name} to a table [Cause] in languages/de/"
-    assert set(re.findall(r"{(\w+)}", german)) == set(re.findall(r"{(\w+)}", cause.value))
+def fields(entry):
+    return set(re.findall(r"{(\w+)}", str(entry)))
 
 
-def test_a_detail_is_worded_with_the_details_inside_it():
-    expired = Cause.UNTRUSTED_CERTIFICATE(host="example.org", why="certificate has expired")
-    assert "example.org ist nicht vertrauenswürdig: Es ist abgelaufen." in GERMAN.detail(expired)
-    nested = Cause.START_NOT_READ(cause=Detail.of(Obstacle.ENCRYPTED))
-    assert GERMAN.detail(nested) == "Die Startseite wurde nicht gelesen: Die Datei ist verschlüsselt"
-    assert ENGLISH.detail(nested) == "The start page was not read: The file is encrypted"
-    assert GERMAN.detail(Skip(Reason.EXCLUDED).cause) == "Durch Ihre Optionen ausgeschlossen"
+def test_the_code_gives_each_message_the_fields_that_it_has_and_leaves_none_unused():
+    used = list(messages_in_the_code())
+    assert [code for code, given in used if fields(ENGLISH.tables["message"][code]) != given] == []
+    by_name = {*Obstacle, "script_empty_shell", "script_disguise", "script_click"}
+    assert ENGLISH.tables["message"].keys() - dict(used).keys() == by_name
 
 
-def test_each_translated_error_is_one_that_the_code_raises():
-    source = "".join(path.read_text() for path in (ROOT / "schulcrawler").rglob("*.py"))
-    assert [part for part in (*GERMAN.tables["error"], *GERMAN.tables["warning"]) if part not in source] == []
+def test_a_message_is_worded_with_the_messages_inside_it():
+    expired = Message("untrusted_certificate", host="example.org", why="certificate has expired")
+    assert "example.org ist nicht vertrauenswürdig: Es ist abgelaufen." in GERMAN.message(expired)
+    nested = Message("start_not_read", cause=Message(Obstacle.ENCRYPTED))
+    assert GERMAN.message(nested) == "Die Startseite wurde nicht gelesen: Die Datei ist verschlüsselt"
+    assert nested == ENGLISH.message(nested) == "The start page was not read: The file is encrypted"
+    assert GERMAN.message(Skip(Reason.EXCLUDED).cause) == "Durch Ihre Optionen ausgeschlossen"
+    for copy in (pickle.loads(pickle.dumps(nested)), Message.from_stored(nested.as_stored())):
+        assert GERMAN.message(copy) == GERMAN.message(nested)
 
 
-def test_german_has_every_text_with_the_same_fields():
-    def fields(entry):
-        return isinstance(entry, list), set(re.findall(r"{(\w+)}", str(entry)))
+def test_an_error_with_no_code_is_quoted():
+    assert GERMAN.sentence(UsageError("give a text").message).endswith("Die Meldung lautet: „give a text“.")
 
+
+def test_the_caps_on_pictures_are_those_that_the_message_names():
+    for words in (ENGLISH, GERMAN):
+        named = re.findall(r"\d+", words.message(Message(Obstacle.TOO_MANY_PICTURES)))
+        assert named == [str(MAX_SCANNED_PAGES), str(MAX_PICTURES)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_each_language_has_every_text_with_the_same_fields(language):
     for table, entries in ENGLISH.tables.items():
-        if table != "formats":
-            german = GERMAN.tables[table]
-            assert {name: fields(german[name]) for name in german} == {name: fields(entries[name]) for name in entries}
+        if table not in ("formats", "why", "location"):
+            translated = wording(language).tables[table]
+            assert translated.keys() == entries.keys()
+            for name, entry in entries.items():
+                assert type(translated[name]) is type(entry)
+                if table == "message":  # An error on the review page may leave out a path or the next command.
+                    assert fields(translated[name]) <= fields(entry), name
+                elif (table, name) != ("notice", "failed"):
+                    assert fields(translated[name]) == fields(entry), name
 
 
 def test_numbers_dates_and_locations():

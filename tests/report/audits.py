@@ -19,7 +19,7 @@ from schulcrawler.model.outcomes import Crawl, Reason, Skip
 from schulcrawler.model.readings import Reading
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.database import Store
-from schulcrawler.store.details import to_column
+from schulcrawler.store.messages import to_column
 from schulcrawler.store.pages import Pages
 
 ORIGIN = "https://www.example.org"

@@ -12,7 +12,7 @@ from schulcrawler.changes.walls import compare
 from schulcrawler.changes.walls.compare import has_changed, is_gone, is_html, is_unrecognisable, notice_of, text_of
 from schulcrawler.config.scope import Site, parse_canonical
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
 from schulcrawler.store.previous_pages import KnownPage, PageSummary, PreviousPages
 
 _FEWEST_LOST = 3  # for "most of the site"
@@ -48,7 +48,7 @@ class Walls:
         count = self._lost_if_most()
         self.is_relaunch = bool(count) and self._has_enough_new_pages(count)
         self.hides_most = bool(count) and not self.is_relaunch
-        self.behind: dict[str, tuple[KnownPage, Detail]] = {
+        self.behind: dict[str, tuple[KnownPage, Message]] = {
             page.key: (page, detail) for page, detail in (*self._alone(), *self._in_groups(), *self._in_bulk(count))
         }
 
@@ -114,11 +114,15 @@ class Walls:
         }
         return len(texts) + self._earlier.count_new_waiting() >= min(needed, _MOST_NEW_PAGES_NEEDED)
 
-    def _in_bulk(self, count: int) -> Iterator[tuple[KnownPage, Detail]]:
+    def _in_bulk(self, count: int) -> Iterator[tuple[KnownPage, Message]]:
         if not self.hides_most:
             return
         is_one_text = 2 * len(self._shared) > len(self._lost)
-        detail = Cause.WALL_OF_ONE_TEXT(count=len(self._shared)) if is_one_text else Cause.WALL_OF_NOTHING(count=count)
+        detail = (
+            Message("wall_of_one_text", count=len(self._shared))
+            if is_one_text
+            else Message("wall_of_nothing", count=count)
+        )
         yield from ((page, _stand_in(page) or detail) for page in self._lost)
         if (
             self.start
@@ -128,11 +132,11 @@ class Walls:
         ):
             yield self.start, detail
 
-    def _in_groups(self) -> Iterator[tuple[KnownPage, Detail]]:
+    def _in_groups(self) -> Iterator[tuple[KnownPage, Message]]:
         for group in self._groups:
             has_start = any(page is self.start for page in group)
             if self._covers_start(group) if has_start else self._covers_section(group):
-                yield from ((page, Cause.WALL_OF_ONE_TEXT(count=len(group))) for page in group)
+                yield from ((page, Message("wall_of_one_text", count=len(group))) for page in group)
 
     def _covers_start(self, group: list[KnownPage]) -> bool:
         """Some servers answer with the start page for a page that was deleted."""
@@ -154,7 +158,7 @@ class Walls:
             return False
         return any(page.key in self._still_linked for page in group)
 
-    def _alone(self) -> Iterator[tuple[KnownPage, Detail]]:
+    def _alone(self) -> Iterator[tuple[KnownPage, Message]]:
         for page in self.affected:
             detail = _stand_in(page)
             if detail and compare.shows_a_fault(page):
@@ -164,7 +168,7 @@ class Walls:
                 if not is_soft_404 and page.key in self._still_linked:
                     yield page, detail
             elif compare.breaks_off(page) and self._has_lost_contact(page):
-                yield page, Cause.BREAKS_OFF()
+                yield page, Message("breaks_off")
 
     def _is_text_of_the_site(self, sight: PageSummary) -> bool:
         home = self.start.after if self.start and not self._is_start_replaced else None
@@ -191,7 +195,7 @@ def _is_web_page(page: KnownPage) -> bool:
     return page.is_page and is_html(page.before)
 
 
-def _stand_in(page: KnownPage) -> Detail | None:
+def _stand_in(page: KnownPage) -> Message | None:
     if compare.shows_a_fault(page):
-        return Cause.WALL_OF_A_FAULT()
-    return Cause.WALL_IN_A_FILE() if compare.has_become_html(page) else None
+        return Message("wall_of_a_fault")
+    return Message("wall_in_a_file") if compare.has_become_html(page) else None

@@ -7,7 +7,7 @@ from schulcrawler.changes.walls.detect import Walls
 from schulcrawler.config.scope import Site
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model.details import Cause, Detail
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.previous_pages import KnownPage
@@ -49,8 +49,8 @@ class _Restorer:
         for key in self._earlier.new_with_notice("crash"):  # That needs nothing to compare with.
             if not self._misses.has_lasted(key, "closed"):
                 self._earlier.discard(key)
-                self._mark(key, Cause.WALL_OF_A_FAULT())
-                at_start = Cause.WALL_OF_A_FAULT() if key == self._site.home.key else at_start
+                self._mark(key, Message("wall_of_a_fault"))
+                at_start = Message("wall_of_a_fault") if key == self._site.home.key else at_start
         if not at_start:
             return None
         self._mark(self._site.start.key, at_start)
@@ -62,7 +62,7 @@ class _Restorer:
             return False
         return walls.is_relaunch or not (has_changed(page) and self._earlier.has_lost_contact(page, personal_kinds()))
 
-    def _discard_own_pages(self, held: Collection[tuple[KnownPage, Detail]], *, is_all_wall: bool) -> None:
+    def _discard_own_pages(self, held: Collection[tuple[KnownPage, Message]], *, is_all_wall: bool) -> None:
         targets = {page.leads_to: detail for page, detail in held}
         by_digest = {page.after.text_digest: (page.after, detail) for page, detail in held if page.after}
         texts = list(by_digest.values())[:_MOST_TEXTS]
@@ -72,6 +72,6 @@ class _Restorer:
                 self._earlier.discard(key)
                 self._mark(key, detail)
 
-    def _mark(self, key: str, detail: Detail | None) -> None:
+    def _mark(self, key: str, detail: Message | None) -> None:
         if entry := self._queue.entry(key):
             self._frontier.skip(entry.id, entry.url, Skip(Reason.SITE_REPLACED, detail, entry.status))

@@ -7,6 +7,7 @@ from schulcrawler.config.watch_list.rows import sheets_of
 from schulcrawler.config.watch_list.table import read_sheet
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.finders.full_names.spelling import spellings_of
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
 
 
@@ -20,17 +21,17 @@ class WatchList(NamedTuple):
 def read_watch_list(path: str) -> WatchList:
     """Raises UsageError if the file cannot be read, holds no names, or is ambiguous."""
     names: dict[str, FullName] = {}
-    notices, where = [], f"watch list {path}"
+    notices, where = [], path
     try:
         for sheet in sheets_of(Path(path).expanduser()):
-            where = f"watch list {path}" + (f", sheet '{sheet.name}'" if sheet.name else "")
+            where = path + (f", sheet '{sheet.name}'" if sheet.name else "")
             found, remarks = read_sheet(sheet)
             for name in found:
                 names.setdefault(spellings_of(str(name))[1], name)
-            notices += [f"{where}: {remark}" for remark in remarks]
+            notices += [f"watch list {where}: {remark}" for remark in remarks]
     except UsageError as error:
-        raise UsageError(f"{where}: {error}") from None
+        raise UsageError(Message("bad_watch_list", path=where, problem=error)) from None
     if not names:
         advice = "give a given name and a surname on each line, or columns with headings such as Vorname and Nachname"
-        raise UsageError(f"watch list {path}: it holds no full name; {advice}")
+        raise UsageError(Message("bad_watch_list", path=path, problem=f"it holds no full name; {advice}"))
     return WatchList(sorted(names.values()), notices)

@@ -7,6 +7,7 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.readers.documents.dispatch import read_document
 from schulcrawler.readers.documents.table import column_letters
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
@@ -44,7 +45,7 @@ def _workbook(file: File) -> list[Sheet]:
     # The user's own file needs no capped worker, whose start would take longer than the search for the names.
     content = read_document(file, DEFAULT_OPTIONS)
     if content.obstacle:
-        raise UsageError(f"it cannot be read. {content.obstacle}")
+        raise UsageError(f"it cannot be read. {Message(content.obstacle)}")
     sheets: dict[str, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
     for segment in content.segments:
         if segment.place in ("text", "hidden") and (cell := _CELL.fullmatch(segment.location or "")):

@@ -15,7 +15,7 @@ from schulcrawler.crawl.frontier.traps import Traps
 from schulcrawler.crawl.pages.listings import folders_above
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import INDIRECT, Budget, SiteLink
 from schulcrawler.model.urls import PageUrl
@@ -161,7 +161,7 @@ class Frontier:
 
     def _trap_of(self, entry: QueueEntry) -> Skip | None:
         pattern = entry.is_suspect and self.traps.holding(parse_stored(entry.url))
-        return Skip(Reason.TRAP, Cause.TEXT(text=pattern)) if pattern else None
+        return Skip(Reason.TRAP, Message("text", text=pattern)) if pattern else None
 
     def refund(self, visit: Visit) -> None:
         """Nothing was requested after all."""
@@ -210,9 +210,9 @@ def _limit_of(budget: Budget) -> Skip:
         case "page":
             return Skip(Reason.PAGE_LIMIT)
         case "sitemap":
-            return Skip(Reason.ASSET_LIMIT, Cause.SITEMAP_LIMIT(count=MAX_SITEMAPS))
+            return Skip(Reason.ASSET_LIMIT, Message("sitemap_limit", count=MAX_SITEMAPS))
         case "api" | "data":
-            return Skip(Reason.ASSET_LIMIT, Cause.FEED_LIMIT())
+            return Skip(Reason.ASSET_LIMIT, Message("feed_limit"))
     return Skip(Reason.ASSET_LIMIT)
 
 

@@ -17,8 +17,8 @@ from schulcrawler.cms.generated_urls import (
 from schulcrawler.cms.library_files import is_library_file
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.crawl.visit import Visit
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.copies import Copy
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import INDIRECT, Role, SiteLink
 from schulcrawler.model.urls import PageUrl
@@ -89,7 +89,7 @@ class Sampler:
         if not (machinery := self.machinery_of(address, entry.role)):
             return None
         if machinery.given_by and self._notes.count("given", machinery.given_by):
-            return Skip(Reason.REPEATS, Cause.GIVEN_BY_API())
+            return Skip(Reason.REPEATS, Message("given_by_api"))
         if machinery.sample_size == ONCE:
             is_spent = self._is_read(machinery) or (is_at_limit and machinery.family.startswith("login"))
         else:

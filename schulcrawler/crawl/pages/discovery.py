@@ -12,9 +12,9 @@ from schulcrawler.crawl.pages.excerpts import Excerpt, excerpts_in, feed_parts, 
 from schulcrawler.crawl.pages.links import promises_contacts, split_links
 from schulcrawler.crawl.pages.listings import entries_of, is_listing
 from schulcrawler.crawl.visit import Visit
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Content
 from schulcrawler.model.copies import Copy
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import INDIRECT, SiteLink
 from schulcrawler.model.urls import PageUrl
@@ -57,7 +57,7 @@ class Discovery:
                 if answer := api.read(body, visit.address, header):
                     return Parts(answer.contents, answer.links, answer.gives)
         if visit.budget == "api":
-            raise Skip(Reason.UNREADABLE, Cause.NO_API_ANSWER())
+            raise Skip(Reason.UNREADABLE, Message("no_api_answer"))
         if whole.source == "asset" and is_feed(body):
             return self._entries_of(decode_web_file(body, header("Content-Type")), visit.address)
         if whole.source == "asset" and is_library_file(visit.address.url):

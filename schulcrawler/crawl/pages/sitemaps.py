@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from schulcrawler.config.scope import resolve
-from schulcrawler.model.details import Cause
+from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.system.charset import decode
 from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
@@ -57,7 +57,7 @@ def _unpacked(body: bytes, max_bytes: int) -> bytes:
         for piece in gunzipped(body):
             unpacked += piece
             if len(unpacked) > max_bytes:
-                raise Skip(Reason.TOO_LARGE, Cause.OVER_SIZE_LIMIT_UNPACKED())
+                raise Skip(Reason.TOO_LARGE, Message("over_size_limit_unpacked"))
     except BrokenStreamError:
-        raise Skip(Reason.CONNECTION, Cause.CUT_OFF()) from None
+        raise Skip(Reason.CONNECTION, Message("cut_off")) from None
     return bytes(unpacked)

@@ -15,8 +15,7 @@ from schulcrawler.finders.full_names.name import (
     is_particle,
 )
 from schulcrawler.finders.full_names.spelling import fold, spellings_of, word_spans
-from schulcrawler.finders.records import rating
-from schulcrawler.model import Match
+from schulcrawler.model import TextMatch
 
 MAX_WORDS_APART = 5  # the most words between a given name and a word of the surname
 _LINE_MARGIN = 80  # characters
@@ -50,7 +49,7 @@ class NameFinder:
             for word in pattern.local_parts:
                 self._by_anchor[word.encode()][_AT].append(pattern)
 
-    def find(self, text: str) -> list[Match]:
+    def find(self, text: str) -> list[TextMatch]:
         """Return the matches of any confidence, in the order of the text."""
         # These would pass for initials beside every English noun that is also a surname.
         folded = fold(text.replace(" a ", " ").replace("'s ", " ").replace("@", " at "))
@@ -95,7 +94,7 @@ def _possible_given_names(words: list[bytes], middle_names: int) -> Iterator[byt
             return
 
 
-def _matches_on(text: str, start: int, end: int, candidates: dict[str, set[NamePattern]]) -> Iterator[Match]:
+def _matches_on(text: str, start: int, end: int, candidates: dict[str, set[NamePattern]]) -> Iterator[TextMatch]:
     """A name may reach beyond its line."""
     spans = list(word_spans(text, max(0, start - _LINE_MARGIN), end + _LINE_MARGIN))
     for number, (first, last) in enumerate(spans):
@@ -105,10 +104,10 @@ def _matches_on(text: str, start: int, end: int, candidates: dict[str, set[NameP
         for pattern in patterns:
             if mention := mention_at(words, at, pattern):
                 span = words[mention.first].start, words[mention.last].end
-                yield Match("name", pattern.value, text[slice(*span)], *span, *rating(mention.doubt))
+                yield TextMatch("name", pattern.value, text[slice(*span)], *span, mention.doubt)
 
 
-def _without_overlaps(matches: list[Match]) -> list[Match]:
+def _without_overlaps(matches: list[TextMatch]) -> list[TextMatch]:
     """Drop a doubtful match that shares words with a certain one, and a match within a longer one of the same name."""
     certain = {at for match in matches if match.confidence == "high" for at in range(match.start, match.end)}
     kept, ends = [], dict[str, int]()

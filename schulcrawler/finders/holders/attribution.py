@@ -9,7 +9,7 @@ from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import tag_of_written
 from schulcrawler.finders.passages import row_of_cell
-from schulcrawler.model import Content, Hit, Holder, Match, Segment
+from schulcrawler.model import Content, Hit, Holder, Segment, TextMatch
 
 # An office's contact stays one where a person is named beside it too, unless it is that person's at home.
 _PRECEDENCE: tuple[Holder, ...] = ("private", "office", "work", "person", "unknown")
@@ -57,7 +57,7 @@ class _RowCache:
 
 
 def holders_in(
-    content: Content, found: Sequence[tuple[Segment, Match, Hit]], holder: Callable[[Hit, Block, Layout], Holder]
+    content: Content, found: Sequence[tuple[Segment, TextMatch, Hit]], holder: Callable[[Hit, Block, Layout], Holder]
 ) -> dict[str, Holder]:
     locator, row_cache = _BlockLocator(content), _RowCache()
     holders: dict[str, Holder] = {}
@@ -103,13 +103,13 @@ class _BlockLocator:
         outline = self._content.outline
         return Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
 
-    def place(self, segment: Segment, match: Match) -> tuple[int, int] | None:
+    def place(self, segment: Segment, match: TextMatch) -> tuple[int, int] | None:
         """Return the line and the column of a match that stands in the running text."""
         layout = self.layout
         offset = self._offsets.get((segment.text, segment.location)) if segment.place in ("text", "hidden") else None
         return None if offset is None else layout.place(offset + match.start)
 
-    def block(self, segment: Segment, match: Match) -> Block:
+    def block(self, segment: Segment, match: TextMatch) -> Block:
         if place := self.place(segment, match):
             row, column = place
             return Block(self.layout, row, column, column + match.end - match.start, segment.label)
@@ -136,7 +136,7 @@ def _as_title(file_name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
 
 
-def _line_of(text: str, match: Match) -> str:
+def _line_of(text: str, match: TextMatch) -> str:
     end = text.find("\n", match.end)
     return text[text.rfind("\n", 0, match.start) + 1 : end if end >= 0 else None]
 

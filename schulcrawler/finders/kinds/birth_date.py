@@ -2,16 +2,16 @@
 
 from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Match, Segment
+from schulcrawler.model import BaseConcern, Segment, TextMatch
 
 
 class BirthConcern(BaseConcern):
     """A date of birth is always somebody's own."""
 
-    BIRTH_DATE = "birth_date", "high", "A person's date of birth"
+    BIRTH_DATE = "birth_date", "high"
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.birth_dates import search_birth_dates
 
     return search_birth_dates(segment.text, segment.label)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Match, Segment
+from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -22,7 +22,7 @@ class ScanOptions:
     is_own: Callable[[str], bool] = lambda url: False  # whether a URL belongs to the audited site
     bare: bool = True  # also find domains outside URLs and addresses
     strip_www: bool = False
-    find_names: Callable[[str], list[Match]] = lambda text: []  # those of the watch list
+    find_names: Callable[[str], list[TextMatch]] = lambda text: []  # those of the watch list
 
 
 @dataclass(slots=True)
@@ -66,7 +66,7 @@ class KindDefinition:
     name: Kind
     plural: str  # the item's field, and the argument of `extract`
     is_default: bool  # looked for without being asked for
-    find: Callable[[Segment, ScanOptions], list[Match]]  # of any confidence, in the order of the text
+    find: Callable[[Segment, ScanOptions], list[TextMatch]]  # of any confidence, in the order of the text
     # Findings of personal data can be open, and list every occurrence. Their pages are rechecked, and are no traps.
     # With None, the kind is an inventory, and its values are masked like any other text.
     personal: PersonalData | None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds.definition import KindDefinition, ScanOptions
-from schulcrawler.model import Content, Hit, Match, Segment
+from schulcrawler.model import Content, Hit, Segment, TextMatch
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.hosted_matches import domains_of, hosted_matches_in
 
     hosted = hosted_matches_in(segment.text)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
-from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
+from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -28,7 +28,7 @@ _ADDRESS = (
 _MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<⟨~å]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]", re.IGNORECASE)
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.hosted_matches import hosted_matches_in
 
     return [address.match for address in hosted_matches_in(segment.text).addresses]

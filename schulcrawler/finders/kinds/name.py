@@ -2,16 +2,16 @@
 
 from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Match, Segment
+from schulcrawler.model import BaseConcern, Segment, TextMatch
 
 
 class NameConcern(BaseConcern):
     """Why a name is a finding."""
 
-    WATCHED = "watched", "high", "A person on the watch list"
+    WATCHED = "watched", "high"
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     return options.find_names(segment.text)
 
 

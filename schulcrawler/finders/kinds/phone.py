@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Match, Segment
+from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -24,7 +24,7 @@ _SERVER = re.compile(
 )
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.phones.finder import search_phones
 
     return search_phones(segment.text, options.region, segment.label)

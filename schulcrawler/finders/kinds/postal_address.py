@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from schulcrawler.finders import streets
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Hit, Holder, Match, Segment
+from schulcrawler.model import BaseConcern, Hit, Holder, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -19,11 +19,11 @@ _MAY_HOLD_STREET = re.compile(r"[^\W\d_]{2}\.?[\s+_-]?\d")
 class PostalConcern(BaseConcern):
     """Whether somebody lives there."""
 
-    HOME_ADDRESS = "home_address", "high", "Looks like the place where a person lives"
-    OFFICE_ADDRESS = "office_address", "low", "The postal address of an organisation, or one with no person named"
+    HOME_ADDRESS = "home_address", "high"
+    OFFICE_ADDRESS = "office_address", "low"
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.postal_addresses import search_postal_addresses
 
     return search_postal_addresses(segment.text, options.region, segment.label)

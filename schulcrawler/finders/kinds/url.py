@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from schulcrawler.finders.kinds.definition import KindDefinition, ScanOptions
-from schulcrawler.model import Content, Hit, Match, Segment
+from schulcrawler.model import Content, Hit, Segment, TextMatch
 
 
-def _find(segment: Segment, options: ScanOptions) -> list[Match]:
+def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.hosted_matches import hosted_matches_in
 
     return [url.match for url in hosted_matches_in(segment.text).urls]

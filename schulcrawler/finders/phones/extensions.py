@@ -9,9 +9,8 @@ from schulcrawler.finders.phones.figures import DASHES, has_unit, is_postcode, s
 from schulcrawler.finders.phones.groups import MAX_EXTENSION_DIGITS, Candidate, digits_of, groups_from
 from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.phones.plans import NumberingPlan, valid_number
-from schulcrawler.finders.records import doubt_of, rating
 from schulcrawler.finders.words import WORDS, any_of
-from schulcrawler.model import Doubt, Match
+from schulcrawler.model import Doubt, TextMatch
 
 _SHARED_PREFIX = 4  # digits with which the numbers of one switchboard begin
 _MAX_STEP = 10  # how far apart the two lines in "020 7946 0958 or 0959" may be
@@ -36,7 +35,7 @@ class _Completion(NamedTuple):
     is_guess: bool = False
 
 
-def further_numbers(text: str, candidate: Candidate, first: Match, plan: NumberingPlan) -> Iterator[Match]:
+def further_numbers(text: str, candidate: Candidate, first: TextMatch, plan: NumberingPlan) -> Iterator[TextMatch]:
     """Yield the numbers that are written after `first` by their last digits alone."""
     position = first.end
     while (ending := _ENDING.match(text, position)) and _context_allows(text, ending):
@@ -51,13 +50,13 @@ def further_numbers(text: str, candidate: Candidate, first: Match, plan: Numberi
             return
         label = read_label(ending["word"] or "")
         is_fax = label.is_fax if label.meaning is Meaning.PHONE else first.phone_type == "fax"
-        doubt = doubt_of(first)
+        doubt = first.doubt
         if ending["extension_label"] and position == first.end and doubt in (Doubt.NO_LABEL, Doubt.UNCLEAR_BOUNDS):
             doubt = None  # "DW" is a label too, and explains why the number before it is short.
-        sureness = rating(Doubt.UNCLEAR_BOUNDS if completion.is_guess else doubt)
+        own_doubt = Doubt.UNCLEAR_BOUNDS if completion.is_guess else doubt
         phone_type = "fax" if is_fax else number.phone_type
         start, position = ending.start("raw"), completion.end
-        yield Match("phone", number.e164, text[start:position], start, position, *sureness, phone_type=phone_type)
+        yield TextMatch("phone", number.e164, text[start:position], start, position, own_doubt, phone_type=phone_type)
 
 
 def _context_allows(text: str, ending: re.Match[str]) -> bool:

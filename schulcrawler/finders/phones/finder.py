@@ -29,9 +29,8 @@ from schulcrawler.finders.phones.labels import (
     read_label,
 )
 from schulcrawler.finders.phones.plans import NumberingPlan, numbering_plan
-from schulcrawler.finders.records import rating
 from schulcrawler.finders.words import any_of
-from schulcrawler.model import Disguise, Doubt, Match, PhoneType
+from schulcrawler.model import Disguise, Doubt, PhoneType, TextMatch
 
 _MAX_DIGITS = 15  # E.164
 _MAX_SKIPPED_FIGURES = 12  # a run with more is a table of data, and the rest of it is skipped
@@ -51,7 +50,7 @@ _WITHOUT_PLUS = re.compile(r"\d{1,3}(?:-[1-9]\d{0,4}-\d{3}[\d-]{2,9}| [1-9]\d{1,
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 
-def search_phones(text: str, region: str, heading: str = "") -> list[Match]:
+def search_phones(text: str, region: str, heading: str = "") -> list[TextMatch]:
     """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
     text, plan = without_colours(text), numbering_plan(region)
     if not (runs := digit_runs(text)):
@@ -66,7 +65,7 @@ class _PhoneSearch:
     """One pass over a text. It remembers the last number, whose label may also cover the next."""
 
     def __init__(self, text: str, plan: NumberingPlan, heading: str) -> None:
-        self.found: list[Match] = []
+        self.found: list[TextMatch] = []
         self._text = text
         self._plan = plan
         self._heading = read_label(heading[-LABEL_WINDOW:])
@@ -96,7 +95,7 @@ class _PhoneSearch:
                 self._position = figure.end()
                 skipped += 1
 
-    def _numbers_at(self, start: int, digit: int, has_plus: bool, skipped: int) -> Iterator[Match]:
+    def _numbers_at(self, start: int, digit: int, has_plus: bool, skipped: int) -> Iterator[TextMatch]:
         text, plan = self._text, self._plan
         has_plus = has_plus or self._lacks_plus(digit)
         can_be_dialled = has_plus or text[digit] in "0０" or text.startswith(plan.trunk_prefix, digit)
@@ -174,7 +173,7 @@ class _PhoneSearch:
         )
         return bool(is_quantity or _GLUED_AFTER.match(text, end))
 
-    def _invalid_number(self, start: int, digit: int, has_plus: bool, label: Label) -> Iterator[Match]:
+    def _invalid_number(self, start: int, digit: int, has_plus: bool, label: Label) -> Iterator[TextMatch]:
         groups, has_more = groups_from(self._text, digit)
         digits = digits_of(groups)
         if has_more or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS or has_unit(self._text, groups[-1].end):
@@ -186,15 +185,15 @@ class _PhoneSearch:
         yield _match(self._text, start, groups[-1].end, value, Doubt.INVALID_NUMBER, "fax" if label.is_fax else None)
 
 
-def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, phone_type: PhoneType | None) -> Match:
+def _match(text: str, start: int, end: int, value: str, doubt: Doubt | None, phone_type: PhoneType | None) -> TextMatch:
     raw = text[start:end]
     if raw[0] in "(（[" and sum(map(raw.count, ")）]")) < sum(map(raw.count, "(（[")):
         raw = raw[1:].lstrip(SPACES)  # the bracket goes around the number
     disguise: Disguise | None = "invisible" if visible(raw) != raw else None
-    return Match("phone", value, raw, end - len(raw), end, *rating(doubt), disguise=disguise, phone_type=phone_type)
+    return TextMatch("phone", value, raw, end - len(raw), end, doubt, disguise=disguise, phone_type=phone_type)
 
 
-def _outside_passwords(text: str, matches: list[Match]) -> list[Match]:
+def _outside_passwords(text: str, matches: list[TextMatch]) -> list[TextMatch]:
     if not (edges := list(chain.from_iterable(password_spans(text)))):
         return matches
     return [match for match in matches if bisect(edges, match.start) % 2 == 0]

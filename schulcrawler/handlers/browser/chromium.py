@@ -9,6 +9,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -39,7 +40,7 @@ class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         await self._launch()
         executable = executable or self.browser_provider.browser_type.executable_path
         if not Path(executable).exists():
-            raise UsageError(f"render needs Chromium, and none was found; {_HOW_TO_GET_ONE}")
+            raise UsageError(Message("no_chromium", advice=_HOW_TO_GET_ONE))
         self.config.launch_options = _launch_options(executable)
         self.config.max_pages_per_context = 1
         self.config.target_closed_max_retries = 0
@@ -49,7 +50,8 @@ class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         except PlaywrightError as error:
             is_sandbox = "sandbox" in error.message.lower() and os.geteuid() != 0
             cause = "its sandbox is not available to this user" if is_sandbox else error.message.splitlines()[0]
-            raise UsageError(f"the browser {executable} does not start ({cause}); {_HOW_TO_GET_ONE}") from None
+            problem = Message("browser_not_started", path=executable, why=cause, advice=_HOW_TO_GET_ONE)
+            raise UsageError(problem) from None
 
     async def close_context(self, name: str) -> None:
         if wrapper := self.context_wrappers.get(name):
@@ -61,7 +63,7 @@ def _executable(named: str) -> str | None:
         return next(filter(None, map(shutil.which, _NAMES)), None)
     if found := shutil.which(Path(named).expanduser()):
         return found
-    raise UsageError(f"browser '{named}' is not a program; {_HOW_TO_GET_ONE}")
+    raise UsageError(Message("browser_no_program", path=named, advice=_HOW_TO_GET_ONE))
 
 
 def _launch_options(executable: str) -> dict[str, Any]:

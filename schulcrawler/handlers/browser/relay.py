@@ -14,8 +14,8 @@ from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.handlers.responses import header
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Link, LinkRole
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.urls import PageUrl
 
@@ -105,7 +105,7 @@ class Relay:
             return cached
         self._requests += 1
         if self._requests > MAX_REQUESTS:
-            self.trouble = Skip(Reason.RENDER_FAILED, Cause.TOO_MANY_REQUESTS(count=MAX_REQUESTS))
+            self.trouble = Skip(Reason.RENDER_FAILED, Message("too_many_requests", count=MAX_REQUESTS))
             return None
         fetch = asyncio.create_task(self._get(address, request))
         self._fetches.add(fetch)
@@ -131,7 +131,7 @@ class Relay:
             try:
                 response = await self._engine.download_async(relayed)
             except IgnoreRequest:
-                raise Skip(Reason.EXCLUDED, Cause.DROPPED()) from None
+                raise Skip(Reason.EXCLUDED, Message("dropped")) from None
         if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
             raise failure
         if _FETCHED[request.resource_type] == "asset":

@@ -17,8 +17,8 @@ from schulcrawler.handlers.browser.chromium import Chromium
 from schulcrawler.handlers.browser.relay import AssetCache, Relay
 from schulcrawler.handlers.limits import MB, PATIENCE
 from schulcrawler.handlers.responses import header
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Content
-from schulcrawler.model.details import Cause
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.web.page import read_html
@@ -85,14 +85,14 @@ class Browser:
         if trouble := relay.trouble:
             if trouble.reason in (Reason.GAVE_UP, Reason.INTERNAL_ERROR, Reason.INTERRUPTED):
                 raise trouble
-            return Skip(Reason.RENDER_FAILED, Cause.PAGE_REQUEST_FAILED(cause=trouble.cause))
+            return Skip(Reason.RENDER_FAILED, Message("page_request_failed", cause=trouble.cause))
         if source.needs_browser and content.visible_text == source.visible_text:
             if relay.was_barred:
-                return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_BARRED())
+                return Skip(Reason.RENDER_FAILED, Message("script_barred"))
             if relay.refused_hosts:
-                return Skip(Reason.RENDER_FAILED, Cause.SCRIPT_ELSEWHERE())
+                return Skip(Reason.RENDER_FAILED, Message("script_elsewhere"))
         if content.needs_browser == "click":
-            return Skip(Reason.NEEDS_BROWSER, Cause.NEEDS_CLICK())
+            return Skip(Reason.NEEDS_BROWSER, Message("needs_click"))
         return None
 
     async def _show(self, address: PageUrl, relay: Relay) -> str:
@@ -104,18 +104,18 @@ class Browser:
                 page = await self._open(address, relay, name)
                 await _come_to_rest(page, relay)
                 if not page.url.startswith(address.origin):
-                    raise Skip(Reason.RENDER_FAILED, Cause.PAGE_LEFT())
+                    raise Skip(Reason.RENDER_FAILED, Message("page_left"))
                 markup = str(await page.evaluate("window.schulcrawler.markup()"))
         except TimeoutError:
-            raise Skip(Reason.RENDER_FAILED, Cause.BROWSER_TIMEOUT(seconds=f"{seconds:g}")) from None
+            raise Skip(Reason.RENDER_FAILED, Message("browser_timeout", seconds=f"{seconds:g}")) from None
         except PlaywrightError:
-            raise Skip(Reason.RENDER_FAILED, Cause.BROWSER_CRASH()) from None
+            raise Skip(Reason.RENDER_FAILED, Message("browser_crash")) from None
         finally:
             relay.close()
             with suppress(Exception):
                 await asyncio.wait_for(self._chromium.close_context(name), _CLOSE_SECONDS)
         if len(markup) > self._options.max_page_mb * MB:
-            raise Skip(Reason.RENDER_FAILED, Cause.RENDERED_TOO_LARGE())
+            raise Skip(Reason.RENDER_FAILED, Message("rendered_too_large"))
         return markup
 
     async def _open(self, address: PageUrl, relay: Relay, context: str) -> Page:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.emails import search_emails
-from schulcrawler.finders.records import doubt_of
 from schulcrawler.model import Doubt, Segment
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 from schulcrawler.readers.web.collector import EMAILS
@@ -240,4 +239,4 @@ def _break_between(before: str, after: str) -> _Break | None:
 
 def _is_address(text: str) -> bool:
     matches = (address.match for address in search_emails(text))
-    return [match.raw for match in matches if doubt_of(match) in (None, Doubt.SAMPLE)] == [text]
+    return [match.raw for match in matches if match.doubt in (None, Doubt.SAMPLE)] == [text]

@@ -4,17 +4,19 @@ import re
 
 from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Match
+from schulcrawler.model import BaseConcern, TextMatch
 
 _LOCKER = re.compile(r"Spind[ -](\w+)")
 
 
 class LockerConcern(BaseConcern):
-    LOCKER = "locker", "medium", "A pupil's locker"
+    LOCKER = "locker", "medium"
 
 
 def _find(segment, options):
-    return [Match("locker", f"Spind {found[1]}", found[0], *found.span()) for found in _LOCKER.finditer(segment.text)]
+    return [
+        TextMatch("locker", f"Spind {found[1]}", found[0], *found.span()) for found in _LOCKER.finditer(segment.text)
+    ]
 
 
 KIND = KindDefinition(

@@ -1,15 +1,15 @@
-"""A Detail in a column: its code and fields as JSON."""
+"""A `Message` in a column: its code and fields as JSON."""
 
 from typing import Any
 
 from msgspec import json
 
 from schulcrawler.finders.passwords import mask_passwords
-from schulcrawler.model.details import Detail
+from schulcrawler.languages.wording import Message
 
 
 def to_column(detail: str | None) -> str | None:
-    return json.encode(_masked(Detail.of(detail).as_stored())).decode() if detail else None
+    return json.encode(_masked(Message.of(detail).as_stored())).decode() if detail else None
 
 
 def _masked(stored: dict[str, Any]) -> dict[str, Any]:
@@ -17,5 +17,5 @@ def _masked(stored: dict[str, Any]) -> dict[str, Any]:
     return {name: _masked(part) if isinstance(part, dict) else mask_passwords(part) for name, part in stored.items()}
 
 
-def from_column(stored: str | None) -> Detail | None:
-    return Detail.from_stored(json.decode(stored)) if stored else None
+def from_column(stored: str | None) -> Message | None:
+    return Message.from_stored(json.decode(stored)) if stored else None
