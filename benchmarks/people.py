@@ -19,9 +19,7 @@ from schulcrawler.model.readings import Reading
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.read import read
 from schulcrawler.search.lookup import search
-from schulcrawler.store import texts
 from schulcrawler.store.database import STORE_NAME, Store
-from schulcrawler.store.pages import Pages
 
 PAGES = 100_000
 ROUNDS = 3
@@ -38,7 +36,7 @@ def _fill(folder: Path) -> float:
     chance = random.Random(PAGES)
     words = ["".join(chance.choices("abdeghiklmnorstuäö", k=chance.randint(1, 10))) for _ in range(20_000)]
     with closing(Store(folder, "https://www.example.org/")) as store:
-        pages = Pages(store, store.begin("benchmark").id)
+        pages = store.pages(store.begin("benchmark"))
         for number in range(PAGES):
             names = [f"{chance.choice(_GIVEN)} {chance.choice(_SURNAMES)}" for _ in range(3)]
             names += ["Tilda Probe"] if number % 2_000 == 0 else []
@@ -47,7 +45,7 @@ def _fill(folder: Path) -> float:
             hits = [Hit("email", value, "html", "text", value, value) for value in (address, "info@example.org")]
             pages.save(url, url, "page", 1, Reading(), hits, is_whole=True, passages=[Passage(text, "html", "text")])
         store.commit()
-        return _processor_seconds(lambda: texts.update_index(store))
+        return _processor_seconds(store.update_text_index)
 
 
 def large_store() -> Iterator[str]:
@@ -74,12 +72,12 @@ def _processor_seconds(work: Callable[[], object]) -> float:
 
 def _store_text(folder: Path, contents: list[Content]) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as scratch, closing(Store(Path(scratch), "")) as store:
-        pages = Pages(store, store.begin("benchmark").id)
+        pages = store.pages(store.begin("benchmark"))
         for number, content in enumerate(contents):
             passages = passages_of([content], mask_passwords)
             pages.save(str(number), "", "page", 1, Reading(), [], is_whole=True, passages=passages)
         store.commit()
-        texts.update_index(store)
+        store.update_text_index()
 
 
 def _watch(path: Path, contents: list[Content]) -> None:

@@ -55,6 +55,6 @@ def purpose_of(request: Request) -> Purpose | None:
 
 def require_http(url: str) -> PageUrl:
     """The address of any request's URL, whoever spelled it. Raises `Skip` unless it is http or https."""
-    if not (address := parse_any(url)):
+    if not (page_url := parse_any(url)):
         raise Skip(Reason.OFF_SITE)
-    return address
+    return page_url

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 from scrapy.http import Response
 
 from schulcrawler.audit.session import AuditSession
+from schulcrawler.audit.start_page import forward_target
 from schulcrawler.audit.visits import Visits
 from schulcrawler.changes.walls.signature import signature_of
 from schulcrawler.crawl.frontier.traps import text_digest
 from schulcrawler.crawl.pages.discovery import Discovery, PageFacts
-from schulcrawler.crawl.pages.forwarding import forward_target
 from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
@@ -47,7 +47,7 @@ class PageParser:
         """Return what is recorded of a response, and the contents for the finders. Raises `Skip` if it is no page."""
         is_conditional = response.request and not _CONDITIONS.isdisjoint(response.request.headers)
         is_unchanged = response.status == 304 and is_conditional
-        if is_unchanged and (last := self._session.reusable_reading(visit.address)):
+        if is_unchanged and (last := self._session.reusable_reading(visit.current)):
             self._session.start_page.region = last.region
             page, contents = VisitResult(visit.id, 200, last, is_unchanged=True), list[Content]()
         else:
@@ -62,7 +62,7 @@ class PageParser:
     async def _read_anew(self, response: Response, visit: Visit) -> tuple[VisitResult, list[Content]]:
         session, header_of = self._session, partial(header, response)
         body = await self._read_body(response, visit)
-        headers = read_headers(all_headers(response), visit.address.url)
+        headers = read_headers(all_headers(response), visit.current.url)
         region = session.start_page.fix_region(body.language or headers.language)
         parts = self._discovery.parts(visit, response.body, header_of, body)
         contents = [*parts.contents, headers]
@@ -72,7 +72,7 @@ class PageParser:
         wants_rendering = is_html_page and (needs_browser or session.plan.options.render == "always")
         rendered, gap, is_rendered = None, None, False
         if self._browser and wants_rendering:
-            rendered, gap, is_rendered = await self._browser.render(visit.address, response, body)
+            rendered, gap, is_rendered = await self._browser.render(visit.current, response, body)
         if rendered:
             await self._read_pictures(rendered, visit)
             contents.append(rendered)
@@ -89,7 +89,7 @@ class PageParser:
             last_modified=last_modified,
             content_type=header_of("Content-Type").partition(";")[0].strip().lower(),
             links=facts.links,
-            text_digest=text_digest(contents, visit.address, links),
+            text_digest=text_digest(contents, visit.current, links),
             signature=signature_of(body, response.body, sum(link.budget == "page" for link in links), rendered),
             is_rendered=is_rendered,
             has_read_pictures=session.pictures is not None,
@@ -129,7 +129,7 @@ class PageParser:
             raise Skip(Reason.HTTP_ERROR, status=response.status)
         if response.body.strip():
             body = await self._read_file(
-                File(response.body, visit.address.url, header(response, "Content-Type")), visit
+                File(response.body, visit.current.url, header(response, "Content-Type")), visit
             )
         elif visit.budget == "page":
             raise Skip(Reason.UNREADABLE, Message("empty_response"), response.status)
@@ -139,7 +139,7 @@ class PageParser:
             raise challenge(response)
         await self._read_pictures(body, visit)
         if body.source != "html":
-            body.file_name = unquote(visit.address.path.rpartition("/")[2])
+            body.file_name = unquote(visit.current.path.rpartition("/")[2])
         return body
 
     async def _read_file(self, file: File, visit: Visit) -> Content:

@@ -162,7 +162,7 @@ class StorePipeline(AuditComponent):
         return item
 
     def _store(self, item: PageItem, visit: Visit, page: VisitResult, passages: list[Passage]) -> None:
-        session, url = self.audit.session, visit.address
+        session, url = self.audit.session, visit.current
         scanned = [kind for kind in KINDS.values() if kind.plural in item]
         if page.is_unchanged:
             page.hits = session.pages.confirm(url.key, url.url)

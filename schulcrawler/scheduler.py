@@ -91,8 +91,8 @@ class StoreScheduler(AuditComponent, BaseScheduler):
 
     def _go_on(self, visit: Visit, request: Request) -> bool:
         """A downloader middleware has redirected, repeated or rewritten the request of a visit."""
-        if address := parse_any(request.url):
-            visit.move_to(address)
+        if page_url := parse_any(request.url):
+            visit.move_to(page_url)
         if visit.hops and self.audit.visits.is_duplicate(visit):
             self.audit.visits.drop_duplicate(visit)
             return False
@@ -105,15 +105,15 @@ class StoreScheduler(AuditComponent, BaseScheduler):
     def _add_page(self, request: Request) -> bool:
         if not (link := link_to(resolve(request.url) or "")):
             return False
-        address = self.audit.site.preferred(require_http(link.url))
-        if request.method != "GET" and self.audit.session.frontier.knows(address):
-            url = mask_text(address.url)
+        page_url = self.audit.site.preferred(require_http(link.url))
+        if request.method != "GET" and self.audit.session.frontier.knows(page_url):
+            url = mask_text(page_url.url)
             logger.warning(
                 "A %s request to %s needs a callback, as the audit has that URL already", request.method, url
             )
             return False
         if is_queued := self.audit.session.frontier.add(link, request.meta.get("depth", 1)):
-            self._given[address.key] = request
+            self._given[page_url.key] = request
         return is_queued
 
     def _next_of_queue(self) -> Request | None:
@@ -125,7 +125,7 @@ class StoreScheduler(AuditComponent, BaseScheduler):
         visit = None if self.audit.stop.cause else visits.next()
         if visit is None:
             return None
-        given = self._given.pop(visit.address.key, None) if self._given and visit.budget != "sitemap" else None
+        given = self._given.pop(visit.current.key, None) if self._given and visit.budget != "sitemap" else None
         return self._spider.request_for(visit, given)
 
     def _on_response(self, request: Request) -> None:

@@ -76,12 +76,12 @@ class SiteSpider(Spider):
         meta: dict[str, Any] = {VISIT: visit, "depth": visit.depth}
         if visit.budget == "sitemap":
             meta[PURPOSE] = "sitemap"
-            return request_to(visit.address.url, meta, callback=self.parse_sitemap, errback=self.on_failure)
+            return request_to(visit.current.url, meta, callback=self.parse_sitemap, errback=self.on_failure)
         meta["handle_httpstatus_list"] = _PARSED_STATUSES
         if given is None:
-            return request_to(visit.address.url, meta, callback=self.parse, errback=self.on_failure)
+            return request_to(visit.current.url, meta, callback=self.parse, errback=self.on_failure)
         meta = {**given.meta, **meta, OWN_ERRBACK: given.errback, "verbatim_url": True}
-        return given.replace(url=visit.address.url, meta=meta, callback=self.parse, errback=self.on_failure)
+        return given.replace(url=visit.current.url, meta=meta, callback=self.parse, errback=self.on_failure)
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         """Yields the item of a page, document or asset. The site's links travel on it, to be stored with its hits."""
@@ -98,7 +98,7 @@ class SiteSpider(Spider):
             return
         # Its links are followed even if a component drops the item.
         visit.page = page
-        url, content_type = visit.address.url, page.reading.content_type
+        url, content_type = visit.current.url, page.reading.content_type
         yield PageItem(url=url, status=page.status, content_type=content_type, contents=contents, page=page)
 
     def _is_closing(self) -> bool:

@@ -61,7 +61,7 @@ class CheckAgain:
         if reasons := {entry.url: reason for key, entry in entries if (reason := self._reason_if_unread(key, entry))}:
             raise NotCheckedError(reasons)
         if self._control_page:
-            self._reopened.put_back(self._control_page)
+            self._session.pages.undo_reopening(self._control_page)
         self._reopened.remember_lost_values()
 
     def _reason_if_unread(self, key: str, entry: QueueEntry) -> str | None:

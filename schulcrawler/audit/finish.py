@@ -19,21 +19,20 @@ from schulcrawler.report.write import report_drafts, report_lock, write_reports,
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.last_report import LastReport, ReportOptions
 from schulcrawler.store.retention import cutoff, purge
-from schulcrawler.store.texts import update_index
 from schulcrawler.system import clock
 
 
 def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
     """Complete what the crawl has stored, and publish it."""
     store, audit, wall = session.store, session.audit, None
-    session.pages.forget_moved()
+    session.pages.supersede_moved()
     if session.start_page.is_read and session.site.can_have_walls:
         wall = restore_pages_behind_walls(store, audit, session.site, session.frontier)
     source.close()
-    Originals(store.copies(audit)).resolve_copies()
+    Originals(store.copies(audit), session.pages).resolve_copies()
     crawl = judge(session, stopped_by=wall or session.stop.cause)
     if crawl.status != "failed" and not session.plan.options.region:
-        store.regions.keep(session.start_page.region)
+        store.row(audit).keep_region(session.start_page.region)
     return publish(store, audit, session.plan, session.site.label, crawl)
 
 
@@ -55,7 +54,7 @@ def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) ->
             write_summary(summary, keep_since, drafts)
         history.prune(folder, keep_since)
         purge(store, audit, keep_since)
-        update_index(store)
+        store.update_text_index()
     return summary
 
 

@@ -6,7 +6,7 @@ from schulcrawler.finders.passwords import Passwords
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.model.pictures import Picture
 from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_picture_async
-from schulcrawler.store.picture_texts import PictureTexts
+from schulcrawler.store.texts import PictureTexts
 from schulcrawler.system.version import VERSION
 
 

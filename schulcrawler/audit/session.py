@@ -15,8 +15,8 @@ from schulcrawler.audit.watch_list import WatchList, watch_list_for
 from schulcrawler.config.options import result_shaping
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Site
-from schulcrawler.crawl.frontier import resuming
 from schulcrawler.crawl.frontier.frontier import Frontier
+from schulcrawler.crawl.frontier.requeueing import is_cut_off, requeue_unfinished
 from schulcrawler.crawl.pace import Pace
 from schulcrawler.crawl.recorder import Recorder
 from schulcrawler.crawl.robots import RobotsByOrigin
@@ -67,12 +67,12 @@ def open_session(
 ) -> Iterator[AuditSession]:
     """Lock the site's store, and begin an audit or go on with the last one."""
     options = plan.options
-    load_decisions(plan.folder)  # A fault in that file should not show only after the crawl.
+    load_decisions(plan.folder)  # An invalid file should stop the audit before the crawl.
     with closing(watch_list_for(plan)) as watch_list, closing(Store(plan.folder, site.label)) as store:
         audit = _begin(store, plan, watch_list, _fingerprint(plan, watch_list, pipelines))
-        pages, robots = Pages(store, audit.id), RobotsByOrigin()
+        pages, robots = store.pages(audit), RobotsByOrigin()
         frontier = Frontier(store.queue, store.notes, site, options, takes_new_urls=not plan.only_pages)
-        recorder = Recorder(store.queue, store.notes, pages, frontier, site)
+        recorder = Recorder(store, audit, frontier, site)
         yield AuditSession(
             plan=plan,
             site=site,
@@ -86,7 +86,7 @@ def open_session(
             robots=robots,
             frontier=frontier,
             recorder=recorder,
-            start_page=StartPage(store, audit, site, options.region),
+            start_page=StartPage(store.row(audit), site, options.region),
             pictures=PictureReading(store.picture_texts(audit)) if reads_pictures(options.ocr) else None,
         )
 
@@ -94,10 +94,10 @@ def open_session(
 def _begin(store: Store, plan: Plan, watch_list: WatchList, fingerprint: str) -> Audit:
     if plan.only_pages:
         return store.amend(fingerprint)
-    audit = store.begin(fingerprint, resume=plan.options.resume and resuming.is_cut_off(store, plan.options.max_pages))
-    store.save_watch_list(watch_list.names)
+    audit = store.begin(fingerprint, resume=plan.options.resume and is_cut_off(store, plan.options.max_pages))
+    store.save_watch_list(audit, watch_list.names)
     if audit.is_resumed:
-        resuming.requeue(store.queue)
+        requeue_unfinished(store.queue)
     return audit
 
 

@@ -1,12 +1,13 @@
-"""The first page that an audit reads fixes the origin to ask, and the region of the site's phone numbers."""
+"""The first page that an audit reads fixes the origin to ask and the region of phone numbers, or only forwards."""
 
 import re
 
 from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.config.scope import Site, parse_stored
+from schulcrawler.model import Content
 from schulcrawler.model.urls import PageUrl
-from schulcrawler.store.database import Audit, Store
+from schulcrawler.store.audits import AuditRow
 
 _DEFAULT_REGION = "DE"
 _SUFFIXES = {
@@ -31,15 +32,14 @@ _LANGUAGES = {
 class StartPage:
     """What the start page has fixed. A resumed audit takes that from the store."""
 
-    def __init__(self, store: Store, audit: Audit, site: Site, region: str) -> None:
-        self._store = store
-        self._audit = audit
+    def __init__(self, row: AuditRow, site: Site, region: str) -> None:
+        self._row = row
         self._site = site
-        self.region = region or store.regions.kept()  # empty until the option, the store or a page gives one
-        self.is_read = False
-        if homes := store.notes.all("home"):
-            site.use_origin(parse_stored(homes[0]))
-            self.region, self.is_read = store.notes.all("region")[0], True
+        facts = row.facts()
+        self.is_read = facts.home is not None
+        self.region = facts.region or region or row.kept_region()  # If it is empty, the first page gives it.
+        if facts.home:
+            site.use_origin(parse_stored(facts.home))
 
     def fix_region(self, language: str | None) -> str:
         """Return the audit's region. If there is none yet, the host or this language of a page gives it."""
@@ -50,12 +50,7 @@ class StartPage:
         """Store where the start page answered. The caller commits."""
         self.is_read = True
         self._site.use_origin(url)
-        notes = self._store.notes
-        notes.add("home", self._site.home.url)
-        notes.add("region", self.region)
-        self._store.regions.note(self._audit.id, self.region)
-        if forwards_to:
-            notes.add("forward", forwards_to)
+        self._row.record_start_page(self._site.home.url, self.region, forwards_to)
 
 
 def region_of(host: str, language: str | None) -> str:
@@ -68,3 +63,23 @@ def region_of(host: str, language: str | None) -> str:
     first, *subtags = re.split(r"[-_]", (language or "").strip())
     countries = [subtag.upper() for subtag in subtags if subtag.upper() in SUPPORTED_REGIONS]
     return countries[0] if countries else _LANGUAGES.get(first.lower(), _DEFAULT_REGION)
+
+
+_STUB_LENGTH = 500
+# A refresh for browsers without scripts, or one that is commented out.
+_FALLBACK = re.compile(rb"(?:<noscript>|<!--)\s*<meta[^<>]{0,200}refresh", re.IGNORECASE)
+
+
+def forward_target(body: bytes, contents: list[Content]) -> str | None:
+    """Return where the refresh, the one frame or the script of a page with hardly any text leads."""
+    links = [link for content in contents for link in content.links if link.role in ("page", "frame")]
+    text = contents[0].visible_text
+    if len(text) > _STUB_LENGTH:
+        return None
+    for link in links:
+        if (link.location or "").lower() == "refresh" and not _FALLBACK.search(body):
+            return link.url
+    if len({link.url for link in links}) != 1 or "@" in text or _FALLBACK.search(body):
+        return None
+    is_forward = b"<frameset" in body.lower() or any(link.place == "script" for link in links)
+    return links[0].url if is_forward else None

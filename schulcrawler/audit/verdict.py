@@ -11,7 +11,7 @@ from schulcrawler.crawl.robots import Robots
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.languages.wording import Message
 from schulcrawler.model.outcomes import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
-from schulcrawler.store.notes import Notes
+from schulcrawler.store.notes import Topic
 from schulcrawler.store.queue import Queue
 
 # The first of these that applies is the reason of a partial crawl. Without any, the most frequent reason is.
@@ -21,9 +21,10 @@ _NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # They are listed, but no content w
 
 def judge(session: AuditSession, stopped_by: Skip | None) -> Crawl:
     """Return the verdict on the crawl, from the outcomes of its URLs."""
-    queue, notes, robots = session.store.queue, session.store.notes, session.robots.of(session.site.home)
+    queue, robots = session.store.queue, session.robots.of(session.site.home)
+    forwards_to = session.store.row(session.audit).facts().forwards_to
     crawl, gaps = _tally(session, robots)
-    if failure := _failure(queue, notes, stopped_by, crawl.pages_read, gaps):
+    if failure := _failure(queue, forwards_to, stopped_by, crawl.pages_read, gaps):
         detail = _explanation(failure, robots, has_login=bool(session.plan.options.login))
         return replace(crawl, status="failed", reason=failure.reason, detail=detail)
     if not gaps:
@@ -68,17 +69,17 @@ def _tally(session: AuditSession, robots: Robots) -> tuple[Crawl, Counter[Reason
         ocr="on" if session.pictures else "off" if options.ocr == "never" else "not_installed",
         traps=sorted(traps),
         needs_browser=queue.urls_with(Reason.NEEDS_BROWSER),
-        refused_hosts=notes.all("refused host"),
+        refused_hosts=notes.all(Topic.REFUSED_HOST),
         robots_lines=robots.invitation() if is_content_forbidden else [],
-        platform=next(iter(notes.all("first platform")), None),
-        open_listings=notes.all("listing"),
+        platform=session.store.row(session.audit).facts().platform,
+        open_listings=notes.all(Topic.LISTING),
         unread_apis=queue.unread_apis(),
     )
     return crawl, gaps
 
 
 def _failure(
-    queue: Queue, notes: Notes, stopped_by: Skip | None, pages_read: int, gaps: Counter[Reason]
+    queue: Queue, forwards_to: str | None, stopped_by: Skip | None, pages_read: int, gaps: Counter[Reason]
 ) -> Skip | None:
     if stopped_by and stopped_by.reason not in CUT_SHORT:
         return stopped_by
@@ -87,16 +88,16 @@ def _failure(
     if stopped_by and (pages_read or stopped_by.reason is Reason.INTERRUPTED):
         return None
     if pages_read:
-        return _unread_forward(queue, notes) if pages_read == 1 else None
+        return _unread_forward(queue, forwards_to) if pages_read == 1 else None
     return queue.first_skip() or Skip(Reason.UNREADABLE, Message("nothing_to_read"))
 
 
-def _unread_forward(queue: Queue, notes: Notes) -> Skip | None:
+def _unread_forward(queue: Queue, target: str | None) -> Skip | None:
     """The one page that was read only forwards its visitors, to a page that was not read."""
-    targets, skip = notes.all("forward"), queue.first_skip()
-    if not (targets and skip) or skip.reason in LEFT_OVER:
+    skip = queue.first_skip()
+    if not (target and skip) or skip.reason in LEFT_OVER:
         return None
-    return Skip(Reason.UNREADABLE, Message("start_only_forwards", url=targets[0], cause=skip.cause))
+    return Skip(Reason.UNREADABLE, Message("start_only_forwards", url=target, cause=skip.cause))
 
 
 def _explanation(failure: Skip, robots: Robots, *, has_login: bool) -> Message:

@@ -87,10 +87,10 @@ class Visits:
         frontier = self._session.frontier
         if visit.budget == "sitemap":
             return False
-        if frontier.sampler.is_read_once(visit.address, visit.requested):
+        if frontier.sampler.is_read_once(visit.current, visit.requested):
             return True
         others = (other for other in self.under_way.values() if other is not visit and other.budget != "sitemap")
-        return any(other.address.key == visit.address.key for other in others) or frontier.is_answered(visit.address)
+        return any(other.current.key == visit.current.key for other in others) or frontier.is_answered(visit.current)
 
     def drop_duplicate(self, visit: Visit) -> None:
         """End a visit with nothing but its redirects."""
@@ -112,8 +112,8 @@ class Visits:
             return
         try:
             if visit.page and not session.start_page.is_read:
-                session.start_page.record(visit.address, visit.page.forwards_to)
-                session.recorder.add_first_urls(session.robots.of(visit.address))
+                session.start_page.record(visit.current, visit.page.forwards_to)
+                session.recorder.add_first_urls(session.robots.of(visit.current))
             skip = session.recorder.record(visit, skip)
             session.store.commit()
         except Exception as fault:

@@ -6,7 +6,7 @@ from schulcrawler.audit.session import AuditSession
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.scope import parse_stored, resolve
 from schulcrawler.crawl.frontier.priority import FIRST
-from schulcrawler.crawl.frontier.rechecks import Rechecks
+from schulcrawler.crawl.frontier.requeueing import Rechecks
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.model.outcomes import CUT_SHORT, Reason, Skip
 from schulcrawler.model.readings import SiteLink

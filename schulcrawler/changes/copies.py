@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from schulcrawler.cms import first_page, original_picture, title_in
 from schulcrawler.config.scope import parse_canonical
-from schulcrawler.crawl.pages.excerpts import first_page
 from schulcrawler.model import Hit
 from schulcrawler.model.copies import OnlyIn
 from schulcrawler.store.copies import CopiedHit, Copies, Original
+from schulcrawler.store.pages import Pages
 
 _REMEMBERED_PAGES = 200
 _INITIAL = re.compile(r"[a-z][._-]?")
@@ -18,17 +19,19 @@ _INITIAL = re.compile(r"[a-z][._-]?")
 class Originals:
     """The pages of which one audit read copies."""
 
-    def __init__(self, copies: Copies) -> None:
+    def __init__(self, copies: Copies, pages: Pages) -> None:
+        self._pages = pages
         self._copies = copies
         self._original = lru_cache(_REMEMBERED_PAGES)(self._find)
         self._hits_on = lru_cache(_REMEMBERED_PAGES)(copies.hits_on)
         self._hits_in_copies = lru_cache(_REMEMBERED_PAGES)(copies.hits_in_copies_of)
 
     def resolve_copies(self) -> None:
-        """Gives each copied hit its `copy_of` and `only_in`, and decides which URLs nothing links to."""
-        self._copies.settle_unlinked()
-        self._copies.forget_unread()
-        self._copies.reset()
+        """Give each copied hit its `copy_of` and `only_in`, and decide which URLs nothing links to."""
+        self._copies.resolve_unlinked(lambda key: original_picture(key)[0])
+        self._pages.delete_sampled_out()
+        self._pages.hits.delete_of_skipped_copies()
+        self._pages.hits.reset_originals()
         has_excerpts = False
         for copied in self._copies.copied_hits():
             assert copied.hit.copy
@@ -42,14 +45,13 @@ class Originals:
                 self._check_excerpt(copied)
 
     def _find(self, url: str) -> Original | None:
-        if not (address := parse_canonical(url)):
+        if not (page_url := parse_canonical(url)):
             return None
-        original = self._copies.original(address.key) or self._copies.original(f"{address.key}/")
+        original = self._copies.original(page_url.key) or self._copies.original(f"{page_url.key}/")
         # A wiki shows index.php?title=Name at a path of its choice that ends in the name.
-        _, is_titled, title = address.key.partition("?title=")
-        if not original and is_titled and (key := self._copies.key_ending_in(f"/{title}")):
-            return self._copies.original(key)
-        return original
+        title = None if original else title_in(page_url)
+        key = title and self._copies.key_ending_in(f"/{title}")
+        return self._copies.original(key) if key else original
 
     def _assign(self, copied: CopiedHit) -> None:
         number, hit, is_page = copied
@@ -57,25 +59,25 @@ class Originals:
         if original := self._original(hit.copy.of):
             self._assign_to(original, number, hit)
         elif not is_page or hit.copy.kind == "revision":
-            self._copies.assign(number, hit.copy.of, None)
+            self._pages.hits.set_original(number, hit.copy.of, None)
 
     def _assign_to(self, original: Original, number: int, hit: Hit) -> None:
         """An API gives a long post and its comments whole, where the site shows them page by page."""
         only_in, first = self._only_in(hit, original), first_page(original.url)
         holding = self._copies.pages_holding(hit.kind, hit.value, first) if only_in == "copy" else ()
         later = next((url for url in holding if first_page(url) == first), None)
-        self._copies.assign(number, later or original.url, None if later else only_in)
+        self._pages.hits.set_original(number, later or original.url, None if later else only_in)
 
     def _only_in(self, hit: Hit, original: Original) -> OnlyIn | None:
         assert hit.copy
-        if not original.is_settled or any(_is_same(hit, own) for own in self._hits_on(original.key)):
+        if not original.is_known or any(_is_same(hit, own) for own in self._hits_on(original.key)):
             return None
         return "revision" if hit.copy.kind == "revision" else "copy"
 
     def _check_excerpt(self, copied: CopiedHit) -> None:
         number, hit, _ = copied
         assert hit.copy
-        original = self._original(hit.copy.of) or Original("", hit.copy.of, is_settled=False)
+        original = self._original(hit.copy.of) or Original("", hit.copy.of, is_known=False)
         # Two pages that quote each other must not both become copies.
         sources = [own for own in self._hits_on(original.key) if not own.copy] + [
             other for other in self._hits_in_copies(original.url) if other.copy and other.copy.kind != "claimed"
@@ -83,11 +85,11 @@ class Originals:
         is_sound = any(_is_same(hit, other) and not (other.copy and other.copy.kind == "entry") for other in sources)
         if not is_sound and (source := next((other for other in sources if _is_glued(hit, other)), None)):
             hit = replace(source, source=hit.source, place=hit.place, location=hit.location, copy=hit.copy)
-            self._copies.correct(number, replace(hit, context=copied.hit.context))
+            self._pages.hits.replace(number, replace(hit, context=copied.hit.context))
         if any(_is_same(hit, other) for other in sources):
             self._assign_to(original, number, hit)
             if copied.is_page:
-                self._copies.pass_on(hit.kind, hit.value, self._copies.url_of(number), original.url)
+                self._pages.hits.change_original(hit.kind, hit.value, self._copies.url_of(number), original.url)
 
 
 def _is_same(hit: Hit, other: Hit) -> bool:

@@ -8,6 +8,7 @@ from schulcrawler.findings.acceptance import Acceptance, covering
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import LEFT_OVER, Reason
+from schulcrawler.store.pages import Pages
 from schulcrawler.store.unread_pages import UnreadCause, UnreadPage, UnreadPages
 
 _BY_OPTIONS = (LEFT_OVER - {Reason.GAVE_UP}) | {Reason.EXCLUDED, Reason.IMAGE, Reason.ASSET_LIMIT, Reason.ACTION}
@@ -15,7 +16,7 @@ _CLOSED = (Reason.SITE_REPLACED, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason
 
 
 def unread_cause_of(page: UnreadPage) -> UnreadCause | None:
-    """None if the user's own options left the page out."""
+    """Return why a page was not read, or None if the user's own options left it out."""
     skip = page.skip
     if skip is None:
         return "closed" if page.is_redirected else "outage"
@@ -31,36 +32,36 @@ def unread_cause_of(page: UnreadPage) -> UnreadCause | None:
     return "closed" if skip.reason in _CLOSED or skip.detail == Message("empty_response") else "withheld"
 
 
-def count_walls_only(misses: UnreadPages) -> None:
-    """For an audit that has failed, and so says nothing about any other page."""
-    walled = (page for page in misses.unread_pages() if page.skip and page.skip.reason is Reason.SITE_REPLACED)
-    misses.record(dict.fromkeys((page.key for page in walled), "closed"), are_all=False)
+def count_walls_only(unread: UnreadPages) -> None:
+    """Record only the pages behind a wall. A failed audit says nothing about any other page."""
+    walled = (page for page in unread.unread_pages() if page.skip and page.skip.reason is Reason.SITE_REPLACED)
+    unread.record(dict.fromkeys((page.key for page in walled), "closed"), is_complete_list=False)
 
 
-def has_missed_contacts(misses: UnreadPages, acceptance: Acceptance, kinds: Collection[Kind]) -> bool:
+def has_missed_contacts(unread: UnreadPages, pages: Pages, acceptance: Acceptance, kinds: Collection[Kind]) -> bool:
     """Whether an open contact is still to be rechecked. A page that has been closed for long enough is given up."""
-    hindrances: dict[str, UnreadCause] = {}
+    causes: dict[str, UnreadCause] = {}
     awaited: list[UnreadPage] = []
-    for page in misses.unread_pages():
-        if not (hindrance := unread_cause_of(page)):
+    for page in unread.unread_pages():
+        if not (cause := unread_cause_of(page)):
             continue
         is_walled = page.skip is not None and page.skip.reason is Reason.SITE_REPLACED
-        if is_walled or not misses.has_lasted(page.key, hindrance):
+        if is_walled or not unread.has_lasted(page.key, cause):
             awaited.append(page)
-        elif hindrance == "closed":
-            misses.give_up(page)
+        elif cause == "closed":
+            pages.delete_earlier(page.id or 0)
             continue
-        hindrances[page.key] = hindrance
-    misses.record(hindrances, are_all=True)
-    return _holds_open_contact(awaited, misses, acceptance, kinds)
+        causes[page.key] = cause
+    unread.record(causes, is_complete_list=True)
+    return _holds_open_contact(awaited, unread, acceptance, kinds)
 
 
 def _holds_open_contact(
-    pages: Iterable[UnreadPage], misses: UnreadPages, acceptance: Acceptance, kinds: Collection[Kind]
+    pages: Iterable[UnreadPage], unread: UnreadPages, acceptance: Acceptance, kinds: Collection[Kind]
 ) -> bool:
-    was_seen = lru_cache(maxsize=1024)(misses.was_seen)  # A footer's contacts come up on every page.
+    was_seen = lru_cache(maxsize=1024)(unread.was_seen)  # A footer's contacts come up on every page.
     return any(
         kind in kinds and not covering(acceptance.rules_for(value), url) and not was_seen(kind, value)
         for page in pages
-        for kind, value, url in misses.contacts_on(page, personal_kinds())
+        for kind, value, url in unread.contacts_on(page, personal_kinds())
     )

@@ -1,6 +1,7 @@
-"""The content management systems that the crawl knows, one module each."""
+"""The content management systems that the crawl knows, one module each, and the rules that hold on every site."""
 
 import re
+from math import inf
 
 from schulcrawler.cms import contao, dokuwiki, joomla, mediawiki, typo3, wordpress
 from schulcrawler.cms.definition import Platform
@@ -11,22 +12,80 @@ PLATFORMS: dict[str, Platform] = {
     module.PLATFORM.name: module.PLATFORM for module in (wordpress, dokuwiki, mediawiki, typo3, joomla, contao)
 }
 
+SIGNATURES = tuple(platform.signature for platform in PLATFORMS.values() if platform.signature)
+
+
+def _any(field: str, *general: str) -> str:
+    """A pattern that matches this field of any platform, or one of the general patterns."""
+    return "|".join(filter(None, (*(getattr(platform, field) for platform in PLATFORMS.values()), *general)))
+
+
+_LIBRARY_FOLDER = re.compile(f"/(?:{_any('library_folders', 'node_modules|bower_components|vendor')})/")
+_LIBRARY_CODE = re.compile(
+    _any(
+        "library_scripts",
+        # These folders may also have a school's own names, so they count for scripts and style sheets only.
+        r"/(?:themes?|templates|plugins|modules|bundles|libs?|libraries|vendors)/[^?]*\.(?:m?js|css|map|svg)(?:\?|$)",
+        r"/(?:jquery|bootstrap|modernizr|mootools|font-?awesome|normalize|leaflet)[\w./-]*\.(?:js|css)(?:\?|$)",
+        r"\.min\.(?:js|css)(?:\?|$)",
+    ),
+    re.IGNORECASE,
+)
+_ACTION = re.compile(_any("actions"))
+_PAGE_NUMBER = re.compile("(?:" + _any("page_number", r"/\d+/?|[?&]page=\d+") + ")$")
+_SCALED_BY_QUERY = re.compile(r"[?&](?:w|width|resize|fit)=(\d{2,4})[^&]*")  # as image services do
 _HEAD_BYTES = 60_000
 _GENERATOR = re.compile(rb"""<meta\s(?=[^<>]{0,300}name=["']?generator)[^<>]{0,300}?content=["']?([^"'<>]{1,200})""")
 
 
 def generator_of(markup: bytes) -> str:
-    """The platform that a page names as its generator, or nothing."""
+    """Return the platform that a page names as its generator, or nothing."""
     if markup.find(b"generator", 0, _HEAD_BYTES) < 0:
         return ""
     named = b"\n".join(_GENERATOR.findall(markup, 0, _HEAD_BYTES)).decode("latin-1")
     return next((name for name, platform in PLATFORMS.items() if platform.generator.search(named)), "")
 
 
-def is_api_entry(address: PageUrl) -> bool:
-    return any(platform.api and platform.api.is_entry(address) for platform in PLATFORMS.values())
+def is_api_entry(page_url: PageUrl) -> bool:
+    """Whether the reading of an API begins at this URL."""
+    return any(platform.api and platform.api.is_entry(page_url) for platform in PLATFORMS.values())
+
+
+def is_past_end_of_collection(page_url: PageUrl, status: int | None) -> bool:
+    """Whether an API has answered for a page that one of its collections no longer has."""
+    return any(platform.api and platform.api.is_past_end(page_url, status) for platform in PLATFORMS.values())
 
 
 def is_admin_file(url: str) -> bool:
-    address = parse_canonical(url)
-    return address is not None and any(platform.admin_files.search(address.path) for platform in PLATFORMS.values())
+    """Whether robots.txt rightly forbids this URL."""
+    page_url = parse_canonical(url)
+    return page_url is not None and any(platform.admin_files.search(page_url.path) for platform in PLATFORMS.values())
+
+
+def is_library_file(url: str) -> bool:
+    """Whether a file came with a CMS, a theme or a library, and was not written by the site's owner."""
+    return bool(_LIBRARY_FOLDER.search(url) or _LIBRARY_CODE.search(url))
+
+
+def is_platform_action(page_url: PageUrl) -> bool:
+    """Whether this is a link by which a known CMS changes something."""
+    return _ACTION.search(page_url.path + page_url.query) is not None
+
+
+def first_page(url: str) -> str:
+    """Return the same URL for all pages of one long article, and of its comments."""
+    return _PAGE_NUMBER.sub("", url).rstrip("/")
+
+
+def title_in(page_url: PageUrl) -> str | None:
+    """Return the name of the page that a URL such as index.php?title=Name shows."""
+    names = (platform.title_parameter for platform in PLATFORMS.values() if platform.title_parameter)
+    return next(filter(None, (page_url.key.partition(f"?{name}=")[2] for name in names)), None)
+
+
+def original_picture(url: str) -> tuple[str, float]:
+    """Return the picture of which a URL is one size, and the width of that size."""
+    if known := next(filter(None, (platform.original_picture(url) for platform in PLATFORMS.values())), None):
+        return known
+    scaled = _SCALED_BY_QUERY.search(url)
+    return (url[: scaled.start()] + url[scaled.end() :], int(scaled[1])) if scaled else (url, inf)

@@ -2,14 +2,18 @@
 
 import re
 
-from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import FORMS, GeneratedUrl, Parameters
+from schulcrawler.cms.definition import FORMS, GeneratedUrl, Parameters, Platform
 from schulcrawler.model.urls import PageUrl
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     """Each article's buttons for social networks lead through a redirect on the site."""
-    return GeneratedUrl("share", FORMS) if "/share" in address.path and {"p", "u"} <= parameters.keys() else None
+    return GeneratedUrl("share", FORMS) if "/share" in page_url.path and {"p", "u"} <= parameters.keys() else None
 
 
-PLATFORM = Platform("Contao", re.compile("Contao"), re.compile(r"^/(?:_?contao|system|vendor)(?:/|$)"), _machinery)
+PLATFORM = Platform(
+    name="Contao",
+    generator=re.compile("Contao"),
+    admin_files=re.compile(r"^/(?:_?contao|system|vendor)(?:/|$)"),
+    generated_url=_generated_url,
+)

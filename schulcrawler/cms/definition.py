@@ -1,13 +1,37 @@
 """What the crawl needs to know of one CMS."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
 
-from schulcrawler.cms.generated_urls import GeneratedUrl, Parameters
 from schulcrawler.model import Content
+from schulcrawler.model.copies import Copy, CopyKind
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.model.urls import PageUrl
+
+# How many URLs of a family in a row may bring nothing new before the rest is left out.
+ONCE = 0  # one URL, whatever it brings
+FORMS = 3
+ARCHIVES = 5
+COPIES = 20  # A print view or an export can show what the page hides, so it takes more to rule that out.
+REVISIONS = 25  # of one page
+
+API_ITEMS = "items of an API"  # the family of JSON copies
+
+Parameters = Mapping[str, str]
+
+
+class GeneratedUrl(NamedTuple):
+    """A URL that a CMS makes around its content, such as an archive, a copy or a form."""
+
+    family: str  # URLs that are sampled together
+    sample_size: int
+    copy: Copy | None = None
+    is_archive: bool = False  # a visitor finds pages this way, so its links count as links
+    is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
+    is_paged: bool = False  # one of an archive's numbered pages, each of which is the way to the next
+    given_by: str = ""  # the collection or item of an API that holds all of its content
 
 
 class ApiAnswer(NamedTuple):
@@ -15,7 +39,7 @@ class ApiAnswer(NamedTuple):
 
     contents: list[Content]  # each marked as a copy of the page that shows it
     links: list[SiteLink]
-    gives: list[str]  # the items and whole collections whose copies need not be fetched, as in `GeneratedUrl.given_by`
+    items: list[str]  # the items and whole collections whose copies need not be fetched, as in `GeneratedUrl.given_by`
 
 
 class Api(NamedTuple):
@@ -26,14 +50,36 @@ class Api(NamedTuple):
     # Takes the body, its URL and a function that gives a header. None if this is no answer of the API.
     read: Callable[[bytes, PageUrl, Callable[[str], str]], ApiAnswer | None]
     is_entry: Callable[[PageUrl], bool]  # if an entry is closed, so is the API; any other collection may well be
+    is_past_end: Callable[[PageUrl, int | None], bool]  # by URL and status: a page that a collection no longer has
 
 
 class Platform(NamedTuple):
-    """One CMS. Its rules apply once a page has named it as its generator or advertised its API."""
+    """One CMS. A site often hides which one it runs on, so most rules hold on every site."""
 
     name: str
     generator: re.Pattern[str]
-    admin_files: re.Pattern[str]  # paths that robots.txt rightly forbids, on any site
-    machinery: Callable[[PageUrl, Parameters], GeneratedUrl | None] = lambda address, parameters: None
+    admin_files: re.Pattern[str]  # paths that robots.txt rightly forbids
+    library_folders: str = ""  # a pattern for the folders of its own code, themes and plug-ins
+    library_scripts: str = ""  # a pattern for the scripts that bundle such code
+    actions: str = ""  # a pattern for the links that change something
+    page_number: str = ""  # a pattern for the end of a URL that numbers the pages of one article
+    signature: str = ""  # a parameter that hashes the others, and so differs between a page and its copy
+    title_parameter: str = ""  # a parameter that names a page, which is shown at a path that ends in this name
+    # From the URL of a scaled picture to the original's URL and the scaled width.
+    original_picture: Callable[[str], tuple[str, int] | None] = lambda url: None
+    # The rest applies only once a page has named it as its generator or advertised its API.
+    generated_url: Callable[[PageUrl, Parameters], GeneratedUrl | None] = lambda page_url, parameters: None
     api: Api | None = None
     upload_page: re.Pattern[bytes] | None = None  # in the markup of a page that the CMS makes for each upload
+
+
+def parameters_of(page_url: PageUrl) -> Parameters:
+    """Return the parameters of a URL's query."""
+    return dict(parse_qsl(page_url.query[1:], keep_blank_values=True)) if page_url.query else {}
+
+
+def copy_of(page_url: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") -> Copy:
+    """Return the page at the same path with these parameters alone."""
+    names = set(kept)
+    query = "&".join(pair for pair in page_url.query[1:].split("&") if unquote(pair.partition("=")[0]) in names)
+    return Copy(page_url._replace(query=query and f"?{query}").url, kind)

@@ -2,8 +2,7 @@
 
 import re
 
-from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, copy_of
+from schulcrawler.cms.definition import FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, Platform, copy_of
 from schulcrawler.model.copies import Copy
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
@@ -11,18 +10,18 @@ from schulcrawler.readers.formats import category_by_name
 _EXPORT = re.compile(r"(.*/)_export/(\w+)/(.*)")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
-    if export := _EXPORT.fullmatch(address.path):
-        return GeneratedUrl(f"export_{export[2]}", FORMS, Copy(f"{address.origin}{export[1]}{export[3]}"))
-    if address.path.endswith("/detail.php") or "/_detail/" in address.path:
+def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    if export := _EXPORT.fullmatch(page_url.path):
+        return GeneratedUrl(f"export_{export[2]}", FORMS, Copy(f"{page_url.origin}{export[1]}{export[3]}"))
+    if page_url.path.endswith("/detail.php") or "/_detail/" in page_url.path:
         return _file_view(
-            parameters.get("media") or address.path.partition("/_detail/")[2].replace("/", ":"), parameters
+            parameters.get("media") or page_url.path.partition("/_detail/")[2].replace("/", ":"), parameters
         )
-    if "/lib/exe/" in address.path or "/_media/" in address.path:
+    if "/lib/exe/" in page_url.path or "/_media/" in page_url.path:
         return None
     command = parameters.get("do") or ("index" if "idx" in parameters else "show")
     is_old = bool(parameters.get("rev")) or command == "diff"
-    page = copy_of(address, ["id"], "revision" if is_old else "whole")
+    page = copy_of(page_url, ["id"], "revision" if is_old else "whole")
     match command:
         case "show":
             if is_old:
@@ -60,5 +59,10 @@ def _file_view(file: str, parameters: Parameters) -> GeneratedUrl:
 
 
 PLATFORM = Platform(
-    "DokuWiki", re.compile("DokuWiki"), re.compile(r"/lib/(?:exe/(?!fetch|detail)|tpl/|plugins/)"), _machinery
+    name="DokuWiki",
+    generator=re.compile("DokuWiki"),
+    admin_files=re.compile(r"/lib/(?:exe/(?!fetch|detail)|tpl/|plugins/)"),
+    library_folders="lib/(?:tpl|plugins|scripts|styles|images)",
+    library_scripts=r"/lib/exe/(?:js|css|jquery)\.php",
+    generated_url=_generated_url,
 )

@@ -1,38 +1,12 @@
 """The general rules for the URLs that any CMS makes around its content: archives, copies and forms."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
 
-from schulcrawler.model.copies import Copy, CopyKind
+from schulcrawler.cms import SIGNATURES
+from schulcrawler.cms.definition import ARCHIVES, COPIES, FORMS, ONCE, GeneratedUrl, Parameters, copy_of
+from schulcrawler.model.copies import Copy
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
-
-# How many URLs of a family in a row may bring nothing new before the rest is left out.
-ONCE = 0  # one URL, whatever it brings
-FORMS = 3
-ARCHIVES = 5
-COPIES = 20  # A print view or an export can show what the page hides, so it takes more to rule that out.
-REVISIONS = 25  # of one page
-
-API_ITEMS = "items of an API"  # the family of JSON copies
-SIGNATURE = "cHash"  # TYPO3's hash of the other parameters, which differs between a page and its copy
-
-Parameters = Mapping[str, str]
-
-
-class GeneratedUrl(NamedTuple):
-    """What kind of machinery a URL is."""
-
-    family: str  # URLs that are sampled together
-    sample_size: int
-    copy: Copy | None = None
-    is_archive: bool = False  # a visitor finds pages this way, so its links count as links
-    is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
-    is_paged: bool = False  # one of an archive's numbered pages, each of which is the way to the next
-    given_by: str = ""  # the collection or item of an API that holds all of its content
-
 
 _LOGIN_PATH = re.compile(
     r"/(?:wp-login|log-?in|log-?on|sign-?in|einloggen|lost-?password|passwort-vergessen)(?:\.\w{2,4})?/?$",
@@ -71,37 +45,27 @@ _ANY_HINT = re.compile(
 )
 
 
-def parameters_of(address: PageUrl) -> Parameters:
-    return dict(parse_qsl(address.query[1:], keep_blank_values=True)) if address.query else {}
-
-
-def copy_of(address: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") -> Copy:
-    """The page at the same path with these parameters alone."""
-    names = set(kept)
-    query = "&".join(pair for pair in address.query[1:].split("&") if unquote(pair.partition("=")[0]) in names)
-    return Copy(address._replace(query=query and f"?{query}").url, kind)
-
-
-def general_machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
-    if not (parameters or _ANY_HINT.search(address.path)) or category_by_name(address.path):
+def generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    """Return what kind of generated URL this is on any site, or None for content."""
+    if not (parameters or _ANY_HINT.search(page_url.path)) or category_by_name(page_url.path):
         return None
-    return _form(address, parameters) or _copy(address, parameters) or _archive(address, parameters)
+    return _form(page_url, parameters) or _copy(page_url, parameters) or _archive(page_url, parameters)
 
 
-def _form(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
-    if _LOGIN_PATH.search(address.path):
-        return GeneratedUrl(f"login {address.server}{address.path}", ONCE)
-    if _STATIC_VIEWER.search(address.path) and parameters:
-        return GeneratedUrl(f"viewer {address.path}", ONCE)  # the same file, whichever document it is to show
+def _form(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    if _LOGIN_PATH.search(page_url.path):
+        return GeneratedUrl(f"login {page_url.server}{page_url.path}", ONCE)
+    if _STATIC_VIEWER.search(page_url.path) and parameters:
+        return GeneratedUrl(f"viewer {page_url.path}", ONCE)  # the same file, whichever document it is to show
     for name in _COMMAND_NAMES:
         command = parameters.get(name, "").lower()
         if command in _LOGINS:
-            return GeneratedUrl(f"login {address.server} {command}", ONCE)
+            return GeneratedUrl(f"login {page_url.server} {command}", ONCE)
         if command in _PAGE_VIEWS:
-            return GeneratedUrl(command, FORMS, copy_of(address, parameters.keys() - {name}))
+            return GeneratedUrl(command, FORMS, copy_of(page_url, parameters.keys() - {name}))
     if ways_back := [name for name, value in parameters.items() if _is_way_back(name, value)]:
-        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, SIGNATURE))
-        return GeneratedUrl(f"way back {address.path} {others}", 1)
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*ways_back, *SIGNATURES))
+        return GeneratedUrl(f"way back {page_url.path} {others}", 1)
     return None
 
 
@@ -111,32 +75,32 @@ def _is_way_back(name: str, value: str) -> bool:
     return bool(is_named_so) and category_by_name(value) not in ("document", "archive")
 
 
-def _copy(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+def _copy(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     marks = [name for name, value in parameters.items() if _COPY_PARAMETER.fullmatch(f"{name}={value}")]
     if marks:
         # Joomla adds an empty page number and its default layout.
         kept = [
             name
             for name, value in parameters.items()
-            if name not in (*marks, SIGNATURE, "no_cache") and value not in ("", "default")
+            if name not in (*marks, *SIGNATURES, "no_cache") and value not in ("", "default")
         ]
         form = "&".join(f"{name}={parameters[name].rstrip('0123456789')}" for name in sorted(marks))
-        return GeneratedUrl(f"copy {form}", COPIES, copy_of(address, kept), is_doubtful=True)
-    if match := _COPY_PATH.fullmatch(address.path):
-        page = address._replace(path=match[1] + match[3])
+        return GeneratedUrl(f"copy {form}", COPIES, copy_of(page_url, kept), is_doubtful=True)
+    if match := _COPY_PATH.fullmatch(page_url.path):
+        page = page_url._replace(path=match[1] + match[3])
         return GeneratedUrl(f"copy {match[2]}", COPIES, Copy(page.url), is_doubtful=True)
     return None
 
 
-def _archive(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
-    if term := _TERM_PATH.search(address.path):
+def _archive(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    if term := _TERM_PATH.search(page_url.path):
         return GeneratedUrl(f"archive {term[1]}", ARCHIVES, is_archive=True)
-    if match := _ARCHIVE_PATH.search(address.path):
+    if match := _ARCHIVE_PATH.search(page_url.path):
         form = match["term"] or ("date" if match["date"] else "page")
-        family, is_paged = f"archive {address.path[: match.start()]} {form}", form == "page"
+        family, is_paged = f"archive {page_url.path[: match.start()]} {form}", form == "page"
     elif names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
-        others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, SIGNATURE))
-        family, is_paged = f"archive {address.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
+        others = sorted(pair for pair in parameters.items() if pair[0] not in (*names, *SIGNATURES))
+        family, is_paged = f"archive {page_url.path} {names} {others}", any(map(_PAGE_PARAMETER.fullmatch, names))
     else:
         return None
     return GeneratedUrl(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)

@@ -2,24 +2,27 @@
 
 import re
 
-from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import FORMS, ONCE, GeneratedUrl, Parameters
+from schulcrawler.cms.definition import FORMS, ONCE, GeneratedUrl, Parameters, Platform
 from schulcrawler.model.urls import PageUrl
 
 _COMPONENT = re.compile(r"/component/(\w+)")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
-    named = _COMPONENT.search(address.path)
+def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    named = _COMPONENT.search(page_url.path)
     component = named[1] if named else parameters.get("option", "").removeprefix("com_")
     if component == "users":
-        return GeneratedUrl(f"login {parameters.get('view', address.path)}", ONCE)
+        return GeneratedUrl(f"login {parameters.get('view', page_url.path)}", ONCE)
     return GeneratedUrl(component, FORMS) if component in ("mailto", "search", "finder") else None
 
 
 PLATFORM = Platform(
-    "Joomla",
-    re.compile("Joomla"),
-    re.compile(r"/administrator/|/(?:components|layouts|libraries|media|modules|plugins|templates)/.*\.(?:js|css)$"),
-    _machinery,
+    name="Joomla",
+    generator=re.compile("Joomla"),
+    admin_files=re.compile(
+        r"/administrator/|/(?:components|layouts|libraries|media|modules|plugins|templates)/.*\.(?:js|css)$"
+    ),
+    library_folders=r"media/(?:system|vendor|jui|templates|(?:com|mod|plg)_\w+)",
+    actions="[?&]ctrl=user&task=out",  # AcyMailing's link to unsubscribe
+    generated_url=_generated_url,
 )

@@ -10,11 +10,12 @@ from schulcrawler.readers.formats import category_by_name
 
 @lru_cache(maxsize=4096)
 def link_to(url: str, role: LinkRole = "page") -> SiteLink | None:
-    if role == "mention" or not (address := parse_canonical(url)):
+    """Return the link to a URL, or None if it is never requested."""
+    if role == "mention" or not (page_url := parse_canonical(url)):
         return None
-    expected = category_by_name(address.path)
+    expected = category_by_name(page_url.path)
     if expected in ("image", "media", "asset", "data"):
-        return SiteLink(address.url, expected)
+        return SiteLink(page_url.url, expected)
     if expected or role in ("page", "frame"):
-        return SiteLink(address.url, "page")
-    return SiteLink(address.url, role)
+        return SiteLink(page_url.url, "page")
+    return SiteLink(page_url.url, role)

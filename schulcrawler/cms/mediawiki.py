@@ -3,22 +3,22 @@
 import re
 from urllib.parse import unquote
 
-from schulcrawler.cms.definition import Platform
-from schulcrawler.cms.generated_urls import COPIES, FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, copy_of
+from schulcrawler.cms.definition import COPIES, FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, Platform, copy_of
 from schulcrawler.model.urls import PageUrl
 
 _SPECIAL = re.compile(r"(?:^|/)(?:Special|Spezial|Spécial|Especial|Speciale|Speciaal):([^/]+)")
+_THUMBNAIL = re.compile(r"/(\d{2,4})px-[^/]*$")
 _LOGINS = ("UserLogin", "Anmelden", "CreateAccount", "Benutzerkonto_anlegen")
 
 
-def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     title, action = parameters.get("title", ""), parameters.get("action", "view")
-    if special := _SPECIAL.search(title or unquote(address.path)):
+    if special := _SPECIAL.search(title or unquote(page_url.path)):
         return GeneratedUrl(f"special {special[1]}", ONCE if special[1] in _LOGINS else 2)
     if not title:
         return None
     is_old = "oldid" in parameters or "diff" in parameters
-    page = copy_of(address, ["title"], "revision" if is_old else "whole")
+    page = copy_of(page_url, ["title"], "revision" if is_old else "whole")
     if "diff" in parameters:
         return GeneratedUrl("diff", FORMS, page)
     if action == "history":
@@ -32,4 +32,18 @@ def _machinery(address: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     return GeneratedUrl("copy printable", COPIES, page) if "printable" in parameters else None
 
 
-PLATFORM = Platform("MediaWiki", re.compile("MediaWiki"), re.compile(r"/(?:load|api|rest)\.php"), _machinery)
+def _original_picture(url: str) -> tuple[str, int] | None:
+    scaled = _THUMBNAIL.search(url)
+    return (url[: scaled.start()].replace("/thumb/", "/"), int(scaled[1])) if scaled else None
+
+
+PLATFORM = Platform(
+    name="MediaWiki",
+    generator=re.compile("MediaWiki"),
+    admin_files=re.compile(r"/(?:load|api|rest)\.php"),
+    library_scripts=r"/load\.php\?",
+    actions="Spe[cz]ial(?::|%3A)(?:UserLogout|Abmelden)",
+    title_parameter="title",
+    original_picture=_original_picture,
+    generated_url=_generated_url,
+)

@@ -61,9 +61,9 @@ def parse_any(reference: str, base: str | None = None) -> PageUrl | None:
 
 def parse_stored(url: str) -> PageUrl:
     """Parse a URL that comes from the store."""
-    address = parse_canonical(url)
-    assert address, "only http and https URLs are stored"
-    return address
+    page_url = parse_canonical(url)
+    assert page_url, "only http and https URLs are stored"
+    return page_url
 
 
 class Site:
@@ -92,16 +92,16 @@ class Site:
         # A host with no scheme is no path. Any other path begins at the root, as in `within` and `exclude`.
         is_host = given.partition("/")[0].lower().removeprefix("www.") == self.start.server
         reference = f"//{given}" if is_host else given if "://" in given else "/" + given.lstrip("/")
-        address = parse_any(reference, self.start.url)
-        if address is None or not self.serves(address):
+        page_url = parse_any(reference, self.start.url)
+        if page_url is None or not self.serves(page_url):
             raise UsageError(f"extra_urls cannot hold '{mask_passwords(given)}'; give a path or a URL of {self.label}")
-        self._require_in_scope(address, "the extra URL")
-        return address.url
+        self._require_in_scope(page_url, "the extra URL")
+        return page_url.url
 
-    def _require_in_scope(self, address: PageUrl, what: str) -> None:
-        if refusal := self.refusal(address):
+    def _require_in_scope(self, page_url: PageUrl, what: str) -> None:
+        if refusal := self.refusal(page_url):
             option = "within" if refusal == "off_site" else "exclude"
-            raise UsageError(f"{option} leaves out {what} {address.url}")
+            raise UsageError(f"{option} leaves out {what} {page_url.url}")
 
     @property
     def label(self) -> str:
@@ -123,26 +123,26 @@ class Site:
     def is_own(self, url: str) -> bool:
         if url.startswith(self._root):
             return True
-        address = parse_canonical(url)
-        return address is not None and self.serves(address)
+        page_url = parse_canonical(url)
+        return page_url is not None and self.serves(page_url)
 
-    def serves(self, address: PageUrl) -> bool:
-        server, own = address.server, self.start.server
+    def serves(self, page_url: PageUrl) -> bool:
+        server, own = page_url.server, self.start.server
         return server == own or (self._subdomains and server.endswith("." + own))
 
-    def is_render_host(self, address: PageUrl) -> bool:
-        return not self._render_hosts.isdisjoint((address.host, address.host + address.port))
+    def is_render_host(self, page_url: PageUrl) -> bool:
+        return not self._render_hosts.isdisjoint((page_url.host, page_url.host + page_url.port))
 
-    def refusal(self, address: PageUrl) -> Literal["off_site", "excluded"] | None:
+    def refusal(self, page_url: PageUrl) -> Literal["off_site", "excluded"] | None:
         """Why the address may not be requested, robots.txt aside."""
-        if not self.serves(address):
+        if not self.serves(page_url):
             return "off_site"
         if not self.prefix and not self._exclude:
             return None
-        path = unquote(address.path)
+        path = unquote(page_url.path)
         if not f"{path}/".startswith(unquote(self.prefix) + "/"):
             return "off_site"
-        spellings = (path, path + unquote(address.query))
+        spellings = (path, path + unquote(page_url.query))
         return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
 
     def use_origin(self, landing: PageUrl) -> None:
@@ -151,16 +151,16 @@ class Site:
             self.home = landing
             self._root = f"{landing.origin}/"
 
-    def preferred(self, address: PageUrl) -> PageUrl:
+    def preferred(self, page_url: PageUrl) -> PageUrl:
         """The same page on the twin that answers, which spares the host a redirect."""
         home = self.home
-        if self.folder and address.path.endswith("/index.html"):
-            address = address._replace(path=address.path.removesuffix("index.html"))
-        if self.folder and address.query:
-            address = address._replace(query="")
-        if address[:2] != home[:2] and address.server == home.server:
-            return address._replace(scheme=home.scheme, host=home.host)
-        return address
+        if self.folder and page_url.path.endswith("/index.html"):
+            page_url = page_url._replace(path=page_url.path.removesuffix("index.html"))
+        if self.folder and page_url.query:
+            page_url = page_url._replace(query="")
+        if page_url[:2] != home[:2] and page_url.server == home.server:
+            return page_url._replace(scheme=home.scheme, host=home.host)
+        return page_url
 
 
 def _folder(start: str) -> Path | None:
@@ -184,24 +184,24 @@ def _start_address(start: str) -> PageUrl:
     shown = mask_passwords(start)
     has_scheme = re.match(r"[a-z][a-z0-9+.-]*://|https?:|(?:file|mailto|data|javascript):", start, re.IGNORECASE)
     url = resolve(start if has_scheme else f"https://{start}") or ""
-    address = parse_canonical(url)
-    if address is None or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*|\[.*\]", address.host):
+    page_url = parse_canonical(url)
+    if page_url is None or not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*|\[.*\]", page_url.host):
         raise UsageError(f"start '{shown}' is not an http or https URL such as https://www.example.org/")
     if "@" in url.split("/")[2]:
         raise UsageError("start holds a login; give that with the option login")
-    if address.host in ("http", "https", "htp", "htps"):
+    if page_url.host in ("http", "https", "htp", "htps"):
         raise UsageError(f"start '{shown}' is malformed; a URL begins with https://")
-    return address
+    return page_url
 
 
 def _prefix(within: str, start: PageUrl) -> str:
     if not within:
         return ""
     reference = within if "://" in within else "/" + within.lstrip("/")
-    address = parse_any(reference, start.url)
-    if address is None or address.server != start.server or address.query or "*" in within:
+    page_url = parse_any(reference, start.url)
+    if page_url is None or page_url.server != start.server or page_url.query or "*" in within:
         raise UsageError(f"within cannot be '{mask_passwords(within)}'; give a path such as /schule/")
-    return address.path.rstrip("/")
+    return page_url.path.rstrip("/")
 
 
 def _path_glob(glob: str) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import parse_qsl, unquote
 
+from schulcrawler.cms import is_platform_action
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
 
@@ -46,24 +47,23 @@ _TOKEN = r"[0-9a-f_]{16,}"
 _OBJECT = _words(rf"(?:\w+_)?(?:{_THING}) | (?!(?:19|20)\d\d$)\d+ | {_TOKEN}")
 _ID_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:\w?id|nr)=", re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:token|key|hash|code|e?mail)=", re.IGNORECASE)
-# The links of WordPress's own forms and of its newsletter plug-ins, and MediaWiki's logout.
-_OF_A_PLATFORM = re.compile(
-    r"[?&](?:_wpnonce=|na=(?:u|uc|c)&|ctrl=user&task=out)|Spe[cz]ial(?::|%3A)(?:UserLogout|Abmelden)"
-)
 _DATE = re.compile(r"/(?:19|20)\d\d/\d\d(?:/\d\d)?(?=/)")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:php|aspx?|jsp|cgi|pl|do)$")
 _ANY_HINT = re.compile(rf"{_VERB} | cart | basket | warenkorb | %".replace("_?", "[-_]?"), re.VERBOSE | re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
-def is_action(address: PageUrl, *, is_known_content: bool = False) -> bool:
-    """`is_known_content`: a sitemap or an API lists it, so a verb at the end of its path is a title."""
-    if _OF_A_PLATFORM.search(address.path + address.query) or (address.query and _query_acts(address)):
+def is_action(page_url: PageUrl, *, is_known_content: bool = False) -> bool:
+    """Whether requesting a URL would change something.
+
+    With `is_known_content`, a sitemap or an API lists it, so a verb at the end of its path is a title.
+    """
+    if is_platform_action(page_url) or (page_url.query and _query_acts(page_url)):
         return True
-    if not _ANY_HINT.search(address.path) or category_by_name(address.path):
+    if not _ANY_HINT.search(page_url.path) or category_by_name(page_url.path):
         return False
-    steps = _steps(_DATE.sub("", unquote(address.path)))
-    return _is_no_title(steps) or (not is_known_content and _has_command(steps, address.query))
+    steps = _steps(_DATE.sub("", unquote(page_url.path)))
+    return _is_no_title(steps) or (not is_known_content and _has_command(steps, page_url.query))
 
 
 def _is_no_title(steps: list[str]) -> bool:
@@ -72,7 +72,7 @@ def _is_no_title(steps: list[str]) -> bool:
 
 
 def _has_command(steps: list[str], query: str) -> bool:
-    """A verb is one if the URL says what it acts on, or if it ends the path and is seldom a title."""
+    """A verb is a command if the URL says what it acts on, or if it ends the path and is seldom a title."""
     for number, step in enumerate(steps):
         if not _IS_VERB.fullmatch(step):
             continue
@@ -87,15 +87,15 @@ def _has_command(steps: list[str], query: str) -> bool:
     return False
 
 
-def _query_acts(address: PageUrl) -> bool:
-    for written, given in parse_qsl(address.query[1:], keep_blank_values=True):
+def _query_acts(page_url: PageUrl) -> bool:
+    for written, given in parse_qsl(page_url.query[1:], keep_blank_values=True):
         name, value = _normal(written), _normal(given)
-        is_command_on_id = _IS_COMMAND.fullmatch(value) and _ID_PARAMETER.search(address.query)
+        is_command_on_id = _IS_COMMAND.fullmatch(value) and _ID_PARAMETER.search(page_url.query)
         if (
             (_NAMES_COMMAND.fullmatch(name) and _HAS_VERB.search(value))
             or (_NAMES_PAGE.fullmatch(name) and (is_command_on_id or _is_no_title(_steps(given))))
             or (_IS_VERB.fullmatch(name) and value not in ("0", "false"))
-            or (name == "add" and _OBJECT.fullmatch(_normal(address.path)))
+            or (name == "add" and _OBJECT.fullmatch(_normal(page_url.path)))
         ):
             return True
     return False

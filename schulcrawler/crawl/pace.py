@@ -47,6 +47,7 @@ class Pace:
             self._in_flight += 1
 
     def release(self) -> None:
+        """Record that a request has been answered."""
         self._in_flight -= 1
         self._last_release = self._clock()
         self._released.set()
@@ -67,18 +68,21 @@ class Pace:
         return self._clock() < self._held_until
 
     def raise_floor(self, seconds: float) -> None:
+        """Make the pause at least this long from now on."""
         self._floor = max(self._floor, seconds)
         self.pause = max(self.pause, seconds)
 
     def hold(self, seconds: float) -> None:
+        """Admit no request for this long."""
         self._held_until = max(self._held_until, self._clock() + seconds)
 
     def back_off(self) -> None:
+        """Double the pause after a refusal or a timeout, up to a cap."""
         least, most = _BACK_OFF
         self.pause = max(self.pause, min(max(2 * self.pause, least), max(most, 2 * self._floor)))
 
     def adapt(self, latency: float, *, is_error: bool) -> None:
-        """As in Scrapy's AutoThrottle, the pause rises to the latency at once and falls towards it by halves."""
+        """Raise the pause to the latency at once, or lower it by halves, as Scrapy's AutoThrottle does."""
         if not self._adaptation or not (self.pause or latency > _SLOW_RESPONSE):
             return
         target = latency / self._adaptation.target_concurrency

@@ -2,7 +2,7 @@
 
 import logging
 
-from schulcrawler.cms import is_api_entry
+from schulcrawler.cms import is_api_entry, is_past_end_of_collection
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.crawl.frontier.frontier import Frontier
@@ -14,11 +14,10 @@ from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Hit
 from schulcrawler.model.outcomes import DENIALS, GONE, Reason, Skip
-from schulcrawler.model.readings import SiteLink
+from schulcrawler.model.readings import GENERATED, SiteLink
 from schulcrawler.model.urls import PageUrl
-from schulcrawler.store.notes import Notes
-from schulcrawler.store.pages import Pages
-from schulcrawler.store.queue import Queue
+from schulcrawler.store.database import Audit, Store
+from schulcrawler.store.notes import Topic
 
 logger = logging.getLogger("schulcrawler")
 
@@ -30,15 +29,16 @@ _ENDS_THE_CRAWL = (Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED, Reason.
 class Recorder:
     """Writes outcomes into the queue. The caller commits."""
 
-    def __init__(self, queue: Queue, notes: Notes, pages: Pages, frontier: Frontier, site: Site) -> None:
-        self._queue = queue
-        self._notes = notes
-        self._pages = pages
+    def __init__(self, store: Store, audit: Audit, frontier: Frontier, site: Site) -> None:
+        self._queue = store.queue
+        self._notes = store.notes
+        self._pages = store.pages(audit)
+        self._audit_row = store.row(audit)
         self._frontier = frontier
         self._site = site
 
     def record(self, visit: Visit, skip: Skip | None) -> Skip | None:
-        """Returns the skip as it holds for the URL that was requested."""
+        """Record a visit's outcome, and return the skip as it applies to the URL that was requested."""
         if visit.budget == "sitemap":
             self._record_sitemap(visit, skip)
             return skip
@@ -57,53 +57,56 @@ class Recorder:
         if skip:
             return self._record_skip(visit, skip)
         assert page, "a visit ends with a page or a skip"
-        entry, url = self._entry_of(visit.address, visit), visit.address.url
+        entry, url = self._entry_of(visit.current, visit), visit.current.url
         self._queue.close(entry, url, "read", why=page.gap, status=page.status, content_type=page.reading.content_type)
         if logger.isEnabledFor(logging.INFO):
             logger.info("Read %s%s", mask_text(url), " (unchanged)" if page.is_unchanged else "")
         return None
 
     def _is_merely_closed(self, visit: Visit, skip: Skip) -> bool:
-        """A folder that lists nothing, or a collection that is not public. Nothing was missed there."""
+        """Whether this is a folder that lists nothing, or a collection that is not public. Neither is a gap."""
         if visit.role == "probe":
             if skip.reason is Reason.ROBOTS and not visit.hops:
                 self._frontier.refund(visit)
             return not visit.page and skip.reason not in _ENDS_THE_CRAWL
-        # Plug-ins take single collections away. One that has shrunk answers 400 for a page that it once had.
-        is_closed = skip.status in (401, 404) or (skip.status == 400 and "&page=" in visit.address.query)
+        # Plug-ins close single collections.
+        is_closed = skip.status in (401, 404) or is_past_end_of_collection(visit.current, skip.status)
         if is_closed and (visit.budget == "api" or self._frontier.sampler.is_api_copy(visit)):
-            self._pages.forget(visit.address.key)
-            return visit.budget == "api" and not is_api_entry(visit.address)
+            self._pages.supersede(visit.current.key)
+            return visit.budget == "api" and not is_api_entry(visit.current)
         return False
 
     def record_hops(self, visit: Visit) -> None:
+        """Record each URL that redirected the visit."""
         is_permanent = True
         for hop in reversed(visit.hops):
             is_permanent &= hop.is_permanent
-            if hop.source.key != visit.address.key:
-                moved_to = visit.address.key if is_permanent else None
+            if hop.source.key != visit.current.key:
+                moved_to = visit.current.key if is_permanent else None
                 entry = self._entry_of(hop.source, visit)
                 self._queue.close(entry, hop.source.url, "redirected", moved_to=moved_to)
-                self._queue.note_redirect(entry, visit.address.key)
+                self._queue.note_redirect(entry, visit.current.key)
 
-    def _entry_of(self, address: PageUrl, visit: Visit) -> int:
-        if address.key == visit.requested.key:
+    def _entry_of(self, page_url: PageUrl, visit: Visit) -> int:
+        if page_url.key == visit.requested.key:
             return visit.id
-        return self._queue.id_of(address.key, address.url, visit.budget, visit.depth, visit.role, is_unlinked=True)
+        return self._queue.id_of(page_url.key, page_url.url, visit.budget, visit.depth, visit.role, is_unlinked=True)
 
     def _follow_links(self, visit: Visit, page: VisitResult) -> None:
         traps, sampler, reading = self._frontier.traps, self._frontier.sampler, page.reading
-        sampler.recognise(reading.platform)
+        if reading.platform:
+            sampler.recognise(reading.platform)
+            self._audit_row.record_platform(reading.platform)
         for given in reading.api_items:
-            self._notes.add("given", given)
+            self._notes.add(Topic.GIVEN_BY_API, given)
         if reading.is_listing:
-            self._notes.add("listing", visit.address.url)
+            self._notes.add(Topic.LISTING, visit.current.url)
         is_page = visit.budget == "page"
-        has_new_contact = (is_page or visit.role == "machinery") and traps.note_contacts(page.hits)
-        repeats = is_page and traps.observe(visit.address, reading.text_digest, has_new_contact=has_new_contact)
+        has_new_contact = (is_page or visit.role == GENERATED) and traps.note_contacts(page.hits)
+        repeats = is_page and traps.observe(visit.current, reading.text_digest, has_new_contact=has_new_contact)
         links = reading.links if self._frontier.discovers else [link for link in reading.links if link.budget != "api"]
-        if visit.is_unlinked:  # Its links to itself are no way to it.
-            own = (visit.requested.key, visit.address.key)
+        if visit.is_unlinked:  # A page's links to itself do not make it linked.
+            own = (visit.requested.key, visit.current.key)
             links = [link for link in links if (target := parse_canonical(link.url)) and target.key not in own]
         if visit.budget == "api":
             links = [*links, *_pages_with_contacts(page.hits)]
@@ -112,18 +115,18 @@ class Recorder:
         sampler.observe(visit, has_news=has_new_contact or has_new_url, excerpts=reading.excerpts)
 
     def _record_skip(self, visit: Visit, skip: Skip) -> Skip:
-        entry = self._entry_of(visit.address, visit)
+        entry = self._entry_of(visit.current, visit)
         if skip.reason is Reason.OFF_SITE and entry != visit.id:
-            skip = Skip(skip.reason, Message("redirect_to", url=visit.address.url))
+            skip = Skip(skip.reason, Message("redirect_to", url=visit.current.url))
             self._frontier.skip(visit.id, visit.requested.url, skip)
             self._frontier.skip(
-                entry, visit.address.url, Skip(skip.reason, Message("redirect_from", url=visit.requested.url))
+                entry, visit.current.url, Skip(skip.reason, Message("redirect_from", url=visit.requested.url))
             )
             return skip
-        self._frontier.skip(entry, visit.address.url, skip)
+        self._frontier.skip(entry, visit.current.url, skip)
         # A start page that is gone means a broken server, not a removed page.
         if skip.reason is Reason.HTTP_ERROR and skip.status in GONE and visit.requested.key != self._site.start.key:
-            self._pages.forget(visit.address.key)
+            self._pages.supersede(visit.current.key)
         elif skip.reason in (Reason.ROBOTS, Reason.ROBOTS_UNREACHABLE) and not visit.hops:
             self._frontier.refund(visit)
         return skip
@@ -137,12 +140,12 @@ class Recorder:
             logger.info("%s %s", "No sitemap at" if skip else "Read", mask_text(url))
 
     def add_entries(self, sitemap: Sitemap) -> Skip | None:
-        """Queues what a sitemap lists. Returns why that is not all of it, if so."""
+        """Queue what a sitemap lists. If that is not all of it, return why."""
         self._add_sitemaps(sitemap.sitemaps, _NAMED)
         for url in sitemap.pages:
             # On a shared host, most entries are other schools' pages.
-            address = parse_canonical(url)
-            if address and self._site.refusal(address) != "off_site" and (link := link_to(url)):
+            page_url = parse_canonical(url)
+            if page_url and self._site.refusal(page_url) != "off_site" and (link := link_to(url)):
                 self._frontier.add(link._replace(via="sitemap"), 1)
         return Skip(Reason.TOO_LARGE, Message("sitemap_cut", count=f"{MAX_URLS:,}")) if sitemap.is_cut else None
 
@@ -165,7 +168,7 @@ class Recorder:
 
 
 def _pages_with_contacts(hits: list[Hit]) -> list[SiteLink]:
-    """One page for each contact in an API's answer. It is content that goes first, be it a tag's or an upload's."""
+    """One page for each contact in an API's answer. It is read early, even if it is a tag's or an upload's page."""
     kinds = personal_kinds()
     pages = {hit.value: hit.copy.of for hit in hits if hit.copy and hit.kind in kinds}
     links = filter(None, map(link_to, pages.values()))

@@ -32,23 +32,23 @@ class Visit:
     depth: int
     role: Role = "content"
     is_unlinked: bool = False
-    address: PageUrl = field(init=False)  # after the redirects so far
+    current: PageUrl = field(init=False)  # after the redirects so far
     hops: list[Hop] = field(default_factory=list)
     is_downloaded: bool = False
     awaits: Worker | None = None  # the worker that has it, while the crawl goes on
     page: "VisitResult | None" = None
 
     def __post_init__(self) -> None:
-        self.address = self.requested
+        self.current = self.requested
 
     @classmethod
-    def of(cls, entry: QueueEntry, address: PageUrl) -> Self:
-        return cls(entry.id, address, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
+    def of(cls, entry: QueueEntry, page_url: PageUrl) -> Self:
+        return cls(entry.id, page_url, entry.budget, entry.depth, entry.role, bool(entry.is_unlinked))
 
     def move_to(self, target: PageUrl, *, is_permanent: bool = False) -> None:
-        if target != self.address:
-            self.hops.append(Hop(self.address, is_permanent))
-            self.address = target
+        if target != self.current:
+            self.hops.append(Hop(self.current, is_permanent))
+            self.current = target
 
 
 class VisitResult(Struct):

@@ -41,8 +41,8 @@ def contacts_at(results: Results, urls: Iterable[str]) -> list[ReportedContact]:
 
 
 def _page_at(url: str) -> tuple[str, str]:
-    address = parse_canonical(url)
-    return address.server if address else "", page_path(url)
+    page_url = parse_canonical(url)
+    return page_url.server if page_url else "", page_path(url)
 
 
 def _findings_of(results: Results) -> Findings:

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal
 
-from schulcrawler.cms.library_files import is_library_file
+from schulcrawler.cms import is_library_file
 from schulcrawler.finders.kinds import KINDS, personal_kinds
 from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering

@@ -46,26 +46,26 @@ class SiteHandler(AuditComponent):
         )
 
     async def download_request(self, request: Request) -> Response:
-        address, purpose = require_http(request.url), purpose_of(request)
+        page_url, purpose = require_http(request.url), purpose_of(request)
         limits = DownloadLimits(
             self.audit.options,
-            address.path,
+            page_url.path,
             is_retry=bool(request.meta.get("retry_times")),
             is_picture=VISIT in request.meta and request.meta[VISIT].budget == "image",
             is_large=purpose == "sitemap",
             cut_at=robots.MAX_BYTES if purpose == "robots" else None,
         )
-        if self._folder and address.origin == FOLDER_ORIGIN:
+        if self._folder and page_url.origin == FOLDER_ORIGIN:
             return self._folder.respond(request.url, limits)
         proxy = request.meta.get("proxy", self.audit.options.proxy) or None
         try:
             async with self.audit.stop.guard():
                 # aiohttp can send a header, such as a cookie in Latin-1, only as UTF-8.
-                if address.origin not in self._sloppy_origins and (headers := _as_text(request)) is not None:
+                if page_url.origin not in self._sloppy_origins and (headers := _as_text(request)) is not None:
                     try:
                         return await _download(request, self._ask(request, headers, proxy), proxy, limits)
                     except _SloppyAnswerError:
-                        self._sloppy_origins.add(address.origin)
+                        self._sloppy_origins.add(page_url.origin)
                     # Asking again is this URL's retry. The request still holds the pace, so it keeps the pause itself.
                     request.meta["retry_times"] = request.meta.get("retry_times") or 1
                     await asyncio.sleep(self.audit.pace.wait)
@@ -73,7 +73,7 @@ class SiteHandler(AuditComponent):
         except TimeoutError:
             raise timed_out(limits.seconds, has_proxy=bool(proxy)) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, UnicodeError) as error:
-            raise explained(error, address.host, has_proxy=bool(proxy)) from None
+            raise explained(error, page_url.host, has_proxy=bool(proxy)) from None
 
     @asynccontextmanager
     async def _ask(self, request: Request, headers: list[tuple[str, str]], proxy: str | None) -> AsyncIterator[Answer]:

@@ -20,8 +20,8 @@ class ChallengeMiddleware(AuditComponent):
 
     def process_response(self, request: Request, response: Response) -> Response:
         if _is_challenge(response):
-            address = require_http(request.url)
-            if self.audit.site.serves(address) and address.path != "/robots.txt":
+            page_url = require_http(request.url)
+            if self.audit.site.serves(page_url) and page_url.path != "/robots.txt":
                 raise challenge(response)
         return response
 

@@ -47,5 +47,5 @@ class LoginMiddleware(AuditComponent):
 
     def _may_have_login(self, request: Request) -> bool:
         """Subdomains are other hosts, and a login for https never goes out in the clear."""
-        address, start = require_http(request.url), self.audit.site.start
-        return address.server == start.server and address.scheme in ("https", start.scheme)
+        page_url, start = require_http(request.url), self.audit.site.start
+        return page_url.server == start.server and page_url.scheme in ("https", start.scheme)

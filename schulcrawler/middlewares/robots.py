@@ -28,16 +28,16 @@ class RobotsTxtMiddleware(AuditComponent):
         self._loading = asyncio.Lock()
 
     async def process_request(self, request: Request) -> None:
-        address, known = require_http(request.url), self.audit.session.robots
-        if purpose_of(request) == "robots" or not self.audit.site.serves(address):
+        page_url, known = require_http(request.url), self.audit.session.robots
+        if purpose_of(request) == "robots" or not self.audit.site.serves(page_url):
             return
-        if address.origin not in known:
+        if page_url.origin not in known:
             in_rendering = request.meta.get(IN_RENDERING, False)
             # A rendering holds the pace, so it must not wait for a request that is waiting for the pace.
             async with nullcontext() if in_rendering else self._loading:
-                if address.origin not in known:
-                    known[address.origin] = await self._load(f"{address.origin}/robots.txt", in_rendering)
-        if refusal := known[address.origin].refusal(request.url):
+                if page_url.origin not in known:
+                    known[page_url.origin] = await self._load(f"{page_url.origin}/robots.txt", in_rendering)
+        if refusal := known[page_url.origin].refusal(request.url):
             self.crawler.stats.inc_value("robotstxt/forbidden")
             raise refusal
 

@@ -8,6 +8,7 @@ from schulcrawler.model.vocabulary import Source
 
 Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
 Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files
+GENERATED: Final = "machinery"  # an archive, a copy or a form that a CMS makes around its content
 # How a URL became known.
 Via = Literal[
     "link",

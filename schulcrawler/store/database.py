@@ -1,4 +1,4 @@
-"""One SQLite file a site. Resuming, revalidating and comparing all rest on it."""
+"""Opens the SQLite file of a site for an audit, and hands out the classes that query its tables."""
 
 import os
 import secrets
@@ -13,18 +13,19 @@ from msgspec import Struct
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
 from schulcrawler.store import last_report, watched
+from schulcrawler.store.audits import AuditRow
 from schulcrawler.store.check_again import ReopenedPages
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
 from schulcrawler.store.copies import Copies
 from schulcrawler.store.lock import store_lock
 from schulcrawler.store.migrations import upgrade_in_place
 from schulcrawler.store.notes import Notes
-from schulcrawler.store.picture_texts import PictureTexts
-from schulcrawler.store.previous_pages import PreviousPages, restore_all
+from schulcrawler.store.pages import Pages
+from schulcrawler.store.previous_pages import PreviousPages
 from schulcrawler.store.queue import Queue
-from schulcrawler.store.regions import Regions
 from schulcrawler.store.reported import Reported
 from schulcrawler.store.results import Results
+from schulcrawler.store.texts import PictureTexts, update_index
 from schulcrawler.store.unread_pages import UnreadPages
 from schulcrawler.system.clock import is_within, now
 from schulcrawler.system.errors import AuditError, cannot_write
@@ -69,7 +70,7 @@ class Store:
             except (OSError, sqlite3.Error) as error:
                 raise unusable(path, error) from None
             self._opened = opened.pop_all()
-        self.queue, self.notes, self.regions = Queue(self.db), Notes(self.db), Regions(self.db)
+        self.queue, self.notes = Queue(self.db), Notes(self.db)
 
     def _prepare(self, label: str) -> None:
         self.db.executescript(
@@ -91,13 +92,13 @@ class Store:
             if resume and last and last[2] == fingerprint and is_within(DAYS_TO_RESUME, last[1]):
                 self.db.execute("UPDATE audits SET finished_at = NULL, status = NULL WHERE id = ?", last[:1])
                 return Audit(last[0], last[1], is_resumed=True, fingerprint=fingerprint)
-            restore_all(self.db)
             self.db.execute("DELETE FROM visits")
             self.db.execute("DELETE FROM notes")
             row = self.db.execute(
                 "INSERT INTO audits (started_at, fingerprint) VALUES (?, ?) RETURNING id, started_at",
                 (now(), fingerprint),
             ).fetchone()
+            Pages(self.db, row[0]).restore_all()
             return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
 
     def amend(self, fingerprint: str) -> Audit:
@@ -106,9 +107,6 @@ class Store:
             raise AuditError(Message("audit_first", cause=Message("last_audit_unfinished", folder=self.folder)))
         self._holds_commits = True
         return Audit(report.audit, report.started_at, is_resumed=False, fingerprint=fingerprint)
-
-    def reopened_pages(self, audit: Audit) -> ReopenedPages:
-        return ReopenedPages(self.db, audit.id)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -119,39 +117,56 @@ class Store:
         (self.folder / last_report.SNAPSHOT_NAME).unlink(missing_ok=True)
 
     def save_report(self, report: last_report.LastReport, counts: Struct) -> None:
+        """Mark the audit as reported. The caller commits."""
         last_report.save(self.db, report, counts)
+
+    def row(self, audit: Audit) -> AuditRow:
+        return AuditRow(self.db, audit.id)
+
+    def pages(self, audit: Audit) -> Pages:
+        return Pages(self.db, audit.id)
 
     def results(self, audit: Audit) -> Results:
         return Results(self.db, audit.id)
 
-    def ledger(self, audit: Audit) -> Reported:
+    def reported(self, audit: Audit) -> Reported:
         return Reported(self.db, audit.id)
 
-    def earlier_pages(self, audit: Audit) -> PreviousPages:
+    def previous_pages(self, audit: Audit) -> PreviousPages:
         return PreviousPages(self.db, audit.id)
+
+    def reopened_pages(self, audit: Audit) -> ReopenedPages:
+        return ReopenedPages(self.db, audit.id)
+
+    def unread_pages(self, audit: Audit) -> UnreadPages:
+        return UnreadPages(self.db, audit.id)
 
     def copies(self, audit: Audit) -> Copies:
         return Copies(self.db, audit.id)
 
-    def misses(self, audit: Audit) -> UnreadPages:
-        return UnreadPages(self.db, audit.id)
-
     def picture_texts(self, audit: Audit) -> PictureTexts:
         return PictureTexts(self.db, audit.id, self.commit)
 
-    def save_watch_list(self, names: Iterable[FullName]) -> None:
-        watched.save(self.db, names)
+    def save_watch_list(self, audit: Audit, names: Iterable[FullName]) -> None:
+        """Replace the stored watch list, and commit."""
+        watched.save(self.db, audit.id, names)
+
+    def update_text_index(self) -> None:
+        """Index the new texts, and commit."""
+        update_index(self.db)
 
     def has_unfinished_audit(self) -> bool:
-        """The last audit was killed before it wrote a report."""
+        """Whether the last audit was killed before it wrote a report."""
         last = self.db.execute("SELECT status FROM audits ORDER BY id DESC LIMIT 1").fetchone()
         return last is not None and last[0] is None
 
     def commit(self) -> None:
+        """Commit, unless this is a "Check again", which only its report commits."""
         if not self._holds_commits:
             self.db.commit()
 
     def close(self) -> None:
+        """Close the file, and free the lock."""
         self._opened.close()
 
 

@@ -1,40 +1,36 @@
-"""The store's record of each page: its hits, and what stands in for it while it is unchanged."""
+"""The table `pages`. Every write to it is here, and the caller commits.
 
-import json
+When a page has changed or gone, its row is only marked as superseded, since the answer may have been a wall's.
+"""
+
 import sqlite3
 from collections.abc import Collection, Iterable
 
 import msgspec
 
 from schulcrawler.finders.passages import Passage
-from schulcrawler.model import Hit
+from schulcrawler.model import Hit, Kind
 from schulcrawler.model.readings import Budget, Reading
 from schulcrawler.store import texts
-from schulcrawler.store.database import Store
-from schulcrawler.store.previous_pages import set_aside
+from schulcrawler.store.hits import SKIPPED_PAGES, Hits
 from schulcrawler.system.clock import now
 
-# An earlier hit that a reading could not have seen. Another region may not know a national number.
-_IS_OUT_OF_SIGHT = """(
-    NOT :is_whole OR (source = 'rendered' AND NOT :is_rendered) OR kind IN (SELECT value FROM json_each(:unscanned))
-    OR (NOT :has_read_pictures AND json_extract(CAST(hit AS TEXT), '$.ocr') IS NOT NULL)
-    OR (kind = 'phone' AND audit IN (SELECT id FROM audits WHERE region != :region)
-        AND json_extract(CAST(hit AS TEXT), '$.raw') NOT LIKE '+%')
-)"""
-_IS_FOUND_AGAIN = (
-    "(kind, value) IN (SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = :new AND rowid > :last)"
-)
+# Without its fingerprint, a reading is not reused after a 304.
+_NOT_REUSABLE = "reading = CAST(json_remove(CAST(reading AS TEXT), '$.fingerprint') AS BLOB)"
+_IS_EARLIER = "(audit < :audit OR is_reopened)"
 
 
 class Pages:
-    """The stored pages, as one audit writes them. The caller commits."""
+    """The stored pages with their hits and texts, as one audit writes them."""
 
-    def __init__(self, store: Store, audit: int) -> None:
-        self._db = store.db
+    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
+        self._db = db
         self._audit = audit
+        self.hits = Hits(db, audit)
 
     def reading(self, key: str) -> Reading | None:
-        row = self._db.execute("SELECT reading FROM pages WHERE key = ?", (key,)).fetchone()
+        """Return the last reading of a page."""
+        row = self._db.execute("SELECT reading FROM current_pages WHERE key = ?", (key,)).fetchone()
         try:
             return row and msgspec.json.decode(row[0], type=Reading)
         except msgspec.DecodeError:
@@ -50,81 +46,102 @@ class Pages:
         hits: Iterable[Hit],
         *,
         is_whole: bool,
-        unscanned: Collection[str] = (),
+        unscanned: Collection[Kind] = (),
         passages: Iterable[Passage] = (),
     ) -> None:
-        """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds.
-
-        If the text is another, the earlier reading is only set aside: the new one may be a wall's.
-        """
+        """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds."""
         db, reading = self._db, msgspec.structs.replace(reading, downloaded_at=now())
-        old, is_another_text = db.execute(
-            "SELECT id, audit < ? AND (json_extract(CAST(reading AS TEXT), '$.text_digest') IS NOT ?"
-            " OR json_extract(CAST(reading AS TEXT), '$.look.source') IS NOT ?) FROM pages WHERE key = ?",
-            (self._audit, reading.text_digest or None, reading.signature and reading.signature.source, key),
+        source = reading.signature and reading.signature.source
+        old, has_changed = db.execute(
+            f"SELECT id, {_IS_EARLIER} AND (json_extract(CAST(reading AS TEXT), '$.text_digest') IS NOT :digest"
+            " OR json_extract(CAST(reading AS TEXT), '$.look.source') IS NOT :source)"
+            " FROM current_pages WHERE key = :key",
+            {"audit": self._audit, "digest": reading.text_digest or None, "source": source, "key": key},
         ).fetchone() or (None, False)
-        if is_another_text:
-            set_aside(db, key, self._audit)
-        last_hit = old and db.execute("SELECT coalesce(max(rowid), 0) FROM hits").fetchone()[0]
+        if has_changed:
+            self.supersede(key)
         page = db.execute(
             "INSERT INTO pages (key, url, budget, depth, audit, since, read_at, reading)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7)"
-            " ON CONFLICT (key) DO UPDATE SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7) ON CONFLICT (key) WHERE NOT is_superseded DO UPDATE"
+            " SET url = ?2, budget = ?3, depth = ?4, audit = ?5, read_at = ?6, reading = ?7, is_reopened = 0"
             " RETURNING id",
             (key, url, budget, depth, self._audit, reading.downloaded_at, msgspec.json.encode(reading)),
         ).fetchone()[0]
-        texts.save(db, page, self._audit, passages, is_whole=is_whole, is_rendered=reading.is_rendered)
-        rows = [(page, hit.kind, hit.value, hit.source, msgspec.json.encode(hit), self._audit) for hit in hits]
-        db.executemany("INSERT INTO hits (page, kind, value, source, hit, audit) VALUES (?, ?, ?, ?, ?, ?)", rows)
-        if old is None:
-            return
-        if is_another_text:
-            db.execute(
-                "UPDATE texts SET page = ? WHERE page = ? AND (NOT ? OR (is_rendered AND NOT ?))",
-                (page, old, is_whole, reading.is_rendered),
-            )
-        stays = f"{_IS_OUT_OF_SIGHT} AND NOT {_IS_FOUND_AGAIN}"
-        db.execute(
-            f"UPDATE hits INDEXED BY hits_by_page SET page = :new WHERE page = :old AND {stays}"
-            if is_another_text
-            else f"DELETE FROM hits INDEXED BY hits_by_page WHERE page = :old AND rowid <= :last AND NOT ({stays})",
-            {
-                "old": old,
-                "new": page,
-                "last": last_hit,
-                "is_whole": is_whole,
-                "is_rendered": reading.is_rendered,
-                "has_read_pictures": reading.has_read_pictures,
-                "unscanned": json.dumps(list(unscanned)),
-                "region": reading.region,
-            },
-        )
+        texts.save(db, page, self._audit, passages, old_page=old, is_whole=is_whole, is_rendered=reading.is_rendered)
+        self.hits.save(page, hits, old_page=old, reading=reading, is_whole=is_whole, unscanned=unscanned)
 
     def confirm(self, key: str, url: str) -> list[Hit]:
-        """Carry the hits and the text of a page's last reading over into this audit."""
-        page, audit = self._db.execute("SELECT id, audit FROM pages WHERE key = ?", (key,)).fetchone()
+        """Carry the hits and the text of an unchanged page over into this audit, and return the hits."""
+        page, audit = self._db.execute("SELECT id, audit FROM current_pages WHERE key = ?", (key,)).fetchone()
         self._db.execute(
             "UPDATE pages SET url = ?, audit = ?, read_at = ? WHERE id = ?", (url, self._audit, now(), page)
         )
         self._db.execute("UPDATE texts SET audit = ? WHERE page = ? AND audit = ?", (self._audit, page, audit))
-        rows = self._db.execute(
-            "UPDATE hits SET audit = ? WHERE page = ? AND audit = ? RETURNING hit", (self._audit, page, audit)
-        )
-        try:
-            return [msgspec.json.decode(hit, type=Hit) for (hit,) in rows.fetchall()]
-        except msgspec.DecodeError:
-            raise sqlite3.DatabaseError("malformed JSON") from None  # as SQLite itself would say
+        return self.hits.confirm(page, audit)
 
-    def forget(self, key: str) -> None:
-        """The page is gone."""
-        set_aside(self._db, key, self._audit)
+    def supersede(self, key: str) -> None:
+        """Mark a page's row as changed or gone. A row that this audit has made itself is deleted."""
+        given = {"key": key, "audit": self._audit}
+        self._db.execute(f"DELETE FROM pages WHERE key = :key AND NOT is_superseded AND NOT {_IS_EARLIER}", given)
+        self._db.execute("UPDATE OR REPLACE pages SET is_superseded = 1 WHERE key = :key AND NOT is_superseded", given)
 
-    def forget_moved(self) -> None:
-        """A page that moved for good is gone once its new address has been read, or is gone too."""
+    def supersede_moved(self) -> None:
+        """Mark the pages that have moved for good, once their new URL has been read or is gone too."""
         moved = self._db.execute(
-            "SELECT old.key FROM visits old JOIN pages USING (key) JOIN visits new ON new.key = old.moved_to"
+            "SELECT old.key FROM visits old JOIN current_pages USING (key) JOIN visits new ON new.key = old.moved_to"
             " WHERE (new.state = 'read' AND new.reason IS NULL)"
             " OR (new.reason = 'http_error' AND new.status IN (404, 410))"
         )
         for (key,) in moved.fetchall():
-            self.forget(key)
+            self.supersede(key)
+
+    def restore(self, key: str) -> None:
+        """Bring back a page's superseded row, if it has one, in place of its new one."""
+        if self._db.execute("SELECT 1 FROM pages WHERE key = ? AND is_superseded", (key,)).fetchone():
+            self.delete(key)
+            self._db.execute("UPDATE pages SET is_superseded = 0 WHERE key = ? AND is_superseded", (key,))
+
+    def restore_all(self) -> None:
+        """Restore the pages after an audit that ended before wall detection. Keep hits that were already reported."""
+        for page, key in self._db.execute("SELECT id, key FROM pages WHERE is_superseded").fetchall():
+            if self.hits.move_reported(key, page):
+                self._db.execute(f"UPDATE pages SET {_NOT_REUSABLE} WHERE id = ?", (page,))
+            self.restore(key)
+
+    def delete(self, key: str) -> None:
+        """Delete a page's current row."""
+        self._db.execute("DELETE FROM pages WHERE key = ? AND NOT is_superseded", (key,))
+
+    def delete_superseded(self) -> None:
+        """Delete the superseded rows, once it is clear that no wall caused the changes."""
+        self._db.execute("DELETE FROM pages WHERE is_superseded")
+
+    def delete_sampled_out(self) -> None:
+        """Delete the pages that sampling has left out. It leaves out none that alone held a contact."""
+        self._db.execute(f"DELETE FROM pages WHERE id IN ({SKIPPED_PAGES} AND reason = 'repeats')")
+
+    def delete_earlier(self, page: int) -> None:
+        """Delete what earlier audits have stored of a page."""
+        self.hits.delete_earlier(page)
+        self._db.execute("DELETE FROM texts WHERE page = ? AND audit < ?", (page, self._audit))
+        self._db.execute("DELETE FROM pages WHERE id = ? AND audit < ?", (page, self._audit))
+
+    def reopen(self, key: str) -> None:
+        """Let this audit read a page again and compare it, as if an earlier audit had read it."""
+        # Some servers answer 304 after a change too.
+        self._db.execute(
+            f"UPDATE pages SET is_reopened = 1, since = min(since, ? - 1), {_NOT_REUSABLE}"
+            " WHERE key = ? AND NOT is_superseded",
+            (self._audit, key),
+        )
+
+    def undo_reopening(self, key: str) -> None:
+        """Give a reopened page the reading that it had."""
+        self.restore(key)
+        self._db.execute("UPDATE pages SET is_reopened = 0 WHERE key = ? AND NOT is_superseded", (key,))
+
+    def purge(self, last_audit: int) -> None:
+        """Delete the pages, hits and texts that no audit after this one has seen."""
+        self.hits.purge(last_audit)
+        self._db.execute("DELETE FROM texts WHERE audit <= ?", (last_audit,))
+        self._db.execute("DELETE FROM pages WHERE audit <= ?", (last_audit,))

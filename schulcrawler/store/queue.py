@@ -7,15 +7,14 @@ from typing import Literal, NamedTuple
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.readings import Budget, Role
 from schulcrawler.store.messages import from_column, to_column
-from schulcrawler.store.previous_pages import IS_SET_ASIDE, OWN_KEY
 
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
 
 _BATCH = 1000
 _ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status, role, unlinked"
-_HELD_CONTACTS_AND_IS_UNVISITED = f"""
-    FROM pages LEFT JOIN visits USING (key)
-    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id) AND NOT {IS_SET_ASIDE}
+_HELD_CONTACTS_AND_IS_UNVISITED = """
+    FROM current_pages AS pages LEFT JOIN visits USING (key)
+    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id)
     AND (visits.id IS NULL OR state = 'queued' OR reason = 'trap')
 """
 _HOLDS_UNSEEN_CONTACT = """EXISTS (
@@ -187,7 +186,7 @@ class Queue:
 
     def holds_unseen_contact(self, key: str) -> bool:
         """The page held a contact that this audit has found nowhere so far."""
-        statement = f"SELECT 1 FROM pages WHERE key = ? AND {_HOLDS_UNSEEN_CONTACT}"
+        statement = f"SELECT 1 FROM current_pages AS pages WHERE key = ? AND {_HOLDS_UNSEEN_CONTACT}"
         return self._db.execute(statement, (key,)).fetchone() is not None
 
     def skips(self) -> list[Skip]:
@@ -204,7 +203,7 @@ class Queue:
             f"""
             WITH suspects AS MATERIALIZED (
                 SELECT key, leads_to FROM visits WHERE key IN (
-                    SELECT {OWN_KEY} FROM pages
+                    SELECT key FROM pages
                     WHERE (depth = 0 AND audit < (SELECT max(id) FROM audits)) OR {_HOLDS_UNSEEN_CONTACT}
                 )
             )

@@ -1,4 +1,4 @@
-"""Settles an audit's changes in the table `reported`, which holds what the owner has been told."""
+"""The table `reported`: what the reports have told the owner, and what each audit changes in that."""
 
 import json
 import sqlite3
@@ -6,23 +6,19 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from schulcrawler.model import Kind
+from schulcrawler.store.hits import IS_CONTACT
 
 # How far accept rules cover a contact: on all its pages, on only some, or no longer.
 AcceptanceState = Literal["accepted", "spread", "expired"]
 
-_IS_CERTAIN = "json_extract(CAST(hit AS TEXT), '$.doubt') IS NULL"
-_IS_CONTACT = """CASE WHEN kind IN (SELECT value FROM json_each(:personal)) THEN 1
-    WHEN kind = 'url' AND json_extract(CAST(hit AS TEXT), '$.has_password') THEN 1 ELSE 0 END"""
-IS_CERTAIN_CONTACT = f"({_IS_CONTACT} AND {_IS_CERTAIN})"
-
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
 HAS_CURRENT_HIT = _HAS_HIT.format(" AND hits.audit = :audit")
 _HAS_ANY_HIT = _HAS_HIT.format("")
-_HAS_CERTAIN_HIT = _HAS_HIT.format(f" AND {_IS_CERTAIN}")
+_HAS_CERTAIN_HIT = _HAS_HIT.format(" AND NOT is_doubtful")
 
 _RECORD_CURRENT = f"""
     INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in, page_count)
-    SELECT kind, value, max({_IS_CONTACT}), :audit, iif(max({_IS_CERTAIN}), 'high', 'low'), :audit, count(DISTINCT page)
+    SELECT kind, value, max({IS_CONTACT}), :audit, iif(min(is_doubtful), 'low', 'high'), :audit, count(DISTINCT page)
     FROM hits INDEXED BY hits_by_value WHERE audit = :audit GROUP BY kind, value
     ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
         page_count = excluded.page_count
@@ -30,20 +26,23 @@ _RECORD_CURRENT = f"""
 
 
 class Reported:
-    """The changes of one audit. A resumed one settles twice, each time against the audit before. The caller commits."""
+    """The changes of one audit. The caller commits.
+
+    A resumed audit is classified twice, each time against the audit before it.
+    """
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
         self._db = db
         self._audit = audit
 
     def keep_previous_state(self) -> None:
-        """For an audit that has failed. What it saw is still news in the next one."""
+        """Record nothing of a failed audit, so that what it saw is still new in the next one."""
         self._begin_audit()
         self._db.execute(
             "UPDATE reported SET confidence = earlier, cover = earlier_cover, page_count = earlier_page_count"
         )
 
-    def settle(self, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
+    def classify(self, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
         """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed."""
         db = self._db
         given = {"audit": self._audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
@@ -70,11 +69,12 @@ class Reported:
         )
 
     def current_contacts(self) -> Iterable[tuple[Kind, str, bool]]:
-        """Each with whether a rule has covered it before."""
+        """Return the contacts that this audit saw, each with whether a rule has covered it before."""
         statement = "SELECT kind, value, earlier_cover NOTNULL FROM reported WHERE is_contact AND seen_in = ?"
         return self._db.execute(statement, (self._audit,))
 
     def pages_of(self, kind: Kind, value: str) -> list[str]:
+        """Return the pages on which a value stands, whichever audit saw it there."""
         rows = self._db.execute(
             "SELECT DISTINCT coalesce(copy_of, url) FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
             " WHERE kind = ? AND value = ?",
@@ -82,10 +82,11 @@ class Reported:
         )
         return [url for (url,) in rows]
 
-    def set_covers(self, covers: Collection[tuple[Kind, str, AcceptanceState]]) -> None:
-        """No rule covers any other contact that this audit saw."""
+    def set_acceptance(self, states: Collection[tuple[Kind, str, AcceptanceState]]) -> None:
+        """Record how far rules cover these contacts, and that none covers the others that this audit saw."""
         self._db.execute("UPDATE reported SET cover = NULL WHERE cover NOTNULL AND seen_in = ?", (self._audit,))
-        self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", covers)
+        self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", states)
 
     def mark_audit(self, *, is_good: bool) -> None:
+        """Record whether the audit ran to its end, met no wall, and missed no contact."""
         self._db.execute("UPDATE audits SET is_good = ? WHERE id = ?", (is_good, self._audit))

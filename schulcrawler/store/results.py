@@ -13,19 +13,19 @@ from schulcrawler.model import Confidence, Hit, Kind
 from schulcrawler.model.copies import OnlyIn
 from schulcrawler.model.outcomes import Reason
 from schulcrawler.store import watched
+from schulcrawler.store.hits import decode_hit
 from schulcrawler.store.messages import from_column
 from schulcrawler.store.reported import HAS_CURRENT_HIT
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
-_decode = msgspec.json.Decoder(Hit).decode
 
 # Its value, its URL, its page's number, the hit, and how certain the value was before this audit if it was known.
 HitRow = tuple[str, str, int, Hit, Confidence | None]
 
 
-def _settled(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
-    return replace(_decode(stored), copy_of=copy_of, only_in=only_in) if copy_of else _decode(stored)
+def _with_original(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
+    return replace(decode_hit(stored), copy_of=copy_of, only_in=only_in) if copy_of else decode_hit(stored)
 
 
 class MissingValue(NamedTuple):
@@ -60,7 +60,7 @@ class Results:
             (kind, self._audit),
         )
         for value, url, page, hit, copy_of, only_in, earlier in rows:
-            yield value, url, page, _settled(hit, copy_of, only_in), earlier
+            yield value, url, page, _with_original(hit, copy_of, only_in), earlier
 
     def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
         """Each hit of one value after its URL, in the order of `hits`."""
@@ -69,7 +69,7 @@ class Results:
             f" ORDER BY {_BY_PAGE} LIMIT -1 OFFSET ?",
             (kind, value, self._audit, skip),
         )
-        return ((url, _settled(hit, of, only_in)) for url, hit, of, only_in in rows)
+        return ((url, _with_original(hit, of, only_in)) for url, hit, of, only_in in rows)
 
     def hits_in_crowded_files(self, kinds: Collection[Kind], least: int) -> Iterator[tuple[int, Hit]]:
         """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both.
@@ -87,7 +87,7 @@ class Results:
                 " ORDER BY copy_of, rowid",
                 (page, kind, self._audit),
             )
-            yield from ((page, _settled(hit, copy_of, None)) for hit, copy_of in rows)
+            yield from ((page, _with_original(hit, copy_of, None)) for hit, copy_of in rows)
 
     def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired"]]:
         """The contacts that rules have ceased to cover with this audit."""

@@ -9,9 +9,9 @@ _LEAP_OF_THE_CLOCK = timedelta(days=300)
 
 
 def cutoff(store: Store, audit: Audit, keep_days: int) -> str:
-    """The time before which nothing is kept; empty, which sorts first, if everything is.
+    """Return the time before which nothing is kept, or "" to keep everything.
 
-    That is so unless this audit is a good one. The good one before it is kept whatever its age.
+    Only a good audit deletes anything, and the good one before it is kept whatever its age.
     """
     is_good, previous, last_good = store.db.execute(
         "SELECT is_good, (SELECT started_at FROM audits WHERE id < ?1 ORDER BY id DESC),"
@@ -20,7 +20,7 @@ def cutoff(store: Store, audit: Audit, keep_days: int) -> str:
     ).fetchone()
     if not (is_good and 0 < keep_days < 100_000):
         return ""
-    # Whether the clock is right shows only at the next audit.
+    # After such a gap the clock may be wrong, which only the next audit can show.
     if previous and datetime.fromisoformat(audit.started_at) - datetime.fromisoformat(previous) > _LEAP_OF_THE_CLOCK:
         return ""
     return min(days_ago(keep_days), last_good or audit.started_at)
@@ -35,16 +35,14 @@ def purge(store: Store, audit: Audit, before: str) -> None:
     if last is None:
         return
     with db:
-        # A contact whose last page is forgotten goes with it: left behind, it would pass for fixed.
+        # A contact whose last page is deleted is deleted too, or it would be called fixed.
         # One that is fixed belongs to this audit's report, and goes with the next audit.
         db.execute(
             "DELETE FROM reported WHERE confidence IS NOT NULL AND (seen_in <= ?1 OR (SELECT max(audit) FROM hits"
             " WHERE hits.kind = reported.kind AND hits.value = reported.value) <= ?1)",
             (last,),
         )
-        db.execute("DELETE FROM hits WHERE audit <= ?", (last,))
-        db.execute("DELETE FROM texts WHERE audit <= ?", (last,))
+        store.pages(audit).purge(last)
         db.execute("DELETE FROM pictures WHERE audit <= ?", (last,))
-        db.execute("DELETE FROM pages WHERE audit <= ?", (last,))
         db.execute("DELETE FROM audits WHERE id <= ?", (last,))
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.

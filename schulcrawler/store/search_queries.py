@@ -4,12 +4,11 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-import msgspec
-
 from schulcrawler.finders.full_names.finder import MAX_WORDS_APART
 from schulcrawler.finders.full_names.name import NamePattern
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
+from schulcrawler.store.hits import decode_hit
 from schulcrawler.store.texts import unpacked
 
 # When a row of `hits` or `texts` was last seen, unless the latest audit saw it.
@@ -23,7 +22,6 @@ _BOTH_SPELLINGS = (
     "iif(length(value) = length(CAST(value AS BLOB)), lower(value),"
     f" {_SPELLED.format('e')} || ' ' || {_SPELLED.format('')})"
 )
-_decode_hit = msgspec.json.Decoder(Hit).decode
 
 
 class StoredHit(NamedTuple):
@@ -51,11 +49,11 @@ class StoredSite:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.label: str = db.execute("SELECT coalesce(max(label), '') FROM site").fetchone()[0]
-        self.region: str | None = db.execute("SELECT max(note) FROM notes WHERE topic = 'region'").fetchone()[0]
-        latest = db.execute("SELECT id, started_at, status FROM audits ORDER BY id DESC").fetchone()
+        latest = db.execute("SELECT id, started_at, status, region FROM audits ORDER BY id DESC").fetchone()
         self._audit: int = latest[0] if latest else 0
         self.audited_at: str = latest[1] if latest else ""
         self.status: str | None = latest[2] if latest else None
+        self.region: str | None = latest[3] if latest else None
 
     def hits(self, pieces: Collection[str], matches: Callable[[str, str], bool]) -> Iterator[StoredHit]:
         """The hits whose kind and value match. A plain value must also hold one of `pieces`."""
@@ -72,7 +70,7 @@ class StoredSite:
                 {"kind": kind, "value": value, "audit": self._audit},
             )
             for url, last_seen, copy_of, hit in rows:
-                yield StoredHit(kind, value, url, last_seen, copy_of, _decode_hit(hit))
+                yield StoredHit(kind, value, url, last_seen, copy_of, decode_hit(hit))
 
     def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
         """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""

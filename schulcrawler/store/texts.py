@@ -1,53 +1,64 @@
-"""The text of each page, and the index that tells in which texts two words stand close together."""
+"""The text of each page and picture, and the index that tells in which texts two words stand close together."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
 from schulcrawler.finders.full_names.spelling import fold
 from schulcrawler.finders.passages import Passage
-from schulcrawler.store.database import Store
+from schulcrawler.model import Content
 from schulcrawler.system.unpacking import zstd
 
 _decode = msgspec.json.Decoder(list[Passage]).decode
 
 
 def packed(passages: list[Passage]) -> bytes:
+    """Return passages as the column holds them."""
     return zstd.compress(msgspec.json.encode(passages), 1)
 
 
 def unpacked(stored: bytes) -> list[Passage]:
+    """Undo `packed`."""
     return _decode(zstd.decompress(stored))
 
 
 def save(
-    db: sqlite3.Connection, page: int, audit: int, passages: Iterable[Passage], *, is_whole: bool, is_rendered: bool
+    db: sqlite3.Connection,
+    page: int,
+    audit: int,
+    passages: Iterable[Passage],
+    *,
+    old_page: int | None,
+    is_whole: bool,
+    is_rendered: bool,
 ) -> None:
-    """Replace a page's text. As with its hits, what this reading could not have seen stays. The caller commits."""
+    """Give a page its new text, and that of `old_page` which this reading could not have seen. The caller commits."""
     groups: dict[bool, list[Passage]] = {}
     for passage in passages:
         groups.setdefault(passage.source == "rendered", []).append(passage)
-    new = {packed(group): by_browser for by_browser, group in groups.items()}
-    old = db.execute("SELECT id, is_rendered, passages FROM texts WHERE page = ?", (page,)).fetchall()
-    for text, by_browser, stored in old:
-        if new.pop(stored, None) is not None:
+    rows = {packed(group): (audit, by_browser) for by_browser, group in groups.items()}
+    old = db.execute("SELECT id, audit, is_rendered, passages FROM texts WHERE page = ?", (old_page,)).fetchall()
+    for text, seen_in, by_browser, stored in old:
+        stays = not is_whole or (by_browser and not is_rendered)
+        if old_page != page:
+            rows = {stored: (seen_in, by_browser)} | rows if stays else rows
+        elif rows.pop(stored, None):
             db.execute("UPDATE texts SET audit = ? WHERE id = ?", (audit, text))
-        elif is_whole and (is_rendered or not by_browser):
+        elif not stays:
             db.execute("DELETE FROM texts WHERE id = ?", (text,))
     db.executemany(
         "INSERT INTO texts (page, audit, is_rendered, passages) VALUES (?, ?, ?, ?)",
-        [(page, audit, by_browser, stored) for stored, by_browser in new.items()],
+        [(page, *columns, stored) for stored, columns in rows.items()],
     )
 
 
-def update_index(store: Store) -> None:
+def update_index(db: sqlite3.Connection) -> None:
     """Index the texts that an audit has added. In one go, that takes a fraction of the time that it does page by page.
 
     FTS5 only marks a deleted text, and keeps its words until it next merges them. So the index is built anew if any
     text is gone, and SQLite overwrites the old one.
     """
-    db = store.db
     indexed_to, has_gone_texts = db.execute("SELECT indexed_to, has_gone_texts FROM text_index_state").fetchone()
     with db:
         if has_gone_texts:
@@ -62,3 +73,22 @@ def update_index(store: Store) -> None:
         )
     if has_gone_texts:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.
+
+
+class PictureTexts:
+    """What OCR has read in pictures, kept so that the same picture is read once."""
+
+    def __init__(self, db: sqlite3.Connection, audit: int, commit: Callable[[], None]) -> None:
+        self._db = db
+        self._audit = audit
+        self._commit = commit
+
+    def get(self, key: str) -> Content | None:
+        """Return a picture's text, and record that this audit has used it."""
+        rows = self._db.execute("UPDATE pictures SET audit = ? WHERE key = ? RETURNING content", (self._audit, key))
+        return next((msgspec.json.decode(content, type=Content) for (content,) in rows.fetchall()), None)
+
+    def put(self, key: str, content: Content) -> None:
+        """Store and commit a picture's text, so that an audit that is cut off in a long scan goes on from there."""
+        self._db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, self._audit, msgspec.json.encode(content)))
+        self._commit()

@@ -7,15 +7,14 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.model import Kind
 from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.store.hits import IS_CERTAIN_CONTACT
 from schulcrawler.store.messages import from_column
-from schulcrawler.store.previous_pages import IS_SET_ASIDE
-from schulcrawler.store.reported import IS_CERTAIN_CONTACT
 
-# `closed` is to everybody. What is `withheld` from us, the public may still read. An `outage` will pass.
+# A `closed` page is closed to everybody. The public may still read a `withheld` one. An `outage` is temporary.
 UnreadCause = Literal["closed", "withheld", "outage"]
 
-AUDITS_TO_STAND = 3
-DAYS_TO_STAND = 14
+AUDITS_TO_LAST = 3
+DAYS_TO_LAST = 14
 _LEEWAY = 2 / 24  # in days; a weekly job starts a little earlier or later, and an hour so in spring
 
 
@@ -38,14 +37,16 @@ class UnreadPages:
         self._audit = audit
 
     def unread_pages(self) -> list[UnreadPage]:
+        """Return the pages that hold earlier hits or lie behind a wall, and that this audit did not read whole."""
         rows = self._db.execute(
-            f"""
+            """
             WITH unread (id, key, url) AS (
-                SELECT pages.id, key, pages.url FROM pages LEFT JOIN visits USING (key)
-                WHERE NOT (state IS 'read' AND reason IS NULL) AND reason IS NOT :walled AND NOT {IS_SET_ASIDE}
+                SELECT pages.id, key, pages.url FROM current_pages AS pages LEFT JOIN visits USING (key)
+                WHERE NOT (state IS 'read' AND reason IS NULL) AND reason IS NOT :walled
                 AND EXISTS (SELECT 1 FROM hits WHERE page = pages.id AND hits.audit < :audit)
                 UNION ALL
-                SELECT pages.id, key, visits.url FROM visits LEFT JOIN pages USING (key) WHERE reason = :walled
+                SELECT pages.id, key, visits.url FROM visits LEFT JOIN current_pages AS pages USING (key)
+                WHERE reason = :walled
             )
             SELECT unread.*, asked.leads_to NOTNULL, asked.moved_to NOTNULL, answer.reason, answer.detail, answer.status
             FROM unread LEFT JOIN visits AS asked USING (key)
@@ -59,7 +60,7 @@ class UnreadPages:
         ]
 
     def contacts_on(self, page: UnreadPage, personal: Collection[Kind]) -> Iterator[tuple[Kind, str, str]]:
-        """The certain contacts of its last whole reading, each with the page that it counts for."""
+        """Yield the certain contacts of its last whole reading, each with the page that it counts for."""
         return self._db.execute(
             "SELECT kind, value, coalesce(copy_of, :url) FROM hits INDEXED BY hits_by_page"
             f" WHERE page = :page AND audit < :audit AND {IS_CERTAIN_CONTACT}",
@@ -67,28 +68,28 @@ class UnreadPages:
         )
 
     def was_seen(self, kind: Kind, value: str) -> bool:
-        """This audit has found the value somewhere."""
+        """Whether this audit has found the value anywhere."""
         statement = "SELECT 1 FROM hits INDEXED BY hits_by_value WHERE kind = ? AND value = ? AND audit = ?"
         return self._db.execute(statement, (kind, value, self._audit)).fetchone() is not None
 
-    def has_lasted(self, key: str, hindrance: UnreadCause) -> bool:
-        """Counting this audit, the hindrance has lasted long enough to be the site's new state."""
+    def has_lasted(self, key: str, cause: UnreadCause) -> bool:
+        """Whether the cause has lasted long enough to be the site's new state, counting this audit."""
         count, days = self._db.execute(
             "SELECT count(*) + 1, (SELECT julianday(started_at) FROM audits WHERE id = ?1) - julianday(min(started_at))"
             " FROM misses WHERE audit < ?1 AND key = ?2 AND hindrance = ?3",
-            (self._audit, key, hindrance),
+            (self._audit, key, cause),
         ).fetchone()
-        return bool(count >= AUDITS_TO_STAND and days >= DAYS_TO_STAND - _LEEWAY)
+        return bool(count >= AUDITS_TO_LAST and days >= DAYS_TO_LAST - _LEEWAY)
 
-    def record(self, hindrances: dict[str, UnreadCause], *, are_all: bool) -> None:
-        """If these `are_all`, the count starts afresh for every other page."""
+    def record(self, causes: dict[str, UnreadCause], *, is_complete_list: bool) -> None:
+        """Record the unread pages. With `is_complete_list`, reset the count of all others."""
         self._db.execute("DELETE FROM misses WHERE audit = ?", (self._audit,))
         self._db.executemany(
             "INSERT INTO misses (key, hindrance, audit, started_at)"
             " SELECT ?, ?, id, started_at FROM audits WHERE id = ?",
-            ((key, hindrance, self._audit) for key, hindrance in hindrances.items()),
+            ((key, cause, self._audit) for key, cause in causes.items()),
         )
-        if are_all:
+        if is_complete_list:
             self._db.execute(
                 "DELETE FROM misses WHERE key NOT IN (SELECT key FROM misses WHERE audit = ?)", (self._audit,)
             )
@@ -98,11 +99,5 @@ class UnreadPages:
             " row_number() OVER (earliest ORDER BY audit) AS from_first,"
             " row_number() OVER (earliest ORDER BY audit DESC) AS from_last"
             " FROM misses WINDOW earliest AS (PARTITION BY key, hindrance)) WHERE from_first > 1 AND from_last > ?)",
-            (AUDITS_TO_STAND,),
+            (AUDITS_TO_LAST,),
         )
-
-    def give_up(self, page: UnreadPage) -> None:
-        """Nobody can read what the page held."""
-        for table in ("hits", "texts"):
-            self._db.execute(f"DELETE FROM {table} WHERE page = ? AND audit < ?", (page.id, self._audit))
-        self._db.execute("DELETE FROM pages WHERE id = ? AND audit < ?", (page.id, self._audit))

@@ -53,7 +53,7 @@ class AuditedSite:
         try:
             audit = store.begin("test", resume=options.get("resume", False))
             for path, outcome in pages.items():
-                self._visit(store, Pages(store, audit.id), path, outcome)
+                self._visit(store, store.pages(audit), path, outcome)
             plan = Plan(Options(start=self.origin, **options), tuple(rules))
             return publish(store, audit, plan, self.site.label, crawl or _crawl(pages))
         finally:

@@ -8,7 +8,6 @@ from schulcrawler.model.copies import Copy
 from schulcrawler.model.readings import Reading
 from schulcrawler.search.lookup import search
 from schulcrawler.store.database import Store
-from schulcrawler.store.pages import Pages
 from schulcrawler.store.texts import packed
 from tests.report.audits import DOWN, GONE, AuditedSite
 from tests.support.in_process import invoke
@@ -152,7 +151,7 @@ def test_missing_text_is_said(school, run):
 def test_the_text_of_a_killed_audit_is_searched_without_the_index(school):
     school.audit({"/": [text("Tilda Müller")]})
     with closing(Store(school.folder, school.site.label)) as store:
-        pages = Pages(store, store.begin("test").id)
+        pages = store.pages(store.begin("test"))
         for url, words in ((f"{school.origin}/", "Niemand"), (f"{school.origin}/neu", "Tilda Müller")):
             pages.save(url, url, "page", 0, Reading(), [], is_whole=True, passages=[text(words)])
         store.commit()

@@ -35,3 +35,9 @@ def test_no_module_outside_the_store_speaks_sql():
 )
 def test_a_breach_is_noticed(source):
     assert list(breaches(source))
+
+
+@pytest.mark.parametrize("table", ["pages", "hits"])
+def test_one_module_writes_each_of_the_central_tables(table):
+    write = re.compile(rf"(INSERT INTO|UPDATE( OR \w+)?|DELETE FROM) {table}\b")
+    assert [path.name for path in (PACKAGE / "store").glob("*.py") if write.search(path.read_text())] == [f"{table}.py"]

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -7,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from schulcrawler.store import migrations
-from schulcrawler.store.database import STORE_NAME, Store
+from schulcrawler.store.database import STORE_NAME, Audit, Store
 from schulcrawler.store.migrations import FORMAT, format_of, migrations_in
 from schulcrawler.system.errors import AuditError
 from tests.store.folders import released_folder
@@ -130,3 +131,36 @@ def test_numbers_have_no_gap_and_no_double(tmp_path, second):
         (tmp_path / name).touch()
     with pytest.raises(RuntimeError, match=f"{second} must have the number 0002"):
         migrations_in(tmp_path)
+
+
+def outline(db):
+    """Each table's columns, and the other objects' SQL, without comments or spacing."""
+    objects = db.execute("SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL").fetchall()
+    return {
+        name: db.execute("SELECT * FROM pragma_table_info(?)", (name,)).fetchall()
+        + db.execute("SELECT * FROM pragma_foreign_key_list(?)", (name,)).fetchall()
+        if kind == "table"
+        else sql.split()
+        for kind, name, sql in objects
+    }
+
+
+def test_schema_sql_shows_what_the_migrations_make(tmp_path):
+    with closing(Store(tmp_path, "site")) as store, closing(sqlite3.connect(":memory:")) as shown:
+        shown.executescript((ROOT / "schulcrawler/store/schema.sql").read_text())
+        assert outline(shown) == outline(store.db)
+
+
+def test_the_pages_that_a_killed_audit_had_set_aside_are_superseded_and_come_back(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/released/0.2.0/killed/schule.test", tmp_path / "site")
+    on_staff_page = "SELECT value FROM hits JOIN current_pages ON id = page WHERE key = 'schule.test/kollegium'"
+    with closing(Store(folder, "site")) as store:
+        superseded = store.db.execute("SELECT key FROM pages WHERE is_superseded ORDER BY key").fetchall()
+        assert superseded == [("schule.test/",), ("schule.test/kollegium",)]
+        assert ("ehemalig@example.org",) not in store.db.execute(on_staff_page).fetchall()
+        assert store.row(Audit(2, "", True)).facts() == ("http://schule.test/", "DE", None, "WordPress")
+        store.begin("another")
+        assert ("ehemalig@example.org",) in store.db.execute(on_staff_page).fetchall()
+        assert not store.db.execute("PRAGMA foreign_key_check").fetchall()
+    with closing(sqlite3.connect(folder / "store.sqlite.reported")) as snapshot:
+        assert format_of(snapshot) == FORMAT

@@ -11,46 +11,52 @@ from schulcrawler.store.previous_pages import KnownPage, PageSummary
 _MOST_WORDINGS = 20  # A wall has one text or a few, and each is compared with every changed page.
 
 
-def is_html(sight: PageSummary) -> bool:
-    return sight.look.source == "html" if sight.look else "html" in sight.content_type
+def is_html(summary: PageSummary) -> bool:
+    """Whether it is a web page."""
+    return summary.signature.source == "html" if summary.signature else "html" in summary.content_type
 
 
-def notice_of(sight: PageSummary | None) -> Notice | None:
-    return sight.look.notice if sight and sight.look else None
+def notice_of(summary: PageSummary | None) -> Notice | None:
+    """Return what the text says of itself, if anything."""
+    return summary.signature.notice if summary and summary.signature else None
 
 
-def is_bare(sight: PageSummary | None) -> bool:
-    return bool(sight and sight.look and sight.look.is_bare)
+def is_bare(summary: PageSummary | None) -> bool:
+    """Whether it is short and has no navigation."""
+    return bool(summary and summary.signature and summary.signature.is_bare)
 
 
-def text_of(sight: PageSummary) -> int:
-    return sight.look.checksum if sight.look else sight.text_digest
+def text_of(summary: PageSummary) -> int:
+    """Return a number that is equal for equal texts."""
+    return summary.signature.checksum if summary.signature else summary.text_digest
 
 
 def shows_the_same(one: PageSummary, other: PageSummary) -> bool:
+    """Whether two pages have the same text, or nearly so."""
     if text_of(one) == text_of(other) or one.text_digest == other.text_digest:
         return is_html(one) == is_html(other)
-    return bool(one.look and other.look and are_alike(one.look, other.look))
+    return bool(one.signature and other.signature and are_alike(one.signature, other.signature))
 
 
 def is_gone(page: KnownPage) -> bool:
+    """Whether it answers 404 or 410."""
     return page.status in GONE
 
 
 def has_changed(page: KnownPage) -> bool:
-    """Another text came, from its own URL or from where that leads."""
+    """Whether another text came, from its own URL or from where that leads."""
     before, after = page.before, page.after
     if not after:
         return False
-    is_another_format = bool(before.look and after.look and before.look.source != after.look.source)
+    is_another_format = bool(before.signature and after.signature and before.signature.source != after.signature.source)
     return after.text_digest != before.text_digest or is_another_format
 
 
 def is_unrecognisable(page: KnownPage) -> bool:
-    """Most of its words are gone, or there is nothing to tell by."""
+    """Whether most of its words are gone. With no signature to compare, a bare page counts so."""
     if not (page.after and has_changed(page)):
         return False
-    before, after = page.before.look, page.after.look
+    before, after = page.before.signature, page.after.signature
     if is_html(page.before) != is_html(page.after):
         return True
     if not (before and after):
@@ -60,21 +66,22 @@ def is_unrecognisable(page: KnownPage) -> bool:
 
 
 def has_become_html(page: KnownPage) -> bool:
+    """Whether a web page now answers at the URL of a file."""
     is_html_now = page.after is not None and is_html(page.after)
     return is_html_now and not is_html(page.before) and has_changed(page) and not page.leads_to
 
 
 def shows_a_fault(page: KnownPage) -> bool:
-    """It tells of a crash, or a notice of the server or the host has taken its place."""
+    """Whether a crash or a notice of the server or the host has taken its place."""
     notice = notice_of(page.after)
     is_fault = notice == "crash" or (notice == "placeholder" and is_unrecognisable(page))
     return is_fault and has_changed(page) and notice != notice_of(page.before)
 
 
 def breaks_off(page: KnownPage) -> bool:
-    """Its markup has lost its end, and its text says nothing new."""
-    before, after = page.before.look, page.after and page.after.look
-    if not (before and after and page.is_set_aside and not page.leads_to):
+    """Whether its markup has lost its end, and its text says nothing new."""
+    before, after = page.before.signature, page.after and page.after.signature
+    if not (before and after and page.is_superseded and not page.leads_to):
         return False
     # The last word may be cut in two.
     is_part = len(words_of(after) - words_of(before)) <= 1 if has_all_words(before) else share_kept(after, before) > 0.9
@@ -82,7 +89,7 @@ def breaks_off(page: KnownPage) -> bool:
 
 
 def groups_of(pages: Iterable[KnownPage]) -> list[list[KnownPage]]:
-    """The changed pages that differed before and now share a text. A page may be in several groups."""
+    """Group the changed pages that differed before and now share a text. A page may be in several groups."""
     by_mark: defaultdict[Hashable, list[KnownPage]] = defaultdict(list)
     wordings: list[TextSignature] = []
     for page in pages:
@@ -93,9 +100,9 @@ def groups_of(pages: Iterable[KnownPage]) -> list[list[KnownPage]]:
 
 def _marks(page: KnownPage, wordings: list[TextSignature]) -> Iterator[Hashable]:
     """Pages with one mark in common show the same."""
-    if not (page.after and (after := page.after.look)) or not (is_html(page.before) or is_html(page.after)):
+    if not (page.after and (after := page.after.signature)) or not (is_html(page.before) or is_html(page.after)):
         return
-    before, is_reworded = page.before.look, True
+    before, is_reworded = page.before.signature, True
     if before and has_all_words(before) and has_all_words(after) and not page.leads_to:
         # Pages that differed only in a contact or a figure are alike once that is removed, and this is a real fix.
         if before.words == after.words:

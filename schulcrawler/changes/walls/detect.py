@@ -23,8 +23,8 @@ _LOST_PER_NEW_PAGE = 4
 class Walls:
     """The walls that one audit has met. Nothing here writes."""
 
-    def __init__(self, earlier: PreviousPages, site: Site) -> None:
-        self._earlier = earlier
+    def __init__(self, previous: PreviousPages, site: Site) -> None:
+        self._previous = previous
         self._site = site
         self._keys: set[str] = set()
         self._unchanged_texts: set[int] = set()
@@ -32,19 +32,12 @@ class Walls:
         self.affected: list[KnownPage] = []  # changed, gone or redirected
         self.start: KnownPage | None = None
         self._sort_pages()
-        self._is_start_replaced = bool(
-            self.start and (is_unrecognisable(self.start) or compare.shows_a_fault(self.start))
-        )
-        self._is_dead_end = self._is_start_replaced and len(self._keys.intersection(self._keys_linked_from_start())) < 2
-        # A page that others now lead to, such as an overview, is no wall while it is itself.
-        targets = {page.leads_to for page in self.affected}
-        self._groups = compare.groups_of(
-            page for page in self.affected if has_changed(page) and (page.key not in targets or is_unrecognisable(page))
-        )
+        self._is_start_replaced = self._has_lost_start_page()
+        self._is_dead_end = self._is_start_replaced and not self._start_leads_to_known_pages()
+        self._groups = compare.groups_of(self._may_share_a_wall())
         self._shared = {page.key for group in self._groups for page in group}
         self._lost = list(filter(self._is_lost, self.affected))
-        answered = sum(_is_web_page(page) for page in self.affected if page.after or is_gone(page))
-        self._standing = self._counts["unchanged"] + answered - sum(map(_is_web_page, self._lost))
+        self._intact = self._count_intact_pages()
         count = self._lost_if_most()
         self.is_relaunch = bool(count) and self._has_enough_new_pages(count)
         self.hides_most = bool(count) and not self.is_relaunch
@@ -53,7 +46,7 @@ class Walls:
         }
 
     def _sort_pages(self) -> None:
-        for page in self._earlier.known():
+        for page in self._previous.known():
             self._keys.add(page.key)
             if page.key == self._site.start.key or (page.is_start and page.is_page and not self.start):
                 self.start = page
@@ -64,12 +57,35 @@ class Walls:
                 self._counts["unchanged"] += _is_web_page(page)
             else:
                 self._counts["waiting" if page.state in ("queued", "active") else "unanswered"] += _is_web_page(page)
+        self._follow_start_url()
+
+    def _follow_start_url(self) -> None:
+        """If the start URL redirects to another page than before, compare the old start page with that one."""
         start, home = self.start, self._site.home.key
-        if start and not start.after and start.key != self._site.start.key and (sight := self._earlier.sight(home)):
-            # The start URL used to lead to it, and now leads elsewhere.
-            self.start = start._replace(leads_to=home, after=sight)
+        was_redirect_target = start is not None and start.key != self._site.start.key
+        if start and was_redirect_target and not start.after and (summary := self._previous.summary(home)):
+            self.start = start._replace(leads_to=home, after=summary)
             self._counts["unanswered"] -= start not in self.affected
             self.affected = [self.start, *(page for page in self.affected if page is not start)]
+
+    def _has_lost_start_page(self) -> bool:
+        return self.start is not None and (is_unrecognisable(self.start) or compare.shows_a_fault(self.start))
+
+    def _start_leads_to_known_pages(self) -> bool:
+        home = self._site.home.key
+        linked = {key for _, key in self._links(home)} - {home, self._site.start.key}
+        return len(self._keys & linked) >= 2
+
+    def _may_share_a_wall(self) -> Iterator[KnownPage]:
+        """The changed pages. One that others now redirect to, such as an overview, counts only if it is another."""
+        targets = {page.leads_to for page in self.affected}
+        return (
+            page for page in filter(has_changed, self.affected) if page.key not in targets or is_unrecognisable(page)
+        )
+
+    def _count_intact_pages(self) -> int:
+        answered = sum(_is_web_page(page) for page in self.affected if page.after or is_gone(page))
+        return self._counts["unchanged"] + answered - sum(map(_is_web_page, self._lost))
 
     def _is_lost(self, page: KnownPage) -> bool:
         if page is self.start:
@@ -81,22 +97,18 @@ class Walls:
 
     def _lost_if_most(self) -> int:
         """How many pages are lost, or 0 unless that is most of the site."""
-        # Files outlive a broken CMS, and deleting many is the usual fix, so they count only with the start page.
+        # Files stay online when a CMS breaks, and deleting many is the usual fix, so they count only with the start page.
         lost = sum(_is_web_page(page) or (self._is_start_replaced and page.is_page) for page in self._lost)
-        kept = self._standing
+        kept = self._intact
         if self._is_dead_end:
-            led_astray = sum(_is_web_page(page) for page in self.affected if not (page.after or is_gone(page)))
-            lost += self._counts["waiting"] + self._counts["unanswered"] + led_astray
+            redirected_away = sum(_is_web_page(page) for page in self.affected if not (page.after or is_gone(page)))
+            lost += self._counts["waiting"] + self._counts["unanswered"] + redirected_away
         else:
             kept += self._counts["waiting"]
         return lost if lost >= _FEWEST_LOST and lost > kept else 0
 
-    def _keys_linked_from_start(self) -> Iterator[str]:
-        home = self._site.home.key
-        return (key for source, key in self._links(home) if key not in (home, self._site.start.key))
-
     def _links(self, source: str | None = None) -> Iterator[tuple[str, str]]:
-        return ((key, address.key) for key, url in self._earlier.links(source) if (address := parse_canonical(url)))
+        return ((key, page_url.key) for key, url in self._previous.links(source) if (page_url := parse_canonical(url)))
 
     def _has_enough_new_pages(self, lost: int) -> bool:
         start = self.start
@@ -107,12 +119,14 @@ class Walls:
             needed += 2 if start.leads_to else 1
         most_shared = max(self._groups, key=len)[0].after if self._groups else None
         texts = {
-            sight.text_digest
-            for _, sight in self._earlier.new()
-            if is_html(sight) and notice_of(sight) not in ("crash", "placeholder")
-            if not any(other and compare.shows_the_same(sight, other) for other in (most_shared, start and start.after))
+            summary.text_digest
+            for _, summary in self._previous.new()
+            if is_html(summary) and notice_of(summary) not in ("crash", "placeholder")
+            if not any(
+                other and compare.shows_the_same(summary, other) for other in (most_shared, start and start.after)
+            )
         }
-        return len(texts) + self._earlier.count_new_waiting() >= min(needed, _MOST_NEW_PAGES_NEEDED)
+        return len(texts) + self._previous.count_new_waiting() >= min(needed, _MOST_NEW_PAGES_NEEDED)
 
     def _in_bulk(self, count: int) -> Iterator[tuple[KnownPage, Message]]:
         if not self.hides_most:
@@ -124,12 +138,8 @@ class Walls:
             else Message("wall_of_nothing", count=count)
         )
         yield from ((page, _stand_in(page) or detail) for page in self._lost)
-        if (
-            self.start
-            and has_changed(self.start)
-            and not self._is_start_replaced
-            and self._has_lost_contact(self.start)
-        ):
+        is_start_edited = self.start and has_changed(self.start) and not self._is_start_replaced
+        if self.start and is_start_edited and self._has_lost_contact(self.start):
             yield self.start, detail
 
     def _in_groups(self) -> Iterator[tuple[KnownPage, Message]]:
@@ -142,10 +152,10 @@ class Walls:
         """Some servers answer with the start page for a page that was deleted."""
         others = [page for page in group if page is not self.start and page.leads_to != self._site.start.key]
         is_enough = len(others) >= (1 if self._is_start_replaced else 2)
-        return is_enough and len(group) >= self._standing and not self.is_relaunch
+        return is_enough and len(group) >= self._intact and not self.is_relaunch
 
     def _covers_section(self, group: list[KnownPage]) -> bool:
-        """The site still links to these pages, and what they show is neither a soft 404 nor a page of the site."""
+        """Whether the site still links to these pages, and what they show is neither a soft 404 nor a page of the site."""
         after = group[0].after
         assert after
         if notice_of(after) == "missing" or text_of(after) in self._unchanged_texts:
@@ -170,12 +180,12 @@ class Walls:
             elif compare.breaks_off(page) and self._has_lost_contact(page):
                 yield page, Message("breaks_off")
 
-    def _is_text_of_the_site(self, sight: PageSummary) -> bool:
+    def _is_text_of_the_site(self, summary: PageSummary) -> bool:
         home = self.start.after if self.start and not self._is_start_replaced else None
-        return text_of(sight) in self._unchanged_texts or bool(home and text_of(home) == text_of(sight))
+        return text_of(summary) in self._unchanged_texts or bool(home and text_of(home) == text_of(summary))
 
     def _has_lost_contact(self, page: KnownPage) -> bool:
-        return self._earlier.has_lost_contact(page, personal_kinds())
+        return self._previous.has_lost_contact(page, personal_kinds())
 
     @cached_property
     def _still_linked(self) -> set[str]:
@@ -184,9 +194,9 @@ class Walls:
         lost = {page.leads_to or page.key for page in self._lost} - {self._site.home.key}
         linked = {key for source, key in self._links() if key in keys and source not in lost}
         withdrawn = {
-            address.key
-            for source, url in self._earlier.earlier_links()
-            if source not in lost and source not in self._shared and (address := parse_canonical(url))
+            page_url.key
+            for source, url in self._previous.superseded_links()
+            if source not in lost and source not in self._shared and (page_url := parse_canonical(url))
         }
         return linked | (keys - withdrawn) if not self.is_relaunch else linked
 

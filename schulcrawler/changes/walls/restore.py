@@ -25,30 +25,31 @@ class _Restorer:
 
     def __init__(self, store: Store, audit: Audit, site: Site, frontier: Frontier) -> None:
         self._queue = store.queue
-        self._earlier = store.earlier_pages(audit)
-        self._misses = store.misses(audit)
+        self._previous = store.previous_pages(audit)
+        self._pages = store.pages(audit)
+        self._unread = store.unread_pages(audit)
         self._site = site
         self._frontier = frontier
 
     def run(self) -> Skip | None:
-        walls = Walls(self._earlier, self._site)
+        walls = Walls(self._previous, self._site)
         _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
         if at_start:
-            held = {} if self._misses.has_lasted(self._site.start.key, "closed") else walls.behind
+            held = {} if self._unread.has_lasted(self._site.start.key, "closed") else walls.behind
         else:
-            held = {key: entry for key, entry in walls.behind.items() if not self._misses.has_lasted(key, "closed")}
+            held = {key: entry for key, entry in walls.behind.items() if not self._unread.has_lasted(key, "closed")}
         for page in walls.affected:
             if page.leads_to and page.key not in held and (page.key in walls.behind or self._has_moved(page, walls)):
-                self._earlier.set_aside(page.key)
+                self._pages.supersede(page.key)
         if held:
             self._discard_own_pages(held.values(), is_all_wall=bool(at_start) and walls.hides_most)
         for page, detail in held.values():
-            self._earlier.restore(page)
+            self._pages.restore(page.key)
             self._mark(page.key, detail)
         at_start = at_start if held else None
-        for key in self._earlier.new_with_notice("crash"):  # That needs nothing to compare with.
-            if not self._misses.has_lasted(key, "closed"):
-                self._earlier.discard(key)
+        for key in self._previous.new_with_notice("crash"):  # A crash is recognised without an earlier reading.
+            if not self._unread.has_lasted(key, "closed"):
+                self._pages.delete(key)
                 self._mark(key, Message("wall_of_a_fault"))
                 at_start = Message("wall_of_a_fault") if key == self._site.home.key else at_start
         if not at_start:
@@ -57,19 +58,19 @@ class _Restorer:
         return Skip(Reason.SITE_REPLACED, at_start)
 
     def _has_moved(self, page: KnownPage, walls: Walls) -> bool:
-        """Many a server calls every redirect temporary."""
+        """Whether the page has moved for good. A 302 can mean that too."""
         if not page.after or page.reason:
             return False
-        return walls.is_relaunch or not (has_changed(page) and self._earlier.has_lost_contact(page, personal_kinds()))
+        return walls.is_relaunch or not (has_changed(page) and self._previous.has_lost_contact(page, personal_kinds()))
 
     def _discard_own_pages(self, held: Collection[tuple[KnownPage, Message]], *, is_all_wall: bool) -> None:
         targets = {page.leads_to: detail for page, detail in held}
         by_digest = {page.after.text_digest: (page.after, detail) for page, detail in held if page.after}
         texts = list(by_digest.values())[:_MOST_TEXTS]
-        for key, sight in list(self._earlier.new()):
-            detail = targets.get(key) or next((why for text, why in texts if shows_the_same(sight, text)), None)
+        for key, summary in list(self._previous.new()):
+            detail = targets.get(key) or next((why for text, why in texts if shows_the_same(summary, text)), None)
             if detail or is_all_wall:
-                self._earlier.discard(key)
+                self._pages.delete(key)
                 self._mark(key, detail)
 
     def _mark(self, key: str, detail: Message | None) -> None:

@@ -1,4 +1,4 @@
-"""Takes down the look of a page, and compares two looks."""
+"""Makes the signature of a page's text, and compares two signatures."""
 
 import re
 import struct
@@ -37,6 +37,7 @@ _MISSING = (
 
 
 def signature_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
+    """Return the signature of a file's visible text."""
     text = (rendered or content).visible_text
     head = text[:_SAMPLED_CHARACTERS].encode(errors="replace")
     words = filter(bytes.isalpha, set(head.translate(_FOLDED, _PUNCTUATION).split()))
@@ -65,17 +66,18 @@ def _notice_in(text: str) -> Notice | None:
     return "missing" if any(map(head.__contains__, _MISSING)) else None
 
 
-def words_of(look: TextSignature) -> set[int]:
-    return {word for (word,) in struct.iter_unpack("<I", look.words)}
+def words_of(signature: TextSignature) -> set[int]:
+    """Return the hashes of the sampled words."""
+    return {word for (word,) in struct.iter_unpack("<I", signature.words)}
 
 
-def has_all_words(look: TextSignature) -> bool:
-    """The text is so short that the sample is all of it."""
-    return len(words_of(look)) < _SAMPLED_WORDS
+def has_all_words(signature: TextSignature) -> bool:
+    """Whether the text is so short that the sample is all of it."""
+    return len(words_of(signature)) < _SAMPLED_WORDS
 
 
 def share_kept(before: TextSignature, after: TextSignature) -> float:
-    """About which share of the words of one text the other has too."""
+    """Estimate which share of the words of one text the other has too."""
     others = words_of(after)
     highest = max(others) if len(others) == _SAMPLED_WORDS else inf
     comparable = {word for word in words_of(before) if word <= highest}
@@ -83,7 +85,7 @@ def share_kept(before: TextSignature, after: TextSignature) -> float:
 
 
 def are_alike(one: TextSignature, other: TextSignature) -> bool:
-    """Two bare pages say the same, apart from an id, a path or a title."""
+    """Whether two bare pages say the same, apart from an id, a path or a title."""
     if not (one.is_bare and other.is_bare and one.words):
         return False
     if min(len(words_of(one)), len(words_of(other))) < 12:  # Here a single word may be all that a page has to say.

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from math import inf
+from typing import NamedTuple
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Site, parse_canonical, parse_stored
@@ -26,8 +27,13 @@ logger = logging.getLogger("schulcrawler")
 
 MAX_SITEMAPS = 200
 _REMEMBERED_LINKS = 20_000
-# Another link to the same URL can overturn these.
+# Another link to the same URL can still change these outcomes.
 _PROVISIONAL = (Reason.TRAP, Reason.DEPTH_LIMIT, Reason.IMAGE, Reason.MEDIA, Reason.ACTION, Reason.REPEATS)
+
+
+class _Added(NamedTuple):
+    is_queued: bool
+    is_news: bool  # the link leads to content that was unknown, or that nothing linked to
 
 
 class Frontier:
@@ -44,7 +50,7 @@ class Frontier:
         self.traps = Traps(notes)
         self.sampler = Sampler(queue, notes)
         self.discovers = options.discover and site.discovers_urls
-        self.admits_machinery = False  # not before the pages that held findings are in the queue
+        self.admits_generated = False  # not before the pages that held findings are in the queue
         self.pictures = PictureChoice(options)
         assets = options.max_assets if site.discovers_urls else inf
         # In the order in which they are served.
@@ -64,13 +70,13 @@ class Frontier:
         return self._limits["page"] - self._spent["page"]
 
     def progress(self) -> tuple[int, int]:
-        """The URLs requested so far, and those that the queue holds and the limits allow."""
+        """Count the URLs requested so far, and those that the queue holds and the limits allow."""
         waiting = self._queue.waiting().items()
         allowed = sum(max(0, min(count, self._limits[budget] - self._spent[budget])) for budget, count in waiting)
         return self._spent.total(), int(allowed)
 
     def add_all(self, links: Iterable[SiteLink], depth: int, *, is_suspect: bool = False) -> bool:
-        """True if one of them leads to content that was unknown, or that nothing linked to."""
+        """Queue links, and return whether one leads to content that was unknown, or that nothing linked to."""
         recent, has_news = self._recent, False
         if len(recent) > _REMEMBERED_LINKS:
             recent.clear()
@@ -79,54 +85,66 @@ class Frontier:
             known = recent.get(link)
             if known is None or depth < known[0] or is_suspect < known[1]:
                 recent[link] = (depth, is_suspect)
-                has_news |= self._add(link, depth, is_suspect, None)[1]
+                has_news |= self._add(link, depth, is_suspect, None).is_news
         return has_news
 
     def add(self, link: SiteLink, depth: int, *, priority: int | None = None) -> bool:
-        """True if the URL now waits in the queue."""
-        return self._add(link, depth, is_suspect=False, priority=priority)[0]
+        """Queue a link, and return whether its URL now waits in the queue."""
+        return self._add(link, depth, is_suspect=False, priority=priority).is_queued
 
-    def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> tuple[bool, bool]:
-        """Whether the URL now waits in the queue, and whether the link is news as `add_all` means it."""
-        if not self._takes_new_urls:
-            return False, False
-        if not (address := parse_canonical(link.url)) or (link.via == "probe" and not self._may_probe(address)):
-            return False, False
-        address = self._site.preferred(address)
-        key = f"sitemap {address.key}" if link.budget == "sitemap" else address.key
+    def _add(self, link: SiteLink, depth: int, is_suspect: bool, priority: int | None) -> _Added:
+        if not (page_url := self._admitted_url(link)):
+            return _Added(is_queued=False, is_news=False)
+        key = f"sitemap {page_url.key}" if link.budget == "sitemap" else page_url.key
         is_news = link.budget == "page"
         if known := self._queue.entry(key):
-            if is_first_link := known.is_unlinked and link.is_link:
-                self._queue.mark_linked(known.id)
-            is_news &= bool(is_first_link) and known.role == "content"
-            if known.state == "done" and known.status and link.via != "probe":
-                # A folder that was asked for has already given the answer that this link would get.
+            is_news &= self._record_first_link(known, link) and known.role == "content"
+            if self._was_refused_as_probe(known, link):
                 self.skip(known.id, known.url, Skip(Reason.HTTP_ERROR, status=known.status))
-                return False, False
+                return _Added(is_queued=False, is_news=False)
             if not _is_open(known, link):
-                return known.state == "queued", is_news
+                return _Added(known.state == "queued", is_news)
             depth, is_suspect = min(depth, known.depth), is_suspect and bool(known.is_suspect)
-        is_plain = not (self._site.runs_programs and depth)  # A folder has no machinery, and the start page is none.
-        role = "content" if is_plain else self.sampler.role_of(address, link, known)
-        refusal = self._refusal(address, link, depth)
-        if refusal is Reason.IMAGE and known and known.state == "queued":
-            return True, False  # Another page suggests that it shows a contact.
-        if not (refusal or is_plain or (known and known.state == "queued")) and _changes_something(address, link):
-            refusal = Reason.ACTION
+        is_waiting = known is not None and known.state == "queued"
+        # Neither a folder nor the start page has generated URLs or actions.
+        may_be_generated = self._site.runs_programs and depth > 0
+        role = self.sampler.role_of(page_url, link, known) if may_be_generated else "content"
+        refusal = self._refusal(page_url, link, depth, may_be_action=may_be_generated and not is_waiting)
+        if refusal is Reason.IMAGE and is_waiting:
+            return _Added(is_queued=True, is_news=False)  # Another page suggests that it shows a contact.
         if priority is None:
-            priority = 0 if refusal else self._priorities.of(address, link, depth, is_suspect, role, known)
-        self._queue.put(key, address.url, link.budget, depth, priority, is_suspect, refusal, role, not link.is_link)
-        if refusal and not known:
-            log_skip(address.url, Skip(refusal))
-        if not known and refusal not in (Reason.OFF_SITE, Reason.EXCLUDED):
-            self.add_all((SiteLink(folder.url, "page", via="probe") for folder in folders_above(address)), 1)
-        return refusal is None, is_news and role == "content" and refusal is None
+            priority = 0 if refusal else self._priorities.of(page_url, link, depth, is_suspect, role, known)
+        self._queue.put(key, page_url.url, link.budget, depth, priority, is_suspect, refusal, role, not link.is_link)
+        if not known:
+            self._on_new_url(page_url, refusal)
+        return _Added(not refusal, is_news and role == "content" and not refusal)
+
+    def _admitted_url(self, link: SiteLink) -> PageUrl | None:
+        page_url = parse_canonical(link.url) if self._takes_new_urls else None
+        if not page_url or (link.via == "probe" and not self._may_probe(page_url)):
+            return None
+        return self._site.preferred(page_url)
+
+    def _record_first_link(self, known: QueueEntry, link: SiteLink) -> bool:
+        if is_first := bool(known.is_unlinked) and link.is_link:
+            self._queue.mark_linked(known.id)
+        return is_first
+
+    def _was_refused_as_probe(self, known: QueueEntry, link: SiteLink) -> bool:
+        """A folder that was probed has already given the answer that this link would get."""
+        return known.state == "done" and known.status is not None and link.via != "probe"
+
+    def _on_new_url(self, page_url: PageUrl, refusal: Reason | None) -> None:
+        if refusal:
+            log_skip(page_url.url, Skip(refusal))
+        if refusal not in (Reason.OFF_SITE, Reason.EXCLUDED):
+            self.add_all((SiteLink(folder.url, "page", via="probe") for folder in folders_above(page_url)), 1)
 
     def _may_probe(self, folder: PageUrl) -> bool:
         return self.discovers and not self._site.refusal(folder)
 
-    def _refusal(self, address: PageUrl, link: SiteLink, depth: int) -> Reason | None:
-        if link.budget != "sitemap" and (reason := self._site.refusal(address)):
+    def _refusal(self, page_url: PageUrl, link: SiteLink, depth: int, *, may_be_action: bool) -> Reason | None:
+        if link.budget != "sitemap" and (reason := self._site.refusal(page_url)):
             return Reason(reason)
         if link.budget == "api" and not self.discovers:
             return Reason.EXCLUDED
@@ -136,27 +154,28 @@ class Frontier:
             return Reason.IMAGE
         if link.budget == "page" and 0 < self._options.max_depth < depth:
             return Reason.DEPTH_LIMIT
-        return None
+        return Reason.ACTION if may_be_action and _changes_something(page_url, link) else None
 
     def next(self) -> Visit | None:
+        """Take the next URL that the limits allow out of the queue."""
         for budget, limit in self._limits.items():
             while (self._spent[budget] < limit or budget != "page") and (entry := self._queue.head(budget)):
                 # Only `max_pages` is strict. No other cap drops a URL that held a finding.
                 is_over_cap = self._spent[budget] >= limit and (budget == "sitemap" or entry.priority > RECHECKS)
-                if is_over_cap or (entry.role != "content" and not self.admits_machinery):
+                if is_over_cap or (entry.role != "content" and not self.admits_generated):
                     break
-                address = parse_stored(entry.url)
+                page_url = parse_stored(entry.url)
                 if (
                     skip := self._trap_of(entry)
                     or self.pictures.reason_to_skip(entry)
-                    or self.sampler.reason_to_skip(entry, address)
+                    or self.sampler.reason_to_skip(entry, page_url)
                 ):
                     self.skip(entry.id, entry.url, skip)
                     continue
                 self._spent[budget] += 1
                 self._queue.take(entry.id)
-                self.sampler.take(address, entry.role)
-                return Visit.of(entry, address)
+                self.sampler.take(page_url, entry.role)
+                return Visit.of(entry, page_url)
         return None
 
     def _trap_of(self, entry: QueueEntry) -> Skip | None:
@@ -164,45 +183,48 @@ class Frontier:
         return Skip(Reason.TRAP, Message("text", text=pattern)) if pattern else None
 
     def refund(self, visit: Visit) -> None:
-        """Nothing was requested after all."""
+        """Give a visit's share of its limit back, since nothing was requested."""
         self._spent[visit.budget] -= 1
         self._queue.refund(visit.id)
 
-    def knows(self, address: PageUrl) -> bool:
-        return self._queue.entry(address.key) is not None
+    def knows(self, page_url: PageUrl) -> bool:
+        """Whether the audit has come across a URL."""
+        return self._queue.entry(page_url.key) is not None
 
-    def is_answered(self, address: PageUrl) -> bool:
-        entry = self._queue.entry(address.key)
+    def is_answered(self, page_url: PageUrl) -> bool:
+        """Whether the server has answered for a URL in this audit."""
+        entry = self._queue.entry(page_url.key)
         return entry is not None and (entry.state == "read" or (entry.state == "skipped" and bool(entry.status)))
 
     def skip(self, entry: int, url: str, skip: Skip) -> None:
+        """Record and log why a URL was not read."""
         self._queue.close(entry, url, "skipped", why=skip, status=skip.status)
         log_skip(url, skip)
 
     def left_over(
         self, cut: Reason | None, refusal: Callable[[PageUrl], Skip | None]
     ) -> Iterator[tuple[QueueEntry, Skip]]:
-        """What is still queued, each with why it stays unread if the crawl ends now."""
+        """Yield what is still queued, each with why it stays unread if the crawl ends now."""
         for entry in self._queue.unfinished():
-            address = parse_stored(entry.url)
-            refused = refusal(address) if entry.budget != "sitemap" else None
+            page_url = parse_stored(entry.url)
+            refused = refusal(page_url) if entry.budget != "sitemap" else None
             # An audit that was cut short may be resumed, and then samples as it would have.
-            needless = None if cut else self.sampler.reason_to_skip(entry, address, is_at_limit=True)
+            needless = None if cut else self.sampler.reason_to_skip(entry, page_url, is_at_limit=True)
             yield entry, refused or self._trap_of(entry) or needless or (Skip(cut) if cut else _limit_of(entry.budget))
 
 
 def _is_open(known: QueueEntry, link: SiteLink) -> bool:
-    """This link may still change what becomes of the entry."""
+    """Whether this link may still change what becomes of the entry."""
     if link.via in ("probe", "program") or link.budget not in ("page", known.budget):
         return False
     is_provisional = known.reason in _PROVISIONAL and known.status is None
     return known.state == "queued" or is_provisional or (known.state, known.role) == ("done", "probe")
 
 
-def _changes_something(address: PageUrl, link: SiteLink) -> bool:
+def _changes_something(page_url: PageUrl, link: SiteLink) -> bool:
     if link.via in ("probe", "program"):
-        return link.via == "program" or is_action(address)
-    return is_action(address, is_known_content=link.via not in ("link", INDIRECT))
+        return link.via == "program" or is_action(page_url)
+    return is_action(page_url, is_known_content=link.via not in ("link", INDIRECT))
 
 
 def _limit_of(budget: Budget) -> Skip:
@@ -217,5 +239,6 @@ def _limit_of(budget: Budget) -> Skip:
 
 
 def log_skip(url: str, skip: Skip) -> None:
+    """Log a URL that was not read, masked."""
     if logger.isEnabledFor(logging.INFO):
         logger.info("Skipped %s: %s%s", mask_text(url), skip.reason, f" {skip.status}" if skip.status else "")

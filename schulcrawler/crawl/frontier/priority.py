@@ -2,35 +2,36 @@
 
 from schulcrawler.crawl.frontier.traps import patterns_of
 from schulcrawler.crawl.pages.links import promises_contacts
-from schulcrawler.model.readings import Role, SiteLink
+from schulcrawler.model.readings import GENERATED, Role, SiteLink
 from schulcrawler.model.urls import PageUrl
-from schulcrawler.store.notes import Notes
+from schulcrawler.store.notes import Notes, Topic
 from schulcrawler.store.queue import QueueEntry
 
 FIRST = -(10**12)
 RECHECKS = FIRST + 2  # the last place of a URL that held findings
 LAST = 10**10
 _DEPTH_STEP = 10**7
-_AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, "machinery": 5 * 10**6}
+_AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, GENERATED: 5 * 10**6}
 
 
 class Priorities:
-    """Lets URL patterns take turns, so that no calendar starves the other pages, however deep those lie."""
+    """Lets URL patterns take turns, so that a calendar cannot use up the limit before deeper pages are read."""
 
     def __init__(self, notes: Notes, *, has_depth_limit: bool) -> None:
         self._notes = notes
         self._has_depth_limit = has_depth_limit
 
     def of(
-        self, address: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: QueueEntry | None
+        self, page_url: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: QueueEntry | None
     ) -> int:
+        """Return the priority of a URL that this link leads to."""
         if known and known.role == role and self._keeps_place(known, link, depth, is_suspect):
             may_rise = link.is_promising and role == "content" and not is_suspect and 0 <= known.priority < _DEPTH_STEP
             return _promoted(known.priority) if may_rise else known.priority
-        priority = self._by_pattern(address)
+        priority = self._by_pattern(page_url)
         if is_suspect:
             priority = 3 * priority + 10
-        elif link.is_promising or promises_contacts(address.path + address.query):
+        elif link.is_promising or promises_contacts(page_url.path + page_url.query):
             priority = _promoted(priority)
         priority += _AFTER_CONTENT[role]
         # Under a depth limit, a page must be reached by its shortest way.
@@ -40,14 +41,14 @@ class Priorities:
         is_alike = (known.state, known.budget, known.is_suspect) == ("queued", link.budget, is_suspect)
         return is_alike and (depth == known.depth or not self._has_depth_limit)
 
-    def _by_pattern(self, address: PageUrl) -> int:
-        patterns = patterns_of(address)
-        if "*" in patterns.narrow and (earlier := self._notes.add("urls of", patterns.narrow)):
-            return earlier + self._notes.count("patterns of", patterns.wide)
-        priority = self._notes.add("patterns of", patterns.wide)
-        if address.query:
+    def _by_pattern(self, page_url: PageUrl) -> int:
+        patterns = patterns_of(page_url)
+        if "*" in patterns.narrow and (earlier := self._notes.add(Topic.URLS_OF, patterns.narrow)):
+            return earlier + self._notes.count(Topic.PATTERNS_OF, patterns.wide)
+        priority = self._notes.add(Topic.PATTERNS_OF, patterns.wide)
+        if page_url.query:
             # The same parameter on many paths, such as ?print=1, mostly makes copies.
-            priority += 8 * self._notes.add("paths with", patterns.narrow.partition("?")[2])
+            priority += 8 * self._notes.add(Topic.PATHS_WITH, patterns.narrow.partition("?")[2])
         return priority
 
 

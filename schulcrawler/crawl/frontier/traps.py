@@ -11,7 +11,7 @@ from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Content, Hit
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.model.urls import PageUrl
-from schulcrawler.store.notes import Notes
+from schulcrawler.store.notes import Notes, Topic
 
 
 class Patterns(NamedTuple):
@@ -41,10 +41,11 @@ _DATE_NAMES = """
 _DATE_WORDS = frozenset(name[:length].encode() for name in _DATE_NAMES.split() for length in (2, 3, None))
 
 
-def patterns_of(address: PageUrl) -> Patterns:
-    path = _NUMBERED_STEP.sub(_starred, address.path) if _has_digit(address.path) else address.path
-    if address.query:
-        names = {re.sub(r"\d+", "*", unquote(pair.partition("=")[0])) for pair in address.query[1:].split("&")}
+def patterns_of(page_url: PageUrl) -> Patterns:
+    """Return the patterns that a URL belongs to."""
+    path = _NUMBERED_STEP.sub(_starred, page_url.path) if _has_digit(page_url.path) else page_url.path
+    if page_url.query:
+        names = {re.sub(r"\d+", "*", unquote(pair.partition("=")[0])) for pair in page_url.query[1:].split("&")}
         return Patterns(f"{path}?" + "&".join(f"{name}=*" for name in sorted(names)), f"{path}?**")
     first, slash, rest = path[1:].partition("/")
     return Patterns(path, f"/{first}/**" if slash and rest else "/*")
@@ -58,19 +59,19 @@ def _starred(step: re.Match[str]) -> str:
     return "*" if _has_digit(step[0]) else step[0]
 
 
-def text_digest(contents: Iterable[Content], address: PageUrl, links: Iterable[SiteLink]) -> int:
-    """Equal for texts that differ only in digits, dates, and the choices of a filter, made or on offer."""
+def text_digest(contents: Iterable[Content], page_url: PageUrl, links: Iterable[SiteLink]) -> int:
+    """Return a digest that is equal for texts that differ only in digits, dates, and the choices of a filter, made or on offer."""
     text = " ".join(content.visible_text for content in contents)
-    narrower = (link.url for link in links if _narrows(link.url, address))
-    ignored = _DATE_WORDS.union(_words(unquote(" ".join([address.url, *narrower]))))
+    narrower = (link.url for link in links if _narrows(link.url, page_url))
+    ignored = _DATE_WORDS.union(_words(unquote(" ".join([page_url.url, *narrower]))))
     return _digest(b" ".join(filterfalse(ignored.__contains__, _words(text))))
 
 
-def _narrows(url: str, address: PageUrl) -> bool:
-    """The URL adds to the page's own path or parameters."""
+def _narrows(url: str, page_url: PageUrl) -> bool:
+    """Whether the URL adds to the page's own path or parameters."""
     path, _, query = url.partition("?")
-    return path.startswith(address.origin + address.path) and (
-        not address.query or set(address.query[1:].split("&")) <= set(query.split("&"))
+    return path.startswith(page_url.origin + page_url.path) and (
+        not page_url.query or set(page_url.query[1:].split("&")) <= set(query.split("&"))
     )
 
 
@@ -90,23 +91,23 @@ class Traps:
         self._personal_kinds = personal_kinds()
 
     def note_contacts(self, hits: Iterable[Hit]) -> bool:
-        """True if one of them is new."""
+        """Record the contacts among these hits, and return whether one is new."""
         contacts = {hit.value for hit in hits if hit.kind in self._personal_kinds and hit.doubt is None}
-        return self._notes.add_new("seen", (_digest(value.encode()) for value in contacts))
+        return self._notes.add_new(Topic.SEEN, (_digest(value.encode()) for value in contacts))
 
-    def observe(self, address: PageUrl, digest: int, *, has_new_contact: bool) -> bool:
-        """Take note of a page. True if it only repeats earlier ones."""
-        repeats = bool(self._notes.add("seen", digest)) and not has_new_contact
-        for level, pattern in zip(Patterns._fields, patterns_of(address), strict=True):
+    def observe(self, page_url: PageUrl, digest: int, *, has_new_contact: bool) -> bool:
+        """Record a page, and return whether it only repeats earlier ones."""
+        repeats = bool(self._notes.add(Topic.SEEN, digest)) and not has_new_contact
+        for level, pattern in zip(Patterns._fields, patterns_of(page_url), strict=True):
             if repeats:
-                self._notes.add(f"repeats {level}", pattern)
+                self._notes.add(Topic.REPEATS, pattern, of=level)
             else:
-                self._notes.remove(f"repeats {level}", pattern)
+                self._notes.remove(Topic.REPEATS, pattern, of=level)
         return repeats
 
-    def holding(self, address: PageUrl) -> str | None:
-        """The trap in which the address lies, as a pattern."""
-        for level, pattern in zip(Patterns._fields, patterns_of(address), strict=True):
-            if self._notes.count(f"repeats {level}", pattern) >= _TRAP_AFTER[level]:
+    def holding(self, page_url: PageUrl) -> str | None:
+        """Return the pattern of the trap in which a URL lies."""
+        for level, pattern in zip(Patterns._fields, patterns_of(page_url), strict=True):
+            if self._notes.count(Topic.REPEATS, pattern, of=level) >= _TRAP_AFTER[level]:
                 return pattern
         return None

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from zlib import crc32
 
-from schulcrawler.cms import PLATFORMS, generator_of
-from schulcrawler.cms.library_files import is_library_file
+from schulcrawler.cms import PLATFORMS, generator_of, is_library_file
 from schulcrawler.config.scope import Site
 from schulcrawler.crawl.frontier.sampling import Sampler
 from schulcrawler.crawl.pages.excerpts import Excerpt, excerpts_in, feed_parts, is_feed
@@ -54,13 +53,13 @@ class Discovery:
         """Cut a collection into its items and a feed into its entries, each a copy of its page. Others stay whole."""
         if visit.budget == "api" or whole.source == "asset":
             for api in _APIS.values():
-                if answer := api.read(body, visit.address, header):
-                    return Parts(answer.contents, answer.links, answer.gives)
+                if answer := api.read(body, visit.current, header):
+                    return Parts(answer.contents, answer.links, answer.items)
         if visit.budget == "api":
             raise Skip(Reason.UNREADABLE, Message("no_api_answer"))
         if whole.source == "asset" and is_feed(body):
-            return self._entries_of(decode_web_file(body, header("Content-Type")), visit.address)
-        if whole.source == "asset" and is_library_file(visit.address.url):
+            return self._entries_of(decode_web_file(body, header("Content-Type")), visit.current)
+        if whole.source == "asset" and is_library_file(visit.current.url):
             content, links = split_links(whole, self._site)
             return Parts([content], [_indirect(link) if _is_icon(link) else link for link in links], [])
         return Parts([whole], [], [])
@@ -78,12 +77,12 @@ class Discovery:
 
     def facts(self, visit: Visit, markup: bytes, header: Header, links: list[SiteLink]) -> PageFacts:
         """Return what an HTML page with these links says about the site."""
-        url, excerpts = visit.address, list[Excerpt]()
+        url, excerpts = visit.current, list[Excerpt]()
         if not self._site.discovers_urls:
             return PageFacts(links)
         if is_listing(markup):
             return PageFacts(list(entries_of(url, links)), is_listing=True)
-        generated = self._sampler.machinery_of(url, visit.role)
+        generated = self._sampler.generated_of(url, visit.role)
         is_copy = generated is not None and not generated.is_archive
         if is_copy or (visit.is_unlinked and self._is_upload_page(markup)):
             links = list(map(_indirect, links))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schulcrawler.cms.wordpress_api import post_of
+from schulcrawler.cms.wordpress import post_of
 from schulcrawler.config.scope import Site, parse_any
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.finders.kinds import personal_kinds
@@ -38,7 +38,6 @@ _ENTRY_LINK = re.compile(
       | <link\s(?![^<>]{0,500}rel=["'](?!alternate))[^<>]{0,500}?href=["']([^"'<>]+)""",
     re.VERBOSE,
 )
-_PAGE_NUMBER = re.compile(r"/(?:comment-page-)?\d+/?$|[?&]c?page=\d+$")
 _SUMMARY_PLACES = ("metadata", "script", "attribute")
 _SUMMARISED_HITS = 300  # A summary is of a page's beginning.
 
@@ -52,49 +51,46 @@ class Excerpt(NamedTuple):
 
 
 def _other_page(reference: str, base: PageUrl, site: Site) -> PageUrl | None:
-    address = parse_any(unescape(reference), base.url)
-    is_page = address and site.serves(address) and address.key != base.key and not category_by_name(address.path)
-    return address if is_page else None
+    page_url = parse_any(unescape(reference), base.url)
+    is_page = page_url and site.serves(page_url) and page_url.key != base.key and not category_by_name(page_url.path)
+    return page_url if is_page else None
 
 
 def is_feed(body: bytes) -> bool:
+    """Whether a file is an RSS or Atom feed."""
     return _FEED_ROOT.search(body, 0, 2000) is not None
 
 
-def feed_parts(feed: str, address: PageUrl, site: Site) -> Iterator[tuple[str, PageUrl | None]]:
-    """Each entry with its page, and last the rest of the feed."""
+def feed_parts(feed: str, page_url: PageUrl, site: Site) -> Iterator[tuple[str, PageUrl | None]]:
+    """Yield each entry with its page, and last the rest of the feed."""
     rest, position = [], 0
     for entry in _FEED_ENTRY.finditer(feed):
         link = _ENTRY_LINK.search(entry[0])
-        if page := link and _other_page(link[1] or link[2], address, site):
+        if page := link and _other_page(link[1] or link[2], page_url, site):
             yield entry[0], page
             rest.append(feed[position : entry.start()])
             position = entry.end()
     yield "".join([*rest, feed[position:]]), None
 
 
-def excerpts_in(markup: bytes, address: PageUrl, site: Site) -> list[Excerpt]:
+def excerpts_in(markup: bytes, page_url: PageUrl, site: Site) -> list[Excerpt]:
+    """Return the stretches of a page that begin with a link to another page as their title."""
     titles = list(_TITLE.finditer(markup))
     excerpts = []
     for title, limit in zip(titles, [*(title.start() for title in titles[1:]), len(markup)], strict=False):
-        if page := _other_page((title[1] or title[2]).decode(errors="replace"), address, site):
+        if page := _other_page((title[1] or title[2]).decode(errors="replace"), page_url, site):
             end = _END.search(markup, title.end(), limit)
             excerpts.append(Excerpt(page.url, title.start(), end.start() if end else limit))
     return excerpts
 
 
-def _canonical_page(markup: bytes, address: PageUrl, site: Site) -> str | None:
+def _canonical_page(markup: bytes, page_url: PageUrl, site: Site) -> str | None:
     """The other page that this one says it is."""
-    if (post := post_of(address.url)) != address.url:
+    if (post := post_of(page_url.url)) != page_url.url:
         return post
     link = _CANONICAL.search(markup, 0, max(0, markup.find(b"</head>")) or len(markup))
-    page = link and _other_page(link[1].decode(errors="replace"), address, site)
+    page = link and _other_page(link[1].decode(errors="replace"), page_url, site)
     return page.url if page else None
-
-
-def first_page(url: str) -> str:
-    """Equal for all pages of one long post, and of its comments."""
-    return _PAGE_NUMBER.sub("", url).rstrip("/")
 
 
 def attribute_copies(
@@ -108,9 +104,9 @@ def attribute_copies(
     if copy:
         passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
     elif markup and {hit.kind for hit in hits}.intersection(personal_kinds()):  # Most pages are spared the search.
-        if excerpts := excerpts_in(markup, visit.address, site):
+        if excerpts := excerpts_in(markup, visit.current, site):
             hits = _claimed_for_excerpts(hits, markup, excerpts)
-        if page := _canonical_page(markup, visit.address, site):
+        if page := _canonical_page(markup, visit.current, site):
             copy = Copy(page, "claimed")
     return [replace(hit, copy=hit.copy or copy) for hit in hits] if copy else hits, passages
 
@@ -141,7 +137,7 @@ def _squeezed(text: str) -> str:
 
 
 def _claimed_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) -> list[Hit]:
-    """Marks the hits that stand in an excerpt and nowhere else on the page."""
+    """Mark the hits that stand in an excerpt and nowhere else on the page."""
     edges = [0, *(edge for excerpt in excerpts for edge in excerpt[1:]), len(markup)]
     rest = _spellings(b" ".join(markup[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
     texts = [(Copy(page, "claimed"), _spellings(markup[start:end])) for page, start, end in excerpts]

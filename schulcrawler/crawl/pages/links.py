@@ -1,14 +1,15 @@
-"""Which links lead further into the site, which limit each counts against, and which promise contacts."""
+"""Which links lead further into the site, which of them promise contacts, and which document a viewer shows."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from schulcrawler.cms.links import link_to
-from schulcrawler.config.scope import Site
-from schulcrawler.crawl.pages.viewers import documents_behind
-from schulcrawler.model import Content, Hit
+from schulcrawler.config.scope import Site, resolve
+from schulcrawler.model import Content, Hit, Link
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.readers.formats import category_by_name
 
@@ -25,6 +26,7 @@ _WRITTEN_PLACES = ("text", "hidden", "comment")
 
 @lru_cache(maxsize=4096)
 def promises_contacts(words: str) -> bool:
+    """Whether a link's text or URL suggests a page with contacts."""
     return _CONTACT_WORDS.search(words.lower()) is not None
 
 
@@ -39,14 +41,37 @@ def split_links(content: Content, site: Site) -> tuple[Content, list[SiteLink]]:
         if is_own and (site_link := link_to(link.url.partition("#")[0], link.role)):
             own[site_link._replace(is_promising=True) if promises_contacts(link.text) else site_link] = None
         if "?" in link.url or "#" in link.url:
-            own.update((document, None) for url in documents_behind(link, site) if (document := link_to(url)))
+            own.update((document, None) for url in _documents_behind(link, site) if (document := link_to(url)))
     return replace(content, links=kept), list(own)
 
 
 def link_in_text(hit: Hit) -> SiteLink | None:
-    """A URL of the site that is written out. In code it is more often an endpoint than a page."""
+    """Return the link for a URL of the site that is written out. One in code is left out, unless it is a document."""
     if hit.ocr and hit.doubt:
         return None  # A misread URL would be a guess.
     link = link_to(hit.value.partition("#")[0])
     is_document = category_by_name(hit.value.partition("?")[0]) == "document"
     return link if hit.place in _WRITTEN_PLACES or is_document else None
+
+
+_VIEWER = re.compile(r"viewer|gview|pdf[._-]?js|flipbook|/(?:embed|view)\.aspx|/reader", re.IGNORECASE)
+_FILE_PARAMETERS = ("file", "url", "src", "pdf")
+_SEPARATOR = re.compile(r"[?&#]")
+_MAY_NAME_FILE = re.compile(r"[?#].*?(?:[/%]|\.\w{3,4}(?:$|[&#]))")
+
+
+def _documents_behind(link: Link, site: Site) -> Iterator[str]:
+    """Yield the site's documents that a viewer's URL names in its query or fragment. The viewer may be foreign."""
+    if not _MAY_NAME_FILE.search(link.url):
+        return
+    viewer, *parameters = _SEPARATOR.split(link.url)
+    is_viewer = _VIEWER.search(viewer) is not None
+    for parameter in parameters:
+        name, _, value = parameter.partition("=")
+        target = unquote(value or name)
+        # Elsewhere a relative name is one that a download script looks up, and no URL.
+        is_url = is_viewer or target.startswith(("http:", "https:")) or (link.role == "frame" and target[:1] == "/")
+        is_file = is_viewer and name.lower() in _FILE_PARAMETERS
+        url = resolve(target, viewer) if is_url and (is_file or category_by_name(target) == "document") else None
+        if url and site.is_own(url):
+            yield url.partition("#")[0]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from schulcrawler.cms.library_files import is_library_file
+from schulcrawler.cms import is_library_file
 from schulcrawler.model.readings import SiteLink
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.formats import category_by_name
@@ -18,21 +18,22 @@ _PROGRAM = re.compile(r"(?<!/index)\.(?:php\d?|phtml|aspx?|ashx|jsp|cgi|pl)$", r
 
 
 def is_listing(body: bytes) -> bool:
+    """Whether a page is a web server's list of a folder."""
     return _TITLE.search(body, 0, _HEAD_BYTES) is not None
 
 
-def folders_above(address: PageUrl) -> Iterator[PageUrl]:
-    """Of a document or an upload, the nearest first. Any other URL has none worth asking for."""
+def folders_above(page_url: PageUrl) -> Iterator[PageUrl]:
+    """Yield the folders above a document or an upload, the nearest first."""
     # What follows a script's name is no folder.
-    category = None if ".php/" in address.path else category_by_name(address.path)
-    if category in ("document", "archive") or (category in ("image", "media") and _UPLOADS.search(address.path)):
-        path = address.path
-        while (path := path.rpartition("/")[0]) and not is_library_file(address.path):
-            yield address._replace(path=f"{path}/", query="")
+    category = None if ".php/" in page_url.path else category_by_name(page_url.path)
+    if category in ("document", "archive") or (category in ("image", "media") and _UPLOADS.search(page_url.path)):
+        path = page_url.path
+        while (path := path.rpartition("/")[0]) and not is_library_file(page_url.path):
+            yield page_url._replace(path=f"{path}/", query="")
 
 
 def entries_of(folder: PageUrl, links: Iterable[SiteLink]) -> Iterator[SiteLink]:
-    """A listing's links without those that sort it, its icons, and the folders of themes and plug-ins."""
+    """Yield a listing's links without those that sort it, its icons, and the folders of themes and plug-ins."""
     for link in links:
         path = "/" + link.url.split("/", 3)[3]
         if "?" in path or is_library_file(path) or (link.budget == "image" and not path.startswith(folder.path)):

@@ -32,6 +32,7 @@ class Sitemap(NamedTuple):
 
 
 def read_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
+    """Return the URLs in a sitemap file. Raises `Skip` if it is cut off or too large."""
     text = decode(_unpacked(body, max_bytes))
     pages: list[str] = []
     sitemaps: list[str] = []

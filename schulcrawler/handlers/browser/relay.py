@@ -85,29 +85,29 @@ class Relay:
                 await route.abort()
 
     async def refuse_socket(self, socket: WebSocketRoute) -> None:
-        if (address := parse_canonical("http" + socket.url[2:])) and not self._site.serves(address):
-            self.refused_hosts.add(address.host + address.port)
+        if (page_url := parse_canonical("http" + socket.url[2:])) and not self._site.serves(page_url):
+            self.refused_hosts.add(page_url.host + page_url.port)
         with suppress(Exception):
             await socket.close()
 
     async def _fetch(self, request: Request) -> Response | None:
-        if not (address := parse_canonical(request.url)):
+        if not (page_url := parse_canonical(request.url)):
             return None
-        kind, is_own = request.resource_type, self._site.serves(address)
+        kind, is_own = request.resource_type, self._site.serves(page_url)
         if request.method == "GET" and len(self.links) < 10 * MAX_REQUESTS:
             role = _FETCHED.get(kind) or _NOT_FETCHED.get(kind, "mention")
             self.links[Link(request.url, role if is_own or role != "data" else "asset", "script")] = None
-        if self._note_if_refused(address):
+        if self._note_if_refused(page_url):
             return None
         if kind not in _FETCHED or request.method not in (("GET", "POST") if is_own else ("GET",)):
             return None
-        if cached := self._cache.get(address.url):
+        if cached := self._cache.get(page_url.url):
             return cached
         self._requests += 1
         if self._requests > MAX_REQUESTS:
             self.trouble = Skip(Reason.RENDER_FAILED, Message("too_many_requests", count=MAX_REQUESTS))
             return None
-        fetch = asyncio.create_task(self._get(address, request))
+        fetch = asyncio.create_task(self._get(page_url, request))
         self._fetches.add(fetch)
         try:
             await asyncio.wait([fetch])
@@ -121,10 +121,10 @@ class Relay:
             self._fetches.discard(fetch)
         return None
 
-    async def _get(self, address: PageUrl, request: Request) -> Response:
+    async def _get(self, page_url: PageUrl, request: Request) -> Response:
         headers = {name: value for name, value in request.headers.items() if name in _PASSED_HEADERS}
         meta = {PURPOSE: "browser", IN_RENDERING: True, "dont_retry": True}
-        relayed = request_to(address.url, meta, method=request.method, headers=headers, body=request.post_data_buffer)
+        relayed = request_to(page_url.url, meta, method=request.method, headers=headers, body=request.post_data_buffer)
         async with self._one_at_a_time:
             if self._pace.is_held:
                 raise Skip(Reason.HTTP_ERROR, status=429)
@@ -135,11 +135,11 @@ class Relay:
         if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage:
             raise failure
         if _FETCHED[request.resource_type] == "asset":
-            self._cache.put(address.url, response)
+            self._cache.put(page_url.url, response)
         return response
 
-    def _note_if_refused(self, address: PageUrl) -> bool:
-        is_refused = not self._site.serves(address) and not self._site.is_render_host(address)
+    def _note_if_refused(self, page_url: PageUrl) -> bool:
+        is_refused = not self._site.serves(page_url) and not self._site.is_render_host(page_url)
         if is_refused:
-            self.refused_hosts.add(address.host + address.port)
+            self.refused_hosts.add(page_url.host + page_url.port)
         return is_refused

@@ -22,6 +22,7 @@ from schulcrawler.model import Content
 from schulcrawler.model.outcomes import Reason, Skip
 from schulcrawler.model.urls import PageUrl
 from schulcrawler.readers.web.page import read_html
+from schulcrawler.store.notes import Topic
 from schulcrawler.system.charset import decode_web_file, lazy_query_charset
 
 LATE_CONTENT_SECONDS = 5
@@ -64,18 +65,18 @@ class Browser:
         with suppress(Exception):
             await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
 
-    async def render(self, address: PageUrl, response: Response, source: Content) -> Rendering:
+    async def render(self, page_url: PageUrl, response: Response, source: Content) -> Rendering:
         content_type = header(response, "Content-Type")
         markup = decode_web_file(response.body, content_type).encode(errors="replace")
         relay = Relay(markup, self._crawler, self._audit, self._cache)
         async with self._one_page, self._audit.pace:
             try:
-                rendered = await self._show(address, relay)
+                rendered = await self._show(page_url, relay)
             except Skip as failure:
                 return Rendering(None, failure, is_whole=False)
         for host in relay.refused_hosts:
-            self._audit.session.store.notes.add("refused host", host)
-        content = read_html(rendered, address.url, lazy_query_charset(response.body, content_type))
+            self._audit.session.store.notes.add(Topic.REFUSED_HOST, host)
+        content = read_html(rendered, page_url.url, lazy_query_charset(response.body, content_type))
         content.source = "rendered"
         content.links += relay.links
         shortfall = self._shortfall(source, content, relay)
@@ -95,15 +96,15 @@ class Browser:
             return Skip(Reason.NEEDS_BROWSER, Message("needs_click"))
         return None
 
-    async def _show(self, address: PageUrl, relay: Relay) -> str:
+    async def _show(self, page_url: PageUrl, relay: Relay) -> str:
         # A context for each page: closing it ends a renderer that hangs, and every pop-up.
         name = f"page {next(self._numbers)}"
         seconds = self._options.timeout * PATIENCE + LATE_CONTENT_SECONDS
         try:
             async with asyncio.timeout(seconds):
-                page = await self._open(address, relay, name)
+                page = await self._open(page_url, relay, name)
                 await _come_to_rest(page, relay)
-                if not page.url.startswith(address.origin):
+                if not page.url.startswith(page_url.origin):
                     raise Skip(Reason.RENDER_FAILED, Message("page_left"))
                 markup = str(await page.evaluate("window.schulcrawler.markup()"))
         except TimeoutError:
@@ -118,7 +119,7 @@ class Browser:
             raise Skip(Reason.RENDER_FAILED, Message("rendered_too_large"))
         return markup
 
-    async def _open(self, address: PageUrl, relay: Relay, context: str) -> Page:
+    async def _open(self, page_url: PageUrl, relay: Relay, context: str) -> Page:
         async def take_over(page: Page, request: Request) -> None:
             await page.unroute_all()
             await page.context.route("**", relay.respond)
@@ -135,7 +136,7 @@ class Browser:
             # A script that redirects keeps the load event from ever coming.
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
         }
-        request = Request(address.url, meta=meta)
+        request = Request(page_url.url, meta=meta)
         await self._chromium.download_request(request)
         page: Page = request.meta["playwright_page"]
         return page
