@@ -14,8 +14,7 @@ from schulcrawler.audit.watch_list import WatchList
 from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments
 from schulcrawler.finders.passwords import mask_passwords
-from schulcrawler.model import Content, Hit
-from schulcrawler.model.readings import Reading
+from schulcrawler.model import Content, Hit, Reading
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.read import read
 from schulcrawler.search.lookup import search

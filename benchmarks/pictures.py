@@ -9,9 +9,8 @@ from statistics import median
 
 from benchmarks.picture_set import FONTS, Sample, samples
 from schulcrawler.finders.scan import ScanOptions, scan
-from schulcrawler.readers.formats import File
+from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.ocr.client import read_pictures
-from schulcrawler.readers.options import ReadOptions
 from schulcrawler.readers.read import read
 
 SEED, ROUNDS = 2, 8  # The reader was tuned on seed 1.

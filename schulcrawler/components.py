@@ -8,8 +8,7 @@ from scrapy.exceptions import NotConfigured
 
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.scope import parse_any
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl, Reason, Skip
 
 # Keys of `Request.meta`. A user's request loses them in the scheduler, even if it copies a response's meta.
 VISIT = "audit_visit"  # the `Visit` that the request serves
@@ -49,12 +48,13 @@ def request_to(url: str, meta: dict[str, Any], **arguments: Any) -> Request:
 
 
 def purpose_of(request: Request) -> Purpose | None:
+    """Return what a request is for, or None for a page, a document or an asset."""
     purpose: Purpose | None = request.meta.get(PURPOSE)
     return purpose
 
 
 def require_http(url: str) -> PageUrl:
-    """The address of any request's URL, whoever spelled it. Raises `Skip` unless it is http or https."""
+    """Parse any request's URL. Raises `Skip` unless it is http or https."""
     if not (page_url := parse_any(url)):
         raise Skip(Reason.OFF_SITE)
     return page_url

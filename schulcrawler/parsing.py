@@ -18,13 +18,9 @@ from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
 from schulcrawler.languages.wording import Message
-from schulcrawler.middlewares.challenge import challenge
-from schulcrawler.model import Content, Obstacle
-from schulcrawler.model.obstacles import explain
-from schulcrawler.model.outcomes import HALF_ANSWERS, Reason, Skip
-from schulcrawler.model.readings import Reading, SiteLink
-from schulcrawler.readers.formats import File, format_of
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.middlewares.bot_protection import challenge
+from schulcrawler.model import HALF_ANSWERS, Content, Obstacle, Reading, Reason, SiteLink, Skip, explain
+from schulcrawler.readers.formats import File, ReadOptions, format_of
 from schulcrawler.readers.read import read, read_later
 from schulcrawler.readers.web.headers import read_headers
 

@@ -17,7 +17,7 @@ from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.handlers.folder import Folder
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.spider import SiteSpider
 
 logger = logging.getLogger(__name__)

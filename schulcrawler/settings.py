@@ -55,13 +55,13 @@ _HANDLER = "schulcrawler.handlers.http.SiteHandler"
 _AUDIT: dict[str, Any] = {
     "SCHEDULER": "schulcrawler.scheduler.StoreScheduler",
     "DOWNLOADER_MIDDLEWARES_BASE": {
-        "schulcrawler.middlewares.ban.BanMiddleware": 100,
+        "schulcrawler.middlewares.bot_protection.BanMiddleware": 100,
         "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
         "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
         "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
-        "schulcrawler.middlewares.retry.RetryMiddleware": 550,
+        "schulcrawler.middlewares.throttle.RetryMiddleware": 550,
         "schulcrawler.middlewares.redirect.RedirectMiddleware": 600,
-        "schulcrawler.middlewares.challenge.ChallengeMiddleware": 650,
+        "schulcrawler.middlewares.bot_protection.ChallengeMiddleware": 650,
         "schulcrawler.middlewares.cookies.CookiesMiddleware": 700,
         "schulcrawler.middlewares.revalidation.RevalidationMiddleware": 800,
         "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
@@ -76,11 +76,11 @@ _AUDIT: dict[str, Any] = {
         "scrapy.extensions.corestats.CoreStats": -300,
         "schulcrawler.extensions.lifecycle.AuditLifecycle": -200,
         "schulcrawler.extensions.faults.ComponentFaults": -100,
-        "schulcrawler.extensions.stats.AuditStats": -100,
+        "schulcrawler.extensions.lifecycle.AuditStats": -100,
         "scrapy.extensions.closespider.CloseSpider": 0,
         "scrapy.extensions.feedexport.FeedExporter": 0,
     },
-    "LOG_FORMATTER": "schulcrawler.extensions.logformatter.DiscreetLogFormatter",
+    "LOG_FORMATTER": "schulcrawler.extensions.faults.DiscreetLogFormatter",
     # Scrapy's default asks for English, to which a site in several languages would switch.
     "DEFAULT_REQUEST_HEADERS": {},
     "HTTPCACHE_IGNORE_HTTP_CODES": [401, 408, 429, 500, 502, 503, 504],
@@ -91,6 +91,7 @@ _AUDIT: dict[str, Any] = {
 
 
 def apply_audit_settings(settings: BaseSettings) -> None:
+    """Add the components and settings that only the `site` spider uses."""
     settings.setdict(_AUDIT, priority="addon")
     orders = settings.getdict("DOWNLOADER_MIDDLEWARES").values()
     first = max([1000, *filter(None, orders)]) + 1

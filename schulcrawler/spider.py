@@ -21,10 +21,10 @@ from schulcrawler.crawl.frontier.frontier import log_skip
 from schulcrawler.crawl.pace import Adaptation, Pace
 from schulcrawler.crawl.pages.sitemaps import read_sitemap
 from schulcrawler.crawl.visit import Visit
-from schulcrawler.handlers.limits import MB
+from schulcrawler.handlers.streaming import MB
 from schulcrawler.items import PageItem
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.parsing import PageParser, refuse_half_answer
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from schulcrawler.audit.session import AuditSession
 from schulcrawler.config.scope import parse_stored
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.store.queue import QueueEntry
 from schulcrawler.system.errors import AuditError
 

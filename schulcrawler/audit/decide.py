@@ -18,7 +18,7 @@ from schulcrawler.system.errors import AuditError, UsageError
 
 
 def choose(folder: Path, values: Sequence[str] = (), pages: Sequence[str] = ()) -> list[ReportedContact]:
-    """The contacts with these values or ids; with none, all on these pages. What matches nothing is a UsageError."""
+    """Return the contacts with these values or ids or, with none, all on these pages. No match is a UsageError."""
     with open_last_report(folder) as (report, results):
         for glob in pages:
             if not (contacts := contacts_on(results, [glob])):
@@ -43,6 +43,7 @@ def decide(
     until: date | None = None,
     pages: Sequence[str] = (),
 ) -> tuple[Decision, Summary]:
+    """Accept contacts, and write the reports again."""
     decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=False)
     add_decision(folder, decision)
     return decision, write_again(folder)
@@ -51,7 +52,7 @@ def decide(
 def decision_about(
     contacts: Iterable[ReportedContact], reason: str, *, until: date | None, pages: Sequence[str], no_contact: bool
 ) -> Decision:
-    """With `pages`, the decision holds on those alone."""
+    """Return a decision, which holds on `pages` alone if there are any. Raises UsageError if it is not valid."""
     values = tuple(sorted({contact.value for contact in contacts}))
     reason = " ".join(reason.encode(errors="replace").decode().split())
     if not values:
@@ -64,10 +65,12 @@ def decision_about(
 
 
 def undo(folder: Path, decision_id: str) -> tuple[Decision, Summary]:
+    """Take back a decision, and write the reports again."""
     return remove_decision(folder, decision_id), write_again(folder)
 
 
 def write_again(folder: Path) -> Summary:
+    """Write a site's reports and its row in the overview again."""
     summary = rewrite(folder)
     with open_last_report(folder) as (report, _):
         language = report.options.language

@@ -10,7 +10,7 @@ from msgspec import DecodeError
 from schulcrawler.audit.stop import Stop
 from schulcrawler.config.scope import Site
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.store.checks import damaged, is_damage
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.system.errors import AuditError

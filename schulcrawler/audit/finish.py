@@ -12,7 +12,7 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.plans import CONNECTION_SECRETS, Plan, portable
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.model import Crawl
 from schulcrawler.report import history
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import report_drafts, report_lock, write_reports, write_summary

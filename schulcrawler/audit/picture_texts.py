@@ -3,8 +3,7 @@
 import asyncio
 
 from schulcrawler.finders.passwords import Passwords
-from schulcrawler.model import Content, Obstacle
-from schulcrawler.model.pictures import Picture
+from schulcrawler.model import Content, Obstacle, Picture
 from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_picture_async
 from schulcrawler.store.texts import PictureTexts
 from schulcrawler.system.version import VERSION

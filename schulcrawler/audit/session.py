@@ -21,9 +21,7 @@ from schulcrawler.crawl.pace import Pace
 from schulcrawler.crawl.recorder import Recorder
 from schulcrawler.crawl.robots import RobotsByOrigin
 from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.model import Kind
-from schulcrawler.model.readings import Reading
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Kind, PageUrl, Reading
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.pages import Pages

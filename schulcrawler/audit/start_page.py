@@ -5,8 +5,7 @@ import re
 from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.config.scope import Site, parse_stored
-from schulcrawler.model import Content
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Content, PageUrl
 from schulcrawler.store.audits import AuditRow
 
 _DEFAULT_REGION = "DE"

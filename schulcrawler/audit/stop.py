@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 
 
 class Stop:

@@ -10,7 +10,7 @@ from schulcrawler.cms import is_admin_file
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
+from schulcrawler.model import CUT_SHORT, LEFT_OVER, Crawl, Reason, Skip
 from schulcrawler.store.notes import Topic
 from schulcrawler.store.queue import Queue
 

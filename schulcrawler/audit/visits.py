@@ -8,11 +8,10 @@ from typing import Protocol
 from schulcrawler.audit.failures import FailureCounter, skip_for
 from schulcrawler.audit.session import AuditSession
 from schulcrawler.crawl.visit import Visit, Worker
-from schulcrawler.model.outcomes import Reason
-from schulcrawler.model.urls import PageUrl
-from schulcrawler.readers.workers.pool import WORKER_COUNT
+from schulcrawler.model import PageUrl, Reason
+from schulcrawler.readers.workers.worker import WORKER_COUNT
 
-_DOCUMENTS_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers are idle while the finders catch up.
+_DOCUMENTS_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers would wait for the finders.
 
 
 class VisitSource(Protocol):

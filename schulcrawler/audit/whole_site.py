@@ -8,9 +8,7 @@ from schulcrawler.config.scope import parse_stored, resolve
 from schulcrawler.crawl.frontier.priority import FIRST
 from schulcrawler.crawl.frontier.requeueing import Rechecks
 from schulcrawler.crawl.visit import Visit
-from schulcrawler.model.outcomes import CUT_SHORT, Reason, Skip
-from schulcrawler.model.readings import SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import CUT_SHORT, PageUrl, Reason, SiteLink, Skip
 from schulcrawler.store.queue import QueueEntry
 
 

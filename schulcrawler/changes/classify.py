@@ -8,8 +8,7 @@ from schulcrawler.changes.unread_pages import count_walls_only, has_missed_conta
 from schulcrawler.finders.false_addresses import LookAlikes
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance, covering
-from schulcrawler.model import Doubt, Kind
-from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.model import Crawl, Doubt, Kind, Reason
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.hits import Hits
 from schulcrawler.store.reported import AcceptanceState, Reported

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms import first_page, original_picture, title_in
 from schulcrawler.config.scope import parse_canonical
-from schulcrawler.model import Hit
-from schulcrawler.model.copies import OnlyIn
+from schulcrawler.model import Hit, OnlyIn
 from schulcrawler.store.copies import CopiedHit, Copies, Original
 from schulcrawler.store.pages import Pages
 

@@ -6,8 +6,7 @@ from functools import lru_cache
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.acceptance import Acceptance, covering
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Kind
-from schulcrawler.model.outcomes import LEFT_OVER, Reason
+from schulcrawler.model import LEFT_OVER, Kind, Reason
 from schulcrawler.store.pages import Pages
 from schulcrawler.store.unread_pages import UnreadCause, UnreadPage, UnreadPages
 

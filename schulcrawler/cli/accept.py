@@ -3,13 +3,14 @@
 import re
 import shlex
 from argparse import Namespace
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from schulcrawler.audit.decide import choose, decide, undo
 from schulcrawler.cli.parser import Parser
-from schulcrawler.cli.sites import site_folder
-from schulcrawler.config.options import DEFAULTS
+from schulcrawler.config.options import DEFAULTS, Options
+from schulcrawler.config.scope import Site
 from schulcrawler.extract.inputs import Inputs
 from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.finders.kinds import KINDS
@@ -20,13 +21,15 @@ from schulcrawler.findings.decisions import FILE_NAME, Decision, load_decisions
 from schulcrawler.findings.masking import mask_value
 from schulcrawler.languages.wording import Message
 from schulcrawler.report.sections import Sections
-from schulcrawler.report.summary import Summary
+from schulcrawler.report.summary import Summary, read_summary
+from schulcrawler.search.lookup import site_folders
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError, Exit, UsageError
 from schulcrawler.system.printable import complain, say
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
+    """Record or take back a decision."""
     add = parser.add_argument
     add("values", nargs="*", default=[], metavar="VALUE", help="A contact in any spelling, a glob, or a finding's id.")
     add(
@@ -107,12 +110,12 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
 
 def _say_decision(decision: Decision, contacts: list[ReportedContact], folder: Path, summary: Summary) -> None:
     with open_last_report(folder) as (report, results):
-        contents = Sections(report, results, load_decisions(folder))
-        findings = contents.findings() if decision.pages else ()
+        sections = Sections(report, results, load_decisions(folder))
+        findings = sections.findings() if decision.pages else ()
         kept_open = {found.id: found.kept_open_by for found, _ in findings if found.kept_open_by}
     where = f" on {', '.join(decision.pages)}" if decision.pages else ""
     until = f" until {decision.until}" if decision.until else ""
-    say(f"Accepted {_count(len(contacts))} of {summary.site}{contents.shown(where)}{until}:")
+    say(f"Accepted {_count(len(contacts))} of {summary.site}{sections.shown(where)}{until}:")
     for contact in contacts:
         value = mask_value(contact.kind, contact.value) if summary.is_masked else contact.value
         page = kept_open.get(contact.id)
@@ -128,3 +131,35 @@ def _say_state(summary: Summary) -> None:
 
 def _count(contacts: int) -> str:
     return "1 contact" if contacts == 1 else f"{contacts:,} contacts"
+
+
+def site_folder(out: Path, typed: str | None) -> Path:
+    """Takes the name of the site's folder, its start in any spelling, or what its reports call it."""
+    folders = site_folders(out)
+    names = ", ".join(folder.name for folder in folders)
+    if typed is None:
+        if len(folders) > 1:
+            raise UsageError(f"{out} holds several sites; name one with --site: {names}")
+        return folders[0]
+    wanted = _folder_names(typed.strip())
+    matches = [folder for name in wanted for folder in folders if folder.name == name][:1]
+    matches = matches or [folder for folder in folders if typed.strip().casefold() in _labels(folder)]
+    if len(matches) != 1:
+        raise UsageError(f"--site '{typed}' names {'several' if matches else 'none'} of the sites in {out}: {names}")
+    return matches[0]
+
+
+def _folder_names(typed: str) -> list[str]:
+    """The narrowest first: a URL with a path may stand for a site with `within`."""
+    names = [Path(typed).name] if "://" not in typed else []
+    with suppress(UsageError):
+        site = Site(Options(start=typed))
+        if not site.folder and site.start.path != "/":
+            names.append(Site(Options(start=typed, within=site.start.path)).name)
+        names.append(site.name)
+    return names
+
+
+def _labels(folder: Path) -> set[str]:
+    summary = read_summary(folder)
+    return {summary.site.casefold(), summary.name.casefold()} - {""} if summary else set()

@@ -11,6 +11,7 @@ from schulcrawler.system.errors import Exit
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
+    """Audit one site."""
     parser.add_argument("url", nargs="?", metavar="URL", help=description("start"))
     parsed, typed = read_flags(parser, arguments, without=())
     typed = typed if parsed.url is None else {"start": parsed.url, **typed}

@@ -6,8 +6,8 @@ from importlib import import_module
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.system.platform import require_posix
 from schulcrawler.system.printable import complain
+from schulcrawler.system.processes import require_posix
 from schulcrawler.system.version import VERSION
 
 # Each is a module of this package, imported only when it is asked for.
@@ -41,6 +41,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
     gc.set_threshold(20_000)  # A short run is mostly imports, among which collections find nothing.
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:

@@ -7,6 +7,8 @@ from schulcrawler.system.errors import UsageError, nearest
 
 
 class Parser(ArgumentParser):
+    """Raises `UsageError` in place of printing the usage."""
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see {self.prog} --help")
 

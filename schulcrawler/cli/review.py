@@ -9,6 +9,7 @@ from schulcrawler.system.errors import Exit, UsageError
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
+    """Serve the review page."""
     parser.add_argument("--out", type=Path, default=DEFAULTS["out"], metavar="DIR", help="The folder of reports.")
     parser.add_argument("--port", type=int, default=0, metavar="N", help="The port on 127.0.0.1. Default: a free one.")
     parser.add_argument("--no-open", action="store_true", help="Only print the link, and open no browser.")

@@ -12,6 +12,7 @@ from schulcrawler.system.errors import Exit
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
+    """Audit every site in a file."""
     parser.add_argument("file", type=Path, metavar="FILE.toml", help="The sites. A flag wins over this file.")
     parser.add_argument("--scrapyd", nargs="+", action="extend", metavar="URL", help="Audit on these Scrapyd servers.")
     parsed, typed = read_flags(parser, arguments, without=("start", "config", "within"))

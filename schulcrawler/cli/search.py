@@ -17,6 +17,7 @@ _NOT_COMPLETE = {"partial": "was partial", "failed": "failed", None: "is still r
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
+    """Print where a text stands."""
     parser.add_argument(
         "text", metavar="TEXT", help="A person's name; or an address, number, URL or domain, or part of one."
     )
@@ -53,9 +54,9 @@ def _lines(result: SearchResult) -> Iterator[str]:
         yield f"Sites that could not be searched: {len(result.unsearched)}"
 
 
-def _places(sightings: list[SearchHit]) -> Iterator[str]:
+def _places(hits: list[SearchHit]) -> Iterator[str]:
     page = None
-    for (url, copy_of), group in groupby(sightings, lambda sighting: (sighting.url, sighting.copy_of)):
+    for (url, copy_of), group in groupby(hits, lambda hit: (hit.url, hit.copy_of)):
         places = list(group)
         if copy_of and copy_of != page:
             yield f"    {copy_of}  (only in copies)"

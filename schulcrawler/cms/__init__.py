@@ -6,7 +6,7 @@ from math import inf
 from schulcrawler.cms import contao, dokuwiki, joomla, mediawiki, typo3, wordpress
 from schulcrawler.cms.definition import Platform
 from schulcrawler.config.scope import parse_canonical
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 
 PLATFORMS: dict[str, Platform] = {
     module.PLATFORM.name: module.PLATFORM for module in (wordpress, dokuwiki, mediawiki, typo3, joomla, contao)

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.cms.definition import FORMS, GeneratedUrl, Parameters, Platform
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 
 
 def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:

@@ -5,10 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
-from schulcrawler.model import Content
-from schulcrawler.model.copies import Copy, CopyKind
-from schulcrawler.model.readings import SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Content, Copy, CopyKind, PageUrl, SiteLink
 
 # How many URLs of a family in a row may bring nothing new before the rest is left out.
 ONCE = 0  # one URL, whatever it brings

@@ -3,8 +3,7 @@
 import re
 
 from schulcrawler.cms.definition import FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, Platform, copy_of
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Copy, PageUrl
 from schulcrawler.readers.formats import category_by_name
 
 _EXPORT = re.compile(r"(.*/)_export/(\w+)/(.*)")

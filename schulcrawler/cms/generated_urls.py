@@ -4,8 +4,7 @@ import re
 
 from schulcrawler.cms import SIGNATURES
 from schulcrawler.cms.definition import ARCHIVES, COPIES, FORMS, ONCE, GeneratedUrl, Parameters, copy_of
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Copy, PageUrl
 from schulcrawler.readers.formats import category_by_name
 
 _LOGIN_PATH = re.compile(

@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.cms.definition import FORMS, ONCE, GeneratedUrl, Parameters, Platform
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 
 _COMPONENT = re.compile(r"/component/(\w+)")
 

@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from schulcrawler.config.scope import parse_canonical
-from schulcrawler.model import LinkRole
-from schulcrawler.model.readings import SiteLink
+from schulcrawler.model import LinkRole, SiteLink
 from schulcrawler.readers.formats import category_by_name
 
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from schulcrawler.cms.definition import COPIES, FORMS, ONCE, REVISIONS, GeneratedUrl, Parameters, Platform, copy_of
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 
 _SPECIAL = re.compile(r"(?:^|/)(?:Special|Spezial|Spécial|Especial|Speciale|Speciaal):([^/]+)")
 _THUMBNAIL = re.compile(r"/(\d{2,4})px-[^/]*$")

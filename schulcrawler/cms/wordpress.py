@@ -25,10 +25,7 @@ from schulcrawler.cms.definition import (
 )
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.scope import parse_any, resolve
-from schulcrawler.model import Content
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.readings import SiteLink, Via
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Content, Copy, PageUrl, SiteLink, Via
 from schulcrawler.readers.web.assets import read_script_file
 from schulcrawler.readers.web.page import read_html
 from schulcrawler.system.charset import decode

@@ -1,0 +1,1 @@
+"""Scrapy's commands `crawl` and `parse`, adapted to the `site` spider."""

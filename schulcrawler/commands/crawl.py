@@ -22,8 +22,8 @@ from schulcrawler.runner.job_file import SECRETS_ARGUMENT, with_secrets
 from schulcrawler.runner.single import audit_one
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.system.platform import require_posix
 from schulcrawler.system.printable import complain, say
+from schulcrawler.system.processes import require_posix
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 

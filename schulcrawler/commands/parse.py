@@ -11,8 +11,8 @@ from scrapy.settings.default_settings import SCHEDULER
 from schulcrawler.config.plans import plan_for
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError
-from schulcrawler.system.platform import require_posix
 from schulcrawler.system.printable import complain
+from schulcrawler.system.processes import require_posix
 
 
 class Command(parse.Command):
@@ -33,7 +33,7 @@ class Command(parse.Command):
         if not (args and opts.spider in loader.list() and issubclass(loader.load(opts.spider), SiteSpider)):
             super().run(args, opts)
             return
-        # Ours would go on to crawl the whole site.
+        # Our scheduler would go on to crawl the whole site.
         self.crawler_process.settings.set("SCHEDULER", SCHEDULER, priority="cmdline")
         warnings.filterwarnings("ignore", ".*returned a Deferred")  # Scrapy warns of its own wrapper.
         with tempfile.TemporaryDirectory() as out:

@@ -103,19 +103,22 @@ _SWITCH_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": Fals
 
 
 def plain_type(name: str) -> Any:
+    """Return an option's type without its bounds."""
     return get_args(OPTION_TYPES[name])[0]
 
 
 def description(name: str) -> str:
+    """Return an option's line in the help."""
     return str(get_args(OPTION_TYPES[name])[-1].description)
 
 
 def result_shaping(options: Options) -> dict[str, object]:
+    """Return the options on which stored readings depend."""
     return {name: getattr(options, name) for name, traits in _TRAITS.items() if traits["shapes_results"]}
 
 
 def wanted_kinds(options: Options) -> tuple[Kind, ...]:
-    """The kinds that `kinds` lists, and those whose own option is given."""
+    """Return the kinds that `kinds` lists, and those whose own option is given."""
     return tuple(
         name
         for name, kind in KINDS.items()
@@ -124,11 +127,12 @@ def wanted_kinds(options: Options) -> tuple[Kind, ...]:
 
 
 def is_list(name: str) -> bool:
+    """Whether an option takes several values."""
     return get_origin(plain_type(name)) is tuple
 
 
 def checked(given: Mapping[str, object]) -> dict[str, Any]:
-    """Options as typed or as read from TOML, each with its proper type."""
+    """Convert options as typed or as read from TOML to their types. Raises `UsageError`."""
     for name in given:
         if name not in OPTION_TYPES:
             raise UsageError(f"unknown option '{name}'; {nearest(name, OPTION_TYPES)}")

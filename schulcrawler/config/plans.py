@@ -62,7 +62,7 @@ class _Entry(Struct):
 
 
 def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) -> Plan:
-    """One site. What was typed wins over the site's entry in the config file, and that over its defaults."""
+    """Return one site's plan. What was typed wins over its entry in the config file, and that over the defaults."""
     typed = checked(given)
     defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
     if "start" not in typed:
@@ -77,7 +77,7 @@ def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) 
 
 
 def portable(options: Options) -> dict[str, Any]:
-    """The options without their secrets, and valid in any working folder."""
+    """Return the options without their secrets, and valid in any working folder."""
     values = {name: value for name, value in asdict(options).items() if name not in SECRET_OPTIONS}
     paths = [name for name in (*_PATHS, "config") if values[name]] + ["browser"] * ("/" in options.browser)
     values |= {name: str(Path(values[name]).expanduser().absolute()) for name in paths}
@@ -85,7 +85,7 @@ def portable(options: Options) -> dict[str, Any]:
 
 
 def plan_again(stored: Mapping[str, Any], secrets: Collection[str], rules: tuple[AcceptRule, ...]) -> Plan:
-    """The plan of an earlier audit. Its secrets come from its config file or the environment, as none is stored."""
+    """Return the plan of an earlier audit. Its secrets come from its config file or the environment."""
     options = convert(stored, Options)
     if not secrets:
         return Plan(options, rules)
@@ -116,7 +116,7 @@ def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
 
 
 def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], list[Plan]]:
-    """The options that hold for the whole file, and a plan for each of its sites."""
+    """Return the options that hold for the whole file, and a plan for each of its sites."""
     typed = checked(given)
     defaults, sites = _read(path)
     if not sites:
@@ -180,7 +180,7 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     options = checked(table)
     if "config" in options:
         raise UsageError("config cannot be set inside a config file")
-    # Cron's working folder is rarely the one that the author had in mind.
+    # Paths are relative to the file, since cron has another working folder.
     for name in _PATHS:
         if options.get(name):
             options[name] = str(folder / Path(options[name]).expanduser())

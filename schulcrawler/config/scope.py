@@ -14,10 +14,10 @@ from ada_url import URL
 from schulcrawler.config.options import Options
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 from schulcrawler.system.errors import UsageError
 
-# A folder has no address of its own, and this one can never resolve.
+# A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
 
 _SERIALISED = re.compile(r"(https?)://(?:[^/]*@)?(\[[^/]*\]|[^/:]+)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
@@ -37,7 +37,7 @@ _NOISE_PARAMETER = re.compile(
 
 @lru_cache(maxsize=4096)
 def parse_canonical(url: str) -> PageUrl | None:
-    """Takes a URL in WHATWG serialisation; None unless it is http or https."""
+    """Parse a URL in WHATWG serialisation. Returns None unless it is http or https."""
     if not (parts := _SERIALISED.match(url)):
         return None
     scheme, host, port, path, query = parts.groups("")
@@ -47,7 +47,7 @@ def parse_canonical(url: str) -> PageUrl | None:
 
 
 def resolve(reference: str, base: str | None = None) -> str | None:
-    """The absolute URL that a browser would make of a reference."""
+    """Return the absolute URL that a browser would make of a reference."""
     try:
         return URL(reference, base).href
     except ValueError:
@@ -110,7 +110,7 @@ class Site:
 
     @property
     def name(self) -> str:
-        """A safe folder name that twins share and different sites never do."""
+        """A safe folder name, which is the same with http or https and with www. or none."""
         if self.folder:
             readable, exact = f"folder_{self.folder.name}{self.prefix}", f"{self.folder}\n{self.prefix}"
         else:
@@ -134,7 +134,7 @@ class Site:
         return not self._render_hosts.isdisjoint((page_url.host, page_url.host + page_url.port))
 
     def refusal(self, page_url: PageUrl) -> Literal["off_site", "excluded"] | None:
-        """Why the address may not be requested, robots.txt aside."""
+        """Return why a URL may not be requested, robots.txt aside."""
         if not self.serves(page_url):
             return "off_site"
         if not self.prefix and not self._exclude:
@@ -146,13 +146,13 @@ class Site:
         return "excluded" if any(fnmatchcase(text, glob) for glob in self._exclude for text in spellings) else None
 
     def use_origin(self, landing: PageUrl) -> None:
-        """Take the twin on which the start page answered as the one to ask."""
+        """Use the scheme and host at which the start page answered for all requests."""
         if landing.server == self.start.server:
             self.home = landing
             self._root = f"{landing.origin}/"
 
     def preferred(self, page_url: PageUrl) -> PageUrl:
-        """The same page on the twin that answers, which spares the host a redirect."""
+        """Return a URL with the scheme and host that answer, which spares the server a redirect."""
         home = self.home
         if self.folder and page_url.path.endswith("/index.html"):
             page_url = page_url._replace(path=page_url.path.removesuffix("index.html"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 from urllib.parse import parse_qsl, unquote
 
 from schulcrawler.cms import is_platform_action
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl
 from schulcrawler.readers.formats import category_by_name
 
 # No article is named with one of these words alone.

@@ -12,10 +12,7 @@ from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Hit
-from schulcrawler.model.outcomes import DENIALS, GONE, Reason, Skip
-from schulcrawler.model.readings import GENERATED, SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import DENIALS, GENERATED, GONE, Hit, PageUrl, Reason, SiteLink, Skip
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.notes import Topic
 

@@ -8,8 +8,7 @@ from urllib.parse import quote, unquote_to_bytes
 from protego import Protego
 
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl, Reason, Skip
 from schulcrawler.system.charset import decode
 from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
 
@@ -35,7 +34,7 @@ class Robots:
             return cls(failure=Skip(Reason.CONNECTION, Message("cut_off")))
         lines = decode(body).splitlines()
         if len(body) >= MAX_BYTES:
-            lines.pop()  # Half a rule would be another rule.
+            lines.pop()  # A rule that is cut off would match other URLs.
         return cls(Protego.parse(_AGENT_LINE.sub(_exact_agent, "\n".join(map(_in_one_charset, lines)))))
 
     def refusal(self, url: str) -> Skip | None:
@@ -55,7 +54,7 @@ class Robots:
         return list(self.rules.sitemaps) if self.rules else []
 
     def invitation(self) -> list[str]:
-        """The lines with which an owner lets us, and nobody else, into everything."""
+        """Return the lines with which an owner allows every URL to us alone."""
         pace = [f"Crawl-delay: {self.crawl_delay:g}"] if self.crawl_delay else []
         return [f"User-agent: {TOKEN}", "Allow: /", *pace]
 

@@ -6,10 +6,7 @@ from typing import Literal, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.model import Hit
-from schulcrawler.model.outcomes import Skip
-from schulcrawler.model.readings import Budget, Reading, Role
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Budget, Hit, PageUrl, Reading, Role, Skip
 from schulcrawler.store.queue import QueueEntry
 
 Worker = Literal["document", "ocr"]

@@ -1,13 +1,16 @@
-"""Gives an outcome to a page whose callback or item did not get through. Scrapy alone would log it and go on."""
+"""Errors in callbacks and pipelines: each gives its page an outcome, and none puts a finding into Scrapy's log."""
+
+from typing import Any
 
 from scrapy import signals
 from scrapy.http import Response
+from scrapy.logformatter import LogFormatter, LogFormatterResult
 from twisted.python.failure import Failure
 
 from schulcrawler.components import VISIT, AuditComponent
 from schulcrawler.items import is_unstored_page, page_of
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 
 
 class ComponentFaults(AuditComponent):
@@ -39,3 +42,29 @@ class ComponentFaults(AuditComponent):
         if is_unstored_page(item) and (visit := self.audit.visits.under_way.get(item["page"].visit)):
             visit.page = page_of(item)
             self.audit.visits.finish(visit, skip)
+
+
+# A traceback may quote the page, so these stay below every log level. The report names the fault and its place.
+_UNSEEN: LogFormatterResult = {"level": 1, "msg": "A component failed", "args": {}}
+
+
+class DiscreetLogFormatter(LogFormatter):
+    """Says nothing of URLs and items. The audit logs each URL itself, masked."""
+
+    def crawled(self, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        return None
+
+    def scraped(self, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        return None
+
+    def dropped(self, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        return None
+
+    def item_error(self, *args: Any, **kwargs: Any) -> LogFormatterResult:
+        return _UNSEEN
+
+    def spider_error(self, *args: Any, **kwargs: Any) -> LogFormatterResult:
+        return _UNSEEN
+
+    def download_error(self, *args: Any, **kwargs: Any) -> LogFormatterResult:
+        return _UNSEEN

@@ -1,16 +1,18 @@
-"""Opens an audit before the first request, ends it early if need be, and writes its report."""
+"""Opens an audit before the first request, ends it early if need be, and writes its report and Scrapy's stats."""
 
 import asyncio
 from typing import cast
 
+from msgspec import to_builtins
 from scrapy import Spider, signals
 from scrapy.exceptions import CloseSpider
 
 from schulcrawler.audit.verdict import judge
 from schulcrawler.audit.whole_site import left_over
 from schulcrawler.components import AuditComponent
-from schulcrawler.handlers.tls import trust
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.handlers.connections import trust
+from schulcrawler.model import Reason, Skip
+from schulcrawler.report.json_report import published
 from schulcrawler.spider import SiteSpider
 
 audit_began = object()  # a Scrapy signal, sent with `audit`
@@ -85,3 +87,22 @@ class AuditLifecycle(AuditComponent):
             self.audit.close()
         if browser := cast(SiteSpider, spider).browser:
             await browser.close()
+
+
+class AuditStats(AuditComponent):
+    """Copies the summary's figures once the report is written."""
+
+    def set_up(self) -> None:
+        self.crawler.signals.connect(self._on_closed, signals.spider_closed)
+
+    def _on_closed(self) -> None:
+        figures: dict[str, object] = {"status": "failed"}
+        if summary := self.audit.summary:
+            crawl = to_builtins(summary.crawl)
+            names = ("status", "reason", "pages_read", "assets_read", "pages_not_read", "urls_left")
+            figures = {name: crawl[name] for name in names}
+            figures |= {f"skipped/{reason}": count for reason, count in summary.skipped.items()}
+            figures |= {f"findings/{name}": count for name, count in to_builtins(published(summary.counts)).items()}
+        for name, value in figures.items():
+            if isinstance(value, int | str):
+                self.crawler.stats.set_value(f"audit/{name}", value)

@@ -32,6 +32,7 @@ _PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
 
 
 def search_content(content: Content, query: ExtractOptions) -> Iterator[Result]:
+    """Yield each result in a file's text and links."""
     found = [(segment, one) for segment in content.segments for _, one in query.results(segment)]
     if any(result.ocr for _, result in found):
         _doubt_look_alikes([result for _, result in found if result.kind == "email"])

@@ -15,15 +15,14 @@ from schulcrawler.extract.contents import BASE_URL, search_content, search_web_f
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import decoded, search_table, search_text
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Content, Obstacle, Segment
-from schulcrawler.model.obstacles import explain
+from schulcrawler.model import Content, Obstacle, Segment, explain
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
 from schulcrawler.system.charset import decode_web_file
 
 if TYPE_CHECKING:
-    from schulcrawler.extract.read_ahead import ReadAhead
+    from schulcrawler.readers.read import ReadAhead
 
 STANDARD_INPUT = "-"
 
@@ -126,8 +125,8 @@ class Inputs:
     @cached_property
     def _reader(self) -> "ReadAhead":
         # Plain text is streamed, and is spared the time to load these.
-        from schulcrawler.extract.read_ahead import ReadAhead
-        from schulcrawler.readers.options import ReadOptions
+        from schulcrawler.readers.formats import ReadOptions
+        from schulcrawler.readers.read import ReadAhead
 
         expected = _documents_among(self._names) if len(self._names) > 1 else ()
         return ReadAhead(expected, ReadOptions(ocr=reads_pictures(self._query.ocr)))

@@ -24,7 +24,7 @@ _HARMLESS = re.compile(r"\+\d+|-")
 
 
 def render(results: Iterable[Result], output_format: OutputFormat, *, sort: bool, count: bool) -> Iterator[str]:
-    """Text and counts have one entry a distinct value; otherwise JSON and CSV have one a result."""
+    """Yield the output. Text and counts have one entry a value; otherwise JSON and CSV have one a result."""
     if output_format == "text" and not count:
         results = _distinct(results)
     rows: Iterable[Row] = _counted(results) if count else map(_row, results)

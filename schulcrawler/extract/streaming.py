@@ -43,7 +43,7 @@ class Cursor:
 
 
 def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
-    """The text of a file that comes in blocks, with "\\n" for every kind of line end."""
+    """Yield the text of a file that comes in blocks, with "\\n" for every kind of line end."""
     blocks = chain([head], rest)
     encoding = encoding_of(head)
     if encoding.startswith(("utf-16", "utf-32")):
@@ -74,6 +74,7 @@ def search_text(pieces: Iterable[str], query: ExtractOptions) -> Iterator[Result
 
 
 def search_table(pieces: Iterable[str], separator: str, query: ExtractOptions) -> Iterator[Result]:
+    """Yield the results in each cell, with their line and column."""
     for cell in cells_of(pieces, separator):
         if cell.segment.text.isalpha():
             continue

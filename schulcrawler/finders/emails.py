@@ -24,6 +24,8 @@ from schulcrawler.finders.characters import (
 )
 from schulcrawler.finders.false_addresses import is_sample_address
 from schulcrawler.finders.hosts import (
+    Host,
+    HostedMatch,
     canonical_host,
     has_two_endings,
     public_suffix,
@@ -32,7 +34,6 @@ from schulcrawler.finders.hosts import (
     trim_host,
 )
 from schulcrawler.finders.passwords import password_spans
-from schulcrawler.finders.records import Host, HostedMatch
 from schulcrawler.finders.spellings import (
     BRACKETED_SYMBOL,
     LOOSE_DOT,

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from schulcrawler.finders.characters import unaccented
-from schulcrawler.model import Doubt
-from schulcrawler.model.pictures import QR_CODE
+from schulcrawler.model import QR_CODE, Doubt
 
 _POSSESSIVE = r"(?:ihre?|deine?|meine?|eure?|your|my)"
 _PARTS_OF_NAME = (

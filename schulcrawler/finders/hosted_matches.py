@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 from schulcrawler.finders.characters import without_colours
 from schulcrawler.finders.context import opening_of
 from schulcrawler.finders.emails import search_emails, sole_address
-from schulcrawler.finders.hosts import canonical_host, registrable
+from schulcrawler.finders.hosts import Host, HostedMatch, canonical_host, registrable
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
-from schulcrawler.finders.records import Host, HostedMatch
 from schulcrawler.finders.spellings import LOOSE_DOT
 from schulcrawler.finders.urls import search_urls
 from schulcrawler.model import Content, Disguise, Hit, TextMatch

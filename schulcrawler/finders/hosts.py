@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 from ada_url import idna
@@ -19,9 +19,26 @@ from schulcrawler.finders.characters import (
     plain_spelling,
     visible,
 )
-from schulcrawler.finders.records import Host
 from schulcrawler.finders.words import WORDS, any_of
-from schulcrawler.model import Doubt
+from schulcrawler.model import Doubt, TextMatch
+
+
+class Host(NamedTuple):
+    """A host name in a text."""
+
+    name: str  # in lower case and Unicode
+    start: int
+    end: int
+    doubt: Doubt | None = None
+    is_bare: bool = False  # no scheme, "www.", path or "@" goes with it
+
+
+class HostedMatch(NamedTuple):
+    """An address or URL, and its host unless that is an IP address."""
+
+    match: TextMatch
+    host: Host | None
+
 
 if TYPE_CHECKING:
     from tldextract import ExtractResult, TLDExtract

@@ -9,8 +9,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.model import Content, Place, Segment, Source
-from schulcrawler.model.copies import Copy
+from schulcrawler.model import Content, Copy, Place, Segment, Source
 
 _WRAPPED_WORD = re.compile(r"-\n(?<=[^\W\d_]-\n)(?=[a-zß-ÿ])(?!und |oder )")
 _ESCAPE = re.compile("%[2-9A-Fa-f][0-9A-Fa-f]")

@@ -9,9 +9,16 @@ import regex
 from ada_url import URL
 
 from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, before, plain_spelling
-from schulcrawler.finders.hosts import bare_hosts, canonical_host, registrable, suffix_doubt, trim_host
+from schulcrawler.finders.hosts import (
+    Host,
+    HostedMatch,
+    bare_hosts,
+    canonical_host,
+    registrable,
+    suffix_doubt,
+    trim_host,
+)
 from schulcrawler.finders.passwords import bare_logins, mask_passwords, password_spans
-from schulcrawler.finders.records import Host, HostedMatch
 from schulcrawler.model import Doubt, TextMatch
 
 _ASSUMED_SCHEME = "http://"

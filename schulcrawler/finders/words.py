@@ -4,12 +4,12 @@ import tomllib
 from pathlib import Path
 
 
-def _load() -> dict[str, frozenset[str]]:
-    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-    return {name: frozenset(" ".join(groups.values()).split()) for name, groups in lists.items()}
+def merged(lists: dict[str, dict[str, str]]) -> dict[str, frozenset[str]]:
+    """Return the words of each list in all its languages."""
+    return {name: frozenset(" ".join(languages.values()).split()) for name, languages in lists.items()}
 
 
-WORDS = _load()
+WORDS = merged(tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8")))
 
 
 def any_of(name: str) -> str:

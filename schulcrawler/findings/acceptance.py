@@ -16,12 +16,13 @@ _ORIGIN = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
 
 def any_of(globs: Iterable[str]) -> re.Pattern[str]:
+    """Return a pattern for any of these globs."""
     # Brackets are common in URLs, so only * and ? are special.
     return re.compile("|".join(translate(glob.replace("[", "[[]")) for glob in globs))
 
 
 def page_path(url: str) -> str:
-    """A page or a page glob, without the origin and the closing slash that its spellings differ in."""
+    """Return a page or a page glob without the origin and the closing slash, in which its spellings differ."""
     path = unquote(_ORIGIN.sub("", url))
     return (path if path.startswith(("/", "*")) else f"/{path}").removesuffix("/")
 
@@ -87,12 +88,12 @@ class Acceptance:
         return bool(self._all)
 
     def rules_naming(self, value: str) -> list[Rule]:
-        """Those that have expired too."""
+        """Return the rules that name a value, expired ones too."""
         value = folded(value)
         return [*self._by_value.get(value, ()), *(rule for globs, rule in self._by_glob if globs.fullmatch(value))]
 
     def rules_for(self, value: str) -> list[Rule]:
-        """The rules in force that name a value. They then count as used."""
+        """Return the rules in force that name a value, and count them as used."""
         if not self._all:
             return []
         rules = [rule for rule in self.rules_naming(value) if not rule.is_expired]
@@ -101,9 +102,10 @@ class Acceptance:
         return rules
 
     def warnings(self, *, saw_everything: bool) -> list[RuleWarning]:
-        """Only an audit that saw the whole site can call a rule unused."""
+        """Return the expired and the unused rules. Only an audit that saw the whole site can call a rule unused."""
         return [rule.warning() for rule in self._all if rule.is_expired or (saw_everything and not rule.is_used)]
 
 
 def covering(rules: Iterable[Rule], url: str) -> Rule | None:
+    """Return the first rule that holds for a page."""
     return next((rule for rule in rules if rule.covers(url)), None)

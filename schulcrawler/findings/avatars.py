@@ -11,5 +11,5 @@ _AVATAR = re.compile(r"https?://(?:\w+\.)?gravatar\.com/avatar/")
 
 
 def folded(hit: Hit) -> Hit:
-    """All avatars are one finding. Each occurrence keeps its own URL as `raw`."""
+    """Give all avatars one value. Each occurrence keeps its own URL as `raw`."""
     return replace(hit, value=GRAVATAR) if _AVATAR.match(hit.value) else hit

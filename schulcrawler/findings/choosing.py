@@ -25,7 +25,7 @@ class ReportedContact(NamedTuple):
 
 
 def contacts_on(results: Results, pages: Sequence[str]) -> list[ReportedContact]:
-    """`pages` are globs. With none, those of the whole site."""
+    """Return the contacts on the pages that match these globs or, with none, those of the whole site."""
     findings = _findings_of(results)
     contacts = _standing_on(findings, PageGlobs(pages).__contains__)
     if not pages:
@@ -35,7 +35,7 @@ def contacts_on(results: Results, pages: Sequence[str]) -> list[ReportedContact]
 
 
 def contacts_at(results: Results, urls: Iterable[str]) -> list[ReportedContact]:
-    """Those of these pages in any of their spellings, but not of the same path on another subdomain."""
+    """Return the contacts of these pages in any of their spellings, but not of the same path on another subdomain."""
     pages = set(map(_page_at, urls))
     return _standing_on(_findings_of(results), lambda url: _page_at(url) in pages)
 
@@ -54,7 +54,7 @@ def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[Re
         ReportedContact(finding.id, finding.kind, finding.value, finding.severity)
         for finding in findings.current()
         if finding.is_contact
-        and any(is_meant(spot.page) for spot in chain(finding.occurrences, *findings.further(finding)))
+        and any(is_meant(occurrence.page) for occurrence in chain(finding.occurrences, *findings.further(finding)))
     ]
 
 
@@ -67,7 +67,7 @@ class Chooser:
         self._by_id = {contact.id: contact for contact in self._by_value.values()}
 
     def meant_by(self, typed: str) -> list[ReportedContact]:
-        """Takes a finding's id, a value in any spelling, or a glob."""
+        """Return the contacts that a finding's id, a value in any spelling, or a glob stands for."""
         if contact := self._by_id.get(typed.strip()):
             return [contact]
         forms = spellings(typed, self._region)

@@ -52,11 +52,12 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
 
 def load_decisions(folder: Path) -> list[Decision]:
-    """The oldest first. Raises UsageError for a file that is not valid."""
+    """Return a site's decisions, the oldest first. Raises UsageError for a file that is not valid."""
     return _decisions_in(_text_of(folder), folder / FILE_NAME)
 
 
 def add_decision(folder: Path, decision: Decision) -> None:
+    """Append a decision to the site's file."""
     import tomlkit
 
     table = tomlkit.table()

@@ -45,12 +45,13 @@ class Findings:
         self._lists = lists_of_people(results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
 
     def current(self) -> Iterator[Finding]:
-        """The findings that this audit saw. Each holds one batch of occurrences at most, and `further` has the rest."""
+        """Yield the findings that this audit saw. Each holds one batch of occurrences, and `further` has the rest."""
         for kind in KINDS:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
 
     def further(self, finding: Finding) -> Iterator[list[Occurrence]]:
+        """Yield the batches of occurrences that a finding does not hold itself."""
         if len(finding.occurrences) < BATCH:
             return
         rows = self._results.hits_of(finding.kind, finding.value, skip=BATCH)
@@ -58,7 +59,7 @@ class Findings:
             yield _with_acceptance(batch, self._acceptance.rules_for(finding.value)) if finding.kept_open_by else batch
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
-        """Earlier findings that are not current, each with whether it is a contact."""
+        """Yield the earlier findings that this audit did not see, each with whether it is a contact."""
         for kind in KINDS:
             for value, change, confidence, is_contact in self._results.missing(kind):
                 if change == "not_rechecked":

@@ -23,7 +23,7 @@ from schulcrawler.finders.words import any_of
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Hit, Kind
 
-Spot = TypeVar("Spot", Hit, Occurrence)
+HitOrOccurrence = TypeVar("HitOrOccurrence", Hit, Occurrence)
 
 _LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
 # URL parameters that hold a secret, or one half of an address that a script puts together.
@@ -47,7 +47,7 @@ _LONE_SIGN = re.compile(
 
 
 def mask_value(kind: Kind, value: str) -> str:
-    """Leaves a hint for the owner, and too little for anyone else."""
+    """Return a value with a hint for the owner, and too little for anyone else."""
     personal = KINDS[kind].personal
     return personal.mask_value(value) if personal else mask_foreign(value)
 
@@ -58,13 +58,13 @@ def mask_foreign(text: str) -> str:
 
 
 def mask_rule(value: str) -> str:
-    """An accept rule may spell its value in any way, and a glob may leave out very little."""
+    """Mask the value of an accept rule, which may be spelled in any way."""
     return value[:2] + MASK if len(value) > 6 else MASK
 
 
 @lru_cache(maxsize=1024)
 def mask_text(text: str) -> str:
-    """A URL or a message without anything that could be personal data. Other text comes back as it is."""
+    """Return a URL or a message without anything that could be personal data."""
     plain = decoded(text)
     # This comes first: once a run of digits in it is masked, an encoded contact is no longer recognised.
     masked = _ENCODED.sub(lambda token: MASK if _encodes_contact(token[0]) else token[0], plain)
@@ -77,11 +77,13 @@ def mask_text(text: str) -> str:
 
 
 def mask_hit(hit: Hit) -> Hit:
-    masked = _mask_spot(hit, hit.kind, hit.value)
+    """Return a hit that can be passed on."""
+    masked = _masked_place(hit, hit.kind, hit.value)
     return replace(masked, value=masked.raw, registrable=_mask_registrable(hit.kind, hit.registrable))
 
 
 def mask_finding(finding: Finding) -> Finding:
+    """Return a finding that can be passed on."""
     return replace(
         finding,
         value=mask_value(finding.kind, finding.value),
@@ -92,14 +94,14 @@ def mask_finding(finding: Finding) -> Finding:
 
 
 def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
-    """`finding` must be the unmasked one, so that its value can be found in the contexts."""
+    """Mask occurrences. `finding` must be the unmasked one, so that its value can be found in the contexts."""
     return [
         replace(
-            _mask_spot(spot, finding.kind, finding.value),
-            url=mask_text(spot.url),
-            copy_of=spot.copy_of and mask_text(spot.copy_of),
+            _masked_place(occurrence, finding.kind, finding.value),
+            url=mask_text(occurrence.url),
+            copy_of=occurrence.copy_of and mask_text(occurrence.copy_of),
         )
-        for spot in occurrences
+        for occurrence in occurrences
     ]
 
 
@@ -107,16 +109,23 @@ def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:
     return mask_text(registrable) if registrable and not KINDS[kind].is_personal else None
 
 
-def _mask_spot(spot: Spot, kind: Kind, value: str) -> Spot:
+def _masked_place(occurrence: HitOrOccurrence, kind: Kind, value: str) -> HitOrOccurrence:
     context = shown = mask_value(kind, value)
-    spelling = spot.raw if spot.raw in spot.context else value
+    spelling = occurrence.raw if occurrence.raw in occurrence.context else value
     # Two contexts are dropped whole. That of a URL or domain may hold the rest of an address, and in code even plain
     # words may be pieces of a contact.
-    if KINDS[kind].is_personal and spot.place not in ("script", "style") and spelling and spelling in spot.context:
-        before, _, after = spot.context.partition(spelling)
-        name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {spot.context}")))
+    if (
+        KINDS[kind].is_personal
+        and occurrence.place not in ("script", "style")
+        and spelling
+        and spelling in occurrence.context
+    ):
+        before, _, after = occurrence.context.partition(spelling)
+        name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {occurrence.context}")))
         context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()
-    return replace(spot, raw=shown, context=context, location=spot.location and mask_foreign(spot.location))
+    return replace(
+        occurrence, raw=shown, context=context, location=occurrence.location and mask_foreign(occurrence.location)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -134,6 +143,7 @@ def _mask_prose(text: str, name: str) -> str:
 
 
 def decoded(text: str) -> str:
+    """Undo percent escapes, entities and backslash escapes, and drop invisible characters."""
     for _ in range(4):
         plain = _CODE_ESCAPE.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), unquote(text))
         plain = _ENTITY.sub(lambda entity: unescape(entity[0]), plain)

@@ -30,7 +30,7 @@ class NameMask:
 
     @cached_property
     def _spellings(self) -> tuple[set[str], set[str]]:
-        """The words to mask, and the full names that give a longer word away. Most audits never need them."""
+        """The words to mask, and the full names that are masked inside a longer word. Most audits never need them."""
         words, glued = set[str](), set[str]()
         for name in self._names:
             pattern = NamePattern(name, "")

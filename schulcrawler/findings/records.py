@@ -6,8 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from schulcrawler.languages.wording import Wording
-from schulcrawler.model import Confidence, Disguise, Doubt, Kind, PhoneType, Place, Severity, Source
-from schulcrawler.model.copies import OnlyIn
+from schulcrawler.model import Confidence, Disguise, Doubt, Hit, Kind, OnlyIn, PhoneType, Place, Severity, Source
 
 SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
 
@@ -90,3 +89,20 @@ class RuleWarning(Struct, kw_only=True, omit_defaults=True):
     value: str
     until: date | None = None
     decision: str | None = None  # its id, if it is in the site's accepted.toml and not in the config file
+
+
+def is_shown(occurrence: Occurrence) -> bool:
+    """Whether a visitor certainly sees it."""
+    return occurrence.place in ("text", "link") and not occurrence.only_in
+
+
+def may_be_seen(occurrence: Occurrence) -> bool:
+    """Whether a visitor may see it. A script displays what it has disguised, and an attribute may be a tooltip."""
+    return is_shown(occurrence) or occurrence.place == "attribute" or bool(occurrence.disguise)
+
+
+def is_out_of_sight(hit: Hit) -> bool:
+    """Whether it stands in a place that is not displayed, or only in a copy."""
+    # Plug-ins store an address that they then display in a disguised data attribute.
+    is_data = hit.place == "attribute" and "data-" in (hit.location or "") and not hit.disguise
+    return is_data or hit.place not in ("text", "link", "attribute") or hit.only_in is not None

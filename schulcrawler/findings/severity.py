@@ -6,17 +6,11 @@ from itertools import groupby
 
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import Evidence, Listing
+from schulcrawler.findings.records import is_out_of_sight
 from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Kind
 
 MANY_PEOPLE = 8
 _HOLDER_SAMPLES = 200  # More samples of a footer would change nothing.
-_UNSEEN_PLACES = frozenset(("hidden", "comment", "script", "style", "header", "metadata"))
-
-
-def _is_out_of_sight(hit: Hit) -> bool:
-    # A disguised data attribute is how plug-ins store an address that they then display.
-    is_data = hit.place == "attribute" and "data-" in (hit.location or "") and not hit.disguise
-    return is_data or hit.place in _UNSEEN_PLACES or hit.only_in is not None
 
 
 def _holder(hit: Hit) -> Holder:
@@ -31,7 +25,7 @@ def _holder(hit: Hit) -> Holder:
 
 
 def lists_of_people(hits: Iterable[tuple[int, Hit]]) -> dict[tuple[int, Kind, str | None], Listing]:
-    """The files that list many people's contacts of one kind. `hits` are sorted by their file's number and by kind.
+    """Return the files that list many people's contacts of one kind. `hits` are sorted by file and kind.
 
     A collection or a feed is no list: each page that it repeats counts by itself.
     """
@@ -75,7 +69,7 @@ def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:
     if (evidence.hit.doubt or hit.phone_type) and _weight(hit) > _weight(evidence.hit):
         evidence.hit = hit
     evidence.has_password |= hit.has_password
-    evidence.is_shown = evidence.is_shown or not _is_out_of_sight(hit)
+    evidence.is_shown = evidence.is_shown or not is_out_of_sight(hit)
     if KINDS[hit.kind].personal and (listing or evidence.holders.total() < _HOLDER_SAMPLES):
         holder = _holder(hit)
         evidence.holders[holder] += 1
@@ -91,12 +85,12 @@ def _is_in_document(hit: Hit) -> bool:
 
 
 def _weight(hit: Hit) -> tuple[bool, bool]:
-    """The hit that speaks for a finding is certain, and knows what kind of line a number is."""
+    """A finding takes its fields from a certain hit that knows the type of the number, if there is one."""
     return hit.doubt is None, hit.phone_type in ("mobile", "fax")
 
 
 def concern_about(evidence: Evidence) -> BaseConcern | None:
-    """None for an entry of the inventory."""
+    """Return the reason for a finding's severity, or None for an entry of the inventory."""
     if evidence.has_password:
         return Concern.PASSWORD
     personal = KINDS[evidence.hit.kind].personal

@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"(?:tel:)?([+(\s]*\d[\d\s()./*?‐-―-]*)")
 
 
 def folded(text: str) -> str:
-    """The form in which values are compared: lower case, with no escapes and no invisible characters."""
+    """Return the form in which values are compared: lower case, with no escapes and no invisible characters."""
     text = unquote(text).lower()
     if text.isascii():
         return text
@@ -27,7 +27,7 @@ def folded(text: str) -> str:
 
 
 def spellings(typed: str, region: str) -> set[str]:
-    """The folded values that a text may stand for. A part of a value stays a part, and a glob a glob."""
+    """Return the folded values that a text may stand for. A part of a value stays a part, and a glob a glob."""
     text = folded(typed.strip())
     found = {text, *_as_address(text), *_as_number(text, region)}
     if "://" in text or ("/" in text and "." in text.partition("/")[0]):

@@ -10,10 +10,10 @@ from scrapy.http import Response
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.scope import FOLDER_ORIGIN
-from schulcrawler.handlers.limits import HEAD_BYTES, DownloadLimits
 from schulcrawler.handlers.responses import typed_response
+from schulcrawler.handlers.streaming import HEAD_BYTES, DownloadLimits
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 
 _INDEX_NAMES = ("index.html", "index.htm")
 
@@ -28,7 +28,7 @@ class Folder:
         self._out = out if out.is_relative_to(root) else None
 
     def urls(self) -> Iterator[str]:
-        """Every file, linked or not, since all are published. Names that begin with a dot are not."""
+        """Yield the URL of every file, linked or not. Names that begin with a dot are left out."""
         unlisted: list[OSError] = []
         for parent, folders, names in os.walk(self._root, onerror=unlisted.append):
             folders[:] = sorted(name for name in folders if self._is_published(Path(parent, name)))

@@ -14,16 +14,14 @@ from yarl import URL
 from schulcrawler.components import VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.crawl import robots
-from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, take_body
-from schulcrawler.handlers.connection_errors import explained, proxy_refusal, timed_out
+from schulcrawler.handlers.connections import explained, proxy_refusal, timed_out, trust
 from schulcrawler.handlers.folder import Folder
-from schulcrawler.handlers.limits import PATIENCE, DownloadLimits
 from schulcrawler.handlers.responses import typed_response
-from schulcrawler.handlers.tls import trust
+from schulcrawler.handlers.streaming import MAX_HEADER_BYTES, PATIENCE, DownloadLimits, StreamedResponse, take_body
 from schulcrawler.system.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
 
-class _SloppyAnswerError(Exception):
+class _SloppyResponseError(Exception):
     """aiohttp refuses an answer that a browser may well read."""
 
 
@@ -42,7 +40,7 @@ class SiteHandler(AuditComponent):
             middlewares=(_without_silent_retry,),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"Accept-Encoding": ACCEPTED_CODINGS},
-            auto_decompress=False,  # It would take a stream that is cut off for a whole one.
+            auto_decompress=False,  # aiohttp would take a stream that is cut off for a whole one.
         )
 
     async def download_request(self, request: Request) -> Response:
@@ -64,7 +62,7 @@ class SiteHandler(AuditComponent):
                 if page_url.origin not in self._sloppy_origins and (headers := _as_text(request)) is not None:
                     try:
                         return await _download(request, self._ask(request, headers, proxy), proxy, limits)
-                    except _SloppyAnswerError:
+                    except _SloppyResponseError:
                         self._sloppy_origins.add(page_url.origin)
                     # Asking again is this URL's retry. The request still holds the pace, so it keeps the pause itself.
                     request.meta["retry_times"] = request.meta.get("retry_times") or 1
@@ -76,7 +74,9 @@ class SiteHandler(AuditComponent):
             raise explained(error, page_url.host, has_proxy=bool(proxy)) from None
 
     @asynccontextmanager
-    async def _ask(self, request: Request, headers: list[tuple[str, str]], proxy: str | None) -> AsyncIterator[Answer]:
+    async def _ask(
+        self, request: Request, headers: list[tuple[str, str]], proxy: str | None
+    ) -> AsyncIterator[StreamedResponse]:
         async with self._session.request(
             request.method,
             URL(request.url, encoded=True),
@@ -89,20 +89,22 @@ class SiteHandler(AuditComponent):
             content_type = response.headers.get("Content-Type", "")
             codings = response.headers.getall("Content-Encoding", ())
             read = partial(_next_piece, response)
-            yield Answer(response.status, response.raw_headers, content_type, codings, response.content_length, read)
+            yield StreamedResponse(
+                response.status, response.raw_headers, content_type, codings, response.content_length, read
+            )
 
-    def _ask_tolerantly(self, request: Request, proxy: str | None) -> AbstractAsyncContextManager[Answer]:
-        from schulcrawler.handlers import tolerant  # Few audits need it.
+    def _ask_tolerantly(self, request: Request, proxy: str | None) -> AbstractAsyncContextManager[StreamedResponse]:
+        from schulcrawler.handlers import tolerant  # Few audits need the second client.
 
         options = self.audit.options
-        return tolerant.ask(request, proxy, trust(options.ca_file), options.timeout * PATIENCE)
+        return tolerant.send(request, proxy, trust(options.ca_file), options.timeout * PATIENCE)
 
     async def close(self) -> None:
         await self._session.close()
 
 
 async def _download(
-    request: Request, asking: AbstractAsyncContextManager[Answer], proxy: str | None, limits: DownloadLimits
+    request: Request, asking: AbstractAsyncContextManager[StreamedResponse], proxy: str | None, limits: DownloadLimits
 ) -> Response:
     loop = asyncio.get_running_loop()
     began, worked = loop.time(), thread_time()
@@ -141,4 +143,4 @@ async def _without_silent_retry(
     except aiohttp.ClientHttpProxyError:
         raise
     except aiohttp.ClientResponseError:
-        raise _SloppyAnswerError from None
+        raise _SloppyResponseError from None

@@ -18,10 +18,10 @@ from urllib3.connection import HTTPConnection, HTTPSConnection, ProxyConfig
 from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
-from schulcrawler.handlers.answers import MAX_HEADER_BYTES, Answer, RawHeaders
-from schulcrawler.handlers.connection_errors import explained, proxy_refusal
+from schulcrawler.handlers.connections import explained, proxy_refusal
+from schulcrawler.handlers.streaming import MAX_HEADER_BYTES, RawHeaders, StreamedResponse
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.system.unpacking import ACCEPTED_CODINGS, BrokenStreamError
 
 _PIECE = 1 << 18
@@ -30,15 +30,17 @@ _TUNNEL_REFUSAL = re.compile(r"Tunnel connection failed: (\d+)")
 
 
 @asynccontextmanager
-async def ask(request: Request, proxy: str | None, tls: ssl.SSLContext, seconds: float) -> AsyncIterator[Answer]:
-    """Leaving the block ends the download at once. `seconds` bounds only a connection that is still being made."""
+async def send(
+    request: Request, proxy: str | None, tls: ssl.SSLContext, seconds: float
+) -> AsyncIterator[StreamedResponse]:
+    """Send a request. Leaving the block ends the download, and `seconds` bounds only the connecting."""
     exchange = _Exchange(request, parse_url(proxy) if proxy else None, tls, seconds)
     # A daemon, so that neither a timeout nor Ctrl-C has to wait for it.
     threading.Thread(target=exchange.run, daemon=True).start()
     try:
         response: _Response = await exchange.next()
         content_type, codings = response.texts(b"content-type")[:1], response.texts(b"content-encoding")
-        yield Answer(
+        yield StreamedResponse(
             response.status, response.all_headers, "".join(content_type), codings, response.length, exchange.read
         )
     finally:
@@ -52,7 +54,9 @@ class _Exchange:
         self._request, self._proxy, self._tls, self._seconds = request, proxy, tls, seconds
         scheme, _, self._authority, path = request.url.partition("#")[0].split("/", 3)
         self._origin = parse_url(f"{scheme}//{self._authority}")
-        self._is_forwarded = proxy is not None and self._origin.scheme == "http"  # and not tunnelled
+        self._is_forwarded = (
+            proxy is not None and self._origin.scheme == "http"
+        )  # The proxy gets the request itself, and no tunnel.
         self._target = f"{self._origin.scheme}://{self._origin.netloc}/{path}" if self._is_forwarded else f"/{path}"
         self._loop = asyncio.get_running_loop()
         self._results: asyncio.Queue[Any] = asyncio.Queue()

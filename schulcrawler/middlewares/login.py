@@ -46,6 +46,6 @@ class LoginMiddleware(AuditComponent):
             del request.headers["Authorization"]
 
     def _may_have_login(self, request: Request) -> bool:
-        """Subdomains are other hosts, and a login for https never goes out in the clear."""
+        """Subdomains are other hosts, and a login for https is never sent over http."""
         page_url, start = require_http(request.url), self.audit.site.start
         return page_url.server == start.server and page_url.scheme in ("https", start.scheme)

@@ -8,7 +8,7 @@ from scrapy.http import Response
 from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.config.scope import parse_canonical, resolve
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 
 MAX_REDIRECTS = 5
 _ASCII = bytes(range(128))

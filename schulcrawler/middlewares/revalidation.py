@@ -1,4 +1,4 @@
-"""Asks only for a change, if the stored reading can stand in for the page."""
+"""Makes a request conditional, if the page's stored reading can be reused."""
 
 from scrapy import Request
 from scrapy.exceptions import NotConfigured

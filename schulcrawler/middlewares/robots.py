@@ -1,4 +1,4 @@
-"""Obeys robots.txt by RFC 9309. Scrapy's middleware allows everything when that file cannot be had."""
+"""Obeys robots.txt by RFC 9309. Scrapy's middleware allows everything when that file cannot be fetched."""
 
 import asyncio
 from contextlib import nullcontext
@@ -18,7 +18,7 @@ from schulcrawler.components import (
 )
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import MAX_WAIT, Reason, Skip
+from schulcrawler.model import MAX_WAIT, Reason, Skip
 
 
 class RobotsTxtMiddleware(AuditComponent):

@@ -5,7 +5,7 @@ from scrapy import Request
 from schulcrawler.components import ROBOTS_URL, VISIT, AuditComponent, purpose_of, require_http
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.store.notes import Topic
 
 

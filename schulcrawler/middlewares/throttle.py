@@ -1,4 +1,7 @@
-"""Holds every request to the pace. Scrapy counts its delay from start to start, and ignores Retry-After."""
+"""Holds every request to the pace, and tries again after an outage.
+
+Scrapy counts its delay from start to start, and ignores Retry-After.
+"""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -9,7 +12,7 @@ from scrapy.http import Response
 from schulcrawler.components import IN_RENDERING, AuditComponent, require_http
 from schulcrawler.handlers.responses import header
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import MAX_WAIT, REFUSALS, Reason, Skip
+from schulcrawler.model import MAX_WAIT, REFUSALS, Reason, Skip
 
 DOWNLOAD_SLOT = "audit"  # has no delay or limit of its own; see DOWNLOAD_SLOTS in the settings
 
@@ -60,7 +63,7 @@ class ThrottleMiddleware(AuditComponent):
 
 
 def retry_after(response: Response) -> float:
-    """The seconds that the server asks for, as a number or as a date by its own clock."""
+    """Return the seconds that the server asks for, as a number or as a date by its own clock."""
     value = header(response, "Retry-After").strip()
     if value.isascii() and value.replace(".", "", 1).isdigit():
         return min(float(value), 10.0**9)
@@ -75,3 +78,26 @@ def _moment(value: str) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+_TRIES_AGAIN = {**dict.fromkeys((408, 500, 502, 504), 1), **dict.fromkeys(REFUSALS, 2)}
+_NO_RETRIES_AFTER_FAILURES = 2  # The site is down by then, and retries would only add to its load.
+
+
+class RetryMiddleware(AuditComponent):
+    """Gives a refusal two more tries, and another outage one."""
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        return self._again(request, _TRIES_AGAIN.get(response.status, 0)) or response
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        return self._again(request, 1) if isinstance(exception, Skip) and exception.is_outage else None
+
+    def _again(self, request: Request, most: int) -> Request | None:
+        tries = request.meta.get("retry_times", 0)
+        if tries >= most or request.meta.get("dont_retry") or not self.audit.site.is_paced:
+            return None
+        if self.audit.visits.failures.outages_in_a_row >= _NO_RETRIES_AFTER_FAILURES:
+            return None
+        self.crawler.stats.inc_value("retry/count")
+        return request.replace(meta={**request.meta, "retry_times": tries + 1}, dont_filter=True)

@@ -1,10 +1,39 @@
-"""The records that pass from readers to finders to the store."""
+"""The records that pass from readers to finders to the store. Other packages import them from here."""
 
-from schulcrawler.model.concerns import BaseConcern, Concern
-from schulcrawler.model.content import Content, Link, Segment
-from schulcrawler.model.doubts import Doubt
+from schulcrawler.model.content import (
+    MAX_PICTURES,
+    MAX_SCANNED_PAGES,
+    NEW_PART,
+    QR_CODE,
+    Area,
+    Content,
+    Copy,
+    CopyKind,
+    Link,
+    OnlyIn,
+    Outline,
+    Picture,
+    PictureFile,
+    PictureHint,
+    Segment,
+)
 from schulcrawler.model.matches import Hit, Match, TextMatch
-from schulcrawler.model.obstacles import Obstacle
+from schulcrawler.model.obstacles import CAPS, Obstacle, explain
+from schulcrawler.model.outcomes import (
+    CUT_SHORT,
+    DENIALS,
+    GONE,
+    HALF_ANSWERS,
+    LEFT_OVER,
+    MAX_WAIT,
+    REFUSALS,
+    Crawl,
+    Reason,
+    Skip,
+)
+from schulcrawler.model.ratings import BaseConcern, Concern, Doubt
+from schulcrawler.model.readings import GENERATED, INDIRECT, Budget, Notice, Reading, Role, SiteLink, TextSignature, Via
+from schulcrawler.model.urls import PageUrl
 from schulcrawler.model.vocabulary import (
     Confidence,
     Disguise,
@@ -16,25 +45,3 @@ from schulcrawler.model.vocabulary import (
     Severity,
     Source,
 )
-
-__all__ = [
-    "BaseConcern",
-    "Concern",
-    "Confidence",
-    "Content",
-    "Disguise",
-    "Doubt",
-    "Hit",
-    "Holder",
-    "Kind",
-    "Link",
-    "LinkRole",
-    "Match",
-    "Obstacle",
-    "PhoneType",
-    "Place",
-    "Segment",
-    "Severity",
-    "Source",
-    "TextMatch",
-]

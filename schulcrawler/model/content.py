@@ -1,14 +1,55 @@
-"""What readers make of a file."""
+"""What readers make of a file: its text, links and pictures, and the other page that it repeats."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.doubts import Doubt
 from schulcrawler.model.obstacles import Obstacle
-from schulcrawler.model.pictures import PictureFile, PictureHint
+from schulcrawler.model.ratings import Doubt
 from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
+
+MAX_SCANNED_PAGES, MAX_PICTURES = 50, 300  # of one file, with all the files inside it
+QR_CODE = "QR code"  # in the location of what a code holds
+
+PictureHint = Literal["contact", "smaller_size"]  # what a page's markup suggests that a picture is
+Area = tuple[float, float, float, float]  # left, bottom, right and top on a PDF's page
+
+
+class Picture(Struct, frozen=True):
+    """An image, or a page of a PDF or TIFF, or an area of a PDF's page."""
+
+    digest: str  # the same for pictures that look the same
+    location: str | None = None
+    is_scanned_page: bool = False
+    page: int = 0
+    # How a PDF is drawn.
+    area: Area | None = None  # None is the whole page
+    scale: float = 1  # pixels a point
+    draws_text: bool = False  # Real text is left out, unless its font does not tell which letters it shows.
+    draws_paths: bool = False  # in an area too
+
+
+class PictureFile(Struct, frozen=True):
+    """An image file or a PDF, with the pictures in it that may show text."""
+
+    body: bytes
+    pictures: list[Picture]
+
+
+CopyKind = Literal[
+    "whole",  # the page in another form: JSON, a print view, an export, an edit form
+    "revision",  # an earlier state of the page, or a comparison of two
+    "entry",  # of a feed, whose summary may have lost its line breaks
+    "claimed",  # an excerpt in an archive or a page with a canonical link; believed only for what the page holds too
+]
+OnlyIn = Literal["copy", "revision"]
+
+
+class Copy(Struct, frozen=True, gc=False):
+    """What a URL or its markup says about the page that it repeats."""
+
+    of: str  # the page's URL
+    kind: CopyKind = "whole"
 
 
 class Segment(Struct, frozen=True, gc=False):
@@ -59,7 +100,7 @@ class Content(Struct):
     needs_browser: Literal["empty_shell", "disguise", "click"] | None = None
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
-    unread_parts: dict[str, Obstacle] = {}  # the files or objects inside it that are to blame, by location
+    unread_parts: dict[str, Obstacle] = {}  # the files or objects inside it that were not read, by location
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from schulcrawler.model.copies import Copy, OnlyIn
-from schulcrawler.model.doubts import Doubt
+from schulcrawler.model.content import Copy, OnlyIn
+from schulcrawler.model.ratings import Doubt
 from schulcrawler.model.vocabulary import Confidence, Disguise, Holder, Kind, PhoneType, Place, Source
 
 Record = TypeVar("Record", bound=Struct)

@@ -25,7 +25,7 @@ class PageUrl(NamedTuple):
 
     @property
     def server(self) -> str:
-        """What the http/https and www/apex twins have in common."""
+        """The host without www., and the port."""
         return self.host.removeprefix("www.") + self.port
 
     @property

@@ -1,10 +1,12 @@
-"""The table of formats: how each is recognised, and which function reads it."""
+"""The table of formats: how each is recognised, which function reads it, and with which options."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from schulcrawler.model import Source
 from schulcrawler.readers.sniffing import HEAD_BYTES, is_text, is_usual_page, web_format
@@ -168,7 +170,7 @@ _SIGNATURES = [(re.compile(row.signature, re.DOTALL | re.VERBOSE), row) for row 
 
 
 def format_of(file: File) -> Format:
-    """What a file is. Its first bytes decide; name and content type count only where those leave it open."""
+    """Return a file's format. Its first bytes decide; name and content type count only where those leave it open."""
     if is_usual_page(file.body):
         return _BY_NAME["html"]
     if signed := _by_signature(file.body):
@@ -184,22 +186,24 @@ def format_of(file: File) -> Format:
 
 
 def category_by_name(url: str) -> Category | None:
-    """What a URL or a path lets us expect, before any request."""
+    """Return the category that a URL or a path suggests, before any request."""
     row = _by_suffix(url)
     return row.category if row else None
 
 
 def category_by_type(content_type: str) -> Category | None:
-    """What a Content-Type lets us expect, before the body. None for the web formats, which share a page's limits."""
+    """Return the category that a Content-Type suggests. None for the web formats, which share a page's limits."""
     row = _by_type(content_type)
     return row.category if row and not row.is_web else None
 
 
 def is_unsupported_archive(url: str) -> bool:
+    """Whether a URL names an archive that no reader opens."""
     return _by_suffix(url) is _BY_NAME["other_archive"]
 
 
 def suffixes_of(category: Category) -> list[str]:
+    """Return the suffixes of a category's formats."""
     return [suffix for suffix, row in _BY_SUFFIX.items() if row.category == category]
 
 
@@ -233,3 +237,18 @@ def _by_suffix(url: str) -> Format | None:
 def _by_type(content_type: str) -> Format | None:
     media_type = content_type.partition(";")[0].strip().lower()
     return next((row for pattern, row in _MEDIA_TYPES if pattern.match(media_type)), None)
+
+
+_MEGABYTE = 1024 * 1024
+
+
+class ReadOptions(Struct, frozen=True, kw_only=True):
+    """The settings for reading one document, with all the files inside it."""
+
+    seconds: float = 60
+    memory_bytes: int = 1024 * _MEGABYTE
+    unpacked_bytes: int = 200 * _MEGABYTE
+    ocr: bool = False  # leave pictures in `Content.picture_files`, for the OCR worker
+
+
+DEFAULT_OPTIONS = ReadOptions()

@@ -32,11 +32,12 @@ def is_text(body: bytes) -> bool:
 
 
 def is_usual_page(body: bytes) -> bool:
+    """Whether the bytes begin as an ordinary HTML page does."""
     return _USUAL_PAGE.match(body) is not None
 
 
 def web_format(body: bytes, by_suffix: str, by_type: str, content_type: str) -> str | None:
-    """The name of a text's web format, if it has one. `by_suffix` and `by_type` name the formats that it claims."""
+    """Return the name of a text's web format, if it has one. `by_suffix` and `by_type` name those that it claims."""
     # Markup is ASCII, so only UTF-16 and UTF-32 need to be decoded properly.
     start_bytes = body[:HEAD_BYTES]
     head = (decode(start_bytes) if b"\x00" in start_bytes else start_bytes.decode(errors="replace")).lstrip("\ufeff")

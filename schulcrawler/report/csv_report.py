@@ -25,6 +25,8 @@ def _cell(text: str | None) -> str:
 
 
 class CsvReport:
+    """Writes each finding and its further occurrences as they come."""
+
     def __init__(self, file: BinaryIO) -> None:
         # Without the mark, Excel reads the file as windows-1252.
         file.write(codecs.BOM_UTF8)
@@ -50,16 +52,16 @@ class CsvReport:
         self._rows.writerows(
             (
                 *self._finding,
-                _cell(spot.url),
-                spot.source,
-                spot.place,
-                _cell(spot.location),
-                spot.disguise,
-                _cell(spot.raw),
-                _cell(spot.context),
-                "true" if spot.ocr else "false",
-                _cell(spot.copy_of),
-                spot.only_in,
+                _cell(occurrence.url),
+                occurrence.source,
+                occurrence.place,
+                _cell(occurrence.location),
+                occurrence.disguise,
+                _cell(occurrence.raw),
+                _cell(occurrence.context),
+                "true" if occurrence.ocr else "false",
+                _cell(occurrence.copy_of),
+                occurrence.only_in,
             )
-            for spot in occurrences
+            for occurrence in occurrences
         )

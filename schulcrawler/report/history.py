@@ -44,10 +44,12 @@ def _kept(folder: Path) -> list[re.Match[str]]:
 
 
 def prune(folder: Path, before: str) -> None:
+    """Delete the reports of audits that began before this time."""
     for name in _kept(folder):
         if name[1] < before.replace(":", ""):
             (folder / "history" / name[0]).unlink(missing_ok=True)
 
 
 def count_unmasked(folder: Path, since: str) -> int:
+    """Count the reports since this time that are not masked."""
     return sum(name[3] == "json" and not name[2] and name[1] >= since.replace(":", "") for name in _kept(folder))

@@ -2,14 +2,15 @@
 
 from functools import partial
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import KINDS, selectable_kinds
+from schulcrawler.findings.avatars import GRAVATAR
+from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding
 from schulcrawler.languages.wording import Wording, wording
-from schulcrawler.model.outcomes import Reason
-from schulcrawler.report.inventory import avatars_in, inventory_groups
+from schulcrawler.model import Kind, Reason
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.occurrence_rows import OccurrenceRow, heading, linker, occurrence_rows
 from schulcrawler.report.selection import MAX_LISTED, Selection
@@ -18,7 +19,7 @@ from schulcrawler.report.task_rows import task_row
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
 
-UNFOLDED_FINDINGS = 100  # More would bury the sections below them.
+UNFOLDED_FINDINGS = 100  # With more, nobody scrolls to the sections below them.
 
 # Nobody expects these to be read, so they come last.
 _HARMLESS = (Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.ACTION, Reason.REPEATS, Reason.MEDIA, Reason.IMAGE)
@@ -28,27 +29,27 @@ class Card(NamedTuple):
     """A finding with the occurrences that the page shows."""
 
     finding: Finding
-    spots: list[OccurrenceRow]
+    places: list[OccurrenceRow]
     unlisted_pages: int
 
 
 def html_report(
     summary: Summary,
-    digest: Selection,
+    selection: Selection,
     audits: list[Point],
     language: str,
     template: str = "report.html",
     **further: object,
 ) -> bytes:
-    """The review page names a template that extends the report's, and gives it `further` values."""
+    """Render the report. The review page names a template that extends it, and gives that `further` values."""
     words = wording(language)
-    cards = [_card(finding, words) for finding in digest.contacts()]
-    rows = [task_row(task, words) for task in digest.tasks.listed]
-    spots = [spot for card in cards for spot in card.spots]
-    spots += [spot for row in rows for _, entry_spots in row.entries for spot in entry_spots]
-    needed = {spot.advice for spot in spots} | {"disguise" for spot in spots if spot.disguise}
+    cards = [_card(finding, words) for finding in selection.contacts()]
+    rows = [task_row(task, words) for task in selection.tasks.listed]
+    places = [place for card in cards for place in card.places]
+    places += [place for row in rows for _, of_entry in row.entries for place in of_entry]
+    needed = {place.advice for place in places} | {"disguise" for place in places if place.disguise}
     crawl = summary.crawl
-    discovery = {"apis": crawl.unread_apis, "listings": crawl.open_listings, "unlinked": digest.unlinked}
+    discovery = {"apis": crawl.unread_apis, "listings": crawl.open_listings, "unlinked": selection.unlinked}
     return render(
         template,
         language,
@@ -64,18 +65,20 @@ def html_report(
         accepted=[card for card in cards if card.finding.accepted],
         advice=[name for name in words.tables["advice"] if name in needed],
         tasks=rows,
-        task_counts=digest.tasks.counts,
-        gone=digest.gone,
+        task_counts=selection.tasks.counts,
+        gone=selection.gone,
         bars=bars(audits),
         baseline=BASELINE,
         unread=[
-            (reason.value, digest.skipped_counts[reason], digest.skipped[reason])
-            for reason in sorted(digest.skipped, key=lambda reason: (reason in _HARMLESS, list(Reason).index(reason)))
+            (reason.value, selection.skipped_counts[reason], selection.skipped[reason])
+            for reason in sorted(
+                selection.skipped, key=lambda reason: (reason in _HARMLESS, list(Reason).index(reason))
+            )
         ],
         unfolded=UNFOLDED_FINDINGS,
         max_listed=MAX_LISTED,
-        inventory=inventory_groups(digest),
-        avatars=avatars_in(digest),
+        inventory=inventory_groups(selection),
+        avatars=avatars_in(selection),
         discovery=[(topic, urls) for topic, urls in discovery.items() if urls],
         contact_kinds=[kind for kind in KINDS if any(card.finding.kind == kind for card in cards)],
         link=linker(summary.site, words),
@@ -86,11 +89,12 @@ def html_report(
 
 
 def site_name(label: str) -> str:
-    """A start URL without its scheme. A folder stays as it is."""
+    """Return a start URL without its scheme, and a folder as it is."""
     return unquote(label.partition("://")[2]).removesuffix("/") or label
 
 
 def title_of(summary: Summary, words: Wording) -> str:
+    """Return what a report calls its site."""
     label = summary.site
     if summary.name:
         return summary.name
@@ -105,5 +109,45 @@ def _remark(entry: Skipped, words: Wording) -> str:
 
 
 def _card(finding: Finding, words: Wording) -> Card:
-    spots = occurrence_rows(finding, words)
-    return Card(finding, spots, finding.page_count - len({spot.url for spot in spots}))
+    places = occurrence_rows(finding, words)
+    return Card(finding, places, finding.page_count - len({place.url for place in places}))
+
+
+Topic = Literal["loaded", "library"]  # hosts that pages load from; what only a theme's or a library's files mention
+
+
+class InventoryGroup(NamedTuple):
+    """One table of the inventory."""
+
+    kind: Kind
+    topic: Topic | None
+    findings: list[Finding]
+    total: int
+
+
+def inventory_groups(selection: Selection) -> list[InventoryGroup]:
+    """Return the tables: hosts that pages load from, the rest of each kind, and then what libraries mention."""
+    listed, counts = selection.inventory.items(), selection.counts
+
+    def group(kind: Kind, topic: Topic | None, total: int) -> InventoryGroup:
+        findings = [finding for finding in listed if finding.kind == kind and _topic_of(finding) == topic]
+        return InventoryGroup(kind, topic, findings, total)
+
+    kinds = sorted(counts.inventory_by_kind, key=lambda kind: kind == "url")
+    loaded = group("domain", "loaded", counts.loaded_hosts)
+    apart = [loaded, *(group(kind, "library", selection.in_libraries[kind]) for kind in kinds)]
+    rest = [
+        group(kind, None, counts.inventory_by_kind[kind] - sum(other.total for other in apart if other.kind == kind))
+        for kind in kinds
+    ]
+    return [one for one in (loaded, *rest, *apart[1:]) if one.total]
+
+
+def avatars_in(selection: Selection) -> Finding | None:
+    """Return the finding that stands for Gravatar's pictures, if there is one."""
+    values = (GRAVATAR, mask_value("url", GRAVATAR))
+    return next((finding for finding in selection.inventory.items() if finding.value in values), None)
+
+
+def _topic_of(finding: Finding) -> Topic | None:
+    return "library" if finding.in_library else "loaded" if finding.kind == "domain" and finding.loaded else None

@@ -10,7 +10,7 @@ from msgspec.json import encode
 
 from schulcrawler.finders.kinds import KINDS, all_concerns
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
-from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.model import Crawl, Reason
 from schulcrawler.report.summary import Counts
 
 
@@ -58,6 +58,8 @@ def published(counts: Counts) -> PublishedCounts:
 
 
 class Head(Struct, kw_only=True):
+    """The fields of report.json that precede the findings."""
+
     schema_version: Literal[1]
     tool_version: str
     site: str
@@ -79,7 +81,7 @@ class Report(Head, kw_only=True):
 
 
 def schema() -> dict[str, Any]:
-    """What report.schema.json holds."""
+    """Return what report.schema.json holds."""
     document: dict[str, Any] = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **msgspec.json.schema(Report),

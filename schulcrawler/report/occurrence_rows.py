@@ -11,12 +11,9 @@ from markupsafe import Markup
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.findings.records import Finding, Occurrence, is_shown
 from schulcrawler.languages.wording import Wording
-from schulcrawler.model import Concern
-from schulcrawler.model.copies import OnlyIn
-from schulcrawler.model.pictures import QR_CODE
-from schulcrawler.report.tasks import is_shown
+from schulcrawler.model import QR_CODE, Concern, OnlyIn
 from schulcrawler.system.printable import printable
 
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
@@ -38,11 +35,11 @@ class OccurrenceRow(NamedTuple):
 
 
 def occurrence_rows(finding: Finding, words: Wording) -> list[OccurrenceRow]:
-    """What the owner would not find by looking at the page comes first."""
+    """Return a finding's places in words. What the owner would not see on the page comes first."""
     # A copy of what the page itself holds goes with it, and is not worth a line.
     holding = {one.url for one in finding.occurrences if not one.copy_of}
     occurrences = [one for one in finding.occurrences if one.copy_of not in holding]
-    return list(dict.fromkeys(_spot(finding, one, words) for one in sorted(occurrences, key=is_shown)))
+    return list(dict.fromkeys(_row(finding, one, words) for one in sorted(occurrences, key=is_shown)))
 
 
 def linker(site: str, words: Wording) -> Callable[[str], Markup]:
@@ -65,14 +62,14 @@ def _link(url: str, *, home: str, home_page: str) -> Markup:
 
 
 def heading(finding: Finding) -> str:
-    """The style sheet sets a value's groups apart, so that it is still copied and found in one piece."""
+    """Return a value in groups that the style sheet sets apart, so that it is still copied in one piece."""
     groups = KINDS[finding.kind].groups(finding.value)
     if len(groups) == 1:
         return finding.value
     return Markup("").join(Markup('<span class="group">{}</span>').format(group) for group in groups)
 
 
-def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> OccurrenceRow:
+def _row(finding: Finding, occurrence: Occurrence, words: Wording) -> OccurrenceRow:
     place = [words(f"source.{occurrence.source}")] if occurrence.source != "html" else []
     if occurrence.place != "text" or not place:
         place.append(words(f"place.{occurrence.place}"))
@@ -93,10 +90,12 @@ def _spot(finding: Finding, occurrence: Occurrence, words: Wording) -> Occurrenc
 
 
 def may_be_misread(occurrence: Occurrence) -> bool:
+    """Whether OCR has read it, and not from a QR code."""
     return occurrence.ocr and not (occurrence.location or "").endswith(QR_CODE)
 
 
 def marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
+    """Split a context into the text before the contact, the contact, and the text after it."""
     for spelling in (raw, " ".join(raw.split()), value):
         if spelling and spelling in context:
             return context.partition(spelling)
@@ -104,6 +103,7 @@ def marked(context: str, raw: str, value: str) -> tuple[str, str, str]:
 
 
 def advice_for(finding: Finding, occurrence: Occurrence) -> str:
+    """Return the key of the advice for an occurrence."""
     if finding.severity_code == Concern.PASSWORD:
         return "password"
     if occurrence.source == "document":

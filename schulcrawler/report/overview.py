@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.report.html_report import site_name
 from schulcrawler.report.json_report import PublishedCounts, published
 from schulcrawler.report.summary import Counts, Summary
@@ -61,6 +61,8 @@ class SiteRow(Struct, kw_only=True):
 
 
 class Totals(Struct, kw_only=True):
+    """The sums over all sites."""
+
     sites: int
     complete: int
     partial: int
@@ -71,6 +73,8 @@ class Totals(Struct, kw_only=True):
 
 
 class Overview(Struct, kw_only=True):
+    """The contents of overview.json."""
+
     schema_version: int = 1
     written_at: str
     exit_status: Exit
@@ -79,7 +83,7 @@ class Overview(Struct, kw_only=True):
 
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
-    """Returns the path of overview.html."""
+    """Write overview.json and overview.html, and return the path of the latter."""
     return _write(out, [row_of(result, out) for result in results], now(), language)
 
 
@@ -97,6 +101,7 @@ def refresh_overview(out: Path, summary: Summary, language: str) -> None:
 
 
 def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
+    """Return the overview of these sites, the most urgent first."""
     rows = sorted(rows, key=_urgency)
     status = worst(row.exit_status for row in rows)
     return Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
@@ -112,6 +117,7 @@ def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Pa
 
 
 def row_of(result: SiteResult, out: Path) -> SiteRow:
+    """Return a site's row in the overview."""
     summary, error = result.summary, str(result.error) if result.cause else None
     if summary is None:
         # A report in its folder would be an old one, so there is no link.

@@ -12,7 +12,7 @@ from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occur
 from schulcrawler.findings.name_mask import NameMask
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.model import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.results import Results

@@ -1,17 +1,22 @@
-"""The bounded share of an audit that the HTML report and the terminal show."""
+"""Goes through an audit's results once, and keeps the bounded share that the HTML report and the terminal show."""
 
 from collections import Counter, defaultdict
-from typing import Generic, TypeVar
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds import all_concerns
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Gone, Occurrence
 from schulcrawler.findings.severity import MANY_PEOPLE
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.report.json_report import Skipped
-from schulcrawler.report.summary import Counts, Highlight
+from schulcrawler.report.sections import Sections
+from schulcrawler.report.summary import Counts, Highlight, Summary
 from schulcrawler.report.tasks import TaskList
+from schulcrawler.report.trend import Point, earlier_points
+from schulcrawler.store.last_report import LastReport
+from schulcrawler.store.results import Results
 
 MAX_FINDINGS = 1000  # of contacts, and again of the inventory
 MAX_OCCURRENCES = 8
@@ -52,6 +57,8 @@ def _urgency(finding: Finding) -> tuple[int, ...]:
 
 
 class Selection:
+    """The counts of an audit, and as many of its findings and URLs as a page can show."""
+
     def __init__(self) -> None:
         self.counts = Counts()
         self._contacts: Best[Finding] = Best(MAX_FINDINGS)
@@ -68,7 +75,7 @@ class Selection:
     def add(self, finding: Finding) -> None:
         self.counts.add(finding)
         if not finding.is_contact:
-            # A site may link to countless URLs, which must not crowd out the other kinds.
+            # A site may link to countless URLs, which must not displace the other kinds.
             order = (finding.kind == "url", not finding.loaded, finding.in_library, finding.confidence == "low")
             self.inventory.admit(order, finding)
             self.in_libraries[finding.kind] += finding.in_library
@@ -97,7 +104,7 @@ class Selection:
             self.skipped[entry.reason].append(entry)
 
     def contacts(self) -> list[Finding]:
-        """The most urgent first. Among equals, one long list of people must not bury the single finds."""
+        """Return the most urgent first. Among equals, single finds come before the entries of a long list."""
         contacts = self._contacts.items()
         crowds = Counter(finding.occurrences[0].url for finding in contacts)
         return sorted(contacts, key=lambda one: (_urgency(one), crowds[one.occurrences[0].url] >= MANY_PEOPLE))
@@ -115,3 +122,54 @@ class Selection:
             for finding in self.contacts()[:MAX_HIGHLIGHTS]
             if finding.is_open
         ]
+
+
+class Outlet(Protocol):
+    """Takes each finding, and then the batches of its further occurrences."""
+
+    def add(self, finding: Finding) -> None: ...
+    def extend(self, occurrences: list[Occurrence]) -> None: ...
+
+
+def collect(sections: Sections, *outlets: Outlet) -> Selection:
+    """Pass each finding to the outlets, and return the selection."""
+    selection = Selection()
+    outlets = (*outlets, selection)
+    for finding, further in sections.findings():
+        for outlet in outlets:
+            outlet.add(finding)
+        for occurrences in further:
+            for outlet in outlets:
+                outlet.extend(occurrences)
+    for gone, is_contact in sections.gone():
+        if is_contact:
+            selection.add_gone(gone)
+    for entry in sections.skipped():
+        selection.add_skipped(entry)
+    selection.unlinked = sections.unlinked()
+    return selection
+
+
+def summary_of(report: LastReport, sections: Sections, selection: Selection, folder: Path) -> Summary:
+    """Return the summary of a report."""
+    return Summary(
+        site=sections.shown(report.site),
+        name=sections.shown(report.options.name),
+        folder=str(folder),
+        audit=report.audit,
+        started_at=report.started_at,
+        finished_at=report.finished_at,
+        crawl=sections.crawl(),
+        cause=sections.detail(report.crawl.detail).as_stored() if report.crawl.detail else None,
+        counts=selection.counts,
+        compared_with=report.compared_with,
+        is_masked=report.options.mask,
+        skipped={reason.value: count for reason, count in selection.skipped_counts.most_common()},
+        highlights=selection.highlights(),
+        rule_warnings=sections.rule_warnings(),
+    )
+
+
+def trend_of(report: LastReport, results: Results, selection: Selection) -> list[Point]:
+    """Return the counts of the latest audits, this one last."""
+    return [*earlier_points(results), Point(report.started_at, report.crawl.status, selection.counts)]

@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from schulcrawler.findings.records import Finding, Gone, RuleWarning
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Kind, Severity
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.model import Crawl, Kind, Severity
 from schulcrawler.system.errors import Exit
 
 JSON_NAME = "report.json"

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from schulcrawler.findings.records import Finding
+from schulcrawler.findings.records import Finding, is_shown, may_be_seen
 from schulcrawler.languages.wording import Wording
 from schulcrawler.report.occurrence_rows import OccurrenceRow, advice_for, may_be_misread, occurrence_rows
-from schulcrawler.report.tasks import Task, is_shown, may_be_seen
+from schulcrawler.report.tasks import Task
 
 _LIST_LENGTH = 8
 
@@ -23,11 +23,12 @@ class TaskRow(NamedTuple):
 
 
 def task_row(task: Task, words: Wording) -> TaskRow:
+    """Word a task."""
     entries = [(entry.finding, occurrence_rows(entry.finding, words)) for entry in task.entries]
     place = _place(task)
     what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]
-    # The gravest findings vote, so that one odd address does not speak for a staff page.
+    # The most frequent advice of the worst findings is given, so that one odd address does not decide it.
     todos = Counter(_todo(task, finding, words) for finding, _ in entries if finding.severity == task.severity)
     todo = "password" if "password" in todos else todos.most_common(1)[0][0]
     # A figure must not end a line.
@@ -35,7 +36,7 @@ def task_row(task: Task, words: Wording) -> TaskRow:
 
 
 def _gravest(task: Task, words: Wording) -> str:
-    """Such as "12 private email addresses and 12 mobile numbers". Lesser findings would only blur that."""
+    """Such as "12 private email addresses and 12 mobile numbers". Lesser findings are left out."""
     groups: Counter[str] = Counter()
     for (kind, severity, is_mobile), count in task.tally.items():
         if severity == task.severity:

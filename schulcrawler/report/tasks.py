@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence
+from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.model import Concern, Kind, Severity
 from schulcrawler.store.results import Results
 from schulcrawler.store.spool import Spool
@@ -67,15 +67,6 @@ class TaskList:
 
     listed: list[Task] = field(default_factory=list)
     counts: Counter[Severity] = field(default_factory=Counter)
-
-
-def is_shown(occurrence: Occurrence) -> bool:
-    return occurrence.place in ("text", "link") and not occurrence.only_in
-
-
-def may_be_seen(occurrence: Occurrence) -> bool:
-    """A script displays what it has disguised, and an attribute may be a tooltip."""
-    return is_shown(occurrence) or occurrence.place == "attribute" or bool(occurrence.disguise)
 
 
 class _Spread:

@@ -56,7 +56,7 @@ def _harmless(value: object) -> object:
 def assets(
     styles: Sequence[str] = (), scripts: Sequence[str] = (), *, talks_to_server: bool = False
 ) -> dict[str, Markup]:
-    """The report's style and script with these added, and the policy that allows nothing else."""
+    """Return the report's style and script with these added, and the policy that allows nothing else."""
     style = "".join(map(_source, ("page.css", "findings.css", "tasks.css", *styles)))
     script = "".join(map(_source, ("report.js", *scripts)))
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; base-uri 'none'; "
@@ -82,4 +82,5 @@ def _environment() -> Environment:
 
 
 def render(template: str, language: str, **values: object) -> bytes:
+    """Fill a template in a language."""
     return _environment().get_template(template).render(t=wording(language), **values).encode()

@@ -1,4 +1,4 @@
-"""The few lines that end an audit. Only a terminal gets to see values: anything else may be a log."""
+"""The few lines that end an audit. Values are shown on a terminal only, since any other output may be a log."""
 
 import sys
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _LISTED_PAGES = 5
 
 
 def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
-    """`next_step` is a command line to suggest."""
+    """Print the result of an audit. `next_step` is a command line to suggest."""
     on_terminal = is_terminal(sys.stdout)
     lines = [*_outcome(summary), *_findings(summary, on_terminal), *_coverage(summary, on_terminal), *_files(summary)]
     if next_step:

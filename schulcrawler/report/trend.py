@@ -38,13 +38,13 @@ class Bar(NamedTuple):
 
 
 def earlier_points(results: Results) -> list[Point]:
-    """The audits before this one, the oldest first."""
+    """Return the audits before this one, the oldest first."""
     audits = results.earlier_audits(MAX_AUDITS - 1)
     return [Point(at, status, msgspec.json.decode(counts, type=Counts)) for at, status, counts in audits]
 
 
 def bars(points: list[Point]) -> list[Bar]:
-    """What was not rechecked is stacked on top, so that an outage does not look like progress."""
+    """Lay out the bars. What was not rechecked is stacked on top, so that an outage does not look like progress."""
     scale = TALLEST / max(1, *(point.counts.open + point.counts.not_rechecked for point in points))
     slot = 100 / max(len(points), 6)
     laid_out = []

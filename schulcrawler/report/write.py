@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.languages.wording import wording
 from schulcrawler.report import history
-from schulcrawler.report.collect import collect, summary_of, trend_of
 from schulcrawler.report.csv_report import CsvReport
 from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport
 from schulcrawler.report.sections import Sections
+from schulcrawler.report.selection import collect, summary_of, trend_of
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
 from schulcrawler.report.tasks import Tasks
 from schulcrawler.report.xlsx_report import XlsxReport
@@ -50,12 +50,13 @@ def rewrite(folder: Path) -> Summary:
 
 
 def report_lock(folder: Path) -> AbstractContextManager[bool]:
-    """Writers of reports wait for each other, so that an older report never replaces a newer one."""
+    """Return the lock that writers of reports take, so that an older report never replaces a newer one."""
     return locked(folder / ".report.lock")
 
 
 @contextmanager
 def report_drafts(folder: Path) -> Iterator[Drafts]:
+    """Yield a draft for each report file. All replace the old files when the block ends."""
     # They take their places in reverse, so a new summary means that the other files are new too.
     names = (SUMMARY_NAME, SHEET_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
     with ExitStack() as stack:
@@ -68,35 +69,39 @@ def report_drafts(folder: Path) -> Iterator[Drafts]:
 
 
 def write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
-    contents = Sections(report, results, load_decisions(folder))
+    """Write all reports but the summary into their drafts, and return the summary."""
+    sections = Sections(report, results, load_decisions(folder))
     head = Head(
         schema_version=1,
         tool_version=VERSION,
-        site=contents.shown(report.site),
+        site=sections.shown(report.site),
         started_at=report.started_at,
         finished_at=report.finished_at,
         masked=report.options.mask,
-        crawl=contents.crawl(),
+        crawl=sections.crawl(),
     )
     data = JsonReport(drafts[JSON_NAME], head)
     with (
-        closing(Tasks(results, contents.shown)) as tasks,
+        closing(Tasks(results, sections.shown)) as tasks,
         closing(XlsxReport(wording(report.options.language))) as sheet,
     ):
-        digest = collect(contents, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
-        digest.tasks = tasks.worst()
-        sheet.write(drafts[SHEET_NAME], contents.shown(report.options.name) or head.site, head.started_at)
-    data.section("gone", (gone for gone, _ in contents.gone()))
-    data.section("pages", contents.pages())
-    data.section("skipped", (replace(one, detail=one.detail and str(one.detail)) for one in contents.skipped()))
-    data.section("rule_warnings", contents.rule_warnings())
-    data.finish(digest.counts)
-    summary = summary_of(report, contents, digest, folder)
-    drafts[HTML_NAME].write(html_report(summary, digest, trend_of(report, results, digest), report.options.language))
+        selection = collect(sections, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
+        selection.tasks = tasks.worst()
+        sheet.write(drafts[SHEET_NAME], sections.shown(report.options.name) or head.site, head.started_at)
+    data.section("gone", (gone for gone, _ in sections.gone()))
+    data.section("pages", sections.pages())
+    data.section("skipped", (replace(one, detail=one.detail and str(one.detail)) for one in sections.skipped()))
+    data.section("rule_warnings", sections.rule_warnings())
+    data.finish(selection.counts)
+    summary = summary_of(report, sections, selection, folder)
+    drafts[HTML_NAME].write(
+        html_report(summary, selection, trend_of(report, results, selection), report.options.language)
+    )
     return summary
 
 
 def write_summary(summary: Summary, keep_since: str, drafts: Drafts) -> None:
+    """Write summary.json into its draft."""
     if summary.is_masked:
         summary.unmasked_history = history.count_unmasked(Path(summary.folder), keep_since)
     drafts[SUMMARY_NAME].write(msgspec.json.encode(summary))

@@ -93,7 +93,7 @@ class XlsxReport:
         state = "findings.accepted_tag" if finding.accepted else "findings.doubtful_tag"
         first, *others = dict.fromkeys(occurrence.page for occurrence in finding.occurrences)
         here = [occurrence for occurrence in finding.occurrences if occurrence.page == first]
-        spot = occurrence_rows(msgspec.structs.replace(finding, occurrences=here), words)[0]
+        row = occurrence_rows(msgspec.structs.replace(finding, occurrences=here), words)[0]
         return [
             words("sheet.open" if finding.is_open else state),
             words(f"severity.{finding.severity}"),
@@ -103,8 +103,8 @@ class XlsxReport:
             words("sheet.yes") if finding.change == "new" else "",
             finding.page_count,
             _address(first),
-            spot.place,
-            spot.before + spot.match + spot.after,
+            row.place,
+            row.before + row.match + row.after,
             " ".join(map(_address, others[:_LISTED_PAGES])) + (" …" if others[_LISTED_PAGES:] else ""),
         ]
 

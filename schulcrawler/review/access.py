@@ -26,19 +26,19 @@ def _is_same(given: str, secret: str) -> bool:
 
 
 class AccessGuard:
-    """The secret is in the path and not in a cookie, which a browser would send to every port of this machine."""
+    """Checks each request for the secret. That is in the path, as a browser would send a cookie to every port."""
 
     def __init__(self) -> None:
         self.secret = secrets.token_urlsafe(24)
         self._ticket: str | None = None
 
     def ticket(self) -> str:
-        """A path that leads to the link once. Other users can read the command line of the browser that gets it."""
+        """Return a path that leads to the link once. Other users can read the command line of the browser."""
         self._ticket = f"/{secrets.token_urlsafe(24)}"
         return self._ticket
 
     @web.middleware
-    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         host = request.headers.get("Host", "")
         own_origin = f"http://{host}"
         # Browsers name the origin of every POST.

@@ -14,7 +14,7 @@ from msgspec import Struct
 from schulcrawler.report.occurrence_rows import linker
 from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.review.context import Refusal, RequestContext
-from schulcrawler.review.sites import surveying
+from schulcrawler.review.sites import open_sections
 from schulcrawler.runner.check_again import check_again
 from schulcrawler.runner.progress import Progress
 from schulcrawler.system.errors import AuditError
@@ -44,16 +44,17 @@ class Subject(NamedTuple):
 
 
 async def check(request: web.Request) -> web.StreamResponse:
-    visit = RequestContext(request)
-    subject = await asyncio.to_thread(_subject, visit, (await visit.body(Order)).task)
+    """Check a task again, and stream one line of JSON for each step."""
+    context = RequestContext(request)
+    subject = await asyncio.to_thread(_subject, context, (await context.body(Order)).task)
     steps: asyncio.Queue[Step] = asyncio.Queue()
 
     async def work() -> None:
-        last = Step(visit.words("review.problem"), "failed")
+        last = Step(context.words("review.problem"), "failed")
         try:
-            last = await _check(visit, subject, steps.put_nowait)
+            last = await _check(context, subject, steps.put_nowait)
         except AuditError as error:
-            last = Step(visit.words.sentence(error.message), "failed")
+            last = Step(context.words.sentence(error.message), "failed")
         finally:
             steps.put_nowait(last)
 
@@ -70,21 +71,21 @@ async def check(request: web.Request) -> web.StreamResponse:
     return response
 
 
-def _subject(visit: RequestContext, task_id: str) -> Subject:
+def _subject(context: RequestContext, task_id: str) -> Subject:
     ids, pages, copies = set(), dict[str, None](), dict[str, None]()
-    with surveying(visit.folder(), sampled=math.inf) as (report, *_, tasks):
+    with open_sections(context.folder(), sampled=math.inf) as (report, *_, tasks):
         for entry in tasks.entries(task_id):
             ids.add(entry.finding.id)
             pages |= dict.fromkeys(entry.pages)
             copies |= dict.fromkeys(one.url for one in entry.finding.occurrences if one.copy_of)
     if not ids:
-        raise Refusal(visit.words("review.outdated"), 409)
+        raise Refusal(context.words("review.outdated"), 409)
     return Subject(report.site, ids, list(pages), list(copies))
 
 
-async def _check(visit: RequestContext, subject: Subject, tell: Callable[[Step], None]) -> Step:
+async def _check(context: RequestContext, subject: Subject, tell: Callable[[Step], None]) -> Step:
     """A few pages show that a footer is unchanged. Only if they show a fix is the host asked for all the others."""
-    words, total = visit.words, len(subject.pages)
+    words, total = context.words, len(subject.pages)
     link = linker(subject.site, words)
     place = link(subject.pages[0]).striptags()
     place += f" {words('tasks.and_pages', total - 1)}" if total > 1 else ""
@@ -99,12 +100,12 @@ async def _check(visit: RequestContext, subject: Subject, tell: Callable[[Step],
         if left == subject.ids or not (pages := subject.pages[start:end]):
             break
         urls = pages if start else [*pages, *subject.copies]
-        recheck = await check_again(visit.pool, visit.folder(), urls, partial(on_progress, start, len(pages)))
-        if recheck.unread:
-            url, reason = next(iter(recheck.unread.items()))
+        result = await check_again(context.pool, context.folder(), urls, partial(on_progress, start, len(pages)))
+        if result.unread:
+            url, reason = next(iter(result.unread.items()))
             return Step(words("check.unread", page=link(url).striptags(), reason=words(f"reason.{reason}")), "failed")
-        left |= subject.ids & {*recheck.remaining, *recheck.new}
-        new |= set(recheck.new) - subject.ids
+        left |= subject.ids & {*result.remaining, *result.new}
+        new |= set(result.new) - subject.ids
     key = "gone" if not left else "unchanged" if left == subject.ids else "partly"
     message = f"{place}: {words(f'check.{key}', len(subject.ids), left=words.number(len(left)))}"
     if new:

@@ -78,21 +78,22 @@ class RequestContext:
 
 
 def page(html: bytes, status: int = 200) -> web.Response:
+    """Return markup as a response."""
     return web.Response(body=html, status=status, content_type="text/html", charset="utf-8")
 
 
 @web.middleware
 async def explaining(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Whatever goes wrong is one sentence: on a page, or as data for the script that asked."""
-    visit = RequestContext(request)
+    """Answer any error with one sentence: on a page, or as data for the script that asked."""
+    context = RequestContext(request)
     try:
         return await handler(request)
     except Refusal as refusal:
         status, sentence = refusal.status, str(refusal)
     except AuditError as error:
-        status, sentence = 409, visit.words.sentence(error.message)
+        status, sentence = 409, context.words.sentence(error.message)
     except web.HTTPNotFound:
-        status, sentence = 404, visit.words("review.not_found")
+        status, sentence = 404, context.words("review.not_found")
     if request.headers.get("Accept") == "application/json":
         return web.json_response({"error": sentence}, status=status)
-    return page(visit.render("problem.html", sentence=sentence), status)
+    return page(context.render("problem.html", sentence=sentence), status)

@@ -41,20 +41,21 @@ class Retraction(Struct):
 
 
 async def decide(request: web.Request) -> web.Response:
-    visit = RequestContext(request)
-    choice = await visit.body(Choice)
+    """Record the decisions for what was ticked."""
+    context = RequestContext(request)
+    choice = await context.body(Choice)
     if not choice.reason.strip():
-        raise Refusal(visit.words("decide.no_reason"))
+        raise Refusal(context.words("decide.no_reason"))
     if choice.until and choice.until < clock.today():
-        raise Refusal(visit.words("decide.past"))
-    decisions = await asyncio.to_thread(_decide, visit, choice)
+        raise Refusal(context.words("decide.past"))
+    decisions = await asyncio.to_thread(_decide, context, choice)
     count = len({value for decision in decisions for value in decision.values})
-    message = visit.words("decide.dismissed" if choice.no_contact else "decide.accepted", count)
+    message = context.words("decide.dismissed" if choice.no_contact else "decide.accepted", count)
     return web.json_response({"message": message, "undo": [decision.id for decision in decisions]})
 
 
-def _decide(visit: RequestContext, choice: Choice) -> list[Decision]:
-    folder = visit.folder()
+def _decide(context: RequestContext, choice: Choice) -> list[Decision]:
+    folder = context.folder()
     try:
         contacts = {one.id: one for one in choose(folder, [id_ for pick in choice.picks for id_ in pick.ids])}
         decisions = [
@@ -68,7 +69,7 @@ def _decide(visit: RequestContext, choice: Choice) -> list[Decision]:
             for picks in _by_decision(choice.picks)
         ]
     except (UsageError, KeyError):
-        raise Refusal(visit.words("review.outdated"), 409) from None
+        raise Refusal(context.words("review.outdated"), 409) from None
     for decision in decisions:
         add_decision(folder, decision)
     write_again(folder)
@@ -90,9 +91,10 @@ def _path(url: str) -> str:
 
 
 async def undo(request: web.Request) -> web.Response:
-    visit = RequestContext(request)
-    await asyncio.to_thread(_undo, visit.folder(), await visit.body(Retraction))
-    return web.json_response({"message": visit.words("decide.undone")})
+    """Take decisions back."""
+    context = RequestContext(request)
+    await asyncio.to_thread(_undo, context.folder(), await context.body(Retraction))
+    return web.json_response({"message": context.words("decide.undone")})
 
 
 def _undo(folder: Path, retraction: Retraction) -> None:

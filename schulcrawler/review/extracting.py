@@ -27,28 +27,29 @@ _SHOWN_VALUES = 1000  # of each list; what is copied or saved is whole
 
 
 async def form(request: web.Request) -> web.Response:
+    """Show the empty screen."""
     kinds = {kind: kind in default_kinds() for kind in selectable_kinds()}
     limit = {"max_megabytes": MAX_MEGABYTES, "max_bytes": MAX_BYTES}
     return page(RequestContext(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS), **limit))
 
 
 async def results(request: web.Request) -> web.Response:
-    """The body is the text or the file itself: a form's upload would pass through a temporary file."""
-    visit, given = RequestContext(request), request.query
+    """Search the request's body, which is the text or the file itself. An upload would leave a temporary file."""
+    context, given = RequestContext(request), request.query
     try:
         body = await request.read()
     except web.HTTPRequestEntityTooLarge:
-        raise Refusal(visit.words("extract.too_large", MAX_MEGABYTES), 413) from None
+        raise Refusal(context.words("extract.too_large", MAX_MEGABYTES), 413) from None
     kinds = tuple(kind for kind in selectable_kinds() if kind in given.getall("kind", []))
     if not kinds or given.get("region") not in SUPPORTED_REGIONS:
-        raise Refusal(visit.words("review.not_understood" if kinds else "extract.no_kind"))
+        raise Refusal(context.words("review.not_understood" if kinds else "extract.no_kind"))
     options = ScanOptions(region=given["region"], bare="bare" in given, strip_www="strip_www" in given)
     query, name = ExtractOptions(kinds, options, uncertain=True), given.get("file", STANDARD_INPUT)
-    return web.json_response(await asyncio.to_thread(_answer, visit, name, body, query, set(given)))
+    return web.json_response(await asyncio.to_thread(_answer, context, name, body, query, set(given)))
 
 
 def _answer(
-    visit: RequestContext, name: str, body: bytes, query: ExtractOptions, switches: set[str]
+    context: RequestContext, name: str, body: bytes, query: ExtractOptions, switches: set[str]
 ) -> dict[str, object]:
     warnings: list[str] = []
     contents: list[Content] = []
@@ -65,11 +66,11 @@ def _answer(
         text = "\n".join(segment.text for content in contents for segment in content.segments)
     else:
         text = "" if inputs.has_gaps else decode(body)
-    html = visit.render(
+    html = context.render(
         "extracted.html",
         groups={group: list(results.values()) for group, results in groups.items() if results},
         counts=Counter(result.value for result in found) if count else None,
-        warnings=[visit.words.sentence(warning) for warning in warnings],
+        warnings=[context.words.sentence(warning) for warning in warnings],
         has_gaps=inputs.has_gaps,
         lines=list(_marked(mask_passwords(text[:_SHOWN_CHARACTERS]), found, certain)),
         is_cut=len(text) > _SHOWN_CHARACTERS,

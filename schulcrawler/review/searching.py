@@ -15,26 +15,27 @@ _MAX_LISTED = 50  # values of one site, and places of one value
 
 
 async def form(request: web.Request) -> web.Response:
+    """Show the empty screen."""
     return page(RequestContext(request).render("search.html", result=None))
 
 
 async def results(request: web.Request) -> web.Response:
-    """The name comes by POST, which keeps it out of the browser's history."""
+    """Show the hits. The name comes by POST, which keeps it out of the browser's history."""
     text = str((await request.post()).get("text", "")).strip()
     return page(await asyncio.to_thread(_results, RequestContext(request), text)) if text else await form(request)
 
 
-def _results(visit: RequestContext, text: str) -> bytes:
-    folders = visit.folders()
+def _results(context: RequestContext, text: str) -> bytes:
+    folders = context.folders()
     result = search(folders, text)
     summaries = {str(folder): read_summary(folder) for folder in folders}
-    names = {folder: title_of(summary, visit.words) for folder, summary in summaries.items() if summary}
-    return visit.render(
+    names = {folder: title_of(summary, context.words) for folder, summary in summaries.items() if summary}
+    return context.render(
         "search.html",
         result=result,
         called=lambda site: names.get(site.folder) or site_name(site.site),
-        addresses={str(folder): f"{visit.root}site/{quote(folder.name)}/" for folder in folders},
-        linker=lambda site: linker(site.site, visit.words),
+        addresses={str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders},
+        linker=lambda site: linker(site.site, context.words),
         marked=marked,
         max_listed=_MAX_LISTED,
     )

@@ -22,15 +22,16 @@ from schulcrawler.system.printable import say
 _HOST = "127.0.0.1"
 
 
-def application(out: Path, door: AccessGuard) -> web.Application:
-    app = web.Application(middlewares=[door.guard, explaining], client_max_size=extracting.MAX_BYTES + 1)
+def application(out: Path, guard: AccessGuard) -> web.Application:
+    """Return the review page with its routes."""
+    app = web.Application(middlewares=[guard.check, explaining], client_max_size=extracting.MAX_BYTES + 1)
     app[OUT], app[POOL] = out, Pool()
     app.on_cleanup.append(lambda app: app[POOL].close())
-    app.on_response_prepare.append(door.add_headers)
-    root = f"/{door.secret}/{{language:{'|'.join(LANGUAGES)}}}"
+    app.on_response_prepare.append(guard.add_headers)
+    root = f"/{guard.secret}/{{language:{'|'.join(LANGUAGES)}}}"
     app.add_routes(
         [
-            web.get(f"/{door.secret}{{slash:/?}}", sites.entrance),
+            web.get(f"/{guard.secret}{{slash:/?}}", sites.entrance),
             web.get(f"{root}/", sites.overview),
             web.get(f"{root}/site/{{site}}/", sites.site),
             web.get(f"{root}/site/{{site}}/findings.xlsx", sites.sheet),
@@ -47,25 +48,26 @@ def application(out: Path, door: AccessGuard) -> web.Application:
 
 
 async def serve(out: Path, port: int, *, opens_browser: bool) -> None:
+    """Serve the review page until Ctrl-C."""
     try:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise UsageError(f"cannot listen on port {port}: {cause}; without --port, a free one is taken") from None
-    door, stop = AccessGuard(), asyncio.Event()
+    guard, stop = AccessGuard(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     # A log of requests would hold the secret.
-    runner = web.AppRunner(application(out, door), access_log=None, shutdown_timeout=1)
+    runner = web.AppRunner(application(out, guard), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
         origin = f"http://{_HOST}:{listener.getsockname()[1]}"
-        say(f"Review page: {origin}/{door.secret}/")
+        say(f"Review page: {origin}/{guard.secret}/")
         say("Whoever has this link on this machine sees the findings. Ctrl-C ends it.")
         # With no desktop, a text browser would take over the terminal.
         if opens_browser and (sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
-            threading.Thread(target=webbrowser.open, args=[origin + door.ticket()], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[origin + guard.ticket()], daemon=True).start()
         await stop.wait()
     finally:
         await runner.cleanup()

@@ -12,11 +12,10 @@ from msgspec.structs import replace
 
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
-from schulcrawler.report.collect import collect, summary_of, trend_of
 from schulcrawler.report.html_report import html_report, site_name
 from schulcrawler.report.overview import SiteResult, overview_of, row_of
 from schulcrawler.report.sections import Sections
-from schulcrawler.report.selection import Selection
+from schulcrawler.report.selection import Selection, collect, summary_of, trend_of
 from schulcrawler.report.summary import SHEET_NAME, read_summary
 from schulcrawler.report.tasks import MAX_TASKS, SAMPLED_PAGES, Tasks
 from schulcrawler.review.context import RequestContext, page
@@ -30,69 +29,75 @@ from schulcrawler.system.errors import AuditError
 
 async def entrance(request: web.Request) -> web.Response:
     """Lead to the browser's language, or else to that of the reports."""
-    visit = RequestContext(request)
+    context = RequestContext(request)
     language = request.headers.get("Accept-Language", "").lower()[:2]
     if language == DEFAULT_LANGUAGE or language not in LANGUAGES:
-        language = await asyncio.to_thread(_language_of_reports, visit)
-    raise web.HTTPSeeOther(f"{visit.entrance}{language}/")
+        language = await asyncio.to_thread(_language_of_reports, context)
+    raise web.HTTPSeeOther(f"{context.entrance}{language}/")
 
 
-def _language_of_reports(visit: RequestContext) -> str:
-    for folder in visit.folders():
+def _language_of_reports(context: RequestContext) -> str:
+    for folder in context.folders():
         with suppress(AuditError), open_last_report(folder) as (report, _):
             return report.options.language
     return DEFAULT_LANGUAGE
 
 
 async def overview(request: web.Request) -> web.Response:
+    """Show all sites."""
     return page(await asyncio.to_thread(_overview, RequestContext(request)))
 
 
-def _overview(visit: RequestContext) -> bytes:
+def _overview(context: RequestContext) -> bytes:
     rows, waiting = [], []
-    for folder in visit.folders():
+    for folder in context.folders():
         if summary := read_summary(folder):
-            row = row_of(SiteResult(summary.site, summary, None, summary.exit_status("never")), visit.out)
-            rows.append(replace(row, report=f"{visit.root}site/{quote(folder.name)}/"))
+            row = row_of(SiteResult(summary.site, summary, None, summary.exit_status("never")), context.out)
+            rows.append(replace(row, report=f"{context.root}site/{quote(folder.name)}/"))
         else:
             waiting.append(folder.name)
     if not rows:
-        return visit.render("empty.html", out=str(visit.out), quoted_out=shlex.quote(str(visit.out)), waiting=waiting)
+        return context.render(
+            "empty.html", out=str(context.out), quoted_out=shlex.quote(str(context.out)), waiting=waiting
+        )
     latest = max(row.finished_at or now() for row in rows)
-    return visit.render("overview.html", overview=overview_of(rows, latest), site_name=site_name, waiting=waiting)
+    return context.render("overview.html", overview=overview_of(rows, latest), site_name=site_name, waiting=waiting)
 
 
 async def site(request: web.Request) -> web.Response:
+    """Show one site's report with its controls."""
     skip = request.query.get("skip", "")
     return page(await asyncio.to_thread(_site, RequestContext(request), int(skip[:9]) if skip.isdecimal() else 0))
 
 
 @contextmanager
-def surveying(
+def open_sections(
     folder: Path, sampled: float = SAMPLED_PAGES
 ) -> Iterator[tuple[LastReport, Results, Sections, Selection, Tasks]]:
-    """The last report as today's decisions leave it. Nobody can decide about a masked value, so none is."""
+    """Yield the last report with today's decisions applied. It is never masked, since users decide on the values."""
     with open_last_report(folder) as (report, results), closing(Tasks(results, sampled=sampled)) as tasks:
         report.options.mask = False
-        contents = Sections(report, results, load_decisions(folder))
-        yield report, results, contents, collect(contents, tasks), tasks
+        sections = Sections(report, results, load_decisions(folder))
+        yield report, results, sections, collect(sections, tasks), tasks
 
 
-def _site(visit: RequestContext, skip: int) -> bytes:
-    folder = visit.folder()
-    with surveying(folder) as (report, results, contents, digest, tasks):
-        digest.tasks = tasks.worst(skip)
-        if not digest.tasks.listed:  # The last ones of a long list have been settled.
-            skip, digest.tasks = 0, tasks.worst()
-        # A task is accepted by the ids that it had when it was shown, so a later audit cannot slip a newcomer in.
-        ids = {task.id: " ".join(entry.finding.id for entry in tasks.entries(task.id)) for task in digest.tasks.listed}
+def _site(context: RequestContext, skip: int) -> bytes:
+    folder = context.folder()
+    with open_sections(folder) as (report, results, sections, selection, tasks):
+        selection.tasks = tasks.worst(skip)
+        if not selection.tasks.listed:  # The last ones of a long list have been settled.
+            skip, selection.tasks = 0, tasks.worst()
+        # A task is accepted by the ids that it had when it was shown, so what a later audit adds stays open.
+        ids = {
+            task.id: " ".join(entry.finding.id for entry in tasks.entries(task.id)) for task in selection.tasks.listed
+        }
         return html_report(
-            summary_of(report, contents, digest, folder),
-            digest,
-            trend_of(report, results, digest),
-            visit.language,
+            summary_of(report, sections, selection, folder),
+            selection,
+            trend_of(report, results, selection),
+            context.language,
             template="review/site.html",
-            **visit.frame,
+            **context.frame,
             ids=ids,
             skip=skip,
             max_tasks=MAX_TASKS,
@@ -104,6 +109,7 @@ def _site(visit: RequestContext, skip: int) -> bytes:
 
 
 async def sheet(request: web.Request) -> web.FileResponse:
+    """Send the site's findings.xlsx."""
     return web.FileResponse(
         RequestContext(request).folder() / SHEET_NAME, headers={"Content-Disposition": "attachment"}
     )

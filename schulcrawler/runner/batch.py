@@ -9,14 +9,14 @@ from typing import Protocol
 
 from schulcrawler.config.plans import Plan
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import MAX_WAIT
+from schulcrawler.model import MAX_WAIT
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.runner import notify
 from schulcrawler.runner.progress import Progress, exit_at_once, show_progress
 from schulcrawler.runner.results import failure
 from schulcrawler.system.errors import AuditError, Exit, worst
 from schulcrawler.system.printable import is_terminal, say
-from schulcrawler.system.signals import stop_handlers
+from schulcrawler.system.processes import stop_handlers
 
 
 class Backend(Protocol):

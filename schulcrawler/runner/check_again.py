@@ -11,7 +11,7 @@ from schulcrawler.audit.decide import write_again
 from schulcrawler.config.plans import Plan, plan_again
 from schulcrawler.findings.choosing import contacts_at
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.runner.pool import OnProgress, Pool
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError

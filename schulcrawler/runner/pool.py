@@ -19,7 +19,7 @@ from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.progress import Progress
 from schulcrawler.runner.results import failure, not_started
-from schulcrawler.system import children
+from schulcrawler.system import processes
 from schulcrawler.system.errors import AuditError
 
 SITES_PER_PROCESS = 25
@@ -57,7 +57,7 @@ class Pool:
 
     def __init__(self, log_level: str = "WARNING") -> None:
         self._log_level = log_level
-        self._cores = children.cores()
+        self._cores = processes.cores()
         self._audit_slots = asyncio.Semaphore(self._cores * SITES_PER_PROCESS)
         self._browser_slots = asyncio.Semaphore(self._cores)
         self._retry_slots = asyncio.Semaphore(4 * self._cores)
@@ -176,12 +176,12 @@ class _Child:
 
 async def _spawn(log_level: str) -> asyncio.subprocess.Process:
     return await asyncio.create_subprocess_exec(
-        *children.command_for("schulcrawler.runner.process"),
+        *processes.command_for("schulcrawler.runner.process"),
         log_level,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=None if sys.stderr else asyncio.subprocess.DEVNULL,  # The child needs one, even if ours is closed.
-        env=children.environment(),
+        env=processes.environment(),
         limit=LINE_LIMIT,
         start_new_session=True,  # Only the parent gets Ctrl-C, and then stops its children.
     )

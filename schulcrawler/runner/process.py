@@ -20,7 +20,7 @@ from schulcrawler.audit.running import RunningAudit
 from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
@@ -29,7 +29,7 @@ from schulcrawler.runner.progress import Progress, exit_at_once
 from schulcrawler.runner.results import failure, success
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit
-from schulcrawler.system.signals import stop_handlers
+from schulcrawler.system.processes import stop_handlers
 
 _HEARTBEAT_SECONDS = 1
 _PROGRESS_SECONDS = 0.2

@@ -11,7 +11,7 @@ from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import parse_any
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.runner.job_file import job_arguments

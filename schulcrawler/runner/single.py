@@ -13,7 +13,7 @@ from schulcrawler.config.plans import CONNECTION_SECRETS, Plan
 from schulcrawler.extensions.feeds import FEED_ERROR
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.masking import mask_text
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Reason
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.runner import notify
 from schulcrawler.runner.process import Auditor, progress_of

@@ -1,4 +1,4 @@
-"""What an audit has learnt about the site as a whole, in its row of `audits`."""
+"""One audit as the store sees it: its number, and what it has learnt about the site as a whole."""
 
 import sqlite3
 from typing import NamedTuple
@@ -13,12 +13,16 @@ class SiteFacts(NamedTuple):
     platform: str | None  # the first CMS that was recognised
 
 
-class AuditRow:
-    """One audit's row, and the region that the site keeps. The caller commits."""
+class AuditQueries:
+    """The base of the classes that query the store for one audit. None of them commits."""
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
         self._db = db
         self._audit = audit
+
+
+class AuditRow(AuditQueries):
+    """One audit's row, and the region that the site keeps."""
 
     def facts(self) -> SiteFacts:
         """Return what has been recorded so far."""

@@ -1,18 +1,14 @@
 """Reopens single pages of the last audit, so that they can be read again as a part of it."""
 
 import json
-import sqlite3
 from collections.abc import Collection
 
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.pages import Pages
 
 
-class ReopenedPages:
-    """The pages that one "Check again" reads. The caller commits."""
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
+class ReopenedPages(AuditQueries):
+    """The pages that one "Check again" reads."""
 
     def keys_behind(self, urls: Collection[str]) -> list[str]:
         """Return the keys of these pages, and of the copies that repeat their contacts."""

@@ -15,6 +15,7 @@ _OF_A_REPORT = ("report.json", "summary.json", "history")
 
 
 def require_sqlite() -> None:
+    """Raise `AuditError` if this Python's SQLite is too old or lacks a feature."""
     found = sqlite3.sqlite_version
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise AuditError(Message("old_sqlite", found=found, needed=".".join(map(str, OLDEST_SQLITE))))
@@ -27,33 +28,36 @@ def require_sqlite() -> None:
 
 
 def refuse_later_format(db: sqlite3.Connection, path: Path) -> None:
+    """Raise `AuditError` for a store of a later release."""
     if (found := format_of(db)) > FORMAT:
         raise AuditError(Message("newer_store", path=path, format=found))
 
 
 def refuse_emptied(path: Path) -> None:
-    """SQLite takes an empty file for a new database, and all that is known would be new again."""
+    """Raise `AuditError` for an empty file beside reports. SQLite would take it for a new database."""
     if path.exists() and not path.stat().st_size and any(path.with_name(name).exists() for name in _OF_A_REPORT):
         raise AuditError(Message("emptied_store", path=path))
 
 
 def refuse_damage(db: sqlite3.Connection, path: Path) -> None:
-    """Before an audit, since damage that no query stumbles on may still drop a contact."""
+    """Check the whole file, since damage that no query runs into may still drop a contact."""
     if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise damaged(path)
 
 
 def is_damage(error: BaseException) -> bool:
-    """SQLite has no code of its own for a row that is not the JSON or the text that we wrote."""
+    """Whether an error means a damaged store. SQLite has no code for a row that is not the JSON that we wrote."""
     is_garbled = isinstance(error, sqlite3.Error) and str(error).startswith(("malformed JSON", "Could not decode"))
     return is_garbled or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
 
 
 def damaged(path: Path) -> AuditError:
+    """Return the error for a damaged store."""
     return AuditError(Message("damaged_store", path=path))
 
 
 def unusable(path: Path, error: OSError | sqlite3.Error) -> AuditError:
+    """Return the error for a store that cannot be opened."""
     if is_damage(error):
         return damaged(path)  # SQLite's own words may quote a row.
     return AuditError(Message("unusable_store", path=path, why=getattr(error, "strerror", None) or error))

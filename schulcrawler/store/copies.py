@@ -1,13 +1,12 @@
 """The queries that decide, at the end of a crawl, which hits are copies and which URLs nothing links to."""
 
-import sqlite3
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
 
-from schulcrawler.model import Hit, Kind
-from schulcrawler.model.outcomes import LEFT_OVER
+from schulcrawler.model import LEFT_OVER, Hit, Kind
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import decode_hit
 from schulcrawler.store.notes import Topic
 
@@ -34,12 +33,8 @@ class Original(NamedTuple):
     is_known: bool  # it was read whole or is gone, so what it does not hold stands only in the copy
 
 
-class Copies:
-    """The copies among the hits of one audit. The caller commits."""
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
+class Copies(AuditQueries):
+    """The copies among the hits of one audit."""
 
     def copied_hits(self) -> Iterator[CopiedHit]:
         """Yield this audit's hits that name another page. The caller may change them meanwhile."""

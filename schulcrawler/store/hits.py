@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
-from schulcrawler.model import Hit, Kind
-from schulcrawler.model.copies import OnlyIn
-from schulcrawler.model.readings import Reading
+from schulcrawler.model import Hit, Kind, OnlyIn, Reading
+from schulcrawler.store.audits import AuditQueries
 
 IS_CONTACT = "(kind IN (SELECT value FROM json_each(:personal)) OR (kind = 'url' AND has_password))"
 IS_CERTAIN_CONTACT = f"({IS_CONTACT} AND NOT is_doubtful)"
@@ -38,12 +37,8 @@ def _columns_of(hit: Hit) -> tuple[object, ...]:
     return hit.kind, hit.value, hit.source, msgspec.json.encode(hit), *flags, hit.copy and hit.copy.kind
 
 
-class Hits:
+class Hits(AuditQueries):
     """The stored hits, as one audit writes them."""
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
 
     def save(
         self,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE
-from schulcrawler.model.outcomes import Crawl
+from schulcrawler.model import Crawl
 from schulcrawler.store.messages import from_column, to_column
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade_in_place
 from schulcrawler.system.files import replacing
@@ -64,7 +64,7 @@ def save(db: sqlite3.Connection, report: LastReport, counts: Struct) -> None:
 
 
 def load(db: sqlite3.Connection) -> LastReport | None:
-    """None if there is no report yet, or if an audit has begun or been resumed since."""
+    """Return the last report, or None if there is none or an audit has begun or been resumed since."""
     row = db.execute(
         "SELECT json_object('audit', audit, 'site', site, 'started_at', started_at, 'finished_at', finished_at,"
         " 'compared_with', compared_with, 'crawl', json(crawl), 'options', json(options), 'rules', json(rules)), detail"
@@ -78,7 +78,7 @@ def load(db: sqlite3.Connection) -> LastReport | None:
 
 
 def upgrade_snapshot(folder: Path) -> None:
-    """A killed audit of an earlier release has left one behind, with whatever a migration is to remove."""
+    """Migrate the snapshot that a killed audit of an earlier release has left."""
     path = folder / SNAPSHOT_NAME
     if not path.exists():
         return
@@ -89,7 +89,7 @@ def upgrade_snapshot(folder: Path) -> None:
 
 
 def take_snapshot(db: sqlite3.Connection, folder: Path) -> None:
-    """Call before an audit writes. After one that was killed, the snapshot that it took still holds."""
+    """Copy the store before an audit writes. After a killed audit, the snapshot that it took still holds."""
     if load(db):
         with _copy_of(db, folder / SNAPSHOT_NAME):
             pass

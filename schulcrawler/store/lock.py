@@ -13,7 +13,7 @@ from filelock import lock_descriptor
 from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.files import open_private
-from schulcrawler.system.platform import require_posix
+from schulcrawler.system.processes import require_posix
 
 LOCK_NAME = ".lock"
 

@@ -9,6 +9,7 @@ from schulcrawler.languages.wording import Message
 
 
 def to_column(detail: str | None) -> str | None:
+    """Return a message as JSON, with any password masked."""
     return json.encode(_masked(Message.of(detail).as_stored())).decode() if detail else None
 
 
@@ -18,4 +19,5 @@ def _masked(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def from_column(stored: str | None) -> Message | None:
+    """Undo `to_column`."""
     return Message.from_stored(json.decode(stored)) if stored else None

@@ -9,8 +9,7 @@ from collections.abc import Collection, Iterable
 import msgspec
 
 from schulcrawler.finders.passages import Passage
-from schulcrawler.model import Hit, Kind
-from schulcrawler.model.readings import Budget, Reading
+from schulcrawler.model import Budget, Hit, Kind, Reading
 from schulcrawler.store import texts
 from schulcrawler.store.hits import SKIPPED_PAGES, Hits
 from schulcrawler.system.clock import now

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from schulcrawler.model import Kind
-from schulcrawler.model.readings import Notice, TextSignature
+from schulcrawler.model import Kind, Notice, TextSignature
 from schulcrawler.store.hits import IS_CERTAIN_CONTACT
 
 _LAST_REPORTED = "(SELECT coalesce(max(id), 0) FROM audits WHERE id < :audit AND status IN ('complete', 'partial'))"

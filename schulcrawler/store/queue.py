@@ -4,8 +4,7 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import Budget, Role
+from schulcrawler.model import Budget, Reason, Role, Skip
 from schulcrawler.store.messages import from_column, to_column
 
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
@@ -58,6 +57,7 @@ class Queue:
         self._db = db
 
     def entry(self, key: str) -> QueueEntry | None:
+        """Return the entry with this key."""
         row = self._db.execute(f"SELECT {_ENTRY} FROM visits WHERE key = ?", (key,)).fetchone()
         return row and QueueEntry._make(row)
 
@@ -73,7 +73,7 @@ class Queue:
         role: Role,
         is_unlinked: bool,
     ) -> None:
-        """`is_unlinked` counts for a new entry only."""
+        """Queue a URL, or record its refusal. `is_unlinked` counts for a new entry only."""
         self._db.execute(
             "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason, role, unlinked)"
             " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (key) DO UPDATE"
@@ -102,7 +102,7 @@ class Queue:
     def id_of(
         self, key: str, url: str, budget: Budget, depth: int, role: Role = "content", *, is_unlinked: bool = False
     ) -> int:
-        """The entry of a URL that was reached without queueing, made if there is none."""
+        """Return the entry of a URL that was reached without queueing, and make one if there is none."""
         row = self._db.execute(
             "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, role, unlinked)"
             " VALUES (?, ?, ?, ?, 0, 0, 'active', ?, ?) ON CONFLICT (key) DO UPDATE SET key = key RETURNING id",
@@ -111,6 +111,7 @@ class Queue:
         return int(row[0])
 
     def head(self, budget: Budget) -> QueueEntry | None:
+        """Return the entry that goes next."""
         row = self._db.execute(
             f"SELECT {_ENTRY} FROM visits WHERE state = 'queued' AND budget = ? ORDER BY priority, depth, id LIMIT 1",
             (budget,),
@@ -118,9 +119,11 @@ class Queue:
         return row and QueueEntry._make(row)
 
     def take(self, entry: int) -> None:
+        """Mark an entry as requested."""
         self._db.execute("UPDATE visits SET state = 'active', charged = 1 WHERE id = ?", (entry,))
 
     def refund(self, entry: int) -> None:
+        """Count an entry against its limit no longer."""
         self._db.execute("UPDATE visits SET charged = 0 WHERE id = ?", (entry,))
 
     def close(
@@ -134,6 +137,7 @@ class Queue:
         content_type: str | None = None,
         moved_to: str | None = None,
     ) -> None:
+        """Record an entry's outcome."""
         self._db.execute(
             "UPDATE visits SET url = ?, state = ?, reason = ?, detail = ?, status = ?, content_type = ?, moved_to = ?,"
             " leads_to = NULL WHERE id = ?",
@@ -141,7 +145,7 @@ class Queue:
         )
 
     def unfinished(self) -> Iterator[QueueEntry]:
-        """What is queued or in flight. The caller may close each entry as it comes."""
+        """Yield what is queued or in flight. The caller may close each entry as it comes."""
         statement = f"SELECT {_ENTRY} FROM visits WHERE id > ? AND state IN ('queued', 'active') LIMIT {_BATCH}"
         last = 0
         while rows := self._db.execute(statement, (last,)).fetchall():
@@ -149,13 +153,15 @@ class Queue:
             last = rows[-1][0]
 
     def spent(self) -> dict[Budget, int]:
+        """Count the requests under each limit."""
         return dict(self._db.execute("SELECT budget, sum(charged) FROM visits GROUP BY budget"))
 
     def waiting(self) -> dict[Budget, int]:
+        """Count the queued URLs under each limit."""
         return dict(self._db.execute("SELECT budget, count(*) FROM visits WHERE state = 'queued' GROUP BY budget"))
 
     def tallies(self) -> Iterator[Tally]:
-        """A skip keeps its detail only where the verdict depends on it."""
+        """Count the URLs by outcome. A skip keeps its detail only where the verdict depends on it."""
         rows = self._db.execute(
             "SELECT state = 'read', budget = 'page', reason,"
             " CASE WHEN reason IN ('trap', 'unreadable', 'asset_limit') THEN detail END, status, count(*)"
@@ -167,7 +173,7 @@ class Queue:
             )
 
     def first_skip(self, reason: Reason | None = None) -> Skip | None:
-        """The first URL that was skipped for this reason or, with none, the first page that was skipped."""
+        """Return the first skip with this reason or, with none, the first of a page."""
         row = self._db.execute(
             "SELECT reason, detail, status FROM visits WHERE state = 'skipped'"
             " AND CASE WHEN ?1 IS NULL THEN budget = 'page' ELSE reason = ?1 END ORDER BY id",
@@ -185,12 +191,12 @@ class Queue:
         return [url for (url,) in rows]
 
     def holds_unseen_contact(self, key: str) -> bool:
-        """The page held a contact that this audit has found nowhere so far."""
+        """Whether the page held a contact that this audit has found nowhere so far."""
         statement = f"SELECT 1 FROM current_pages AS pages WHERE key = ? AND {_HOLDS_UNSEEN_CONTACT}"
         return self._db.execute(statement, (key,)).fetchone() is not None
 
     def skips(self) -> list[Skip]:
-        """Each pair of reason and status for which a URL was skipped."""
+        """Return each pair of reason and status for which a URL was skipped."""
         rows = self._db.execute("SELECT DISTINCT reason, status FROM visits WHERE state = 'skipped'")
         return [Skip(Reason(reason), status=status) for reason, status in rows]
 
@@ -198,7 +204,7 @@ class Queue:
         self._db.execute("UPDATE visits SET state = 'queued', charged = 0 WHERE state = 'active'")
 
     def requeue_suspects(self) -> None:
-        """Put back a start page that is another, each URL whose contact seems gone, and where these led."""
+        """Put back a start page that has changed, each URL whose contact seems gone, and their redirects' targets."""
         self._db.execute(
             f"""
             WITH suspects AS MATERIALIZED (
@@ -226,7 +232,7 @@ class Queue:
         return int(self._db.execute(statement).fetchone()[0])
 
     def to_recheck(self, personal_kinds: Collection[str]) -> Iterator[tuple[str, Budget, int, bool]]:
-        """The URL, budget and depth of each, and whether it held one of these kinds."""
+        """Yield the URL, budget and depth of each unvisited page with hits, and whether it held one of these kinds."""
         statement = f"""
             SELECT pages.id, pages.url, pages.budget, pages.depth, EXISTS (
                 SELECT 1 FROM hits INDEXED BY hits_by_page

@@ -1,11 +1,11 @@
 """The table `reported`: what the reports have told the owner, and what each audit changes in that."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterable
 from typing import Literal
 
 from schulcrawler.model import Kind
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import IS_CONTACT
 
 # How far accept rules cover a contact: on all its pages, on only some, or no longer.
@@ -25,15 +25,11 @@ _RECORD_CURRENT = f"""
 """
 
 
-class Reported:
-    """The changes of one audit. The caller commits.
+class Reported(AuditQueries):
+    """The changes of one audit.
 
     A resumed audit is classified twice, each time against the audit before it.
     """
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
 
     def keep_previous_state(self) -> None:
         """Record nothing of a failed audit, so that what it saw is still new in the next one."""

@@ -1,6 +1,5 @@
 """What an audit found, read from the store."""
 
-import sqlite3
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
@@ -9,10 +8,9 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Confidence, Hit, Kind
-from schulcrawler.model.copies import OnlyIn
-from schulcrawler.model.outcomes import Reason
+from schulcrawler.model import Confidence, Hit, Kind, OnlyIn, Reason
 from schulcrawler.store import watched
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import decode_hit
 from schulcrawler.store.messages import from_column
 from schulcrawler.store.reported import HAS_CURRENT_HIT
@@ -37,12 +35,8 @@ class MissingValue(NamedTuple):
     is_contact: bool
 
 
-class Results:
-    """The hits, changes and URLs of the latest audit, once its changes are settled. Nothing here writes."""
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
+class Results(AuditQueries):
+    """The hits, changes and URLs of the latest audit, once it is classified. Nothing here writes."""
 
     @property
     def id_key(self) -> bytes:
@@ -52,7 +46,7 @@ class Results:
         return watched.load(self._db)
 
     def hits(self, kind: Kind) -> Iterator[HitRow]:
-        """Sorted by value and page."""
+        """Yield the hits of a kind, sorted by value and page."""
         rows = self._db.execute(
             "SELECT value, url, page, hit, copy_of, only_in,"
             " (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
@@ -63,7 +57,7 @@ class Results:
             yield value, url, page, _with_original(hit, copy_of, only_in), earlier
 
     def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
-        """Each hit of one value after its URL, in the order of `hits`."""
+        """Yield each hit of one value after its URL, in the order of `hits`."""
         rows = self._db.execute(
             f"SELECT url, hit, copy_of, only_in {_HITS} WHERE kind = ? AND value = ? AND hits.audit = ?"
             f" ORDER BY {_BY_PAGE} LIMIT -1 OFFSET ?",
@@ -90,7 +84,7 @@ class Results:
             yield from ((page, _with_original(hit, copy_of, None)) for hit, copy_of in rows)
 
     def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired"]]:
-        """The contacts that rules have ceased to cover with this audit."""
+        """Return the contacts that rules have ceased to cover with this audit."""
         # One that was accepted after the last audit has no earlier cover, and has spread only if it has more pages.
         rows = self._db.execute(
             "SELECT kind, value, cover FROM reported WHERE cover IN ('spread', 'expired') AND earlier = 'high'"
@@ -100,6 +94,7 @@ class Results:
         return {(kind, value): cover for kind, value, cover in rows}
 
     def missing(self, kind: Kind) -> Iterator[MissingValue]:
+        """Yield the values of a kind that were reported before, and that this audit did not see."""
         rows = self._db.execute(
             "SELECT value, confidence, earlier, is_contact FROM reported"
             f" WHERE kind = :kind AND earlier IS NOT NULL AND NOT {HAS_CURRENT_HIT} ORDER BY value",
@@ -117,11 +112,11 @@ class Results:
             yield url, status, content_type, budget != "page", reason and Reason(reason), bool(unlinked)
 
     def unlinked(self) -> list[str]:
-        """The URLs that are public though no page links to them, whether they could be read or not."""
+        """Return the URLs that are public though no page links to them, whether they could be read or not."""
         return [url for (url,) in self._db.execute("SELECT url FROM visits WHERE unlinked ORDER BY url")]
 
     def skipped(self) -> Iterator[tuple[str, Reason, Message | None, int | None]]:
-        """Each URL that was not read, with its reason, detail and status."""
+        """Yield each URL that was not read, with its reason, detail and status."""
         rows = self._db.execute(
             "SELECT url, reason, detail, status FROM visits"
             " WHERE state = 'skipped' OR reason = 'render_failed' ORDER BY url"
@@ -139,7 +134,7 @@ class Results:
         ).fetchall()[::-1]
 
     def compared_with(self) -> str | None:
-        """When the last audit began that wrote a report before and did not fail."""
+        """Return the start of the last earlier audit that wrote a report and did not fail."""
         started_at: str | None = self._db.execute(
             "SELECT max(started_at) FROM audits WHERE counts IS NOT NULL AND id < ? AND status IS NOT 'failed'",
             (self._audit,),

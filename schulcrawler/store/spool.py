@@ -7,7 +7,7 @@ _BATCH = 200
 
 
 class Spool:
-    """Records in named groups, each with a level: the lower, the graver. Close it when done."""
+    """Records in named groups. The lower a record's level, the more severe it is. Close it when done."""
 
     def __init__(self) -> None:
         # With no name, SQLite keeps what exceeds its cache in a file that nobody else can open.

@@ -1,12 +1,11 @@
 """The table `misses`: the known pages that audits have failed to read, since each was last read."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from schulcrawler.model import Kind
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Kind, Reason, Skip
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import IS_CERTAIN_CONTACT
 from schulcrawler.store.messages import from_column
 
@@ -29,12 +28,8 @@ class UnreadPage(NamedTuple):
     skip: Skip | None  # where its redirects ended; None if that was read, or if it was never asked for
 
 
-class UnreadPages:
-    """What one audit has missed, and for how long that has been so. The caller commits."""
-
-    def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
+class UnreadPages(AuditQueries):
+    """What one audit has missed, and for how long that has been so."""
 
     def unread_pages(self) -> list[UnreadPage]:
         """Return the pages that hold earlier hits or lie behind a wall, and that this audit did not read whole."""

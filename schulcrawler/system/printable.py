@@ -34,15 +34,17 @@ def encodable(text: str) -> str:
 
 
 def is_terminal(stream: object) -> bool:
-    """Standard output may also be closed, or be Scrapy's stand-in for LOG_STDOUT."""
+    """Whether a stream is a terminal. It may also be closed, or be Scrapy's stand-in for LOG_STDOUT."""
     return isinstance(stream, io.IOBase) and stream.isatty()
 
 
 def say(line: str) -> None:
+    """Print a line to standard output."""
     _write(encodable(line), sys.stdout)
 
 
 def complain(line: object) -> None:
+    """Print an error to standard error."""
     _write(printable(f"schulcrawler: {line}"), sys.stderr)
 
 
@@ -57,4 +59,5 @@ def _write(line: str, stream: TextIO | None) -> None:
 
 
 def discard(stream: TextIO) -> None:
+    """Send all further output of a stream to nowhere."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes once more on exit.

@@ -41,13 +41,13 @@ class Unpacker:
             raise BrokenStreamError from None
 
     def finish(self) -> None:
-        """Call at the end of the input."""
+        """Raise `BrokenStreamError` unless the input has ended with the stream."""
         if any(stage.is_open for stage in self._stages):
             raise BrokenStreamError
 
 
 def gunzipped(body: bytes) -> Iterator[bytes]:
-    """The pieces of a file that may be packed with gzip, whatever its name and headers say."""
+    """Yield the pieces of a file that may be packed with gzip, whatever its name and headers say."""
     unpacker = Unpacker(["gzip"] if body.startswith(GZIP_MAGIC) else [])
     yield from unpacker.feed(body)
     unpacker.finish()

@@ -10,9 +10,8 @@ import msgspec
 import pytest
 
 from schulcrawler.config.options import AcceptRule
-from schulcrawler.model import Doubt
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.report.json_report import Report, schema
+from schulcrawler.model import Doubt, Reason, Skip
+from schulcrawler.report.json_report import Report, published, schema
 from schulcrawler.report.summary import read_summary
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, ORIGIN, hit
@@ -93,7 +92,7 @@ def test_the_summary_can_be_read_back(school):
     assert read_summary(school.folder) is None
     summary = school.audit({"/": [TILDA], "/b": DOWN})
     assert read_summary(school.folder) == summary
-    assert msgspec.to_builtins(summary.counts) == school.report["counts"]
+    assert msgspec.to_builtins(published(summary.counts)) == school.report["counts"]
     (school.folder / "summary.json").write_text("{")
     assert read_summary(school.folder) is None
 

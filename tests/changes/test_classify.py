@@ -1,5 +1,4 @@
-from schulcrawler.model import Doubt
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Doubt, Reason, Skip
 from tests.report.audits import DOWN, GONE, hit
 
 TILDA = "t.probe@example.org"
@@ -86,4 +85,4 @@ def test_links_change_without_counting_as_contacts(school):
     school.audit({"/": ["https://example.net/a"]})
     counts = school.audit({"/": ["https://example.net/b"]}).counts
     assert school.changes == {"https://example.net/a": "fixed", "https://example.net/b": "new"}
-    assert (counts.new, counts.fixed, counts.urls) == (0, 0, 1)
+    assert (counts.new, counts.fixed, counts.inventory_by_kind["url"]) == (0, 0, 1)

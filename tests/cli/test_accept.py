@@ -12,7 +12,7 @@ from schulcrawler.config.options import AcceptRule
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.findings.decisions import add_decision, load_decisions, remove_decision
 from schulcrawler.report.overview import SiteResult, write_overview
-from schulcrawler.store.database import Store
+from schulcrawler.store.database import Audit, Store
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite
 from tests.support.in_process import invoke
@@ -137,7 +137,7 @@ def test_a_masked_report_is_accepted_by_id_and_stays_masked(school):
 def test_a_masked_report_names_nobody_of_the_watch_list_in_a_path(school):
     school.audit({"/": [INFO], "/kolja-feld": [INFO], "/team/kolja-feld": [INFO]}, mask=True)
     with closing(Store(school.folder, school.origin)) as store:
-        store.save_watch_list([FullName("Kolja", "Feld")])
+        store.save_watch_list(Audit(1, "", False), [FullName("Kolja", "Feld")])
     run = accept(school, "--page", "/", "--page", "/kolja-feld")
     assert ("stays open" in run.stdout, "feld" in run.stdout) == (True, False)
 
@@ -172,12 +172,12 @@ def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back
     ("text", "named"),
     [
         ("version = 2", "version 2"),
-        ('version = "1"', "got `str`"),
+        ('version = "1"', "version '1' is unknown"),
         ("[[decision]]\nreason = ", "TOML"),
         ("[[decison]]", "decison"),
-        ('[[decision]]\nuntil = "31.07.2027"', "[[decision]] 1: until is missing or not valid; give a date"),
+        ('[[decision]]\nreason = "x"\nvalues = []\nuntil = "31.07.2027"', "1: until is not valid; give a date"),
         ("[[decision]]\nvalues = []", "[[decision]] 1: reason is missing"),
-        ("[[decision]]\npage = []", "[[decision]] 1: Object contains unknown field `page`"),
+        ("[[decision]]\npage = []", "[[decision]] 1: unknown key 'page'; did you mean 'pages'?"),
     ],
 )
 def test_a_broken_file_is_named_and_left_alone(school, text, named):

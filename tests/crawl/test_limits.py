@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from tests.support.product import first_is_quick
 from tests.support.server import Answer, page, plain, prose, redirect
 
 
@@ -109,12 +110,14 @@ def test_sitemaps_of_every_kind_reveal_unlinked_pages(serve, product):
 
 @pytest.mark.parametrize(
     ("entry", "trap", "pattern"),
-    [
-        ("/kalender/2027-01-11", calendar, "/kalender/*"),
-        ("/index.php?tag=2027-01-11", calendar, "/index.php?tag=*"),
-        ("/shop", endless_filter, "/shop?**"),
-        ("/x/", lambda request: page("Immer dasselbe", "a/", "b/"), "/x/**"),
-    ],
+    first_is_quick(
+        [
+            ("/kalender/2027-01-11", calendar, "/kalender/*"),
+            ("/index.php?tag=2027-01-11", calendar, "/index.php?tag=*"),
+            ("/shop", endless_filter, "/shop?**"),
+            ("/x/", lambda request: page("Immer dasselbe", "a/", "b/"), "/x/**"),
+        ]
+    ),
 )
 def test_a_trap_ends_is_named_and_starves_nothing(serve, product, entry, trap, pattern):
     missing = Answer(status=404)

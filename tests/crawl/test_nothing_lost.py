@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from tests.support.product import first_is_quick
 from tests.support.server import Answer, in_turn, page, prose, redirect, wait_until
 
 
@@ -26,7 +27,9 @@ def stalled(serve, product, popen=None, **options):
     return site, process
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 143)])
+@pytest.mark.parametrize(
+    ("number", "status"), first_is_quick([(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 143)])
+)
 def test_a_signal_writes_a_partial_report_without_waiting_for_the_answer(serve, product, number, status):
     site, process = stalled(serve, product)
     process.send_signal(number)
@@ -58,7 +61,7 @@ def test_under_nohup_a_hang_up_is_ignored(serve, product):
     assert product.finish(process).status == 0
 
 
-@pytest.mark.parametrize("feed", ["/dev/full:jsonl", "/dev/full:csv", "-:json"])
+@pytest.mark.parametrize("feed", first_is_quick(["/dev/full:jsonl", "/dev/full:csv", "-:json"]))
 def test_a_feed_on_a_full_disk_is_an_error_in_one_line(serve, product, feed):
     with open("/dev/full", "w") as full:  # noqa: PTH123
         run = product.finish(product.start(*product.command(serve(school(3)), "-O", feed), stdout=full))

@@ -18,6 +18,7 @@ from tests.crawl.school_model import (
     only_at,
     php_error,
 )
+from tests.support.product import first_is_quick
 from tests.support.server import Answer, redirect
 
 
@@ -151,7 +152,7 @@ class Year:
         assert status != "complete" or report.contacts == online, self.told("a complete audit is wrong")
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.system) for seed in range(1, 5))])
+@pytest.mark.parametrize("seed", first_is_quick(range(5)))
 def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
     Year(seed, serve, weeks).play(30)
 

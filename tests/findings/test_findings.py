@@ -38,4 +38,4 @@ def test_the_id_survives_masking_and_is_no_plain_hash(school):
 def test_a_host_is_marked_if_any_page_loads_from_it(school):
     summary = school.audit({"/a": ["example.net", "example.com"], "/b": [hit("example.net", loaded=True)]})
     assert school.finding("example.net")["loaded"]
-    assert (summary.counts.domains, summary.counts.loaded_hosts, summary.counts.open) == (2, 1, 0)
+    assert (summary.counts.inventory_by_kind["domain"], summary.counts.loaded_hosts, summary.counts.open) == (2, 1, 0)

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.findings.masking import mask_foreign, mask_hit, mask_text
-from schulcrawler.model import Content, Segment
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
+from schulcrawler.model import Content, Crawl, Reason, Segment, Skip
 from tests.report.audits import hit
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 from tests.support.server import page, plain, redirect

@@ -5,7 +5,7 @@ import json
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import Plan
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
+from schulcrawler.model import Crawl, Reason, Skip
 from schulcrawler.report.overview import write_overview
 from schulcrawler.runner import notify
 from schulcrawler.runner.results import not_started, success

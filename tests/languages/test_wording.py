@@ -8,9 +8,7 @@ import pytest
 
 from schulcrawler.finders.kinds import KINDS, all_concerns
 from schulcrawler.languages.wording import LANGUAGES, Message, english, wording
-from schulcrawler.model import Disguise, Doubt, Obstacle, Place, Source
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES
+from schulcrawler.model import MAX_PICTURES, MAX_SCANNED_PAGES, Disguise, Doubt, Obstacle, Place, Reason, Skip, Source
 from schulcrawler.system.errors import UsageError
 from tests.support.product import ROOT
 

@@ -5,10 +5,9 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 import pytest
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.read import document_workers, read, read_later
-from schulcrawler.readers.workers.pool import WorkerPool
+from schulcrawler.readers.workers.worker import WorkerPool
 from tests.readers.documents.files import contacts, docx, paragraph, sample
 
 PAGE = b"""<!doctype html><p><b>t.probe</b>&#64;example.org <a href="tel:03023125100">Anruf</a>

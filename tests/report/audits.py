@@ -14,9 +14,7 @@ from schulcrawler.config.options import AcceptRule, Options
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Site
 from schulcrawler.finders.passages import Passage
-from schulcrawler.model import Hit
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
-from schulcrawler.model.readings import Reading
+from schulcrawler.model import Crawl, Hit, Reading, Reason, Skip
 from schulcrawler.report.summary import Summary
 from schulcrawler.store.database import Store
 from schulcrawler.store.messages import to_column
@@ -64,7 +62,7 @@ class AuditedSite:
         if isinstance(outcome, Skip):
             row = ("skipped", outcome.reason, to_column(outcome.detail), outcome.status, None)
             if outcome.status == 404:
-                pages.forget(url)
+                pages.supersede(url)
         else:
             row = ("read", None, None, 200, "text/html")
             passages = [entry for entry in outcome if isinstance(entry, Passage)]

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from schulcrawler.config.options import AcceptRule
-from schulcrawler.model import Doubt
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
+from schulcrawler.model import Crawl, Doubt, Reason, Skip
 from tests.report.audits import DOWN, hit
+from tests.support.product import first_is_quick
 
 TILDA, MOBILE, INFO = "t.probe@example.org", "+491713920001", "info@example.org"
 PAGES = {
@@ -51,7 +51,7 @@ def visible_findings(page):
     return page.locator(".finding:visible h3").all_text_contents()
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (375, 740)])
+@pytest.mark.parametrize(("width", "height"), first_is_quick([(1280, 720), (375, 740)]))
 def test_the_first_screen_answers_four_questions(school, show, width, height):
     school.audit({"/": [INFO, "alt@example.org"]})
     school.audit(PAGES)

@@ -1,5 +1,6 @@
 import json
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite
@@ -16,7 +17,7 @@ def test_failed_sites_come_first_and_no_contact_is_named(tmp_path):
         result(tmp_path, "https://a.example.org", {"/": []}),
         result(tmp_path, "https://b.example.org", {"/": ["t.probe@example.org"], "/x": DOWN}),
         result(tmp_path, "https://c.example.org", {"/": DOWN}),
-        SiteResult("https://d.example.org/", None, "it <b>hung</b>", Exit.NO_AUDIT),
+        SiteResult("https://d.example.org/", None, Message.of("it <b>hung</b>").as_stored(), Exit.NO_AUDIT),
     ]
     page = write_overview(tmp_path, results, "de").read_text(encoding="utf-8")
     data = (tmp_path / "overview.json").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.finders.kinds import selectable_kinds
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
+from schulcrawler.model import Crawl, Reason, Skip
 from schulcrawler.report.tasks import MAX_TASKS
 from schulcrawler.report.write import rewrite
 from tests.report.audits import hit

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from schulcrawler.model.outcomes import Crawl, Reason, Skip
+from schulcrawler.model import Crawl, Reason, Skip
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.system.printable import printable
 from tests.report.audits import DOWN, ORIGIN

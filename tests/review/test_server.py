@@ -101,7 +101,7 @@ def test_what_cannot_be_done_is_said_in_german_and_a_running_audit_is_no_obstacl
 
     (school.folder / "accepted.toml").write_text("[[decision")
     status, html, _ = ask(site)
-    assert (status, "Eine TOML-Datei ist fehlerhaft" in html) == (409, True)
+    assert (status, "accepted.toml: Kein gültiges TOML" in html) == (409, True)
 
 
 def test_what_is_ticked_on_one_page_is_not_accepted_on_another(school, review):

@@ -9,7 +9,7 @@ import pytest
 from schulcrawler.config.plans import plan_for
 from schulcrawler.runner import pool
 from schulcrawler.runner.batch import by_server
-from tests.support.product import SCHULCRAWLER, Report
+from tests.support.product import SCHULCRAWLER, Report, first_is_quick
 from tests.support.server import Answer, free_port, in_turn, page, plain, wait_until
 from tests.support.sites_file import overview, sites_file
 
@@ -64,7 +64,7 @@ def test_twins_and_crawled_subdomains_count_as_one_server():
     assert by_server(plans) == [plans[:3], plans[3:4], plans[4:]]
 
 
-@pytest.mark.parametrize(("text", "status"), [("a@example.org", 1), ("Nichts", 4)])
+@pytest.mark.parametrize(("text", "status"), first_is_quick([("a@example.org", 1), ("Nichts", 4)]))
 def test_findings_come_before_a_partial_audit_in_the_exit_status(serve, product, text, status):
     partial = {"start": serve({"/": page("Start", "/a")}).url, "max_pages": 1}
     assert product.cli("run", sites_file(product, partial, serve({"/": page(text)}), fail_on="new")).status == status

@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from schulcrawler.model.outcomes import Crawl, Reason
+from schulcrawler.model import Crawl, Reason
 from schulcrawler.runner.check_again import check_again
 from schulcrawler.runner.pool import Pool
 from schulcrawler.system.errors import AuditError
 from tests.report.audits import AuditedSite
 from tests.support.pictures import drawn, scanned
-from tests.support.product import Report
+from tests.support.product import Report, first_is_quick
 from tests.support.server import Answer, page, plain, prose, redirect
 from tests.support.sites_file import sites_file
 
@@ -51,7 +51,7 @@ def check(product, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("fix", [page(text(1), "/neu"), Answer(status=404), redirect("/", 301)])
+@pytest.mark.parametrize("fix", first_is_quick([page(text(1), "/neu"), Answer(status=404), redirect("/", 301)]))
 def test_a_fix_shows_at_once_nothing_else_is_fixed_and_the_next_audit_is_quiet(serve, product, check, fix):
     site = serve(school(), etags=True)
     product.audit(site, delay=0.2)
@@ -75,13 +75,15 @@ def test_what_still_stands_and_what_is_new_there_are_told(serve, product, check)
 
 @pytest.mark.parametrize(
     ("routes", "reason"),
-    [
-        ({"/liste": Answer(status=403)}, "http_error"),
-        ({"/liste": redirect("/login"), "/login": page("Bitte anmelden")}, "not_rechecked"),
-        ({"/robots.txt": plain("User-agent: *\nDisallow: /liste")}, "robots"),
-        (dict.fromkeys(("/", "/liste"), page("Wir sind gleich wieder da")), "site_replaced"),
-        (dict.fromkeys(("/", "/liste"), Answer(status=404)), "http_error"),
-    ],
+    first_is_quick(
+        [
+            ({"/liste": Answer(status=403)}, "http_error"),
+            ({"/liste": redirect("/login"), "/login": page("Bitte anmelden")}, "not_rechecked"),
+            ({"/robots.txt": plain("User-agent: *\nDisallow: /liste")}, "robots"),
+            (dict.fromkeys(("/", "/liste"), page("Wir sind gleich wieder da")), "site_replaced"),
+            (dict.fromkeys(("/", "/liste"), Answer(status=404)), "http_error"),
+        ]
+    ),
 )
 def test_a_page_that_cannot_be_read_changes_nothing(serve, product, check, routes, reason):
     site = serve(school())
@@ -127,7 +129,7 @@ def test_an_interrupted_audit_is_not_amended(tmp_path):
         asyncio.run(check_in_pool(site.folder, [f"{site.origin}/"], print))
 
 
-@pytest.mark.parametrize("is_file_gone", [False, True])
+@pytest.mark.parametrize("is_file_gone", first_is_quick([False, True]))
 def test_a_login_for_many_sites_does_not_go_to_one_that_never_asked(serve, product, check, monkeypatch, is_file_gone):
     site, other = serve(school()), serve({"/": page("B")})
     file = sites_file(product, site, {"start": other.url, "out": "anderswo"}, login="a:Geheim9")

@@ -4,8 +4,7 @@ from contextlib import closing
 import pytest
 
 from schulcrawler.finders.passages import Passage
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.readings import Reading
+from schulcrawler.model import Copy, Reading
 from schulcrawler.search.lookup import search
 from schulcrawler.store.database import Store
 from schulcrawler.store.texts import packed

@@ -112,7 +112,9 @@ def test_sql_and_python_run_in_order(folder, add_migration):
 
 def test_rebuilding_a_table_keeps_the_rows_that_refer_to_it(folder, add_migration):
     add_migration(
-        "copy.sql", "CREATE TABLE new AS SELECT * FROM pages; DROP TABLE pages; ALTER TABLE new RENAME TO pages"
+        "copy.sql",
+        "DROP VIEW current_pages; CREATE TABLE new AS SELECT * FROM pages; DROP TABLE pages;"
+        " ALTER TABLE new RENAME TO pages",
     )
     with closing(Store(folder, "site")) as store:
         assert store.db.execute("SELECT count(*) FROM hits").fetchone()[0] > 20

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from unittest.mock import patch
 
 from schulcrawler.config.plans import plan_for
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.runner import notify
 from schulcrawler.runner.process import Auditor, scrapy_process
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import jsonschema
+import pytest
 
 from tests.support.fork_server import TIMEOUT_SECONDS
 
@@ -123,3 +124,12 @@ class Product:
 
     def cli(self, *arguments):
         return self.run(*SCHULCRAWLER, *arguments, cwd=self.folder)
+
+
+def first_is_quick(cases):
+    """The first case runs in `make test`, and the others in `make test-system`."""
+    first, *others = cases
+    return [
+        first,
+        *(pytest.param(*case if type(case) is tuple else [case], marks=pytest.mark.system) for case in others),
+    ]

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from schulcrawler.changes.walls.signature import are_alike, has_all_words, share_kept, words_of
-from schulcrawler.model.outcomes import GONE
-from schulcrawler.model.readings import Notice, TextSignature
+from schulcrawler.model import GONE, Notice, TextSignature
 from schulcrawler.store.previous_pages import KnownPage, PageSummary
 
 _MOST_WORDINGS = 20  # A wall has one text or a few, and each is compared with every changed page.

@@ -97,7 +97,7 @@ class Walls:
 
     def _lost_if_most(self) -> int:
         """How many pages are lost, or 0 unless that is most of the site."""
-        # Files stay online when a CMS breaks, and deleting many is the usual fix, so they count only with the start page.
+        # Files count only with the start page: they stay online when a CMS breaks, and deleting many is the usual fix.
         lost = sum(_is_web_page(page) or (self._is_start_replaced and page.is_page) for page in self._lost)
         kept = self._intact
         if self._is_dead_end:
@@ -155,7 +155,7 @@ class Walls:
         return is_enough and len(group) >= self._intact and not self.is_relaunch
 
     def _covers_section(self, group: list[KnownPage]) -> bool:
-        """Whether the site still links to these pages, and what they show is neither a soft 404 nor a page of the site."""
+        """Whether the site still links to these pages, and they show neither a soft 404 nor another of its pages."""
         after = group[0].after
         assert after
         if notice_of(after) == "missing" or text_of(after) in self._unchanged_texts:

@@ -8,7 +8,7 @@ from schulcrawler.config.scope import Site
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.previous_pages import KnownPage
 

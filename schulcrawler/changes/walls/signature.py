@@ -5,8 +5,7 @@ import struct
 from math import inf
 from zlib import crc32
 
-from schulcrawler.model import Content
-from schulcrawler.model.readings import Notice, TextSignature
+from schulcrawler.model import Content, Notice, TextSignature
 
 _SAMPLED_WORDS = 32
 _SAMPLED_CHARACTERS = 3000

@@ -19,7 +19,7 @@ class WatchList(NamedTuple):
 
 
 def read_watch_list(path: str) -> WatchList:
-    """Raises UsageError if the file cannot be read, holds no names, or is ambiguous."""
+    """Return the people in a file. Raises UsageError if it cannot be read, holds no names, or is ambiguous."""
     names: dict[str, FullName] = {}
     notices, where = [], path
     try:

@@ -33,11 +33,12 @@ _TITLE_WORD = re.compile(
 
 
 def is_title(text: str) -> bool:
+    """Whether a text is the title of a list."""
     return any(map(_TITLE_WORD.fullmatch, re.findall(r"\w+", unaccented(text))))
 
 
 def words_in_cell(cell: str) -> list[str] | None:
-    """None unless it can be a name, or a part of one."""
+    """Return the words of a cell that can be a name or a part of one, and None for any other."""
     words = name_words(_AROUND_NAME.sub(" ", unicodedata.normalize("NFC", cell)).strip())
     if not words or is_title(" ".join(words)):
         return None
@@ -49,14 +50,14 @@ def words_in_cell(cell: str) -> list[str] | None:
 
 @lru_cache(maxsize=4096)  # A cell is read once to choose the columns, and again for its name.
 def parts_of(cell: str) -> Parts:
-    """The words of "Tilda Probe" or of "Probe, Tilda", without a remark that follows them."""
+    """Return the words of "Tilda Probe" or of "Probe, Tilda", without a remark that follows them."""
     parts = [words for part in re.sub(r"\([^()]*\)", "", cell).split(",") if (words := words_in_cell(part))]
     parts = [words for words in parts if words[-1].islower() == parts[0][-1].islower() or is_particle(words[-1])]
     return parts if is_several_people(parts) else parts[:2]
 
 
 def is_several_people(parts: Parts) -> bool:
-    """Two parts may also be the halves of one name, as in "García López, José Luis"."""
+    """Whether the parts are several names, and not the halves of one, as in "García López, José Luis"."""
     if len(parts) > 2:
         return all(len(words) > 1 for words in parts)
     return len(parts) == 2 and all(map(_is_full_name, parts))
@@ -67,12 +68,12 @@ def _is_full_name(words: list[str]) -> bool:
 
 
 def lean_of(parts: Parts) -> int:
-    """Above 0 if the given name seems to come first, and below 0 if the surname does."""
+    """Return a score above 0 if the given name seems to come first, and below 0 if the surname does."""
     return given_first_score(parts[0][0], parts[1][0] if len(parts) > 1 else parts[0][-1])
 
 
 def names_in(parts: Parts, *, surname_first: bool) -> list[FullName]:
-    """Empty if the parts are no full name."""
+    """Return the full names that the parts make, which may be none."""
     if is_several_people(parts):
         return [split_name(words, surname_first=False) for words in parts]
     if len(parts) == 2 and _is_full_name(parts[0]) and not looks_given(parts[1][0]):

@@ -40,7 +40,7 @@ class _Heading(NamedTuple):
 
 
 def columns_by_headings(row: Row) -> Columns | None:
-    """None if the row holds no heading of a name. Raises UsageError if several fit equally well."""
+    """Return the columns of the names, if the row has such headings. Raises UsageError if several fit equally well."""
     headings = {column: heading for column, cell in row.items() if (heading := _heading(cell))}
     if not headings:
         return None
@@ -66,6 +66,7 @@ def columns_by_headings(row: Row) -> Columns | None:
 
 
 def is_heading(cell: str) -> bool:
+    """Whether a cell is the heading of a name."""
     return _heading(cell) is not None
 
 

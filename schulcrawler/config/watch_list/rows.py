@@ -10,8 +10,7 @@ from typing import NamedTuple
 from schulcrawler.languages.wording import Message
 from schulcrawler.readers.documents.dispatch import read_document
 from schulcrawler.readers.documents.table import column_letters
-from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
-from schulcrawler.readers.options import DEFAULT_OPTIONS
+from schulcrawler.readers.formats import DEFAULT_OPTIONS, File, format_of, is_document, lacks_signature
 from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError
 
@@ -30,6 +29,7 @@ class Sheet(NamedTuple):
 
 
 def sheets_of(path: Path) -> list[Sheet]:
+    """Return the tables in a file. Raises UsageError if it cannot be read."""
     try:
         file = File(path.read_bytes(), path.name)
     except OSError as error:

@@ -21,7 +21,7 @@ _SURE_LEAN = 2  # One sign is too few: Öztürk is also a given name.
 
 
 def read_sheet(sheet: Sheet) -> tuple[list[FullName], list[str]]:
-    """The names, and notices of guesses and of rows that were left out."""
+    """Return the names, and notices of guesses and of rows that were left out."""
     names: list[FullName] = []
     notices: list[str] = []
     left_out = []
@@ -80,7 +80,7 @@ def _holds_digit(cell: str) -> bool:
 
 
 def _leans(row: Row) -> bool:
-    """Whether a given name stands in the row."""
+    """Whether the row holds a given name."""
     return any(looks_given(word) for cell in row.values() for part in parts_of(cell) for word in part)
 
 

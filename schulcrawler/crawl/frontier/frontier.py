@@ -17,9 +17,7 @@ from schulcrawler.crawl.pages.listings import folders_above
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import INDIRECT, Budget, SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import INDIRECT, Budget, PageUrl, Reason, SiteLink, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue, QueueEntry
 

@@ -5,9 +5,7 @@ from math import inf
 from schulcrawler.cms import original_picture
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.options import Options
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.pictures import PictureHint
-from schulcrawler.model.readings import SiteLink
+from schulcrawler.model import PictureHint, Reason, SiteLink, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.readers.web.picture_hints import name_suggests_contact
 from schulcrawler.store.queue import QueueEntry

@@ -2,8 +2,7 @@
 
 from schulcrawler.crawl.frontier.traps import patterns_of
 from schulcrawler.crawl.pages.links import promises_contacts
-from schulcrawler.model.readings import GENERATED, Role, SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import GENERATED, PageUrl, Role, SiteLink
 from schulcrawler.store.notes import Notes, Topic
 from schulcrawler.store.queue import QueueEntry
 

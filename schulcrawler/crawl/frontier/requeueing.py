@@ -5,8 +5,7 @@ from math import inf
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.frontier.priority import LAST, RECHECKS
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model.outcomes import DENIALS, LEFT_OVER, Reason
-from schulcrawler.model.readings import INDIRECT, SiteLink
+from schulcrawler.model import DENIALS, INDIRECT, LEFT_OVER, Reason, SiteLink
 from schulcrawler.store.database import Store
 from schulcrawler.store.queue import Queue
 
@@ -16,8 +15,8 @@ _RESERVED_SHARE = 5
 class Rechecks:
     """The pages that held contacts. One that nothing links to any more is still public.
 
-    They come after the other content and before the generated URLs, so that an unchanged site is read in the same order as
-    the first time. Under a page limit they may take the last fifth of it.
+    They come after the other content and before the generated URLs, so that an unchanged site is read in the same
+    order as the first time. Under a page limit they may take the last fifth of it.
     """
 
     def __init__(self, queue: Queue, frontier: Frontier, max_pages: int) -> None:

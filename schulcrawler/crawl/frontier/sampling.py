@@ -8,10 +8,7 @@ from schulcrawler.cms.generated_urls import generated_url
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import GENERATED, INDIRECT, Role, SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import GENERATED, INDIRECT, Copy, PageUrl, Reason, Role, SiteLink, Skip
 from schulcrawler.store.notes import Notes, Topic
 from schulcrawler.store.queue import Queue, QueueEntry
 

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model import Content, Hit
-from schulcrawler.model.readings import SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Content, Hit, PageUrl, SiteLink
 from schulcrawler.store.notes import Notes, Topic
 
 
@@ -60,7 +58,7 @@ def _starred(step: re.Match[str]) -> str:
 
 
 def text_digest(contents: Iterable[Content], page_url: PageUrl, links: Iterable[SiteLink]) -> int:
-    """Return a digest that is equal for texts that differ only in digits, dates, and the choices of a filter, made or on offer."""
+    """Return a digest that is equal for texts that differ only in digits, dates and the choices of a filter."""
     text = " ".join(content.visible_text for content in contents)
     narrower = (link.url for link in links if _narrows(link.url, page_url))
     ignored = _DATE_WORDS.union(_words(unquote(" ".join([page_url.url, *narrower]))))

@@ -12,11 +12,7 @@ from schulcrawler.crawl.pages.links import promises_contacts, split_links
 from schulcrawler.crawl.pages.listings import entries_of, is_listing
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Content
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.readings import INDIRECT, SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import INDIRECT, Content, Copy, PageUrl, Reason, SiteLink, Skip
 from schulcrawler.readers.web.assets import read_xml_file
 from schulcrawler.system.charset import decode_web_file
 

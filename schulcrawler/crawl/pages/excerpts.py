@@ -12,9 +12,7 @@ from schulcrawler.config.scope import Site, parse_any
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.passages import Passage
-from schulcrawler.model import Hit, Kind
-from schulcrawler.model.copies import Copy
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Copy, Hit, Kind, PageUrl
 from schulcrawler.readers.formats import category_by_name
 
 _HREF = r"""href=["']?([^"'<>\s#][^"'<>\s]{0,2000})"""

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms.links import link_to
 from schulcrawler.config.scope import Site, resolve
-from schulcrawler.model import Content, Hit, Link
-from schulcrawler.model.readings import SiteLink
+from schulcrawler.model import Content, Hit, Link, SiteLink
 from schulcrawler.readers.formats import category_by_name
 
 _CONTACT_WORDS = re.compile(

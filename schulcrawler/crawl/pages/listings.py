@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from schulcrawler.cms import is_library_file
-from schulcrawler.model.readings import SiteLink
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import PageUrl, SiteLink
 from schulcrawler.readers.formats import category_by_name
 
 _HEAD_BYTES = 4000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from schulcrawler.config.scope import resolve
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
 from schulcrawler.system.charset import decode
 from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
 

@@ -26,7 +26,7 @@ from schulcrawler.finders.holders.layout import (
     Layout,
 )
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun
-from schulcrawler.model.content import NEW_PART
+from schulcrawler.model import NEW_PART
 
 _DETAILS = CONTACTS | Tag.STREET | Tag.LABEL | Tag.PRIVATE | Tag.WORK  # what stands between an entry's contacts
 _NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS

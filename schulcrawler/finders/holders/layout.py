@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from schulcrawler.finders.holders.cues import CONTACTS, NAMES, ROLES, Line, is_prose, read_line
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag
-from schulcrawler.model.content import NEW_PART
+from schulcrawler.model import NEW_PART
 
 LINE_WINDOW = 300  # characters on either side, in a long line
 _END_WINDOW = 10_000  # characters

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.words import merged
 
 
 class Tag(Flag):
@@ -56,13 +57,13 @@ NO_TAG = Tag(0)
 
 _FOLDER = Path(__file__).parent
 _TABLES = tomllib.loads((_FOLDER / "words.toml").read_text(encoding="utf-8"))
-LISTS = {name: frozenset(words.split()) for name, words in _TABLES["lists"].items()}
+LISTS = merged(_TABLES["lists"])
 _LISTED_GIVEN_NAMES = (_FOLDER / "given_names.txt").read_text(encoding="ascii").split()
 GIVEN_NAMES = LISTS["given_names"].union(_LISTED_GIVEN_NAMES) - LISTS["not_names"]
 SURNAMES = frozenset((_FOLDER / "surnames.txt").read_text(encoding="ascii").split()) - LISTS["not_names"]
 
 _TAG_BY_WORD, _TAG_BY_ENDING = (
-    {word: Tag[name.upper()] for name, words in _TABLES[table].items() for word in words.split()}
+    {word: Tag[name.upper()] for name, words in merged(_TABLES[table]).items() for word in words}
     for table in ("words", "endings")
 )
 _TAG_BY_WORD |= dict.fromkeys(LISTS["labels"], Tag.LABEL)

@@ -29,7 +29,7 @@ class ScanOptions:
 class Evidence:
     """What all the hits of one finding say about it."""
 
-    hit: Hit  # the one that speaks for the finding
+    hit: Hit  # the one that gives the finding its fields
     page_count: int = 0
     has_password: bool = False
     is_shown: bool = False  # some page or document displays it

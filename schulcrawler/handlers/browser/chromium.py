@@ -17,7 +17,7 @@ _HOW_TO_GET_ONE = (
     "install one (Debian: `apt install chromium`; elsewhere: `playwright install chromium`), "
     "or name yours with the option browser"
 )
-# What we don't answer ourselves goes to a proxy whose name never resolves, so it reaches nobody.
+# Any request that we do not answer goes to a proxy whose name never resolves.
 _NO_NETWORK = (
     "--proxy-server=http://nowhere.invalid:1",
     "--proxy-bypass-list=<-loopback>",

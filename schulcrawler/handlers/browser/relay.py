@@ -15,9 +15,7 @@ from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.handlers.responses import header
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Link, LinkRole
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Link, LinkRole, PageUrl, Reason, Skip
 
 MAX_REQUESTS = 100
 _CACHE_BYTES = 30_000_000
@@ -27,7 +25,7 @@ _PASSED_HEADERS = ("accept", "content-type", "x-requested-with")
 
 
 class AssetCache:
-    """Spares the host the same scripts for every page."""
+    """Keeps scripts and style sheets, so that each is requested once for all pages."""
 
     def __init__(self) -> None:
         self._responses: OrderedDict[str, Response] = OrderedDict()
@@ -58,7 +56,7 @@ class Relay:
         self.links: dict[Link, None] = {}
         self.refused_hosts: set[str] = set()
         self.was_barred = False  # robots.txt or the scope kept a script or data of the site from it
-        self.trouble: Skip | None = None  # the page lacks something that it asked for, by no rule of ours
+        self.trouble: Skip | None = None  # a request of the page failed
 
     @property
     def is_busy(self) -> bool:

@@ -15,12 +15,10 @@ from scrapy.http import Response
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.handlers.browser.chromium import Chromium
 from schulcrawler.handlers.browser.relay import AssetCache, Relay
-from schulcrawler.handlers.limits import MB, PATIENCE
 from schulcrawler.handlers.responses import header
+from schulcrawler.handlers.streaming import MB, PATIENCE
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Content
-from schulcrawler.model.outcomes import Reason, Skip
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model import Content, PageUrl, Reason, Skip
 from schulcrawler.readers.web.page import read_html
 from schulcrawler.store.notes import Topic
 from schulcrawler.system.charset import decode_web_file, lazy_query_charset
@@ -37,7 +35,7 @@ class Rendering(NamedTuple):
 
     content: Content | None
     shortfall: Skip | None  # why the page's main content may be missing
-    is_whole: bool  # so what it lacks is really gone
+    is_whole: bool  # the page ran to its end, so a contact that it lacks is gone
 
 
 class Browser:
@@ -143,7 +141,7 @@ class Browser:
 
 
 async def _come_to_rest(page: Page, relay: Relay) -> None:
-    """Wait for requests, timers and changes to end. Time spent on the page's requests is not counted as waiting."""
+    """Wait for requests, timers and changes to end. Time spent on the page's requests does not count."""
     idle_polls, quiet_polls = 0, 0
     while idle_polls * _POLL_SECONDS < LATE_CONTENT_SECONDS and quiet_polls < 2:
         await asyncio.sleep(_POLL_SECONDS)

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schulcrawler.model import Content, Link, Obstacle, Place, Segment, Source
-from schulcrawler.model.pictures import Picture, PictureFile
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.model import Content, Link, Obstacle, Picture, PictureFile, Place, Segment, Source
+from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.targets import read_target
 from schulcrawler.readers.web.urls import Resolver

@@ -3,8 +3,7 @@
 from schulcrawler.model import Content, Obstacle
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder, UnreadableError, is_body_text
 from schulcrawler.readers.documents.ocr_queue import take_pictures
-from schulcrawler.readers.formats import File, format_of, lacks_signature
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.formats import File, ReadOptions, format_of, lacks_signature
 from schulcrawler.readers.read import read
 
 _MAX_ATTACHMENTS = 500

@@ -8,7 +8,7 @@ from io import BytesIO
 from PIL import Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 
-from schulcrawler.model.pictures import Picture
+from schulcrawler.model import Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.legacy.embedded_images import pictures_in_container, pictures_in_rtf
 from schulcrawler.readers.documents.metafiles import read_metafile

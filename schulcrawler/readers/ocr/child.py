@@ -6,7 +6,8 @@ from schulcrawler.readers.workers.child import serve
 
 
 def main() -> None:
-    # Left alone, NumPy's linear algebra starts a thread for each core as it is loaded.
+    """Load the models, and serve."""
+    # By default, NumPy's linear algebra starts a thread for each core as it is loaded.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from schulcrawler.readers.ocr.reader import PictureReader
 

@@ -5,11 +5,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from schulcrawler.model import Content, Obstacle
-from schulcrawler.model.obstacles import CAPS
-from schulcrawler.model.pictures import MAX_PICTURES, MAX_SCANNED_PAGES, Picture
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.model import CAPS, MAX_PICTURES, MAX_SCANNED_PAGES, Content, Obstacle, Picture
+from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.workers.worker import DocumentWorker
 
 # The cap is on address space, of which the libraries reserve far more than they use.
@@ -19,15 +16,17 @@ _ocr_thread = ThreadPoolExecutor(1)
 
 @cache
 def ocr_worker() -> DocumentWorker:
-    """Its subprocess starts with the first picture. Documents have another, so they never wait for a scan."""
+    """Return the OCR worker. It is apart from the document workers, so that no document waits for a scan."""
     return DocumentWorker("schulcrawler.readers.ocr.child", "OCR worker")
 
 
 def read_picture(body: bytes, picture: Picture) -> Content:
+    """Return the text in one picture."""
     return ocr_worker().read(File(body), _LIMITS, picture)
 
 
 async def read_picture_async(body: bytes, picture: Picture) -> Content:
+    """Like `read_picture`, without blocking the event loop."""
     import asyncio  # slow to import, and `extract` has no use for it
 
     return await asyncio.get_running_loop().run_in_executor(_ocr_thread, read_picture, body, picture)
@@ -39,7 +38,7 @@ def read_pictures(content: Content) -> None:
 
 
 def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:
-    """Each distinct picture within the caps, after the bytes of its file."""
+    """Yield each distinct picture within the caps, after the bytes of its file."""
     distinct: dict[str, tuple[bytes, Picture]] = {}
     for file in content.picture_files:
         for picture in file.pictures:
@@ -54,7 +53,7 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     unread: dict[Obstacle, list[str]] = {}
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
-        # A broken picture spoils no web page.
+        # A broken picture does not make its web page unread.
         if text.obstacle and (content.source in ("document", "asset") or text.obstacle in CAPS):
             unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
         for segment in text.segments:

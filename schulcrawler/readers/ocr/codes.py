@@ -5,8 +5,7 @@ import re
 import zxingcpp
 from msgspec.structs import replace
 
-from schulcrawler.model import Segment
-from schulcrawler.model.pictures import QR_CODE
+from schulcrawler.model import QR_CODE, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.cards import read_cards
 from schulcrawler.readers.formats import File
@@ -21,6 +20,7 @@ _KEY = re.compile(r"WIFI:|otpauth", re.IGNORECASE)  # no contact, and nothing to
 
 
 def read_codes(pixels: Pixels, builder: ContentBuilder) -> None:
+    """Add the content of each QR code in a picture."""
     formats = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
     for code in zxingcpp.read_barcodes(pixels, formats, text_mode=zxingcpp.TextMode.Plain):
         found = ContentBuilder("asset", builder.options)

@@ -68,7 +68,7 @@ class Box(NamedTuple):
 
 
 class Detector:
-    """Looks at a picture no more closely than its smallest letters need."""
+    """Finds lines at the lowest resolution that the picture's smallest letters allow."""
 
     def __init__(self) -> None:
         self._model = Model("PP-OCRv6_det_small")
@@ -92,7 +92,7 @@ class Detector:
         if not any(box.is_long for box in boxes):
             return boxes
         low_line = median(sorted(box.height for box in boxes)[: len(boxes) // 2 + 1])
-        # A glance tells that a photo has text, but not exactly where.
+        # A low resolution shows that a photo has text, but not exactly where.
         closer = min(1.5, sqrt(_PAGE_PIXELS / area)) if first_look == _GLANCE_PIXELS else scale
         if low_line * scale < _SMALLEST_LINE:
             closer = max(closer, min(_GOOD_LINE / low_line, sqrt(_MOST_PIXELS / area), 2))
@@ -123,6 +123,7 @@ class Detector:
 
 
 def is_paper_with_ink(pixels: Pixels) -> bool:
+    """Whether a picture is mostly bright, with some dark marks."""
     shades = pixels[::4, ::4, 1]
     return _has_plain_ground(pixels) and bool(np.mean(shades < np.median(shades) * _INK) > _LEAST_INK)
 

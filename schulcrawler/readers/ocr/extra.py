@@ -8,6 +8,7 @@ INSTALL_COMMAND = "pip install 'schulcrawler[ocr]'"
 
 @cache
 def is_installed() -> bool:
+    """Whether all libraries of the extra are there."""
     return all(map(find_spec, ("rapidocr", "onnxruntime", "cv2", "numpy", "zxingcpp")))
 
 

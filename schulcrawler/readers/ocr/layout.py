@@ -17,7 +17,7 @@ _CLEARLY_LEGIBLE = 0.95
 
 
 def read_rows(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) -> list[Line]:
-    """The rows from top to bottom, with tabs between their cells. Text that runs another way follows."""
+    """Return the rows from top to bottom, with tabs between their cells. Text that runs another way follows."""
     rows: list[Line] = []
     while boxes:
         angle = _main_angle(boxes)

@@ -14,7 +14,7 @@ class Model:
     """One network, run on one thread."""
 
     def __init__(self, name: str) -> None:
-        # onnxruntime reports to its maker unless this is set before it is loaded.
+        # onnxruntime sends telemetry unless this is set before it is loaded.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageStat
 from pypdfium2 import raw
 
-from schulcrawler.model import Obstacle
-from schulcrawler.model.pictures import Picture
+from schulcrawler.model import Obstacle, Picture
 from schulcrawler.readers.documents.builder import UnreadableError
 from schulcrawler.readers.documents.ocr_queue import open_image
 from schulcrawler.readers.documents.pdf.ocr_choice import FORM_DEPTH
@@ -26,6 +25,7 @@ _FAX_RATIO = 1.5
 
 
 def pixels_of(body: bytes, picture: Picture) -> Pixels:
+    """Return the pixels of one picture in an image file or a PDF."""
     is_pdf = format_of(File(body)).name == "pdf"
     return np.asarray(_drawn(body, picture) if is_pdf else _decoded(body, picture.page))
 

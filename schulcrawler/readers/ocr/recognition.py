@@ -96,7 +96,7 @@ def _resampling(box: Box) -> int:
 
 
 def cut_out(pixels: Pixels, box: Box, border: int = cv2.BORDER_REPLICATE) -> Pixels:
-    """The box's content, upright. Of huge letters, some of the pixels are enough."""
+    """Return the box's content, upright. Huge letters are scaled down."""
     stride = max(1, box.height / (3 * _HEIGHT))
     width, height = max(1, round(box.length / stride)), max(1, round(box.height / stride))
     along, down = stride * cos(radians(box.angle)), stride * sin(radians(box.angle))

@@ -19,7 +19,7 @@ Region = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def busy_regions(pixels: Pixels) -> list[Region]:
-    """The whole picture is the only region, unless a few small ones hold all its edges."""
+    """Return the few small regions that hold all of a picture's edges, or else the whole picture."""
     height, width = pixels.shape[:2]
     busy = _busy_cells(pixels)
     rectangles = _rectangles_in(cv2.dilate(busy, _REACH))

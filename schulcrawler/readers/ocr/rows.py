@@ -29,7 +29,7 @@ class Piece:
 
 
 def rows_of(pieces: list[Piece]) -> list[Line]:
-    """From top to bottom, with tabs between the cells."""
+    """Return the rows from top to bottom, with tabs between the cells."""
     rows: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda piece: piece.middle):
         last = rows[-1][-1] if rows else None

@@ -23,7 +23,7 @@ _PADDING = 4  # on both sides together
 
 
 def cells_of(pixels: Pixels, box: Box) -> list[Box]:
-    """The parts of the box between ruled lines. Empty if none touches it."""
+    """Return the parts of the box between ruled lines, or none if no such line touches it."""
     scale = box.height / _HEIGHT
     around = box.part(-_BESIDE * scale, box.length + _BESIDE * scale)._replace(height=3 * box.height)
     if not (box.is_long and (rules := _rules_in(_shades_of(pixels, around)))):

@@ -1,4 +1,4 @@
-"""Text as it was read, and its way into a segment that says which characters are unsure."""
+"""Text as OCR has read it, and the segment that says which of its characters are unsure."""
 
 import re
 from collections.abc import Iterator
@@ -27,15 +27,18 @@ LINE_END = Character("\n", 1, 0)
 
 
 def text_of(line: Line) -> str:
+    """Return a line's characters as a string."""
     return "".join(character.text for character in line)
 
 
 def certainty_of(line: Line) -> float:
+    """Return the mean certainty of a line's characters."""
     letters = [character.certainty for character in line if not character.text.isspace()]
     return sum(letters) / len(letters) if letters else 0
 
 
 def add_rows(rows: list[Line], builder: ContentBuilder) -> None:
+    """Add the rows as one segment, with the offsets of the unsure characters."""
     mended = mend_wraps("\n".join(text_of(row) for row in rows if row), [])
     builder.add(Segment(mended.text, unsure=_unsure_offsets(rows, mended.text)))
     for other in mended.other_segments():
@@ -50,7 +53,7 @@ def _unsure_offsets(rows: list[Line], text: str) -> tuple[int, ...]:
 
 
 def _unsure_characters(page: Line) -> Iterator[bool]:
-    """One answer for each that mending keeps. The one after a hyphen answers for that too."""
+    """Whether each character that mending keeps is unsure. The one after a hyphen stands for that too."""
     text = text_of(page)
     # An address may be cut in two after a hyphen, a full stop, or an initial whose underscore lies in an underline.
     suspect = {

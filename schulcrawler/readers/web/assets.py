@@ -10,6 +10,7 @@ from schulcrawler.readers.web.xml_files import read_xml
 
 
 def read_script_file(text: str, url: str) -> Content:
+    """Return the contacts and links in a script or a JSON file."""
     found = Collector(Resolver(url))
     read_script(found, text, Origin("script"))
     # Markup in a script or in JSON is written into some page. The home page is the best guess.
@@ -18,12 +19,14 @@ def read_script_file(text: str, url: str) -> Content:
 
 
 def read_css_file(text: str, url: str) -> Content:
+    """Return the contacts and links in a style sheet."""
     found = Collector(Resolver(url))
     read_css(found, text, Origin("style"))
     return _content_of(found)
 
 
 def read_xml_file(text: str, url: str) -> Content:
+    """Return the text and links of a feed, an SVG picture or other XML."""
     found = Collector(Resolver(url))
     read_xml(found, text)
     return _content_of(found)

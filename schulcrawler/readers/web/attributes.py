@@ -55,6 +55,7 @@ _LONGEST_LINK_TEXT = 80
 
 
 def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    """Collect the links and the text in one element's attributes."""
     for name, value in attributes.items():
         if name in INERT:
             continue
@@ -82,6 +83,7 @@ def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: At
 
 
 def read_refresh(found: Collector, value: str, origin: Origin) -> None:
+    """Collect the target of a Refresh header or meta element."""
     if target := _REFRESH.match(value):
         read_target(found, target[1], "page", origin)
 
@@ -94,7 +96,7 @@ def _read_prose(found: Collector, text: str, origin: Origin) -> None:
 
 
 def read_link_text(link: LexborNode, target: str) -> str:
-    """The start of a link's text. If the text is a whole contact, it is marked off from its neighbours."""
+    """Return the start of a link's text. If the text is a whole contact, mark it off from its neighbours."""
     text = link.text()
     if len(text) <= _LONGEST_LINK_TEXT and _PLAIN_LINK_TEXT.fullmatch(text):
         # Only its end is marked, since the host may be the second half of an address.

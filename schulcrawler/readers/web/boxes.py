@@ -15,6 +15,7 @@ _MOST_WRAPPERS = 4
 
 
 def mark_boxes(tree: LexborHTMLParser, markup: str) -> None:
+    """Put a mark on both sides of each address that has a box of its own."""
     if "@" not in markup or not any(markup[start - 1] == ">" for start, _ in address_spans(markup)):
         return
     for element in tree.css(':lexbor-contains("@")'):

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.finders.spellings import BARE_AT_WORD
-from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Place, Segment
-from schulcrawler.model.content import Outline
+from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Outline, Place, Segment
 from schulcrawler.readers.web.disguises.cipher import Keyring
 from schulcrawler.readers.web.shapes import ADDRESS, AT_SIGN, SPELLED_ADDRESS, address_spans
 from schulcrawler.readers.web.urls import Resolver

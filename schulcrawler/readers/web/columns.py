@@ -10,7 +10,7 @@ _DIGIT = re.compile(r"\d")
 
 
 def read_phone_columns(found: Collector, rows: list[str], origin: Origin) -> None:
-    """`rows` are the laid-out rows of a page's tables, and the text between the tables."""
+    """Collect the cells under such headings. `rows` are the laid-out rows of a page's tables, and the text between."""
     headings: dict[int, str] | None = None
     for row in rows:
         if "\t" not in row:

@@ -13,6 +13,7 @@ _TEXT_URL = re.compile(r"data:((?:text/|application/(?:x-)?(?:javascript|json))[
 
 
 def read_data_url(found: Collector, url: str, origin: Origin) -> None:
+    """Collect the text in a data URL, by its media type."""
     prefix = _TEXT_URL.match(url)
     if prefix is None:
         return

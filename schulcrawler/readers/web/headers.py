@@ -24,7 +24,7 @@ _POLICY_HOST = re.compile(r"(?<![^\s;])(?:[a-z]+://)?(?:\*\.)?((?:[\w-]+\.)+[a-z
 
 
 def read_headers(headers: Iterable[tuple[str, str]], url: str) -> Content:
-    """The contacts and links in a response's headers, each with its header's name as the location."""
+    """Return the contacts and links in a response's headers, each with its header's name as the location."""
     content = Content("html")
     if not (headers := [(name, value) for name, value in headers if not _says_nothing(name.lower(), value)]):
         return content

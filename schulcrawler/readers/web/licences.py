@@ -19,6 +19,7 @@ _NEIGHBOURS = 4  # A header made of line comments is as many comments.
 
 
 def read_comments(found: Collector, comments: Sequence[str], origin: Origin) -> None:
+    """Collect the comments. Contacts in a library's licence are doubtful."""
     for index, comment in enumerate(comments):
         if _AT_SIGN.search(comment) and _is_licence(comments, index):
             _read_licence(found, comment, origin)

@@ -16,7 +16,7 @@ _EDGE_IN_LOGIN = re.compile(
 
 
 def join_logins(script: Script) -> None:
-    """As in `"ftp://" + user + ":secret@host"`, where the user is not known."""
+    """Join a login that a script adds up, as in `"ftp://" + user + ":secret@host"`."""
     if not any(_REST_OF_LOGIN.match(literal.text) for literal in script.literals):
         return
     for found in _AROUND_A_VARIABLE.finditer(script.code):
@@ -26,5 +26,5 @@ def join_logins(script: Script) -> None:
 
 
 def without_edges_in_logins(text: str) -> str:
-    """Editors and Cloudflare take the "secret@host" of a login for an address, and put a link in its place."""
+    """Remove the marks inside a login. Editors and Cloudflare make a link of its "secret@host"."""
     return _EDGE_IN_LOGIN.sub(r"\1", text) if "@" in text else text

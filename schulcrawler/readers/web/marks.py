@@ -21,5 +21,5 @@ _TO_SPACES = bytes.maketrans(_ALL, b" " * len(_ALL))
 
 
 def encode_without_marks(markup: str) -> bytes:
-    """UTF-8 for the parser, with no character that would be taken for a mark."""
+    """Return UTF-8 for the parser, with no character that would be taken for a mark."""
     return markup.encode("utf-8", "replace").translate(_TO_SPACES)

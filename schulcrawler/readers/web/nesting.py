@@ -29,7 +29,7 @@ _TAG_START = re.compile(r"<([^ \t\r\n<>]{1,40})")
 
 
 def affordable_length(markup: str) -> int:
-    """How much of flattened markup fits into memory as a tree."""
+    """Return how much of the flattened markup fits into memory as a tree."""
     if len(markup) < _MOST_NODES:
         return len(markup)
     nodes = 0

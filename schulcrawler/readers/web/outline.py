@@ -9,7 +9,7 @@ import string
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
-from schulcrawler.model.content import NEW_PART, Outline
+from schulcrawler.model import NEW_PART, Outline
 from schulcrawler.readers.web.marks import JOINT, SIGNPOST
 
 # A page can write the mark as "&#21;", so what stands between two of them is checked.
@@ -24,6 +24,7 @@ _LONGEST_LINE = 2000
 
 
 def heading(level: int) -> str:
+    """Return the mark for a heading of this level."""
     return f"{SIGNPOST}{level}{SIGNPOST}"
 
 
@@ -31,16 +32,17 @@ PART = heading(NEW_PART)
 
 
 def link(number: int) -> str:
-    """Goes after the element that leads to the contacts with this number."""
+    """Return the mark that follows the link to the contacts with this number."""
     return f"{SIGNPOST}{_LINK}{number}{SIGNPOST}"
 
 
 def remove(marked: str) -> str:
+    """Return the text without these marks."""
     return _SIGNPOST.sub("", marked) if SIGNPOST in marked else marked
 
 
 def outline_of(marked: str, text: str, linked: list[list[str]]) -> Outline:
-    """`text` is what the layout has made of `marked`."""
+    """Return where the marks of `marked` stand in `text`, which the layout has made of it."""
     outline = Outline()
     if SIGNPOST not in marked:
         return outline

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from schulcrawler.model.pictures import Picture, PictureFile, PictureHint
+from schulcrawler.model import Picture, PictureFile, PictureHint
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.readers.web.roles import SOURCE_SETS, SOURCES, candidates_in
 from schulcrawler.readers.web.urls import Resolver
@@ -35,6 +35,7 @@ _LARGEST_PREVIEW = 4000  # characters of an icon, or of the blur that stands in 
 
 
 def name_suggests_contact(url: str) -> bool:
+    """Whether a picture's file name suggests that it shows a contact."""
     path, _, query = unquote(url).lower().partition("?")
     return _suggests_contact(path.rpartition("/")[2] + " " + query) and not _DECORATION.search(path.split("/", 3)[-1])
 

@@ -53,6 +53,7 @@ _ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 
 
 def is_challenge(markup: str, visible: str) -> bool:
+    """Whether a page is a bot check."""
     if len(visible) > _LONGEST_CHALLENGE:
         return False
     if "upport ID" in visible and _F5_PAGE.search(visible):

@@ -47,7 +47,7 @@ REFERENCE_ATTRIBUTES = frozenset(("href", "xlink:href", "data", *SOURCES, *_BY_A
 
 
 def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRole | None:
-    """The role of one of `REFERENCE_ATTRIBUTES`, or None if it holds no URL on this element."""
+    """Return the role of one of `REFERENCE_ATTRIBUTES`, or None if it holds no URL on this element."""
     role: LinkRole | None
     if name in ("href", "xlink:href"):
         role = _role_of_link(attributes) if tag == "link" else _HREF_BY_TAG.get(tag, "page")
@@ -62,7 +62,7 @@ def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRo
 
 
 def candidates_in(source_set: str) -> list[tuple[str, str]]:
-    """The target of each file in a `srcset`, and its width or density if it states one."""
+    """Yield the target of each file in a `srcset`, and its width or density if it states one."""
     return _CANDIDATE.findall(source_set.strip(", \t\n"))
 
 

@@ -34,6 +34,7 @@ _PACKED = re.compile(r"hiveware_enkoder|hivelogic_enkoder|eval\(kode\)|key\.inde
 
 
 def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -> None:
+    """Collect the contacts and links in a script's literals and comments."""
     script = Script(source)
     undo_code(script)
     join_logins(script)

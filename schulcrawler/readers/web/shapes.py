@@ -1,4 +1,4 @@
-"""Rough shapes of contacts, to decide what is worth passing on. The finders have the last word."""
+"""Rough shapes of contacts, to decide which text is passed on to the finders."""
 
 import re
 from collections.abc import Iterator
@@ -29,10 +29,12 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def has_address(text: str) -> bool:
+    """Whether a text holds something like an email address."""
     return "@" in text and _AT_BEFORE_HOST.search(text) is not None
 
 
 def is_address(text: str) -> bool:
+    """Whether the whole text looks like an email address."""
     return "@" in text and ADDRESS.fullmatch(text) is not None and not FILE_SUFFIX.search(text)
 
 
@@ -43,7 +45,7 @@ def names_phone(key: str) -> bool:
 
 
 def address_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where `ADDRESS` matches. Starting from each "@" is far quicker than searching for it."""
+    """Yield the spans at which `ADDRESS` matches. Starting from each "@" is far quicker than searching for it."""
     done = 0
     while anchor := _AT_BEFORE_HOST.search(text, done):
         start, end = grow(text, anchor.start(), done, _ADDRESS_PART)
@@ -54,11 +56,12 @@ def address_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def addresses_in(text: str) -> list[str]:
+    """Return whatever looks like an email address in a text."""
     return [text[start:end] for start, end in address_spans(text)]
 
 
 def grow(text: str, anchor: int, floor: int, part: re.Pattern[str]) -> tuple[int, int]:
-    """The span that `part`, a bounded run of characters, covers on both sides of the character at `anchor`."""
+    """Return the span that `part`, a bounded run of characters, covers on both sides of the character at `anchor`."""
     before = part.match(text[max(floor, anchor - 200) : anchor][::-1])
     after = part.match(text, anchor + 1)
     return anchor - (before.end() if before else 0), after.end() if after else anchor + 1

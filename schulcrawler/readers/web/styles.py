@@ -23,6 +23,7 @@ _QUOTED = re.compile(_STRING)
 
 
 def read_css(found: Collector, css: str, origin: Origin) -> None:
+    """Collect the links, comments and generated text of a style sheet."""
     for token in _TOKEN.finditer(css):
         if token["comment"]:
             read_comments(found, [token["comment"]], origin)

@@ -39,6 +39,7 @@ _MISPLACED_SCHEME = re.compile(rf"/((?:mailto|{'|'.join(PHONE_SCHEMES)}):.+)", r
 
 
 def read_target(found: Collector, target: str, role: LinkRole, origin: Origin, text: str = "") -> None:
+    """Collect what a link leads to: a URL, the recipients of a mail, or a phone number."""
     target = target.strip(_TRIMMED)
     if not target.isprintable():
         target = target.translate(_LINE_BREAKS)
@@ -64,7 +65,7 @@ def read_target(found: Collector, target: str, role: LinkRole, origin: Origin, t
 
 
 def read_contacts_in_url(found: Collector, url: str, origin: Origin) -> None:
-    """Addresses and numbers in a URL's query or fragment, and the number that a messenger link calls."""
+    """Collect the addresses and numbers in a URL's query or fragment, and the number that a messenger link calls."""
     if chat := _MESSENGER.match(unquote(url)):
         number = chat[1].strip()
         number = number if number.startswith(("+", "0")) else f"+{number}"

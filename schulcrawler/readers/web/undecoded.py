@@ -32,13 +32,14 @@ _READABLE = re.compile(r"(?:https?:|[/#.?]).*|.*\.(?:php|html?)\b.*|[^\W\d]+(?:[
 
 
 def suspect_links(tree: LexborHTMLParser, markup: str) -> list[str]:
-    """The markup of the links that lead nowhere, speak of mail, and carry something for a script to decode."""
+    """Return the markup of the links that lead nowhere, speak of mail, and carry something for a script to decode."""
     if not ("javascript:" in markup or "onclick" in markup or '"#"' in markup or "data-" in markup):
         return []
     return [link.html or "" for link in tree.css(_IDLE_LINKS) if _is_suspect(link)]
 
 
 def needs_click(links: list[str], read: ReadMarkup) -> bool:
+    """Whether one of these links gave no address when it was read."""
     return not all(_holds_address(read(link)) for link in dict.fromkeys(links))
 
 

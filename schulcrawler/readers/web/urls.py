@@ -1,4 +1,4 @@
-"""Resolve references as a browser does."""
+"""Resolves references as a browser does."""
 
 import re
 from collections.abc import Callable
@@ -32,6 +32,7 @@ QueryCharset = Callable[[], str]  # asked only if a query needs it, which is rar
 
 
 def in_utf8() -> str:
+    """Return the charset for the queries of a file that names none."""
     return "utf-8"
 
 
@@ -75,6 +76,7 @@ def _escaped(text: str, charset: str) -> str:
 
 
 def is_vocabulary(url: str) -> bool:
+    """Whether a URL only names a vocabulary or a document type."""
     return _VOCABULARY.match(url) is not None
 
 

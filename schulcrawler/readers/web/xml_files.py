@@ -34,6 +34,7 @@ _MEDIA_TYPE = ("audio/", "video/")
 
 
 def read_xml(found: Collector, source: str) -> None:
+    """Collect the text and links of an XML file."""
     element = ""
     pieces: list[str] = []
     for token in _TOKEN.finditer(source):
@@ -69,7 +70,7 @@ def _read_content(found: Collector, element: str, text: str) -> None:
     elif _MARKUP.search(text):
         found.add_markup(text, Origin("text"))
     elif element in _PROSE:
-        found.add_text(entities.undo(text), Origin("text"))  # feeds hold HTML, so their entities are escaped twice
+        found.add_text(entities.undo(text), Origin("text"))  # Feeds hold HTML, so their entities are escaped twice
     elif names_phone(element):
         found.add_text(text, Origin("text", element), PHONES, element)
     else:

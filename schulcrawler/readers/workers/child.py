@@ -17,7 +17,8 @@ from schulcrawler.readers.workers.protocol import ReadRequest, receive, send
 
 
 def main() -> None:
-    # A parser that cannot be imported must stop the worker here. Later it would pass for a damaged file.
+    """Load the document readers, and serve."""
+    # A parser that cannot be imported must stop the worker here. Later, the error would be reported as a damaged file.
     for row in FORMATS:
         if row.reader:
             row.load_reader()
@@ -25,6 +26,7 @@ def main() -> None:
 
 
 def serve(read: Callable[[ReadRequest], Content]) -> None:
+    """Answer each request on standard input with what `read` makes of it."""
     responses = _take_standard_output()
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()

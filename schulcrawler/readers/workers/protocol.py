@@ -5,9 +5,8 @@ from typing import IO
 
 from msgspec import Struct
 
-from schulcrawler.model.pictures import Picture
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.model import Picture
+from schulcrawler.readers.formats import File, ReadOptions
 
 _LENGTH_BYTES = 8
 
@@ -21,6 +20,7 @@ class ReadRequest(Struct, frozen=True):
 
 
 def framed(message: bytes) -> bytes:
+    """Return a message's bytes, preceded by their length."""
     return len(message).to_bytes(_LENGTH_BYTES) + message
 
 
@@ -32,12 +32,13 @@ def take_messages(received: bytearray) -> Iterator[bytes]:
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
+    """Write one message to a pipe."""
     pipe.write(framed(message))
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> bytes:
-    """The next message. Raises EOFError when the other side has gone."""
+    """Return the next message. Raises EOFError when the other side has gone."""
     return _read_exactly(pipe, int.from_bytes(_read_exactly(pipe, _LENGTH_BYTES)))
 
 

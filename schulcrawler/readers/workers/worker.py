@@ -1,20 +1,20 @@
-"""Reads documents in a subprocess, so that a file that crashes or stalls a parser costs only itself."""
+"""Reads documents in subprocesses, so that a file that crashes or stalls a parser costs only itself."""
 
 import signal
 import subprocess
 import threading
 from contextlib import suppress
+from queue import LifoQueue
 from typing import IO, Self, cast
 
 from msgspec import msgpack
 
-from schulcrawler.model import Content, Obstacle
-from schulcrawler.model.pictures import Picture
-from schulcrawler.readers.formats import File, format_of
-from schulcrawler.readers.options import DEFAULT_OPTIONS, ReadOptions
+from schulcrawler.model import Content, Obstacle, Picture
+from schulcrawler.readers.formats import DEFAULT_OPTIONS, File, ReadOptions, format_of
 from schulcrawler.readers.workers.protocol import ReadRequest, receive, send
-from schulcrawler.system import children
+from schulcrawler.system import processes
 from schulcrawler.system.errors import AuditError
+from schulcrawler.system.processes import cores
 
 _CHILD_MODULE = "schulcrawler.readers.workers.child"
 _START_SECONDS = 60
@@ -23,7 +23,7 @@ _GRACE_FACTOR = 1.25
 
 
 class WorkerError(AuditError):
-    """The worker could not start, or has been closed. No file is to blame."""
+    """The worker could not start, or has been closed. No file has caused this."""
 
 
 class DocumentWorker:
@@ -91,11 +91,11 @@ class _Child:
         self._name = name
         try:
             self._process = subprocess.Popen(
-                children.command_for(module),
+                processes.command_for(module),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=children.environment(),
+                env=processes.environment(),
                 start_new_session=True,  # out of reach of the terminal's Ctrl-C
             )
         except OSError as error:
@@ -139,3 +139,27 @@ class _Child:
         for pipe in (self._requests, self._responses, self._errors):
             with suppress(OSError):
                 pipe.close()
+
+
+WORKER_COUNT = min(cores(), 4)  # More workers would only wait for the finders.
+
+
+class WorkerPool:
+    """A further worker starts only when all that run are busy."""
+
+    def __init__(self, size: int = WORKER_COUNT) -> None:
+        self._workers = [DocumentWorker() for _ in range(size)]
+        self._idle: LifoQueue[DocumentWorker] = LifoQueue()
+        for worker in reversed(self._workers):
+            self._idle.put(worker)
+
+    def read(self, file: File, options: ReadOptions) -> Content:
+        worker = self._idle.get()
+        try:
+            return worker.read(file, options)
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 
 def migrations_in(folder: Path) -> list[Path]:
+    """Return the migrations in a folder, in their order."""
     paths = sorted(path for path in folder.glob("[0-9]*") if path.suffix in (".sql", ".py"))
     for number, path in enumerate(paths, 1):
         if not path.name.startswith(f"{number:04}_"):
@@ -24,6 +25,7 @@ FORMAT = len(MIGRATIONS)
 
 
 def format_of(db: sqlite3.Connection) -> int:
+    """Return the number of a store's format."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -46,7 +48,7 @@ def upgrade(db: sqlite3.Connection, folder: Path) -> None:
 
 
 def upgrade_in_place(db: sqlite3.Connection, folder: Path) -> None:
-    """Also takes what a migration removed out of the files: unused space and the log still hold it."""
+    """Upgrade, and remove what a migration deleted from unused space and from the log."""
     before = format_of(db)
     upgrade(db, folder)
     if 0 < before < FORMAT:

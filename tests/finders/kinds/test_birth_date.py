@@ -44,7 +44,7 @@ def test_any_other_date_is_none(text):
 
 def test_that_of_somebody_who_has_died_is_doubtful():
     (match,) = search_birth_dates("Hans Probe (* 1. Mai 1931; † 2. Juni 2020)")
-    assert (match.value, match.confidence_reason) == ("1931-05-01", Doubt.DECEASED.sentence)
+    assert (match.value, match.doubt) == ("1931-05-01", Doubt.DECEASED)
 
 
 def workbook(serial, settings):

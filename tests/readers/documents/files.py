@@ -7,8 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from schulcrawler.model import Content
 from schulcrawler.readers.documents.dispatch import read_document
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.formats import File, ReadOptions
 from tests.support.scans import scan_emails, scan_phones
 
 SAMPLES = Path(__file__).parent / "samples"

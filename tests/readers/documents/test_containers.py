@@ -6,9 +6,7 @@ from io import BytesIO
 
 import pytest
 
-from schulcrawler.model import Obstacle
-from schulcrawler.model.obstacles import explain
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Obstacle, Reason, Skip, explain
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, read, sample, zipped
 
 PAGE = '<html><a href="mailto:&#115;eite@example.org">Mail</a>'

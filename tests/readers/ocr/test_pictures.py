@@ -8,14 +8,13 @@ from random import Random
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 
-from schulcrawler.model import Content, Doubt, Obstacle, Segment
-from schulcrawler.model.pictures import MAX_SCANNED_PAGES, Picture
+from schulcrawler.model import MAX_SCANNED_PAGES, Content, Doubt, Obstacle, Picture, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.ocr import extra
 from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_pictures
 from schulcrawler.readers.ocr.pixels import pixels_of
 from schulcrawler.readers.ocr.text import Character, add_rows
-from schulcrawler.readers.options import ReadOptions
 from tests.readers.documents import files
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, pdf, sample, shown
 from tests.support.in_process import invoke

@@ -8,8 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.options import ReadOptions
+from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.workers.worker import DocumentWorker, WorkerError
 from tests.readers.documents.files import contacts, docx, read, sample
 

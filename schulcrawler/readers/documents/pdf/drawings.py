@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from schulcrawler.model.pictures import Area
+from schulcrawler.model import Area
 
 _FEWEST_SEGMENTS, _MOST_SEGMENTS = 200, 40_000
 _SIMPLE_SHAPE = 10  # segments

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from schulcrawler.model import Obstacle
-from schulcrawler.model.pictures import Area, Picture
+from schulcrawler.model import Area, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.ocr_queue import may_show_text
 from schulcrawler.readers.documents.pdf.drawings import around, drawn_codes

@@ -20,7 +20,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{2,20000}={0,2}")
 
 
 def decode_text(written: str) -> str | None:
-    """The text that `written` encodes, unless it is no base64 or encodes something binary."""
+    """Return the text that `written` encodes, unless it is no base64 or encodes something binary."""
     if not _BASE64.fullmatch(written):
         return None
     try:

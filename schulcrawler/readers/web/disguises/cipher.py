@@ -1,4 +1,4 @@
-"""Ciphers whose key travels with the link: CryptX's AES, WebsiteBaker's shift, and ROT47."""
+"""Ciphers whose key is in the link: CryptX's AES, WebsiteBaker's shift, and ROT47."""
 
 import base64
 import hashlib
@@ -33,7 +33,7 @@ _WEBSITE_BAKER_SIGNS = str.maketrans("FZXK", "@._-")
 
 
 class Keyring:
-    """Opens the CryptX links of one file, until its allowance of work is spent."""
+    """Decrypts the CryptX links of one file, up to a limit on the work."""
 
     def __init__(self) -> None:
         self._rounds_left = _ROUNDS_A_FILE

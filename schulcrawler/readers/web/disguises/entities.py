@@ -28,11 +28,12 @@ _ENTITY = re.compile(r"&#\d{1,7}(?!\d);?|&#[xX][0-9a-fA-F]{1,6}(?![0-9a-fA-F]);?
 
 
 def undo(text: str) -> str:
-    """Unlike `html.unescape`, this leaves the "&reg" of "?a=1&region=2" alone."""
+    """Decode character references. Unlike `html.unescape`, leave the "&reg" of "?a=1&region=2" alone."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def note_spellings(found: Collector, markup: str) -> None:
+    """Record which addresses the markup writes with character references."""
     done = 0
     while entity := _NEEDLESS_ENTITY.search(markup, done):
         start, done = grow(markup, entity.start(), done, _RUN)

@@ -20,16 +20,18 @@ _NAMED = {"n": "\n", "r": "\n", "t": "\t", "b": " ", "f": " ", "v": " ", "\n": "
 
 
 def hides_text(written: str) -> bool:
-    """Encoders escape umlauts, quotes and brackets as a matter of course. Plain letters and "@" they leave alone."""
+    """Whether plain letters or "@" are escaped. Ordinary encoders escape only umlauts, quotes and brackets."""
     return _NEEDLESS_ESCAPE.search(written) is not None
 
 
 def undo_script(written: str) -> str:
+    """Decode the escapes in a string of JavaScript."""
     text = _SCRIPT_ESCAPE.sub(_script_character, written)
     return text if text.isascii() else _pair_surrogates(text)
 
 
 def undo_css(written: str) -> str:
+    """Decode the escapes in a string of CSS."""
     if "\\" not in written:
         return written
     return _pair_surrogates(_CSS_ESCAPE.sub(lambda escape: escape[2] or _character(int(escape[1], 16)), written))

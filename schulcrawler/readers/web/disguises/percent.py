@@ -21,6 +21,7 @@ _URL_START = re.compile(r"\s*(?:[a-zA-Z]+:|[./?#])|[^?]*\?\w+=")
 
 
 def hides_address(written: str) -> bool:
+    """Whether percent escapes disguise an address in this text."""
     return "%" in written and _NEEDLESS_ESCAPE.search(written) is not None
 
 

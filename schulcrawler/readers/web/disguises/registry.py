@@ -60,6 +60,7 @@ _LONGEST_CACHED = 300
 
 
 def undo_value(value: str, key: str) -> tuple[Disguise, str] | None:
+    """Return what the first decoder that knows a value's disguise makes of it, if one does."""
     if len(value) < _SHORTEST_VALUE:
         return None
     # The pages of a site repeat most of their attributes and literals.

@@ -40,6 +40,7 @@ _BACKWARD_HOST = re.compile(rf"(?<![\w.-])(?:{'|'.join(suffix[::-1] for suffix i
 
 
 def turned_elements(tree: LexborHTMLParser, markup: str, styles: Stylesheet) -> list[LexborNode]:
+    """Return the elements whose text a style reverses."""
     nodes = [node for clue, selector in _KNOWN.items() if clue in markup for node in tree.css(selector)]
     if "-override" in markup:
         nodes += [node for node in tree.css("[style*=override]") if _is_turned(node)]
@@ -48,7 +49,7 @@ def turned_elements(tree: LexborHTMLParser, markup: str, styles: Stylesheet) -> 
 
 
 def turn(written: str) -> str | None:
-    """Hebrew and Arabic are stored in reading order, and long passages are no disguise."""
+    """Reverse a text, unless it is long, or Hebrew or Arabic, which are stored in reading order."""
     if len(written) > 300 or _RIGHT_TO_LEFT_SCRIPT.search(written):
         return None
     return _BRACKETED_AT.sub("@", written[::-1])

@@ -27,7 +27,7 @@ def _rotate(text: str) -> str:
     return codecs.decode(text, "rot13")
 
 
-# Rotated ".de", ".com" and ".ch" are no top-level domains, so they give the rotation away. Rotated ".org" is one.
+# Rotated ".de", ".com" and ".ch" are no top-level domains, so they show that a text is rotated. Rotated ".org" is one.
 _ROTATED_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\.(?:qr|pbz|pu)")
 
 

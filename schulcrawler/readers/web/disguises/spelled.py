@@ -41,11 +41,12 @@ _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)$")
 
 
 def with_at_sign(text: str) -> str:
+    """Return a text with "@" in place of the word that a script replaces."""
     return _AT_SIGN.sub("@", text)
 
 
 def mend_recipient(recipient: str) -> str | None:
-    """A mailto link says that its target is an address, so one odd sign in it can only stand for the "@"."""
+    """Replace the one odd sign in a mailto link's target by "@"."""
     if _AT_SIGN.search(recipient):
         return None
     mended, count = _STAND_IN.subn("@", recipient)
@@ -53,6 +54,7 @@ def mend_recipient(recipient: str) -> str | None:
 
 
 def pictures_of_at_sign(tree: LexborHTMLParser, markup: str, styles: Stylesheet) -> list[LexborNode]:
+    """Return the pictures and icons that show an "@"."""
     pictures = [image for image in tree.tags("img") if _shows_at_sign(image)]
     if "document.write" in markup:
         pictures += [script for script in tree.tags("script") if _WRITTEN_AT_SIGN.fullmatch(script.text())]

@@ -1,6 +1,6 @@
 """TYPO3's spam protection: a Caesar shift of the whole "mailto:" target.
 
-The known start gives the shift away, so a token is recognised wherever it stands, whatever function it is passed to.
+The known start shows the shift, so a token is recognised wherever it stands, whatever function it is passed to.
 """
 
 import re

@@ -1,14 +1,45 @@
-"""Says why a download failed. The errors' own messages stay out, as they may hold a proxy's password."""
+"""Connections to the site: which certificates and ciphers are accepted, and why a download failed.
+
+The errors' own messages stay out, as they may hold a proxy's password.
+"""
 
 import errno
 import os
 import socket
 import ssl
+from functools import cache
+from pathlib import Path
 
 import aiohttp
 
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Reason, Skip
+from schulcrawler.system.errors import UsageError
+
+# Python's own list lacks ciphers that browsers still accept: those with SHA-1, or with RSA for the key exchange.
+_CIPHERS = "@SECLEVEL=1:ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:DHE+AES:kRSA+AES:!aNULL:!aDSS:!PSK:!AESCCM"
+_LEGACY_SERVER_CONNECT = 0x4  # has a name in `ssl` from Python 3.12 on
+
+
+@cache
+def trust(ca_file: str) -> ssl.SSLContext:
+    """Return a TLS context that trusts the system's certificate authorities, and the user's own."""
+    context = ssl.create_default_context()
+    context.set_ciphers(_CIPHERS)
+    context.minimum_version = ssl.TLSVersion.TLSv1_2
+    # Browsers also connect to servers that lack secure renegotiation.
+    context.options |= _LEGACY_SERVER_CONNECT
+    # From Python 3.13 on, this would refuse home-made authorities that every browser takes.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if ca_file:
+        try:
+            context.load_verify_locations(Path(ca_file).expanduser())
+        except ssl.SSLError:
+            raise UsageError(Message("ca_file_empty", path=ca_file)) from None
+        except OSError as error:
+            raise UsageError(Message("ca_file_unreadable", path=ca_file, why=error.strerror)) from None
+    return context
+
 
 _PROXY_VARIABLES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY")
 # OpenSSL's X509_V_ERR_* codes
@@ -17,15 +48,17 @@ _OUT_OF_DATE_OR_OTHER_HOST = (9, 10, 62, 64)
 
 
 def timed_out(seconds: float, *, has_proxy: bool) -> Skip:
+    """Return the outcome of a request that took too long."""
     return Skip(Reason.TIMEOUT, _with_proxy_hint(Message("no_response_in_time", seconds=f"{seconds:g}"), has_proxy))
 
 
 def proxy_refusal(status: int) -> Skip:
+    """Return the outcome of a request that the proxy refused."""
     return Skip(Reason.CONNECTION, Message("proxy_login") if status == 407 else Message("proxy_refusal", status=status))
 
 
 def explained(error: BaseException, host: str, *, has_proxy: bool) -> Skip:
-    """Takes the errors of either client."""
+    """Return the outcome for an error of either client."""
     match error:
         case aiohttp.ClientConnectorCertificateError():
             return Skip(Reason.CERTIFICATE, _untrusted(error.certificate_error, error.host))

@@ -1,13 +1,46 @@
-"""A run of 401s or 403s is a protected area, or a firewall that has shut us out. The start page tells which."""
+"""Recognises bot protection: a challenge, or a firewall that has begun to deny every request."""
+
+from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from schulcrawler.components import VISIT, AuditComponent, purpose_of, request_to
+from schulcrawler.components import VISIT, AuditComponent, purpose_of, request_to, require_http
+from schulcrawler.handlers.responses import header
 from schulcrawler.languages.wording import Message
-from schulcrawler.model.outcomes import DENIALS, Reason, Skip
+from schulcrawler.model import DENIALS, Reason, Skip
+from schulcrawler.readers.formats import File, format_of
+from schulcrawler.readers.read import read
+
+_STATUSES = (401, 403, 405, 429, 503)
+
+
+class ChallengeMiddleware(AuditComponent):
+    """Turns a challenge into a `Skip`. It is never solved."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if _is_challenge(response):
+            page_url = require_http(request.url)
+            if self.audit.site.serves(page_url) and page_url.path != "/robots.txt":
+                raise challenge(response)
+        return response
+
+
+def challenge(response: Response) -> Skip:
+    """Return the outcome of a response that is a bot challenge."""
+    return Skip(Reason.CHALLENGE, Message("challenge", path=urlsplit(response.url).path), response.status)
+
+
+def _is_challenge(response: Response) -> bool:
+    if header(response, "Cf-Mitigated") == "challenge" or header(response, "X-Amzn-Waf-Action"):
+        return True
+    if response.status not in _STATUSES:
+        return False
+    file = File(response.body, response.url, header(response, "Content-Type"))
+    return format_of(file).is_web and read(file).is_challenge
+
 
 _DENIALS_IN_A_ROW = 10
 _DENIALS_AT_THE_END = 3

@@ -1,11 +1,13 @@
-"""How much of a response we take, and for how long."""
+"""A response as either client streams it, how much of it we take, and for how long."""
 
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from schulcrawler.config.options import Options
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Obstacle
-from schulcrawler.model.outcomes import Reason, Skip
+from schulcrawler.model import Obstacle, Reason, Skip
 from schulcrawler.readers.formats import (
     category_by_name,
     category_by_type,
@@ -13,6 +15,7 @@ from schulcrawler.readers.formats import (
     is_readable,
     is_unsupported_archive,
 )
+from schulcrawler.system.unpacking import BrokenStreamError, Unpacker
 
 MB = 1_000_000
 PATIENCE = 3  # times the timeout, for a document, a retry and a rendering
@@ -55,6 +58,7 @@ class DownloadLimits:
         self.is_large |= expected is not None
 
     def judge_head(self, head: bytes) -> None:
+        """Widen the limits for a document, or raise `Skip` for a file that no reader takes."""
         if self.cut_at:
             return
         if is_document(head):
@@ -63,7 +67,59 @@ class DownloadLimits:
             raise Skip(Reason.UNREADABLE, Message(Obstacle.UNSUPPORTED))
 
     def judge_size(self, size: int) -> None:
+        """Raise `Skip` if this size is over the limit."""
         option = "max_document_mb" if self.is_large else "max_page_mb"
         limit = getattr(self.options, option)
         if not self.cut_at and size > limit * MB:
             raise Skip(Reason.TOO_LARGE, Message("over_size_limit", megabytes=f"{limit:g}", option=option))
+
+
+MAX_HEADER_BYTES = 256 * 1024  # of all headers together, as in Chromium
+
+RawHeaders = Sequence[tuple[bytes, bytes]]
+
+
+class StreamedResponse(NamedTuple):
+    """A response whose body is still to come."""
+
+    status: int
+    headers: RawHeaders
+    content_type: str
+    codings: Sequence[str]  # the values of Content-Encoding
+    length: int | None
+    read: Callable[[], Awaitable[bytes]]  # the next piece, still packed; empty at the end
+
+
+async def take_body(answer: StreamedResponse, limits: DownloadLimits, on_widened: Callable[[], None]) -> bytes:
+    """Read the body within the limits. `on_widened` is called whenever those may have changed."""
+    limits.judge_headers(answer.status, answer.content_type)
+    on_widened()
+    body, is_judged = bytearray(), False
+    try:
+        async with aclosing(_unpacked(answer)) as pieces:
+            async for piece in pieces:
+                body += piece
+                if not is_judged and len(body) >= HEAD_BYTES:
+                    is_judged = True
+                    limits.judge_head(bytes(body))
+                    on_widened()
+                if is_judged:
+                    limits.judge_size(max(len(body), answer.length or 0))
+                if limits.cut_at and len(body) >= limits.cut_at:
+                    break
+    except BrokenStreamError:
+        # The status of a redirect or an error counts even if its body fails.
+        if answer.status < 300:
+            raise Skip(Reason.CONNECTION, Message("cut_off")) from None
+    if not is_judged:
+        limits.judge_head(bytes(body))
+        limits.judge_size(len(body))
+    return bytes(body[: limits.cut_at])
+
+
+async def _unpacked(answer: StreamedResponse) -> AsyncGenerator[bytes]:
+    unpacker = Unpacker(",".join(answer.codings).split(","))
+    while packed := await answer.read():
+        for piece in unpacker.feed(packed):
+            yield piece
+    unpacker.finish()
