@@ -35,7 +35,7 @@ def _fill(folder: Path) -> float:
     chance = random.Random(PAGES)
     words = ["".join(chance.choices("abdeghiklmnorstuäö", k=chance.randint(1, 10))) for _ in range(20_000)]
     with closing(Store(folder, "https://www.example.org/")) as store:
-        pages = store.pages(store.begin("benchmark"))
+        pages = store.begin("benchmark").pages
         for number in range(PAGES):
             names = [f"{chance.choice(_GIVEN)} {chance.choice(_SURNAMES)}" for _ in range(3)]
             names += ["Tilda Probe"] if number % 2_000 == 0 else []
@@ -71,7 +71,7 @@ def _processor_seconds(work: Callable[[], object]) -> float:
 
 def _store_text(folder: Path, contents: list[Content]) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as scratch, closing(Store(Path(scratch), "")) as store:
-        pages = store.pages(store.begin("benchmark"))
+        pages = store.begin("benchmark").pages
         for number, content in enumerate(contents):
             passages = passages_of([content], mask_passwords)
             pages.save(str(number), "", "page", 1, Reading(), [], is_whole=True, passages=passages)

@@ -14,10 +14,10 @@ from schulcrawler.crawl.pages.excerpts import attribute_copies
 from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.url import with_avatar_folded
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
 from schulcrawler.finders.passwords import Passwords, mask_passwords
 from schulcrawler.finders.scan import ScanOptions, scan
-from schulcrawler.findings import avatars
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page, page_of
 from schulcrawler.model import Content, Hit, Kind
@@ -37,7 +37,7 @@ class FinderPipeline(AuditComponent):
         return list(item["contents"])
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, is_own=self.audit.site.is_own))
+        return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, scope=self.audit.site.scope))
 
     def process_item(self, item: Any) -> Any:
         if not is_unstored_page(item):
@@ -86,7 +86,7 @@ class UrlPipeline(FinderPipeline):
         hits = []
         for hit in super().scan(content, item):
             if hit.has_password or not self.audit.site.is_own(hit.value):
-                hits.append(avatars.folded(hit))
+                hits.append(with_avatar_folded(hit))
             elif link := link_in_text(hit):
                 item.setdefault("site_links", []).append(link)
         return hits
@@ -111,7 +111,7 @@ class _NameFinder(FinderPipeline):
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
         text = replace(content, segments=list(searched_segments(content, mask_passwords)))
-        return scan(text, self.kind, ScanOptions(find_names=self.audit.session.watch_list.finder.find))
+        return scan(text, self.kind, ScanOptions(watched=self.audit.session.watch_list.finder))
 
 
 class FurtherKindsPipeline(AuditComponent):
@@ -165,13 +165,13 @@ class StorePipeline(AuditComponent):
         session, url = self.audit.session, visit.current
         scanned = [kind for kind in KINDS.values() if kind.plural in item]
         if page.is_unchanged:
-            page.hits = session.pages.confirm(url.key, url.url)
+            page.hits = session.audit.pages.confirm(url.key, url.url)
             item.update({kind.plural: [hit for hit in page.hits if hit.kind == kind.name] for kind in scanned})
             return
         found = [hit for kind in scanned for hit in item[kind.plural]]
         copy = session.frontier.sampler.copy_by_url(visit)
         page.hits, passages = attribute_copies(visit, copy, found, passages, session.site)
-        session.pages.save(
+        session.audit.pages.save(
             url.key,
             url.url,
             visit.budget,

@@ -10,7 +10,7 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.dupefilters import BaseDupeFilter
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms.definition import link_to
 from schulcrawler.components import META_KEYS, VISIT, AuditComponent, require_http
 from schulcrawler.config.scope import parse_any, resolve
 from schulcrawler.crawl.visit import Visit

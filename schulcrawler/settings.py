@@ -45,8 +45,8 @@ LOG_VERSIONS: list[str] = []
 # These come after all other downloader middlewares, so they see each request as it goes out. None can be switched off.
 _LAST_MIDDLEWARES = (
     "schulcrawler.middlewares.scope.ScopeMiddleware",
-    "schulcrawler.middlewares.robots.RobotsTxtMiddleware",
-    "schulcrawler.middlewares.login.LoginMiddleware",
+    "schulcrawler.middlewares.scope.RobotsTxtMiddleware",
+    "schulcrawler.middlewares.credentials.LoginMiddleware",
     "schulcrawler.middlewares.throttle.ThrottleMiddleware",
     "scrapy.downloadermiddlewares.stats.DownloaderStats",
 )
@@ -62,7 +62,7 @@ _AUDIT: dict[str, Any] = {
         "schulcrawler.middlewares.throttle.RetryMiddleware": 550,
         "schulcrawler.middlewares.redirect.RedirectMiddleware": 600,
         "schulcrawler.middlewares.bot_protection.ChallengeMiddleware": 650,
-        "schulcrawler.middlewares.cookies.CookiesMiddleware": 700,
+        "schulcrawler.middlewares.credentials.CookiesMiddleware": 700,
         "schulcrawler.middlewares.revalidation.RevalidationMiddleware": 800,
         "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
     },

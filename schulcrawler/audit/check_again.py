@@ -29,7 +29,7 @@ class CheckAgain:
 
     def __init__(self, session: AuditSession) -> None:
         self._session = session
-        self._reopened = session.store.reopened_pages(session.audit)
+        self._reopened = session.audit.reopened_pages
         keys = self._reopened.keys_behind(session.plan.only_pages)
         if not keys:
             raise AuditError(Message("audit_first", cause=Message("pages_unknown")))
@@ -61,7 +61,7 @@ class CheckAgain:
         if reasons := {entry.url: reason for key, entry in entries if (reason := self._reason_if_unread(key, entry))}:
             raise NotCheckedError(reasons)
         if self._control_page:
-            self._session.pages.undo_reopening(self._control_page)
+            self._session.audit.pages.undo_reopening(self._control_page)
         self._reopened.remember_lost_values()
 
     def _reason_if_unread(self, key: str, entry: QueueEntry) -> str | None:

@@ -7,7 +7,7 @@ from schulcrawler.audit.verdict import complete_verdict, judge
 from schulcrawler.audit.visits import VisitSource
 from schulcrawler.changes.classify import classify
 from schulcrawler.changes.copies import Originals
-from schulcrawler.changes.walls.restore import restore_pages_behind_walls
+from schulcrawler.changes.walls.restore import WallRestorer
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import CONNECTION_SECRETS, Plan, portable
 from schulcrawler.findings.acceptance import Acceptance
@@ -25,14 +25,14 @@ from schulcrawler.system import clock
 def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
     """Complete what the crawl has stored, and publish it."""
     store, audit, wall = session.store, session.audit, None
-    session.pages.supersede_moved()
+    session.audit.pages.supersede_moved()
     if session.start_page.is_read and session.site.can_have_walls:
-        wall = restore_pages_behind_walls(store, audit, session.site, session.frontier)
+        wall = WallRestorer(store, audit, session.site, session.frontier).restore()
     source.close()
-    Originals(store.copies(audit), session.pages).resolve_copies()
+    Originals(audit.copies, session.audit.pages).resolve_copies()
     crawl = judge(session, stopped_by=wall or session.stop.cause)
     if crawl.status != "failed" and not session.plan.options.region:
-        store.row(audit).keep_region(session.start_page.region)
+        audit.row.keep_region(session.start_page.region)
     return publish(store, audit, session.plan, session.site.label, crawl)
 
 
@@ -45,10 +45,10 @@ def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) ->
     with report_lock(folder):
         with store.reporting(), report_drafts(folder) as drafts:
             acceptance = Acceptance(plan.rules, crawl.region, clock.today(), load_decisions(folder))
-            crawl = complete_verdict(crawl, has_missed_contacts=classify(store, audit, crawl, acceptance))
+            crawl = complete_verdict(crawl, has_missed_contacts=classify(audit, crawl, acceptance))
             keep_since = cutoff(store, audit, plan.options.keep_days)
-            report = _last_report(store, audit, plan, label, crawl)
-            summary = write_reports(report, store.results(audit), folder, drafts)
+            report = _last_report(audit, plan, label, crawl)
+            summary = write_reports(report, audit.results, folder, drafts)
             store.save_report(report, summary.counts)
             history.archive(folder, audit)
             write_summary(summary, keep_since, drafts)
@@ -58,13 +58,13 @@ def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) ->
     return summary
 
 
-def _last_report(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) -> LastReport:
+def _last_report(audit: Audit, plan: Plan, label: str, crawl: Crawl) -> LastReport:
     return LastReport(
         audit=audit.id,
         site=label,
         started_at=audit.started_at,
         finished_at=clock.now(),
-        compared_with=store.results(audit).compared_with(),
+        compared_with=audit.results.compared_with(),
         crawl=crawl,
         options=_report_options(plan.options),
         rules=plan.rules,

@@ -24,7 +24,6 @@ from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Kind, PageUrl, Reading
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.store.database import Audit, Store
-from schulcrawler.store.pages import Pages
 from schulcrawler.system.clock import is_within
 from schulcrawler.system.version import VERSION
 
@@ -43,7 +42,6 @@ class AuditSession:
     watch_list: WatchList
     store: Store
     audit: Audit
-    pages: Pages
     robots: RobotsByOrigin
     frontier: Frontier
     recorder: Recorder
@@ -52,7 +50,7 @@ class AuditSession:
 
     def reusable_reading(self, url: PageUrl) -> Reading | None:
         """Return the last reading of a page, if a 304 would make it valid for this audit."""
-        last = self.pages.reading(url.key)
+        last = self.audit.pages.reading(url.key)
         if not last or last.fingerprint != self.audit.fingerprint:
             return None
         has_same_region = self.start_page.region in ("", last.region)
@@ -68,9 +66,7 @@ def open_session(
     load_decisions(plan.folder)  # An invalid file should stop the audit before the crawl.
     with closing(watch_list_for(plan)) as watch_list, closing(Store(plan.folder, site.label)) as store:
         audit = _begin(store, plan, watch_list, _fingerprint(plan, watch_list, pipelines))
-        pages, robots = store.pages(audit), RobotsByOrigin()
         frontier = Frontier(store.queue, store.notes, site, options, takes_new_urls=not plan.only_pages)
-        recorder = Recorder(store, audit, frontier, site)
         yield AuditSession(
             plan=plan,
             site=site,
@@ -80,12 +76,11 @@ def open_session(
             watch_list=watch_list,
             store=store,
             audit=audit,
-            pages=pages,
-            robots=robots,
+            robots=RobotsByOrigin(),
             frontier=frontier,
-            recorder=recorder,
-            start_page=StartPage(store.row(audit), site, options.region),
-            pictures=PictureReading(store.picture_texts(audit)) if reads_pictures(options.ocr) else None,
+            recorder=Recorder(store, audit, frontier, site),
+            start_page=StartPage(audit.row, site, options.region),
+            pictures=PictureReading(audit.picture_texts) if reads_pictures(options.ocr) else None,
         )
 
 

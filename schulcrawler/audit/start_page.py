@@ -1,6 +1,8 @@
 """The first page that an audit reads fixes the origin to ask and the region of phone numbers, or only forwards."""
 
 import re
+import tomllib
+from pathlib import Path
 
 from phonenumbers import SUPPORTED_REGIONS
 
@@ -9,23 +11,7 @@ from schulcrawler.model import Content, PageUrl
 from schulcrawler.store.audits import AuditRow
 
 _DEFAULT_REGION = "DE"
-_SUFFIXES = {
-    "uk": "GB", "scot": "GB", "wales": "GB", "cymru": "GB", "london": "GB",
-    "berlin": "DE", "hamburg": "DE", "bayern": "DE", "nrw": "DE", "koeln": "DE", "ruhr": "DE", "saarland": "DE",
-    "wien": "AT", "tirol": "AT", "swiss": "CH", "zuerich": "CH", "paris": "FR", "bzh": "FR",
-    "cat": "ES", "eus": "ES", "gal": "ES",
-}  # fmt: skip
-# Anybody can buy these, so they say nothing of the country.
-_GENERIC_SUFFIXES = frozenset(
-    ["ac", "ag", "ai", "cc", "fm", "gg", "io", "ly", "me", "nu", "sh", "tk", "to", "tv", "ws"]
-)
-_LANGUAGES = {
-    "de": "DE", "pt": "PT", "es": "ES", "ca": "ES", "eu": "ES", "gl": "ES", "fr": "FR", "it": "IT", "nl": "NL",
-    "pl": "PL", "cs": "CZ", "sk": "SK", "sl": "SI", "hr": "HR", "hu": "HU", "ro": "RO", "bg": "BG", "el": "GR",
-    "da": "DK", "sv": "SE", "no": "NO", "nb": "NO", "nn": "NO", "fi": "FI", "is": "IS", "et": "EE", "lv": "LV",
-    "lt": "LT", "lb": "LU", "ga": "IE", "cy": "GB", "tr": "TR", "uk": "UA", "ru": "RU", "he": "IL", "ja": "JP",
-    "ko": "KR", "zh": "CN",
-}  # fmt: skip
+_REGIONS = tomllib.loads(Path(__file__).with_name("regions.toml").read_text("utf-8"))
 
 
 class StartPage:
@@ -55,13 +41,17 @@ class StartPage:
 def region_of(host: str, language: str | None) -> str:
     """Return the region by the host's country suffix, else by the page's language, or else the default."""
     suffix = host.rpartition(".")[2]
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
-    if suffix.upper() in SUPPORTED_REGIONS and suffix not in _GENERIC_SUFFIXES:
+    if region := _listed("by_suffix", suffix):
+        return region
+    if suffix.upper() in SUPPORTED_REGIONS and suffix not in _REGIONS["generic_suffixes"].split():
         return suffix.upper()
     first, *subtags = re.split(r"[-_]", (language or "").strip())
     countries = [subtag.upper() for subtag in subtags if subtag.upper() in SUPPORTED_REGIONS]
-    return countries[0] if countries else _LANGUAGES.get(first.lower(), _DEFAULT_REGION)
+    return countries[0] if countries else _listed("by_language", first.lower()) or _DEFAULT_REGION
+
+
+def _listed(table: str, code: str) -> str | None:
+    return next((region for region, codes in _REGIONS[table].items() if code in codes.split()), None)
 
 
 _STUB_LENGTH = 500

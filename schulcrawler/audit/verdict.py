@@ -22,7 +22,7 @@ _NO_PAGES = (Reason.REPEATS, Reason.ACTION)  # They are listed, but no content w
 def judge(session: AuditSession, stopped_by: Skip | None) -> Crawl:
     """Return the verdict on the crawl, from the outcomes of its URLs."""
     queue, robots = session.store.queue, session.robots.of(session.site.home)
-    forwards_to = session.store.row(session.audit).facts().forwards_to
+    forwards_to = session.audit.row.facts().forwards_to
     crawl, gaps = _tally(session, robots)
     if failure := _failure(queue, forwards_to, stopped_by, crawl.pages_read, gaps):
         detail = _explanation(failure, robots, has_login=bool(session.plan.options.login))
@@ -71,7 +71,7 @@ def _tally(session: AuditSession, robots: Robots) -> tuple[Crawl, Counter[Reason
         needs_browser=queue.urls_with(Reason.NEEDS_BROWSER),
         refused_hosts=notes.all(Topic.REFUSED_HOST),
         robots_lines=robots.invitation() if is_content_forbidden else [],
-        platform=session.store.row(session.audit).facts().platform,
+        platform=session.audit.row.facts().platform,
         open_listings=notes.all(Topic.LISTING),
         unread_apis=queue.unread_apis(),
     )

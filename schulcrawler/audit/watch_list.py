@@ -9,7 +9,7 @@ from typing import Any
 from schulcrawler.config.plans import Plan
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
 from schulcrawler.finders.full_names.name import FullName
-from schulcrawler.findings.name_mask import NameMask
+from schulcrawler.findings.masking import NameMask
 from schulcrawler.store.read_only import open_last_report
 
 logger = logging.getLogger("schulcrawler")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from schulcrawler.audit.session import AuditSession
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import parse_stored, resolve
 from schulcrawler.crawl.frontier.priority import FIRST
 from schulcrawler.crawl.frontier.requeueing import Rechecks

@@ -11,6 +11,7 @@ from schulcrawler.config.options import DEFAULTS, description, is_list, plain_ty
 
 
 def flag(name: str) -> str:
+    """Return the flag for an option's name."""
     return "--" + name.replace("_", "-")
 
 

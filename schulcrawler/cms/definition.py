@@ -1,11 +1,14 @@
-"""What the crawl needs to know of one CMS."""
+"""What the crawl needs to know of one CMS, and what their modules share."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
-from schulcrawler.model import Content, Copy, CopyKind, PageUrl, SiteLink
+from schulcrawler.config.scope import parse_canonical
+from schulcrawler.model import Content, Copy, CopyKind, LinkRole, PageUrl, SiteLink
+from schulcrawler.readers.formats import category_by_name
 
 # How many URLs of a family in a row may bring nothing new before the rest is left out.
 ONCE = 0  # one URL, whatever it brings
@@ -80,3 +83,16 @@ def copy_of(page_url: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") ->
     names = set(kept)
     query = "&".join(pair for pair in page_url.query[1:].split("&") if unquote(pair.partition("=")[0]) in names)
     return Copy(page_url._replace(query=query and f"?{query}").url, kind)
+
+
+@lru_cache(maxsize=4096)
+def link_to(url: str, role: LinkRole = "page") -> SiteLink | None:
+    """Return the link to a URL, or None if it is never requested."""
+    if role == "mention" or not (page_url := parse_canonical(url)):
+        return None
+    expected = category_by_name(page_url.path)
+    if expected in ("image", "media", "asset", "data"):
+        return SiteLink(page_url.url, expected)
+    if expected or role in ("page", "frame"):
+        return SiteLink(page_url.url, "page")
+    return SiteLink(page_url.url, role)

@@ -10,20 +10,8 @@ from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
-from schulcrawler.cms.definition import (
-    API_ITEMS,
-    ARCHIVES,
-    COPIES,
-    FORMS,
-    Api,
-    ApiAnswer,
-    GeneratedUrl,
-    Parameters,
-    Platform,
-    copy_of,
-    parameters_of,
-)
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms import definition
+from schulcrawler.cms.definition import API_ITEMS, ARCHIVES, COPIES, FORMS, ApiAnswer, GeneratedUrl, Parameters, link_to
 from schulcrawler.config.scope import parse_any, resolve
 from schulcrawler.model import Content, Copy, PageUrl, SiteLink, Via
 from schulcrawler.readers.web.assets import read_script_file
@@ -96,7 +84,7 @@ def _read(body: bytes, page_url: PageUrl, header: Callable[[str], str]) -> ApiAn
     for item in data if isinstance(data, list) else [data]:
         _read_item(item if isinstance(item, dict) else {"value": item}, route, page_url, answer)
     if isinstance(data, list):
-        number, total = parameters_of(page_url).get("page", "1"), header("X-WP-TotalPages")
+        number, total = definition.parameters_of(page_url).get("page", "1"), header("X-WP-TotalPages")
         # A page can hold fewer items than it counts, even none, so only the headers tell where the end is.
         page = int(number) if number.isdecimal() else 1
         if page < int(total) if total.isdecimal() else re.search(r"""rel=["']?next""", header("Link")):
@@ -192,7 +180,7 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
     if "s" in parameters:
         return GeneratedUrl("search", FORMS)
     if "unapproved" in parameters or "share" in parameters:
-        return GeneratedUrl("share", FORMS, copy_of(page_url, ["p", "page_id"]))
+        return GeneratedUrl("share", FORMS, definition.copy_of(page_url, ["p", "page_id"]))
     return _archive(page_url, parameters)
 
 
@@ -219,7 +207,7 @@ def _original_picture(url: str) -> tuple[str, int] | None:
     return (url[: scaled.start()] + url[scaled.end() :], int(scaled[1] or _SCALED_WIDTH)) if scaled else None
 
 
-PLATFORM = Platform(
+PLATFORM = definition.Platform(
     name="WordPress",
     generator=re.compile("WordPress"),
     admin_files=re.compile(r"/(?:wp-admin/|wp-includes/|wp-content/(?:plugins|themes)/|wp-login\.php|xmlrpc\.php)"),
@@ -228,7 +216,7 @@ PLATFORM = Platform(
     page_number=r"/comment-page-\d+/?|[?&]cpage=\d+",
     original_picture=_original_picture,
     generated_url=_generated_url,
-    api=Api(
+    api=definition.Api(
         sign=b"api.w.org",
         entries=_entries,
         read=_read,

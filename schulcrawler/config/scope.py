@@ -14,13 +14,12 @@ from ada_url import URL
 from schulcrawler.config.options import Options
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import PageUrl
+from schulcrawler.model import SERIALISED_URL, PageUrl, Scope
 from schulcrawler.system.errors import UsageError
 
 # A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
 
-_SERIALISED = re.compile(r"(https?)://(?:[^/]*@)?(\[[^/]*\]|[^/:]+)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE)
 _NOISE_PARAMETER = re.compile(
     r"""(?: utm_\w+ | (?:pk|mtm|piwik|matomo)_(?:campaign|kwd|keyword|source|medium|content|cid|vid)
@@ -38,7 +37,7 @@ _NOISE_PARAMETER = re.compile(
 @lru_cache(maxsize=4096)
 def parse_canonical(url: str) -> PageUrl | None:
     """Parse a URL in WHATWG serialisation. Returns None unless it is http or https."""
-    if not (parts := _SERIALISED.match(url)):
+    if not (parts := SERIALISED_URL.match(url)):
         return None
     scheme, host, port, path, query = parts.groups("")
     kept = "&".join(pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair))
@@ -79,7 +78,7 @@ class Site:
         start = _start_address(FOLDER_ORIGIN if self.folder else options.start)
         self.prefix = _prefix(options.within, start)
         self._exclude = [_path_glob(glob) for glob in options.exclude]
-        self._subdomains = options.subdomains
+        self.scope = Scope(start.server, options.subdomains)
         self._render_hosts = frozenset(options.render_hosts)
         if self.prefix and start.path == "/" and not start.query:
             start = start._replace(path=self.prefix + "/")
@@ -121,14 +120,10 @@ class Site:
         return f"{re.sub(r'[^A-Za-z0-9.-]+', '_', readable).strip('_.-')[:80]}_x{digest}"
 
     def is_own(self, url: str) -> bool:
-        if url.startswith(self._root):
-            return True
-        page_url = parse_canonical(url)
-        return page_url is not None and self.serves(page_url)
+        return url.startswith(self._root) or self.scope.has_url(url)
 
     def serves(self, page_url: PageUrl) -> bool:
-        server, own = page_url.server, self.start.server
-        return server == own or (self._subdomains and server.endswith("." + own))
+        return self.scope.has_server(page_url.server)
 
     def is_render_host(self, page_url: PageUrl) -> bool:
         return not self._render_hosts.isdisjoint((page_url.host, page_url.host + page_url.port))

@@ -3,7 +3,7 @@
 import logging
 
 from schulcrawler.cms import is_api_entry, is_past_end_of_collection
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.pages.sitemaps import MAX_URLS, Sitemap
@@ -29,8 +29,8 @@ class Recorder:
     def __init__(self, store: Store, audit: Audit, frontier: Frontier, site: Site) -> None:
         self._queue = store.queue
         self._notes = store.notes
-        self._pages = store.pages(audit)
-        self._audit_row = store.row(audit)
+        self._pages = audit.pages
+        self._audit_row = audit.row
         self._frontier = frontier
         self._site = site
 

@@ -45,6 +45,7 @@ _MAX_LINES_WITHOUT_DATE = 3
 
 
 def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
+    """Return the dates in a text that it calls somebody's date of birth."""
     if _ANY_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
     elif not any(map(text.lower().__contains__, _KEYWORDS)):

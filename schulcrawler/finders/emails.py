@@ -9,39 +9,12 @@ from urllib.parse import unquote
 
 import regex
 
-from schulcrawler.finders.characters import (
-    ALPHANUMERIC,
-    DAMAGED_LETTER,
-    HYPHENS,
-    INVISIBLE,
-    LETTER_ENTITY,
-    SPACE,
-    UNSPACED,
-    before,
-    is_broken_word,
-    plain_spelling,
-    visible,
-)
+from schulcrawler.finders import characters, hosts, spellings
+from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, SPACE, UNSPACED, before
 from schulcrawler.finders.false_addresses import is_sample_address
-from schulcrawler.finders.hosts import (
-    Host,
-    HostedMatch,
-    canonical_host,
-    has_two_endings,
-    public_suffix,
-    registrable,
-    suffix_doubt,
-    trim_host,
-)
+from schulcrawler.finders.hosts import Host, HostedMatch
 from schulcrawler.finders.passwords import password_spans
-from schulcrawler.finders.spellings import (
-    BRACKETED_SYMBOL,
-    LOOSE_DOT,
-    AtSign,
-    at_signs,
-    has_spelled_symbol,
-    with_plain_symbols,
-)
+from schulcrawler.finders.spellings import BRACKETED_SYMBOL, LOOSE_DOT, AtSign
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Disguise, Doubt, TextMatch
 
@@ -66,7 +39,9 @@ _EMAIL_LABEL = re.compile(rf"\b{any_of('email_labels')}\W{{1,4}}\Z")
 _MAX_LOCAL_LENGTH = 64  # RFC 5321, 4.5.3.1.1
 _LOCAL_WINDOW = 400  # room for a local part of that length in its longest disguise
 
-_LOCAL_PIECE = rf"{DAMAGED_LETTER}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^{HYPHENS}]|{LETTER_ENTITY}"
+_LOCAL_PIECE = (
+    rf"{characters.DAMAGED_LETTER}|[{ALPHANUMERIC}{INVISIBLE}._%+'’&*#$~^{HYPHENS}]|{characters.LETTER_ENTITY}"
+)
 _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
 # The address begins after the last of these: dot leaders, emphasis, escaped punctuation, or text in another script.
@@ -74,7 +49,7 @@ _LEAD_IN = regex.compile(
     rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
 )
 _UNCLEAR_START = re.compile(
-    rf"{DAMAGED_LETTER}|(?<!xn)--"  # a dash after a name
+    rf"{characters.DAMAGED_LETTER}|(?<!xn)--"  # a dash after a name
     r"|(?<![\w.-])E-Mail[.-]?[a-z]"  # a label with its space left out
     r"|(?<=\w[:])innen\b"  # the rest of "Schüler:innen"
     r"|(?<=\\)[nrt]"  # a script's line break, or the name's first letter
@@ -105,7 +80,7 @@ def search_emails(text: str) -> list[HostedMatch]:
     min_start = 0
     passwords = password_spans(text)
     password: tuple[int, int] | None = (-1, -1)
-    for sign in at_signs(text):
+    for sign in spellings.at_signs(text):
         while password and password[1] < sign.start:
             password = next(passwords, None)
         if sign.start < min_start or (password and password[0] <= sign.start):
@@ -122,7 +97,7 @@ def sole_address(text: str) -> HostedMatch | None:
     host = plain and _certain_host(plain[2])
     if not (plain and host) or _GENERATED_ID.search(plain[1]) or is_sample_address(value := text.lower()):
         return None
-    match = TextMatch("email", value, text, 0, len(text), registrable=registrable(host))
+    match = TextMatch("email", value, text, 0, len(text), registrable=hosts.registrable(host))
     return HostedMatch(match, Host(host, plain.start(2), len(text)))
 
 
@@ -157,37 +132,37 @@ def _address_around(text: str, sign: AtSign, min_start: int) -> HostedMatch | No
         host.end,
         doubt,
         disguise=_disguise(raw, sign, local),
-        registrable=registrable(host.name),
+        registrable=hosts.registrable(host.name),
     )
     return HostedMatch(match, host._replace(doubt=host_doubt))
 
 
 def _host_after(text: str, sign: AtSign) -> Host | None:
-    is_spelled = has_spelled_symbol(text, sign.end, sign.end + _SPELLED_DOT_WINDOW)
+    is_spelled = spellings.has_spelled_symbol(text, sign.end, sign.end + _SPELLED_DOT_WINDOW)
     dots = f"{_DOT}|{BRACKETED_SYMBOL}" if is_spelled else _DOT
     plain = _read_host(text, sign, dots)
     loose = _read_host(text, sign, f"{dots}|{LOOSE_DOT}") if is_spelled and sign.is_word else None
     if loose is None or loose.doubt:
         return plain or loose
     # "example.co dot uk" goes on, but "example.org point de contact" does not.
-    return loose if plain is None or plain.doubt or "." in (public_suffix(loose.name) or "") else plain
+    return loose if plain is None or plain.doubt or "." in (hosts.public_suffix(loose.name) or "") else plain
 
 
 def _read_host(text: str, sign: AtSign, dots: str) -> Host | None:
     run = _host_pattern(dots).match(text, sign.end)
     if run is None or text.startswith("@", run.end()):
         return None
-    written, is_guess = trim_host(run[0])
-    name = canonical_host(with_plain_symbols(plain_spelling(written)))
+    written, is_guess = hosts.trim_host(run[0])
+    name = hosts.canonical_host(spellings.with_plain_symbols(characters.plain_spelling(written)))
     if name is None or "." not in name or "_" in name or _NOT_A_MAIL_HOST.match(name):
         return None
-    doubt = suffix_doubt(name)
+    doubt = hosts.suffix_doubt(name)
     ending = name.rpartition(".")[2]
     if doubt is Doubt.UNKNOWN_SUFFIX and (sign.is_ambiguous or not _may_be_mistyped(ending)):
         return None
     if sign.disguise and name.startswith("www."):
         return None  # "Österreich (AT) www.example.at"
-    is_unclear = is_guess or (doubt is None and has_two_endings(name))
+    is_unclear = is_guess or (doubt is None and hosts.has_two_endings(name))
     return Host(name, sign.end, sign.end + len(written), Doubt.UNCLEAR_BOUNDS if is_unclear else doubt)
 
 
@@ -202,7 +177,7 @@ def _may_be_mistyped(ending: str) -> bool:
 
 def _canonical_local(local: str) -> str:
     # lower(), unlike casefold(), keeps "ß".
-    return unicodedata.normalize("NFC", plain_spelling(local).lower()).replace("’", "'")
+    return unicodedata.normalize("NFC", characters.plain_spelling(local).lower()).replace("’", "'")
 
 
 def _identifier_doubt(text: str, preceding: str, local: _LocalPart, host: Host) -> Doubt | None:
@@ -219,7 +194,12 @@ def _identifier_doubt(text: str, preceding: str, local: _LocalPart, host: Host) 
 def _ambiguous_at_doubt(sign: AtSign, preceding: str, local: _LocalPart, written_host: str) -> Doubt | None:
     """Doubt "Meet us @ example.org", unless a label, the name or a "[dot]" shows an address."""
     is_usual_name = sign.disguise == "bracketed" and local.text in WORDS["mailboxes"]
-    if not sign.is_ambiguous or "." in local.text or is_usual_name or with_plain_symbols(written_host) != written_host:
+    if (
+        not sign.is_ambiguous
+        or "." in local.text
+        or is_usual_name
+        or spellings.with_plain_symbols(written_host) != written_host
+    ):
         return None
     return None if _EMAIL_LABEL.search(preceding[-24:].lower()) else Doubt.UNCLEAR_BOUNDS
 
@@ -227,9 +207,9 @@ def _ambiguous_at_doubt(sign: AtSign, preceding: str, local: _LocalPart, written
 def _disguise(raw: str, sign: AtSign, local: _LocalPart) -> Disguise | None:
     if sign.disguise or local.disguise:
         return sign.disguise or local.disguise
-    if not raw.startswith('"') and with_plain_symbols(raw) != raw:
+    if not raw.startswith('"') and spellings.with_plain_symbols(raw) != raw:
         return "bracketed"
-    return "invisible" if visible(raw) != raw else None
+    return "invisible" if characters.visible(raw) != raw else None
 
 
 def _local_part_before(text: str, sign: AtSign, min_start: int, *, has_loose_dots: bool) -> _LocalPart | None:
@@ -238,7 +218,9 @@ def _local_part_before(text: str, sign: AtSign, min_start: int, *, has_loose_dot
     if before(text, sign.start) == '"':
         quoted = _QUOTED.match(text, reach, sign.start)
         return _LocalPart(quoted[0], quoted.start()) if quoted and len(quoted[0]) <= _MAX_LOCAL_LENGTH else None
-    is_spelled = has_loose_dots or has_spelled_symbol(text, max(reach, sign.start - _MAX_LOCAL_LENGTH - 20), sign.start)
+    is_spelled = has_loose_dots or spellings.has_spelled_symbol(
+        text, max(reach, sign.start - _MAX_LOCAL_LENGTH - 20), sign.start
+    )
     run = _local_pattern(is_spelled, has_loose_dots).match(text, reach, sign.start)
     if run is None:
         return None
@@ -246,7 +228,7 @@ def _local_part_before(text: str, sign: AtSign, min_start: int, *, has_loose_dot
     if before(text, start) == "@":
         return None  # "@user@host" names an account on a social network
     decoded, disguise = _decode(text[start : sign.start])
-    plain = visible(decoded)
+    plain = characters.visible(decoded)
     if (
         not 0 < len(plain) <= _MAX_LOCAL_LENGTH
         or ".." in plain
@@ -280,7 +262,7 @@ def _local_start(text: str, run: regex.Match[str]) -> int:
 
 
 def _decode(written: str) -> tuple[str, Disguise | None]:
-    plain = with_plain_symbols(written)
+    plain = spellings.with_plain_symbols(written)
     if ";" in plain:
         return html.unescape(plain), "entities"
     if _ESCAPED_BYTE.search(plain):
@@ -293,7 +275,7 @@ def _bounds_doubt(text: str, start: int, sign: AtSign, min_start: int) -> Doubt 
     number = _END_OF_NUMBER.search(text, max(min_start, start - 4), sign.start)
     is_unclear = (
         _MAY_CONTINUE.search(preceding)
-        or is_broken_word(preceding)
+        or characters.is_broken_word(preceding)
         or _UNCLEAR_START.search(text, start, sign.start)
         or (number and number.start() < start)
         or (sign.is_word and _LOOSE_DOT_BEFORE.search(preceding))

@@ -36,6 +36,7 @@ _DOUBLED = re.compile(r"([l.])\1+")
 
 
 def is_sample_address(address: str) -> bool:
+    """Whether an address is an example, such as max.mustermann@beispiel.de."""
     local, _, host = unaccented(address).rpartition("@")
     owner = host.removesuffix(".example.org").removesuffix(".co.uk")
     owner = owner.rpartition(".")[0] if owner == host else owner

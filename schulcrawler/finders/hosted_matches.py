@@ -1,7 +1,7 @@
 """Search a text for addresses and URLs once, though the email, URL and domain finders each ask for them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from urllib.parse import urlsplit
@@ -13,7 +13,7 @@ from schulcrawler.finders.hosts import Host, HostedMatch, canonical_host, regist
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
 from schulcrawler.finders.spellings import LOOSE_DOT
 from schulcrawler.finders.urls import search_urls
-from schulcrawler.model import Content, Disguise, Hit, TextMatch
+from schulcrawler.model import Content, Disguise, Hit, Scope, TextMatch
 
 # Every address and URL holds a dot, a colon, the bracket of a "[dot]" or that word alone.
 _ANCHOR = re.compile(rf"[.:(\[{{<⟨]|{LOOSE_DOT}")
@@ -69,12 +69,12 @@ def _domain(text: str, host: Host, disguise: Disguise | None, strip_www: bool) -
     return TextMatch("domain", value, raw, host.start, host.end, host.doubt, disguise=disguise, registrable=owned)
 
 
-def link_hits(content: Content, is_own: Callable[[str], bool]) -> Iterator[tuple[Hit, str | None]]:
+def link_hits(content: Content, scope: Scope) -> Iterator[tuple[Hit, str | None]]:
     """Yield a URL hit for each link that leads to another site or has a password, and the name of its host."""
     for link in content.links:
         url = mask_passwords(link.url)
         has_password = has_masked_password(url)
-        if not has_password and is_own(link.url):
+        if not has_password and scope.has_url(link.url):
             continue
         host = _host_name(link.url)
         hit = Hit(

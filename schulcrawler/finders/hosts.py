@@ -9,16 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 from ada_url import idna
 
-from schulcrawler.finders.characters import (
-    ALPHANUMERIC,
-    HYPHENS,
-    INVISIBLE,
-    UNSPACED,
-    before,
-    is_broken_word,
-    plain_spelling,
-    visible,
-)
+from schulcrawler.finders import characters
+from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, UNSPACED, before
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Doubt, TextMatch
 
@@ -150,7 +142,7 @@ def trim_host(written: str) -> tuple[str, bool]:
         return host, False
     if _starts_sentence(head, last):
         return head, False
-    if visible(last).lower() not in top_level_domains():
+    if characters.visible(last).lower() not in top_level_domains():
         if (compound := _COMPOUND.search(host)) and compound[1].lower() in WORDS["common_suffixes"]:
             return host[: compound.start(2)], False  # "example.org-Konto"
         if (glued := _GLUED_WORD.search(host)) and glued[1] in WORDS["common_suffixes"]:
@@ -202,7 +194,7 @@ def _read_bare_host(text: str, start: int, end: int) -> Host | None:
     )
     if not is_service and (lead_in := _LEAD_IN.match(written)):  # "_dmarc.example.org" keeps its underscore
         start, written = start + lead_in.end(), written[lead_in.end() :]
-    name = canonical_host(plain_spelling(written))
+    name = canonical_host(characters.plain_spelling(written))
     if name is None or "." not in name or _REST_OF_LOCAL_PART.match(text, end):
         return None
     has_www = name.startswith("www.")
@@ -214,7 +206,7 @@ def _read_bare_host(text: str, start: int, end: int) -> Host | None:
     doubt = suffix_doubt(name)
     if (doubt is Doubt.UNKNOWN_SUFFIX and not has_www) or (is_registry_suffix(name) and not has_path):
         return None
-    if is_guess or (not has_www and is_broken_word(preceding)):
+    if is_guess or (not has_www and characters.is_broken_word(preceding)):
         doubt = Doubt.UNCLEAR_BOUNDS
     elif not has_www:
         doubt = doubt or _lookalike_doubt(text, Host(name, start, end), has_path)
@@ -225,7 +217,7 @@ def _lookalike_doubt(text: str, host: Host, has_path: bool) -> Doubt | None:
     first, *middle, ending = host.name.split(".")
     if host.name in WORDS["not_hosts"] or (text.startswith("(", host.end) and ending not in ("com", "org")):
         return Doubt.FILE_OR_CODE
-    if _is_run_on(visible(text[host.start : host.end]), has_path):
+    if _is_run_on(characters.visible(text[host.start : host.end]), has_path):
         return Doubt.RUN_ON
     if has_path or ending in ("com", "org"):
         return None

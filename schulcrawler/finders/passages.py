@@ -44,6 +44,7 @@ def searched_segments(content: Content, mask: Callable[[str], str]) -> Iterator[
 
 
 def passages_of(contents: Iterable[Content], mask: Callable[[str], str]) -> list[Passage]:
+    """Return the distinct passages of a page's contents, with `mask` applied."""
     passages = (
         Passage(segment.text, content.source, segment.place, segment.location, content.copy)
         for content in contents

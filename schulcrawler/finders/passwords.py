@@ -172,11 +172,7 @@ class Passwords:
         if hit.kind == "url":
             value, raw = self._mask_parameters(value), self._mask_parameters(raw)
         return replace(
-            hit,
-            value=value,
-            raw=raw,
-            context=self.mask(hit.context),
-            location=hit.location and self.mask(hit.location),
+            hit, value=value, raw=raw, context=self.mask(hit.context), location=hit.location and self.mask(hit.location)
         )
 
     def _mask_parameters(self, url: str) -> str:

@@ -48,6 +48,7 @@ _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
+    """Return the postal addresses in a text."""
     found = list(_with_postcode(text, region))
     starts = {match.start for match in found}
     for street in (_LONE_STREET if label == streets.ADDRESS_LABEL else _LABELLED_STREET).finditer(text):

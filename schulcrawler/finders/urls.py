@@ -8,16 +8,9 @@ from operator import attrgetter
 import regex
 from ada_url import URL
 
+from schulcrawler.finders import hosts
 from schulcrawler.finders.characters import ALPHANUMERIC, HYPHENS, INVISIBLE, before, plain_spelling
-from schulcrawler.finders.hosts import (
-    Host,
-    HostedMatch,
-    bare_hosts,
-    canonical_host,
-    registrable,
-    suffix_doubt,
-    trim_host,
-)
+from schulcrawler.finders.hosts import Host, HostedMatch
 from schulcrawler.finders.passwords import bare_logins, mask_passwords, password_spans
 from schulcrawler.model import Doubt, TextMatch
 
@@ -125,23 +118,23 @@ def _url_at_host(
         return None
     if "." not in run[0] and _NO_PORT.match(text, run.end()):
         return None  # the user of a login that is cut off
-    written, is_guess = trim_host(run[0])
+    written, is_guess = hosts.trim_host(run[0])
     end = host_start + len(written)
     if _IPV4.fullmatch(written):
         return _url(text, start, end, None, doubt, scheme=scheme, has_login=has_login)
-    name = canonical_host(plain_spelling(written))
+    name = hosts.canonical_host(plain_spelling(written))
     if name is None or name.rpartition(".")[2].isdigit():
         return None
-    is_cut_off = suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
+    is_cut_off = hosts.suffix_doubt(name) and (name == "www" or _CUT_OFF.match(text, end))
     host_doubt = Doubt.UNCLEAR_BOUNDS if is_guess or is_cut_off else None
-    host = Host(name, host_start, end, host_doubt or suffix_doubt(name))
+    host = Host(name, host_start, end, host_doubt or hosts.suffix_doubt(name))
     return _url(text, start, end, host, host_doubt or doubt, scheme=scheme, has_login=has_login)
 
 
 def _without_scheme(text: str, taken: list[tuple[int, int]]) -> Iterator[HostedMatch]:
     """Yield the URLs that begin with a bare host outside the `taken` spans, which come last to first."""
     position = 0
-    for host in bare_hosts(text):
+    for host in hosts.bare_hosts(text):
         while taken and taken[-1][1] <= host.start:
             taken.pop()
         if host.start < position or (taken and taken[-1][0] < host.end):
@@ -179,7 +172,7 @@ def _url(
         end,
         doubt,
         disguise="invisible" if len(authority) + len(path) < len(raw) else None,
-        registrable=registrable(host.name) if host else None,
+        registrable=hosts.registrable(host.name) if host else None,
         has_login=has_login,
     )
     return HostedMatch(match, host)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.scan import ScanOptions, matches_in
-from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, page_path
+from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, folded, page_path, spellings
 from schulcrawler.findings.findings import Findings
-from schulcrawler.findings.spelling import folded, spellings
 from schulcrawler.model import Kind, Segment
 from schulcrawler.store.results import Results
 from schulcrawler.system import clock

@@ -8,13 +8,7 @@ from typing import NamedTuple
 from schulcrawler.config.options import Options
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Obstacle, Reason, Skip
-from schulcrawler.readers.formats import (
-    category_by_name,
-    category_by_type,
-    is_document,
-    is_readable,
-    is_unsupported_archive,
-)
+from schulcrawler.readers import formats
 from schulcrawler.system.unpacking import BrokenStreamError, Unpacker
 
 MB = 1_000_000
@@ -35,9 +29,10 @@ class DownloadLimits:
     cut_at: int | None = None  # take this many bytes and drop the rest
 
     def __post_init__(self) -> None:
-        self.is_large |= category_by_name(self.path) in ("document", "archive") and not is_unsupported_archive(
-            self.path
-        )
+        self.is_large |= formats.category_by_name(self.path) in (
+            "document",
+            "archive",
+        ) and not formats.is_unsupported_archive(self.path)
 
     @property
     def seconds(self) -> float:
@@ -48,12 +43,12 @@ class DownloadLimits:
             self.cut_at = _ERROR_PAGE_BYTES
         if self.cut_at:
             return
-        expected = category_by_type(content_type)
+        expected = formats.category_by_type(content_type)
         if expected == "media":
             raise Skip(Reason.MEDIA, status=status)
         if expected == "image" and not (self.options.images or self.is_picture):
             raise Skip(Reason.IMAGE, status=status)
-        if is_unsupported_archive(self.path) and expected is None and not content_type.startswith("text/"):
+        if formats.is_unsupported_archive(self.path) and expected is None and not content_type.startswith("text/"):
             raise Skip(Reason.UNREADABLE, Message(Obstacle.UNSUPPORTED), status)
         self.is_large |= expected is not None
 
@@ -61,9 +56,9 @@ class DownloadLimits:
         """Widen the limits for a document, or raise `Skip` for a file that no reader takes."""
         if self.cut_at:
             return
-        if is_document(head):
+        if formats.is_document(head):
             self.is_large = True
-        elif not self.is_large and not is_readable(head):
+        elif not self.is_large and not formats.is_readable(head):
             raise Skip(Reason.UNREADABLE, Message(Obstacle.UNSUPPORTED))
 
     def judge_size(self, size: int) -> None:

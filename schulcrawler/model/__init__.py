@@ -18,8 +18,8 @@ from schulcrawler.model.content import (
     Segment,
 )
 from schulcrawler.model.matches import Hit, Match, TextMatch
-from schulcrawler.model.obstacles import CAPS, Obstacle, explain
 from schulcrawler.model.outcomes import (
+    CAPS,
     CUT_SHORT,
     DENIALS,
     GONE,
@@ -28,12 +28,26 @@ from schulcrawler.model.outcomes import (
     MAX_WAIT,
     REFUSALS,
     Crawl,
+    Obstacle,
     Reason,
     Skip,
+    explain,
 )
 from schulcrawler.model.ratings import BaseConcern, Concern, Doubt
-from schulcrawler.model.readings import GENERATED, INDIRECT, Budget, Notice, Reading, Role, SiteLink, TextSignature, Via
-from schulcrawler.model.urls import PageUrl
+from schulcrawler.model.readings import (
+    GENERATED,
+    INDIRECT,
+    SERIALISED_URL,
+    Budget,
+    Notice,
+    PageUrl,
+    Reading,
+    Role,
+    Scope,
+    SiteLink,
+    TextSignature,
+    Via,
+)
 from schulcrawler.model.vocabulary import (
     Confidence,
     Disguise,

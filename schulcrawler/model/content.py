@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from schulcrawler.model.obstacles import Obstacle
+from schulcrawler.model.outcomes import Obstacle
 from schulcrawler.model.ratings import Doubt
 from schulcrawler.model.vocabulary import Disguise, Kind, LinkRole, Place, Source
 

@@ -1,13 +1,46 @@
-"""What became of each URL, and of the crawl as a whole."""
+"""What became of each file and URL, and of the crawl as a whole."""
 
-from enum import StrEnum
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from functools import reduce
 from typing import Literal
 
 from msgspec import Struct
 
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Kind
-from schulcrawler.model.obstacles import CAPS
+from schulcrawler.model.vocabulary import Kind
+
+_MOST_NAMED = 10
+
+
+class Obstacle(StrEnum):
+    """Why a file, or part of it, could not be read. Each value is the code of a `Message`."""
+
+    NO_TEXT = auto()
+    PARTLY_NO_TEXT = auto()
+    ILLEGIBLE = auto()
+    TOO_MANY_PICTURES = auto()
+    ENCRYPTED = auto()
+    DAMAGED = auto()
+    UNSUPPORTED = auto()
+    TOO_COSTLY = auto()
+
+
+CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)  # our own limits, which make an audit partial
+
+
+def explain(obstacle: Obstacle, parts: Mapping[str, Obstacle]) -> Message:
+    """Say why a file was not read whole, and name the parts inside it that caused this."""
+    # A part that may hold a list comes before the formats that nobody expects to be read.
+    ordered = sorted(
+        parts.items(), key=lambda part: (part[1] is not Obstacle.TOO_COSTLY, part[1] is Obstacle.UNSUPPORTED)
+    )
+    sentences = [Message("in_part", part=name, cause=Message(cause)) for name, cause in ordered[:_MOST_NAMED]]
+    if obstacle not in parts.values():
+        sentences.insert(0, Message(obstacle))
+    if len(parts) > _MOST_NAMED:
+        sentences.append(Message("more_parts", count=len(parts) - _MOST_NAMED))
+    return reduce(lambda first, second: Message("both", first=first, second=second), sentences)
 
 
 class Reason(StrEnum):
@@ -83,24 +116,12 @@ class Skip(Exception):
         """The public may be able to read what we could not, so the audit is partial."""
         if self.reason is Reason.HTTP_ERROR and self.status in HALF_ANSWERS:
             return True
-        return self.is_outage or self.reason in _GAPS or not self.cause.codes.isdisjoint(_CAPPED)
+        return self.is_outage or self.reason not in _NO_GAPS or not self.cause.codes.isdisjoint(_CAPPED)
 
 
 _CAPPED = (*CAPS, "feed_limit", "sitemap_limit")
-_GAPS = frozenset(Reason) - {
-    Reason.ROBOTS,
-    Reason.OFF_SITE,
-    Reason.EXCLUDED,
-    Reason.TRAP,
-    Reason.ACTION,
-    Reason.REPEATS,
-    Reason.IMAGE,
-    Reason.MEDIA,
-    Reason.HTTP_ERROR,
-    Reason.REDIRECT_LOOP,
-    Reason.UNREADABLE,
-    Reason.ASSET_LIMIT,
-}
+_CHOSEN = (Reason.ROBOTS, Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.ACTION, Reason.REPEATS, Reason.IMAGE)
+_NO_GAPS = {*_CHOSEN, Reason.MEDIA, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason.UNREADABLE, Reason.ASSET_LIMIT}
 
 
 class Crawl(Struct, frozen=True, kw_only=True):

@@ -1,10 +1,67 @@
-"""What is kept of a page besides its hits: its links, its signature, and what lets a 304 reuse it."""
+"""A page's URL, and what is kept of the page besides its hits: its links, its signature, and its validators."""
 
+import re
 from typing import Final, Literal, NamedTuple
 
 from msgspec import Struct, field
 
 from schulcrawler.model.vocabulary import Source
+
+SERIALISED_URL = re.compile(r"(https?)://(?:[^/]*@)?(\[[^/]*\]|[^/:]+)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+
+
+class PageUrl(NamedTuple):
+    """A URL with no login, fragment, session id or tracking parameter."""
+
+    scheme: str
+    host: str
+    port: str  # ":8080", or empty for the scheme's default
+    path: str
+    query: str  # with its "?"
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.host}{self.port}"
+
+    @property
+    def url(self) -> str:
+        return f"{self.origin}{self.path}{self.query}"
+
+    @property
+    def server(self) -> str:
+        """The host without www., and the port."""
+        return self.host.removeprefix("www.") + self.port
+
+    @property
+    def key(self) -> str:
+        """Equal for all spellings of one page."""
+        parameters = "?" + "&".join(sorted(self.query[1:].split("&"), key=_name)) if "&" in self.query else self.query
+        return self.server + _ESCAPE.sub(_plain_escape, self.path + parameters)
+
+
+class Scope(NamedTuple):
+    """The servers of one site. The empty scope has none."""
+
+    server: str = ""  # as `PageUrl.server`
+    has_subdomains: bool = False
+
+    def has_server(self, server: str) -> bool:
+        return server == self.server or (self.has_subdomains and server.endswith(f".{self.server}"))
+
+    def has_url(self, url: str) -> bool:
+        parts = SERIALISED_URL.match(url)
+        return parts is not None and self.has_server(parts[2].rstrip(".").removeprefix("www.") + (parts[3] or ""))
+
+
+def _name(parameter: str) -> str:
+    return parameter.partition("=")[0]
+
+
+def _plain_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if character.isascii() and (character.isalnum() or character in "-._~") else escape[0].upper()
+
 
 Budget = Literal["page", "asset", "data", "image", "sitemap", "api"]  # the limit that a URL counts against
 Role = Literal["content", "machinery", "probe"]  # a probe asks whether a folder lists its files

@@ -6,16 +6,15 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import KINDS, selectable_kinds
-from schulcrawler.findings.avatars import GRAVATAR
+from schulcrawler.finders.kinds.url import GRAVATAR
 from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding
 from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.model import Kind, Reason
 from schulcrawler.report.json_report import Skipped
-from schulcrawler.report.occurrence_rows import OccurrenceRow, heading, linker, occurrence_rows
+from schulcrawler.report.rows import OccurrenceRow, heading, linker, occurrence_rows, task_row
 from schulcrawler.report.selection import MAX_LISTED, Selection
 from schulcrawler.report.summary import Summary
-from schulcrawler.report.task_rows import task_row
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
 

@@ -8,8 +8,15 @@ from msgspec.structs import replace
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings
-from schulcrawler.findings.masking import mask_finding, mask_foreign, mask_occurrences, mask_rule, mask_text, mask_value
-from schulcrawler.findings.name_mask import NameMask
+from schulcrawler.findings.masking import (
+    NameMask,
+    mask_finding,
+    mask_foreign,
+    mask_occurrences,
+    mask_rule,
+    mask_text,
+    mask_value,
+)
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Crawl, Reason

@@ -13,7 +13,7 @@ from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence
 from schulcrawler.languages.wording import Wording
 from schulcrawler.model import Concern
-from schulcrawler.report.occurrence_rows import occurrence_rows
+from schulcrawler.report.rows import occurrence_rows
 from schulcrawler.store.spool import Spool
 from schulcrawler.system.printable import printable
 

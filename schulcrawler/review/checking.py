@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 from msgspec import Struct
 
-from schulcrawler.report.occurrence_rows import linker
+from schulcrawler.report.rows import linker
 from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.review.sites import open_sections

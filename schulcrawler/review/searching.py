@@ -6,7 +6,7 @@ from urllib.parse import quote
 from aiohttp import web
 
 from schulcrawler.report.html_report import site_name, title_of
-from schulcrawler.report.occurrence_rows import linker, marked
+from schulcrawler.report.rows import linker, marked
 from schulcrawler.report.summary import read_summary
 from schulcrawler.review.context import RequestContext, page
 from schulcrawler.search.lookup import search

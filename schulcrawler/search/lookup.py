@@ -131,19 +131,19 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
 
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
     for (kind, value), rows in groupby(hits, lambda row: (row.kind, row.value)):
-        hits_found = (
+        places = (
             hit.as_record(SearchHit, url=url, copy_of=copy_of, confidence_code=hit.doubt, last_seen=last_seen)
             for *_, url, last_seen, copy_of, hit in rows
         )
-        yield FoundValue(kind, value, _by_page(hits_found))
+        yield FoundValue(kind, value, _by_page(places))
 
 
 def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[SearchHit]:
-    hits_found, claimed = [], []
+    hits, claimed = [], []
     for url, last_seen, passages in texts:
         for passage in passages:
             for match in finder.find(passage.text):
-                found = SearchHit(
+                hit = SearchHit(
                     url=url,
                     copy_of=passage.copy.of if passage.copy and passage.copy.of != url else None,
                     source=passage.source,
@@ -155,19 +155,19 @@ def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[SearchHit
                     confidence_code=match.doubt,
                     last_seen=last_seen,
                 )
-                hits_found.append(found)
+                hits.append(hit)
                 if passage.copy and passage.copy.kind == "claimed":
-                    claimed.append(found)
+                    claimed.append(hit)
     # A page that only claims to repeat another is believed if that one names the person too.
-    urls = {found.url for found in hits_found}
-    for found in claimed:
-        found.copy_of = found.copy_of if found.copy_of in urls else None
-    return _by_page(hits_found)
+    urls = {hit.url for hit in hits}
+    for hit in claimed:
+        hit.copy_of = hit.copy_of if hit.copy_of in urls else None
+    return _by_page(hits)
 
 
-def _by_page(hits_found: Iterable[SearchHit]) -> list[SearchHit]:
+def _by_page(hits: Iterable[SearchHit]) -> list[SearchHit]:
     """Each place once: the current one before a stale one, and a certain one before a doubtful one."""
     distinct: dict[tuple[str | None, ...], SearchHit] = {}
-    for each in sorted(hits_found, key=lambda each: (each.last_seen is not None, each.confidence == "low")):
+    for each in sorted(hits, key=lambda each: (each.last_seen is not None, each.confidence == "low")):
         distinct.setdefault((each.url, each.place, each.location, each.context), each)
     return sorted(distinct.values(), key=lambda each: (each.page, each.copy_of is not None, each.url))

@@ -15,7 +15,7 @@ from schulcrawler.finders.full_names.name import (
     split_name,
 )
 from schulcrawler.finders.full_names.spelling import folded_forms, spellings_of
-from schulcrawler.findings.spelling import folded, spellings
+from schulcrawler.findings.acceptance import folded, spellings
 
 # "T.Probe" is a name, and "example.org" is none.
 _HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")

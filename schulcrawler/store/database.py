@@ -6,13 +6,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
-from schulcrawler.store import last_report, watched
+from schulcrawler.store import last_report
 from schulcrawler.store.audits import AuditRow
 from schulcrawler.store.check_again import ReopenedPages
 from schulcrawler.store.checks import refuse_damage, refuse_emptied, refuse_later_format, require_sqlite, unusable
@@ -35,13 +34,20 @@ STORE_NAME = "store.sqlite"
 DAYS_TO_RESUME = 6  # A weekly job must not report the pages of last week.
 
 
-class Audit(NamedTuple):
-    """One audit of a site. It keeps its id when it is resumed."""
+class Audit:
+    """One audit of a site, and the store's tables as it sees them. It keeps its id when it is resumed."""
 
-    id: int
-    started_at: str
-    is_resumed: bool
-    fingerprint: str = ""
+    def __init__(self, store: "Store", number: int, started_at: str, fingerprint: str, *, is_resumed: bool) -> None:
+        self.id, self.started_at, self.fingerprint, self.is_resumed = number, started_at, fingerprint, is_resumed
+        self.row = AuditRow(store.db, number)
+        self.pages = Pages(store.db, number)
+        self.results = Results(store.db, number)
+        self.reported = Reported(store.db, number)
+        self.previous_pages = PreviousPages(store.db, number)
+        self.reopened_pages = ReopenedPages(store.db, number)
+        self.unread_pages = UnreadPages(store.db, number)
+        self.copies = Copies(store.db, number)
+        self.picture_texts = PictureTexts(store.db, number, store.commit)
 
 
 class Store:
@@ -91,7 +97,7 @@ class Store:
         with self.db:
             if resume and last and last[2] == fingerprint and is_within(DAYS_TO_RESUME, last[1]):
                 self.db.execute("UPDATE audits SET finished_at = NULL, status = NULL WHERE id = ?", last[:1])
-                return Audit(last[0], last[1], is_resumed=True, fingerprint=fingerprint)
+                return Audit(self, last[0], last[1], fingerprint, is_resumed=True)
             self.db.execute("DELETE FROM visits")
             self.db.execute("DELETE FROM notes")
             row = self.db.execute(
@@ -99,14 +105,14 @@ class Store:
                 (now(), fingerprint),
             ).fetchone()
             Pages(self.db, row[0]).restore_all()
-            return Audit(row[0], row[1], is_resumed=False, fingerprint=fingerprint)
+            return Audit(self, row[0], row[1], fingerprint, is_resumed=False)
 
     def amend(self, fingerprint: str) -> Audit:
         """Go on with the last audit in one transaction, which only its report commits."""
         if not (report := last_report.load(self.db)):
             raise AuditError(Message("audit_first", cause=Message("last_audit_unfinished", folder=self.folder)))
         self._holds_commits = True
-        return Audit(report.audit, report.started_at, is_resumed=False, fingerprint=fingerprint)
+        return Audit(self, report.audit, report.started_at, fingerprint, is_resumed=False)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -120,36 +126,12 @@ class Store:
         """Mark the audit as reported. The caller commits."""
         last_report.save(self.db, report, counts)
 
-    def row(self, audit: Audit) -> AuditRow:
-        return AuditRow(self.db, audit.id)
-
-    def pages(self, audit: Audit) -> Pages:
-        return Pages(self.db, audit.id)
-
-    def results(self, audit: Audit) -> Results:
-        return Results(self.db, audit.id)
-
-    def reported(self, audit: Audit) -> Reported:
-        return Reported(self.db, audit.id)
-
-    def previous_pages(self, audit: Audit) -> PreviousPages:
-        return PreviousPages(self.db, audit.id)
-
-    def reopened_pages(self, audit: Audit) -> ReopenedPages:
-        return ReopenedPages(self.db, audit.id)
-
-    def unread_pages(self, audit: Audit) -> UnreadPages:
-        return UnreadPages(self.db, audit.id)
-
-    def copies(self, audit: Audit) -> Copies:
-        return Copies(self.db, audit.id)
-
-    def picture_texts(self, audit: Audit) -> PictureTexts:
-        return PictureTexts(self.db, audit.id, self.commit)
-
     def save_watch_list(self, audit: Audit, names: Iterable[FullName]) -> None:
         """Replace the stored watch list, and commit."""
-        watched.save(self.db, audit.id, names)
+        with self.db:
+            self.db.execute("DELETE FROM watched")
+            if self.db.executemany("INSERT INTO watched (given, surname) VALUES (?, ?)", names).rowcount > 0:
+                audit.pages.hits.delete_unwatched_names()
 
     def update_text_index(self) -> None:
         """Index the new texts, and commit."""

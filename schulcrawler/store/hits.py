@@ -148,10 +148,10 @@ class Hits(AuditQueries):
         self._db.execute("DELETE FROM hits WHERE page = ? AND audit < ?", (page, self._audit))
 
     def delete_unwatched_names(self) -> None:
-        """Delete the hits of people who have left the watch list."""
-        self._db.execute(
-            "DELETE FROM hits WHERE kind = 'name' AND value NOT IN (SELECT given || ' ' || surname FROM watched)"
-        )
+        """Forget the findings of people who have left the watch list, or they would be called fixed."""
+        is_unwatched = "kind = 'name' AND value NOT IN (SELECT given || ' ' || surname FROM watched)"
+        for table in ("hits", "reported"):
+            self._db.execute(f"DELETE FROM {table} WHERE {is_unwatched}")
 
     def purge(self, last_audit: int) -> None:
         """Delete the hits that no audit after this one has seen."""

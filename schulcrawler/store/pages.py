@@ -11,6 +11,7 @@ import msgspec
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Budget, Hit, Kind, Reading
 from schulcrawler.store import texts
+from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import SKIPPED_PAGES, Hits
 from schulcrawler.system.clock import now
 
@@ -19,12 +20,11 @@ _NOT_REUSABLE = "reading = CAST(json_remove(CAST(reading AS TEXT), '$.fingerprin
 _IS_EARLIER = "(audit < :audit OR is_reopened)"
 
 
-class Pages:
+class Pages(AuditQueries):
     """The stored pages with their hits and texts, as one audit writes them."""
 
     def __init__(self, db: sqlite3.Connection, audit: int) -> None:
-        self._db = db
-        self._audit = audit
+        super().__init__(db, audit)
         self.hits = Hits(db, audit)
 
     def reading(self, key: str) -> Reading | None:

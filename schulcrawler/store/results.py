@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Hit, Kind, OnlyIn, Reason
-from schulcrawler.store import watched
 from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import decode_hit
 from schulcrawler.store.messages import from_column
@@ -43,7 +42,8 @@ class Results(AuditQueries):
         return bytes(self._db.execute("SELECT id_key FROM site").fetchone()[0])
 
     def watched(self) -> list[FullName]:
-        return watched.load(self._db)
+        """Return the watch list. "Check again" needs it, and so does a masked report that is written again."""
+        return [FullName(*row) for row in self._db.execute("SELECT given, surname FROM watched")]
 
     def hits(self, kind: Kind) -> Iterator[HitRow]:
         """Yield the hits of a kind, sorted by value and page."""

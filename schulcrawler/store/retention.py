@@ -42,7 +42,7 @@ def purge(store: Store, audit: Audit, before: str) -> None:
             " WHERE hits.kind = reported.kind AND hits.value = reported.value) <= ?1)",
             (last,),
         )
-        store.pages(audit).purge(last)
+        audit.pages.purge(last)
         db.execute("DELETE FROM pictures WHERE audit <= ?", (last,))
         db.execute("DELETE FROM audits WHERE id <= ?", (last,))
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.

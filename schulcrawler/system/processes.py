@@ -17,6 +17,7 @@ def cores() -> int:
 
 
 def command_for(module: str) -> list[str]:
+    """Return the command that runs one of our modules in a child."""
     return [sys.executable, "-P", "-m", module]  # -P: import nothing from the user's folder
 
 
@@ -48,6 +49,7 @@ def stop_handlers(stop: Callable[[int], None], is_stopping: Callable[[], bool]) 
 
 
 def require_posix(command: str) -> None:
+    """Raise `UsageError` on Windows."""
     if sys.platform != "win32":
         with suppress(ImportError):
             import fcntl  # noqa: F401

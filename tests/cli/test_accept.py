@@ -137,7 +137,7 @@ def test_a_masked_report_is_accepted_by_id_and_stays_masked(school):
 def test_a_masked_report_names_nobody_of_the_watch_list_in_a_path(school):
     school.audit({"/": [INFO], "/kolja-feld": [INFO], "/team/kolja-feld": [INFO]}, mask=True)
     with closing(Store(school.folder, school.origin)) as store:
-        store.save_watch_list(Audit(1, "", False), [FullName("Kolja", "Feld")])
+        store.save_watch_list(Audit(store, 1, "", "", is_resumed=False), [FullName("Kolja", "Feld")])
     run = accept(school, "--page", "/", "--page", "/kolja-feld")
     assert ("stays open" in run.stdout, "feld" in run.stdout) == (True, False)
 

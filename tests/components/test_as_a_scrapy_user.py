@@ -68,7 +68,7 @@ def test_a_rewritten_url_is_checked_like_any_other(serve, product, order):
 
 def test_no_setting_switches_the_rules_off(serve, product):
     site = serve(ROBOTS | {"/": page("Start", "/intern/")})
-    off = json.dumps({"schulcrawler.middlewares.robots.RobotsTxtMiddleware": None})
+    off = json.dumps({"schulcrawler.middlewares.scope.RobotsTxtMiddleware": None})
     assert product.audit(site, "-s", f"DOWNLOADER_MIDDLEWARES={off}").report.skipped == {"/intern/": "robots"}
 
 

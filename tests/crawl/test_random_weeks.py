@@ -160,8 +160,8 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
 @pytest.mark.parametrize(
     ("function", "result", "complaint"),
     [
-        ("changes.walls.restore._Restorer.run", None, "is online is fixed"),
-        ("changes.unread_pages._holds_open_contact", False, "complete audit is wrong"),
+        ("changes.walls.restore.WallRestorer.restore", None, "is online is fixed"),
+        ("changes.classify._holds_open_contact", False, "complete audit is wrong"),
         ("store.unread_pages.UnreadPages.has_lasted", True, "is online is fixed"),
         ("findings.findings._change", "new", "announced twice"),
     ],

@@ -7,8 +7,7 @@ WRITTEN = LookAlikes(["jörn.illner@example.org", "klasse5a@example.org", "o.wol
 
 
 @pytest.mark.parametrize(
-    "read",
-    ["jöm.illner@example.org", "jorn.iliner@example.org", "jörn_ilner@examp1e.org", "klassesa@example.org"],
+    "read", ["jöm.illner@example.org", "jorn.iliner@example.org", "jörn_ilner@examp1e.org", "klassesa@example.org"]
 )
 def test_a_look_alike_is_doubted_unless_it_comes_from_a_code(read):
     assert WRITTEN.doubt_about(read, "page 1") is Doubt.LOOK_ALIKE

@@ -2,13 +2,11 @@ import msgspec
 import pytest
 
 from schulcrawler.finders.scan import ScanOptions, matches_in
-from schulcrawler.model import Content, Doubt, Hit, Link, Segment
+from schulcrawler.model import Content, Doubt, Hit, Link, Scope, Segment
 from schulcrawler.readers.web.page import read_html
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 
-
-def is_own(url: str) -> bool:
-    return "schule.example.org" in url
+SCOPE = Scope("schule.example.org", has_subdomains=True)
 
 
 def page(*parts: Segment | Link) -> Content:
@@ -17,9 +15,7 @@ def page(*parts: Segment | Link) -> Content:
 
 
 def all_hits(content: Content) -> list[Hit]:
-    return (
-        scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, is_own) + scan_domains(content, is_own)
-    )
+    return scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, SCOPE) + scan_domains(content, SCOPE)
 
 
 def test_a_hit_says_where_and_how_a_value_stands() -> None:
@@ -98,7 +94,7 @@ def test_links_to_other_sites_give_a_url_and_a_domain() -> None:
 
 
 def test_a_host_that_is_both_linked_and_loaded_counts_as_loaded() -> None:
-    [hit] = scan_domains(page(Link("https://example.net/"), Link("https://example.net/a.png", "image")), is_own)
+    [hit] = scan_domains(page(Link("https://example.net/"), Link("https://example.net/a.png", "image")), SCOPE)
     assert hit.loaded
 
 

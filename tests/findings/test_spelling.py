@@ -3,8 +3,8 @@
 import pytest
 
 from schulcrawler.finders.words import WORDS
+from schulcrawler.findings.acceptance import spellings
 from schulcrawler.findings.masking import mask_text
-from schulcrawler.findings.spelling import spellings
 from tests.readers.web.audit import contacts
 
 ADDRESS = "t.probe@example.org"

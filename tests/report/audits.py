@@ -51,7 +51,7 @@ class AuditedSite:
         try:
             audit = store.begin("test", resume=options.get("resume", False))
             for path, outcome in pages.items():
-                self._visit(store, store.pages(audit), path, outcome)
+                self._visit(store, audit.pages, path, outcome)
             plan = Plan(Options(start=self.origin, **options), tuple(rules))
             return publish(store, audit, plan, self.site.label, crawl or _crawl(pages))
         finally:

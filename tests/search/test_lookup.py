@@ -20,8 +20,7 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [TILDA, "Tilda.Mueller [at] example.org", "Müller", "Tilda Müller", "030 / 23125-100", "030 231", "125100"],
+    "text", [TILDA, "Tilda.Mueller [at] example.org", "Müller", "Tilda Müller", "030 / 23125-100", "030 231", "125100"]
 )
 def test_any_spelling_or_part(school, run, text):
     school.audit({"/kollegium": [TILDA, "+493023125100"], "/impressum": ["info@example.org"]}, mask=True)
@@ -150,7 +149,7 @@ def test_missing_text_is_said(school, run):
 def test_the_text_of_a_killed_audit_is_searched_without_the_index(school):
     school.audit({"/": [text("Tilda Müller")]})
     with closing(Store(school.folder, school.site.label)) as store:
-        pages = store.pages(store.begin("test"))
+        pages = store.begin("test").pages
         for url, words in ((f"{school.origin}/", "Niemand"), (f"{school.origin}/neu", "Tilda Müller")):
             pages.save(url, url, "page", 0, Reading(), [], is_whole=True, passages=[text(words)])
         store.commit()

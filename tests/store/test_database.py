@@ -29,7 +29,7 @@ def test_a_damaged_store_is_named_and_not_overwritten(tmp_path):
 def test_the_key_for_ids_is_the_users_and_stays_with_the_store(tmp_path, monkeypatch):
     def key(name):
         with closing(Store(tmp_path / name, "site")) as store:
-            return store.results(store.begin("one")).id_key
+            return store.begin("one").results.id_key
 
     first = key("a")
     assert key("b") == first

@@ -160,7 +160,7 @@ def test_the_pages_that_a_killed_audit_had_set_aside_are_superseded_and_come_bac
         superseded = store.db.execute("SELECT key FROM pages WHERE is_superseded ORDER BY key").fetchall()
         assert superseded == [("schule.test/",), ("schule.test/kollegium",)]
         assert ("ehemalig@example.org",) not in store.db.execute(on_staff_page).fetchall()
-        assert store.row(Audit(2, "", True)).facts() == ("http://schule.test/", "DE", None, "WordPress")
+        assert Audit(store, 2, "", "", is_resumed=True).row.facts() == ("http://schule.test/", "DE", None, "WordPress")
         store.begin("another")
         assert ("ehemalig@example.org",) in store.db.execute(on_staff_page).fetchall()
         assert not store.db.execute("PRAGMA foreign_key_check").fetchall()

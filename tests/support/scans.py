@@ -11,9 +11,9 @@ def scan_phones(content, region):
     return scan(content, "phone", ScanOptions(region=region))
 
 
-def scan_urls(content, is_own):
-    return scan(content, "url", ScanOptions(is_own=is_own))
+def scan_urls(content, scope):
+    return scan(content, "url", ScanOptions(scope=scope))
 
 
-def scan_domains(content, is_own):
-    return scan(content, "domain", ScanOptions(is_own=is_own))
+def scan_domains(content, scope):
+    return scan(content, "domain", ScanOptions(scope=scope))

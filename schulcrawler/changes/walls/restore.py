@@ -15,23 +15,19 @@ from schulcrawler.store.previous_pages import KnownPage
 _MOST_TEXTS = 20
 
 
-def restore_pages_behind_walls(store: Store, audit: Audit, site: Site, frontier: Frontier) -> Skip | None:
-    """Find the walls of this audit and undo them. Returns why the audit has failed, if the start page is behind one."""
-    return _Restorer(store, audit, site, frontier).run()
-
-
-class _Restorer:
+class WallRestorer:
     """The writes to the store that undo one audit's walls. The caller commits."""
 
     def __init__(self, store: Store, audit: Audit, site: Site, frontier: Frontier) -> None:
         self._queue = store.queue
-        self._previous = store.previous_pages(audit)
-        self._pages = store.pages(audit)
-        self._unread = store.unread_pages(audit)
+        self._previous = audit.previous_pages
+        self._pages = audit.pages
+        self._unread = audit.unread_pages
         self._site = site
         self._frontier = frontier
 
-    def run(self) -> Skip | None:
+    def restore(self) -> Skip | None:
+        """Put back the pages behind walls. Returns the cause if the start page is one of them."""
         walls = Walls(self._previous, self._site)
         _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
         if at_start:

@@ -2,7 +2,9 @@
 
 import re
 import struct
+import tomllib
 from math import inf
+from pathlib import Path
 from zlib import crc32
 
 from schulcrawler.model import Content, Notice, TextSignature
@@ -16,23 +18,10 @@ _FOLDED = bytes(97 + byte % 26 if byte > 127 else byte for byte in range(256)).l
 _PUNCTUATION = b".,:;!?()\"'-"
 
 _PHP_ERROR = re.compile(r"(?:fatal|parse) error: .{1,1200}? on line \d+", re.DOTALL)
-_CRASH = (
-    "error establishing a database connection", "fehler beim aufbau einer datenbankverbindung",
-    "critical error on this website", "kritischen fehler auf deiner website", "kritischen fehler auf ihrer website",
-    "oops, an error occurred", "error displaying the error page", "the website encountered an unexpected error",
-    "sqlstate[", "could not connect to mysql", "database connection error", "too many connections",
-    "traceback (most recent call last)", "internal server error", "no input file specified", "502 bad gateway",
-)  # fmt: skip
-_PLACEHOLDER = (
-    "maintenance", "wartungsarbeiten", "wartungsmodus", "service unavailable", "temporarily unavailable",
-    "vorübergehend nicht", "welcome to nginx", "it works!", "default page", "default web site page",
-    "domain is parked", "domain ist geparkt", "domain is for sale", "domain steht zum verkauf",
-    "account has been suspended", "hier entsteht eine neue internetpräsenz",
-)  # fmt: skip
-_MISSING = (
-    "nicht gefunden", "not found", "t be found", "fehler 404", "error 404", "existiert nicht", "gibt es nicht",
-    "gibt es leider nicht", "nicht mehr vorhanden", "not exist", "no longer exist", "encontrada", "introuvable",
-)  # fmt: skip
+_PHRASES = {
+    notice: [phrase for phrases in languages.values() for phrase in phrases]
+    for notice, languages in tomllib.loads(Path(__file__).with_name("notices.toml").read_text("utf-8")).items()
+}
 
 
 def signature_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
@@ -57,12 +46,8 @@ def _notice_in(text: str) -> Notice | None:
     if " on line " in (tail := text[-_LONGEST_NOTICE:]) and _PHP_ERROR.search(tail.lower()):
         return "crash"
     head = text[:_SAMPLED_CHARACTERS].lower()
-    if len(text) <= _LONGEST_NOTICE:
-        if any(map(head.__contains__, _CRASH)):
-            return "crash"
-        if any(map(head.__contains__, _PLACEHOLDER)):
-            return "placeholder"
-    return "missing" if any(map(head.__contains__, _MISSING)) else None
+    notices: tuple[Notice, ...] = ("crash", "placeholder", "missing") if len(text) <= _LONGEST_NOTICE else ("missing",)
+    return next((notice for notice in notices if any(map(head.__contains__, _PHRASES[notice]))), None)
 
 
 def words_of(signature: TextSignature) -> set[int]:

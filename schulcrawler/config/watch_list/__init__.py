@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from schulcrawler.config.watch_list.rows import sheets_of
+from schulcrawler.config.watch_list.cells import sheets_of
 from schulcrawler.config.watch_list.table import read_sheet
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.finders.full_names.spelling import spellings_of

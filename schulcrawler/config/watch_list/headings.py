@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from schulcrawler.config.watch_list.rows import Row
+from schulcrawler.config.watch_list.cells import Row
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.system.errors import UsageError
 

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from schulcrawler.config.watch_list.cells import Parts, is_title, lean_of, names_in, parts_of, words_in_cell
+from schulcrawler.config.watch_list.cells import Parts, Row, Sheet, is_title, lean_of, names_in, parts_of, words_in_cell
 from schulcrawler.config.watch_list.headings import Columns, columns_by_headings, is_heading
-from schulcrawler.config.watch_list.rows import Row, Sheet
 from schulcrawler.finders.full_names.name import FullName, joined_name, looks_given, name_words
 from schulcrawler.system.errors import UsageError
 

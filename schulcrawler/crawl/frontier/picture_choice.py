@@ -3,7 +3,7 @@
 from math import inf
 
 from schulcrawler.cms import original_picture
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms.definition import link_to
 from schulcrawler.config.options import Options
 from schulcrawler.model import PictureHint, Reason, SiteLink, Skip
 from schulcrawler.readers.ocr.extra import reads_pictures

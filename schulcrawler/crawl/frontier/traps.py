@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import personal_kinds
+from schulcrawler.finders.words import WORDS
 from schulcrawler.model import Content, Hit, PageUrl, SiteLink
 from schulcrawler.store.notes import Notes, Topic
 
@@ -25,18 +26,7 @@ _TRAP_AFTER = dict(zip(Patterns._fields, (30, 100, 500), strict=True))
 _NUMBERED_STEP = re.compile(r"[^/]*\d[^/]*")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _LETTERS_ONLY = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
-_DATE_NAMES = """
-    januar jänner februar märz april mai juni juli august september oktober november dezember mrz
-    montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag heute morgen gestern
-    january february march may june july october december monday tuesday wednesday thursday friday saturday sunday
-    today tomorrow yesterday st nd rd th am pm sept
-    janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
-    segunda terça quarta quinta sexta sábado domingo
-    enero febrero marzo mayo junio julio septiembre octubre noviembre diciembre lunes martes miércoles jueves viernes
-    janvier février mars avril juin juillet août septembre octobre novembre décembre
-    lundi mardi mercredi jeudi vendredi samedi dimanche
-"""
-_DATE_WORDS = frozenset(name[:length].encode() for name in _DATE_NAMES.split() for length in (2, 3, None))
+_DATE_WORDS = frozenset(name[:length].encode() for name in WORDS["date_names"] for length in (2, 3, None))
 
 
 def patterns_of(page_url: PageUrl) -> Patterns:

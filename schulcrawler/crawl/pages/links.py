@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from schulcrawler.cms.links import link_to
+from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import Site, resolve
 from schulcrawler.model import Content, Hit, Link, SiteLink
 from schulcrawler.readers.formats import category_by_name

@@ -25,6 +25,7 @@ _FILLERS = frozenset(word.encode() for word in PARTICLES | TITLES)
 
 
 def patterns_of(name: FullName) -> Iterator[NamePattern]:
+    """Yield the pattern of a name, and that of a likely shorter form."""
     yield NamePattern(name, str(name))
     # José García López, typed in one piece, may well appear as José García.
     first, *middle = name.given.split() or [""]

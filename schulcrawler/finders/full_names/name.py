@@ -78,6 +78,7 @@ def is_particle(word: str) -> bool:
 
 
 def looks_given(part: str) -> bool:
+    """Whether a part of a name begins with a given name or an initial."""
     word = re.split(r"[-\s]", part)[0]
     return word.endswith(".") or any(map(is_given_name, spellings_of(word)))
 

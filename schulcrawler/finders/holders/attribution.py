@@ -59,6 +59,7 @@ class _RowCache:
 def holders_in(
     content: Content, found: Sequence[tuple[Segment, TextMatch, Hit]], holder: Callable[[Hit, Block, Layout], Holder]
 ) -> dict[str, Holder]:
+    """Return whose each value is, by all its places in one file."""
     locator, row_cache = _BlockLocator(content), _RowCache()
     holders: dict[str, Holder] = {}
     places: Counter[tuple[str, str]] = Counter()

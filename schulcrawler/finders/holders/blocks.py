@@ -59,6 +59,7 @@ def _is_name_with_contact(line: Line) -> bool:
 
 
 def block_at(layout: Layout, start: int, end: int, label: str = "") -> "Block":
+    """Return the block around a span of the text."""
     row, column = layout.place(start)
     return Block(layout, row, column, column + end - start, label)
 

@@ -6,20 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.holders.lexicon import (
-    LISTS,
-    NO_TAG,
-    SURNAMES,
-    Tag,
-    is_common_noun,
-    is_given_name,
-    is_surname,
-    may_be_surname,
-    normalised,
-    tag_of,
-    tag_of_lower_case,
-    tag_of_written,
-)
+from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders import lexicon
+from schulcrawler.finders.holders.lexicon import LISTS, NO_TAG, SURNAMES, Tag
 
 CONTACTS = Tag.NUMBER | Tag.MAILBOX
 ORGANISATIONS = Tag.ORGANISATION | Tag.CLUB
@@ -87,6 +76,7 @@ class Line(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read_line(text: str) -> Line:
+    """Return the cues in one line of text."""
     found = _STREET.finditer(text) if _HOUSE_OR_POSTCODE.search(text) else ()
     cues: list[Cue] = []
     position = 0
@@ -102,6 +92,7 @@ def read_line(text: str) -> Line:
 
 
 def is_prose(text: str) -> bool:
+    """Whether a line is running text, and no entry of a list."""
     return len(_LOWER_CASE_WORD.findall(text)) >= _PROSE_WORDS
 
 
@@ -111,15 +102,15 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
     for cue in cues:
         last = joined[-1] if joined else cue
         is_pair = text[last.end : cue.start] == ", " and last.tag in Tag.WORD | Tag.NAME and " " not in last.text
-        if is_pair and cue.tag is Tag.NAME and all(map(is_given_name, cue.text.split())):
+        if is_pair and cue.tag is Tag.NAME and all(map(lexicon.is_given_name, cue.text.split())):
             joined[-1] = Cue(Tag.NAME, f"{cue.text} {last.text}", last.start, cue.end)
         elif (
             is_pair
             and cue.tag is Tag.WORD
             and last.start == 0
-            and not (is_common_noun(last.text) or is_common_noun(cue.text))
+            and not (lexicon.is_common_noun(last.text) or lexicon.is_common_noun(cue.text))
         ):
-            tag = Tag.NAME if is_surname(last.text) else Tag.MAYBE_NAME
+            tag = Tag.NAME if lexicon.is_surname(last.text) else Tag.MAYBE_NAME
             joined[-1] = Cue(tag, f"{cue.text} {last.text}", last.start, cue.end)
         else:
             joined.append(cue)
@@ -127,10 +118,12 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
 
 
 def has_person_name(text: str) -> bool:
+    """Whether a line names a person."""
     return bool(read_line(text).tags & NAMES)
 
 
 def tags_of(cues: list[Cue] | tuple[Cue, ...]) -> Tag:
+    """Return the union of the cues' tags."""
     tags = NO_TAG
     for tag in {cue.tag for cue in cues}:
         tags |= tag
@@ -146,10 +139,10 @@ def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
             yield from _read_run(text, run)
             run = []
         if is_in_run:
-            run.append(Cue(tag_of_written(word), normalised(word), *token.span()))
+            run.append(Cue(lexicon.tag_of_written(word), unaccented(word), *token.span()))
         elif word:
-            if (tag := tag_of_lower_case(word)) is not NO_TAG:
-                yield Cue(tag, normalised(word), *token.span())
+            if (tag := lexicon.tag_of_lower_case(word)) is not NO_TAG:
+                yield Cue(tag, unaccented(word), *token.span())
         elif kind := token.lastgroup:
             yield Cue(Tag[kind], token[0], *token.span())
     yield from _read_run(text, run)
@@ -179,7 +172,7 @@ def _read_run(text: str, run: list[Cue]) -> Iterator[Cue]:
 
 @lru_cache(maxsize=16384)
 def _may_begin_name(word: str) -> bool:
-    return len(word) == 1 or _is_form_of_address(word) or _may_be_name(Cue(tag_of(word), word, 0, 0))
+    return len(word) == 1 or _is_form_of_address(word) or _may_be_name(Cue(lexicon.tag_of(word), word, 0, 0))
 
 
 def _is_form_of_address(word: str) -> bool:
@@ -195,21 +188,21 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
         return 0, NO_TAG
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
-    if end < len(run) and (is_addressed or (is_given_name(first.text) and _may_follow_given_name(run[end]))):
+    if end < len(run) and (is_addressed or (lexicon.is_given_name(first.text) and _may_follow_given_name(run[end]))):
         end += 1
     while end < min(len(run), index + 5) and _may_be_name(run[end]):
         end += 1
     words = [word.text for word in run[index:end]]
     if not is_addressed and end < len(run) and run[end].tag & ORGANISATIONS and not run[end].text.endswith("verein"):
         return 0, NO_TAG  # "Maria Muster Schule"
-    if len(words[-1]) == 1 and not is_given_name(first.text):
+    if len(words[-1]) == 1 and not lexicon.is_given_name(first.text):
         return 0, NO_TAG
     is_after_organisation = index > 0 and run[index - 1].tag & (Tag.ORGANISATION | Tag.DESK)
     if is_after_organisation and not is_addressed:
         return 0, NO_TAG  # "Bäckerei Hans Muster"
-    if len(words) > 1 and (is_addressed or is_initial or any(map(is_given_name, words))):
+    if len(words) > 1 and (is_addressed or is_initial or any(map(lexicon.is_given_name, words))):
         # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
-        is_led_in = len(words) > 2 and not (is_addressed or is_initial or is_given_name(first.text))
+        is_led_in = len(words) > 2 and not (is_addressed or is_initial or lexicon.is_given_name(first.text))
         return (0, NO_TAG) if is_led_in else (len(words), Tag.NAME)
     is_in_title = tags_of(run[:index]) & (ORGANISATIONS | Tag.DESK)
     preceding = text[max(0, first.start - 12) : first.start]
@@ -217,16 +210,16 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     if len(words) > 1:
         if len(words) > 3 or not is_field or is_in_title or _ADJECTIVE.fullmatch(first.text):
             return 0, NO_TAG
-        return len(words), Tag.NAME if is_surname(words[-1]) else Tag.MAYBE_NAME
-    is_announced = normalised(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
+        return len(words), Tag.NAME if lexicon.is_surname(words[-1]) else Tag.MAYBE_NAME
+    is_announced = unaccented(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
     is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].tag))
-    return (1, Tag.NAME) if is_given_name(first.text) and (is_alone or is_announced) else (0, NO_TAG)
+    return (1, Tag.NAME) if lexicon.is_given_name(first.text) and (is_alone or is_announced) else (0, NO_TAG)
 
 
 def _may_follow_given_name(word: Cue) -> bool:
-    return may_be_surname(word.text) or (not word.tag and word.text not in _NO_SURNAMES)
+    return lexicon.may_be_surname(word.text) or (not word.tag and word.text not in _NO_SURNAMES)
 
 
 def _may_be_name(word: Cue) -> bool:
-    is_ordinary = word.text in LISTS["not_names"] or is_common_noun(word.text)
+    is_ordinary = word.text in LISTS["not_names"] or lexicon.is_common_noun(word.text)
     return not word.tag and (not is_ordinary or word.text in SURNAMES or word.text in _PARTICLES)

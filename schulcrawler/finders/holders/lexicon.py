@@ -75,10 +75,6 @@ _MAX_ENDING_LENGTH = max(map(len, _TAG_BY_ENDING))
 
 
 @lru_cache(maxsize=16384)
-def normalised(word: str) -> str:
-    return unaccented(word)
-
-
 @lru_cache(maxsize=16384)
 def tag_of(word: str) -> Tag:
     """Return what a word in plain spelling stands for. Of one with hyphens, the last telling part decides."""
@@ -98,13 +94,14 @@ def tag_of(word: str) -> Tag:
 
 @lru_cache(maxsize=16384)
 def tag_of_written(word: str) -> Tag:
-    return tag_of(normalised(word))
+    """Like `tag_of`, for a word in any spelling."""
+    return tag_of(unaccented(word))
 
 
 @lru_cache(maxsize=16384)
 def tag_of_lower_case(written: str) -> Tag:
     """A word in small letters is no German noun, so its ending says nothing: "insgesamt" is no "…amt"."""
-    word = normalised(written)
+    word = unaccented(written)
     return tag_of(word) if word in _TAG_BY_WORD or word in _TAG_BY_ENDING or word[:-1] in _TAG_BY_WORD else NO_TAG
 
 
@@ -127,4 +124,5 @@ def is_common_noun(word: str) -> bool:
 
 
 def is_given_name(word: str) -> bool:
+    """Whether a word in plain spelling is a known given name, or several with hyphens."""
     return word in GIVEN_NAMES or ("-" in word and all(part in GIVEN_NAMES for part in word.split("-")))

@@ -5,21 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line
 from schulcrawler.finders.holders.layout import Layout
-from schulcrawler.finders.holders.lexicon import (
-    GIVEN_NAMES,
-    LISTS,
-    NO_TAG,
-    SURNAMES,
-    Tag,
-    is_common_noun,
-    is_surname,
-    may_be_surname,
-    tag_of,
-    tag_of_lower_case,
-)
+from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, NO_TAG, SURNAMES, Tag
 from schulcrawler.model import Holder
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -55,6 +45,7 @@ def _parse(address: str) -> _Mailbox:
 
 
 def is_private_provider(address: str) -> bool:
+    """Whether an address is with a provider of private mailboxes."""
     host = address.rpartition("@")[2]
     brand = _BRAND.fullmatch(host)
     return host in LISTS["provider_hosts"] or bool(brand and brand[1] in LISTS["provider_brands"])
@@ -69,24 +60,28 @@ def is_named_mailbox(address: str, name_nearby: str = "") -> bool:
     if any(word in GIVEN_NAMES or _joins_names(word) for word in words):
         # "anne-frank-schule" is named after somebody, and "tilda.probe.schule" is somebody.
         ends = {mailbox.words[0], mailbox.words[-1]} if "-" in mailbox.local else {mailbox.words[0]} & _KINDS_OF_SCHOOL
-        return not any(tag_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
+        return not any(lexicon.tag_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
     if _INITIAL_AND_NAME.fullmatch(mailbox.local) and (len(words) == len(mailbox.words) or "-" not in mailbox.local):
         return max(mailbox.words, key=len) not in LISTS["mailbox_roles"]
     if len(words) < len(mailbox.words):
         # In "mensa-berg" and "winter-konzert", the other word is a place or a season.
-        is_joined = "-" not in mailbox.local and not any(tag_of(word) & ORGANISATIONS for word in mailbox.words)
+        is_joined = "-" not in mailbox.local and not any(lexicon.tag_of(word) & ORGANISATIONS for word in mailbox.words)
         return is_joined and any(word in SURNAMES for word in words)
     if _repeats_host(mailbox) or _ABBREVIATION.fullmatch(mailbox.local):
         return False
-    return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(is_surname(word) or word[1:] in SURNAMES for word in words)
+    return bool(_TWO_NAMES.fullmatch(mailbox.local)) or any(
+        lexicon.is_surname(word) or word[1:] in SURNAMES for word in words
+    )
 
 
 def is_role_mailbox(address: str) -> bool:
+    """Whether the local part names an office or a function."""
     words = _parse(address).words
     return any(map(_is_role, words)) or _is_role("".join(words))
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
+    """Return whose an email address is, by its spelling and the block around it."""
     mailbox, is_freemail = _parse(address), is_private_provider(address)
     if not mailbox.words or mailbox.host.startswith(("lists.", "listen.")):
         return "private" if is_freemail else "office"
@@ -116,7 +111,7 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         is_alias = _NICKNAME.fullmatch(mailbox.local) or len(mailbox.local) <= _MAX_CODE_LENGTH
         if not (is_alias and (name or block.tags & Tag.ADVERT)) and not _is_on_page_as_name(mailbox, page):
             return "unknown"
-    if any(tag_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Tag.WORK:
+    if any(lexicon.tag_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Tag.WORK:
         return "work"
     is_nickname = _NICKNAME.fullmatch(mailbox.local)
     own = block.tags & ~Tag.PUPILS  # Whoever writes to parents and children names them too.
@@ -128,7 +123,9 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         return "person"
     # A host that also has an office's mailbox is the organisation's, which has given a parent one.
     others = page.mailboxes_by_host.get(address.rpartition("@")[2], ())
-    is_given_one = any(local in LISTS["mailbox_roles"] or tag_of(local) & (Tag.DESK | Tag.UNIT) for local in others)
+    is_given_one = any(
+        local in LISTS["mailbox_roles"] or lexicon.tag_of(local) & (Tag.DESK | Tag.UNIT) for local in others
+    )
     return "work" if is_given_one and not (is_nickname or is_advert or tags & Tag.PUPILS) else "private"
 
 
@@ -138,16 +135,18 @@ def _is_role(word: str) -> bool:
         return True
     if word in GIVEN_NAMES or word in SURNAMES:
         return False
-    if may_be_surname(word):
-        return bool(tag_of_lower_case(word) or _ROLE_PREFIX.match(word))
-    tag = tag_of(word)
+    if lexicon.may_be_surname(word):
+        return bool(lexicon.tag_of_lower_case(word) or _ROLE_PREFIX.match(word))
+    tag = lexicon.tag_of(word)
     is_body = tag is Tag.FAMILY and len(word) > len("familie")  # "elternbeirat", but not "mama"
-    return is_body or bool(tag & _ROLE_TAGS or is_common_noun(word) or _ROLE_PREFIX.match(word))
+    return is_body or bool(tag & _ROLE_TAGS or lexicon.is_common_noun(word) or _ROLE_PREFIX.match(word))
 
 
 def _may_be_nickname(word: str) -> bool:
     """Of a word that only its ending makes a role, as "sonnengarten" or "hartung"."""
-    return is_common_noun(word) and not (tag_of(word) or word in LISTS["noun_endings"] or _ROLE_PREFIX.match(word))
+    return lexicon.is_common_noun(word) and not (
+        lexicon.tag_of(word) or word in LISTS["noun_endings"] or _ROLE_PREFIX.match(word)
+    )
 
 
 def _joins_names(word: str) -> bool:
@@ -204,7 +203,7 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
 def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     """As in post@familie-probe.example.org, or mail@tilda-probe.example.org."""
     words = _WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
-    if not words or any(tag_of(word) & OFFICES for word in words):
+    if not words or any(lexicon.tag_of(word) & OFFICES for word in words):
         return False
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True

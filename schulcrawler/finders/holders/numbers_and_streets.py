@@ -2,9 +2,10 @@
 
 import re
 
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, Cue, tags_of
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_given_name, normalised
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_given_name
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Holder
 
@@ -48,7 +49,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "office"
     if tags & Tag.CARE_OF:
         return "private"
-    is_public = any(word in normalised(street) for word in LISTS["public_streets"])
+    is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
     if tags & ORGANISATIONS and (tags & Tag.REPRESENTS or is_public):
         return "office"
     if is_private_role and not tags & Tag.DESK:
@@ -65,6 +66,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
 
 
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
+    """Return whose a phone number is, by the block around it."""
     label, name = block.label, block.name
     if label & Tag.PRIVATE or _is_for_after_hours(block):
         return "private"

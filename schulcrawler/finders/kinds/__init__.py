@@ -10,21 +10,12 @@ from schulcrawler.finders.kinds.definition import KindDefinition
 from schulcrawler.model import BaseConcern, Kind
 from schulcrawler.system.errors import UsageError, nearest
 
-KINDS: dict[Kind, KindDefinition] = {
-    kind.name: kind
-    for kind in (
-        email.KIND,
-        phone.KIND,
-        url.KIND,
-        domain.KIND,
-        postal_address.KIND,
-        birth_date.KIND,
-        name.KIND,
-    )
-}
+_MODULES = (email, phone, url, domain, postal_address, birth_date, name)
+KINDS: dict[Kind, KindDefinition] = {module.KIND.name: module.KIND for module in _MODULES}
 
 
 def default_kinds() -> tuple[Kind, ...]:
+    """Return the kinds that are looked for unless `kinds` says otherwise."""
     return tuple(name for name, kind in KINDS.items() if kind.is_default)
 
 
@@ -53,6 +44,7 @@ def selected_kinds(given: Iterable[str]) -> tuple[Kind, ...]:
 
 
 def personal_kinds() -> tuple[Kind, ...]:
+    """Return the kinds that are data about people."""
     return tuple(name for name, kind in KINDS.items() if kind.is_personal)
 
 

@@ -29,8 +29,6 @@ KIND = KindDefinition(
     is_default=False,
     find=_find,
     personal=PersonalData(
-        rate=lambda evidence: BirthConcern.BIRTH_DATE,
-        mask_value=lambda day: day[:3] + MASK,
-        mask_in_text=_mask_in_text,
+        rate=lambda evidence: BirthConcern.BIRTH_DATE, mask_value=lambda day: day[:3] + MASK, mask_in_text=_mask_in_text
     ),
 )

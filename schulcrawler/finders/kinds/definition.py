@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Segment, TextMatch
+from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Scope, Segment, TextMatch
 
 if TYPE_CHECKING:
+    from schulcrawler.finders.full_names.finder import NameFinder
     from schulcrawler.finders.holders.blocks import Block
     from schulcrawler.finders.holders.layout import Layout
 
@@ -19,10 +20,10 @@ class ScanOptions:
     """What a finder may need to know besides the text."""
 
     region: str = "DE"  # of national phone numbers
-    is_own: Callable[[str], bool] = lambda url: False  # whether a URL belongs to the audited site
+    scope: Scope = field(default_factory=Scope)  # of the audited site
     bare: bool = True  # also find domains outside URLs and addresses
     strip_www: bool = False
-    find_names: Callable[[str], list[TextMatch]] = lambda text: []  # those of the watch list
+    watched: "NameFinder | None" = None  # the names of the watch list
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     hosted = hosted_matches_in(segment.text)
     if not (hosted.addresses or hosted.urls):
         return []
-    foreign = [url for url in hosted.urls if not options.is_own(url.match.value)]
+    foreign = [url for url in hosted.urls if not options.scope.has_url(url.match.value)]
     return domains_of(segment.text, hosted.addresses + foreign, bare=options.bare, strip_www=options.strip_www)
 
 
@@ -22,16 +22,11 @@ def _find_in_links(content: Content, options: ScanOptions) -> Iterator[Hit]:
     from schulcrawler.finders.hosted_matches import link_hits
     from schulcrawler.finders.hosts import suffix_doubt
 
-    for url, host in link_hits(content, options.is_own):
+    for url, host in link_hits(content, options.scope):
         if host:
             yield replace(url, kind="domain", value=host, raw=host, doubt=suffix_doubt(host), has_password=False)
 
 
 KIND = KindDefinition(
-    name="domain",
-    plural="domains",
-    is_default=True,
-    find=_find,
-    find_in_links=_find_in_links,
-    personal=None,
+    name="domain", plural="domains", is_default=True, find=_find, find_in_links=_find_in_links, personal=None
 )

@@ -12,7 +12,7 @@ class NameConcern(BaseConcern):
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
-    return options.find_names(segment.text)
+    return options.watched.find(segment.text) if options.watched else []
 
 
 def _mask_value(name: str) -> str:
@@ -29,7 +29,7 @@ KIND = KindDefinition(
     personal=PersonalData(
         rate=lambda evidence: NameConcern.WATCHED,
         mask_value=_mask_value,
-        # No shape tells a name. `findings.name_mask` has the list, and masks what it holds.
+        # No shape tells a name. `NameMask` has the list, and masks what it holds.
         mask_in_text=lambda text: text,
     ),
 )

@@ -7,27 +7,13 @@ from itertools import chain
 
 from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
 from schulcrawler.finders.passwords import password_spans
+from schulcrawler.finders.phones import figures, labels
 from schulcrawler.finders.phones.bounds import read_number
 from schulcrawler.finders.phones.confidence import doubt_about
 from schulcrawler.finders.phones.extensions import further_numbers
-from schulcrawler.finders.phones.figures import (
-    DASHES,
-    has_currency,
-    has_unit,
-    iban_end,
-    is_ip_address,
-    other_figure_end,
-)
+from schulcrawler.finders.phones.figures import DASHES
 from schulcrawler.finders.phones.groups import MIN_DIGITS, digit_runs, digits_of, groups_from
-from schulcrawler.finders.phones.labels import (
-    LABEL_WINDOW,
-    ColumnHeadings,
-    Label,
-    Meaning,
-    label_after,
-    label_before,
-    read_label,
-)
+from schulcrawler.finders.phones.labels import LABEL_WINDOW, ColumnHeadings, Label, Meaning
 from schulcrawler.finders.phones.plans import NumberingPlan, numbering_plan
 from schulcrawler.finders.words import any_of
 from schulcrawler.model import Disguise, Doubt, PhoneType, TextMatch
@@ -68,7 +54,7 @@ class _PhoneSearch:
         self.found: list[TextMatch] = []
         self._text = text
         self._plan = plan
-        self._heading = read_label(heading[-LABEL_WINDOW:])
+        self._heading = labels.read_label(heading[-LABEL_WINDOW:])
         self._columns = ColumnHeadings(text)
         self._position = 0
         self._min_start = 0  # the end of the last number
@@ -77,15 +63,17 @@ class _PhoneSearch:
     def read_run(self, start: int, end: int) -> None:
         """Read the run of digits and separators from `start` to `end`, figure by figure."""
         text, skipped = self._text, 0
-        self._position = max(self._position, iban_end(text, start) or start)
+        self._position = max(self._position, figures.iban_end(text, start) or start)
         while skipped <= _MAX_SKIPPED_FIGURES and (figure := _FIGURE.search(text, self._position, end)):
             digit = figure.start()
             if end - digit < MIN_DIGITS:
                 return
             prefix = _PREFIX.search(text, max(self._min_start, digit - 6), digit)
             first, has_plus = (prefix.start(), bool(prefix["plus"])) if prefix else (digit, False)
-            known_end = None if has_plus else other_figure_end(text, digit)
-            if known_end and not (is_ip_address(text[digit:known_end]) and self._is_labelled_number(first, digit)):
+            known_end = None if has_plus else figures.other_figure_end(text, digit)
+            if known_end and not (
+                figures.is_ip_address(text[digit:known_end]) and self._is_labelled_number(first, digit)
+            ):
                 self._position = known_end
             elif matches := list(self._numbers_at(first, digit, has_plus, skipped)):
                 self.found += matches
@@ -113,7 +101,7 @@ class _PhoneSearch:
             return
         if not is_labelled and _SPACED_OFF_DATE.search(text, digit, candidate.end):
             return
-        label = label_after(text, candidate.end, label)
+        label = labels.label_after(text, candidate.end, label)
         if text.startswith("@", candidate.end) or (
             not is_labelled and self._is_quantity_or_code(candidate.end, text[digit])
         ):
@@ -140,7 +128,7 @@ class _PhoneSearch:
         return is_labelled and read_number(self._text, digit, self._plan, has_plus=False, is_labelled=False) is not None
 
     def _label(self, start: int) -> Label:
-        label = label_before(self._text, start, self._min_start)
+        label = labels.label_before(self._text, start, self._min_start)
         if label.meaning is not Meaning.NONE:
             return label
         if self._heading.meaning is not Meaning.NONE:
@@ -163,12 +151,12 @@ class _PhoneSearch:
             is_joined = _JOINED_BEFORE.search(preceding[-2:]) and not _SPACED_NUMBER.match(text, start)
             if is_joined or _GLUED_BEFORE.search(preceding[-2:]):
                 return True
-        return has_currency(text, start) or _IN_URL.search(preceding) is not None
+        return figures.has_currency(text, start) or _IN_URL.search(preceding) is not None
 
     def _is_quantity_or_code(self, end: int, first_digit: str) -> bool:
         """Say whether the digits that end at `end` are a quantity, or the start of a file name or code."""
         text, may_be_amount = self._text, first_digit != "0"
-        is_quantity = has_unit(text, end, symbols_only=not may_be_amount) or (
+        is_quantity = figures.has_unit(text, end, symbols_only=not may_be_amount) or (
             may_be_amount and _DECIMALS.match(text, end)
         )
         return bool(is_quantity or _GLUED_AFTER.match(text, end))
@@ -176,7 +164,7 @@ class _PhoneSearch:
     def _invalid_number(self, start: int, digit: int, has_plus: bool, label: Label) -> Iterator[TextMatch]:
         groups, has_more = groups_from(self._text, digit)
         digits = digits_of(groups)
-        if has_more or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS or has_unit(self._text, groups[-1].end):
+        if has_more or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS or figures.has_unit(self._text, groups[-1].end):
             return
         if has_plus or digits.startswith("00"):
             value = "+" + digits.removeprefix("00")

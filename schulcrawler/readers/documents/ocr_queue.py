@@ -10,9 +10,14 @@ from PIL.ImageFile import ImageFile
 
 from schulcrawler.model import Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.legacy.embedded_images import pictures_in_container, pictures_in_rtf
+from schulcrawler.readers.documents.embedded_images import (
+    StoredPicture,
+    pictures_in_container,
+    pictures_in_flat_odf,
+    pictures_in_package,
+    pictures_in_rtf,
+)
 from schulcrawler.readers.documents.metafiles import read_metafile
-from schulcrawler.readers.documents.office.media_parts import StoredPicture, pictures_in_flat_odf, pictures_in_package
 from schulcrawler.readers.formats import File, Format
 
 _FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")

@@ -1,12 +1,18 @@
 """Reads the files that go with a page: scripts and JSON, style sheets, SVG and feeds."""
 
-from schulcrawler.model import Content
-from schulcrawler.readers.web.collector import Collector, Origin
+import re
+
+from schulcrawler.model import Content, LinkRole
+from schulcrawler.readers.web.attributes import INERT
+from schulcrawler.readers.web.collector import PHONES, Collector, Origin
+from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.page import read_inner_markup
 from schulcrawler.readers.web.scripts import read_script
+from schulcrawler.readers.web.shapes import names_phone
+from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
+from schulcrawler.readers.web.targets import read_target
 from schulcrawler.readers.web.urls import Resolver
-from schulcrawler.readers.web.xml_files import read_xml
 
 
 def read_script_file(text: str, url: str) -> Content:
@@ -35,3 +41,76 @@ def read_xml_file(text: str, url: str) -> Content:
 def _content_of(found: Collector) -> Content:
     read_inner_markup(found)
     return Content("asset", found.segments(), found.links())
+
+
+_TOKEN = re.compile(
+    r"""<!--(?P<comment>.*?)(?:-->|\Z)
+      | <!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)
+      | <!ENTITY\s++[^\s<>]++\s++["'](?P<entity>[^"'<>]*+)
+      | <[!?][^<>]*+>?
+      | <(?P<end>/)?(?P<name>[^\W\d][\w:.-]*+)(?=[\s/>])(?P<attributes>(?:[^<>"]++|"[^"<]*+")*+)>?
+      | (?P<text><?[^<]*+)""",
+    re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
+_MARKUP = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*[\s/>]")
+_INLINE = frozenset(("tspan", "a", "b", "i", "em", "strong", "span"))
+_PROSE = frozenset(("title", "description", "subtitle", "summary", "content", "encoded", "text", "desc", "p", "div"))
+_LINK_ROLES: dict[str, LinkRole] = {"link": "page", "loc": "page", "a": "page", "enclosure": "page", "image": "image"}
+_MEDIA_TYPE = ("audio/", "video/")
+
+
+def read_xml(found: Collector, source: str) -> None:
+    """Collect the text and links of an XML file."""
+    element = ""
+    pieces: list[str] = []
+    for token in _TOKEN.finditer(source):
+        if token["name"]:
+            name = token["name"].rpartition(":")[2]
+            attributes = {
+                key: entities.undo(double or single) for key, double, single in _ATTRIBUTE.findall(token["attributes"])
+            }
+            if name not in _INLINE or element not in _PROSE:
+                _read_content(found, element, "".join(pieces).strip())
+                element, pieces = "" if token["end"] else name, []
+            elif "y" in attributes or "dy" in attributes:  # a new line of SVG text
+                pieces.append("\n")
+            _read_attributes(found, name, attributes)
+        elif token["text"]:
+            pieces.append(entities.undo(token["text"]))
+        elif token["cdata"]:
+            pieces.append(token["cdata"])
+        elif aside := token["comment"] or token["entity"]:
+            read_source_text(found, aside, Origin("comment"))
+    _read_content(found, element, "".join(pieces).strip())
+
+
+def _read_content(found: Collector, element: str, text: str) -> None:
+    if not text:
+        return
+    if element == "style":
+        read_css(found, text, Origin("style"))
+    elif element == "script":
+        read_script(found, text, Origin("script"))
+    elif element in ("link", "loc") and text.startswith(("http", "/", "mailto:")):
+        read_target(found, text, "page", Origin("link"))
+    elif _MARKUP.search(text):
+        found.add_markup(text, Origin("text"))
+    elif element in _PROSE:
+        found.add_text(entities.undo(text), Origin("text"))  # Feeds hold HTML, so their entities are escaped twice
+    elif names_phone(element):
+        found.add_text(text, Origin("text", element), PHONES, element)
+    else:
+        read_source_text(found, text, Origin("text", element or None), element)
+
+
+def _read_attributes(found: Collector, element: str, attributes: dict[str, str]) -> None:
+    for name, value in attributes.items():
+        if name in ("href", "xlink:href") or (name == "url" and element == "enclosure"):
+            is_media = attributes.get("type", "").startswith(_MEDIA_TYPE)
+            role = "mention" if attributes.get("rel") in ("self", "hub") else _LINK_ROLES.get(element, "mention")
+            read_target(found, value, "media" if is_media else role, Origin("link"))
+        elif name == "style":
+            read_css(found, value, Origin("style", name))
+        elif name not in INERT and not name.startswith(("xmlns", "xsi:")):
+            read_source_text(found, value, Origin("attribute", name), name)

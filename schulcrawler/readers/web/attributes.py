@@ -1,24 +1,31 @@
 """Reads an element's attributes: where they lead, and what they say."""
 
+import base64
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 from selectolax.lexbor import LexborNode
 
 from schulcrawler.model import Doubt, LinkRole
 from schulcrawler.readers.web import marks
 from schulcrawler.readers.web.collector import PHONES, Collector, Origin
-from schulcrawler.readers.web.data_urls import read_data_url
 from schulcrawler.readers.web.disguises import split
 from schulcrawler.readers.web.disguises.registry import undo_value
-from schulcrawler.readers.web.roles import REFERENCE_ATTRIBUTES, SOURCE_SETS, candidates_in, role_of
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.shapes import COMMON_SUFFIXES, DOCUMENT_PATH, names_phone
 from schulcrawler.readers.web.source_text import read_source_text
 from schulcrawler.readers.web.styles import read_css
-from schulcrawler.readers.web.targets import PLAIN_TARGET, read_target
+from schulcrawler.readers.web.targets import (
+    PLAIN_TARGET,
+    REFERENCE_ATTRIBUTES,
+    SOURCE_SETS,
+    candidates_in,
+    read_target,
+    role_of,
+)
 from schulcrawler.readers.web.urls import is_vocabulary
+from schulcrawler.system.charset import declared_charset, decode
 
 Attributes = Mapping[str, str | None]
 
@@ -177,3 +184,25 @@ def _is_sample(value: str, attributes: Attributes) -> bool:
 def _clears_itself(attributes: Attributes) -> bool:
     """Before `placeholder`, sample text was a value that a handler cleared and put back."""
     return any("this.value" in (attributes.get(handler) or "") for handler in ("onfocus", "onblur"))
+
+
+_TEXT_URL = re.compile(r"data:((?:text/|application/(?:x-)?(?:javascript|json))[^,]{0,100}),", re.IGNORECASE)
+
+
+def read_data_url(found: Collector, url: str, origin: Origin) -> None:
+    """Collect the text in a data URL, by its media type."""
+    prefix = _TEXT_URL.match(url)
+    if prefix is None:
+        return
+    media_type, body = prefix[1].lower(), unquote_to_bytes(url[prefix.end() :])
+    if media_type.endswith(";base64"):
+        try:
+            body = base64.b64decode(body + b"==")
+        except ValueError:
+            return
+        origin = origin.disguised("base64", url)
+    text = decode(body, declared_charset(media_type))
+    if "javascript" in media_type or "json" in media_type:
+        read_script(found, text, origin._replace(place="script"))
+    else:
+        read_source_text(found, text, origin)

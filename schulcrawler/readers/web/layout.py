@@ -2,14 +2,14 @@
 
 import re
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Doubt, Place
 from schulcrawler.readers.web import marks, outline
-from schulcrawler.readers.web.collector import EMAILS, Collector, Origin
-from schulcrawler.readers.web.columns import read_phone_columns
+from schulcrawler.readers.web.collector import EMAILS, PHONES, Collector, Origin
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
-from schulcrawler.readers.web.logins import without_edges_in_logins
+from schulcrawler.readers.web.literals import without_edges_in_logins
+from schulcrawler.readers.web.shapes import ADDRESS, address_spans, names_phone
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure
@@ -108,3 +108,68 @@ def _lay_out_row(row: str) -> str:
 
 def _lay_out_cell(cell: str) -> str:
     return "\n".join(filter(None, map(str.strip, cell.split(marks.BLOCK)))) if marks.BLOCK in cell else cell.strip()
+
+
+_LONGEST_HEADING = 30
+_DIGIT = re.compile(r"\d")
+
+
+def read_phone_columns(found: Collector, rows: list[str], origin: Origin) -> None:
+    """Collect the cells under such headings. `rows` are the laid-out rows of a page's tables, and the text between."""
+    headings: dict[int, str] | None = None
+    for row in rows:
+        if "\t" not in row:
+            headings = None
+        elif headings is None:
+            headings = _phone_headings(row.split("\t"))
+        elif headings:
+            cells = row.split("\t")
+            for column, heading in headings.items():
+                if column < len(cells) and not any(map(str.isalpha, cells[column])):
+                    found.add_text(cells[column], origin, PHONES, heading)
+
+
+def _phone_headings(cells: list[str]) -> dict[int, str]:
+    # A row with figures holds labels and their values, and heads nothing.
+    if max(map(len, cells)) > _LONGEST_HEADING or _DIGIT.search("".join(cells)):
+        return {}
+    return {column: cell for column, cell in enumerate(cells) if names_phone(cell)}
+
+
+# Classes and styles: of the address's element, of the one around it, and of the one before it.
+_BOX = re.compile(r"mail|(?<!\S)(?:d-)?block(?!\S)|display\s*:\s*(?:block|flex|grid|table)|float\s*:\s*[lr]")
+_ROW = re.compile(r"(?<![^\s:])(?:d-|inline-)?(?:flex|grid)(?![^\s;])")
+_ICON = re.compile(r"icon|(?<!\S)(?:fa|bi|mdi)-")
+_MOST_WRAPPERS = 4
+
+
+def mark_boxes(tree: LexborHTMLParser, markup: str) -> None:
+    """Put a mark on both sides of each address that has a box of its own."""
+    if "@" not in markup or not any(markup[start - 1] == ">" for start, _ in address_spans(markup)):
+        return
+    for element in tree.css(':lexbor-contains("@")'):
+        if element.tag in ("script", "style"):
+            continue
+        for text in list(element.iter(include_text=True)):
+            if text.is_text_node and ADDRESS.match(text.text()) and _starts_box(text):
+                text.insert_before(marks.EDGE)
+
+
+def _starts_box(node: LexborNode) -> bool:
+    for _ in range(_MOST_WRAPPERS):
+        parent = node.parent
+        if parent is None:
+            break
+        if previous := node.prev:
+            is_picture = previous.tag in ("img", "svg", "picture") or _ICON.search(_looks(previous))
+            return bool(is_picture or _ROW.search(_looks(parent)))
+        # A hyphen in its name makes a custom element.
+        if "-" in (parent.tag or "") or _BOX.search(_looks(parent)):
+            return True
+        node = parent
+    return False
+
+
+def _looks(node: LexborNode) -> str:
+    attributes = node.attributes
+    return " ".join(attributes.get(name) or "" for name in ("class", "itemprop", "style")).lower()

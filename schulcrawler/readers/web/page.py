@@ -8,18 +8,16 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
-from schulcrawler.readers.web.boxes import mark_boxes
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
-from schulcrawler.readers.web.layout import FOOTER_MARKS, HIDDEN_MARKS, TAG_MARKS, read_text
-from schulcrawler.readers.web.licences import read_comments
+from schulcrawler.readers.web.layout import FOOTER_MARKS, HIDDEN_MARKS, TAG_MARKS, mark_boxes, read_text
 from schulcrawler.readers.web.nesting import affordable_length, flatten
 from schulcrawler.readers.web.picture_hints import PagePictures
 from schulcrawler.readers.web.placeholder_pages import is_challenge, is_empty_shell
 from schulcrawler.readers.web.scripts import read_script
-from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.readers.web.source_text import read_comments, read_source_text
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
 from schulcrawler.readers.web.undecoded import needs_click, suspect_links, withholds_address

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Picture, PictureFile, PictureHint
 from schulcrawler.readers.formats import category_by_name
-from schulcrawler.readers.web.roles import SOURCE_SETS, SOURCES, candidates_in
+from schulcrawler.readers.web.targets import SOURCE_SETS, SOURCES, candidates_in
 from schulcrawler.readers.web.urls import Resolver
 
 _CONTACT_WORDS = re.compile(

@@ -9,22 +9,12 @@ from schulcrawler.model import Content
 _LONGEST_CHALLENGE = 2000
 # Only what an interstitial has. The passive scripts of the same vendors, and captchas in forms, are on ordinary pages.
 _CHALLENGE_CODE = (
-    "_cf_chl_opt",
-    "cf-browser-verification",
-    "sucuri_cloudproxy_js",
-    'id="anubis_challenge"',
-    "/.within.website/x/cmd/anubis/",  # also on the page that refuses outright
-    "/.well-known/ddos-guard/js-challenge",
-    "_Incapsula_Resource?CWUDNSAI",
-    "_Incapsula_Resource?SWUDNSAI",
-    "window.gokuProps",  # AWS WAF
-    "captcha-delivery.com/c.js",  # DataDome
-    "captcha-delivery.com/i.js",
-    'id="px-captcha"',  # HUMAN
-    "/.well-known/sgcaptcha/",  # SiteGround
-    'id="sec-if-cpt-container"',  # Akamai
-    'id="wsidchk-form"',  # Imunify360
-    "slowAES.decrypt",  # nginx's testcookie module
+    *("_cf_chl_opt", "cf-browser-verification", "sucuri_cloudproxy_js", "/.well-known/ddos-guard/js-challenge"),
+    *('id="anubis_challenge"', "/.within.website/x/cmd/anubis/"),  # also on the page that refuses outright
+    *("_Incapsula_Resource?CWUDNSAI", "_Incapsula_Resource?SWUDNSAI", "window.gokuProps"),  # Imperva, AWS WAF
+    *("captcha-delivery.com/c.js", "captcha-delivery.com/i.js", 'id="px-captcha"'),  # DataDome, HUMAN
+    *("/.well-known/sgcaptcha/", 'id="sec-if-cpt-container"'),  # SiteGround, Akamai
+    *('id="wsidchk-form"', "slowAES.decrypt"),  # Imunify360, nginx's testcookie module
 )
 _CHALLENGE_TITLE = re.compile(
     r"(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard|Sucuri WebSite Firewall - Access Denied"

@@ -7,11 +7,9 @@ from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
-from schulcrawler.readers.web.licences import read_comments
-from schulcrawler.readers.web.literals import OBJECT_KEY, Script
-from schulcrawler.readers.web.logins import join_logins
+from schulcrawler.readers.web.literals import OBJECT_KEY, Script, join_logins
 from schulcrawler.readers.web.shapes import DOCUMENT_PATH, addresses_in
-from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.readers.web.source_text import read_comments, read_source_text
 from schulcrawler.readers.web.targets import read_target
 
 _SHORTEST_CONTACT = 6

@@ -5,8 +5,7 @@ import re
 from schulcrawler.model import LinkRole
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import escapes
-from schulcrawler.readers.web.licences import read_comments
-from schulcrawler.readers.web.source_text import read_source_text
+from schulcrawler.readers.web.source_text import read_comments, read_source_text
 from schulcrawler.readers.web.targets import read_target
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""

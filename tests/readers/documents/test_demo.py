@@ -1,5 +1,6 @@
 import tomllib
 
+from schulcrawler.model import Scope
 from schulcrawler.readers.ocr.client import read_pictures
 from tests.readers.documents.files import DEMO, read
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
@@ -7,8 +8,7 @@ from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_url
 ANSWER = tomllib.loads((DEMO.parents[1] / "tests" / "demo_documents_answer.toml").read_text("utf-8"))
 
 
-def is_own(url: str) -> bool:
-    return False
+SCOPE = Scope()
 
 
 def test_the_demo_documents_give_the_written_answer():
@@ -17,10 +17,7 @@ def test_the_demo_documents_give_the_written_answer():
         path, content = f"/dokumente/{file.name}", read(file.read_bytes(), ocr=True)
         read_pictures(content)
         hits = (
-            scan_emails(content)
-            + scan_phones(content, "DE")
-            + scan_urls(content, is_own)
-            + scan_domains(content, is_own)
+            scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, SCOPE) + scan_domains(content, SCOPE)
         )
         found |= {(hit.kind, hit.value, "low" if hit.doubt else "high", path) for hit in hits}
         if content.obstacle:

@@ -1,6 +1,6 @@
 """Takes a file through the reader and the scans, to the values that a report would hold."""
 
-from schulcrawler.model import Content, Hit
+from schulcrawler.model import Content, Hit, Scope
 from schulcrawler.readers.formats import File, format_of
 from schulcrawler.readers.read import read as read_file
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
@@ -21,13 +21,10 @@ def read(source: str | bytes, content_type: str = "text/html", url: str = PAGE) 
 
 
 def hits(content: Content) -> list[Hit]:
-    return (
-        scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, is_own) + scan_domains(content, is_own)
-    )
+    return scan_emails(content) + scan_phones(content, "DE") + scan_urls(content, SCOPE) + scan_domains(content, SCOPE)
 
 
-def is_own(url: str) -> bool:
-    return url.partition(":")[2].startswith("//schule.example.org/")
+SCOPE = Scope("schule.example.org")
 
 
 def values(source: str | bytes, *kinds: str, content_type: str = "text/html") -> set[str]:

@@ -122,10 +122,7 @@ def test_bracketed_text(spelling):
 
 @pytest.mark.parametrize(
     "field",
-    [
-        f'<input placeholder="{MAIL}">',
-        f'<input value="{MAIL}" onblur="if (!this.value) this.value=\'{MAIL}\'">',
-    ],
+    [f'<input placeholder="{MAIL}">', f'<input value="{MAIL}" onblur="if (!this.value) this.value=\'{MAIL}\'">'],
 )
 def test_sample_text_in_a_form_is_doubtful(field):
     assert values(field) == {f"{MAIL}?", "example.org?"}

@@ -39,10 +39,7 @@ def in_docx(target):
         ("SMSTO:+491713920012:5 Karten bitte", {MOBILE}),
         ("sms:+491713920012?body=Hallo", {MOBILE}),
         ("tel:030%2023125100;ext=1", {"+493023125100"}),
-        (
-            "mailto:a@example.org?cc=b@example.org&body=Tel.%2001713920012",
-            {"a@example.org", "b@example.org", MOBILE},
-        ),
+        ("mailto:a@example.org?cc=b@example.org&body=Tel.%2001713920012", {"a@example.org", "b@example.org", MOBILE}),
         ("mailto:j%F6rg@example.org", {"jörg@example.org"}),
         ("a@example.org", {"a@example.org"}),
         ("https://example.org/form?mail=a%40example.org", {"a@example.org"}),

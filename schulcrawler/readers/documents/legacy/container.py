@@ -7,7 +7,6 @@ import olefile
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.documents.legacy.default_password import EXCEL, POWERPOINT, decrypted
 from schulcrawler.readers.documents.legacy.doc import read_doc
 from schulcrawler.readers.documents.legacy.msg import is_message, read_message
 from schulcrawler.readers.documents.legacy.ppt import read_ppt
@@ -103,3 +102,18 @@ def _read_properties(container: "olefile.OleFileIO[str]", builder: ContentBuilde
             value = values.get(number)
             if isinstance(value, str | bytes):
                 builder.add_metadata(name, decode(value) if isinstance(value, bytes) else value)
+
+
+EXCEL, POWERPOINT = "VelvetSweatshop", "/01Hannes Ruescher/01"
+
+
+def decrypted(body: bytes, password: str) -> bytes:
+    import msoffcrypto  # slow to import, and seldom needed
+
+    try:
+        file = msoffcrypto.OfficeFile(BytesIO(body))
+        file.load_key(password=password, **({"verify_password": True} if file.format == "ooxml" else {}))
+        file.decrypt(plain := BytesIO())
+    except Exception as error:  # another password, or a cipher that the library does not know
+        raise UnreadableError(Obstacle.ENCRYPTED) from error
+    return plain.getvalue()

@@ -1,15 +1,17 @@
-"""XLS, through xlrd."""
+"""XLS: its cells through xlrd, and from its records the headers, footers, text boxes and choice lists."""
 
+import re
+import struct
+from collections.abc import Iterator
 from io import StringIO
 
 import xlrd
 from xlrd.biffh import XLRDError
 from xlrd.sheet import Cell, Sheet
 
-from schulcrawler.model import Obstacle
+from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.documents.legacy.xls_records import drawings_of, read_records
-from schulcrawler.readers.documents.table import Table, date_text, number_text
+from schulcrawler.readers.documents.table import Table, date_text, margin_text, number_text
 
 _EXCEL_97 = 80
 _STORED_PICTURE = b"\x07\xf0"  # the type of its record
@@ -61,3 +63,90 @@ def _cell_text(cell: Cell, formats: dict[int, str], date_mode: int) -> str:
     if cell.ctype == xlrd.XL_CELL_NUMBER:
         return number_text(float(cell.value), formats.get(cell.xf_index or 0, ""))
     return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""
+
+
+_BEGIN, _END, _SHEET, _CONTINUE = 0x809, 0x0A, 0x85, 0x3C
+_FORMULA, _OBJECT, _OBJECT_TEXT, _VALIDATION = 0x06, 0x5D, 0x1B6, 0x1BE
+_DRAWING_GROUP = 0xEB
+_MARGINS = {0x14: "header", 0x15: "footer"}
+_NOTE_OBJECT = b"\x19\x00"
+_CALLS_HYPERLINK = re.compile(rb"[\x22\x42\x62][\x01\x02]\x67\x01")
+_STRING_TOKEN = re.compile(rb"\x17([^\x00])(?=[\x00\x01])")
+_FORMULA_START = 22
+
+
+def read_records(stream: bytes, builder: ContentBuilder) -> None:
+    """`stream` is a workbook of Excel 97 or later."""
+    for kind, record in _records(stream, 0):
+        if kind == _SHEET:
+            start, visibility, _, length = struct.unpack_from("<IBBB", record)
+            _read_sheet_records(_records(stream, start), _string(record[7:], length), bool(visibility & 3), builder)
+
+
+def drawings_of(stream: bytes) -> bytes:
+    """The workbook's store of pictures, which Excel cuts into records of 8 KB."""
+    pieces: list[bytes] = []
+    for kind, record in _records(stream, 0):
+        if kind == _DRAWING_GROUP or (pieces and kind == _CONTINUE):
+            pieces.append(record)
+        elif pieces:
+            break
+    return b"".join(pieces)
+
+
+def _read_sheet_records(
+    records: Iterator[tuple[int, bytes]], name: str, is_hidden: bool, builder: ContentBuilder
+) -> None:
+    place: Place = "hidden" if is_hidden else "text"
+    table = Table(name, is_hidden=is_hidden)
+    is_note = False
+    for kind, record in records:
+        if kind in _MARGINS and record:
+            text = _string(record[2:], int.from_bytes(record[:2], "little"))
+            builder.add_text(margin_text(text), "text", f"{name}, {_MARGINS[kind]}")
+        elif kind == _OBJECT:
+            is_note = record[4:6] == _NOTE_OBJECT
+        elif kind == _OBJECT_TEXT and not is_note:
+            builder.add_text(_continued_text(records, int.from_bytes(record[10:12], "little")), place, name)
+        elif kind == _FORMULA and _CALLS_HYPERLINK.search(record, _FORMULA_START):
+            target = next(_strings(record[_FORMULA_START:]), "")
+            builder.add_target(target, table.locate(*struct.unpack_from("<HH", record)))
+        elif kind == _VALIDATION:
+            builder.add_text("\n".join(_strings(record)).replace("\0", "\n"), "hidden", "choice list")
+
+
+def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:
+    """Those of one sheet with its charts, or of the workbook's own part."""
+    depth = 0
+    while position + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, position)
+        position += 4 + size
+        depth += (kind == _BEGIN) - (kind == _END)
+        if depth <= 0:
+            return
+        yield kind, stream[position - size : position]
+
+
+def _continued_text(records: Iterator[tuple[int, bytes]], length: int) -> str:
+    text = b""
+    while len(text) < 2 * length:
+        kind, record = next(records, (_END, b""))
+        if kind != _CONTINUE:
+            break
+        text += _string(record, length - len(text) // 2).encode("utf-16-le")
+    return text.decode("utf-16-le")
+
+
+def _strings(formula: bytes) -> Iterator[str]:
+    position = 0
+    while token := _STRING_TOKEN.search(formula, position):
+        text = _string(formula[token.end() :], ord(token[1]))
+        position = token.end() + 1 + len(text)
+        yield text
+
+
+def _string(flagged: bytes, length: int) -> str:
+    """The first byte says whether a character takes one byte or two."""
+    if flagged and flagged[0] & 1:
+        return flagged[1 : 1 + 2 * length].decode("utf-16-le", "replace")
+    return flagged[1 : 1 + length].decode("latin-1")

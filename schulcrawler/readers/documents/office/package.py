@@ -1,4 +1,4 @@
-"""The zip archive around an office file, unpacked within the file's allowance."""
+"""What Office Open XML and OpenDocument share: a ZIP archive of parts, and the document's properties."""
 
 import posixpath
 from io import BytesIO
@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.containers.archives import unzip
-from schulcrawler.readers.documents.safe_xml import Element, parse
+from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name, parse
 
 
 class Relationship(NamedTuple):
@@ -58,3 +58,19 @@ def _relationship(entry: Element, folder: str) -> Relationship:
 def relationship_id(element: Element) -> str:
     """The `r:id` of an element, which may have a plain `id` too."""
     return next((str(value) for name, value in element.attrib.items() if str(name).endswith("}id")), "")
+
+
+_FAMILIAR_NAMES = {"creator": "Author", "initial-creator": "Author", "lastModifiedBy": "Last modified by"}
+# Times, the program's version, and copies of the headings and links in the body.
+_SKIPPED = frozenset(
+    ("created", "modified", "lastPrinted", "date", "creation-date", "print-date", "generator", "Application")
+) | {"AppVersion", "HLinks", "HeadingPairs", "schema"}
+
+
+def read_properties(parent: Element, builder: ContentBuilder, given_name: str | None = None) -> None:
+    for element in parent:
+        tag = local_name(element)
+        if tag not in _SKIPPED:
+            name = attributes(element).get("name") or given_name  # of a property that the user defined
+            builder.add_metadata(name or _FAMILIAR_NAMES.get(tag, tag[:1].upper() + tag[1:]), element.text)
+            read_properties(element, builder, name)

@@ -2,7 +2,7 @@
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.office.properties import read_properties
+from schulcrawler.readers.documents.office.package import read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, parse
 from schulcrawler.readers.documents.table import MAX_COLUMNS, Table, margin_text, number_text
 from schulcrawler.readers.formats import File

@@ -26,11 +26,7 @@ _OVERRIDE = re.compile(r"bidi-override|isolate-override")
 _RIGHT_TO_LEFT = re.compile(r"direction\s*:\s*rtl", re.IGNORECASE)
 _BOTH = re.compile(rf"\A(?=.*?(?:{_OVERRIDE.pattern}))(?=.*?{_RIGHT_TO_LEFT.pattern})", re.DOTALL)
 # The classes of plugins whose style sheet is a file of its own.
-_KNOWN = {
-    "<bdo": "bdo[dir=rtl]",
-    "-rtl": ".eeb-rtl, .wpml-rtl",
-    "direction": ".oe_textdirection, .codedirection",
-}
+_KNOWN = {"<bdo": "bdo[dir=rtl]", "-rtl": ".eeb-rtl, .wpml-rtl", "direction": ".oe_textdirection, .codedirection"}
 _RIGHT_TO_LEFT_SCRIPT = re.compile("[\u0590-\u08ff]")
 _BRACKETED_AT = re.compile(r" ?[()\[\]]at[()\[\]] ?")  # the brackets may be mirrored or not
 _OVERRIDDEN = re.compile("\u202e([^\u202c\u202e\n\t]{1,200})\u202c?")
@@ -93,8 +89,5 @@ def _decode_value(value: str, key: str) -> str | None:
 
 VALUE = ValueDecoder("reversed", _decode_value)
 CALL = CodeDecoder(
-    "reversed",
-    ".reverse()",
-    re.compile(rf"{LITERAL}\.split\({STRING}\)\.reverse\(\)\.join\({STRING}\)"),
-    _decode_call,
+    "reversed", ".reverse()", re.compile(rf"{LITERAL}\.split\({STRING}\)\.reverse\(\)\.join\({STRING}\)"), _decode_call
 )

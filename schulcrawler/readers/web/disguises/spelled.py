@@ -88,8 +88,5 @@ def _decode_value(value: str, key: str) -> str | None:
 
 VALUE = ValueDecoder("spelled", _decode_value)
 REPLACE = CodeDecoder(
-    "spelled",
-    ".replace",
-    re.compile(rf"{LITERAL}(?:\.replace(?:All)?\({STRING},{STRING}\))++"),
-    _decode_replacements,
+    "spelled", ".replace", re.compile(rf"{LITERAL}(?:\.replace(?:All)?\({STRING},{STRING}\))++"), _decode_replacements
 )

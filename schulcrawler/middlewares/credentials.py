@@ -1,7 +1,8 @@
-"""Some sites need a cookie to get past a redirect. Others use one to switch language, so few are kept."""
+"""What identifies a request to the site, and goes to no other host: the login, and the few cookies that are kept."""
 
 import re
 import urllib.request
+from base64 import b64encode
 from email.message import Message
 from http.client import HTTPResponse
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -48,7 +49,7 @@ class Cookies(NamedTuple):
 
 
 class CookiesMiddleware(AuditComponent):
-    """Keeps the start page's cookies for the audit, and any other page's for its own redirects."""
+    """Keeps the start page's cookies for the audit. Another page's may switch the language, so they end with it."""
 
     def set_up(self) -> None:
         self._of_start_page = Cookies({})
@@ -84,3 +85,46 @@ def _given(request: Request) -> dict[str, str]:
 def _text(value: object) -> str:
     """A cookie goes back in the bytes that it came in, whatever their encoding."""
     return value.decode("ascii", "surrogateescape") if isinstance(value, bytes) else str(value)
+
+
+class LoginMiddleware(AuditComponent):
+    """Sends the option `login`, and keeps any Authorization header from other hosts.
+
+    The header is taken off again after the download, so that no redirect, cache or callback gets hold of it.
+    """
+
+    def set_up(self) -> None:
+        login = self.audit.options.login
+        self._credentials = b"Basic " + b64encode(login.encode(errors="surrogateescape")) if login else None
+        self._is_wanted = not self.audit.plan.shares_login
+        self._withheld: set[Request] = set()  # under way without the login, which the site had not yet asked for
+
+    def process_request(self, request: Request) -> None:
+        if self._credentials and self._may_have_login(request):
+            if self._is_wanted:
+                request.headers["Authorization"] = self._credentials
+            else:
+                self._withheld.add(request)
+        elif "Authorization" in request.headers and not self.audit.site.serves(require_http(request.url)):
+            del request.headers["Authorization"]
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        was_withheld = request in self._withheld
+        self._take_off(request)
+        if response.status == 401 and was_withheld:
+            self._is_wanted = True
+            return request.replace(dont_filter=True)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._take_off(request)
+
+    def _take_off(self, request: Request) -> None:
+        self._withheld.discard(request)
+        if self._credentials and request.headers.get("Authorization") == self._credentials:
+            del request.headers["Authorization"]
+
+    def _may_have_login(self, request: Request) -> bool:
+        """Subdomains are other hosts, and a login for https is never sent over http."""
+        page_url, start = require_http(request.url), self.audit.site.start
+        return page_url.server == start.server and page_url.scheme in ("https", start.scheme)
