@@ -47,9 +47,9 @@ def test_a_command_that_cannot_run_points_to_wsl(monkeypatch, command):
     assert (status, stdout, len(stderr.splitlines()), "WSL" in stderr) == (2, "", 1, True)
 
 
-@pytest.mark.parametrize("command", first_is_quick([("crawl", "site"), ("parse", "http://127.0.0.1:1/")]))
+@pytest.mark.parametrize("command", first_is_quick(["crawl site", "parse http://127.0.0.1:1/"]))
 def test_so_does_scrapy(on_windows, command):
-    run = on_windows("-m", "scrapy", *command)
+    run = on_windows("-m", "scrapy", *command.split())
     assert (run.status, len(run.stderr.splitlines()), "WSL" in run.stderr) == (2, 1, True)
 
 

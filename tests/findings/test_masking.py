@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from schulcrawler.config.options import AcceptRule
 from schulcrawler.findings.masking import mask_foreign, mask_hit, mask_text
-from schulcrawler.model import Content, Crawl, Reason, Segment, Skip
+from schulcrawler.model import Content, Crawl, Reason, Scope, Segment, Skip
 from tests.report.audits import hit
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
 from tests.support.server import page, plain, redirect
@@ -89,7 +89,7 @@ def test_any_text_gives_one_that_can_be_written(text):
 def test_no_hit_gives_away_its_neighbour(neighbour):
     content = Content("html", [Segment(f"Fragen an info@example.org oder {neighbour} oder Tel. 030 23125199")])
     hits = scan_emails(content) + scan_phones(content, "DE")
-    hits += scan_urls(content, lambda url: False) + scan_domains(content, lambda url: False)
+    hits += scan_urls(content, Scope()) + scan_domains(content, Scope())
     masked = [mask_hit(found) for found in hits]
     assert masked[0].context.startswith("Fragen an i***@e***.org oder")
     assert not SECRETS.search(repr(masked))

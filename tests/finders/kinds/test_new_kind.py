@@ -21,7 +21,7 @@ def run(product):
     shutil.copy(MADE_UP / "locker.py", package / "finders/kinds")
     registry = package / "finders/kinds/__init__.py"
     source = registry.read_text().replace("import birth_date,", "import locker, birth_date,")
-    registry.write_text(source.replace("domain.KIND,", "domain.KIND, locker.KIND,"))
+    registry.write_text(source.replace("url, domain,", "url, domain, locker,"))
     for language in ("en", "de"):
         shutil.copy(MADE_UP / f"{language}.toml", package / f"languages/{language}/locker.toml")
     (product.folder / "site").mkdir()
