@@ -57,9 +57,9 @@ def _overview(context: RequestContext) -> bytes:
         else:
             waiting.append(folder.name)
     if not rows:
-        return context.render(
-            "empty.html", out=str(context.out), quoted_out=shlex.quote(str(context.out)), waiting=waiting
-        )
+        out, names_language = str(context.out), context.language != DEFAULT_LANGUAGE
+        values = {"out": out, "quoted_out": shlex.quote(out), "names_language": names_language}
+        return context.render("empty.html", **values, waiting=waiting)
     latest = max(row.finished_at or now() for row in rows)
     return context.render("overview.html", overview=overview_of(rows, latest), site_name=site_name, waiting=waiting)
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 
-from schulcrawler.model import MAX_SCANNED_PAGES, Content, Doubt, Obstacle, Picture, Segment
+from schulcrawler.model import MAX_SCANNED_PAGES, Content, Doubt, Obstacle, Picture, Scope, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.ocr import extra
@@ -247,7 +247,7 @@ def test_a_picture_in_flat_open_document_and_in_a_file_inside_another():
 )
 def test_qr_codes(payload, expected):
     content = read(saved(qr_code(payload)))
-    assert {*contacts(content), *(hit.value for hit in scan_urls(content, lambda url: False))} == expected
+    assert {*contacts(content), *(hit.value for hit in scan_urls(content, Scope()))} == expected
     assert all(place == ("text", "QR code") for place in contacts(content).values())
     assert "geheim" not in content.visible_text
 
