@@ -75,6 +75,7 @@ class PageParser:
         contents, own_links = self._split_links(contents, body)
         links = [*parts.links, *own_links]
         facts = self._discovery.facts(visit, response.body, header_of, links) if is_html_page else PageFacts(links)
+        own_pages = sum(link.budget == "page" and session.site.is_own(link.url) for link in links)
         # A rendering may change while its source does not, and a forward is judged anew in each audit.
         is_reusable = not (forwards_to or (self._browser and wants_rendering))
         etag, last_modified = _validators_of(response) if is_reusable else (None, None)
@@ -86,7 +87,7 @@ class PageParser:
             content_type=header_of("Content-Type").partition(";")[0].strip().lower(),
             links=facts.links,
             text_digest=text_digest(contents, visit.current, links),
-            signature=signature_of(body, response.body, sum(link.budget == "page" for link in links), rendered),
+            signature=signature_of(body, response.body, own_pages, rendered),
             is_rendered=is_rendered,
             has_read_pictures=session.pictures is not None,
             needs_browser=needs_browser,
@@ -131,6 +132,8 @@ class PageParser:
             raise Skip(Reason.UNREADABLE, Message("empty_response"), response.status)
         else:
             body = Content("asset")
+        if body.source == "html" and self._session.site.is_file_host(visit.current):
+            raise Skip(Reason.OFF_SITE, Message("foreign_page"), response.status)
         if body.is_challenge:
             raise challenge(response)
         await self._read_pictures(body, visit)

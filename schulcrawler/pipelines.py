@@ -87,7 +87,7 @@ class UrlPipeline(FinderPipeline):
         for hit in super().scan(content, item):
             if hit.has_password or not self.audit.site.is_own(hit.value):
                 hits.append(with_avatar_folded(hit))
-            elif link := link_in_text(hit):
+            if not hit.has_password and (link := link_in_text(hit, self.audit.site)):
                 item.setdefault("site_links", []).append(link)
         return hits
 

@@ -1,17 +1,16 @@
 """Records or takes back a decision, and writes the site's reports again. `accept` and the review page both end here."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
 
 from schulcrawler.findings.choosing import Chooser, ReportedContact, contacts_on
 from schulcrawler.findings.decisions import Decision, add_decision, remove_decision
 from schulcrawler.languages.wording import Message
-from schulcrawler.report.overview import refresh_overview
+from schulcrawler.report.overview import SiteResult, refresh_overview
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import rewrite
-from schulcrawler.store.lock import locked
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system import clock
 from schulcrawler.system.errors import AuditError, UsageError
@@ -45,8 +44,27 @@ def decide(
 ) -> tuple[Decision, Summary]:
     """Accept contacts, and write the reports again."""
     decision = decision_about(contacts, reason, until=until, pages=pages, no_contact=False)
-    add_decision(folder, decision)
-    return decision, write_again(folder)
+    return decision, record(folder, [decision])
+
+
+def record(folder: Path, decisions: Sequence[Decision]) -> Summary:
+    """Record decisions, and write the reports again. If that fails, as on a full disk, none of them holds."""
+    with ExitStack() as undoing:
+        for decision in decisions:
+            add_decision(folder, decision)
+            undoing.callback(_take_back, folder, decision)
+        summary = write_again(folder)
+        undoing.pop_all()
+    return summary
+
+
+def _take_back(folder: Path, decision: Decision) -> None:
+    try:
+        remove_decision(folder, decision.id)
+    except AuditError as error:
+        raise AuditError(Message("decision_holds", cause=error.message, id=decision.id)) from None
+    with suppress(AuditError):  # The reports may have been written before the overview failed.
+        rewrite(folder)
 
 
 def decision_about(
@@ -74,10 +92,6 @@ def write_again(folder: Path) -> Summary:
     summary = rewrite(folder)
     with open_last_report(folder) as (report, _):
         language = report.options.language
-    out = folder.absolute().parent
-    try:
-        with locked(out / ".overview.lock") if (out / "overview.json").exists() else nullcontext():
-            refresh_overview(out, summary, language)
-    except OSError as error:
-        raise AuditError(Message("cannot_write_overview", path=out, why=error.strerror)) from None
+    result = SiteResult(summary.site, summary, None, summary.exit_status("never"))
+    refresh_overview(folder.absolute().parent, result, language, is_audit=False)
     return summary

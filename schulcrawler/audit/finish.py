@@ -10,6 +10,7 @@ from schulcrawler.changes.copies import Originals
 from schulcrawler.changes.walls.restore import WallRestorer
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import CONNECTION_SECRETS, Plan, portable
+from schulcrawler.config.scope import Site
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.model import Crawl
@@ -29,14 +30,15 @@ def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
     if session.start_page.is_read and session.site.can_have_walls:
         wall = WallRestorer(store, audit, session.site, session.frontier).restore()
     source.close()
+    session.watch_list.search_unread_pages(audit)
     Originals(audit.copies, session.audit.pages).resolve_copies()
     crawl = judge(session, stopped_by=wall or session.stop.cause)
     if crawl.status != "failed" and not session.plan.options.region:
         audit.row.keep_region(session.start_page.region)
-    return publish(store, audit, session.plan, session.site.label, crawl)
+    return publish(store, audit, session.plan, session.site, crawl)
 
 
-def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) -> Summary:
+def publish(store: Store, audit: Audit, plan: Plan, site: Site, crawl: Crawl) -> Summary:
     """Classify an audit's findings, write its reports, and delete what is too old to keep.
 
     If this fails, the last report stays, and the next one tells what this one would have told.
@@ -45,14 +47,16 @@ def publish(store: Store, audit: Audit, plan: Plan, label: str, crawl: Crawl) ->
     with report_lock(folder):
         with store.reporting(), report_drafts(folder) as drafts:
             acceptance = Acceptance(plan.rules, crawl.region, clock.today(), load_decisions(folder))
-            crawl = complete_verdict(crawl, has_missed_contacts=classify(audit, crawl, acceptance))
+            has_missed = classify(audit, store.queue, site, crawl, acceptance)
+            crawl = complete_verdict(crawl, has_missed_contacts=has_missed)
             keep_since = cutoff(store, audit, plan.options.keep_days)
-            report = _last_report(audit, plan, label, crawl)
+            report = _last_report(audit, plan, site.label, crawl)
             summary = write_reports(report, audit.results, folder, drafts)
             store.save_report(report, summary.counts)
             history.archive(folder, audit)
             write_summary(summary, keep_since, drafts)
         history.prune(folder, keep_since)
+        history.remove_passwords(folder)
         purge(store, audit, keep_since)
         store.update_text_index()
     return summary

@@ -42,6 +42,7 @@ class AuditSession:
     watch_list: WatchList
     store: Store
     audit: Audit
+    is_turn: bool  # earlier audits have left pages beyond the limit
     robots: RobotsByOrigin
     frontier: Frontier
     recorder: Recorder
@@ -66,7 +67,8 @@ def open_session(
     load_decisions(plan.folder)  # An invalid file should stop the audit before the crawl.
     with closing(watch_list_for(plan)) as watch_list, closing(Store(plan.folder, site.label)) as store:
         audit = _begin(store, plan, watch_list, _fingerprint(plan, watch_list, pipelines))
-        frontier = Frontier(store.queue, store.notes, site, options, takes_new_urls=not plan.only_pages)
+        is_turn = bool(options.max_pages) and audit.turns.are_taken()
+        frontier = Frontier(store.queue, store.notes, site, options, audit.turns.last_asked() if is_turn else {})
         yield AuditSession(
             plan=plan,
             site=site,
@@ -76,6 +78,7 @@ def open_session(
             watch_list=watch_list,
             store=store,
             audit=audit,
+            is_turn=is_turn,
             robots=RobotsByOrigin(),
             frontier=frontier,
             recorder=Recorder(store, audit, frontier, site),

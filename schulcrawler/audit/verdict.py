@@ -51,7 +51,7 @@ def _tally(session: AuditSession, robots: Robots) -> tuple[Crawl, Counter[Reason
         if is_read:
             pages_read += count * is_page
             assets_read += count * (not is_page)
-        elif not (skip and skip.reason in _NO_PAGES):
+        elif not (skip and (skip.reason in _NO_PAGES or skip.cause.code == "foreign_document")):
             pages_not_read += count * is_page
         if skip and skip.leaves_gap:
             gaps[skip.reason] += count
@@ -64,6 +64,7 @@ def _tally(session: AuditSession, robots: Robots) -> tuple[Crawl, Counter[Reason
         assets_read=assets_read,
         pages_not_read=pages_not_read,
         urls_left=sum(gaps[reason] for reason in LEFT_OVER),
+        coverage=session.audit.turns.coverage(pages_read) if gaps[Reason.PAGE_LIMIT] else None,
         region=session.start_page.region or region_of(session.site.start.host, None),
         kinds=tuple(kind for kind in KINDS if kind in session.kinds),
         ocr="on" if session.pictures else "off" if options.ocr == "never" else "not_installed",

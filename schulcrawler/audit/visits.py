@@ -118,4 +118,5 @@ class Visits:
         except Exception as fault:
             self._fail(fault)
         else:
-            self.failures.count(skip, has_start_page=session.start_page.is_read)
+            if not session.site.is_file_host(visit.current):  # Its troubles say nothing of the site.
+                self.failures.count(skip, has_start_page=session.start_page.is_read)

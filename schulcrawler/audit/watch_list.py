@@ -9,7 +9,10 @@ from typing import Any
 from schulcrawler.config.plans import Plan
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
 from schulcrawler.finders.full_names.name import FullName
+from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings.masking import NameMask
+from schulcrawler.model import Content, Segment
+from schulcrawler.store.database import Audit
 from schulcrawler.store.read_only import open_last_report
 
 logger = logging.getLogger("schulcrawler")
@@ -27,6 +30,13 @@ class WatchList:
         if names:
             _mask_log_records()
             _open_masks.append(self.mask)
+
+    def search_unread_pages(self, audit: Audit) -> None:
+        """Look for the names in the stored text of the pages that were last read under another list."""
+        for page, seen_in, passages in audit.pages.outdated_texts(audit.fingerprint) if self.names else ():
+            contents = (Content(one.source, [Segment(one.text, one.place, one.location)]) for one in passages)
+            hits = [hit for content in contents for hit in scan(content, "name", ScanOptions(watched=self.finder))]
+            audit.pages.hits.add_unseen(page, hits, seen_in)
 
     def close(self) -> None:
         """Stop masking its names in log records."""

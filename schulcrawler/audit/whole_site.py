@@ -21,6 +21,7 @@ class WholeSite:
         self._session = session
         self._frontier = session.frontier
         self._rechecks = Rechecks(session.store.queue, session.frontier, session.plan.options.max_pages)
+        self._is_turn_due = session.is_turn
 
     def seed(self, files: Iterable[str] | None) -> None:
         site = self._session.site
@@ -32,6 +33,9 @@ class WholeSite:
                 self._frontier.add(link, 0 if is_start else url.count("/") - 2, priority=FIRST if is_start else None)
 
     def next(self, *, is_idle: bool) -> Visit | None:
+        if self._is_turn_due and self._session.start_page.is_read:  # That page names the origin and the platform.
+            self._is_turn_due = False
+            self._rechecks.begin_turn(self._session.audit.turns)
         self._rechecks.queue_if_due()
         if visit := self._frontier.next():
             return visit

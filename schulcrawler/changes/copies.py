@@ -28,8 +28,7 @@ class Originals:
     def resolve_copies(self) -> None:
         """Give each copied hit its `copy_of` and `only_in`, and decide which URLs nothing links to."""
         self._copies.resolve_unlinked(lambda key: original_picture(key)[0])
-        self._pages.delete_sampled_out()
-        self._pages.hits.delete_of_skipped_copies()
+        self._pages.delete_passed_over()
         self._pages.hits.reset_originals()
         has_excerpts = False
         for copied in self._copies.copied_hits():

@@ -78,6 +78,10 @@ def _not_rechecked(last_seen: str) -> str:
 def _caveats(site: SearchedSite) -> Iterator[str]:
     if site.status != "complete":
         yield f"The last audit of {site.site} {_NOT_COMPLETE[site.status]}, so it may hold more."
+    if site.is_stale:
+        yield f"The last audit of {site.site} was on {site.audited_at[:10]}, so it may hold more by now."
+    if site.unchecked:
+        yield f"Pages and files of {site.site} that could not be read, and may hold more: {site.unchecked:,}"
     if site.mentions is None:
         return
     if not site.has_text:

@@ -103,3 +103,27 @@ def _archive(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     else:
         return None
     return GeneratedUrl(family, ARCHIVES, is_archive=True, is_doubtful=True, is_paged=is_paged)
+
+
+_LOGIN_URL = re.compile(
+    r"^(?:sso|login|auth|idp|accounts)\.|[/=:_-](?:log-?in|log-?on|sign-?in|sso|saml2?|oauth2?|auth|anmelden)\b",
+    re.IGNORECASE,
+)
+_HOUSEKEEPING = re.compile(
+    r"""/(?:admin(?:istrator)? | backend | search | suche | suchergebnisse? | feed | rss | atom | trackback | wp-json
+          | user/(?:register|password) | node/add | filter/tips | comment/reply | cart | warenkorb | checkout
+          | cdn-cgi | captcha | api\.php | (?:Spe[cz]ial|Hilfe|Help)(?::|%3A)[^/]*)(?:\.\w{2,4})?(?:[/?]|$)
+      | [?&](?:s|q|search\w*|suche|searchword|keywords|tx_(?:indexedsearch|kesearch|solr)[^=]*|feed)=
+      | =(?:feed|rss)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def is_login(url: str) -> bool:
+    """Whether a URL, or its key, is that of a login page on any host."""
+    return not category_by_name(url) and _LOGIN_URL.search(url.rpartition("://")[2]) is not None
+
+
+def is_housekeeping(url: str) -> bool:
+    """Whether a URL, or its key, is one of the pages for logging in, administering or searching that any CMS has."""
+    return is_login(url) or (category_by_name(url) != "document" and _HOUSEKEEPING.search(url) is not None)

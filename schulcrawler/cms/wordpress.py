@@ -98,7 +98,9 @@ def _json_in(text: str) -> object:
     # PHP prints its warnings before the answer, and caches sign after it.
     start = re.search(r'\[\s*[{\]]|\{\s*"', text)
     try:
-        return json.JSONDecoder().raw_decode(text, start.start())[0] if start else None
+        data = json.JSONDecoder().raw_decode(text, start.start())[0] if start else None
+        # An excerpt that was cut inside an emoji holds half a character.
+        return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
         return None
 

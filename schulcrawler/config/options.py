@@ -49,6 +49,9 @@ class Options(Struct, frozen=True, kw_only=True):
     within: Annotated[str, _about("Keep to this path prefix.")] = ""
     exclude: Annotated[tuple[str, ...], _about("Leave out the paths that match these globs.", shapes_results=True)] = ()
     subdomains: Annotated[bool, _about("Also crawl the start host's subdomains.", shapes_results=True)] = False
+    file_hosts: Annotated[
+        tuple[str, ...], _about("Other hosts whose documents are read if the site links to them.", shapes_results=True)
+    ] = ()
     extra_urls: Annotated[tuple[str, ...], _about("Further URLs or paths of the site to start from.")] = ()
     discover: Annotated[bool, _about("Also read the API that the site advertises, and open directory listings.")] = True
     ca_file: Annotated[str, _about("A PEM file with your own certificate authority, trusted as well.")] = ""
@@ -155,8 +158,8 @@ def _checked_value(name: str, given: object) -> object:
         raise UsageError(f"{name} cannot be {shown}; {_expectation(name, given)}") from None
     if name == "kinds":
         return selected_kinds(cast(tuple[str, ...], value))
-    if name == "render_hosts":
-        return tuple(map(_host, cast(tuple[str, ...], value)))
+    if name in ("render_hosts", "file_hosts"):
+        return tuple(_host(name, host) for host in cast(tuple[str, ...], value))
     check = {"region": _region, "login": _login, "proxy": _proxy}.get(name)
     return check(str(value)) if check and value else value
 
@@ -186,7 +189,7 @@ def _expectation(name: str, given: object) -> str:
     return "give a text" if kind is str else "give a list of texts"
 
 
-def _host(given: str) -> str:
+def _host(option: str, given: str) -> str:
     from ada_url import URL
 
     try:
@@ -194,7 +197,7 @@ def _host(given: str) -> str:
     except ValueError:
         url = None
     if url is None or url.pathname != "/" or "*" in given:
-        raise UsageError(f"render_hosts cannot hold {given!r}; give hosts such as cdn.example.org")
+        raise UsageError(f"{option} cannot hold {given!r}; give hosts such as cdn.example.org")
     return url.host
 
 

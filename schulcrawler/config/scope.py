@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from ada_url import URL
 
@@ -15,11 +15,17 @@ from schulcrawler.config.options import Options
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import SERIALISED_URL, PageUrl, Scope
+from schulcrawler.readers.formats import category_by_name
 from schulcrawler.system.errors import UsageError
 
 # A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
 
+_DOWNLOAD = re.compile(
+    r"/(?:downloads?|dl|get_?file|attachments?)(?:\.\w+)?(?:/[^?]*\d|\?)|/s/\w+/download|[?&](?:wpdmdl|download\w*)="
+    r"|[?&]\w+=(?:download|dumpFile)\b",
+    re.IGNORECASE,
+)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE)
 _NOISE_PARAMETER = re.compile(
     r"""(?: utm_\w+ | (?:pk|mtm|piwik|matomo)_(?:campaign|kwd|keyword|source|medium|content|cid|vid)
@@ -27,6 +33,7 @@ _NOISE_PARAMETER = re.compile(
           | srsltid | mc_cid | mc_eid | _ga | _gl | _hsenc | _hsmi
           | phpsessid | jsessionid | aspsessionid\w* | session_?id | sessid | oscsid | zenid | cfid | cftoken
           | fe_typo_user | replytocom ) (?:=|$)
+        | refresh=[0-9a-f]{13,}$  # WP Download Manager's is another in each view
         # These names also number pages, so only a long token counts.
         | (?:sid|s|sess|session)=(?=[\w,-]*\d)(?=[\w,-]*[a-z])[a-z0-9,]{16,}$
         | (?:sid|sess|session)=(?=\w*\d)(?=\w*[a-z])[a-f0-9-]{8,}$""",
@@ -58,6 +65,15 @@ def parse_any(reference: str, base: str | None = None) -> PageUrl | None:
     return parse_canonical(resolve(reference, base) or "")
 
 
+def is_download(page_url: PageUrl) -> bool:
+    """Whether a URL names a document, or a script that hands one out."""
+    category = category_by_name(page_url.path)
+    if category or page_url.path.endswith((".html", ".htm")):
+        return category in ("document", "archive")
+    names = (value for _, value in parse_qsl(page_url.query[1:]))
+    return bool(_DOWNLOAD.search(page_url.path + page_url.query)) or "document" in map(category_by_name, names)
+
+
 def parse_stored(url: str) -> PageUrl:
     """Parse a URL that comes from the store."""
     page_url = parse_canonical(url)
@@ -80,6 +96,7 @@ class Site:
         self._exclude = [_path_glob(glob) for glob in options.exclude]
         self.scope = Scope(start.server, options.subdomains)
         self._render_hosts = frozenset(options.render_hosts)
+        self._file_hosts = frozenset(host.removeprefix("www.") for host in options.file_hosts)
         if self.prefix and start.path == "/" and not start.query:
             start = start._replace(path=self.prefix + "/")
         self.start = start
@@ -128,10 +145,13 @@ class Site:
     def is_render_host(self, page_url: PageUrl) -> bool:
         return not self._render_hosts.isdisjoint((page_url.host, page_url.host + page_url.port))
 
+    def is_file_host(self, page_url: PageUrl) -> bool:
+        return page_url.server in self._file_hosts and not self.serves(page_url)
+
     def refusal(self, page_url: PageUrl) -> Literal["off_site", "excluded"] | None:
         """Return why a URL may not be requested, robots.txt aside."""
         if not self.serves(page_url):
-            return "off_site"
+            return None if self.is_file_host(page_url) and is_download(page_url) else "off_site"
         if not self.prefix and not self._exclude:
             return None
         path = unquote(page_url.path)

@@ -16,8 +16,8 @@ _NEVER_A_TITLE = r"""log_?(?:out|off) | sign_?(?:out|off) | ausloggen | unsub(?:
 _COMMANDS = r"delete | destroy | remove | abmelden | abbestellen | austragen"
 # These also name articles, on putting out a fire or on leaving the school.
 _TOPICS = r"""l(?:oe|ö|o)schen | entfernen | stornieren | abmeldung | k(?:ue|ü)ndigen | best(?:ae|ä)tigen | freischalten
-    | abstimmen | del | trash | erase | purge | cancel | revert | rollback | confirm | approve | (?:de)?activate
-    | unpublish | subscribe | unwatch | vote | opt_?out"""
+    | absagen | abstimmen | del | trash | erase | purge | cancel | revert | rollback | confirm | approve
+    | (?:de)?activate | unpublish | subscribe | unwatch | vote | opt_?out"""
 _VERB = f"{_NEVER_A_TITLE} | {_COMMANDS} | {_TOPICS}"
 _THING = r"""account | konto | profile? | user | customer | benutzer | newsletter | cart | basket | warenkorb | eintrag
     | entry | item | comment | kommentar"""
@@ -46,6 +46,12 @@ _NAMES_PAGE = _words(r"page | seite | site | view | route | event | r | p")
 _TOKEN = r"[0-9a-f_]{16,}"
 _OBJECT = _words(rf"(?:\w+_)?(?:{_THING}) | (?!(?:19|20)\d\d$)\d+ | {_TOKEN}")
 _ID_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:\w?id|nr)=", re.IGNORECASE)
+_ARGUMENT = re.compile(r"=\d+(?:&|$)")
+_CREDENTIAL = _words(r"\w*(?:token|nonce|passw(?:or[dt]|d)) | pass | pwd? | kennwort | sectok")
+_READS = _words(r"(?:\w+_)?(?:download|dl|get|view|show|display|open|dump|list|detail|export|print)(?:_?\w+)?")
+_CONFIRMATION = _words(
+    r"(?:best(?:ae|ä)tigung|aktivierung|freischaltung|stornierung|absage|confirmation|activation|verif\w+)(?:_?code)?"
+)
 _SECRET_PARAMETER = re.compile(r"[?&](?:\w*_)?(?:token|key|hash|code|e?mail)=", re.IGNORECASE)
 _DATE = re.compile(r"/(?:19|20)\d\d/\d\d(?:/\d\d)?(?=/)")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:php|aspx?|jsp|cgi|pl|do)$")
@@ -63,6 +69,9 @@ def is_action(page_url: PageUrl, *, is_known_content: bool = False) -> bool:
     if not _ANY_HINT.search(page_url.path) or category_by_name(page_url.path):
         return False
     steps = _steps(_DATE.sub("", unquote(page_url.path)))
+    # A script that is named with a verb, and is told which record to act on.
+    if _SCRIPT_SUFFIX.search(page_url.path) and _IS_VERB.fullmatch(steps[-1]) and _ARGUMENT.search(page_url.query):
+        return True
     return _is_no_title(steps) or (not is_known_content and _has_command(steps, page_url.query))
 
 
@@ -88,13 +97,17 @@ def _has_command(steps: list[str], query: str) -> bool:
 
 
 def _query_acts(page_url: PageUrl) -> bool:
-    for written, given in parse_qsl(page_url.query[1:], keep_blank_values=True):
+    pairs = parse_qsl(page_url.query[1:], keep_blank_values=True)
+    has_credential = any(value and _CREDENTIAL.fullmatch(_normal(name)) for name, value in pairs)
+    for written, given in pairs:
         name, value = _normal(written), _normal(given)
         is_command_on_id = _IS_COMMAND.fullmatch(value) and _ID_PARAMETER.search(page_url.query)
         if (
             (_NAMES_COMMAND.fullmatch(name) and _HAS_VERB.search(value))
             or (_NAMES_PAGE.fullmatch(name) and (is_command_on_id or _is_no_title(_steps(given))))
             or (_IS_VERB.fullmatch(name) and value not in ("0", "false"))
+            or (_NAMES_COMMAND.fullmatch(name) and has_credential and not _READS.fullmatch(value))
+            or (_CONFIRMATION.fullmatch(name) and re.search(r"\d", value) and len(value) > 4)
             or (name == "add" and _OBJECT.fullmatch(_normal(page_url.path)))
         ):
             return True

@@ -102,6 +102,8 @@ class Recorder:
         has_new_contact = (is_page or visit.role == GENERATED) and traps.note_contacts(page.hits)
         repeats = is_page and traps.observe(visit.current, reading.text_digest, has_new_contact=has_new_contact)
         links = reading.links if self._frontier.discovers else [link for link in reading.links if link.budget != "api"]
+        if not self._site.serves(visit.current):  # Of a file host, only what the site itself links to is read.
+            links = [link for link in links if self._site.is_own(link.url)]
         if visit.is_unlinked:  # A page's links to itself do not make it linked.
             own = (visit.requested.key, visit.current.key)
             links = [link for link in links if (target := parse_canonical(link.url)) and target.key not in own]

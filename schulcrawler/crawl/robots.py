@@ -14,6 +14,7 @@ from schulcrawler.system.unpacking import BrokenStreamError, gunzipped
 
 TOKEN = "schulcrawler"
 MAX_BYTES = 500 * 1024
+_NO_SERVER = ("connection_refused", "unknown_host", "no_connection", "unreachable")
 _EVERYBODY = re.compile(r"[\"']?\*++(?![\w.-])")
 _ESCAPED_BYTES = re.compile(r"(?:%[89a-fA-F][0-9a-fA-F])+")
 _AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([^#\n]*).*", re.IGNORECASE | re.MULTILINE)
@@ -41,7 +42,9 @@ class Robots:
         if failure := self.failure:
             if failure.reason in (Reason.CERTIFICATE, Reason.CHALLENGE, Reason.GAVE_UP, Reason.INTERRUPTED):
                 return Skip(failure.reason, failure.detail)
-            return Skip(Reason.ROBOTS_UNREACHABLE, Message("robots_unreachable", cause=failure.cause))
+            is_down = failure.cause.code in _NO_SERVER  # Then robots.txt has nothing to do with it.
+            detail = failure.cause if is_down else Message("robots_unreachable", cause=failure.cause)
+            return Skip(Reason.ROBOTS_UNREACHABLE, detail)
         return Skip(Reason.ROBOTS) if self.rules and not self.rules.can_fetch(_in_one_charset(url), TOKEN) else None
 
     @property

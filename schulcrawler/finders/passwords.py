@@ -40,6 +40,10 @@ _PLAIN_PASSWORD = re.compile(rf"(?:(?!{_SLASH * 2})[^\s/?#\"<>])+(?=@{_NO_LATER_
 _ESCAPED_PASSWORD = re.compile(rf"(?:(?!{_SLASH})[^\s?#&\"<>])+(?={_AT})")
 # People also write "/", "?" or "#" into a password without escaping it.
 _UNESCAPED_PASSWORD = re.compile(rf"(?:(?!://)\S){{1,200}}?(?={_AT}{_NO_LATER_AT})")
+# Or a space. The host's path tells such a login from a sentence that follows a host and a colon.
+_SPACED_PASSWORD = re.compile(
+    r"(?!\d+\s)[^\s/@:\"<>]{1,64}(?: [^\s/@:\"<>]{1,64}){1,4}(?=@[\w.-]+(?P<path>(?::\d+)?/)?)"
+)
 _HOST_THEN_ADDRESS = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}[,;&|)'\]]")
 
 # With no "//", a login is told from a label and its address, as in "Kontakt:info@example.org", by its words.
@@ -124,14 +128,23 @@ def _opens_authority(text: str, slashes: int) -> bool:
 def _password_end(text: str, login: re.Match[str]) -> int | None:
     start, user = login.end(), login["user"]
     port = _PORT_OF_HOST if ("." in user and "@" not in user) or user == "localhost" else _PORT_OF_ANY_NAME
-    if port.match(text, start) or text.startswith("//", start) or _HOST_THEN_PROSE.search(user):
+    if port.match(text, start) or text.startswith("//", start) or _is_prose(user):
         return None
     escaped = _ESCAPED_PASSWORD.match(text, start) if login["escaped"] else None
     password = escaped or _PLAIN_PASSWORD.match(text, start) or _UNESCAPED_PASSWORD.match(text, start)
     if password is None:
-        return None
+        spaced = _SPACED_PASSWORD.match(text, start) if text.endswith("://", 0, login.start()) else None
+        return spaced.end() if spaced and (spaced["path"] or "." not in user) else None
     host = _HOST_THEN_ADDRESS.search(text, start, password.end())
     return host.start() if host else password.end()
+
+
+def _is_prose(user: str) -> bool:
+    """In "ftp://example.org|plan:secret@example.org", the word after the host is a user and no label."""
+    if not (host_end := _HOST_THEN_PROSE.search(user)):
+        return False
+    word = user[host_end.end() :]
+    return not _BARE_USER.fullmatch(word) or word in _NOT_USERS
 
 
 class Passwords:
@@ -152,7 +165,7 @@ class Passwords:
         # "info:info@host" and the like may name a real mailbox, which must stay a finding.
         is_name = password.lower() in WORDS["mailboxes"] or text.endswith(f"{password}:", 0, start)
         if not is_name and (host := _HOST.match(text, end)):
-            self._false_addresses.add(f"{password}{host[0]}".lower())
+            self._false_addresses.add(f"{password.rpartition(' ')[2]}{host[0]}".lower())
 
     def mask(self, text: str) -> str:
         """Any text from the file, or any piece of one."""

@@ -1,60 +1,64 @@
 """Which contacts of a report a user means by values, ids and pages."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from schulcrawler.config.scope import parse_canonical
+from schulcrawler.config.scope import FOLDER_ORIGIN, parse_canonical, resolve
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.scan import ScanOptions, matches_in
 from schulcrawler.findings.acceptance import Acceptance, PageGlobs, any_of, folded, page_path, spellings
-from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.findings import Findings, unchecked_in, unchecked_value
+from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Kind, Segment
 from schulcrawler.store.results import Results
 from schulcrawler.system import clock
 
+UNCHECKED = "unread"
+
 
 class ReportedContact(NamedTuple):
-    """A contact of the last report, whether it is open, doubtful, accepted or not rechecked. It is not masked."""
+    """A contact of the last report in any state, or an unchecked URL. It is not masked."""
 
     id: str
     kind: Kind
     value: str
-    severity: str  # empty if it was not rechecked
+    severity: str  # or `UNCHECKED`
 
 
 def contacts_on(results: Results, pages: Sequence[str]) -> list[ReportedContact]:
-    """Return the contacts on the pages that match these globs or, with none, those of the whole site."""
-    findings = _findings_of(results)
-    contacts = _standing_on(findings, PageGlobs(pages).__contains__)
-    if not pages:
-        unchecked = (gone for gone, is_contact in findings.gone() if is_contact and gone.change == "not_rechecked")
-        contacts += [ReportedContact(gone.id, gone.kind, gone.value, "") for gone in unchecked]
-    return contacts
+    """Return the contacts and unchecked URLs on the pages that match these globs or, with none, on the whole site."""
+    globs = PageGlobs(pages)
+    contacts = dict.fromkeys(
+        ReportedContact(finding.id, finding.kind, finding.value, finding.severity)
+        for finding, occurrence in contact_places(results)
+        if occurrence.page in globs
+    )
+    unchecked = ((one.id, unchecked_value(one.url)) for one in unchecked_in(results, _no_rules()))
+    return [*contacts, *(ReportedContact(id_, "url", url, UNCHECKED) for id_, url in unchecked if url in globs)]
 
 
-def contacts_at(results: Results, urls: Iterable[str]) -> list[ReportedContact]:
-    """Return the contacts of these pages in any of their spellings, but not of the same path on another subdomain."""
-    pages = set(map(_page_at, urls))
-    return _standing_on(_findings_of(results), lambda url: _page_at(url) in pages)
+def contact_places(results: Results) -> Iterator[tuple[Finding, Occurrence]]:
+    """Yield each occurrence of each contact."""
+    findings = Findings(results, _no_rules())
+    for finding in findings.standing():
+        if finding.is_contact:
+            yield from ((finding, one) for one in chain(finding.occurrences, *findings.further(finding)))
 
 
-def _page_at(url: str) -> tuple[str, str]:
+def page_at(url: str) -> tuple[str, str]:
+    """Return the same for all spellings of a page, but not for its path on another subdomain."""
     page_url = parse_canonical(url)
     return page_url.server if page_url else "", page_path(url)
 
 
-def _findings_of(results: Results) -> Findings:
-    return Findings(results, Acceptance((), "", clock.today()))
+def _no_rules() -> Acceptance:
+    return Acceptance((), "", clock.today())
 
 
-def _standing_on(findings: Findings, is_meant: Callable[[str], bool]) -> list[ReportedContact]:
-    return [
-        ReportedContact(finding.id, finding.kind, finding.value, finding.severity)
-        for finding in findings.current()
-        if finding.is_contact
-        and any(is_meant(occurrence.page) for occurrence in chain(finding.occurrences, *findings.further(finding)))
-    ]
+def _is_named(url: str, named: str) -> bool:
+    """A path with no host has been resolved against `FOLDER_ORIGIN`."""
+    return page_at(url) == page_at(named) or (named.startswith(FOLDER_ORIGIN) and page_path(url) == page_path(named))
 
 
 class Chooser:
@@ -69,6 +73,10 @@ class Chooser:
         """Return the contacts that a finding's id, a value in any spelling, or a glob stands for."""
         if contact := self._by_id.get(typed.strip()):
             return [contact]
+        unchecked = (contact for contact in self._by_id.values() if contact.severity == UNCHECKED)
+        named = unchecked_value(resolve(typed.strip(), FOLDER_ORIGIN) or "")
+        if typed.startswith(("/", "http")) and (same := [one for one in unchecked if _is_named(one.value, named)]):
+            return same
         forms = spellings(typed, self._region)
         if exact := self.with_values(forms) or self.with_values(self._found_in(typed)):
             return exact

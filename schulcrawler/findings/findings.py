@@ -9,18 +9,19 @@ from typing import Literal
 from schulcrawler.cms import is_library_file
 from schulcrawler.finders.kinds import KINDS, personal_kinds
 from schulcrawler.finders.kinds.definition import Evidence
-from schulcrawler.findings.acceptance import Acceptance, Rule, covering
-from schulcrawler.findings.records import Finding, Gone, Occurrence
+from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
+from schulcrawler.findings.records import Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
 from schulcrawler.model import Confidence, Hit, Kind
+from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.results import HitRow, Results
 
 LISTED_PAGES = 5  # of an entry of the inventory
 BATCH = 500  # occurrences in memory at once
 
 
-def _occurrence(url: str, hit: Hit) -> Occurrence:
-    return hit.as_record(Occurrence, url=url)
+def _occurrence(url: str, hit: Hit, last_seen: str | None) -> Occurrence:
+    return hit.as_record(Occurrence, url=url, last_seen=last_seen)
 
 
 def _with_acceptance(occurrences: list[Occurrence], rules: list[Rule]) -> list[Occurrence]:
@@ -34,6 +35,33 @@ def _change(earlier: Confidence | None, confidence: Confidence) -> Literal["new"
     return "known" if earlier in ("high", confidence) else "new"
 
 
+def unchecked_value(url: str) -> str:
+    """Return what a decision on an unchecked URL names. A document's query is a signature, which keeps changing."""
+    return url.partition("?")[0] if category_by_name(url) == "document" else url
+
+
+def unchecked_in(results: Results, acceptance: Acceptance) -> Iterator[Unchecked]:
+    """Yield the URLs that somebody has to look at. A rule may name one whole, or by its path."""
+    key = results.id_key
+    for _, url, skip, linked_from, is_new in results.unchecked():
+        value = unchecked_value(url)
+        rule = covering([rule for name in (value, url, page_path(value)) for rule in acceptance.rules_for(name)], value)
+        yield Unchecked(
+            id=_id_of(key, "unchecked", value),
+            url=url,
+            reason=skip.reason,
+            detail=skip.detail,
+            linked_from=linked_from,
+            change="new" if is_new else "known",
+            accepted=rule is not None,
+            accept_reason=rule.given.reason if rule else None,
+        )
+
+
+def _id_of(key: bytes, kind: Kind, value: str) -> str:
+    return hmac.digest(key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
+
+
 class Findings:
     """The findings of one audit, by kind and value."""
 
@@ -44,8 +72,8 @@ class Findings:
         self._reopened = results.reopened()
         self._lists = lists_of_people(results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
 
-    def current(self) -> Iterator[Finding]:
-        """Yield the findings that this audit saw. Each holds one batch of occurrences, and `further` has the rest."""
+    def standing(self) -> Iterator[Finding]:
+        """Yield the findings that are not fixed. Each holds one batch of occurrences, and `further` has the rest."""
         for kind in KINDS:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
@@ -55,20 +83,20 @@ class Findings:
         if len(finding.occurrences) < BATCH:
             return
         rows = self._results.hits_of(finding.kind, finding.value, skip=BATCH)
-        while batch := [_occurrence(url, hit) for url, hit in islice(rows, BATCH)]:
+        while batch := [_occurrence(*row) for row in islice(rows, BATCH)]:
             yield _with_acceptance(batch, self._acceptance.rules_for(finding.value)) if finding.kept_open_by else batch
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         """Yield the earlier findings that this audit did not see, each with whether it is a contact."""
         for kind in KINDS:
-            for value, change, confidence, is_contact in self._results.missing(kind):
+            for value, change, confidence, is_contact, last_seen, urls in self._results.missing(kind):
                 if change == "not_rechecked":
                     self._acceptance.rules_for(value)  # Marks its rules as used: it may still be online.
-                gone = Gone(id=self._id(kind, value), kind=kind, value=value, change=change, confidence=confidence)
+                gone = Gone(
+                    id=_id_of(self._key, kind, value), kind=kind, value=value, change=change, confidence=confidence
+                )
+                gone.last_seen, gone.urls = last_seen, urls
                 yield gone, is_contact
-
-    def _id(self, kind: Kind, value: str) -> str:
-        return hmac.digest(self._key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
     def _fold(self, kind: Kind, value: str, rows: Iterable[HitRow]) -> Finding:
         lists_all = KINDS[kind].is_personal
@@ -79,7 +107,10 @@ class Findings:
         kept_open_by: str | None = None
         page_count, last_page = 0, ""
         is_loaded, is_on_page, is_in_library = False, False, not lists_all
-        for _, url, file, hit, earlier in rows:
+        is_listed, dates = False, set[str | None]()
+        for _, url, file, hit, last_seen, is_up_to_date, earlier in rows:
+            is_listed = is_listed or is_up_to_date or earlier is None
+            dates.add(last_seen)
             if evidence is None:
                 evidence, rules = Evidence(hit), self._acceptance.rules_for(value)
                 was = earlier
@@ -94,7 +125,7 @@ class Findings:
             if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
                 add_evidence(evidence, hit, self._lists.get((file, kind, hit.copy_of)))
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
-                occurrences.append(_occurrence(url, hit))
+                occurrences.append(_occurrence(url, hit, last_seen))
             is_loaded |= hit.loaded
             is_in_library = is_in_library and hit.source == "asset" and is_library_file(url)
         assert evidence is not None
@@ -103,7 +134,7 @@ class Findings:
         confidence: Confidence = "low" if best.doubt else "high"
         concern = concern_about(evidence)
         return Finding(
-            id=self._id(kind, value),
+            id=_id_of(self._key, kind, value),
             kind=kind,
             value=value,
             confidence=confidence,
@@ -117,7 +148,8 @@ class Findings:
             registrable=best.registrable,
             loaded=is_loaded,
             in_library=is_in_library and not (is_loaded or concern),
-            change=_change(was, confidence),
+            change=_change(was, confidence) if is_listed else "not_rechecked",
+            last_seen=None if None in dates else max(map(str, dates)),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
             no_contact=accepting is not None and accepting.says_no_contact,

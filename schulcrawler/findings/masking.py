@@ -7,7 +7,7 @@ even what the finder doubts or misses.
 import re
 import unicodedata
 from base64 import urlsafe_b64decode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from html import unescape
 from typing import TypeVar
@@ -16,20 +16,16 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.full_names.name import FullName, NamePattern
 from schulcrawler.finders.full_names.spelling import spellings_of, word_spans
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.finders.kinds.email import LOCAL_CHARACTER
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.finders.spellings import DOT_WORD
-from schulcrawler.finders.words import any_of
 from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.languages.wording import Message
 from schulcrawler.model import Hit, Kind
 
 HitOrOccurrence = TypeVar("HitOrOccurrence", Hit, Occurrence)
 
-_LOCAL_PART = re.compile(rf"(?<!{LOCAL_CHARACTER}){LOCAL_CHARACTER}++(?=@)")
 # URL parameters that hold a secret, or one half of an address that a script puts together.
 _TELLING_PARAMETER = re.compile(
     r"([?&;](?:pass(?:w(?:or[dt]|d))?|pwd?|kennwort|token|user(?:name)?|e?mail|to)=)(?!\*\*\*@)[^&#\s]+", re.IGNORECASE
@@ -43,11 +39,6 @@ _URL_PATH = re.compile(
 )
 _CODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\x([0-9a-fA-F]{2})")
 _ENTITY = re.compile(r"&#\w{1,8};?|&\w{1,32};")
-
-_PLAIN_WORD = re.compile(r"[(\"„“']?(?:[^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?|\d{1,2}[a-z]?)[.,:;!?)\"“”']{0,2}|[-–|·•…]")
-_LONE_SIGN = re.compile(
-    rf"[^\w*]*(?:{any_of('at')}|@|{DOT_WORD})[^\w*]*|[(\[{{<]+(?:{any_of('weak_at')})\W+", re.IGNORECASE
-)
 
 
 def mask_value(kind: Kind, value: str) -> str:
@@ -98,7 +89,7 @@ def mask_finding(finding: Finding) -> Finding:
 
 
 def mask_occurrences(finding: Finding, occurrences: list[Occurrence]) -> list[Occurrence]:
-    """Mask occurrences. `finding` must be the unmasked one, so that its value can be found in the contexts."""
+    """Mask occurrences. `finding` must be the unmasked one."""
     return [
         replace(
             _masked_place(occurrence, finding.kind, finding.value),
@@ -114,36 +105,16 @@ def _mask_registrable(kind: Kind, registrable: str | None) -> str | None:
 
 
 def _masked_place(occurrence: HitOrOccurrence, kind: Kind, value: str) -> HitOrOccurrence:
-    context = shown = mask_value(kind, value)
-    spelling = occurrence.raw if occurrence.raw in occurrence.context else value
-    # Two contexts are dropped whole. That of a URL or domain may hold the rest of an address, and in code even plain
-    # words may be pieces of a contact.
-    if (
-        KINDS[kind].is_personal
-        and occurrence.place not in ("script", "style")
-        and spelling
-        and spelling in occurrence.context
-    ):
-        before, _, after = occurrence.context.partition(spelling)
-        name = unaccented(" ".join(_LOCAL_PART.findall(f"{value} {occurrence.context}")))
-        context = f"{_mask_prose(before, name)} {shown} {_mask_prose(after, name)}".strip()
-    return replace(
-        occurrence, raw=shown, context=context, location=occurrence.location and mask_foreign(occurrence.location)
-    )
+    """The context goes whole, since plain words may say more about a person than the contact does."""
+    location, moved_from = (text and mask_foreign(text) for text in (occurrence.location, occurrence.moved_from))
+    return replace(occurrence, raw=mask_value(kind, value), context="", location=location, moved_from=moved_from)
 
 
-@lru_cache(maxsize=256)
-def _mask_prose(text: str, name: str) -> str:
-    """Keeps only plain words that are not in `name`. Anything else may be a disguised contact, or half of one."""
-    words = mask_text(decoded(text)).split()
-    hidden = set()
-    for index, word in enumerate(words):
-        if _LONE_SIGN.fullmatch(word):
-            hidden |= {index - 1, index, index + 1}
-        elif not _PLAIN_WORD.fullmatch(word) or any(part in name for part in re.findall(r"\w{3,}", unaccented(word))):
-            hidden.add(index)
-    kept = " ".join(MASK if index in hidden else word for index, word in enumerate(words))
-    return re.sub(r"\*\*\*(?: \*\*\*)+", MASK, kept)
+def masked_message(message: Message, mask: Callable[[str], str] = mask_foreign) -> Message:
+    """Return a message with its fields masked. Its own words hold no personal data."""
+    fields = message.fields.items()
+    masked = {name: masked_message(text, mask) if isinstance(text, Message) else mask(text) for name, text in fields}
+    return Message(message.code, **masked)
 
 
 def decoded(text: str) -> str:
@@ -172,13 +143,13 @@ def _encodes_contact(token: str) -> bool:
 Record = TypeVar("Record", bound=Struct)
 
 # The fields of hits, findings and occurrences that hold words of the site or of the user.
-_FIELDS = ("value", "registrable", "accept_reason", "url", "copy_of", "location", "raw", "context")
+_FIELDS = ("value", "registrable", "accept_reason", "url", "copy_of", "location", "raw")
 _SHORTEST_GLUED = 6
 _LONGEST_GLUED = 40
 
 
 class NameMask:
-    """Masks each given name and surname even where it stands alone, since a context may end between the two."""
+    """Masks each given name and surname even where it stands alone, since a URL may part the two."""
 
     def __init__(self, names: Sequence[FullName]) -> None:
         self._names = names

@@ -6,7 +6,19 @@ from typing import Literal
 from msgspec import Struct
 
 from schulcrawler.languages.wording import Wording
-from schulcrawler.model import Confidence, Disguise, Doubt, Hit, Kind, OnlyIn, PhoneType, Place, Severity, Source
+from schulcrawler.model import (
+    Confidence,
+    Disguise,
+    Doubt,
+    Hit,
+    Kind,
+    OnlyIn,
+    PhoneType,
+    Place,
+    Reason,
+    Severity,
+    Source,
+)
 
 SEVERITY_ORDER: tuple[Severity, ...] = ("high", "medium", "low", "info")
 
@@ -25,6 +37,8 @@ class Occurrence(Struct, kw_only=True, omit_defaults=True, gc=False):
     accepted: bool = False  # a rule covers this page, though another page keeps the finding open
     copy_of: str | None = None  # the page of which `url` is a copy or a listing
     only_in: OnlyIn | None = None  # set if that page was asked for, and does not hold the value
+    last_seen: str | None = None  # set if this audit did not see it there
+    moved_from: str | None = None  # it has left this page, and perhaps stands at `url`, which was not read
 
     @property
     def page(self) -> str:
@@ -49,7 +63,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     registrable: str | None = None
     loaded: bool = False
     in_library: bool = False  # of the inventory: only a theme's or a library's files mention it
-    change: Literal["new", "known"]
+    change: Literal["new", "known", "not_rechecked"]  # report.json has the last in `gone` alone
+    last_seen: str | None = None  # set if this audit saw it nowhere
     accepted: bool
     accept_reason: str | None = None
     no_contact: bool = False  # accepted because the owner says that the finder was wrong
@@ -61,6 +76,11 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def is_contact(self) -> bool:
         return self.severity != "info"
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether report.json has it among its `findings`."""
+        return self.change != "not_rechecked"
 
     @property
     def is_open(self) -> bool:
@@ -80,6 +100,21 @@ class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):
     value: str
     change: Literal["fixed", "not_rechecked"]
     confidence: Confidence
+    last_seen: str | None = None
+    urls: list[str] = []  # some of the pages on which it stands, if it was not rechecked
+
+
+class Unchecked(Struct, kw_only=True, omit_defaults=True):
+    """A URL that may hold personal data, and was not read."""
+
+    id: str
+    url: str
+    reason: Reason
+    detail: str | None = None
+    linked_from: str | None = None
+    change: Literal["new", "known"]
+    accepted: bool
+    accept_reason: str | None = None
 
 
 class RuleWarning(Struct, kw_only=True, omit_defaults=True):

@@ -15,6 +15,7 @@ from scrapy.http import Response
 from schulcrawler.components import COOKIES, VISIT, AuditComponent, require_http
 
 _MOST = 50
+_EMPTY_DOMAIN = re.compile(r";\s*domain\s*=?\s*(?=;|$)", re.IGNORECASE)  # RFC 6265, 5.2.3 ignores it
 _USABLE = re.compile(rb"[^\x00-\x08\x0a-\x1f\x7f;]{1,4097}(?:;|\Z)")  # as in a browser
 # As RFC 6265 has it, a cookie that names no domain is for its host alone.
 _POLICY = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
@@ -39,6 +40,7 @@ class Cookies(NamedTuple):
         for cookie in list(self.jar or ())[-_MOST:]:
             jar.set_cookie(cookie)
         lines = [_text(line) for line in response.headers.getlist("Set-Cookie") if _USABLE.match(line)][-_MOST:]
+        lines = [_EMPTY_DOMAIN.sub("", line) for line in lines]
         # A real `Message` would mangle what is not ASCII.
         headers = cast(Message, SimpleNamespace(get_all=lambda name, none: lines if name == "Set-Cookie" else none))
         jar.extract_cookies(

@@ -20,6 +20,7 @@ from schulcrawler.components import (
     request_to,
     require_http,
 )
+from schulcrawler.config.scope import is_download
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.languages.wording import Message
@@ -42,12 +43,14 @@ class ScopeMiddleware(AuditComponent):
             if site.is_render_host(page_url):
                 return
             self.audit.session.store.notes.add(Topic.REFUSED_HOST, page_url.host + page_url.port)
+        visit = request.meta.get(VISIT)
+        if visit and site.is_file_host(page_url) and is_download(visit.requested):
+            return  # A download's redirect may lead to a URL that names no document.
         reason = site.refusal(page_url)
         # On a shared host, the sitemap of all schools lies above `within`.
         if reason and not (reason == "off_site" and purpose == "sitemap" and is_own):
             self.crawler.stats.inc_value("offsite/filtered")
             raise Skip(Reason(reason))
-        visit = request.meta.get(VISIT)
         is_unchecked = purpose == "browser" or (visit and visit.hops and not is_action(visit.requested))
         if is_unchecked and site.runs_programs and is_action(page_url):
             raise Skip(Reason.ACTION)
@@ -60,8 +63,8 @@ class RobotsTxtMiddleware(AuditComponent):
         self._loading = asyncio.Lock()
 
     async def process_request(self, request: Request) -> None:
-        page_url, known = require_http(request.url), self.audit.session.robots
-        if purpose_of(request) == "robots" or not self.audit.site.serves(page_url):
+        page_url, known, site = require_http(request.url), self.audit.session.robots, self.audit.site
+        if purpose_of(request) == "robots" or not (site.serves(page_url) or site.is_file_host(page_url)):
             return
         if page_url.origin not in known:
             in_rendering = request.meta.get(IN_RENDERING, False)
@@ -84,15 +87,18 @@ class RobotsTxtMiddleware(AuditComponent):
             return Robots() if skip.reason is Reason.OFF_SITE else Robots(failure=skip)
         if (failure := Skip(Reason.HTTP_ERROR, status=response.status)).is_outage or _is_half(response):
             return Robots(failure=failure)
-        return Robots() if response.status >= 300 else self._paced(Robots.parse(response.body))
+        is_own = self.audit.site.serves(require_http(url))
+        return Robots() if response.status >= 300 else self._paced(Robots.parse(response.body), is_own=is_own)
 
-    def _paced(self, robots: Robots) -> Robots:
+    def _paced(self, robots: Robots, *, is_own: bool) -> Robots:
         if not self.audit.site.is_paced:
             return robots
-        self.audit.pace.raise_floor(robots.crawl_delay)
-        if robots.crawl_delay > max(MAX_WAIT, self.audit.options.delay):
+        is_too_long = robots.crawl_delay > max(MAX_WAIT, self.audit.options.delay)
+        if is_own or not is_too_long:
+            self.audit.pace.raise_floor(robots.crawl_delay)
+        if is_too_long:
             detail = Message("long_crawl_delay", seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
-            return Robots(failure=Skip(Reason.GAVE_UP, detail))
+            return Robots(failure=Skip(Reason.GAVE_UP if is_own else Reason.TIMEOUT, detail))
         return robots
 
 

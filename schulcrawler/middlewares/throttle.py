@@ -35,7 +35,8 @@ class ThrottleMiddleware(AuditComponent):
         self._release(request)
         # An answer from the cache or from a middleware has no latency, and says nothing about the server.
         latency = None if "cached" in response.flags else request.meta.get("download_latency")
-        if latency is None or not self.audit.site.serves(require_http(request.url)):
+        page_url, site = require_http(request.url), self.audit.site
+        if latency is None or not (site.serves(page_url) or site.is_file_host(page_url)):
             return response
         if response.status in REFUSALS:
             self._back_off(response)

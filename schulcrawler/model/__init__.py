@@ -27,6 +27,7 @@ from schulcrawler.model.outcomes import (
     LEFT_OVER,
     MAX_WAIT,
     REFUSALS,
+    Coverage,
     Crawl,
     Obstacle,
     Reason,

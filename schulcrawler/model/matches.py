@@ -69,6 +69,7 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     loaded: bool = False  # the page loads this URL, or from this host
     ocr: bool = False  # read from pixels
     copy: Copy | None = None
+    moved_from: str | None = None  # it has left this page, and perhaps stands at its own URL, which was not read
     # The store adds these two, once the crawl has ended and `copy` has been checked against the page.
     copy_of: str | None = None
     only_in: OnlyIn | None = None

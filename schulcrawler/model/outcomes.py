@@ -124,6 +124,14 @@ _CHOSEN = (Reason.ROBOTS, Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.
 _NO_GAPS = {*_CHOSEN, Reason.MEDIA, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason.UNREADABLE, Reason.ASSET_LIMIT}
 
 
+class Coverage(Struct, frozen=True):
+    """How much of a site that exceeds the page limit this audit and earlier ones have read."""
+
+    pages_read: int
+    pages_known: int
+    since: str  # the oldest of those readings
+
+
 class Crawl(Struct, frozen=True, kw_only=True):
     """The `crawl` section of a report."""
 
@@ -134,6 +142,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     assets_read: int = 0  # scripts, style sheets, feeds and images
     pages_not_read: int = 0  # pages and documents in `skipped`, those in `urls_left` among them
     urls_left: int = 0
+    coverage: Coverage | None = None
     region: str = "DE"
     # What was looked for. The default is for stored reports that do not say.
     kinds: tuple[Kind, ...] = ("email", "phone", "url", "domain")

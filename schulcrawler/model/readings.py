@@ -75,12 +75,13 @@ Via = Literal[
     "post",  # as "index", and the site's archives link to it
     "term",  # an API names it as the archive of a category, tag or author
     "probe",  # it is a folder above a file
-    "program",  # it is a script in a listing, which a request would run
+    "program",  # it is a file in a listing, which a request might run
 ]
 INDIRECT: Final = "aside"
 
-# What a text says of itself: a program has failed, it holds the place of a site, or there is no such page.
-Notice = Literal["crash", "placeholder", "missing"]
+# What a text says of itself: a program has failed, it holds the place of a site, there is no such page, or visitors
+# must first log in or agree.
+Notice = Literal["crash", "placeholder", "missing", "login", "consent"]
 
 
 class TextSignature(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -90,16 +91,17 @@ class TextSignature(Struct, frozen=True, gc=False, omit_defaults=True):
     checksum: int
     words: bytes = b""  # the lowest hashes of its words: a sample that two texts can be compared by
     is_bare: bool = False  # it is short and has no navigation
+    is_opened: bool = False  # its markup has the start tag of the page
     is_closed: bool = False  # its markup has the end tag of the page
     notice: Notice | None = None
 
 
 class SiteLink(NamedTuple):
-    """A link to a URL of the site, and the limit that it counts against."""
+    """A link to a URL of the site or to a file on another host, and the limit that it counts against."""
 
     url: str
     budget: Budget | Literal["media"]
-    is_promising: bool = False  # its text speaks of contacts
+    is_promising: bool = False  # its text speaks of contacts or, on another host, of a list of people
     via: Via = "link"
 
     @property
@@ -126,5 +128,6 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unread_parts: dict[str, str] = {}  # the same for each file or object inside it, by location
     platform: str = ""
     is_listing: bool = False
+    is_guess: bool = False  # the page was never read, and its hits have perhaps moved there
     api_items: list[str] = field(name="gives", default=[])  # the items and collections of an API that it holds
     excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive

@@ -5,10 +5,11 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from schulcrawler.crawl.robots import Robots
 from schulcrawler.finders.kinds import KINDS, selectable_kinds
 from schulcrawler.finders.kinds.url import GRAVATAR
 from schulcrawler.findings.masking import mask_value
-from schulcrawler.findings.records import Finding
+from schulcrawler.findings.records import Finding, Unchecked
 from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.model import Kind, Reason
 from schulcrawler.report.json_report import Skipped
@@ -17,6 +18,7 @@ from schulcrawler.report.selection import MAX_LISTED, Selection
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
+from schulcrawler.report.unchecked_tasks import unchecked_tasks
 
 UNFOLDED_FINDINGS = 100  # With more, nobody scrolls to the sections below them.
 
@@ -47,13 +49,13 @@ def html_report(
     places = [place for card in cards for place in card.places]
     places += [place for row in rows for _, of_entry in row.entries for place in of_entry]
     needed = {place.advice for place in places} | {"disguise" for place in places if place.disguise}
-    crawl = summary.crawl
+    crawl, unread_tasks = summary.crawl, unchecked_tasks(selection.unchecked, summary.site)
     discovery = {"apis": crawl.unread_apis, "listings": crawl.open_listings, "unlinked": selection.unlinked}
     return render(
         template,
         language,
         summary=summary,
-        counts=summary.counts,
+        counts=summary.last_known,
         crawl=crawl,
         name=title_of(summary, words),
         site_name=site_name,
@@ -65,6 +67,10 @@ def html_report(
         advice=[name for name in words.tables["advice"] if name in needed],
         tasks=rows,
         task_counts=selection.tasks.counts,
+        unchecked=unread_tasks,
+        task_total=selection.tasks.counts.total() + len(unread_tasks),
+        accepted_unchecked=[one for one in selection.unchecked if one.accepted],
+        robots_lines=crawl.robots_lines or Robots().invitation(),
         gone=selection.gone,
         bars=bars(audits),
         baseline=BASELINE,
@@ -101,10 +107,11 @@ def title_of(summary: Summary, words: Wording) -> str:
     return site_name(label) if "://" in label else words("page.folder", name=f"{PurePath(label).name}/")
 
 
-def _remark(entry: Skipped, words: Wording) -> str:
+def _remark(entry: Skipped | Unchecked, words: Wording) -> str:
     if entry.detail:
         return words.message(entry.detail)
-    return f"HTTP {entry.status}" if entry.reason is Reason.HTTP_ERROR and entry.status else ""
+    status = entry.status if isinstance(entry, Skipped) and entry.reason is Reason.HTTP_ERROR else None
+    return f"HTTP {status}" if status else ""
 
 
 def _card(finding: Finding, words: Wording) -> Card:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from schulcrawler.finders.kinds import KINDS, all_concerns
-from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
+from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning, Unchecked
 from schulcrawler.model import Crawl, Reason
 from schulcrawler.report.summary import Counts
 
@@ -76,6 +76,7 @@ class Report(Head, kw_only=True):
     gone: list[Gone]
     pages: list[Page]
     skipped: list[Skipped]
+    unchecked: list[Unchecked] = []
     rule_warnings: list[RuleWarning]
     counts: PublishedCounts
 
@@ -89,6 +90,7 @@ def schema() -> dict[str, Any]:
     # The records hold these as plain strings, because the kinds' modules supply the values.
     finding, gone = (document["$defs"][name]["properties"] for name in ("Finding", "Gone"))
     finding["kind"] = gone["kind"] = {"enum": sorted(KINDS)}
+    finding["change"] = {"enum": ["known", "new"]}
     concerns = {concern.value: concern.sentence for concern in all_concerns()}
     # Only reports of release 0.1.0 give this one, and they must still fit the schema.
     concerns["out_of_sight"] = "A personal contact in a place that the page does not show"

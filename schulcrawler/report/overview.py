@@ -1,22 +1,26 @@
 """One page and one JSON file over all the sites of a run. They hold counts, and no contact data."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from schulcrawler.findings.masking import masked_message
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason
 from schulcrawler.report.html_report import site_name
 from schulcrawler.report.json_report import PublishedCounts, published
-from schulcrawler.report.summary import Counts, Summary
+from schulcrawler.report.summary import Counts, Summary, read_summary
 from schulcrawler.report.templating import render
-from schulcrawler.system.clock import now
-from schulcrawler.system.errors import Exit, worst
+from schulcrawler.store.lock import locked
+from schulcrawler.system.clock import now, stale_at
+from schulcrawler.system.errors import AuditError, Exit, worst
 from schulcrawler.system.files import make_private_folder, replacing
 
 Status = Literal["failed", "partial", "complete"]
@@ -31,6 +35,7 @@ class SiteResult(Struct, frozen=True):
     status: Exit
     rest: float = 0  # the seconds for which its host wants to be left alone
     name: str = ""
+    folder: str = ""  # of its reports
     unread: dict[str, str] = {}  # of "Check again": the reason for each URL that was not read
 
     @property
@@ -51,12 +56,26 @@ class SiteRow(Struct, kw_only=True):
     finished_at: str | None = None
     pages_read: int = 0
     pages_not_read: int = 0
-    counts: PublishedCounts | None = None
-    cause: dict[str, Any] | None = None  # `error` as a code with fields, for any language
+    counts: PublishedCounts | None = None  # of all that is not fixed, whether the last audit saw it or not
+    known_since: str | None = None  # set if some of that is only the last known state
+    cause: dict[str, Any] | None = None  # why it failed, as a code with fields, for any language
+
+    @property
+    def stale_at(self) -> str | None:
+        """When its last audit becomes too old to go by."""
+        return self.finished_at and stale_at(self.finished_at)
+
+    @property
+    def is_read_in_full(self) -> bool:
+        return self.status == "complete" and not (self.counts and self.counts.unchecked)
+
+    @property
+    def is_stale(self) -> bool:
+        return self.stale_at is not None and self.stale_at < now()
 
     @property
     def problem(self) -> str | None:
-        """The error, in a form that `Wording.message` takes."""
+        """Why it failed, in a form that `Wording.message` takes."""
         return Message.from_stored(self.cause) if self.cause else self.error
 
 
@@ -70,6 +89,8 @@ class Totals(Struct, kw_only=True):
     open: int
     high: int
     new: int
+    unchecked: int = 0
+    stale: int = 0
 
 
 class Overview(Struct, kw_only=True):
@@ -84,20 +105,36 @@ class Overview(Struct, kw_only=True):
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
     """Write overview.json and overview.html, and return the path of the latter."""
-    return _write(out, [row_of(result, out) for result in results], now(), language)
+    with _writing(out):
+        return _write(out, [row_of(result, out) for result in results], language)
 
 
-def refresh_overview(out: Path, summary: Summary, language: str) -> None:
-    """Bring a site's counts up to date, if the overview shows this very audit of it."""
-    try:
-        overview = msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview)
-    except (OSError, msgspec.DecodeError):
+def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: bool) -> None:
+    """Bring one site's row up to date, if there is an overview. A decision changes only the counts."""
+    if not (out / "overview.json").exists():
         return
-    link = quote(os.path.relpath(summary.report, out))
-    for row in overview.sites:
-        if row.report == link and (row.finished_at or "") >= summary.started_at:
-            row.counts = published(summary.counts)
-            _write(out, overview.sites, overview.written_at, language)
+    with _writing(out):
+        try:
+            rows = msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview).sites
+        except msgspec.DecodeError:
+            return
+        new = row_of(result, out)
+        own = [row for row in rows if row.site == new.site or (row.report and row.report == new.report)]
+        if own and not is_audit and (own[0].finished_at is None or own[0].status == new.status):
+            new = replace(
+                own[0], counts=new.counts, known_since=new.known_since if own[0].report else own[0].known_since
+            )
+        _write(out, [new, *(row for row in rows if row not in own)], language)
+
+
+@contextmanager
+def _writing(out: Path) -> Iterator[None]:
+    try:
+        make_private_folder(out)
+        with locked(out / ".overview.lock"):
+            yield
+    except OSError as error:
+        raise AuditError(Message("cannot_write_overview", path=out, why=error.strerror)) from None
 
 
 def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
@@ -107,9 +144,8 @@ def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
     return Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
 
 
-def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Path:
-    overview = overview_of(rows, written_at)
-    make_private_folder(out)
+def _write(out: Path, rows: list[SiteRow], language: str) -> Path:
+    overview = overview_of(rows, now())
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
         page.write(render("overview.html", language, overview=overview, site_name=site_name))
         data.write(msgspec.json.format(msgspec.json.encode(overview)) + b"\n")
@@ -117,38 +153,55 @@ def _write(out: Path, rows: list[SiteRow], written_at: str, language: str) -> Pa
 
 
 def row_of(result: SiteResult, out: Path) -> SiteRow:
-    """Return a site's row in the overview."""
-    summary, error = result.summary, str(result.error) if result.cause else None
+    """Return a site's row in the overview. One that was not read keeps what was last known of it."""
+    summary, cause = result.summary, result.error
     if summary is None:
-        # A report in its folder would be an old one, so there is no link.
-        name = result.name or None
+        # A report in its folder is an old one, so there is no link.
+        last = read_summary(Path(result.folder)) if result.folder else None
         return SiteRow(
-            site=result.label, name=name, status="failed", exit_status=result.status, error=error, cause=result.cause
+            site=last.site if last and last.is_masked else result.label,
+            name=result.name or None,
+            status="failed",
+            exit_status=result.status,
+            error=cause and str(cause),
+            counts=published(replace(last.last_known, new=0, fixed=0)) if last else None,
+            known_since=last.standing_since or _last_read(last) if last else None,
+            cause=result.cause,
         )
+    is_failed = summary.crawl.status == "failed"
+    if is_failed and summary.detail and not cause:
+        cause = masked_message(Message.of(summary.detail))
     return SiteRow(
         site=summary.site if summary.is_masked else result.label,
         name=summary.name or None,
         status="failed" if result.error else summary.crawl.status,
         exit_status=result.status,
         reason=summary.crawl.reason,
-        error=error,
+        error=str(result.error) if result.error else None,
         report=quote(os.path.relpath(summary.report, out)),
         finished_at=summary.finished_at,
         pages_read=summary.crawl.pages_read,
         pages_not_read=summary.crawl.pages_not_read,
-        counts=published(summary.counts),
-        cause=result.cause,
+        counts=published(summary.last_known),
+        known_since=summary.standing_since or (summary.compared_with if is_failed else None),
+        cause=cause.as_stored() if cause else None,
     )
 
 
-def _urgency(row: SiteRow) -> tuple[bool, int, int, bool, str]:
-    counts = row.counts or Counts()
-    return row.status != "failed", -counts.high, -counts.open, row.status == "complete", row.site
+def _last_read(summary: Summary) -> str | None:
+    return summary.compared_with if summary.crawl.status == "failed" else summary.started_at
+
+
+def _urgency(row: SiteRow) -> tuple[bool, int, bool, int, int, bool, str]:
+    """A site of which nothing is known comes first, and then each by what was last known."""
+    counts, is_failed = row.counts or Counts(), row.status == "failed"
+    is_known, is_settled = bool(row.known_since) or not is_failed, row.status == "complete" and not row.is_stale
+    return is_known, -counts.high, not is_failed, -counts.open, -counts.unchecked, is_settled, row.site
 
 
 def _totals(rows: list[SiteRow]) -> Totals:
     statuses = [row.status for row in rows]
-    counts = [row.counts for row in rows if row.counts and row.status != "failed"]
+    counts = [row.counts for row in rows if row.counts]
     return Totals(
         sites=len(rows),
         complete=statuses.count("complete"),
@@ -157,4 +210,6 @@ def _totals(rows: list[SiteRow]) -> Totals:
         open=sum(site.open for site in counts),
         high=sum(site.high for site in counts),
         new=sum(site.new for site in counts),
+        unchecked=sum(site.unchecked for site in counts),
+        stale=sum(row.is_stale for row in rows),
     )

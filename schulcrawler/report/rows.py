@@ -79,6 +79,10 @@ def _row(finding: Finding, occurrence: Occurrence, words: Wording) -> Occurrence
         place.append(words.location(occurrence.location))
     if may_be_misread(occurrence):
         place.append(words("pictures.check"))
+    if occurrence.moved_from:
+        place = [words("task_remark.moved")]
+    elif occurrence.last_seen:
+        place.append(words("task_remark.stale", date=words.date(occurrence.last_seen)))
     before, match, after = marked(occurrence.context, occurrence.raw, finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
     spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
@@ -139,6 +143,11 @@ def task_row(task: Task, words: Wording) -> TaskRow:
     place = _place(task)
     what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]
+    occurrences = [occurrence for entry in task.entries for occurrence in entry.finding.occurrences]
+    if all(occurrence.moved_from for occurrence in occurrences):
+        remarks.append(words("task_remark.moved"))
+    elif all(dates := [occurrence.last_seen or "" for occurrence in occurrences]):
+        remarks.append(words("task_remark.stale", date=words.date(max(dates))))
     # The most frequent advice of the worst findings is given, so that one odd address does not decide it.
     todos = Counter(_todo(task, finding, words) for finding, _ in entries if finding.severity == task.severity)
     todo = "password" if "password" in todos else todos.most_common(1)[0][0]
@@ -183,6 +192,8 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
     advice = advice_for(finding, occurrence)
     if advice == "password":
         return advice
+    if occurrence.moved_from:
+        return "moved"
     if occurrence.only_in:
         return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
-from schulcrawler.findings.findings import Findings
+from schulcrawler.findings.findings import Findings, unchecked_in
 from schulcrawler.findings.masking import (
     NameMask,
     mask_finding,
@@ -16,8 +16,9 @@ from schulcrawler.findings.masking import (
     mask_rule,
     mask_text,
     mask_value,
+    masked_message,
 )
-from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning
+from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning, Unchecked
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
@@ -27,7 +28,7 @@ from schulcrawler.system import clock
 
 
 class Sections:
-    """The sections of one report. Ask for `rule_warnings` after `findings` and `gone`, which show the rules in use."""
+    """The sections of one report. Ask for `rule_warnings` after the others, which show the rules in use."""
 
     def __init__(self, report: LastReport, results: Results, decisions: Sequence[Decision]) -> None:
         self._results = results
@@ -61,21 +62,11 @@ class Sections:
 
     def detail(self, detail: str) -> Message:
         """It keeps its code, so that any language can word it. Only its fields can hold personal data."""
-        coded = Message.of(detail)
-        if not self._mask:
-            return coded
-        fields = coded.fields.items()
-        return Message(
-            coded.code,
-            **{
-                name: self.detail(text) if isinstance(text, Message) else self._shown_foreign(text)
-                for name, text in fields
-            },
-        )
+        return masked_message(Message.of(detail), self._shown_foreign) if self._mask else Message.of(detail)
 
     def findings(self) -> Iterator[tuple[Finding, Iterator[list[Occurrence]]]]:
         """Each finding, and the batches of occurrences beyond those that it holds."""
-        for finding in self._findings.current():
+        for finding in self._findings.standing():
             further = self._findings.further(finding)
             if self._mask:
                 masked = replace(
@@ -89,7 +80,23 @@ class Sections:
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         for gone, is_contact in self._findings.gone():
             value = self._names.text(mask_value(gone.kind, gone.value)) if self._mask else gone.value
-            yield replace(gone, value=value), is_contact
+            yield replace(gone, value=value, urls=list(map(self.shown, gone.urls))), is_contact
+
+    def unchecked(self) -> list[Unchecked]:
+        return [
+            replace(
+                one,
+                url=self._shown_url(one.url, one.reason, one.detail),
+                detail=one.detail and self.detail(one.detail),
+                linked_from=one.linked_from and self.shown(one.linked_from),
+                accept_reason=one.accept_reason and self._shown_foreign(one.accept_reason),
+            )
+            for one in unchecked_in(self._results, self._acceptance)
+        ]
+
+    def _shown_url(self, url: str, reason: Reason, detail: str | None) -> str:
+        is_foreign = reason is Reason.OFF_SITE and Message.of(detail or "").code != "redirect_to"
+        return self._shown_foreign(url) if is_foreign else self.shown(url)
 
     def rule_warnings(self) -> list[RuleWarning]:
         warnings = self._acceptance.warnings(saw_everything=self._crawl.status == "complete")
@@ -106,6 +113,4 @@ class Sections:
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
-            is_foreign = reason is Reason.OFF_SITE and not (detail and detail.code == "redirect_to")
-            shown = self._shown_foreign(url) if is_foreign else self.shown(url)
-            yield Skipped(shown, reason, detail and self.detail(detail), status)
+            yield Skipped(self._shown_url(url, reason, detail), reason, detail and self.detail(detail), status)

@@ -1,13 +1,14 @@
 """Goes through an audit's results once, and keeps the bounded share that the HTML report and the terminal show."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds import all_concerns
-from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Gone, Occurrence
+from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE
 from schulcrawler.model import Reason
 from schulcrawler.report.json_report import Skipped
@@ -61,6 +62,9 @@ class Selection:
 
     def __init__(self) -> None:
         self.counts = Counts()
+        self.standing = Counts()  # with the findings that were not rechecked
+        self.standing_since: str | None = None
+        self.unchecked: list[Unchecked] = []
         self._contacts: Best[Finding] = Best(MAX_FINDINGS)
         self.inventory: Best[Finding] = Best(MAX_FINDINGS)
         self.in_libraries: Counter[str] = Counter()  # entries of the inventory, by kind
@@ -73,7 +77,11 @@ class Selection:
         self._sampled_places: set[tuple[object, ...]] = set()
 
     def add(self, finding: Finding) -> None:
-        self.counts.add(finding)
+        self.standing.add(finding)
+        if finding.is_listed:
+            self.counts.add(finding)
+        elif finding.is_open and finding.last_seen:
+            self.standing_since = min(finding.last_seen, self.standing_since or finding.last_seen)
         if not finding.is_contact:
             # A site may link to countless URLs, which must not displace the other kinds.
             order = (finding.kind == "url", not finding.loaded, finding.in_library, finding.confidence == "low")
@@ -95,6 +103,7 @@ class Selection:
 
     def add_gone(self, contact: Gone) -> None:
         self.counts.add_gone(contact)
+        self.standing.add_gone(contact)
         if contact.confidence == "high" and len(self.gone[contact.change]) < MAX_LISTED:
             self.gone[contact.change].append(contact)
 
@@ -120,7 +129,7 @@ class Selection:
                 url=finding.occurrences[0].url,
             )
             for finding in self.contacts()[:MAX_HIGHLIGHTS]
-            if finding.is_open
+            if finding.is_open and finding.is_listed
         ]
 
 
@@ -131,22 +140,25 @@ class Outlet(Protocol):
     def extend(self, occurrences: list[Occurrence]) -> None: ...
 
 
-def collect(sections: Sections, *outlets: Outlet) -> Selection:
-    """Pass each finding to the outlets, and return the selection."""
+def collect(sections: Sections, *outlets: Outlet, of_listed: Sequence[Outlet] = ()) -> Selection:
+    """Pass the findings to the outlets, and return the selection. Those `of_listed` get none that was not seen."""
     selection = Selection()
-    outlets = (*outlets, selection)
     for finding, further in sections.findings():
-        for outlet in outlets:
+        if not (finding.is_listed or finding.is_contact):
+            continue
+        takers = (*outlets, selection, *(of_listed if finding.is_listed else ()))
+        for outlet in takers:
             outlet.add(finding)
         for occurrences in further:
-            for outlet in outlets:
+            for outlet in takers:
                 outlet.extend(occurrences)
     for gone, is_contact in sections.gone():
         if is_contact:
             selection.add_gone(gone)
     for entry in sections.skipped():
         selection.add_skipped(entry)
-    selection.unlinked = sections.unlinked()
+    selection.unlinked, selection.unchecked = sections.unlinked(), sections.unchecked()
+    selection.counts.unchecked = selection.standing.unchecked = sum(not one.accepted for one in selection.unchecked)
     return selection
 
 
@@ -162,6 +174,9 @@ def summary_of(report: LastReport, sections: Sections, selection: Selection, fol
         crawl=sections.crawl(),
         cause=sections.detail(report.crawl.detail).as_stored() if report.crawl.detail else None,
         counts=selection.counts,
+        standing=selection.standing if selection.standing != selection.counts else None,
+        standing_since=selection.standing_since,
+        new_unchecked=sum(one.change == "new" and not one.accepted for one in selection.unchecked),
         compared_with=report.compared_with,
         is_masked=report.options.mask,
         skipped={reason.value: count for reason, count in selection.skipped_counts.most_common()},

@@ -31,6 +31,7 @@ class Counts(Struct, kw_only=True):
     low_confidence: int = 0
     fixed: int = 0
     not_rechecked: int = 0
+    unchecked: int = 0  # URLs that are not accepted
     loaded_hosts: int = 0
     open_by_kind: dict[Kind, int] = {}
     inventory_by_kind: dict[Kind, int] = {}
@@ -81,12 +82,20 @@ class Summary(Struct, kw_only=True):
     crawl: Crawl
     cause: dict[str, Any] | None = None  # `crawl.detail` as a code with fields, for any language
     counts: Counts
+    standing: Counts | None = None  # with the findings that were not rechecked, if there are any
+    standing_since: str | None = None  # when the oldest open one of those was last seen
+    new_unchecked: int = 0
     compared_with: str | None = None  # when the last audit that read anything began
     is_masked: bool = False
     skipped: dict[str, int] = {}  # URLs by reason, the most frequent first
     highlights: list[Highlight] = []
     rule_warnings: list[RuleWarning] = []
     unmasked_history: int = 0  # earlier reports in the clear, beside a masked one
+
+    @property
+    def last_known(self) -> Counts:
+        """The counts of all that is not fixed, whether this audit saw it or not."""
+        return self.standing or self.counts
 
     @property
     def is_first(self) -> bool:
@@ -108,7 +117,7 @@ class Summary(Struct, kw_only=True):
             return Exit.OK
         if self.counts.new if fail_on == "new" else self.counts.open:
             return Exit.FINDINGS
-        return Exit.PARTIAL if self.crawl.status == "partial" else Exit.OK
+        return Exit.PARTIAL if self.crawl.status == "partial" or self.counts.unchecked else Exit.OK
 
 
 def read_summary(folder: Path) -> Summary | None:

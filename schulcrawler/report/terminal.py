@@ -45,10 +45,11 @@ def _path(url: str) -> str:
 def _outcome(summary: Summary) -> Iterator[Line]:
     crawl = summary.crawl
     verb = {"complete": "is complete", "partial": "is partial", "failed": "failed"}[crawl.status]
+    style = _STYLES.get(crawl.status, _STYLES["partial"] if summary.counts.unchecked else "bold green")
     cause = crawl.detail or (crawl.reason and english()(f"reason.{crawl.reason}"))
     yield [
         (f"The audit of {summary.site} ", "bold"),
-        (f"{verb}.", _STYLES.get(crawl.status, "bold green")),
+        (f"{verb}.", style),
         (f" {cause.removesuffix('.')}." if cause else "", ""),
     ]
 
@@ -64,9 +65,12 @@ def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     elif status == "failed":
         yield _plain("What the site exposes is unknown.")
     else:
-        yield _plain("No open findings on the pages that were read." if status == "partial" else "No open findings.")
+        is_all = status == "complete" and not counts.unchecked
+        yield _plain("No open findings." if is_all else "No open findings on the pages that were read.")
     if on_terminal:
         yield from _table(summary.highlights, counts.open, mark_new=not summary.is_first)
+    if counts.unchecked:
+        yield _plain(f"{words('verdict.unchecked', counts.unchecked)}. The report says what to do.", "yellow")
     others = {
         "Fixed": counts.fixed,
         "Not rechecked": counts.not_rechecked,
@@ -104,6 +108,9 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     crawl = summary.crawl
     left = f", {crawl.urls_left:,} of them still waiting" if crawl.urls_left else ""
     yield _plain(f"Pages: {crawl.pages_read:,} read, {crawl.pages_not_read:,} not read{left}")
+    if whole := crawl.coverage:
+        read, date = f"{whole.pages_read:,}", english().date(whole.since)
+        yield _plain(english()("verdict.coverage", whole.pages_known, read=read, date=date))
     if left_out := [kind for kind in selectable_kinds() if kind not in crawl.kinds]:
         names = ", ".join(english()(f"kind_plural.{kind}") for kind in left_out)
         yield _plain(f"Not looked for: {names}. The option kinds=all asks for them.", "dim")

@@ -44,6 +44,7 @@ def rewrite(folder: Path) -> Summary:
         with report_lock(folder), report_drafts(folder) as drafts, open_last_report(folder) as (report, results):
             summary = write_reports(report, results, folder, drafts)
             write_summary(summary, "", drafts)
+            history.remove_passwords(folder)
     except OSError as error:
         raise cannot_write(folder, error) from None
     return summary
@@ -83,14 +84,15 @@ def write_reports(report: LastReport, results: Results, folder: Path, drafts: Dr
     data = JsonReport(drafts[JSON_NAME], head)
     with (
         closing(Tasks(results, sections.shown)) as tasks,
-        closing(XlsxReport(wording(report.options.language))) as sheet,
+        closing(XlsxReport(wording(report.options.language), folder)) as sheet,
     ):
-        selection = collect(sections, data, CsvReport(drafts[CSV_NAME]), tasks, sheet)
+        selection = collect(sections, tasks, sheet, of_listed=(data, CsvReport(drafts[CSV_NAME])))
         selection.tasks = tasks.worst()
         sheet.write(drafts[SHEET_NAME], sections.shown(report.options.name) or head.site, head.started_at)
     data.section("gone", (gone for gone, _ in sections.gone()))
     data.section("pages", sections.pages())
     data.section("skipped", (replace(one, detail=one.detail and str(one.detail)) for one in sections.skipped()))
+    data.section("unchecked", (replace(one, detail=one.detail and str(one.detail)) for one in selection.unchecked))
     data.section("rule_warnings", sections.rule_warnings())
     data.finish(selection.counts)
     summary = summary_of(report, sections, selection, folder)

@@ -1,8 +1,9 @@
 """findings.xlsx: one row a finding, the worst first, in the report's language."""
 
+import shutil
 from collections.abc import Iterator
 from datetime import datetime
-from tempfile import TemporaryDirectory
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
@@ -15,6 +16,7 @@ from schulcrawler.languages.wording import Wording
 from schulcrawler.model import Concern
 from schulcrawler.report.rows import occurrence_rows
 from schulcrawler.store.spool import Spool
+from schulcrawler.system.files import make_private_folder
 from schulcrawler.system.printable import printable
 
 Row = list[str | int]
@@ -32,7 +34,9 @@ _LISTED_PAGES = 10
 class XlsxReport:
     """Takes findings with `add`, and sorts them when it is written. Close it when done."""
 
-    def __init__(self, words: Wording) -> None:
+    def __init__(self, words: Wording, folder: Path) -> None:
+        # Rows wait in files of their own. Here, the next report finds and removes those that a kill has left.
+        self._scratch = folder / ".findings.xlsx.rows"
         self._words = words
         self._spool = Spool()
 
@@ -49,20 +53,20 @@ class XlsxReport:
         """A row names fewer pages than the finding already holds."""
 
     def write(self, file: BinaryIO, title: str, created: str) -> None:
-        # Rows wait in files of their own, which must not outlive a failure.
-        with TemporaryDirectory(prefix="schulcrawler-") as scratch:
-            book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-            book.set_properties({"title": printable(title), "created": datetime.fromisoformat(created)})
-            heading = book.add_format({"bold": True, "bg_color": "#E8EFF7", "bottom": 1})
-            for name in _COLUMNS:
-                self._fill(book.add_worksheet(self._words(f"sheet.{name}")), name, heading)
-            try:
-                book.close()
-            except FileCreateError as error:
-                raise error.args[0] from None  # the OSError, as from any other report
+        make_private_folder(self._scratch)
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": self._scratch, "use_zip64": True})
+        book.set_properties({"title": printable(title), "created": datetime.fromisoformat(created)})
+        heading = book.add_format({"bold": True, "bg_color": "#E8EFF7", "bottom": 1})
+        for name in _COLUMNS:
+            self._fill(book.add_worksheet(self._words(f"sheet.{name}")), name, heading)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError, as from any other report
 
     def close(self) -> None:
         self._spool.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _fill(self, worksheet: Any, name: str, heading: object) -> None:
         for column, (key, width) in enumerate(_COLUMNS[name].items()):
@@ -91,11 +95,13 @@ class XlsxReport:
     def _contact(self, finding: Finding) -> Row:
         words = self._words
         state = "findings.accepted_tag" if finding.accepted else "findings.doubtful_tag"
+        if finding.is_open:
+            state = "sheet.open" if finding.is_listed else "gone.not_rechecked"
         first, *others = dict.fromkeys(occurrence.page for occurrence in finding.occurrences)
         here = [occurrence for occurrence in finding.occurrences if occurrence.page == first]
         row = occurrence_rows(msgspec.structs.replace(finding, occurrences=here), words)[0]
         return [
-            words("sheet.open" if finding.is_open else state),
+            words(state),
             words(f"severity.{finding.severity}"),
             finding.value,
             words(f"kind.{finding.kind}"),

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from aiohttp import web
 from msgspec import Struct
 
-from schulcrawler.audit.decide import choose, decision_about, write_again
-from schulcrawler.findings.decisions import Decision, add_decision, load_decisions, remove_decision
+from schulcrawler.audit.decide import choose, decision_about, record, write_again
+from schulcrawler.findings.decisions import Decision, load_decisions, remove_decision
 from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.system import clock
 from schulcrawler.system.errors import UsageError
@@ -70,9 +70,7 @@ def _decide(context: RequestContext, choice: Choice) -> list[Decision]:
         ]
     except (UsageError, KeyError):
         raise Refusal(context.words("review.outdated"), 409) from None
-    for decision in decisions:
-        add_decision(folder, decision)
-    write_again(folder)
+    record(folder, decisions)
     return decisions
 
 

@@ -36,10 +36,7 @@ def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str)
     results = [batch.results[plan] for plan in plans]
     # Notify after a signal too, because the new findings of a partial report count as known next time.
     notify.send([(plan, result) for plan, result in batch.results.items() if result.summary or not batch.signal])
-    try:
-        say(f"Overview: {write_overview(out, results, language)}")
-    except OSError as error:
-        raise AuditError(Message("cannot_write_overview", path=out, why=error.strerror)) from None
+    say(f"Overview: {write_overview(out, results, language)}")
     return Exit(128 + batch.signal) if batch.signal else worst(result.status for result in results)
 
 
@@ -107,4 +104,6 @@ def _result_line(result: SiteResult) -> str:
     if crawl.status == "failed":
         return f"FAILED: {crawl.detail}"
     coverage = f"partial ({crawl.reason})" if crawl.reason else "complete"
-    return f"{coverage}; pages read: {crawl.pages_read}, open findings: {counts.open}, new: {counts.new}"
+    unread = {"not rechecked": counts.not_rechecked, "unchecked": counts.unchecked}
+    further = "".join(f", {name}: {count}" for name, count in unread.items() if count)
+    return f"{coverage}; pages read: {crawl.pages_read}, open findings: {counts.open}, new: {counts.new}{further}"

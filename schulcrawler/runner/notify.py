@@ -55,18 +55,23 @@ def _news(result: SiteResult, words: Wording) -> str | None:
         )
     if counts.reopened:
         lines.append(words("notice.reopened", counts.reopened, site=site, open=total, report=report))
+    if summary.new_unchecked:
+        lines.append(words("notice.unchecked", summary.new_unchecked, site=site, report=report))
     return "\n".join(lines) or None
 
 
 def _endpoint(url: str) -> "Apprise":
     try:
-        from apprise import Apprise, logger
+        from apprise import Apprise, OverflowMode, logger
     except ImportError:
         raise UsageError("notify needs Apprise; install schulcrawler with its extra [notify]") from None
     logger.disabled = True  # Apprise logs endpoints with their tokens.
     endpoint = Apprise()
     if not endpoint.add(url):
         raise UsageError(f"notify holds a URL that Apprise does not understand ({_scheme(url)})")
+    for service in endpoint:
+        if "overflow=" not in url:  # Apprise would send more than a service takes.
+            service.overflow_mode = OverflowMode.SPLIT
     return endpoint
 
 

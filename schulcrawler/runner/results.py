@@ -14,7 +14,9 @@ def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
 
 def failure(plan: Plan, error: AuditError) -> SiteResult:
     """Return the result of an audit that wrote no report."""
-    return SiteResult(plan.site.label, None, error.message.as_stored(), error.status, name=plan.options.name)
+    return SiteResult(
+        plan.site.label, None, error.message.as_stored(), error.status, name=plan.options.name, folder=str(plan.folder)
+    )
 
 
 def not_started(plan: Plan) -> SiteResult:

@@ -14,12 +14,13 @@ from schulcrawler.extensions.feeds import FEED_ERROR
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.model import Reason
+from schulcrawler.report.overview import refresh_overview
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.runner import notify
 from schulcrawler.runner.process import Auditor, progress_of
 from schulcrawler.runner.progress import show_progress
 from schulcrawler.spider import SiteSpider
-from schulcrawler.system.errors import Exit
+from schulcrawler.system.errors import AuditError, Exit
 from schulcrawler.system.printable import complain, is_terminal, say
 
 CommandLine = Callable[[Mapping[str, object]], str]  # returns what the user typed, with these options changed
@@ -52,6 +53,10 @@ def audit_one(
     else:
         complain(result.error)
     notify.send([(plan, result)])
+    try:
+        refresh_overview(plan.folder.parent, result, plan.options.language, is_audit=True)
+    except AuditError as error:
+        complain(error)
     if feed_error := result.summary and crawler.stats.get_value(FEED_ERROR):
         complain(feed_error)
     if auditor.signal:

@@ -1,6 +1,7 @@
 """Looks for a person, a value or part of one in the stores of audited sites. It takes no lock and writes nothing."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -8,12 +9,16 @@ from msgspec import Struct
 
 from schulcrawler.finders.context import context_of
 from schulcrawler.finders.full_names.finder import NameFinder
+from schulcrawler.findings.acceptance import Acceptance
+from schulcrawler.findings.decisions import Decision, load_decisions
+from schulcrawler.findings.findings import unchecked_in
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
 from schulcrawler.search.query import SearchQuery
 from schulcrawler.store.database import STORE_NAME
 from schulcrawler.store.read_only import open_read_only
 from schulcrawler.store.search_queries import StoredHit, StoredSite, StoredText
+from schulcrawler.system import clock
 from schulcrawler.system.errors import AuditError, UsageError
 
 
@@ -53,8 +58,13 @@ class SearchedSite(Struct, kw_only=True):
     audited_at: str
     has_text: bool
     pages_without_text: int
+    unchecked: int  # URLs that may hold personal data, were not read, and are not accepted
     values: list[FoundValue]
     mentions: list[SearchHit] | None  # of the name in the text of pages; None if the query is no name
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.audited_at) and clock.stale_at(self.audited_at) < clock.now()
 
     @property
     def is_found(self) -> bool:
@@ -124,9 +134,20 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
             audited_at=site.audited_at,
             has_text=site.has_text(),
             pages_without_text=site.pages_without_text(),
+            unchecked=_count_unchecked(site, folder),
             values=list(_values(site.hits(query.pieces, query.matches))),
             mentions=_mentions(site.texts(finder.patterns), finder) if finder else None,
         )
+
+
+def _count_unchecked(site: StoredSite, folder: Path) -> int:
+    if not (reported := site.reported()):
+        return 0  # An audit is running, which the status says.
+    (report, results), decisions = reported, list[Decision]()
+    with suppress(AuditError):
+        decisions = load_decisions(folder)
+    acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
+    return sum(not one.accepted for one in unchecked_in(results, acceptance))
 
 
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:

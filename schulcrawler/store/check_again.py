@@ -47,8 +47,14 @@ class ReopenedPages(AuditQueries):
         row = self._db.execute("SELECT is_reopened FROM current_pages WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
-    def remember_lost_values(self) -> None:
-        """Let the values that have gone count as fixed, even those that only this audit's report has shown."""
+    def last_entry(self) -> int:
+        """Return the id of the newest entry of the queue."""
+        return int(self._db.execute("SELECT max(id) FROM visits").fetchone()[0])
+
+    def end(self) -> None:
+        """Forget the links that were not followed, and let the values that have gone count as fixed."""
+        self._db.execute("DELETE FROM visits WHERE state = 'queued'")
+        # That holds even for those that only this audit's report has shown.
         self._db.execute(
             "UPDATE reported SET earlier = coalesce(earlier, confidence) WHERE seen_in = :audit AND NOT EXISTS ("
             " SELECT 1 FROM hits JOIN current_pages ON current_pages.id = page"

@@ -25,7 +25,8 @@ from schulcrawler.store.queue import Queue
 from schulcrawler.store.reported import Reported
 from schulcrawler.store.results import Results
 from schulcrawler.store.texts import PictureTexts, update_index
-from schulcrawler.store.unread_pages import UnreadPages
+from schulcrawler.store.turns import Turns
+from schulcrawler.store.unread_pages import UncheckedUrls, UnreadPages
 from schulcrawler.system.clock import is_within, now
 from schulcrawler.system.errors import AuditError, cannot_write
 from schulcrawler.system.files import make_private_folder, open_private
@@ -46,6 +47,8 @@ class Audit:
         self.previous_pages = PreviousPages(store.db, number)
         self.reopened_pages = ReopenedPages(store.db, number)
         self.unread_pages = UnreadPages(store.db, number)
+        self.unchecked = UncheckedUrls(store.db, number)
+        self.turns = Turns(store.db, number)
         self.copies = Copies(store.db, number)
         self.picture_texts = PictureTexts(store.db, number, store.commit)
 

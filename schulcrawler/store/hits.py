@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
+from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Hit, Kind, OnlyIn, Reading
 from schulcrawler.store.audits import AuditQueries
 
-IS_CONTACT = "(kind IN (SELECT value FROM json_each(:personal)) OR (kind = 'url' AND has_password))"
+IS_CONTACT = f"(kind IN ({', '.join(map(repr, personal_kinds()))}) OR (kind = 'url' AND has_password))"
 IS_CERTAIN_CONTACT = f"({IS_CONTACT} AND NOT is_doubtful)"
 _COLUMNS = "kind, value, source, hit, is_doubtful, has_password, is_ocr, copy_kind"
 # An earlier hit that a new reading could not have seen. Another region may not know a national number.
@@ -23,11 +24,19 @@ _IS_FOUND_AGAIN = (
     "(kind, value) IN (SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = :new AND rowid > :last)"
 )
 _STAYS = f"({_COULD_NOT_BE_SEEN} AND NOT {_IS_FOUND_AGAIN})"
-_IS_SEEN_NOW = """EXISTS (
-    SELECT 1 FROM hits AS now INDEXED BY hits_by_value
-    WHERE now.kind = hits.kind AND now.value = hits.value AND now.audit = :audit
-)"""
-SKIPPED_PAGES = "SELECT current_pages.id FROM visits CROSS JOIN current_pages USING (key) WHERE state = 'skipped'"
+# A superseded page's hit stands too, unless the page's new reading has it.
+STANDS = """(NOT pages.is_superseded OR NOT EXISTS (
+    SELECT 1 FROM current_pages AS new CROSS JOIN hits AS again INDEXED BY hits_by_page ON again.page = new.id
+    WHERE new.key = pages.key AND again.kind = hits.kind AND again.value = hits.value
+))"""
+# When a row of `hits` or `texts` was last seen, unless the latest audit saw it.
+LAST_SEEN = (
+    "iif({0}.audit = :audit, NULL, coalesce((SELECT started_at FROM audits WHERE audits.id = {0}.audit), read_at))"
+)
+IS_GUESS = "(json_extract(CAST(reading AS TEXT), '$.is_guess') IS 1)"  # of a row of `pages`
+AWAITING_TURN = "SELECT current_pages.id FROM visits CROSS JOIN current_pages USING (key) WHERE reason = 'page_limit'"
+# Reports list a value among their findings if it has such a hit. Otherwise it was not rechecked.
+IS_UP_TO_DATE = f"(hits.audit = :audit OR page IN ({AWAITING_TURN}))"
 
 decode_hit = msgspec.json.Decoder(Hit).decode
 
@@ -131,28 +140,17 @@ class Hits(AuditQueries):
             (page, copy, kind, value),
         )
 
-    def delete_of_skipped_copies(self) -> None:
-        """Delete earlier hits of copies that were not read now, which would keep a contact from being fixed."""
-        self._db.execute(
-            f"DELETE FROM hits WHERE page IN ({SKIPPED_PAGES} AND reason = 'action') AND {_IS_SEEN_NOW}",
-            {"audit": self._audit},
+    def add_unseen(self, page: int, hits: Iterable[Hit], seen_in: int) -> None:
+        """Give a page that this audit has not read those of the hits whose values it lacks."""
+        known = set(self._db.execute("SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = ?", (page,)))
+        audit = min(seen_in, self._audit - 1)
+        self._db.executemany(
+            f"INSERT INTO hits (page, audit, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(page, audit, *_columns_of(hit)) for hit in hits if (hit.kind, hit.value) not in known],
         )
-        # A CMS denies the copies of a page that was unpublished.
-        self._db.execute(
-            f"DELETE FROM hits WHERE page IN ({SKIPPED_PAGES} AND status IN (401, 403))"
-            " AND copy_of IN (SELECT url FROM visits WHERE status IN (404, 410))"
-        )
-
-    def delete_earlier(self, page: int) -> None:
-        """Delete what earlier audits found on a page."""
-        self._db.execute("DELETE FROM hits WHERE page = ? AND audit < ?", (page, self._audit))
 
     def delete_unwatched_names(self) -> None:
         """Forget the findings of people who have left the watch list, or they would be called fixed."""
         is_unwatched = "kind = 'name' AND value NOT IN (SELECT given || ' ' || surname FROM watched)"
         for table in ("hits", "reported"):
             self._db.execute(f"DELETE FROM {table} WHERE {is_unwatched}")
-
-    def purge(self, last_audit: int) -> None:
-        """Delete the hits that no audit after this one has seen."""
-        self._db.execute("DELETE FROM hits WHERE audit <= ?", (last_audit,))

@@ -4,20 +4,36 @@ When a page has changed or gone, its row is only marked as superseded, since the
 """
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Budget, Hit, Kind, Reading
+from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store import texts
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import SKIPPED_PAGES, Hits
+from schulcrawler.store.hits import AWAITING_TURN, IS_CONTACT, Hits
 from schulcrawler.system.clock import now
 
 # Without its fingerprint, a reading is not reused after a 304.
 _NOT_REUSABLE = "reading = CAST(json_remove(CAST(reading AS TEXT), '$.fingerprint') AS BLOB)"
+# The pages that audits are still trying to read.
+AWAITED = f"{AWAITING_TURN} UNION SELECT current_pages.id FROM misses CROSS JOIN current_pages USING (key)"
 _IS_EARLIER = "(audit < :audit OR is_reopened)"
+
+
+def _decoded(stored: bytes) -> Reading | None:
+    try:
+        return msgspec.json.decode(stored, type=Reading)
+    except msgspec.DecodeError:
+        return None  # Another version's reading would not be reused anyway.
+
+
+def _outline(reading: Reading) -> tuple[object, ...]:
+    """A page has changed if its text, its format or its links to pages and files have."""
+    links = {link.url for link in reading.links if link.budget == "page"}
+    return reading.text_digest, reading.signature and reading.signature.source, links
 
 
 class Pages(AuditQueries):
@@ -30,10 +46,7 @@ class Pages(AuditQueries):
     def reading(self, key: str) -> Reading | None:
         """Return the last reading of a page."""
         row = self._db.execute("SELECT reading FROM current_pages WHERE key = ?", (key,)).fetchone()
-        try:
-            return row and msgspec.json.decode(row[0], type=Reading)
-        except msgspec.DecodeError:
-            return None  # Another version's reading would not be reused anyway.
+        return row and _decoded(row[0])
 
     def save(
         self,
@@ -50,14 +63,10 @@ class Pages(AuditQueries):
     ) -> None:
         """Replace a page's hits and text. What this reading could not have seen stays, as do the `unscanned` kinds."""
         db, reading = self._db, msgspec.structs.replace(reading, downloaded_at=now())
-        source = reading.signature and reading.signature.source
-        old, has_changed = db.execute(
-            f"SELECT id, {_IS_EARLIER} AND (json_extract(CAST(reading AS TEXT), '$.text_digest') IS NOT :digest"
-            " OR json_extract(CAST(reading AS TEXT), '$.look.source') IS NOT :source)"
-            " FROM current_pages WHERE key = :key",
-            {"audit": self._audit, "digest": reading.text_digest or None, "source": source, "key": key},
-        ).fetchone() or (None, False)
-        if has_changed:
+        old, is_earlier, stored = db.execute(
+            f"SELECT id, {_IS_EARLIER}, reading FROM current_pages WHERE key = :key", {"audit": self._audit, "key": key}
+        ).fetchone() or (None, False, b"")
+        if is_earlier and _outline(_decoded(stored) or Reading()) != _outline(reading):
             self.supersede(key)
         page = db.execute(
             "INSERT INTO pages (key, url, budget, depth, audit, since, read_at, reading)"
@@ -115,15 +124,34 @@ class Pages(AuditQueries):
         """Delete the superseded rows, once it is clear that no wall caused the changes."""
         self._db.execute("DELETE FROM pages WHERE is_superseded")
 
-    def delete_sampled_out(self) -> None:
-        """Delete the pages that sampling has left out. It leaves out none that alone held a contact."""
-        self._db.execute(f"DELETE FROM pages WHERE id IN ({SKIPPED_PAGES} AND reason = 'repeats')")
+    def delete_passed_over(self) -> None:
+        """Delete the pages that sampling or the rule for actions has left out. Neither skips one with a contact."""
+        self._db.execute(
+            "DELETE FROM pages WHERE id IN (SELECT current_pages.id FROM visits CROSS JOIN current_pages USING (key)"
+            " WHERE state = 'skipped' AND reason IN ('repeats', 'action'))"
+            f" AND NOT EXISTS (SELECT 1 FROM hits INDEXED BY hits_by_page WHERE page = pages.id AND {IS_CONTACT})"
+        )
 
-    def delete_earlier(self, page: int) -> None:
-        """Delete what earlier audits have stored of a page."""
-        self.hits.delete_earlier(page)
-        self._db.execute("DELETE FROM texts WHERE page = ? AND audit < ?", (page, self._audit))
-        self._db.execute("DELETE FROM pages WHERE id = ? AND audit < ?", (page, self._audit))
+    def hold_at(self, key: str, url: str, depth: int, hits: Iterable[Hit], *, source: int) -> None:
+        """Let hits of the page `source` stand at a URL that was not read. Only a reading of that URL removes them."""
+        seen_in, read_at = self._db.execute("SELECT audit, read_at FROM pages WHERE id = ?", (source,)).fetchone()
+        guess = Reading(is_guess=True, content_type="" if category_by_name(url) else "text/html")
+        (page,) = self._db.execute(
+            "INSERT INTO pages (key, url, budget, depth, audit, since, read_at, reading)"
+            " VALUES (?1, ?2, 'page', ?3, ?4, ?4, ?5, ?6)"
+            f" ON CONFLICT (key) WHERE NOT is_superseded DO UPDATE SET {_NOT_REUSABLE} RETURNING id",
+            (key, url, depth, min(seen_in, self._audit - 1), read_at, msgspec.json.encode(guess)),
+        ).fetchone()
+        self.hits.add_unseen(page, hits, seen_in)
+
+    def outdated_texts(self, fingerprint: str) -> Iterator[tuple[int, int, list[Passage]]]:
+        """Yield the texts that were read under other options or another watch list, each after its page and audit."""
+        rows = self._db.execute(
+            "SELECT page, texts.audit, passages FROM current_pages JOIN texts ON page = current_pages.id"
+            " WHERE texts.audit < ? AND json_extract(CAST(reading AS TEXT), '$.fingerprint') IS NOT ?",
+            (self._audit, fingerprint),
+        )
+        return ((page, audit, texts.unpacked(stored)) for page, audit, stored in rows)
 
     def reopen(self, key: str) -> None:
         """Let this audit read a page again and compare it, as if an earlier audit had read it."""
@@ -139,8 +167,11 @@ class Pages(AuditQueries):
         self.restore(key)
         self._db.execute("UPDATE pages SET is_reopened = 0 WHERE key = ? AND NOT is_superseded", (key,))
 
+    def close_reopened(self) -> None:
+        """Let the reopened pages that could not be read keep the readings that they had."""
+        self._db.execute("UPDATE pages SET is_reopened = 0 WHERE is_reopened AND NOT is_superseded")
+
     def purge(self, last_audit: int) -> None:
-        """Delete the pages, hits and texts that no audit after this one has seen."""
-        self.hits.purge(last_audit)
-        self._db.execute("DELETE FROM texts WHERE audit <= ?", (last_audit,))
-        self._db.execute("DELETE FROM pages WHERE audit <= ?", (last_audit,))
+        """Delete the pages, hits and texts that no audit after this one has seen, unless they are still awaited."""
+        for table, page in (("hits", "page"), ("texts", "page"), ("pages", "id")):
+            self._db.execute(f"DELETE FROM {table} WHERE audit <= ? AND {page} NOT IN ({AWAITED})", (last_audit,))

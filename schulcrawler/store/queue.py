@@ -1,21 +1,27 @@
 """The table `visits`: each URL that the latest audit knows, its place in the queue, and what became of it."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from schulcrawler.model import Budget, Reason, Role, Skip
+from schulcrawler.store.hits import IS_CONTACT
 from schulcrawler.store.messages import from_column, to_column
 
 State = Literal["queued", "active", "read", "skipped", "redirected", "done"]
 
 _BATCH = 1000
-_ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status, role, unlinked"
-_HELD_CONTACTS_AND_IS_UNVISITED = """
+_ENTRY = "id, url, budget, depth, priority, suspect, state, reason, status, role, unlinked, charged"
+# A page with no hits is asked for once more when the options or the watch list have changed.
+_IS_TO_RECHECK = """
     FROM current_pages AS pages LEFT JOIN visits USING (key)
-    WHERE EXISTS (SELECT 1 FROM hits WHERE page = pages.id)
-    AND (visits.id IS NULL OR state = 'queued' OR reason = 'trap')
+    WHERE (visits.id IS NULL OR state = 'queued' OR reason IN ('trap', 'image', 'action'))
+    AND (EXISTS (SELECT 1 FROM hits WHERE page = pages.id) OR (
+        visits.id IS NULL AND pages.budget IN ('page', 'image') AND json_extract(CAST(reading AS TEXT), '$.fingerprint')
+        != (SELECT fingerprint FROM audits ORDER BY id DESC LIMIT 1)
+    ))
 """
+_HOLDS_CONTACT = f"EXISTS (SELECT 1 FROM hits INDEXED BY hits_by_page WHERE page = pages.id AND {IS_CONTACT})"
 _HOLDS_UNSEEN_CONTACT = """EXISTS (
     SELECT 1 FROM hits INDEXED BY hits_by_page JOIN reported USING (kind, value)
     WHERE page = pages.id AND is_contact AND NOT EXISTS (
@@ -39,6 +45,18 @@ class QueueEntry(NamedTuple):
     status: int | None
     role: Role
     is_unlinked: bool  # no page has linked to it so far
+    was_requested: bool
+
+
+class Outcome(NamedTuple):
+    """What became of one URL."""
+
+    key: str
+    url: str
+    budget: Budget
+    role: Role
+    state: State
+    skip: Skip | None  # also for a page that was read, but not whole
 
 
 class Tally(NamedTuple):
@@ -69,15 +87,15 @@ class Queue:
         depth: int,
         priority: int,
         is_suspect: bool,
-        refusal: Reason | None,
+        refusal: Skip | None,
         role: Role,
         is_unlinked: bool,
     ) -> None:
         """Queue a URL, or record its refusal. `is_unlinked` counts for a new entry only."""
         self._db.execute(
-            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason, role, unlinked)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (key) DO UPDATE"
-            " SET budget = ?3, depth = ?4, priority = ?5, suspect = ?6, state = ?7, reason = ?8, detail = NULL,"
+            "INSERT INTO visits (key, url, budget, depth, priority, suspect, state, reason, role, unlinked,"
+            " detail) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT (key) DO UPDATE"
+            " SET budget = ?3, depth = ?4, priority = ?5, suspect = ?6, state = ?7, reason = ?8, detail = ?11,"
             " role = ?9",
             (
                 key,
@@ -87,9 +105,10 @@ class Queue:
                 priority,
                 is_suspect,
                 "skipped" if refusal else "queued",
-                refusal,
+                refusal and refusal.reason,
                 role,
                 is_unlinked,
+                refusal and to_column(refusal.detail),
             ),
         )
 
@@ -164,7 +183,7 @@ class Queue:
         """Count the URLs by outcome. A skip keeps its detail only where the verdict depends on it."""
         rows = self._db.execute(
             "SELECT state = 'read', budget = 'page', reason,"
-            " CASE WHEN reason IN ('trap', 'unreadable', 'asset_limit') THEN detail END, status, count(*)"
+            " CASE WHEN reason IN ('trap', 'unreadable', 'asset_limit', 'off_site') THEN detail END, status, count(*)"
             " FROM visits WHERE state IN ('read', 'skipped') GROUP BY 1, 2, 3, 4, 5"
         )
         for is_read, is_page, reason, detail, status, count in rows.fetchall():
@@ -190,10 +209,33 @@ class Queue:
         )
         return [url for (url,) in rows]
 
-    def holds_unseen_contact(self, key: str) -> bool:
-        """Whether the page held a contact that this audit has found nowhere so far."""
-        statement = f"SELECT 1 FROM current_pages AS pages WHERE key = ? AND {_HOLDS_UNSEEN_CONTACT}"
+    def holds_contact(self, key: str) -> bool:
+        """Whether a contact stands on the page, by what earlier audits found."""
+        statement = f"SELECT 1 FROM current_pages AS pages WHERE key = ? AND {_HOLDS_CONTACT}"
         return self._db.execute(statement, (key,)).fetchone() is not None
+
+    def outcome(self, key: str) -> Outcome | None:
+        """Return what became of a URL, after its redirects."""
+        return next(self._outcomes("asked.key = ?", key), None)
+
+    def refusals(self) -> Iterator[Outcome]:
+        """Yield the outcomes that another audit would not change, and those of URLs that may be cloud shares."""
+        reasons = "('robots', 'off_site', 'unreadable', 'too_large')"
+        return self._outcomes(f"asked.leads_to IS NULL AND (asked.reason IN {reasons} OR asked.key LIKE ?)", "%/s/%")
+
+    def _outcomes(self, condition: str, parameter: str) -> Iterator[Outcome]:
+        rows = self._db.execute(
+            "SELECT answer.key, answer.url, answer.budget, answer.role, answer.state, answer.reason, answer.detail,"
+            " answer.status FROM visits AS asked"
+            f" JOIN visits AS answer ON answer.key = coalesce(asked.leads_to, asked.key) WHERE {condition}",
+            (parameter,),
+        )
+        for *entry, reason, detail, status in rows.fetchall():
+            yield Outcome._make((*entry, reason and Skip(Reason(reason), from_column(detail), status)))
+
+    def forget(self, key: str) -> None:
+        """Delete the entry of a URL that nothing leads to any more."""
+        self._db.execute("DELETE FROM visits WHERE key = ?", (key,))
 
     def skips(self) -> list[Skip]:
         """Return each pair of reason and status for which a URL was skipped."""
@@ -228,18 +270,16 @@ class Queue:
         )
 
     def count_pages_to_recheck(self) -> int:
-        statement = f"SELECT count(*) {_HELD_CONTACTS_AND_IS_UNVISITED} AND pages.budget = 'page'"
+        statement = f"SELECT count(*) {_IS_TO_RECHECK} AND pages.budget = 'page'"
         return int(self._db.execute(statement).fetchone()[0])
 
-    def to_recheck(self, personal_kinds: Collection[str]) -> Iterator[tuple[str, Budget, int, bool]]:
-        """Yield the URL, budget and depth of each unvisited page with hits, and whether it held one of these kinds."""
-        statement = f"""
-            SELECT pages.id, pages.url, pages.budget, pages.depth, EXISTS (
-                SELECT 1 FROM hits INDEXED BY hits_by_page
-                WHERE page = pages.id AND kind IN ({", ".join("?" * len(personal_kinds))})
-            ) {_HELD_CONTACTS_AND_IS_UNVISITED} AND pages.id > ? ORDER BY pages.id LIMIT {_BATCH}
-        """
+    def to_recheck(self) -> Iterator[tuple[str, Budget, int, bool]]:
+        """Yield the URL, budget and depth of each known page that is to be read again, and whether it has a contact."""
+        statement = (
+            f"SELECT pages.id, pages.url, pages.budget, pages.depth, {_HOLDS_CONTACT} {_IS_TO_RECHECK}"
+            f" AND pages.id > ? ORDER BY pages.id LIMIT {_BATCH}"
+        )
         last = 0
-        while rows := self._db.execute(statement, (*personal_kinds, last)).fetchall():
+        while rows := self._db.execute(statement, (last,)).fetchall():
             yield from (row[1:] for row in rows)
             last = rows[-1][0]

@@ -6,20 +6,20 @@ from typing import Literal
 
 from schulcrawler.model import Kind
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import IS_CONTACT
+from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE
 
 # How far accept rules cover a contact: on all its pages, on only some, or no longer.
 AcceptanceState = Literal["accepted", "spread", "expired"]
 
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
-HAS_CURRENT_HIT = _HAS_HIT.format(" AND hits.audit = :audit")
-_HAS_ANY_HIT = _HAS_HIT.format("")
-_HAS_CERTAIN_HIT = _HAS_HIT.format(" AND NOT is_doubtful")
-
-_RECORD_CURRENT = f"""
+HAS_UP_TO_DATE_HIT = _HAS_HIT.format(f" AND {IS_UP_TO_DATE}")
+# A value that no report has told of is a finding, however old its hits are.
+_RECORD_FINDINGS = f"""
     INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in, page_count)
     SELECT kind, value, max({IS_CONTACT}), :audit, iif(min(is_doubtful), 'low', 'high'), :audit, count(DISTINCT page)
-    FROM hits INDEXED BY hits_by_value WHERE audit = :audit GROUP BY kind, value
+    FROM hits INDEXED BY hits_by_value GROUP BY kind, value
+    HAVING max({IS_UP_TO_DATE})
+        OR (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value) IS NULL
     ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
         page_count = excluded.page_count
 """
@@ -38,22 +38,15 @@ class Reported(AuditQueries):
             "UPDATE reported SET confidence = earlier, cover = earlier_cover, page_count = earlier_page_count"
         )
 
-    def classify(self, personal: Collection[Kind], *, fixable: Collection[Kind]) -> None:
+    def classify(self, *, fixable: Collection[Kind]) -> None:
         """Decide what is new, known, fixed and not rechecked. Only a value of a `fixable` kind can be fixed."""
-        db = self._db
-        given = {"audit": self._audit, "personal": json.dumps(list(personal)), "fixable": json.dumps(list(fixable))}
         self._begin_audit()
-        db.execute(_RECORD_CURRENT, given)
-        # A value stays certain while an unread page holds it for certain. Otherwise that page's return would be news.
-        db.execute(
-            "UPDATE reported SET confidence = 'high'"
-            f" WHERE earlier = 'high' AND confidence = 'low' AND {_HAS_CERTAIN_HIT}"
+        self._db.execute(
+            "UPDATE reported SET confidence ="
+            f" iif(kind IN (SELECT value FROM json_each(?)) AND NOT {_HAS_HIT.format('')}, NULL, earlier)",
+            (json.dumps(list(fixable)),),
         )
-        db.execute(
-            f"UPDATE reported SET confidence = CASE WHEN kind IN (SELECT value FROM json_each(:fixable))"
-            f" AND NOT {_HAS_ANY_HIT} THEN NULL ELSE earlier END WHERE NOT {HAS_CURRENT_HIT}",
-            given,
-        )
+        self._db.execute(_RECORD_FINDINGS, {"audit": self._audit})
 
     def _begin_audit(self) -> None:
         # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.
@@ -84,5 +77,5 @@ class Reported(AuditQueries):
         self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", states)
 
     def mark_audit(self, *, is_good: bool) -> None:
-        """Record whether the audit ran to its end, met no wall, and missed no contact."""
+        """Record whether the audit ran to its end, and met no wall."""
         self._db.execute("UPDATE audits SET is_good = ? WHERE id = ?", (is_good, self._audit))

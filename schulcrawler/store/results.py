@@ -10,15 +10,28 @@ from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Hit, Kind, OnlyIn, Reason
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import decode_hit
+from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, decode_hit
 from schulcrawler.store.messages import from_column
-from schulcrawler.store.reported import HAS_CURRENT_HIT
+from schulcrawler.store.reported import HAS_UP_TO_DATE_HIT
+from schulcrawler.store.unread_pages import UncheckedUrl, UncheckedUrls
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 
-# Its value, its URL, its page's number, the hit, and how certain the value was before this audit if it was known.
-HitRow = tuple[str, str, int, Hit, Confidence | None]
+_LAST_SEEN = LAST_SEEN.format("hits")
+_LISTED_URLS = 20  # of a value that was not rechecked
+
+
+class HitRow(NamedTuple):
+    """A hit that stands, with its page."""
+
+    value: str
+    url: str
+    page: int
+    hit: Hit
+    last_seen: str | None  # set if this audit did not see it
+    is_up_to_date: bool  # this audit saw it, or left its page for a later turn
+    earlier: Confidence | None  # how certain the value was before this audit, if it was known
 
 
 def _with_original(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
@@ -32,6 +45,8 @@ class MissingValue(NamedTuple):
     change: Literal["fixed", "not_rechecked"]
     confidence: Confidence
     is_contact: bool
+    last_seen: str | None
+    urls: list[str]
 
 
 class Results(AuditQueries):
@@ -46,24 +61,24 @@ class Results(AuditQueries):
         return [FullName(*row) for row in self._db.execute("SELECT given, surname FROM watched")]
 
     def hits(self, kind: Kind) -> Iterator[HitRow]:
-        """Yield the hits of a kind, sorted by value and page."""
+        """Yield the hits of a kind, whichever audit saw them, sorted by value and page."""
         rows = self._db.execute(
-            "SELECT value, url, page, hit, copy_of, only_in,"
+            f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE},"
             " (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
-            f" {_HITS} WHERE kind = ? AND hits.audit = ? ORDER BY value, {_BY_PAGE}",
-            (kind, self._audit),
+            f" {_HITS} WHERE kind = :kind AND {STANDS} ORDER BY value, {_BY_PAGE}",
+            {"kind": kind, "audit": self._audit},
         )
-        for value, url, page, hit, copy_of, only_in, earlier in rows:
-            yield value, url, page, _with_original(hit, copy_of, only_in), earlier
+        for value, url, page, hit, copy_of, only_in, *rest in rows:
+            yield HitRow(value, url, page, _with_original(hit, copy_of, only_in), *rest)
 
-    def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit]]:
-        """Yield each hit of one value after its URL, in the order of `hits`."""
+    def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit, str | None]]:
+        """Yield each hit of one value between its URL and its `last_seen`, in the order of `hits`."""
         rows = self._db.execute(
-            f"SELECT url, hit, copy_of, only_in {_HITS} WHERE kind = ? AND value = ? AND hits.audit = ?"
-            f" ORDER BY {_BY_PAGE} LIMIT -1 OFFSET ?",
-            (kind, value, self._audit, skip),
+            f"SELECT url, hit, copy_of, only_in, {_LAST_SEEN} {_HITS} WHERE kind = :kind AND value = :value"
+            f" AND {STANDS} ORDER BY {_BY_PAGE} LIMIT -1 OFFSET :skip",
+            {"kind": kind, "value": value, "audit": self._audit, "skip": skip},
         )
-        return ((url, _with_original(hit, of, only_in)) for url, hit, of, only_in in rows)
+        return ((url, _with_original(hit, of, only_in), last_seen) for url, hit, of, only_in, last_seen in rows)
 
     def hits_in_crowded_files(self, kinds: Collection[Kind], least: int) -> Iterator[tuple[int, Hit]]:
         """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both.
@@ -72,14 +87,14 @@ class Results(AuditQueries):
         """
         crowded = self._db.execute(
             "SELECT page, kind FROM hits INDEXED BY hits_by_value WHERE kind IN (SELECT value FROM json_each(?))"
-            " AND audit = ? GROUP BY page, kind HAVING count(DISTINCT value) >= ?",
-            (msgspec.json.encode(list(kinds)).decode(), self._audit, least),
+            " GROUP BY page, kind HAVING count(DISTINCT value) >= ?",
+            (msgspec.json.encode(list(kinds)).decode(), least),
         )
         for page, kind in crowded:
             rows = self._db.execute(
-                "SELECT hit, copy_of FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ? AND audit = ?"
+                "SELECT hit, copy_of FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ?"
                 " ORDER BY copy_of, rowid",
-                (page, kind, self._audit),
+                (page, kind),
             )
             yield from ((page, _with_original(hit, copy_of, None)) for hit, copy_of in rows)
 
@@ -97,11 +112,22 @@ class Results(AuditQueries):
         """Yield the values of a kind that were reported before, and that this audit did not see."""
         rows = self._db.execute(
             "SELECT value, confidence, earlier, is_contact FROM reported"
-            f" WHERE kind = :kind AND earlier IS NOT NULL AND NOT {HAS_CURRENT_HIT} ORDER BY value",
+            f" WHERE kind = :kind AND earlier IS NOT NULL AND NOT {HAS_UP_TO_DATE_HIT} ORDER BY value",
             {"audit": self._audit, "kind": kind},
         )
         for value, confidence, earlier, is_contact in rows:
-            yield MissingValue(value, "not_rechecked" if confidence else "fixed", earlier, bool(is_contact))
+            places = self._db.execute(
+                f"SELECT coalesce(copy_of, url), max({_LAST_SEEN}) {_HITS} WHERE kind = :kind AND value = :value"
+                f" GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {_LISTED_URLS}",
+                {"kind": kind, "value": value, "audit": self._audit},
+            ).fetchall()
+            last_seen, urls = places[0][1] if places else None, [url for url, _ in places]
+            change: Literal["fixed", "not_rechecked"] = "not_rechecked" if confidence else "fixed"
+            yield MissingValue(value, change, earlier, bool(is_contact), last_seen, urls)
+
+    def unchecked(self) -> list[UncheckedUrl]:
+        """Return what may hold personal data, and could not be read."""
+        return UncheckedUrls(self._db, self._audit).all()
 
     def pages(self) -> Iterator[tuple[str, int | None, str | None, bool, Reason | None, bool]]:
         """Each URL that was read: status, content type, whether it is an asset, why it is not whole, `unlinked`."""

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from schulcrawler.store.database import Audit, Store
+from schulcrawler.store.pages import AWAITED
 from schulcrawler.system.clock import days_ago
 
 _LEAP_OF_THE_CLOCK = timedelta(days=300)
@@ -39,7 +40,8 @@ def purge(store: Store, audit: Audit, before: str) -> None:
         # One that is fixed belongs to this audit's report, and goes with the next audit.
         db.execute(
             "DELETE FROM reported WHERE confidence IS NOT NULL AND (seen_in <= ?1 OR (SELECT max(audit) FROM hits"
-            " WHERE hits.kind = reported.kind AND hits.value = reported.value) <= ?1)",
+            " WHERE hits.kind = reported.kind AND hits.value = reported.value) <= ?1)"
+            f" AND (kind, value) NOT IN (SELECT kind, value FROM hits WHERE page IN ({AWAITED}))",
             (last,),
         )
         audit.pages.purge(last)

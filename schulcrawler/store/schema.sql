@@ -15,7 +15,7 @@ CREATE TABLE audits (
     finished_at TEXT,                    -- NULL, like the next two, until a report is written
     status TEXT,
     counts TEXT,                         -- JSON, for the trend
-    is_good INTEGER NOT NULL DEFAULT 0,  -- it ran to its end, met no wall, and missed no contact
+    is_good INTEGER NOT NULL DEFAULT 0,  -- it ran to its end, and met no wall
     region TEXT,                         -- NULL, like the next three, until the start page is read
     home TEXT,                           -- the URL at which the start page answered
     forwards_to TEXT,                    -- where a start page without content sends its visitors
@@ -81,7 +81,7 @@ CREATE UNIQUE INDEX current_by_key ON pages (key) WHERE NOT is_superseded;
 CREATE UNIQUE INDEX superseded_by_key ON pages (key) WHERE is_superseded;
 CREATE VIEW current_pages AS SELECT * FROM pages WHERE NOT is_superseded;
 
--- A hit stays until its page is read again without it, or is gone.
+-- A hit stays until its page is read again without it, is gone, or has been unpublished.
 CREATE TABLE hits (
     page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
     audit INTEGER NOT NULL,                   -- the last audit that saw it
@@ -121,7 +121,7 @@ CREATE TABLE misses (
     key TEXT NOT NULL,
     audit INTEGER NOT NULL,
     started_at TEXT NOT NULL,  -- of that audit, which may be purged first
-    hindrance TEXT NOT NULL,   -- the cause: closed, withheld or outage
+    hindrance TEXT NOT NULL,   -- the cause: closed, or outage for any other
     PRIMARY KEY (key, audit)
 ) WITHOUT ROWID;
 
@@ -158,4 +158,23 @@ CREATE TABLE pictures (
 CREATE TABLE watched (
     given TEXT NOT NULL,
     surname TEXT NOT NULL
+);
+
+-- The pages of a site that is larger than the page limit. It is empty for any other site.
+CREATE TABLE turns (
+    key TEXT NOT NULL UNIQUE,
+    url TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    is_probe INTEGER NOT NULL,
+    asked_in INTEGER  -- the last audit that requested it; NULL if none has
+);
+
+-- What may hold personal data, and cannot be read by an audit.
+CREATE TABLE unchecked (
+    key TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    detail TEXT,
+    linked_from TEXT,       -- a page that links to it
+    since INTEGER NOT NULL  -- the first audit that listed it
 );

@@ -8,13 +8,11 @@ from schulcrawler.finders.full_names.finder import MAX_WORDS_APART
 from schulcrawler.finders.full_names.name import NamePattern
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Hit
-from schulcrawler.store.hits import decode_hit
+from schulcrawler.store import last_report
+from schulcrawler.store.hits import LAST_SEEN, decode_hit
+from schulcrawler.store.results import Results
 from schulcrawler.store.texts import unpacked
 
-# When a row of `hits` or `texts` was last seen, unless the latest audit saw it.
-_LAST_SEEN = (
-    "iif({0}.audit = :audit, NULL, coalesce((SELECT started_at FROM audits WHERE audits.id = {0}.audit), read_at))"
-)
 _NOT_PLAIN = "*[^ -$&-~äöüß]*"  # holds a percent sign, or anything but printable ASCII and German's small letters
 _SPELLED = "replace(replace(replace(replace(lower(value), 'ß', 'ss'), 'ä', 'a{0}'), 'ö', 'o{0}'), 'ü', 'u{0}')"
 # A value with its umlauts in both spellings. Folding each in Python would take most of the time of a search.
@@ -65,7 +63,7 @@ class StoredSite:
         )
         for kind, value in sorted((row for row in values if matches(*row)), key=lambda row: (row[0] == "domain", row)):
             rows = self._db.execute(
-                f"SELECT url, {_LAST_SEEN.format('hits')}, copy_of, hit FROM hits JOIN pages ON pages.id = page"
+                f"SELECT url, {LAST_SEEN.format('hits')}, copy_of, hit FROM hits JOIN pages ON pages.id = page"
                 " WHERE kind = :kind AND value = :value ORDER BY hits.audit DESC, hits.rowid",
                 {"kind": kind, "value": value, "audit": self._audit},
             )
@@ -75,12 +73,17 @@ class StoredSite:
     def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
         """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""
         rows = self._db.execute(
-            f"SELECT url, {_LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
+            f"SELECT url, {LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
             " WHERE texts.id IN (SELECT rowid FROM text_index(:query)"
             " UNION SELECT id FROM texts WHERE id > (SELECT indexed_to FROM text_index_state)) ORDER BY texts.id DESC",
             {"query": " OR ".join(sorted({term for name in patterns for term in _terms(name)})), "audit": self._audit},
         )
         return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
+
+    def reported(self) -> tuple[last_report.LastReport, Results] | None:
+        """Return the report of the latest audit with its results, if it has one."""
+        report = last_report.load(self._db)
+        return (report, Results(self._db, report.audit)) if report else None
 
     def has_text(self) -> bool:
         return self._db.execute("SELECT 1 FROM texts").fetchone() is not None

@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime, timedelta
 
+DAYS_TO_STALE = 35  # A monthly audit is still in time.
+
 
 def today() -> date:
     """The date in this machine's time zone."""
@@ -21,6 +23,11 @@ def days_ago(days: int) -> str:
 def is_within(days: int, moment: str) -> bool:
     """Whether a timestamp lies in the last `days`. One in the future, which a wrong clock has left, does not."""
     return days_ago(days) < moment < days_ago(-1)
+
+
+def stale_at(audited_at: str) -> str:
+    """The timestamp from which an audit is too old to go by."""
+    return timestamp(datetime.fromisoformat(audited_at) + timedelta(days=DAYS_TO_STALE))
 
 
 def timestamp(moment: datetime) -> str:

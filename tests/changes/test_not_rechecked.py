@@ -37,10 +37,10 @@ def test_two_audits_are_too_few_however_far_apart_and_an_outage_is_no_denial(sit
         assert (report.verdict[0], report.changes) == ("partial", {ADDRESS: "not_rechecked"})
 
 
-def test_what_robots_txt_has_come_to_forbid_is_never_fixed_but_holds_nobody_up_for_ever(site, weeks):
+def test_what_robots_txt_has_come_to_forbid_is_never_fixed_and_never_green(site, weeks):
     site.routes["/robots.txt"] = plain("User-agent: *\nDisallow: /team")
     reports = [weeks.audit(site).report for _ in range(4)]
-    assert [report.verdict for report in reports] == [PARTIAL, PARTIAL, COMPLETE, COMPLETE]
+    assert [report.verdict for report in reports] == [PARTIAL] * 4
     assert all(report.changes == {ADDRESS: "not_rechecked"} for report in reports)
 
 
@@ -51,12 +51,12 @@ def test_what_the_users_own_options_leave_out_does_not_make_the_audit_partial(si
     assert "incomplete" not in (weeks.folder / "report.html").read_text()
 
 
-def test_neither_does_an_accepted_contact_or_one_that_was_seen_elsewhere(site, weeks, tmp_path):
+def test_neither_does_an_accepted_contact_but_one_that_was_seen_elsewhere_does(site, weeks, tmp_path):
     (config := tmp_path / "audit.toml").write_text(f'[[accept]]\nvalue = "{ADDRESS}"\nreason = "Pflicht"')
     site.routes["/team"] = Answer(status=403)
     assert weeks.audit(site, config=config).report.verdict == COMPLETE
     site.routes["/"] = page(f"Start {ADDRESS}", "/team")
-    assert weeks.audit(site, days=1).report.verdict == COMPLETE
+    assert weeks.audit(site, days=1).report.verdict == PARTIAL
 
 
 def test_a_page_that_has_moved_with_a_302_is_fixed_at_its_new_address(site, weeks):

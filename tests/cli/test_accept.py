@@ -63,7 +63,7 @@ def test_a_page_is_accepted_as_it_is_now_and_what_stands_elsewhere_too_names_tha
     assert (accepted(school), info["kept_open_by"]) == ({TILDA, KOLJA}, school.origin + "/")
     assert [spot.get("accepted", False) for spot in info["occurrences"]] == [False, True]
     assert f"{INFO}  (stays open, as it is also on /)" in run.stdout
-    school.audit({"/kollegium/": [TILDA, INFO, "neu@example.org"], "/liste.pdf": [KOLJA]})
+    school.audit({"/": [], "/kollegium": [], "/kollegium/": [TILDA, INFO, "neu@example.org"], "/liste.pdf": [KOLJA]})
     assert accepted(school) == {TILDA, INFO}
 
 

@@ -115,3 +115,17 @@ def test_a_missing_or_damaged_file(read, tmp_path):
         read_watch_list(str(tmp_path / "none.txt"))
     with pytest.raises(UsageError, match="damaged"):
         read("PK\x03\x04 cut off", name="list.xlsx")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5a;5b\nTilda Probe;Ole Dorn\nJan Heide;Mia Sommer\nEva Muster;\nBen Adler;",
+        "Klasse 5a\tKlasse 5b\nTilda Probe\tOle Dorn\nJan Heide\tMia Sommer\nEva Muster\nBen Adler",
+        "Tilda Probe\nJan Heide\nOle Dorn; Mia Sommer\nEva Muster\nBen Adler",
+        "Probe, Tilda\nHeide, Jan\nDorn, Ole; Sommer, Mia\nMuster, Eva\nAdler, Ben",
+    ],
+)
+def test_a_shorter_column_and_a_second_name_on_a_line_drop_nobody(read, text):
+    names, _ = read(text)
+    assert {surname for _, surname in names} == {"Probe", "Heide", "Dorn", "Sommer", "Muster", "Adler"}

@@ -2,8 +2,9 @@
 
 import itertools
 import secrets
+from functools import cached_property
 
-from tests.support.server import Answer, page, prose, redirect
+from tests.support.server import Answer, page, plain, prose, redirect
 
 HOST_ADDRESS = "support@hosting.example.net"
 NOT_FOUND = Answer("Nicht gefunden", 404)
@@ -57,17 +58,27 @@ WALLS = {
 
 
 class School:
-    """Pages with contacts, of which the start page links to all but the `unlinked`."""
+    """Pages with contacts, of which the start page links to all but the `unlinked`, and the files that pages link to.
+
+    A file lies at a path of the site or at a URL of a second host. While `is_shut`, robots.txt forbids /intern/.
+    """
 
     def __init__(self, serve, pages=5):
         self._numbers = itertools.count()
         self.texts, self.contacts, self.unlinked, self.removed = {}, {}, set(), {}
+        self.files = {}  # the page that links to each
+        self.tags = []  # archives, which the start page links to and the crawl samples
+        self.is_shut = False
         self.trouble = lambda path: None  # the answer that takes a path's place, if any
         self.add_page("/")
         for _ in range(pages):
             self.add_page()
-        self.site = serve({"/robots.txt": NOT_FOUND, "*": self._answer}, etags=True)
-        self.url = self.site.url
+        self.site = serve({"/robots.txt": self._robots, "*": self._answer}, etags=True)
+        self._serve, self.url = serve, self.site.url
+
+    @cached_property
+    def file_host(self):
+        return self._serve({"*": lambda request: self._file(self.file_host.origin + request.path)})
 
     @property
     def below(self):
@@ -77,33 +88,61 @@ class School:
     def online(self):
         return set().union(*self.contacts.values())
 
+    def _word(self):
+        return prose(next(self._numbers)).split()[1]
+
     def add_page(self, path=None):
-        path = path or "/" + prose(next(self._numbers)).split()[1]
+        path = path or f"/{self._word()}"
         self.contacts[path] = set()
         self.rewrite(path)
         self.add_contact(path)
         return path
 
+    def add_file(self, linking_page, folder):
+        path = f"{folder}/telefonliste-{self._word()}.csv"
+        self.files[path], self.contacts[path] = linking_page, set()
+        return path
+
+    def add_tag(self):
+        self.tags.insert(0, path := f"/tag/{self._word()}")
+        self.contacts[path] = set()
+        return path
+
     def rewrite(self, path):
-        self.texts[path] = " ".join(prose(next(self._numbers)).split()[1] for _ in range(8))
+        self.texts[path] = " ".join(self._word() for _ in range(8))
 
     def add_contact(self, path):
-        self.contacts[path].add(contact := f"{prose(next(self._numbers)).split()[1]}@example.org")
+        self.contacts[path].add(contact := f"{self._word()}@example.org")
         return contact
 
+    def remove_file(self, path):
+        del self.files[path]
+        return self.contacts.pop(path)
+
     def remove_page(self, path, answer=NOT_FOUND):
+        for file in [file for file, linking_page in self.files.items() if linking_page == path]:
+            self.remove_file(file)
         del self.texts[path], self.contacts[path]
         self.removed[path] = answer
 
     def markup(self, path):
-        links = [path for path in self.below if path not in self.unlinked] if path == "/" else ["/"]
-        return page(f"{self.texts[path]}<p>" + "<p>".join(sorted(self.contacts[path])), *links)
+        links = [*(path for path in self.below if path not in self.unlinked), *self.tags] if path == "/" else ["/"]
+        links += [file for file, linking_page in self.files.items() if linking_page == path]
+        return page(f"{self.texts.get(path, path)}<p>" + "<p>".join(sorted(self.contacts[path])), *links)
+
+    def _robots(self, request):
+        return plain("User-agent: *\nDisallow: /intern/") if self.is_shut else NOT_FOUND
+
+    def _file(self, path):
+        if path not in self.files:
+            return self.removed.get(path, NOT_FOUND)
+        return Answer("\n".join([path, *sorted(self.contacts[path])]), type="text/csv")
 
     def _answer(self, request):
         path = request.path
         if (answer := self.trouble(path)) is not None:
             return answer(request) if callable(answer) else answer
-        return self.markup(path) if path in self.texts else self.removed.get(path, NOT_FOUND)
+        return self.markup(path) if path in self.texts or path in self.tags else self._file(path)
 
 
 def below_start(wall):

@@ -146,10 +146,11 @@ def test_pages_that_differ_only_by_their_contact_or_that_an_index_lists_are_no_t
     assert product.audit(site, max_pages=0).report["crawl"]["pages_read"] == 241
 
 
-def test_two_capped_audits_read_the_same_pages(serve, product):
+def test_two_first_audits_under_a_limit_read_the_same_pages_and_a_second_reads_others(serve, product):
     site = serve({"*": lambda request: tree(request) + ("<p>a@example.org" if "1" in request.path else "")}, etags=True)
     first, second = (product.audit(site, max_pages=40).report for _ in range(2))
-    assert first.read == second.read == product.audit(site, max_pages=40, out=product.folder / "fresh").report.read
+    assert first.read == product.audit(site, max_pages=40, out=product.folder / "fresh").report.read
+    assert len(second.read - first.read) > 25
 
 
 def test_info_shows_each_url_and_no_log_holds_a_finding(serve, product):

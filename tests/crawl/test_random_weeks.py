@@ -1,5 +1,8 @@
-"""Plays random weeks against a site that knows what it exposes, and holds each report to that."""
+"""Plays random weeks against a site that knows what it exposes. What a visitor can still get is never fixed, accepted
+beyond its decision, or green. The variable SEEDS sets how many years are played.
+"""
 
+import os
 import random
 import shutil
 import threading
@@ -29,33 +32,57 @@ def cut_off(markup):
     return answer
 
 
+EDITS = ["contact", "fix", "page", "delete", "unlink", "rewrite", "move", "move", "upload again", "tags", "shut"]
+
+
 class Year:
     def __init__(self, seed, serve, weeks):
         self.chance, self.school, self.weeks = random.Random(seed), School(serve), weeks
         self.announced = defaultdict(set)  # for each contact, the start of each audit that called it new
         self.fixed = set()
         self.log = []
+        self.denied = set()  # the contacts of unlinked pages that were closed to visitors, which counts as a fix
+        school = self.school
+        school.add_contact(school.add_tag())
+        self.accepted_page = school.below[0]
+        self.accepted = school.add_contact(self.accepted_page)
+        school.contacts[school.add_file(school.below[1], "/intern")].add(self.accepted)
+        self.config = weeks.out.with_name("audit.toml")
+        self.config.write_text(
+            f'[[accept]]\nvalue = "{self.accepted}"\npages = ["{self.accepted_page}"]\nreason = "Ja"'
+        )
+
+    def audit(self, **options):
+        hosts = {} if self.school.is_shut else {"file_hosts": self.school.file_host.origin}
+        return self.weeks.audit(self.school, config=self.config, **hosts, **options).report
 
     def play(self, count):
         self.calm_week()
         troubled = 0
         for _ in range(count):
-            self.edit()
+            edited = self.edit()
+            if edited and self.chance.random() < 0.3:
+                self.check_again(edited)
             # A third week of trouble in a row might be the site's new state.
             troubled = troubled + 1 if troubled < 2 and self.chance.random() < 0.75 else 0
             self.troubled_week() if troubled else self.calm_week()
+        self.school.is_shut = False
         self.calm_week()
 
     def edit(self):
-        school, chance = self.school, self.chance
-        for action in chance.sample(["contact", "fix", "page", "delete", "unlink", "rewrite"], chance.randint(0, 2)):
+        """Returns a page or file that has lost a contact, if there is one."""
+        school, chance, edited = self.school, self.chance, None
+        for action in chance.sample(EDITS, chance.randint(0, 2)):
             # The first page stays as it is, so that there is always a known contact below the start page.
             path = chance.choice(school.below[1:])
             is_linked = path not in school.unlinked
+            place = chance.choice(["/", path, chance.choice([path, *school.files])])
+            folder = chance.choice(["/dateien", "/intern", school.file_host.origin])
             if action == "contact" and is_linked:
                 school.add_contact(chance.choice(["/", path]))
-            elif action == "fix" and (contacts := school.contacts[chance.choice(["/", path])]):
+            elif action == "fix" and (contacts := school.contacts[place]):
                 contacts.remove(chance.choice(sorted(contacts)))
+                edited = place
             elif action == "page":
                 school.add_page()
             elif action == "delete" and len(school.below) > 4:
@@ -64,7 +91,27 @@ class Year:
                 school.unlinked.add(path)
             elif action == "rewrite":
                 school.rewrite(chance.choice(["/", path]))
-            self.log.append((action, path))
+            elif action == "move" and is_linked and (contacts := school.contacts[path]):
+                contacts.remove(contact := chance.choice(sorted(contacts)))
+                school.contacts[school.add_file(path, folder)].add(contact)
+                edited = path
+            elif action == "upload again" and school.files:
+                edited = chance.choice([*school.files])
+                copy = school.add_file(school.files[edited], folder)
+                school.contacts[copy] = school.remove_file(edited)
+            elif action == "tags" and len(school.tags) < 8:
+                for _ in range(7):
+                    school.add_tag()
+            elif action == "shut":
+                school.is_shut = not school.is_shut
+            self.log.append((action, edited or path, *([folder] if action in ("move", "upload again") else [])))
+        return edited
+
+    def check_again(self, path):
+        self.school.trouble = only_at(None)
+        self.log.append(("check again", path))
+        if path.startswith("/") and (report := self.audit(days=0, pages=[path])):
+            self.check(report, is_whole=False)
 
     def trouble(self):
         school, chance = self.school, self.chance
@@ -90,18 +137,22 @@ class Year:
         }
         (name,) = chance.choices([*troubles], [1] * (len(troubles) - 2) + [5, 3])
         self.log.append((name, path))
+        if "login" in name or "403" in name:
+            self.denied |= set().union(*(school.contacts.get(path, ()) for path in school.unlinked))
         return troubles[name]
 
     def troubled_week(self):
         self.school.trouble = trouble = self.trouble()
         if self.chance.random() < 0.7:
-            self.check(self.weeks.audit(self.school).report)
+            self.log.append(limit := self.chance.choice([{}, {}, {"max_pages": self.chance.randint(5, 9)}]))
+            self.school.trouble = self.chance.choice([trouble, only_at(None)]) if limit else trouble
+            self.check(self.audit(**limit))
             return
         self.cut_short(trouble, is_killed=self.chance.random() < 0.6)
         if self.chance.random() < 0.5:
             self.school.trouble = self.chance.choice([trouble, only_at(None)])
             self.log.append("resumed")
-            self.check(self.weeks.audit(self.school, days=0, resume=True).report)
+            self.check(self.audit(days=0, resume=True))
 
     def cut_short(self, trouble, *, is_killed):
         """The server leaves one request unanswered. What is on disk while the audit waits is what a kill leaves."""
@@ -115,7 +166,7 @@ class Year:
             return Answer(seconds=600)
 
         left = self.weeks.out.with_name("left")
-        report = self.weeks.audit(self.school).report
+        report = self.audit()
         self.log.append(("killed" if is_killed else "interrupted", is_waiting.is_set()))
         if is_killed and is_waiting.is_set():
             shutil.rmtree(self.weeks.out)
@@ -127,16 +178,21 @@ class Year:
     def calm_week(self):
         self.school.trouble = only_at(None)
         self.log.append("calm")
-        report = self.weeks.audit(self.school).report
+        report = self.audit()
         self.check(report)
+        if self.school.is_shut:
+            return
         assert report.verdict == ("complete", None), self.told("a calm week is not complete")
         assert self.announced.keys() - self.school.online <= self.fixed, self.told("a fix is not told")
         assert self.school.online <= self.announced.keys(), self.told("a contact was never announced")
 
+    def places(self, contact):
+        return [path for path, contacts in self.school.contacts.items() if contact in contacts]
+
     def told(self, complaint):
         return f"{complaint}, after: {self.log[-16:]}"
 
-    def check(self, report):
+    def check(self, report, is_whole=True):
         online, status = self.school.online, report.verdict[0]
         self.log.append(report.verdict)
         for contact, change in report.changes.items():
@@ -144,29 +200,44 @@ class Year:
                 # One page is too few to tell a wall by.
                 assert change != "new" or report.verdict[1] == "interrupted", self.told("a wall's text is announced")
             elif change == "fixed":
-                assert contact not in online, self.told("a contact that is online is fixed")
+                assert contact not in online - self.denied, self.told(
+                    f"a contact at {self.places(contact)} that is online is fixed"
+                )
                 self.fixed.add(contact)
             elif change == "new" and status != "failed":
                 self.announced[contact].add(report["started_at"])
-                assert len(self.announced[contact]) == 1 or contact not in online, self.told("announced twice")
-        assert status != "complete" or report.contacts == online, self.told("a complete audit is wrong")
+                is_once = len(self.announced[contact]) == 1
+                assert is_once or contact not in online - self.denied, self.told("announced twice")
+        places = self.places(self.accepted)
+        is_accepted = any(found["accepted"] for found in report["findings"])
+        assert not is_accepted or places == [self.accepted_page], self.told("accepted beyond its decision")
+        if is_whole and status == "complete" and not report["counts"]["unchecked"]:
+            assert online - self.denied <= report.contacts <= online, self.told("a complete audit is wrong")
 
 
-@pytest.mark.parametrize("seed", first_is_quick(range(5)))
+@pytest.mark.parametrize("seed", first_is_quick(range(int(os.environ.get("SEEDS", "12")))))
 def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
     Year(seed, serve, weeks).play(30)
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("function", "result", "complaint"),
     [
-        ("changes.walls.restore.WallRestorer.restore", None, "is online is fixed"),
-        ("changes.classify._holds_open_contact", False, "complete audit is wrong"),
-        ("store.unread_pages.UnreadPages.has_lasted", True, "is online is fixed"),
+        ("changes.walls.restore.WallRestorer.restore", None, "is online is fixed|a wall's text"),
+        ("changes.evidence.Evidence.record_unread", False, "complete audit is wrong"),
+        ("changes.evidence.Evidence.hold_moved_contacts", None, "is online is fixed|beyond its decision"),
+        ("store.queue.Queue.holds_contact", False, "a calm week is not complete|complete audit is wrong|is fixed"),
+        ("store.unread_pages.UnreadPages.has_lasted", True, "is online is fixed|a wall's text"),
         ("findings.findings._change", "new", "announced twice"),
     ],
 )
 def test_the_weeks_notice_a_broken_rule(serve, weeks, function, result, complaint):
+    def play():
+        for seed in range(8):
+            weeks.out = weeks.out.with_name(f"out-{seed}")
+            Year(seed, serve, weeks).play(30)
+
     weeks.stubs = {f"schulcrawler.{function}": result}
     with pytest.raises(AssertionError, match=complaint):
-        Year(0, serve, weeks).play(30)
+        play()

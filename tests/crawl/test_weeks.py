@@ -47,13 +47,15 @@ def test_a_week_in_which_the_whole_site_is_down_changes_nothing(serve, product):
         (redirect("/fehlt", 301), "fixed"),
         (redirect("/fehlt"), "not_rechecked"),
         (redirect("/wartung"), "not_rechecked"),
-        (Answer(status=403), "not_rechecked"),
+        (Answer(status=403), "fixed"),
+        (redirect("/user/login?destination=/alt"), "fixed"),
         (Answer(""), "not_rechecked"),
         ('<div id="app"></div><script src="/app.js"></script>', "not_rechecked"),
     ],
 )
 def test_a_page_that_nothing_links_to_any_more_is_asked_for_again(serve, weeks, answer, change):
     site = serve({"/": page("Start", "/alt"), "/alt": page(ADDRESS), "/wartung": page("Gleich wieder da")})
+    site.routes["/user/login?destination=/alt"] = page("Bitte anmelden")
     weeks.audit(site)
     site.routes |= {"/": page("Start"), "/alt": answer}
     assert weeks.audit(site).report.changes == {ADDRESS: change}

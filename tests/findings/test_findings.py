@@ -12,12 +12,13 @@ def test_a_footer_address_is_one_finding_with_every_page(school):
     assert (address["page_count"], link["page_count"], len(link["occurrences"])) == (len(paths), len(paths), 5)
 
 
-def test_only_this_audits_pages_are_listed(school):
+def test_a_page_that_was_not_read_stays_among_the_occurrences_with_its_date(school):
     school.audit({"/a": ["info@example.org"], "/b": ["info@example.org"]})
     school.audit({"/a": ["info@example.org", hit("info@example.org", place="link")], "/b": DOWN})
     finding = school.finding("info@example.org")
-    assert finding["page_count"] == 1
-    assert [spot["place"] for spot in finding["occurrences"]] == ["text", "link"]
+    assert finding["page_count"] == 2
+    places = [(spot["place"], "last_seen" in spot) for spot in finding["occurrences"]]
+    assert places == [("text", False), ("link", False), ("text", True)]
 
 
 def test_order_does_not_depend_on_the_crawl(school):

@@ -91,7 +91,7 @@ def test_no_hit_gives_away_its_neighbour(neighbour):
     hits = scan_emails(content) + scan_phones(content, "DE")
     hits += scan_urls(content, Scope()) + scan_domains(content, Scope())
     masked = [mask_hit(found) for found in hits]
-    assert masked[0].context.startswith("Fragen an i***@e***.org oder")
+    assert (masked[0].raw, {found.context for found in masked}) == ("i***@e***.org", {""})
     assert not SECRETS.search(repr(masked))
 
 

@@ -45,7 +45,8 @@ def test_its_reports_fit_todays_schema(path):
 @pytest.mark.usefixtures("site")
 def test_after_a_complete_audit_everything_is_known_under_the_same_id(product):
     run = audit(product, "complete", fail_on="new")
-    assert (run.status, run.report.verdict, run.report["gone"]) == (0, ("complete", None), [])
+    assert (run.status, run.report.verdict, run.report["gone"]) == (4, ("complete", None), [])
+    assert [one["reason"] for one in run.report["unchecked"]] == ["robots", "unreadable"]
     assert ids(run.report) == ids(stored_report("complete"))
     assert {finding["change"] for finding in run.report["findings"]} == {"known"}
 
@@ -64,10 +65,10 @@ def test_weeks_of_history_go_on(site, product):
     report = audit(product, "weeks").report
     assert report.changes == dict.fromkeys(before.changes, "known") | {"sekretariat@example.org": "fixed"}
     assert report.finding("elternrat@example.net")["id"] == before["gone"][0]["id"]
-    kept = {path.name: path.read_bytes() for path in (folder / "history").iterdir()}
-    earlier = {path.name: path.read_bytes() for path in (STORED / "weeks/schule.test/history").iterdir()}
+    kept = {path.name: Report.at(path).changes for path in folder.glob("history/*.json")}
+    earlier = {path.name: Report.at(path).changes for path in STORED.glob("weeks/schule.test/history/*.json")}
     assert earlier.items() < kept.items()
-    assert [json.loads(kept[name]) for name in kept.keys() - earlier.keys() if name.endswith(".json")] == [before]
+    assert [kept[name] for name in kept.keys() - earlier.keys()] == [before.changes]
     assert all(f"{day} Nov" in (folder / "report.html").read_text() for day in (2, 9, 16, 23))
 
 
@@ -93,8 +94,8 @@ def test_its_config_file_gives_the_same_overview(product):
 
 
 def told(report):
-    """What a report says, apart from the ratings and wording that later releases may improve."""
-    fields = ("id", "value", "change", "confidence", "confidence_reason", "accepted", "accept_reason", "page_count")
+    """What a report says, apart from the ratings, counts of pages and wording that later releases may improve."""
+    fields = ("id", "value", "change", "confidence", "confidence_reason", "accepted", "accept_reason")
     entries = report["findings"] + report["gone"]
     if report["masked"]:  # The path of another site may hold a name, which that release left standing.
         entries = [entry | {"value": entry["value"].split("/")[:3]} for entry in entries]
@@ -111,7 +112,7 @@ def told(report):
 def test_its_reports_are_written_again_with_the_same_ids_and_changes(tmp_path, path):
     folder = shutil.copytree(path.parent, tmp_path / "site")
     (folder / "history").mkdir(exist_ok=True)
-    history, before = state_of(folder / "history"), Report.at(path)
+    history, before = state_of(folder / "history").keys(), Report.at(path)
     language = (folder / "report.html").read_text().splitlines()[1]
     for _ in range(2):
         summary = rewrite(folder)
@@ -119,7 +120,7 @@ def test_its_reports_are_written_again_with_the_same_ids_and_changes(tmp_path, p
         (folder / "report.json").unlink()
     assert language in (folder / "report.html").read_text()
     assert summary.compared_with == json.loads(path.with_name("summary.json").read_text())["compared_with"]
-    assert state_of(folder / "history") == history
+    assert state_of(folder / "history").keys() == history
 
 
 @pytest.mark.parametrize("lost", ["report.json", "summary.json"])

@@ -54,3 +54,11 @@ def test_a_report_that_is_written_again_loses_it_and_keeps_other_contexts(tmp_pa
         {(e["value"], o["context"]) for e in one["findings"] for o in e["occurrences"]} for one in (before, after)
     ]
     assert contexts[0] - contexts[1] == {("db.example.org", "Kennwort1@db.example.org")}
+
+
+def test_the_reports_in_history_lose_it_too_and_still_open(tmp_path):
+    folder = released_folder("weeks", tmp_path)
+    assert holding(folder, "history/*")
+    before = {path: Report.at(path).changes for path in folder.glob("history/*.json")}
+    rewrite(folder)
+    assert (holding(folder, "history/*"), {path: Report.at(path).changes for path in before}) == ([], before)

@@ -53,7 +53,7 @@ class AuditedSite:
             for path, outcome in pages.items():
                 self._visit(store, audit.pages, path, outcome)
             plan = Plan(Options(start=self.origin, **options), tuple(rules))
-            return publish(store, audit, plan, self.site.label, crawl or _crawl(pages))
+            return publish(store, audit, plan, self.site, crawl or _crawl(pages))
         finally:
             store.close()
 

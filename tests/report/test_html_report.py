@@ -117,12 +117,15 @@ def test_page_content_stays_text_and_fits_a_phone(school, show):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
-def test_a_failed_audit_shows_no_zero(school, show):
+def test_a_failed_audit_shows_what_was_last_known_and_else_no_zero(school, show):
+    school.audit({"/": DOWN})
+    assert show().locator(".figure").all_inner_texts() == ["?", "?", "?", "0"]
     school.audit(PAGES)
     school.audit({"/": DOWN})
     page = show()
     assert page.inner_text(".verdict h2") == "The site could not be audited"
-    assert page.locator(".figure").all_inner_texts() == ["?", "?", "?", "0"]
+    assert page.locator(".figure").all_inner_texts() == ["3", "1", "0", "0"]
+    assert "Not checked again; last seen on" in page.inner_text(".task")
     assert "No open findings" not in page.inner_text("body")
     assert TILDA in page.inner_text("#gone .not_rechecked")
 

@@ -2,6 +2,7 @@ import json
 
 from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult, write_overview
+from schulcrawler.system.clock import days_ago
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite
 
@@ -28,9 +29,52 @@ def test_failed_sites_come_first_and_no_contact_is_named(tmp_path):
         ("partial", "b.example.org/report.html"),
         ("complete", "a.example.org/report.html"),
     ]
-    assert overview["totals"] == {"sites": 4, "complete": 1, "partial": 1, "failed": 2, "open": 1, "high": 0, "new": 1}
+    totals = {"sites": 4, "complete": 1, "partial": 1, "failed": 2, "open": 1, "high": 0, "new": 1}
+    assert overview["totals"] == totals | {"unchecked": 0, "stale": 0}
     assert (overview["schema_version"], overview["exit_status"]) == (1, 3)
     assert "2 Websites konnten nicht geprüft werden" in page
     assert "it &lt;b&gt;hung" in page
     assert "probe" not in page + data
     assert {path.stat().st_mode & 0o077 for path in tmp_path.glob("overview.*")} == {0}
+
+
+def rows(out):
+    return json.loads((out / "overview.json").read_text())["sites"]
+
+
+def test_a_site_that_is_down_or_partial_ranks_by_what_was_last_known(tmp_path):
+    private = {"/": [], "/liste": [f"kind{number}@gmx.de" for number in range(5)]}
+    for host in "abc":
+        result(tmp_path, f"https://{host}.example.org", private)
+    hung = Message.of("it hung").as_stored()
+    results = [
+        result(tmp_path, "https://d.example.org", {"/": ["eine@gmx.de"]}),
+        result(tmp_path, "https://a.example.org", {"/": [], "/liste": DOWN}),
+        result(tmp_path, "https://b.example.org", {"/": DOWN}),
+        SiteResult("https://c.example.org/", None, hung, Exit.NO_AUDIT, folder=str(tmp_path / "c.example.org")),
+    ]
+    page = write_overview(tmp_path, results, "en").read_text()
+    shown = [(row["site"][8], row["counts"]["high"], bool(row["known_since"])) for row in rows(tmp_path)]
+    assert shown == [("b", 5, True), ("c", 5, True), ("a", 5, True), ("d", 1, False)]
+    assert (page.count("Last known state"), "16 open findings, 16 of them urgent" in page) == (3, True)
+
+
+def test_an_old_audit_is_not_green(tmp_path, monkeypatch):
+    results = [result(tmp_path, "https://a.example.org", {"/": []})]
+    assert 'class="verdict good"' in write_overview(tmp_path, results, "en").read_text()
+    monkeypatch.setattr("schulcrawler.report.overview.now", lambda: days_ago(-200))
+    assert "These results are out of date" in write_overview(tmp_path, results, "en").read_text()
+
+
+def test_a_single_audit_keeps_the_overview_current_and_names_a_server_that_is_down(serve, product):
+    site = serve({"/": "<p>Start"})
+    write_overview(product.out, [result(product.out, "https://a.example.org", {"/": []})], "en")
+    product.audit(site)
+    site.routes["/"] = "<p>Start eine@gmx.de"
+    product.audit(site)
+    assert [row["counts"]["high"] for row in rows(product.out)] == [1, 0]
+    site.close()
+    product.audit(site)
+    page = (product.out / "overview.html").read_text()
+    assert [(row["status"], row["counts"]["high"]) for row in rows(product.out)] == [("failed", 1), ("complete", 0)]
+    assert ("Connection refused" in page, "robots.txt" in page) == (True, False)

@@ -97,8 +97,9 @@ def test_the_verdict_says_where_the_news_are_and_known_tasks_never_crowd_them_ou
 def test_a_complete_audit_names_the_file_that_it_could_not_read(school):
     school.audit({"/": [], "/klassenliste.pdf": Skip(Reason.UNREADABLE)})
     html = LexborHTMLParser(school.text("report.html"))
-    assert "/klassenliste.pdf" in html.css_first(".verdict:not(.good)").text()
-    assert "Audit complete except for 1 not read" in " ".join(html.css_first(".tiles").text().split())
+    assert "could not be checked" in html.css_first(".verdict:not(.good)").text()
+    assert "/klassenliste.pdf" in html.css_first(".task .gist").text()
+    assert "Audit complete except for 1 unread page" in " ".join(html.css_first(".tiles").text().split())
 
 
 def test_copies_go_with_their_page_and_an_unlinked_file_is_said_to_be(school):

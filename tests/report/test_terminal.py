@@ -36,6 +36,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "The audit of https://www.example.org/ is partial. The page limit was reached.",
         "2 open findings: 1 email address, 1 phone number",
         "Severity: 0 high, 1 medium, 1 low. New: 2",
+        "1 page or file could not be checked. The report says what to do.",
         "Pages: 1 read, 2 not read, 1 of them still waiting",
         "Not looked for: Postal addresses, Dates of birth. The option kinds=all asks for them.",
         "URLs not read:",

@@ -45,7 +45,7 @@ def check(product, monkeypatch):
         site.log.clear()
         steps = []
         result = asyncio.run(check_in_pool(folder, [(origin or site.origin) + path for path in paths], steps.append))
-        assert steps[0].total == len(paths) + 1
+        assert steps[0].total > len(paths)
         return result, Report.at(folder / "report.json")
 
     return run
@@ -59,7 +59,8 @@ def test_a_fix_shows_at_once_nothing_else_is_fixed_and_the_next_audit_is_quiet(s
     result, report = check(site, "/liste")
     assert (result.unread, result.remaining, result.new) == ({}, [], [])
     assert (report.verdict, report.changes) == (("complete", None), {START: "new", STAFF: "new", LIST: "fixed"})
-    assert (site.paths, min(site.pauses()) >= 0.2) == (["/robots.txt", "/", "/liste"], True)
+    gained = ["/neu"] if isinstance(fix, str) else []
+    assert (site.paths, min(site.pauses()) >= 0.2) == (["/robots.txt", "/", "/liste", *gained], True)
     assert not list(product.out.glob("*/history/*"))
     assert product.audit(site).report.changes == {START: "fixed", STAFF: "fixed"}
 

@@ -1,7 +1,9 @@
 import email
 import email.policy
+import json
 import socketserver
 import threading
+from unittest.mock import patch
 
 from schulcrawler.config.options import Options
 from schulcrawler.config.plans import Plan
@@ -33,3 +35,13 @@ def test_a_mail_gives_each_site_a_paragraph():
         if not part.is_multipart()
     }
     assert {kind: text.count("\n") for kind, text in between.items()} == {"plain": 2}
+
+
+def test_a_message_that_is_too_long_for_a_service_is_split(serve):
+    hook = serve({"*": "ok"})
+    url = f"json://127.0.0.1:{hook.port}/"
+    plans = [Plan(Options(start=f"https://schule-{number}.example/", notify=(url,))) for number in range(50)]
+    with patch("apprise.plugins.custom_json.NotifyJSON.body_maxlen", 2000):
+        notify.send([(plan, failure(plan, AuditError("down"))) for plan in plans])
+    bodies = [json.loads(asked.body)["message"] for asked in hook.log]
+    assert (max(map(len, bodies)) <= 2000, "".join(bodies).count("https://schule-")) == (True, 50)

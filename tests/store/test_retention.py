@@ -1,3 +1,4 @@
+from schulcrawler.model import Reason, Skip
 from tests.report.audits import DOWN
 
 TILDA = "t.probe@example.org"
@@ -7,13 +8,12 @@ def is_stored(school, text):
     return any(text.encode() in path.read_bytes() for path in school.folder.glob("store.sqlite*"))
 
 
-def test_an_old_contact_is_purged_and_never_called_fixed(school):
+def test_an_old_contact_stays_while_its_page_is_asked_for_and_is_else_purged_and_never_called_fixed(school):
     school.audit({"/": ["info@example.org"], "/alt": [TILDA]})
-    # The third audit without it is a good one again, and the fourth may purge what that one did not see.
-    for _ in range(4):
+    for outcome in (DOWN, DOWN, DOWN, DOWN, Skip(Reason.EXCLUDED)):
         assert is_stored(school, TILDA)
         school.let_days_pass(31)
-        school.audit({"/": ["info@example.org"], "/alt": DOWN}, keep_days=30)
+        school.audit({"/": ["info@example.org"], "/alt": outcome}, keep_days=30)
     assert school.changes == {"info@example.org": "known", TILDA: "not_rechecked"}
     assert not is_stored(school, TILDA)
     school.audit({"/": ["info@example.org"], "/alt": DOWN}, keep_days=30)

@@ -11,7 +11,9 @@ from unittest.mock import patch
 from schulcrawler.config.plans import plan_for
 from schulcrawler.model import Reason, Skip
 from schulcrawler.runner import notify
+from schulcrawler.runner.check_again import plan_for_check
 from schulcrawler.runner.process import Auditor, scrapy_process
+from schulcrawler.system.errors import AuditError
 
 
 def clock_ahead(days):
@@ -23,8 +25,12 @@ def clock_ahead(days):
     return patch("schulcrawler.system.clock.datetime", Moment)
 
 
-async def audit(auditor, options, day, stubs):
+async def audit(auditor, options, day, stubs, pages):
     plan, crawler = plan_for(options), auditor.crawler()
+    try:
+        plan = plan_for_check(plan.folder, pages) if pages else plan
+    except AuditError as error:
+        return error.status, str(error)
     asyncio.get_running_loop().add_signal_handler(
         signal.SIGUSR1, lambda: crawler.spider.audit.stop.trigger(Skip(Reason.INTERRUPTED))
     )
@@ -33,7 +39,7 @@ async def audit(auditor, options, day, stubs):
             patches.enter_context(change)
         result = await auditor.audit(plan, crawler)
     notify.send([(plan, result)])
-    return result.status, result.error or ""
+    return result.status, result.error or " ".join(result.unread.values())
 
 
 async def serve(auditor):

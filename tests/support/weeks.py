@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from urllib.parse import urljoin
 
 import pytest
 
@@ -20,10 +21,11 @@ class Weeks:
         (folder,) = self.out.iterdir()
         return folder
 
-    def begin(self, site, *, days=7, **options):
+    def begin(self, site, *, days=7, pages=(), **options):
         self.day += days
         options = {"start": site.url, "out": self.out, "delay": 0, **options}
         order = {"options": {name: str(value) for name, value in options.items()}, "day": self.day, "stubs": self.stubs}
+        order["pages"] = [urljoin(site.url, path) for path in pages]
         print(json.dumps(order), file=self._process.stdin, flush=True)
 
     def interrupt(self):
@@ -34,7 +36,7 @@ class Weeks:
         return Run(status, "", error, None if error else Report.at(self.folder / "report.json"))
 
     def audit(self, site, **options):
-        """`days` after the last one."""
+        """`days` after the last one. With `pages`, it is a "Check again" of those paths."""
         self.begin(site, **options)
         return self.finish()
 

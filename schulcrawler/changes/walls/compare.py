@@ -1,9 +1,12 @@
 """What has become of one known page: whether it is still itself, and what stands in its place if not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from schulcrawler.changes.walls.signature import are_alike, has_all_words, share_kept, words_of
+from schulcrawler.cms import is_admin_file
+from schulcrawler.cms.generated_urls import is_housekeeping
 from schulcrawler.model import GONE, Notice, TextSignature
 from schulcrawler.store.previous_pages import KnownPage, PageSummary
 
@@ -77,11 +80,16 @@ def shows_a_fault(page: KnownPage) -> bool:
     return is_fault and has_changed(page) and notice != notice_of(page.before)
 
 
-def breaks_off(page: KnownPage) -> bool:
-    """Whether its markup has lost its end, and its text says nothing new."""
+def breaks_off(page: KnownPage, *, closes_its_pages: bool) -> bool:
+    """Whether its markup has lost its end, and its text says nothing new.
+
+    With no earlier signature, it has lost its end if the site `closes_its_pages`.
+    """
     before, after = page.before.signature, page.after and page.after.signature
-    if not (before and after and page.is_superseded and not page.leads_to):
+    if not (after and page.is_superseded and not page.leads_to):
         return False
+    if not before:
+        return closes_its_pages and after.is_opened and not after.is_closed
     # The last word may be cut in two.
     is_part = len(words_of(after) - words_of(before)) <= 1 if has_all_words(before) else share_kept(after, before) > 0.9
     return before.is_closed and not after.is_closed and after.source == "html" and is_part
@@ -118,3 +126,17 @@ def _marks(page: KnownPage, wordings: list[TextSignature]) -> Iterator[Hashable]
         if alike is None and len(wordings) < _MOST_WORDINGS:
             wordings.append(after)
         yield "wording", (alike or after).words or after.checksum
+
+
+_SMALL_PRINT = re.compile(r"impressum|imprint|datenschutz|privacy|cookie|consent|\b(?:agb|terms|legal|hilfe|help)\b")
+
+
+def is_gate(summary: PageSummary | None) -> bool:
+    """Whether it asks visitors to log in or to agree."""
+    return notice_of(summary) in ("login", "consent")
+
+
+def may_be_walls_own(key: str) -> bool:
+    """Whether a wall may have such a page too: small print, or a CMS's machinery."""
+    path = "/" + key.partition("/")[2]
+    return bool(_SMALL_PRINT.search(path.lower())) or is_housekeeping(path) or is_admin_file(f"https://{key}")

@@ -3,18 +3,20 @@
 A wall is whatever answers in place of the site or a part of it: a notice, an error, a login, a parked domain.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from math import ceil
 
 from schulcrawler.changes.walls import compare
 from schulcrawler.changes.walls.compare import has_changed, is_gone, is_html, is_unrecognisable, notice_of, text_of
 from schulcrawler.config.scope import Site, parse_canonical
-from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.languages.wording import Message
 from schulcrawler.store.previous_pages import KnownPage, PageSummary, PreviousPages
 
+_INDEX = re.compile(r"/(?:index|home|start|default)(?:\.\w+)?$")
 _FEWEST_LOST = 3  # for "most of the site"
 _MOST_NEW_PAGES_NEEDED = 3  # for a relaunch; a wall may have a page or two of its own, such as an imprint
 _LOST_PER_NEW_PAGE = 4
@@ -44,6 +46,7 @@ class Walls:
         self.behind: dict[str, tuple[KnownPage, Message]] = {
             page.key: (page, detail) for page, detail in (*self._alone(), *self._in_groups(), *self._in_bulk(count))
         }
+        self.behind |= self._with_a_walls_text()
 
     def _sort_pages(self) -> None:
         for page in self._previous.known():
@@ -116,17 +119,40 @@ class Walls:
             return False
         needed = ceil(lost / _LOST_PER_NEW_PAGE)
         if start and start.key in self._shared:
+            # The old URLs of a relaunch may all lead to the new start page, or show it with its navigation.
+            leads_home = not start.leads_to and any(page.leads_to == start.key for page in self._lost)
+            if compare.is_gate(start.after) or (compare.is_bare(start.after) and not leads_home):
+                return False
             needed += 2 if start.leads_to else 1
-        most_shared = max(self._groups, key=len)[0].after if self._groups else None
+        walls = (max(self._groups, key=len)[0].after if self._groups else None, start and start.after)
+        keys = {key for key in self._previous.unheard_of() if not compare.may_be_walls_own(key)}
+        read = {key: summary for key, summary in self._previous.new() if key in keys}
         texts = {
             summary.text_digest
-            for _, summary in self._previous.new()
-            if is_html(summary) and notice_of(summary) not in ("crash", "placeholder")
-            if not any(
-                other and compare.shows_the_same(summary, other) for other in (most_shared, start and start.after)
-            )
+            for summary in read.values()
+            if is_html(summary) and notice_of(summary) in (None, "missing")
+            if not any(wall and compare.shows_the_same(summary, wall) for wall in walls)
         }
-        return len(texts) + self._previous.count_new_waiting() >= min(needed, _MOST_NEW_PAGES_NEEDED)
+        return len(texts) + len(keys) - len(read) >= min(needed, _MOST_NEW_PAGES_NEEDED)
+
+    def sole_page(self) -> list[str]:
+        """Return the keys that all gave one page, if that is a wall even with no earlier audit to compare it with."""
+        start, home = self._site.start.key, self._site.home.key
+        page = self._previous.summary(home)
+        if not page or not is_html(page) or (self.start and notice_of(page) != "consent"):
+            return []
+        is_notice = compare.is_gate(page) or notice_of(page) == "placeholder"
+        keys, paths = [], set()
+        for asked, key, summary in self._previous.answers():
+            if text_of(summary) == text_of(page) or (is_notice and compare.shows_the_same(summary, page)):
+                keys.append(key)
+                paths.add(_INDEX.sub("", asked.partition("?")[0]).rstrip("/"))
+            elif not compare.may_be_walls_own(key):
+                return []
+        others = paths - {key.partition("?")[0].rstrip("/") for key in (start, home)}
+        is_diverted = home != start and (is_notice or compare.may_be_walls_own(home))
+        is_wall = len(others) >= 2 or is_diverted or (is_notice and bool(others or compare.is_bare(page)))
+        return list(dict.fromkeys(keys)) if is_wall else []
 
     def _in_bulk(self, count: int) -> Iterator[tuple[KnownPage, Message]]:
         if not self.hides_most:
@@ -168,6 +194,12 @@ class Walls:
             return False
         return any(page.key in self._still_linked for page in group)
 
+    def _with_a_walls_text(self) -> dict[str, tuple[KnownPage, Message]]:
+        """Files that all show one text have been replaced, unless that is the text of a wall."""
+        details = {text_of(page.after): detail for page, detail in self.behind.values() if page.after}
+        changed = ((page, text_of(page.after)) for page in self.affected if page.after and has_changed(page))
+        return {page.key: (page, details[text]) for page, text in changed if text in details and not page.leads_to}
+
     def _alone(self) -> Iterator[tuple[KnownPage, Message]]:
         for page in self.affected:
             detail = _stand_in(page)
@@ -177,7 +209,7 @@ class Walls:
                 is_soft_404 = notice_of(page.after) == "missing" or self._is_text_of_the_site(page.after)
                 if not is_soft_404 and page.key in self._still_linked:
                     yield page, detail
-            elif compare.breaks_off(page) and self._has_lost_contact(page):
+            elif compare.breaks_off(page, closes_its_pages=self._closes_its_pages) and self._has_lost_contact(page):
                 yield page, Message("breaks_off")
 
     def _is_text_of_the_site(self, summary: PageSummary) -> bool:
@@ -185,7 +217,12 @@ class Walls:
         return text_of(summary) in self._unchanged_texts or bool(home and text_of(home) == text_of(summary))
 
     def _has_lost_contact(self, page: KnownPage) -> bool:
-        return self._previous.has_lost_contact(page, personal_kinds())
+        return self._previous.has_lost_contact(page)
+
+    @cached_property
+    def _closes_its_pages(self) -> bool:
+        signatures = [summary.signature for *_, summary in islice(self._previous.answers(), 20) if is_html(summary)]
+        return len(signatures) == 1 or any(signature and signature.is_closed for signature in signatures)
 
     @cached_property
     def _still_linked(self) -> set[str]:

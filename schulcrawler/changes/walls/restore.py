@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 
-from schulcrawler.changes.walls.compare import has_changed, shows_the_same
+from schulcrawler.changes.walls.compare import has_changed, notice_of, shows_the_same
 from schulcrawler.changes.walls.detect import Walls
 from schulcrawler.config.scope import Site
 from schulcrawler.crawl.frontier.frontier import Frontier
-from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason, Skip
 from schulcrawler.store.database import Audit, Store
@@ -28,12 +27,17 @@ class WallRestorer:
 
     def restore(self) -> Skip | None:
         """Put back the pages behind walls. Returns the cause if the start page is one of them."""
-        walls = Walls(self._previous, self._site)
+        walls, start, home = Walls(self._previous, self._site), self._site.start.key, self._site.home.key
         _, at_start = walls.behind.get(walls.start.key if walls.start else "", (None, None))
-        if at_start:
-            held = {} if self._unread.has_lasted(self._site.start.key, "closed") else walls.behind
-        else:
-            held = {key: entry for key, entry in walls.behind.items() if not self._unread.has_lasted(key, "closed")}
+        # A consent wall never becomes the site's new state, since one click takes a visitor past it.
+        held = {
+            key: (page, detail)
+            for key, (page, detail) in walls.behind.items()
+            if notice_of(page.after) == "consent" or not self._unread.has_lasted(start if at_start else key)
+        }
+        is_new_state = self._unread.has_lasted(start) and notice_of(self._previous.summary(home)) != "consent"
+        if not held and not is_new_state and (keys := walls.sole_page()):
+            return self._discard_sole_page(keys)
         for page in walls.affected:
             if page.leads_to and page.key not in held and (page.key in walls.behind or self._has_moved(page, walls)):
                 self._pages.supersede(page.key)
@@ -44,7 +48,7 @@ class WallRestorer:
             self._mark(page.key, detail)
         at_start = at_start if held else None
         for key in self._previous.new_with_notice("crash"):  # A crash is recognised without an earlier reading.
-            if not self._unread.has_lasted(key, "closed"):
+            if not self._unread.has_lasted(key):
                 self._pages.delete(key)
                 self._mark(key, Message("wall_of_a_fault"))
                 at_start = Message("wall_of_a_fault") if key == self._site.home.key else at_start
@@ -53,11 +57,20 @@ class WallRestorer:
         self._mark(self._site.start.key, at_start)
         return Skip(Reason.SITE_REPLACED, at_start)
 
+    def _discard_sole_page(self, keys: list[str]) -> Skip:
+        detail = Message("wall_of_one_page")
+        for key in {*keys, self._site.start.key}:
+            if self._previous.is_new(key):
+                self._pages.delete(key)
+            self._pages.restore(key)
+            self._mark(key, detail)
+        return Skip(Reason.SITE_REPLACED, detail)
+
     def _has_moved(self, page: KnownPage, walls: Walls) -> bool:
         """Whether the page has moved for good. A 302 can mean that too."""
         if not page.after or page.reason:
             return False
-        return walls.is_relaunch or not (has_changed(page) and self._previous.has_lost_contact(page, personal_kinds()))
+        return walls.is_relaunch or not (has_changed(page) and self._previous.has_lost_contact(page))
 
     def _discard_own_pages(self, held: Collection[tuple[KnownPage, Message]], *, is_all_wall: bool) -> None:
         targets = {page.leads_to: detail for page, detail in held}

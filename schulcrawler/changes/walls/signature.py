@@ -18,6 +18,10 @@ _FOLDED = bytes(97 + byte % 26 if byte > 127 else byte for byte in range(256)).l
 _PUNCTUATION = b".,:;!?()\"'-"
 
 _PHP_ERROR = re.compile(r"(?:fatal|parse) error: .{1,1200}? on line \d+", re.DOTALL)
+_DATABASE_ERROR = re.compile(
+    r"\b(?:table|relation|column|database) ['\"`][\w.-]+['\"`]|\bmysqli?_\w+\(|your sql syntax"
+)
+_LETTERS_OF_AN_APOLOGY = 8  # as in "Leider nicht gefunden"
 _PHRASES = {
     notice: [phrase for phrases in languages.values() for phrase in phrases]
     for notice, languages in tomllib.loads(Path(__file__).with_name("notices.toml").read_text("utf-8")).items()
@@ -36,6 +40,7 @@ def signature_of(content: Content, body: bytes, link_count: int, rendered: Conte
         checksum=crc32(text.encode(errors="replace")),
         words=struct.pack(f"<{len(sample)}I", *sample),
         is_bare=len(text) <= _SAMPLED_CHARACTERS and link_count <= _MOST_LINKS_OF_A_BARE_PAGE,
+        is_opened=is_html and b"<html" in body[:2000].lower(),
         is_closed=is_html and b"</html" in body[-2000:].lower(),
         notice=_notice_in(text) if content.source != "document" else None,
     )
@@ -46,8 +51,30 @@ def _notice_in(text: str) -> Notice | None:
     if " on line " in (tail := text[-_LONGEST_NOTICE:]) and _PHP_ERROR.search(tail.lower()):
         return "crash"
     head = text[:_SAMPLED_CHARACTERS].lower()
-    notices: tuple[Notice, ...] = ("crash", "placeholder", "missing") if len(text) <= _LONGEST_NOTICE else ("missing",)
-    return next((notice for notice in notices if any(map(head.__contains__, _PHRASES[notice]))), None)
+    is_short = len(text) <= _LONGEST_NOTICE
+    if is_short and (_has_phrase(head, "crash") or _DATABASE_ERROR.search(head)):
+        return "crash"
+    if is_short and _has_phrase(head, "placeholder"):
+        return "placeholder"
+    if _has_phrase(head, "missing") and any(map(_says_page_is_missing, head.splitlines())):
+        return "missing"
+    if is_short and (_has_phrase(head, "login") or (_has_phrase(head, "user") and _has_phrase(head, "password"))):
+        return "login"
+    if len(text) > _SAMPLED_CHARACTERS or not _has_phrase(head, "agree"):
+        return None
+    # Any page may have a banner. A wall speaks of little else.
+    on_topic = (line for line in head.splitlines() if _has_phrase(line, "agree") or _has_phrase(line, "cookies"))
+    return "consent" if 2 * sum(map(len, on_topic)) > len(head) else None
+
+
+def _has_phrase(text: str, name: str) -> bool:
+    return any(map(text.__contains__, _PHRASES[name]))
+
+
+def _says_page_is_missing(line: str) -> bool:
+    """A program's error may miss a table, a class or a template."""
+    rest = re.sub("|".join(map(re.escape, _PHRASES["missing"])), "", line)
+    return rest != line and (_has_phrase(line, "page") or sum(map(str.isalpha, rest)) <= _LETTERS_OF_AN_APOLOGY)
 
 
 def words_of(signature: TextSignature) -> set[int]:

@@ -120,7 +120,7 @@ def words_in_cell(cell: str) -> list[str] | None:
 @lru_cache(maxsize=4096)  # A cell is read once to choose the columns, and again for its name.
 def parts_of(cell: str) -> Parts:
     """Return the words of "Tilda Probe" or of "Probe, Tilda", without a remark that follows them."""
-    parts = [words for part in re.sub(r"\([^()]*\)", "", cell).split(",") if (words := words_in_cell(part))]
+    parts = [words for part in re.split("[,;]", re.sub(r"\([^()]*\)", "", cell)) if (words := words_in_cell(part))]
     parts = [words for words in parts if words[-1].islower() == parts[0][-1].islower() or is_particle(words[-1])]
     return parts if is_several_people(parts) else parts[:2]
 

@@ -28,8 +28,10 @@ def read_sheet(sheet: Sheet) -> tuple[list[FullName], list[str]]:
         body = rows if headed else _below_title(rows)
         if sheet.is_typed and not headed:
             body = {number: {"A": ", ".join(row.values())} for number, row in body.items()}
-        columns = headed or _columns_by_content(body, notices)
-        found = _read(body, columns) if columns else {}
+        found: Found = {}
+        for columns in [headed] if headed else _columns_by_content(body, notices):
+            for number, read in _read(body, columns).items():
+                found.setdefault(number, []).extend(read)
         for number, row in rows.items():
             if found.get(number):
                 names += found[number]
@@ -96,7 +98,8 @@ def _below_title(rows: Rows) -> Rows:
     return rows
 
 
-def _columns_by_content(rows: Rows, notices: list[str]) -> Columns | None:
+def _columns_by_content(rows: Rows, notices: list[str]) -> list[Columns]:
+    """Each column that is full of whole names lists people, however short it is: one class each, or two a line."""
     cells: dict[str, list[Parts]] = {}
     for row in rows.values():
         for column, cell in row.items():
@@ -105,18 +108,27 @@ def _columns_by_content(rows: Rows, notices: list[str]) -> Columns | None:
     most = max(map(len, cells.values()), default=0)
     columns = sorted(column for column, filled in cells.items() if len(filled) > most / 2)
     whole = [column for column in columns if _share_of_full_names(cells[column]) >= _CLEAR_MAJORITY]
+    lists = [column for column in sorted(cells) if _lists_people(cells[column])]
+    if len(lists) > 1 and set(lists) >= set(columns):
+        return list(map(Columns, lists))
     if len(columns) < 2:
-        return Columns(columns[0]) if columns else None
+        return list(map(Columns, dict.fromkeys([*columns, *lists])))
     named = [column for column in columns if _holds_given_names(cells[column])]
     if len(whole) == 1 and named == whole and all(lean_of(parts) for parts in cells[whole[0]][:1]):
-        return Columns(whole[0])  # The others hold remarks.
+        return list(map(Columns, dict.fromkeys([*whole, *lists])))  # The others hold remarks.
     if len(columns) == 2 and len(named) == 1 and len(whole) < 2:
         given, surname = named[0], next(column for column in columns if column not in named)
         notices.append(f"it has no headings, so column {given} is taken for given names and {surname} for surnames")
-        return Columns(surname, given)
+        return [Columns(surname, given)]
     raise UsageError(
         f"it is ambiguous which of the columns {' and '.join(columns)} hold given names and surnames; {_ADD_HEADINGS}"
     )
+
+
+def _lists_people(cells: list[Parts]) -> bool:
+    """A name that repeats is that of the pupils' teacher."""
+    is_distinct = len(set(map(repr, cells))) > _CLEAR_MAJORITY * len(cells)
+    return is_distinct and _share_of_full_names(cells) >= _CLEAR_MAJORITY and _holds_given_names(cells)
 
 
 def _share_of_full_names(cells: list[Parts]) -> float:
@@ -129,8 +141,9 @@ def _holds_given_names(cells: list[Parts]) -> bool:
 
 def _read(rows: Rows, columns: Columns) -> Found:
     if columns.given is None:
-        cells = {number: parts_of(row.get(columns.surname, "")) for number, row in rows.items()}
-        return _whole_names({number: parts for number, parts in cells.items() if parts}, columns.surname_first)
+        cells = [(number, cell) for number, row in rows.items() for cell in row.get(columns.surname, "").split(";")]
+        named = [(number, parts) for number, cell in cells if (parts := parts_of(cell))]
+        return _whole_names(named, columns.surname_first)
     found: Found = {}
     for number, row in rows.items():
         surname = _part(row.get(columns.surname, ""))
@@ -141,7 +154,7 @@ def _read(rows: Rows, columns: Columns) -> Found:
                 joined_name(given, surname) for given in {words[0]: words for words in givens[::-1]}.values()
             ]
         elif len(row) == 1 and _leans(row):
-            found |= _whole_names({number: parts_of(*row.values())}, None)
+            found |= _whole_names([(number, parts_of(*row.values()))], None)
     return found
 
 
@@ -150,13 +163,13 @@ def _part(cell: str) -> list[str] | None:
     return words_in_cell(cell) or name_words(cell.replace(",", " "))
 
 
-def _whole_names(cells: dict[int, Parts], surname_first: bool | None) -> Found:
+def _whole_names(cells: list[tuple[int, Parts]], surname_first: bool | None) -> Found:
     """With no heading to give the order, a name that plainly shows its own keeps it. Others follow the majority."""
     votes: Counter[int] = Counter()
-    for parts in cells.values():
+    for _, parts in cells:
         votes[len(parts)] += lean_of(parts)
-    found = {}
-    for number, parts in cells.items():
+    found: Found = {}
+    for number, parts in cells:
         lean, vote = lean_of(parts), votes[len(parts)]
         if surname_first is not None:
             is_reversed = surname_first or (len(parts) > 1 and lean <= 0)
@@ -164,5 +177,5 @@ def _whole_names(cells: dict[int, Parts], surname_first: bool | None) -> Found:
             is_reversed = vote < max(_SURE_LEAN, len(cells) / 2)
         else:
             is_reversed = (lean if abs(lean) >= _SURE_LEAN else vote) <= -_SURE_LEAN
-        found[number] = names_in(parts, surname_first=is_reversed)
+        found.setdefault(number, []).extend(names_in(parts, surname_first=is_reversed))
     return found

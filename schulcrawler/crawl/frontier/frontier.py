@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from schulcrawler.crawl.frontier.picture_choice import PictureChoice
 from schulcrawler.crawl.frontier.priority import RECHECKS, Priorities
 from schulcrawler.crawl.frontier.sampling import Sampler
 from schulcrawler.crawl.frontier.traps import Traps
+from schulcrawler.crawl.pages.foreign_files import why_foreign
 from schulcrawler.crawl.pages.listings import folders_above
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
@@ -37,14 +38,12 @@ class _Added(NamedTuple):
 class Frontier:
     """The URLs that the audit knows and has not yet requested."""
 
-    def __init__(
-        self, queue: Queue, notes: Notes, site: Site, options: Options, *, takes_new_urls: bool = True
-    ) -> None:
+    def __init__(self, queue: Queue, notes: Notes, site: Site, options: Options, last_asked: Mapping[str, int]) -> None:
+        """`last_asked` is empty unless the site is read in turns."""
         self._queue = queue
         self._site = site
         self._options = options
-        self._takes_new_urls = takes_new_urls
-        self._priorities = Priorities(notes, has_depth_limit=bool(options.max_depth))
+        self._priorities = Priorities(notes, last_asked, has_depth_limit=bool(options.max_depth))
         self.traps = Traps(notes)
         self.sampler = Sampler(queue, notes)
         self.discovers = options.discover and site.discovers_urls
@@ -112,13 +111,16 @@ class Frontier:
             return _Added(is_queued=True, is_news=False)  # Another page suggests that it shows a contact.
         if priority is None:
             priority = 0 if refusal else self._priorities.of(page_url, link, depth, is_suspect, role, known)
-        self._queue.put(key, page_url.url, link.budget, depth, priority, is_suspect, refusal, role, not link.is_link)
+        is_foreign = refusal is Reason.OFF_SITE and not self._site.serves(page_url)
+        detail = why_foreign(page_url, self._site, is_list=link.is_promising) if is_foreign else None
+        skip = Skip(refusal, detail) if refusal else None
+        self._queue.put(key, page_url.url, link.budget, depth, priority, is_suspect, skip, role, not link.is_link)
         if not known:
             self._on_new_url(page_url, refusal)
         return _Added(not refusal, is_news and role == "content" and not refusal)
 
     def _admitted_url(self, link: SiteLink) -> PageUrl | None:
-        page_url = parse_canonical(link.url) if self._takes_new_urls else None
+        page_url = parse_canonical(link.url)
         if not page_url or (link.via == "probe" and not self._may_probe(page_url)):
             return None
         return self._site.preferred(page_url)
@@ -152,7 +154,8 @@ class Frontier:
             return Reason.IMAGE
         if link.budget == "page" and 0 < self._options.max_depth < depth:
             return Reason.DEPTH_LIMIT
-        return Reason.ACTION if may_be_action and _changes_something(page_url, link) else None
+        acts = may_be_action and _changes_something(page_url, link)
+        return Reason.ACTION if acts and not self._queue.holds_contact(page_url.key) else None
 
     def next(self) -> Visit | None:
         """Take the next URL that the limits allow out of the queue."""
@@ -163,11 +166,8 @@ class Frontier:
                 if is_over_cap or (entry.role != "content" and not self.admits_generated):
                     break
                 page_url = parse_stored(entry.url)
-                if (
-                    skip := self._trap_of(entry)
-                    or self.pictures.reason_to_skip(entry)
-                    or self.sampler.reason_to_skip(entry, page_url)
-                ):
+                skip = self._trap_of(entry) or self.pictures.reason_to_skip(entry)
+                if skip := self._unless_contact(page_url, skip or self.sampler.reason_to_skip(entry, page_url)):
                     self.skip(entry.id, entry.url, skip)
                     continue
                 self._spent[budget] += 1
@@ -175,6 +175,10 @@ class Frontier:
                 self.sampler.take(page_url, entry.role)
                 return Visit.of(entry, page_url)
         return None
+
+    def _unless_contact(self, page_url: PageUrl, skip: Skip | None) -> Skip | None:
+        """No rule that only spares requests skips a URL on which a contact stands."""
+        return skip if skip and not self._queue.holds_contact(page_url.key) else None
 
     def _trap_of(self, entry: QueueEntry) -> Skip | None:
         pattern = entry.is_suspect and self.traps.holding(parse_stored(entry.url))
@@ -208,7 +212,8 @@ class Frontier:
             refused = refusal(page_url) if entry.budget != "sitemap" else None
             # An audit that was cut short may be resumed, and then samples as it would have.
             needless = None if cut else self.sampler.reason_to_skip(entry, page_url, is_at_limit=True)
-            yield entry, refused or self._trap_of(entry) or needless or (Skip(cut) if cut else _limit_of(entry.budget))
+            needless = self._unless_contact(page_url, self._trap_of(entry) or needless)
+            yield entry, refused or needless or (Skip(cut) if cut else _limit_of(entry.budget))
 
 
 def _is_open(known: QueueEntry, link: SiteLink) -> bool:
@@ -216,6 +221,8 @@ def _is_open(known: QueueEntry, link: SiteLink) -> bool:
     if link.via in ("probe", "program") or link.budget not in ("page", known.budget):
         return False
     is_provisional = known.reason in _PROVISIONAL and known.status is None
+    # Another link's text may call a file on another host a list of people.
+    is_provisional |= known.reason == Reason.OFF_SITE and link.is_promising and not known.was_requested
     return known.state == "queued" or is_provisional or (known.state, known.role) == ("done", "probe")
 
 

@@ -1,5 +1,7 @@
 """The order in which URLs are requested. The lowest priority goes first."""
 
+from collections.abc import Mapping
+
 from schulcrawler.crawl.frontier.traps import patterns_of
 from schulcrawler.crawl.pages.links import promises_contacts
 from schulcrawler.model import GENERATED, PageUrl, Role, SiteLink
@@ -9,6 +11,7 @@ from schulcrawler.store.queue import QueueEntry
 FIRST = -(10**12)
 RECHECKS = FIRST + 2  # the last place of a URL that held findings
 LAST = 10**10
+_READ_BEFORE = 10**9
 _DEPTH_STEP = 10**7
 _AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, GENERATED: 5 * 10**6}
 
@@ -16,14 +19,20 @@ _AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, GENERATED: 
 class Priorities:
     """Lets URL patterns take turns, so that a calendar cannot use up the limit before deeper pages are read."""
 
-    def __init__(self, notes: Notes, *, has_depth_limit: bool) -> None:
+    def __init__(self, notes: Notes, last_asked: Mapping[str, int], *, has_depth_limit: bool) -> None:
         self._notes = notes
+        self._last_asked = last_asked
         self._has_depth_limit = has_depth_limit
 
     def of(
         self, page_url: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: QueueEntry | None
     ) -> int:
         """Return the priority of a URL that this link leads to."""
+        if known and known.state == "queued" and known.priority <= RECHECKS:
+            return known.priority
+        # On a site that is read in turns, content that was never read comes first, and then what was unread longest.
+        if (audit := self._last_asked.get(page_url.key)) is not None:
+            return _READ_BEFORE + audit
         if known and known.role == role and self._keeps_place(known, link, depth, is_suspect):
             may_rise = link.is_promising and role == "content" and not is_suspect and 0 <= known.priority < _DEPTH_STEP
             return _promoted(known.priority) if may_rise else known.priority
@@ -32,7 +41,7 @@ class Priorities:
             priority = 3 * priority + 10
         elif link.is_promising or promises_contacts(page_url.path + page_url.query):
             priority = _promoted(priority)
-        priority += _AFTER_CONTENT[role]
+        priority += 2 * _READ_BEFORE if self._last_asked and role == GENERATED else _AFTER_CONTENT[role]
         # Under a depth limit, a page must be reached by its shortest way.
         return priority + (depth * _DEPTH_STEP if self._has_depth_limit else 0)
 

@@ -1,15 +1,18 @@
 """What goes back into the queue: pages that held contacts, and what a cut-off audit has left."""
 
-from math import inf
+from math import ceil, inf
 
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.frontier.priority import LAST, RECHECKS
-from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import DENIALS, INDIRECT, LEFT_OVER, Reason, SiteLink
 from schulcrawler.store.database import Store
 from schulcrawler.store.queue import Queue
+from schulcrawler.store.turns import Turns
 
 _RESERVED_SHARE = 5
+# Of the page limit of a turn. With the rest, four times the limit is covered in six audits.
+_SHARE_FOR_KNOWN_PAGES = 0.38
+_SHARE_FOR_OLDEST = 0.1  # Without it, a site with endless new pages would never have its old ones read.
 
 
 class Rechecks:
@@ -23,7 +26,8 @@ class Rechecks:
         self._queue = queue
         self._frontier = frontier
         self._due_at = max_pages // _RESERVED_SHARE if max_pages else -inf
-        self._are_queued = False
+        self._max_pages = max_pages
+        self._are_queued = self._is_turn = False
 
     def queue_if_due(self) -> None:
         """Queue them if the page limit would otherwise leave no room for them."""
@@ -38,11 +42,22 @@ class Rechecks:
         if self._are_queued:
             return False
         self._are_queued = self._frontier.admits_generated = True
-        for url, budget, depth, is_personal in self._queue.to_recheck(personal_kinds()):
-            self._frontier.add(
-                SiteLink(url, budget, budget == "image", via=INDIRECT), depth, priority=RECHECKS - is_personal
-            )
+        for url, budget, depth, is_personal in self._queue.to_recheck():
+            priority = None if self._is_turn and budget == "page" else RECHECKS - is_personal
+            self._frontier.add(SiteLink(url, budget, budget == "image", via=INDIRECT), depth, priority=priority)
         return True
+
+    def begin_turn(self, turns: Turns) -> None:
+        """Queue all the known pages of a site that exceeds the limit, with a few of each open finding first."""
+        self._is_turn = True
+        room = ceil(self._max_pages * _SHARE_FOR_KNOWN_PAGES)
+        first = turns.pages_of_open_findings(room)
+        first += turns.unread_longest(min(room - len(first), int(self._max_pages * _SHARE_FOR_OLDEST)))
+        for url, depth in first:
+            self._frontier.add(SiteLink(url, "page", via=INDIRECT), depth, priority=RECHECKS)
+        for url, depth in turns.urls():
+            self._frontier.add(SiteLink(url, "page", via=INDIRECT), depth)
+        self.queue()
 
 
 def is_cut_off(store: Store, max_pages: int) -> bool:

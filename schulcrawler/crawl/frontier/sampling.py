@@ -86,7 +86,7 @@ class Sampler:
             is_spent = self._notes.count(Topic.NOTHING_NEW, generated.family) >= (
                 1 if is_at_limit else generated.sample_size
             )
-        if is_spent and self._has_original(generated) and not self._queue.holds_unseen_contact(page_url.key):
+        if is_spent and self._has_original(generated):
             return Skip(Reason.REPEATS)
         return None
 

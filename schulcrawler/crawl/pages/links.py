@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import Site, resolve
+from schulcrawler.crawl.pages.foreign_files import link_to_foreign_file
 from schulcrawler.model import Content, Hit, Link, SiteLink
 from schulcrawler.readers.formats import category_by_name
 
@@ -30,7 +31,10 @@ def promises_contacts(words: str) -> bool:
 
 
 def split_links(content: Content, site: Site) -> tuple[Content, list[SiteLink]]:
-    """Return the content without its links to the site, and those links. Only one with a login can be a finding."""
+    """Return the content without its links to the site, and those links with the ones to files on other hosts.
+
+    Of the links to the site, only one with a login can be a finding.
+    """
     own: dict[SiteLink, None] = {}
     kept = []
     for link in content.links:
@@ -39,16 +43,19 @@ def split_links(content: Content, site: Site) -> tuple[Content, list[SiteLink]]:
             kept.append(link)
         if is_own and (site_link := link_to(link.url.partition("#")[0], link.role)):
             own[site_link._replace(is_promising=True) if promises_contacts(link.text) else site_link] = None
+        if not is_own and link.role in ("page", "frame") and (file := link_to_foreign_file(link.url, link.text, site)):
+            own[file] = None
         if "?" in link.url or "#" in link.url:
             own.update((document, None) for url in _documents_behind(link, site) if (document := link_to(url)))
     return replace(content, links=kept), list(own)
 
 
-def link_in_text(hit: Hit) -> SiteLink | None:
-    """Return the link for a URL of the site that is written out. One in code is left out, unless it is a document."""
+def link_in_text(hit: Hit, site: Site) -> SiteLink | None:
+    """Return the link for a URL that is written out. One in code is left out, unless it is a document."""
     if hit.ocr and hit.doubt:
         return None  # A misread URL would be a guess.
-    link = link_to(hit.value.partition("#")[0])
+    url = hit.value.partition("#")[0]
+    link = link_to(url) if site.is_own(url) else link_to_foreign_file(url, "", site)
     is_document = category_by_name(hit.value.partition("?")[0]) == "document"
     return link if hit.place in _WRITTEN_PLACES or is_document else None
 
@@ -64,12 +71,14 @@ def _documents_behind(link: Link, site: Site) -> Iterator[str]:
     if not _MAY_NAME_FILE.search(link.url):
         return
     viewer, *parameters = _SEPARATOR.split(link.url)
+    in_fragment = _SEPARATOR.split(link.url.partition("#")[2])
     is_viewer = _VIEWER.search(viewer) is not None
     for parameter in parameters:
         name, _, value = parameter.partition("=")
-        target = unquote(value or name)
+        target = unquote(value or name).removeprefix("!")
         # Elsewhere a relative name is one that a download script looks up, and no URL.
         is_url = is_viewer or target.startswith(("http:", "https:")) or (link.role == "frame" and target[:1] == "/")
+        is_url = is_url or parameter in in_fragment  # No server sees a fragment, so a browser resolves it.
         is_file = is_viewer and name.lower() in _FILE_PARAMETERS
         url = resolve(target, viewer) if is_url and (is_file or category_by_name(target) == "document") else None
         if url and site.is_own(url):

@@ -13,7 +13,9 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _UPLOADS = re.compile(r"/(?:uploads?|user_upload|fileadmin|files|dateien|downloads?)/", re.IGNORECASE)
-_PROGRAM = re.compile(r"(?<!/index)\.(?:php\d?|phtml|aspx?|ashx|jsp|cgi|pl)$", re.IGNORECASE)
+# Beside the formats that are known by name. A server may run any other file, and one with a suffix before these.
+_PLAIN_FILE = re.compile(r"/(?:index\.php)?$|\.(?:x?html?|txt|md|log|xml|sql|bak|old|pub|mdb|accdb|odb|xps)$", re.I)
+_INNER_SUFFIX = re.compile(r"\.(?:ph\w{1,3}|cgi|pl|py)\.", re.IGNORECASE)
 
 
 def is_listing(body: bytes) -> bool:
@@ -40,4 +42,5 @@ def entries_of(folder: PageUrl, links: Iterable[SiteLink]) -> Iterator[SiteLink]
         if folder.path.startswith(path):
             yield link._replace(via="probe")
         else:
-            yield link._replace(via="program" if _PROGRAM.search(path) else "index")
+            is_safe = (category_by_name(path) or _PLAIN_FILE.search(path)) and not _INNER_SUFFIX.search(path)
+            yield link._replace(via="index" if is_safe else "program")

@@ -50,6 +50,10 @@ _PROSE_METADATA = re.compile(r"description|author|title|publisher|copyright|cont
 _INERT_METADATA = frozenset(("content-type", "viewport", "robots", "x-ua-compatible", "theme-color"))
 _REFRESH = re.compile(r"""\s*+[\d.]*+\s*+[;,]?\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
 _JUMP_TARGET = re.compile(r"(?:https?://|mailto:|\.{0,2}/)\S+|[\w./-]+\.(?:html?|php|aspx?|pdf)(?:[?#]\S*)?")
+_FRAMES = ("iframe", "frame", "embed", "object")
+_PARKED_URL = re.compile(r"(?:https?://|\.{0,2}/)[^\s<>\"']+|[\w./-]+\.(?:html?|php|aspx?)(?:[?#]\S*)?")
+_NAMES_FRAME_OR_DOWNLOAD = re.compile(r"download|frame|embed|pdf|document|attachment|file(?:[-_]?(?:url|src|link))?$")
+_FRAME_OR_DOWNLOAD = re.compile(r"^[^?]*\.html?(?:[?#]|$)|download|wpdmdl=|/(?:file|document|spreadsheets)/d/")
 _SIMPLE_VALUE = re.compile(r"[a-zA-Z_ -]{0,11}|[\w-]{0,5}")
 # A link's text that holds no contact and needs no tidying of spaces.
 _PLAIN_LINK_TEXT = re.compile(r"(?![+0]|www\.)[\w.,-]++(?: [\w.,-]++)*+(?:\(\))?")
@@ -72,7 +76,7 @@ def read_attributes(found: Collector, node: LexborNode, tag: str, attributes: At
             continue
         if name == "href" and tag == "a":
             text = read_link_text(node, value)
-            if not _PLAIN_FRAGMENT.fullmatch(value):
+            if not _PLAIN_FRAGMENT.fullmatch(value) or ("." in value and DOCUMENT_PATH.search(value)):
                 _read_reference(found, value, "page", name, text)
         elif tag in ("input", "textarea") and name in ("title", "value") and _is_sample(value, attributes):
             found.add_text(value, Origin("attribute", name), doubt=Doubt.PLACEHOLDER)
@@ -160,7 +164,7 @@ def _read_other(found: Collector, tag: str, name: str, value: str, attributes: A
         if not _clears_itself({name: value}):
             read_script(found, value, origin)
     elif _is_followed_by_script(tag, name, value):
-        read_target(found, value, "page", Origin("link", name))
+        read_target(found, value, "frame" if tag in _FRAMES else "page", Origin("link", name))
     elif name in ("value", "content"):
         key = attributes.get("itemprop") or attributes.get("name") or ""
         if attributes.get("type") == "tel":
@@ -171,7 +175,10 @@ def _read_other(found: Collector, tag: str, name: str, value: str, attributes: A
 
 
 def _is_followed_by_script(tag: str, name: str, value: str) -> bool:
-    """Jump menus, clickable rows and document viewers keep their targets outside an href."""
+    """Jump menus, clickable rows, document viewers and consent managers keep their targets outside an href."""
+    is_parked = name.startswith("data-") and _PARKED_URL.fullmatch(value)
+    if is_parked and (tag in _FRAMES or _NAMES_FRAME_OR_DOWNLOAD.search(name) or _FRAME_OR_DOWNLOAD.search(value)):
+        return True
     if (tag, name) == ("option", "value") or name in ("data-href", "data-link"):
         return _JUMP_TARGET.fullmatch(value) is not None
     return "/" in value and " " not in value and DOCUMENT_PATH.search(value[-200:]) is not None

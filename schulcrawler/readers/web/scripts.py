@@ -1,6 +1,7 @@
 """Reads JavaScript and JSON: their string literals and comments, once the disguises among them are undone."""
 
 import re
+from urllib.parse import urlsplit
 
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.model import LinkRole
@@ -24,6 +25,14 @@ _LOADING_KEYS = frozenset(("src", "import", "importScripts", "getScript", "Worke
 _NAVIGATION = re.compile(
     rf"(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|window\.open\()\s*({LITERAL})(?!\s*\+)"
 )
+# What follows the URL, up to the end of the call's options, may name another method than GET.
+_REQUEST = re.compile(
+    rf"""(?: \b(?:fetch|axios(?:\.get)?|getJSON)\( | (?:\$|jQuery)\.(?:get|ajax)\( | \)\.load\(
+           | \.open\(\s*(?P<method>{LITERAL})\s*, | \b(?:ajax|axios)\(\s*\{{(?P<before>[^{{}}]{{0,200}}?)\burl\s*: )
+        \s*(?P<url>{LITERAL})\s*(?=[,)}}])(?=(?P<after>(?:(?!function|=>)[^;)]){{0,300}}))""",
+    re.VERBOSE,
+)
+_OTHER_METHODS = ("post", "put", "patch", "delete")
 _CHANGES_TEXT = re.compile(r"document\.write|innerHTML|eval\(")
 _UNFINISHED = re.compile(rf"{LITERAL}\s*\+")
 _OPEN_MAIL_LINK = re.compile(r"""href=["']?mailto:$""")
@@ -49,11 +58,31 @@ def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -
         (literal,) = script.literals_in(navigation)
         if not literal.disguise and _REFERENCE.fullmatch(literal.text):
             read_target(found, literal.text, "page", origin)
+    _read_requests(found, script, origin)
     # An address outside every literal means that a quote was misjudged, which must not hide it.
     for address in addresses_in(script.code) and addresses_in(mask_passwords(script.code)):
         found.add_addresses(address, origin)
     if _writes_unsolved_address(script, source):
         found.has_unsolved_disguise = True
+
+
+def _read_requests(found: Collector, script: Script, origin: Origin) -> None:
+    """Link to each URL of this site that the code gets, where that is one whole literal."""
+    for request in _REQUEST.finditer(script.code):
+        options = script.literals_in("".join(filter(None, request.group("method", "before", "after"))))
+        (target,) = (literal.text for literal in script.literals_in(request["url"]))
+        is_get = options[0].text.lower() == "get" if request["method"] else True
+        if not is_get or any(option.text.lower() in _OTHER_METHODS for option in options):
+            continue
+        if _SCRIPT_FILE.search(found.resolver.base) and not target.startswith(("http", "/")):
+            target = f"/{target}"  # The page that runs the file is unknown, and the home page is the best guess.
+        url = found.resolver.resolve(target) if _REFERENCE.fullmatch(target) else None
+        if url and _server_of(url) == _server_of(found.resolver.base):
+            read_target(found, target, "data", origin)
+
+
+def _server_of(url: str) -> str:
+    return urlsplit(url).netloc.removeprefix("www.")
 
 
 def _read_file_name(found: Collector, text: str, key: str, origin: Origin) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from schulcrawler.finders.kinds import KINDS
-from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.model import Doubt
 from schulcrawler.readers.web.collector import DOMAINS, EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import entities
@@ -23,6 +23,7 @@ _WORTH_PARSING = re.compile(rf"{AT_SIGN}|&#|href|src|//|www\.|\d\d\d|mail", re.I
 _CONTACT_TARGET = re.compile(rf"\s*(?:mailto|whatsapp|{'|'.join(PHONE_SCHEMES)}):", re.IGNORECASE)
 _MAILTO = re.compile(r"mailto:[^\s\"'<>]+")
 _URL = re.compile(r"(?:https?://|ftp://|www\.(?<![\w.@-]www\.))[^\s\"'<>`\\{}|^]+")
+_MASKED_URL = re.compile(rf"(?:https?|ftp)://[^\s/]{{0,200}}[|^{{}}][^\s/]{{0,200}}:{re.escape(MASK)}@[^\s\"'<>]+")
 _SCHEMELESS_URL = re.compile(r"//(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?")
 _HOST = re.compile(r"\.?((?:[\w-]+\.)+[a-z]{2,})")
 _HOST_KEY = re.compile(r"(?:domain|host|hostname)$", re.IGNORECASE)
@@ -67,6 +68,9 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
         for target in _MAILTO.findall(text):
             read_target(found, target, "page", origin)
         text = _MAILTO.sub(" ", text)
+    if f"{MASK}@" in text:  # However malformed the URL is, the finder has to see its login whole.
+        for login in _MASKED_URL.findall(text):
+            found.add_text(login, origin, URLS)
     _read_urls(found, text, origin, key)
     for passage in _passages(text, _AT_SIGN):
         found.add_addresses(passage, origin)

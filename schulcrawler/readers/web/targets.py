@@ -8,7 +8,7 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import Doubt, LinkRole
 from schulcrawler.readers.web.collector import EMAILS, PHONES, URLS, Collector, Origin
 from schulcrawler.readers.web.disguises import base64_text, cloudflare, percent, spelled
-from schulcrawler.readers.web.shapes import FILE_SUFFIX, has_address, is_address, names_phone
+from schulcrawler.readers.web.shapes import DOCUMENT_PATH, FILE_SUFFIX, has_address, is_address, names_phone
 from schulcrawler.readers.web.urls import is_vocabulary
 from schulcrawler.system.charset import decode
 
@@ -114,7 +114,7 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
         read_contacts_in_url(found, target, origin)
     if target.startswith("www."):
         found.add_text(target, origin, URLS)
-    elif target[0] != "#" or target.startswith(("#/", "#!")):
+    elif target[0] != "#" or target.startswith(("#/", "#!")) or DOCUMENT_PATH.search(target.partition("&")[0]):
         url = found.resolver.resolve(target)
         if url and (role == "page" or not is_vocabulary(url)):
             found.add_link(url, role, origin, text)

@@ -54,6 +54,12 @@ function setUpFilters() {
 }
 setUpFilters();
 
+// An overview that no audit has rewritten must not stay green.
+for (const note of all("[data-stale-at]").filter(({ dataset }) => Date.parse(dataset.staleAt) < Date.now())) {
+  note.hidden = false;
+  document.querySelector(".verdict.good")?.classList.replace("good", "medium");
+}
+
 let openedForPrint = [];
 addEventListener("beforeprint", () => {
   openedForPrint = all("details:not([open], .print-as-is)");

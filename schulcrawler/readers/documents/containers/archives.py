@@ -48,7 +48,7 @@ def unzip(archive: ZipFile, member: ZipInfo, builder: ContentBuilder) -> bytes:
 
 
 def read_tar(file: File, builder: ContentBuilder) -> None:
-    archive = tarfile.TarFile(fileobj=BytesIO(file.body))
+    archive = tarfile.TarFile(fileobj=BytesIO(file.body), ignore_zeros=True)
 
     def unpack(member: tarfile.TarInfo) -> bytes:
         builder.reserve(member.size)
@@ -57,9 +57,16 @@ def read_tar(file: File, builder: ContentBuilder) -> None:
 
     members: list[Member] = []
     with builder.part():  # The members before a cut are whole.
-        for member in filter(tarfile.TarInfo.isfile, archive):
+        end, skipped = 0, []
+        for member in archive:
             builder.spend(0)
-            members.append((member.name.removeprefix("./"), partial(unpack, member)))
+            skipped.append((end, member.offset))
+            end = member.offset_data + (member.size if member.isfile() else 0)
+            if member.isfile():
+                members.append((member.name.removeprefix("./"), partial(unpack, member)))
+        # tarfile passes over a damaged header in silence. Between and after sound members there are only zeros.
+        if any(file.body[start:stop].strip(b"\0") for start, stop in (*skipped, (end, None))):
+            raise UnreadableError(Obstacle.DAMAGED)
     _attach(members, builder)
 
 
@@ -81,6 +88,7 @@ def _attach(members: list[Member], builder: ContentBuilder) -> None:
     """Pictures come last, so that an album does not use up the allowance before the list beside it is read."""
     for written_name, unpack in sorted(members, key=lambda member: category_by_name(member[0]) == "image"):
         name = written_name.replace("\\", "/")
+        builder.add_text(name, "metadata", "file name")
         if category_by_name(name) == "media":
             builder.report(Obstacle.UNSUPPORTED, name)
         elif not _LITTER.search(name):

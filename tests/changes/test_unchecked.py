@@ -1,0 +1,164 @@
+"""What was not read is a task, and nothing is green while one is open."""
+
+import json
+import zipfile
+from io import BytesIO
+
+import pytest
+
+from tests.support.server import Answer, page, plain, prose, redirect
+
+A = "t.probe@example.org"
+LIST = "/fileadmin/telefonkette-5a.pdf"
+
+
+def unchecked(report):
+    return {one["url"]: one["reason"] for one in report["unchecked"] if not one["accepted"]}
+
+
+def link(url, words="weiter"):
+    return f'<a href="{url}">{words}</a>'
+
+
+def test_a_forbidden_file_is_a_task_everywhere_until_it_is_accepted(serve, product):
+    site = serve({"/": page("Start", LIST), "/robots.txt": plain("User-agent: *\nDisallow: /fileadmin/")})
+    (product.folder / "sites.toml").write_text(f'[defaults]\nout = "out"\ndelay = 0\n[[site]]\nstart = "{site.url}"')
+    assert product.cli("run", "sites.toml", "--fail-on", "any").status == 4
+    report = (run := product.audit(site, fail_on="any")).report
+    assert (run.status, report.verdict, unchecked(report)) == (4, ("complete", None), {site.origin + LIST: "robots"})
+    assert (report["counts"]["unchecked"], report["unchecked"][0]["linked_from"]) == (1, site.url)
+    pages = [next(product.out.glob("*/report.html")), product.out / "overview.html"]
+    assert [page for page in pages if 'class="verdict good"' in page.read_text()] == []
+    assert "User-agent: schulcrawler\nAllow: /" in pages[0].read_text()
+    assert "could not be read, and may hold more: 1" in product.cli("search", "Tilda Probe", "--out", "out").stdout
+
+    assert product.cli("accept", LIST, "--reason", "Leeres Formular", "--out", "out").status == 0
+    assert all('class="verdict good"' in page.read_text() for page in pages)
+    assert "may hold more" not in product.cli("search", "Tilda Probe", "--out", "out").stdout
+    run = product.audit(site, fail_on="any")
+    assert (run.status, run.report["unchecked"][0]["accepted"], run.report["rule_warnings"]) == (0, True, [])
+
+
+TASKS = [
+    "https://jimdo-storage.global.ssl.fastly.net/file/0a1b/Brief.pdf",
+    "https://4f2a.filesusr.com/ugd/4f2a_9c.pdf",
+    "https://cdn.website-editor.net/s/4f2a/files/uploaded/Brief.pdf?Expires=1&Signature=x",
+    "https://cloud.example.net/s/kQ7xW2mZp9RtB4n",
+    "https://example.net/nextcloud/index.php/s/kQ7xW2mZp9RtB4n/download",
+    "https://drive.google.com/file/d/1AbC/preview",
+    "https://1drv.ms/x/s!AbC",
+    "https://verein.example.net/docs/Telefon-Liste_5a.xlsx",
+    "https://verein.example.net/docs/Sch%C3%BClerliste.pdf",
+]
+LISTED = ["https://kultus.example.net/lehrplan-mathematik.pdf", "https://verlag.example.net/materialliste.pdf"]
+
+
+def test_files_on_other_hosts_are_listed_and_those_that_may_be_the_sites_own_are_tasks(serve, weeks):
+    named = "https://verein.example.net/docs/4711.pdf"
+    others = ["https://docs.google.com/forms/d/1AbC/viewform", "https://example.net/s/sommerfestprogramm"]
+    site = serve(
+        {"/": page(link(named) + "<p>Text", *TASKS, *LISTED, *others, "/a"), "/a": link(named, "Klassenliste")}
+    )
+    report = weeks.audit(site).report
+    assert unchecked(report) == dict.fromkeys([*TASKS, named], "off_site")
+    assert {one["url"] for one in report["skipped"]} == {*TASKS, *LISTED, named}
+    site.routes = {"/": page("Start", *LISTED)}
+    assert weeks.audit(site, fail_on="any").status == 0
+
+
+def test_what_robots_txt_forbids_on_any_cms_is_listed_and_no_task(serve, weeks):
+    paths = ["/wp-admin/", "/wp-login.php", "/administrator/", "/suche?q=x", "/?s=x", "/user/login", "/feed/", "/tag/a"]
+    rules = "".join(f"Disallow: {path}\n" for path in paths)
+    site = serve({"/": page("Start", *paths), "/robots.txt": plain(f"User-agent: *\n{rules}")})
+    run = weeks.audit(site, fail_on="any")
+    assert (run.status, run.report["unchecked"], run.report.skipped) == (0, [], dict.fromkeys(paths, "robots"))
+
+
+def test_unreadable_files_and_downloads_that_leave_the_site_are_tasks(serve, weeks):
+    routes = {
+        "/liste.pdf": Answer(b"%PDF-1.4\n\x80\x81\x82\x83 kaputt", type="application/pdf"),
+        "/fotos.7z": Answer(b"7z\xbc\xaf\x27\x1c", type="application/x-7z-compressed"),
+        "/download/17": redirect("https://speicher.example.net/8f2a"),
+        "/setup.exe": Answer(b"MZ\x00\x01", type="application/octet-stream"),
+        "/facebook": redirect("https://social.example.net/schule"),
+        "/fehlt.pdf": Answer(status=404),
+    }
+    site = serve({"/": page("Start", *routes), **routes})
+    tasks = {"/liste.pdf": "unreadable", "/fotos.7z": "unreadable", "/download/17": "off_site"}
+    assert unchecked(weeks.audit(site).report) == {site.origin + path: reason for path, reason in tasks.items()}
+    site.routes["*"] = site.routes["/"] = site.routes["/liste.pdf"] = Answer(status=503)
+    assert weeks.audit(site).report["counts"]["unchecked"] == 3
+
+
+def test_of_a_file_host_only_linked_documents_are_read_under_its_robots_txt_and_a_pause(serve, product):
+    host = serve({"/robots.txt": plain("User-agent: *\nDisallow: /privat/"), "/seite": page("x")})
+    host.routes |= {
+        "/d/liste.csv": Answer(f"Liste\n{A}\n{host.origin}/d/weitere.csv", type="text/csv"),
+        "/d/brief.pdf": page("Bitte anmelden", "/d/weitere.csv"),
+        "/8f2a": Answer("Liste\neltern@example.net", type="text/csv"),
+    }
+    links = [host.origin + path for path in ("/d/liste.csv", "/d/brief.pdf", "/privat/a.pdf", "/seite", "/bild.png")]
+    site = serve({"/": page("Start", *links, "/download/3"), "/download/3": redirect(f"{host.origin}/8f2a")})
+    report = product.audit(site, file_hosts=f"127.0.0.1:{host.port}", delay=0.1, login="a:b").report
+    assert report.contacts == {A, "eltern@example.net"}
+    assert sorted(host.paths) == ["/8f2a", "/d/brief.pdf", "/d/liste.csv", "/robots.txt"]
+    assert (min(host.pauses()) >= 0.1, any("Authorization" in asked.headers for asked in host.log)) == (True, False)
+    assert unchecked(report) == {links[1]: "off_site", links[2]: "robots"}
+
+
+def test_a_signed_link_stays_accepted_and_a_masked_report_hides_its_path(serve, product):
+    url = "https://cdn.website-editor.net/s/4f2a/Tilda-Probe.pdf?Expires={}"
+    site = serve({"/": page("Start", url.format(1))})
+    (one,) = product.audit(site, mask=True).report["unchecked"]
+    assert not any("Tilda" in path.read_text() for path in product.out.glob("*/report.*"))
+    product.cli("accept", one["id"], "--reason", "Geprüft", "--out", "out")
+    site.routes["/"] = page("Start", url.format(2))
+    assert product.audit(site, fail_on="any").status == 0
+
+
+@pytest.mark.parametrize(
+    ("markup", "path"),
+    [
+        ("<script>fetch('/api/ansprechpartner').then(r => r.json())</script>", "/api/ansprechpartner"),
+        ("<script>fetch(`/api/team`, {headers: {Accept: 'text/html'}})</script>", "/api/team"),
+        ('<script>x.open("GET", "team.php?liste=1", true)</script>', "/team.php?liste=1"),
+        ("<script>$.ajax({dataType: 'json', url: '/team'})</script>", "/team"),
+        ("<script>$('#a').load('/teil')</script>", "/teil"),
+        ('<iframe src="about:blank" data-src-cmplz="/rahmen"></iframe>', "/rahmen"),
+        ('<div data-usercentrics-iframe="/rahmen"></div>', "/rahmen"),
+        ('<a href="#" data-downloadurl="/brief/?wpdmdl=7&amp;refresh=6f2a9c01b3e4d17">a</a>', "/brief/?wpdmdl=7"),
+        ('<a href="/ansicht#/dateien/liste.csv">a</a>', "/dateien/liste.csv"),
+        ('<a href="#datei=/dateien/liste.csv">a</a>', "/dateien/liste.csv"),
+    ],
+)
+def test_what_is_plainly_there_is_read(serve, weeks, markup, path):
+    site = serve({"/": page(prose(1) * 30 + markup), path: Answer(json.dumps({"mail": A}), type="application/json")})
+    assert weeks.audit(site).report.contacts == {A}
+
+
+def test_a_script_is_followed_only_where_it_gets_one_whole_url_of_the_site(serve, weeks):
+    calls = [
+        "fetch('/zaehler', {method: 'POST'})",
+        "x.open('POST', '/senden')",
+        "$.ajax({type: 'post', url: '/senden'})",
+        "fetch('/api/' + name)",
+        "fetch(`/api/${name}`)",
+        "fetch('/logout')",
+    ]
+    site = serve({"/": page(f"{prose(1) * 30}<script>{'; '.join(calls)}</script>")})
+    weeks.audit(site)
+    assert site.page_paths == ["/"]
+
+
+def test_a_changed_watch_list_reaches_unlinked_and_unread_files_and_the_names_of_members(serve, weeks, tmp_path):
+    with zipfile.ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr("Urkunden/Tilda Probe.txt", "Urkunde")
+    routes = {"/alt": page("Es sang Ole Dorn"), "/chor": page("Es sang Mia Sommer")}
+    site = serve({"/": page("Start", *routes, "/u.zip"), **routes}, etags=True)
+    site.routes["/u.zip"] = Answer(packed.getvalue(), type="application/zip")
+    weeks.audit(site)
+    site.routes |= {"/": page("Start", "/chor", "/u.zip"), "/chor": Answer(status=500)}
+    (watch := tmp_path / "namen.txt").write_text("Ole Dorn; Mia Sommer\nTilda Probe")
+    report = weeks.audit(site, watch=watch).report
+    assert report.values_of("name") == {"Ole Dorn", "Mia Sommer", "Tilda Probe"}
+    assert report["counts"]["new"] == 3
