@@ -3,7 +3,7 @@ BIN := .venv/bin
 # One worker more than there are cores, since many tests wait for a server's pause.
 PYTEST = $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 1))
 
-.PHONY: demo test test-system lint bench requirements
+.PHONY: demo test test-system test-lowest lint bench requirements
 
 demo: .venv/.ready
 	@$(BIN)/scrapy crawl site -a kinds=all
@@ -13,6 +13,11 @@ test: .venv/.ready
 
 test-system: .venv/.ready
 	$(PYTEST) -m system
+
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet --disable-pip-version-check --no-compile -r requirements-lowest.txt
+	.venv-lowest/bin/python -m pytest tests/test_demo.py tests/system
 
 lint: .venv/.dev-ready
 	$(BIN)/ruff check .
@@ -29,6 +34,9 @@ requirements: .venv/.dev-ready
 		--custom-compile-command "make requirements" pyproject.toml -o requirements.txt
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra dev -c requirements.txt \
 		--custom-compile-command "make requirements" pyproject.toml -o requirements-dev.txt
+	$(BIN)/uv pip compile --quiet --python-version 3.11 --no-annotate --resolution lowest-direct --only-binary :all: \
+		--no-binary compressed-rtf,antlr4-python3-runtime --extra test \
+		--custom-compile-command "make requirements" pyproject.toml -o requirements-lowest.txt
 
 .venv/.ready: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "schulcrawler needs Python 3.11 or later; try make PYTHON=python3.11")'

@@ -35,7 +35,7 @@ class Links:
         """Return for each of the keys the changed or gone pages that used to link to it."""
         found: dict[str, set[str]] = {}
         for source, url in self._pages.superseded_links() if keys else ():
-            if (key := self._key_of(url)) in keys:
+            if (key := self._key_of(url)) in keys and key != source:
                 found.setdefault(key, set()).add(source)
         return found
 

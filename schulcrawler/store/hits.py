@@ -37,6 +37,8 @@ IS_GUESS = "(json_extract(CAST(reading AS TEXT), '$.is_guess') IS 1)"  # of a ro
 AWAITING_TURN = "SELECT current_pages.id FROM visits CROSS JOIN current_pages USING (key) WHERE reason = 'page_limit'"
 # Reports list a value among their findings if it has such a hit. Otherwise it was not rechecked.
 IS_UP_TO_DATE = f"(hits.audit = :audit OR page IN ({AWAITING_TURN}))"
+# A value that no report has told of is news however old its hit is, unless that is what a killed audit saw of a wall.
+WAS_JUDGED = "hits.audit NOT IN (SELECT id FROM audits WHERE counts IS NULL)"
 
 decode_hit = msgspec.json.Decoder(Hit).decode
 

@@ -90,7 +90,8 @@ class PreviousPages:
             LEFT JOIN current_pages AS today ON today.key = answer.key
                 AND today.audit = :audit AND NOT today.is_reopened
             WHERE (pages.is_superseded OR pages.since <= {_LAST_REPORTED})
-            AND (pages.is_superseded OR pages.audit >= {_LAST_GOOD} OR EXISTS (SELECT 1 FROM hits WHERE page = pages.id))
+            AND (pages.is_superseded OR pages.audit >= {_LAST_GOOD}
+                OR EXISTS (SELECT 1 FROM hits WHERE page = pages.id))
             ORDER BY pages.audit DESC, pages.id
             """,
             self._given,

@@ -6,20 +6,19 @@ from typing import Literal
 
 from schulcrawler.model import Kind
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE
+from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE, WAS_JUDGED
 
 # How far accept rules cover a contact: on all its pages, on only some, or no longer.
 AcceptanceState = Literal["accepted", "spread", "expired"]
 
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
 HAS_UP_TO_DATE_HIT = _HAS_HIT.format(f" AND {IS_UP_TO_DATE}")
-# A value that no report has told of is a finding, however old its hits are.
+EARLIER = "(SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
 _RECORD_FINDINGS = f"""
     INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in, page_count)
     SELECT kind, value, max({IS_CONTACT}), :audit, iif(min(is_doubtful), 'low', 'high'), :audit, count(DISTINCT page)
     FROM hits INDEXED BY hits_by_value GROUP BY kind, value
-    HAVING max({IS_UP_TO_DATE})
-        OR (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value) IS NULL
+    HAVING max({IS_UP_TO_DATE}) OR (max({WAS_JUDGED}) AND {EARLIER} IS NULL)
     ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
         page_count = excluded.page_count
 """

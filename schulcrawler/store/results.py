@@ -10,15 +10,16 @@ from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Confidence, Hit, Kind, OnlyIn, Reason
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, decode_hit
+from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, WAS_JUDGED, decode_hit
 from schulcrawler.store.messages import from_column
-from schulcrawler.store.reported import HAS_UP_TO_DATE_HIT
+from schulcrawler.store.reported import EARLIER, HAS_UP_TO_DATE_HIT
 from schulcrawler.store.unread_pages import UncheckedUrl, UncheckedUrls
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 
 _LAST_SEEN = LAST_SEEN.format("hits")
+_IS_TOLD = f"({IS_UP_TO_DATE} OR {WAS_JUDGED} OR {EARLIER} NOTNULL)"
 _LISTED_URLS = 20  # of a value that was not rechecked
 
 
@@ -63,9 +64,8 @@ class Results(AuditQueries):
     def hits(self, kind: Kind) -> Iterator[HitRow]:
         """Yield the hits of a kind, whichever audit saw them, sorted by value and page."""
         rows = self._db.execute(
-            f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE},"
-            " (SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
-            f" {_HITS} WHERE kind = :kind AND {STANDS} ORDER BY value, {_BY_PAGE}",
+            f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE}, {EARLIER} {_HITS}"
+            f" WHERE kind = :kind AND {STANDS} AND {_IS_TOLD} ORDER BY value, {_BY_PAGE}",
             {"kind": kind, "audit": self._audit},
         )
         for value, url, page, hit, copy_of, only_in, *rest in rows:
@@ -75,7 +75,7 @@ class Results(AuditQueries):
         """Yield each hit of one value between its URL and its `last_seen`, in the order of `hits`."""
         rows = self._db.execute(
             f"SELECT url, hit, copy_of, only_in, {_LAST_SEEN} {_HITS} WHERE kind = :kind AND value = :value"
-            f" AND {STANDS} ORDER BY {_BY_PAGE} LIMIT -1 OFFSET :skip",
+            f" AND {STANDS} AND {_IS_TOLD} ORDER BY {_BY_PAGE} LIMIT -1 OFFSET :skip",
             {"kind": kind, "value": value, "audit": self._audit, "skip": skip},
         )
         return ((url, _with_original(hit, of, only_in), last_seen) for url, hit, of, only_in, last_seen in rows)

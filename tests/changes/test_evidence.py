@@ -1,6 +1,8 @@
 """A contact that is still public is never fixed or accepted, whatever has become of its page."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from io import BytesIO
 
 import pytest
@@ -197,3 +199,12 @@ def test_check_again_in_a_folder_reads_new_files_and_trusts_no_empty_one(weeks, 
     root.mkdir()
     run = weeks.audit(folder, days=0, pages=["https://folder.invalid/alt-backup.html"])
     assert (run.report, "connection_error" in run.stderr) == (None, True)
+
+
+def test_a_page_that_is_cut_off_is_told_without_a_stored_signature(serve, weeks):
+    site = serve({"/": page(text("start"), "/team"), "/team": page(text("team", A))})
+    weeks.audit(site)
+    with closing(sqlite3.connect(weeks.folder / "store.sqlite")) as db, db:  # as release 0.1.0 left it
+        db.execute("UPDATE pages SET reading = CAST(json_remove(CAST(reading AS TEXT), '$.look') AS BLOB)")
+    site.routes["/team"] = site.routes["/team"][:150]
+    assert weeks.audit(site).report.changes == {A: "not_rechecked"}

@@ -162,3 +162,9 @@ def test_a_changed_watch_list_reaches_unlinked_and_unread_files_and_the_names_of
     report = weeks.audit(site, watch=watch).report
     assert report.values_of("name") == {"Ole Dorn", "Mia Sommer", "Tilda Probe"}
     assert report["counts"]["new"] == 3
+
+
+def test_a_share_on_the_sites_own_host_is_a_task_though_its_page_was_read(serve, weeks):
+    share = "/cloud/s/kQ7xW2mZp9RtB4n"
+    site = serve({"/": page("Start", share), share: page("Dateien werden geladen")})
+    assert unchecked(weeks.audit(site).report) == {site.origin + share: "unreadable"}

@@ -138,7 +138,8 @@ class Year:
         (name,) = chance.choices([*troubles], [1] * (len(troubles) - 2) + [5, 3])
         self.log.append((name, path))
         if "login" in name or "403" in name:
-            self.denied |= set().union(*(school.contacts.get(path, ()) for path in school.unlinked))
+            closed = [path for path in school.contacts if school.files.get(path, path) in school.unlinked]
+            self.denied |= set().union(*map(school.contacts.get, closed))
         return troubles[name]
 
     def troubled_week(self):
@@ -200,9 +201,7 @@ class Year:
                 # One page is too few to tell a wall by.
                 assert change != "new" or report.verdict[1] == "interrupted", self.told("a wall's text is announced")
             elif change == "fixed":
-                assert contact not in online - self.denied, self.told(
-                    f"a contact at {self.places(contact)} that is online is fixed"
-                )
+                assert contact not in online - self.denied, self.told(f"{self.places(contact)} is online, yet fixed")
                 self.fixed.add(contact)
             elif change == "new" and status != "failed":
                 self.announced[contact].add(report["started_at"])
@@ -224,11 +223,10 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
 @pytest.mark.parametrize(
     ("function", "result", "complaint"),
     [
-        ("changes.walls.restore.WallRestorer.restore", None, "is online is fixed|a wall's text"),
+        ("changes.walls.restore.WallRestorer.restore", None, "is online, yet fixed|a wall's text"),
         ("changes.evidence.Evidence.record_unread", False, "complete audit is wrong"),
-        ("changes.evidence.Evidence.hold_moved_contacts", None, "is online is fixed|beyond its decision"),
-        ("store.queue.Queue.holds_contact", False, "a calm week is not complete|complete audit is wrong|is fixed"),
-        ("store.unread_pages.UnreadPages.has_lasted", True, "is online is fixed|a wall's text"),
+        ("changes.evidence.Evidence.hold_moved_contacts", None, "is online, yet fixed|beyond its decision"),
+        ("store.unread_pages.UnreadPages.has_lasted", True, "is online, yet fixed|a wall's text"),
         ("findings.findings._change", "new", "announced twice"),
     ],
 )

@@ -107,7 +107,10 @@ class Walls:
             redirected_away = sum(_is_web_page(page) for page in self.affected if not (page.after or is_gone(page)))
             lost += self._counts["waiting"] + self._counts["unanswered"] + redirected_away
         else:
-            kept += self._counts["waiting"]
+            # Pages that the limit has left over are no sign of life, but those that were read in their place are.
+            shown = {page.after.text_digest for page in self._lost if page.after}
+            others = {summary.text_digest for _, summary in self._previous.new()} - shown if lost > kept else ()
+            kept += min(self._counts["waiting"], len(others))
         return lost if lost >= _FEWEST_LOST and lost > kept else 0
 
     def _links(self, source: str | None = None) -> Iterator[tuple[str, str]]:
