@@ -6,7 +6,7 @@ PYTEST = $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSO
 .PHONY: demo test test-system test-lowest lint bench requirements
 
 demo: .venv/.ready
-	@$(BIN)/scrapy crawl site -a kinds=all
+	@$(BIN)/scrapy crawl site
 
 test: .venv/.ready
 	$(PYTEST) -m "not system"

@@ -10,15 +10,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from schulcrawler.finders.kinds import KINDS, selectable_kinds
+from msgspec.structs import replace
+
+from schulcrawler.finders.holders.organisation import Organisation
+from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, KINDS, selectable_kinds
 from schulcrawler.finders.kinds.definition import Evidence, ScanOptions
+from schulcrawler.finders.kinds.postal_address import one_spelling
 from schulcrawler.finders.scan import scan
 from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
 from schulcrawler.model import BaseConcern, Content, Kind
 from schulcrawler.readers.web.page import read_html
 
 DEFAULT_FILES = [Path(__file__).with_name("severity.jsonl")]
-_FURTHER_VALUE = re.compile(r"\d{4}-\d\d-\d\d|[^@]+, \d{4,5} .+")
+_FURTHER_VALUE = re.compile(r"\d{4}-\d\d-\d\d|[^@]+ \d.*")
 
 
 class Outcome(NamedTuple):
@@ -33,12 +37,15 @@ class Outcome(NamedTuple):
 def concerns_in(content: Content, kinds: Iterable[Kind], region: str = "DE") -> dict[str, BaseConcern]:
     """The certain contacts of a site that has only this file, with no store in between."""
     concerns = {}
+    organisation = Organisation("", "", [segment.text for segment in content.segments if segment.place == "text"])
     for kind in kinds:
         hits = scan(content, kind, ScanOptions(region=region))
+        spellings = one_spelling({hit.value for hit in hits}) if kind == "postal_address" else {}
+        hits = [replace(hit, value=spellings.get(hit.value, hit.value)) for hit in hits]
         listing = lists_of_people((0, hit) for hit in hits).get((0, kind, None))
         evidence: dict[str, Evidence] = {}
         for hit in hits:
-            add_evidence(evidence.setdefault(hit.value, Evidence(hit, page_count=1)), hit, listing)
+            add_evidence(evidence.setdefault(hit.value, Evidence(hit, organisation, page_count=1)), hit, listing)
         for value, about in evidence.items():
             if not about.hit.doubt and (concern := concern_about(about)):
                 concerns[value] = concern
@@ -47,10 +54,12 @@ def concerns_in(content: Content, kinds: Iterable[Kind], region: str = "DE") -> 
 
 def outcomes_of(case: dict[str, Any]) -> list[Outcome]:
     labelled = dict.fromkeys(case.get("expect", ()), "") | case.get("severity", {})
-    # The kinds that must be asked for count only where a case speaks of them.
+    # Addresses and dates count only where a case speaks of them.
     asks_for_all = "kinds" in case or any(map(_FURTHER_VALUE.fullmatch, labelled))
     kinds = [
-        kind for kind in selectable_kinds() if KINDS[kind].is_personal and (asks_for_all or KINDS[kind].is_default)
+        kind
+        for kind in selectable_kinds()
+        if KINDS[kind].is_personal and KINDS[kind].find and (asks_for_all or kind in EXTRACTED_BY_DEFAULT)
     ]
     found = concerns_in(read_html(case["html"], "https://schule.test/"), kinds, case.get("region", "DE"))
     return [

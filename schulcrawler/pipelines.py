@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,10 +15,12 @@ from schulcrawler.crawl.pages.excerpts import attribute_copies
 from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.kinds.url import with_avatar_folded
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
 from schulcrawler.finders.passwords import Passwords, mask_passwords
 from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.findings.findings import list_value
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page, page_of
 from schulcrawler.model import Content, Hit, Kind
@@ -37,7 +40,8 @@ class FinderPipeline(AuditComponent):
         return list(item["contents"])
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        return scan(content, self.kind, ScanOptions(region=item["page"].reading.region, scope=self.audit.site.scope))
+        region, scope = item["page"].reading.region, self.audit.site.scope
+        return scan(content, self.kind, ScanOptions(region=region, scope=scope, path=list_value(item["url"])))
 
     def process_item(self, item: Any) -> Any:
         if not is_unstored_page(item):
@@ -151,6 +155,8 @@ class StorePipeline(AuditComponent):
         item["content_type"] = passwords.mask(page.reading.content_type)
         page.reading = replace(page.reading, content_type=item["content_type"])
         _change_hits(item, passwords.mask_hits)
+        if lists := [hit for hit in item.get("person_lists", ()) if not hit.doubt]:
+            _change_hits(item, partial(beside_lists, lists))
         if visit := self.audit.visits.under_way.get(page.visit):
             visit.page = page
             self._store(item, visit, page, passages_of(_with_urls(contents, item["url"], page), passwords.mask))

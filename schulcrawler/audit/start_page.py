@@ -7,11 +7,16 @@ from pathlib import Path
 from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.config.scope import Site, parse_stored
+from schulcrawler.finders.phones.countries import prevailing_country
 from schulcrawler.model import Content, PageUrl
 from schulcrawler.store.audits import AuditRow
 
 _DEFAULT_REGION = "DE"
 _REGIONS = tomllib.loads(Path(__file__).with_name("regions.toml").read_text("utf-8"))
+
+
+_GERMAN = re.compile(r"\b(?:[Dd](?:er|ie|as)|und|für|mit|ist|[Uu]nser\w*|Impressum|Kontakt|Telefon|Schule)\b")
+_ENGLISH = re.compile(r"\b(?:[Tt]he|and|for|with|is|[Oo]ur|of|Contact|[Ss]chool)\b")
 
 
 class StartPage:
@@ -26,9 +31,9 @@ class StartPage:
         if facts.home:
             site.use_origin(parse_stored(facts.home))
 
-    def fix_region(self, language: str | None) -> str:
-        """Return the audit's region. If there is none yet, the host or this language of a page gives it."""
-        self.region = self.region or region_of(self._site.start.host, language)
+    def fix_region(self, language: str | None, text: str) -> str:
+        """Return the audit's region. If there is none yet, the host or this page gives it."""
+        self.region = self.region or region_of(self._site.start.host, language, text)
         return self.region
 
     def record(self, url: PageUrl, forwards_to: str | None) -> None:
@@ -38,14 +43,19 @@ class StartPage:
         self._row.record_start_page(self._site.home.url, self.region, forwards_to)
 
 
-def region_of(host: str, language: str | None) -> str:
-    """Return the region by the host's country suffix, else by the page's language, or else the default."""
+def region_of(host: str, language: str | None, text: str = "") -> str:
+    """Return the region by the host's country suffix, else by a page's language and text, or else the default."""
     suffix = host.rpartition(".")[2]
     if region := _listed("by_suffix", suffix):
         return region
     if suffix.upper() in SUPPORTED_REGIONS and suffix not in _REGIONS["generic_suffixes"].split():
         return suffix.upper()
     first, *subtags = re.split(r"[-_]", (language or "").strip())
+    is_german = len(_GERMAN.findall(text)) > len(_ENGLISH.findall(text))
+    if first.lower() == "en" and is_german:
+        first, subtags = "de", []  # It is the theme's default, which nobody has changed.
+    if first.lower() in ("de", "") and not subtags and (region := prevailing_country(text)):
+        return region
     countries = [subtag.upper() for subtag in subtags if subtag.upper() in SUPPORTED_REGIONS]
     return countries[0] if countries else _listed("by_language", first.lower()) or _DEFAULT_REGION
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms import first_page, original_picture, title_in
 from schulcrawler.config.scope import parse_canonical
+from schulcrawler.findings.findings import list_value
 from schulcrawler.model import Hit, OnlyIn
 from schulcrawler.store.copies import CopiedHit, Copies, Original
 from schulcrawler.store.pages import Pages
@@ -61,6 +62,8 @@ class Originals:
 
     def _assign_to(self, original: Original, number: int, hit: Hit) -> None:
         """An API gives a long post and its comments whole, where the site shows them page by page."""
+        if hit.listed:
+            self._pages.hits.replace(number, replace(hit, value=list_value(original.url)))
         only_in, first = self._only_in(hit, original), first_page(original.url)
         holding = self._copies.pages_holding(hit.kind, hit.value, first) if only_in == "copy" else ()
         later = next((url for url in holding if first_page(url) == first), None)
@@ -91,12 +94,19 @@ class Originals:
 
 
 def _is_same(hit: Hit, other: Hit) -> bool:
+    if hit.listed and other.listed:
+        return set(hit.listed.people) <= set(other.listed.people)
     return hit.value == other.value and hit.kind == other.kind
 
 
 def _is_glued(excerpt: Hit, source: Hit) -> bool:
     """The excerpt spells the source with a word before or after it, where the page has the end of a line or a cell."""
-    if excerpt.kind != source.kind or excerpt.value == source.value or source.raw not in source.context:
+    if (
+        excerpt.kind != source.kind
+        or source.listed
+        or excerpt.value == source.value
+        or source.raw not in source.context
+    ):
         return False
     before, found, after = excerpt.raw.partition(source.raw)
     left, _, right = (part.strip() for part in source.context.partition(source.raw))

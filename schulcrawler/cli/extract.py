@@ -9,14 +9,14 @@ from schulcrawler.cli.parser import Parser
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs
 from schulcrawler.extract.options import ExtractOptions
 from schulcrawler.extract.output import OutputFormat, render
-from schulcrawler.finders.kinds import KINDS, default_kinds, selectable_kinds, selected_kinds
+from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, KINDS, extractable_kinds, selected_kinds
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.phones.plans import numbering_plan
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.system.errors import Exit, UsageError
 from schulcrawler.system.printable import complain, discard
 
-_CHOICES = {KINDS[name].plural: (name,) for name in selectable_kinds()} | {"all": default_kinds()}
+_CHOICES = {KINDS[name].plural: (name,) for name in extractable_kinds()} | {"all": EXTRACTED_BY_DEFAULT}
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
@@ -31,7 +31,9 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
         help="text: one distinct value a line. json, csv: every occurrence, with its position.",
     )
     add(
-        "--kinds", action="append", help=f"What `all` stands for: a list, or all. Default: {','.join(default_kinds())}."
+        "--kinds",
+        action="append",
+        help=f"What `all` stands for: a list, or all. Default: {','.join(EXTRACTED_BY_DEFAULT)}.",
     )
     add("--region", help="Region for national phone numbers, such as AT. Default: DE.")
     add("--bare", action=BooleanOptionalAction, default=True, help="Include domains outside URLs and addresses.")
@@ -46,6 +48,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     if given.kinds and given.what != "all":
         raise UsageError(f"--kinds goes with `extract all`, not with `extract {given.what}`")
     kinds = selected_kinds(given.kinds) if given.kinds else _CHOICES[given.what]
+    if (whole := set(kinds) - set(extractable_kinds())) and kinds != selected_kinds(["all"]):
+        raise UsageError(f"--kinds cannot hold {min(whole)}; `schulcrawler check` and audits look for that kind")
     query = ExtractOptions(kinds, options, given.uncertain, given.ocr)
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 

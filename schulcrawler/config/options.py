@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args, get_o
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import fields
 
-from schulcrawler.finders.kinds import KINDS, default_kinds, selected_kinds
+from schulcrawler.finders.kinds import KINDS, selectable_kinds, selected_kinds
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.model import Kind
 from schulcrawler.system.errors import UsageError, nearest
@@ -60,7 +60,7 @@ class Options(Struct, frozen=True, kw_only=True):
     ] = ""
     proxy: Annotated[str, _about("The HTTP proxy of your own network, as http://host:port.", is_secret=True)] = ""
     kinds: Annotated[tuple[str, ...], _about("What to look for: a list of kinds, or all.", shapes_results=True)] = (
-        default_kinds()
+        selectable_kinds()
     )
     watch: Annotated[str, _about("A text file, CSV or sheet of people who must not stand on the site.")] = ""
     region: Annotated[

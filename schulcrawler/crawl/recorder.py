@@ -169,6 +169,6 @@ class Recorder:
 def _pages_with_contacts(hits: list[Hit]) -> list[SiteLink]:
     """One page for each contact in an API's answer. It is read early, even if it is a tag's or an upload's page."""
     kinds = personal_kinds()
-    pages = {hit.value: hit.copy.of for hit in hits if hit.copy and hit.kind in kinds}
+    pages = {hit.listed or hit.value: hit.copy.of for hit in hits if hit.copy and hit.kind in kinds}
     links = filter(None, map(link_to, pages.values()))
     return [link._replace(via="index", is_promising=True) for link in links if link.budget == "page"]

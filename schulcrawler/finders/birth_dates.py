@@ -14,6 +14,7 @@ _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DATE = re.compile(
     rf"""(?<![\d.])(?:
         (?P<day>\d\d?)(?:\.\s?|[/-])(?P<month>\d\d?)(?:\.\s?|[/-])(?P<year>\d{{4}}|(?<!\s)\d\d)
+      | (?P<plain_day>[0-3]?\d)(?P<plain_month>0[1-9]|1[0-2])(?P<plain_year>(?:19|20)\d\d)
       | (?P<iso_year>\d{{4}})-?(?P<iso_month>\d\d)-?(?P<iso_day>\d\d)
       | (?P<named_day>\d\d?)(?:\.|st|nd|rd|th)?[\s-]?(?:of\s)?(?P<named_month>{_MONTH}),?[\s-](?P<named_year>\d{{4}})
       | \b(?P<us_month>{_MONTH})\s(?P<us_day>\d\d?)(?:st|nd|rd|th)?,?\s(?P<us_year>\d{{4}})
@@ -24,7 +25,7 @@ _HEADING = (
     r"(?<![^\W\d_])(?:geburts(?:datum|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?|geb\.(?: am)?"
     r"|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?|date de naissance)(?![^\W\d_])"
 )
-_ANY_HEADING = re.compile(_HEADING, re.IGNORECASE)
+BIRTH_HEADING = re.compile(_HEADING, re.IGNORECASE)
 _PLACE = r"(?: in [\w.-]+(?: [\w.-]+){0,2})"
 _LABEL_BEFORE = re.compile(
     rf"(?:(?<!\d\. ){_HEADING}(?: ?\([^()\n]{{1,20}}\)| und -?ort|/-?ort| des Kindes|{_PLACE} (?:am|on)| wurde \w+ am)?"
@@ -46,7 +47,7 @@ _MAX_LINES_WITHOUT_DATE = 3
 
 def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     """Return the dates in a text that it calls somebody's date of birth."""
-    if _ANY_HEADING.search(label):
+    if BIRTH_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
     elif not any(map(text.lower().__contains__, _KEYWORDS)):
         return []
@@ -58,6 +59,11 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
         for found in dates
         if (day := _day_of(found))
     ]
+
+
+def days_in(text: str) -> Iterator[date]:
+    """Yield the dates in a text on which a living person may have been born."""
+    return filter(None, map(_day_of, _DATE.finditer(text)))
 
 
 def mask_birth_dates(text: str, mask: str) -> str:
@@ -82,7 +88,7 @@ def _is_labelled(text: str, found: re.Match[str]) -> bool:
 
 def _in_columns(text: str) -> Iterator[re.Match[str]]:
     position = 0
-    while heading := _ANY_HEADING.search(text, position):
+    while heading := BIRTH_HEADING.search(text, position):
         start, position = text.rfind("\n", 0, heading.start()) + 1, _line_end(text, heading.end())
         row, left = text[start:position], text[start : heading.start()]
         if len(row) > _MAX_HEADING_ROW_LENGTH or _DATE.search(row) or not _is_heading_row(row):
@@ -90,7 +96,7 @@ def _in_columns(text: str) -> Iterator[re.Match[str]]:
         dateless = 0
         while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:
             start, end = position + 1, _line_end(text, position + 1)
-            if _ANY_HEADING.search(text, start, end) or ("\t" in row and dateless and "\t" not in text[start:end]):
+            if BIRTH_HEADING.search(text, start, end) or ("\t" in row and dateless and "\t" not in text[start:end]):
                 break
             found = _date_under(text, start, end, left, has_cells="\t" in row)
             if found is None and "\t" in row and _is_heading_row(text[start:end]) and _is_other_table(text[start:end]):
@@ -104,7 +110,7 @@ def _is_heading_row(row: str) -> bool:
     """A PDF's table has no cells, so there it is a line of nouns that no sentence or form would have."""
     if "\t" in row:
         return True
-    words = _ANY_HEADING.sub("", row).split()
+    words = BIRTH_HEADING.sub("", row).split()
     is_nouns = sum(word[0].islower() for word in words) * 3 <= len(words)
     return is_nouns and not re.search(r"[:_,!?…]|\d\d", row) and re.search(r"(?i)name|kind|schüler", row) is not None
 
@@ -132,7 +138,7 @@ def _line_end(text: str, position: int) -> int:
 
 
 def _day_of(found: re.Match[str]) -> date | None:
-    prefix = next(prefix for prefix in ("", "iso_", "named_", "us_") if found[f"{prefix}day"])
+    prefix = next(prefix for prefix in ("", "plain_", "iso_", "named_", "us_") if found[f"{prefix}day"])
     day, year, written_month = int(found[f"{prefix}day"]), int(found[f"{prefix}year"]), found[f"{prefix}month"].lower()
     month = int(written_month) if written_month.isdigit() else _month_number(written_month)
     if month > 12 and "/" in found[0]:

@@ -16,6 +16,8 @@ _FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<=\b[ai]m )|(?<=\bin ))
 _SPACED_STREET = rf"{_FIELD_START}[A-ZÄÖÜ]\w+ [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
 _CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
 _OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
+# Between a comma and its number, two words are the street.
+_TWO_WORD_STREET = rf"(?<=[a-zß], )(?P<street>{streets.ANY_STREET} {streets.ANY_STREET})"
 _GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/–-]|in\b)?\s{0,12}"
 _FLAT = (
     r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
@@ -30,7 +32,7 @@ _POSTCODE_AND_TOWN = re.compile(
 )
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
-    for street in (_CERTAIN_STREET, _OTHER_STREET)
+    for street in (_CERTAIN_STREET, _OTHER_STREET, _TWO_WORD_STREET)
 ]
 _STREET_AFTER = re.compile(
     rf"(?:, ?| [|·•–] |\t){_CERTAIN_STREET}{_NUMBER}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])"

@@ -17,8 +17,13 @@ __all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
 
 def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
     """Return the hits of one kind in a file's links and text."""
-    find_in_links = KINDS[kind].find_in_links
-    hits = list(find_in_links(content, options)) if find_in_links else []
+    find_in_file = KINDS[kind].find_in_file
+    hits = list(find_in_file(content, options)) if find_in_file else []
+    if not KINDS[kind].find:
+        return hits
+    if kind == "phone":
+        dialled = (one.text for one in content.segments if one.place == "link" and "+" in one.text)
+        options = replace(options, linked_numbers="\n".join(dialled))
     found = [
         (segment, match, _hit(content, segment, match))
         for segment in content.segments
@@ -36,7 +41,8 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
 
 def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[TextMatch]:
     """Return the matches of one kind in a segment, of any confidence, with the segment's doubt applied."""
-    matches = KINDS[kind].find(segment, options) if segment.admits(kind) else []
+    find = KINDS[kind].find
+    matches = find(segment, options) if find and segment.admits(kind) else []
     if segment.unsure:
         matches = [_doubted_if_unsure(match, segment.unsure) for match in matches]
     return [replace(match, doubt=segment.doubt) for match in matches] if segment.doubt else matches

@@ -10,7 +10,10 @@ _ENDINGS = (
     "|zeile|gürtel|lände|kamp|ring|graben|anger|siedlung|markt|wall|rain|halde|pl\\.|g\\."
 )
 _PREPOSITION = "Am|An|Auf|Im|In|Zum|Zur|Zu|Hinter|Hinterm|Unter|Unterm|Vor|Beim|Bei|Über|Achter"
-_ADJECTIVE = rf"(?:(?:Alte|Neue|Lange|Breite|Hohe|Kurze|Kleine|Große|Grosse|Obere|Untere|Äußere|Innere)[nr]?{_SPACE})"
+_ADJECTIVE = (
+    r"(?:(?:Alte|Neue|Lange|Breite|Hohe|Kurze|Kleine|Große|Grosse|Obere|Untere|Äußere|Innere|Mittlere|Vordere|Hintere"
+    rf"|Erste|Zweite|Dritte|Vierte|Schmale|Enge|Krumme|Verlängerte|(?:Nörd|Süd|Öst|West)liche)[nrs]?{_SPACE})"
+)
 
 HOUSE_NUMBER = (
     rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?\d{{1,3}}[a-h]?){{0,3}}"

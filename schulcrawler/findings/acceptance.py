@@ -59,6 +59,12 @@ class Rule:
     def says_no_contact(self) -> bool:
         return isinstance(self.given, Decision) and self.given.no_contact
 
+    @property
+    def key(self) -> str:
+        """What tells it from other rules, from one audit to the next."""
+        given = self.given
+        return given.id if isinstance(given, Decision) else f"{given.value}\n{given.reason}"
+
     def covers(self, url: str) -> bool:
         return url in self._pages
 

@@ -2,17 +2,19 @@
 
 import hmac
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Literal
+from typing import Literal, get_args
 
 from schulcrawler.cms import is_library_file
+from schulcrawler.finders.holders.organisation import Organisation, is_imprint
 from schulcrawler.finders.kinds import KINDS, personal_kinds
-from schulcrawler.finders.kinds.definition import Evidence
+from schulcrawler.finders.kinds.definition import Evidence, Listing
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
 from schulcrawler.findings.records import Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
-from schulcrawler.model import Confidence, Hit, Kind
+from schulcrawler.model import Confidence, Detail, Hit, Kind, path_of
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.results import HitRow, Results
 
@@ -40,6 +42,11 @@ def unchecked_value(url: str) -> str:
     return url.partition("?")[0] if category_by_name(url) == "document" else url
 
 
+def list_value(url: str) -> str:
+    """Return the value of the list of people on a page or in a file."""
+    return path_of(unchecked_value(url))
+
+
 def unchecked_in(results: Results, acceptance: Acceptance) -> Iterator[Unchecked]:
     """Yield the URLs that somebody has to look at. A rule may name one whole, or by its path."""
     key = results.id_key
@@ -65,16 +72,23 @@ def _id_of(key: bytes, kind: Kind, value: str) -> str:
 class Findings:
     """The findings of one audit, by kind and value."""
 
-    def __init__(self, results: Results, acceptance: Acceptance) -> None:
+    def __init__(self, results: Results, acceptance: Acceptance, name: str = "") -> None:
+        """`name` is what the owner calls the site."""
         self._results = results
         self._key = results.id_key
         self._acceptance = acceptance
         self._reopened = results.reopened()
-        self._lists = lists_of_people(results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
+        self._outgrown = results.outgrown_rules()
+        host, texts = results.front_pages(is_imprint)
+        self._organisation = Organisation(name, host, texts, results.web_page_count())
 
-    def standing(self) -> Iterator[Finding]:
+    @cached_property
+    def _lists(self) -> dict[tuple[int, Kind, str | None], Listing]:
+        return lists_of_people(self._results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
+
+    def standing(self, kinds: Iterable[Kind] = KINDS) -> Iterator[Finding]:
         """Yield the findings that are not fixed. Each holds one batch of occurrences, and `further` has the rest."""
-        for kind in KINDS:
+        for kind in kinds:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
 
@@ -99,7 +113,8 @@ class Findings:
                 yield gone, is_contact
 
     def _fold(self, kind: Kind, value: str, rows: Iterable[HitRow]) -> Finding:
-        lists_all = KINDS[kind].is_personal
+        personal = KINDS[kind].personal
+        lists_all, is_listable = personal is not None, bool(personal and personal.organisation)
         evidence: Evidence | None = None
         occurrences: list[Occurrence] = []
         rules: list[Rule] = []
@@ -112,18 +127,20 @@ class Findings:
             is_listed = is_listed or is_up_to_date or earlier is None
             dates.add(last_seen)
             if evidence is None:
-                evidence, rules = Evidence(hit), self._acceptance.rules_for(value)
+                evidence = Evidence(hit, self._organisation)
+                rules = [rule for rule in self._acceptance.rules_for(value) if (value, rule.key) not in self._outgrown]
                 was = earlier
             page = hit.copy_of or url
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
                 is_on_page = hit.copy_of is None
+                evidence.is_in_imprint |= lists_all and is_imprint(page)
                 if rules and not kept_open_by:
                     rule = covering(rules, page)
                     accepting, kept_open_by = (accepting or rule, None) if rule else (None, page)
             # Where a page holds the value itself, the place that it has in a copy says nothing.
             if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
-                add_evidence(evidence, hit, self._lists.get((file, kind, hit.copy_of)))
+                add_evidence(evidence, hit, self._lists.get((file, kind, hit.copy_of)) if is_listable else None)
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit, last_seen))
             is_loaded |= hit.loaded
@@ -133,6 +150,9 @@ class Findings:
         best = evidence.hit
         confidence: Confidence = "low" if best.doubt else "high"
         concern = concern_about(evidence)
+        if concern and concern.severity == "info":
+            occurrences = list({one.page: one for one in reversed(occurrences)}.values())[::-1][:LISTED_PAGES]
+        listed = evidence.listed
         return Finding(
             id=_id_of(self._key, kind, value),
             kind=kind,
@@ -143,8 +163,10 @@ class Findings:
             severity=concern.severity if concern else "info",
             severity_reason=concern.sentence if concern else None,
             severity_code=concern,
-            out_of_sight=bool(concern) and not evidence.is_shown,
+            out_of_sight=bool(concern and concern.severity != "info") and not evidence.is_shown,
             phone_type=best.phone_type,
+            people=len(listed.people) if listed else None,
+            holds=[detail for detail in get_args(Detail) if detail in listed.holds] if listed else None,
             registrable=best.registrable,
             loaded=is_loaded,
             in_library=is_in_library and not (is_loaded or concern),

@@ -8,6 +8,7 @@ from msgspec import Struct
 from schulcrawler.languages.wording import Wording
 from schulcrawler.model import (
     Confidence,
+    Detail,
     Disguise,
     Doubt,
     Hit,
@@ -60,6 +61,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     severity_code: str | None = None
     out_of_sight: bool = False  # of a contact: no page or document displays it
     phone_type: PhoneType | None = None
+    people: int | None = None  # of a list
+    holds: list[Detail] | None = None
     registrable: str | None = None
     loaded: bool = False
     in_library: bool = False  # of the inventory: only a theme's or a library's files mention it
@@ -69,7 +72,7 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     accept_reason: str | None = None
     no_contact: bool = False  # accepted because the owner says that the finder was wrong
     kept_open_by: str | None = None  # the first page that none of the rules for this value covers
-    reopened: Literal["spread", "expired"] | None = None  # why it is accepted no longer; said once
+    reopened: Literal["spread", "expired", "grown"] | None = None  # why it is accepted no longer; said once
     page_count: int
     occurrences: list[Occurrence]
 
@@ -89,7 +92,13 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     def reason_in(self, words: Wording) -> str:
         """Say why a contact is accepted, doubtful, or as severe as it is."""
         key = f"doubt.{self.confidence_code}" if self.confidence_code else f"concern.{self.severity_code}"
-        return self.accept_reason or words(key)
+        return self.accept_reason or (self.list_in(words) if self.people and not self.confidence_code else words(key))
+
+    def list_in(self, words: Wording) -> str:
+        """Such as "A list of 12 children, with home addresses and dates of birth"."""
+        who = words(f"person_list.{self.severity_code}", self.people)
+        details = [words(f"holds.{detail}") for detail in self.holds or ()]
+        return words("person_list.with", who=who, details=words.joined(details)) if details else who
 
 
 class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):

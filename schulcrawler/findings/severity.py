@@ -66,9 +66,12 @@ def _listing(hits: Iterable[Hit]) -> Listing | None:
 
 def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:
     """Note what one more hit says about its finding. `listing` is that of the hit's file."""
+    was_doubtful = bool(evidence.hit.doubt) and not hit.doubt
     if (evidence.hit.doubt or hit.phone_type) and _weight(hit) > _weight(evidence.hit):
         evidence.hit = hit
     evidence.has_password |= hit.has_password
+    if hit.listed and not (hit.doubt and not evidence.hit.doubt):
+        evidence.listed = evidence.listed | hit.listed if evidence.listed and not was_doubtful else hit.listed
     evidence.is_shown = evidence.is_shown or not is_out_of_sight(hit)
     if KINDS[hit.kind].personal and (listing or evidence.holders.total() < _HOLDER_SAMPLES):
         holder = _holder(hit)

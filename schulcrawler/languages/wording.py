@@ -5,6 +5,7 @@ A language is a folder of TOML files in languages/, one for each topic. Several 
 
 import re
 import tomllib
+from collections.abc import Iterable
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -112,6 +113,11 @@ class Wording:
         if not (words := self.tables["location"]):
             return written
         return re.sub(rf"(?:^|(?<=, ))(?:{'|'.join(words)})(?=$|,| \d)", lambda word: str(words[word[0]]), written)
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """Return "a, b and c"."""
+        *first, last = parts
+        return self("tasks.and", first=", ".join(first), last=last) if first else last
 
     def number(self, number: int) -> str:
         """Return a number with this language's separator of thousands."""

@@ -17,7 +17,7 @@ from schulcrawler.model.content import (
     PictureHint,
     Segment,
 )
-from schulcrawler.model.matches import Hit, Match, TextMatch
+from schulcrawler.model.matches import Hit, Match, PersonList, TextMatch
 from schulcrawler.model.outcomes import (
     CAPS,
     CUT_SHORT,
@@ -48,9 +48,11 @@ from schulcrawler.model.readings import (
     SiteLink,
     TextSignature,
     Via,
+    path_of,
 )
 from schulcrawler.model.vocabulary import (
     Confidence,
+    Detail,
     Disguise,
     Holder,
     Kind,

@@ -65,6 +65,7 @@ class Segment(Struct, frozen=True, gc=False):
     doubt: Doubt | None = None  # lowers the confidence of every match
     ocr: bool = False  # read from pixels
     unsure: tuple[int, ...] = ()  # the offsets of characters that may have been misread
+    country: str = ""  # the regions of which a cell in its row speaks
 
     def admits(self, kind: Kind) -> bool:
         return self.kinds is None or kind in self.kinds

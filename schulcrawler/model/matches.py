@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from schulcrawler.model.content import Copy, OnlyIn
 from schulcrawler.model.ratings import Doubt
-from schulcrawler.model.vocabulary import Confidence, Disguise, Holder, Kind, PhoneType, Place, Source
+from schulcrawler.model.vocabulary import Confidence, Detail, Disguise, Holder, Kind, PhoneType, Place, Source
 
 Record = TypeVar("Record", bound=Struct)
 
@@ -50,6 +50,28 @@ class TextMatch:
         return "low" if self.doubt else "high"
 
 
+class PersonList(Struct, frozen=True, gc=False):
+    """What is known of a list of people. It holds no name."""
+
+    people: tuple[int, ...] = ()  # a checksum of each name
+    holds: tuple[Detail, ...] = ()
+    columns: int = 0
+    are_children: bool = False
+
+    def __or__(self, other: "PersonList") -> "PersonList":
+        """Return both lists as one."""
+        return PersonList(
+            tuple(sorted({*self.people, *other.people})),
+            tuple(sorted({*self.holds, *other.holds})),
+            max(self.columns, other.columns),
+            self.are_children or other.are_children,
+        )
+
+    def is_within(self, other: "PersonList") -> bool:
+        """Whether it has nobody and no column that the other lacks."""
+        return {*self.people, *self.holds} <= {*other.people, *other.holds} and self.columns <= other.columns
+
+
 class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     """A match with its place in a file. No field holds a URL's password."""
 
@@ -70,6 +92,7 @@ class Hit(Struct, frozen=True, gc=False, omit_defaults=True):
     ocr: bool = False  # read from pixels
     copy: Copy | None = None
     moved_from: str | None = None  # it has left this page, and perhaps stands at its own URL, which was not read
+    listed: PersonList | None = None  # of the kind person_list
     # The store adds these two, once the crawl has ended and `copy` has been checked against the page.
     copy_of: str | None = None
     only_in: OnlyIn | None = None

@@ -28,6 +28,8 @@ class Doubt(StrEnum):
     INITIAL = auto()
     PART_OF_NAME = auto()
     NEIGHBOURING_WORDS = auto()
+    PERHAPS_ADULTS = auto()
+    OTHER_COUNTRY = auto()
 
     @property
     def sentence(self) -> str:

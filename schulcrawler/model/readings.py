@@ -40,6 +40,11 @@ class PageUrl(NamedTuple):
         return self.server + _ESCAPE.sub(_plain_escape, self.path + parameters)
 
 
+def path_of(url: str) -> str:
+    """Return a URL without its origin."""
+    return "/" + "".join(url.split("/", 3)[3:])
+
+
 class Scope(NamedTuple):
     """The servers of one site. The empty scope has none."""
 

@@ -8,6 +8,8 @@ Confidence = Literal["high", "low"]
 PhoneType = Literal["mobile", "fixed", "fax", "other"]
 # Whose contact it is: somebody's at home or at work, somebody's at either, an office's, or nothing tells.
 Holder = Literal["private", "work", "person", "office", "unknown"]
+# What a list of people may give away about them.
+Detail = Literal["home_address", "birth_date", "birth_year", "health", "religion", "grades", "absence", "bank_account"]
 Source = Literal["html", "rendered", "document", "asset"]
 Place = Literal["text", "link", "attribute", "hidden", "comment", "script", "style", "header", "metadata"]
 Disguise = Literal[

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.crawl.robots import Robots
-from schulcrawler.finders.kinds import KINDS, selectable_kinds
+from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.url import GRAVATAR
 from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding, Unchecked
@@ -15,7 +15,7 @@ from schulcrawler.model import Kind, Reason
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.rows import OccurrenceRow, heading, linker, occurrence_rows, task_row
 from schulcrawler.report.selection import MAX_LISTED, Selection
-from schulcrawler.report.summary import Summary
+from schulcrawler.report.summary import Summary, unsought
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
 from schulcrawler.report.unchecked_tasks import unchecked_tasks
@@ -59,7 +59,7 @@ def html_report(
         crawl=crawl,
         name=title_of(summary, words),
         site_name=site_name,
-        unsought=[words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in crawl.kinds],
+        unsought=unsought(crawl.kinds, words),
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],

@@ -192,11 +192,12 @@ def _last_read(summary: Summary) -> str | None:
     return summary.compared_with if summary.crawl.status == "failed" else summary.started_at
 
 
-def _urgency(row: SiteRow) -> tuple[bool, int, bool, int, int, bool, str]:
+def _urgency(row: SiteRow) -> tuple[bool, bool, int, bool, int, int, bool, str]:
     """A site of which nothing is known comes first, and then each by what was last known."""
     counts, is_failed = row.counts or Counts(), row.status == "failed"
     is_known, is_settled = bool(row.known_since) or not is_failed, row.status == "complete" and not row.is_stale
-    return is_known, -counts.high, not is_failed, -counts.open, -counts.unchecked, is_settled, row.site
+    has_no_list = "person_list" not in counts.open_by_kind
+    return is_known, has_no_list, -counts.high, not is_failed, -counts.open, -counts.unchecked, is_settled, row.site
 
 
 def _totals(rows: list[SiteRow]) -> Totals:

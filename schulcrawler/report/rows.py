@@ -83,7 +83,7 @@ def _row(finding: Finding, occurrence: Occurrence, words: Wording) -> Occurrence
         place = [words("task_remark.moved")]
     elif occurrence.last_seen:
         place.append(words("task_remark.stale", date=words.date(occurrence.last_seen)))
-    before, match, after = marked(occurrence.context, occurrence.raw, finding.value)
+    before, match, after = marked(occurrence.context, occurrence.raw, "" if finding.people else finding.value)
     disguise = occurrence.disguise and words(f"disguise.{occurrence.disguise}")
     spelling = occurrence.raw if disguise and match != " ".join(occurrence.raw.split()) else ""
     # A kind may have advice of its own, wherever it stands.
@@ -142,6 +142,7 @@ def task_row(task: Task, words: Wording) -> TaskRow:
     entries = [(entry.finding, occurrence_rows(entry.finding, words)) for entry in task.entries]
     place = _place(task)
     what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
+    what = task.person_list.list_in(words) if task.person_list else what
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]
     occurrences = [occurrence for entry in task.entries for occurrence in entry.finding.occurrences]
     if all(occurrence.moved_from for occurrence in occurrences):
@@ -162,14 +163,14 @@ def _gravest(task: Task, words: Wording) -> str:
         if severity == task.severity:
             name = "mobile" if is_mobile and severity == "high" else f"{kind}_{severity}"
             groups[f"task_count.{name}" if name in words.tables["task_count"] else f"open_count.{kind}"] += count
-    *first, last = (words(key, count) for key, count in groups.items())
-    return words("tasks.and", first=", ".join(first), last=last) if first else last
+    return words.joined(words(key, count) for key, count in groups.items())
 
 
 def _place(task: Task) -> str:
     first = task.worst.occurrences[0]
     source = "html" if first.copy_of else first.source
-    if task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1:
+    is_long = task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1
+    if is_long or task.person_list:
         return "list"
     if source == "asset" and first.ocr:
         return "picture"
@@ -196,7 +197,7 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
         return "moved"
     if occurrence.only_in:
         return f"only_in_{occurrence.only_in}"
-    if finding.kind in words.tables["todo"] and task.severity == "high" and _place(task) != "list":
+    if finding.kind in words.tables["todo"] and finding.severity != "low" and _place(task) != "list":
         return finding.kind
     if may_be_seen(occurrence) and not finding.out_of_sight and task.severity != "high":
         return f"decide_{task.severity}"

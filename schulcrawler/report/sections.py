@@ -35,7 +35,7 @@ class Sections:
         self._crawl = report.crawl
         self._mask = report.options.mask
         self._acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
-        self._findings = Findings(results, self._acceptance)
+        self._findings = Findings(results, self._acceptance, report.options.name)
         self._names = NameMask(results.watched() if self._mask else ())
 
     def shown(self, text: str) -> str:

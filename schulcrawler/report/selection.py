@@ -54,7 +54,7 @@ class Best(Generic[Item]):
 def _urgency(finding: Finding) -> tuple[int, ...]:
     level = SEVERITY_ORDER.index(finding.severity)
     is_news = finding.change == "new" or finding.reopened is not None
-    return not finding.is_open, finding.accepted, level, not is_news, not finding.out_of_sight
+    return not finding.is_open, finding.accepted, level, not is_news, not finding.people, not finding.out_of_sight
 
 
 class Selection:

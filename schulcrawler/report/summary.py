@@ -1,13 +1,15 @@
 """An audit in a few figures: for the terminal, the exit status, notifications and the overview."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.records import Finding, Gone, RuleWarning
-from schulcrawler.languages.wording import Message
+from schulcrawler.languages.wording import Message, Wording
 from schulcrawler.model import Crawl, Kind, Severity
 from schulcrawler.system.errors import Exit
 
@@ -129,3 +131,9 @@ def read_summary(folder: Path) -> Summary | None:
     # Another machine may have written it, under another mount point.
     summary.folder = str(folder)
     return summary
+
+
+def unsought(kinds: Collection[Kind], words: Wording) -> str:
+    """Say in one line what an audit of these kinds does not look for."""
+    left_out = [words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in kinds]
+    return words("verdict.unsought", kinds=words.joined([*left_out, words("verdict.faces"), words("verdict.remarks")]))

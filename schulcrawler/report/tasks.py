@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.model import Concern, Kind, Severity
+from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.results import Results
 from schulcrawler.store.spool import Spool
 
@@ -21,6 +22,7 @@ MAX_TASKS = 200
 MAX_ENTRIES = 1500  # over all tasks; beyond that, each keeps its worst few
 _FEW_ENTRIES, _MOST_ENTRIES = 3, 250  # of one task
 _OCCURRENCES = 3  # of one finding on one page
+_VISIBLE = "visible"  # on pages and in documents
 _WEIGHTS = {"high": 10**8, "medium": 10**4, "low": 1}
 
 
@@ -46,6 +48,7 @@ class Task:
     reopened: int = 0
     is_shown: bool = False  # some of it is in plain view
     is_unlinked: bool = False
+    person_list: Finding | None = None  # the list beneath which its other findings fold
 
     @property
     def size(self) -> int:
@@ -89,13 +92,25 @@ class _Spread:
             self.sample[page].append(occurrence)
 
 
+def _pages_of_same_list(results: Results) -> dict[str, str]:
+    """Map each page with a list of people to the first that lists just the same people, as an archive does."""
+    first: dict[tuple[int, ...], str] = {}
+    pages: dict[str, str] = {}
+    for _, url, _, hit, *_ in results.hits("person_list"):
+        if hit.listed and not hit.doubt:
+            page = hit.copy_of or url
+            pages.setdefault(page, first.setdefault(hit.listed.people, pages.get(page, page)))
+    return pages
+
+
 class Tasks:
     """Takes findings as reports do, with `add` and `extend`. Memory does not grow with their number."""
 
     def __init__(self, results: Results, shown: Callable[[str], str] = str, *, sampled: float = SAMPLED_PAGES) -> None:
         """`shown` masks a URL as the findings' are. An entry lists up to `sampled` of its pages."""
         self._sampled = sampled
-        self._web_pages = sum("html" in (content_type or "") for _, _, content_type, *_ in results.pages())
+        self._web_pages = results.web_page_count()
+        self._list_pages = {shown(page): first for page, first in _pages_of_same_list(results).items()}
         self._results = results
         self._shown = shown
         self._spool = Spool()
@@ -121,9 +136,11 @@ class Tasks:
             is_file = occurrence.source in ("document", "asset")
             where: str = occurrence.source if is_file else "shown" if is_shown(occurrence) else occurrence.place
             where = "copy" if occurrence.copy_of else where
-            if where not in self._spreads:
-                self._spreads[where] = _Spread(self._sampled)
-            self._spreads[where].add(occurrence.page, occurrence)
+            is_visible = where == "shown" or (where == "document" and is_shown(occurrence))
+            for name in (where, _VISIBLE) if is_visible else (where,):
+                if name not in self._spreads:
+                    self._spreads[name] = _Spread(self._sampled)
+                self._spreads[name].add(occurrence.page, occurrence)
 
     def worst(self, skip: int = 0) -> TaskList:
         """Beyond `MAX_TASKS`, news are still listed if known tasks have pushed them there."""
@@ -156,11 +173,17 @@ class Tasks:
             return
         single: dict[str, list[Occurrence]] = {}
         shared: dict[str, _Spread] = {}
+        # What stands on many pages and in documents too is one task, unless it comes from the footer.
+        visible, on_pages = spreads.pop(_VISIBLE, None), spreads.get("shown")
+        if visible and on_pages and visible.page_count >= MANY_PAGES and not self._is_everywhere(on_pages):
+            spreads["shown"] = visible
+            if "document" in spreads and spreads["document"].sample.keys() <= visible.sample.keys():
+                del spreads["document"]
         for where, spread in spreads.items():
             if len(spreads) == 1 and not KINDS[finding.kind].is_personal:
                 spread.page_count = finding.page_count  # A URL with a password lists only its first few pages.
             # A footer's address and number belong together, though one of them also stands on a further page.
-            if where not in ("document", "asset", "copy") and spread.page_count >= max(3, self._web_pages / 2):
+            if where not in ("document", "asset", "copy") and self._is_everywhere(spread):
                 shared.setdefault(f"everywhere {where}", spread)
             elif spread.page_count >= MANY_PAGES:
                 shared.setdefault(spread.fingerprint.hexdigest(), spread)
@@ -170,12 +193,28 @@ class Tasks:
         for name, spread in shared.items():
             first = replace(finding, occurrences=next(iter(spread.sample.values())))
             self._file(name, TaskEntry(first, list(spread.sample), spread.page_count))
+        together: dict[str, list[str]] = {}
         for page, occurrences in single.items():
-            self._file(page, TaskEntry(replace(finding, occurrences=occurrences), [page], 1))
+            together.setdefault(self._task_name(finding, page, occurrences[0]), []).append(page)
+        for name, pages in together.items():
+            self._file(name, TaskEntry(replace(finding, occurrences=single[pages[0]]), pages, len(pages)))
+
+    def _is_everywhere(self, spread: _Spread) -> bool:
+        return spread.page_count >= max(3, self._web_pages / 2)
+
+    def _task_name(self, finding: Finding, page: str, occurrence: Occurrence) -> str:
+        """The same for the pages that show one list, for one document in several formats, and for a folder's photos."""
+        page = self._list_pages.get(page, page)
+        if finding.kind == "photo_location" and occurrence.source == "asset":
+            return f"photos in {page.rpartition('/')[0]}"
+        is_document = category_by_name(page) == "document" and "?" not in page
+        return f"formats of {page.rpartition('.')[0]}" if is_document else page
 
     def _file(self, name: str, entry: TaskEntry) -> None:
         finding = entry.finding
         weight = _WEIGHTS[finding.severity] * (10**4 if finding.severity_code == Concern.PASSWORD else 1)
+        if finding.people:
+            weight *= 10**5 * (1 + len(finding.holds or ()))
         self._spool.add(
             hashlib.sha256(name.encode()).hexdigest()[:16],
             msgspec.json.encode(entry),
@@ -186,11 +225,18 @@ class Tasks:
         )
 
     def _task(self, task_id: str, room: int) -> Task:
-        task = None
+        task, pages = None, set[str]()
         for entry in self.entries(task_id):
             finding = entry.finding
-            task = task or Task(task_id, entry.pages, entry.page_count, finding.severity)
-            task.page_count = max(task.page_count, entry.page_count)
+            task = task or Task(task_id, list(entry.pages), entry.page_count, finding.severity)
+            if entry.page_count < MANY_PAGES:
+                pages.update(entry.pages)
+                task.pages += [page for page in entry.pages if page not in task.pages][
+                    : SAMPLED_PAGES - len(task.pages)
+                ]
+            task.page_count = max(task.page_count, entry.page_count, len(pages))
+            if finding.people and finding.people > ((task.person_list and task.person_list.people) or 0):
+                task.person_list = finding
             task.tally[finding.kind, finding.severity, finding.phone_type == "mobile"] += 1
             task.new += finding.change == "new"
             task.reopened += finding.reopened is not None

@@ -3,11 +3,10 @@
 import sys
 from collections.abc import Iterator
 
-from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import english
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
-from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary
+from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary, unsought
 from schulcrawler.system.printable import encodable, is_terminal, say
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
@@ -111,9 +110,7 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     if whole := crawl.coverage:
         read, date = f"{whole.pages_read:,}", english().date(whole.since)
         yield _plain(english()("verdict.coverage", whole.pages_known, read=read, date=date))
-    if left_out := [kind for kind in selectable_kinds() if kind not in crawl.kinds]:
-        names = ", ".join(english()(f"kind_plural.{kind}") for kind in left_out)
-        yield _plain(f"Not looked for: {names}. The option kinds=all asks for them.", "dim")
+    yield _plain(unsought(crawl.kinds, english()), "dim")
     if summary.skipped:
         yield _plain("URLs not read:")
     width = len(f"{max(summary.skipped.values(), default=0):,}")

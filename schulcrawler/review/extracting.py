@@ -13,7 +13,7 @@ from phonenumbers import SUPPORTED_REGIONS
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.output import OutputFormat, render
-from schulcrawler.finders.kinds import default_kinds, selectable_kinds
+from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, extractable_kinds
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.model import Content
@@ -28,7 +28,7 @@ _SHOWN_VALUES = 1000  # of each list; what is copied or saved is whole
 
 async def form(request: web.Request) -> web.Response:
     """Show the empty screen."""
-    kinds = {kind: kind in default_kinds() for kind in selectable_kinds()}
+    kinds = {kind: kind in EXTRACTED_BY_DEFAULT for kind in extractable_kinds()}
     limit = {"max_megabytes": MAX_MEGABYTES, "max_bytes": MAX_BYTES}
     return page(RequestContext(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS), **limit))
 
@@ -40,7 +40,7 @@ async def results(request: web.Request) -> web.Response:
         body = await request.read()
     except web.HTTPRequestEntityTooLarge:
         raise Refusal(context.words("extract.too_large", MAX_MEGABYTES), 413) from None
-    kinds = tuple(kind for kind in selectable_kinds() if kind in given.getall("kind", []))
+    kinds = tuple(kind for kind in extractable_kinds() if kind in given.getall("kind", []))
     if not kinds or given.get("region") not in SUPPORTED_REGIONS:
         raise Refusal(context.words("review.not_understood" if kinds else "extract.no_kind"))
     options = ScanOptions(region=given["region"], bare="bare" in given, strip_www="strip_www" in given)

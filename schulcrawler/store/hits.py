@@ -10,7 +10,9 @@ from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.model import Hit, Kind, OnlyIn, Reading
 from schulcrawler.store.audits import AuditQueries
 
-IS_CONTACT = f"(kind IN ({', '.join(map(repr, personal_kinds()))}) OR (kind = 'url' AND has_password))"
+IS_CONTACT = f"""(CASE kind WHEN 'url' THEN has_password
+    WHEN 'postal_address' THEN coalesce(json_extract(CAST(hit AS TEXT), '$.holder') IN ('private', 'person'), 0)
+    ELSE kind IN ({", ".join(map(repr, personal_kinds()))}) END)"""
 IS_CERTAIN_CONTACT = f"({IS_CONTACT} AND NOT is_doubtful)"
 _COLUMNS = "kind, value, source, hit, is_doubtful, has_password, is_ocr, copy_kind"
 # An earlier hit that a new reading could not have seen. Another region may not know a national number.
@@ -101,6 +103,19 @@ class Hits(AuditQueries):
         """Store a corrected hit in place of the one in this row."""
         statement = f"UPDATE hits SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE rowid = ?"
         self._db.execute(statement, (*_columns_of(hit), row))
+
+    def values(self, kind: Kind) -> list[str]:
+        """Return the distinct values of a kind."""
+        return [value for (value,) in self._db.execute("SELECT DISTINCT value FROM hits WHERE kind = ?", (kind,))]
+
+    def respell(self, kind: Kind, old: str, new: str) -> None:
+        """Make one value a spelling of another. It is then no finding of its own, and so cannot be called fixed."""
+        self._db.execute(
+            "UPDATE hits SET value = ?3, hit = CAST(json_set(CAST(hit AS TEXT), '$.value', ?3) AS BLOB)"
+            " WHERE kind = ?1 AND value = ?2",
+            (kind, old, new),
+        )
+        self._db.execute("DELETE FROM reported WHERE kind = ? AND value = ?", (kind, old))
 
     def move_reported(self, key: str, target: int) -> bool:
         """Move the hits that a report has shown from a page's new row to `target`. Returns whether there were any."""

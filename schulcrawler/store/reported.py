@@ -1,15 +1,17 @@
 """The table `reported`: what the reports have told the owner, and what each audit changes in that."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
 
-from schulcrawler.model import Kind
+import msgspec
+
+from schulcrawler.model import Kind, PersonList
 from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE, WAS_JUDGED
 
-# How far accept rules cover a contact: on all its pages, on only some, or no longer.
-AcceptanceState = Literal["accepted", "spread", "expired"]
+# How far accept rules cover a contact: on all its pages, on only some, no longer, or not what a list has gained.
+AcceptanceState = Literal["accepted", "spread", "expired", "grown"]
 
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
 HAS_UP_TO_DATE_HIT = _HAS_HIT.format(f" AND {IS_UP_TO_DATE}")
@@ -74,6 +76,33 @@ class Reported(AuditQueries):
         """Record how far rules cover these contacts, and that none covers the others that this audit saw."""
         self._db.execute("UPDATE reported SET cover = NULL WHERE cover NOTNULL AND seen_in = ?", (self._audit,))
         self._db.executemany("UPDATE reported SET cover = ?3 WHERE kind = ?1 AND value = ?2", states)
+
+    def set_inventory(self, kind: Kind, values: Iterable[str]) -> None:
+        """Record that these values are nobody's personal data."""
+        self._db.executemany(
+            "UPDATE reported SET is_contact = 0 WHERE kind = ? AND value = ?", ((kind, v) for v in values)
+        )
+
+    def values(self, kind: Kind) -> set[str]:
+        """Return the values of a kind that reports have told of, and that are not fixed."""
+        rows = self._db.execute("SELECT value FROM reported WHERE kind = ? AND confidence NOTNULL", (kind,))
+        return {value for (value,) in rows}
+
+    def compare_lists(self, lists: Mapping[str, tuple[PersonList, Collection[str]]]) -> None:
+        """Take each list with the keys of the rules that name it. A new rule accepts what the last report showed."""
+        # What a rule accepted outlasts the list, which may come back larger.
+        self._db.execute("DELETE FROM accepted_lists WHERE rule = '' AND value NOT IN (SELECT value FROM reported)")
+        rows = self._db.execute("SELECT value, rule, listed FROM accepted_lists").fetchall()
+        earlier = {(value, rule): msgspec.json.decode(listed, type=PersonList) for value, rule, listed in rows}
+        for value, (listed, rules) in lists.items():
+            accepted = {rule: earlier.get((value, rule)) or earlier.get((value, ""), listed) for rule in rules}
+            self._db.executemany(
+                "REPLACE INTO accepted_lists VALUES (?, ?, ?, ?)",
+                [
+                    (value, rule, msgspec.json.encode(then), not listed.is_within(then))
+                    for rule, then in (accepted | {"": listed}).items()
+                ],
+            )
 
     def mark_audit(self, *, is_good: bool) -> None:
         """Record whether the audit ran to its end, and met no wall."""

@@ -1,7 +1,8 @@
 """What an audit found, read from the store."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, WAS_JUDGED, decode_hit
 from schulcrawler.store.messages import from_column
 from schulcrawler.store.reported import EARLIER, HAS_UP_TO_DATE_HIT
+from schulcrawler.store.texts import unpacked
 from schulcrawler.store.unread_pages import UncheckedUrl, UncheckedUrls
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
@@ -20,6 +22,7 @@ _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # eac
 
 _LAST_SEEN = LAST_SEEN.format("hits")
 _IS_TOLD = f"({IS_UP_TO_DATE} OR {WAS_JUDGED} OR {EARLIER} NOTNULL)"
+_FRONT_PAGES = 4
 _LISTED_URLS = 20  # of a value that was not rechecked
 
 
@@ -98,15 +101,38 @@ class Results(AuditQueries):
             )
             yield from ((page, _with_original(hit, copy_of, None)) for hit, copy_of in rows)
 
-    def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired"]]:
+    def reopened(self) -> dict[tuple[Kind, str], Literal["spread", "expired", "grown"]]:
         """Return the contacts that rules have ceased to cover with this audit."""
         # One that was accepted after the last audit has no earlier cover, and has spread only if it has more pages.
         rows = self._db.execute(
             "SELECT kind, value, cover FROM reported WHERE cover IN ('spread', 'expired') AND earlier = 'high'"
             " AND (earlier_cover = 'accepted'"
             "  OR (earlier_cover IS NULL AND (cover = 'expired' OR page_count > earlier_page_count)))"
+            " OR (cover = 'grown' AND earlier_cover IS NOT 'grown')"
         )
         return {(kind, value): cover for kind, value, cover in rows}
+
+    def outgrown_rules(self) -> set[tuple[str, str]]:
+        """Return each list that has gained somebody or a column, with the rule that accepted it before."""
+        return set(self._db.execute("SELECT value, rule FROM accepted_lists WHERE is_outgrown"))
+
+    def web_page_count(self) -> int:
+        """Return how many HTML pages this audit read."""
+        statement = "SELECT count(*) FROM visits WHERE state = 'read' AND content_type LIKE '%html%'"
+        return int(self._db.execute(statement).fetchone()[0])
+
+    def front_pages(self, is_wanted: Callable[[str], bool]) -> tuple[str, list[str]]:
+        """Return the site's host, and the visible texts of its start page and of a few pages with a wanted URL."""
+        rows = self._db.execute("SELECT id, url, depth FROM current_pages WHERE budget = 'page'")
+        wanted = sorted((depth, len(url), url, page) for page, url, depth in rows if not depth or is_wanted(url))
+        texts = [
+            passage.text
+            for *_, page in wanted[:_FRONT_PAGES]
+            for (stored,) in self._db.execute("SELECT passages FROM texts WHERE page = ?", (page,))
+            for passage in unpacked(stored)
+            if passage.place == "text" and passage.source != "document"
+        ]
+        return urlsplit(wanted[0][2]).hostname or "" if wanted else "", texts
 
     def missing(self, kind: Kind) -> Iterator[MissingValue]:
         """Yield the values of a kind that were reported before, and that this audit did not see."""

@@ -178,3 +178,12 @@ CREATE TABLE unchecked (
     linked_from TEXT,       -- a page that links to it
     since INTEGER NOT NULL  -- the first audit that listed it
 );
+
+-- Each list of people as it was when a rule first accepted it.
+CREATE TABLE accepted_lists (
+    value TEXT NOT NULL,
+    rule TEXT NOT NULL,                      -- its key; empty for the list as the last report had it
+    listed BLOB NOT NULL,                    -- JSON, with no name
+    is_outgrown INTEGER NOT NULL DEFAULT 0,  -- it has since gained somebody or a column
+    PRIMARY KEY (value, rule)
+);

@@ -80,7 +80,7 @@ class Traps:
 
     def note_contacts(self, hits: Iterable[Hit]) -> bool:
         """Record the contacts among these hits, and return whether one is new."""
-        contacts = {hit.value for hit in hits if hit.kind in self._personal_kinds and hit.doubt is None}
+        contacts = {str(hit.listed or hit.value) for hit in hits if hit.kind in self._personal_kinds and not hit.doubt}
         return self._notes.add_new(Topic.SEEN, (_digest(value.encode()) for value in contacts))
 
     def observe(self, page_url: PageUrl, digest: int, *, has_new_contact: bool) -> bool:

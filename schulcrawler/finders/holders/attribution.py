@@ -22,6 +22,20 @@ _SHORT_TEXT = 500
 _LIST_NAME = re.compile("list|kette|verzeichnis|adressen|kontakte|nummern", re.IGNORECASE)
 
 
+_CREDIT = re.compile(
+    r"\b(?:(?:erstellt|erzeugt|generiert|gedruckt) mit|(?:generated|created|powered) (?:by|with)"
+    r"|(?:programm?|software)\b.{0,40}\b(?:entwickelt|developed|copyright|version)|lizenz(?:iert)? für|licensed to)\b"
+    r"|\bV(?:ersion)?\.? ?\d+\.\d.{0,30}(?:©|\(c\)|copyright)|(?:©|\(c\)).{0,60}\bV(?:ersion)?\.? ?\d+\.\d",
+    re.IGNORECASE,
+)
+
+
+def _is_programs_credit(segment: Segment, match: TextMatch) -> bool:
+    """Whether it stands in the line that a program prints into each of its exports."""
+    line = _line_of(segment.text, match)
+    return len(line) <= _SHORT_TEXT and _CREDIT.search(line) is not None
+
+
 class _RowCache:
     """Spares the rows of a long table of people their reading, once many like them have had the same holder."""
 
@@ -73,7 +87,7 @@ def holders_in(
         page = locator.layout
         here = row_cache.lookup(hit, page, locator.place(segment, match) if len(found) > _MIN_STREAK else None)
         if here is None:
-            here = holder(hit, locator.block(segment, match), page)
+            here = "office" if _is_programs_credit(segment, match) else holder(hit, locator.block(segment, match), page)
             row_cache.record(here)
         holders[hit.value] = min(here, holders[hit.value], key=_PRECEDENCE.index) if hit.value in holders else here
     return holders

@@ -75,7 +75,6 @@ _MAX_ENDING_LENGTH = max(map(len, _TAG_BY_ENDING))
 
 
 @lru_cache(maxsize=16384)
-@lru_cache(maxsize=16384)
 def tag_of(word: str) -> Tag:
     """Return what a word in plain spelling stands for. Of one with hyphens, the last telling part decides."""
     if "-" in word:

@@ -87,6 +87,8 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if not is_at_work and (block.tags & _PRIVATE_LIFE or label & (Tag.FAMILY | Tag.PUPILS | Tag.VOLUNTEER)):
         return "private"
     if is_mobile:
+        if _is_general_contact(block):
+            return "office"
         if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
             return "office"
         is_on_card = (block.tags & Tag.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
@@ -95,6 +97,13 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
+
+
+def _is_general_contact(block: Block) -> bool:
+    """An imprint names who answers for the site, and further down the number and mailbox of the organisation."""
+    is_imprint = any(title.tags & Tag.REPRESENTS for title in block.titles)
+    is_apart = not block.is_name_on_line and not _own_mailboxes(block)
+    return is_imprint and is_apart and any(map(is_role_mailbox, block.mailboxes))
 
 
 def _is_for_after_hours(block: Block) -> bool:

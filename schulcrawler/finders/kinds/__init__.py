@@ -5,23 +5,34 @@ Importing it loads no finder: a kind imports what is slow to load when it is fir
 
 from collections.abc import Iterable
 
-from schulcrawler.finders.kinds import birth_date, domain, email, name, phone, postal_address, url
+from schulcrawler.finders.kinds import (
+    birth_date,
+    domain,
+    email,
+    name,
+    person_list,
+    phone,
+    photo_location,
+    postal_address,
+    url,
+)
 from schulcrawler.finders.kinds.definition import KindDefinition
 from schulcrawler.model import BaseConcern, Kind
 from schulcrawler.system.errors import UsageError, nearest
 
-_MODULES = (email, phone, url, domain, postal_address, birth_date, name)
+_MODULES = (email, phone, url, domain, postal_address, birth_date, name, person_list, photo_location)
 KINDS: dict[Kind, KindDefinition] = {module.KIND.name: module.KIND for module in _MODULES}
-
-
-def default_kinds() -> tuple[Kind, ...]:
-    """Return the kinds that are looked for unless `kinds` says otherwise."""
-    return tuple(name for name, kind in KINDS.items() if kind.is_default)
+EXTRACTED_BY_DEFAULT = (email.KIND.name, phone.KIND.name, url.KIND.name, domain.KIND.name)
 
 
 def selectable_kinds() -> tuple[Kind, ...]:
-    """Return what the option `kinds` can name."""
+    """Return what the option `kinds` can name. An audit looks for all of them by default."""
     return tuple(name for name, kind in KINDS.items() if kind.option is None)
+
+
+def extractable_kinds() -> tuple[Kind, ...]:
+    """Return those that can be found in a text as it streams by."""
+    return tuple(name for name in selectable_kinds() if KINDS[name].find)
 
 
 def selected_kinds(given: Iterable[str]) -> tuple[Kind, ...]:

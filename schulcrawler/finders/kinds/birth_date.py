@@ -26,7 +26,6 @@ def _mask_in_text(text: str) -> str:
 KIND = KindDefinition(
     name="birth_date",
     plural="birth_dates",
-    is_default=False,
     find=_find,
     personal=PersonalData(
         rate=lambda evidence: BirthConcern.BIRTH_DATE, mask_value=lambda day: day[:3] + MASK, mask_in_text=_mask_in_text

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, Scope, Segment, TextMatch
+from schulcrawler.model import BaseConcern, Content, Hit, Holder, Kind, PersonList, Scope, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.full_names.finder import NameFinder
     from schulcrawler.finders.holders.blocks import Block
     from schulcrawler.finders.holders.layout import Layout
+    from schulcrawler.finders.holders.organisation import Organisation
 
 Listing = Literal["private", "staff"]  # a list of private contacts, or of one organisation's people
 
@@ -23,6 +24,8 @@ class ScanOptions:
     scope: Scope = field(default_factory=Scope)  # of the audited site
     bare: bool = True  # also find domains outside URLs and addresses
     strip_www: bool = False
+    path: str = "/"  # of the file
+    linked_numbers: str = ""  # the international numbers that the file's links dial
     watched: "NameFinder | None" = None  # the names of the watch list
 
 
@@ -31,11 +34,19 @@ class Evidence:
     """What all the hits of one finding say about it."""
 
     hit: Hit  # the one that gives the finding its fields
+    organisation: "Organisation | None" = None  # the site's
     page_count: int = 0
+    is_in_imprint: bool = False
+    listed: PersonList | None = None
     has_password: bool = False
     is_shown: bool = False  # some page or document displays it
     listings: set[Listing] = field(default_factory=set)  # the lists of people that it is an entry of
     holders: Counter[Holder] = field(default_factory=Counter)  # what the kind's `holder` said of its hits
+
+    @property
+    def is_sites_own(self) -> bool:
+        """Whether the site gives it as its own contact: in its imprint, its header or its footer."""
+        return self.is_in_imprint or bool(self.organisation and self.organisation.is_everywhere(self.page_count))
 
     @property
     def holder(self) -> Holder:
@@ -66,13 +77,13 @@ class KindDefinition:
 
     name: Kind
     plural: str  # the item's field, and the argument of `extract`
-    is_default: bool  # looked for without being asked for
-    find: Callable[[Segment, ScanOptions], list[TextMatch]]  # of any confidence, in the order of the text
+    # Of any confidence, in the order of the text. None if it takes a whole file to find one.
+    find: Callable[[Segment, ScanOptions], list[TextMatch]] | None
     # Findings of personal data can be open, and list every occurrence. Their pages are rechecked, and are no traps.
     # With None, the kind is an inventory, and its values are masked like any other text.
     personal: PersonalData | None
     option: str | None = None  # the option that asks for it, if `kinds` does not
-    find_in_links: Callable[[Content, ScanOptions], Iterable[Hit]] | None = None
+    find_in_file: Callable[[Content, ScanOptions], Iterable[Hit]] | None = None  # in its links, or across segments
     groups: Callable[[str], list[str]] = lambda value: [value]  # the pieces of a value that report.html sets apart
 
     @property

@@ -27,6 +27,4 @@ def _find_in_links(content: Content, options: ScanOptions) -> Iterator[Hit]:
             yield replace(url, kind="domain", value=host, raw=host, doubt=suffix_doubt(host), has_password=False)
 
 
-KIND = KindDefinition(
-    name="domain", plural="domains", is_default=True, find=_find, find_in_links=_find_in_links, personal=None
-)
+KIND = KindDefinition(name="domain", plural="domains", find=_find, find_in_file=_find_in_links, personal=None)

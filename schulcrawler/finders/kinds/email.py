@@ -43,11 +43,13 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 def _rate(evidence: Evidence) -> BaseConcern:
     from schulcrawler.finders.holders.mailboxes import is_private_provider
 
-    holder = evidence.holder
+    holder, address = evidence.holder, evidence.hit.value
     if holder == "office":
         return Concern.ROLE_ADDRESS
-    if is_private_provider(evidence.hit.value):
-        return Concern.PRIVATE_PROVIDER
+    if is_private_provider(address):
+        is_own = evidence.organisation and evidence.organisation.is_named_in(address)
+        is_general = holder != "private" and evidence.is_sites_own
+        return Concern.ROLE_ADDRESS if is_own or is_general else Concern.PRIVATE_PROVIDER
     if "private" in evidence.listings:
         return Concern.LIST_OF_PEOPLE
     if holder == "private":
@@ -76,7 +78,6 @@ def _mask_in_text(text: str) -> str:
 KIND = KindDefinition(
     name="email",
     plural="emails",
-    is_default=True,
     find=_find,
     personal=PersonalData(
         rate=_rate,

@@ -23,7 +23,6 @@ def _mask_value(name: str) -> str:
 KIND = KindDefinition(
     name="name",
     plural="names",
-    is_default=False,
     option="watch",
     find=_find,
     personal=PersonalData(

@@ -27,7 +27,7 @@ _SERVER = re.compile(
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.phones.finder import search_phones
 
-    return search_phones(segment.text, options.region, segment.label)
+    return search_phones(segment.text, options.region, segment.label, segment.country, options.linked_numbers)
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
@@ -38,7 +38,7 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 
 def _rate(evidence: Evidence) -> BaseConcern:
     holder, holders = evidence.holder, evidence.holders
-    if holder == "office":
+    if holder == "office" or (holder != "private" and holders["office"] and evidence.is_sites_own):
         return Concern.OFFICE_NUMBER
     if evidence.hit.phone_type == "mobile" and holder != "work":
         return Concern.MOBILE
@@ -80,7 +80,6 @@ def _groups(number: str) -> list[str]:
 KIND = KindDefinition(
     name="phone",
     plural="phones",
-    is_default=True,
     find=_find,
     personal=PersonalData(
         rate=_rate,

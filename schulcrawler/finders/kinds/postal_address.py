@@ -1,10 +1,12 @@
 """Postal addresses in Germany, Austria and Switzerland."""
 
 import re
+from collections.abc import Container, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
 from schulcrawler.finders import streets
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Hit, Holder, Segment, TextMatch
@@ -20,7 +22,7 @@ class PostalConcern(BaseConcern):
     """Whether somebody lives there."""
 
     HOME_ADDRESS = "home_address", "high"
-    OFFICE_ADDRESS = "office_address", "low"
+    OFFICE_ADDRESS = "office_address", "info"
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
@@ -40,6 +42,21 @@ def _rate(evidence: Evidence) -> BaseConcern:
     # A name above the address is enough only if no page gives that address to an organisation.
     is_home = evidence.holder == "private" or (holders["person"] and not holders["office"])
     return PostalConcern.HOME_ADDRESS if is_home else PostalConcern.OFFICE_ADDRESS
+
+
+def one_spelling(addresses: Iterable[str], known: Container[str] = ()) -> dict[str, str]:
+    """Map each further spelling of an address to the one that stands for all. A `known` one keeps that place."""
+    kept: dict[tuple[str, str], str] = {}
+    further = {}
+    for address in sorted(addresses, key=lambda one: (one not in known, ", " not in one, -one.count("-"), one)):
+        street, _, place = unaccented(address).partition(", ")
+        street = re.sub(r"\W|(?<=str)asse", "", street)
+        # With no postcode, it is the address of that street which has one.
+        same = kept.setdefault((street, place.partition(" ")[0]), address)
+        kept.setdefault((street, ""), same)
+        if same != address:
+            further[address] = same
+    return further
 
 
 def _mask_value(address: str) -> str:
@@ -63,7 +80,6 @@ def _mask_in_text(text: str) -> str:
 KIND = KindDefinition(
     name="postal_address",
     plural="postal_addresses",
-    is_default=False,
     find=_find,
     personal=PersonalData(rate=_rate, mask_value=_mask_value, mask_in_text=_mask_in_text, holder=_holder),
 )

@@ -21,9 +21,7 @@ def _find_in_links(content: Content, options: ScanOptions) -> Iterator[Hit]:
     return (hit for hit, _ in link_hits(content, options.scope))
 
 
-KIND = KindDefinition(
-    name="url", plural="urls", is_default=True, find=_find, find_in_links=_find_in_links, personal=None
-)
+KIND = KindDefinition(name="url", plural="urls", find=_find, find_in_file=_find_in_links, personal=None)
 
 
 GRAVATAR = "https://gravatar.com/avatar/"

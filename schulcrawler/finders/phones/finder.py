@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from schulcrawler.finders.characters import INVISIBLE, SPACE, SPACES, before, visible, without_colours
@@ -10,6 +11,7 @@ from schulcrawler.finders.passwords import password_spans
 from schulcrawler.finders.phones import figures, labels
 from schulcrawler.finders.phones.bounds import read_number
 from schulcrawler.finders.phones.confidence import doubt_about
+from schulcrawler.finders.phones.countries import Countries
 from schulcrawler.finders.phones.extensions import further_numbers
 from schulcrawler.finders.phones.figures import DASHES
 from schulcrawler.finders.phones.groups import MIN_DIGITS, digit_runs, digits_of, groups_from
@@ -36,12 +38,15 @@ _WITHOUT_PLUS = re.compile(r"\d{1,3}(?:-[1-9]\d{0,4}-\d{3}[\d-]{2,9}| [1-9]\d{1,
 _IN_URL = re.compile(r"(?:://|www\.)[^\s\"'<>]*\Z")
 
 
-def search_phones(text: str, region: str, heading: str = "") -> list[TextMatch]:
-    """Return every phone number in `text`, whatever its confidence. `heading` labels the text from outside."""
+def search_phones(text: str, region: str, heading: str = "", country: str = "", linked: str = "") -> list[TextMatch]:
+    """Return every phone number in `text`, whatever its confidence.
+
+    `heading` labels the text from outside, `country` is that of its row, and `linked` are numbers that links dial.
+    """
     text, plan = without_colours(text), numbering_plan(region)
     if not (runs := digit_runs(text)):
         return []
-    search = _PhoneSearch(text, plan, heading)
+    search = _PhoneSearch(text, plan, heading, Countries(text, plan, country, linked))
     for start, end in runs:
         search.read_run(start, end)
     return _outside_passwords(text, search.found) if search.found else []
@@ -50,10 +55,11 @@ def search_phones(text: str, region: str, heading: str = "") -> list[TextMatch]:
 class _PhoneSearch:
     """One pass over a text. It remembers the last number, whose label may also cover the next."""
 
-    def __init__(self, text: str, plan: NumberingPlan, heading: str) -> None:
+    def __init__(self, text: str, plan: NumberingPlan, heading: str, countries: Countries) -> None:
         self.found: list[TextMatch] = []
         self._text = text
         self._plan = plan
+        self._countries = countries
         self._heading = labels.read_label(heading[-LABEL_WINDOW:])
         self._columns = ColumnHeadings(text)
         self._position = 0
@@ -94,7 +100,9 @@ class _PhoneSearch:
         is_other = label.meaning is Meaning.OTHER and not has_plus
         if not is_labelled and (not can_be_dialled or is_other or self._is_in_other_token(start)):
             return
-        candidate = read_number(text, digit, plan, has_plus=has_plus, is_labelled=is_labelled)
+        read = partial(read_number, text, digit, has_plus=has_plus, is_labelled=is_labelled)
+        is_national = not has_plus and text[digit] == "0" != text[digit + 1]
+        candidate, is_country_open = self._countries.choose(start, read) if is_national else (read(plan), False)
         if candidate is None:
             if is_labelled:
                 yield from self._invalid_number(start, digit, has_plus, label)
@@ -108,6 +116,7 @@ class _PhoneSearch:
             return
         preceding = before(text, start, min(5, start - self._min_start))
         doubt = doubt_about(text, candidate, label.meaning, preceding, skipped)
+        doubt = doubt or (Doubt.OTHER_COUNTRY if is_country_open else None)
         phone_type = "fax" if label.is_fax else candidate.number.phone_type
         match = _match(text, start, candidate.end, candidate.number.e164, doubt, phone_type)
         self._last_label = label

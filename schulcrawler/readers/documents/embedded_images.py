@@ -36,7 +36,7 @@ def pictures_in_package(file: File, builder: ContentBuilder) -> Iterator[StoredP
     if not is_office(package):
         return  # An archive's members are read one by one.
     names = [name for name in package.names if _MEDIA.match(name) and category_by_name(name) != "media"]
-    if not (names if builder.options.ocr else any(name.endswith(_DRAWING_SUFFIXES) for name in names)):
+    if not names:
         return
     slides = _slides_of_parts(package) if "ppt/presentation.xml" in package else {}
     for number, name in enumerate(names, 1):
@@ -68,7 +68,6 @@ _BLIP = re.compile(
     rb"|%b.{4}(?:.{16}){1,2}?(?P<size>.{4}).{24}(?P<stored>.{4})(?:(?P<packed>\0)|\xfe)\xfe)" % _AFTER_DRAWING_TYPE,
     re.DOTALL,
 )
-_ANY_DRAWING = re.compile(rb"\xf0" + _AFTER_DRAWING_TYPE)
 _RTF_PICTURE = re.compile(
     rb"\\(?:(?P<copy>nonshppict).{0,2000}?\\)?(?:(?:png|jpeg)blip|(?P<drawing>emfblip|wmetafile)).{0,1000}?[\s}]"
     rb"(?P<hex>(?i:89504e47|ffd8ff|01000000|0[12]000900|d7cdc69a)[^{}\\]*)",
@@ -77,8 +76,6 @@ _RTF_PICTURE = re.compile(
 
 
 def pictures_in_container(file: File, builder: ContentBuilder) -> Iterator[StoredPicture]:
-    if not (builder.options.ocr or _ANY_DRAWING.search(file.body)):
-        return
     with olefile.OleFileIO(BytesIO(file.body)) as container:
         paths = [path for path in container.listdir() if path[-1].lower() in _STREAMS]
         streams = [(path[-1].lower(), bytes(container.openstream(path).read())) for path in paths]
@@ -101,8 +98,6 @@ def _content_of(blip: re.Match[bytes], builder: ContentBuilder) -> bytes:
 
 
 def pictures_in_rtf(file: File, builder: ContentBuilder) -> Iterator[StoredPicture]:
-    if not (builder.options.ocr or rb"\wmetafile" in file.body or rb"\emfblip" in file.body):
-        return
     number, was_drawing = 0, False
     for found in _RTF_PICTURE.finditer(file.body):
         # For old programs, a picture is followed by a copy as WMF. That of an image may still have its text.

@@ -18,6 +18,7 @@ from schulcrawler.readers.documents.embedded_images import (
     pictures_in_rtf,
 )
 from schulcrawler.readers.documents.metafiles import read_metafile
+from schulcrawler.readers.documents.positions import add_position
 from schulcrawler.readers.formats import File, Format
 
 _FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
@@ -45,10 +46,9 @@ def may_show_text(width: float, height: float) -> bool:
 
 
 def add_image(body: bytes, location: str | None, builder: ContentBuilder) -> None:
-    if not builder.options.ocr:
-        return
     image = open_image(body)
-    if image.format == "ICO" or not may_show_text(*image.size):
+    add_position(image, location, builder)
+    if not builder.options.ocr or image.format == "ICO" or not may_show_text(*image.size):
         return
     digest = sha256(body).hexdigest()
     pictures = [Picture(digest, location)]
@@ -91,9 +91,9 @@ def take_pictures(file: File, row: Format, builder: ContentBuilder) -> None:
             if picture.is_drawing:
                 is_taken = read_metafile(picture.unpack(), picture.location, builder)
                 has_text |= is_taken
-            elif builder.options.ocr:
+            else:
                 with suppress(UnidentifiedImageError):  # such as SVG
                     add_image(picture.unpack(), picture.location, builder)
-                    is_taken = True
+                    is_taken = builder.options.ocr
         are_all_taken &= is_taken or picture.is_copy
     builder.has_taken_pictures = are_all_taken and (has_text or len(builder.content.picture_files) > files_before)

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.phones.countries import country_of
 from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
@@ -54,10 +55,13 @@ class Table:
         follows_gap, self._last_row = row > self._last_row + 1, row
         if self._are_headings(cells, follows_gap):
             self._headings, self._address_columns = cells, _address_columns(cells)
+        country = country_of("\t".join(cells.values()))
         for column, text in cells.items():
             hidden = self._is_hidden or is_hidden or column in hidden_columns
             label = self._label(column, cells)
-            segment = Segment(text, "hidden" if hidden else "text", self.locate(row, column), label=label)
+            segment = Segment(
+                text, "hidden" if hidden else "text", self.locate(row, column), label=label, country=country
+            )
             yield column, segment
             if (digits := _LOST_ZERO.fullmatch(text)) and _names_phone(label):
                 # Without the label, this counts only in a region where it is a valid number.

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from math import hypot
@@ -12,7 +13,8 @@ from pypdfium2 import raw
 
 from schulcrawler.model import Area, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.ocr_queue import may_show_text
+from schulcrawler.readers.documents.ocr_queue import may_show_text, open_image
+from schulcrawler.readers.documents.positions import add_position
 
 FORM_DEPTH = 15
 _SCAN_SCALE = 250 / 72
@@ -38,6 +40,7 @@ class PdfPictures:
         self._builder = builder
         self._body = body
         self._has_unread_scans = False
+        self._has_photos = b"/DCT" in body  # The dictionary of a stream is never packed.
 
     @cached_property
     def _digest(self) -> str:
@@ -45,11 +48,16 @@ class PdfPictures:
 
     def add_page(self, page: pdfium.PdfPage, index: int, text: str, *, is_scan: bool) -> bool:
         """True if the page's text is what a scanner has recognised, which is then not read again."""
-        if not self._builder.options.ocr:
+        location, reads_pixels = f"page {index + 1}", self._builder.options.ocr
+        if not (reads_pixels or self._has_photos):
             self._has_unread_scans |= is_scan
             return False
-        location = f"page {index + 1}"
         objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH], FORM_DEPTH))
+        for drawn in objects if self._has_photos else ():
+            self._add_position(drawn, f"{location}, picture")
+        if not reads_pixels:
+            self._has_unread_scans |= is_scan
+            return False
         images = [image for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_IMAGE and (image := _placed(drawn))]
         if is_scan:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
@@ -69,6 +77,12 @@ class PdfPictures:
             if may_show_text((shown[2] - shown[0]) * scale, (shown[3] - shown[1]) * scale):
                 self._found.append(Picture(digest, location, False, index, shown, scale, draws_paths=True))
         return False
+
+    def _add_position(self, drawn: pdfium.PdfObject, location: str) -> None:
+        """A PDF holds a JPEG file as it is, with its EXIF."""
+        if isinstance(drawn, pdfium.PdfImage) and drawn.get_filters()[-1:] == ["DCTDecode"]:
+            with suppress(OSError):
+                add_position(open_image(bytes(drawn.get_data(decode_simple=True))), location, self._builder)
 
     def finish(self) -> None:
         builder = self._builder

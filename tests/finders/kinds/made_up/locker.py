@@ -22,7 +22,6 @@ def _find(segment, options):
 KIND = KindDefinition(
     name="locker",
     plural="lockers",
-    is_default=True,
     find=_find,
     personal=PersonalData(
         rate=lambda evidence: LockerConcern.LOCKER,

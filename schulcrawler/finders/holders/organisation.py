@@ -1,0 +1,77 @@
+"""The organisation whose site it is, by what it calls itself."""
+
+import re
+from collections.abc import Iterable
+
+from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders import lexicon
+from schulcrawler.finders.holders.cues import ORGANISATIONS, read_line
+from schulcrawler.finders.holders.lexicon import LISTS, Tag
+from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
+
+_WORD = re.compile(r"[^\W\d_]+")
+_MAILBOX = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]{1,100}\w")
+_IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
+_TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
+_MAX_NAME_LENGTH = 90  # characters
+_EDGE_LINES = 40  # of a page, in which its header or its footer stands
+_LONG_WORD = 5  # letters
+_SITE_WIDE_PAGES = 3
+
+
+def is_imprint(url: str) -> bool:
+    """Whether a page is the one on which a site says who runs it."""
+    return _IMPRINT.search(url) is not None
+
+
+class Organisation:
+    """The words of a site's name, domain and titles, and of the names in its footer and imprint."""
+
+    def __init__(self, name: str, host: str, texts: Iterable[str], page_count: int = 1) -> None:
+        """`texts` are those of the start page and the imprint, each with its title first."""
+        self._page_count = page_count
+        names = [name, *_labels(host)]
+        for text in texts:
+            title, *lines = text.split("\n")
+            names += _TITLE_PARTS.split(title)
+            for line in lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]:
+                if len(line) <= _MAX_NAME_LENGTH and not (read := read_line(line)).is_prose:
+                    names += _TITLE_PARTS.split(line) if read.tags & ORGANISATIONS or "©" in line else ()
+            own = (
+                one for one in _MAILBOX.findall(text.lower()) if is_role_mailbox(one) and not is_private_provider(one)
+            )
+            names += (label for address in own for label in _labels(address.rpartition("@")[2]))
+        self._words: set[str] = set()
+        for one in names:
+            tags, words = read_line(one).tags, _WORD.findall(unaccented(one))
+            if tags & ORGANISATIONS or not tags & Tag.NAME:
+                initials = "".join(word[0] for word in words)
+                self._words.update(words, (initials[:length] for length in range(2, len(initials) + 1)))
+        self._words |= {re.sub("([aou])e", r"\1", word) for word in self._words}
+        self._words = {word for word in self._words if len(word) > 1} - LISTS["not_names"]
+
+    def is_everywhere(self, page_count: int) -> bool:
+        """Whether what stands on so many pages is part of the header or the footer."""
+        return page_count >= max(_SITE_WIDE_PAGES, self._page_count / 2)
+
+    def is_named_in(self, address: str) -> bool:
+        """Whether a mailbox is built from the organisation's name, and from no person's."""
+        local, used = unaccented(address.partition("@")[0]), []
+        for word in sorted(self._words, key=lambda word: (-len(word), word)):
+            # A short word may be in any name by chance, unless it begins the mailbox or stands by itself.
+            pattern = word if len(word) >= _LONG_WORD else rf"(?<![a-z]){word}|{word}(?![a-z])"
+            local, count = re.subn(pattern, ".", local, count=1)
+            used += [word] * count
+        rest = _WORD.findall(local)
+        if any(lexicon.is_given_name(word) or lexicon.is_surname(word) for word in rest):
+            return False
+        if not any(len(word) >= _LONG_WORD for word in used):
+            return bool(used) and not rest and not is_named_mailbox(address)
+        # A town's name alone is in many private mailboxes too.
+        is_organisation = any(lexicon.tag_of(word) & ORGANISATIONS for word in used)
+        is_whole = sum(map(len, rest)) <= 3 and (len(used) + len(rest) > 1 or not lexicon.is_surname(used[0]))
+        return (is_organisation or is_whole) and not (rest and is_named_mailbox(f"{'.'.join(rest)}@x.x"))
+
+
+def _labels(host: str) -> list[str]:
+    return [label for label in host.split(".")[:-1] if label != "www"]

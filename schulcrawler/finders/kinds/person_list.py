@@ -1,0 +1,47 @@
+"""Lists of children, and lists that give private details of anybody."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
+from schulcrawler.finders.passwords import MASK
+from schulcrawler.model import BaseConcern, Content, Hit
+
+
+class ListConcern(BaseConcern):
+    """Why a list is a finding."""
+
+    CHILDREN = "children", "high"
+    PRIVATE_DETAILS = "private_details", "high"
+
+
+def _find_in_file(content: Content, options: ScanOptions) -> Iterator[Hit]:
+    from schulcrawler.finders.person_lists.finder import find_lists
+
+    return find_lists(content, options.path)
+
+
+def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
+    """Return a file's other hits with no context, which would tell the names and details in its lists."""
+    homes = {hit.copy for hit in lists if hit.listed and "home_address" in hit.listed.holds}
+    pages = {hit.copy for hit in lists}  # Each item of a collection is a page of its own.
+
+    def changed(hit: Hit) -> Hit:
+        is_home = hit.kind == "postal_address" and hit.holder == "unknown" and hit.copy in homes
+        return replace(hit, context="", holder="private" if is_home else hit.holder)
+
+    return [changed(hit) if hit.copy in pages else hit for hit in hits]
+
+
+def _rate(evidence: Evidence) -> BaseConcern:
+    return ListConcern.CHILDREN if evidence.listed and evidence.listed.are_children else ListConcern.PRIVATE_DETAILS
+
+
+KIND = KindDefinition(
+    name="person_list",
+    plural="person_lists",
+    find=None,
+    find_in_file=_find_in_file,
+    personal=PersonalData(rate=_rate, mask_value=lambda path: f"/{MASK}", mask_in_text=lambda text: text),
+)

@@ -1,0 +1,46 @@
+"""Substitution plans that say why a named teacher is away."""
+
+import re
+from collections.abc import Iterator
+
+from schulcrawler.finders.person_lists.details import ILL
+from schulcrawler.finders.person_lists.lines import Line
+from schulcrawler.finders.person_lists.people import may_be_surname, people_in
+from schulcrawler.model import Detail
+
+_KEYWORDS = ("ertret", "bwesen", "bsen", "ehlen", "ubstitut")  # quicker than any pattern
+_PLAN = re.compile(
+    r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
+    r"|\b(?:stunde|std)\b.*\bvertret|\bvertret.*\t(?:grund|stunde|std)\b|substitution|absent (?:staff|teachers)",
+    re.IGNORECASE,
+)
+_ILL = re.compile(ILL, re.IGNORECASE)
+_REASON = re.compile(
+    rf"{ILL}|\b(?:(?:fort|weiter)bildung|mutterschutz|elternzeit|schwanger\w*|beerdigung|trauerfall|beurlaubt|\w*urlaub"
+    r"|krankenhaus|operation|unfall|corona|grippe|burn-?out|dienstreise|suspendiert)\b",
+    re.IGNORECASE,
+)
+# A surname that fills a cell, or stands right before the reason.
+_SURNAME = re.compile(r"(?:\A|[\t,:] ?)([A-ZÄÖÜ][a-zäöüß-]+)(?=\t| ?[(:–]| - | ist | [a-z]*krank)")
+_SUBJECTS = re.compile(r"Deutsch|Englisch|Mathe|Bio|Physik|Chemie|Geschichte|Erdkunde|Latein|Franz|Ethik|Entf|Ausfall")
+_REACH = 80  # lines below its heading
+
+
+def may_be_plan(text: str) -> bool:
+    """A quick look, which spares most texts the search."""
+    return any(word in text for word in _KEYWORDS) and bool(_PLAN.search(text) and _REASON.search(text))
+
+
+def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[Detail]]]:
+    """Yield each line of a plan that gives a reason, with the name that it belongs to and what that tells."""
+    reach = _REACH if _PLAN.search(title) else 0
+    for line in lines:
+        reach = _REACH if not line.is_prose and _PLAN.search(line.text) else reach - 1
+        start = 0
+        for reason in _REASON.finditer(line.text) if reach > 0 else ():
+            before, start = line.text[start : reason.end()], reason.end()
+            names = [one.name for one in people_in(before, is_prose=line.is_prose) if one.form in ("full", "addressed")]
+            surnames = (word for word in _SURNAME.findall(before) if not (_SUBJECTS.match(word) or _REASON.match(word)))
+            if name := next(iter(names), None) or next(filter(may_be_surname, surnames), None):
+                reach = _REACH
+                yield line, name.lower(), {"absence", "health"} if _ILL.match(reason[0]) else {"absence"}

@@ -1,0 +1,80 @@
+"""What a heading or an entry says about the age of the people in a list."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, tag_of_written
+from schulcrawler.system import clock
+
+_GRADE = r"(?:1[0-3]|0?[1-9])"
+_MINOR = r"(?:0?[4-9]|1[0-7])"
+_CLASS = re.compile(
+    rf"""\b(?i:klassen?(?:stufen?|liste)?|kl\.?|jahrgang(?:sstufe)?|jgst\.?|class|year|grade)
+        [ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
+      | \b{_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ Schuljahr) | [a-z]kl[äa]ssler
+      | \b(?:[Dd]er|[Dd]ie)\ {_GRADE}[a-f]\b""",
+    re.VERBOSE,
+)
+_AGE_GROUP = re.compile(
+    r"""(?<![\w/.-])(?:[mw]?[Uu][ -]?(?:0?[6-9]|1[0-8])[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
+      | \b[A-G]\d?[ -](?:Jugend|Junior) | \b(?:Schüler|Jugend)klasse | \bBambini""",
+    re.VERBOSE,
+)
+# After a street, the same would be a house number.
+_BARE_CLASS = re.compile(
+    rf"(?:\A|[\t(]|(?<!str)(?<!Str)\. |(?<!straße)(?<!weg)(?<!gasse)(?<!\.) ){_GRADE}[a-f](?![\w-])(?!,? \d{{4}})"
+)
+_AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
+_WORD = re.compile(r"[^\W\d_]+")
+_ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
+_ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
+_YOUNGEST, _OLDEST = 2, 17  # years
+
+
+class Group(Enum):
+    """Whom a heading announces."""
+
+    ADULTS = auto()  # or people who are named for their work, such as authors
+    PUPILS = auto()  # by a class or an age group
+    YOUNG = auto()  # by a word alone, such as "Jugend"
+
+
+@lru_cache(maxsize=16384)
+def _group_of_word(written: str) -> Group | None:
+    word, tag = unaccented(written), tag_of_written(written)
+    if word.endswith("kinder") or word in LISTS["children"]:
+        return Group.YOUNG
+    if (tag & _ROLES and written[0].isupper()) or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
+        return Group.ADULTS
+    if word.startswith("eltern") and tag is Tag.FAMILY and not word.endswith(("liste", "kontakte", "adressen")):
+        return Group.ADULTS
+    return Group.YOUNG if word.startswith(_CHILD_BEGINNINGS) and not tag & (Tag.ORGANISATION | Tag.UNIT) else None
+
+
+def names_adults(text: str) -> bool:
+    """Whether a text has a word for adults or their roles."""
+    return Group.ADULTS in map(_group_of_word, _WORD.findall(text))
+
+
+def young_in(text: str) -> Group | None:
+    """Return how a text speaks of children, whomever else it mentions."""
+    if _CLASS.search(text) or _AGE_GROUP.search(text):
+        return Group.PUPILS
+    return Group.YOUNG if Group.YOUNG in map(_group_of_word, _WORD.findall(text)) else None
+
+
+def group_of(heading: str) -> Group | None:
+    """Return whom a heading announces. "Trainer der E-Jugend" are adults."""
+    return Group.ADULTS if names_adults(heading) else young_in(heading)
+
+
+def is_childs_entry(entry: str) -> bool:
+    """Whether the words beside a name give a class, an age group or a child's age."""
+    return any(pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS, _AGE_GROUP, _AGE))
+
+
+def is_childs_year(year: int) -> bool:
+    """Whether somebody who was born in that year is a child now."""
+    return _YOUNGEST <= clock.today().year - year <= _OLDEST

@@ -1,0 +1,156 @@
+"""What a list gives away about its people, by the headings of its columns and by what stands in them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
+from schulcrawler.finders.holders.cues import OFFICES, read_line
+from schulcrawler.finders.holders.lexicon import Tag
+from schulcrawler.finders.person_lists.ages import is_childs_year
+from schulcrawler.model import Detail
+from schulcrawler.system import clock
+
+
+class Cell(NamedTuple):
+    """A piece of an entry besides its name. In a table without cells, it is the whole row, under all headings."""
+
+    heading: str
+    text: str
+
+
+Entry = Sequence[Cell]
+
+
+class _Column(NamedTuple):
+    """How one detail shows."""
+
+    heading: str
+    filled: str  # what a cell under that heading holds, unless it is left empty
+    content: str  # what needs no heading
+    share: float  # of the entries, which must have such content
+
+
+_ANY_TEXT = r"\A\W*(?!(?:nein|keine?|no|none|ohne)\W*\Z)[^\W\d_]"
+ILL = r"\b(?:(?:er)?krank(?:t|heit|gemeldet|geschrieben)?|kur|reha|arzt(?:termin|besuch)?|quarantäne|sick|ill)\b"
+_COLUMNS: dict[Detail, _Column] = {
+    "health": _Column(
+        r"allergi|unverträglich|krankheit|erkrankung|diagnos|medika|medic|gesundheit|health"
+        r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|\battest",
+        _ANY_TEXT,
+        r"(?:allergi\w*|allergy|asthma|diabet\w+|epilep\w+|\badh?s|\badhd|\blrs|legasthen\w+|dyskalkulie|autis\w+|zöliakie"
+        r"|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin|herzfehler|depression\w*)\b(?!-)",
+        0,
+    ),
+    "religion": _Column(
+        r"religion(?!s?(?:unterricht|lehre))|konfession|bekenntnis|glaube|\b(?:rel|konf)\b|faith",
+        r"\b(?:ev|ka?th?|r\.?-?k|r[öo]m|isl|mus|mos|orth|j[üu]d|chr|ohne|o\.? ?b|keine|eth|ref|alev|konf|cath|prot|jew|hind|budd)",
+        r"\b(?:ev(?:ang)?\.|kath\.|rk\b|evangelisch\b|katholisch\b|muslim(?:isch)?\b|islam(?:isch)?\b|orthodox\b|jüdisch\b"
+        r"|konfessionslos|ohne bekenntnis)(?! ?(?:rel|kirche|gemeinde|grund|kita))",
+        0.5,
+    ),
+    "grades": _Column(
+        r"(?<!bank)note\b|\bnoten(?:punkte|\w*schnitt)?\b|zensur|zeugnis|klassenarbeit|klausur|schulaufgabe|schularbeit"
+        r"|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
+        r"(?<![\w.,:/-])(?:[1-6](?:[.,]\d\d?|[+-])?|1[0-5])(?![\w.:/])|gut\b|befriedigend|ausreichend|mangelhaft",
+        r"\b(?:sehr gut|befriedigend|ausreichend|mangelhaft|ungenügend)\b|(?<!\S)[1-6][+-](?!\S)|\bnote:? [1-6]\b",
+        0.4,
+    ),
+    "absence": _Column(
+        r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|absenz|versäum|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
+        r"\w",
+        rf"{ILL}|\b(?:un)?entschuldigt\b|\bfehltage?\b",
+        0.5,
+    ),
+    "bank_account": _Column(
+        r"\biban\b|konto|bankverbindung|\baccount", r"\d{4} ?\d{3}", r"\b[A-Z]{2}\d\d(?: ?\d{4}){3,}", 0.4
+    ),
+}
+_PATTERNS = {
+    detail: [re.compile(pattern, re.IGNORECASE) for pattern in column[:3]] for detail, column in _COLUMNS.items()
+}
+_YEAR_HEADING = re.compile(r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jg|jahrg|gj|geb|yob|born)\b|birth|[*∗]", re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\w.,:/-])(?:(?:19|20)\d\d|\d\d)(?![\w:/-]|[.,]\d)")
+_OTHER_TIME = re.compile(
+    r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
+    re.IGNORECASE,
+)
+_VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
+_FEWEST = 3  # entries
+
+
+def names_detail(heading: str) -> bool:
+    """Whether a heading is that of a column with one of the details."""
+    patterns = (BIRTH_HEADING, _YEAR_HEADING, *(patterns[0] for patterns in _PATTERNS.values()))
+    return any(pattern.search(heading) for pattern in patterns)
+
+
+def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
+    """Return what these entries hold, besides years and days of birth."""
+    found: set[Detail] = {"home_address"} if _has_homes(entries) else set()
+    for detail, (heading, filled, content) in _PATTERNS.items():
+        headed = sum(any(heading.search(one.heading) and filled.search(one.text) for one in row) for row in entries)
+        telling = {tuple(row) for row in entries if any(content.search(cell.text) for cell in row)}
+        count = sum(tuple(row) in telling for row in entries)
+        # Among adults, one such word is somebody's field of work.
+        is_told = count >= max(_COLUMNS[detail].share * len(entries), 1 if are_children else _FEWEST)
+        is_one_account = detail == "bank_account" and len(telling) < _FEWEST
+        if headed >= max(1, _COLUMNS[detail].share * len(entries) / 2) or (is_told and not is_one_account):
+            found.add(detail)
+    return found
+
+
+def _has_homes(entries: Sequence[Entry]) -> bool:
+    homes = set()
+    for entry in entries:
+        line = read_line("\t".join(cell.text for cell in entry if not _VENUE.search(cell.heading)))
+        street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
+        if street and not any(cue.tag in OFFICES and cue.end <= street.start for cue in line.cues):
+            homes.add(street.text)
+    return len(homes) >= max(_FEWEST, len(entries) / 2)
+
+
+def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]]:
+    """Return whether the entries give days or only years of birth, and the year of each."""
+    fewest = max(_FEWEST, len(entries) / 2)
+    for is_headed in (True, False):
+        days = [next((day for text in _birth_cells(one, is_headed) for day in days_in(text)), None) for one in entries]
+        years = [day.year if day else None for day in days]
+        if len(set(days) - {None}) >= fewest and (is_headed or _are_childrens(years)):
+            return "birth_date", years
+        years = [_year_in(_birth_cells(entry, is_headed), is_headed) for entry in entries]
+        known = [year for year in years if year]
+        # A roll of honour has one name a year, and a list of this year's events only one year.
+        if len(known) >= fewest and (is_headed or (_are_childrens(years) and len(set(known)) <= len(known) * 0.6)):
+            return "birth_year", years
+    return None, [None] * len(entries)
+
+
+def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:
+    if not is_headed:
+        return [] if any(_OTHER_TIME.search(" ".join(cell)) for cell in entry) else [cell.text for cell in entry]
+    texts = []
+    for heading, text in entry:
+        if label := BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text):
+            texts.append(text[label.end() :][:20])
+        elif BIRTH_HEADING.search(heading) or _YEAR_HEADING.search(heading):
+            texts.append(text)
+    return texts
+
+
+def _year_in(texts: list[str], is_headed: bool) -> int | None:
+    now = clock.today().year
+    for text in texts:
+        # Two digits are a year only where nothing else can be meant.
+        figures = sorted(_YEAR.findall(text), key=len, reverse=True)
+        for year in (
+            int(one) for one in figures if len(one) == 4 or (is_headed and text.strip(" .:)").startswith(one))
+        ):
+            if (year := year if year > 99 else 2000 + year - (100 if 2000 + year > now else 0)) <= now:
+                return year
+    return None
+
+
+def _are_childrens(years: list[int | None]) -> bool:
+    known = [year for year in years if year]
+    return sum(map(is_childs_year, known)) >= 0.8 * len(known) and max(known) <= clock.today().year - 4

@@ -1,0 +1,193 @@
+"""Cuts a text into lists: runs of lines that name people, each line with what is said above and beside it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from statistics import median_low
+
+from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
+from schulcrawler.finders.person_lists.details import Cell, names_detail
+from schulcrawler.finders.person_lists.lines import Line
+from schulcrawler.finders.person_lists.people import Person, people_in
+from schulcrawler.model import NEW_PART
+
+_NAME_HEADING = re.compile(
+    r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
+)
+_CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
+_PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
+_MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
+_LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
+_MAX_GAP = 7  # lines between two entries
+_MAX_HEADING_LENGTH = 120
+_MENU_LINES = 4
+_FEWEST_IN_PARAGRAPH = 3  # people
+
+
+@dataclass
+class Entry:
+    """A line that names people."""
+
+    line: Line
+    people: list[Person]
+    group: Group | None  # by the headings above it
+    columns: str  # the heading row of its table
+    further: list[str] = field(default_factory=list)  # the lines below it, as on a card
+
+    @property
+    def beside(self) -> str:
+        """Its line without the names."""
+        text = self.line.text
+        for person in reversed(self.people):
+            text = text[: person.start] + "\t" * text.count("\t", person.start, person.end) + text[person.end :]
+        return text
+
+    @property
+    def cells(self) -> list[Cell]:
+        beside = self.beside
+        if "\t" in beside and "\t" in self.columns:
+            pairs = zip_longest(self.columns.split("\t"), beside.split("\t"), fillvalue="")
+            cells = [Cell(heading, text) for heading, text in pairs if text]
+        else:  # What precedes the name is a rank or a year.
+            cells = [Cell(self.columns, beside[self.people[0].start :])]
+        for text in self.further:
+            labelled = _LABEL.fullmatch(text)
+            cells.append(Cell(labelled[1], labelled[2]) if labelled else Cell("", text))
+        return cells
+
+    @property
+    def has_other_adults(self) -> bool:
+        """Whether its table has a column for a parent or a teacher, besides that for its own people."""
+        return bool(
+            _NAME_HEADING.search(self.columns) and (_PARENTS.search(self.columns) or names_adults(self.columns))
+        )
+
+
+class _Headings:
+    """Whom the lines so far have announced."""
+
+    def __init__(self, title: str) -> None:
+        self._outline: list[tuple[int, Group | None]] = [(-1, group_of(title))]
+        self._label: Group | None = None
+        self._idle = 0  # lines since the last entry or label
+        self.columns = ""
+
+    @property
+    def group(self) -> Group | None:
+        return self._label or next((group for _, group in reversed(self._outline) if group), None)
+
+    def read_title(self, line: Line, *, is_of_site: bool) -> None:
+        """A web page's title also names the site, so a word such as "Kinder" says nothing there."""
+        group = group_of(line.text) if len(line.text) <= _MAX_HEADING_LENGTH and not line.is_prose else None
+        if group and not (is_of_site and group is Group.YOUNG):
+            self._outline[0] = -1, group
+
+    def read(self, line: Line, people: list[Person]) -> None:
+        text = line.text
+        if line.level is not None:
+            self._outline = [above for above in self._outline if above[0] < line.level]
+            self._label, self.columns = None, ""
+            if line.level != NEW_PART:
+                # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
+                self._outline.append((line.level, young_in(text) if people else group_of(text)))
+        elif line.is_prose or len(text) > _MAX_HEADING_LENGTH * (2 if "\t" in text else 1):
+            self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
+            self._idle, self.columns = 0, ""
+        elif any(person.form != "guessed" for person in people):
+            is_title = names_adults(text) and not self.columns and len(people) == 1 and self._label is not Group.ADULTS
+            self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
+        else:
+            self._read_label(text)
+
+    def _read_label(self, text: str) -> None:
+        self._idle += 1
+        if _names_columns(text):
+            self.columns, self._idle = text, 0
+            # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
+            name = _NAME_HEADING.search(text)
+            own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
+            if own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
+                own = group_of(name[0])
+            self._label = own or self._label
+        elif "\t" in text.strip() or _LABEL.fullmatch(text):
+            self._label = self._label or young_in(text)
+        elif group := group_of(text):
+            self._label, self._idle = group, min(self._idle, _MENU_LINES)
+        elif self._idle > _MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):
+            self._label = None
+
+
+def _names_columns(text: str) -> bool:
+    if _LABEL.fullmatch(text) or len(text.split()) < 2:
+        return False
+    if "\t" in text.strip():
+        return bool(_NAME_HEADING.search(text)) or not any(map(str.isdigit, text))
+    return bool(_NAME_HEADING.search(text)) and (len(text.split()) > 2 or names_detail(text))
+
+
+def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[list[Entry]]:
+    """Yield the entries that follow one another. `title` is the name of the file or sheet."""
+    headings, entries, gap = _Headings(title), list[Entry](), 0
+    headings.read_title(lines[0], is_of_site=is_web_page)
+    for line in lines:
+        people = people_in(line.text, is_prose=line.is_prose)
+        columns = headings.columns
+        headings.read(line, people)
+        if line.level == NEW_PART or gap > _MAX_GAP or (headings.columns and headings.columns != columns):
+            yield _with_sure_names(entries)
+            entries = []
+        if line.is_prose or len(people) >= _FEWEST_IN_PARAGRAPH > line.text.count("\t") + 2:
+            gap += _MENU_LINES
+            if len(people) >= _FEWEST_IN_PARAGRAPH:
+                entries.append(Entry(line, people, headings.group, ""))
+                gap = 0
+        elif people and line.text != headings.columns:
+            entries.append(Entry(line, people, headings.group, headings.columns))
+            gap = 0
+        else:
+            gap += 1
+            if (
+                entries
+                and line.level is None
+                and len(entries[-1].further) + 1 == gap
+                and "\t" not in entries[-1].line.text
+            ):
+                entries[-1].further.append(line.text)
+    yield _with_sure_names(entries)
+
+
+def _with_sure_names(entries: list[Entry]) -> list[Entry]:
+    """Two unknown words are a name where the other entries have theirs. A row has as many names as most rows."""
+    sure = [(entry, [one for one in entry.people if one.form != "guessed"]) for entry in entries]
+    shapes = Counter(_shape(entry, people[0]) for entry, people in sure if people)
+    if not shapes:
+        return []
+    usual = shapes.most_common(1)[0][0]
+    per_row = median_low(max(1, sum(one.form != "partial" for one in people)) for _, people in sure if people)
+    has_cards = median_low(len(entry.further) for entry in entries) > 0 or shapes[usual] * 3 < len(entries)
+    kept: list[Entry] = []
+    for entry, people in sure:
+        first, text = entry.people[0], entry.line.text
+        if entry.columns or "\t" in text:
+            is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
+            whole = [one for one in people if one.form != "partial"] or people
+            people = [first] if is_name else whole[: 1 if entry.has_other_adults else per_row]
+        elif len(people) > 1:
+            people = entry.people  # an enumeration
+        elif not people and _shape(entry, first) == usual and not has_cards:
+            people = [first]
+        if people:
+            entry.people = people
+            kept.append(entry)
+        elif kept and "\t" not in text:
+            kept[-1].further += [text, *entry.further]
+    if kept[1:]:  # What follows the last entry may be anything.
+        del kept[-1].further[max(len(entry.further) for entry in kept[:-1]) :]
+    return kept
+
+
+def _shape(entry: Entry, person: Person) -> tuple[int, bool, bool, bool]:
+    before, after = entry.line.text[: person.start], entry.line.text[person.end :]
+    return before.count("\t"), any(map(str.isalpha, before)) and "\t" not in before, bool(before), bool(after)

@@ -1,0 +1,137 @@
+"""Decides which of a file's lists are findings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from schulcrawler.finders.passages import row_of_cell
+from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
+from schulcrawler.finders.person_lists.ages import Group, is_childs_entry, is_childs_year, names_adults, young_in
+from schulcrawler.finders.person_lists.details import births_of, details_of
+from schulcrawler.finders.person_lists.entries import Entry, lists_in
+from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
+from schulcrawler.finders.person_lists.people import Person, may_list_people
+from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
+
+FEWEST_PEOPLE = 5
+_SHORTEST_TEXT = 25  # characters
+_SAMPLE = 60  # entries, by which the columns of a long list are judged
+_DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermordet|\bdeportiert")
+_SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
+_REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
+_LEAD_IN = 45  # characters before a name, in which a word may say who that is
+
+
+def find_lists(content: Content, path: str) -> Iterator[Hit]:
+    """Yield a hit for each list of children, and for each that gives private details of anybody."""
+    for segments in texts_of(content):
+        text = "\n".join(segment.text for segment in segments)
+        if len(text) < _SHORTEST_TEXT:
+            continue
+        has_names, is_plan = may_list_people(text), may_be_plan(text)
+        if not (has_names or is_plan):
+            continue
+        lines = lines_of(segments, content)
+        sheet = row_of_cell(segments[0].location or "")
+        title = re.sub(r"[\W_]+", " ", f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}").title()
+        for entries in lists_in(lines, title, is_web_page=content.outline is not None) if has_names else ():
+            if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE and (judged := _judge(entries)):
+                yield _hit(content, path, *judged)
+        if is_plan and (away := list(absentees(lines, title))):
+            holds = set().union(*(holds for *_, holds in away))
+            yield _hit(content, path, away[0][0], _listed((name for _, name, _ in away), holds), None)
+
+
+def _hit(content: Content, path: str, line: Line, listed: PersonList, doubt: Doubt | None) -> Hit:
+    segment = line.segment
+    location = segment.location and mask_passwords(segment.location)
+    doubt = doubt or segment.doubt
+    return Hit(
+        "person_list",
+        path,
+        content.source,
+        segment.place,
+        "",
+        "",
+        location,
+        doubt=doubt,
+        ocr=segment.ocr,
+        listed=listed,
+    )
+
+
+def _listed(
+    names: Iterable[str], holds: Iterable[Detail], columns: int = 0, *, are_children: bool = False
+) -> PersonList:
+    people = tuple(sorted({crc32(name.encode()) for name in names}))
+    return PersonList(people, tuple(sorted(holds)), columns, are_children)
+
+
+def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None:
+    """Return where the list begins, what it holds, and why it may be harmless. None if it is no finding."""
+    rows = [
+        entry
+        for entry in entries
+        if not entry.line.is_prose and not _DEAD.search(" ".join(entry.further) + entry.line.text)
+    ]
+    cells = [entry.cells for entry in rows]
+    birth, years = births_of(cells) if len(rows) >= FEWEST_PEOPLE else (None, [None] * len(rows))
+    children: list[tuple[Entry, Person]] = []
+    perhaps: list[tuple[Entry, Person]] = []
+    for entry, year in zip(rows, years, strict=True):
+        if _is_child(entry, year):
+            children += ((entry, person) for person in entry.people if person.form != "addressed")
+    for entry in entries:
+        for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
+            (children if is_sure else perhaps).append((entry, person))
+    are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
+    holds = details_of(cells[:_SAMPLE], are_children=are_children) if len(rows) >= FEWEST_PEOPLE else set()
+    is_private = bool(holds) or birth == "birth_date"
+    people = [(entry, person) for entry in rows for person in entry.people]
+    if is_private and len(children) * 2 < len(people):
+        are_children = False
+    else:
+        people = children if are_children or is_private else children + perhaps
+    # Given names alone are how a careful school reports on its pupils.
+    named = {person.name for _, person in people if is_private or person.form != "partial"}
+    if len(named) < FEWEST_PEOPLE:
+        return None
+    first = people[0][0]
+    listed = _listed(
+        (person.name for _, person in people),
+        holds | {birth} if birth else holds,
+        first.line.text.count("\t") or len(first.columns.split()),
+        are_children=are_children,
+    )
+    return first.line, listed, None if are_children or is_private else Doubt.PERHAPS_ADULTS
+
+
+def _is_child(entry: Entry, year: int | None) -> bool:
+    beside = entry.beside
+    if entry.group is Group.ADULTS or (names_adults(beside) and not entry.has_other_adults):
+        return False
+    if year:
+        return is_childs_year(year)
+    is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
+    return (entry.group is not None and not is_card_of_adult) or is_childs_entry(
+        "\t".join([beside, *entry.further[:1]])
+    )
+
+
+def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
+    """Yield those who may be children, each with whether that is sure. A word before names holds for all of them."""
+    text, position, is_adult, is_young = entry.line.text, 0, False, False
+    of_paragraph = young_in(entry.beside)
+    for person in entry.people:
+        between, position = text[position : person.start], person.end
+        if len(_REMARK.sub("", between, count=1)) > len(" sowie "):
+            lead_in = _SENTENCE_END.split(between)[-1][-_LEAD_IN:]
+            is_adult, is_young = names_adults(lead_in), young_in(lead_in) is not None
+        remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
+        if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
+            continue
+        if is_young or is_childs_entry(remark.lstrip()) or Group.PUPILS in (of_paragraph, entry.group):
+            yield person, True
+        elif of_paragraph or entry.group:
+            yield person, False

@@ -1,0 +1,77 @@
+"""A file's text as the lines in which a list may stand."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from string import digits
+from typing import NamedTuple
+
+from schulcrawler.finders.characters import plain_spelling
+from schulcrawler.finders.holders.cues import is_prose
+from schulcrawler.finders.passages import row_of_cell
+from schulcrawler.model import Content, Segment
+
+_GOES_ON = re.compile(r"(?:,| und| and| sowie)\s*\Z")
+_WRAPPED_LENGTH = 45  # characters
+_MAX_COLUMN = 60
+
+
+class Line(NamedTuple):
+    """A row of a table, an item of a list, a heading or a paragraph."""
+
+    text: str
+    segment: Segment
+    level: int | None = None  # if the markup makes it a heading
+
+    @property
+    def is_prose(self) -> bool:
+        return "\t" not in self.text and is_prose(self.text)
+
+
+def texts_of(content: Content) -> Iterator[list[Segment]]:
+    """Yield the running text, each sheet, and each text that stands apart, such as a comment or a caption."""
+    segments = [segment for segment in content.segments if segment.admits("person_list") and not segment.raw]
+    flows: dict[str | None, list[Segment]] = {}
+    for segment in segments:
+        if segment.place == "text" or (segment.place == "hidden" and content.source == "document"):
+            cell = row_of_cell(segment.location) if segment.location else None
+            flows.setdefault(cell[0] if cell else None, []).append(segment)
+        else:
+            yield [segment]
+    yield from flows.values()
+
+
+def lines_of(segments: list[Segment], content: Content) -> list[Line]:
+    """Return the lines of one of those texts. Cells keep their columns, and a wrapped paragraph is one line."""
+    lines: list[Line] = []
+    for row, group in groupby(segments, lambda segment: segment.location and row_of_cell(segment.location)):
+        if row:
+            cells = {_column(str(cell.location)): cell for cell in group}
+            texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
+            lines.append(Line("\t".join(texts), cells[min(cells)]))
+        else:
+            lines += (Line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
+    if content.outline and segments[0].place == "text":
+        levels = content.outline.headings
+        return [line._replace(level=levels[row]) if row in levels else line for row, line in enumerate(lines)]
+    return list(_unwrapped(lines))
+
+
+def _column(location: str) -> int:
+    column = 0
+    for letter in re.split("[! ]", location.rstrip(digits))[-1]:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return min(column, _MAX_COLUMN) - 1
+
+
+def _unwrapped(lines: list[Line]) -> Iterator[Line]:
+    paragraph: list[Line] = []
+    for line in lines:
+        if not line.text.strip():
+            continue
+        paragraph.append(line)
+        is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
+        if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
+            yield paragraph[0]._replace(text=" ".join(one.text for one in paragraph)) if paragraph[1:] else line
+            paragraph = []
+    yield from paragraph

@@ -1,0 +1,142 @@
+"""The people whom one line names."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders import lexicon
+from schulcrawler.finders.holders.cues import ORGANISATIONS
+from schulcrawler.finders.holders.lexicon import LISTS
+
+_CAPITALISED = re.compile(r"(?<![\w@/'’-])[A-ZÀ-ÞĆČĐİŁŚŞŠŽ][^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
+_SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
+_FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|\b(?:und|and|sowie))\s*\Z")
+_ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
+_STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
+_FEWEST_NAMES = 3  # that the lists know, in a text that names five people
+
+Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe; Frau Probe; Tilda P.; two unknown words
+
+
+class Person(NamedTuple):
+    """A name in a line."""
+
+    name: str  # its words in plain spelling, sorted
+    form: Form
+    start: int
+    end: int
+
+
+class _Word(NamedTuple):
+    """A capitalised word, and what it may be."""
+
+    plain: str
+    is_title: bool
+    is_given: bool
+    may_be_name: bool
+    is_place: bool  # A name before it is a school's or a street's.
+
+
+@lru_cache(maxsize=32768)
+def _word(written: str) -> _Word:
+    plain = unaccented(written)
+    tag, is_code = lexicon.tag_of(plain), written.isupper() and 1 < len(written) <= 3
+    is_street = _STREET.search(plain) is not None and not lexicon.is_surname(plain)
+    is_ordinary = tag or plain in LISTS["not_names"] or lexicon.is_common_noun(plain)
+    is_given = lexicon.is_given_name(plain) and not is_code
+    may_be_name = not (is_code or is_street) and (is_given or plain in lexicon.SURNAMES or not is_ordinary)
+    is_place = (bool(tag & ORGANISATIONS) and not lexicon.may_be_surname(plain)) or _STREET.match(plain) is not None
+    return _Word(plain, plain in LISTS["titles"], is_given, may_be_name, is_place)
+
+
+def may_list_people(text: str) -> bool:
+    """A quick look, which spares most texts the search."""
+    written = _CAPITALISED.findall(text)
+    words = {word: _word(word) for word in set(written)}
+    titles = sum(written.count(word) for word, read in words.items() if read.is_title)
+    return sum(read.is_given for read in words.values()) + titles >= _FEWEST_NAMES
+
+
+def may_be_surname(written: str) -> bool:
+    """Whether a capitalised word could be one."""
+    return len(written) > 2 and _word(written).may_be_name
+
+
+def people_in(line: str, *, is_prose: bool) -> list[Person]:
+    """Return the names in a line, in order. In prose, no surname comes first."""
+    return list(_NameReader(line, is_prose).people())
+
+
+class _NameReader:
+    def __init__(self, line: str, is_prose: bool) -> None:
+        self._line, self._is_prose = line, is_prose
+        self._found = list(_CAPITALISED.finditer(line))
+        self._words = [_word(found[0]) for found in self._found]
+        self._last_end: int | None = None
+
+    def people(self) -> Iterator[Person]:
+        index = 0
+        while index < len(self._words):
+            word = self._words[index]
+            last, form = self._name_at(index) if word.may_be_name or word.is_title else (index, None)
+            if form and not (self._is_joined(last) and self._words[last + 1].is_place and self._is_prose):
+                name = " ".join(sorted(one.plain for one in self._words[index : last + 1] if not one.is_title))
+                self._last_end = self._found[last].end()
+                yield Person(name, form, self._found[index].start(), self._last_end)
+            index = last + 1
+
+    def _name_at(self, first: int) -> tuple[int, Form | None]:
+        """Return the index of the name's last word, and its form."""
+        words, last = self._words, first
+        while words[last].is_title and self._is_joined(last):
+            last += 1
+        if words[first].is_title:
+            return (self._with_surname(last), "addressed") if last > first else (first, None)
+        if words[first].is_given:
+            if (last := self._with_surname(first)) > first:
+                return last, "partial" if len(words[last].plain) == 1 else "full"
+            is_pair = self._gap(first) == "\t" or (self._gap(first) == ", " and self._line.count(", ") == 1)
+            is_pair = is_pair and self._is_surname_cell(first + 1) and not self._is_prose
+            return (first + 1, "full") if is_pair else (first, "partial")
+        is_pair = (self._is_joined(first) or self._gap(first) in ("\t", ", ", ",")) and words[first + 1].may_be_name
+        if not is_pair or not self._starts_field(first):
+            return first, None
+        if len(words[first].plain) == 1:
+            return (first + 1, "guessed") if self._gap(first).startswith(".") else (first, None)
+        if not words[first + 1].is_given:
+            return (first + 1, "guessed") if self._is_joined(first) or not self._is_prose else (first, None)
+        last = self._with_surname(first + 1)
+        if last > first + 1 and not words[last].is_given:  # The first word is a role, unless a comma inverts the name.
+            return (first + 1, "full") if "," in self._gap(first) and not self._is_prose else (first, None)
+        return (first, None) if self._is_prose else (last, "full")
+
+    def _with_surname(self, index: int) -> int:
+        """Go on from a given name over further ones to the surname."""
+        words, limit = self._words, index + 3
+        while index < limit and words[index].is_given and self._is_joined(index):
+            following = words[index + 1]
+            if not (following.may_be_name or lexicon.may_be_surname(following.plain)):
+                break
+            index += 1
+        return index
+
+    def _is_surname_cell(self, index: int) -> bool:
+        word = self._words[index]
+        return word.may_be_name and len(word.plain) > 1 and not (word.is_given and self._with_surname(index) > index)
+
+    def _starts_field(self, index: int) -> bool:
+        start = self._found[index].start()
+        if self._is_prose:
+            return self._last_end is not None and _ENUMERATING.fullmatch(self._line, self._last_end, start) is not None
+        return _FIELD_START.search(self._line[max(0, start - 8) : start]) is not None
+
+    def _gap(self, index: int) -> str:
+        has_next = index + 1 < len(self._found)
+        return self._line[self._found[index].end() : self._found[index + 1].start()] if has_next else "\n"
+
+    def _is_joined(self, index: int) -> bool:
+        word, gap = self._words[index], self._gap(index)
+        is_abbreviated = word.is_title or len(word.plain) == 1
+        return _SPACE.fullmatch(gap.removeprefix(".") if is_abbreviated else gap) is not None

@@ -1,0 +1,117 @@
+"""Which country's a national number is, where a text speaks of a neighbouring one."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+from schulcrawler.finders.phones.confidence import is_well_formed
+from schulcrawler.finders.phones.groups import Candidate
+from schulcrawler.finders.phones.plans import NumberingPlan, numbering_plan
+
+_NAMES = {
+    "DE": "Deutschland|Germany",
+    "AT": "Österreich|Oesterreich|Austria",
+    "CH": "Schweiz|Switzerland|Suisse",
+    "FR": "Frankreich|France",
+    "NL": "Niederlande|Netherlands",
+    "BE": "Belgien|Belgium",
+}
+_ANY_NAME = "|".join(f"(?P<{region}>{names})" for region, names in _NAMES.items())
+_BY_CODE = {"49": "DE", "43": "AT", "41": "CH", "33": "FR", "31": "NL", "32": "BE"}
+_BY_PREFIX = {"D": "DE", "A": "AT", "F": "FR", "B": "BE"}
+# A country's name counts as a field of its own or after a town, and not in "Skifahrt nach Österreich".
+_ADDRESS = re.compile(
+    rf"(?=[A-ZÖ\d])(?:(?<![a-zß] )(?:{_ANY_NAME})\b(?!-| [a-z])"
+    r"|\b(?P<prefix>DE?|AT?|CH|FR?|NL|BE?) ?- ?\d{4,5} [A-ZÄÖÜ]"
+    r"|(?:(?<=straße )|(?<=strasse )|(?<=gasse )|(?<=weg )|(?<=platz )|(?<=str\. ))\d[\w/]{0,7}[,\s]{1,3}"
+    r"(?P<postcode>\d{4,5}) [A-ZÄÖÜ])"
+)
+_INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
+_LINES_ABOVE = 4
+
+
+def _regions(cue: re.Match[str]) -> str:
+    if cue["postcode"]:
+        return "DE" if len(cue["postcode"]) == 5 else "AT CH"
+    return _BY_PREFIX.get(cue["prefix"], cue["prefix"]) or str(cue.lastgroup)
+
+
+def country_of(row: str) -> str:
+    """Return the regions that the last address or country in a row may be in, parted by spaces."""
+    return next(map(_regions, reversed(list(_ADDRESS.finditer(row)))), "")
+
+
+def prevailing_country(text: str) -> str | None:
+    """Return the region of most of a text's addresses and international numbers, if there is one."""
+    counts = Counter(_BY_CODE[found[1]] for found in _INTERNATIONAL.finditer(text))
+    counts.update(_regions(cue) for cue in _ADDRESS.finditer(text) if cue["prefix"] or cue["postcode"])
+    unclear = counts.pop("AT CH", 0)
+    counts.update({region: unclear for region in ("AT", "CH") if counts[region]})
+    return next((region for region, count in counts.items() if count * 2 > counts.total()), None)
+
+
+class Countries:
+    """What one text says of countries. `of_row` and `linked` are what stands beside it."""
+
+    def __init__(self, text: str, plan: NumberingPlan, of_row: str, linked: str) -> None:
+        self._text, self._plan, self._of_row, self._linked = text, plan, of_row, linked
+
+    @cached_property
+    def _cues(self) -> list[tuple[int, str]]:
+        return [(cue.start(), _regions(cue)) for cue in _ADDRESS.finditer(self._text)]
+
+    @cached_property
+    def _international(self) -> dict[str, str]:
+        found = _INTERNATIONAL.findall(f"{self._text}\n{self._linked}")
+        return {f"+{code}{re.sub(r'[^0-9]', '', rest)}": _BY_CODE[code] for code, rest in found}
+
+    @cached_property
+    def _mentioned(self) -> list[str]:
+        named = " ".join([self._of_row, *self._international.values(), *{regions for _, regions in self._cues}])
+        return sorted(set(named.split()))
+
+    def choose(self, start: int, read: Callable[[NumberingPlan], Candidate | None]) -> tuple[Candidate | None, bool]:
+        """Return the national number at `start` as `read` gives it for its country, and whether that stays open."""
+        own, region = read(self._plan), self._plan.region
+        others = {other: read(numbering_plan(other)) for other in self._mentioned if other != region}
+        if not (foreign := {other: number for other, number in others.items() if number}):
+            return own, False
+        if twin := next((one for one in foreign.values() if one.number.e164 in self._international), None):
+            return twin, False
+        beside = (self._of_row or self._beside(start)).split()
+        if region in beside or (own and own.number.e164 in self._international):
+            return own, False
+        ranked = sorted((foreign[other] for other in beside or foreign if other in foreign), key=_fit, reverse=True)
+        if not ranked or _fit(own) > _fit(ranked[0]):
+            return own, False
+        best = ranked[0]
+        is_unclear = len(ranked) > 1 and _fit(ranked[1]) == _fit(best)
+        if beside:
+            return best, is_unclear
+        # With nothing beside it, only a number that is not written as one of the region's is in question.
+        if (own and is_well_formed(own)) or not is_well_formed(best):
+            return own, False
+        return (own, True) if own and region in self._mentioned else (best, is_unclear)
+
+    def _beside(self, start: int) -> str:
+        """The regions of the nearest address or country in a number's row, or in the lines above it."""
+        text, cues = self._text, self._cues
+        first, end = text.rfind("\n", 0, start) + 1, text.find("\n", start)
+        end = len(text) if end < 0 else end
+        for _ in range(0 if text.find("\t", first, end) >= 0 else _LINES_ABOVE):
+            first = text.rfind("\n", 0, max(0, first - 1)) + 1
+        index = bisect(cues, (start, ""))
+        before = [regions for at, regions in cues[max(0, index - 2) : index] if at >= first]
+        after = [regions for at, regions in cues[index : index + 2] if at < end]
+        is_on_line = bool(before) and text.find("\n", cues[index - 1][0], start) < 0
+        near = before[::-1] + after if is_on_line else after + before[::-1]
+        # "1010 Wien" may be in two countries, of which "Österreich" names one.
+        return next((regions for regions in near if near[0] != regions in near[0]), near[0]) if near else ""
+
+
+def _fit(candidate: Candidate | None) -> tuple[bool, bool, bool]:
+    if candidate is None:
+        return False, False, False
+    return True, is_well_formed(candidate), candidate.number.phone_type == "mobile"
