@@ -85,8 +85,11 @@ class Evidence:
 
     def hold_moved_contacts(self) -> None:
         """Let a contact that a page or its file has lost stand at each unread URL that the page has gained."""
-        losses = list(self._audit.previous_pages.losses())
-        gone = {loss.key for loss in losses if self._audit.pages.reading(loss.key) is None}
+        # A file that waits for its turn may turn out to be gone only when the link that replaced it is no longer new.
+        linked_before = self._links.former_sources({page.key for page in self._unread.unread_pages()})
+        dropped = {key for key, pages in linked_before.items() if not any(key in self._links.targets(p) for p in pages)}
+        losses = list(self._audit.previous_pages.losses(dropped))
+        gone = {loss.key for loss in losses if loss.key in dropped or self._audit.pages.reading(loss.key) is None}
         former, linking = self._links.former_sources({loss.key for loss in losses}), self._links.sources(gone)
         unread_of = cache(self._gained_and_unread)
         for loss in losses:

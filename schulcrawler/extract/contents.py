@@ -10,7 +10,7 @@ from operator import itemgetter
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import Cursor
 from schulcrawler.finders.false_addresses import LookAlikes
-from schulcrawler.finders.scan import scan
+from schulcrawler.finders.scan import overruled, scan
 from schulcrawler.model import Content, Link, Place, Segment
 
 # Relative links are resolved against this, and are no findings.
@@ -34,6 +34,8 @@ _PARTS_OF_ATTRIBUTES = ("tag", "code", "text")
 def search_content(content: Content, query: ExtractOptions) -> Iterator[Result]:
     """Yield each result in a file's text and links."""
     found = [(segment, one) for segment in content.segments for _, one in query.results(segment)]
+    is_overruled = overruled(found)
+    found = [one for one in found if not is_overruled(*one)]
     if any(result.ocr for _, result in found):
         _doubt_look_alikes([result for _, result in found if result.kind == "email"])
         found = [(segment, result) for segment, result in found if query.uncertain or result.confidence == "high"]

@@ -38,7 +38,9 @@ _RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]
 _DEATH = re.compile(r"[^\n]{0,200}?(?:[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
-_KEYWORDS = ("geb", "birth", "born", "dob", "d.o.b", "bday", "naissance", "welt", "*", "∗")  # quicker than any pattern
+# A first look, which is quicker than one pattern for all.
+_KEYWORDS = ("birth", "born", "dob", "d.o.b", "bday", "naissance", "zur welt")
+_KEY_PATTERNS = (re.compile(r"geb(?:ur|or|\b|dat|tag)"), re.compile(r"[*∗] ?\d"))
 _LABEL_WINDOW = 70
 _MAX_AGE = 110  # years
 _MAX_HEADING_ROW_LENGTH = 200
@@ -49,7 +51,7 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     """Return the dates in a text that it calls somebody's date of birth."""
     if BIRTH_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
-    elif not any(map(text.lower().__contains__, _KEYWORDS)):
+    elif not _has_keyword(text.lower()):
         return []
     else:
         labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
@@ -59,6 +61,10 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
         for found in dates
         if (day := _day_of(found))
     ]
+
+
+def _has_keyword(text: str) -> bool:
+    return any(map(text.__contains__, _KEYWORDS)) or any(pattern.search(text) for pattern in _KEY_PATTERNS)
 
 
 def days_in(text: str) -> Iterator[date]:

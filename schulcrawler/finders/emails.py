@@ -46,7 +46,7 @@ _QUOTED = regex.compile(r'(?r)(?<![\w"\\.])"(?:[^"\\\x00-\x1f]|\\[ -~])+"')
 
 # The address begins after the last of these: dot leaders, emphasis, escaped punctuation, or text in another script.
 _LEAD_IN = regex.compile(
-    rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
+    rf"(?r)\.{{3}}|\*\*|%(?:0[9AD]|2[026CF]|3[A-F]|7[Cc])|[{UNSPACED}](?=[A-Za-z\d][!-~]*\Z)|^[\p{{M}}.'’&*#$~^-]+|\W['’]"
 )
 _UNCLEAR_START = re.compile(
     rf"{characters.DAMAGED_LETTER}|(?<!xn)--"  # a dash after a name

@@ -28,7 +28,8 @@ _FIELD_NAME = (
 )
 
 _POSTCODE_AND_TOWN = re.compile(
-    rf"(?<![\w.+]){streets.POSTCODE}(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
+    rf"(?=[\dDACF])(?<![\w.+]){streets.POSTCODE}"
+    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
@@ -52,6 +53,10 @@ _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
     found = list(_with_postcode(text, region))
+    if label != streets.ADDRESS_LABEL and not any(
+        map(text.lower().__contains__, ("anschrift:", "dresse:", "address:", "wohn"))
+    ):
+        return found
     starts = {match.start for match in found}
     for street in (_LONE_STREET if label == streets.ADDRESS_LABEL else _LABELLED_STREET).finditer(text):
         if street.start("street") not in starts and not _NO_STREET.fullmatch(street["street"]):

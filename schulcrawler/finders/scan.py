@@ -1,8 +1,9 @@
 """Run one kind's finder over what a reader made of a file."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Protocol
 
 from msgspec import structs
 
@@ -12,7 +13,20 @@ from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
 from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Place, Segment, TextMatch
 
-__all__ = ["ScanOptions", "matches_in", "scan", "spelling_of"]
+__all__ = ["ScanOptions", "matches_in", "overruled", "scan", "spelling_of"]
+
+
+class Found(Protocol):
+    """A match in any of its forms."""
+
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def value(self) -> str: ...
+    @property
+    def raw(self) -> str: ...
+    @property
+    def doubt(self) -> Doubt | None: ...
 
 
 def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
@@ -29,6 +43,8 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
         for segment in content.segments
         for match in matches_in(segment, kind, options)
     ]
+    is_overruled = overruled((segment, match) for segment, match, _ in found)
+    found = [one for one in found if not is_overruled(*one[:2])]
     hits = _distinct([*hits, *(hit for *_, hit in found)])
     personal = KINDS[kind].personal
     if not (found and personal and personal.holder):
@@ -37,6 +53,17 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
 
     holders = holders_in(content, found, personal.holder)
     return [structs.replace(hit, holder=holders.get(hit.value)) for hit in hits]
+
+
+def overruled(found: Iterable[tuple[Segment, Found]]) -> Callable[[Segment, Found], bool]:
+    """Return a test for a table's cell that was handed over again without its row, which has named another country."""
+    in_rows = {one.raw: (one.value, one.doubt) for segment, one in found if not segment.kinds and one.kind == "phone"}
+
+    def is_overruled(segment: Segment, one: Found) -> bool:
+        value, doubt = in_rows.get(one.raw, (one.value, None))
+        return bool(segment.kinds) and segment.place == "text" and (value != one.value or doubt is Doubt.OTHER_COUNTRY)
+
+    return is_overruled
 
 
 def matches_in(segment: Segment, kind: Kind, options: ScanOptions) -> list[TextMatch]:

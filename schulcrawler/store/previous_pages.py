@@ -1,7 +1,8 @@
 """The pages that earlier audits knew, beside what the running audit got at their URLs. Wall detection reads this."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -163,27 +164,29 @@ class PreviousPages:
             return None
         urls = [link.url for link in _links_in(row[1]) if link.budget in ("page", "data") and link.via != "probe"]
         # Readings of release 0.2.0 have no links to other hosts, but its hits do.
-        statement = "SELECT value FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = 'url'"
+        statement = "SELECT value FROM hits INDEXED BY hits_by_page WHERE page = ?1 AND kind = 'url'"
+        statement += " AND audit <= (SELECT audit FROM pages WHERE id = ?1)"  # not those of an interrupted audit
         return urls + [url for (url,) in self._db.execute(statement, row[:1])] if before else urls
 
     def is_new(self, key: str) -> bool:
         """Whether this audit has read a page that no report has had before."""
         return bool(self._db.execute(f"SELECT 1 {_NEW_PAGES} AND key = :key", {**self._given, "key": key}).fetchone())
 
-    def losses(self) -> Iterator[Loss]:
-        """Yield the changed and gone pages that have lost certain contacts. A footer's, which many keep, is no loss."""
+    def losses(self, dropped: Collection[str]) -> Iterator[Loss]:
+        """Yield the changed, gone and `dropped` pages with the certain contacts that they lose. A footer's is none."""
         rows = self._db.execute(
             f"""
             SELECT pages.id, key, url, {IS_GUESS}, hit
             FROM pages CROSS JOIN hits INDEXED BY hits_by_page ON page = pages.id
-            WHERE is_superseded AND {IS_CERTAIN_CONTACT} AND {STANDS}
+            WHERE (is_superseded OR key IN (SELECT value FROM json_each(:dropped)))
+            AND {IS_CERTAIN_CONTACT} AND {STANDS}
             AND (SELECT count(*) FROM (
                 SELECT DISTINCT page FROM hits AS other INDEXED BY hits_by_value
                 CROSS JOIN current_pages ON current_pages.id = other.page
                 WHERE other.kind = hits.kind AND other.value = hits.value AND other.audit = :audit LIMIT :many
             )) < :many ORDER BY pages.id
             """,
-            {**self._given, "many": _PAGES_OF_A_FOOTER},
+            {**self._given, "many": _PAGES_OF_A_FOOTER, "dropped": json.dumps(list(dropped))},
         )
         for (page, key, url, is_guess), lost in groupby(rows.fetchall(), lambda row: row[:4]):
             yield Loss(page, key, url, is_guess, [decode_hit(hit) for *_, hit in lost])

@@ -153,7 +153,7 @@ class Year:
         if self.chance.random() < 0.5:
             self.school.trouble = self.chance.choice([trouble, only_at(None)])
             self.log.append("resumed")
-            self.check(self.audit(days=0, resume=True))
+            self.check(self.audit(days=0, resume=True), has_wall_ended=self.school.trouble is not trouble)
 
     def cut_short(self, trouble, *, is_killed):
         """The server leaves one request unanswered. What is on disk while the audit waits is what a kill leaves."""
@@ -193,13 +193,14 @@ class Year:
     def told(self, complaint):
         return f"{complaint}, after: {self.log[-16:]}"
 
-    def check(self, report, is_whole=True):
+    def check(self, report, is_whole=True, has_wall_ended=False):
         online, status = self.school.online, report.verdict[0]
         self.log.append(report.verdict)
         for contact, change in report.changes.items():
             if contact == HOST_ADDRESS:
                 # One page is too few to tell a wall by.
-                assert change != "new" or report.verdict[1] == "interrupted", self.told("a wall's text is announced")
+                is_too_few = report.verdict[1] == "interrupted" or has_wall_ended
+                assert change != "new" or is_too_few, self.told("a wall's text is announced")
             elif change == "fixed":
                 assert contact not in online - self.denied, self.told(f"{self.places(contact)} is online, yet fixed")
                 self.fixed.add(contact)
@@ -211,7 +212,8 @@ class Year:
         is_accepted = any(found["accepted"] for found in report["findings"])
         assert not is_accepted or places == [self.accepted_page], self.told("accepted beyond its decision")
         if is_whole and status == "complete" and not report["counts"]["unchecked"]:
-            assert online - self.denied <= report.contacts <= online, self.told("a complete audit is wrong")
+            seen = report.contacts - {HOST_ADDRESS} if has_wall_ended else report.contacts
+            assert online - self.denied <= seen <= online, self.told("a complete audit is wrong")
 
 
 @pytest.mark.parametrize("seed", first_is_quick(range(int(os.environ.get("SEEDS", "12")))))
@@ -224,7 +226,7 @@ def test_no_report_of_random_weeks_is_wrong(serve, weeks, seed):
     ("function", "result", "complaint"),
     [
         ("changes.walls.restore.WallRestorer.restore", None, "is online, yet fixed|a wall's text"),
-        ("changes.evidence.Evidence.record_unread", False, "complete audit is wrong"),
+        ("changes.evidence.Evidence.record_unread", False, "complete audit is wrong|a wall's text"),
         ("changes.evidence.Evidence.hold_moved_contacts", None, "is online, yet fixed|beyond its decision"),
         ("store.unread_pages.UnreadPages.has_lasted", True, "is online, yet fixed|a wall's text"),
         ("findings.findings._change", "new", "announced twice"),

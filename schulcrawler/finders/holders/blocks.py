@@ -155,6 +155,15 @@ class Block:
         return [cue.text.lower() for cue in self.before + self.after if cue.tag is Tag.MAILBOX]
 
     @property
+    def has_building_below(self) -> bool:
+        """Whether an organisation stands where a street's town would: "Amselweg 25", then "Grundschule, Eingang B"."""
+        below = self._row + 1
+        if self._end != len(self._text) or "," in self._text or below >= len(self.layout.lines):
+            return False
+        cues = self.layout.line(below).cues
+        return bool(cues) and cues[0].tag is Tag.ORGANISATION and below not in self.layout.headings
+
+    @property
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
 

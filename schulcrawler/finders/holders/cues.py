@@ -23,6 +23,7 @@ _TOKEN = re.compile(
       | (?:https?://|www\.)\S+ | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
+      | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ]))
       | (?P<CLUB>\be\.\s?V\b\.?)
       | (?P<PRIVATE>\b(?:[zZ]u\ Hause|at\ home|[Hh]ome(?=:|\)|\ (?:phone|tel|number|address)))
         | \([ph]\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0]))|\bTel(?:\.|efon)?\ ?[pP]\b)

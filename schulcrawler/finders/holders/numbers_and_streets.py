@@ -49,6 +49,8 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "office"
     if tags & Tag.CARE_OF:
         return "private"
+    if block.has_building_below and not block.is_name_on_line:
+        return "office"
     is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
     if tags & ORGANISATIONS and (tags & Tag.REPRESENTS or is_public):
         return "office"

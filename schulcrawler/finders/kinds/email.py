@@ -54,7 +54,7 @@ def _rate(evidence: Evidence) -> BaseConcern:
         return Concern.LIST_OF_PEOPLE
     if holder == "private":
         return Concern.PRIVATE_MAILBOX
-    if "staff" in evidence.listings:
+    if "staff" in evidence.listings and holder != "unknown":
         return Concern.STAFF_LIST
     return Concern.ROLE_ADDRESS if holder == "unknown" else Concern.PERSONAL_ADDRESS
 

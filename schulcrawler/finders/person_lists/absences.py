@@ -39,7 +39,7 @@ def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[De
         start = 0
         for reason in _REASON.finditer(line.text) if reach > 0 else ():
             before, start = line.text[start : reason.end()], reason.end()
-            names = [one.name for one in people_in(before, is_prose=line.is_prose) if one.form in ("full", "addressed")]
+            names = [one.name for one in people_in(before, is_prose=False) if one.form in ("full", "addressed")]
             surnames = (word for word in _SURNAME.findall(before) if not (_SUBJECTS.match(word) or _REASON.match(word)))
             if name := next(iter(names), None) or next(filter(may_be_surname, surnames), None):
                 reach = _REACH

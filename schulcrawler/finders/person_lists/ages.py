@@ -48,7 +48,11 @@ def _group_of_word(written: str) -> Group | None:
         return Group.YOUNG
     if (tag & _ROLES and written[0].isupper()) or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
-    if word.startswith("eltern") and tag is Tag.FAMILY and not word.endswith(("liste", "kontakte", "adressen")):
+    if (
+        tag is Tag.FAMILY
+        and ("eltern" in word or "pflegschaft" in word)
+        and not word.endswith(("liste", "kontakte", "adressen"))
+    ):
         return Group.ADULTS
     return Group.YOUNG if word.startswith(_CHILD_BEGINNINGS) and not tag & (Tag.ORGANISATION | Tag.UNIT) else None
 

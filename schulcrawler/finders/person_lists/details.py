@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
@@ -44,7 +45,8 @@ _COLUMNS: dict[Detail, _Column] = {
     ),
     "religion": _Column(
         r"religion(?!s?(?:unterricht|lehre))|konfession|bekenntnis|glaube|\b(?:rel|konf)\b|faith",
-        r"\b(?:ev|ka?th?|r\.?-?k|r[öo]m|isl|mus|mos|orth|j[üu]d|chr|ohne|o\.? ?b|keine|eth|ref|alev|konf|cath|prot|jew|hind|budd)",
+        r"\b(?:ev|ka?th?|r\.?-?k|r[öo]m|isl|mus|mos|orth|j[üu]d|chr|ohne"
+        r"|o\.? ?b|keine|eth|ref|alev|konf|cath|prot|jew|hind|budd)",
         r"\b(?:ev(?:ang)?\.|kath\.|rk\b|evangelisch\b|katholisch\b|muslim(?:isch)?\b|islam(?:isch)?\b|orthodox\b|jüdisch\b"
         r"|konfessionslos|ohne bekenntnis)(?! ?(?:rel|kirche|gemeinde|grund|kita))",
         0.5,
@@ -76,7 +78,20 @@ _OTHER_TIME = re.compile(
     re.IGNORECASE,
 )
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
-_FEWEST = 3  # entries
+_MAY_HOLD_STREET = re.compile(
+    r"(?:stra(?:ss|ß)e|tr\.?|weg|gasse|allee|platz|ring|damm)\s?\d"
+    r"|\d{4}\s[A-ZÄÖÜ]|\b(?:Am|An|Im|Zum) "
+)
+_APART_NUMBER = re.compile(r"(?<=[a-zß.])\t(?=\d{1,3}[a-h]?(?:\t|\Z))")  # a house number in a column of its own
+_ANY_YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d\d|[Jj]g")
+_FEWEST, _SAMPLE = 3, 20  # entries
+
+_is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTHER_TIME.search)
+
+
+@lru_cache(maxsize=4096)
+def _names_birth(text: str) -> re.Match[str] | None:
+    return BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
 
 
 def names_detail(heading: str) -> bool:
@@ -88,10 +103,12 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) else set()
+    headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
     for detail, (heading, filled, content) in _PATTERNS.items():
-        headed = sum(any(heading.search(one.heading) and filled.search(one.text) for one in row) for row in entries)
-        telling = {tuple(row) for row in entries if any(content.search(cell.text) for cell in row)}
-        count = sum(tuple(row) in telling for row in entries)
+        own = set(filter(heading.search, headings))
+        headed = sum(any(one.heading in own and filled.search(one.text) for one in row) for row in entries if own)
+        telling = set(filter(content.search, texts)) if content.search("\n".join(texts)) else set()
+        count = sum(any(cell.text in telling for cell in row) for row in entries if telling)
         # Among adults, one such word is somebody's field of work.
         is_told = count >= max(_COLUMNS[detail].share * len(entries), 1 if are_children else _FEWEST)
         is_one_account = detail == "bank_account" and len(telling) < _FEWEST
@@ -102,17 +119,24 @@ def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
 
 def _has_homes(entries: Sequence[Entry]) -> bool:
     homes = set()
-    for entry in entries:
-        line = read_line("\t".join(cell.text for cell in entry if not _VENUE.search(cell.heading)))
+    for text in filter(_MAY_HOLD_STREET.search, ("\t".join(map(_for_street, entry)) for entry in entries)):
+        line = read_line(_APART_NUMBER.sub(" ", text))
         street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
         if street and not any(cue.tag in OFFICES and cue.end <= street.start for cue in line.cues):
             homes.add(street.text)
     return len(homes) >= max(_FEWEST, len(entries) / 2)
 
 
+def _for_street(cell: Cell) -> str:
+    return "" if _is_venue(cell.heading) else cell.text
+
+
 def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]]:
     """Return whether the entries give days or only years of birth, and the year of each."""
     fewest = max(_FEWEST, len(entries) / 2)
+    sample = "\n".join(cell.text for entry in entries[:_SAMPLE] for cell in entry)
+    if not (_ANY_YEAR.search(sample) or _names_birth(" ".join(cell.heading for cell in entries[0]))):
+        return None, [None] * len(entries)
     for is_headed in (True, False):
         days = [next((day for text in _birth_cells(one, is_headed) for day in days_in(text)), None) for one in entries]
         years = [day.year if day else None for day in days]
@@ -128,12 +152,12 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
 
 def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:
     if not is_headed:
-        return [] if any(_OTHER_TIME.search(" ".join(cell)) for cell in entry) else [cell.text for cell in entry]
+        return [] if any(_is_other_time(text) for cell in entry for text in cell) else [cell.text for cell in entry]
     texts = []
     for heading, text in entry:
-        if label := BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text):
+        if label := _names_birth(text):
             texts.append(text[label.end() :][:20])
-        elif BIRTH_HEADING.search(heading) or _YEAR_HEADING.search(heading):
+        elif _names_birth(heading):
             texts.append(text)
     return texts
 

@@ -10,7 +10,7 @@ from statistics import median_low
 from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
 from schulcrawler.finders.person_lists.details import Cell, names_detail
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import Person, people_in
+from schulcrawler.finders.person_lists.people import Person, count_names, people_in
 from schulcrawler.model import NEW_PART
 
 _NAME_HEADING = re.compile(
@@ -21,6 +21,7 @@ _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNO
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
 _MAX_GAP = 7  # lines between two entries
+_REACH = 14  # lines around a known name, in which headings and unknown names may stand
 _MAX_HEADING_LENGTH = 120
 _MENU_LINES = 4
 _FEWEST_IN_PARAGRAPH = 3  # people
@@ -84,6 +85,9 @@ class _Headings:
         if group and not (is_of_site and group is Group.YOUNG):
             self._outline[0] = -1, group
 
+    def skip(self) -> None:
+        self._label, self.columns = None, ""
+
     def read(self, line: Line, people: list[Person]) -> None:
         text = line.text
         if line.level is not None:
@@ -110,7 +114,9 @@ class _Headings:
             own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
             if own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
-            self._label = own or self._label
+            self._label = (
+                own if name or own is not Group.YOUNG or young_in(text.partition("\t")[0]) else None
+            ) or self._label
         elif "\t" in text.strip() or _LABEL.fullmatch(text):
             self._label = self._label or young_in(text)
         elif group := group_of(text):
@@ -127,11 +133,30 @@ def _names_columns(text: str) -> bool:
     return bool(_NAME_HEADING.search(text)) and (len(text.split()) > 2 or names_detail(text))
 
 
+def _near_names(lines: list[Line]) -> list[bool]:
+    """Most lines of a long text are far from any known name, and need not be read."""
+    named = [
+        row
+        for row, line in enumerate(lines)
+        if count_names(line.text) >= (_FEWEST_IN_PARAGRAPH if line.is_prose else 1)
+    ]
+    near = [False] * (len(lines) + _REACH)
+    for index, row in enumerate(named):
+        others = named[max(0, index - 1) : index + 2]
+        if count_names(lines[row].text) > 1 or any(0 < abs(other - row) <= _REACH for other in others):
+            near[max(0, row - _REACH) : row + _REACH] = [True] * (row + _REACH - max(0, row - _REACH))
+    return near[: len(lines)]
+
+
 def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[list[Entry]]:
     """Yield the entries that follow one another. `title` is the name of the file or sheet."""
     headings, entries, gap = _Headings(title), list[Entry](), 0
     headings.read_title(lines[0], is_of_site=is_web_page)
-    for line in lines:
+    for line, is_needed in zip(lines, _near_names(lines), strict=True):
+        if not is_needed and line.level is None:
+            gap += 1
+            headings.skip()
+            continue
         people = people_in(line.text, is_prose=line.is_prose)
         columns = headings.columns
         headings.read(line, people)

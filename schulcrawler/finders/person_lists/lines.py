@@ -13,6 +13,7 @@ from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie)\s*\Z")
 _WRAPPED_LENGTH = 45  # characters
+_SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
 _MAX_COLUMN = 60
 
 
@@ -21,11 +22,12 @@ class Line(NamedTuple):
 
     text: str
     segment: Segment
+    is_prose: bool = False
     level: int | None = None  # if the markup makes it a heading
 
-    @property
-    def is_prose(self) -> bool:
-        return "\t" not in self.text and is_prose(self.text)
+
+def _line(text: str, segment: Segment) -> Line:
+    return Line(text, segment, len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]))
 
 
 def texts_of(content: Content) -> Iterator[list[Segment]]:
@@ -50,7 +52,7 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
             texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
             lines.append(Line("\t".join(texts), cells[min(cells)]))
         else:
-            lines += (Line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
+            lines += (_line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
     if content.outline and segments[0].place == "text":
         levels = content.outline.headings
         return [line._replace(level=levels[row]) if row in levels else line for row, line in enumerate(lines)]
@@ -72,6 +74,6 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
         if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
-            yield paragraph[0]._replace(text=" ".join(one.text for one in paragraph)) if paragraph[1:] else line
+            yield _line(" ".join(one.text for one in paragraph), paragraph[0].segment) if paragraph[1:] else line
             paragraph = []
     yield from paragraph

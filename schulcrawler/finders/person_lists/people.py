@@ -10,7 +10,7 @@ from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.cues import ORGANISATIONS
 from schulcrawler.finders.holders.lexicon import LISTS
 
-_CAPITALISED = re.compile(r"(?<![\w@/'’-])[A-ZÀ-ÞĆČĐİŁŚŞŠŽ][^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
+_CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|\b(?:und|and|sowie))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
@@ -53,10 +53,18 @@ def _word(written: str) -> _Word:
 
 def may_list_people(text: str) -> bool:
     """A quick look, which spares most texts the search."""
-    written = _CAPITALISED.findall(text)
-    words = {word: _word(word) for word in set(written)}
-    titles = sum(written.count(word) for word, read in words.items() if read.is_title)
-    return sum(read.is_given for read in words.values()) + titles >= _FEWEST_NAMES
+    return count_names(text) >= _FEWEST_NAMES
+
+
+def count_names(text: str) -> int:
+    """Return how many of a text's words are known to begin a name."""
+    return sum(map(_begins_name, _CAPITALISED.findall(text)))
+
+
+@lru_cache(maxsize=32768)
+def _begins_name(written: str) -> bool:
+    plain = unaccented(written)
+    return plain in LISTS["titles"] or lexicon.is_given_name(plain)
 
 
 def may_be_surname(written: str) -> bool:
@@ -65,8 +73,8 @@ def may_be_surname(written: str) -> bool:
 
 
 def people_in(line: str, *, is_prose: bool) -> list[Person]:
-    """Return the names in a line, in order. In prose, no surname comes first."""
-    return list(_NameReader(line, is_prose).people())
+    """Return the names in a line, in order. In prose, no surname comes first, and one or two make no list."""
+    return list(_NameReader(line, is_prose).people()) if not is_prose or may_list_people(line) else []
 
 
 class _NameReader:

@@ -109,7 +109,8 @@ def _as_extension(text: str, ending: re.Match[str], candidate: Candidate) -> _Co
 def _may_be_extension(text: str, ending: re.Match[str], candidate: Candidate) -> bool:
     word, mark, last = ending["word"], ending["mark"], candidate.groups[-1].digits
     length, last_length, has_open_length = len(ending["digits"]), len(last), candidate.number.has_open_length
-    if _FIGURE_FOLLOWS.match(text, ending.end()) and not (ending["dash"] and length >= max(2, min(3, last_length))):
+    is_whole = ending["dash"] and length >= max(2, min(3, last_length)) and not ending["digits"].startswith("0")
+    if _FIGURE_FOLLOWS.match(text, ending.end()) and not is_whole:
         return False
     if ending["extension_label"]:
         return has_open_length

@@ -28,10 +28,12 @@ _PREFIX = re.compile(rf"(?:[(（\[]{SPACE}?)?(?P<plus>(?:\+\+?|＋)[{SPACES}{INV
 _GLUED_BEFORE = re.compile(rf"(?:[^\W_]|[@#=%&~^\\]|\d:|\w[*_]|[A-Z\d][.{DASHES}])\Z")
 # This may be a path or a decimal, but also a list without spaces. A prefix and a space in the number show the list.
 _JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
+_INITIAL_AND_DASH = re.compile(r"(?:\A|\s)[TFM]-\Z")
 _SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}{SPACE}")
 _GLUED_AFTER = re.compile(
     rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
 )
+_RATE = re.compile(r"\d{1,4} ?/ ?10{0,2}[., ]000(?!\d)")  # as in "231 / 100.000"
 _DECIMALS = re.compile(r",\d\d?(?!\d)")
 _SPACED_OFF_DATE = re.compile(r" (?:19|20)\d\d-[01]\d-[0-3]\d(?!\d)")
 _WITHOUT_PLUS = re.compile(r"\d{1,3}(?:-[1-9]\d{0,4}-\d{3}[\d-]{2,9}| [1-9]\d{1,4} \d{6,9})(?![\w-])")
@@ -98,7 +100,9 @@ class _PhoneSearch:
         label = self._label(start)
         is_labelled = label.meaning is Meaning.PHONE
         is_other = label.meaning is Meaning.OTHER and not has_plus
-        if not is_labelled and (not can_be_dialled or is_other or self._is_in_other_token(start)):
+        if not is_labelled and (
+            not can_be_dialled or is_other or self._is_in_other_token(start) or _RATE.match(text, digit)
+        ):
             return
         read = partial(read_number, text, digit, has_plus=has_plus, is_labelled=is_labelled)
         is_national = not has_plus and text[digit] == "0" != text[digit + 1]
@@ -158,7 +162,7 @@ class _PhoneSearch:
         preceding = before(text, start, min(200, start - self._min_start))
         if text[start] not in "(（[":
             is_joined = _JOINED_BEFORE.search(preceding[-2:]) and not _SPACED_NUMBER.match(text, start)
-            if is_joined or _GLUED_BEFORE.search(preceding[-2:]):
+            if (is_joined or _GLUED_BEFORE.search(preceding[-2:])) and not _INITIAL_AND_DASH.search(preceding):
                 return True
         return figures.has_currency(text, start) or _IN_URL.search(preceding) is not None
 

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     r"""  "(?P<double>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"?
         | '(?P<single>(?:[^'\\\r\n]++|\\\r\n|\\.)*+)'?
         | `(?P<template>(?:[^`\\]++|\\.)*+)`?
+        | <!--(?P<markup>[^\r\n"']{0,300}?)-->
         | /(?: \*(?P<block>.*?)(?:\*/|\Z)
              | /(?P<line>[^\r\n]*)
              | (?:(?<=[(,=:\[!&|?{};]/)|(?<=[(,=:!&|?]\ /)|(?<=return/)|(?<=return\ /))
@@ -86,7 +87,7 @@ class Script:
         kind = token.lastgroup
         if kind is None:  # a regular expression, whose quotes open no string
             return token[0]
-        if kind in ("block", "line"):
+        if kind in ("block", "line", "markup"):
             self.comments.append(token[kind])
             return " "
         if kind == "template" and "${" in token[kind]:

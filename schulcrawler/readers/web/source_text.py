@@ -72,6 +72,9 @@ def read_source_text(found: Collector, text: str, origin: Origin, key: str = "")
         for login in _MASKED_URL.findall(text):
             found.add_text(login, origin, URLS)
     _read_urls(found, text, origin, key)
+    if key.lower().endswith("placeholder") and len(text) < _PADDING:
+        found.add_text(text, origin, EMAILS | PHONES, doubt=Doubt.PLACEHOLDER)
+        return
     for passage in _passages(text, _AT_SIGN):
         found.add_addresses(passage, origin)
     _read_phones(found, text, origin, key)
@@ -145,6 +148,7 @@ def _passages(text: str, anchor: re.Pattern[str]) -> list[str]:
 # A bare "@author" or "©" is no licence: the teacher who wrote the site's own script signs so too.
 _LICENCE = re.compile(
     r"\A!|(?i:\blicen[cs]e[ds]?\b|@preserve|\bfree software\b|permission is hereby granted)"
+    r"|\A\W*Original:\s"  # how collections of free scripts credit an author
     r"|\b(?:MIT|[AL]?GPL|BSD|MPL)(?:v?\d)?\b"
     r"|(?i:(?:copyright|\(c\)|©|@author)(?s:.{0,300})github\.com/|github\.com/(?s:.{0,300})(?:copyright|\(c\)|©|@author))"
 )
