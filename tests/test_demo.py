@@ -1,6 +1,7 @@
 """The demo school against its written-down answer."""
 
 import mimetypes
+import re
 import tomllib
 from collections import defaultdict
 
@@ -27,14 +28,14 @@ def assert_matches(report, answer):
     for key, found in findings.items():
         listed = {path_of(occurrence["url"]) for occurrence in found["occurrences"]}
         assert (found["page_count"], listed - answer[key]) == (len(answer[key]), set()), key
-        assert listed == answer[key] or key[0] in ("url", "domain")
+        assert listed == answer[key] or found["severity"] == "info" or key[0] == "url"
 
 
 def test_without_start_it_audits_the_demo_and_says_so(product):
     run = product.finish(product.start(*SCRAPY, "crawl", "site", "-a", f"out={product.out}"))
     assert (run.status, run.stderr, run.report.verdict) == (0, "", ("complete", None))
     assert "demo" in run.stdout
-    assert "Not looked for: Postal addresses, Dates of birth. The option kinds=all" in run.stdout
+    assert "Not looked for: faces in photos and remarks" in run.stdout
     assert_matches(run.report, expected())
     unread = {entry["path"]: entry["reason"] for answer in ANSWERS for entry in answer["skipped"]}
     assert {path: reason for path, reason in run.report.skipped.items() if reason != "image"} == unread
@@ -43,19 +44,18 @@ def test_without_start_it_audits_the_demo_and_says_so(product):
         assert {occurrence.get("disguise") for occurrence in occurrences} - {None} == set(found["disguises"])
 
 
-def test_the_further_kinds_come_on_request_and_are_masked_like_the_others(product):
-    run = product.audit(ROOT / "site", kinds="all")
-    further = [found for found in run.report["findings"] if found["kind"] in ("postal_address", "birth_date")]
-    assert {found["value"]: found["severity"] for found in further} == {
-        "Am Mühlgraben 4a, 01234 Musterstadt": "high",
-        "Teichweg 12, 01234 Musterstadt": "low",
-        "2001-03-14": "high",
-    }
-    assert "Not looked for" not in run.stdout
-    product.audit(ROOT / "site", kinds="all", mask=True)
+def test_the_class_list_comes_first_and_a_masked_report_hides_every_kind(product):
+    run = product.audit(ROOT / "site")
+    assert run.report.finding("Am Mühlgraben 4a, 01234 Musterstadt")["severity"] == "high"
+    assert run.report.finding("Teichweg 12, 01234 Musterstadt")["severity"] == "info"
+    (report,) = product.out.glob("*/report.html")
+    assert (
+        re.search(r'<article class="task.*?<h3>(.*?)<', report.read_text(), re.DOTALL)[1] == "A list of 12\xa0children"
+    )
+    product.audit(ROOT / "site", mask=True)
     for name in ("report.json", "report.html", "findings.csv"):
         (path,) = product.out.glob(f"*/{name}")
-        assert not [text for text in ("Mühlgraben", "14.03.2001", "2001-03-14") if text in path.read_text()]
+        assert not [text for text in ("Mühlgraben", "14.03.2001", "2001-03-14", "52.516") if text in path.read_text()]
 
 
 def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product):

@@ -44,6 +44,7 @@ _KEY_PATTERNS = (re.compile(r"geb(?:ur|or|\b|dat|tag)"), re.compile(r"[*∗] ?\d
 _LABEL_WINDOW = 70
 _MAX_AGE = 110  # years
 _MAX_HEADING_ROW_LENGTH = 200
+_MAX_HEADING_WORDS = 4
 _MAX_LINES_WITHOUT_DATE = 3
 
 
@@ -97,7 +98,9 @@ def _in_columns(text: str) -> Iterator[re.Match[str]]:
     while heading := BIRTH_HEADING.search(text, position):
         start, position = text.rfind("\n", 0, heading.start()) + 1, _line_end(text, heading.end())
         row, left = text[start:position], text[start : heading.start()]
-        if len(row) > _MAX_HEADING_ROW_LENGTH or _DATE.search(row) or not _is_heading_row(row):
+        cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]
+        is_news = "\t" in row and (len(cell.split()) > _MAX_HEADING_WORDS or re.search(r"\d\. ", cell))
+        if len(row) > _MAX_HEADING_ROW_LENGTH or is_news or _DATE.search(row) or not _is_heading_row(row):
             continue
         dateless = 0
         while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.model import Concern, Kind, Severity
-from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.results import Results
 from schulcrawler.store.spool import Spool
 
@@ -207,7 +206,7 @@ class Tasks:
         page = self._list_pages.get(page, page)
         if finding.kind == "photo_location" and occurrence.source == "asset":
             return f"photos in {page.rpartition('/')[0]}"
-        is_document = category_by_name(page) == "document" and "?" not in page
+        is_document = occurrence.source == "document" and "?" not in page and "." in page.rpartition("/")[2]
         return f"formats of {page.rpartition('.')[0]}" if is_document else page
 
     def _file(self, name: str, entry: TaskEntry) -> None:

@@ -33,7 +33,17 @@ def test_an_own_parse_sees_every_page_in_every_audit_and_may_yield_other_items(s
         run = audit_with(product, "titles", site, "-O", feed)
         assert (run.stderr, run.report.verdict, len(run.report.contacts)) == ("", ("complete", None), 2)
         assert [item["title"] for item in lines_of(feed) if "title" in item] == ["Schule"] * 3
-    assert set(lines_of(feed)[1]) == {"url", "status", "content_type", "emails", "phones", "urls", "domains"}
+    kinds = {
+        "emails",
+        "phones",
+        "urls",
+        "domains",
+        "postal_addresses",
+        "birth_dates",
+        "person_lists",
+        "photo_locations",
+    }
+    assert set(lines_of(feed)[1]) == {"url", "status", "content_type", *kinds}
 
 
 def test_a_request_with_no_callback_becomes_a_page_and_every_request_keeps_the_rules(serve, product):

@@ -140,7 +140,9 @@ def test_kinds_that_were_not_looked_for_are_named(school):
     school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=("email", "url", "domain")))
     assert "Not looked for: Phone numbers" in school.text("report.html")
     school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=selectable_kinds()))
-    assert "Not looked for" not in school.text("report.html")
+    assert "Not looked for: faces in photos and remarks on a single person in running text." in school.text(
+        "report.html"
+    )
 
 
 def test_an_accepted_contact_that_has_spread_leads_its_level(school):

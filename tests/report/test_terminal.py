@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.model import Crawl, Reason, Skip
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.system.printable import printable
@@ -25,6 +26,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
     crawl = Crawl(
         status="partial",
         reason=Reason.PAGE_LIMIT,
+        kinds=selectable_kinds(),
         pages_read=1,
         pages_not_read=2,
         urls_left=1,
@@ -38,7 +40,7 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "Severity: 0 high, 1 medium, 1 low. New: 2",
         "1 page or file could not be checked. The report says what to do.",
         "Pages: 1 read, 2 not read, 1 of them still waiting",
-        "Not looked for: Postal addresses, Dates of birth. The option kinds=all asks for them.",
+        "Not looked for: faces in photos and remarks on a single person in running text.",
         "URLs not read:",
         "  1  Forbidden by robots.txt",
         "  1  The page limit was reached",

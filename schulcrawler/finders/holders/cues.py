@@ -44,6 +44,7 @@ _STREET = re.compile(
     rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"
     rf"(?!(?:19|20)\d\d\b){streets.POSTCODE}[ \xa0\t]{streets.TOWN}"
 )
+_PRIVATE_BODY = re.compile(r"private[nr]? (?:Verein|Schul|Träger|Unternehm|Stelle|Einrichtung)")
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
@@ -142,7 +143,7 @@ def _cues(text: str, start: int, end: int) -> Iterator[Cue]:
         if is_in_run:
             run.append(Cue(lexicon.tag_of_written(word), unaccented(word), *token.span()))
         elif word:
-            if (tag := lexicon.tag_of_lower_case(word)) is not NO_TAG:
+            if (tag := lexicon.tag_of_lower_case(word)) is not NO_TAG and not _PRIVATE_BODY.match(text, token.start()):
                 yield Cue(tag, unaccented(word), *token.span())
         elif kind := token.lastgroup:
             yield Cue(Tag[kind], token[0], *token.span())

@@ -16,6 +16,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._-][a-z]\d{0,4}")
+_NAME_AT_ORGANISATION = re.compile(r"([a-z]{4,})\.([a-z]+)-[a-z]{4,}")  # "oltrop.tv-eichenau"
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
 _BIRTH_YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|200\d|\d\d)\Z")
 _ROLE_TAGS = OFFICES | (ROLES & ~Tag.FAMILY) | Tag.PUPILS | Tag.SERVICE | Tag.CLASS
@@ -63,6 +64,9 @@ def is_named_mailbox(address: str, name_nearby: str = "") -> bool:
         return not any(lexicon.tag_of(word) & ORGANISATIONS for word in ends) and not _repeats_host(mailbox)
     if _INITIAL_AND_NAME.fullmatch(mailbox.local) and (len(words) == len(mailbox.words) or "-" not in mailbox.local):
         return max(mailbox.words, key=len) not in LISTS["mailbox_roles"]
+    staff = _NAME_AT_ORGANISATION.fullmatch(mailbox.local)
+    if staff and not _is_role(staff[1]) and lexicon.tag_of(staff[2]) & ORGANISATIONS:
+        return True
     if len(words) < len(mailbox.words):
         # In "mensa-berg" and "winter-konzert", the other word is a place or a season.
         is_joined = "-" not in mailbox.local and not any(lexicon.tag_of(word) & ORGANISATIONS for word in mailbox.words)

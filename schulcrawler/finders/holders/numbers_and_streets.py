@@ -181,7 +181,9 @@ def _is_own_office(block: Block) -> bool:
 def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
     tags = block.tags
     if tags & (Tag.DESK | Tag.UNIT | Tag.JOB) and not (is_mobile and tags & Tag.MAYBE_NAME):
-        return "office"
+        # A job in a line above is no sign that the mobile is the employer's.
+        is_by_job_alone = not (tags & (Tag.DESK | Tag.UNIT) or block.line_tags & Tag.JOB)
+        return "person" if is_mobile and is_by_job_alone else "office"
     if block.label & (Tag.FAMILY | Tag.PUPILS) and not block.is_prose and (is_mobile or not tags & ORGANISATIONS):
         return "private" if is_mobile or block.topic & (Tag.FAMILY | Tag.PUPILS) else "unknown"
     if any(cue.text in LISTS["relatives"] for cue in block.before[-3:]):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders import lexicon
-from schulcrawler.finders.holders.cues import ORGANISATIONS, read_line
+from schulcrawler.finders.holders.cues import ORGANISATIONS, ROLES, is_prose, read_line
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 
@@ -32,23 +32,24 @@ class Organisation:
         self._page_count = page_count
         names = [name, *_labels(host)]
         for text in texts:
-            title, *lines = text.split("\n")
-            names += _TITLE_PARTS.split(title)
-            for line in lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]:
-                if len(line) <= _MAX_NAME_LENGTH and not (read := read_line(line)).is_prose:
-                    names += _TITLE_PARTS.split(line) if read.tags & ORGANISATIONS or "©" in line else ()
+            title, *lines = _MAILBOX.sub("", text).split("\n")
+            names += _TITLE_PARTS.split(title) if _may_be_name(title) else ()
+            for line in filter(_may_be_name, lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]):
+                parts = _TITLE_PARTS.split(line)
+                names += (part for part in parts if "©" in line or read_line(part).tags & ORGANISATIONS)
             own = (
                 one for one in _MAILBOX.findall(text.lower()) if is_role_mailbox(one) and not is_private_provider(one)
             )
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self._words: set[str] = set()
         for one in names:
-            tags, words = read_line(one).tags, _WORD.findall(unaccented(one))
-            if tags & ORGANISATIONS or not tags & Tag.NAME:
+            words = _WORD.findall(unaccented(one))
+            if not read_line(one).tags & (Tag.NAME | ROLES & ~Tag.PASTIME):
                 initials = "".join(word[0] for word in words)
                 self._words.update(words, (initials[:length] for length in range(2, len(initials) + 1)))
         self._words |= {re.sub("([aou])e", r"\1", word) for word in self._words}
         self._words = {word for word in self._words if len(word) > 1} - LISTS["not_names"]
+        self._long_words = {word for word in self._words if len(word) > 3}
 
     def is_everywhere(self, page_count: int) -> bool:
         """Whether what stands on so many pages is part of the header or the footer."""
@@ -57,6 +58,9 @@ class Organisation:
     def is_named_in(self, address: str) -> bool:
         """Whether a mailbox is built from the organisation's name, and from no person's."""
         local, used = unaccented(address.partition("@")[0]), []
+        parts = [part for part in _WORD.findall(local) if len(part) > 3] if re.search("[._]", local) else []
+        if not all(is_role_mailbox(f"{part}@x.x") or any(word in part for word in self._long_words) for part in parts):
+            return False  # "oltrop.gs-eichenau" is somebody's there.
         for word in sorted(self._words, key=lambda word: (-len(word), word)):
             # A short word may be in any name by chance, unless it begins the mailbox or stands by itself.
             pattern = word if len(word) >= _LONG_WORD else rf"(?<![a-z]){word}|{word}(?![a-z])"
@@ -71,6 +75,10 @@ class Organisation:
         is_organisation = any(lexicon.tag_of(word) & ORGANISATIONS for word in used)
         is_whole = sum(map(len, rest)) <= 3 and (len(used) + len(rest) > 1 or not lexicon.is_surname(used[0]))
         return (is_organisation or is_whole) and not (rest and is_named_mailbox(f"{'.'.join(rest)}@x.x"))
+
+
+def _may_be_name(line: str) -> bool:
+    return len(line) <= _MAX_NAME_LENGTH and not is_prose(line)
 
 
 def _labels(host: str) -> list[str]:

@@ -17,6 +17,7 @@ _NAME_HEADING = re.compile(
     r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
 )
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
+_OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
@@ -103,16 +104,18 @@ class _Headings:
             is_title = names_adults(text) and not self.columns and len(people) == 1 and self._label is not Group.ADULTS
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
         else:
-            self._read_label(text)
+            self._read_label(text, may_be_row=bool(people and self.columns))
 
-    def _read_label(self, text: str) -> None:
+    def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1
-        if _names_columns(text):
+        if _names_columns(text) and not (may_be_row and not _NAME_HEADING.search(text)):
             self.columns, self._idle = text, 0
             # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
             name = _NAME_HEADING.search(text)
             own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
-            if own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
+            if _OWN_ROLE.search(text) and not (name and group_of(name[0])):
+                own = Group.ADULTS
+            elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
             self._label = (
                 own if name or own is not Group.YOUNG or young_in(text.partition("\t")[0]) else None
@@ -192,6 +195,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     usual = shapes.most_common(1)[0][0]
     per_row = median_low(max(1, sum(one.form != "partial" for one in people)) for _, people in sure if people)
     has_cards = median_low(len(entry.further) for entry in entries) > 0 or shapes[usual] * 3 < len(entries)
+    frames = {_frame(entry) for entry, people in sure if people} - {(None, "")}
     kept: list[Entry] = []
     for entry, people in sure:
         first, text = entry.people[0], entry.line.text
@@ -201,7 +205,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
             people = [first] if is_name else whole[: 1 if entry.has_other_adults else per_row]
         elif len(people) > 1:
             people = entry.people  # an enumeration
-        elif not people and _shape(entry, first) == usual and not has_cards:
+        elif not people and _shape(entry, first) == usual and (not has_cards or _frame(entry) in frames):
             people = [first]
         if people:
             entry.people = people
@@ -213,6 +217,17 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
+def _frame(entry: Entry) -> tuple[int | None, str]:
+    """What a card has besides its name: the level of that as a heading, and the label of the next line."""
+    labelled = _LABEL.fullmatch(entry.further[0]) if entry.further else None
+    return entry.line.level, labelled[1] if labelled else ""
+
+
 def _shape(entry: Entry, person: Person) -> tuple[int, bool, bool, bool]:
     before, after = entry.line.text[: person.start], entry.line.text[person.end :]
-    return before.count("\t"), any(map(str.isalpha, before)) and "\t" not in before, bool(before), bool(after)
+    return (
+        before.count("\t"),
+        any(map(str.isalpha, before)) and "\t" not in before,
+        bool(before),
+        bool(after or entry.columns),
+    )

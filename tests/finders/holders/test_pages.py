@@ -12,8 +12,8 @@ from schulcrawler.model import Content, Segment
 from schulcrawler.readers.web.page import read_html
 
 KINDS = ("email", "phone", "postal_address", "birth_date")
-LEVELS = {"H": "high", "M": "medium", "L": "low"}
-MARK = re.compile(r"⟦([HML]) (.*?)⟧")
+LEVELS = {"H": "high", "M": "medium", "L": "low", "I": "info"}
+MARK = re.compile(r"⟦([HMLI]) (.*?)⟧")
 PAGES = [line for line in Path(__file__).with_name("pages.txt").read_text().splitlines() if line and line[0] != "#"]
 
 

@@ -20,7 +20,7 @@ def run(product):
     shutil.copytree(ROOT / "schulcrawler", package)
     shutil.copy(MADE_UP / "locker.py", package / "finders/kinds")
     registry = package / "finders/kinds/__init__.py"
-    source = registry.read_text().replace("import birth_date,", "import locker, birth_date,")
+    source = registry.read_text().replace("\n_MODULES", "\nfrom schulcrawler.finders.kinds import locker\n_MODULES")
     registry.write_text(source.replace("url, domain,", "url, domain, locker,"))
     for language in ("en", "de"):
         shutil.copy(MADE_UP / f"{language}.toml", package / f"languages/{language}/locker.toml")

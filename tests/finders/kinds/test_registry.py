@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 import pytest
 
 from schulcrawler.finders import kinds
-from schulcrawler.finders.kinds import KINDS, all_concerns, default_kinds
+from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, KINDS, all_concerns
 from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData
 from schulcrawler.model import Doubt
 
@@ -16,8 +16,8 @@ def test_every_kinds_module_is_registered():
     assert {name: import_module(f"{kinds.__name__}.{name}").KIND for name in names} == KINDS
 
 
-def test_the_released_kinds_are_the_default_ones():
-    assert default_kinds() == ("email", "phone", "url", "domain")
+def test_extract_all_stands_for_the_first_four():
+    assert tuple(EXTRACTED_BY_DEFAULT) == ("email", "phone", "url", "domain")
 
 
 def test_no_two_kinds_or_reasons_share_a_name():
@@ -28,7 +28,7 @@ def test_no_two_kinds_or_reasons_share_a_name():
 
 def test_a_kind_must_say_whether_it_is_personal():
     with pytest.raises(TypeError, match="personal"):
-        KindDefinition(name="locker", plural="lockers", is_default=True, find=list)
+        KindDefinition(name="locker", plural="lockers", find=list)
 
 
 @pytest.mark.parametrize("forgotten", ["rate", "mask_value", "mask_in_text"])

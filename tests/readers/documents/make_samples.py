@@ -8,6 +8,7 @@ import json
 import subprocess
 import tempfile
 from email.message import EmailMessage
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -62,7 +63,7 @@ def draw_address(target: Path) -> None:
     picture.save(target)
 
 
-def draw_photo(target: Path) -> None:
+def draw_photo(target: Path | BytesIO, *, has_position: bool = False) -> None:
     photo = Image.new("RGB", (480, 320), "skyblue")
     pen = ImageDraw.Draw(photo)
     pen.rectangle((0, 240, 480, 320), "yellowgreen")
@@ -71,9 +72,12 @@ def draw_photo(target: Path) -> None:
     for left in range(140, 340, 55):
         pen.rectangle((left, 160, left + 35, 200), "steelblue")
     exif = Image.Exif()
-    exif[ExifTags.Base.Artist] = "Vera Thiel, foto.thiel@example.com"
+    if has_position:
+        exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (52, 30, 58), 3: "E", 4: (13, 22, 40)}
+    else:
+        exif[ExifTags.Base.Artist] = "Vera Thiel, foto.thiel@example.com"
     exif[ExifTags.Base.ImageDescription] = "Das Schulhaus vor dem Sommerfest"
-    photo.save(target, exif=exif)
+    photo.save(target, "JPEG", exif=exif)
 
 
 def pack_outing(target: Path) -> None:
@@ -85,6 +89,8 @@ def pack_outing(target: Path) -> None:
     with ZipFile(target, "w") as archive:
         archive.writestr(ZipInfo("wandertag/begleitung.csv"), table.encode("cp1252"), ZIP_DEFLATED)
         archive.writestr(ZipInfo("wandertag/aufruf.eml"), mail.as_bytes(), ZIP_DEFLATED)
+        draw_photo(photo := BytesIO(), has_position=True)
+        archive.writestr(ZipInfo("wandertag/treffpunkt.jpg"), photo.getvalue())
 
 
 if __name__ == "__main__":

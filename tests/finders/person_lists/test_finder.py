@@ -1,0 +1,171 @@
+"""Which lists of people are findings, how many they name, and what they hold."""
+
+import pytest
+
+from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.model import Content, Segment
+from schulcrawler.readers.formats import File, ReadOptions
+from schulcrawler.readers.read import ReadAhead
+from schulcrawler.readers.web.page import read_html
+from schulcrawler.system import clock
+
+NAMES = ["Tilda Probe", "Ole Dorn", "Derya Çelik", "Xiaolin Oltrop", "Jonas Feldner", "Lena-Marie von Ostwald"]
+YEAR = clock.today().year
+STREETS = [f"{street} {number}, 10999 Berlin" for number, street in enumerate(["Amselweg", "Birkenstraße"] * 3, 1)]
+BIRTHDAYS = [f"1{day}.0{day + 1}.{YEAR - 11}" for day in range(6)]
+ADULT_BIRTHDAYS = [f"1{day}.0{day + 1}.19{60 + day}" for day in range(6)]
+IBANS = [f"DE0{number} 1000 0000 0000 0000 0{number}" for number in range(6)]
+ROLES = ["Vorsitzende", "Kassenwart", "Schriftführerin", "Jugendwart", "Beisitzer", "Beisitzerin"]
+
+
+def table(heading, columns, names=NAMES):
+    rows = [["Name", *columns], *zip(names, *columns.values(), strict=True)]
+    return f"<h1>{heading}</h1><table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows) + "</table>"
+
+
+def items(heading, names=NAMES):
+    return f"<h2>{heading}</h2><ul><li>" + "<li>".join(names) + "</ul>"
+
+
+def enumerated(names=NAMES):
+    return f"{', '.join(names[:-1])} und {names[-1]}"
+
+
+def lists_in(content):
+    if isinstance(content, str):
+        content = read_html(f"<title>Eichenau</title>{content}", "https://schule.test/")
+    hits = scan(content, "person_list", ScanOptions())
+    return [(len(hit.listed.people), hit.listed.are_children, *hit.listed.holds) for hit in hits if not hit.doubt]
+
+
+CHILDREN = {
+    "a class": items("Klasse 4a"),
+    "an age group": items("Unsere U12"),
+    "a word for them": items("Unsere Schulanfänger"),
+    "with their teacher": items("Klasse 4a").replace("<ul>", "<p>Klassenlehrerin: Frau Wendrich</p><ul>"),
+    "below their coach": "<h1>E-Jugend</h1><p>Trainer:<p>Jost Wendrich<p>Spieler:<p>" + "<p>".join(NAMES),
+    "a column of classes": table("Lesewettbewerb", {"Klasse": ["5a", "5b", "6a", "6a", "6c", "5a"]}),
+    "a column of teachers": table("Sieger", {"Klasse": ["5a"] * 6, "Lehrkraft": ["Frau Wendrich"] * 6}),
+    "surnames first": items("Klasse 4a", [f"{name.split()[-1]}, {name.split()[0]}" for name in NAMES]),
+    "two cells": table("Klasse 4a", {"Vorname": [name.split()[0] for name in NAMES]}, [n.split()[-1] for n in NAMES]),
+    "a caption": f"<figure><img src=a.jpg><figcaption>Die Klasse 1b, von links: {enumerated()}</figcaption></figure>",
+    "a paragraph": f"<p>Am Freitag fuhren die Schüler {enumerated()} mit dem Bus nach Lindenau zum Turnier.</p>",
+    "classes in brackets": f"<p>Es haben in diesem Jahr gewonnen: {enumerated([f'{n} (6b)' for n in NAMES])}.</p>",
+    "an alternative text": f"<img src=a.jpg alt='Klasse 2c: {enumerated()}'>",
+    "a comment": f"<p>Leer</p><!-- {items('Klasse 4a')} -->",
+}
+
+
+@pytest.mark.parametrize("html", CHILDREN.values(), ids=CHILDREN)
+def test_children(html):
+    assert lists_in(html) == [(6, True)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "detail"),
+    [
+        ("Geburtsdatum", BIRTHDAYS, "birth_date"),
+        ("", BIRTHDAYS, "birth_date"),
+        ("Jg.", [str(YEAR - 10 - row % 2) for row in range(6)], "birth_year"),
+        ("Anschrift", STREETS, "home_address"),
+        ("Allergien", ["Nüsse", "", "-", "", "keine", ""], "health"),
+        ("Bemerkung", ["", "Asthma", "", "", "", ""], "health"),
+        ("Konfession", ["ev", "rk", "isl", "ohne", "ev", "ev"], "religion"),
+        ("Sonstiges", ["ev.", "kath.", "muslimisch", "", "ev.", "kath."], "religion"),
+        ("Note", ["1", "2-", "3", "2", "5", "4"], "grades"),
+        ("Fehltage", ["1", "0", "12", "2", "0", "4"], "absence"),
+        ("Beitrag", IBANS, "bank_account"),
+    ],
+)
+def test_a_column_counts_by_its_heading_or_its_content(heading, cells, detail):
+    assert lists_in(table("Klasse 4a", {heading: cells})) == [(6, True, detail)]
+
+
+def test_years_of_birth_alone_make_children():
+    assert lists_in(table("50 m Brust", {"Jahrgang": [str(YEAR - 10)] * 6})) == [(6, True, "birth_year")]
+
+
+@pytest.mark.parametrize(
+    ("column", "detail"),
+    [
+        ({"Geb.": ADULT_BIRTHDAYS}, "birth_date"),
+        ({"Adresse": STREETS}, "home_address"),
+        ({"IBAN": IBANS}, "bank_account"),
+    ],
+)
+def test_adults_with_private_details(column, detail):
+    assert lists_in(table("Mitglieder", column)) == [(6, False, detail)]
+
+
+HARMLESS = {
+    "staff": table("Kollegium", {"Klasse": ["1a", "1b", "2a", "2b", "3a", "4a"], "Fächer": ["ev. Religion"] * 6}),
+    "class teachers": items("Klassenleitungen der Klassen 5 bis 7", [f"{name} 5a" for name in NAMES]),
+    "addressed": items("Klasse 4a", [f"Frau {name.split()[-1]}" for name in NAMES]),
+    "a board": table("Jugend", {"Amt": ROLES}),
+    "a board on cards": "<h1>Jugend</h1>" + "".join(f"<p>{n}<p>{role}" for n, role in zip(NAMES, ROLES, strict=True)),
+    "parents": items("Klassenpflegschaft", [f"5a {name}" for name in NAMES]),
+    "coaches": items("Trainer der E-Jugend"),
+    "adults' results": table("Stadtlauf", {"Jahrgang": [f"19{70 + row}" for row in range(6)], "Zeit": ["41:10"] * 6}),
+    "champions": table("Vereinsmeister", {"Jahr": [str(YEAR - 5 - row) for row in range(6)]}),
+    "authors": f"<p>Die Klasse 5b las in diesem Jahr viele Bücher von {enumerated()} und war begeistert.</p>",
+    "a cast": items("Es spielen"),
+    "given names": items("Klasse 4a", ["Tilda", "Ole", "Derya", "Jonas", "Lena", "Paul"]),
+    "four": items("Klasse 4a", NAMES[:4]),
+    "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
+    "firms": table("Praktikum", {"Betrieb": STREETS}),
+    "the dead": table("Gedenken", {"Geboren": [f"{day} † 1999" for day in ADULT_BIRTHDAYS]}),
+    "below a menu": "<nav><a href=a>Klasse 1a</a></nav><main><p>" + "<p>".join(NAMES) + "</main>",
+    "one remark": "<p>Tilda Probe aus der Klasse 4a hat eine Nussallergie und ist heute krank.</p>",
+}
+
+
+@pytest.mark.parametrize("html", HARMLESS.values(), ids=HARMLESS)
+def test_no_task(html):
+    assert lists_in(html) == []
+
+
+def test_people_who_may_be_children_are_doubtful():
+    html = f"<h1>Jugend</h1><p>Am Ende lagen dann aber doch {enumerated()} ganz vorn.</p>"
+    hits = scan(read_html(html, "https://schule.test/"), "person_list", ScanOptions())
+    assert [hit.doubt for hit in hits] == ["perhaps_adults"]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (
+            "<table><tr><td>Stunde<td>Lehrer<td>Vertretung<td>Grund<tr><td>1<td>Frau Probe<td>Herr Dorn<td>krank",
+            [(1, False, "absence", "health")],
+        ),
+        ("<h1>Vertretungsplan</h1><p>Abwesend: Probe (Fortbildung), Oltrop (Elternzeit)", [(2, False, "absence")]),
+        ("<h1>Vertretungsplan</h1><table><tr><td>1<td>5a<td>Frau Probe<td>Herr Dorn<td>Raum 12", []),
+        ("<h1>Vertretungsplan</h1><p>Ist Ihr Kind krank, rufen Sie bitte Frau Probe an.", []),
+    ],
+)
+def test_a_substitution_plan_that_says_why(html, expected):
+    assert lists_in(html) == expected
+
+
+def test_a_printed_table_has_no_cells():
+    rows = [
+        f"{n} {name} {day} {street} ev."
+        for n, (name, day, street) in enumerate(zip(NAMES, BIRTHDAYS, STREETS, strict=True))
+    ]
+    text = "\n".join(["Liste 4a", "Nr. Name Geburtsdatum Anschrift Konfession", *rows])
+    assert lists_in(Content("document", [Segment(text)])) == [(6, True, "birth_date", "home_address", "religion")]
+
+
+def test_cards():
+    cards = [f"<h3>{n}</h3><p>Geboren: {day}<p>Hobby: Lesen" for n, day in zip(NAMES, BIRTHDAYS, strict=True)]
+    assert lists_in("<h1>Steckbriefe</h1>" + "".join(cards)) == [(6, True, "birth_date")]
+
+
+def test_a_sheet_keeps_its_columns_where_cells_are_empty():
+    rows = [
+        f"{name.split()[-1]};{name.split()[0]};;{'Nüsse' * (row == 2)};Amselweg;{row + 1}"
+        for row, name in enumerate(NAMES)
+    ]
+    body = "\r\n".join(["Nachname;Vorname;Note;Allergien;Straße;Nr.", *rows]).encode("cp1252")
+    content = ReadAhead((), ReadOptions()).read(File(body, "https://schule.test/a.csv", "text/csv"))
+    content.file_name = "klasse_4a.csv"
+    assert lists_in(content) == [(6, True, "health", "home_address")]

@@ -1,0 +1,53 @@
+"""National numbers of the neighbouring countries, and the region of a site."""
+
+import pytest
+
+from schulcrawler import find_phones
+from schulcrawler.audit.start_page import region_of
+
+AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Jörg Probe\t0664 3920145\tÖsterreich\nAnna Pause\t0171 3920012\tDeutschland", [AUSTRIAN, GERMAN]),
+        ("Tel. 0664 3920145, aus dem Ausland +43 664 3920145", [AUSTRIAN] * 2),
+        ("Jörg Probe\nAmselweg 3\nA-1010 Wien\nTel. 0664 3920145", [AUSTRIAN]),
+        ("Jörg Probe, Amselweg 3, 1010 Wien, Tel. 0664 3920145", [AUSTRIAN]),
+        ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
+        ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
+        ("Server: Beispiel AG, CH-8000 Zürich\nSekretariat: 030 23125100", ["+493023125100"]),
+    ],
+)
+def test_the_row_the_address_and_the_text_decide(text, expected):
+    assert [match.value for match in find_phones(text)] == expected
+
+
+def test_what_stays_open_is_doubtful():
+    text = "Tel. 0664 3920145" + "\nweiter" * 6 + "\nD-10999 Berlin\nA-1010 Wien"
+    assert [match.confidence for match in find_phones(text, uncertain=True)] == ["low"]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("a.csv", "Name;Handy;Land\nJörg Probe;0664 3920145;Österreich\n"),
+        ("a.html", "<table><tr><th>Name<th>Handy<th>Land<tr><td>Jörg Probe<td>0664 3920145<td>Österreich</table>"),
+    ],
+)
+def test_a_cell_is_read_with_its_row(product, name, body):
+    (path := product.folder / name).write_text(body)
+    assert product.cli("extract", "phones", path).stdout.split() == [AUSTRIAN]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "region"),
+    [
+        ("en-US", "Willkommen auf der Seite der Schule", "DE"),
+        ("en-US", "Welcome to the site of our school", "US"),
+        ("de", "Der Verein: Amselweg 3, 1010 Wien, +43 664 3920145", "AT"),
+    ],
+)
+def test_a_themes_language_names_no_country(language, text, region):
+    assert region_of("schule.example.org", language, text) == region

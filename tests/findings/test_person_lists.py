@@ -1,0 +1,87 @@
+"""Lists of people, addresses and the site's own contacts, from the crawl to the report."""
+
+import re
+from html import unescape
+
+from tests.finders.person_lists.test_finder import BIRTHDAYS, NAMES, STREETS, items, table
+from tests.support.server import Answer, page
+
+CLASS = table("Klasse 4a", {"Geburtsdatum": BIRTHDAYS, "Anschrift": STREETS, "Allergien": ["Erdnüsse", *[""] * 5]})
+
+
+def tasks_of(weeks):
+    html = (weeks.folder / "report.html").read_text()
+    headings = re.findall(r'<article class="task.*?<h3>(.*?)</h3>', html, re.DOTALL)
+    return [" ".join(unescape(re.sub("<[^>]*>", "", heading)).split()) for heading in headings]
+
+
+def test_a_list_is_the_first_task_and_holds_its_contacts_but_no_name(serve, weeks):
+    mobiles = " ".join(f"<p>Frau Probe privat: 0171 392000{number}" for number in range(9))
+    site = serve({"/": page(mobiles + " https://plan:geheim@example.org/", "/4a"), "/4a": page(CLASS)})
+    found = weeks.audit(site).report.finding("/4a")
+    assert (found["people"], found["holds"]) == (6, ["home_address", "birth_date", "health"])
+    assert tasks_of(weeks)[0] == "A list of 6 children, with home addresses, dates of birth and health data"
+    assert len(tasks_of(weeks)) == 2
+    for name in ("report.json", "report.html", "findings.csv", "summary.json"):
+        assert not re.search("Oltrop|Feldner|Erdnüsse", (weeks.folder / name).read_text())
+
+
+def test_an_accepted_list_is_open_again_when_it_gains_somebody_or_a_column(serve, weeks, product):
+    site = serve({"/": page("Start", "/4a"), "/4a": page(table("Klasse 4a", {"Hobby": ["Lesen"] * 6}))})
+
+    def state_with(names, **columns):
+        site.routes["/4a"] = page(
+            table("Klasse 4a", {name: [cell] * len(names) for name, cell in columns.items()}, names)
+        )
+        found = weeks.audit(site).report.finding("/4a")
+        assert found["id"] == first["id"]
+        return found["accepted"], found.get("reopened")
+
+    def accept():
+        assert product.cli("accept", "/4a", "--reason", "Einwilligung", "--out", weeks.out).status == 0
+
+    first = weeks.audit(site).report.finding("/4a")
+    accept()
+    assert state_with([*NAMES[1:], "Paul Brenner"], Hobby="Lesen") == (False, "grown")
+    accept()
+    assert state_with(NAMES[1:], Hobby="Tanzen") == (True, None)
+    assert state_with(NAMES[1:], Hobby="Tanzen", Lieblingstier="Igel") == (False, "grown")
+    assert state_with(NAMES[1:], Hobby="Tanzen", Lieblingstier="Igel") == (False, None)
+
+
+def test_one_list_on_two_pages_and_one_form_in_two_formats_are_a_task_each(serve, weeks):
+    form = "Anmeldung bei Tilda Probe, privat 0171 3920005"
+    routes = {"/4a": page(items("Klasse 4a")), "/neues": page("Neues" + items("Klasse 4a"))}
+    routes |= {"/form.txt": Answer(form, type="text/plain"), "/form.rtf": Answer(rf"{{\rtf1 {form}}}", type="text/rtf")}
+    weeks.audit(serve({"/": page("Start", *routes), **routes}))
+    assert tasks_of(weeks) == ["A list of 6 children", "1 mobile number in 2 documents"]
+
+
+def test_a_mailbox_on_pages_and_in_documents_is_one_task(serve, weeks):
+    routes = {f"/{name}": page(f"{name} {'t.probe@example.org' * (name < 'd')}") for name in "abcdefghij"}
+    routes |= {f"/{name}.txt": Answer(f"{name} t.probe@example.org", type="text/plain") for name in "xyz"}
+    weeks.audit(serve({"/": page("Start", *routes), **routes}))
+    assert tasks_of(weeks) == ["1 personal email address on 6 pages"]
+
+
+def test_an_organisations_address_is_never_open_or_fixed_and_has_one_spelling(serve, weeks):
+    site = serve({"/": page("Bürgerhaus, Graf Otto Str. 4a, 10999 Berlin", "/a"), "/a": page("Leer")})
+    weeks.audit(site)
+    site.routes["/a"] = page("Bürgerhaus, Graf-Otto-Strasse 4 a, 10999 Berlin-Mitte")
+    (found,) = weeks.audit(site).report["findings"]
+    assert (found["value"], found["severity"], found["page_count"]) == ("Graf Otto Straße 4a, 10999 Berlin", "info", 2)
+    site.routes |= {"/": page("Bald mehr", "/a"), "/a": page("Leer")}
+    assert weeks.audit(site).report["counts"]["fixed"] == 0
+
+
+def test_the_organisation_is_learned_from_other_pages(serve, weeks):
+    routes = {"/": "<title>Ruderclub Eichenau</title><p>Willkommen <a href=/a>a</a>"}
+    routes["/a"] = page("Fragen an Tilda Probe: rc.eichenau@gmx.de oder <a href='https://wa.me/491713920012'>hier</a>")
+    report = weeks.audit(serve(routes)).report
+    assert [report.finding(value)["severity"] for value in ("rc.eichenau@gmx.de", "+491713920012")] == ["low", "high"]
+
+
+def test_a_mobile_stays_urgent_when_only_its_link_is_left(serve, weeks):
+    link = "<p><a href='https://wa.me/491713920012'>Nachricht per WhatsApp</a>"
+    site = serve({"/": page(f"<h2>Hausmeister</h2><p>E-Mail: <img src=a.png>{link}")})
+    assert weeks.audit(site).report.finding("+491713920012")["severity"] == "high"
