@@ -82,15 +82,13 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     at_street = holder_of_street(street.text, block) if street else None
     if at_street in ("private", "person"):
         return "private"
-    if is_fax or _SWITCHBOARD.search(written):
+    if is_fax or _SWITCHBOARD.search(written) or (is_mobile and _is_general_contact(block)):
         return "office"
     is_extension = bool(_EXTENSION.search(written))
     is_at_work = _is_clearly_at_work(block, is_extension)
     if not is_at_work and (block.tags & _PRIVATE_LIFE or label & (Tag.FAMILY | Tag.PUPILS | Tag.VOLUNTEER)):
         return "private"
     if is_mobile:
-        if _is_general_contact(block):
-            return "office"
         if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
             return "office"
         is_on_card = (block.tags & Tag.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
