@@ -15,6 +15,7 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("Tel. 0664 3920145, aus dem Ausland +43 664 3920145", [AUSTRIAN] * 2),
         ("Jörg Probe\nAmselweg 3\nA-1010 Wien\nTel. 0664 3920145", [AUSTRIAN]),
         ("Jörg Probe, Amselweg 3, 1010 Wien, Tel. 0664 3920145", [AUSTRIAN]),
+        ("Amselstraße 3\n4690 Eichenau\nTel. 0664 3920145", [AUSTRIAN]),
         ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
         ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
         ("Server: Beispiel AG, CH-8000 Zürich\nSekretariat: 030 23125100", ["+493023125100"]),

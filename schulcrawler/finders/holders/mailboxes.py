@@ -191,6 +191,12 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
     """As in tclindenau@…, beside "Tennisclub Lindenau" or under that title."""
     letters = "".join(mailbox.words)
     has_given_name = any(word in GIVEN_NAMES for word in mailbox.words)
+    if (
+        has_given_name
+        and len(mailbox.words) > 1
+        and all(word in GIVEN_NAMES or word in SURNAMES for word in mailbox.words)
+    ):
+        return False
     for cues in (block.before, *(title.cues for title in block.titles)):
         is_organisation = any(cue.tag in OFFICES for cue in cues)
         if not is_organisation and (has_given_name or cues is block.before):

@@ -71,7 +71,9 @@ _COLUMNS: dict[Detail, _Column] = {
 _PATTERNS = {
     detail: [re.compile(pattern, re.IGNORECASE) for pattern in column[:3]] for detail, column in _COLUMNS.items()
 }
-_YEAR_HEADING = re.compile(r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jg|jahrg|gj|geb|yob|born)\b|birth|[*∗]", re.IGNORECASE)
+_YEAR_HEADING = re.compile(
+    r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jh?g|jahrg|gj|geb|yob|born)\b|birth|[*∗]", re.IGNORECASE
+)
 _YEAR = re.compile(r"(?<![\w.,:/-])(?:(?:19|20)\d\d|\d\d)(?![\w:/-]|[.,]\d)")
 _OTHER_TIME = re.compile(
     r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",

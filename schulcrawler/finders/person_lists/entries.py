@@ -121,7 +121,8 @@ class _Headings:
                 own if name or own is not Group.YOUNG or young_in(text.partition("\t")[0]) else None
             ) or self._label
         elif "\t" in text.strip() or _LABEL.fullmatch(text):
-            self._label = self._label or young_in(text)
+            # In a row of results, "Jugend" may be a part of a team's name.
+            self._label = self._label or (Group.PUPILS if young_in(text) is Group.PUPILS else None)
         elif group := group_of(text):
             self._label, self._idle = group, min(self._idle, _MENU_LINES)
         elif self._idle > _MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):

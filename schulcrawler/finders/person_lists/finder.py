@@ -20,6 +20,7 @@ _SAMPLE = 60  # entries, by which the columns of a long list are judged
 _DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermordet|\bdeportiert")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
+_HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 
 
@@ -111,8 +112,10 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
     if entry.group is Group.ADULTS or (names_adults(beside) and not entry.has_other_adults):
         return False
-    if year:
+    if year and entry.group is not Group.PUPILS:
         return is_childs_year(year)
+    if entry.group is Group.YOUNG and _HOURS.search(beside):
+        return False  # A timetable names who leads each group.
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
     return (entry.group is not None and not is_card_of_adult) or is_childs_entry(
         "\t".join([beside, *entry.further[:1]])

@@ -25,8 +25,7 @@ _BY_PREFIX = {"D": "DE", "A": "AT", "F": "FR", "B": "BE"}
 _ADDRESS = re.compile(
     rf"(?=[A-ZÖ\d])(?:(?<![a-zß] )(?:{_ANY_NAME})\b(?!-| [a-z])"
     r"|\b(?P<prefix>DE?|AT?|CH|FR?|NL|BE?) ?- ?\d{4,5} [A-ZÄÖÜ]"
-    r"|(?:(?<=straße )|(?<=strasse )|(?<=gasse )|(?<=weg )|(?<=platz )|(?<=str\. ))\d[\w/]{0,7}[,\s]{1,3}"
-    r"(?P<postcode>\d{4,5}) [A-ZÄÖÜ])"
+    r"|(?<=[a-z.] )\d{1,3}[a-z]?(?:/\d+){0,2}(?:, |\s)(?!(?:19|20)\d\d )(?P<postcode>[1-9]\d{3}|\d{5}) [A-ZÄÖÜ][a-zäöü]{2})"
 )
 _INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
 _LINES_ABOVE = 4
@@ -34,7 +33,8 @@ _LINES_ABOVE = 4
 
 def _regions(cue: re.Match[str]) -> str:
     if cue["postcode"]:
-        return "DE" if len(cue["postcode"]) == 5 else "AT CH"
+        has_sharp_s = cue.string.endswith("ße ", 0, cue.start())  # which the Swiss do not write
+        return "DE" if len(cue["postcode"]) == 5 else "AT" if has_sharp_s else "AT CH"
     return _BY_PREFIX.get(cue["prefix"], cue["prefix"]) or str(cue.lastgroup)
 
 
@@ -87,7 +87,7 @@ class Countries:
         if not ranked or _fit(own) > _fit(ranked[0]):
             return own, False
         best = ranked[0]
-        is_unclear = len(ranked) > 1 and _fit(ranked[1]) == _fit(best)
+        is_unclear = len(ranked) > 1 and _fit(ranked[1])[1] == _fit(best)[1]
         if beside:
             return best, is_unclear
         # With nothing beside it, only a number that is not written as one of the region's is in question.

@@ -81,6 +81,10 @@ def test_a_column_counts_by_its_heading_or_its_content(heading, cells, detail):
     assert lists_in(table("Klasse 4a", {heading: cells})) == [(6, True, detail)]
 
 
+def test_an_age_group_outweighs_the_years_of_an_old_list():
+    assert lists_in(table("Rangliste U14", {"Jg": ["1997"] * 6})) == [(6, True, "birth_year")]
+
+
 def test_years_of_birth_alone_make_children():
     assert lists_in(table("50 m Brust", {"Jahrgang": [str(YEAR - 10)] * 6})) == [(6, True, "birth_year")]
 
@@ -110,6 +114,8 @@ HARMLESS = {
     "authors": f"<p>Die Klasse 5b las in diesem Jahr viele Bücher von {enumerated()} und war begeistert.</p>",
     "a cast": items("Es spielen"),
     "given names": items("Klasse 4a", ["Tilda", "Ole", "Derya", "Jonas", "Lena", "Paul"]),
+    "a timetable": items("Angebote für Kinder", [f"15 – 16 Uhr: Turnen – {name}" for name in NAMES]),
+    "a team's name": "<table><tr><td>1<td>270<td>Jugend forscht" + "".join(f"<tr><td>90<td>{n}" for n in NAMES),
     "four": items("Klasse 4a", NAMES[:4]),
     "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
     "firms": table("Praktikum", {"Betrieb": STREETS}),
