@@ -16,6 +16,7 @@ from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 FEWEST_PEOPLE = 5
 _SHORTEST_TEXT = 25  # characters
+_CHILDHOOD = 12  # years
 _SAMPLE = 60  # entries, by which the columns of a long list are judged
 _DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermordet|\bdeportiert")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
@@ -78,10 +79,13 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
     ]
     cells = [entry.cells for entry in rows]
     birth, years = births_of(cells) if len(rows) >= FEWEST_PEOPLE else (None, [None] * len(rows))
+    # An old list of an age group names children, though they have grown up since.
+    known = [year for year in years if year]
+    is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
     children: list[tuple[Entry, Person]] = []
     perhaps: list[tuple[Entry, Person]] = []
     for entry, year in zip(rows, years, strict=True):
-        if _is_child(entry, year):
+        if _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     for entry in entries:
         for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
@@ -112,7 +116,7 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
     if entry.group is Group.ADULTS or (names_adults(beside) and not entry.has_other_adults):
         return False
-    if year and entry.group is not Group.PUPILS:
+    if year:
         return is_childs_year(year)
     if entry.group is Group.YOUNG and _HOURS.search(beside):
         return False  # A timetable names who leads each group.

@@ -25,7 +25,8 @@ _BY_PREFIX = {"D": "DE", "A": "AT", "F": "FR", "B": "BE"}
 _ADDRESS = re.compile(
     rf"(?=[A-ZÖ\d])(?:(?<![a-zß] )(?:{_ANY_NAME})\b(?!-| [a-z])"
     r"|\b(?P<prefix>DE?|AT?|CH|FR?|NL|BE?) ?- ?\d{4,5} [A-ZÄÖÜ]"
-    r"|(?<=[a-z.] )\d{1,3}[a-z]?(?:/\d+){0,2}(?:, |\s)(?!(?:19|20)\d\d )(?P<postcode>[1-9]\d{3}|\d{5}) [A-ZÄÖÜ][a-zäöü]{2})"
+    r"|(?<=[a-z.] )\d{1,3}[a-z]?(?:/\d+){0,2}(?:, |\s)"
+    r"(?!(?:19|20)\d\d )(?P<postcode>[1-9]\d{3}|\d{5}) [A-ZÄÖÜ][a-zäöü]{2})"
 )
 _INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
 _LINES_ABOVE = 4
