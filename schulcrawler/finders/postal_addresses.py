@@ -1,7 +1,8 @@
 """Find postal addresses in Germany, Austria and Switzerland: from each postcode and town, look back for a street."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before
@@ -44,6 +45,12 @@ _LABELLED_STREET = re.compile(
     rf"{_CERTAIN_STREET}{_NUMBER}"
 )
 _LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
+_LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
+_SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
+_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee) ?\d")
+_POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
+_TWO_WORDS = re.compile(r"[a-zß],?[ \t][A-ZÄÖÜ]\w+,?[ \t][A-ZÄÖÜ]")
+_LONGEST_NUMBER = 14  # characters
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -53,15 +60,33 @@ _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
     found = list(_with_postcode(text, region))
-    if label != streets.ADDRESS_LABEL and not any(
-        map(text.lower().__contains__, ("anschrift:", "dresse:", "address:", "wohn"))
-    ):
-        return found
-    starts = {match.start for match in found}
-    for street in (_LONE_STREET if label == streets.ADDRESS_LABEL else _LABELLED_STREET).finditer(text):
-        if street.start("street") not in starts and not _NO_STREET.fullmatch(street["street"]):
+    if label == streets.ADDRESS_LABEL:
+        lone: Iterable[re.Match[str]] = _LONE_STREET.finditer(text)
+    else:
+        is_labelled = any(map(text.lower().__contains__, _LABELS))
+        lone = chain(_LABELLED_STREET.finditer(text) if is_labelled else (), _after_names(text))
+    taken = {offset for match in found for offset in range(match.start, match.end)}
+    for street in lone:
+        if street.end() - 1 not in taken and not _NO_STREET.fullmatch(street["street"]):
+            taken.add(street.end() - 1)
             found.append(_match(text, street.start("street"), street.end(), _canonical_street(street, region == "CH")))
     return sorted(found, key=lambda match: match.start)
+
+
+def _after_names(text: str) -> Iterator[re.Match[str]]:
+    """Yield the streets that follow somebody's full name on its line."""
+    for ending in _STREET_ENDING.finditer(text):
+        start = max(
+            text.rfind("\n", max(0, ending.start() - _STREET_WINDOW), ending.start()) + 1,
+            ending.start() - _STREET_WINDOW,
+        )
+        if _POSTCODE_FOLLOWS.match(text, ending.end()) or not _TWO_WORDS.search(text, start, ending.start()):
+            continue
+        from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
+
+        for street in _SUFFIX_STREET.finditer(text, start, ending.end() + _LONGEST_NUMBER):
+            if street.end() > ending.start() and ends_in_full_name(text[start : street.start()]):
+                yield street
 
 
 def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:

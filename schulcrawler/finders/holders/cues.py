@@ -124,6 +124,13 @@ def has_person_name(text: str) -> bool:
     return bool(read_line(text).tags & NAMES)
 
 
+def ends_in_full_name(text: str) -> bool:
+    """Whether a text ends in a given name and a surname, and perhaps a comma or a tab."""
+    line = text.rstrip(", \t").replace("\t", " ")
+    last = read_line(line).cues[-1:]
+    return bool(last) and last[0].tag is Tag.NAME and " " in last[0].text and last[0].end == len(line)
+
+
 def tags_of(cues: list[Cue] | tuple[Cue, ...]) -> Tag:
     """Return the union of the cues' tags."""
     tags = NO_TAG

@@ -18,6 +18,7 @@ _NAME_HEADING = re.compile(
 )
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
 _OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
+_NICKNAMES = re.compile(r"\b(?:buben|jungs|jungen|mädels|mädchen|boys|girls|kids)\b", re.IGNORECASE)
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
@@ -71,7 +72,9 @@ class _Headings:
     """Whom the lines so far have announced."""
 
     def __init__(self, title: str) -> None:
-        self._outline: list[tuple[int, Group | None]] = [(-1, group_of(title))]
+        # A file may be named after a team, such as "Die wilden Jungs".
+        group = group_of(title) if not _NICKNAMES.search(title) else None
+        self._outline: list[tuple[int, Group | None]] = [(-1, group)]
         self._label: Group | None = None
         self._idle = 0  # lines since the last entry or label
         self.columns = ""

@@ -22,6 +22,7 @@ _DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermord
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
 _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
+_QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 
 
@@ -120,6 +121,8 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return is_childs_year(year)
     if entry.group is Group.YOUNG and _HOURS.search(beside):
         return False  # A timetable names who leads each group.
+    if _QUESTION.match(beside) and not is_childs_entry(beside):
+        return False  # One person's questionnaire names idols and friends.
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
     return (entry.group is not None and not is_card_of_adult) or is_childs_entry(
         "\t".join([beside, *entry.further[:1]])

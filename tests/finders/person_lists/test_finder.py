@@ -116,6 +116,7 @@ HARMLESS = {
     "given names": items("Klasse 4a", ["Tilda", "Ole", "Derya", "Jonas", "Lena", "Paul"]),
     "a timetable": items("Angebote für Kinder", [f"15 – 16 Uhr: Turnen – {name}" for name in NAMES]),
     "a team's name": "<table><tr><td>1<td>270<td>Jugend forscht" + "".join(f"<tr><td>90<td>{n}" for n in NAMES),
+    "a questionnaire": "<h1>Jugend</h1><table>" + "".join(f"<tr><td>Mein Vorbild:<td>{name}" for name in NAMES),
     "four": items("Klasse 4a", NAMES[:4]),
     "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
     "firms": table("Praktikum", {"Betrieb": STREETS}),
