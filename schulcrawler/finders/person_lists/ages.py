@@ -26,8 +26,12 @@ _AGE_GROUP = re.compile(
 _BARE_CLASS = re.compile(
     rf"(?:\A|[\t(]|(?<!str)(?<!Str)\. |(?<!straße)(?<!weg)(?<!gasse)(?<!\.) ){_GRADE}[a-f](?![\w-])(?!,? \d{{4}})"
 )
+_CLASS_IN_BRACKETS = re.compile(rf"\({_GRADE}\. ?Kl(?:\.|asse)\)")
+# Only below a text that speaks of classes is "7/2" one, and no score.
+NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
 _AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
 _WORD = re.compile(r"[^\W\d_]+")
+_PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
 _YOUNGEST, _OLDEST = 2, 17  # years
@@ -48,11 +52,7 @@ def _group_of_word(written: str) -> Group | None:
         return Group.YOUNG
     if (tag & _ROLES and written[0].isupper()) or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
-    if (
-        tag is Tag.FAMILY
-        and ("eltern" in word or "pflegschaft" in word)
-        and not word.endswith(("liste", "kontakte", "adressen"))
-    ):
+    if _PARENTS.search(word):
         return Group.ADULTS
     return Group.YOUNG if word.startswith(_CHILD_BEGINNINGS) and not tag & (Tag.ORGANISATION | Tag.UNIT) else None
 
@@ -76,7 +76,7 @@ def group_of(heading: str) -> Group | None:
 
 def is_childs_entry(entry: str) -> bool:
     """Whether the words beside a name give a class, an age group or a child's age."""
-    return any(pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS, _AGE_GROUP, _AGE))
+    return any(pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS_IN_BRACKETS, _CLASS, _AGE_GROUP, _AGE))
 
 
 def is_childs_year(year: int) -> bool:

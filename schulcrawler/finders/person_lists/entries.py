@@ -37,6 +37,7 @@ class Entry:
     people: list[Person]
     group: Group | None  # by the headings above it
     columns: str  # the heading row of its table
+    follows_classes: bool = False  # the last paragraph above it has spoken of classes
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
 
     @property
@@ -77,10 +78,14 @@ class _Headings:
         self._outline: list[tuple[int, Group | None]] = [(-1, group)]
         self._label: Group | None = None
         self._idle = 0  # lines since the last entry or label
+        self._is_table_of_adults = False
         self.columns = ""
+        self.follows_classes = False
 
     @property
     def group(self) -> Group | None:
+        if self.columns and self._is_table_of_adults:
+            return Group.ADULTS  # whichever teams its cells name
         return self._label or next((group for _, group in reversed(self._outline) if group), None)
 
     def read_title(self, line: Line, *, is_of_site: bool) -> None:
@@ -96,13 +101,14 @@ class _Headings:
         text = line.text
         if line.level is not None:
             self._outline = [above for above in self._outline if above[0] < line.level]
-            self._label, self.columns = None, ""
+            self._label, self.columns, self.follows_classes = None, "", False
             if line.level != NEW_PART:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text)))
         elif line.is_prose or len(text) > _MAX_HEADING_LENGTH * (2 if "\t" in text else 1):
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
+            self.follows_classes |= young_in(text) is Group.PUPILS
         elif any(person.form != "guessed" for person in people):
             is_title = names_adults(text) and not self.columns and len(people) == 1 and self._label is not Group.ADULTS
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
@@ -120,6 +126,7 @@ class _Headings:
                 own = Group.ADULTS
             elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
+            self._is_table_of_adults = own is Group.ADULTS and not name
             self._label = (
                 own if name or own is not Group.YOUNG or young_in(text.partition("\t")[0]) else None
             ) or self._label
@@ -176,7 +183,7 @@ def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[li
                 entries.append(Entry(line, people, headings.group, ""))
                 gap = 0
         elif people and line.text != headings.columns:
-            entries.append(Entry(line, people, headings.group, headings.columns))
+            entries.append(Entry(line, people, headings.group, headings.columns, headings.follows_classes))
             gap = 0
         else:
             gap += 1

@@ -7,7 +7,14 @@ from zlib import crc32
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
-from schulcrawler.finders.person_lists.ages import Group, is_childs_entry, is_childs_year, names_adults, young_in
+from schulcrawler.finders.person_lists.ages import (
+    NUMBERED_CLASS,
+    Group,
+    is_childs_entry,
+    is_childs_year,
+    names_adults,
+    young_in,
+)
 from schulcrawler.finders.person_lists.details import births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
@@ -119,10 +126,13 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return False
     if year:
         return is_childs_year(year)
-    if entry.group is Group.YOUNG and _HOURS.search(beside):
+    if entry.group is not Group.PUPILS and _HOURS.search(beside) and not is_childs_entry(beside):
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
+    label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
+    if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):
+        return True
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
     return (entry.group is not None and not is_card_of_adult) or is_childs_entry(
         "\t".join([beside, *entry.further[:1]])

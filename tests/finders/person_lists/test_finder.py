@@ -52,6 +52,9 @@ CHILDREN = {
     "a paragraph": f"<p>Am Freitag fuhren die Schüler {enumerated()} mit dem Bus nach Lindenau zum Turnier.</p>",
     "classes in brackets": f"<p>Es haben in diesem Jahr gewonnen: {enumerated([f'{n} (6b)' for n in NAMES])}.</p>",
     "an alternative text": f"<img src=a.jpg alt='Klasse 2c: {enumerated()}'>",
+    "numbered classes": "<p>Aus den Klassenstufen 7 bis 10 waren in diesem Jahr wieder viele dabei.</p>"
+    + "".join(f"<p>{name} 7/2" for name in NAMES),
+    "a label each": "".join(f"<p>Mädchen: {place}. Platz {name}" for place, name in enumerate(NAMES, 1)),
     "a comment": f"<p>Leer</p><!-- {items('Klasse 4a')} -->",
 }
 
@@ -117,6 +120,9 @@ HARMLESS = {
     "a timetable": items("Angebote für Kinder", [f"15 – 16 Uhr: Turnen – {name}" for name in NAMES]),
     "a team's name": "<table><tr><td>1<td>270<td>Jugend forscht" + "".join(f"<tr><td>90<td>{n}" for n in NAMES),
     "a questionnaire": "<h1>Jugend</h1><table>" + "".join(f"<tr><td>Mein Vorbild:<td>{name}" for name in NAMES),
+    "coaches by team": "<table><tr><td>Mannschaft<td>Trainer"
+    + "".join(f"<tr><td>F-Jugend:<br>U9<td>{n}" for n in NAMES),
+    "a parents' match": "<h1>Jugend</h1><p>Ergebnis des Elternturniers:<p>" + "<p>".join(NAMES),
     "four": items("Klasse 4a", NAMES[:4]),
     "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
     "firms": table("Praktikum", {"Betrieb": STREETS}),
