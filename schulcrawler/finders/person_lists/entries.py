@@ -113,7 +113,8 @@ class _Headings:
             is_title = names_adults(text) and not self.columns and len(people) == 1 and self._label is not Group.ADULTS
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
         else:
-            self._read_label(text, may_be_row=bool(people and self.columns))
+            is_narrower = text.count("\t") < self.columns.count("\t")
+            self._read_label(text, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
 
     def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1

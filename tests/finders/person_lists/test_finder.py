@@ -54,7 +54,7 @@ CHILDREN = {
     "an alternative text": f"<img src=a.jpg alt='Klasse 2c: {enumerated()}'>",
     "numbered classes": "<p>Aus den Klassenstufen 7 bis 10 waren in diesem Jahr wieder viele dabei.</p>"
     + "".join(f"<p>{name} 7/2" for name in NAMES),
-    "a label each": "".join(f"<p>Mädchen: {place}. Platz {name}" for place, name in enumerate(NAMES, 1)),
+    "a label each": "".join(f"<p>Mädchen: {place}. {name}" for place, name in enumerate(NAMES, 1)),
     "a comment": f"<p>Leer</p><!-- {items('Klasse 4a')} -->",
 }
 
