@@ -86,7 +86,11 @@ class _Headings:
     def group(self) -> Group | None:
         if self.columns and self._is_table_of_adults:
             return Group.ADULTS  # whichever teams its cells name
-        return self._label or next((group for _, group in reversed(self._outline) if group), None)
+        outer = next((group for _, group in reversed(self._outline) if group), None)
+        # Under "Buchtipps", a line with "Kinder" is a title.
+        return (
+            outer if outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns else self._label or outer
+        )
 
     def read_title(self, line: Line, *, is_of_site: bool) -> None:
         """A web page's title also names the site, so a word such as "Kinder" says nothing there."""

@@ -30,6 +30,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
 _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
+_ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 
 
@@ -143,6 +144,8 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
     """Yield those who may be children, each with whether that is sure. A word before names holds for all of them."""
     text, position, is_adult, is_young = entry.line.text, 0, False, False
     of_paragraph = young_in(entry.beside)
+    if of_paragraph and _ADULT_AGE_GROUP.search(text):
+        of_paragraph = Group.YOUNG  # Which name belongs to which age group stays open.
     for person in entry.people:
         between, position = text[position : person.start], person.end
         if len(_REMARK.sub("", between, count=1)) > len(" sowie "):

@@ -123,6 +123,8 @@ HARMLESS = {
     "coaches by team": "<table><tr><td>Mannschaft<td>Trainer"
     + "".join(f"<tr><td>F-Jugend:<br>U9<td>{n}" for n in NAMES),
     "a parents' match": "<h1>Jugend</h1><p>Ergebnis des Elternturniers:<p>" + "<p>".join(NAMES),
+    "a chart of books": "<h1>Beliebte Kinderbücher</h1>" + "".join(f"<p>{name}<p>Wir Kinder vom See" for name in NAMES),
+    "mixed age groups": f"<p>Im Lager der U16 und der U23 waren auch {enumerated()} mit dabei.</p>",
     "four": items("Klasse 4a", NAMES[:4]),
     "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
     "firms": table("Praktikum", {"Betrieb": STREETS}),
