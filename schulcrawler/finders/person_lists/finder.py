@@ -150,7 +150,10 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         between, position = text[position : person.start], person.end
         if len(_REMARK.sub("", between, count=1)) > len(" sowie "):
             lead_in = _SENTENCE_END.split(between)[-1][-_LEAD_IN:]
-            is_adult, is_young = names_adults(lead_in), young_in(lead_in) is not None
+            is_adult, is_young = (
+                names_adults(lead_in),
+                young_in(lead_in) is not None and not _ADULT_AGE_GROUP.search(lead_in),
+            )
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue
