@@ -71,6 +71,7 @@ _INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
 _NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
 _PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau")
 _MAX_ROOT_LENGTH = 5  # letters
+_ENDINGS = tuple(_TAG_BY_ENDING)
 _MAX_ENDING_LENGTH = max(map(len, _TAG_BY_ENDING))
 
 
@@ -87,6 +88,8 @@ def tag_of(word: str) -> Tag:
     stem = _INFLECTION.sub("", word)
     if len(stem) > 4 and stem in _TAG_BY_WORD:
         return _TAG_BY_WORD[stem]
+    if not (word.endswith(_ENDINGS) or stem.endswith(_ENDINGS)):
+        return NO_TAG
     endings = (form[-length:] for length in range(_MAX_ENDING_LENGTH, 2, -1) for form in (word, stem))
     return next((_TAG_BY_ENDING[ending] for ending in endings if ending in _TAG_BY_ENDING), NO_TAG)
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from schulcrawler.finders.characters import unaccented
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, tag_of_written
+from schulcrawler.finders.holders.lexicon import LISTS, NO_TAG, Tag, tag_of
 from schulcrawler.system import clock
 
 _GRADE = r"(?:1[0-3]|0?[1-9])"
@@ -30,6 +30,9 @@ _CLASS_IN_BRACKETS = re.compile(rf"\({_GRADE}\. ?Kl(?:\.|asse)\)")
 # Only below a text that speaks of classes is "7/2" one, and no score.
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
 _AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
+_HINT = re.compile(
+    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|lasse|ssler|Bambini|[:_-]\d"
+)  # quicker than the four
 _WORD = re.compile(r"[^\W\d_]+")
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
@@ -47,21 +50,24 @@ class Group(Enum):
 
 @lru_cache(maxsize=16384)
 def _group_of_word(written: str) -> Group | None:
-    word, tag = unaccented(written), tag_of_written(written)
+    word = unaccented(written)
+    tag = tag_of(word) if written[0].isupper() else NO_TAG
     if word.endswith("kinder") or word in LISTS["children"]:
         return Group.YOUNG
-    if (tag & _ROLES and written[0].isupper()) or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
+    if tag & _ROLES or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
     if _PARENTS.search(word):
         return Group.ADULTS
     return Group.YOUNG if word.startswith(_CHILD_BEGINNINGS) and not tag & (Tag.ORGANISATION | Tag.UNIT) else None
 
 
+@lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
     return Group.ADULTS in map(_group_of_word, _WORD.findall(text))
 
 
+@lru_cache(maxsize=1024)
 def young_in(text: str) -> Group | None:
     """Return how a text speaks of children, whomever else it mentions."""
     if _CLASS.search(text) or _AGE_GROUP.search(text):
@@ -76,7 +82,9 @@ def group_of(heading: str) -> Group | None:
 
 def is_childs_entry(entry: str) -> bool:
     """Whether the words beside a name give a class, an age group or a child's age."""
-    return any(pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS_IN_BRACKETS, _CLASS, _AGE_GROUP, _AGE))
+    return _HINT.search(entry) is not None and any(
+        pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS_IN_BRACKETS, _CLASS, _AGE_GROUP, _AGE)
+    )
 
 
 def is_childs_year(year: int) -> bool:

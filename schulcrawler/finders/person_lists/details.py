@@ -85,7 +85,7 @@ _MAY_HOLD_STREET = re.compile(
     r"|\d{4}\s[A-ZÄÖÜ]|\b(?:Am|An|Im|Zum) "
 )
 _APART_NUMBER = re.compile(r"(?<=[a-zß.])\t(?=\d{1,3}[a-h]?(?:\t|\Z))")  # a house number in a column of its own
-_ANY_YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d?\.\d\d|[Jj]g")
+_ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _FEWEST, _SAMPLE = 3, 20  # entries
 
 _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTHER_TIME.search)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 from statistics import median_low
 
@@ -22,6 +23,7 @@ _NICKNAMES = re.compile(r"\b(?:buben|jungs|jungen|mädels|mädchen|boys|girls|ki
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
+FEWEST_PEOPLE = 5
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
 _MAX_HEADING_LENGTH = 120
@@ -64,9 +66,12 @@ class Entry:
     @property
     def has_other_adults(self) -> bool:
         """Whether its table has a column for a parent or a teacher, besides that for its own people."""
-        return bool(
-            _NAME_HEADING.search(self.columns) and (_PARENTS.search(self.columns) or names_adults(self.columns))
-        )
+        return _has_other_adults(self.columns)
+
+
+@lru_cache(maxsize=64)
+def _has_other_adults(columns: str) -> bool:
+    return bool(_NAME_HEADING.search(columns) and (_PARENTS.search(columns) or names_adults(columns)))
 
 
 class _Headings:
@@ -88,9 +93,8 @@ class _Headings:
             return Group.ADULTS  # whichever teams its cells name
         outer = next((group for _, group in reversed(self._outline) if group), None)
         # Under "Buchtipps", a line with "Kinder" is a title.
-        return (
-            outer if outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns else self._label or outer
-        )
+        is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns
+        return outer if is_title else self._label or outer
 
     def read_title(self, line: Line, *, is_of_site: bool) -> None:
         """A web page's title also names the site, so a word such as "Kinder" says nothing there."""
@@ -114,7 +118,7 @@ class _Headings:
             self._idle, self.columns = 0, ""
             self.follows_classes |= young_in(text) is Group.PUPILS
         elif any(person.form != "guessed" for person in people):
-            is_title = names_adults(text) and not self.columns and len(people) == 1 and self._label is not Group.ADULTS
+            is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
         else:
             is_narrower = text.count("\t") < self.columns.count("\t")
@@ -132,9 +136,8 @@ class _Headings:
             elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
             self._is_table_of_adults = own is Group.ADULTS and not name
-            self._label = (
-                own if name or own is not Group.YOUNG or young_in(text.partition("\t")[0]) else None
-            ) or self._label
+            is_one_of_many = own is Group.YOUNG and not name and not young_in(text.partition("\t")[0])
+            self._label = self._label if is_one_of_many else own or self._label
         elif "\t" in text.strip() or _LABEL.fullmatch(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if young_in(text) is Group.PUPILS else None)
@@ -154,15 +157,12 @@ def _names_columns(text: str) -> bool:
 
 def _near_names(lines: list[Line]) -> list[bool]:
     """Most lines of a long text are far from any known name, and need not be read."""
-    named = [
-        row
-        for row, line in enumerate(lines)
-        if count_names(line.text) >= (_FEWEST_IN_PARAGRAPH if line.is_prose else 1)
-    ]
+    counts = [count_names(line.text) for line in lines]
+    named = [row for row, line in enumerate(lines) if counts[row] >= (_FEWEST_IN_PARAGRAPH if line.is_prose else 1)]
     near = [False] * (len(lines) + _REACH)
     for index, row in enumerate(named):
         others = named[max(0, index - 1) : index + 2]
-        if count_names(lines[row].text) > 1 or any(0 < abs(other - row) <= _REACH for other in others):
+        if counts[row] > 1 or any(0 < abs(other - row) <= _REACH for other in others):
             near[max(0, row - _REACH) : row + _REACH] = [True] * (row + _REACH - max(0, row - _REACH))
     return near[: len(lines)]
 
@@ -182,7 +182,7 @@ def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[li
         if line.level == NEW_PART or gap > _MAX_GAP or (headings.columns and headings.columns != columns):
             yield _with_sure_names(entries)
             entries = []
-        if line.is_prose or len(people) >= _FEWEST_IN_PARAGRAPH > line.text.count("\t") + 2:
+        if line.is_prose or (len(people) >= _FEWEST_IN_PARAGRAPH and "\t" not in line.text):
             gap += _MENU_LINES
             if len(people) >= _FEWEST_IN_PARAGRAPH:
                 entries.append(Entry(line, people, headings.group, ""))
@@ -206,7 +206,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     """Two unknown words are a name where the other entries have theirs. A row has as many names as most rows."""
     sure = [(entry, [one for one in entry.people if one.form != "guessed"]) for entry in entries]
     shapes = Counter(_shape(entry, people[0]) for entry, people in sure if people)
-    if not shapes:
+    if not shapes or sum(len(entry.people) for entry in entries) < FEWEST_PEOPLE:
         return []
     usual = shapes.most_common(1)[0][0]
     per_row = median_low(max(1, sum(one.form != "partial" for one in people)) for _, people in sure if people)

@@ -16,12 +16,11 @@ from schulcrawler.finders.person_lists.ages import (
     young_in,
 )
 from schulcrawler.finders.person_lists.details import births_of, details_of
-from schulcrawler.finders.person_lists.entries import Entry, lists_in
+from schulcrawler.finders.person_lists.entries import FEWEST_PEOPLE, Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
 from schulcrawler.finders.person_lists.people import Person, may_list_people
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
-FEWEST_PEOPLE = 5
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
 _SAMPLE = 60  # entries, by which the columns of a long list are judged
@@ -86,8 +85,8 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
         for entry in entries
         if not entry.line.is_prose and not _DEAD.search(" ".join(entry.further) + entry.line.text)
     ]
-    cells = [entry.cells for entry in rows]
-    birth, years = births_of(cells) if len(rows) >= FEWEST_PEOPLE else (None, [None] * len(rows))
+    cells = [entry.cells for entry in rows] if len(rows) >= FEWEST_PEOPLE else []
+    birth, years = births_of(cells) if cells else (None, [None] * len(rows))
     # An old list of an age group names children, though they have grown up since.
     known = [year for year in years if year]
     is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
@@ -100,7 +99,7 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
         for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
             (children if is_sure else perhaps).append((entry, person))
     are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
-    holds = details_of(cells[:_SAMPLE], are_children=are_children) if len(rows) >= FEWEST_PEOPLE else set()
+    holds = details_of(cells[:_SAMPLE], are_children=are_children) if cells else set()
     is_private = bool(holds) or birth == "birth_date"
     people = [(entry, person) for entry in rows for person in entry.people]
     if is_private and len(children) * 2 < len(people):
@@ -135,9 +134,8 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):
         return True
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
-    return (entry.group is not None and not is_card_of_adult) or is_childs_entry(
-        "\t".join([beside, *entry.further[:1]])
-    )
+    is_announced = entry.group is not None and not is_card_of_adult
+    return is_announced or is_childs_entry("\t".join([beside, *entry.further[:1]]))
 
 
 def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
@@ -150,10 +148,8 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         between, position = text[position : person.start], person.end
         if len(_REMARK.sub("", between, count=1)) > len(" sowie "):
             lead_in = _SENTENCE_END.split(between)[-1][-_LEAD_IN:]
-            is_adult, is_young = (
-                names_adults(lead_in),
-                young_in(lead_in) is not None and not _ADULT_AGE_GROUP.search(lead_in),
-            )
+            is_adult = names_adults(lead_in)
+            is_young = young_in(lead_in) is not None and not _ADULT_AGE_GROUP.search(lead_in)
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from schulcrawler.finders.characters import unaccented
@@ -82,6 +83,7 @@ class _NameReader:
         self._line, self._is_prose = line, is_prose
         self._found = list(_CAPITALISED.finditer(line))
         self._words = [_word(found[0]) for found in self._found]
+        self._gaps = [line[one.end() : other.start()] for one, other in pairwise(self._found)] + ["\n"]
         self._last_end: int | None = None
 
     def people(self) -> Iterator[Person]:
@@ -105,19 +107,19 @@ class _NameReader:
         if words[first].is_given:
             if (last := self._with_surname(first)) > first:
                 return last, "partial" if len(words[last].plain) == 1 else "full"
-            is_pair = self._gap(first) == "\t" or (self._gap(first) == ", " and self._line.count(", ") == 1)
+            is_pair = self._gaps[first] == "\t" or (self._gaps[first] == ", " and self._line.count(", ") == 1)
             is_pair = is_pair and self._is_surname_cell(first + 1) and not self._is_prose
             return (first + 1, "full") if is_pair else (first, "partial")
-        is_pair = (self._is_joined(first) or self._gap(first) in ("\t", ", ", ",")) and words[first + 1].may_be_name
+        is_pair = (self._is_joined(first) or self._gaps[first] in ("\t", ", ", ",")) and words[first + 1].may_be_name
         if not is_pair or not self._starts_field(first):
             return first, None
         if len(words[first].plain) == 1:
-            return (first + 1, "guessed") if self._gap(first).startswith(".") else (first, None)
+            return (first + 1, "guessed") if self._gaps[first].startswith(".") else (first, None)
         if not words[first + 1].is_given:
             return (first + 1, "guessed") if self._is_joined(first) or not self._is_prose else (first, None)
         last = self._with_surname(first + 1)
         if last > first + 1 and not words[last].is_given:  # The first word is a role, unless a comma inverts the name.
-            return (first + 1, "full") if "," in self._gap(first) and not self._is_prose else (first, None)
+            return (first + 1, "full") if "," in self._gaps[first] and not self._is_prose else (first, None)
         return (first, None) if self._is_prose else (last, "full")
 
     def _with_surname(self, index: int) -> int:
@@ -140,11 +142,9 @@ class _NameReader:
             return self._last_end is not None and _ENUMERATING.fullmatch(self._line, self._last_end, start) is not None
         return _FIELD_START.search(self._line[max(0, start - 8) : start]) is not None
 
-    def _gap(self, index: int) -> str:
-        has_next = index + 1 < len(self._found)
-        return self._line[self._found[index].end() : self._found[index + 1].start()] if has_next else "\n"
-
     def _is_joined(self, index: int) -> bool:
-        word, gap = self._words[index], self._gap(index)
+        word, gap = self._words[index], self._gaps[index]
+        if len(gap) == 1:
+            return gap in " \xa0"
         is_abbreviated = word.is_title or len(word.plain) == 1
         return _SPACE.fullmatch(gap.removeprefix(".") if is_abbreviated else gap) is not None
