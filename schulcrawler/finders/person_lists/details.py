@@ -76,7 +76,7 @@ _YEAR_HEADING = re.compile(
 )
 _YEAR = re.compile(r"(?<![\w.,:/-])(?:(?:19|20)\d\d|\d\d)(?![\w:/-]|[.,]\d)")
 _OTHER_TIME = re.compile(
-    r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
+    r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)

@@ -125,6 +125,7 @@ HARMLESS = {
     "a parents' match": "<h1>Jugend</h1><p>Ergebnis des Elternturniers:<p>" + "<p>".join(NAMES),
     "a chart of books": "<h1>Beliebte Kinderbücher</h1>" + "".join(f"<p>{name}<p>Wir Kinder vom See" for name in NAMES),
     "mixed age groups": f"<p>Im Lager der U16 und der U23 waren auch {enumerated()} mit dabei.</p>",
+    "a schedule": "<table>" + "".join(f"<tr><td>{day} 10:00<td>{n}" for day, n in zip(BIRTHDAYS, NAMES, strict=True)),
     "four": items("Klasse 4a", NAMES[:4]),
     "an empty column": table("Mitglieder", {"Allergien": [""] * 6}),
     "firms": table("Praktikum", {"Betrieb": STREETS}),
