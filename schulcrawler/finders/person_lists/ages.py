@@ -14,7 +14,7 @@ _CLASS = re.compile(
     rf"""\b(?i:klassen?(?:stufen?|liste)?|kl\.?|jahrgang(?:sstufe)?|jgst\.?|class|year|grade)
         [ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
       | \b{_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ Schuljahr) | [a-z]kl[äa]ssler
-      | \b(?:[Dd]er|[Dd]ie)\ {_GRADE}[a-f]\b""",
+      | \b(?:[Dd]er|[Dd]ie|Liste)\ {_GRADE}[a-f]\b""",
     re.VERBOSE,
 )
 _AGE_GROUP = re.compile(

@@ -32,7 +32,7 @@ class _Column(NamedTuple):
     share: float  # of the entries, which must have such content
 
 
-_ANY_TEXT = r"\A\W*(?!(?:nein|keine?|no|none|ohne)\W*\Z)[^\W\d_]"
+_ANY_TEXT = r"\A(?!\W*(?:nein|keine?|no|none|ohne)\W*\Z).*[^\W\d_]"
 ILL = r"\b(?:(?:er)?krank(?:t|heit|gemeldet|geschrieben)?|kur|reha|arzt(?:termin|besuch)?|quarantäne|sick|ill)\b"
 _COLUMNS: dict[Detail, _Column] = {
     "health": _Column(
@@ -124,7 +124,7 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
     for text in filter(_MAY_HOLD_STREET.search, ("\t".join(map(_for_street, entry)) for entry in entries)):
         line = read_line(_APART_NUMBER.sub(" ", text))
         street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
-        if street and not any(cue.tag in OFFICES and cue.end <= street.start for cue in line.cues):
+        if street and not any(cue.tag in OFFICES & ~Tag.CLUB and cue.end <= street.start for cue in line.cues):
             homes.add(street.text)
     return len(homes) >= max(_FEWEST, len(entries) / 2)
 

@@ -53,7 +53,7 @@ class Entry:
     @property
     def cells(self) -> list[Cell]:
         beside = self.beside
-        if "\t" in beside and "\t" in self.columns:
+        if "\t" in beside and "\t" in self.columns and not self.line.is_printed:
             pairs = zip_longest(self.columns.split("\t"), beside.split("\t"), fillvalue="")
             cells = [Cell(heading, text) for heading, text in pairs if text]
         else:  # What precedes the name is a rank or a year.

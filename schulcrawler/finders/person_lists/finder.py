@@ -104,8 +104,11 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
     people = [(entry, person) for entry in rows for person in entry.people]
     if is_private and len(children) * 2 < len(people):
         are_children = False
+    elif is_private:  # A row may lack what shows the others to be children.
+        people = [(entry, person) for entry, person in people if not _is_adult(entry) and person.form != "addressed"]
+        people += (named for named in children if named[0].line.is_prose)
     else:
-        people = children if are_children or is_private else children + perhaps
+        people = children if are_children else children + perhaps
     # Given names alone are how a careful school reports on its pupils.
     named = {person.name for _, person in people if is_private or person.form != "partial"}
     if len(named) < FEWEST_PEOPLE:
@@ -120,9 +123,13 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
     return first.line, listed, None if are_children or is_private else Doubt.PERHAPS_ADULTS
 
 
+def _is_adult(entry: Entry) -> bool:
+    return entry.group is Group.ADULTS or (names_adults(entry.beside) and not entry.has_other_adults)
+
+
 def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
-    if entry.group is Group.ADULTS or (names_adults(beside) and not entry.has_other_adults):
+    if _is_adult(entry):
         return False
     if year:
         return is_childs_year(year)

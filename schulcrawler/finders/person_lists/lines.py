@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from string import digits
 from typing import NamedTuple
+from unicodedata import normalize
 
 from schulcrawler.finders.characters import plain_spelling
 from schulcrawler.finders.holders.cues import is_prose
@@ -12,6 +13,7 @@ from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie)\s*\Z")
+_PAGE = re.compile(r"\bpage \d+\Z")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
 _MAX_COLUMN = 60
@@ -24,6 +26,11 @@ class Line(NamedTuple):
     segment: Segment
     is_prose: bool = False
     level: int | None = None  # if the markup makes it a heading
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether its tabs are only wide gaps, which need not part it as they do the other rows."""
+        return self.segment.ocr or _PAGE.search(self.segment.location or "") is not None
 
 
 def _line(text: str, segment: Segment) -> Line:
@@ -50,9 +57,11 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
         if row:
             cells = {_column(str(cell.location)): cell for cell in group}
             texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
-            lines.append(Line("\t".join(texts), cells[min(cells)]))
+            lines.append(Line(normalize("NFC", "\t".join(texts)), cells[min(cells)]))
         else:
-            lines += (_line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
+            lines += (
+                _line(text, one) for one in group for text in normalize("NFC", plain_spelling(one.text)).split("\n")
+            )
     if content.outline and segments[0].place == "text":
         levels = content.outline.headings
         return [line._replace(level=levels[row]) if row in levels else line for row, line in enumerate(lines)]

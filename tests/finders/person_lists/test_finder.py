@@ -1,5 +1,7 @@
 """Which lists of people are findings, how many they name, and what they hold."""
 
+import unicodedata
+
 import pytest
 
 from schulcrawler.finders.scan import ScanOptions, scan
@@ -185,3 +187,9 @@ def test_a_sheet_keeps_its_columns_where_cells_are_empty():
     content = ReadAhead((), ReadOptions()).read(File(body, "https://schule.test/a.csv", "text/csv"))
     content.file_name = "klasse_4a.csv"
     assert lists_in(content) == [(6, True, "health", "home_address")]
+
+
+def test_a_scans_gaps_need_not_match_its_headings():
+    rows = [f"{name}\t{day} Am Anger\t{'Nüsse' * (day < '12')}" for name, day in zip(NAMES, BIRTHDAYS, strict=True)]
+    text = unicodedata.normalize("NFD", "\n".join(["Name geb.\tStraße\tOrt\tAllergien", *rows]))
+    assert lists_in(Content("document", [Segment(text, ocr=True)])) == [(6, True, "birth_date", "health")]
