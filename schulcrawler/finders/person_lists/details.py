@@ -79,6 +79,7 @@ _OTHER_TIME = re.compile(
     r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
+_STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(
     r"(?:stra(?:ss|ß)e|tr\.?|weg|gasse|allee|platz|ring|damm)\s?\d"
@@ -130,7 +131,10 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
 
 
 def _for_street(cell: Cell) -> str:
-    return "" if _is_venue(cell.heading) else cell.text
+    """A street after a postcode's cell must not pass for the town."""
+    if _is_venue(cell.heading):
+        return ""
+    return f"| {cell.text}" if _STREET_HEADING.match(cell.heading) else cell.text
 
 
 def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]]:

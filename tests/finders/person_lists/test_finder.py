@@ -193,3 +193,8 @@ def test_a_scans_gaps_need_not_match_its_headings():
     rows = [f"{name}\t{day} Am Anger\t{'Nüsse' * (day < '12')}" for name, day in zip(NAMES, BIRTHDAYS, strict=True)]
     text = unicodedata.normalize("NFD", "\n".join(["Name geb.\tStraße\tOrt\tAllergien", *rows]))
     assert lists_in(Content("document", [Segment(text, ocr=True)])) == [(6, True, "birth_date", "health")]
+
+
+def test_a_street_may_follow_its_postcode():
+    columns = {"PLZ": ["10999"] * 6, "Straße": [street.partition(",")[0] for street in STREETS]}
+    assert lists_in(table("Mitglieder", columns)) == [(6, False, "home_address")]
