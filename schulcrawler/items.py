@@ -48,6 +48,7 @@ class PageItem(Item):
 PageItem.fields.update({kind.plural: Field(serializer=_exported) for kind in KINDS.values()})
 # The URLs of the site that are written out in the text. It comes last, so that it moves no column of a CSV feed.
 PageItem.fields["site_links"] = Field(serializer=_withheld)
+WITHHELD_FIELDS = frozenset(name for name, field in PageItem.fields.items() if field.get("serializer") is _withheld)
 
 
 def is_unstored_page(item: object) -> TypeGuard[PageItem]:

@@ -12,6 +12,7 @@ from schulcrawler.audit.start_page import forward_target
 from schulcrawler.audit.visits import Visits
 from schulcrawler.changes.walls.signature import signature_of
 from schulcrawler.crawl.frontier.traps import text_digest
+from schulcrawler.crawl.pages.dates import modified_at
 from schulcrawler.crawl.pages.discovery import Discovery, PageFacts
 from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
@@ -79,11 +80,13 @@ class PageParser:
         # A rendering may change while its source does not, and a forward is judged anew in each audit.
         is_reusable = not (forwards_to or (self._browser and wants_rendering))
         etag, last_modified = _validators_of(response) if is_reusable else (None, None)
+        markup = response.body if is_html_page else b""
         reading = Reading(
             fingerprint=session.audit.fingerprint if is_reusable else "",
             region=region,
             etag=etag,
             last_modified=last_modified,
+            modified_at=modified_at(markup, header_of("Last-Modified"), header_of("Date")),
             content_type=header_of("Content-Type").partition(";")[0].strip().lower(),
             links=facts.links,
             text_digest=text_digest(contents, visit.current, links),
@@ -98,7 +101,6 @@ class PageParser:
             api_items=parts.api_items,
             excerpts=list(facts.excerpts),
         )
-        markup = response.body if is_html_page else b""
         return VisitResult(
             visit.id, response.status, reading, gap=gap, forwards_to=forwards_to, markup=markup
         ), contents

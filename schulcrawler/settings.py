@@ -100,6 +100,8 @@ def apply_audit_settings(settings: BaseSettings) -> None:
     _add(settings, "FEED_STORAGES", {"stdout": "schulcrawler.extensions.feeds.RealStdoutStorage"})
     files = dict.fromkeys(("", "file"), "schulcrawler.extensions.feeds.CheckedFileStorage")
     _add(settings, "FEED_STORAGES", files | settings.getdict("FEED_STORAGES"))
+    exporters = {"csv": "schulcrawler.extensions.feeds.PageCsvExporter"}
+    _add(settings, "FEED_EXPORTERS", exporters | settings.getdict("FEED_EXPORTERS"))
 
 
 def _add(settings: BaseSettings, name: str, entries: dict[str, Any]) -> None:

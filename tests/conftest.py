@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.fork_server import ForkServer
+from tests.support.mail import smtp  # noqa: F401
 from tests.support.product import ROOT, Product
 from tests.support.server import Website
 from tests.support.weeks import auditor_process, weeks  # noqa: F401

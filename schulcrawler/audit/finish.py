@@ -12,15 +12,23 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.plans import CONNECTION_SECRETS, Plan, portable
 from schulcrawler.config.scope import Site
 from schulcrawler.findings.acceptance import Acceptance
-from schulcrawler.findings.decisions import load_decisions
-from schulcrawler.model import Crawl
+from schulcrawler.findings.decisions import forget_taken_back, load_decisions
+from schulcrawler.findings.discretion import Discretion
+from schulcrawler.findings.lives import Lives
+from schulcrawler.model import Crawl, Reason
 from schulcrawler.report import history
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import report_drafts, report_lock, write_reports, write_summary
 from schulcrawler.store.database import Audit, Store
 from schulcrawler.store.last_report import LastReport, ReportOptions
 from schulcrawler.store.retention import cutoff, purge
+from schulcrawler.store.sightings import Ending
 from schulcrawler.system import clock
+
+_OUTAGES = (
+    *(Reason.SITE_REPLACED, Reason.CHALLENGE, Reason.GAVE_UP, Reason.NOT_RECHECKED),
+    *(Reason.HTTP_ERROR, Reason.TIMEOUT, Reason.CONNECTION, Reason.CERTIFICATE, Reason.ROBOTS_UNREACHABLE),
+)
 
 
 def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
@@ -51,23 +59,42 @@ def publish(store: Store, audit: Audit, plan: Plan, site: Site, crawl: Crawl) ->
             crawl = complete_verdict(crawl, has_missed_contacts=has_missed)
             keep_since = cutoff(store, audit, plan.options.keep_days)
             report = _last_report(audit, plan, site.label, crawl)
+            _record_dates(audit, report, acceptance)
             summary = write_reports(report, audit.results, folder, drafts)
             store.save_report(report, summary.counts)
             history.archive(folder, audit)
             write_summary(summary, keep_since, drafts)
         history.prune(folder, keep_since)
         history.remove_passwords(folder)
-        purge(store, audit, keep_since)
+        purge(store, audit, keep_since, lambda: _save_lives(audit, report, acceptance, "lapsed"))
+        if not plan.only_pages:
+            forget_taken_back(folder)
         store.update_text_index()
     return summary
 
 
+def _record_dates(audit: Audit, report: LastReport, acceptance: Acceptance) -> None:
+    crawl = report.crawl
+    if not report.checked_at:
+        audit.row.record_outage(is_outage=crawl.status == "failed" or crawl.reason in _OUTAGES)
+    if crawl.status != "failed":
+        audit.reported.record_dates(report.started_at, report.checked_at)
+        _save_lives(audit, report, acceptance, "gone")
+
+
+def _save_lives(audit: Audit, report: LastReport, acceptance: Acceptance, ending: Ending) -> None:
+    lives = Lives(audit.results, acceptance, report.options.name, report.checked_at or report.started_at)
+    lives.save(audit.results.sightings, Discretion(audit.results).anonymous, ending=ending)
+
+
 def _last_report(audit: Audit, plan: Plan, label: str, crawl: Crawl) -> LastReport:
+    now = clock.now()
     return LastReport(
         audit=audit.id,
         site=label,
         started_at=audit.started_at,
-        finished_at=clock.now(),
+        finished_at=(audit.row.finished_at() if plan.only_pages else None) or now,
+        checked_at=now if plan.only_pages else None,
         compared_with=audit.results.compared_with(),
         crawl=crawl,
         options=_report_options(plan.options),

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from schulcrawler.audit.decide import choose, decide, undo
+from schulcrawler.audit.decide import Effect, choose, decide, decision_about, places_of, restore, undo
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS, Options
 from schulcrawler.config.scope import Site
@@ -43,39 +43,63 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--reason", metavar="TEXT", help="Why they may stay. The report shows it.")
     add("--until", metavar="DATE", help="The last day on which this holds, as 2027-07-31.")
     add("--undo", metavar="ID", help=f"Take back a decision. {FILE_NAME} in the site's folder lists them.")
+    add("--restore", metavar="ID", help="Bring back a decision that was taken back since the last audit.")
+    add("--by", default="", metavar="NAME", help="Who decides, for the record. Default: this account's name.")
     add("--site", metavar="SITE", help="Its URL, host, name or folder. Needed only where --out holds several sites.")
     add("--out", type=Path, default=DEFAULTS["out"], metavar="DIR", help="The folder of reports.")
     given = parser.read(arguments)
     has_choice = bool(given.values or given.page or given.files)
-    if has_choice == bool(given.undo):
-        parser.error("name the contacts by VALUE, --page or --from, or else give --undo")
+    if has_choice + bool(given.undo) + bool(given.restore) != 1:
+        parser.error("name the contacts by VALUE, --page or --from, or else give --undo or --restore")
     if has_choice and given.reason is None:
         parser.error("--reason is missing; it says in the report why the contacts may stay")
-    until = _day(given.until) if given.until else None
+    until = typed_day("--until", given.until) if given.until else None
     folder = site_folder(given.out.expanduser(), given.site)
     if given.undo:
-        decision, summary = undo(folder, given.undo)
-        say(f"Took back the decision of {decision.date} on {_count(len(decision.values))}: {decision.reason}")
-        _say_state(summary)
-        return Exit.OK
-    contacts, absent = _contacts(folder, given)
-    decision, summary = decide(folder, contacts, given.reason, until=until, pages=given.page)
-    _say_decision(decision, contacts, folder, summary)
-    if absent:
-        say(f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent)} of the file.")
-    _say_state(summary)
-    words = ["schulcrawler", "accept", "--undo", decision.id, "--site", folder.name, "--out", str(folder.parent)]
-    say(f"To take it back: {shlex.join(words)}")
+        _take_back(folder, given.undo)
+    elif given.restore:
+        effect = restore(folder, [given.restore])
+        say(f"The decision holds again. No longer open: {effect.changed:,}.")
+        _say_state(effect.summary)
+    else:
+        contacts, absent = _contacts(folder, given)
+        places = places_of(folder, [(contacts, given.page)]) if given.page else {one.value: set() for one in contacts}
+        decision = decision_about(places, given.reason, until=until, by=given.by)
+        effect = decide(folder, [decision])
+        _say_decision(decision, contacts, folder, effect)
+        if absent:
+            say(f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent)} of the file.")
+        _say_state(effect.summary)
+        say(f"To take it back: {_command('--undo', decision, folder)}")
     return Exit.OK
 
 
-def _day(typed: str) -> date:
+def _take_back(folder: Path, decision_id: str) -> None:
+    if all(decision.id != decision_id for decision in load_decisions(folder)):
+        raise UsageError(f"there is no decision '{decision_id}' in {folder / FILE_NAME}")
+    removed, effect = undo(folder, [decision_id])
+    for decision in removed:
+        say(f"Took back the decision of {decision.date} on {_count(len(decision.values))}: {decision.reason}")
+        if effect.unchanged:
+            say(f"Still accepted by another decision or a rule: {_count(effect.unchanged)}.")
+        _say_state(effect.summary)
+        say(f"To bring it back: {_command('--restore', decision, folder)}")
+
+
+def _command(option: str, decision: Decision, folder: Path) -> str:
+    return shlex.join(
+        ["schulcrawler", "accept", option, decision.id, "--site", folder.name, "--out", str(folder.parent)]
+    )
+
+
+def typed_day(option: str, typed: str) -> date:
+    """Return the date that was given for an option."""
     # With dots the day comes first everywhere. With slashes it may be either.
     dotted = re.fullmatch(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})", typed.strip())
     try:
         return date(*map(int, reversed(dotted.groups()))) if dotted else date.fromisoformat(typed.strip())
     except ValueError:
-        raise UsageError(f"--until cannot be '{typed}'; give a date such as 2027-07-31 or 31.07.2027") from None
+        raise UsageError(f"{option} cannot be '{typed}'; give a date such as 2027-07-31 or 31.07.2027") from None
 
 
 def _contacts(folder: Path, given: Namespace) -> tuple[list[ReportedContact], int]:
@@ -108,12 +132,14 @@ def _values_in(name: str, kinds: tuple[str, ...], region: str) -> set[str]:
     return values
 
 
-def _say_decision(decision: Decision, contacts: list[ReportedContact], folder: Path, summary: Summary) -> None:
+def _say_decision(decision: Decision, contacts: list[ReportedContact], folder: Path, effect: Effect) -> None:
+    summary = effect.summary
     with open_last_report(folder) as (report, results):
         sections = Sections(report, results, load_decisions(folder))
         findings = sections.findings() if decision.pages else ()
         kept_open = {found.id: found.kept_open_by for found, _ in findings if found.kept_open_by}
-    where = f" on {', '.join(decision.pages)}" if decision.pages else ""
+    further = f" and {len(decision.pages) - 5:,} more" if decision.pages[5:] else ""
+    where = f" on {', '.join(decision.pages[:5])}{further}" if decision.pages else ""
     until = f" until {decision.until}" if decision.until else ""
     say(f"Accepted {_count(len(contacts))} of {summary.site}{sections.shown(where)}{until}:")
     for contact in contacts:
@@ -122,6 +148,7 @@ def _say_decision(decision: Decision, contacts: list[ReportedContact], folder: P
         remark = f"  (stays open, as it is also on {page_path(page) or '/'})" if page else ""
         say(f"  {contact.severity:<7}{value}{remark}")
     if any(contact.id in kept_open for contact in contacts):
+        say(f"No longer open: {effect.changed:,}. Kept open by another page: {effect.unchanged:,}.")
         say("To accept a contact on every page, give it as a VALUE with no --page.")
 
 

@@ -15,6 +15,7 @@ _COMMANDS = {
     "crawl": "Audit one site, and write its reports.",
     "run": "Audit every site in a file, and write an overview.",
     "accept": "Accept contacts that a site publishes on purpose.",
+    "record": "Print the dated record of tasks, for one page or for a year.",
     "review": "Settle the findings of all sites in a browser, on this machine.",
     "extract": "Extract emails, URLs, domains or phone numbers from files or standard input.",
     "search": "Say on which audited sites and pages a value stands.",

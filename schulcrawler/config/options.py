@@ -84,8 +84,16 @@ class Options(Struct, frozen=True, kw_only=True):
     name: Annotated[str, _about("What reports call the site. It does not change the site's folder.")] = ""
     language: Annotated[Language, _about("Language of the HTML, the sheet and notifications.")] = DEFAULT_LANGUAGE
     keep_days: Annotated[Count, _about("Days to keep earlier reports and stored contacts. 0 is for ever.")] = 365
+    due_days: Annotated[int, Meta(ge=0, le=3650), _about("Days after which an urgent task is overdue. 0 is never.")] = (
+        14
+    )
     notify: Annotated[
-        tuple[str, ...], _about("Apprise URLs to tell of new findings and failed audits.", is_secret=True)
+        tuple[str, ...], _about("Apprise URLs to tell of news, failures and overdue tasks.", is_secret=True)
+    ] = ()
+    digest: Annotated[bool, _about("Notify after every run, also when nothing is new.")] = False
+    mail: Annotated[str, _about("The Apprise URL of the mail server that writes to webmasters.", is_secret=True)] = ""
+    webmaster: Annotated[
+        tuple[str, ...], _about("The addresses that get the site's tasks through mail.", is_secret=True)
     ] = ()
 
 
@@ -102,6 +110,7 @@ OPTION_TYPES: dict[str, Any] = get_type_hints(Options, include_extras=True)
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Options)}
 _TRAITS: dict[str, dict[str, bool]] = {name: get_args(kind)[-1].extra for name, kind in OPTION_TYPES.items()}
 SECRET_OPTIONS = frozenset(name for name, traits in _TRAITS.items() if traits["is_secret"])
+_ADDRESS = re.compile(r"\w[\w.+'%-]*@(?:[\w-]+\.)+[^\W\d_]{2,}")
 _SWITCH_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
@@ -160,7 +169,9 @@ def _checked_value(name: str, given: object) -> object:
         return selected_kinds(cast(tuple[str, ...], value))
     if name in ("render_hosts", "file_hosts"):
         return tuple(_host(name, host) for host in cast(tuple[str, ...], value))
-    check = {"region": _region, "login": _login, "proxy": _proxy}.get(name)
+    if name == "webmaster":
+        return tuple(dict.fromkeys(one for text in cast(tuple[str, ...], value) for one in addresses_in(text)))
+    check = {"mail": _mail, "region": _region, "login": _login, "proxy": _proxy}.get(name)
     return check(str(value)) if check and value else value
 
 
@@ -168,7 +179,7 @@ def _listed(name: str, value: object) -> object:
     if not isinstance(value, str):
         return value
     # An Apprise URL may hold commas of its own.
-    separator = r"[\s,]+(?=\w+://)" if name == "notify" else ","
+    separator = {"notify": r"[\s,]+(?=\w+://)", "webmaster": r"\n"}.get(name, ",")
     return [part.strip() for part in re.split(separator, value) if part.strip()]
 
 
@@ -187,6 +198,20 @@ def _expectation(name: str, given: object) -> str:
     if name == "start":
         return "give a URL, a host or a folder"
     return "give a text" if kind is str else "give a list of texts"
+
+
+def addresses_in(text: str) -> list[str]:
+    """Return the addresses in a text such as "T. Probe <web@example.org>". Raises `UsageError` unless all are whole."""
+    found = [address.lower() for address in _ADDRESS.findall(text)]
+    if not found or len(found) != text.count("@"):
+        raise UsageError("webmaster holds something that is no email address; give one such as web@example.org")
+    return found
+
+
+def _mail(given: str) -> str:
+    if not re.match(r"mailtos?://\S", given, re.IGNORECASE):
+        raise UsageError("mail is not a mail server's URL, such as mailto://mail.example.org:25?from=audit@example.org")
+    return given
 
 
 def _host(option: str, given: str) -> str:

@@ -1,15 +1,18 @@
 """From the command line and a config file to a plan for each site."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
-from schulcrawler.config.options import OPTION_TYPES, SECRET_OPTIONS, AcceptRule, Options, checked
+from schulcrawler.config.options import DEFAULTS, OPTION_TYPES, SECRET_OPTIONS, AcceptRule, Options, checked
 from schulcrawler.config.scope import Site
+from schulcrawler.config.site_list import ListedSite, read_site_list
 from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
 from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError, located
@@ -19,6 +22,7 @@ _LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
 CONNECTION_SECRETS = ("login", "proxy")
 _PATHS = ("out", "ca_file", "watch")
 _SECTIONS = ("version", "defaults", "accept", "site")
+_TOML_TABLE = re.compile(rb"\[\[\s*site\s*\]\]|\[\s*defaults\s*\]|^site\s*=", re.MULTILINE)
 _RULE_HINTS = {
     "value": "give an address, a number or a glob in quotes",
     "reason": "say in quotes why it may stay",
@@ -115,21 +119,75 @@ def _entry_of(options: Options, sites: list[_Entry]) -> _Entry | None:
     return matches[0] if matches else None
 
 
-def plans_in(path: Path, given: Mapping[str, object]) -> tuple[dict[str, Any], list[Plan]]:
-    """Return the options that hold for the whole file, and a plan for each of its sites."""
+class Run(NamedTuple):
+    """What `run` is to do."""
+
+    shared: dict[str, Any]  # the options that hold for all sites
+    plans: list[Plan]
+    problems: list[str]  # of single rows of a sheet
+    left_out: int  # rows that are not audited
+
+
+def usual_list(given: Mapping[str, object]) -> Path:
+    """Return the file for a run that names none: the config file if it lists sites, else sites.toml in `out`."""
     typed = checked(given)
-    defaults, sites = _read(path)
+    defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
+    if sites:
+        return Path(typed["config"])
+    path = Path((DEFAULTS | defaults.options | typed)["out"]).expanduser() / "sites.toml"
+    if not path.exists():
+        raise UsageError(f"name the sheet, CSV or TOML file that lists the sites, or save the last as {path}")
+    return path
+
+
+def plans_in(path: Path, given: Mapping[str, object], *, fallback_out: Path | None = None) -> Run:
+    """Return a plan for each site of a config file or a sheet. The option `config` lies beneath either."""
+    typed = checked(given)
+    base = _Entry({"out": str(fallback_out)} if fallback_out else {}, (), "")
+    config = Path(typed["config"]) if typed.get("config") else None
+    base, configured = _read(config, base) if config and config != path else (base, [])
+    if _is_toml(path):
+        (defaults, sites), listed = _read(path, base), None
+        typed["config"] = str(path)
+    else:
+        with located(str(path)):
+            defaults, listed = base, read_site_list(path)
+        sites = [_listed_entry(site, defaults, configured) for site in listed.sites]
     if not sites:
         raise UsageError(f'{path}: no site is listed; add [[site]] and below it start = "https://…"')
     plans: dict[str, Plan] = {}
+    problems = list(listed.problems) if listed else []
     for entry in sites:
         with located(entry.where):
-            plan = entry.plan({**typed, "config": str(path)})
-            site = plan.site
-            if site.name in plans:
-                raise UsageError(f"{site.label} is listed twice; tell sites on one host apart with 'within'")
-            plans[site.name] = plan
-    return {**defaults.options, **typed}, _with_shared_logins(list(plans.values()), defaults.options, typed)
+            plan = entry.plan(typed)
+            if not (first := plans.get(plan.site.name)):
+                plans[plan.site.name] = plan
+            elif listed:
+                webmasters = dict.fromkeys((*first.options.webmaster, *plan.options.webmaster))
+                plans[plan.site.name] = first.changed(webmaster=tuple(webmasters))
+                problems.append(f"{entry.where} has the website of an earlier row, which is audited once for both")
+            else:
+                raise UsageError(f"{plan.site.label} is listed twice; tell sites on one host apart with 'within'")
+    unlisted = [site.label for entry in configured if (site := entry.plan({}).site).name not in plans]
+    problems += [f"it does not list {label} of the config file, so that is not audited" for label in unlisted]
+    all_plans = _with_shared_logins(list(plans.values()), defaults.options, typed)
+    return Run(defaults.options | typed, all_plans, problems, listed.left_out if listed else 0)
+
+
+def _is_toml(path: Path) -> bool:
+    """A config file may have any name. One that cannot be read gets the error of a config file."""
+    with suppress(OSError):
+        return (
+            path.suffix == ".toml" or _TOML_TABLE.search(path.expanduser().read_bytes().replace(b"\0", b"")) is not None
+        )
+    return path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+
+def _listed_entry(site: ListedSite, defaults: _Entry, configured: list[_Entry]) -> _Entry:
+    """A row takes further options from its site's entry in the config file."""
+    with located(site.where):
+        own = _entry_of(Options(**defaults.options | site.options), configured) or defaults
+    return _Entry(own.options | site.options, own.rules, site.where)
 
 
 def _with_shared_logins(plans: list[Plan], defaults: Mapping[str, Any], typed: Mapping[str, Any]) -> list[Plan]:
@@ -145,15 +203,17 @@ def _login_of_environment() -> dict[str, Any]:
         return checked({"login": os.environ.get(_LOGIN_VARIABLE, "")})
 
 
-def _read(path: Path) -> tuple[_Entry, list[_Entry]]:
+def _read(path: Path, base: _Entry | None = None) -> tuple[_Entry, list[_Entry]]:
     with located(str(path)):
         document = _document(path)
-        shared_rules = _rules(document, "accept")
+        shared_rules = (base.rules if base else ()) + _rules(document, "accept")
         table = document.get("defaults", {})
         if not isinstance(table, dict):
             raise UsageError("write the defaults as one table, [defaults]")
         with located("[defaults]"):
-            defaults = _Entry(_options(table, path.parent), shared_rules, str(path))
+            defaults = _Entry(
+                _over(base.options if base else {}, _options(table, path.parent)), shared_rules, str(path)
+            )
         sites = []
         for number, table in enumerate(tables_in(document, "site"), 1):
             with located(f"[[site]] {number}"):
@@ -161,8 +221,14 @@ def _read(path: Path) -> tuple[_Entry, list[_Entry]]:
                 if "start" not in own:
                     raise UsageError("start is missing")
                 rules = shared_rules + _rules(table, "site.accept")
-            sites.append(_Entry(defaults.options | own, rules, f"{path}: [[site]] {number}"))
+            sites.append(_Entry(_over(defaults.options, own), rules, f"{path}: [[site]] {number}"))
     return defaults, sites
+
+
+def _over(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """A school's own endpoints do not silence the officer's."""
+    endpoints = tuple(dict.fromkeys((*shared.get("notify", ()), *own.get("notify", ()))))
+    return shared | own | ({"notify": endpoints} if endpoints else {})
 
 
 def _document(path: Path) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, quote, unquote, unquote_to_bytes
 
 from ada_url import URL
 
@@ -20,6 +20,7 @@ from schulcrawler.system.errors import UsageError
 
 # A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
+FOLDER_SAFE = "/!$&'()*+,;=:@[]|"  # what the URL of a file leaves unescaped
 
 _DOWNLOAD = re.compile(
     r"/(?:downloads?|dl|get_?file|attachments?)(?:\.\w+)?(?:/[^?]*\d|\?)|/s/\w+/download|[?&](?:wpdmdl|download\w*)="
@@ -171,8 +172,8 @@ class Site:
         home = self.home
         if self.folder and page_url.path.endswith("/index.html"):
             page_url = page_url._replace(path=page_url.path.removesuffix("index.html"))
-        if self.folder and page_url.query:
-            page_url = page_url._replace(query="")
+        if self.folder:  # A file has one URL, however a link escapes its name.
+            page_url = page_url._replace(path=quote(unquote_to_bytes(page_url.path), safe=FOLDER_SAFE), query="")
         if page_url[:2] != home[:2] and page_url.server == home.server:
             return page_url._replace(scheme=home.scheme, host=home.host)
         return page_url

@@ -19,13 +19,13 @@ def text_of(body: bytes) -> str:
     return "\n".join(decode(body).splitlines())
 
 
-def parse(text: str, version: int) -> dict[str, Any]:
-    """Return the document. Raises `UsageError` unless it is valid TOML of this version."""
+def parse(text: str, version: int, *, oldest: int | None = None) -> dict[str, Any]:
+    """Return the document. Raises `UsageError` unless it is valid TOML of this version, or from `oldest` on."""
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(Message("bad_toml", why=error)) from None
-    if (found := document.get("version", version)) != version:
+    if (found := document.get("version", version)) not in range(oldest or version, version + 1):
         raise UsageError(Message("unknown_version", version=repr(found), known=version))
     return document
 

@@ -2,14 +2,19 @@
 
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, cast
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
+from scrapy.exporters import CsvItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage
+
+from schulcrawler.items import WITHHELD_FIELDS, PageItem
+from schulcrawler.model import Hit
+from schulcrawler.system.printable import defused, printable
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -80,3 +85,17 @@ class RealStdoutStorage(CheckedFileStorage):
     def _open_file(self) -> io.FileIO:
         assert sys.__stdout__
         return io.FileIO(sys.__stdout__.fileno(), "wb", closefd=False)
+
+
+class PageCsvExporter(CsvItemExporter):
+    """Gives a page's hits as their values, parted by commas, and leaves out the fields that no feed holds."""
+
+    def export_item(self, item: Any) -> None:
+        if self.fields_to_export is None and isinstance(item, PageItem):
+            self.fields_to_export = [name for name in item.fields if name not in WITHHELD_FIELDS]
+        super().export_item(item)
+
+    def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
+        if isinstance(value, list) and all(isinstance(hit, Hit) for hit in value):
+            return defused(printable(", ".join(dict.fromkeys(hit.value for hit in value))), ";")
+        return super().serialize_field(field, name, value)

@@ -47,13 +47,13 @@ class PageGlobs:
 
 
 class Rule:
-    """A rule or a decision, and whether this report has had a use for it."""
+    """A rule or a decision, as it holds for one value or for all of them."""
 
-    def __init__(self, given: AcceptRule | Decision, today: date) -> None:
+    def __init__(self, given: AcceptRule | Decision, today: date, pages: Sequence[str] = ()) -> None:
         self.given = given
         self.is_expired = given.until is not None and given.until < today
-        self.is_used = False
-        self._pages = PageGlobs(given.pages)
+        self.pages = pages or given.pages
+        self._pages = PageGlobs(self.pages)
 
     @property
     def says_no_contact(self) -> bool:
@@ -67,6 +67,11 @@ class Rule:
 
     def covers(self, url: str) -> bool:
         return url in self._pages
+
+    def renews(self, other: "Rule") -> bool:
+        """Whether it is in force, outlasts the other, and holds on a page of that one."""
+        outlasts = not self.is_expired and (self.given.until or date.max) > (other.given.until or date.max)
+        return outlasts and (not other.pages or any(map(self.covers, other.pages)))
 
     def warning(self) -> RuleWarning:
         given = self.given
@@ -92,8 +97,14 @@ class Acceptance:
         self._by_value: defaultdict[str, list[Rule]] = defaultdict(list)
         for decision in reversed(decisions):  # The latest gives the reason.
             self._all.append(rule := Rule(decision, today))
-            for spelling in {spelling for value in decision.values for spelling in spellings(value, region)}:
-                self._by_value[spelling].append(rule)
+            for value in decision.values:
+                own = Rule(decision, today, pages) if (pages := decision.only_on.get(value)) else rule
+                for spelling in spellings(value, region):
+                    self._by_value[spelling].append(own)
+        self._today = today
+        # The rules, by `id`, that name a value of this report; and those that no longer-lasting one has replaced.
+        self._used: set[int] = set()
+        self._needed: set[int] = set()
 
     @property
     def has_rules(self) -> bool:
@@ -108,14 +119,26 @@ class Acceptance:
         """Return the rules in force that name a value, and count them as used."""
         if not self._all:
             return []
-        rules = [rule for rule in self.rules_naming(value) if not rule.is_expired]
+        rules = self.rules_naming(value)
         for rule in rules:
-            rule.is_used = True
-        return rules
+            self._used.add(id(rule.given))
+            if not any(other.renews(rule) for other in rules):
+                self._needed.add(id(rule.given))
+        return [rule for rule in rules if not rule.is_expired]
 
     def warnings(self, *, saw_everything: bool) -> list[RuleWarning]:
         """Return the expired and the unused rules. Only an audit that saw the whole site can call a rule unused."""
-        return [rule.warning() for rule in self._all if rule.is_expired or (saw_everything and not rule.is_used)]
+        return [
+            rule.warning()
+            for rule in self._all
+            if (rule.is_expired and id(rule.given) in self._needed)
+            or (id(rule.given) not in self._used and (rule.is_expired or saw_everything))
+        ]
+
+    def ending(self, days: int) -> list[date]:
+        """Return the last days of the rules that are in use, end within `days`, and have not been renewed."""
+        ends = (rule.given.until for rule in self._all if id(rule.given) in self._needed and not rule.is_expired)
+        return sorted(until for until in ends if until and (until - self._today).days <= days)
 
 
 def covering(rules: Iterable[Rule], url: str) -> Rule | None:

@@ -41,9 +41,16 @@ def contacts_on(results: Results, pages: Sequence[str]) -> list[ReportedContact]
 def contact_places(results: Results) -> Iterator[tuple[Finding, Occurrence]]:
     """Yield each occurrence of each contact."""
     findings = Findings(results, _no_rules())
-    for finding in findings.standing():
-        if finding.is_contact:
-            yield from ((finding, one) for one in chain(finding.occurrences, *findings.further(finding)))
+    for finding in findings.contacts():
+        yield from ((finding, one) for one in chain(finding.occurrences, *findings.further(finding)))
+
+
+def pages_by_contact(results: Results) -> dict[str, set[str]]:
+    """Return the pages of each contact and unchecked URL, by its id."""
+    pages = {one.id: {unchecked_value(one.url)} for one in unchecked_in(results, _no_rules())}
+    for finding, occurrence in contact_places(results):
+        pages.setdefault(finding.id, set()).add(occurrence.page)
+    return pages
 
 
 def page_at(url: str) -> tuple[str, str]:

@@ -3,12 +3,12 @@
 import datetime
 import secrets
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from schulcrawler.config.options import Text
 from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 FILE_NAME = "accepted.toml"
-FORMAT = 1
+FORMAT = 2
+_TAKEN_BACK = ".taken-back.json"
 _NEW_FILE = f"""\
 # Written by `schulcrawler accept` and `schulcrawler review`. Every later audit of this site applies it.
 # You may edit it. Delete a [[decision]] or one of its values to take that back.
@@ -34,6 +35,8 @@ _HINTS = {
     "reason": "say in quotes why they may stay",
     "values": 'give a list such as ["info@example.org"]',
     "pages": 'give a list of paths such as ["/impressum"]',
+    "only_on": 'give each value its pages, as in "info@example.org" = ["/impressum"]',
+    "by": "give a name in quotes",
     "until": "give a date such as 2027-07-31",
     "date": "give a date such as 2027-07-31",
 }
@@ -44,11 +47,18 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
     id: Text = field(default_factory=lambda: secrets.token_hex(3))
     date: datetime.date = field(default_factory=clock.today)
+    by: Text | None = None
     reason: Text
     no_contact: bool = False  # the finder was wrong
     until: datetime.date | None = None
     pages: tuple[Text, ...] = ()  # globs; none means the whole site
     values: tuple[Text, ...]
+    only_on: dict[Text, Annotated[tuple[Text, ...], Meta(min_length=1)]] = {}  # for values that hold on fewer pages
+
+
+class _TakenBack(Struct):
+    version: Literal[1] = 1
+    decisions: dict[str, Decision] = {}  # each as it was before its last change
 
 
 def load_decisions(folder: Path) -> list[Decision]:
@@ -57,7 +67,7 @@ def load_decisions(folder: Path) -> list[Decision]:
 
 
 def add_decision(folder: Path, decision: Decision) -> None:
-    """Append a decision to the site's file."""
+    """Append a decision to the site's file, or put it in place of the one with its id."""
     import tomlkit
 
     table = tomlkit.table()
@@ -67,7 +77,12 @@ def add_decision(folder: Path, decision: Decision) -> None:
         if not document.get("decision"):
             document.pop("decision", None)
             document.add(tomlkit.nl()).add("decision", tomlkit.aot())
-        document["decision"].append(table)
+        tables = document["decision"]
+        if same := [index for index, other in enumerate(tables) if other.get("id") == decision.id]:
+            tables[same[0]] = table
+        else:
+            tables.append(table)
+        document["version"] = FORMAT
 
 
 def remove_decision(folder: Path, decision_id: str, values: Collection[str] = ()) -> Decision:
@@ -81,11 +96,33 @@ def remove_decision(folder: Path, decision_id: str, values: Collection[str] = ()
         if values and not set(decision.values) <= set(values):
             for value in set(decision.values) & set(values):
                 tables[index]["values"].remove(value)
+                tables[index].get("only_on", {}).pop(value, None)
         else:
             del tables[index]
         if not tables:
             del document["decision"]
     return decision
+
+
+def keep_taken_back(folder: Path, decision: Decision) -> None:
+    """Keep a decision as it was, so that taking it back can be undone until the next audit."""
+    try:
+        with locked(folder / ".accepted.lock"), replacing(folder / _TAKEN_BACK) as file:
+            file.write(msgspec.json.encode(_TakenBack(decisions=taken_back(folder) | {decision.id: decision})))
+    except OSError as error:
+        raise cannot_write(folder / _TAKEN_BACK, error) from None
+
+
+def taken_back(folder: Path) -> dict[str, Decision]:
+    """Return the decisions that were taken back since the last audit, by id."""
+    with suppress(OSError, ValueError):
+        return msgspec.json.decode((folder / _TAKEN_BACK).read_bytes(), type=_TakenBack).decisions
+    return {}
+
+
+def forget_taken_back(folder: Path) -> None:
+    """Delete them, since they hold contacts."""
+    (folder / _TAKEN_BACK).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -118,7 +155,7 @@ def _text_of(folder: Path) -> str:
 
 def _decisions_in(text: str, path: Path) -> list[Decision]:
     with located(path):
-        document = parse(text, FORMAT)
+        document = parse(text, FORMAT, oldest=1)
         require_known_keys(document, ("version", "decision"))
         decisions = records_in(document, "decision", Decision, _HINTS)
         ids = [table.get("id") for table in tables_in(document, "decision")]

@@ -53,8 +53,10 @@ def unchecked_in(results: Results, acceptance: Acceptance) -> Iterator[Unchecked
     for _, url, skip, linked_from, is_new in results.unchecked():
         value = unchecked_value(url)
         rule = covering([rule for name in (value, url, page_path(value)) for rule in acceptance.rules_for(name)], value)
+        id_ = id_of(key, "unchecked", value)
         yield Unchecked(
-            id=_id_of(key, "unchecked", value),
+            id=id_,
+            first_seen=next((row.first_seen for row in results.sightings.standing(id_)), results.started_at),
             url=url,
             reason=skip.reason,
             detail=skip.detail,
@@ -65,7 +67,8 @@ def unchecked_in(results: Results, acceptance: Acceptance) -> Iterator[Unchecked
         )
 
 
-def _id_of(key: bytes, kind: Kind, value: str) -> str:
+def id_of(key: bytes, kind: Kind, value: str) -> str:
+    """Return an id that does not give the value away."""
     return hmac.digest(key, f"{kind}\n{value}".encode(), "sha256")[:8].hex()
 
 
@@ -92,6 +95,17 @@ class Findings:
             for value, rows in groupby(self._results.hits(kind), itemgetter(0)):
                 yield self._fold(kind, value, rows)
 
+    def contacts(self) -> Iterator[Finding]:
+        """Like `standing`, without the inventory, which is most of a site's hits."""
+        for kind, definition in KINDS.items():
+            rows = self._results.hits(kind, with_password=not definition.is_personal)
+            folded = (self._fold(kind, value, own) for value, own in groupby(rows, itemgetter(0)))
+            yield from (finding for finding in folded if finding.is_contact)
+
+    def rules_for(self, value: str) -> list[Rule]:
+        """Return the rules in force for a value, less those that a list has outgrown."""
+        return [rule for rule in self._acceptance.rules_for(value) if (value, rule.key) not in self._outgrown]
+
     def further(self, finding: Finding) -> Iterator[list[Occurrence]]:
         """Yield the batches of occurrences that a finding does not hold itself."""
         if len(finding.occurrences) < BATCH:
@@ -103,14 +117,11 @@ class Findings:
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         """Yield the earlier findings that this audit did not see, each with whether it is a contact."""
         for kind in KINDS:
-            for value, change, confidence, is_contact, last_seen, urls in self._results.missing(kind):
-                if change == "not_rechecked":
-                    self._acceptance.rules_for(value)  # Marks its rules as used: it may still be online.
-                gone = Gone(
-                    id=_id_of(self._key, kind, value), kind=kind, value=value, change=change, confidence=confidence
-                )
-                gone.last_seen, gone.urls = last_seen, urls
-                yield gone, is_contact
+            for missing in self._results.missing(kind):
+                if missing.change == "not_rechecked":
+                    self._acceptance.rules_for(missing.value)  # Marks its rules as used: it may still be online.
+                fields = {name: value for name, value in missing._asdict().items() if name != "is_contact"}
+                yield Gone(id=id_of(self._key, kind, missing.value), kind=kind, **fields), missing.is_contact
 
     def _fold(self, kind: Kind, value: str, rows: Iterable[HitRow]) -> Finding:
         personal = KINDS[kind].personal
@@ -128,7 +139,7 @@ class Findings:
             dates.add(last_seen)
             if evidence is None:
                 evidence = Evidence(hit, self._organisation)
-                rules = [rule for rule in self._acceptance.rules_for(value) if (value, rule.key) not in self._outgrown]
+                rules = self.rules_for(value)
                 was = earlier
             page = hit.copy_of or url
             if is_new_page := page != last_page:
@@ -153,8 +164,10 @@ class Findings:
         if concern and concern.severity == "info":
             occurrences = list({one.page: one for one in reversed(occurrences)}.values())[::-1][:LISTED_PAGES]
         listed = evidence.listed
+        seen_at = max(date or self._results.started_at for date in dates)
+        first_seen = self._results.first_seen(kind, value) or seen_at
         return Finding(
-            id=_id_of(self._key, kind, value),
+            id=id_of(self._key, kind, value),
             kind=kind,
             value=value,
             confidence=confidence,
@@ -171,7 +184,8 @@ class Findings:
             loaded=is_loaded,
             in_library=is_in_library and not (is_loaded or concern),
             change=_change(was, confidence) if is_listed else "not_rechecked",
-            last_seen=None if None in dates else max(map(str, dates)),
+            first_seen=first_seen,
+            last_seen=max(first_seen, seen_at),
             accepted=accepting is not None,
             accept_reason=accepting.given.reason if accepting else None,
             no_contact=accepting is not None and accepting.says_no_contact,

@@ -67,7 +67,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True, gc=False):
     loaded: bool = False
     in_library: bool = False  # of the inventory: only a theme's or a library's files mention it
     change: Literal["new", "known", "not_rechecked"]  # report.json has the last in `gone` alone
-    last_seen: str | None = None  # set if this audit saw it nowhere
+    first_seen: str | None = None  # Only reports of earlier releases lack these two.
+    last_seen: str | None = None
     accepted: bool
     accept_reason: str | None = None
     no_contact: bool = False  # accepted because the owner says that the finder was wrong
@@ -109,8 +110,10 @@ class Gone(Struct, kw_only=True, omit_defaults=True, gc=False):
     value: str
     change: Literal["fixed", "not_rechecked"]
     confidence: Confidence
+    first_seen: str | None = None
     last_seen: str | None = None
-    urls: list[str] = []  # some of the pages on which it stands, if it was not rechecked
+    fixed_at: str | None = None  # when it was confirmed gone
+    urls: list[str] = []  # some of the pages on which it was last seen
 
 
 class Unchecked(Struct, kw_only=True, omit_defaults=True):
@@ -122,6 +125,7 @@ class Unchecked(Struct, kw_only=True, omit_defaults=True):
     detail: str | None = None
     linked_from: str | None = None
     change: Literal["new", "known"]
+    first_seen: str = ""
     accepted: bool
     accept_reason: str | None = None
 

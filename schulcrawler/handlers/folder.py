@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote_to_bytes
 from scrapy.http import Response
 
 from schulcrawler.config.options import Options
-from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.config.scope import FOLDER_ORIGIN, FOLDER_SAFE
 from schulcrawler.handlers.responses import typed_response
 from schulcrawler.handlers.streaming import HEAD_BYTES, DownloadLimits
 from schulcrawler.languages.wording import Message
@@ -43,7 +43,7 @@ class Folder:
 
     def _url(self, path: Path) -> str:
         name = os.fsencode(path.relative_to(self._root))
-        return f"{FOLDER_ORIGIN}/" + quote(name, safe="/!$&'()*+,;=:@[]|")
+        return f"{FOLDER_ORIGIN}/" + quote(name, safe=FOLDER_SAFE)
 
     def respond(self, url: str, limits: DownloadLimits) -> Response:
         try:

@@ -27,6 +27,7 @@ class Doubt(StrEnum):
     LIBRARY_AUTHOR = auto()
     INITIAL = auto()
     PART_OF_NAME = auto()
+    SURNAME_ONLY = auto()
     NEIGHBOURING_WORDS = auto()
     PERHAPS_ADULTS = auto()
     OTHER_COUNTRY = auto()

@@ -121,6 +121,7 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     region: str = ""
     etag: str | None = None
     last_modified: str | None = None
+    modified_at: str | None = None  # by the CMS or the server
     content_type: str = ""
     links: list[SiteLink] = []
     text_digest: int = 0

@@ -12,9 +12,11 @@ from schulcrawler.findings.masking import mask_value
 from schulcrawler.findings.records import Finding, Unchecked
 from schulcrawler.languages.wording import Wording, wording
 from schulcrawler.model import Kind, Reason
+from schulcrawler.report.gist import age
 from schulcrawler.report.json_report import Skipped
 from schulcrawler.report.rows import OccurrenceRow, heading, linker, occurrence_rows, task_row
 from schulcrawler.report.selection import MAX_LISTED, Selection
+from schulcrawler.report.sheet import sheet_of
 from schulcrawler.report.summary import Summary, unsought
 from schulcrawler.report.templating import render
 from schulcrawler.report.trend import BASELINE, Point, bars
@@ -66,6 +68,10 @@ def html_report(
         accepted=[card for card in cards if card.finding.accepted],
         advice=[name for name in words.tables["advice"] if name in needed],
         tasks=rows,
+        sheet=sheet_of(summary.site, selection.tasks, rows, unread_tasks, selection.without_contacts, words),
+        age=partial(age, words=words),
+        deleted=selection.deleted,
+        deleted_count=selection.deleted_count,
         task_counts=selection.tasks.counts,
         unchecked=unread_tasks,
         task_total=selection.tasks.counts.total() + len(unread_tasks),
@@ -100,9 +106,13 @@ def site_name(label: str) -> str:
 
 def title_of(summary: Summary, words: Wording) -> str:
     """Return what a report calls its site."""
-    label = summary.site
-    if summary.name:
-        return summary.name
+    return site_title(summary.name, summary.site, words)
+
+
+def site_title(name: str, label: str, words: Wording) -> str:
+    """Return a site's name or, without one, its address or folder."""
+    if name:
+        return name
     # Whoever is handed the report has no use for a path on the machine that made it.
     return site_name(label) if "://" in label else words("page.folder", name=f"{PurePath(label).name}/")
 

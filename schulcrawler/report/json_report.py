@@ -23,6 +23,7 @@ class Page(Struct, omit_defaults=True, gc=False):
     asset: bool = False
     reason: Reason | None = None
     unlinked: bool = False  # public, but no page links to it
+    last_modified: str | None = None  # by the CMS or the server
 
 
 class Skipped(Struct, omit_defaults=True, gc=False):
@@ -65,6 +66,7 @@ class Head(Struct, kw_only=True):
     site: str
     started_at: str
     finished_at: str
+    checked_at: str | None = None
     masked: bool
     crawl: Crawl
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from schulcrawler.findings.masking import masked_message
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason
+from schulcrawler.report.gist import Gist
 from schulcrawler.report.html_report import site_name
 from schulcrawler.report.json_report import PublishedCounts, published
 from schulcrawler.report.summary import Counts, Summary, read_summary
@@ -56,6 +57,9 @@ class SiteRow(Struct, kw_only=True):
     finished_at: str | None = None
     pages_read: int = 0
     pages_not_read: int = 0
+    pages_gone: int = 0  # those among them that no longer exist
+    worst_task: Gist | None = None
+    overdue: int = 0  # tasks
     counts: PublishedCounts | None = None  # of all that is not fixed, whether the last audit saw it or not
     known_since: str | None = None  # set if some of that is only the last known state
     cause: dict[str, Any] | None = None  # why it failed, as a code with fields, for any language
@@ -91,6 +95,7 @@ class Totals(Struct, kw_only=True):
     new: int
     unchecked: int = 0
     stale: int = 0
+    overdue: int = 0
 
 
 class Overview(Struct, kw_only=True):
@@ -101,6 +106,23 @@ class Overview(Struct, kw_only=True):
     exit_status: Exit
     totals: Totals
     sites: list[SiteRow]
+
+    @property
+    def to_ring(self) -> list[SiteRow]:
+        """The sites at which something is to be done: urgent tasks, then what is unknown, then the rest."""
+
+        def rank(row: SiteRow) -> tuple[int, bool, bool]:
+            task = row.worst_task
+            if task and task.severity == "high":
+                return 0, task.place != "list", not row.overdue
+            return (1 if row.status == "failed" else 2 if not task or task.severity == "medium" else 3), False, False
+
+        rows = (
+            row
+            for row in self.sites
+            if row.worst_task or row.status == "failed" or (row.counts and row.counts.unchecked)
+        )
+        return sorted(rows, key=rank)
 
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
@@ -121,8 +143,9 @@ def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: 
         new = row_of(result, out)
         own = [row for row in rows if row.site == new.site or (row.report and row.report == new.report)]
         if own and not is_audit and (own[0].finished_at is None or own[0].status == new.status):
+            known_since = new.known_since if own[0].report else own[0].known_since
             new = replace(
-                own[0], counts=new.counts, known_since=new.known_since if own[0].report else own[0].known_since
+                own[0], counts=new.counts, worst_task=new.worst_task, overdue=new.overdue, known_since=known_since
             )
         _write(out, [new, *(row for row in rows if row not in own)], language)
 
@@ -167,6 +190,8 @@ def row_of(result: SiteResult, out: Path) -> SiteRow:
             counts=published(replace(last.last_known, new=0, fixed=0)) if last else None,
             known_since=last.standing_since or _last_read(last) if last else None,
             cause=result.cause,
+            worst_task=last.worst_task if last else None,
+            overdue=last.overdue if last else 0,
         )
     is_failed = summary.crawl.status == "failed"
     if is_failed and summary.detail and not cause:
@@ -182,6 +207,9 @@ def row_of(result: SiteResult, out: Path) -> SiteRow:
         finished_at=summary.finished_at,
         pages_read=summary.crawl.pages_read,
         pages_not_read=summary.crawl.pages_not_read,
+        pages_gone=summary.pages_gone,
+        worst_task=summary.worst_task,
+        overdue=summary.overdue,
         counts=published(summary.last_known),
         known_since=summary.standing_since or (summary.compared_with if is_failed else None),
         cause=cause.as_stored() if cause else None,
@@ -212,5 +240,6 @@ def _totals(rows: list[SiteRow]) -> Totals:
         high=sum(site.high for site in counts),
         new=sum(site.new for site in counts),
         unchecked=sum(site.unchecked for site in counts),
+        overdue=sum(row.overdue for row in rows),
         stale=sum(row.is_stale for row in rows),
     )

@@ -15,7 +15,8 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.records import Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.languages.wording import Wording
 from schulcrawler.model import QR_CODE, Concern, OnlyIn
-from schulcrawler.report.tasks import Task
+from schulcrawler.report.gist import Gist, age, count_name
+from schulcrawler.report.tasks import LIST_LENGTH, Task
 from schulcrawler.system.printable import printable
 
 _ORIGIN = re.compile(r"https?://(?:www\.)?([^/]*)")
@@ -124,9 +125,6 @@ def advice_for(finding: Finding, occurrence: Occurrence) -> str:
     return "rendered" if occurrence.source == "rendered" else occurrence.place
 
 
-_LIST_LENGTH = 8
-
-
 class TaskRow(NamedTuple):
     """A task as the templates show it."""
 
@@ -135,41 +133,57 @@ class TaskRow(NamedTuple):
     remarks: list[str]
     todo: str
     entries: list[tuple[Finding, list[OccurrenceRow]]]
+    gist: Gist
+    age: str
 
 
 def task_row(task: Task, words: Wording) -> TaskRow:
     """Word a task."""
     entries = [(entry.finding, occurrence_rows(entry.finding, words)) for entry in task.entries]
-    place = _place(task)
-    what = words(f"task_place.{place}", task.page_count, what=_gravest(task, words))
-    what = task.person_list.list_in(words) if task.person_list else what
+    gist = gist_of(task)
+    what = task.person_list.list_in(words) if task.person_list else gist.what(words)
     remarks = [words(f"task_remark.{name}") for name in _remarks(task)]
     occurrences = [occurrence for entry in task.entries for occurrence in entry.finding.occurrences]
     if all(occurrence.moved_from for occurrence in occurrences):
         remarks.append(words("task_remark.moved"))
     elif all(dates := [occurrence.last_seen or "" for occurrence in occurrences]):
         remarks.append(words("task_remark.stale", date=words.date(max(dates))))
-    # The most frequent advice of the worst findings is given, so that one odd address does not decide it.
-    todos = Counter(_todo(task, finding, words) for finding, _ in entries if finding.severity == task.severity)
-    todo = "password" if "password" in todos else todos.most_common(1)[0][0]
     # A figure must not end a line.
-    return TaskRow(task, re.sub(r"(?<=\d) ", "\xa0", what), remarks, words(f"todo.{todo}"), entries)
+    what = re.sub(r"(?<=\d) ", "\xa0", what)
+    return TaskRow(
+        task, what, remarks, words(f"todo.{todo_of(task, words)}"), entries, gist, age(task.open_since, words)
+    )
 
 
-def _gravest(task: Task, words: Wording) -> str:
-    """Such as "12 private email addresses and 12 mobile numbers". Lesser findings are left out."""
-    groups: Counter[str] = Counter()
+def todo_of(task: Task, words: Wording) -> str:
+    """Return the key of the most frequent advice of the worst findings, so that one odd address does not decide it."""
+    findings = (entry.finding for entry in task.entries if entry.finding.severity == task.severity)
+    todos = Counter(_todo(task, finding, words) for finding in findings)
+    return "password" if "password" in todos and not task.person_list else todos.most_common(1)[0][0]
+
+
+def gist_of(task: Task) -> Gist:
+    """Return a task without its values and pages. Lesser findings are left out."""
+    counts: Counter[str] = Counter()
     for (kind, severity, is_mobile), count in task.tally.items():
         if severity == task.severity:
-            name = "mobile" if is_mobile and severity == "high" else f"{kind}_{severity}"
-            groups[f"task_count.{name}" if name in words.tables["task_count"] else f"open_count.{kind}"] += count
-    return words.joined(words(key, count) for key, count in groups.items())
+            counts[count_name(kind, severity, is_mobile=is_mobile)] += count
+    return Gist(
+        severity=task.severity,
+        place=_place(task),
+        page_count=task.page_count,
+        counts=dict(counts),
+        people=task.person_list.people if task.person_list else None,
+        are_children=task.person_list is not None and task.person_list.severity_code == "children",
+        open_since=task.open_since,
+        due_on=task.due_on,
+    )
 
 
 def _place(task: Task) -> str:
     first = task.worst.occurrences[0]
     source = "html" if first.copy_of else first.source
-    is_long = task.severity == "high" and task.size - task.lesser >= _LIST_LENGTH and task.page_count == 1
+    is_long = task.severity == "high" and task.size - task.lesser >= LIST_LENGTH and task.page_count == 1
     if is_long or task.person_list:
         return "list"
     if source == "asset" and first.ocr:

@@ -1,12 +1,14 @@
 """What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import partial
 
 from msgspec.structs import replace
 
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
+from schulcrawler.findings.discretion import Discretion
 from schulcrawler.findings.findings import Findings, unchecked_in
 from schulcrawler.findings.masking import (
     NameMask,
@@ -26,6 +28,8 @@ from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.results import Results
 from schulcrawler.system import clock
 
+_DAYS_OF_NOTICE = 31
+
 
 class Sections:
     """The sections of one report. Ask for `rule_warnings` after the others, which show the rules in use."""
@@ -37,6 +41,11 @@ class Sections:
         self._acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
         self._findings = Findings(results, self._acceptance, report.options.name)
         self._names = NameMask(results.watched() if self._mask else ())
+        self.without_contacts = Discretion(results).without_contacts
+
+    def endings(self) -> list[date]:
+        """Return the last days of the decisions and rules that end within a month."""
+        return self._acceptance.ending(_DAYS_OF_NOTICE)
 
     def shown(self, text: str) -> str:
         return self._names.text(mask_text(text)) if self._mask else text
@@ -103,10 +112,11 @@ class Sections:
         return [replace(warning, value=mask_rule(warning.value)) for warning in warnings] if self._mask else warnings
 
     def pages(self) -> Iterator[Page]:
-        for url, status, content_type, is_asset, reason, is_unlinked in self._results.pages():
-            yield Page(
-                self.shown(url), status, content_type and self.shown(content_type), is_asset, reason, is_unlinked
-            )
+        file_dates = self._results.file_dates()
+        for url, status, given_type, is_asset, reason, is_unlinked in self._results.pages():
+            content_type = given_type and self.shown(given_type)
+            last_modified, _ = file_dates.get(url, (None, None))
+            yield Page(self.shown(url), status, content_type, is_asset, reason, is_unlinked, last_modified)
 
     def unlinked(self) -> list[str]:
         return list(map(self.shown, self._results.unlinked()))

@@ -1,7 +1,7 @@
 """Goes through an audit's results once, and keeps the bounded share that the HTML report and the terminal show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from schulcrawler.finders.kinds import all_concerns
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE
-from schulcrawler.model import Reason
+from schulcrawler.model import GONE, Reason
 from schulcrawler.report.json_report import Skipped
+from schulcrawler.report.rows import gist_of
 from schulcrawler.report.sections import Sections
 from schulcrawler.report.summary import Counts, Highlight, Summary
 from schulcrawler.report.tasks import TaskList
@@ -60,7 +61,8 @@ def _urgency(finding: Finding) -> tuple[int, ...]:
 class Selection:
     """The counts of an audit, and as many of its findings and URLs as a page can show."""
 
-    def __init__(self) -> None:
+    def __init__(self, without_contacts: Callable[[str], str]) -> None:
+        self.without_contacts = without_contacts  # masks a URL for the printed sheet
         self.counts = Counts()
         self.standing = Counts()  # with the findings that were not rechecked
         self.standing_since: str | None = None
@@ -73,6 +75,8 @@ class Selection:
         self.gone: dict[str, list[Gone]] = {"not_rechecked": [], "fixed": []}
         self.skipped: defaultdict[Reason, list[Skipped]] = defaultdict(list)
         self.skipped_counts: Counter[Reason] = Counter()
+        self.deleted: list[Skipped] = []  # URLs that no longer exist
+        self.deleted_count = 0
         self._sample: list[Occurrence] = []
         self._sampled_places: set[tuple[object, ...]] = set()
 
@@ -108,6 +112,10 @@ class Selection:
             self.gone[contact.change].append(contact)
 
     def add_skipped(self, entry: Skipped) -> None:
+        if entry.reason is Reason.HTTP_ERROR and entry.status in GONE:
+            self.deleted_count += 1
+            self.deleted += [entry] if self.deleted_count <= MAX_LISTED else []
+            return
         self.skipped_counts[entry.reason] += 1
         if self.skipped_counts[entry.reason] <= MAX_LISTED:
             self.skipped[entry.reason].append(entry)
@@ -142,7 +150,7 @@ class Outlet(Protocol):
 
 def collect(sections: Sections, *outlets: Outlet, of_listed: Sequence[Outlet] = ()) -> Selection:
     """Pass the findings to the outlets, and return the selection. Those `of_listed` get none that was not seen."""
-    selection = Selection()
+    selection = Selection(sections.without_contacts)
     for finding, further in sections.findings():
         if not (finding.is_listed or finding.is_contact):
             continue
@@ -162,9 +170,19 @@ def collect(sections: Sections, *outlets: Outlet, of_listed: Sequence[Outlet] = 
     return selection
 
 
-def summary_of(report: LastReport, sections: Sections, selection: Selection, folder: Path) -> Summary:
+def summary_of(report: LastReport, results: Results, sections: Sections, selection: Selection, folder: Path) -> Summary:
     """Return the summary of a report."""
+    tasks, (outages, outage_since) = selection.tasks, results.outage()
     return Summary(
+        checked_at=report.checked_at,
+        pages_gone=results.gone_page_count(),
+        tasks=tasks.counts.total(),
+        urgent_tasks=tasks.counts["high"],
+        worst_task=gist_of(tasks.listed[0]) if tasks.listed else None,
+        due_days=tasks.due_days,
+        outages=outages,
+        outage_since=outage_since,
+        endings=sections.endings(),
         site=sections.shown(report.site),
         name=sections.shown(report.options.name),
         folder=str(folder),

@@ -1,6 +1,7 @@
 """An audit in a few figures: for the terminal, the exit status, notifications and the overview."""
 
 from collections.abc import Collection
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from schulcrawler.finders.kinds import selectable_kinds
 from schulcrawler.findings.records import Finding, Gone, RuleWarning
 from schulcrawler.languages.wording import Message, Wording
 from schulcrawler.model import Crawl, Kind, Severity
+from schulcrawler.report.gist import Gist, is_overdue
 from schulcrawler.system.errors import Exit
 
 JSON_NAME = "report.json"
@@ -81,12 +83,21 @@ class Summary(Struct, kw_only=True):
     audit: int = 0
     started_at: str
     finished_at: str
+    checked_at: str | None = None  # when "Check again" last amended the audit
     crawl: Crawl
     cause: dict[str, Any] | None = None  # `crawl.detail` as a code with fields, for any language
     counts: Counts
     standing: Counts | None = None  # with the findings that were not rechecked, if there are any
     standing_since: str | None = None  # when the oldest open one of those was last seen
     new_unchecked: int = 0
+    pages_gone: int = 0  # those among `crawl.pages_not_read` that no longer exist
+    tasks: int = 0
+    urgent_tasks: int = 0
+    worst_task: Gist | None = None
+    due_days: list[date] = []  # of the urgent tasks
+    outages: int = 0  # audits in a row that met an outage or a wall, up to this one
+    outage_since: str | None = None
+    endings: list[date] = []  # the last days of the decisions and rules that end within a month
     compared_with: str | None = None  # when the last audit that read anything began
     is_masked: bool = False
     skipped: dict[str, int] = {}  # URLs by reason, the most frequent first
@@ -98,6 +109,15 @@ class Summary(Struct, kw_only=True):
     def last_known(self) -> Counts:
         """The counts of all that is not fixed, whether this audit saw it or not."""
         return self.standing or self.counts
+
+    @property
+    def overdue(self) -> int:
+        return sum(map(is_overdue, self.due_days))
+
+    @property
+    def pages_unread(self) -> int:
+        """The pages that may still exist, and were not read."""
+        return max(0, self.crawl.pages_not_read - self.pages_gone)
 
     @property
     def is_first(self) -> bool:

@@ -1,9 +1,11 @@
 """Groups open findings into tasks: one for each page or file to change, and one for what many pages share."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 
 import msgspec
 from msgspec import Struct
@@ -12,8 +14,11 @@ from msgspec.structs import replace
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.findings.records import SEVERITY_ORDER, Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.model import Concern, Kind, Severity
+from schulcrawler.report.gist import due_on
 from schulcrawler.store.results import Results
+from schulcrawler.store.sightings import Sighting
 from schulcrawler.store.spool import Spool
+from schulcrawler.system import clock
 
 MANY_PAGES = 5  # From here on, one task stands for all of them.
 SAMPLED_PAGES = 20  # of such a task
@@ -22,7 +27,9 @@ MAX_ENTRIES = 1500  # over all tasks; beyond that, each keeps its worst few
 _FEW_ENTRIES, _MOST_ENTRIES = 3, 250  # of one task
 _OCCURRENCES = 3  # of one finding on one page
 _VISIBLE = "visible"  # on pages and in documents
+LIST_LENGTH = 8  # So many urgent findings on one page are a list of people, and outrank news and a password.
 _WEIGHTS = {"high": 10**8, "medium": 10**4, "low": 1}
+_PASSWORD_WEIGHT = 3
 
 
 class TaskEntry(Struct, gc=False):
@@ -31,6 +38,7 @@ class TaskEntry(Struct, gc=False):
     finding: Finding
     pages: list[str]
     page_count: int
+    is_shared: bool = False  # it comes from a template, or stands on too many pages to name
 
 
 @dataclass
@@ -48,6 +56,11 @@ class Task:
     is_shown: bool = False  # some of it is in plain view
     is_unlinked: bool = False
     person_list: Finding | None = None  # the list beneath which its other findings fold
+    is_shared: bool = False
+    # These are of its gravest findings, so that an old address does not date a new list.
+    first_seen: str = ""
+    open_since: str = ""
+    due_on: date | None = None
 
     @property
     def size(self) -> int:
@@ -69,6 +82,7 @@ class TaskList:
 
     listed: list[Task] = field(default_factory=list)
     counts: Counter[Severity] = field(default_factory=Counter)
+    due_days: list[date] = field(default_factory=list)  # of all urgent tasks
 
 
 class _Spread:
@@ -105,9 +119,11 @@ def _pages_of_same_list(results: Results) -> dict[str, str]:
 class Tasks:
     """Takes findings as reports do, with `add` and `extend`. Memory does not grow with their number."""
 
-    def __init__(self, results: Results, shown: Callable[[str], str] = str, *, sampled: float = SAMPLED_PAGES) -> None:
+    def __init__(
+        self, results: Results, shown: Callable[[str], str] = str, *, due_days: int, sampled: float = SAMPLED_PAGES
+    ) -> None:
         """`shown` masks a URL as the findings' are. An entry lists up to `sampled` of its pages."""
-        self._sampled = sampled
+        self._sampled, self._due_days = sampled, due_days
         self._web_pages = results.web_page_count()
         self._list_pages = {shown(page): first for page, first in _pages_of_same_list(results).items()}
         self._results = results
@@ -141,21 +157,43 @@ class Tasks:
                     self._spreads[name] = _Spread(self._sampled)
                 self._spreads[name].add(occurrence.page, occurrence)
 
-    def worst(self, skip: int = 0) -> TaskList:
-        """Beyond `MAX_TASKS`, news are still listed if known tasks have pushed them there."""
+    def worst(self, skip: int = 0, *, whole: str = "") -> TaskList:
+        """Beyond `MAX_TASKS`, news are still listed if known tasks have pushed them there.
+
+        The task with the id `whole` has all its entries.
+        """
         self._file_finding()
         found, room, follows_known = TaskList(), MAX_ENTRIES, False
-        for rank, (name, level, is_new) in enumerate(self._spool.names()):
+        for rank, (name, level, is_new) in enumerate(self._names()):
             found.counts[SEVERITY_ORDER[level]] += 1
             follows_known |= not is_new
             if skip <= rank and len(found.listed) < (2 * MAX_TASKS if is_new and follows_known else MAX_TASKS):
-                found.listed.append(self._task(name, min(max(room, _FEW_ENTRIES), _MOST_ENTRIES)))
-                room -= len(found.listed[-1].entries)
+                task = self._task(name, math.inf if name == whole else min(max(room, _FEW_ENTRIES), _MOST_ENTRIES))
+                found.listed.append(task)
+                room -= len(task.entries)
+            elif level == 0 and self._due_days:
+                task = self._task(name, 1)
+            else:
+                continue
+            found.due_days += [task.due_on] if task.due_on else []
         single = {task.pages[0]: task for task in found.listed if task.page_count == 1}
         for url in map(self._shown, self._results.unlinked()) if single else ():
             if url in single:
                 single[url].is_unlinked = True
         return found
+
+    def all(self) -> Iterator[Task]:
+        """Every task with all its entries, the gravest first."""
+        self._file_finding()
+        return (self._task(name, math.inf) for name, *_ in self._names())
+
+    def _names(self) -> Iterator[tuple[str, int, bool]]:
+        return self._spool.names(heavy=LIST_LENGTH * _WEIGHTS["high"])
+
+    def sightings_of(self, entry: TaskEntry) -> list[Sighting]:
+        """The entry's finding on its pages, as far as the last audit left it open."""
+        rows = (row for row in self._results.sightings.standing(entry.finding.id) if row.open_since)
+        return [row for row in rows if entry.is_shared or self._shown(row.url) in entry.pages]
 
     def entries(self, task_id: str) -> Iterator[TaskEntry]:
         """All entries of a task, or none if there is no such task."""
@@ -191,7 +229,7 @@ class Tasks:
                     single.setdefault(page, []).extend(occurrences)
         for name, spread in shared.items():
             first = replace(finding, occurrences=next(iter(spread.sample.values())))
-            self._file(name, TaskEntry(first, list(spread.sample), spread.page_count))
+            self._file(name, TaskEntry(first, list(spread.sample), spread.page_count, is_shared=True))
         together: dict[str, list[str]] = {}
         for page, occurrences in single.items():
             together.setdefault(self._task_name(finding, page, occurrences[0]), []).append(page)
@@ -211,7 +249,7 @@ class Tasks:
 
     def _file(self, name: str, entry: TaskEntry) -> None:
         finding = entry.finding
-        weight = _WEIGHTS[finding.severity] * (10**4 if finding.severity_code == Concern.PASSWORD else 1)
+        weight = _WEIGHTS[finding.severity] * (_PASSWORD_WEIGHT if finding.severity_code == Concern.PASSWORD else 1)
         if finding.people:
             weight *= 10**5 * (1 + len(finding.holds or ()))
         self._spool.add(
@@ -223,7 +261,7 @@ class Tasks:
             label=entry.pages[0],
         )
 
-    def _task(self, task_id: str, room: int) -> Task:
+    def _task(self, task_id: str, room: float) -> Task:
         task, pages = None, set[str]()
         for entry in self.entries(task_id):
             finding = entry.finding
@@ -237,13 +275,25 @@ class Tasks:
             if finding.people and finding.people > ((task.person_list and task.person_list.people) or 0):
                 task.person_list = finding
             task.tally[finding.kind, finding.severity, finding.phone_type == "mobile"] += 1
+            task.is_shared |= entry.is_shared
+            if finding.severity == task.severity:
+                self._date(task, entry)
             task.new += finding.change == "new"
             task.reopened += finding.reopened is not None
             task.is_shown |= not finding.out_of_sight and any(map(may_be_seen, finding.occurrences))
             if len(task.entries) < room:
                 task.entries.append(entry)
         assert task
+        task.due_on = due_on(task.severity, task.open_since, self._due_days)
         return task
+
+    def _date(self, task: Task, entry: TaskEntry) -> None:
+        rows, now = self.sightings_of(entry), clock.now()
+        # With no row, a decision has ended or was taken back since the last audit.
+        first_seen = min((row.first_seen for row in rows), default=entry.finding.first_seen or now)
+        open_since = min((row.open_since or now for row in rows), default=now)
+        task.first_seen = min(first_seen, task.first_seen or first_seen)
+        task.open_since = min(open_since, task.open_since or open_since)
 
 
 _decode = msgspec.json.Decoder(TaskEntry).decode

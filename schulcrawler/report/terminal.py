@@ -68,6 +68,8 @@ def _findings(summary: Summary, on_terminal: bool) -> Iterator[Line]:
         yield _plain("No open findings." if is_all else "No open findings on the pages that were read.")
     if on_terminal:
         yield from _table(summary.highlights, counts.open, mark_new=not summary.is_first)
+    if summary.overdue:
+        yield _plain(words("age.overdue_tasks", summary.overdue), "bold red")
     if counts.unchecked:
         yield _plain(f"{words('verdict.unchecked', counts.unchecked)}. The report says what to do.", "yellow")
     others = {
@@ -106,7 +108,8 @@ def _table(highlights: list[Highlight], total: int, *, mark_new: bool) -> Iterat
 def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     crawl = summary.crawl
     left = f", {crawl.urls_left:,} of them still waiting" if crawl.urls_left else ""
-    yield _plain(f"Pages: {crawl.pages_read:,} read, {crawl.pages_not_read:,} not read{left}")
+    gone = f", {summary.pages_gone:,} no longer there" if summary.pages_gone else ""
+    yield _plain(f"Pages: {crawl.pages_read:,} read, {summary.pages_unread:,} not read{left}{gone}")
     if whole := crawl.coverage:
         read, date = f"{whole.pages_read:,}", english().date(whole.since)
         yield _plain(english()("verdict.coverage", whole.pages_known, read=read, date=date))

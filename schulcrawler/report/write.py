@@ -78,12 +78,13 @@ def write_reports(report: LastReport, results: Results, folder: Path, drafts: Dr
         site=sections.shown(report.site),
         started_at=report.started_at,
         finished_at=report.finished_at,
+        checked_at=report.checked_at,
         masked=report.options.mask,
         crawl=sections.crawl(),
     )
     data = JsonReport(drafts[JSON_NAME], head)
     with (
-        closing(Tasks(results, sections.shown)) as tasks,
+        closing(Tasks(results, sections.shown, due_days=report.options.due_days)) as tasks,
         closing(XlsxReport(wording(report.options.language), folder)) as sheet,
     ):
         selection = collect(sections, tasks, sheet, of_listed=(data, CsvReport(drafts[CSV_NAME])))
@@ -95,7 +96,7 @@ def write_reports(report: LastReport, results: Results, folder: Path, drafts: Dr
     data.section("unchecked", (replace(one, detail=one.detail and str(one.detail)) for one in selection.unchecked))
     data.section("rule_warnings", sections.rule_warnings())
     data.finish(selection.counts)
-    summary = summary_of(report, sections, selection, folder)
+    summary = summary_of(report, results, sections, selection, folder)
     drafts[HTML_NAME].write(
         html_report(summary, selection, trend_of(report, results, selection), report.options.language)
     )

@@ -70,6 +70,7 @@ class RequestContext:
             "entrance": self.entrance,
             "root": self.root,
             "path": self._path,
+            "query": self._request.rel_url.raw_query_string,
             "other_languages": [wording(language) for language in LANGUAGES if language != self.language],
         }
 

@@ -1,16 +1,14 @@
 """Accepts findings, marks them as no contact, and takes that back."""
 
 import asyncio
-from contextlib import suppress
 from datetime import date
-from pathlib import Path
-from urllib.parse import unquote
 
 from aiohttp import web
 from msgspec import Struct
 
-from schulcrawler.audit.decide import choose, decision_about, record, write_again
-from schulcrawler.findings.decisions import Decision, load_decisions, remove_decision
+from schulcrawler.audit import decide as decisions_of_site
+from schulcrawler.audit.decide import Effect, choose, decision_about, path_for_rule, places_of
+from schulcrawler.findings.decisions import Decision
 from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.system import clock
 from schulcrawler.system.errors import UsageError
@@ -20,8 +18,7 @@ class Pick(Struct):
     """Findings that were ticked in one task."""
 
     ids: list[str]
-    page: str | None = None  # None is the whole site
-    is_whole: bool = False  # nothing in the task was left out
+    pages: list[str] = []  # none is the whole site
 
 
 class Choice(Struct):
@@ -31,10 +28,11 @@ class Choice(Struct):
     reason: str
     until: date | None = None
     no_contact: bool = False
+    by: str = ""
 
 
 class Retraction(Struct):
-    """Decisions to take back, or one value of them."""
+    """Decisions to take back or to bring back, or one value of them."""
 
     ids: list[str]
     value: str | None = None
@@ -48,56 +46,54 @@ async def decide(request: web.Request) -> web.Response:
         raise Refusal(context.words("decide.no_reason"))
     if choice.until and choice.until < clock.today():
         raise Refusal(context.words("decide.past"))
-    decisions = await asyncio.to_thread(_decide, context, choice)
-    count = len({value for decision in decisions for value in decision.values})
-    message = context.words("decide.dismissed" if choice.no_contact else "decide.accepted", count)
+    decisions = await asyncio.to_thread(_decisions, context, choice)
+    effect = await asyncio.to_thread(decisions_of_site.decide, context.folder(), decisions)
+    message = _said(context, effect, "dismissed" if choice.no_contact else "accepted", "kept_open")
     return web.json_response({"message": message, "undo": [decision.id for decision in decisions]})
 
 
-def _decide(context: RequestContext, choice: Choice) -> list[Decision]:
+def _decisions(context: RequestContext, choice: Choice) -> list[Decision]:
+    """One for the values that are accepted on their own pages, and one for those of the whole site."""
     folder = context.folder()
     try:
         contacts = {one.id: one for one in choose(folder, [id_ for pick in choice.picks for id_ in pick.ids])}
-        decisions = [
-            decision_about(
-                [contacts[id_] for pick in picks for id_ in pick.ids],
-                choice.reason,
-                until=choice.until,
-                pages=[_path(pick.page) for pick in picks if pick.page],
-                no_contact=choice.no_contact,
-            )
-            for picks in _by_decision(choice.picks)
-        ]
+        picks = [([contacts[id_] for id_ in pick.ids], list(map(path_for_rule, pick.pages))) for pick in choice.picks]
     except (UsageError, KeyError):
         raise Refusal(context.words("review.outdated"), 409) from None
-    record(folder, decisions)
-    return decisions
+    everywhere = {contact.value: set[str]() for chosen, pages in picks if not pages for contact in chosen}
+    on_pages = places_of(folder, [(chosen, pages) for chosen, pages in picks if pages])
+    if not contacts or len(everywhere.keys() | on_pages.keys()) < len({one.value for one in contacts.values()}):
+        raise Refusal(context.words("review.outdated"), 409)
+    return [
+        decision_about(places, choice.reason, until=choice.until, by=choice.by, no_contact=choice.no_contact)
+        for places in (everywhere, on_pages)
+        if places
+    ]
 
 
-def _by_decision(picks: list[Pick]) -> list[list[Pick]]:
-    """A decision accepts all its values on all its pages, so a page where some were left out needs its own."""
-    everywhere = [pick for pick in picks if not pick.page]
-    whole = [pick for pick in picks if pick.page and pick.is_whole]
-    partial = [[pick] for pick in picks if pick.page and not pick.is_whole]
-    return list(filter(None, [everywhere, whole, *partial]))
-
-
-def _path(url: str) -> str:
-    """As people write it, unless a rule would then read it differently."""
-    path = "/" + url.split("/", 3)[-1]
-    return path if {"%", "*"} & set(unquote(path)) else unquote(path)
+def _said(context: RequestContext, effect: Effect, changed: str, unchanged: str) -> str:
+    words = context.words
+    parts = [words(f"decide.{changed}", effect.changed)] if effect.changed else []
+    parts += [words(f"decide.{unchanged}", effect.unchanged)] if effect.unchanged else []
+    return " ".join(parts) or words("decide.no_change")
 
 
 async def undo(request: web.Request) -> web.Response:
     """Take decisions back."""
     context = RequestContext(request)
-    await asyncio.to_thread(_undo, context.folder(), await context.body(Retraction))
-    return web.json_response({"message": context.words("decide.undone")})
+    given = await context.body(Retraction)
+    removed, effect = await asyncio.to_thread(decisions_of_site.undo, context.folder(), given.ids, given.value)
+    message = f"{context.words('decide.undone')} {_said(context, effect, 'open_again', 'still_accepted')}"
+    return web.json_response({"message": message, "restore": [decision.id for decision in removed]})
 
 
-def _undo(folder: Path, retraction: Retraction) -> None:
-    load_decisions(folder)  # A file that is not valid must not pass for one that lacks the decision.
-    for decision_id in retraction.ids:
-        with suppress(UsageError):  # Another tab has taken it back already.
-            remove_decision(folder, decision_id, [retraction.value] if retraction.value else [])
-    write_again(folder)
+async def restore(request: web.Request) -> web.Response:
+    """Bring back what was taken back."""
+    context = RequestContext(request)
+    ids = (await context.body(Retraction)).ids
+    try:
+        effect = await asyncio.to_thread(decisions_of_site.restore, context.folder(), ids)
+    except UsageError:
+        raise Refusal(context.words("review.outdated"), 409) from None
+    message = f"{context.words('decide.restored')} {_said(context, effect, 'accepted', 'kept_open')}"
+    return web.json_response({"message": message})

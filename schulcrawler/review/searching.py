@@ -1,41 +1,34 @@
-"""Searches all sites for a person or a contact."""
+"""Searches all sites for a person, a contact or any text."""
 
 import asyncio
+import secrets
 from urllib.parse import quote
 
 from aiohttp import web
 
-from schulcrawler.report.html_report import site_name, title_of
-from schulcrawler.report.rows import linker, marked
-from schulcrawler.report.summary import read_summary
+from schulcrawler.review.answer import answer_page
 from schulcrawler.review.context import RequestContext, page
 from schulcrawler.search.lookup import search
 
-_MAX_LISTED = 50  # values of one site, and places of one value
+QUERIES = web.AppKey("queries", dict[str, str])  # by token, in memory only
 
 
-async def form(request: web.Request) -> web.Response:
-    """Show the empty screen."""
-    return page(RequestContext(request).render("search.html", result=None))
+async def ask(request: web.Request) -> web.Response:
+    """Lead to the results by a token, so that Back works and the browser's history holds no name."""
+    token = secrets.token_urlsafe(9)
+    request.app[QUERIES][token] = str((await request.post()).get("text", "")).strip()
+    raise web.HTTPSeeOther(f"{RequestContext(request).root}search?q={token}")
 
 
 async def results(request: web.Request) -> web.Response:
-    """Show the hits. The name comes by POST, which keeps it out of the browser's history."""
-    text = str((await request.post()).get("text", "")).strip()
-    return page(await asyncio.to_thread(_results, RequestContext(request), text)) if text else await form(request)
+    """Show the hits or, with no query, the empty screen."""
+    context, text = RequestContext(request), request.app[QUERIES].get(request.query.get("q", ""))
+    return page(
+        await asyncio.to_thread(_results, context, text) if text else context.render("search.html", result=None)
+    )
 
 
 def _results(context: RequestContext, text: str) -> bytes:
     folders = context.folders()
-    result = search(folders, text)
-    summaries = {str(folder): read_summary(folder) for folder in folders}
-    names = {folder: title_of(summary, context.words) for folder, summary in summaries.items() if summary}
-    return context.render(
-        "search.html",
-        result=result,
-        called=lambda site: names.get(site.folder) or site_name(site.site),
-        addresses={str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders},
-        linker=lambda site: linker(site.site, context.words),
-        marked=marked,
-        max_listed=_MAX_LISTED,
-    )
+    addresses = {str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders}
+    return answer_page(search(folders, text), context.language, addresses, **context.frame)

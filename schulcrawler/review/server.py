@@ -15,7 +15,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from schulcrawler.languages.wording import LANGUAGES, wording
-from schulcrawler.review import checking, deciding, extracting, searching, sites
+from schulcrawler.review import checking, deciding, extracting, recording, searching, sites
 from schulcrawler.review.context import ASSETS, OUT, POOL, explaining
 from schulcrawler.runner.pool import Pool
 from schulcrawler.system.errors import UsageError
@@ -74,6 +74,7 @@ def application(out: Path, guard: AccessGuard) -> web.Application:
     """Return the review page with its routes."""
     app = web.Application(middlewares=[guard.check, explaining], client_max_size=extracting.MAX_BYTES + 1)
     app[OUT], app[POOL] = out, Pool()
+    app[searching.QUERIES] = {}
     app.on_cleanup.append(lambda app: app[POOL].close())
     app.on_response_prepare.append(guard.add_headers)
     root = f"/{guard.secret}/{{language:{'|'.join(LANGUAGES)}}}"
@@ -85,9 +86,12 @@ def application(out: Path, guard: AccessGuard) -> web.Application:
             web.get(f"{root}/site/{{site}}/findings.xlsx", sites.sheet),
             web.post(f"{root}/site/{{site}}/decide", deciding.decide),
             web.post(f"{root}/site/{{site}}/undo", deciding.undo),
+            web.post(f"{root}/site/{{site}}/restore", deciding.restore),
+            web.get(f"{root}/site/{{site}}/record", recording.record),
+            web.get(f"{root}/record", recording.record),
             web.post(f"{root}/site/{{site}}/check", checking.check),
-            web.get(f"{root}/search", searching.form),
-            web.post(f"{root}/search", searching.results),
+            web.get(f"{root}/search", searching.results),
+            web.post(f"{root}/search", searching.ask),
             web.get(f"{root}/extract", extracting.form),
             web.post(f"{root}/extract", extracting.results),
         ]

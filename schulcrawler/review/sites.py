@@ -10,6 +10,7 @@ from urllib.parse import quote
 from aiohttp import web
 from msgspec.structs import replace
 
+from schulcrawler.audit.decide import path_for_rule, user_name
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.report.html_report import html_report, site_name
@@ -67,7 +68,8 @@ def _overview(context: RequestContext) -> bytes:
 async def site(request: web.Request) -> web.Response:
     """Show one site's report with its controls."""
     skip = request.query.get("skip", "")
-    return page(await asyncio.to_thread(_site, RequestContext(request), int(skip[:9]) if skip.isdecimal() else 0))
+    first, whole = int(skip[:9]) if skip.isdecimal() else 0, request.query.get("whole", "")
+    return page(await asyncio.to_thread(_site, RequestContext(request), first, whole))
 
 
 @contextmanager
@@ -75,16 +77,19 @@ def open_sections(
     folder: Path, sampled: float = SAMPLED_PAGES
 ) -> Iterator[tuple[LastReport, Results, Sections, Selection, Tasks]]:
     """Yield the last report with today's decisions applied. It is never masked, since users decide on the values."""
-    with open_last_report(folder) as (report, results), closing(Tasks(results, sampled=sampled)) as tasks:
+    with (
+        open_last_report(folder) as (report, results),
+        closing(Tasks(results, due_days=report.options.due_days, sampled=sampled)) as tasks,
+    ):
         report.options.mask = False
         sections = Sections(report, results, load_decisions(folder))
         yield report, results, sections, collect(sections, tasks), tasks
 
 
-def _site(context: RequestContext, skip: int) -> bytes:
+def _site(context: RequestContext, skip: int, whole: str) -> bytes:
     folder = context.folder()
     with open_sections(folder) as (report, results, sections, selection, tasks):
-        selection.tasks = tasks.worst(skip)
+        selection.tasks = tasks.worst(skip, whole=whole)
         if not selection.tasks.listed:  # The last ones of a long list have been settled.
             skip, selection.tasks = 0, tasks.worst()
         # A task is accepted by the ids that it had when it was shown, so what a later audit adds stays open.
@@ -92,7 +97,7 @@ def _site(context: RequestContext, skip: int) -> bytes:
             task.id: " ".join(entry.finding.id for entry in tasks.entries(task.id)) for task in selection.tasks.listed
         }
         return html_report(
-            summary_of(report, sections, selection, folder),
+            summary_of(report, results, sections, selection, folder),
             selection,
             trend_of(report, results, selection),
             context.language,
@@ -100,6 +105,8 @@ def _site(context: RequestContext, skip: int) -> bytes:
             **context.frame,
             ids=ids,
             skip=skip,
+            user=user_name(),
+            path_for_rule=path_for_rule,
             max_tasks=MAX_TASKS,
             decisions=load_decisions(folder)[::-1],
             rules=report.rules,

@@ -27,7 +27,7 @@ class Backend(Protocol):
     async def close(self) -> None: ...
 
 
-def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str) -> Exit:
+def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str, *, left_out: int = 0) -> Exit:
     """Audit all sites, send notifications, write the overview, and return the worst exit status."""
     notify.check(plans)
     batch = _Batch(plans, backend)
@@ -35,7 +35,9 @@ def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str)
     asyncio.run(batch.run())
     results = [batch.results[plan] for plan in plans]
     # Notify after a signal too, because the new findings of a partial report count as known next time.
-    notify.send([(plan, result) for plan, result in batch.results.items() if result.summary or not batch.signal])
+    notify.send(
+        [(plan, result) for plan, result in batch.results.items() if result.summary or not batch.signal], left_out
+    )
     say(f"Overview: {write_overview(out, results, language)}")
     return Exit(128 + batch.signal) if batch.signal else worst(result.status for result in results)
 

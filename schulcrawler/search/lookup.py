@@ -1,6 +1,6 @@
 """Looks for a person, a value or part of one in the stores of audited sites. It takes no lock and writes nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -8,15 +8,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from schulcrawler.finders.context import context_of
-from schulcrawler.finders.full_names.finder import NameFinder
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision, load_decisions
 from schulcrawler.findings.findings import unchecked_in
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Confidence, Doubt, Kind, Place, Source
+from schulcrawler.model import Confidence, Doubt, Kind, Place, Skip, Source, TextMatch
+from schulcrawler.search.history import EarlierValue, earlier_values
 from schulcrawler.search.query import SearchQuery
 from schulcrawler.store.database import STORE_NAME
+from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import open_read_only
+from schulcrawler.store.results import Results
 from schulcrawler.store.search_queries import StoredHit, StoredSite, StoredText
 from schulcrawler.system import clock
 from schulcrawler.system.errors import AuditError, UsageError
@@ -61,6 +63,11 @@ class SearchedSite(Struct, kw_only=True):
     unchecked: int  # URLs that may hold personal data, were not read, and are not accepted
     values: list[FoundValue]
     mentions: list[SearchHit] | None  # of the name in the text of pages; None if the query is no name
+    passages: list[SearchHit] = []  # further places where the query itself stands in the text
+    earlier: list[EarlierValue] = []  # what only history/ holds
+    unread: list[str] = []  # the URLs that may hold more
+    unread_history: list[str] = []
+    reads_pictures: bool = False
 
     @property
     def is_stale(self) -> bool:
@@ -68,7 +75,7 @@ class SearchedSite(Struct, kw_only=True):
 
     @property
     def is_found(self) -> bool:
-        return bool(self.values or self.mentions)
+        return bool(self.values or self.mentions or self.passages)
 
 
 class UnsearchedSite(Struct):
@@ -126,7 +133,11 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
     with open_read_only(folder / STORE_NAME) as db:
         site = StoredSite(db)
         query = SearchQuery(text, site.region or "DE")
-        finder = query.finder
+        values = list(_values(site.hits(query.pieces, query.matches)))
+        mentions = _mentions(site.texts(query.name_patterns), query.mentions) if query.finder else None
+        earlier, unread_history = earlier_values(folder, query.matches, {(one.kind, one.value) for one in values})
+        reported = site.reported()  # While an audit is running there is none, which the status says.
+        unchecked = _unchecked(*reported, folder) if reported else []
         return SearchedSite(
             site=site.label,
             folder=str(folder),
@@ -134,20 +145,37 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
             audited_at=site.audited_at,
             has_text=site.has_text(),
             pages_without_text=site.pages_without_text(),
-            unchecked=_count_unchecked(site, folder),
-            values=list(_values(site.hits(query.pieces, query.matches))),
-            mentions=_mentions(site.texts(finder.patterns), finder) if finder else None,
+            unchecked=len(unchecked),
+            values=values,
+            mentions=mentions,
+            passages=_passages(site, query, values, mentions or []),
+            earlier=earlier,
+            unread=list(dict.fromkeys([*unchecked, *(_gaps(reported[1]) if reported else ())])),
+            unread_history=unread_history,
+            reads_pictures=reported is not None and reported[0].crawl.ocr == "on",
         )
 
 
-def _count_unchecked(site: StoredSite, folder: Path) -> int:
-    if not (reported := site.reported()):
-        return 0  # An audit is running, which the status says.
-    (report, results), decisions = reported, list[Decision]()
+def _unchecked(report: LastReport, results: Results, folder: Path) -> list[str]:
+    decisions = list[Decision]()
     with suppress(AuditError):
         decisions = load_decisions(folder)
     acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
-    return sum(not one.accepted for one in unchecked_in(results, acceptance))
+    return [one.url for one in unchecked_in(results, acceptance) if not one.accepted]
+
+
+def _gaps(results: Results) -> Iterator[str]:
+    return (url for url, reason, detail, status in results.skipped() if Skip(reason, detail, status).leaves_gap)
+
+
+def _passages(
+    site: StoredSite, query: SearchQuery, values: list[FoundValue], mentions: list[SearchHit]
+) -> list[SearchHit]:
+    """The query as it is spelled, on the pages that no value accounts for. Once it is known as a name, none."""
+    if any(hit.confidence == "high" for hit in mentions):
+        return []
+    listed = {hit.url for hit in (*mentions, *(hit for value in values for hit in value.occurrences))}
+    return _mentions((text for text in site.all_texts() if text.url not in listed), query.spellings)
 
 
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
@@ -159,11 +187,11 @@ def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:
         yield FoundValue(kind, value, _by_page(places))
 
 
-def _mentions(texts: Iterable[StoredText], finder: NameFinder) -> list[SearchHit]:
+def _mentions(texts: Iterable[StoredText], find: Callable[[str], list[TextMatch]]) -> list[SearchHit]:
     hits, claimed = [], []
     for url, last_seen, passages in texts:
         for passage in passages:
-            for match in finder.find(passage.text):
+            for match in find(passage.text):
                 hit = SearchHit(
                     url=url,
                     copy_of=passage.copy.of if passage.copy and passage.copy.of != url else None,

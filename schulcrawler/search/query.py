@@ -1,7 +1,9 @@
 """What a search asks for: a value or part of one, and a person if the text can be a name."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
@@ -16,9 +18,19 @@ from schulcrawler.finders.full_names.name import (
 )
 from schulcrawler.finders.full_names.spelling import folded_forms, spellings_of
 from schulcrawler.findings.acceptance import folded, spellings
+from schulcrawler.model import Doubt, TextMatch
 
 # "T.Probe" is a name, and "example.org" is none.
 _HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")
+_SALUTATION = re.compile(
+    r"\b(?:Frau|Herrn?|Hr|Fr|Familie|Fam|Mrs?|Ms|Miss|Dr|Prof)\b\.?\s*(?:(?:Dr|Prof)\.\s*)*$", re.IGNORECASE
+)
+_SHORTEST_LOOSE = 3
+_UMLAUTS = {
+    piece: rf"(?:{letter}|{pair[0]}[\W_]{{0,3}}{pair[1]})"
+    for letter, pair in (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss"))
+    for piece in (letter, pair)
+}
 
 
 class SearchQuery:
@@ -33,6 +45,29 @@ class SearchQuery:
         self._words = unaccented(text).replace(",", " ").split() if is_several_words else []
         self._patterns = [pattern for name in _readings(text) for pattern in patterns_of(name)]
         self.finder = NameFinder(self._patterns) if self._patterns else None
+        readings = [
+            pattern
+            for name in islice(_readings(text), 1)
+            if name.given
+            for pattern in patterns_of(FullName("", name.surname))
+        ]
+        self._surname = NameFinder(readings)
+        self.name_patterns = [*self._patterns, *readings]
+        self._literal = _literal(text)
+
+    def mentions(self, text: str) -> list[TextMatch]:
+        """Return where a text names the person. "Frau Probe" may be them, and so is a doubtful mention."""
+        found = self.finder.find(text) if self.finder else []
+        for match in self._surname.find(text):
+            before = _SALUTATION.search(text, max(0, match.start - 30), match.start)
+            if before and not any(other.start < match.end and match.start < other.end for other in found):
+                raw, start = text[before.start() : match.end], before.start()
+                found.append(TextMatch("name", match.value, raw, start, match.end, Doubt.SURNAME_ONLY))
+        return found
+
+    def spellings(self, text: str) -> list[TextMatch]:
+        """Return where the query itself stands in a text, however it is spaced there."""
+        return [TextMatch("text", one[0], one[0], *one.span()) for one in self._literal.finditer(text)]
 
     @property
     def pieces(self) -> set[str]:
@@ -52,6 +87,19 @@ class SearchQuery:
         local = folded(value).rpartition("@")[0].partition("+")[0]
         likeliest = self._patterns[0] if self._patterns else None
         return any(_is_built_from(local, pattern, may_be_alone=pattern is likeliest) for pattern in self._patterns)
+
+
+def _literal(text: str) -> re.Pattern[str]:
+    """Case, spaces, punctuation and the spelling of umlauts do not count. "Amselweg 2" is not "Amselweg 23"."""
+    plain = unicodedata.normalize("NFC", text).lower()
+    pieces = re.findall(r"ae|oe|ue|ss|[^\W_]", plain)
+    if len(pieces) < _SHORTEST_LOOSE:
+        return re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+    body = r"[\W_]{0,3}".join(_UMLAUTS.get(piece, re.escape(piece)) for piece in pieces)
+    # Letters that are parted must not be the end of one word and the start of the next.
+    body = rf"(?<![^\W\d_]){body}|{re.escape(plain)}" if plain[0].isalpha() else body
+    is_house_number = re.search(r"[^\W\d][\s.]+\d{1,3}$", plain) and sum(map(str.isdigit, plain)) < 4
+    return re.compile(f"(?:{body})" + (r"(?!\d)" if is_house_number else ""), re.IGNORECASE)
 
 
 def _readings(text: str) -> Iterator[FullName]:

@@ -38,6 +38,17 @@ class AuditRow(AuditQueries):
         """Record the CMS, unless another was recognised first."""
         self._db.execute("UPDATE audits SET platform = ? WHERE id = ? AND platform ISNULL", (name, self._audit))
 
+    def finished_at(self) -> str | None:
+        """Return when the audit wrote its report, if it has."""
+        moment: str | None = self._db.execute("SELECT finished_at FROM audits WHERE id = ?", (self._audit,)).fetchone()[
+            0
+        ]
+        return moment
+
+    def record_outage(self, *, is_outage: bool) -> None:
+        """Record whether an outage or a wall kept the audit from reading."""
+        self._db.execute("UPDATE audits SET is_outage = ? WHERE id = ?", (is_outage, self._audit))
+
     def kept_region(self) -> str:
         """Return the region of the site's earlier audits, or nothing."""
         return str(self._db.execute("SELECT coalesce(region, '') FROM site").fetchone()[0])

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.config.options import AcceptRule
+from schulcrawler.config.options import DEFAULTS, AcceptRule
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE
 from schulcrawler.model import Crawl
 from schulcrawler.store.messages import from_column, to_column
@@ -27,6 +27,7 @@ class ReportOptions(Struct, kw_only=True):
     mask: bool = False
     language: str = DEFAULT_LANGUAGE
     name: str = ""
+    due_days: int = DEFAULTS["due_days"]
     of_audit: dict[str, Any] = {}  # all options but the secrets, for reading single pages again
     secrets_used: tuple[str, ...] = ()  # their names
 
@@ -38,6 +39,7 @@ class LastReport(Struct, kw_only=True):
     site: str
     started_at: str
     finished_at: str
+    checked_at: str | None = None  # when "Check again" last amended the audit
     compared_with: str | None
     crawl: Crawl
     options: ReportOptions
@@ -49,10 +51,10 @@ def _json(record: object) -> str:
 
 
 def save(db: sqlite3.Connection, report: LastReport, counts: Struct) -> None:
-    """Mark the audit as reported. The caller commits."""
+    """Mark the audit as reported. The trend keeps the counts that it ended with. The caller commits."""
     db.execute(
-        "UPDATE audits SET finished_at = ?, status = ?, counts = ? WHERE id = ?",
-        (report.finished_at, report.crawl.status, _json(counts), report.audit),
+        "UPDATE audits SET finished_at = ?, status = ?, checked_at = ?3, counts = iif(?3 ISNULL, ?, counts) WHERE id = ?",
+        (report.finished_at, report.crawl.status, report.checked_at, _json(counts), report.audit),
     )
     db.execute("DELETE FROM last_report")
     records = (replace(report.crawl, detail=None), report.options, report.rules)
@@ -67,6 +69,7 @@ def load(db: sqlite3.Connection) -> LastReport | None:
     """Return the last report, or None if there is none or an audit has begun or been resumed since."""
     row = db.execute(
         "SELECT json_object('audit', audit, 'site', site, 'started_at', started_at, 'finished_at', finished_at,"
+        " 'checked_at', checked_at,"
         " 'compared_with', compared_with, 'crawl', json(crawl), 'options', json(options), 'rules', json(rules)), detail"
         " FROM last_report JOIN audits ON id = audit WHERE status IS NOT NULL AND id = (SELECT max(id) FROM audits)"
     ).fetchone()

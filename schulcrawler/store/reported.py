@@ -8,7 +8,7 @@ import msgspec
 
 from schulcrawler.model import Kind, PersonList
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE, WAS_JUDGED
+from schulcrawler.store.hits import IS_CONTACT, IS_UP_TO_DATE, LAST_SEEN, WAS_JUDGED
 
 # How far accept rules cover a contact: on all its pages, on only some, no longer, or not what a list has gained.
 AcceptanceState = Literal["accepted", "spread", "expired", "grown"]
@@ -23,6 +23,19 @@ _RECORD_FINDINGS = f"""
     HAVING max({IS_UP_TO_DATE}) OR (max({WAS_JUDGED}) AND {EARLIER} IS NULL)
     ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
         page_count = excluded.page_count
+"""
+
+_LAST_SEEN = f"coalesce({LAST_SEEN.format('hits')}, (SELECT started_at FROM audits WHERE id = :audit))"
+_OWN_HITS = (
+    "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
+    " WHERE hits.kind = reported.kind AND hits.value = reported.value"
+)
+_RECORD_DATES = f"""
+    UPDATE reported SET fixed_at = NULL,
+        first_seen = coalesce(first_seen, :checked_at, (SELECT min({_LAST_SEEN}) {_OWN_HITS})),
+        last_seen = (SELECT max({_LAST_SEEN}) {_OWN_HITS}),
+        urls = (SELECT json_group_array(url) FROM (SELECT DISTINCT coalesce(copy_of, url) AS url {_OWN_HITS} LIMIT 20))
+    WHERE {_HAS_HIT.format("")}
 """
 
 
@@ -48,6 +61,12 @@ class Reported(AuditQueries):
             (json.dumps(list(fixable)),),
         )
         self._db.execute(_RECORD_FINDINGS, {"audit": self._audit})
+
+    def record_dates(self, started_at: str, checked_at: str | None) -> None:
+        """Date what `classify` has decided. `checked_at` is set in a "Check again"."""
+        self._db.execute(_RECORD_DATES, {"audit": self._audit, "checked_at": checked_at})
+        statement = "UPDATE reported SET fixed_at = ? WHERE confidence ISNULL AND fixed_at ISNULL"
+        self._db.execute(statement, (checked_at or started_at,))
 
     def _begin_audit(self) -> None:
         # A fixed contact is as new as an unknown one when it returns, so nothing of it needs keeping.

@@ -1,6 +1,7 @@
 """What an audit found, read from the store."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -9,19 +10,23 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Confidence, Hit, Kind, OnlyIn, Reason
+from schulcrawler.model import GONE, Confidence, Hit, Kind, OnlyIn, Reason
 from schulcrawler.store.audits import AuditQueries
-from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, WAS_JUDGED, decode_hit
+from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, WAS_JUDGED, Hits, decode_hit
 from schulcrawler.store.messages import from_column
 from schulcrawler.store.reported import EARLIER, HAS_UP_TO_DATE_HIT
+from schulcrawler.store.sightings import Sightings
 from schulcrawler.store.texts import unpacked
 from schulcrawler.store.unread_pages import UncheckedUrl, UncheckedUrls
+from schulcrawler.system.clock import from_http
 
 _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 
 _LAST_SEEN = LAST_SEEN.format("hits")
 _IS_TOLD = f"({IS_UP_TO_DATE} OR {WAS_JUDGED} OR {EARLIER} NOTNULL)"
+# A reading of an earlier release has only the header.
+_MODIFIED = ", ".join(f"json_extract(CAST(reading AS TEXT), '$.{name}')" for name in ("modified_at", "last_modified"))
 _FRONT_PAGES = 4
 _LISTED_URLS = 20  # of a value that was not rechecked
 
@@ -49,7 +54,9 @@ class MissingValue(NamedTuple):
     change: Literal["fixed", "not_rechecked"]
     confidence: Confidence
     is_contact: bool
+    first_seen: str | None
     last_seen: str | None
+    fixed_at: str | None
     urls: list[str]
 
 
@@ -60,15 +67,59 @@ class Results(AuditQueries):
     def id_key(self) -> bytes:
         return bytes(self._db.execute("SELECT id_key FROM site").fetchone()[0])
 
+    @cached_property
+    def started_at(self) -> str:
+        return str(self._db.execute("SELECT started_at FROM audits WHERE id = ?", (self._audit,)).fetchone()[0])
+
+    @property
+    def sightings(self) -> Sightings:
+        return Sightings(self._db, self._audit)
+
+    def first_seen(self, kind: Kind, value: str) -> str | None:
+        """Return since when reports have had a value without a break."""
+        row = self._db.execute("SELECT first_seen FROM reported WHERE kind = ? AND value = ?", (kind, value)).fetchone()
+        return row[0] if row else None
+
+    def values(self, kind: Kind) -> list[str]:
+        """Return the stored values of a kind."""
+        return Hits(self._db, self._audit).values(kind)
+
+    def values_without_hits(self) -> Iterator[tuple[Kind, str]]:
+        """Yield the reported values that no page holds any more."""
+        return self._db.execute(
+            "SELECT kind, value FROM reported"
+            " WHERE NOT EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value)"
+        )
+
+    def file_dates(self) -> dict[str, tuple[str | None, str]]:
+        """Return for each URL the date that it gives itself, and when it was last read."""
+        rows = self._db.execute(f"SELECT url, {_MODIFIED}, read_at FROM current_pages")
+        return {url: (modified or from_http(header), read_at) for url, modified, header, read_at in rows}
+
+    def outage(self) -> tuple[int, str | None]:
+        """Return how many audits in a row have met an outage or a wall, up to this one, and when the first began."""
+        count, since = self._db.execute(
+            "SELECT count(*), min(started_at) FROM audits WHERE is_outage AND id > (SELECT coalesce(max(id), 0)"
+            " FROM audits WHERE NOT is_outage AND (counts NOTNULL OR id = ?))",
+            (self._audit,),
+        ).fetchone()
+        return count, since
+
+    def gone_page_count(self) -> int:
+        """Return how many of the pages that were not read no longer exist."""
+        statement = "SELECT count(*) FROM visits WHERE reason = 'http_error' AND budget = 'page' AND status IN (?, ?)"
+        return int(self._db.execute(statement, GONE).fetchone()[0])
+
     def watched(self) -> list[FullName]:
         """Return the watch list. "Check again" needs it, and so does a masked report that is written again."""
         return [FullName(*row) for row in self._db.execute("SELECT given, surname FROM watched")]
 
-    def hits(self, kind: Kind) -> Iterator[HitRow]:
+    def hits(self, kind: Kind, *, with_password: bool = False) -> Iterator[HitRow]:
         """Yield the hits of a kind, whichever audit saw them, sorted by value and page."""
+        only = "AND value IN (SELECT value FROM hits WHERE has_password)" if with_password else ""
         rows = self._db.execute(
             f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE}, {EARLIER} {_HITS}"
-            f" WHERE kind = :kind AND {STANDS} AND {_IS_TOLD} ORDER BY value, {_BY_PAGE}",
+            f" WHERE kind = :kind {only} AND {STANDS} AND {_IS_TOLD} ORDER BY value, {_BY_PAGE}",
             {"kind": kind, "audit": self._audit},
         )
         for value, url, page, hit, copy_of, only_in, *rest in rows:
@@ -137,19 +188,20 @@ class Results(AuditQueries):
     def missing(self, kind: Kind) -> Iterator[MissingValue]:
         """Yield the values of a kind that were reported before, and that this audit did not see."""
         rows = self._db.execute(
-            "SELECT value, confidence, earlier, is_contact FROM reported"
+            "SELECT value, confidence, earlier, is_contact, first_seen, last_seen, fixed_at, urls FROM reported"
             f" WHERE kind = :kind AND earlier IS NOT NULL AND NOT {HAS_UP_TO_DATE_HIT} ORDER BY value",
             {"audit": self._audit, "kind": kind},
         )
-        for value, confidence, earlier, is_contact in rows:
+        for value, confidence, earlier, is_contact, first_seen, seen_at, fixed_at, were in rows:
             places = self._db.execute(
                 f"SELECT coalesce(copy_of, url), max({_LAST_SEEN}) {_HITS} WHERE kind = :kind AND value = :value"
                 f" GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {_LISTED_URLS}",
                 {"kind": kind, "value": value, "audit": self._audit},
             ).fetchall()
-            last_seen, urls = places[0][1] if places else None, [url for url, _ in places]
+            last_seen = places[0][1] if places else seen_at
+            urls = [url for url, _ in places] or sorted(msgspec.json.decode(were or "[]"))[:_LISTED_URLS]
             change: Literal["fixed", "not_rechecked"] = "not_rechecked" if confidence else "fixed"
-            yield MissingValue(value, change, earlier, bool(is_contact), last_seen, urls)
+            yield MissingValue(value, change, earlier, bool(is_contact), first_seen, last_seen, fixed_at, urls)
 
     def unchecked(self) -> list[UncheckedUrl]:
         """Return what may hold personal data, and could not be read."""

@@ -1,5 +1,6 @@
 """Forgets what is older than `keep_days`."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from schulcrawler.store.database import Audit, Store
@@ -27,8 +28,8 @@ def cutoff(store: Store, audit: Audit, keep_days: int) -> str:
     return min(days_ago(keep_days), last_good or audit.started_at)
 
 
-def purge(store: Store, audit: Audit, before: str) -> None:
-    """Drop what only audits older than `before` saw."""
+def purge(store: Store, audit: Audit, before: str, on_purged: Callable[[], None]) -> None:
+    """Drop what only audits older than `before` saw. `on_purged` runs in the same transaction."""
     db = store.db
     (last,) = db.execute(
         "SELECT max(id) FROM audits WHERE id < ? AND coalesce(finished_at, started_at) < ?", (audit.id, before)
@@ -47,4 +48,5 @@ def purge(store: Store, audit: Audit, before: str) -> None:
         audit.pages.purge(last)
         db.execute("DELETE FROM pictures WHERE audit <= ?", (last,))
         db.execute("DELETE FROM audits WHERE id <= ?", (last,))
+        on_purged()
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.

@@ -19,7 +19,9 @@ CREATE TABLE audits (
     region TEXT,                         -- NULL, like the next three, until the start page is read
     home TEXT,                           -- the URL at which the start page answered
     forwards_to TEXT,                    -- where a start page without content sends its visitors
-    platform TEXT                        -- the first CMS that was recognised
+    platform TEXT,                       -- the first CMS that was recognised
+    checked_at TEXT,                     -- when "Check again" last amended it
+    is_outage INTEGER NOT NULL DEFAULT 0 -- an outage or a wall kept it from reading the site, or a part of it
 );
 
 -- One row at most: what the last report needs besides the audit's results.
@@ -113,6 +115,10 @@ CREATE TABLE reported (
     earlier_cover TEXT,
     page_count INTEGER,
     earlier_page_count INTEGER,
+    first_seen TEXT,
+    last_seen TEXT,
+    urls TEXT,                    -- JSON: some of the pages on which it was last seen
+    fixed_at TEXT,
     PRIMARY KEY (kind, value)
 ) WITHOUT ROWID;
 
@@ -187,3 +193,11 @@ CREATE TABLE accepted_lists (
     is_outgrown INTEGER NOT NULL DEFAULT 0,  -- it has since gained somebody or a column
     PRIMARY KEY (value, rule)
 );
+
+-- When each finding stood on each page. `keep_days` leaves it alone, since a row that has ended holds no personal data.
+CREATE TABLE sightings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    finding TEXT,           -- its id; NULL once the row has ended, and empty if an upgrade has not yet masked such a row
+    sighting BLOB NOT NULL  -- JSON
+);
+CREATE INDEX sightings_by_finding ON sightings (finding);

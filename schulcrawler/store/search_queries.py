@@ -80,6 +80,15 @@ class StoredSite:
         )
         return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
 
+    def all_texts(self) -> Iterator[StoredText]:
+        """Every text, the newest first. The index knows only words, and no figures."""
+        rows = self._db.execute(
+            f"SELECT url, {LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
+            " ORDER BY texts.id DESC",
+            {"audit": self._audit},
+        )
+        return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
+
     def reported(self) -> tuple[last_report.LastReport, Results] | None:
         """Return the report of the latest audit with its results, if it has one."""
         report = last_report.load(self._db)

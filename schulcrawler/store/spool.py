@@ -20,11 +20,15 @@ class Spool:
         if len(self._pending) == _BATCH:
             self._flush()
 
-    def names(self) -> Iterator[tuple[str, int, bool]]:
-        """Each group with its gravest level, and whether it holds news. By level, then news, weight and label."""
+    def names(self, heavy: int) -> Iterator[tuple[str, int, bool]]:
+        """Each group with its gravest level, and whether it holds news.
+
+        They go by level, then those that weigh at least `heavy`, then news, weight and label.
+        """
         yield from self._indexed().execute(
             "SELECT name, min(level), max(is_new) FROM records GROUP BY name"
-            " ORDER BY 2, 3 DESC, sum(weight) DESC, min(label), name"
+            " ORDER BY 2, sum(weight) >= ? DESC, 3 DESC, sum(weight) DESC, min(label), name",
+            (heavy,),
         )
 
     def records(self, name: str) -> Iterator[bytes]:

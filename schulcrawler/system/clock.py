@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, timedelta
 
+_FIRST_YEAR = 1993  # Builds and archives date their files 1970 or 1980.
 DAYS_TO_STALE = 35  # A monthly audit is still in time.
 
 
@@ -28,6 +29,27 @@ def is_within(days: int, moment: str) -> bool:
 def stale_at(audited_at: str) -> str:
     """The timestamp from which an audit is too old to go by."""
     return timestamp(datetime.fromisoformat(audited_at) + timedelta(days=DAYS_TO_STALE))
+
+
+def day_of(moment: str) -> date:
+    """The day of a timestamp in this machine's time zone."""
+    return datetime.fromisoformat(moment).astimezone().date()
+
+
+def from_http(text: str | None) -> str | None:
+    """The timestamp of an HTTP date. None for any other text, and for the dates of servers that know none."""
+    from email.utils import parsedate_to_datetime
+
+    try:
+        moment = parsedate_to_datetime(text or "")
+        return utc(moment) if moment.year >= _FIRST_YEAR else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def utc(moment: datetime) -> str:
+    """The timestamp of a time in any zone. One with no zone counts as UTC."""
+    return timestamp(moment.astimezone(UTC) if moment.tzinfo else moment)
 
 
 def timestamp(moment: datetime) -> str:

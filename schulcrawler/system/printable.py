@@ -6,6 +6,8 @@ import re
 import sys
 from typing import TextIO
 
+from schulcrawler.system.errors import cannot_write
+
 _ESCAPE_CODE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)"
 _UNPRINTABLE = re.compile(
     rf"{_ESCAPE_CODE}|[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -41,6 +43,17 @@ def is_terminal(stream: object) -> bool:
 def say(line: str) -> None:
     """Print a line to standard output."""
     _write(encodable(line), sys.stdout)
+
+
+def emit(document: bytes) -> None:
+    """Write a whole document to standard output, whatever the terminal's encoding. Raises AuditError if it is cut."""
+    try:
+        sys.stdout.buffer.write(document)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        discard(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise cannot_write("standard output", error) from None
 
 
 def complain(line: object) -> None:

@@ -5,7 +5,6 @@ import json
 import signal
 import sys
 from contextlib import ExitStack
-from datetime import datetime, timedelta
 from unittest.mock import patch
 
 from schulcrawler.config.plans import plan_for
@@ -14,15 +13,7 @@ from schulcrawler.runner import notify
 from schulcrawler.runner.check_again import plan_for_check
 from schulcrawler.runner.process import Auditor, scrapy_process
 from schulcrawler.system.errors import AuditError
-
-
-def clock_ahead(days):
-    class Moment(datetime):
-        @classmethod
-        def now(cls, tz=None):
-            return datetime.now(tz) + timedelta(days=days)
-
-    return patch("schulcrawler.system.clock.datetime", Moment)
+from tests.support.clock import clock_ahead
 
 
 async def audit(auditor, options, day, stubs, pages):
@@ -38,7 +29,7 @@ async def audit(auditor, options, day, stubs, pages):
         for change in (clock_ahead(day), *(patch(name, return_value=value) for name, value in stubs.items())):
             patches.enter_context(change)
         result = await auditor.audit(plan, crawler)
-    notify.send([(plan, result)])
+        notify.send([(plan, result)])
     return result.status, result.error or " ".join(result.unread.values())
 
 

@@ -37,6 +37,10 @@ function setUpFilters() {
     }
     for (const task of all(".task")) {
       task.hidden = !task.querySelector(".entry:not([hidden])");
+      // A task keeps its own badge, so it says why it is shown.
+      const [note, matches] = [task.querySelector(".matching"), all(".entry:not([hidden])", task).length];
+      const isPart = matches < all(".entry", task).length;
+      if (note) note.textContent = isPart ? note.dataset.text.replace("{count}", matches) : "";
       task.querySelector("details").open = Boolean(typed);
     }
     const rows = all(document.getElementById("by-task").checked ? ".task" : ".finding");

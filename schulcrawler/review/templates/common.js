@@ -1,13 +1,14 @@
 // What the screens of the review page share: talking to the server, and saying how it went.
 const toast = document.getElementById("toast");
 
-function tell(message, { tone = "good", undo, progress } = {}) {
+function tell(message, { tone = "good", undo, restore, progress } = {}) {
   const [button, bar] = [toast.querySelector("[data-undo]"), toast.querySelector("progress")];
   toast.hidden = false;
   toast.className = tone;
   toast.querySelector("p").textContent = message;
-  button.hidden = !undo;
-  button.dataset.undo = JSON.stringify(undo ?? []);
+  button.hidden = !(undo ?? restore)?.length;
+  button.dataset.undo = JSON.stringify(undo ?? restore ?? []);
+  button.dataset.way = restore ? "restore" : "undo";
   bar.hidden = progress === undefined;
   if (progress) bar.value = progress;
   else bar.removeAttribute("value");

@@ -9,26 +9,30 @@ if (dialog) {
   let chosen = null;
   let latestRefresh = 0;
 
-  // A whole task includes the findings that it is too long to list, but never those that a filter hides or might hide.
-  const pickOf = (task, takesAll = boxOf(task).checked) => {
-    const { ids, page = null } = boxOf(task).dataset;
+  // Ticking a task includes the findings that it is too long to list, but never those that a filter might hide.
+  const pickOf = (task, takesAll = false) => {
+    const { ids, pages = "[]", unlisted } = boxOf(task).dataset;
     const boxes = takesAll ? all(".entry:not([hidden]) input", task) : tickedIn(task);
-    const isWhole = takesAll && (!byId("shown").textContent || boxes.length === ids.split(" ").length);
+    const listed = new Set(all(".entry input", task).map((box) => box.value));
+    const hasRest = (takesAll || unlisted) && !byId("shown").textContent;
+    const rest = hasRest ? ids.split(" ").filter((id) => !listed.has(id)) : [];
     const entries = boxes.map((box) => box.closest(".entry"));
-    return { ids: isWhole ? ids.split(" ") : boxes.map((box) => box.value), page, isWhole, entries };
+    return { ids: boxes.length ? [...boxes.map((box) => box.value), ...rest] : [], pages: JSON.parse(pages), entries };
   };
   const ticked = () => all(".task").map((task) => pickOf(task)).filter(({ ids }) => ids.length);
   const countOf = (picks) => new Set(picks.flatMap(({ ids }) => ids)).size;
 
   const showSelection = () => {
     const [bar, count] = [byId("selection"), countOf(ticked())];
+    history.replaceState({ ticks: ticks() }, "");
     if (!bar) return;
     bar.hidden = !count;
     bar.firstElementChild.textContent = bar.firstElementChild.dataset.text.replace("{count}", count);
   };
 
   const followEntries = (task) => {
-    const [box, count] = [boxOf(task), tickedIn(task).length];
+    const [box, count] = [boxOf(task), pickOf(task).ids.length];
+    if (!count) box.dataset.unlisted = "";
     box.checked = count === box.dataset.ids.split(" ").length;
     box.indeterminate = count > 0 && !box.checked;
   };
@@ -37,12 +41,32 @@ if (dialog) {
     for (const box of tasks.flatMap((task) => all(":scope > .badge input, .entry:not([hidden]) input", task))) {
       [box.checked, box.indeterminate] = [isTicked, false];
     }
+    for (const task of tasks) boxOf(task).dataset.unlisted = isTicked ? "ticked" : "";
   };
 
   const clear = () => {
     for (const box of all("#all, .task input")) box.checked = box.indeterminate = false;
+    for (const task of all(".task")) boxOf(task).dataset.unlisted = "";
     showSelection();
   };
+
+  // The ticks by task, which outlast a new page from the server, and a visit to another one.
+  const ticks = () => all(".task").map((task) => [task.id, pickOf(task).ids]).filter(([, ids]) => ids.length);
+  const tickAgain = (saved) => {
+    clear();
+    for (const [task, ids] of saved.map(([id, ids]) => [byId(id), new Set(ids)]).filter(([task]) => task)) {
+      for (const box of all(".entry:not([hidden]) input", task)) box.checked = ids.has(box.value);
+      const listed = new Set(all(".entry input", task).map((box) => box.value));
+      const rest = boxOf(task).dataset.ids.split(" ").filter((id) => !listed.has(id));
+      boxOf(task).dataset.unlisted = rest.length && rest.every((id) => ids.has(id)) ? "ticked" : "";
+      followEntries(task);
+    }
+    showSelection();
+  };
+  addEventListener("pageshow", () => {
+    const saved = history.state?.ticks ?? [];
+    setTimeout(() => tickAgain(saved)); // after the browser has restored the boxes in its own way
+  });
 
   // Nobody should accept what they can no longer see.
   addEventListener("input", ({ target }) => target.closest(".toolbar") && clear());
@@ -73,6 +97,7 @@ if (dialog) {
     const position = all(".task").findIndex((task) => task.id === from?.id);
     const unfolded = all(".task details[open], .decision details[open]").map((part) => part.closest("[id]").id);
     const filters = byId("filters") ? [...new FormData(byId("filters"))] : [];
+    const saved = ticks();
     const main = new DOMParser().parseFromString(html, "text/html").querySelector("main");
     document.querySelector("main").replaceWith(main);
     for (const [name, value] of byId("filters") ? filters : []) {
@@ -81,6 +106,7 @@ if (dialog) {
       else field.value = value;
     }
     setUpFilters();
+    tickAgain(saved);
     for (const id of unfolded) byId(id)?.querySelector("details").setAttribute("open", "");
     const next = from && (byId(from.id) ?? all(".task").slice(position).find((task) => !task.hidden));
     (next ? boxOf(next) : toast.querySelector("button:not([hidden])")).focus({ preventScroll: true });
@@ -88,7 +114,7 @@ if (dialog) {
 
   onClick("[data-decide]", (button) => {
     const task = button.closest(".task");
-    const picks = task ? [pickOf(task, boxOf(task).checked || !tickedIn(task).length)] : ticked();
+    const picks = task ? [pickOf(task, !tickedIn(task).length)] : ticked();
     const entries = picks.flatMap((pick) => pick.entries);
     const isDismissal = button.dataset.decide === "dismiss";
     chosen = { picks, isDismissal, task: entries[0].closest(".task") };
@@ -99,14 +125,15 @@ if (dialog) {
     for (const value of others ? [...named, list.dataset.more.replace("{count}", others)] : named) {
       list.appendChild(document.createElement("li")).append(value);
     }
+    form.by.defaultValue = form.by.value;
     form.reset();
     form.className = button.dataset.decide;
     form.reason.value = isDismissal ? form.reason.dataset.dismiss : "";
     form.querySelector("[role=alert]").textContent = "";
     byId("decide-title").textContent = byId("decide-title").dataset[button.dataset.decide];
     byId("decide-high").hidden = !entries.some((entry) => entry.dataset.severity === "high");
-    byId("decide-scope").hidden = !picks.some(({ page }) => page);
-    byId("decide-shared").hidden = picks.every(({ page }) => page);
+    byId("decide-scope").hidden = !picks.some(({ pages }) => pages.length);
+    byId("decide-shared").hidden = picks.every(({ pages }) => pages.length);
     dialog.showModal();
   });
 
@@ -121,8 +148,9 @@ if (dialog) {
     const { picks, isDismissal, task } = chosen;
     const isEverywhere = isDismissal || form.everywhere.checked;
     const choice = {
-      picks: picks.map(({ ids, page, isWhole }) => ({ ids, page: isEverywhere ? null : page, is_whole: isWhole })),
+      picks: picks.map(({ ids, pages }) => ({ ids, pages: isEverywhere ? [] : pages })),
       reason: form.reason.value,
+      by: form.by.value,
       until: form.until.value || null,
       no_contact: isDismissal,
     };
@@ -140,9 +168,9 @@ if (dialog) {
     }
   });
 
-  onClick("[data-undo]", async ({ dataset: { undo, value } }) => {
-    const { message } = await (await post("undo", JSON.stringify({ ids: JSON.parse(undo), value }))).json();
-    tell(message);
+  onClick("[data-undo]", async ({ dataset: { undo, value, way = "undo" } }) => {
+    const { message, restore } = await (await post(way, JSON.stringify({ ids: JSON.parse(undo), value }))).json();
+    tell(message, { restore });
     await refresh();
   });
 

@@ -48,3 +48,8 @@ def _listen(self, *args):
 socket.getaddrinfo = _getaddrinfo
 socket.socket.listen = _listen
 sys.addaudithook(_watch)
+
+if days := os.environ.get("CLOCK_DAYS_AHEAD"):
+    from tests.support.clock import clock_ahead
+
+    clock_ahead(int(days)).start()

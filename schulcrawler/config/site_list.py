@@ -1,0 +1,161 @@
+"""Reads the list of schools as an officer keeps it: a sheet or CSV with a name, a website and a webmaster."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from schulcrawler.config.options import Options, addresses_in
+from schulcrawler.config.scope import Site
+from schulcrawler.config.watch_list.cells import Row, Sheet, sheets_of
+from schulcrawler.finders.characters import unaccented, visible
+from schulcrawler.system.errors import UsageError
+
+_WEBSITE = re.compile(r"(?:https?://[^\s/]+|(?:[\w-]+\.)+[^\W\d_]{2,}\.?(?::\d+)?)(?:[/?#]\S*)?", re.IGNORECASE)
+# For each column its headings, the surest first.
+_HEADINGS = {
+    "webmaster": (r"webmaster|admin|web\W?betreu", r"mail", r"ansprech|kontakt|contact|zustaendig"),
+    "website": (
+        r"web\W?s(?:ite|eite)|homepage|internet|\burl\b|\bwww\b|webadresse|domain",
+        r"^(?:start|site|link|web)$",
+    ),
+    "name": (
+        r"^(?:schul\W?name|name der schule|school\W?name|schulen?|schools?|einrichtung)$",
+        r"^(?:name|bezeichnung)\b",
+    ),
+}
+
+
+class ListedSite(NamedTuple):
+    """One row that can be audited."""
+
+    where: str
+    options: dict[str, Any]
+
+
+class SiteList(NamedTuple):
+    """The usable rows, and a line for each fault."""
+
+    sites: list[ListedSite]
+    problems: list[str]
+    left_out: int  # rows that are not audited
+
+
+def read_site_list(path: Path) -> SiteList:
+    """Return the sites of all tables in a file. Raises UsageError if it has none, or its columns are ambiguous."""
+    sites, problems, left_out = [], [], 0
+    for sheet in sheets_of(path.expanduser()):
+        of_sheet = f"sheet '{sheet.name}', row" if sheet.name else "line"
+        rows = {number: {key: _plain(cell) for key, cell in row.items()} for number, row in sheet.rows.items()}
+        if not (table := _table(sheet._replace(rows=rows))):
+            continue
+        columns, body = table
+        for number, row in body.items():
+            name, website, webmaster = (row.get(columns.get(role, ""), "") for role in ("name", "website", "webmaster"))
+            where = f"{of_sheet} {number}" + (f" ({name})" if name else "")
+            if fault := _fault(website):
+                problems.append(f"{where} is not audited: {fault}")
+                left_out += 1
+                continue
+            options: dict[str, Any] = {"start": website, **({"name": name} if name else {})}
+            try:
+                options |= {"webmaster": tuple(dict.fromkeys(addresses_in(webmaster)))} if webmaster else {}
+            except UsageError:
+                problems.append(f"{where} is audited, but gets no mail: its webmaster is no email address")
+            sites.append(ListedSite(where, options))
+    if not sites:
+        raise UsageError(
+            "; ".join(["it lists no website; give columns such as Name, Website and Webmaster", *problems[:3]])
+        )
+    return SiteList(_parted_by_path(sites), problems, left_out)
+
+
+def _plain(cell: str) -> str:
+    return " ".join(visible(cell).split()).removeprefix("'")
+
+
+def _fault(website: str) -> str | None:
+    if not website:
+        return "it has no website"
+    try:
+        if _is_website(website) and not Site(Options(start=website)).folder:
+            return None
+    except UsageError as error:
+        return str(error)
+    return "its website is not one address such as www.example.org"
+
+
+def _is_website(cell: str) -> bool:
+    return _WEBSITE.fullmatch(cell) is not None
+
+
+def _table(sheet: Sheet) -> tuple[dict[str, str], dict[int, Row]] | None:
+    """The column of each role, and the rows below the headings. None for a sheet with no websites."""
+    for number, row in sheet.rows.items():
+        below = {other: cells for other, cells in sheet.rows.items() if other > number and cells != row}
+        if any(map(_is_website, row.values())) and (len(row) > 1 or all(len(cells) == 1 for cells in below.values())):
+            break  # The table has begun, with no headings.
+        columns = _by_headings(row, below)
+        if "website" in columns and (len(row) > 1 or all(len(cells) == 1 for cells in below.values())):
+            return _by_content(below, columns, headings=row), below
+    first = next((number for number, row in sheet.rows.items() if any(map(_is_website, row.values()))), None)
+    body = {number: row for number, row in sheet.rows.items() if first and number >= first}
+    above = [row for number, row in sheet.rows.items() if first and number < first and len(row) > 1]
+    headings = above[-1] if above else {}
+    return (_by_content(body, _by_headings(headings, body), headings), body) if body else None
+
+
+def _by_headings(row: Row, body: dict[int, Row]) -> dict[str, str]:
+    """A heading counts only above cells that fit it: "Webmaster" may stand above names, and "E-Mail" beside it."""
+    columns: dict[str, str] = {}
+    for role, patterns in _HEADINGS.items():
+        fitting = (
+            column
+            for pattern in patterns
+            for column, cell in sorted(row.items(), key=lambda cell: "mail" not in cell[1].lower())
+            if column not in columns.values() and re.search(pattern, unaccented(cell))
+            if any(_role_of(cells[column]) == role for cells in body.values() if column in cells)
+        )
+        if column := next(fitting, None):
+            columns[role] = column
+    return columns
+
+
+def _role_of(cell: str) -> str:
+    return (
+        "website"
+        if _is_website(cell)
+        else "webmaster"
+        if "@" in cell
+        else "name"
+        if re.search(r"[^\W\d]{2}", cell)
+        else ""
+    )
+
+
+def _by_content(body: dict[int, Row], columns: dict[str, str], headings: Row) -> dict[str, str]:
+    """Add the roles that no heading names. Tasks never go to addresses under another heading, such as "Eltern"."""
+    roles: dict[str, Counter[str]] = {}
+    for row in body.values():
+        for column, cell in row.items():
+            roles.setdefault(column, Counter())[_role_of(cell)] += 1
+    for role in ("website", "webmaster", "name"):
+        fitting = [c for c in sorted(roles) if c not in columns.values() and roles[c].most_common(1)[0][0] == role]
+        if role in columns or not fitting:
+            continue
+        if role != "name" and (len(fitting) > 1 or (role == "webmaster" and fitting[0] in headings)):
+            raise UsageError(
+                f"it is not clear whether column {' or '.join(fitting)} holds the {role}; head that one {role.title()}"
+            )
+        columns = {**columns, role: fitting[0]}
+    return columns
+
+
+def _parted_by_path(sites: list[ListedSite]) -> list[ListedSite]:
+    """Schools that share a host, as on a town's server, each keep to their own path."""
+    starts = [Site(Options(start=str(site.options["start"]))).start for site in sites]
+    for site, start in zip(sites, starts, strict=True):
+        folder = re.sub(r"/[^/]*\.\w+$", "", start.path).rstrip("/")
+        if folder and any(other.server == start.server and other.path != start.path for other in starts):
+            site.options["within"] = folder
+    return sites

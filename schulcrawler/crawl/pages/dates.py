@@ -1,0 +1,28 @@
+"""When a page or a file was last changed, by its own word."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from schulcrawler.system.clock import from_http, now, utc
+
+# Open Graph, Dublin Core and schema.org, as CMSs and their plug-ins write them.
+_NAMES = r"(?:article:modified_time|og:updated_time|dcterms\.modified|dateModified)"
+_MOMENT = r"(\d{4}-\d\d-\d\d[\dT:.+Z-]{0,22})"
+_DECLARED = re.compile(
+    rf"""<meta\s(?=[^<>]{{0,200}}{_NAMES})[^<>]{{0,200}}?content=["']?{_MOMENT}|"dateModified":\s*"{_MOMENT}""".encode()
+)
+_JUST_BUILT = timedelta(seconds=5)  # A program dates its page by the moment of the request.
+
+
+def modified_at(markup: bytes, last_modified: str, answered: str) -> str | None:
+    """Return the CMS's date of a page, or else the server's. The last two arguments are HTTP dates."""
+    # With several dates, the page lists other pages.
+    if len(declared := {tag or data for tag, data in _DECLARED.findall(markup)}) == 1:
+        with suppress(ValueError, OverflowError):
+            if (moment := utc(datetime.fromisoformat(declared.pop().decode()))) <= now():
+                return moment
+    if not (changed := from_http(last_modified)):
+        return None
+    age = datetime.fromisoformat(from_http(answered) or now()) - datetime.fromisoformat(changed)
+    return changed if age > _JUST_BUILT else None

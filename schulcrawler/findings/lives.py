@@ -1,0 +1,156 @@
+"""Carries the dates of each finding on each page from one audit to the next."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
+from schulcrawler.findings.decisions import Decision
+from schulcrawler.findings.findings import Findings, id_of, unchecked_in, unchecked_value
+from schulcrawler.findings.records import Finding, Occurrence
+from schulcrawler.store.results import Results
+from schulcrawler.store.sightings import UNCHECKED, Accepted, Ending, Sighting, Sightings
+
+_PAGES_OF_A_TEMPLATE = 3  # What so many pages show was not written on the date of any of them.
+
+
+class Lives:
+    """The stored sightings, as a report's results and today's decisions leave them. Only `save` writes."""
+
+    def __init__(self, results: Results, acceptance: Acceptance, name: str, at: str) -> None:
+        """`name` is what the owner calls the site, and `at` is the time of the last reading."""
+        self._results, self._acceptance, self._at = results, acceptance, at
+        self._stored, self._key = results.sightings, results.id_key
+        self._findings = Findings(results, acceptance, name)
+        self._file_dates = results.file_dates()
+        self._members: dict[str, list[int]] = {}
+        for value, _, _, hit, *_ in results.hits("person_list"):
+            self._members.setdefault(id_of(self._key, "person_list", value), []).extend(
+                hit.listed.people if hit.listed else ()
+            )
+
+    def all(self) -> Iterator[Sighting]:
+        """Yield every sighting that the site has had."""
+        yield from self._stored.ended()
+        yield from chain.from_iterable(rows for _, rows in self._advanced("gone"))
+
+    def save(self, table: Sightings, anonymous: Callable[[str], str], *, ending: Ending = "gone") -> None:
+        """Store today's state. A sighting that no hit bears out any more gets `ending`."""
+        for finding, rows in chain(self._advanced(ending), [("", table.standing(""))]):
+            table.replace(finding, (without_personal_data(row, anonymous) if row.ending else row for row in rows))
+
+    def _advanced(self, ending: Ending) -> Iterator[tuple[str, list[Sighting]]]:
+        """Each finding's id with the rows that stood or now stand."""
+        left, renamed, doubtful = self._stored.findings(), self._renamed_lists(), set[str]()
+        for id_, seen in self._seen(doubtful):
+            left.discard(id_)
+            earlier = self._stored.standing(id_)
+            if (old := renamed.get(id_)) in left:
+                left.discard(old)
+                earlier += self._stored.standing(old)
+                yield old, []
+            yield id_, self._joined(earlier, seen, ending)
+        # A value that reports have forgotten, as a name that left the watch list, is not known to be gone.
+        fixed = {id_of(self._key, *value) for value in self._results.values_without_hits()} if left else set()
+        for id_ in sorted(left):
+            rows = self._stored.standing(id_)
+            has_evidence = id_ not in doubtful and (id_ in fixed or rows[0].kind == UNCHECKED)
+            yield id_, [self._ended(row, ending if has_evidence else "lapsed") for row in rows]
+
+    def _renamed_lists(self) -> dict[str, str]:
+        """Map each new list to one that has gone, and had most of its people. A list's id follows its path."""
+        stored = self._stored.findings("person_list")
+        gone = {old: set(self._stored.standing(old)[0].members) for old in sorted(stored - self._members.keys())}
+        return {
+            new: old
+            for new in self._members.keys() - stored
+            for old, members in gone.items()
+            if 2 * len(members.intersection(self._members[new])) > len(members)
+        }
+
+    def _seen(self, doubtful: set[str]) -> Iterator[tuple[str, list[Sighting]]]:
+        for finding in self._findings.contacts():
+            if finding.confidence == "low":
+                doubtful.add(finding.id)
+                continue
+            pages: dict[str, Occurrence] = {}
+            for one in chain(finding.occurrences, *self._findings.further(finding)):
+                if one.page not in pages or not one.last_seen:
+                    pages[one.page] = one
+            rules = self._findings.rules_for(finding.value)
+            yield finding.id, [self._sighting(finding, one, covering(rules, url)) for url, one in pages.items()]
+        unread: dict[str, Sighting] = {}
+        for url in unchecked_in(self._results, self._acceptance):
+            value = unchecked_value(url.url)
+            rules = [rule for name in (value, url.url, page_path(value)) for rule in self._acceptance.rules_for(name)]
+            unread[url.id] = self._new(value, UNCHECKED, UNCHECKED, self._at, covering(rules, value))
+        yield from ((id_, [row]) for id_, row in unread.items())
+
+    def _sighting(self, finding: Finding, place: Occurrence, rule: Rule | None) -> Sighting:
+        file_date, read_at = self._file_dates.get(place.page, (None, None))
+        seen_at = place.last_seen or min(max(read_at or "", self._results.started_at), self._at)
+        row = self._new(place.page, finding.kind, finding.severity, seen_at, rule)
+        if place.source in ("document", "asset") or finding.page_count < _PAGES_OF_A_TEMPLATE:
+            row.file_date = file_date
+        row.people, row.holds, row.members = finding.people, finding.holds or [], self._members.get(finding.id, [])
+        row.are_children = finding.severity_code == "children"
+        return row
+
+    def _new(self, url: str, kind: str, severity: str, seen_at: str, rule: Rule | None) -> Sighting:
+        return Sighting(
+            life=secrets.token_hex(6),
+            contact="",
+            page=id_of(self._key, "page", url),
+            url=url,
+            kind=kind,
+            severity=severity,
+            first_seen=seen_at,
+            last_seen=seen_at,
+            open_since=None if rule else seen_at,
+            accepted=_accepted(rule) if rule else None,
+        )
+
+    def _joined(self, earlier: list[Sighting], seen: list[Sighting], ending: Ending) -> list[Sighting]:
+        """A finding that leaves one page as it turns up on another has moved, and keeps its dates."""
+        contact = earlier[0].contact if earlier else secrets.token_hex(6)
+        by_page, pages = {row.page: row for row in earlier}, {row.page for row in seen}
+        left, rows = [row for row in reversed(earlier) if row.page not in pages], []
+        for new in seen:
+            if not (old := by_page.get(new.page)) and left:
+                old = left.pop()
+                rows.append(self._ended(old, "moved"))
+            rows.append(replace(self._continued(old, new) if old else new, contact=contact))
+        return [*rows, *(self._ended(row, ending) for row in left)]
+
+    def _continued(self, old: Sighting, new: Sighting) -> Sighting:
+        # The days until a task is overdue count from when it was open and urgent.
+        is_newly_urgent = new.severity == "high" and old.severity != "high"
+        return replace(
+            new,
+            life=old.life,
+            first_seen=old.first_seen,
+            last_seen=max(old.last_seen, new.last_seen),
+            file_date=min(filter(None, (old.file_date, new.file_date)), default=None),
+            people=max(old.people or 0, new.people or 0) or None,
+            holds=list(dict.fromkeys((*old.holds, *new.holds))),
+            open_since=new.open_since and (old.open_since if old.open_since and not is_newly_urgent else self._at),
+            accepted=new.accepted or old.accepted,
+        )
+
+    def _ended(self, row: Sighting, ending: Ending) -> Sighting:
+        return replace(row, ended_at=self._at, ending=ending)
+
+
+def _accepted(rule: Rule) -> Accepted:
+    given = rule.given
+    if isinstance(given, Decision):
+        return Accepted(by=given.by, on=given.date, until=given.until, reason=given.reason, no_contact=given.no_contact)
+    return Accepted(until=given.until, reason=given.reason)
+
+
+def without_personal_data(row: Sighting, anonymous: Callable[[str], str]) -> Sighting:
+    """Return a sighting that may be kept for good, and passed on."""
+    accepted = row.accepted and replace(row.accepted, reason=anonymous(row.accepted.reason))
+    return replace(row, url=anonymous(row.url), members=[], accepted=accepted)

@@ -1,0 +1,107 @@
+"""The words of a mail to a site's webmaster: enough to act on, with no contact and no watched name."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from schulcrawler.config.scope import FOLDER_ORIGIN
+from schulcrawler.findings.records import Occurrence
+from schulcrawler.languages.wording import Wording
+from schulcrawler.report import gist
+from schulcrawler.report.rows import task_row, todo_of
+from schulcrawler.report.tasks import Task
+from schulcrawler.report.unchecked_tasks import UncheckedTask
+from schulcrawler.system.printable import printable
+
+_PLACES = 5
+_SHARED_PAGES = 3  # as examples of what a template puts on every page
+
+
+class Paragraph(NamedTuple):
+    """One task."""
+
+    title: str  # what and on which page, for saying later that it is fixed
+    text: str
+    is_urgent: bool = False
+    is_overdue: bool = False
+
+
+class Writer:
+    """Words the tasks of one site."""
+
+    def __init__(self, words: Wording, without_contacts: Callable[[str], str]) -> None:
+        self._words, self._mask = words, without_contacts
+
+    def task(self, task: Task) -> Paragraph:
+        """Say what stands there, on which pages, where on them, what to do and by when."""
+        words, row = self._words, task_row(task, self._words)
+        what, todo = row.what.replace("\xa0", " "), todo_of(task, words)
+        others: Counter[str] = Counter()
+        for (kind, severity, is_mobile), count in task.tally.items():
+            if kind != "person_list" if task.person_list else severity != task.severity:
+                others[gist.count_name(kind, severity, is_mobile=is_mobile)] += count
+        places = list(dict.fromkeys(self._mask(place.place) for _, of_entry in row.entries for place in of_entry))
+        pages = task.pages[:_SHARED_PAGES] if task.is_shared else task.pages
+        copies = dict.fromkeys(one.url for one in _occurrences(task) if one.only_in)
+        lines = [
+            f"{words('letter.urgent')}: {what}" if task.severity == "high" else what,
+            *self._links([*pages, *list(copies)[:_SHARED_PAGES]], task.page_count - len(pages)),
+            *([words("letter.also", what=gist.counted(others.items(), words))] if others else []),
+            words("letter.where", places="; ".join(places[:_PLACES]) + (" …" if places[_PLACES:] else "")),
+            *([words("letter.note", remarks="; ".join(row.remarks))] if row.remarks else []),
+            words(
+                "letter.todo", todo=words(f"letter_todo.{todo}") if todo in words.tables["letter_todo"] else row.todo
+            ),
+            self._deadline(row.gist),
+        ]
+        title = f"{what}\n   {self._url(task.pages[0])}"
+        return Paragraph(title, "\n   ".join(map(printable, lines)), task.severity == "high", row.gist.is_overdue)
+
+    def unchecked(self, task: UncheckedTask, robots_lines: Sequence[str]) -> Paragraph:
+        """Ask for a look at what the audit could not read."""
+        words, urls = self._words, [one.url for one in task.urls]
+        what = words(f"unchecked.{task.cause}", len(urls), host=task.host)
+        lines = [
+            f"{words('unchecked.tag')}: {what}",
+            *self._links(urls[: 4 * _PLACES], len(urls) - 4 * _PLACES),
+            words("letter.todo", todo=words("letter_todo.unchecked")),
+            *([words("letter.robots"), *robots_lines] if task.cause == "robots" else []),
+            words("letter.no_deadline"),
+        ]
+        return Paragraph(f"{what}\n   {self._url(urls[0])}", "\n   ".join(map(printable, lines)))
+
+    def _url(self, url: str) -> str:
+        return printable(self._mask(url).removeprefix(FOLDER_ORIGIN))
+
+    def _links(self, urls: Sequence[str], further: int) -> Iterator[str]:
+        yield from map(self._url, urls)
+        if further > 0:
+            yield self._words("letter.further_pages", further)
+        if any(self._mask(url) != url for url in urls):
+            yield self._words("letter.masked")
+
+    def _deadline(self, task: gist.Gist) -> str:
+        words = self._words
+        if not task.due_on:
+            return words("letter.at_once" if task.severity == "high" else "letter.no_deadline")
+        key = "letter.was_due" if task.is_overdue else "letter.due"
+        return words(key, date=words.date(task.due_on), age=gist.age(task.open_since, words))
+
+
+def _occurrences(task: Task) -> Iterator[Occurrence]:
+    return (one for entry in task.entries for one in entry.finding.occurrences)
+
+
+def letter(
+    site: str, new: Sequence[Paragraph], overdue: Sequence[Paragraph], fixed: Sequence[str], left: int, words: Wording
+) -> tuple[str, str]:
+    """Return the subject and the body. `left` tasks wait for the next mail."""
+    groups = {"overdue": [one.text for one in overdue], "new": [one.text for one in new], "fixed": list(fixed)}
+    headings = {name: words(f"letter.{name}", len(texts)) for name, texts in groups.items() if texts}
+    parts = [words("letter.greeting"), words("letter.intro" if new or overdue else "letter.thanks", site=site)]
+    for name, heading in headings.items():
+        parts += [f"{heading}\n{'-' * len(heading)}", *(f"{n}. {text}" for n, text in enumerate(groups[name], 1))]
+    parts += [words("letter.left", left)] if left else []
+    parts += [words("letter.outro")] if new or overdue else []
+    key = "letter.subject_urgent" if any(one.is_urgent for one in (*new, *overdue)) else "letter.subject"
+    return words(key, site=site, what=", ".join(headings.values())), "\n\n".join([*parts, words("letter.signature")])
