@@ -70,7 +70,7 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
     mails = run(0)
     assert mails.keys() == {OFFICER, SEE, TEICH}
     assert mails[SEE].subject.startswith("Dringend:")
-    for expected in ("Eine Liste von 12 Kindern, mit Geburtsdaten", f"{see.origin}/5a.csv\n", "Wo: Dokument"):
+    for expected in ("Eine Liste von 12 Kindern, mit Geburtsdaten", f"{see.origin}/5a.csv\n", "Wo: in der Datei (A3"):
         assert expected in mails[SEE].body
     assert f"Was tun: Datei vom Server löschen, nicht nur den Link.\n   Bis wann: {day(14)}" in mails[SEE].body
     assert f"1 persönliche E-Mail-Adresse\n   {teich.origin}/chor\n" in mails[TEICH].body
@@ -82,12 +82,12 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
     assert cli(0, *accept, "--reason", "Einwilligung von Tilda Probe", "--until", until).status == 0
     assert run(1) == {}
 
-    # The list is uploaded again under another name, which fixes nothing and does not make it any younger.
     mails = run(2)
     assert mails.keys() == {OFFICER, SEE}
     assert "1 dringende Aufgabe ist überfällig" in mails[OFFICER].body
     assert f"Fällig war es am {day(14)} (offen seit 2 Wochen)" in mails[SEE].body
     assert run(2) == {}
+    # Uploading the list again under another name fixes nothing, and makes it no younger.
     see.routes = with_list("/5a-1.csv")
     mails = run(3)
     assert (mails.keys(), mails[SEE].subject.rpartition(": ")[2]) == ({OFFICER, SEE}, "1 überfällige Aufgabe")
@@ -103,7 +103,7 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
     smtp.refused = {BERG}
     mails = run(5)
     assert mails.keys() == {OFFICER}
-    assert "the mail to its webmaster could not be sent" in mails[OFFICER].body
+    assert "Die E-Mail an den Webmaster ließ sich nicht senden" in mails[OFFICER].body
     assert f"1 Freigabe endet am {day(65)}" in mails[OFFICER].body
     smtp.refused = set()
     mails = run(6)
@@ -116,8 +116,8 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
     for week in (7, 8, 9):
         mails = run(week)
         assert (mails.keys(), mails[BERG].subject.rpartition(": ")[2]) == ({OFFICER, BERG}, "1 overdue task")
-        assert "the audit failed" in mails[OFFICER].body
-        assert (f"3 audits in a row, since {day(49, 'en')}" in mails[OFFICER].body) == (week == 9)
+        assert "Die Prüfung ist fehlgeschlagen" in mails[OFFICER].body
+        assert (f"Seit dem {day(49)} konnten 3 Prüfungen in Folge" in mails[OFFICER].body) == (week == 9)
 
     berg.routes = site(trip="")
     mails = run(10)

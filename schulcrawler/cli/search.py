@@ -87,7 +87,8 @@ def _places(hits: list[SearchHit]) -> Iterator[str]:
     yield from _single_places([hit for hit, others in lines if not others])
     for hit, others in lines:
         if others:
-            yield f"    {hit.page} and {len(others):,} more pages{_not_rechecked(hit.last_seen) if hit.last_seen else ''}"
+            stale = _not_rechecked(hit.last_seen) if hit.last_seen else ""
+            yield f"    {hit.page} and {len(others):,} more pages{stale}"
             yield f"      {_place(hit)}"
 
 

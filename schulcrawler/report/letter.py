@@ -14,6 +14,7 @@ from schulcrawler.report.unchecked_tasks import UncheckedTask
 from schulcrawler.system.printable import printable
 
 _PLACES = 5
+_THIRDS = ("top", "middle", "bottom")
 _SHARED_PAGES = 3  # as examples of what a template puts on every page
 
 
@@ -29,8 +30,9 @@ class Paragraph(NamedTuple):
 class Writer:
     """Words the tasks of one site."""
 
-    def __init__(self, words: Wording, without_contacts: Callable[[str], str]) -> None:
-        self._words, self._mask = words, without_contacts
+    def __init__(self, words: Wording, without_contacts: Callable[[str], str], text_of: Callable[[str], str]) -> None:
+        """`text_of` gives the visible text at a URL."""
+        self._words, self._mask, self._text_of = words, without_contacts, text_of
 
     def task(self, task: Task) -> Paragraph:
         """Say what stands there, on which pages, where on them, what to do and by when."""
@@ -40,14 +42,13 @@ class Writer:
         for (kind, severity, is_mobile), count in task.tally.items():
             if kind != "person_list" if task.person_list else severity != task.severity:
                 others[gist.count_name(kind, severity, is_mobile=is_mobile)] += count
-        places = list(dict.fromkeys(self._mask(place.place) for _, of_entry in row.entries for place in of_entry))
         pages = task.pages[:_SHARED_PAGES] if task.is_shared else task.pages
         copies = dict.fromkeys(one.url for one in _occurrences(task) if one.only_in)
         lines = [
             f"{words('letter.urgent')}: {what}" if task.severity == "high" else what,
             *self._links([*pages, *list(copies)[:_SHARED_PAGES]], task.page_count - len(pages)),
             *([words("letter.also", what=gist.counted(others.items(), words))] if others else []),
-            words("letter.where", places="; ".join(places[:_PLACES]) + (" …" if places[_PLACES:] else "")),
+            words("letter.where", places="; ".join(self._places(task))),
             *([words("letter.note", remarks="; ".join(row.remarks))] if row.remarks else []),
             words(
                 "letter.todo", todo=words(f"letter_todo.{todo}") if todo in words.tables["letter_todo"] else row.todo
@@ -69,6 +70,23 @@ class Writer:
             words("letter.no_deadline"),
         ]
         return Paragraph(f"{what}\n   {self._url(urls[0])}", "\n   ".join(map(printable, lines)))
+
+    def _places(self, task: Task) -> Iterator[str]:
+        """Each kind of place, with its cells, its pages in a PDF, or its part of a web page."""
+        words, text = self._words, self._text_of(task.pages[0])
+        places: dict[str, dict[str, None]] = {}
+        for one in _occurrences(task):
+            is_file = one.source in ("document", "asset") and not one.copy_of
+            place = "file" if is_file and one.place in ("text", "link") else one.place
+            place = "picture" if one.ocr else "properties" if is_file and place == "metadata" else place
+            details = places.setdefault(words(f"letter_place.{place}"), {})
+            if one.location and one.location != one.place:
+                details[self._mask(words.location(one.location))] = None
+            elif place == "text" and one.raw and (start := text.find(one.raw)) >= 0:
+                details[words(f"letter_place.{_THIRDS[len(_THIRDS) * start // len(text)]}")] = None
+        for name, details in places.items():
+            listed = ", ".join(list(details)[:_PLACES]) + (" …" if len(details) > _PLACES else "")
+            yield f"{name} ({listed})" if listed else name
 
     def _url(self, url: str) -> str:
         return printable(self._mask(url).removeprefix(FOLDER_ORIGIN))
@@ -100,7 +118,7 @@ def letter(
     headings = {name: words(f"letter.{name}", len(texts)) for name, texts in groups.items() if texts}
     parts = [words("letter.greeting"), words("letter.intro" if new or overdue else "letter.thanks", site=site)]
     for name, heading in headings.items():
-        parts += [f"{heading}\n{'-' * len(heading)}", *(f"{n}. {text}" for n, text in enumerate(groups[name], 1))]
+        parts += [f"{heading}\n{'-' * len(heading)}", *(f"{n}) {text}" for n, text in enumerate(groups[name], 1))]
     parts += [words("letter.left", left)] if left else []
     parts += [words("letter.outro")] if new or overdue else []
     key = "letter.subject_urgent" if any(one.is_urgent for one in (*new, *overdue)) else "letter.subject"

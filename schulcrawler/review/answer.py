@@ -15,7 +15,7 @@ _MAX_LISTED = 50  # values of one site
 
 
 def answer_page(result: SearchResult, language: str, addresses: dict[str, str] | None = None, **frame: object) -> bytes:
-    """Render a result. The review page gives its `frame` and each site's address, and gets the words around each hit."""
+    """Render a result. The review page gives its `frame` and the sites' addresses, and gets each hit's context."""
     words = wording(language)
     summaries = {site.folder: read_summary(Path(site.folder)) for site in result.sites}
     names = {folder: title_of(summary, words) for folder, summary in summaries.items() if summary}

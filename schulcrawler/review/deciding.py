@@ -14,7 +14,7 @@ from schulcrawler.system import clock
 from schulcrawler.system.errors import UsageError
 
 
-class Pick(Struct):
+class Pick(Struct, forbid_unknown_fields=True):
     """Findings that were ticked in one task."""
 
     ids: list[str]

@@ -36,7 +36,8 @@ def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str,
     results = [batch.results[plan] for plan in plans]
     # Notify after a signal too, because the new findings of a partial report count as known next time.
     notify.send(
-        [(plan, result) for plan, result in batch.results.items() if result.summary or not batch.signal], left_out
+        [(plan, result) for plan, result in zip(plans, results, strict=True) if result.summary or not batch.signal],
+        left_out,
     )
     say(f"Overview: {write_overview(out, results, language)}")
     return Exit(128 + batch.signal) if batch.signal else worst(result.status for result in results)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -51,19 +52,28 @@ def check(plans: Sequence[Plan]) -> None:
 
 def send(outcomes: Sequence[tuple[Plan, SiteResult]], left_out: int = 0) -> None:
     """Write to the webmasters, and send each endpoint one message. `left_out` rows of the list were not audited."""
-    items: defaultdict[str, list[_Item]] = defaultdict(list)
+    by_endpoint: defaultdict[str, list[tuple[Plan, SiteResult, bool]]] = defaultdict(list)
     for plan, result in outcomes:
-        words, site = wording(plan.options.language), _called(result)
         is_mailed = _mail(plan)
-        news = list(filter(None, [_news(result, site, words)]))
-        summary = result.summary or read_summary(plan.folder)
         for url in dict.fromkeys(plan.options.notify):
-            before = read_told(plan.folder).of(url)
-            reminders, after = _reminders(summary, site, before, words) if summary else ([], before)
-            reminders += [] if is_mailed else [words("notice.mail_failed", site=site)]
-            items[url].append(_Item(plan, result, news, reminders, before, after))
-    for url, own in items.items():
-        _send_one(url, own, left_out)
+            by_endpoint[url].append((plan, result, is_mailed))
+    for url, sites in by_endpoint.items():
+        # One reader gets one language: that of most of their sites.
+        words = wording(mode(plan.options.language for plan, *_ in sites))
+        _send_one(
+            url,
+            [_item(url, plan, result, words, is_mailed=is_mailed) for plan, result, is_mailed in sites],
+            left_out,
+            words,
+        )
+
+
+def _item(url: str, plan: Plan, result: SiteResult, words: Wording, *, is_mailed: bool) -> _Item:
+    site, before = _called(result), read_told(plan.folder).of(url)
+    summary = result.summary or read_summary(plan.folder)
+    reminders, after = _reminders(summary, site, before, words) if summary else ([], before)
+    reminders += [] if is_mailed else [words("notice.mail_failed", site=site)]
+    return _Item(plan, result, list(filter(None, [_news(result, site, words)])), reminders, before, after)
 
 
 def _mail(plan: Plan) -> bool:
@@ -78,8 +88,7 @@ def _mail(plan: Plan) -> bool:
     return False
 
 
-def _send_one(url: str, items: list[_Item], left_out: int) -> None:
-    words = wording(items[0].plan.options.language)
+def _send_one(url: str, items: list[_Item], left_out: int, words: Wording) -> None:
     paragraphs = ["\n".join(lines) for item in items if (lines := [*item.before.unsent, *item.news, *item.reminders])]
     title = words("notice.title", len(paragraphs)) if paragraphs else words("notice.quiet")
     is_warning = bool(paragraphs)

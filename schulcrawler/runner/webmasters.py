@@ -83,7 +83,7 @@ def _state_of(plan: Plan) -> _SiteState:
         report.options.mask = False  # Links must work. `Writer` masks what it quotes.
         sections = Sections(report, results, load_decisions(plan.folder))
         unchecked = collect(sections, tasks).unchecked
-        writer, found = Writer(words, sections.without_contacts), []
+        writer, found = Writer(words, sections.without_contacts, results.visible_text), []
         for task in tasks.all():
             rows = [(entry.finding.severity, own) for entry in task.entries if (own := tasks.sightings_of(entry))]
             gravest = [[row.life for row in own] for severity, own in rows if severity == task.severity]

@@ -53,7 +53,8 @@ def _json(record: object) -> str:
 def save(db: sqlite3.Connection, report: LastReport, counts: Struct) -> None:
     """Mark the audit as reported. The trend keeps the counts that it ended with. The caller commits."""
     db.execute(
-        "UPDATE audits SET finished_at = ?, status = ?, checked_at = ?3, counts = iif(?3 ISNULL, ?, counts) WHERE id = ?",
+        "UPDATE audits SET finished_at = ?, status = ?, checked_at = ?3, counts = iif(?3 ISNULL, ?, counts)"
+        " WHERE id = ?",
         (report.finished_at, report.crawl.status, report.checked_at, _json(counts), report.audit),
     )
     db.execute("DELETE FROM last_report")

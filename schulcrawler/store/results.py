@@ -96,6 +96,15 @@ class Results(AuditQueries):
         rows = self._db.execute(f"SELECT url, {_MODIFIED}, read_at FROM current_pages")
         return {url: (modified or from_http(header), read_at) for url, modified, header, read_at in rows}
 
+    def visible_text(self, url: str) -> str:
+        """Return what a page shows, as it was last read."""
+        rows = self._db.execute("SELECT passages FROM texts WHERE page = ?", (self._page_ids.get(url),))
+        return " ".join(one.text for (stored,) in rows for one in unpacked(stored) if one.place == "text")
+
+    @cached_property
+    def _page_ids(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT url, id FROM current_pages"))
+
     def outage(self) -> tuple[int, str | None]:
         """Return how many audits in a row have met an outage or a wall, up to this one, and when the first began."""
         count, since = self._db.execute(

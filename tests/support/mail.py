@@ -30,7 +30,9 @@ class _Session(socketserver.StreamRequestHandler):
                     b"".join(iter(self.rfile.readline, b".\r\n")), policy=email.policy.default
                 )
                 assert mail.get_content_type() == "text/plain"
-                self.server.mails += [Mail(to, mail["Subject"], mail.get_content()) for to in recipients]
+                self.server.mails += [
+                    Mail(to, mail["Subject"], mail.get_content().replace("\r\n", "\n")) for to in recipients
+                ]
             self.wfile.write(answer + b"\r\n")
 
 
