@@ -77,7 +77,7 @@ class Writer:
         places: dict[str, dict[str, None]] = {}
         for one in _occurrences(task):
             is_file = one.source in ("document", "asset") and not one.copy_of
-            place = "file" if is_file and one.place in ("text", "link") else one.place
+            place: str = "file" if is_file and one.place in ("text", "link") else one.place
             place = "picture" if one.ocr else "properties" if is_file and place == "metadata" else place
             details = places.setdefault(words(f"letter_place.{place}"), {})
             if one.location and one.location != one.place:

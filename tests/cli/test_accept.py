@@ -157,11 +157,11 @@ def test_with_several_sites_one_is_named_and_the_overview_follows(school, tmp_pa
 def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back(school):
     with ThreadPoolExecutor() as pool:
         contacts = choose(school.folder, ["*"])
-        list(pool.map(lambda contact: decide(school.folder, [contact], "Grund"), contacts))
+        list(pool.map(lambda contact: decide(school.folder, [decision_about({contact.value: ()}, "Grund")]), contacts))
     assert (len(accepted(school)), len(load_decisions(school.folder))) == (4, 4)
     for decision in load_decisions(school.folder):
-        undo(school.folder, decision.id)
-    decision = decision_about(contacts, "Kein Kontakt", until=None, pages=(), no_contact=True)
+        undo(school.folder, [decision.id])
+    decision = decision_about({contact.value: () for contact in contacts}, "Kein Kontakt", no_contact=True)
     add_decision(school.folder, decision)
     remove_decision(school.folder, decision.id, [TILDA])
     write_again(school.folder)
@@ -171,7 +171,7 @@ def test_decisions_at_the_same_time_are_all_kept_and_one_value_can_be_taken_back
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("version = 2", "version 2"),
+        ("version = 3", "version 3"),
         ('version = "1"', "version '1' is unknown"),
         ("[[decision]]\nreason = ", "TOML"),
         ("[[decison]]", "decison"),

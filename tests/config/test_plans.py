@@ -44,7 +44,7 @@ def file(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_each_site_gets_the_defaults_and_its_own(file, encoding):
     file.write_text(FILE, encoding=encoding, newline="\r\n")
-    _, (first, second) = plans_in(file, {})
+    first, second = plans_in(file, {}).plans
     assert (first.options.max_pages, second.options.max_pages, second.options.fail_on) == (2000, 500, "new")
     assert (first.rules, second.rules) == ((SHARED, AcceptRule(value="030 23125100", reason="Zentrale")), (SHARED,))
     assert first.folder == file.parent / "berichte/example.org"

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from tests.readers.documents.files import docx, paragraph
@@ -62,3 +64,19 @@ def test_documents_that_are_read_side_by_side_keep_their_own_contacts_and_the_pa
     assert report.verdict == ("partial", "page_limit")
     found = {value: report.finding(value)["occurrences"][0]["url"][-7:] for value in report.contacts}
     assert found == {f"tilda{number}@example.org": f"{number}.docx" for number in range(10, 30)}
+
+
+def test_a_file_is_one_page_however_a_link_escapes_its_name(product, tmp_path):
+    (site := tmp_path / "site").mkdir()
+    (site / "index.html").write_text('<a href="klasse%205a%20%28neu%29.html">5a</a>')
+    (site / "klasse 5a (neu).html").write_text("<p>t.probe@example.org</p>")
+    assert product.audit(site).report.finding("t.probe@example.org")["page_count"] == 1
+
+
+def test_a_csv_feed_gives_the_values(product, tmp_path):
+    (site := tmp_path / "site").mkdir()
+    (site / "index.html").write_text("<p>a@example.org, b@example.org, Tel. 030 23125-100</p>")
+    product.audit(site, "-O", tmp_path / "pages.csv")
+    (row,) = csv.DictReader((tmp_path / "pages.csv").read_text().splitlines())
+    assert (row["emails"], row["phones"]) == ("a@example.org, b@example.org", "'+493023125100")
+    assert not {"contents", "page", "site_links"} & row.keys()

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from schulcrawler.audit.decide import choose, decide
+from schulcrawler.audit.decide import decide, decision_about
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.system.errors import AuditError
 from tests.report.audits import AuditedSite
@@ -78,7 +78,7 @@ def test_a_decision_does_not_hold_if_the_reports_cannot_be_written(tmp_path, mon
     school.audit({"/": [A]})
     monkeypatch.setattr("schulcrawler.report.write.write_summary", full_disk)
     with pytest.raises(AuditError, match="No space"):
-        decide(school.folder, choose(school.folder, [A]), "Pflicht")
+        decide(school.folder, [decision_about({A: ()}, "Pflicht")])
     assert (load_decisions(school.folder), school.finding(A)["accepted"]) == ([], False)
 
 

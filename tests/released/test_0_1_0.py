@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from schulcrawler.audit.decide import choose, decide, undo
+from schulcrawler.audit.decide import choose, decide, decision_about, undo
 from schulcrawler.report.write import rewrite
 from schulcrawler.system.errors import AuditError
 from tests.released.school import LAST_WEEK, START, school
@@ -133,9 +133,10 @@ def test_either_of_its_json_files_is_enough_to_write_the_report_again(tmp_path, 
 
 def test_a_decision_does_not_pass_for_one_of_its_own(tmp_path):
     folder = released_folder("complete", tmp_path)
-    decision, summary = decide(folder, choose(folder, ["t.probe@example.org"]), "Agreed")
+    decision = decision_about({one.value: () for one in choose(folder, ["t.probe@example.org"])}, "Agreed")
+    summary = decide(folder, [decision]).summary
     assert summary.counts.accepted == 1
-    assert undo(folder, decision.id)[1].counts.accepted == 0
+    assert undo(folder, [decision.id])[1].summary.counts.accepted == 0
 
 
 def test_the_report_of_another_audit_lends_no_verdict(tmp_path):

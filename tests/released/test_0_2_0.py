@@ -8,6 +8,7 @@ import pytest
 
 from schulcrawler.audit.decide import undo
 from schulcrawler.findings.decisions import load_decisions
+from schulcrawler.report.record import record_of
 from schulcrawler.report.write import rewrite
 from tests.released.make_fixtures import STORES, next_audit, outcome
 from tests.released.school import START, wordpress_school
@@ -91,7 +92,7 @@ def test_an_audit_that_was_cut_off_is_finished(site, product, name):
 
 def test_its_decisions_can_be_taken_back(tmp_path):
     folder = copy_of("complete", tmp_path)
-    assert [undo(folder, decision.id)[1].counts.accepted for decision in load_decisions(folder)] == [2, 0]
+    assert [undo(folder, [one.id])[1].summary.counts.accepted for one in load_decisions(folder)] == [2, 0]
 
 
 @pytest.mark.usefixtures("site")
@@ -104,3 +105,15 @@ def test_its_config_file_gives_the_same_overview(product):
     before, after = (json.loads((root / "fleet/overview.json").read_text()) for root in (STORED, product.folder))
     assert (after["schema_version"], figures(after), after["totals"]["new"]) == (1, figures(before), 0)
     assert before["sites"][0].keys() <= after["sites"][0].keys()
+
+
+def test_an_upgrade_recovers_the_dates_from_its_reports(tmp_path):
+    folder = copy_of("complete", tmp_path)
+    oldest = min((folder / "history").glob("*.json"))
+    oldest.write_text(json.dumps(json.loads(oldest.read_text()) | {"started_at": "2025-01-06T05:00:00Z"}))
+    known = {finding["id"] for finding in json.loads(oldest.read_text())["findings"]}
+    (site,) = record_of([folder]).sites
+    assert "2025-01-06T05:00:00Z" in {task.first_seen for task in site.tasks if task.state == "open"}
+    assert rewrite(folder).overdue
+    findings = Report.at(folder / "report.json")["findings"]
+    assert {finding["first_seen"] for finding in findings if finding["id"] in known} == {"2025-01-06T05:00:00Z"}

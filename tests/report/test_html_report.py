@@ -1,15 +1,19 @@
 """The report as Chromium shows it."""
 
+import re
+
 import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
 from schulcrawler.config.options import AcceptRule
-from schulcrawler.model import Crawl, Doubt, Reason, Skip
+from schulcrawler.model import Crawl, Doubt, Hit, PersonList, Reason, Skip
 from tests.report.audits import DOWN, hit
+from tests.support.clock import clock_ahead
 from tests.support.product import first_is_quick
 
 TILDA, MOBILE, INFO = "t.probe@example.org", "+491713920001", "info@example.org"
+MOBILES = [hit(f"+4917139200{number:02}", phone_type="mobile", source="document") for number in range(24)]
 PAGES = {
     "/": [INFO, hit("example.net", loaded=True)],
     "/kollegium": [
@@ -43,6 +47,11 @@ def show(chromium, school):
     assert (set(requests), complaints) == ({report}, [])
 
 
+def sheets(page, paper="A4"):
+    printed = pypdfium2.PdfDocument(page.pdf(format=paper))
+    return [" ".join(sheet.get_textpage().get_text_bounded().split()) for sheet in printed]
+
+
 def visible_tasks(page):
     return page.locator(".task:visible .gist .page").all_text_contents()
 
@@ -51,7 +60,7 @@ def visible_findings(page):
     return page.locator(".finding:visible h3").all_text_contents()
 
 
-@pytest.mark.parametrize(("width", "height"), first_is_quick([(1280, 720), (375, 740)]))
+@pytest.mark.parametrize(("width", "height"), first_is_quick([(1280, 720), (375, 900)]))
 def test_the_first_screen_answers_four_questions(school, show, width, height):
     school.audit({"/": [INFO, "alt@example.org"]})
     school.audit(PAGES)
@@ -67,7 +76,7 @@ def test_the_first_screen_answers_four_questions(school, show, width, height):
 def test_search_and_filters_by_keyboard(school, show):
     school.audit(PAGES)
     page = show()
-    for _ in range(page.locator(".tiles a, nav a").count() + 1):
+    for _ in range(page.locator(".first a, .verdict a, .tiles a, nav a").count() + 1):
         page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Tab")
@@ -149,15 +158,55 @@ def test_a_large_site_shows_its_most_severe_findings(school, show):
 
 
 @pytest.mark.system
-def test_the_first_sheet_holds_the_verdict_the_changes_and_the_tasks(school, show):
+def test_the_sheet_holds_the_verdict_the_changes_and_the_tasks(school, show):
     school.audit({"/": [INFO, "alt@example.org"]}, language="de")
-    mobiles = [hit(f"+4917139200{number:02}", phone_type="mobile", source="document") for number in range(24)]
     staff = {f"/fach/{number}": [f"{letter}.probe@example.org"] for number, letter in enumerate("abcdefghijklmn")}
-    school.audit({"/": [INFO], "/liste.pdf": mobiles, **staff}, language="de")
-    sheets = [sheet.get_textpage().get_text_bounded() for sheet in pypdfium2.PdfDocument(show().pdf(format="A4"))]
-    first = " ".join(sheets[0].split())
-    changes = ("1 behoben", "sind 38 Funde neu: /liste.pdf, /fach/0, /fach/1 und 12 weitere")
-    for words in ("39 offene Funde", *changes, "16 Aufgaben, 1 davon", "24 Mobilnummern", "/fach/13", "Startseite"):
+    school.audit({"/": [INFO], "/liste.pdf": MOBILES, **staff}, language="de")
+    page = show()
+    (sheet,) = sheets(page)
+    for words in ("39 offene Funde", "1 behoben", "sind 38 Funde neu", "24 Mobilnummern", "Dazu 2 weitere Aufgaben"):
+        assert words in sheet
+    assert "@" not in sheet
+    page.check("#print-all")
+    assert "alt@example.org" in " ".join(sheets(page)[1:])
+
+
+def later_audit(school):
+    """Three weeks on, with long paths, a fixed contact, an outage, a new password and more tasks than fit a sheet."""
+    folder = "/wp-content/uploads/2026/09/Elternbrief-zur-Klassenfahrt-der-Jahrgangsstufe-5-nach-Norderney"
+    listed = PersonList(tuple(range(12)), ("home_address", "birth_date", "health"), 4, are_children=True)
+    files = {f"{folder}-{number}.pdf": [mobile] for number, mobile in enumerate(MOBILES)}
+    files[f"{folder}-Liste.pdf"] = [Hit("person_list", "/liste", "document", "text", "", "", listed=listed)]
+    options = {"language": "de", "name": "Städtisches Geschwister-Scholl-Gymnasium am Großen See"}
+    school.audit({"/": [INFO, "alt@example.org"], "/weg": [TILDA], **files}, **options)
+    with clock_ahead(21):
+        password = hit("https://gast:***@example.net/", has_password=True)
+        school.audit({"/": [INFO, password], "/weg": DOWN, "/intern.pdf": Skip(Reason.ROBOTS), **files}, **options)
+
+
+def test_a_phone_opens_with_the_worst_task_and_the_one_thing_to_do(school, show):
+    later_audit(school)
+    page = show(390, 720)
+    first = " ".join(page.inner_text(".first").split())
+    for words in ("Eine Liste von 12 Kindern", "offen seit 3 Wochen Überfällig", "Datei vom Server löschen"):
         assert words in first
-    assert "0171" not in first.replace("+49", "0").replace(" ", "")
-    assert len(sheets) <= 3
+    task, verdict, tiles = (page.locator(part).bounding_box() for part in (".first", ".verdict h2", ".tiles"))
+    assert task["y"] + task["height"] <= verdict["y"] + verdict["height"] <= min(720, tiles["y"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.parametrize("paper", first_is_quick(["A4", "Letter"]))
+def test_a_later_audit_with_long_paths_prints_one_sheet_with_no_contact(school, show, paper):
+    later_audit(school)
+    (sheet,) = sheets(show(), paper)
+    for words in ("Eine Liste von 12 Kindern", "Norderney-Liste.pdf", "Dazu 15 weitere Aufgaben, 12 davon dringend"):
+        assert words in sheet
+    assert not re.search(r"@|171", sheet)
+
+
+@pytest.mark.system
+def test_a_filter_says_why_it_shows_a_graver_task(school, show):
+    school.audit({"/": [INFO, MOBILES[0]]})
+    page = show()
+    page.select_option("[name=severity]", "low")
+    assert "Shown because 1 of its findings match the filter" in page.inner_text(".task.high")

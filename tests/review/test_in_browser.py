@@ -144,6 +144,12 @@ def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab
     assert (page.inner_text(".site h3 a"), page.locator("mark").all_inner_texts()) == ("Grundschule", [TILDA])
     assert "Probe" not in page.url
     assert fits(page)
+    page.click(".site h3 a")
+    page.go_back()
+    page.get_by_role("link", name="Deutsch").click()
+    expect(page.locator(".verdict h2")).to_have_text("Auf 1 von 2 Websites gefunden")
+    page.emulate_media(media="print")
+    assert ("art. 15" in page.inner_text("main").lower(), "Raum 12" in page.inner_text("main")) == (True, False)
 
 
 @pytest.mark.system
@@ -181,3 +187,40 @@ def test_extracting_from_text_and_files(product, review, tab, tmp_path):
     page.evaluate(drop, [26 * 2**20, "gross.pdf"])
     expect(page.locator("#toast")).to_contain_text("größer als 25 MB")
     assert not product.out.exists()
+
+
+@pytest.mark.system
+def test_ticks_outlast_a_new_page_and_a_long_task_can_be_ticked_in_part(school, review, tab):
+    staff = [f"tilda.probe{number}@example.org" for number in range(300)]
+    school.audit({"/kollegium": staff, "/b": [INFO], **{f"/{n}": [] for n in range(5)}})
+    page = tab(f"{review()}en/site/{school.folder.name}/")
+    long = task(page, "/kollegium")
+    long.get_by_role("checkbox", name="Select").check()
+    long.locator("summary").click()
+    long.locator(".entry input").first.uncheck()
+    expect(page.locator("#selection p")).to_have_text("299 selected")
+    task(page, "/b").get_by_role("button", name="Check again").click()
+    expect(task(page, "/b").get_by_role("button", name="Check again")).to_be_enabled()
+    expect(page.locator("#selection p")).to_have_text("299 selected")
+    page.locator("main nav").get_by_role("link", name="Record").click()
+    expect(page.locator(".lives")).to_contain_text("300 personal email addresses")
+    page.go_back()
+    expect(page.locator("#selection p")).to_have_text("299 selected")
+    page.locator("#selection").get_by_role("button", name="Accept").click()
+    page.fill("[name=by]", "D. Schutz")
+    save(page, "Agreed")
+    expect(page.locator("#toast")).to_contain_text("299 findings accepted.")
+    expect(page.locator("#selection")).to_be_hidden()
+
+    page.get_by_role("button", name="Take back", exact=True).click()
+    expect(page.locator("#toast")).to_contain_text("299 findings are no longer accepted.")
+    expect(page.locator(".decision")).to_have_count(0)
+    long.locator("summary").click()
+    page.get_by_role("link", name="List all 300 here").click()
+    expect(long.locator(".entry")).to_have_count(300)
+    long.get_by_role("button", name="Accept").click()
+    save(page, "All")
+    page.get_by_role("button", name="Take back", exact=True).click()
+    expect(page.locator("#toast")).to_contain_text("300 findings are no longer accepted.")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".decision h3")).to_have_text(["All"])

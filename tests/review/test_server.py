@@ -106,12 +106,10 @@ def test_what_cannot_be_done_is_said_in_german_and_a_running_audit_is_no_obstacl
 def test_what_is_ticked_on_one_page_is_not_accepted_on_another(school, review):
     school.audit({"/b%C3%BCro": [TILDA, EMIL], "/rat": [TILDA, EMIL]})
     ticked = {"/b%C3%BCro": TILDA, "/rat": EMIL}
-    picks = [{"ids": [school.finding(value)["id"]], "page": school.origin + page} for page, value in ticked.items()]
-    assert ask(f"{review()}en/site/{school.folder.name}/decide", {"picks": picks, "reason": "Agreed"})[0] == 200
-    assert [(one.pages, one.values) for one in load_decisions(school.folder)] == [
-        (("/büro",), (TILDA,)),
-        (("/rat",), (EMIL,)),
-    ]
+    picks = [{"ids": [school.finding(value)["id"]], "pages": [school.origin + page]} for page, value in ticked.items()]
+    answer = ask(f"{review()}en/site/{school.folder.name}/decide", {"picks": picks, "reason": "Agreed"})[1]
+    assert json.loads(answer)["message"] == "2 findings stay open, since they also stand on other pages."
+    assert [one.only_on for one in load_decisions(school.folder)] == [{TILDA: ("/büro",), EMIL: ("/rat",)}]
     assert school.finding(TILDA)["kept_open_by"] == f"{school.origin}/rat"
 
 

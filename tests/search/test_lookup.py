@@ -31,7 +31,7 @@ def test_any_spelling_or_part(school, run, text):
 
 
 def test_wildcards_of_sql_are_plain_text(school, run):
-    school.audit({"/": [TILDA]})
+    school.audit({"/": [TILDA, text("Willkommen")]})
     result = run("tilda_%")
     assert (result.exit_code, result.stdout) == (0, "Not found in the stored pages of 1 site.\n")
 
@@ -85,12 +85,12 @@ PEOPLE = {
 @pytest.mark.parametrize("query", ["Jördis Müller", "mueller joerdis", "Müller, Jördis", "Dr. JÖRDIS MÜLLER"])
 def test_a_person_in_any_order_and_spelling(school, query):
     school.audit(PEOPLE)
-    assert found_on(school, query) == {"/a": "high", "/b": "high", "/c": "low", "/d": "high"}
+    assert found_on(school, query) == {"/a": "high", "/b": "high", "/c": "low", "/d": "high", "/others": "low"}
 
 
 def test_an_initial_or_one_word_as_the_query(school):
     school.audit(PEOPLE)
-    assert found_on(school, "J. Müller") == {"/a": "low", "/b": "low", "/c": "low"}
+    assert found_on(school, "J. Müller") == {"/a": "low", "/b": "low", "/c": "low", "/others": "low"}
     assert set(found_on(school, "Müller")) == {"/a", "/b", "/c", "/others"}
 
 
@@ -171,3 +171,40 @@ def test_deleted_text_leaves_the_files(school, later):
         school.audit({"/a": later, **rest}, keep_days=30 if later is DOWN else 0)
     assert traces() == (False, False)
     assert (found_on(school, "Tilda Xquenzelbach"), len(found_on(school, "Anna Muster"))) == ({}, 5)
+
+
+@pytest.mark.parametrize(
+    ("query", "raw"),
+    [
+        ("amselweg 2", "Amselweg 2"),
+        ("DE02120300000000202051", "DE02 1203 0000 0000 2020 51"),
+        ("Muehlenstrasse 7a", "Mühlenstraße 7 a"),
+        ("fehlt seit Ostern", "fehlt\xa0seit\nOstern"),
+    ],
+)
+def test_any_stored_text_is_found(school, run, query, raw):
+    school.audit({"/a": [text(f"Hinweis: {raw}, danke")], "/b": [text("Amselweg 23")]})
+    (site,) = search([school.folder], query).sites
+    assert [(hit.url, hit.raw) for hit in site.passages] == [(f"{school.origin}/a", " ".join(raw.split()))]
+    assert "Found on 1 of 1 site" in run(query).stdout
+
+
+def test_a_footer_is_one_line_and_hides_no_document(school, run):
+    footers = {f"/{number}": [text("Schulleitung: Tilda Probe")] for number in range(61)}
+    school.audit(footers | {"/z.pdf": [Passage("Tilda Probe, Mutter von Mia Muster", "document", "text")]})
+    assert run("Tilda Probe").stdout.splitlines()[2:-1] == [
+        "    https://www.example.org/z.pdf",
+        "      text: Tilda Probe, Mutter von Mia Muster",
+        "    https://www.example.org/0 and 60 more pages",
+        "      text: Schulleitung: Tilda Probe",
+    ]
+    answer = run("Tilda Probe", "--format", "html").stdout
+    assert (answer.count("<mark>"), "Article 15" in answer, "Mia Muster" in answer) == (2, True, False)
+
+
+def test_what_only_the_history_holds_and_where_nobody_could_look(school, run):
+    school.audit({"/alt": ["+491713920001", text("Alt")]})
+    school.audit({"/alt": [text("Neu")], "/defekt": DOWN})
+    printed = run("0171 3920001").stdout
+    for expected in ("+491713920001 (phone; only in history/", "/alt\n", "No longer in the stored pages", "/defekt\n"):
+        assert expected in printed
