@@ -8,6 +8,7 @@ import pytest
 import xlsxwriter
 
 from schulcrawler.languages.wording import wording
+from tests.support.product import SCHULCRAWLER
 from tests.support.server import Answer, page, prose
 
 CHILDREN = ("Mia Sommer", "Ole Dorn", "Lena Falk", "Ben Kranz", "Ida Roth", "Paul Wendt", "Emma Lenz", "Finn Haas")
@@ -55,7 +56,7 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
 
     def cli(week, *arguments):
         product.env["CLOCK_DAYS_AHEAD"] = str(7 * week)
-        return product.cli(*arguments)
+        return product.finish(product.start(*SCHULCRAWLER, *arguments, cwd=product.folder))
 
     def run(week, *flags):
         done = cli(week, "run", "schulen.xlsx", "--config", "audit.toml", *flags)

@@ -20,7 +20,7 @@ from schulcrawler.system.errors import UsageError
 
 # A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
-FOLDER_SAFE = "/!$&'()*+,;=:@[]|"  # what the URL of a file leaves unescaped
+FOLDER_SAFE = "!$&'()*+,;=:@[]|"  # what a name in the URL of a file leaves unescaped
 
 _DOWNLOAD = re.compile(
     r"/(?:downloads?|dl|get_?file|attachments?)(?:\.\w+)?(?:/[^?]*\d|\?)|/s/\w+/download|[?&](?:wpdmdl|download\w*)="
@@ -173,7 +173,8 @@ class Site:
         if self.folder and page_url.path.endswith("/index.html"):
             page_url = page_url._replace(path=page_url.path.removesuffix("index.html"))
         if self.folder:  # A file has one URL, however a link escapes its name.
-            page_url = page_url._replace(path=quote(unquote_to_bytes(page_url.path), safe=FOLDER_SAFE), query="")
+            names = (quote(unquote_to_bytes(name), safe=FOLDER_SAFE) for name in page_url.path.split("/"))
+            page_url = page_url._replace(path="/".join(names), query="")
         if page_url[:2] != home[:2] and page_url.server == home.server:
             return page_url._replace(scheme=home.scheme, host=home.host)
         return page_url

@@ -21,7 +21,7 @@ _HEADINGS = {
     ),
     "name": (
         r"^(?:schul\W?name|name der schule|school\W?name|schulen?|schools?|einrichtung)$",
-        r"^(?:name|bezeichnung)\b",
+        r"^(?:name|bezeichnung)\b(?!.*(?:webmaster|admin|ansprech|leit))",
     ),
 }
 
@@ -128,7 +128,7 @@ def _role_of(cell: str) -> str:
         else "webmaster"
         if "@" in cell
         else "name"
-        if re.search(r"[^\W\d]{2}", cell)
+        if re.search(r"[^\W\d]", cell)
         else ""
     )
 

@@ -43,7 +43,7 @@ class Folder:
 
     def _url(self, path: Path) -> str:
         name = os.fsencode(path.relative_to(self._root))
-        return f"{FOLDER_ORIGIN}/" + quote(name, safe=FOLDER_SAFE)
+        return f"{FOLDER_ORIGIN}/" + quote(name, safe=f"/{FOLDER_SAFE}")
 
     def respond(self, url: str, limits: DownloadLimits) -> Response:
         try:

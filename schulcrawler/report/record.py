@@ -226,7 +226,8 @@ def _task(lives: list[Life], due_days: int) -> RecordedTask:
     personal = Counter(row.kind for row in contacts if row.kind not in _NOBODYS and row.severity != "low")
     first_seen = min(row.first_seen for row in rows)
     file_date = min((row.file_date for row in rows if row.file_date), default=None)
-    open_since = min((row.open_since for row in rows if row.open_since and not row.ending), default=None)
+    standing = (row for row in rows if row.severity == severity and not row.ending)
+    open_since = min((row.open_since for row in standing if row.open_since), default=None)
     due_on = gist.due_on(severity, open_since, due_days) if open_since else None
     accepted = {msgspec.json.encode(row.accepted): row.accepted for row in rows if row.accepted}
     return RecordedTask(

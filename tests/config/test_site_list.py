@@ -35,7 +35,8 @@ def test_a_list_with_a_title_and_running_numbers():
     "text",
     [
         "Gymnasium am See,see.example.org,web@example.org",
-        "Websites der Schulen\nkreis.example.org\n\nURL\tSchool\tEmail\nsee.example.org\tGymnasium am See\tweb@example.org",
+        "Websites der Schulen\nkreis.example.org\n\nURL\tSchool\tEmail\n"
+        "see.example.org\tGymnasium am See\tweb@example.org",
         "Ort;E-Mail;Webmaster;E-Mail Webmaster;Schule;Homepage\n"
         "Seedorf;info@example.org;Frau Probe;WEB@example.org;Gymnasium am See;see.example.org",
         "Name Webmaster;Name;Mail;Adresse\nFrau Probe;Gymnasium am See;web@example.org;see.example.org",

@@ -109,8 +109,9 @@ def test_its_config_file_gives_the_same_overview(product):
 
 def test_an_upgrade_recovers_the_dates_from_its_reports(tmp_path):
     folder = copy_of("complete", tmp_path)
-    oldest = min((folder / "history").glob("*.json"))
-    oldest.write_text(json.dumps(json.loads(oldest.read_text()) | {"started_at": "2025-01-06T05:00:00Z"}))
+    (folder / "history").mkdir(exist_ok=True)
+    oldest = folder / "history/2025-01-06T050000Z-0.json"
+    oldest.write_text(json.dumps(stored_report("complete") | {"started_at": "2025-01-06T05:00:00Z"}))
     known = {finding["id"] for finding in json.loads(oldest.read_text())["findings"]}
     (site,) = record_of([folder]).sites
     assert "2025-01-06T05:00:00Z" in {task.first_seen for task in site.tasks if task.state == "open"}

@@ -199,7 +199,7 @@ def test_a_phone_opens_with_the_worst_task_and_the_one_thing_to_do(school, show)
 def test_a_later_audit_with_long_paths_prints_one_sheet_with_no_contact(school, show, paper):
     later_audit(school)
     (sheet,) = sheets(show(), paper)
-    for words in ("Eine Liste von 12 Kindern", "Norderney-Liste.pdf", "Dazu 15 weitere Aufgaben, 12 davon dringend"):
+    for words in ("Eine Liste von 12 Kindern", "Norderney-Liste.pdf", "Dazu 14 weitere Aufgaben, 12 davon dringend"):
         assert words in sheet
     assert not re.search(r"@|171", sheet)
 

@@ -83,7 +83,8 @@ def test_what_was_accepted_is_not_overdue_on_the_day_that_this_ends(school):
     assert audit(school, 0, {"/a": [MOBILE]}, rules=rules).endings == []
     assert audit(school, 30, {"/a": [MOBILE]}, rules=rules).endings == [rules[0].until]
     assert audit(school, 60, {"/a": [MOBILE]}, rules=rules).due_days == [date.today() + timedelta(days=74)]
-    (task,) = recorded(school)
+    with clock_ahead(60):
+        (task,) = recorded(school)
     assert (task["state"], days(task["first_seen"]), task["accepted"][0]["reason"]) == ("open", 0, "Notfall")
 
 

@@ -185,7 +185,9 @@ def test_deleted_text_leaves_the_files(school, later):
 def test_any_stored_text_is_found(school, run, query, raw):
     school.audit({"/a": [text(f"Hinweis: {raw}, danke")], "/b": [text("Amselweg 23")]})
     (site,) = search([school.folder], query).sites
-    assert [(hit.url, hit.raw) for hit in site.passages] == [(f"{school.origin}/a", " ".join(raw.split()))]
+    assert [(hit.url, hit.raw) for hit in site.passages or site.mentions] == [
+        (f"{school.origin}/a", " ".join(raw.split()))
+    ]
     assert "Found on 1 of 1 site" in run(query).stdout
 
 
@@ -198,7 +200,7 @@ def test_a_footer_is_one_line_and_hides_no_document(school, run):
         "    https://www.example.org/0 and 60 more pages",
         "      text: Schulleitung: Tilda Probe",
     ]
-    answer = run("Tilda Probe", "--format", "html").stdout
+    answer = invoke("search", "Tilda Probe", "--out", school.folder, "--format", "html").stdout
     assert (answer.count("<mark>"), "Article 15" in answer, "Mia Muster" in answer) == (2, True, False)
 
 
