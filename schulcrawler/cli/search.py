@@ -123,7 +123,9 @@ def _caveats(site: SearchedSite) -> Iterator[str]:
         yield f"The last audit of {site.site} was on {site.audited_at[:10]}, so it may hold more by now."
     if site.unchecked:
         yield f"Pages and files of {site.site} that could not be read, and may hold more: {site.unchecked:,}"
-    yield from _some(site.unread)
+    if site.unread:
+        yield f"Not searched on {site.site}:"
+        yield from _some(site.unread)
     if site.unread_history:
         yield f"Reports in the history/ of {site.site} that could not be read: {', '.join(site.unread_history)}"
     if not site.has_text:

@@ -14,7 +14,7 @@ from schulcrawler.system.errors import UsageError
 _WEBSITE = re.compile(r"(?:https?://[^\s/]+|(?:[\w-]+\.)+[^\W\d_]{2,}\.?(?::\d+)?)(?:[/?#]\S*)?", re.IGNORECASE)
 # For each column its headings, the surest first.
 _HEADINGS = {
-    "webmaster": (r"webmaster|admin|web\W?betreu", r"mail", r"ansprech|kontakt|contact|zustaendig"),
+    "webmaster": (r"webmaster|admin|web\W?betreu", r"^(?:e\W?)?mail\W?(?:add?resse?)?$", r"ansprech|kontakt|contact"),
     "website": (
         r"web\W?s(?:ite|eite)|homepage|internet|\burl\b|\bwww\b|webadresse|domain",
         r"^(?:start|site|link|web)$",
@@ -50,6 +50,8 @@ def read_site_list(path: Path) -> SiteList:
         if not (table := _table(sheet._replace(rows=rows))):
             continue
         columns, body = table
+        if "webmaster" not in columns and (unused := _fitting(body, "webmaster", columns)):
+            problems.append(f"no mail goes to the addresses in column {' or '.join(unused)}; head one Webmaster")
         for number, row in body.items():
             name, website, webmaster = (row.get(columns.get(role, ""), "") for role in ("name", "website", "webmaster"))
             where = f"{of_sheet} {number}" + (f" ({name})" if name else "")
@@ -133,22 +135,25 @@ def _role_of(cell: str) -> str:
     )
 
 
-def _by_content(body: dict[int, Row], columns: dict[str, str], headings: Row) -> dict[str, str]:
-    """Add the roles that no heading names. Tasks never go to addresses under another heading, such as "Eltern"."""
+def _fitting(body: dict[int, Row], role: str, taken: dict[str, str]) -> list[str]:
+    """The free columns most of whose cells fit a role."""
     roles: dict[str, Counter[str]] = {}
     for row in body.values():
         for column, cell in row.items():
             roles.setdefault(column, Counter())[_role_of(cell)] += 1
-    for role in ("website", "webmaster", "name"):
-        fitting = [c for c in sorted(roles) if c not in columns.values() and roles[c].most_common(1)[0][0] == role]
-        if role in columns or not fitting:
-            continue
-        if role != "name" and (len(fitting) > 1 or (role == "webmaster" and fitting[0] in headings)):
-            raise UsageError(
-                f"it is not clear whether column {' or '.join(fitting)} holds the {role}; head that one {role.title()}"
-            )
-        columns = {**columns, role: fitting[0]}
-    return columns
+    return [column for column in sorted(roles.keys() - taken.values()) if roles[column].most_common(1)[0][0] == role]
+
+
+def _by_content(body: dict[int, Row], named: dict[str, str], headings: Row) -> dict[str, str]:
+    """Add the roles that no heading names. Tasks never go to addresses under another heading, such as "Eltern"."""
+    websites, addresses, names = (_fitting(body, role, named) for role in ("website", "webmaster", "name"))
+    if "website" not in named and len(websites) > 1:
+        raise UsageError(
+            f"it is not clear whether column {' or '.join(websites)} holds the site; head that one Website"
+        )
+    addresses = addresses if len(addresses) == 1 and addresses[0] not in headings else []
+    guessed = {"website": websites, "webmaster": addresses, "name": names}
+    return {role: columns[0] for role, columns in guessed.items() if columns} | named
 
 
 def _parted_by_path(sites: list[ListedSite]) -> list[ListedSite]:

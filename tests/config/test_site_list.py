@@ -60,16 +60,20 @@ def test_each_row_that_cannot_be_used_is_named_and_the_others_are_audited(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ("Name;Ort\nA;Seedorf", "lists no website"),
-        ("A;a.example.org;a@example.org;b@example.org", "column C or D"),
-        ("Name;Website;Elternrat\nA;a.example.org;a@example.org", "column C holds the webmaster"),
-    ],
+    ("text", "named"), [("Name;Ort\nA;Seedorf", "lists no website"), ("A;a.example.org;b.example.org", "column B or C")]
 )
 def test_what_is_not_clear_is_not_guessed(tmp_path, text, named):
     with pytest.raises(UsageError, match=named):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A;a.example.org;a@example.org;b@example.org", "Name;Website;E-Mail Elternrat\nA;a.example.org;a@example.org"],
+)
+def test_no_mail_goes_to_a_column_that_may_be_somebody_elses(tmp_path, text):
+    run = read(tmp_path, text)
+    assert (run.plans[0].options.webmaster, "column C" in run.problems[0]) == ((), True)
 
 
 def test_schools_on_one_host_keep_to_their_paths(tmp_path):

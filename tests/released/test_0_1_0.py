@@ -78,7 +78,14 @@ def test_search_gives_the_same_results(product, text):
     run = product.cli("search", text, "--out", "weeks")
     lines = iter(run.stdout.splitlines())
     assert run.status == 0
-    assert all(line in lines for line in SEARCHES[text].splitlines()), run.stdout
+    # It did not look into history/.
+    found = (
+        SEARCHES[text].replace("Not found in the stored pages of 1 site.\n", "")
+        if text == "ehemalig"
+        else SEARCHES[text]
+    )
+    assert all(line in lines for line in found.splitlines()), run.stdout
+    assert ("only in history/" in run.stdout) >= (text == "ehemalig")
 
 
 @pytest.mark.usefixtures("site")
