@@ -58,7 +58,7 @@ def _without_names(text: str) -> str:
     spans = list(word_spans(text))
     words = [spellings_of(text[start:end]) for start, end in spans]
     given = {at for at, forms in enumerate(words) if len(forms[0]) > 2 and any(map(is_given_name, forms))}
-    named = given | {at for at, forms in enumerate(words) if len(forms[0]) > 3 and any(map(is_surname, forms))}
+    named = given | {at for at, forms in enumerate(words) if len(forms[0]) > 3 and any(map(_is_name, forms))}
     for at in range(1, len(spans)):
         end = spans[at - 1][1]
         if _WITHIN_NAME.fullmatch(text[end : spans[at][0]]) and not _FILE_TYPE.match(text, end):
@@ -70,6 +70,11 @@ def _without_names(text: str) -> str:
     for at in sorted(named, reverse=True):
         text = text[: spans[at][0]] + MASK + text[spans[at][1] :]
     return text
+
+
+def _is_name(word: str) -> bool:
+    """A surname, also one that is glued to a given name."""
+    return is_surname(word) or any(is_given_name(word[:at]) and is_surname(word[at:]) for at in range(3, len(word) - 3))
 
 
 def _ends_name(text: str, end: int, following: int) -> bool:

@@ -44,12 +44,14 @@ class Writer:
                 others[gist.count_name(kind, severity, is_mobile=is_mobile)] += count
         pages = task.pages[:_SHARED_PAGES] if task.is_shared else task.pages
         copies = dict.fromkeys(one.url for one in _occurrences(task) if one.only_in)
+        reopened = dict.fromkeys(entry.finding.reopened for entry in task.entries if entry.finding.reopened)
+        remarks = [*row.remarks, *(words(f"task_remark.{why}") for why in reopened)]
         lines = [
             f"{words('letter.urgent')}: {what}" if task.severity == "high" else what,
             *self._links([*pages, *list(copies)[:_SHARED_PAGES]], task.page_count - len(pages)),
             *([words("letter.also", what=gist.counted(others.items(), words))] if others else []),
             words("letter.where", places="; ".join(self._places(task))),
-            *([words("letter.note", remarks="; ".join(row.remarks))] if row.remarks else []),
+            *([words("letter.note", remarks="; ".join(remarks))] if remarks else []),
             words(
                 "letter.todo", todo=words(f"letter_todo.{todo}") if todo in words.tables["letter_todo"] else row.todo
             ),

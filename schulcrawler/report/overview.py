@@ -74,6 +74,10 @@ class SiteRow(Struct, kw_only=True):
         return self.status == "complete" and not (self.counts and self.counts.unchecked)
 
     @property
+    def needs_action(self) -> bool:
+        return self.status == "failed" or bool(self.counts and (self.counts.open or self.counts.unchecked))
+
+    @property
     def is_stale(self) -> bool:
         return self.stale_at is not None and self.stale_at < now()
 
@@ -112,17 +116,12 @@ class Overview(Struct, kw_only=True):
         """The sites at which something is to be done: urgent tasks, then what is unknown, then the rest."""
 
         def rank(row: SiteRow) -> tuple[int, bool, bool]:
-            task = row.worst_task
-            if task and task.severity == "high":
-                return 0, task.place != "list", not row.overdue
-            return (1 if row.status == "failed" else 2 if not task or task.severity == "medium" else 3), False, False
+            counts, task = row.counts or Counts(), row.worst_task
+            if counts.high:
+                return 0, not (task and task.place == "list"), not row.overdue
+            return (1 if row.status == "failed" else 2 if counts.unchecked or counts.medium else 3), False, False
 
-        rows = (
-            row
-            for row in self.sites
-            if row.worst_task or row.status == "failed" or (row.counts and row.counts.unchecked)
-        )
-        return sorted(rows, key=rank)
+        return sorted((row for row in self.sites if row.needs_action), key=rank)
 
 
 def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:

@@ -1,10 +1,13 @@
 import json
 
+from markupsafe import Markup
+
 from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.system.clock import days_ago
 from schulcrawler.system.errors import Exit
-from tests.report.audits import DOWN, AuditedSite
+from tests.report.audits import DOWN, AuditedSite, hit
+from tests.support.clock import clock_ahead
 
 
 def result(out, origin, pages):
@@ -78,3 +81,25 @@ def test_a_single_audit_keeps_the_overview_current_and_names_a_server_that_is_do
     page = (product.out / "overview.html").read_text()
     assert [(row["status"], row["counts"]["high"]) for row in rows(product.out)] == [("failed", 1), ("complete", 0)]
     assert ("Connection refused" in page, "robots.txt" in page) == (True, False)
+
+
+def test_it_opens_with_the_school_to_ring_and_a_list_outranks_a_password(tmp_path):
+    mobiles = [hit(f"+49171392000{number}", phone_type="mobile") for number in range(8)]
+    password = hit("https://gast:***@example.net/", has_password=True)
+    sites = {
+        "Teich": {"/": [password]},
+        "See": {"/": [password], "/5a": mobiles},
+        "Berg": {"/": DOWN},
+        "Tal": {"/": []},
+    }
+    summaries = [
+        AuditedSite(tmp_path, f"https://{name.lower()}.example.org").audit(pages, name=name)
+        for name, pages in sites.items()
+    ]
+    with clock_ahead(21):
+        path = write_overview(tmp_path, [SiteResult(one.site, one, None, Exit.OK) for one in summaries], "en")
+    first = Markup(path.read_text().partition("<main>")[2].partition("</section>")[0]).striptags()
+    assert first == (
+        "Ring first See: 8 mobile numbers in a list, open for 3 weeks 2 tasks are overdue"
+        " Then Teich: 1 URL with a password, open for 3 weeks Then Berg: the site could not be audited"
+    )

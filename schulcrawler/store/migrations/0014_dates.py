@@ -22,7 +22,7 @@ _STATEMENTS = (
     sighting BLOB NOT NULL
 )""",
     "CREATE INDEX sightings_by_finding ON sightings (finding)",
-    # A page's row is made anew when its text changes, so its hits are at least as old as the row.
+    # This much is known with no report.
     """UPDATE reported SET (first_seen, last_seen, urls) = (
     SELECT min(coalesce((SELECT started_at FROM audits WHERE audits.id = hits.audit), read_at)),
         max(coalesce((SELECT started_at FROM audits WHERE audits.id = hits.audit), read_at)),
