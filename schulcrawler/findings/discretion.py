@@ -4,7 +4,7 @@ import re
 from functools import cached_property, lru_cache
 
 from schulcrawler.finders.full_names.spelling import spellings_of, word_spans
-from schulcrawler.finders.holders.lexicon import is_given_name, is_surname
+from schulcrawler.finders.holders.lexicon import is_given_name, is_surname, may_be_surname, tag_of
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.masking import NameMask, decoded, mask_text
 from schulcrawler.store.results import Results
@@ -74,7 +74,8 @@ def _without_names(text: str) -> str:
 
 def _is_name(word: str) -> bool:
     """A surname, also one that is glued to a given name."""
-    return is_surname(word) or any(is_given_name(word[:at]) and is_surname(word[at:]) for at in range(3, len(word) - 3))
+    is_glued = any(is_given_name(word[:at]) and may_be_surname(word[at:]) for at in range(3, len(word) - 3))
+    return not tag_of(word) and (is_surname(word) or is_glued)
 
 
 def _ends_name(text: str, end: int, following: int) -> bool:

@@ -75,7 +75,8 @@ def test_unchanged_pages_are_revalidated_until_an_option_changes_the_result(serv
     site.log.clear()
     second = product.audit(site, "-O", feed := product.folder / "pages.jsonl").report
     assert [asked.status for asked in site.log if asked.path in site.routes] == [304, 304]
-    assert second["findings"] == [{**found, "change": "known"} for found in first["findings"]]
+    later = {"change": "known", "last_seen": second["started_at"]}
+    assert second["findings"] == [found | later for found in first["findings"]]
     assert json.loads(feed.read_text().splitlines()[1])["emails"][0]["value"] == ADDRESS
     site.log.clear()
     product.audit(site, region="AT")
