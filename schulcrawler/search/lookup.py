@@ -174,8 +174,9 @@ def _passages(
     """The query as it is spelled, on the pages that no value accounts for. Once it is known as a name, none."""
     if any(hit.confidence == "high" for hit in mentions):
         return []
-    listed = {hit.url for hit in (*mentions, *(hit for value in values for hit in value.occurrences))}
-    return _mentions((text for text in site.all_texts() if text.url not in listed), query.spellings)
+    listed, named = {hit.url for value in values for hit in value.occurrences}, {(hit.url, hit.raw) for hit in mentions}
+    hits = _mentions((text for text in site.all_texts() if text.url not in listed), query.spellings)
+    return [hit for hit in hits if (hit.url, hit.raw) not in named]
 
 
 def _values(hits: Iterable[StoredHit]) -> Iterator[FoundValue]:

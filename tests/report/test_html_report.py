@@ -89,7 +89,7 @@ def test_search_and_filters_by_keyboard(school, show):
     page.keyboard.type("Medium")
     assert visible_findings(page) == [TILDA]
     page.check("#by-task")
-    assert (visible_tasks(page), page.inner_text("#shown")) == (["/kollegium"], "1 of 2 shown")
+    assert (visible_tasks(page), page.inner_text("#shown")) == (["/kollegium"], "1 of 3 shown")
     page.fill("[name=text]", "probe")
     assert page.locator(".entry:visible h4").all_text_contents() == [TILDA]
 
@@ -98,7 +98,7 @@ def test_search_and_filters_by_keyboard(school, show):
 def test_without_scripts_and_in_print(school, show):
     school.audit(PAGES, rules=[AcceptRule(value=INFO, reason="Pflichtangabe")], language="de")
     page = show(java_script_enabled=False)
-    assert (visible_tasks(page), visible_findings(page)) == (["/kollegium"], [])
+    assert (visible_tasks(page), visible_findings(page)) == (["/kollegium", "/intern/"], [])
     page.check("#by-contact")
     assert (visible_tasks(page), visible_findings(page)) == ([], [MOBILE, TILDA])
     assert page.locator("mark:visible").all_inner_texts() == ["0171 39200-01", "t.probe [at] example.org"]

@@ -35,7 +35,7 @@ def test_from_the_first_audit_of_the_demo_to_a_quiet_one(product, review, tab, t
     first = product.audit(site, **options)
     assert first.status == 1
     page = tab(review())
-    page.get_by_role("link", name="Schule am Weiher").click()
+    page.get_by_role("link", name="Schule am Weiher").first.click()
 
     class_list = task(page, "klassenliste.pdf")
     class_list.get_by_role("button", name="Erneut prüfen").click()
@@ -190,7 +190,8 @@ def test_extracting_from_text_and_files(product, review, tab, tmp_path):
 
 
 @pytest.mark.system
-def test_ticks_outlast_a_new_page_and_a_long_task_can_be_ticked_in_part(school, review, tab):
+def test_ticks_outlast_a_new_page_and_a_long_task_can_be_ticked_in_part(product, serve, review, tab):
+    school = AuditedSite(product.out, serve({"*": INFO}).origin)
     staff = [f"tilda.probe{number}@example.org" for number in range(300)]
     school.audit({"/kollegium": staff, "/b": [INFO], **{f"/{n}": [] for n in range(5)}})
     page = tab(f"{review()}en/site/{school.folder.name}/")

@@ -185,9 +185,7 @@ def test_deleted_text_leaves_the_files(school, later):
 def test_any_stored_text_is_found(school, run, query, raw):
     school.audit({"/a": [text(f"Hinweis: {raw}, danke")], "/b": [text("Amselweg 23")]})
     (site,) = search([school.folder], query).sites
-    assert [(hit.url, hit.raw) for hit in site.passages or site.mentions] == [
-        (f"{school.origin}/a", " ".join(raw.split()))
-    ]
+    assert [(hit.url, hit.raw) for hit in site.passages] == [(f"{school.origin}/a", " ".join(raw.split()))]
     assert "Found on 1 of 1 site" in run(query).stdout
 
 
