@@ -172,7 +172,7 @@ def _passages(
     site: StoredSite, query: SearchQuery, values: list[FoundValue], mentions: list[SearchHit]
 ) -> list[SearchHit]:
     """The query as it is spelled, on the pages that no value accounts for. Once it is known as a name, none."""
-    if any(hit.confidence == "high" for hit in mentions):
+    if any(hit.confidence == "high" and len(hit.raw.split()) >= query.word_count for hit in mentions):
         return []
     listed, named = {hit.url for value in values for hit in value.occurrences}, {(hit.url, hit.raw) for hit in mentions}
     hits = _mentions((text for text in site.all_texts() if text.url not in listed), query.spellings)

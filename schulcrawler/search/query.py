@@ -53,7 +53,7 @@ class SearchQuery:
         ]
         self._surname = NameFinder(readings)
         self.name_patterns = [*self._patterns, *readings]
-        self._literal = _literal(text)
+        self._literal, self.word_count = _literal(text), len(text.split())
 
     def mentions(self, text: str) -> list[TextMatch]:
         """Return where a text names the person. "Frau Probe" may be them, and so is a doubtful mention."""
