@@ -49,7 +49,7 @@ def with_secrets(plan: Plan, token: str) -> Plan:
 
 def _document(plan: Plan) -> dict[str, object]:
     options = portable(plan.options)
-    del options["config"]
+    del options["config"], options["digest"]  # The machine that runs the command sends the messages.
     rules = [msgspec.structs.asdict(rule) for rule in plan.rules]
     # The empty login overrides the server's SCHULCRAWLER_LOGIN, which may belong to another site.
     return {
