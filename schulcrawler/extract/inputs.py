@@ -15,7 +15,7 @@ from schulcrawler.extract.contents import BASE_URL, search_content, search_web_f
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.streaming import decoded, search_table, search_text
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Content, Obstacle, Segment, explain
+from schulcrawler.model import FOR_OCR, Content, Obstacle, Segment, explain
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
@@ -98,7 +98,7 @@ class Inputs:
         if content.obstacle:
             is_partial = any(segment.place != "metadata" for segment in content.segments)
             cause = explain(content.obstacle, content.unread_parts)
-            if content.obstacle in (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT):
+            if content.obstacle in FOR_OCR:
                 cause = self._with_ocr_hint(cause)
             self._report_gap(name, Message("not_fully_read" if is_partial else "not_read", cause=cause))
         elif lacks_signature(file):

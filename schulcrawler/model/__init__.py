@@ -9,6 +9,7 @@ from schulcrawler.model.content import (
     Content,
     Copy,
     CopyKind,
+    Hiding,
     Link,
     OnlyIn,
     Outline,
@@ -16,12 +17,14 @@ from schulcrawler.model.content import (
     PictureFile,
     PictureHint,
     Segment,
+    Trait,
 )
 from schulcrawler.model.matches import Hit, Match, PersonList, TextMatch
 from schulcrawler.model.outcomes import (
     CAPS,
     CUT_SHORT,
     DENIALS,
+    FOR_OCR,
     GONE,
     HALF_ANSWERS,
     LEFT_OVER,

@@ -1,5 +1,6 @@
 """What readers make of a file: its text, links and pictures, and the other page that it repeats."""
 
+from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
@@ -15,6 +16,33 @@ PictureHint = Literal["contact", "smaller_size"]  # what a page's markup suggest
 Area = tuple[float, float, float, float]  # left, bottom, right and top on a PDF's page
 
 
+class Hiding(StrEnum):
+    """Why a part of a PDF is out of sight. Each value stands in the location of what is found there."""
+
+    COVERED = "covered"
+    MARKED = "marked for redaction"
+    CUT_OFF = "cut off"
+    DELETED_PAGE = "deleted page"
+    EARLIER_REVISION = "earlier revision"
+    ALT_TEXT = "alt text"
+
+    @property
+    def advice(self) -> str:
+        """The key of what to do about it."""
+        if self in (Hiding.DELETED_PAGE, Hiding.EARLIER_REVISION):
+            return "pdf_leftover"
+        return "pdf_covered" if self is Hiding.MARKED else f"pdf_{self.name.lower()}"
+
+    @staticmethod
+    def of(location: str | None) -> "Hiding | None":
+        """Return the first that a location names."""
+        return next((Hiding(part) for part in (location or "").split(", ") if part in list(Hiding)), None)
+
+
+# What a reader notices about a file though it gives no text
+Trait = Literal["tracked_change", "hidden_slide", "covered_picture", "unread_picture"]
+
+
 class Picture(Struct, frozen=True):
     """An image, or a page of a PDF or TIFF, or an area of a PDF's page."""
 
@@ -27,6 +55,10 @@ class Picture(Struct, frozen=True):
     scale: float = 1  # pixels a point
     draws_text: bool = False  # Real text is left out, unless its font does not tell which letters it shows.
     draws_paths: bool = False  # in an area too
+    draws_annotations: bool = False
+    uncovers: tuple[int, ...] = ()  # images by their order on the page: only what the page hides of them is read
+    is_hidden: bool = False  # Only what the file does not show anyway counts.
+    checks_scanner: bool = False  # The page also has the text that a scanner has recognised.
 
 
 class PictureFile(Struct, frozen=True):
@@ -102,6 +134,7 @@ class Content(Struct):
     is_challenge: bool = False  # a bot check stands in for the page
     obstacle: Obstacle | None = None  # segments and links then hold what could still be read
     unread_parts: dict[str, Obstacle] = {}  # the files or objects inside it that were not read, by location
+    traits: list[tuple[Trait, str | None]] = []  # each with its location
     picture_files: list[PictureFile] = []  # still to be read by the OCR worker
     picture_hints: dict[str, PictureHint] = {}  # by URL
     copy: Copy | None = None  # set by the crawl

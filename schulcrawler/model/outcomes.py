@@ -18,6 +18,9 @@ class Obstacle(StrEnum):
 
     NO_TEXT = auto()
     PARTLY_NO_TEXT = auto()
+    UNREAD_PICTURE = auto()
+    SCANNER_TEXT = auto()
+    GARBLED = auto()
     ILLEGIBLE = auto()
     TOO_MANY_PICTURES = auto()
     ENCRYPTED = auto()
@@ -26,6 +29,8 @@ class Obstacle(StrEnum):
     TOO_COSTLY = auto()
 
 
+# Reading pictures would remove these.
+FOR_OCR = (Obstacle.NO_TEXT, Obstacle.PARTLY_NO_TEXT, Obstacle.UNREAD_PICTURE, Obstacle.SCANNER_TEXT, Obstacle.GARBLED)
 CAPS = (Obstacle.TOO_COSTLY, Obstacle.TOO_MANY_PICTURES)  # our own limits, which make an audit partial
 
 

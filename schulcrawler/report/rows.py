@@ -14,7 +14,7 @@ from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.records import Finding, Occurrence, is_shown, may_be_seen
 from schulcrawler.languages.wording import Wording
-from schulcrawler.model import QR_CODE, Concern, OnlyIn
+from schulcrawler.model import QR_CODE, Concern, Hiding, OnlyIn
 from schulcrawler.report.tasks import Task
 from schulcrawler.system.printable import printable
 
@@ -113,6 +113,8 @@ def advice_for(finding: Finding, occurrence: Occurrence) -> str:
     if finding.severity_code == Concern.PASSWORD:
         return "password"
     if occurrence.source == "document":
+        if occurrence.place == "hidden" and (hiding := Hiding.of(occurrence.location)):
+            return hiding.advice
         hidden = "document_hidden"
         return {"metadata": "document_metadata", "hidden": hidden, "comment": hidden, "header": "header"}.get(
             occurrence.place, "document"

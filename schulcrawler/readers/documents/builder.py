@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from schulcrawler.model import Content, Link, Obstacle, Picture, PictureFile, Place, Segment, Source
+from schulcrawler.model import Content, Link, Obstacle, Picture, PictureFile, Place, Segment, Source, Trait
 from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.targets import read_target
@@ -44,6 +44,7 @@ class Attachment(NamedTuple):
     name: str
     content_type: str
     unpack: Callable[[], bytes]
+    is_hidden: bool
 
 
 class ContentBuilder:
@@ -54,6 +55,7 @@ class ContentBuilder:
         self.options = options
         self.attachments: deque[Attachment] = deque()
         self.inside: str | None = None  # the location of the attachment being read
+        self.is_hidden = False  # all of what is being read, such as an earlier revision
         self.has_taken_pictures = False  # those of the file being read are read, here or by the OCR worker
         self._first_segment = 0  # of the body of the file being read
         self._deadline = time.monotonic() + options.seconds
@@ -63,8 +65,12 @@ class ContentBuilder:
         self.spend(0)
         if segment.text and not segment.text.isspace():
             text, label = _encodable(segment.text), _encodable(segment.label)
-            location = self._locate(segment.location)
-            self.content.segments.insert(position, replace(segment, text=text, label=label, location=location))
+            place, location = "hidden" if self.is_hidden else segment.place, self._locate(segment.location)
+            located = replace(segment, text=text, label=label, place=place, location=location)
+            self.content.segments.insert(position, located)
+
+    def note(self, trait: Trait, location: str | None) -> None:
+        self.content.traits.append((trait, self._locate(location)))
 
     def add_text(self, text: str | None, place: Place, location: str | None) -> None:
         self.add(Segment(text or "", place, location))
@@ -104,12 +110,22 @@ class ContentBuilder:
 
     def attach_packed(self, name: str, unpack: Callable[[], bytes], content_type: str = "") -> None:
         """Queue a file that is unpacked in its turn. `unpack` counts its bytes against the allowance."""
-        self.attachments.append(Attachment(self._locate(name), _encodable(name), content_type, unpack))
+        self.attachments.append(Attachment(self._locate(name), _encodable(name), content_type, unpack, self.is_hidden))
 
     def next_attachment(self) -> Attachment:
         attachment = self.attachments.popleft()
-        self.inside = attachment.location
+        self.inside, self.is_hidden = attachment.location, attachment.is_hidden
         return attachment
+
+    @contextmanager
+    def hiding(self, location: str) -> Iterator[None]:
+        """Read a part of the file that no viewer shows."""
+        outer = self.inside, self.is_hidden
+        self.inside, self.is_hidden = self._locate(location), True
+        try:
+            yield
+        finally:
+            self.inside, self.is_hidden = outer
 
     def begin_body(self) -> None:
         """The text so far is that of other files, or of this one's drawings."""
@@ -118,7 +134,10 @@ class ContentBuilder:
     def add_pictures(self, body: bytes, pictures: list[Picture]) -> None:
         """Leave pictures of an image file or a PDF for the OCR worker."""
         if pictures and self.options.ocr:
-            located = [replace(picture, location=self._locate(picture.location)) for picture in pictures]
+            located = [
+                replace(one, location=self._locate(one.location), is_hidden=one.is_hidden or self.is_hidden)
+                for one in pictures
+            ]
             self.content.picture_files.append(PictureFile(body, located))
 
     def has_body_text(self) -> bool:
@@ -138,10 +157,10 @@ class ContentBuilder:
             self.report(Obstacle.DAMAGED, name)
 
     def report(self, obstacle: Obstacle, part: str | None = None) -> None:
-        """Note that something was not read. The first reason stands, unless a later one is the allowance."""
+        """Note that something was not read. The first reason beyond a picture stands, unless the allowance follows."""
         if obstacle is Obstacle.NO_TEXT and self.has_taken_pictures:
             return
-        if self.content.obstacle is None or obstacle is Obstacle.TOO_COSTLY:
+        if self.content.obstacle in (None, Obstacle.UNREAD_PICTURE) or obstacle is Obstacle.TOO_COSTLY:
             self.content.obstacle = obstacle
         if location := self._locate(part):
             self.content.unread_parts.setdefault(location, obstacle)
@@ -161,7 +180,9 @@ class ContentBuilder:
     def _add_all(self, segments: list[Segment], links: list[Link]) -> None:
         for segment in segments:
             self.add(segment)
-        self.content.links += (replace(link, location=self._locate(link.location)) for link in links)
+        for link in links:
+            place = "hidden" if self.is_hidden else link.place
+            self.content.links.append(replace(link, place=place, location=self._locate(link.location)))
 
     def _locate(self, location: str | None) -> str | None:
         return _encodable(", ".join(filter(None, (self.inside, location)))) or None

@@ -26,7 +26,7 @@ def _read_attachments(builder: ContentBuilder) -> None:
     for _ in range(_MAX_ATTACHMENTS):
         if not builder.attachments:
             return
-        _, name, content_type, unpack = builder.next_attachment()
+        _, name, content_type, unpack, _ = builder.next_attachment()
         with builder.part():
             if body := unpack():
                 _read_file(File(body, name, content_type), builder)

@@ -6,11 +6,10 @@ from typing import Literal
 
 from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.boxed import with_boxes_joined
+from schulcrawler.readers.documents.out_of_sight import WORD
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
-
-# A word, or the groups of a phone number.
-_TOKEN = re.compile(r"(?:\S|(?<=[\d/)-])[ \xa0](?=[\d/(-]))+")
 
 
 class Flow:
@@ -38,12 +37,14 @@ class Flow:
         modes = {mode for _, mode in self._runs}
         if "hidden" in modes:
             self.builder.add_text(self._hidden_text(), "hidden", self._within("hidden text"))
+        if "inserted" in modes:
+            self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
             self.builder.add_text(self._deleted_text(), "hidden", self._within("tracked deletion"))
         return "".join(text for text, mode in self._runs if mode in ("shown", "inserted")).strip()
 
     def finish(self) -> None:
-        self.builder.add(Segment(self.take_shown(), self.place, self.location), self._position)
+        self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)
 
     def _within(self, what: str) -> str:
         return f"{self.location}, {what}" if self.location else what
@@ -61,5 +62,5 @@ class Flow:
         def is_touched(token: re.Match[str]) -> bool:
             return any(map(str.isalnum, struck[token.start() : token.end()]))
 
-        passages = (list(tokens) for touched, tokens in groupby(_TOKEN.finditer(before), is_touched) if touched)
+        passages = (list(tokens) for touched, tokens in groupby(WORD.finditer(before), is_touched) if touched)
         return "\n".join(before[tokens[0].start() : tokens[-1].end()] for tokens in passages)

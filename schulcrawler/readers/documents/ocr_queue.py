@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
+from itertools import groupby
 
 from PIL import Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 
-from schulcrawler.model import Picture
+from schulcrawler.model import Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.embedded_images import (
     StoredPicture,
@@ -31,6 +32,9 @@ _PICTURE_FINDERS = {
 _LEAST_HEIGHT, _LEAST_WIDTH = 8, 40  # pixels, for the smallest line of text
 _SMALL_CODES = range(21, _LEAST_WIDTH, 2)  # the sides of QR codes with one pixel a module; those of icons are even
 _SHORTEST_STILL = 500  # milliseconds; nobody reads a frame that is gone sooner
+_GLANCE = 600  # pixels a side
+_CONTRAST = 60  # of 255
+_FEWEST_LINES, _FEWEST_STROKES = 3, 12
 
 Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
 
@@ -45,10 +49,34 @@ def may_show_text(width: float, height: float) -> bool:
     return min(width, height) >= _LEAST_HEIGHT and max(width, height) >= _LEAST_WIDTH
 
 
+def leave_unread(image: Image.Image, location: str, builder: ContentBuilder) -> None:
+    """Report a picture that is not read if it looks like a text: lines of many strokes on a plain ground."""
+    if min(image.size) < _LEAST_WIDTH * 2:
+        return
+    image.draft("L", (_GLANCE, _GLANCE))
+    grey = image.convert("L")
+    grey.thumbnail((_GLANCE, _GLANCE * 2), Image.Resampling.BOX)
+    shades = grey.histogram()
+    ground = shades.index(max(shades))
+    if sum(shades[max(ground - _CONTRAST // 3, 0) : ground + _CONTRAST // 3]) < grey.width * grey.height / 2:
+        return
+    ink = grey.point(lambda shade: abs(shade - ground) > _CONTRAST).tobytes()
+    strokes = (ink.count(b"\0\1", start, start + grey.width) for start in range(0, len(ink), grey.width))
+    lines = (list(rows) for is_written, rows in groupby(count >= _FEWEST_STROKES for count in strokes) if is_written)
+    if sum(2 < len(rows) < grey.height / _FEWEST_LINES for rows in lines) >= _FEWEST_LINES:
+        builder.report(Obstacle.UNREAD_PICTURE, location)
+
+
 def add_image(body: bytes, location: str | None, builder: ContentBuilder) -> None:
     image = open_image(body)
     add_position(image, location, builder)
-    if not builder.options.ocr or image.format == "ICO" or not may_show_text(*image.size):
+    if image.format == "ICO" or not may_show_text(*image.size):
+        return
+    if not builder.options.ocr:
+        builder.note("unread_picture", location)
+        if location:  # An image file is known to be a picture, while a document passes for read.
+            with suppress(OSError):
+                leave_unread(image, location, builder)
         return
     digest = sha256(body).hexdigest()
     pictures = [Picture(digest, location)]

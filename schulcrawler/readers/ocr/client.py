@@ -5,8 +5,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from schulcrawler.model import CAPS, MAX_PICTURES, MAX_SCANNED_PAGES, Content, Obstacle, Picture
+from schulcrawler.model import CAPS, MAX_PICTURES, MAX_SCANNED_PAGES, Content, Obstacle, Picture, Segment
 from schulcrawler.readers.formats import File, ReadOptions
+from schulcrawler.readers.ocr.merging import add_readings
 from schulcrawler.readers.workers.worker import DocumentWorker
 
 # The cap is on address space, of which the libraries reserve far more than they use.
@@ -51,6 +52,7 @@ def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:
 def add_texts(content: Content, texts: dict[str, Content]) -> None:
     """Replace the content's pictures with what was read in them, given by digest, and say what was not."""
     unread: dict[Obstacle, list[str]] = {}
+    readings: list[tuple[Picture, Segment]] = []
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
         # A broken picture does not make its web page unread.
@@ -58,7 +60,8 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
             unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
         for segment in text.segments:
             location = ", ".join(filter(None, (picture.location, segment.location))) or None
-            content.segments.append(replace(segment, location=location))
+            readings.append((picture, replace(segment, location=location)))
+    add_readings(content, readings)
     content.picture_files = []
     for obstacle, locations in unread.items():
         if obstacle is Obstacle.TOO_MANY_PICTURES and len(locations) > 1:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageOps, ImageStat
 from pypdfium2 import raw
 
-from schulcrawler.model import Obstacle, Picture
+from schulcrawler.model import Area, Obstacle, Picture
 from schulcrawler.readers.documents.builder import UnreadableError
 from schulcrawler.readers.documents.ocr_queue import open_image
-from schulcrawler.readers.documents.pdf.ocr_choice import FORM_DEPTH
+from schulcrawler.readers.documents.pdf.covers import Covers
+from schulcrawler.readers.documents.pdf.drawing import IMAGE, TEXT, drawn_on, size_of, unclip, within
 from schulcrawler.readers.formats import File, format_of
 
 Pixels = NDArray[Any]  # rows, columns and the three colours, 0 to 255
@@ -21,6 +22,7 @@ _MOST_PIXELS = 9_000_000  # A4 at 300 dpi
 _LONGEST_SIDE = 30_000  # OpenCV's limit is 32,767.
 _MOST_DECODED_BYTES = 220_000_000  # a photo of 50 megapixels
 _LIGHT = 170
+_CHANGED = 100  # shades
 _FAX_RATIO = 1.5
 
 
@@ -68,14 +70,46 @@ def _on_contrasting_ground(image: Image.Image) -> Image.Image:
 def _drawn(body: bytes, picture: Picture) -> Image.Image:
     with pdfium.PdfDocument(body) as document:
         page = document[picture.page]
+        drawn = drawn_on(page)
+        marks = [cover.area for cover in Covers(page, drawn).all if cover.is_mark and picture.draws_annotations]
         # Of an area only the images are drawn, as its digest knows of nothing else. A page may have outlined letters.
-        hidden = [] if picture.draws_text else [raw.FPDF_PAGEOBJ_TEXT]
-        hidden += [raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_SHADING] if picture.area and not picture.draws_paths else []
-        for drawn in page.get_objects(hidden, FORM_DEPTH) if hidden else ():
-            raw.FPDFPageObj_SetIsActive(drawn, False)
-        if picture.area:
-            page.set_cropbox(*picture.area)
-            page.set_rotation(page.get_rotation())  # PDFium now measures the page anew.
-        scale = min(picture.scale, _largest_scale(*page.get_size()))
-        image: Image.Image = page.render(scale, draw_annots=False, may_draw_forms=False).to_pil().convert("RGB")
-        return image
+        draws_paths = picture.draws_paths or not picture.area
+        for one in drawn:
+            if one.kind != IMAGE and not (picture.draws_text if one.kind == TEXT else draws_paths):
+                raw.FPDFPageObj_SetIsActive(one.handle, False)
+        return _rendered(page, picture, blanks=marks, annotations=picture.draws_annotations)
+
+
+def uncovered(body: bytes, picture: Picture) -> tuple[Pixels, Pixels]:
+    """Return some images of a PDF page with nothing on them or cut off, and a mask of what the page does not show."""
+    with pdfium.PdfDocument(body) as document:
+        page = document[picture.page]
+        drawn, (left, bottom, right, top) = drawn_on(page), page.get_bbox()
+        blanks = [cover.area for cover in Covers(page, drawn).all if cover.is_mark]
+        far = 1e5
+        blanks += [(-far, -far, left, far), (right, -far, far, far), (-far, -far, far, bottom), (-far, top, far, far)]
+        for one in drawn:
+            raw.FPDFPageObj_SetIsActive(one.handle, one.kind != TEXT and one.order >= min(picture.uncovers))
+        shown = _rendered(page, picture, blanks=blanks, annotations=True)
+        for one in drawn:
+            raw.FPDFPageObj_SetIsActive(one.handle, one.order in picture.uncovers)
+            for handle in (*one.forms, one.handle) if one.order == min(picture.uncovers) else ():
+                unclip(handle)
+        for order in picture.uncovers[1:]:
+            unclip(drawn[order].handle)
+        bare = _rendered(page, picture, blanks=[], annotations=False)
+    return np.asarray(bare), np.asarray(ImageChops.difference(bare, shown).convert("L")) > _CHANGED
+
+
+def _rendered(page: pdfium.PdfPage, picture: Picture, *, blanks: list[Area], annotations: bool) -> Image.Image:
+    if picture.area:
+        page.set_mediabox(*picture.area)
+        page.set_cropbox(*picture.area)
+        page.set_rotation(page.get_rotation())  # PDFium now measures the page anew.
+    bitmap = page.render(min(picture.scale, _largest_scale(*page.get_size())), draw_annots=annotations)
+    image: Image.Image = bitmap.to_pil().convert("RGB")
+    for blank in (within(blank, page.get_bbox()) for blank in blanks):
+        if size_of(blank):
+            xs, ys = zip(*(bitmap.get_posconv(page).to_bitmap(*corner) for corner in (blank[:2], blank[2:])), strict=True)
+            ImageDraw.Draw(image).rectangle((min(xs), min(ys), max(xs), max(ys)), "white")
+    return image

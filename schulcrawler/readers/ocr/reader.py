@@ -5,18 +5,19 @@ import re
 import zxingcpp
 from msgspec.structs import replace
 
-from schulcrawler.model import QR_CODE, Content, Obstacle, Segment
+from schulcrawler.model import QR_CODE, Content, Obstacle, Picture, Segment
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder
 from schulcrawler.readers.documents.cards import read_cards
 from schulcrawler.readers.formats import File
-from schulcrawler.readers.ocr.detection import Detector, is_paper_with_ink
+from schulcrawler.readers.ocr.detection import Box, Detector, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
-from schulcrawler.readers.ocr.pixels import Pixels, pixels_of
+from schulcrawler.readers.ocr.pixels import Pixels, pixels_of, uncovered
 from schulcrawler.readers.ocr.recognition import Recogniser
 from schulcrawler.readers.ocr.text import Line, add_rows, certainty_of
 from schulcrawler.readers.workers.protocol import ReadRequest
 
 _LEGIBLE = 0.8  # of a row, on average
+_TWO_LETTERS = 0.08  # of the square of a line's height
 _FEWEST_ILLEGIBLE_ROWS = 4  # Fewer are a signature, a logo, or a sign in the background of a photo.
 
 
@@ -31,17 +32,37 @@ class PictureReader:
         builder = ContentBuilder("asset", request.options)
         try:
             with builder.part():
-                pixels = pixels_of(request.file.body, request.picture)
-                with builder.part():
-                    read_codes(pixels, builder)
-                rows = read_rows(pixels, self._detector.find_lines(pixels), self._recogniser)
-                add_rows(rows, builder)
-                if _is_illegible(rows, is_written_on=request.picture.is_scanned_page and is_paper_with_ink(pixels)):
-                    builder.report(Obstacle.ILLEGIBLE)
+                read = self._read_hidden if request.picture.uncovers else self._read_shown
+                read(request.file.body, request.picture, builder)
         except AllowanceSpent:
             builder.content.obstacle = Obstacle.TOO_COSTLY
         segments = [replace(segment, ocr=True) for segment in builder.content.segments]
         return Content("asset", segments, obstacle=builder.content.obstacle)
+
+    def _read_shown(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
+        pixels = pixels_of(body, picture)
+        with builder.part():
+            read_codes(pixels, builder)
+        rows = read_rows(pixels, self._detector.find_lines(pixels), self._recogniser)
+        add_rows(rows, builder)
+        if _is_illegible(rows, is_written_on=picture.is_scanned_page and is_paper_with_ink(pixels)):
+            builder.report(Obstacle.ILLEGIBLE)
+
+    def _read_hidden(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
+        pixels, is_changed = uncovered(body, picture)
+        if is_changed.any():
+            with builder.part():
+                read_codes(pixels, builder)
+            boxes = [box for box in self._detector.find_lines(pixels) if _is_hidden(box, is_changed)]
+            rows = read_rows(pixels, boxes, self._recogniser)
+            add_rows([row for row in rows if certainty_of(row) >= _LEGIBLE], builder)
+
+
+def _is_hidden(box: Box, is_changed: Pixels) -> bool:
+    """Whether the page has changed as many of a line's pixels as two letters have of ink."""
+    width, height = (box.length, box.height / 2) if box.angle % 180 < 45 or box.angle % 180 > 135 else (box.height / 2, box.length)
+    rows, columns = (slice(max(round(at - side / 2), 0), round(at + side / 2)) for at, side in ((box.y, height), (box.x, width)))
+    return bool(is_changed[rows, columns].sum() > box.height**2 * _TWO_LETTERS)
 
 
 def _is_illegible(rows: list[Line], *, is_written_on: bool) -> bool:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from schulcrawler.readers.documents.pdf.drawing import address_of, centre, clip_of, holds
+
 # PDFium joins the lines around a hyphen and leaves this mark in its place. A glyph mapped to zero gets it too.
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")
 _LOST = "\ufffd"  # the finders doubt an address that holds it
@@ -53,7 +55,7 @@ class Glyphs:
         """The size of the type. Fonts state their own height badly, and those that are drawn by hand their size."""
         position = len(self.text[: len(self.text) // 2 + 1].rstrip(" ")) - 1
         matrix, height = self._matrix(position), self.box(position).height
-        size = abs(float(raw.FPDFText_GetFontSize(self._page, self._index(position)))) * hypot(matrix.a, matrix.b)
+        size = abs(float(raw.FPDFText_GetFontSize(self._page, self.index(position)))) * hypot(matrix.a, matrix.b)
         return max(height, min(size, height * 2))
 
     @cached_property
@@ -67,7 +69,7 @@ class Glyphs:
     def box(self, position: int) -> Box:
         if position not in self._boxes:
             area = raw.FS_RECTF()
-            raw.FPDFText_GetLooseCharBox(self._page, self._index(position), area)
+            raw.FPDFText_GetLooseCharBox(self._page, self.index(position), area)
             right, up = self.direction
             low, high, bottom, top = (
                 (area.left, area.right, area.bottom, area.top)
@@ -81,19 +83,37 @@ class Glyphs:
     def origin(self, position: int) -> float:
         """Where the pen stood. Unlike the box, it does not lean with italics."""
         x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(self._page, self._index(position), x, y)
+        raw.FPDFText_GetCharOrigin(self._page, self.index(position), x, y)
         return x.value * self.direction[0] + y.value * self.direction[1]
 
     def is_written(self, position: int) -> bool:
         """Whether the file holds this character. PDFium makes up a space wherever it sees a gap."""
-        return self.indices[position] is not None and not raw.FPDFText_IsGenerated(self._page, self._index(position))
+        return self.indices[position] is not None and not raw.FPDFText_IsGenerated(self._page, self.index(position))
 
-    def font(self, position: int) -> int | None:
-        return ctypes.cast(raw.FPDFTextObj_GetFont(self._text_object(position)), ctypes.c_void_p).value
+    def font(self, position: int) -> int:
+        return address_of(raw.FPDFTextObj_GetFont(self._text_object(position)))
 
-    def is_drawn_at_once(self) -> bool:
-        first, last = (ctypes.cast(self._text_object(at), ctypes.c_void_p).value for at in (0, len(self.text) - 1))
-        return first == last
+    def main_font(self) -> tuple[int, bool]:
+        """The font towards its end, as a label may have another, and whether that lacks a Unicode table."""
+        index = self.index(len(self.text[: len(self.text) * 3 // 4 + 1].rstrip(" ")) - 1)
+        font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._page, index))
+        return address_of(font), raw.FPDFText_HasUnicodeMapError(self._page, index) == 1
+
+    def is_drawn_at_once(self, first: int = 0, last: int = -1) -> bool:
+        return address_of(self._text_object(first)) == address_of(self._text_object(last))
+
+    def are_clipped_apart(self, left: int, right: int) -> bool:
+        """Whether two characters have clipping paths that do not both admit the other's text, as two cells have."""
+        texts = [self._text_object(position) for position in (left, right)]
+        clips = [clip_of(text) for text in texts]
+        if clips[0] == clips[1]:
+            return False
+        edges = [ctypes.c_float() for _ in range(4)]
+        for clip, other in zip(clips, reversed(texts), strict=True):
+            raw.FPDFPageObj_GetBounds(other, *edges)
+            if clip and not holds(clip, *centre((edges[0].value, edges[1].value, edges[2].value, edges[3].value))):
+                return True
+        return False
 
     def letters(self) -> list[str]:
         """What each position stands for, with ligatures and loose accents mended."""
@@ -132,17 +152,18 @@ class Glyphs:
         return [at for at in (position + 1, position - 1) if 0 <= at < len(self.text) and self.text[at] != " "]
 
     def _lacks_unicode(self, position: int) -> bool:
-        return bool(raw.FPDFText_HasUnicodeMapError(self._page, self._index(position)) == 1)
+        return bool(raw.FPDFText_HasUnicodeMapError(self._page, self.index(position)) == 1)
 
     def _matrix(self, position: int) -> raw.FS_MATRIX:
         matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self._page, self._index(position), matrix)
+        raw.FPDFText_GetMatrix(self._page, self.index(position), matrix)
         return matrix
 
     def _text_object(self, position: int) -> Any:
-        return raw.FPDFText_GetTextObject(self._page, self._index(position))
+        return raw.FPDFText_GetTextObject(self._page, self.index(position))
 
-    def _index(self, position: int) -> int:
+    def index(self, position: int) -> int:
+        """PDFium's index of the character."""
         return int(raw.FPDFText_GetCharIndexFromTextIndex(self._page, self.indices[position]))
 
 

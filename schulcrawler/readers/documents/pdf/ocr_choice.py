@@ -9,19 +9,43 @@ from math import hypot
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
+from msgspec.structs import replace
+from PIL import Image
 from pypdfium2 import raw
 
-from schulcrawler.model import Area, Obstacle, Picture
+from schulcrawler.model import Area, Hiding, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.ocr_queue import may_show_text, open_image
+from schulcrawler.readers.documents.ocr_queue import leave_unread, may_show_text, open_image
+from schulcrawler.readers.documents.pdf.covers import Cover, Covers, area_of_annotation
+from schulcrawler.readers.documents.pdf.drawing import (
+    IMAGE,
+    PATH,
+    SCAN_SHARE,
+    TEXT,
+    Drawn,
+    around,
+    matrix_of,
+    size_of,
+    within,
+)
+from schulcrawler.readers.documents.pdf.page_text import PageText
+from schulcrawler.readers.documents.pdf.sight import MAY_HOLD_CONTACT
 from schulcrawler.readers.documents.positions import add_position
 
-FORM_DEPTH = 15
 _SCAN_SCALE = 250 / 72
 _CODE_PIXELS = 500
 _TOUCHING = 0.5  # points
 _SMALL_IMAGE = 250_000  # pixels
 _FLAT_IMAGE = 100  # pixels a byte
+_STAMP_LENGTH = 100  # what a scanner or a page number adds to a scan
+_PICTURE_SHARE = 0.05
+_SEGMENTS_A_LETTER = 10
+_OUTLINED_LETTERS = 30
+_LINE_HEIGHTS = (4, 30)  # points
+_WHOLE = 0.95  # of an image
+_DARK = 60  # of 255
+_INK_LAYERS = ("JBIG2Decode", "CCITTFaxDecode")  # A scanner stores the letters apart from the paper.
+_PICTURED = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WATERMARK)
 
 
 class _Image(NamedTuple):
@@ -30,59 +54,111 @@ class _Image(NamedTuple):
     drawn: pdfium.PdfImage
     area: Area
     scale: float
+    placed: Drawn
 
 
 class PdfPictures:
     """The pictures of one PDF, gathered page by page."""
 
-    def __init__(self, body: bytes, builder: ContentBuilder) -> None:
+    def __init__(self, body: bytes, builder: ContentBuilder, seen: set[int] | None = None) -> None:
+        """`seen` is shared by the versions of one file, so that a page's pictures are read in only one of them."""
         self._found: list[Picture] = []
         self._builder = builder
         self._body = body
+        self._seen = seen
         self._has_unread_scans = False
-        self._has_photos = b"/DCT" in body  # The dictionary of a stream is never packed.
 
     @cached_property
     def _digest(self) -> str:
         return sha256(self._body).hexdigest()
 
-    def add_page(self, page: pdfium.PdfPage, index: int, text: str, *, is_scan: bool) -> bool:
-        """True if the page's text is what a scanner has recognised, which is then not read again."""
-        location, reads_pixels = f"page {index + 1}", self._builder.options.ocr
-        if not (reads_pixels or self._has_photos):
-            self._has_unread_scans |= is_scan
-            return False
-        objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH], FORM_DEPTH))
-        for drawn in objects if self._has_photos else ():
-            self._add_position(drawn, f"{location}, picture")
-        if not reads_pixels:
-            self._has_unread_scans |= is_scan
-            return False
-        images = [image for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_IMAGE and (image := _placed(drawn))]
-        if is_scan:
+    def add_page(
+        self, page: pdfium.PdfPage, index: int, drawn: list[Drawn], covers: Covers, text: PageText, *, is_cover: bool
+    ) -> None:
+        builder, location = self._builder, f"page {index + 1}"
+        images = [image for one in drawn if one.kind == IMAGE and (image := _placed(one, page))]
+        paths = [one for one in drawn if one.kind == PATH]
+        if self._was_seen(images, paths, text):
+            return
+        for image in images:
+            self._add_position(image.drawn, f"{location}, picture")
+            if _has_black_bar(image, covers, drawn):
+                builder.note("covered_picture", location)
+        groups = _touching(images) if images else []
+        obstacle = _why_read_whole(page, images, paths, text, is_cover=is_cover)
+        if not builder.options.ocr:
+            self._leave_unread(obstacle, [] if text.is_recognised else images, page, location)
+            return
+        if obstacle:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
-            is_unmapped = "\ufffd" in text or not "".join(text.split()).isprintable()
-            self._found.append(Picture(f"{self._digest} {index}", location, True, index, None, scale, is_unmapped))
-            return False
-        if images and _has_recognised_text(page):
-            return True
-        location += ", picture"
-        for group in _touching(images) if images else ():
-            area = _within(around(image.area for image in group), page.get_bbox())
-            scale = max(image.scale for image in group)
-            if may_show_text(round((area[2] - area[0]) * scale), round((area[3] - area[1]) * scale)):
-                self._found.append(Picture(_digest_of(group, area), location, False, index, area, max(scale, 1)))
-        for digest, area in drawn_codes(drawn for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_PATH):
-            scale, shown = _CODE_PIXELS / (area[2] - area[0]), _within(area, page.get_bbox())
-            if may_show_text((shown[2] - shown[0]) * scale, (shown[3] - shown[1]) * scale):
-                self._found.append(Picture(digest, location, False, index, shown, scale, draws_paths=True))
-        return False
+            whole = Picture(f"{self._digest} {index}", location, True, index, None, scale, bool(text.garbled))
+            self._found.append(replace(whole, draws_annotations=True, checks_scanner=text.is_recognised))
+        for number, group in enumerate(groups):
+            picture = Picture(f"{self._digest} {index} {number}", f"{location}, picture", False, index)
+            self._add_images(group, picture, covers, page, is_read=bool(obstacle) or text.is_recognised)
+        if not obstacle:
+            self._add_drawings(page, paths, Picture("", f"{location}, picture", False, index, draws_paths=True))
 
-    def _add_position(self, drawn: pdfium.PdfObject, location: str) -> None:
+    def _add_images(
+        self, group: list[_Image], picture: Picture, covers: Covers, page: pdfium.PdfPage, *, is_read: bool
+    ) -> None:
+        """Add one picture as the page shows it, unless it `is_read` with that, and what the page hides of it."""
+        whole, scale = around(image.area for image in group), max(image.scale for image in group)
+        if not may_show_text(round((whole[2] - whole[0]) * scale), round((whole[3] - whole[1]) * scale)):
+            return
+        area = around(within(image.area, image.placed.window) for image in group)
+        above = [cover for image in group for cover in covers.on(image.placed) if _may_hide(cover, group, page)]
+        picture = replace(picture, area=area, scale=max(scale, 1))
+        if not is_read and min(area[2] - area[0], area[3] - area[1]) * scale >= 1:
+            bare = replace(picture, digest=_digest_of(group, area))
+            self._found.append(replace(picture, draws_paths=True, draws_annotations=True) if above else bare)
+        is_cut = size_of(area) < size_of(whole) * _WHOLE
+        if above or is_cut:
+            is_marked = any(cover.is_mark for cover in above)
+            hiding = Hiding.MARKED if is_marked else Hiding.COVERED if above else Hiding.CUT_OFF
+            hidden = replace(picture, digest=f"{picture.digest} hidden", location=f"{picture.location}, {hiding}")
+            orders = tuple(image.placed.order for image in group)
+            self._found.append(replace(hidden, area=whole, uncovers=orders, is_hidden=True))
+
+    def _add_drawings(self, page: pdfium.PdfPage, paths: list[Drawn], picture: Picture) -> None:
+        """Add the codes and letters that are drawn as paths, and the pictures in annotations."""
+        for digest, area, scale in _drawings(paths):
+            shown = within(area, page.get_bbox())
+            if may_show_text((shown[2] - shown[0]) * scale, (shown[3] - shown[1]) * scale):
+                self._found.append(replace(picture, digest=digest, area=shown, scale=scale))
+        for area in _pictured_annotations(page):
+            if may_show_text((area[2] - area[0]) * _SCAN_SCALE, (area[3] - area[1]) * _SCAN_SCALE):
+                stamp = replace(picture, digest=f"{self._digest} {picture.page} {area}", area=area, scale=_SCAN_SCALE)
+                self._found.append(replace(stamp, draws_annotations=True))
+
+    def _leave_unread(
+        self, obstacle: Obstacle | None, images: list[_Image], page: pdfium.PdfPage, location: str
+    ) -> None:
+        if obstacle is Obstacle.NO_TEXT:
+            self._has_unread_scans = True
+        elif obstacle:
+            self._builder.report(obstacle, location)
+        elif images:
+            self._builder.note("unread_picture", location)
+            for image in images:
+                if size_of(image.area) > size_of(page.get_bbox()) * _PICTURE_SHARE:
+                    with suppress(OSError, pdfium.PdfiumError):
+                        leave_unread(_decoded(image.drawn), f"{location}, picture", self._builder)
+
+    def _was_seen(self, images: list[_Image], paths: list[Drawn], text: PageText) -> bool:
+        if self._seen is None:
+            return False
+        pictures = [bytes(image.drawn.get_data()) for image in images] or [path.area for path in paths]
+        signature = hash((text.garbled, *pictures))
+        was_seen = self._builder.is_hidden and signature in self._seen
+        self._seen.add(signature)
+        return was_seen
+
+    def _add_position(self, drawn: pdfium.PdfImage, location: str) -> None:
         """A PDF holds a JPEG file as it is, with its EXIF."""
-        if isinstance(drawn, pdfium.PdfImage) and drawn.get_filters()[-1:] == ["DCTDecode"]:
+        if _is_jpeg(drawn):
             with suppress(OSError):
-                add_position(open_image(bytes(drawn.get_data(decode_simple=True))), location, self._builder)
+                add_position(_decoded(drawn), location, self._builder)
 
     def finish(self) -> None:
         builder = self._builder
@@ -91,23 +167,72 @@ class PdfPictures:
             builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
 
 
-def _placed(drawn: pdfium.PdfImage) -> _Image | None:
-    matrix, container = drawn.get_matrix(), drawn.container
-    while container is not None:
-        matrix, container = matrix.multiply(container.get_matrix()), container.container
+def _why_read_whole(
+    page: pdfium.PdfPage, images: list[_Image], paths: list[Drawn], text: PageText, *, is_cover: bool
+) -> Obstacle | None:
+    """Whether the page shows something that its text lacks, by what would stay unread."""
+    if text.garbled:
+        return Obstacle.GARBLED
+    if text.is_recognised:
+        return Obstacle.SCANNER_TEXT if MAY_HOLD_CONTACT.search(text.text) else None
+    if not (images or paths) or (length := len("".join(text.text.split()))) > _STAMP_LENGTH:
+        return None
+    share = sum(size_of(image.area) for image in images) / max(size_of(page.get_bbox()), 1)
+    # A scan fills its sheet, while a cover's picture often does not.
+    if length or is_cover:
+        return Obstacle.NO_TEXT if share > SCAN_SHARE else None
+    outlines = sum(raw.FPDFPath_CountSegments(path.handle) // _SEGMENTS_A_LETTER for path in paths)
+    return Obstacle.NO_TEXT if share > _PICTURE_SHARE or outlines > _OUTLINED_LETTERS else None
+
+
+def _placed(placed: Drawn, page: pdfium.PdfPage) -> _Image | None:
+    matrix, drawn = matrix_of(placed.handle, placed.matrix), pdfium.PdfObject(placed.handle, page=page)
     width, height = hypot(matrix.a, matrix.b), hypot(matrix.c, matrix.d)
     if not (width and height):
         return None
     columns, rows = drawn.get_px_size()
     # One side may be a single stretched pixel.
-    return _Image(drawn, matrix.on_rect(0, 0, 1, 1), max(columns, rows) / (width if columns > rows else height))
+    return _Image(drawn, placed.area, max(columns, rows) / (width if columns > rows else height), placed)
 
 
-def _has_recognised_text(page: pdfium.PdfPage) -> bool:
-    """A scanner's own text recognition lays invisible text over the page."""
-    texts = page.get_objects([raw.FPDF_PAGEOBJ_TEXT], FORM_DEPTH)
-    modes = [raw.FPDFTextObj_GetTextRenderMode(text) for text in texts]
-    return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes) / 2
+def _is_jpeg(drawn: pdfium.PdfImage) -> bool:
+    return bool(drawn.get_filters()[-1:] == ["DCTDecode"])
+
+
+def _decoded(drawn: pdfium.PdfImage) -> Image.Image:
+    return open_image(bytes(drawn.get_data(decode_simple=True))) if _is_jpeg(drawn) else drawn.get_bitmap().to_pil()
+
+
+def _may_hide(cover: Cover, group: list[_Image], page: pdfium.PdfPage) -> bool:
+    """The layers of a scan are one picture."""
+    if not cover.image:
+        return True
+    is_ink = any(name in _INK_LAYERS for name in pdfium.PdfObject(cover.image.handle, page=page).get_filters())
+    return not (is_ink or cover.is_scan or any(image.placed is cover.image for image in group))
+
+
+def _has_black_bar(image: _Image, covers: Covers, drawn: list[Drawn]) -> bool:
+    """A dark band behind a caption hides nothing."""
+    for cover in covers.on(image.placed):
+        is_black = cover.colour is not None and max(cover.colour[:3]) < _DARK and cover.colour[3] == 255
+        is_box = is_black and raw.FPDFPath_CountSegments(drawn[cover.order].handle) < _SIMPLE_SHAPE
+        if cover.is_mark or (is_box and size_of(within(cover.area, image.area)) > size_of(cover.area) * _WHOLE):
+            texts = (one for one in drawn[cover.order :] if one.kind == TEXT)
+            if not any(size_of(within(text.area, cover.area)) for text in texts):
+                return True
+    return False
+
+
+def _pictured_annotations(page: pdfium.PdfPage) -> Iterator[Area]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        subtype, area = raw.FPDFAnnot_GetSubtype(annotation), area_of_annotation(annotation)
+        count = raw.FPDFAnnot_GetObjectCount(annotation) if subtype in _PICTURED else 0
+        kinds = {raw.FPDFPageObj_GetType(raw.FPDFAnnot_GetObject(annotation, at)) for at in range(count)}
+        raw.FPDFPage_CloseAnnot(annotation)
+        # A stamp's text is in no entry that could be read.
+        if kinds - {TEXT, PATH} or (kinds and subtype == raw.FPDF_ANNOT_STAMP):
+            yield within(area, page.get_bbox())
 
 
 def _touching(images: list[_Image]) -> list[list[_Image]]:
@@ -127,14 +252,10 @@ def _adjoins(one: Area, other: Area) -> bool:
     return abs(min(overlaps)) <= _TOUCHING
 
 
-def _within(area: Area, page: Area) -> Area:
-    return max(area[0], page[0]), max(area[1], page[1]), min(area[2], page[2]), min(area[3], page[3])
-
-
 def _digest_of(images: list[_Image], area: Area) -> str:
     """The same for a letterhead on every page, and in every file."""
     digest = sha256()
-    for drawn, bounds, _ in images:
+    for drawn, bounds, *_ in images:
         data, (columns, rows) = bytes(drawn.get_data()), drawn.get_px_size()
         # The data of a transparent image may be one flat colour, with all its letters in a mask.
         if columns * rows < _SMALL_IMAGE or columns * rows > len(data) * _FLAT_IMAGE:
@@ -144,7 +265,7 @@ def _digest_of(images: list[_Image], area: Area) -> str:
 
 
 _FEWEST_SEGMENTS, _MOST_SEGMENTS = 200, 40_000
-_SIMPLE_SHAPE = 10  # segments
+_SIMPLE_SHAPE, _CURVES_OF_A_RING = 10, 24  # segments
 # In points
 _LONGEST_RUN = 100  # of modules; a longer simple shape is a line, a frame or a background
 _WIDEST_GAP = 40
@@ -156,31 +277,36 @@ _QUIET_ZONE = 0.1  # of a side
 class _Path(NamedTuple):
     """A path object, and where the page shows it."""
 
-    drawn: pdfium.PdfObject
+    drawn: Drawn
     area: Area
     segments: int
 
 
-def drawn_codes(paths: Iterable[pdfium.PdfObject]) -> Iterator[tuple[str, Area]]:
-    """The digest and the area of each."""
-    for patch, (left, bottom, right, top) in _patches(filter(None, map(_placed_path, paths))):
+def _drawings(drawn: list[Drawn]) -> Iterator[tuple[str, Area, float]]:
+    """The digest, area and scale of each QR code, and of each stretch of outlined letters."""
+    paths = [path for path in map(_placed_path, drawn) if path]
+    for patch, (left, bottom, right, top) in _patches(paths):
         short, long = sorted((right - left, top - bottom))
         is_square = short > max(long * _SQUARE, _SMALLEST_CODE)
         if is_square and _FEWEST_SEGMENTS <= sum(path.segments for path in patch) <= _MOST_SEGMENTS:
             margin = long * _QUIET_ZONE
-            yield _digest_of_paths(patch), (left - margin, bottom - margin, right + margin, top + margin)
+            area = left - margin, bottom - margin, right + margin, top + margin
+            yield _digest_of_paths(patch), area, _CODE_PIXELS / (area[2] - area[0])
+    low, high = _LINE_HEIGHTS
+    letters = [one for one in paths if one.segments >= _SEGMENTS_A_LETTER and low < one.area[3] - one.area[1] < high]
+    if sum(letter.segments for letter in letters) >= _FEWEST_SEGMENTS and any(map(_is_curved, letters)):
+        left, bottom, right, top = around(letter.area for letter in letters)
+        yield f"{_digest_of_paths(letters)} letters", (left - low, bottom - low, right + low, top + low), _SCAN_SCALE
 
 
-def around(areas: Iterable[Area]) -> Area:
-    lefts, bottoms, rights, tops = zip(*areas, strict=True)
-    return min(lefts), min(bottoms), max(rights), max(tops)
+def _is_curved(path: _Path) -> bool:
+    """With more curves than a rounded corner or a circle takes."""
+    segments = (raw.FPDFPath_GetPathSegment(path.drawn.handle, index) for index in range(path.segments))
+    return [*map(raw.FPDFPathSegment_GetType, segments)].count(raw.FPDF_SEGMENT_BEZIERTO) > _CURVES_OF_A_RING
 
 
-def _placed_path(drawn: pdfium.PdfObject) -> _Path | None:
-    area, container = drawn.get_bounds(), drawn.container
-    while container is not None:
-        area, container = container.get_matrix().on_rect(*area), container.container
-    segments = raw.FPDFPath_CountSegments(drawn)
+def _placed_path(drawn: Drawn) -> _Path | None:
+    area, segments = drawn.area, raw.FPDFPath_CountSegments(drawn.handle)
     is_layout = segments <= _SIMPLE_SHAPE and max(area[2] - area[0], area[3] - area[1]) > _LONGEST_RUN
     return None if is_layout else _Path(drawn, area, segments)
 
@@ -208,6 +334,6 @@ def _digest_of_paths(patch: list[_Path]) -> str:
     for drawn, area, segments in patch:
         digest.update(repr(area).encode())
         for index in range(segments):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(drawn, index), x, y)
+            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(drawn.handle, index), x, y)
             digest.update(bytes(x) + bytes(y))
     return digest.hexdigest()

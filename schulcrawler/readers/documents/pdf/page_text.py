@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,79 +10,84 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from schulcrawler.model import Hiding
+from schulcrawler.readers.documents.out_of_sight import WORD, Word
+from schulcrawler.readers.documents.pdf.covers import Covers
+from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn
+from schulcrawler.readers.documents.pdf.garbled import garbled_lines
 from schulcrawler.readers.documents.pdf.glyphs import Glyphs, lines_of
+from schulcrawler.readers.documents.pdf.sight import sight_of
 from schulcrawler.readers.documents.pdf.spacing import PageLines
 
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_SEGMENTS_A_LETTER = 10
-_STAMP_LENGTH = 100  # what a scanner or a page number adds to a scan
-_SCAN_SHARE = 0.5
-_PICTURE_SHARE = 0.05
-_OUTLINED_LETTERS = 30
+_LETTER = re.compile(r"[^\s-]")  # Mending changes only spaces and hyphens, so these line up before it and after.
+_FEWEST_HIDDEN = 2  # characters of a word; one may just be grazed
 
 
-def text_of_page(page: pdfium.PdfPage) -> str:
+class PageText(NamedTuple):
+    """All the text that a page holds, and what there is to know about it."""
+
+    text: str
+    hidings: list[Hiding | None]  # for each letter of the text; empty if all is in sight
+    is_recognised: bool  # by a scanner
+    garbled: str  # the lines that read as nonsense, which `text` is without
+
+    def hidden_words(self, mended: str) -> dict[Hiding, list[Word]]:
+        """Return the words of the mended text that are out of sight, in whole or in part."""
+        hidings = dict(zip((letter.start() for letter in _LETTER.finditer(mended)), self.hidings, strict=True))
+        words = defaultdict(list)
+        for word in WORD.finditer(mended):
+            hidden = [hiding for at in range(*word.span()) if (hiding := hidings.get(at))]
+            if hidden and len(hidden) >= min(_FEWEST_HIDDEN, sum(map(str.isalnum, word[0]))):
+                words[hidden[0]].append(word)
+        return words if sum(len(word[0]) for found in words.values() for word in found) > _FEWEST_HIDDEN else {}
+
+
+def text_of_page(page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, *, shadows: Sequence[Drawn] = ()) -> PageText:
+    """Return the text without `shadows`. They are looked for only if the text is overprinted."""
+    _set_active(shadows, False)
     with closing(page.get_textpage()) as characters:
-        lines = PageLines(with_pieces_joined(lines_of(characters)))
-        text, is_overprinted = lines.text(), lines.is_overprinted
-    if is_overprinted and hide_shadows(page):
-        with closing(page.get_textpage()) as characters:
-            return PageLines(with_pieces_joined(lines_of(characters))).text()
-    return text
+        _set_active(shadows, True)
+        all_lines = with_pieces_joined(lines_of(characters))
+        garbled = garbled_lines(all_lines)
+        glyphs = [line for number, line in enumerate(all_lines) if number not in garbled]
+        lines = PageLines(glyphs)
+        text = lines.text()
+        if shadows or not (lines.is_overprinted and (shadows := _shadows(drawn))):
+            hidden, is_recognised = sight_of(page, characters, drawn, covers)
+            hidings = list(_hidings(glyphs, hidden)) if hidden else []
+            nonsense = "\n".join("".join(all_lines[number].letters()) for number in sorted(garbled))
+            return PageText(text, hidings, is_recognised, nonsense)
+    return text_of_page(page, drawn, covers, shadows=shadows)
 
 
-def is_picture_of_text(page: pdfium.PdfPage, text: str, *, is_cover: bool) -> bool:
-    """Whether the page shows something that its text lacks: a scan, outlined letters, or a font with no Unicode."""
-    length = len("".join(text.split()))
-    if len(_UNMAPPED.findall(text)) > max(length / 2, _OUTLINED_LETTERS):
-        return True
-    if length > _STAMP_LENGTH:
-        return False
-    width, height = page.get_size()
-    pictured_area, outlines = 0.0, 0
-    for drawn in page.get_objects():
-        if drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
-            pictured_area += _area_on_page(drawn)
-        elif drawn.type == raw.FPDF_PAGEOBJ_PATH:
-            outlines += raw.FPDFPath_CountSegments(drawn) // _SEGMENTS_A_LETTER
-        elif drawn.type == raw.FPDF_PAGEOBJ_TEXT and length and _is_invisible(drawn):
-            return False  # what text recognition lays over a scan
-    # A scan fills its sheet, while a cover's picture often does not.
-    if length or is_cover:
-        return bool(pictured_area > width * height * _SCAN_SHARE)
-    return pictured_area > width * height * _PICTURE_SHARE or outlines > _OUTLINED_LETTERS
+def _hidings(lines: list[Glyphs], hidden: dict[int, Hiding]) -> Iterator[Hiding | None]:
+    for line in lines:
+        for position, letters in enumerate(line.letters()):
+            for _ in _LETTER.finditer(letters):
+                yield hidden.get(line.index(position))
 
 
-def _is_invisible(text: pdfium.PdfObject) -> bool:
-    return bool(raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
-
-
-def _area_on_page(drawn: pdfium.PdfObject | None) -> float:
-    """An image is the unit square, scaled by its own matrix and by those of the forms around it."""
-    area = 1.0
-    while drawn is not None:
-        matrix = drawn.get_matrix()
-        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
-        drawn = drawn.container
-    return area
+def _set_active(texts: Sequence[Drawn], is_active: bool) -> None:
+    for text in texts:
+        raw.FPDFPageObj_SetIsActive(text.handle, is_active)
 
 
 _FARTHEST = 0.2  # of the text's height; less than the narrowest letter
 _MOST_COMPARED = 100
 
 
-def hide_shadows(page: pdfium.PdfPage) -> bool:
-    """Switches off each piece of text that lies on an earlier one of the same size. True if there was one."""
+def _shadows(drawn: list[Drawn]) -> list[Drawn]:
+    """Each piece of text that lies on an earlier one of the same size."""
     by_size: defaultdict[tuple[float, float], list[tuple[float, float]]] = defaultdict(list)
-    has_shadows = False
-    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
-        left, bottom, right, top = text.get_bounds()
+    shadows = []
+    for text in (one for one in drawn if one.kind == TEXT):
+        left, bottom, right, top = text.area
         places, reach = by_size[round(right - left, 1), round(top - bottom, 1)], _FARTHEST * (top - bottom)
         if any(abs(left - x) < reach and abs(bottom - y) < reach for x, y in places[-_MOST_COMPARED:]):
-            has_shadows = bool(raw.FPDFPageObj_SetIsActive(text, False))
+            shadows.append(text)
         else:
             places.append((left, bottom))
-    return has_shadows
+    return shadows
 
 
 # In heights of the line

@@ -1,41 +1,49 @@
-"""A PDF's pages, annotations, form fields, metadata and attachments."""
+"""A PDF's pages, annotations, form fields and attachments, and what it keeps of its past."""
 
 import ctypes
-import re
-import zlib
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import groupby
 
 import pypdfium2 as pdfium
 from msgspec.structs import replace
 from pypdfium2 import raw
 
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model import Obstacle, Segment
+from schulcrawler.model import Doubt, Hiding, Obstacle, Segment
+from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
+from schulcrawler.readers.documents.out_of_sight import (
+    Word,
+    hidden_part,
+    is_contact,
+    spelling,
+    spellings_in,
+    without,
+    words_beyond,
+)
+from schulcrawler.readers.documents.pdf.covers import Covers
+from schulcrawler.readers.documents.pdf.drawing import drawn_on
 from schulcrawler.readers.documents.pdf.forms import read_form
+from schulcrawler.readers.documents.pdf.leftovers import deleted_pages, earlier_revisions
+from schulcrawler.readers.documents.pdf.objects import Objects, rewritten
 from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures
-from schulcrawler.readers.documents.pdf.page_text import is_picture_of_text, text_of_page
+from schulcrawler.readers.documents.pdf.page_text import text_of_page
+from schulcrawler.readers.documents.pdf.properties import read_properties
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps, wrapping_end
-from schulcrawler.readers.documents.xmp import read_xmp
 from schulcrawler.readers.formats import File
 from schulcrawler.system.charset import decode
 
-_INFO_KEYS = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
-_INFO_REFERENCE = re.compile(rb"/Info\s+(\d{1,9})\s+\d+\s+R")
-_TEXT_ENTRY = re.compile(rb"/(?!CreationDate|ModDate|PTEX)([\w.-]{1,60})\s*[(<]")
-_LONGEST_INFO = 64 * 1024
 # Bookmarks and the tooltips of links repeat text without its context, so they are searched for personal data alone.
 _REPEATED_KINDS = frozenset(personal_kinds())
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _TRAILER_BYTES = 4096
 _SHORTEST_BOOKLET = 4  # pages
-_METADATA_STREAM = re.compile(rb"/Type\s*/Metadata\b.{0,300}?stream\r?\n", re.DOTALL)
-_MAX_PACKET_BYTES = 16 * 1024 * 1024
+_PROGRAM_NAMES = ("Producer", "Creator", "CreatorTool")  # which any save may change
 
 
 def read_pdf(file: File, builder: ContentBuilder) -> None:
-    body = file.body
+    body, first = file.body, len(builder.content.segments)
     try:
         document = pdfium.PdfDocument(body)
     except pdfium.PdfiumError as error:
@@ -45,21 +53,85 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
             builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file and reports no error.
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
-        document.init_forms()
-        actions = _Actions(document)
-        _read_pages(document, actions, PdfPictures(body, builder), builder)
-        for key in dict.fromkeys((*_INFO_KEYS, *_custom_info_keys(body))):
-            builder.add_metadata(key, document.get_metadata_value(key))
+        objects, deleted = _objects_of(document, body, builder), None
         with builder.part():
-            _read_bookmarks(document, actions, builder)
-        if actions.has_others:
-            with builder.part():
-                read_form(document, builder, actions.targets)
-        for index in range(document.count_attachments()):
-            with builder.part():
-                attachment = document.get_attachment(index)
-                builder.attach(attachment.get_name(), bytes(attachment.get_data()))
-    _read_xmp_streams(body, builder)
+            deleted = deleted_pages(objects, len(document))
+        has_revisions = any(earlier_revisions(body))
+        seen = set[int]() if deleted or has_revisions else None
+        _read_version(document, objects, PdfPictures(body, builder, seen), builder, has_revisions=has_revisions)
+    with builder.part():
+        _read_alt_texts(objects, first, builder)
+    if deleted:
+        with _only_news(Hiding.DELETED_PAGE, first, builder), pdfium.PdfDocument(deleted) as document:
+            _read_pages(document, _Actions(document), PdfPictures(deleted, builder, seen), builder)
+    for earlier in earlier_revisions(body) if has_revisions else ():
+        with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(earlier) as document:
+            objects, pictures = _objects_of(document, earlier, builder), PdfPictures(earlier, builder, seen)
+            _read_version(document, objects, pictures, builder, has_revisions=True)
+
+
+def _objects_of(document: pdfium.PdfDocument, body: bytes, builder: ContentBuilder) -> Objects:
+    is_encrypted = raw.FPDF_GetSecurityHandlerRevision(document) >= 0
+    return Objects(rewritten(document) if is_encrypted else body, builder)
+
+
+def _read_version(
+    document: pdfium.PdfDocument,
+    objects: Objects,
+    pictures: PdfPictures,
+    builder: ContentBuilder,
+    *,
+    has_revisions: bool,
+) -> None:
+    document.init_forms()
+    actions = _Actions(document)
+    _read_pages(document, actions, pictures, builder)
+    with builder.part():
+        _read_bookmarks(document, actions, builder)
+    if actions.has_others:
+        with builder.part():
+            read_form(document, builder, actions.targets)
+    for index in range(document.count_attachments()):
+        with builder.part():
+            _attach(document.get_attachment(index), builder)
+    read_properties(document, objects, builder, has_revisions=has_revisions)
+
+
+def _attach(attachment: pdfium.PdfAttachment, builder: ContentBuilder) -> None:
+    name, body = attachment.get_name(), bytes(attachment.get_data())
+    if not (builder.is_hidden and any(one.name == name and one.unpack() == body for one in builder.attachments)):
+        builder.attach(name, body)
+
+
+@contextmanager
+def _only_news(hiding: Hiding, first: int, builder: ContentBuilder) -> Iterator[None]:
+    """Of what the block reads, keep what the file's segments, which begin at `first`, and its links lack."""
+    segments, links = builder.content.segments, builder.content.links
+    known, known_urls = spellings_in(segments[first:]), {link.url for link in links}
+    count, link_count = len(segments), len(links)
+    try:
+        # What PDFium cannot open, no viewer brings back.
+        with builder.part(hiding), builder.hiding(hiding), suppress(pdfium.PdfiumError):
+            yield
+    finally:
+        read = (one for one in segments[count:] if not (one.location or "").endswith(_PROGRAM_NAMES))
+        segments[count:] = [hidden_part(one, words) for one in read if (words := words_beyond(one, known))]
+        links[link_count:] = [link for link in links[link_count:] if link.url not in known_urls]
+
+
+def _read_alt_texts(objects: Objects, first: int, builder: ContentBuilder) -> None:
+    """That of a link only repeats it."""
+    if texts := dict.fromkeys(objects.texts("Alt")):
+        urls = Segment("\n".join(link.url for link in builder.content.links))
+        shown = "\n".join(segment.text for segment in (*builder.content.segments[first:], urls))
+        for text in texts:
+            segment = Segment(text, "hidden", Hiding.ALT_TEXT)
+            repeated = (word for word in words_beyond(segment, ()) if is_contact(word) and _is_in(word, shown))
+            builder.add(without(segment, repeated))
+
+
+def _is_in(word: Word, text: str) -> bool:
+    return word[0].removeprefix("mailto:").strip("()<>,.") in text
 
 
 class _Actions:
@@ -89,47 +161,46 @@ def _read_bookmarks(document: pdfium.PdfDocument, actions: _Actions, builder: Co
             builder.add_target(target, "bookmarks")
 
 
-def _custom_info_keys(body: bytes) -> list[str]:
-    """PDFium gives a property's value, but does not list the names."""
-    references = _INFO_REFERENCE.findall(body)
-    starts = re.finditer(rb"%b(?<!\d%b)\s+\d+\s+obj" % (references[-1], references[-1]), body) if references else ()
-    start = max((found.end() for found in starts), default=len(body))
-    info = body[start : start + _LONGEST_INFO].partition(b"endobj")[0]
-    return [key.decode() for key in _TEXT_ENTRY.findall(info)]
-
-
-def _read_xmp_streams(body: bytes, builder: ContentBuilder) -> None:
-    """PDFium has no function for XMP."""
-    read_xmp(body, builder)
-    for start in _METADATA_STREAM.finditer(body):
-        with suppress(zlib.error):  # Most are not compressed, and have been read above.
-            packet = zlib.decompressobj().decompress(memoryview(body)[start.end() :], _MAX_PACKET_BYTES)
-            builder.spend(len(packet))
-            read_xmp(packet, builder)
-
-
 def _read_pages(
     document: pdfium.PdfDocument, actions: _Actions, pictures: PdfPictures, builder: ContentBuilder
 ) -> None:
     segments = builder.content.segments
+    first = len(segments)
     last_text: int | None = None  # the index of the previous page's
+    cut_off: list[tuple[Segment, list[Word]]] = []
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
             targets = _link_targets(actions, page)
-            text = text_of_page(page)
-            mended = mend_wraps(text if last_text is None else _take_over(segments, last_text, text), targets)
-            last_text = len(segments) if mended.text.strip() else None
-            whole = Segment(mended.text, location=location)
-            with builder.part():
-                is_scan = is_picture_of_text(page, text, is_cover=index == 0 and len(document) >= _SHORTEST_BOOKLET)
-                whole = replace(whole, ocr=pictures.add_page(page, index, text, is_scan=is_scan))
-            builder.add(whole)
+            drawn = drawn_on(page)
+            covers = Covers(page, drawn)
+            found = text_of_page(page, drawn, covers)
+            text = found.text if last_text is None or found.hidings else _take_over(segments, last_text, found.text)
+            mended = mend_wraps(text, targets)
+            whole = Segment(mended.text, location=location, ocr=found.is_recognised)
+            hidden = found.hidden_words(mended.text) if found.hidings else {}
+            last_text = len(segments) if mended.text.strip() and not hidden else None
+            builder.add(without(whole, (word for words in hidden.values() for word in words)) if hidden else whole)
+            for hiding, words in hidden.items():
+                part = replace(whole, location=f"{location}, {hiding}")
+                if hiding is Hiding.CUT_OFF:
+                    cut_off.append((part, words))
+                else:
+                    builder.add(hidden_part(part, words))
             for other in mended.other_segments(location, ocr=whole.ocr):
                 builder.add(other)
+            builder.add(Segment(found.garbled, "metadata", location, kinds=_REPEATED_KINDS, doubt=Doubt.UNSURE_READING))
+            with builder.part():
+                is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
+                pictures.add_page(page, index, drawn, covers, found, is_cover=is_cover)
             for target in targets:
                 builder.add_target(target, location)
             _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))
+    # A line at a page break, or half of a double page, is cut off on one page and shown on the next.
+    shown = spellings_in(segments[first:]) if cut_off else set()
+    for part, words in cut_off:
+        if lost := [word for word in words if spelling(word) not in shown]:
+            builder.add(hidden_part(part, lost))
     pictures.finish()
 
 
@@ -154,12 +225,19 @@ def _link_targets(actions: _Actions, page: pdfium.PdfPage) -> list[str]:
 def _read_annotations(
     document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, builder: ContentBuilder, known_text: str
 ) -> None:
+    segments = builder.content.segments
+    first = len(segments)
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
             _read_annotation(annotation, document.formenv, location, builder, known_text)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
+    for is_box, group in groupby(segments[first:], lambda field: len(field.text) == 1):  # one field a character
+        boxes = list(group)
+        row = f"{boxes[0].label}\n{' '.join(box.text for box in boxes)}" if is_box else ""
+        if (joined := with_boxes_joined(row)) != row:
+            segments.append(replace(boxes[0], text=joined.rpartition("\n")[2]))
 
 
 def _read_annotation(annotation: object, form: object, location: str, builder: ContentBuilder, known_text: str) -> None:
@@ -181,8 +259,7 @@ def _read_annotation(annotation: object, form: object, location: str, builder: C
             builder.add_text(entry(b"Contents"), "text" if subtype == raw.FPDF_ANNOT_FREETEXT else "comment", location)
             builder.add_metadata("Reviewer", entry(b"T"))
             if attached := raw.FPDFAnnot_GetFileAttachment(annotation):
-                attachment = pdfium.PdfAttachment(attached, None)
-                builder.attach(attachment.get_name(), bytes(attachment.get_data()))
+                _attach(pdfium.PdfAttachment(attached, None), builder)
 
 
 def _wide_string(getter: Callable[..., int], *handles: object) -> str:

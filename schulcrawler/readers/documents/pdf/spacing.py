@@ -23,6 +23,7 @@ _ALIKE = 0.12
 _WIDER = 0.07
 _ALIGNED = 0.02
 _STEP_BACK = 0.25  # more than an accent or kerning takes
+_OVERRUN = 0.35  # more than slanted letters overlap
 
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w|(?<!\S)\S \S ")
 _GAP = re.compile(r"(?<=[^ ]) +(?=[^ ])")
@@ -92,15 +93,28 @@ class _Line:
         return "".join(letters)
 
     def _part_word(self, word: range, letters: list[str]) -> None:
-        """Add the spaces that PDFium overlooks in condensed type, and the border that a long address runs past."""
+        """Add the spaces that PDFium overlooks in condensed type, and the border that a long entry runs past."""
         widths = [self._width(*pair) for pair in pairwise(word)]
         least = max(median_low(widths) + _NARROWEST_SPACE, _NO_GAP)
+        has_pieces = not self.glyphs.is_drawn_at_once(word[0], word[-1])
         for position, width in zip(word[1:], widths, strict=True):
-            if width > least:
+            if self._starts_cell(word, position, width, has_pieces=has_pieces):
+                letters[position] = "\t" + letters[position]
+            elif width > least:
                 letters[position] = " " + letters[position]
-            elif width < -_STEP_BACK and "@" in self.glyphs.text[word.start : position]:
-                step = self.glyphs.box(position - 1).start - self.glyphs.box(position).start
-                letters[position] = "\t" * (step > _STEP_BACK * self.glyphs.height) + letters[position]
+
+    def _starts_cell(self, word: range, position: int, width: float, *, has_pieces: bool) -> bool:
+        """Whether the text before it has run over from the cell beside."""
+        glyphs = self.glyphs
+        is_new_piece = has_pieces and not glyphs.is_drawn_at_once(position - 1, position)
+        if is_new_piece and glyphs.are_clipped_apart(position - 1, position):
+            return True
+        if width >= -_STEP_BACK:
+            return False
+        if is_new_piece and glyphs.text[position - 1 : position + 1].isalnum() and width < -_OVERRUN:
+            return glyphs.origin(position) != glyphs.origin(position - 1)  # The letters of a ligature share theirs.
+        step = glyphs.box(position - 1).start - glyphs.box(position).start
+        return "@" in glyphs.text[word.start : position] and step > _STEP_BACK * glyphs.height
 
     @property
     def steps_back(self) -> bool:
@@ -162,7 +176,7 @@ class _Line:
         return any(gap.is_written for gap in self._gaps)
 
     @cached_property
-    def _narrowest_gaps(self) -> dict[int | None, float]:
+    def _narrowest_gaps(self) -> dict[int, float]:
         widest_first = sorted(self._gaps, key=lambda gap: -gap.width)
         return {self.glyphs.font(gap.span.start - 1): gap.width for gap in widest_first}
 

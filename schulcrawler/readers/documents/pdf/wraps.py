@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.emails import search_emails
 from schulcrawler.model import Doubt, Segment
+from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.mailboxes import is_role, stands_alone
 from schulcrawler.readers.web.collector import EMAILS
 
@@ -69,7 +70,7 @@ class _Break(NamedTuple):
 def mend_wraps(text: str, link_targets: list[str]) -> Mended:
     linked = {unquote(target).lower().removeprefix("mailto:").partition("?subject")[0] for target in link_targets}
     mender = _Mender(linked)
-    lines = [line.strip(" ") for line in text.split("\n")]
+    lines = [line.strip(" ") for line in with_boxes_joined(text).split("\n")]
     # Hosts first: an address may run over three lines, and only with its host is it known for one.
     for join in (mender.join_host, mender.join_local_part, mender.join_url, _join_phone):
         lines = _joined(lines, join)

@@ -1,0 +1,122 @@
+"""The shapes, pictures and annotations on a PDF page that are large enough to hide a letter."""
+
+import ctypes
+from collections import defaultdict
+from math import hypot
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from schulcrawler.model import Area
+from schulcrawler.readers.documents.pdf.drawing import IMAGE, PATH, SCAN_SHARE, TEXT, Drawn, matrix_of, size_of, within
+
+Colour = tuple[int, ...]  # red, green, blue and opacity
+
+_THINNEST = 2.5  # points; a thinner shape is a line
+_SCRIBBLE = 12  # segments of a thin pen
+_BAND = 16  # points
+_ON_TOP = 1 << 62  # the order of an annotation
+_SEE_THROUGH = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT)
+
+
+class Cover(NamedTuple):
+    """Something that may hide what was drawn before it. Only drawing the page tells whether it does."""
+
+    order: int
+    area: Area
+    colour: Colour | None = None  # of a filled path
+    image: Drawn | None = None
+    is_scan: bool = False
+    is_mark: bool = False  # for a redaction that was never applied
+
+
+class Covers:
+    """Those of one page, sorted into horizontal bands so that a table of many cells stays cheap."""
+
+    def __init__(self, page: pdfium.PdfPage, drawn: list[Drawn]) -> None:
+        self._page_box = box = page.get_bbox()
+        self.all = [cover for one in drawn if one.kind != TEXT and (cover := _cover_of(one, box))]
+        self.all += _annotations(page)
+        self.colours = {cover.colour for cover in self.all if cover.colour}
+        self._bands: defaultdict[int, list[Cover]] = defaultdict(list)
+        for cover in self.all:
+            for band in self._bands_of(cover.area):
+                self._bands[band].append(cover)
+
+    def on(self, drawn: Drawn, *, beneath_too: bool = False) -> list[Cover]:
+        """Return those that overlap an object by more than its rim."""
+        left, bottom, right, top = drawn.area
+        rim = min(right - left, top - bottom, _BAND / 2) / 3
+        core = left, bottom, right, top = left + rim, bottom + rim, right - rim, top - rim
+        found = {}
+        for band in self._bands_of(core):
+            for cover in reversed(self._bands.get(band, ())):
+                if cover.order <= drawn.order and not beneath_too:
+                    break
+                area = cover.area
+                if area[0] < right and area[2] > left and area[1] < top and area[3] > bottom:
+                    found[id(cover)] = cover
+        return list(found.values())
+
+    def _bands_of(self, area: Area) -> range:
+        box = self._page_box
+        band = max(_BAND, (box[3] - box[1]) / 100)
+        return range(int(max(area[1], box[1]) // band), int(min(area[3], box[3]) // band) + 1)
+
+
+_CHANNELS = [ctypes.c_uint() for _ in range(4)]
+_POINTERS = [ctypes.byref(channel) for channel in _CHANNELS]
+
+
+def fill_of(handle: Any) -> Colour | None:
+    """Return the colour of a text or a filled path."""
+    red, green, blue, opacity = _CHANNELS
+    is_known = raw.FPDFPageObj_GetFillColor(handle, *_POINTERS)
+    return (red.value, green.value, blue.value, opacity.value) if is_known else None
+
+
+def _cover_of(drawn: Drawn, page_box: Area) -> Cover | None:
+    left, bottom, right, top = drawn.area
+    if right - left < _THINNEST or top - bottom < _THINNEST:
+        return None
+    area = within(drawn.area, drawn.window)
+    if drawn.kind == IMAGE:
+        return Cover(drawn.order, area, image=drawn, is_scan=size_of(area) > size_of(page_box) * SCAN_SHARE)
+    if drawn.kind != PATH:
+        return Cover(drawn.order, area)
+    raw.FPDFPath_GetDrawMode(drawn.handle, fill_rule := ctypes.c_int(), ctypes.c_int())
+    if fill_rule.value:
+        return Cover(drawn.order, area, fill_of(drawn.handle))
+    raw.FPDFPageObj_GetStrokeWidth(drawn.handle, width := ctypes.c_float())
+    matrix = matrix_of(drawn.handle, drawn.matrix)
+    is_broad = width.value * hypot(matrix.a, matrix.b) >= _THINNEST
+    return Cover(drawn.order, area) if is_broad or raw.FPDFPath_CountSegments(drawn.handle) >= _SCRIBBLE else None
+
+
+def _annotations(page: pdfium.PdfPage) -> list[Cover]:
+    covers = []
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        subtype = raw.FPDFAnnot_GetSubtype(annotation)
+        if subtype not in _SEE_THROUGH:
+            is_mark = subtype == raw.FPDF_ANNOT_REDACT
+            areas = (is_mark and _marked_lines(annotation)) or [area_of_annotation(annotation)]
+            covers += (Cover(_ON_TOP, area, is_mark=is_mark) for area in areas)
+        raw.FPDFPage_CloseAnnot(annotation)
+    return covers
+
+
+def area_of_annotation(annotation: Any) -> Area:
+    """Return where an annotation stands."""
+    raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
+    return min(box.left, box.right), min(box.bottom, box.top), max(box.left, box.right), max(box.bottom, box.top)
+
+
+def _marked_lines(annotation: Any) -> list[Area]:
+    areas, quad = [], raw.FS_QUADPOINTSF()
+    for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+        raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
+        xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+        areas.append((min(xs), min(ys), max(xs), max(ys)))
+    return areas
