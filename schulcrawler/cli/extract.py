@@ -43,7 +43,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--sort", action="store_true", help="Sort by value, not by first appearance.")
     add("--count", action="store_true", help="Give each value once, with how often it occurs.")
     given = parser.read(arguments)
-    region = "DE" if given.region is None else _checked(given.region)
+    region = "DE" if given.region is None else checked_region(given.region)
     options = ScanOptions(region=region, bare=given.bare, strip_www=given.strip_www)
     if given.kinds and given.what != "all":
         raise UsageError(f"--kinds goes with `extract all`, not with `extract {given.what}`")
@@ -54,7 +54,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     return run(given.files, query, given.format, sort=given.sort, count=given.count)
 
 
-def _checked(region: str) -> str:
+def checked_region(region: str) -> str:
+    """Return the code of a region that the user has typed."""
     try:
         return numbering_plan(region).region
     except ValueError as error:

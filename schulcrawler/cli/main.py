@@ -16,6 +16,7 @@ _COMMANDS = {
     "run": "Audit every site in a file, and write an overview.",
     "accept": "Accept contacts that a site publishes on purpose.",
     "review": "Settle the findings of all sites in a browser, on this machine.",
+    "check": "Say whether files may be published, before they are online.",
     "extract": "Extract emails, URLs, domains or phone numbers from files or standard input.",
     "search": "Say on which audited sites and pages a value stands.",
 }
@@ -34,7 +35,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         return Exit.OK
     if name not in _COMMANDS:
         raise UsageError(f"unknown command '{name}'; {nearest(name, _COMMANDS)}")
-    if name != "extract" and {"-h", "--help"}.isdisjoint(arguments):
+    if name not in ("check", "extract") and {"-h", "--help"}.isdisjoint(arguments):
         require_posix(name)
     parser = Parser(prog=f"schulcrawler {name}", description=_COMMANDS[name], allow_abbrev=False)
     return int(import_module(f"{__package__}.{name}").main(parser, arguments))

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 STANDARD_INPUT = "-"
 
 _BLOCK_BYTES = 256 * 1024
-_MAX_WHOLE_BYTES = 256 * 1024 * 1024
+MAX_WHOLE_BYTES = 256 * 1024 * 1024
 _MAX_BYTES_AHEAD = 16 * 1024 * 1024
 _LINES_AT_ONCE = 1000
 _CONTENT_TYPE = "text/plain"  # so that a stray tag does not make a text a page
@@ -65,7 +65,7 @@ class Inputs:
         head = file.read(_BLOCK_BYTES)
         # After a short block, a terminal would wait for a second end of input.
         rest = iter(partial(file.read, _BLOCK_BYTES), b"") if len(head) == _BLOCK_BYTES else iter(())
-        start = _file_named(Path(name), head)
+        start = file_named(Path(name), head)
         row = format_of(start)
         if not lacks_signature(start):
             if row.reader is None:
@@ -76,7 +76,7 @@ class Inputs:
             if row.is_web and _JSON_LINES.match(head):
                 return self._search_json_lines(decoded(head, rest))
         if (body := _whole(file, head, rest)) is None:
-            cause = Message("over_megabytes", cause=Message(Obstacle.TOO_COSTLY), megabytes=_MAX_WHOLE_BYTES >> 20)
+            cause = Message("over_megabytes", cause=Message(Obstacle.TOO_COSTLY), megabytes=MAX_WHOLE_BYTES >> 20)
             self._report_gap(name, Message("not_read", cause=cause))
             return iter(())
         return self._search_whole(name, start._replace(body=body))
@@ -99,18 +99,14 @@ class Inputs:
             is_partial = any(segment.place != "metadata" for segment in content.segments)
             cause = explain(content.obstacle, content.unread_parts)
             if content.obstacle in FOR_OCR:
-                cause = self._with_ocr_hint(cause)
+                cause = with_ocr_hint(cause, self._query.ocr)
             self._report_gap(name, Message("not_fully_read" if is_partial else "not_read", cause=cause))
         elif lacks_signature(file):
             self._report_gap(name, Message("page_as_document"))
         elif content.needs_browser:
             self._warn(name, Message(f"script_{content.needs_browser}"))
         elif row.category == "image" and not reads_pictures(self._query.ocr):
-            self._warn(name, self._with_ocr_hint(Message("metadata_only")))
-
-    def _with_ocr_hint(self, cause: Message) -> Message:
-        needs_hint = self._query.ocr != "never" and not is_installed()
-        return Message("ocr_hint", cause=cause, command=INSTALL_COMMAND) if needs_hint else cause
+            self._warn(name, with_ocr_hint(Message("metadata_only"), self._query.ocr))
 
     def _search_json_lines(self, pieces: Iterator[str]) -> Iterator[Result]:
         """A log may be huge, but each of its lines stands alone."""
@@ -136,7 +132,13 @@ class Inputs:
         self._warn(name, message)
 
 
-def _file_named(path: Path, body: bytes) -> File:
+def with_ocr_hint(cause: Message, ocr: str) -> Message:
+    """Add how to install the extra, unless it is there or not wanted."""
+    needs_hint = ocr != "never" and not is_installed()
+    return Message("ocr_hint", cause=cause, command=INSTALL_COMMAND) if needs_hint else cause
+
+
+def file_named(path: Path, body: bytes) -> File:
     """The readers get its suffix, and for a packed file the name of what it holds."""
     is_packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
     name = quote(path.name, errors="replace") if is_packed else f"file{path.suffix.lower()}"
@@ -148,9 +150,9 @@ def _whole(file: BinaryIO, head: bytes, rest: Iterator[bytes]) -> bytes | None:
     if file.seekable():
         position, size = file.tell(), file.seek(0, os.SEEK_END)
         file.seek(position)
-        if size > _MAX_WHOLE_BYTES:
+        if size > MAX_WHOLE_BYTES:
             return None
-    blocks = [head, *islice(rest, _MAX_WHOLE_BYTES // _BLOCK_BYTES - 1)]
+    blocks = [head, *islice(rest, MAX_WHOLE_BYTES // _BLOCK_BYTES - 1)]
     return None if next(rest, None) else b"".join(blocks)
 
 
@@ -181,4 +183,4 @@ def _documents_among(names: Sequence[str]) -> Iterator[File]:
             if path.is_file() and path.stat().st_size <= _MAX_BYTES_AHEAD:
                 with path.open("rb") as file:
                     if is_document(head := file.read(_BLOCK_BYTES)):
-                        yield _file_named(path, head + file.read())
+                        yield file_named(path, head + file.read())

@@ -114,6 +114,9 @@ FORMATS = (
     Format("binary", None, None),
 )
 
+# What file managers and office programs leave in a folder
+LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|~\$|\.~lock|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+
 _BY_NAME = {row.name: row for row in FORMATS}
 _BY_SUFFIX = {suffix: row for row in FORMATS for suffix in row.suffixes.split()}
 _MEDIA_TYPES = [(re.compile(row.media_type), row) for row in FORMATS if row.media_type]

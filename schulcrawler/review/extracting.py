@@ -5,18 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
+from pathlib import Path
 from typing import get_args
 
 from aiohttp import web
 from phonenumbers import SUPPORTED_REGIONS
 
-from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs
+from schulcrawler.check.output import Worded, worded
+from schulcrawler.check.verdict import CheckOptions, verdict_on
+from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs, file_named
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.output import OutputFormat, render
 from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, extractable_kinds
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.model import Content
+from schulcrawler.readers.read import read
 from schulcrawler.review.context import Refusal, RequestContext, page
 from schulcrawler.system.charset import decode
 
@@ -68,6 +72,7 @@ def _answer(
         text = "" if inputs.has_gaps else decode(body)
     html = context.render(
         "extracted.html",
+        verdict=_verdict(context, name, body, contents, query) if "file" in switches else None,
         groups={group: list(results.values()) for group, results in groups.items() if results},
         counts=Counter(result.value for result in found) if count else None,
         warnings=[context.words.sentence(warning) for warning in warnings],
@@ -79,6 +84,13 @@ def _answer(
     kept = [result for result in found if "uncertain" in switches or result.confidence == "high"]
     files = {form: "".join(render(kept, form, sort=sort, count=count)) for form in get_args(OutputFormat)}
     return {"html": html.decode(), "files": files}
+
+
+def _verdict(context: RequestContext, name: str, body: bytes, contents: list[Content], query: ExtractOptions) -> Worded:
+    """Plain text was searched as it streamed by, and has yet to be read whole."""
+    file = file_named(Path(name), body)
+    content = contents[0] if contents else read(file)
+    return worded(verdict_on(name, file, content, CheckOptions(query.options.region)), context.words)
 
 
 def _marked(text: str, found: list[Result], certain: set[str]) -> Iterator[list[tuple[str, str]]]:

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Literal
 
 from schulcrawler.model import Place, Segment
-from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.boxed import with_boxes_joined
+from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.out_of_sight import WORD
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]

@@ -110,6 +110,8 @@ def _rendered(page: pdfium.PdfPage, picture: Picture, *, blanks: list[Area], ann
     image: Image.Image = bitmap.to_pil().convert("RGB")
     for blank in (within(blank, page.get_bbox()) for blank in blanks):
         if size_of(blank):
-            xs, ys = zip(*(bitmap.get_posconv(page).to_bitmap(*corner) for corner in (blank[:2], blank[2:])), strict=True)
+            xs, ys = zip(
+                *(bitmap.get_posconv(page).to_bitmap(*corner) for corner in (blank[:2], blank[2:])), strict=True
+            )
             ImageDraw.Draw(image).rectangle((min(xs), min(ys), max(xs), max(ys)), "white")
     return image

@@ -60,8 +60,12 @@ class PictureReader:
 
 def _is_hidden(box: Box, is_changed: Pixels) -> bool:
     """Whether the page has changed as many of a line's pixels as two letters have of ink."""
-    width, height = (box.length, box.height / 2) if box.angle % 180 < 45 or box.angle % 180 > 135 else (box.height / 2, box.length)
-    rows, columns = (slice(max(round(at - side / 2), 0), round(at + side / 2)) for at, side in ((box.y, height), (box.x, width)))
+    width, height = (
+        (box.length, box.height / 2) if box.angle % 180 < 45 or box.angle % 180 > 135 else (box.height / 2, box.length)
+    )
+    rows, columns = (
+        slice(max(round(at - side / 2), 0), round(at + side / 2)) for at, side in ((box.y, height), (box.x, width))
+    )
     return bool(is_changed[rows, columns].sum() > box.height**2 * _TWO_LETTERS)
 
 

@@ -58,6 +58,12 @@ class DocumentWorker:
                 raise
         return msgpack.decode(response, type=Content)
 
+    def start(self) -> None:
+        """Have the subprocess load its readers while the caller goes on."""
+        with self._child_lock:
+            if not (self._child or self._closed):
+                self._child = _Child(self._module, self._name)
+
     def close(self) -> None:
         """End the subprocess, and with it any read that another thread is waiting for."""
         with self._child_lock:
@@ -71,12 +77,12 @@ class DocumentWorker:
     def _ready_child(self) -> "_Child":
         with self._child_lock:
             self._refuse_if_closed()
-            if self._child and self._child.is_alive():
-                return self._child
-            if self._child:
+            if self._child and not self._child.is_alive():
                 self._child.dispose()
-            child = self._child = _Child(self._module, self._name)
-        child.wait_until_ready()
+                self._child = None
+            child = self._child = self._child or _Child(self._module, self._name)
+        if not child.is_ready:
+            child.wait_until_ready()
         return child
 
     def _refuse_if_closed(self) -> None:
@@ -89,6 +95,7 @@ class _Child:
 
     def __init__(self, module: str, name: str) -> None:
         self._name = name
+        self.is_ready = False
         try:
             self._process = subprocess.Popen(
                 processes.command_for(module),
@@ -107,6 +114,7 @@ class _Child:
     def wait_until_ready(self) -> None:
         try:
             self.exchange(None, _START_SECONDS)
+            self.is_ready = True
         except EOFError:
             last_line = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             self.dispose()
@@ -152,6 +160,9 @@ class WorkerPool:
         self._idle: LifoQueue[DocumentWorker] = LifoQueue()
         for worker in reversed(self._workers):
             self._idle.put(worker)
+
+    def start(self) -> None:
+        self._workers[0].start()
 
     def read(self, file: File, options: ReadOptions) -> Content:
         worker = self._idle.get()

@@ -13,20 +13,21 @@ from zipfile import ZipFile, ZipInfo
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
-from schulcrawler.readers.formats import File, category_by_name, format_of
+from schulcrawler.readers.formats import LITTER, File, category_by_name, format_of
 from schulcrawler.system.charset import decode
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 1, 1 << 11
-# What file managers and office programs leave in a folder
-_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._|~\$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _OPENERS: dict[bytes, Callable[[BytesIO], BufferedIOBase]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
 _PACKED_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
+_AROUND_ADDRESS = re.compile(r"/|\.(?=(?:txt|eml|msg|vcf|pdf|docx?|odt|xlsx?|pptx?|jpe?g|png|zip)$)", re.IGNORECASE)
 _PIECE_BYTES = 1 << 16
 
 Member = tuple[str, Callable[[], bytes]]  # its name, and how to unpack it
 
 
 def read_zip(archive: ZipFile, builder: ContentBuilder) -> None:
+    for comment in (archive.comment, *(member.comment for member in archive.infolist())):
+        builder.add_text(decode(comment, "cp850"), "metadata", "archive comment")
     members = (member for member in archive.infolist() if not member.is_dir())
     _attach([(_name_of(member), partial(unzip, archive, member, builder)) for member in members], builder)
 
@@ -88,8 +89,8 @@ def _attach(members: list[Member], builder: ContentBuilder) -> None:
     """Pictures come last, so that an album does not use up the allowance before the list beside it is read."""
     for written_name, unpack in sorted(members, key=lambda member: category_by_name(member[0]) == "image"):
         name = written_name.replace("\\", "/")
-        builder.add_text(name, "metadata", "file name")
+        builder.add_text(_AROUND_ADDRESS.sub("\t", name) if "@" in name else name, "metadata", "file name")
         if category_by_name(name) == "media":
             builder.report(Obstacle.UNSUPPORTED, name)
-        elif not _LITTER.search(name):
+        elif not LITTER.search(name):
             builder.attach_packed(name, unpack)

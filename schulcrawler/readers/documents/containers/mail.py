@@ -1,12 +1,14 @@
 """Mail as MIME: EML and mbox, and MHT, which holds a web page or an office file in the same way."""
 
 import re
+import zlib
 from collections.abc import Iterable
 from email import errors, message_from_bytes, policy
 from email.message import Message
 
 from schulcrawler.model import Obstacle, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
+from schulcrawler.readers.documents.metafiles import read_metafile
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.web.collector import EMAILS
 from schulcrawler.system.charset import decode
@@ -20,7 +22,7 @@ _MACHINE_HEADER = re.compile(r".*-id$|references|in-reply-to|content-|dkim-|arc-
 _RECEIVED_FOR = re.compile(r"\bfor\s+<?([^\s<>;]+@[^\s<>;]+)")
 _ENCRYPTED_TYPE = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime(?!.*signed-data)", re.DOTALL)
 _WITHOUT_TEXT = re.compile(r"font/|application/(?:(?:x-)?font|(?:x-)?p(?:kcs7|gp)-signature|x-mso|vnd\.ms-officetheme)")
-_OFFICE_DRAWING = re.compile(r"\.(?:[we]m[zf])$", re.IGNORECASE)  # Office saves a common picture beside it
+_OFFICE_DRAWING = re.compile(r"\.(?:[we]m[zf])$", re.IGNORECASE)
 _LOSSES = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 
 
@@ -54,12 +56,20 @@ def _read_part(part: Message, builder: ContentBuilder, *, is_message: bool) -> N
         for inner in part.get_payload():
             if isinstance(inner, Message):
                 _read_part(inner, builder, is_message=content_type.startswith("message/"))
-    elif not _WITHOUT_TEXT.match(content_type) and not _OFFICE_DRAWING.search(name):
-        body = part.get_payload(decode=True)
-        if isinstance(body, bytes):
+    elif not _WITHOUT_TEXT.match(content_type) and isinstance(body := part.get_payload(decode=True), bytes):
+        if _OFFICE_DRAWING.search(name):
+            with builder.part(name):
+                read_metafile(_unpacked(body, builder) if body.startswith(b"\x1f\x8b") else body, name, builder)
+        else:
             builder.attach(name, body, f"{content_type}; charset={part.get_content_charset('')}")
     if any(isinstance(defect, _LOSSES) for defect in part.defects):
         builder.report(Obstacle.DAMAGED)
+
+
+def _unpacked(packed: bytes, builder: ContentBuilder) -> bytes:
+    body = zlib.decompressobj(zlib.MAX_WBITS + 16).decompress(packed, builder.bytes_left + 1)
+    builder.spend(len(body))
+    return body
 
 
 def _name_of(part: Message) -> str:

@@ -1,6 +1,8 @@
 """The OLE container of DOC, XLS, PPT and MSG, in which encrypted DOCX, XLSX and PPTX come too."""
 
 import re
+import struct
+from contextlib import suppress
 from io import BytesIO
 
 import olefile
@@ -8,6 +10,7 @@ import olefile
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.legacy.doc import read_doc
+from schulcrawler.readers.documents.legacy.macros import read_macros
 from schulcrawler.readers.documents.legacy.msg import is_message, read_message
 from schulcrawler.readers.documents.legacy.ppt import read_ppt
 from schulcrawler.readers.documents.legacy.storage import Storage
@@ -15,6 +18,8 @@ from schulcrawler.readers.documents.legacy.xls import read_xls
 from schulcrawler.readers.formats import File
 from schulcrawler.system.charset import decode
 
+_SECOND_SUMMARY = "\x05DocumentSummaryInformation"
+_NARROW_TEXT, _WIDE_TEXT = 0x1E, 0x1F
 _PROPERTY_NAMES = {
     "\x05SummaryInformation": {
         2: "Title",
@@ -24,7 +29,7 @@ _PROPERTY_NAMES = {
         6: "Comments",
         8: "Last modified by",
     },
-    "\x05DocumentSummaryInformation": {2: "Category", 14: "Manager", 15: "Company"},
+    _SECOND_SUMMARY: {2: "Category", 14: "Manager", 15: "Company"},
 }
 _WRAPPERS = ("package", "package_stream", "contents")
 _PACKAGED_FILE = "\x01ole10native"
@@ -48,8 +53,12 @@ def read_container(file: File, builder: ContentBuilder) -> None:
                 return
         for embedded in _objects_in(root):
             _read_embedded(embedded, builder)
+        with builder.part("macro"):
+            read_macros(root, builder)
         with builder.part("properties"):
             _read_properties(container, builder)
+            if _SECOND_SUMMARY.lower() in root.streams:
+                _read_custom_properties(root.read(_SECOND_SUMMARY), builder)
 
 
 def _read_embedded(storage: Storage, builder: ContentBuilder) -> None:
@@ -102,6 +111,21 @@ def _read_properties(container: "olefile.OleFileIO[str]", builder: ContentBuilde
             value = values.get(number)
             if isinstance(value, str | bytes):
                 builder.add_metadata(name, decode(value) if isinstance(value, bytes) else value)
+
+
+def _read_custom_properties(stream: bytes, builder: ContentBuilder) -> None:
+    """They are the stream's second section, which olefile does not read."""
+    with suppress(struct.error):  # Some programs announce the section and write none.
+        sections, start = struct.unpack_from("<24xI36xI", stream)
+        count = struct.unpack_from("<I", stream, start + 4)[0] if sections == 2 else 0
+        for index in range(count):
+            number, offset = struct.unpack_from("<II", stream, start + 8 + 8 * index)
+            kind, length = struct.unpack_from("<II", stream, start + offset)
+            if number > 1 and kind in (_NARROW_TEXT, _WIDE_TEXT):  # The first two are the names and the code page.
+                value = stream[start + offset + 8 :][: length * (2 if kind == _WIDE_TEXT else 1)]
+                is_wide = kind == _WIDE_TEXT or b"\0" in value.rstrip(b"\0")
+                text = value.decode("utf-16-le", "replace") if is_wide else decode(value.rstrip(b"\0"))
+                builder.add_metadata("Custom property", text.rstrip("\0"))
 
 
 EXCEL, POWERPOINT = "VelvetSweatshop", "/01Hannes Ruescher/01"

@@ -1,5 +1,6 @@
 """PPT from PowerPoint 97 on: a tree of records, named as in Microsoft's specification, [MS-PPT]."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -16,10 +17,13 @@ _CONTAINER_VERSION = 0xF
 _TEXT_CHARS, _TEXT_BYTES, _STRING = 0x0FA0, 0x0FA8, 0x0FBA
 _HYPERLINK, _EMBEDDED_OBJECT, _TAG_DATA = 0x0FD7, 0x1011, 0x138B
 _FOR_NEWER_VERSIONS = range(0x041C, 0x042C)  # themes and styles as ZIP files, some marked as containers
+_SLIDE, _NOTES, _IS_HIDDEN = 0x03EE, 0x03F0, 0x04
+_SLIDE_SHOW = re.compile(rb"\0\0\xf9\x03\x10\0\0\0.{10}(.)", re.DOTALL)  # a SlideShowSlideInfoAtom, up to its flags
+_NOTES_MASTER = re.compile(rb"..\xf1\x03.{4}(?:\0{4}|...\x80)", re.DOTALL)  # a NotesAtom that names no slide
 _LINK_TARGET = 1  # the instance of a hyperlink's second string
 _ENCRYPTED_TOKEN = bytes.fromhex("dfc4d1f3")
 _ROLES: dict[int, tuple[Place, str]] = {
-    0x03F0: ("comment", "notes"),
+    _NOTES: ("comment", "notes"),
     0x03F8: ("text", "slide master"),
     0x0FD9: ("text", "header or footer"),
     0x2EE0: ("comment", "comment"),
@@ -73,7 +77,8 @@ def _read_records(data: memoryview, parent: int, role: tuple[Place, str], builde
         if record_type == _TAG_DATA:  # An add-in may keep anything here.
             _read_records(payload, record_type, role, builder, whole=0)
         elif version == _CONTAINER_VERSION and record_type not in _FOR_NEWER_VERSIONS:
-            _read_records(payload, record_type, _ROLES.get(record_type, role), builder, length if whole > 0 else 0)
+            inner = _role_of(payload, record_type, builder) or role
+            _read_records(payload, record_type, inner, builder, length if whole > 0 else 0)
         elif record_type == _EMBEDDED_OBJECT:
             unpack = partial(_inflated, payload, builder) if instance else payload.tobytes
             builder.attach_packed("embedded object", unpack)
@@ -83,6 +88,15 @@ def _read_records(data: memoryview, parent: int, role: tuple[Place, str], builde
         elif record_type in (_TEXT_CHARS, _TEXT_BYTES) or (record_type == _STRING and parent in _ROLES):
             builder.add_text(_text(payload, record_type), *role)
         whole -= 1
+
+
+def _role_of(container: memoryview, record_type: int, builder: ContentBuilder) -> tuple[Place, str] | None:
+    if record_type == _SLIDE and (show := _SLIDE_SHOW.search(container)) and show[1][0] & _IS_HIDDEN:
+        builder.note("hidden_slide", None)
+        return "hidden", "slide"
+    if record_type == _NOTES and _NOTES_MASTER.match(container):
+        return "text", "slide master"
+    return _ROLES.get(record_type)
 
 
 def _inflated(payload: memoryview, builder: ContentBuilder) -> bytes:

@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from html import unescape
 
 from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder
@@ -39,8 +40,10 @@ _DESTINATIONS: dict[str, tuple[Place, str]] = {
     "footnote": ("text", "footnote"),
     "shptxt": ("text", "text box"),
     "fldinst": ("link", "field"),
+    "htmltag": ("link", "markup"),  # Outlook wraps a mail's HTML in RTF, and keeps each tag in a group.
 }
 _SKIPPED = frozenset(("fonttbl", "colortbl", "stylesheet", "pict", "info", "shprslt", "listtext", "pntext", "sp"))
+_HREF = re.compile(r"""\bhref\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _MODES: dict[str, Mode] = {"v": "hidden", "deleted": "deleted", "revised": "inserted"}
 
 
@@ -89,7 +92,10 @@ class _Parser:
         if len(self._groups) > 1:
             self._builder.report(Obstacle.DAMAGED)
         for flow in reversed(self._flows):  # Each flow is inserted ahead of those that were finished before it.
-            if flow.place == "link":
+            if flow.location == "markup":
+                for target in _HREF.findall(flow.take_shown()):
+                    self._builder.add_target(unescape("".join(target)), None)
+            elif flow.place == "link":
                 self._builder.add_field(flow.take_shown(), None)
             else:
                 flow.finish()

@@ -14,6 +14,7 @@ from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableErr
 from schulcrawler.readers.documents.table import Table, date_text, margin_text, number_text
 
 _EXCEL_97 = 80
+_GRAPH_VERSION = b"\x80\x06"
 _STORED_PICTURE = b"\x07\xf0"  # the type of its record
 
 
@@ -23,6 +24,9 @@ for _step in ("handle_name", "names_epilogue", "handle_externsheet", "handle_ext
 
 
 def read_xls(stream: bytes, builder: ContentBuilder) -> None:
+    if stream.startswith(_GRAPH_VERSION, 4):
+        _read_graph(stream, builder)
+        return
     try:
         book = xlrd.open_workbook(
             file_contents=stream, formatting_info=True, ragged_rows=True, on_demand=True, logfile=StringIO()
@@ -38,6 +42,8 @@ def read_xls(stream: bytes, builder: ContentBuilder) -> None:
         read_records(stream, builder)
         if not builder.has_body_text() and _STORED_PICTURE in drawings_of(stream):
             builder.report(Obstacle.NO_TEXT)
+    else:
+        _read_old_records(stream, builder)
 
 
 def _read_sheet(sheet: Sheet, formats: dict[int, str], date_mode: int, builder: ContentBuilder) -> None:
@@ -73,6 +79,9 @@ _NOTE_OBJECT = b"\x19\x00"
 _CALLS_HYPERLINK = re.compile(rb"[\x22\x42\x62][\x01\x02]\x67\x01")
 _STRING_TOKEN = re.compile(rb"\x17([^\x00])(?=[\x00\x01])")
 _FORMULA_START = 22
+_GRAPH_TEXTS = {0x204: 7, 0x100D: 2}  # a cell and a title, each with the offset of its length
+_OLD_TEXT = re.compile(rb"[\n -~\xc0-\xfc]{8,}")
+_OLD_STRING_TOKEN = re.compile(rb"\x17([^\x00])")
 
 
 def read_records(stream: bytes, builder: ContentBuilder) -> None:
@@ -81,6 +90,35 @@ def read_records(stream: bytes, builder: ContentBuilder) -> None:
         if kind == _SHEET:
             start, visibility, _, length = struct.unpack_from("<IBBB", record)
             _read_sheet_records(_records(stream, start), _string(record[7:], length), bool(visibility & 3), builder)
+
+
+def _all_records(stream: bytes, position: int = 0) -> Iterator[tuple[int, bytes]]:
+    while position + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, position)
+        position += 4 + size
+        yield kind, stream[position - size : position]
+
+
+def _read_graph(stream: bytes, builder: ContentBuilder) -> None:
+    """A chart of Microsoft Graph, whose data sheet looks like a workbook and has records of its own."""
+    texts = (
+        _string(record[at + 1 :], record[at])
+        for kind, record in _all_records(stream)
+        if (at := _GRAPH_TEXTS.get(kind)) and len(record) > at
+    )
+    builder.add_text("\n".join(dict.fromkeys(texts)), "text", "chart")
+
+
+def _read_old_records(stream: bytes, builder: ContentBuilder) -> None:
+    """Excel 95 has one byte a character, so the text in a record stands out without its layout."""
+    for kind, record in _all_records(stream):
+        if kind in _MARGINS:
+            builder.add_text(margin_text(record[1:].decode("cp1252", "replace")), "text", _MARGINS[kind])
+        elif kind == _OBJECT:
+            builder.add_text(b"\n".join(_OLD_TEXT.findall(record)).decode("cp1252", "replace"), "text", "text box")
+        elif kind == _FORMULA and _CALLS_HYPERLINK.search(record, _FORMULA_START):
+            if token := _OLD_STRING_TOKEN.search(record, _FORMULA_START):
+                builder.add_target(record[token.end() :][: ord(token[1])].decode("cp1252", "replace"), None)
 
 
 def drawings_of(stream: bytes) -> bytes:
@@ -118,13 +156,11 @@ def _read_sheet_records(
 def _records(stream: bytes, position: int) -> Iterator[tuple[int, bytes]]:
     """Those of one sheet with its charts, or of the workbook's own part."""
     depth = 0
-    while position + 4 <= len(stream):
-        kind, size = struct.unpack_from("<HH", stream, position)
-        position += 4 + size
+    for kind, record in _all_records(stream, position):
         depth += (kind == _BEGIN) - (kind == _END)
         if depth <= 0:
             return
-        yield kind, stream[position - size : position]
+        yield kind, record
 
 
 def _continued_text(records: Iterator[tuple[int, bytes]], length: int) -> str:

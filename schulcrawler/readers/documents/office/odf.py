@@ -5,6 +5,7 @@ import re
 from schulcrawler.model import Obstacle, Place, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.flow import Flow, Mode
+from schulcrawler.readers.documents.legacy.macros import add_code
 from schulcrawler.readers.documents.office.package import Package, read_properties
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name, parse
 from schulcrawler.readers.documents.table import MAX_COLUMNS, Table, number_text
@@ -147,8 +148,12 @@ def read_odf(package: Package, builder: ContentBuilder) -> None:
             with builder.part():
                 _read_root(package.xml(name), reader, builder)
     for name in package.names:
-        if name.startswith("object ") and "/" not in name:  # an object from another office suite
+        is_foreign_object = name.startswith("object ") and "/" not in name
+        if is_foreign_object or name.endswith(".svg"):
             builder.attach(name, package.read(name))
+        elif name.startswith("basic/") and name.endswith(".xml"):
+            with builder.part("macro"):
+                add_code(package.xml(name).text or "", builder)
     if not builder.has_body_text() and any(name.startswith("pictures/") for name in package.names):
         builder.report(Obstacle.NO_TEXT)
 
@@ -169,6 +174,8 @@ def _read_root(root: Element, reader: OdfTextReader, builder: ContentBuilder) ->
             _read_spreadsheet(body, reader, builder)
         elif pages := body.findall("{*}page"):
             for number, page in enumerate(pages, 1):
+                if reader.is_hidden(page):
+                    builder.note("hidden_slide", f"slide {number}")
                 reader.read(page, "hidden" if reader.is_hidden(page) else "text", f"slide {number}")
             for footer in body.iterfind("{*}footer-decl"):
                 builder.add_text(footer.text, "text", "footer")

@@ -122,7 +122,9 @@ _ROLES = {
     "ppt/slidelayouts/": PartRole("text", "slide layout"),
 }
 _PROPERTIES = re.compile(r"docprops/.*\.xml|customxml/item\d*\.xml")
-_EMBEDDED = re.compile(r".*/embeddings/.*|word/[^/]*\.(?:html?|mht|rtf|txt|docx|dat)")
+_EMBEDDED = re.compile(
+    r".*/embeddings/.*|word/[^/]*\.(?:html?|mht|rtf|txt|docx|dat)|.*/vbaproject\.bin|.*/media/.*\.svg"
+)
 _WITHOUT_TEXT = re.compile(r".*/(?:theme/.*|(?:styles|fonttable|numbering|calcchain)\.xml)|\[content_types\]\.xml")
 _BELONGS_TO_PAGE = re.compile(r"(?:ppt|xl)/(?:\w*comments|notesslides|drawings|charts|diagrams)")
 
@@ -170,6 +172,8 @@ class _OfficeFile:
                 name = parts[relationship_id(slide)].target
                 is_hidden = self._package.xml(name).get("show") in ("0", "false")
                 role = PartRole("hidden" if is_hidden else "text", f"slide {number}")
+                if is_hidden:
+                    self._builder.note("hidden_slide", role.location)
                 self._read_text(name, role)
                 self._read_belongings(name, role)
 

@@ -49,7 +49,12 @@ def drawn_on(page: pdfium.PdfPage) -> list[Drawn]:
                 add(inner, window, (*forms, handle), matrix_of(handle, matrix))
 
     handle = page.raw
-    add((raw.FPDFPage_GetObject(handle, at) for at in range(raw.FPDFPage_CountObjects(handle))), page.get_bbox(), (), None)
+    add(
+        (raw.FPDFPage_GetObject(handle, at) for at in range(raw.FPDFPage_CountObjects(handle))),
+        page.get_bbox(),
+        (),
+        None,
+    )
     return found
 
 

@@ -20,6 +20,7 @@ from schulcrawler.readers.documents.pdf.sight import sight_of
 from schulcrawler.readers.documents.pdf.spacing import PageLines
 
 _LETTER = re.compile(r"[^\s-]")  # Mending changes only spaces and hyphens, so these line up before it and after.
+_AFTER_PREFIX = re.compile(r"((?<!\S)0\d{2,4})\t(?=\d{6,8}\b)")  # A scanner only guesses how wide its words are.
 _FEWEST_HIDDEN = 2  # characters of a word; one may just be grazed
 
 
@@ -42,7 +43,9 @@ class PageText(NamedTuple):
         return words if sum(len(word[0]) for found in words.values() for word in found) > _FEWEST_HIDDEN else {}
 
 
-def text_of_page(page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, *, shadows: Sequence[Drawn] = ()) -> PageText:
+def text_of_page(
+    page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, *, shadows: Sequence[Drawn] = ()
+) -> PageText:
     """Return the text without `shadows`. They are looked for only if the text is overprinted."""
     _set_active(shadows, False)
     with closing(page.get_textpage()) as characters:
@@ -56,7 +59,9 @@ def text_of_page(page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, *, sh
             hidden, is_recognised = sight_of(page, characters, drawn, covers)
             hidings = list(_hidings(glyphs, hidden)) if hidden else []
             nonsense = "\n".join("".join(all_lines[number].letters()) for number in sorted(garbled))
-            return PageText(text, hidings, is_recognised, nonsense)
+            return PageText(
+                _AFTER_PREFIX.sub(r"\1 ", text) if is_recognised else text, hidings, is_recognised, nonsense
+            )
     return text_of_page(page, drawn, covers, shadows=shadows)
 
 

@@ -23,11 +23,14 @@ _ALIKE = 0.12
 _WIDER = 0.07
 _ALIGNED = 0.02
 _STEP_BACK = 0.25  # more than an accent or kerning takes
+_EVEN = 0.2  # of the step from one box to the next
 _OVERRUN = 0.35  # more than slanted letters overlap
 
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w|(?<!\S)\S \S ")
 _GAP = re.compile(r"(?<=[^ ]) +(?=[^ ])")
 _WORD_WITH_CONTACT = re.compile(r"(?<!\S)\S*?(?:@\S|\d[A-Za-z]|[a-z.:]\d\d)\S*")
+_SINGLE = re.compile(r"(?<!\S)\S(?!\S)")
+_BOXED_AT = re.compile(r"(?<!\S)\S (@) \S(?!\S)")
 _POSITIONS_AROUND = 16
 _FEWEST_PAIRS = 5
 _LINES_AROUND = 3
@@ -90,7 +93,24 @@ class _Line:
             letters[gap.span.start] = "\t" if self._is_border(gap) else " "
         for word in _WORD_WITH_CONTACT.finditer(self.glyphs.text):
             self._part_word(range(*word.span()), letters)
+        for sign in _BOXED_AT.finditer(self.glyphs.text) if " @ " in self.glyphs.text else ():
+            for position in self._gaps_between_boxes(sign.start(1)):
+                letters[position] = ""
         return "".join(letters)
+
+    def _gaps_between_boxes(self, at: int) -> Iterator[int]:
+        """In a form with one box a letter, the letters stand at even steps whatever their width."""
+        text, box = self.glyphs.text, self.glyphs.box
+        step = (box(at + 2).start + box(at + 2).end - box(at - 2).start - box(at - 2).end) / 4
+        singles = {found.start() for found in _SINGLE.finditer(text)}
+        for direction in (-2, 2):
+            position = at
+            while (beside := position + direction) in singles:
+                starts, ends = box(beside).start - box(position).start, box(beside).end - box(position).end
+                if min(abs(abs(one) - step) for one in (starts, (starts + ends) / 2)) > _EVEN * step:
+                    break
+                yield position + direction // 2
+                position = beside
 
     def _part_word(self, word: range, letters: list[str]) -> None:
         """Add the spaces that PDFium overlooks in condensed type, and the border that a long entry runs past."""

@@ -1,0 +1,1 @@
+"""Whether one of the user's own files may be published."""
