@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import tee
 from pathlib import Path
 
+from schulcrawler.check.rating import load_finders
 from schulcrawler.check.verdict import CheckOptions, Verdict, verdict_on
 from schulcrawler.extract.inputs import MAX_WHOLE_BYTES, file_named
 from schulcrawler.languages.wording import Message
@@ -30,14 +31,16 @@ def files_among(names: Sequence[str]) -> list[str]:
 def _files_in(folder: str) -> list[str]:
     """A folder that cannot be listed, or is a link, stands for itself and so is named as not read."""
     found: list[str] = []
-    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
         found += (str(path) for name in folders if (path := Path(parent, name)).is_symlink())
         found += (str(Path(parent, name)) for name in names if not LITTER.search(name))
-    return found
+    return found + [error.filename for error in errors]
 
 
 def check_files(names: Sequence[str], options: CheckOptions) -> Iterator[Verdict]:
     """Yield a verdict on each. The next documents are read meanwhile."""
+    load_finders()  # while the worker starts
     opened, ahead = tee(map(_opened, names))
     documents = (file for file in ahead if isinstance(file, File) and not format_of(file).is_web)
     reader = ReadAhead(documents, ReadOptions(ocr=reads_pictures(options.ocr)))

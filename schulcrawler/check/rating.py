@@ -16,7 +16,7 @@ from schulcrawler.finders.passwords import Passwords, mask_passwords
 from schulcrawler.finders.scan import scan
 from schulcrawler.findings.records import SEVERITY_ORDER
 from schulcrawler.findings.severity import add_evidence, concern_about, lists_of_people
-from schulcrawler.model import BaseConcern, Content, Hit
+from schulcrawler.model import BaseConcern, Content, Hit, Segment
 
 
 class Rated(NamedTuple):
@@ -56,6 +56,11 @@ def rated_in(content: Content, options: ScanOptions) -> list[Rated]:
         if (concern := concern_about(evidence)) and concern.severity != "info":
             found.append(Rated(evidence, concern, [hit for hit in group if evidence.hit.doubt or not hit.doubt]))
     return sorted(found, key=lambda rated: (SEVERITY_ORDER.index(rated.concern.severity), not rated.hit.listed))
+
+
+def load_finders() -> None:
+    """Finders load their tables when they first meet a contact, which takes longer than reading a letter."""
+    rated_in(Content("document", [Segment("Tilda Probe, t.probe@example.org, Tel. 030 23125100")]), ScanOptions())
 
 
 def _hits_in(content: Content, options: ScanOptions) -> Iterator[Hit]:

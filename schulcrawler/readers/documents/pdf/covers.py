@@ -95,7 +95,7 @@ def _cover_of(drawn: Drawn, page_box: Area) -> Cover | None:
 
 
 def _annotations(page: pdfium.PdfPage) -> list[Cover]:
-    covers = []
+    covers: list[Cover] = []
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         subtype = raw.FPDFAnnot_GetSubtype(annotation)

@@ -148,8 +148,8 @@ class PdfPictures:
     def _was_seen(self, images: list[_Image], paths: list[Drawn], text: PageText) -> bool:
         if self._seen is None:
             return False
-        pictures = [bytes(image.drawn.get_data()) for image in images] or [path.area for path in paths]
-        signature = hash((text.garbled, *pictures))
+        pictures = tuple(bytes(image.drawn.get_data()) for image in images)
+        signature = hash((text.garbled, pictures or tuple(path.area for path in paths)))
         was_seen = self._builder.is_hidden and signature in self._seen
         self._seen.add(signature)
         return was_seen
