@@ -30,6 +30,8 @@ def worded(verdict: Verdict, words: Wording) -> Worded:
     against = verdict.grave + verdict.misread
     reasons = _listed(against, words)
     todos = [_todo(hit, rated, words) for rated in verdict.grave for hit in rated.hits]
+    if verdict.surprises:  # Their advice is more exact.
+        todos = [todo for todo in todos if todo != words("upload_todo.hidden")]
     for surprise, locations in verdict.surprises.items():
         reasons.append(words(f"surprise.{surprise}") + _where(locations, words))
         todos.append(words(f"surprise_todo.{surprise}"))
@@ -67,7 +69,8 @@ def _line(rated: Rated, words: Wording) -> str:
 
 
 def _location(hit: Hit, words: Wording) -> str:
-    is_plain = hit.place == "text" or Hiding.of(hit.location) or (hit.place == "metadata" and hit.location)
+    is_named = hit.location and (hit.place == "metadata" or hit.location.endswith((hit.place, "notes", "hidden text")))
+    is_plain = hit.place == "text" or is_named or Hiding.of(hit.location)
     return ", ".join(filter(None, (hit.location, None if is_plain else words(f"place.{hit.place}"))))
 
 

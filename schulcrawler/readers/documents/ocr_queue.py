@@ -54,6 +54,8 @@ def leave_unread(image: Image.Image, location: str, builder: ContentBuilder) -> 
     if min(image.size) < _LEAST_WIDTH * 2:
         return
     image.draft("L", (_GLANCE, _GLANCE))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     grey = image.convert("L")
     grey.thumbnail((_GLANCE, _GLANCE * 2), Image.Resampling.BOX)
     shades = grey.histogram()

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterator
 from io import StringIO
+from itertools import islice
 
 import xlrd
 from xlrd.biffh import XLRDError
@@ -117,7 +118,7 @@ def _read_old_records(stream: bytes, builder: ContentBuilder) -> None:
         elif kind == _OBJECT:
             builder.add_text(b"\n".join(_OLD_TEXT.findall(record)).decode("cp1252", "replace"), "text", "text box")
         elif kind == _FORMULA and _CALLS_HYPERLINK.search(record, _FORMULA_START):
-            if token := _OLD_STRING_TOKEN.search(record, _FORMULA_START):
+            for token in islice(_OLD_STRING_TOKEN.finditer(record, _FORMULA_START), 1):
                 builder.add_target(record[token.end() :][: ord(token[1])].decode("cp1252", "replace"), None)
 
 

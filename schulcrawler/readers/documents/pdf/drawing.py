@@ -13,6 +13,9 @@ TEXT, PATH, IMAGE, FORM = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF
 EVERYWHERE: Area = (-1e6, -1e6, 1e6, 1e6)
 SCAN_SHARE = 0.5  # of its page, which a scan fills at least
 _FORM_DEPTH = 15
+_RECTANGLE = 5  # segments
+_X, _Y = ctypes.c_float(), ctypes.c_float()
+_POINT = ctypes.byref(_X), ctypes.byref(_Y)
 
 
 class Drawn(NamedTuple):
@@ -36,7 +39,9 @@ def drawn_on(page: pdfium.PdfPage) -> list[Drawn]:
     def add(handles: Iterable[Any], outer: Area, forms: tuple[Any, ...], matrix: pdfium.PdfMatrix | None) -> None:
         for handle in handles:
             kind, window = raw.FPDFPageObj_GetType(handle), outer
-            if clip := clip_of(handle):
+            # A rule or a cell's ground needs none, and a table has hundreds.
+            is_rectangle = kind == PATH and raw.FPDFPath_CountSegments(handle) <= _RECTANGLE
+            if not is_rectangle and (clip := clip_of(handle)):
                 window = within(matrix.on_rect(*clip) if matrix else clip, outer)
             if kind != FORM:
                 raw.FPDFPageObj_GetBounds(handle, *pointers)
@@ -70,13 +75,15 @@ def clip_of(handle: Any) -> Area | None:
     clip = raw.FPDFPageObj_GetClipPath(handle)
     if (count := raw.FPDFClipPath_CountPaths(clip)) <= 0:
         return None
-    area, x, y = EVERYWHERE, ctypes.c_float(), ctypes.c_float()
+    area, x, y = EVERYWHERE, _X, _Y
     for path in range(count):
         xs, ys = [], []
-        for index in range(raw.FPDFClipPath_CountPathSegments(clip, path)):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
+        for index in range(corners := raw.FPDFClipPath_CountPathSegments(clip, path)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), *_POINT)
             xs.append(x.value)
             ys.append(y.value)
+            if index == 2 and corners == _RECTANGLE and len(set(xs)) == len(set(ys)) == 2:
+                break  # Word clips every text, and three corners tell an upright rectangle.
         area = within((min(xs), min(ys), max(xs), max(ys)), area) if xs else area
     return area
 

@@ -18,7 +18,7 @@ _SAMPLE = 400  # characters
 
 
 def garbled_lines(lines: list[Glyphs]) -> set[int]:
-    """Return their numbers. A font with no table may still use the codes of ASCII, so the text has to look wrong too."""
+    """Return their numbers. A font with no table may still use ASCII's codes, so the text has to look wrong too."""
     by_font: defaultdict[tuple[int, bool], list[int]] = defaultdict(list)
     for number, line in enumerate(lines):
         if line.text:

@@ -12,6 +12,11 @@ _PAGE = re.compile(rb"/Type\s*/Page(?![\w#])")
 _REFERENCE = re.compile(rb"(\d{1,9})\s+\d+\s+R\b")
 _ROOT, _TREE = (re.compile(rb"/%b\s+%b" % (key, _REFERENCE.pattern)) for key in (b"Root", b"Pages"))
 _KIDS = re.compile(rb"/Kids\s*(\[[^\]]*|%b)|\A\s*(\[[^\]]*)" % _REFERENCE.pattern)
+_CONTENTS = re.compile(rb"/Contents\s*(?:\[[^\]]*|\d+\s+\d+\s+R)")
+_PLAIN_STREAM = re.compile(
+    rb"obj\s*<<(?:\s*/Length\s[\d\sR]+|\s*/Filter[\s\[]*/FlateDecode[\s\]]*){1,2}>>\s*stream\r?\n"
+)
+_SHOWS_TEXT = re.compile(rb"[)>\]]\s*T[jJ]\b")
 _DICTIONARY = re.compile(rb".*?(?=stream|endobj|\Z)", re.DOTALL)
 
 
@@ -31,14 +36,37 @@ def earlier_revisions(body: bytes) -> Iterator[bytes]:
 
 def deleted_pages(objects: Objects, page_count: int) -> bytes | None:
     """Return a file of the pages that have left the page tree. A bookmark or a link often keeps them in the file."""
-    if objects.count(_PAGE) <= page_count or not (listed := _listed(objects)):
+    if len(objects.find(_PAGE)) <= page_count or not (listed := _listed(objects)):
         return None
-    lost = [
-        number
-        for number, source in objects.by_number.items()
-        if number not in listed and (own := _DICTIONARY.match(source)) and _PAGE.search(own[0])
-    ]
-    return _with_pages(objects, lost) if lost else None
+    lost = [number for number in _pages(objects) if number not in listed]
+    return _with_pages(objects, [b"%d 0 R" % number for number in lost]) if lost else None
+
+
+def replaced_pages(objects: Objects) -> bytes | None:
+    """Return a file of the page contents that nothing points to, which some programs keep when they save an edit."""
+    used = {int(number) for contents in objects.find(_CONTENTS) for number in _REFERENCE.findall(contents)}
+    lost = []
+    for stream in _PLAIN_STREAM.finditer(objects.body):
+        number = objects.number_before(stream.start())
+        if number is None or number in used or objects.find(re.compile(rb"%d(?<!\d%d)\s+0\s+R" % (number, number))):
+            continue
+        end = objects.body.find(b"endstream", stream.end())
+        is_packed = b"/FlateDecode" in stream[0]
+        if _SHOWS_TEXT.search(
+            objects.inflated(objects.body, stream.end()) if is_packed else objects.body[stream.end() : end]
+        ):
+            lost.append(number)
+    if not (lost and (pages := _pages(objects))):
+        return None
+    # Each borrows its fonts and its size from the page that was written closest to it.
+    parents = (min((abs(page - number), page) for page in pages)[1] for number in lost)
+    kids = [b"<</Type /Page /Parent %d 0 R /Contents %d 0 R>>" % pair for pair in zip(parents, lost, strict=True)]
+    return _with_pages(objects, kids)
+
+
+def _pages(objects: Objects) -> list[int]:
+    sources = objects.by_number.items()
+    return [number for number, source in sources if (own := _DICTIONARY.match(source)) and _PAGE.search(own[0])]
 
 
 def _listed(objects: Objects) -> set[int]:
@@ -54,10 +82,10 @@ def _listed(objects: Objects) -> set[int]:
     return listed
 
 
-def _with_pages(objects: Objects, pages: list[int]) -> bytes:
+def _with_pages(objects: Objects, pages: list[bytes]) -> bytes:
     """The file with an incremental save that gives it a page tree of its own."""
     body = objects.body[max(objects.body.find(b"%PDF-", 0, _HEAD_BYTES), 0) :] + b"\n"
-    number, kids = max(objects.by_number) + 1, b" ".join(b"%d 0 R" % page for page in pages)
+    number, kids = max(objects.by_number) + 1, b" ".join(pages)
     tree = b"%d 0 obj <</Type /Pages /Kids [%b] /Count %d>> endobj\n" % (number, kids, len(pages))
     root = b"%d 0 obj <</Type /Catalog /Pages %d 0 R>> endobj\n" % (number + 1, number)
     index = b"xref\n%d 2\n%010d 00000 n \n%010d 00000 n \n" % (number, len(body), len(body) + len(tree))

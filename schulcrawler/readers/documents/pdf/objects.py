@@ -43,8 +43,13 @@ class Objects:
         self.body = body
         self._builder = builder
 
-    def count(self, pattern: re.Pattern[bytes]) -> int:
-        return sum(len(pattern.findall(source)) for source in self._sources)
+    def find(self, pattern: re.Pattern[bytes]) -> list[bytes]:
+        return [found for source in self._sources for found in pattern.findall(source)]
+
+    def number_before(self, keyword: int) -> int | None:
+        """Return the number of the object whose `obj` stands here."""
+        header = _NUMBER.search(self.body, max(keyword - _LONGEST_HEADER, 0), keyword)
+        return int(header[1]) if header else None
 
     def texts(self, key: str) -> Iterator[str]:
         """Yield the strings under this key, in any dictionary."""
@@ -66,18 +71,18 @@ class Objects:
         """The last version of each object."""
         packs = dict(self._packs)
         objects = {}
-        for number, start, end in self.versions:
+        for number, start, end in self._versions:
             objects[number] = memoryview(self.body)[start:end]
             objects.update(_members(*packs[start]) if start in packs else ())
         return objects
 
     @cached_property
-    def versions(self) -> list[tuple[int, int, int]]:
+    def _versions(self) -> list[tuple[int, int, int]]:
         """The number, start and end of each object that is not packed, in the order of the file."""
         starts = [
-            (int(header[1]), word.end())
+            (number, word.end())
             for word in _KEYWORD.finditer(self.body)
-            if (header := _NUMBER.search(self.body, max(word.start() - _LONGEST_HEADER, 0), word.start()))
+            if (number := self.number_before(word.start())) is not None
         ]
         return [(number, start, end) for (number, start), (_, end) in pairwise([*starts, (0, len(self.body))])]
 

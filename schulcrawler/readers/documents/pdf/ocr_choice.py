@@ -149,7 +149,7 @@ class PdfPictures:
         if self._seen is None:
             return False
         pictures = tuple(bytes(image.drawn.get_data()) for image in images)
-        signature = hash((text.garbled, pictures or tuple(path.area for path in paths)))
+        signature = hash((text.garbled, pictures, *(path.area for path in paths if not pictures)))
         was_seen = self._builder.is_hidden and signature in self._seen
         self._seen.add(signature)
         return was_seen

@@ -25,7 +25,7 @@ from schulcrawler.readers.documents.out_of_sight import (
 from schulcrawler.readers.documents.pdf.covers import Covers
 from schulcrawler.readers.documents.pdf.drawing import drawn_on
 from schulcrawler.readers.documents.pdf.forms import read_form
-from schulcrawler.readers.documents.pdf.leftovers import deleted_pages, earlier_revisions
+from schulcrawler.readers.documents.pdf.leftovers import deleted_pages, earlier_revisions, replaced_pages
 from schulcrawler.readers.documents.pdf.objects import Objects, rewritten
 from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures
 from schulcrawler.readers.documents.pdf.page_text import text_of_page
@@ -53,17 +53,18 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
             builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file and reports no error.
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
-        objects, deleted = _objects_of(document, body, builder), None
+        objects, deleted, replaced = _objects_of(document, body, builder), None, None
         with builder.part():
-            deleted = deleted_pages(objects, len(document))
+            deleted, replaced = deleted_pages(objects, len(document)), replaced_pages(objects)
         has_revisions = any(earlier_revisions(body))
-        seen = set[int]() if deleted or has_revisions else None
+        seen = set[int]() if deleted or replaced or has_revisions else None
         _read_version(document, objects, PdfPictures(body, builder, seen), builder, has_revisions=has_revisions)
     with builder.part():
         _read_alt_texts(objects, first, builder)
-    if deleted:
-        with _only_news(Hiding.DELETED_PAGE, first, builder), pdfium.PdfDocument(deleted) as document:
-            _read_pages(document, _Actions(document), PdfPictures(deleted, builder, seen), builder)
+    for hiding, pages in ((Hiding.DELETED_PAGE, deleted), (Hiding.EARLIER_REVISION, replaced)):
+        if pages:
+            with _only_news(hiding, first, builder), pdfium.PdfDocument(pages) as document:
+                _read_pages(document, _Actions(document), PdfPictures(pages, builder, seen), builder)
     for earlier in earlier_revisions(body) if has_revisions else ():
         with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(earlier) as document:
             objects, pictures = _objects_of(document, earlier, builder), PdfPictures(earlier, builder, seen)

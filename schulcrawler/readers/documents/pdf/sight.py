@@ -8,7 +8,7 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from itertools import groupby
 from math import ceil, floor, sqrt
 from typing import NamedTuple, cast
@@ -30,6 +30,7 @@ _FAINT = 24  # shades of 255; nobody reads a smaller contrast
 _BLANK = 48  # A scan has noise.
 _FEWEST_BLANK = 4  # characters in a row, since a scanner places its text only roughly
 _SCALE, _MOST_PIXELS = 2, 4_000_000
+_LETTER = 8  # points
 _RIM = 0.2  # of a character, which may peep out from under a box
 
 
@@ -84,7 +85,8 @@ def _suspects(texts: list[Drawn], covers: Covers) -> Iterator[_Suspect]:
 
     for text in texts:
         area, window, ink = text.area, text.window, fill_of(text.handle)
-        is_cut = area[0] < window[0] or area[1] < window[1] or area[2] > window[2] or area[3] > window[3]
+        overhang = max(window[0] - area[0], window[1] - area[1], area[2] - window[2], area[3] - window[3])
+        is_cut = overhang > min(area[2] - area[0], area[3] - area[1], _LETTER) / 3
         has_no_ink = raw.FPDFTextObj_GetTextRenderMode(text.handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
         is_faint = ink is not None and has_a_grounds_colour(ink) and _is_faint(text, ink, covers)
         above = covers.on(text) if covers.all else []
@@ -123,16 +125,18 @@ def _unseen(
     inked = _with_twins({one.text.order: one.text for _, one in doubtful.values() if not one.has_no_ink}, texts)
     for text in inked:
         raw.FPDFPageObj_SetIsActive(text.handle, False)
-    ink = ImageChops.difference(shown, view.drawn() if inked else shown)
+    ink = reduce(ImageChops.lighter, ImageChops.difference(shown, view.drawn() if inked else shown).split())
+    shades = shown.convert("L")
     for text in inked:
         raw.FPDFPageObj_SetIsActive(text.handle, True)
     covered, is_blank = [], {}
     for index, (box, suspect) in doubtful.items():
         spot = view.spot(box)
-        if max(high for _, high in _extremes(ink, spot)) > _FAINT:
+        if not suspect.has_no_ink and _extremes(ink, spot)[1] > _FAINT:
             continue
         if suspect.has_no_ink or any(cover.is_scan for cover in suspect.covers):
-            is_blank[index] = max(high - low for low, high in _extremes(shown, spot)) < _BLANK
+            low, high = _extremes(shades, spot)
+            is_blank[index] = high - low < _BLANK
         else:
             covered.append(index)
     runs = (list(run) for are_blank, run in groupby(is_blank, is_blank.get) if are_blank)
@@ -140,8 +144,8 @@ def _unseen(
     return covered, list(is_blank.values()).count(False)
 
 
-def _extremes(image: Image.Image, spot: tuple[int, int, int, int]) -> tuple[tuple[int, int], ...]:
-    return cast(tuple[tuple[int, int], ...], image.crop(spot).getextrema())
+def _extremes(image: Image.Image, spot: tuple[int, int, int, int]) -> tuple[int, int]:
+    return cast(tuple[int, int], image.crop(spot).getextrema())
 
 
 def _with_twins(chosen: dict[int, Drawn], texts: list[Drawn]) -> list[Drawn]:

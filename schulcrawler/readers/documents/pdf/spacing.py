@@ -32,6 +32,8 @@ _WORD_WITH_CONTACT = re.compile(r"(?<!\S)\S*?(?:@\S|\d[A-Za-z]|[a-z.:]\d\d)\S*")
 _SINGLE = re.compile(r"(?<!\S)\S(?!\S)")
 _BOXED_AT = re.compile(r"(?<!\S)\S (@) \S(?!\S)")
 _POSITIONS_AROUND = 16
+_NUMBER_START = re.compile(r"(?<= )[0+]\d\d")
+_FEW_PIECES = 3  # More are the letters of a text that is drawn one by one.
 _FEWEST_PAIRS = 5
 _LINES_AROUND = 3
 
@@ -45,7 +47,7 @@ class _Gap(NamedTuple):
 
 
 class PageLines:
-    """The lines of a page, and where its columns start and its lines end."""
+    """The lines of a page, and where they end."""
 
     def __init__(self, lines: list[Glyphs]) -> None:
         self._lines = [_Line(glyphs, self, number) for number, glyphs in enumerate(lines)]
@@ -62,11 +64,10 @@ class PageLines:
     def is_overprinted(self) -> bool:
         return any(line.steps_back for line in self._lines if line.may_hold_contact)
 
-    def column_starts(self, number: int) -> Iterator[float]:
-        """Where cells may start in the lines around this one."""
-        for line in self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]:
-            if line is not self._lines[number]:
-                yield from line.cell_starts
+    def around(self, number: int) -> Iterator["_Line"]:
+        """The lines near this one."""
+        lines = self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]
+        return (line for line in lines if line is not self._lines[number])
 
     @cached_property
     def line_ends(self) -> list[float]:
@@ -116,25 +117,48 @@ class _Line:
         """Add the spaces that PDFium overlooks in condensed type, and the border that a long entry runs past."""
         widths = [self._width(*pair) for pair in pairwise(word)]
         least = max(median_low(widths) + _NARROWEST_SPACE, _NO_GAP)
-        has_pieces = not self.glyphs.is_drawn_at_once(word[0], word[-1])
+        pieces = self._pieces_of(word)
         for position, width in zip(word[1:], widths, strict=True):
-            if self._starts_cell(word, position, width, has_pieces=has_pieces):
+            if self._starts_cell(word, position, width, pieces):
                 letters[position] = "\t" + letters[position]
             elif width > least:
                 letters[position] = " " + letters[position]
 
-    def _starts_cell(self, word: range, position: int, width: float, *, has_pieces: bool) -> bool:
-        """Whether the text before it has run over from the cell beside."""
+    def _pieces_of(self, word: range) -> list[int]:
+        """The positions inside a word at which the file begins to draw anew."""
+        if self.glyphs.is_drawn_at_once(word[0], word[-1]):
+            return []
+        return [right for left, right in pairwise(word) if not self.glyphs.is_drawn_at_once(left, right)]
+
+    def _starts_cell(self, word: range, position: int, width: float, pieces: list[int]) -> bool:
+        """Whether the text before it has run up to it or over it, from the cell beside."""
         glyphs = self.glyphs
-        is_new_piece = has_pieces and not glyphs.is_drawn_at_once(position - 1, position)
-        if is_new_piece and glyphs.are_clipped_apart(position - 1, position):
-            return True
-        if width >= -_STEP_BACK:
+        if position in pieces:
+            if glyphs.are_clipped_apart(position - 1, position):
+                return True
+            if len(pieces) <= _FEW_PIECES and self._is_start_of_column(position):
+                return True
+            if width < -_OVERRUN and glyphs.text[position - 1 : position + 1].isalnum():
+                return glyphs.origin(position) != glyphs.origin(position - 1)  # A ligature's letters share theirs.
+        if width >= -_STEP_BACK or "@" not in glyphs.text[word.start : position]:
             return False
-        if is_new_piece and glyphs.text[position - 1 : position + 1].isalnum() and width < -_OVERRUN:
-            return glyphs.origin(position) != glyphs.origin(position - 1)  # The letters of a ligature share theirs.
-        step = glyphs.box(position - 1).start - glyphs.box(position).start
-        return "@" in glyphs.text[word.start : position] and step > _STEP_BACK * glyphs.height
+        return glyphs.box(position - 1).start - glyphs.box(position).start > _STEP_BACK * glyphs.height
+
+    def _is_start_of_column(self, position: int) -> bool:
+        """Kerning also starts a new piece, but at the same place in two lines only after the same letter."""
+        origin, before = self.glyphs.origin(position), self.glyphs.text[position - 1]
+        starts = (start for line in self._page.around(self._number) for start in line.contact_starts)
+        return sum(abs(other - origin) < _ALIGNED * self.glyphs.height and sign != before for other, sign in starts) > 1
+
+    @cached_property
+    def contact_starts(self) -> list[tuple[float, str]]:
+        """Where a contact may begin in this line, each with the character before it."""
+        text, starts = self.glyphs.text, []
+        for word in _WORD_WITH_CONTACT.finditer(text):
+            pieces = self._pieces_of(range(*word.span()))
+            starts += [word.start(), *(pieces if len(pieces) <= _FEW_PIECES else ())]
+        starts += (number.start() for number in _NUMBER_START.finditer(text))
+        return [(self.glyphs.origin(start), text[start - 1 : start]) for start in set(starts)]
 
     @property
     def steps_back(self) -> bool:
@@ -235,4 +259,5 @@ class _Line:
 
     def _is_in_column(self, gap: _Gap) -> bool:
         start, tolerance = self.glyphs.box(gap.span.stop).start, _ALIGNED * self.glyphs.height
-        return any(abs(other - start) < tolerance for other in self._page.column_starts(self._number))
+        starts = (other for line in self._page.around(self._number) for other in line.cell_starts)
+        return any(abs(other - start) < tolerance for other in starts)
