@@ -40,9 +40,8 @@ _BY_LOCATION: dict[Surprise, re.Pattern[str]] = {
 }
 _PLACEHOLDER = re.compile(r"<\w+>|[\d\W]+(?:T[\d\W]+)?")  # a page number on a page of notes, or the time of a change
 _AUTHOR = re.compile(r"(?:^|, )(?:Author|Last modified by|Reviewer|Manager|XMP creator|EXIF Artist|IPTC Byline)$")
-_DETAIL = re.compile(
-    r"(?:^|, )(?:{}|hidden text|tracked \w+|comment|notes|picture|slide)(?=,|$)".format("|".join(Hiding))
-)
+_NAMED_ALREADY = "|".join((*Hiding, "hidden text", r"tracked \w+", "comment", "notes", "picture", "slide"))
+_DETAIL = re.compile(rf"(?:^|, )(?:{_NAMED_ALREADY})(?=,|$)")
 
 
 def surprises_in(content: Content) -> dict[Surprise, list[str]]:

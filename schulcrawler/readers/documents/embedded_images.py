@@ -64,13 +64,14 @@ _STREAMS = ("data", "worddocument", "pictures", "workbook")
 # with the size unpacked and a drawing.
 _AFTER_DRAWING_TYPE = rb"(?<=[\x40\x50]\x3d\x1a\xf0|[\x60\x70]\x21\x1b\xf0)"
 _BLIP = re.compile(
-    rb"\xf0(?:(?<=[\x1d\x1e\x2a]\xf0)(?P<length>.{4})(?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG)"
+    rb"\xf0(?:(?<=[\x1d\x1e\x1f\x29\x2a]\xf0)(?P<length>.{4})(?:.{17}|.{33})"
+    rb"(?=\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|\x28\0\0\0.{8}\x01\0)"
     rb"|%b.{4}(?:.{16}){1,2}?(?P<size>.{4}).{24}(?P<stored>.{4})(?:(?P<packed>\0)|\xfe)\xfe)" % _AFTER_DRAWING_TYPE,
     re.DOTALL,
 )
 _RTF_PICTURE = re.compile(
-    rb"\\(?:(?P<copy>nonshppict).{0,2000}?\\)?(?:(?:png|jpeg)blip|(?P<drawing>emfblip|wmetafile)).{0,1000}?[\s}]"
-    rb"(?P<hex>(?i:89504e47|ffd8ff|01000000|0[12]000900|d7cdc69a)[^{}\\]*)",
+    rb"\\(?:(?P<copy>nonshppict).{0,2000}?\\)?(?:(?:png|jpeg)blip|dibitmap|(?P<drawing>emfblip|wmetafile)).{0,1000}?[\s}]"
+    rb"(?P<hex>(?i:89504e47|ffd8ff|28000000|01000000|0[12]000900|d7cdc69a)[^{}\\]*)",
     re.DOTALL,
 )
 

@@ -15,6 +15,11 @@ from schulcrawler.system.charset import decode
 _SIGNATURE = re.compile(rb"(?P<emf>\x01\0\0\0.{36} EMF)|(?:\xd7\xcd\xc6\x9a.{18})?[\x01\x02]\0\x09\0.{14}", re.DOTALL)
 _EMF_NARROW_TEXT, _EMF_WIDE_TEXT = 83, 84
 _WMF_PLAIN_TEXT, _WMF_SPACED_TEXT = 0x0521, 0x0A32
+_EMF_PLUS_TEXT = re.compile(rb"\x1c\x40..(.{4})(.{4}).{8}(.{4}).{16}", re.DOTALL)
+_EMF_PLUS_IMAGE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff[\xe0\xe1]..(?:JFIF|Exif)", re.DOTALL)
+# The records that draw a bitmap, each with the offset of that or of what points to it
+_EMF_BITMAPS, _WMF_BITMAPS = {76: 84, 77: 84, 80: 48, 81: 48, 114: 84}, {0x0940: 16, 0x0B41: 20, 0x0D33: 18, 0x0F43: 22}
+_BITMAP_HEADER = b"\x28\0\0\0"
 _HAS_RECTANGLE, _HAS_GLYPHS, _HAS_RISES = 0x0006, 0x0010, 0x2000
 _LONGEST_LOGO = 40  # characters
 # In the mean width of a character
@@ -39,6 +44,8 @@ def read_metafile(body: bytes, location: str, builder: ContentBuilder) -> bool:
             builder.spend(0)
             if run.text:
                 runs.append(run)
+    # A drawing that has both kinds of record says everything twice.
+    runs = runs or [run for run in _emf_plus_runs(body) if run.text]
     if sum(len(run.text) for run in runs if run.is_glyphs) > _LONGEST_LOGO:
         builder.report(Obstacle.ILLEGIBLE, location)
     mended = mend_wraps(_laid_out([run for run in runs if not run.is_glyphs]), [])
@@ -48,19 +55,42 @@ def read_metafile(body: bytes, location: str, builder: ContentBuilder) -> bool:
     return bool(mended.text.strip())
 
 
-def _runs(body: bytes) -> Iterator[_Run]:
-    header = _SIGNATURE.match(body)
-    if header is None:
-        return iter(())
-    return _emf_runs(body) if header["emf"] else _wmf_runs(body, header.end())
+def bitmaps_in(body: bytes) -> Iterator[bytes]:
+    """Yield the images in a drawing, as files."""
+    has_bitmaps = False
+    with suppress(struct.error):
+        for kind, record, is_emf in _records(body):
+            if is_emf and kind in _EMF_BITMAPS:
+                header, header_size, bits, size = struct.unpack_from("<4I", record, _EMF_BITMAPS[kind])
+                bitmap = record[header : header + header_size] + record[bits : bits + size]
+            else:
+                bitmap = record[_WMF_BITMAPS[kind] :] if not is_emf and kind in _WMF_BITMAPS else b""
+            if bitmap.startswith(_BITMAP_HEADER):
+                has_bitmaps = True
+                yield bitmap
+    for image in () if has_bitmaps else _EMF_PLUS_IMAGE.finditer(body):
+        yield body[image.start() :]
 
 
-def _emf_runs(body: bytes) -> Iterator[_Run]:
-    position = 0
+def _records(body: bytes) -> Iterator[tuple[int, bytes, bool]]:
+    """The type and bytes of each, and whether they are EMF. Those of WMF are without their header."""
+    if (header := _SIGNATURE.match(body)) is None:
+        return
+    is_emf = bool(header["emf"])
+    position = 0 if is_emf else header.end()
     while position < len(body):
-        kind, size = struct.unpack_from("<II", body, position)
-        if kind in (_EMF_NARROW_TEXT, _EMF_WIDE_TEXT):
-            record = body[position : position + size]
+        if is_emf:
+            kind, size = struct.unpack_from("<II", body, position)
+        else:
+            words, kind = struct.unpack_from("<IH", body, position)
+            size = 2 * words
+        yield kind, body[position + (0 if is_emf else 6) : position + size], is_emf
+        position += size or len(body)
+
+
+def _runs(body: bytes) -> Iterator[_Run]:
+    for kind, record, is_emf in _records(body):
+        if is_emf and kind in (_EMF_NARROW_TEXT, _EMF_WIDE_TEXT):
             x, y, count, start, options, steps = struct.unpack_from("<iiIII16xI", record, 36)
             is_wide, axes = kind == _EMF_WIDE_TEXT, 2 if options & _HAS_RISES else 1
             written = record[start : start + count * (1 + is_wide)]
@@ -68,25 +98,24 @@ def _emf_runs(body: bytes) -> Iterator[_Run]:
             has_steps = 0 < steps <= len(record) - 4 * count * axes
             width = sum(struct.unpack_from(f"<{count * axes}i", record, steps)[::axes]) if has_steps else 0
             yield _Run(text, x, y, width, bool(options & _HAS_GLYPHS))
-        position += size or len(body)
-
-
-def _wmf_runs(body: bytes, position: int) -> Iterator[_Run]:
-    while position < len(body):
-        words, kind = struct.unpack_from("<IH", body, position)
-        if kind == _WMF_PLAIN_TEXT:
-            record = body[position + 6 : position + 2 * words]
+        elif kind == _WMF_PLAIN_TEXT:
             (count,) = struct.unpack_from("<H", record)
             y, x = struct.unpack_from("<hh", record, 2 + count + count % 2)
             yield _Run(decode(record[2 : 2 + count]), x, y, 0)
         elif kind == _WMF_SPACED_TEXT:
-            record = body[position + 6 : position + 2 * words]
             y, x, count, options = struct.unpack_from("<hhHH", record)
             rest = record[16 if options & _HAS_RECTANGLE else 8 :]
             steps = rest[count + count % 2 :]
             width = sum(struct.unpack_from(f"<{len(steps) // 2}h", steps))
             yield _Run(decode(rest[:count]), x, y, width, bool(options & _HAS_GLYPHS))
-        position += 2 * words or len(body)
+
+
+def _emf_plus_runs(body: bytes) -> Iterator[_Run]:
+    """Each string is a line of its own."""
+    for line, found in enumerate(_EMF_PLUS_TEXT.finditer(body) if b"EMF+" in body else ()):
+        size, data_size, length = (int.from_bytes(field, "little") for field in found.groups())
+        if size == data_size + 12 and 2 * length <= data_size:
+            yield _Run(body[found.end() : found.end() + 2 * length].decode("utf-16-le", "replace"), 0, line, 0)
 
 
 def _laid_out(runs: list[_Run]) -> str:

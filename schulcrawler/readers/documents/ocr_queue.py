@@ -18,11 +18,11 @@ from schulcrawler.readers.documents.embedded_images import (
     pictures_in_package,
     pictures_in_rtf,
 )
-from schulcrawler.readers.documents.metafiles import read_metafile
+from schulcrawler.readers.documents.metafiles import bitmaps_in, read_metafile
 from schulcrawler.readers.documents.positions import add_position
 from schulcrawler.readers.formats import File, Format
 
-_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
+_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "DIB", "ICO")
 _PICTURE_FINDERS = {
     "office": pictures_in_package,
     "flat_odf": pictures_in_flat_odf,
@@ -119,8 +119,12 @@ def take_pictures(file: File, row: Format, builder: ContentBuilder) -> None:
         is_taken = False
         with builder.part(picture.location):
             if picture.is_drawing:
-                is_taken = read_metafile(picture.unpack(), picture.location, builder)
+                is_taken = read_metafile(drawing := picture.unpack(), picture.location, builder)
                 has_text |= is_taken
+                for bitmap in () if picture.is_copy else bitmaps_in(drawing):
+                    with suppress(UnidentifiedImageError):
+                        add_image(bitmap, picture.location, builder)
+                        is_taken |= builder.options.ocr
             else:
                 with suppress(UnidentifiedImageError):  # such as SVG
                     add_image(picture.unpack(), picture.location, builder)

@@ -155,7 +155,7 @@ def test_a_picture_beside_real_text_is_read_also_when_cut_into_strips_and_the_re
     page = pdf(LETTER + shown("buero@example.org", 60, 310))
     content = read(with_images(page, (0, top, 50, 300 + bottom.height / 2), (0, bottom, 50, 300)))
     assert [(hit.value, hit.location, hit.ocr) for hit in scan_emails(content)] == [
-        ("buero@example.org", "page 1", False),
+        ("buero@example.org", "page 1, covered", False),
         (ADDRESS, "page 1, picture", True),
     ]
 
@@ -176,10 +176,18 @@ def test_a_letterhead_is_one_picture_on_every_page_and_in_every_file():
     ]
 
 
-def test_what_a_scanner_has_recognised_is_marked_and_not_read_again():
-    body = with_images(pdf("3 Tr " + LETTER + shown(ADDRESS, y=300)), (0, drawn(ADDRESS), 50, 300))
-    assert pictures_in(body) == []
-    assert [(hit.value, hit.ocr) for hit in scan_emails(read(body))] == [(ADDRESS, True)]
+def test_a_scanners_text_is_read_again_only_where_it_may_hold_a_contact():
+    def scan(layer):
+        return with_images(pdf("3 Tr " + LETTER + shown(layer, 60, 308)), (0, drawn(ADDRESS), 50, 300))
+
+    paper = (0, Image.effect_noise((900, 100), 64), 40, 670)
+    assert pictures_in(with_images(scan("Sportfest"), paper)) == []
+    hits = scan_emails(read(scan("t.prohe@exarnple.org")))
+    assert {hit.value: (hit.doubt, hit.ocr) for hit in hits} == {
+        "t.prohe@exarnple.org": (Doubt.UNSURE_READING, True),
+        ADDRESS: (None, True),
+    }
+    assert files.read(scan(ADDRESS)).obstacle is Obstacle.SCANNER_TEXT
 
 
 def test_a_file_without_pictures_leaves_nothing_to_read():

@@ -13,9 +13,8 @@ _REFERENCE = re.compile(rb"(\d{1,9})\s+\d+\s+R\b")
 _ROOT, _TREE = (re.compile(rb"/%b\s+%b" % (key, _REFERENCE.pattern)) for key in (b"Root", b"Pages"))
 _KIDS = re.compile(rb"/Kids\s*(\[[^\]]*|%b)|\A\s*(\[[^\]]*)" % _REFERENCE.pattern)
 _CONTENTS = re.compile(rb"/Contents\s*(?:\[[^\]]*|\d+\s+\d+\s+R)")
-_PLAIN_STREAM = re.compile(
-    rb"obj\s*<<(?:\s*/Length\s[\d\sR]+|\s*/Filter[\s\[]*/FlateDecode[\s\]]*){1,2}>>\s*stream\r?\n"
-)
+_LENGTH_OR_FILTER = rb"\s*/Length\s[\d\sR]+|\s*/Filter[\s\[]*/FlateDecode[\s\]]*"
+_PLAIN_STREAM = re.compile(rb"obj\s*<<(?:%b){1,2}>>\s*stream\r?\n" % _LENGTH_OR_FILTER)
 _SHOWS_TEXT = re.compile(rb"[)>\]]\s*T[jJ]\b")
 _DICTIONARY = re.compile(rb".*?(?=stream|endobj|\Z)", re.DOTALL)
 
@@ -48,13 +47,11 @@ def replaced_pages(objects: Objects) -> bytes | None:
     lost = []
     for stream in _PLAIN_STREAM.finditer(objects.body):
         number = objects.number_before(stream.start())
-        if number is None or number in used or objects.find(re.compile(rb"%d(?<!\d%d)\s+0\s+R" % (number, number))):
+        if number is None or number in used or objects.refers_to(number):
             continue
-        end = objects.body.find(b"endstream", stream.end())
-        is_packed = b"/FlateDecode" in stream[0]
-        if _SHOWS_TEXT.search(
-            objects.inflated(objects.body, stream.end()) if is_packed else objects.body[stream.end() : end]
-        ):
+        start, is_packed = stream.end(), b"/FlateDecode" in stream[0]
+        stored = objects.body[start : objects.body.find(b"endstream", start)]
+        if _SHOWS_TEXT.search(objects.inflated(stored, 0) if is_packed else stored):
             lost.append(number)
     if not (lost and (pages := _pages(objects))):
         return None

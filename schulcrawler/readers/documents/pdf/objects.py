@@ -46,6 +46,15 @@ class Objects:
     def find(self, pattern: re.Pattern[bytes]) -> list[bytes]:
         return [found for source in self._sources for found in pattern.findall(source)]
 
+    def refers_to(self, number: int) -> bool:
+        reference = b"%d 0 R" % number
+        for source in self._sources:
+            at = 0
+            while (at := source.find(reference, at + 1)) > 0:
+                if not source[at - 1 : at].isdigit():
+                    return True
+        return False
+
     def number_before(self, keyword: int) -> int | None:
         """Return the number of the object whose `obj` stands here."""
         header = _NUMBER.search(self.body, max(keyword - _LONGEST_HEADER, 0), keyword)

@@ -88,6 +88,8 @@ class PdfPictures:
         obstacle = _why_read_whole(page, images, paths, text, is_cover=is_cover)
         if not builder.options.ocr:
             self._leave_unread(obstacle, [] if text.is_recognised else images, page, location)
+            if not obstacle and (any(_drawings(paths)) or any(_pictured_annotations(page))):
+                builder.note("unread_picture", location)
             return
         if obstacle:
             scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
