@@ -40,7 +40,7 @@ def on_windows(product):
     return lambda *arguments: product.finish(product.start(sys.executable, *arguments))
 
 
-@pytest.mark.parametrize("command", [name for name in _COMMANDS if name != "extract"])
+@pytest.mark.parametrize("command", [name for name in _COMMANDS if name not in ("check", "extract")])
 def test_a_command_that_cannot_run_points_to_wsl(monkeypatch, command):
     monkeypatch.setattr(sys, "platform", "win32")
     status, stdout, stderr = invoke(command, "site")

@@ -1,6 +1,7 @@
 """Sample files, small ones built to order, and what the finders make of them."""
 
 import gzip
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -66,3 +67,22 @@ def pdf(*pages: str, page_entries: str = "", extra: bytes = b"") -> bytes:
 
 def shown(text: str, x: int = 50, y: int = 700) -> str:
     return f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET "
+
+
+def saved_again(body: bytes, objects: dict[int, str]) -> bytes:
+    """A file of `pdf()` with an index, and an incremental save that replaces or adds these objects."""
+
+    def indexed(body: bytes, start: int, entries: str) -> bytes:
+        found = re.compile(rb"^(\d+) 0 obj", re.MULTILINE).finditer(body, start)
+        index = "".join(f"{int(one[1])} 1\n{one.start():010} 00000 n \n" for one in found)
+        trailer = f"trailer <</Root 1 0 R /Size 99 {entries}>>\nstartxref\n{len(body)}\n%%EOF\n"
+        return body + f"xref\n0 1\n0000000000 65535 f \n{index}{trailer}".encode()
+
+    if b"startxref" not in body:
+        body = indexed(body.rpartition(b"trailer")[0], 0, "")
+    added = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in objects.items())
+    return indexed(body + added.encode("latin-1"), len(body), f"/Prev {int(body.split()[-2])}")
+
+
+def stream(text: str, entries: str = "") -> str:
+    return f"<</Length {len(text)} {entries}>>\nstream\n{text}\nendstream"

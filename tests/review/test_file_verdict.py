@@ -1,0 +1,20 @@
+"""A file that is dropped on the review page gets its verdict first."""
+
+import json
+
+from tests.readers.documents.files import pdf, shown
+from tests.review.test_server import ask
+
+
+def test_a_file_gets_its_verdict_first_and_pasted_text_none(review):
+    link = f"{review()}de/extract?region=DE&kind=email"
+
+    def html(body, query=""):
+        return json.loads(ask(link + query, body)[1])["html"].strip()
+
+    covered = html(pdf(shown("Handy 0171 3920012") + "80 696 70 14 re f"), "&file=brief.pdf")
+    assert covered.startswith('<div id="file-verdict"')
+    assert "So nicht veröffentlichen" in covered
+    assert "+491713920012 (Seite 1, verdeckt)" in covered
+    assert "Kann veröffentlicht werden" in html(b"Am Freitag ist Wandertag.", "&file=plan.txt")
+    assert "file-verdict" not in html(b"Handy 0171 3920012")
