@@ -40,7 +40,7 @@ def test_one_letter_from_found_through_a_black_box_and_a_second_save_to_fixed(se
     ]
     site = serve({"/": page("Willkommen an unserer Schule", "/brief.pdf")})
     for body, change, place, task, verdict in steps:
-        site.routes["/brief.pdf"] = Answer(body=body, content_type="application/pdf")
+        site.routes["/brief.pdf"] = Answer(body)
         report = weeks.audit(site).report
         assert report.changes[MOBILE] == change
         if place:
@@ -97,9 +97,7 @@ def test_a_photos_position(check):
 
 def test_a_class_list_has_the_findings_and_ratings_of_an_audit(serve, weeks, check):
     body = (DEMO / "klassenliste.pdf").read_bytes()
-    site = serve(
-        {"/": page("Willkommen", "/liste.pdf"), "/liste.pdf": Answer(body=body, content_type="application/pdf")}
-    )
+    site = serve({"/": page("Willkommen", "/liste.pdf"), "/liste.pdf": Answer(body)})
     audited = [one for one in weeks.audit(site).report["findings"] if one["severity"] != "info"]
     checked = check("liste.pdf", body, "--format", "json")[1]["findings"]
     ratings = [

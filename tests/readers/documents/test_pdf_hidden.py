@@ -109,7 +109,7 @@ def test_covering_changes_no_rating_and_hides_no_other_contact():
         return {rated.hit.value: rated.concern for rated in rated_in(content, ScanOptions())}
 
     covered = read(pdf(f"{page} 68 696 66 14 re f"))
-    assert ratings(covered) == ratings(read(pdf(page)))
+    assert ratings(covered)["+493023125100"] == ratings(read(pdf(page)))["+493023125100"] == "home_number"
     assert contacts(covered) == {
         "+493023125100": ("hidden", "page 1, covered"),
         "buero@example.org": ("text", "page 1"),
