@@ -24,6 +24,7 @@ def add_readings(content: Content, readings: list[tuple[Picture, Segment]]) -> N
         if not picture.is_hidden:
             segments.append(reading)
     hidden = [reading for picture, reading in readings if picture.is_hidden]
+    _doubt_unconfirmed(hidden, segments, first)
     known = spellings_in(one for one in segments if not one.doubt) if hidden else set()
     for reading in hidden:
         if words := words_beyond(reading, known):
@@ -42,6 +43,18 @@ def _checked(reading: Segment, segments: list[Segment], count: int) -> Segment:
             segments[index] = replace(without(layer, agreed), doubt=Doubt.UNSURE_READING)
     sure = {at for word in WORD.finditer(reading.text) if spelling(word) in theirs for at in range(*word.span())}
     return replace(reading, unsure=tuple(offset for offset in reading.unsure if offset not in sure))
+
+
+def _doubt_unconfirmed(readings: list[Segment], segments: list[Segment], count: int) -> None:
+    """A scanner may also have misread what is under a box."""
+    ours = spellings_in(readings)
+    pages = {(reading.location or "").partition(", picture")[0] for reading in readings}
+    for index, layer in enumerate(segments[:count]):
+        if layer.ocr and layer.place == "hidden" and (layer.location or "").rpartition(", ")[0] in pages:
+            differing = list(filter(is_contact, words_beyond(layer, ours)))
+            if differing:
+                segments[index] = without(layer, differing)
+                segments.append(replace(hidden_part(layer, differing), doubt=Doubt.UNSURE_READING))
 
 
 def _drop_stumps(contacts: list[str], reading: Segment, segments: list[Segment], first: int) -> None:

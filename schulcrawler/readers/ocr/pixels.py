@@ -93,10 +93,10 @@ def uncovered(body: bytes, picture: Picture) -> tuple[Pixels, Pixels]:
         shown = _rendered(page, picture, blanks=blanks, annotations=True)
         for one in drawn:
             raw.FPDFPageObj_SetIsActive(one.handle, one.order in picture.uncovers)
-            for handle in (*one.forms, one.handle) if one.order == min(picture.uncovers) else ():
-                unclip(handle)
+            for address in (*one.forms, one.address) if one.order == min(picture.uncovers) else ():
+                unclip(address)
         for order in picture.uncovers[1:]:
-            unclip(drawn[order].handle)
+            unclip(drawn[order].address)
         bare = _rendered(page, picture, blanks=[], annotations=False)
     return np.asarray(bare), np.asarray(ImageChops.difference(bare, shown).convert("L")) > _CHANGED
 

@@ -80,10 +80,7 @@ def test_a_number_that_is_out_of_sight(page, entries, why):
         (f"{LINE} 30 680 220 44 re 40 690 200 24 re f*", ""),
         (f"{LINE} 50 703 100 0.5 re f", ""),
         (f"{LINE} 1 g 40 690 200 24 re f 0 g {LINE}", ""),
-        (
-            LINE,
-            f"/Annots [<</Subtype /Highlight /Rect {RECTANGLE} /C [1 1 0] /QuadPoints [80 710 150 710 80 696 150 696]>>]",
-        ),
+        (LINE, f"/Annots [<</Subtype /Highlight /Rect {RECTANGLE} /C [1 1 0]>>]"),
     ],
     ids=["white on dark", "tint", "outline", "frame", "struck", "drawn again", "highlight"],
 )
@@ -186,6 +183,14 @@ def test_a_picture_that_is_half_covered_gives_no_stump_and_the_rest_in_sight():
     assert contacts(with_ocr(body)) == {
         "buero@example.org": ("text", "page 1, picture"),
         TILDA: ("hidden", "page 1, picture, covered"),
+    }
+
+
+def test_a_scanners_misreading_under_a_box_is_doubtful():
+    mark = "/Annots [<</Subtype /Square /Rect [50 300 200 324] /IC [0 0 0]>>]"
+    layer = pdf("3 Tr " + shown("tiida.prohe@exarnple.org", 60, 308), page_entries=mark)
+    assert contacts(with_ocr(with_images(layer, (0, drawn(TILDA), 50, 300)))) == {
+        TILDA: ("hidden", "page 1, picture, covered")
     }
 
 

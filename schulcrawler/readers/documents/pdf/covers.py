@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from schulcrawler.model import Area
+from schulcrawler.readers.documents.pdf import getters
 from schulcrawler.readers.documents.pdf.drawing import IMAGE, PATH, SCAN_SHARE, TEXT, Drawn, matrix_of, size_of, within
 
 Colour = tuple[int, ...]  # red, green, blue and opacity
@@ -39,41 +40,40 @@ class Covers:
         self.all = [cover for one in drawn if one.kind != TEXT and (cover := _cover_of(one, box))]
         self.all += _annotations(page)
         self.colours = {cover.colour for cover in self.all if cover.colour}
+        self.last = max((cover.order for cover in self.all), default=-1)
+        self._band = max(_BAND, (box[3] - box[1]) / 100)
         self._bands: defaultdict[int, list[Cover]] = defaultdict(list)
         for cover in self.all:
-            for band in self._bands_of(cover.area):
+            for band in self._bands_of(cover.area[1], cover.area[3]):
                 self._bands[band].append(cover)
 
     def on(self, drawn: Drawn, *, beneath_too: bool = False) -> list[Cover]:
         """Return those that overlap an object by more than its rim."""
         left, bottom, right, top = drawn.area
-        rim = min(right - left, top - bottom, _BAND / 2) / 3
-        core = left, bottom, right, top = left + rim, bottom + rim, right - rim, top - rim
         found = {}
-        for band in self._bands_of(core):
+        for band in self._bands_of(bottom, top):
             for cover in reversed(self._bands.get(band, ())):
                 if cover.order <= drawn.order and not beneath_too:
                     break
                 area = cover.area
                 if area[0] < right and area[2] > left and area[1] < top and area[3] > bottom:
-                    found[id(cover)] = cover
+                    rim = min(right - left, top - bottom, _BAND / 2) / 3
+                    if min(right - area[0], area[2] - left, top - area[1], area[3] - bottom) > rim:
+                        found[id(cover)] = cover
         return list(found.values())
 
-    def _bands_of(self, area: Area) -> range:
-        box = self._page_box
-        band = max(_BAND, (box[3] - box[1]) / 100)
-        return range(int(max(area[1], box[1]) // band), int(min(area[3], box[3]) // band) + 1)
+    def _bands_of(self, bottom: float, top: float) -> range:
+        _, low, _, high = self._page_box
+        return range(int(max(bottom, low) / self._band), int(min(top, high) / self._band) + 1)
 
 
-_CHANNELS = [ctypes.c_uint() for _ in range(4)]
-_POINTERS = [ctypes.byref(channel) for channel in _CHANNELS]
+_CHANNELS = (ctypes.c_uint * 4)()
+_CHANNEL_ADDRESSES = [ctypes.addressof(_CHANNELS) + ctypes.sizeof(ctypes.c_uint) * index for index in range(4)]
 
 
-def fill_of(handle: Any) -> Colour | None:
+def fill_of(drawn: Drawn) -> Colour | None:
     """Return the colour of a text or a filled path."""
-    red, green, blue, opacity = _CHANNELS
-    is_known = raw.FPDFPageObj_GetFillColor(handle, *_POINTERS)
-    return (red.value, green.value, blue.value, opacity.value) if is_known else None
+    return tuple(_CHANNELS[:]) if getters.fill_colour(drawn.address, *_CHANNEL_ADDRESSES) else None
 
 
 def _cover_of(drawn: Drawn, page_box: Area) -> Cover | None:
@@ -87,11 +87,11 @@ def _cover_of(drawn: Drawn, page_box: Area) -> Cover | None:
         return Cover(drawn.order, area)
     raw.FPDFPath_GetDrawMode(drawn.handle, fill_rule := ctypes.c_int(), ctypes.c_int())
     if fill_rule.value:
-        return Cover(drawn.order, area, fill_of(drawn.handle))
+        return Cover(drawn.order, area, fill_of(drawn))
     raw.FPDFPageObj_GetStrokeWidth(drawn.handle, width := ctypes.c_float())
     matrix = matrix_of(drawn.handle, drawn.matrix)
     is_broad = width.value * hypot(matrix.a, matrix.b) >= _THINNEST
-    return Cover(drawn.order, area) if is_broad or raw.FPDFPath_CountSegments(drawn.handle) >= _SCRIBBLE else None
+    return Cover(drawn.order, area) if is_broad or getters.segment_count(drawn.address) >= _SCRIBBLE else None
 
 
 def _annotations(page: pdfium.PdfPage) -> list[Cover]:

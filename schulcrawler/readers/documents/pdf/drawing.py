@@ -1,21 +1,24 @@
-"""What a PDF page draws, in order, and where. PDFium is called directly, as this runs for every page."""
+"""What a PDF page draws, in order, and where."""
 
 import ctypes
 from collections.abc import Iterable
+from functools import reduce
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from schulcrawler.model import Area
+from schulcrawler.readers.documents.pdf import getters
 
 TEXT, PATH, IMAGE, FORM = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM
 EVERYWHERE: Area = (-1e6, -1e6, 1e6, 1e6)
 SCAN_SHARE = 0.5  # of its page, which a scan fills at least
 _FORM_DEPTH = 15
 _RECTANGLE = 5  # segments
-_X, _Y = ctypes.c_float(), ctypes.c_float()
-_POINT = ctypes.byref(_X), ctypes.byref(_Y)
+_FLOATS = (ctypes.c_float * 4)()
+_FLOAT_ADDRESSES = [ctypes.addressof(_FLOATS) + ctypes.sizeof(ctypes.c_float) * index for index in range(4)]
 
 
 class Drawn(NamedTuple):
@@ -23,44 +26,46 @@ class Drawn(NamedTuple):
 
     order: int
     kind: int
-    handle: Any
+    address: int
     area: Area  # on the page, were nothing cut off
     window: Area  # the part of the page in which it can be seen
-    forms: tuple[Any, ...]  # those around it, the outermost first
+    forms: tuple[int, ...]  # those around it, the outermost first
     matrix: pdfium.PdfMatrix | None  # from the innermost of them to the page
+
+    @property
+    def handle(self) -> Any:
+        return getters.as_object(self.address)
 
 
 def drawn_on(page: pdfium.PdfPage) -> list[Drawn]:
     """Return a page's objects, with those of each form in its place."""
     found: list[Drawn] = []
-    edges = left, bottom, right, top = [ctypes.c_float() for _ in range(4)]
-    pointers = [ctypes.byref(edge) for edge in edges]
+    clips: dict[int, Area] = {}
 
-    def add(handles: Iterable[Any], outer: Area, forms: tuple[Any, ...], matrix: pdfium.PdfMatrix | None) -> None:
-        for handle in handles:
-            kind, window = raw.FPDFPageObj_GetType(handle), outer
-            # A rule or a cell's ground needs none, and a table has hundreds.
-            is_rectangle = kind == PATH and raw.FPDFPath_CountSegments(handle) <= _RECTANGLE
-            if not is_rectangle and (clip := clip_of(handle)):
-                window = within(matrix.on_rect(*clip) if matrix else clip, outer)
+    def add(addresses: Iterable[int], outer: Area, forms: tuple[int, ...], matrix: pdfium.PdfMatrix | None) -> None:
+        windows: dict[Area | None, Area] = {None: outer}
+        for address in addresses:
+            kind = getters.object_type(address)
+            clip = None if kind == PATH else clip_of(address, clips)  # A table has hundreds of paths.
+            if clip not in windows and clip:
+                windows[clip] = within(matrix.on_rect(*clip) if matrix else clip, outer)
             if kind != FORM:
-                raw.FPDFPageObj_GetBounds(handle, *pointers)
-                area = left.value, bottom.value, right.value, top.value
-                found.append(
-                    Drawn(len(found), kind, handle, matrix.on_rect(*area) if matrix else area, window, forms, matrix)
-                )
+                area = matrix.on_rect(*bounds_of(address)) if matrix else bounds_of(address)
+                found.append(Drawn(len(found), kind, address, area, windows[clip], forms, matrix))
             elif len(forms) < _FORM_DEPTH:
-                inner = (raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle)))
-                add(inner, window, (*forms, handle), matrix_of(handle, matrix))
+                count = raw.FPDFFormObj_CountObjects(form := getters.as_object(address))
+                inner = map(getters.form_object, repeat(address), range(count))
+                add(inner, windows[clip], (*forms, address), matrix_of(form, matrix))
 
-    handle = page.raw
-    add(
-        (raw.FPDFPage_GetObject(handle, at) for at in range(raw.FPDFPage_CountObjects(handle))),
-        page.get_bbox(),
-        (),
-        None,
-    )
+    count = raw.FPDFPage_CountObjects(page)
+    add(map(getters.page_object, repeat(getters.address_of(page)), range(count)), page.get_bbox(), (), None)
     return found
+
+
+def bounds_of(address: int) -> Area:
+    """Return an object's rectangle, in the space of its form."""
+    getters.object_bounds(address, *_FLOAT_ADDRESSES)
+    return _FLOATS[0], _FLOATS[1], _FLOATS[2], _FLOATS[3]
 
 
 def matrix_of(handle: Any, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
@@ -70,34 +75,33 @@ def matrix_of(handle: Any, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
     return matrix.multiply(outer) if outer else matrix
 
 
-def clip_of(handle: Any) -> Area | None:
-    """Return the rectangle around what an object's clipping paths leave, in the space of its form."""
-    clip = raw.FPDFPageObj_GetClipPath(handle)
-    if (count := raw.FPDFClipPath_CountPaths(clip)) <= 0:
+def clip_of(address: int, known: dict[int, Area]) -> Area | None:
+    """Return the rectangle around what an object's clipping paths leave. Objects share paths, which `known` keeps."""
+    clip = getters.clip(address)
+    if (count := getters.clip_path_count(clip)) <= 0:
         return None
-    area, x, y = EVERYWHERE, _X, _Y
-    for path in range(count):
-        xs, ys = [], []
-        for index in range(corners := raw.FPDFClipPath_CountPathSegments(clip, path)):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), *_POINT)
-            xs.append(x.value)
-            ys.append(y.value)
-            if index == 2 and corners == _RECTANGLE and len(set(xs)) == len(set(ys)) == 2:
-                break  # Word clips every text, and three corners tell an upright rectangle.
-        area = within((min(xs), min(ys), max(xs), max(ys)), area) if xs else area
-    return area
+    if (last := getters.clip_segment(clip, count - 1, 0)) not in known:
+        known[last] = reduce(within, (_around_path(clip, path) for path in range(count)))
+    return known[last]
 
 
-def unclip(handle: Any) -> None:
+def _around_path(clip: int, path: int) -> Area:
+    xs, ys = set(), set()
+    for index in range(count := getters.clip_segment_count(clip, path)):
+        getters.segment_point(getters.clip_segment(clip, path, index), *_FLOAT_ADDRESSES[:2])
+        xs.add(_FLOATS[0])
+        ys.add(_FLOATS[1])
+        if index == 2 and count == _RECTANGLE and len(xs) == len(ys) == 2:
+            break  # Word clips every text, and three corners tell an upright rectangle.
+    return (min(xs), min(ys), max(xs), max(ys)) if xs else EVERYWHERE
+
+
+def unclip(address: int) -> None:
     """PDFium cannot remove a clipping path, but it can enlarge one."""
-    if clip := clip_of(handle):
+    if clip := clip_of(address, {}):
         x, y, scale = *centre(clip), 1000
-        raw.FPDFPageObj_TransformClipPath(handle, scale, 0, 0, scale, x * (1 - scale), y * (1 - scale))
-
-
-def address_of(handle: Any) -> int:
-    """Return what tells whether two handles mean the same object."""
-    return ctypes.addressof(handle.contents) if handle else 0
+        matrix = scale, 0, 0, scale, x * (1 - scale), y * (1 - scale)
+        raw.FPDFPageObj_TransformClipPath(getters.as_object(address), *matrix)
 
 
 def within(area: Area, other: Area) -> Area:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import hypot
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from schulcrawler.readers.documents.pdf.drawing import address_of, centre, clip_of, holds
+from schulcrawler.readers.documents.pdf import getters
+from schulcrawler.readers.documents.pdf.drawing import bounds_of, centre, clip_of, holds
 
 # PDFium joins the lines around a hyphen and leaves this mark in its place. A glyph mapped to zero gets it too.
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")
@@ -23,6 +24,7 @@ _ACCENTS = dict(zip("¨´`ˆ˜¸ˇ˘˚", "\u0308\u0301\u0300\u0302\u0303\u0327\u
 _UNMAPPED = "\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffe\U000f0000-\U0010ffff"
 _SUSPECT = re.compile(f"[{_UNMAPPED}{''.join(_LIGATURES)}{''.join(_ACCENTS)}]")
 _WORD_WITH_AT = re.compile(r"(?<!\S)[^\s@]*+@\S*")
+_RECTANGLE = (ctypes.c_float * 4)()  # which PDFium fills
 
 
 class Box(NamedTuple):
@@ -35,13 +37,13 @@ class Box(NamedTuple):
 
 
 class Glyphs:
-    """A line of characters. Each position in `text` has one of PDFium's text indices, or None for a space of ours."""
+    """A line of characters. Each position in `text` has PDFium's index for it, or None for a space of ours."""
 
     def __init__(self, text: str, indices: Sequence[int | None], characters: pdfium.PdfTextPage) -> None:
         self.text = text
         self.indices = indices
         self.characters = characters
-        self._page = characters.raw
+        self._page = getters.address_of(characters)
         self._boxes: dict[int, Box] = {}
 
     def __getitem__(self, span: slice) -> "Glyphs":
@@ -55,7 +57,7 @@ class Glyphs:
         """The size of the type. Fonts state their own height badly, and those that are drawn by hand their size."""
         position = len(self.text[: len(self.text) // 2 + 1].rstrip(" ")) - 1
         matrix, height = self._matrix(position), self.box(position).height
-        size = abs(float(raw.FPDFText_GetFontSize(self._page, self.index(position)))) * hypot(matrix.a, matrix.b)
+        size = abs(float(getters.font_size(self._page, self.index(position)))) * hypot(matrix.a, matrix.b)
         return max(height, min(size, height * 2))
 
     @cached_property
@@ -68,14 +70,10 @@ class Glyphs:
 
     def box(self, position: int) -> Box:
         if position not in self._boxes:
-            area = raw.FS_RECTF()
-            raw.FPDFText_GetLooseCharBox(self._page, self.index(position), area)
+            getters.character_box(self._page, self.index(position), _RECTANGLE)
+            west, north, east, south = _RECTANGLE[:]
             right, up = self.direction
-            low, high, bottom, top = (
-                (area.left, area.right, area.bottom, area.top)
-                if right
-                else (area.bottom, area.top, area.left, area.right)
-            )
+            low, high, bottom, top = (west, east, south, north) if right else (south, north, west, east)
             start, end = (low, high) if right + up > 0 else (-high, -low)
             self._boxes[position] = Box(start, end, (bottom + top) / 2, top - bottom)
         return self._boxes[position]
@@ -83,37 +81,34 @@ class Glyphs:
     def origin(self, position: int) -> float:
         """Where the pen stood. Unlike the box, it does not lean with italics."""
         x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(self._page, self.index(position), x, y)
+        getters.character_origin(self._page, self.index(position), ctypes.byref(x), ctypes.byref(y))
         return x.value * self.direction[0] + y.value * self.direction[1]
 
     def is_written(self, position: int) -> bool:
         """Whether the file holds this character. PDFium makes up a space wherever it sees a gap."""
-        return self.indices[position] is not None and not raw.FPDFText_IsGenerated(self._page, self.index(position))
+        return self.indices[position] is not None and not getters.is_generated(self._page, self.index(position))
 
     def font(self, position: int) -> int:
-        return address_of(raw.FPDFTextObj_GetFont(self._text_object(position)))
+        return getters.font(self._text_object(position)) or 0
 
     def main_font(self) -> tuple[int, bool]:
         """The font towards its end, as a label may have another, and whether that lacks a Unicode table."""
         index = self.index(len(self.text[: len(self.text) * 3 // 4 + 1].rstrip(" ")) - 1)
-        font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._page, index))
-        return address_of(font), raw.FPDFText_HasUnicodeMapError(self._page, index) == 1
+        font = getters.font(getters.character_object(self._page, index))
+        return font or 0, getters.lacks_unicode(self._page, index) == 1
 
     def is_drawn_at_once(self, first: int = 0, last: int = -1) -> bool:
-        return address_of(self._text_object(first)) == address_of(self._text_object(last))
+        return self._text_object(first) == self._text_object(last)
+
+    def is_clipped(self, position: int) -> bool:
+        return bool(getters.clip_path_count(getters.clip(self._text_object(position))) > 0)
 
     def are_clipped_apart(self, left: int, right: int) -> bool:
         """Whether two characters have clipping paths that do not both admit the other's text, as two cells have."""
         texts = [self._text_object(position) for position in (left, right)]
-        clips = [clip_of(text) for text in texts]
-        if clips[0] == clips[1]:
-            return False
-        edges = [ctypes.c_float() for _ in range(4)]
-        for clip, other in zip(clips, reversed(texts), strict=True):
-            raw.FPDFPageObj_GetBounds(other, *edges)
-            if clip and not holds(clip, *centre((edges[0].value, edges[1].value, edges[2].value, edges[3].value))):
-                return True
-        return False
+        clips = [clip_of(text, {}) for text in texts]
+        others = zip(clips, (centre(bounds_of(text)) for text in reversed(texts)), strict=True)
+        return clips[0] != clips[1] and any(clip and not holds(clip, *middle) for clip, middle in others)
 
     def letters(self) -> list[str]:
         """What each position stands for, with ligatures and loose accents mended."""
@@ -152,31 +147,35 @@ class Glyphs:
         return [at for at in (position + 1, position - 1) if 0 <= at < len(self.text) and self.text[at] != " "]
 
     def _lacks_unicode(self, position: int) -> bool:
-        return bool(raw.FPDFText_HasUnicodeMapError(self._page, self.index(position)) == 1)
+        return bool(getters.lacks_unicode(self._page, self.index(position)) == 1)
 
     def _matrix(self, position: int) -> raw.FS_MATRIX:
         matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self._page, self.index(position), matrix)
+        getters.character_matrix(self._page, self.index(position), ctypes.byref(matrix))
         return matrix
 
-    def _text_object(self, position: int) -> Any:
-        return raw.FPDFText_GetTextObject(self._page, self.index(position))
+    def _text_object(self, position: int) -> int:
+        return getters.character_object(self._page, self.index(position)) or 0
 
     def index(self, position: int) -> int:
         """PDFium's index of the character."""
-        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._page, self.indices[position]))
+        return self.indices[position] or 0
 
 
 def lines_of(characters: pdfium.PdfTextPage) -> list[Glyphs]:
     """The lines in the order in which the file draws them."""
     lines = []
     offset = 0
-    for text in characters.get_text_range(errors="replace").split("\r\n"):
+    page, whole = getters.address_of(characters), characters.get_text_range(errors="replace")
+    last = len(whole.encode("utf-16-le", "replace")) // 2 - 1
+    has_left_out = getters.character_index(page, last) != last  # The text lacks control characters.
+    for text in whole.split("\r\n"):
         indices = _indices(text, offset)
+        if has_left_out:
+            indices = [getters.character_index(page, index) for index in indices]
         start = 0
         for mark in _HYPHEN_MARK.finditer(text):
-            index = raw.FPDFText_GetCharIndexFromTextIndex(characters, indices[mark.start()])
-            if raw.FPDFText_IsHyphen(characters, index) == 1:
+            if raw.FPDFText_IsHyphen(characters, indices[mark.start()]) == 1:
                 lines.append(Glyphs(text[start : mark.start()] + "-", indices[start : mark.end()], characters))
                 start = mark.end()
         lines.append(Glyphs(text[start:], indices[start:], characters))

@@ -16,6 +16,7 @@ from pypdfium2 import raw
 from schulcrawler.model import Area, Hiding, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.ocr_queue import leave_unread, may_show_text, open_image
+from schulcrawler.readers.documents.pdf import getters
 from schulcrawler.readers.documents.pdf.covers import Cover, Covers, area_of_annotation
 from schulcrawler.readers.documents.pdf.drawing import (
     IMAGE,
@@ -183,7 +184,7 @@ def _why_read_whole(
     # A scan fills its sheet, while a cover's picture often does not.
     if length or is_cover:
         return Obstacle.NO_TEXT if share > SCAN_SHARE else None
-    outlines = sum(raw.FPDFPath_CountSegments(path.handle) // _SEGMENTS_A_LETTER for path in paths)
+    outlines = sum(getters.segment_count(path.address) // _SEGMENTS_A_LETTER for path in paths)
     return Obstacle.NO_TEXT if share > _PICTURE_SHARE or outlines > _OUTLINED_LETTERS else None
 
 
@@ -217,7 +218,7 @@ def _has_black_bar(image: _Image, covers: Covers, drawn: list[Drawn]) -> bool:
     """A dark band behind a caption hides nothing."""
     for cover in covers.on(image.placed):
         is_black = cover.colour is not None and max(cover.colour[:3]) < _DARK and cover.colour[3] == 255
-        is_box = is_black and raw.FPDFPath_CountSegments(drawn[cover.order].handle) < _SIMPLE_SHAPE
+        is_box = is_black and getters.segment_count(drawn[cover.order].address) < _SIMPLE_SHAPE
         if cover.is_mark or (is_box and size_of(within(cover.area, image.area)) > size_of(cover.area) * _WHOLE):
             texts = (one for one in drawn[cover.order :] if one.kind == TEXT)
             if not any(size_of(within(text.area, cover.area)) for text in texts):
@@ -308,7 +309,7 @@ def _is_curved(path: _Path) -> bool:
 
 
 def _placed_path(drawn: Drawn) -> _Path | None:
-    area, segments = drawn.area, raw.FPDFPath_CountSegments(drawn.handle)
+    area, segments = drawn.area, getters.segment_count(drawn.address)
     is_layout = segments <= _SIMPLE_SHAPE and max(area[2] - area[0], area[3] - area[1]) > _LONGEST_RUN
     return None if is_layout else _Path(drawn, area, segments)
 
@@ -335,7 +336,8 @@ def _digest_of_paths(patch: list[_Path]) -> str:
     digest, x, y = sha256(), ctypes.c_float(), ctypes.c_float()
     for drawn, area, segments in patch:
         digest.update(repr(area).encode())
+        handle = drawn.handle
         for index in range(segments):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(drawn.handle, index), x, y)
+            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(handle, index), x, y)
             digest.update(bytes(x) + bytes(y))
     return digest.hexdigest()

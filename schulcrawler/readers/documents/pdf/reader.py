@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pypdfium2 import raw
 
 from schulcrawler.finders.kinds import personal_kinds
-from schulcrawler.model import Doubt, Hiding, Obstacle, Segment
+from schulcrawler.model import Hiding, Obstacle, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.out_of_sight import (
@@ -190,7 +190,6 @@ def _read_pages(
                     builder.add(hidden_part(part, words))
             for other in mended.other_segments(location, ocr=whole.ocr):
                 builder.add(other)
-            builder.add(Segment(found.garbled, "metadata", location, kinds=_REPEATED_KINDS, doubt=Doubt.UNSURE_READING))
             with builder.part():
                 is_cover = index == 0 and len(document) >= _SHORTEST_BOOKLET
                 pictures.add_page(page, index, drawn, covers, found, is_cover=is_cover)

@@ -8,8 +8,8 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, reduce
-from itertools import groupby
+from functools import cache, lru_cache, reduce
+from itertools import groupby, repeat
 from math import ceil, floor, sqrt
 from typing import NamedTuple, cast
 
@@ -18,8 +18,9 @@ from PIL import Image, ImageChops
 from pypdfium2 import raw
 
 from schulcrawler.model import Area, Hiding
+from schulcrawler.readers.documents.pdf import getters
 from schulcrawler.readers.documents.pdf.covers import Colour, Cover, Covers, fill_of
-from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn, address_of, around, centre, holds, size_of
+from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn, around, centre, holds, size_of
 
 # What is left of a contact, a date or its label when a scanner has misread it
 MAY_HOLD_CONTACT = re.compile(
@@ -52,7 +53,7 @@ class _Suspect(NamedTuple):
 
 def sight_of(page: pdfium.PdfPage, characters: pdfium.PdfTextPage, drawn: list[Drawn], covers: Covers) -> Sight:
     texts = [one for one in drawn if one.kind == TEXT]
-    suspects = {address_of(suspect.text.handle): suspect for suspect in _suspects(texts, covers)}
+    suspects = {suspect.text.address: suspect for suspect in _suspects(texts, covers)}
     if not suspects:
         return Sight({}, False)
     has_images = any(cover.image for cover in covers.all)
@@ -84,16 +85,21 @@ def _suspects(texts: list[Drawn], covers: Covers) -> Iterator[_Suspect]:
         return any(_is_alike(ink, ground) for ground in (_PAPER, *covers.colours))
 
     for text in texts:
-        area, window, ink = text.area, text.window, fill_of(text.handle)
-        overhang = max(window[0] - area[0], window[1] - area[1], area[2] - window[2], area[3] - window[3])
-        is_cut = overhang > min(area[2] - area[0], area[3] - area[1], _LETTER) / 3
-        has_no_ink = raw.FPDFTextObj_GetTextRenderMode(text.handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        left, bottom, right, top = text.area
+        low_x, low_y, high_x, high_y = text.window
+        is_cut = False
+        if left < low_x or bottom < low_y or right > high_x or top > high_y:
+            overhang = max(low_x - left, low_y - bottom, right - high_x, top - high_y)
+            is_cut = overhang > min(right - left, top - bottom, _LETTER) / 3
+        has_no_ink = getters.render_mode(text.address) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        ink = fill_of(text)
         is_faint = ink is not None and has_a_grounds_colour(ink) and _is_faint(text, ink, covers)
-        above = covers.on(text) if covers.all else []
+        above = covers.on(text) if text.order < covers.last else []
         if is_cut or has_no_ink or is_faint or above:
             yield _Suspect(text, above, is_faint, has_no_ink)
 
 
+@lru_cache(256)
 def _is_alike(ink: Colour, ground: Colour) -> bool:
     return max(abs(one - other) for one, other in zip(ink[:3], ground[:3], strict=True)) * ink[3] / 255 <= _FAINT
 
@@ -109,11 +115,10 @@ def _is_faint(text: Drawn, ink: Colour, covers: Covers) -> bool:
 
 
 def _letters_of(suspects: dict[int, _Suspect], characters: pdfium.PdfTextPage) -> Iterator[tuple[int, _Suspect]]:
-    handle = characters.raw
-    for index in range(characters.count_chars()):
-        suspect = suspects.get(address_of(raw.FPDFText_GetTextObject(handle, index)))
-        if suspect and chr(raw.FPDFText_GetUnicode(handle, index) & 0xFFFF).isalnum():
-            yield index, suspect
+    texts = map(getters.character_object, repeat(getters.address_of(characters)), range(characters.count_chars()))
+    for index, text in enumerate(texts):
+        if text in suspects and chr(raw.FPDFText_GetUnicode(characters, index) & 0xFFFF).isalnum():
+            yield index, suspects[text]
 
 
 def _unseen(

@@ -118,8 +118,9 @@ class _Line:
         widths = [self._width(*pair) for pair in pairwise(word)]
         least = max(median_low(widths) + _NARROWEST_SPACE, _NO_GAP)
         pieces = self._pieces_of(word)
+        is_clipped = any(map(self.glyphs.is_clipped, (word[0], *pieces)))
         for position, width in zip(word[1:], widths, strict=True):
-            if self._starts_cell(word, position, width, pieces):
+            if self._starts_cell(word, position, width, pieces, is_clipped=is_clipped):
                 letters[position] = "\t" + letters[position]
             elif width > least:
                 letters[position] = " " + letters[position]
@@ -128,13 +129,15 @@ class _Line:
         """The positions inside a word at which the file begins to draw anew."""
         if self.glyphs.is_drawn_at_once(word[0], word[-1]):
             return []
-        return [right for left, right in pairwise(word) if not self.glyphs.is_drawn_at_once(left, right)]
+        if len(word) == 2:
+            return [word[1]]
+        return self._pieces_of(word[: len(word) // 2 + 1]) + self._pieces_of(word[len(word) // 2 :])
 
-    def _starts_cell(self, word: range, position: int, width: float, pieces: list[int]) -> bool:
+    def _starts_cell(self, word: range, position: int, width: float, pieces: list[int], *, is_clipped: bool) -> bool:
         """Whether the text before it has run up to it or over it, from the cell beside."""
         glyphs = self.glyphs
         if position in pieces:
-            if glyphs.are_clipped_apart(position - 1, position):
+            if is_clipped and glyphs.are_clipped_apart(position - 1, position):
                 return True
             if len(pieces) <= _FEW_PIECES and self._is_start_of_column(position):
                 return True
