@@ -77,3 +77,20 @@ def test_svg_and_a_row_of_boxes_in_a_letter():
     cells = "".join(f"<w:tc>{paragraph(sign)}</w:tc>" for sign in "emil@example.org")
     content = read(docx(f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>", parts={"word/media/image1.svg": svg}))
     assert contacts(content) == {"emil@example.org": ("text", None), ADDRESS: ("text", "image1.svg")}
+
+
+def test_the_header_text_box_and_link_of_excel_95():
+    def record(kind, payload=b""):
+        return pack("<HH", kind, len(payload)) + payload
+
+    def counted(text):
+        return bytes([len(text)]) + text
+
+    link = bytes(22) + b"\x17" + counted(b"mailto:link@example.org") + b"\x42\x01\x67\x01"
+    book = record(0x809, pack("<4H", 0x500, 5, 0, 1995)) + record(0x42, pack("<H", 1252)) + record(0x0A)
+    sheet = record(0x14, counted(b"&Ckopf@example.org")) + record(0x5D, bytes(70) + ADDRESS.encode()) + record(6, link)
+    assert contacts(read(ole({"Book": book + sheet}))) == {
+        "kopf@example.org": ("text", "header"),
+        ADDRESS: ("text", "text box"),
+        "link@example.org": ("link", None),
+    }

@@ -209,3 +209,8 @@ def test_a_picture_in_a_stamp():
     appearance = f"9 0 obj\n{stream(inline, '/Subtype /Form /BBox [0 0 1 1]')}\nendobj\n".encode()
     stamp = "/Annots [<</Subtype /Stamp /Rect [50 300 200 328] /AP <</N 9 0 R>> >>]"
     assert contacts(with_ocr(pdf(LETTER, page_entries=stamp, extra=appearance))) == {TILDA: ("text", "page 1, picture")}
+
+
+@pytest.mark.system
+def test_outlined_letters_beside_real_text():
+    assert contacts(with_ocr(sample("traps/outlines-ghostscript.pdf"))) == {MOBILE: ("text", "page 1, picture")}
