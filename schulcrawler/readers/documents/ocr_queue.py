@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
+from itertools import groupby
 
 from PIL import Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
 
-from schulcrawler.model import Picture
+from schulcrawler.model import Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.embedded_images import (
     StoredPicture,
@@ -17,11 +18,11 @@ from schulcrawler.readers.documents.embedded_images import (
     pictures_in_package,
     pictures_in_rtf,
 )
-from schulcrawler.readers.documents.metafiles import read_metafile
+from schulcrawler.readers.documents.metafiles import bitmaps_in, read_metafile
 from schulcrawler.readers.documents.positions import add_position
 from schulcrawler.readers.formats import File, Format
 
-_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "ICO")
+_FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "DIB", "ICO")
 _PICTURE_FINDERS = {
     "office": pictures_in_package,
     "flat_odf": pictures_in_flat_odf,
@@ -31,6 +32,9 @@ _PICTURE_FINDERS = {
 _LEAST_HEIGHT, _LEAST_WIDTH = 8, 40  # pixels, for the smallest line of text
 _SMALL_CODES = range(21, _LEAST_WIDTH, 2)  # the sides of QR codes with one pixel a module; those of icons are even
 _SHORTEST_STILL = 500  # milliseconds; nobody reads a frame that is gone sooner
+_GLANCE = 600  # pixels a side
+_CONTRAST = 60  # of 255
+_FEWEST_LINES, _FEWEST_STROKES = 3, 12
 
 Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
 
@@ -45,10 +49,36 @@ def may_show_text(width: float, height: float) -> bool:
     return min(width, height) >= _LEAST_HEIGHT and max(width, height) >= _LEAST_WIDTH
 
 
+def leave_unread(image: Image.Image, location: str, builder: ContentBuilder) -> None:
+    """Report a picture that is not read if it looks like a text: lines of many strokes on a plain ground."""
+    if min(image.size) < _LEAST_WIDTH * 2:
+        return
+    image.draft("L", (_GLANCE, _GLANCE))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    grey = image.convert("L")
+    grey.thumbnail((_GLANCE, _GLANCE * 2), Image.Resampling.BOX)
+    shades = grey.histogram()
+    ground = shades.index(max(shades))
+    if sum(shades[max(ground - _CONTRAST // 3, 0) : ground + _CONTRAST // 3]) < grey.width * grey.height / 2:
+        return
+    ink = grey.point(lambda shade: abs(shade - ground) > _CONTRAST).tobytes()
+    strokes = (ink.count(b"\0\1", start, start + grey.width) for start in range(0, len(ink), grey.width))
+    lines = (list(rows) for is_written, rows in groupby(count >= _FEWEST_STROKES for count in strokes) if is_written)
+    if sum(2 < len(rows) < grey.height / _FEWEST_LINES for rows in lines) >= _FEWEST_LINES:
+        builder.report(Obstacle.UNREAD_PICTURE, location)
+
+
 def add_image(body: bytes, location: str | None, builder: ContentBuilder) -> None:
     image = open_image(body)
     add_position(image, location, builder)
-    if not builder.options.ocr or image.format == "ICO" or not may_show_text(*image.size):
+    if image.format == "ICO" or not may_show_text(*image.size):
+        return
+    if not builder.options.ocr:
+        builder.note("unread_picture", location)
+        if location:  # An image file is known to be a picture, while a document passes for read.
+            with suppress(OSError):
+                leave_unread(image, location, builder)
         return
     digest = sha256(body).hexdigest()
     pictures = [Picture(digest, location)]
@@ -89,8 +119,12 @@ def take_pictures(file: File, row: Format, builder: ContentBuilder) -> None:
         is_taken = False
         with builder.part(picture.location):
             if picture.is_drawing:
-                is_taken = read_metafile(picture.unpack(), picture.location, builder)
+                is_taken = read_metafile(drawing := picture.unpack(), picture.location, builder)
                 has_text |= is_taken
+                for bitmap in () if picture.is_copy else bitmaps_in(drawing):
+                    with suppress(UnidentifiedImageError):
+                        add_image(bitmap, picture.location, builder)
+                        is_taken |= builder.options.ocr
             else:
                 with suppress(UnidentifiedImageError):  # such as SVG
                     add_image(picture.unpack(), picture.location, builder)

@@ -23,11 +23,17 @@ _ALIKE = 0.12
 _WIDER = 0.07
 _ALIGNED = 0.02
 _STEP_BACK = 0.25  # more than an accent or kerning takes
+_EVEN = 0.2  # of the step from one box to the next
+_OVERRUN = 0.35  # more than slanted letters overlap
 
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w|(?<!\S)\S \S ")
 _GAP = re.compile(r"(?<=[^ ]) +(?=[^ ])")
 _WORD_WITH_CONTACT = re.compile(r"(?<!\S)\S*?(?:@\S|\d[A-Za-z]|[a-z.:]\d\d)\S*")
+_SINGLE = re.compile(r"(?<!\S)\S(?!\S)")
+_BOXED_AT = re.compile(r"(?<!\S)\S (@) \S(?!\S)")
 _POSITIONS_AROUND = 16
+_NUMBER_START = re.compile(r"(?<= )[0+]\d\d")
+_FEW_PIECES = 3  # More are the letters of a text that is drawn one by one.
 _FEWEST_PAIRS = 5
 _LINES_AROUND = 3
 
@@ -41,7 +47,7 @@ class _Gap(NamedTuple):
 
 
 class PageLines:
-    """The lines of a page, and where its columns start and its lines end."""
+    """The lines of a page, and where they end."""
 
     def __init__(self, lines: list[Glyphs]) -> None:
         self._lines = [_Line(glyphs, self, number) for number, glyphs in enumerate(lines)]
@@ -58,11 +64,10 @@ class PageLines:
     def is_overprinted(self) -> bool:
         return any(line.steps_back for line in self._lines if line.may_hold_contact)
 
-    def column_starts(self, number: int) -> Iterator[float]:
-        """Where cells may start in the lines around this one."""
-        for line in self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]:
-            if line is not self._lines[number]:
-                yield from line.cell_starts
+    def around(self, number: int) -> Iterator["_Line"]:
+        """The lines near this one."""
+        lines = self._lines[max(number - _LINES_AROUND, 0) : number + _LINES_AROUND + 1]
+        return (line for line in lines if line is not self._lines[number])
 
     @cached_property
     def line_ends(self) -> list[float]:
@@ -89,18 +94,74 @@ class _Line:
             letters[gap.span.start] = "\t" if self._is_border(gap) else " "
         for word in _WORD_WITH_CONTACT.finditer(self.glyphs.text):
             self._part_word(range(*word.span()), letters)
+        for sign in _BOXED_AT.finditer(self.glyphs.text) if " @ " in self.glyphs.text else ():
+            for position in self._gaps_between_boxes(sign.start(1)):
+                letters[position] = ""
         return "".join(letters)
 
+    def _gaps_between_boxes(self, at: int) -> Iterator[int]:
+        """In a form with one box a letter, the letters stand at even steps whatever their width."""
+        text, box = self.glyphs.text, self.glyphs.box
+        step = (box(at + 2).start + box(at + 2).end - box(at - 2).start - box(at - 2).end) / 4
+        singles = {found.start() for found in _SINGLE.finditer(text)}
+        for direction in (-2, 2):
+            position = at
+            while (beside := position + direction) in singles:
+                starts, ends = box(beside).start - box(position).start, box(beside).end - box(position).end
+                if min(abs(abs(one) - step) for one in (starts, (starts + ends) / 2)) > _EVEN * step:
+                    break
+                yield position + direction // 2
+                position = beside
+
     def _part_word(self, word: range, letters: list[str]) -> None:
-        """Add the spaces that PDFium overlooks in condensed type, and the border that a long address runs past."""
+        """Add the spaces that PDFium overlooks in condensed type, and the border that a long entry runs past."""
         widths = [self._width(*pair) for pair in pairwise(word)]
         least = max(median_low(widths) + _NARROWEST_SPACE, _NO_GAP)
+        pieces = self._pieces_of(word)
+        is_clipped = any(map(self.glyphs.is_clipped, (word[0], *pieces)))
         for position, width in zip(word[1:], widths, strict=True):
-            if width > least:
+            if self._starts_cell(word, position, width, pieces, is_clipped=is_clipped):
+                letters[position] = "\t" + letters[position]
+            elif width > least:
                 letters[position] = " " + letters[position]
-            elif width < -_STEP_BACK and "@" in self.glyphs.text[word.start : position]:
-                step = self.glyphs.box(position - 1).start - self.glyphs.box(position).start
-                letters[position] = "\t" * (step > _STEP_BACK * self.glyphs.height) + letters[position]
+
+    def _pieces_of(self, word: range) -> list[int]:
+        """The positions inside a word at which the file begins to draw anew."""
+        if self.glyphs.is_drawn_at_once(word[0], word[-1]):
+            return []
+        if len(word) == 2:
+            return [word[1]]
+        return self._pieces_of(word[: len(word) // 2 + 1]) + self._pieces_of(word[len(word) // 2 :])
+
+    def _starts_cell(self, word: range, position: int, width: float, pieces: list[int], *, is_clipped: bool) -> bool:
+        """Whether the text before it has run up to it or over it, from the cell beside."""
+        glyphs = self.glyphs
+        if position in pieces:
+            if is_clipped and glyphs.are_clipped_apart(position - 1, position):
+                return True
+            if len(pieces) <= _FEW_PIECES and self._is_start_of_column(position):
+                return True
+            if width < -_OVERRUN and glyphs.text[position - 1 : position + 1].isalnum():
+                return glyphs.origin(position) != glyphs.origin(position - 1)  # A ligature's letters share theirs.
+        if width >= -_STEP_BACK or "@" not in glyphs.text[word.start : position]:
+            return False
+        return glyphs.box(position - 1).start - glyphs.box(position).start > _STEP_BACK * glyphs.height
+
+    def _is_start_of_column(self, position: int) -> bool:
+        """Kerning also starts a new piece, but at the same place in two lines only after the same letter."""
+        origin, before = self.glyphs.origin(position), self.glyphs.text[position - 1]
+        starts = (start for line in self._page.around(self._number) for start in line.contact_starts)
+        return sum(abs(other - origin) < _ALIGNED * self.glyphs.height and sign != before for other, sign in starts) > 1
+
+    @cached_property
+    def contact_starts(self) -> list[tuple[float, str]]:
+        """Where a contact may begin in this line, each with the character before it."""
+        text, starts = self.glyphs.text, []
+        for word in _WORD_WITH_CONTACT.finditer(text):
+            pieces = self._pieces_of(range(*word.span()))
+            starts += [word.start(), *(pieces if len(pieces) <= _FEW_PIECES else ())]
+        starts += (number.start() for number in _NUMBER_START.finditer(text))
+        return [(self.glyphs.origin(start), text[start - 1 : start]) for start in set(starts)]
 
     @property
     def steps_back(self) -> bool:
@@ -162,7 +223,7 @@ class _Line:
         return any(gap.is_written for gap in self._gaps)
 
     @cached_property
-    def _narrowest_gaps(self) -> dict[int | None, float]:
+    def _narrowest_gaps(self) -> dict[int, float]:
         widest_first = sorted(self._gaps, key=lambda gap: -gap.width)
         return {self.glyphs.font(gap.span.start - 1): gap.width for gap in widest_first}
 
@@ -201,4 +262,5 @@ class _Line:
 
     def _is_in_column(self, gap: _Gap) -> bool:
         start, tolerance = self.glyphs.box(gap.span.stop).start, _ALIGNED * self.glyphs.height
-        return any(abs(other - start) < tolerance for other in self._page.column_starts(self._number))
+        starts = (other for line in self._page.around(self._number) for other in line.cell_starts)
+        return any(abs(other - start) < tolerance for other in starts)

@@ -1,0 +1,91 @@
+"""What a PDF keeps of its past, as files that PDFium can open: its earlier revisions and its deleted pages."""
+
+import re
+from collections.abc import Iterator
+
+from schulcrawler.readers.documents.pdf.objects import Objects
+
+_END = re.compile(rb"startxref\s+(\d{1,12})\s+%%EOF")
+_INDEX = re.compile(rb"\s*(?:xref|\d+\s+\d+\s+obj)")
+_HEAD_BYTES = 1024
+_PAGE = re.compile(rb"/Type\s*/Page(?![\w#])")
+_REFERENCE = re.compile(rb"(\d{1,9})\s+\d+\s+R\b")
+_ROOT, _TREE = (re.compile(rb"/%b\s+%b" % (key, _REFERENCE.pattern)) for key in (b"Root", b"Pages"))
+_KIDS = re.compile(rb"/Kids\s*(\[[^\]]*|%b)|\A\s*(\[[^\]]*)" % _REFERENCE.pattern)
+_CONTENTS = re.compile(rb"/Contents\s*(?:\[[^\]]*|\d+\s+\d+\s+R)")
+_LENGTH_OR_FILTER = rb"\s*/Length\s[\d\sR]+|\s*/Filter[\s\[]*/FlateDecode[\s\]]*"
+_PLAIN_STREAM = re.compile(rb"obj\s*<<(?:%b){1,2}>>\s*stream\r?\n" % _LENGTH_OR_FILTER)
+_SHOWS_TEXT = re.compile(rb"[)>\]]\s*T[jJ]\b")
+_DICTIONARY = re.compile(rb".*?(?=stream|endobj|\Z)", re.DOTALL)
+
+
+def earlier_revisions(body: bytes) -> Iterator[bytes]:
+    """Yield them, the latest first. An incremental save only appends, so each is the file cut at an earlier end."""
+    header = max(body.find(b"%PDF-", 0, _HEAD_BYTES), 0)
+    ends = list(_END.finditer(body))
+    if b"/Linearized" in body[:_HEAD_BYTES]:
+        ends = ends[1:]  # That one closes the index of the first page.
+    later = len(body)
+    for end in reversed(ends):
+        # The end of an attached PDF points to no index of this one. Word appends a second index, and no object.
+        if _INDEX.match(body, header + int(end[1])) and body.find(b"endobj", end.end(), later) >= 0:
+            yield body[: end.end()] + b"\n"
+            later = end.end()
+
+
+def deleted_pages(objects: Objects, page_count: int) -> bytes | None:
+    """Return a file of the pages that have left the page tree. A bookmark or a link often keeps them in the file."""
+    if len(objects.find(_PAGE)) <= page_count or not (listed := _listed(objects)):
+        return None
+    lost = [number for number in _pages(objects) if number not in listed]
+    return _with_pages(objects, [b"%d 0 R" % number for number in lost]) if lost else None
+
+
+def replaced_pages(objects: Objects) -> bytes | None:
+    """Return a file of the page contents that nothing points to, which some programs keep when they save an edit."""
+    used = {int(number) for contents in objects.find(_CONTENTS) for number in _REFERENCE.findall(contents)}
+    lost = []
+    for stream in _PLAIN_STREAM.finditer(objects.body):
+        number = objects.number_before(stream.start())
+        if number is None or number in used or objects.refers_to(number):
+            continue
+        start, is_packed = stream.end(), b"/FlateDecode" in stream[0]
+        stored = objects.body[start : objects.body.find(b"endstream", start)]
+        if _SHOWS_TEXT.search(objects.inflated(stored, 0) if is_packed else stored):
+            lost.append(number)
+    if not (lost and (pages := _pages(objects))):
+        return None
+    # Each borrows its fonts and its size from the page that was written closest to it.
+    parents = (min((abs(page - number), page) for page in pages)[1] for number in lost)
+    kids = [b"<</Type /Page /Parent %d 0 R /Contents %d 0 R>>" % pair for pair in zip(parents, lost, strict=True)]
+    return _with_pages(objects, kids)
+
+
+def _pages(objects: Objects) -> list[int]:
+    sources = objects.by_number.items()
+    return [number for number, source in sources if (own := _DICTIONARY.match(source)) and _PAGE.search(own[0])]
+
+
+def _listed(objects: Objects) -> set[int]:
+    """The objects of the page tree."""
+    roots = _ROOT.findall(objects.body)
+    trees = (_TREE.search(objects.by_number.get(int(root), b"")) for root in reversed(roots))
+    waiting, listed = [int(tree[1]) for tree in trees if tree][:1], set()
+    while waiting:
+        if (number := waiting.pop()) not in listed:
+            listed.add(number)
+            if kids := _KIDS.search(objects.by_number.get(number, b"")):
+                waiting += map(int, _REFERENCE.findall(kids[0]))
+    return listed
+
+
+def _with_pages(objects: Objects, pages: list[bytes]) -> bytes:
+    """The file with an incremental save that gives it a page tree of its own."""
+    body = objects.body[max(objects.body.find(b"%PDF-", 0, _HEAD_BYTES), 0) :] + b"\n"
+    number, kids = max(objects.by_number) + 1, b" ".join(pages)
+    tree = b"%d 0 obj <</Type /Pages /Kids [%b] /Count %d>> endobj\n" % (number, kids, len(pages))
+    root = b"%d 0 obj <</Type /Catalog /Pages %d 0 R>> endobj\n" % (number + 1, number)
+    index = b"xref\n%d 2\n%010d 00000 n \n%010d 00000 n \n" % (number, len(body), len(body) + len(tree))
+    ends = _END.findall(body)
+    trailer = b"trailer <</Root %d 0 R /Size %d /Prev %b>>\n" % (number + 1, number + 2, ends[-1] if ends else b"1")
+    return body + tree + root + index + trailer + b"startxref\n%d\n%%%%EOF\n" % (len(body) + len(tree) + len(root))
