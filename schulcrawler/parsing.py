@@ -13,13 +13,14 @@ from schulcrawler.audit.visits import Visits
 from schulcrawler.changes.walls.signature import signature_of
 from schulcrawler.crawl.frontier.traps import text_digest
 from schulcrawler.crawl.pages.discovery import Discovery, PageFacts
+from schulcrawler.crawl.pages.excerpts import is_feed
 from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.handlers.responses import all_headers, header
 from schulcrawler.languages.wording import Message
 from schulcrawler.middlewares.bot_protection import challenge
-from schulcrawler.model import HALF_ANSWERS, Content, Obstacle, Reading, Reason, SiteLink, Skip, explain
+from schulcrawler.model import HALF_ANSWERS, Content, Obstacle, Reading, Reason, SiteLink, Skip, explain, without_tokens
 from schulcrawler.readers.formats import File, ReadOptions, format_of
 from schulcrawler.readers.read import read, read_later
 from schulcrawler.readers.web.headers import read_headers
@@ -56,7 +57,7 @@ class PageParser:
         return page, contents
 
     async def _read_anew(self, response: Response, visit: Visit) -> tuple[VisitResult, list[Content]]:
-        session, header_of = self._session, partial(header, response)
+        session, header_of = self._session, partial(_header_of, response)
         body = await self._read_body(response, visit)
         headers = read_headers(all_headers(response), visit.current.url)
         region = session.start_page.fix_region(body.language or headers.language, body.visible_text)
@@ -78,7 +79,9 @@ class PageParser:
         own_pages = sum(link.budget == "page" and session.site.is_own(link.url) for link in links)
         # A rendering may change while its source does not, and a forward is judged anew in each audit.
         is_reusable = not (forwards_to or (self._browser and wants_rendering))
-        etag, last_modified = _validators_of(response) if is_reusable else (None, None)
+        # A feed's validators follow its newest entry alone, and a stored token may have expired.
+        can_revalidate = is_reusable and not is_feed(response.body) and not any(map(_has_token, links))
+        etag, last_modified = _validators_of(response) if can_revalidate else (None, None)
         reading = Reading(
             fingerprint=session.audit.fingerprint if is_reusable else "",
             region=region,
@@ -97,6 +100,9 @@ class PageParser:
             is_listing=facts.is_listing,
             api_items=parts.api_items,
             excerpts=list(facts.excerpts),
+            own_text=list(facts.own_text),
+            canonical=facts.canonical,
+            article=facts.article,
         )
         markup = response.body if is_html_page else b""
         return VisitResult(
@@ -171,6 +177,17 @@ def refuse_half_answer(response: Response) -> None:
     whole = f"bytes 0-{len(response.body) - 1}/{len(response.body)}"
     if response.status in HALF_ANSWERS and header(response, "Content-Range") != whole:
         raise Skip(Reason.HTTP_ERROR, status=response.status)
+
+
+def _header_of(response: Response, name: str) -> str:
+    """Of all headers, only Link is a list that servers send in several lines."""
+    if name != "Link":
+        return header(response, name)
+    return ", ".join(value for other, value in all_headers(response) if other.lower() == "link")
+
+
+def _has_token(link: SiteLink) -> bool:
+    return link.budget == "page" and without_tokens(link.url) != link.url
 
 
 def _validators_of(response: Response) -> tuple[str | None, str | None]:

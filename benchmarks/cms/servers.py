@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 WORDPRESS = Path("/usr/share/wordpress")
 DOKUWIKI = Path("/usr/share/dokuwiki")
+MEDIAWIKI = Path("/usr/share/mediawiki")
 _MODULES = Path("/usr/lib/apache2/modules")
 _PACKAGES = Path(__file__).with_name("packages.txt").read_text().split()
 _WEB_USER = "www-data"  # Apache does not serve as root.

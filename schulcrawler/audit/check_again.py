@@ -78,10 +78,18 @@ class CheckAgain:
     def next(self, *, is_idle: bool) -> Visit | None:
         if not self._waiting:
             self._reopen(self._further_keys())
+            self._waiting.extend(self._with_new_token())
         if not self._waiting or self._unread:
             return None
         entry = self._waiting.popleft()
         return Visit.of(entry, parse_stored(entry.url))
+
+    def _with_new_token(self) -> list[QueueEntry]:
+        """The downloads whose stored token had expired, and to which a page has since given a new one."""
+        entries = [entry for key in self._keys if (entry := self._queue.entry(key)) and entry.state == "queued"]
+        for entry in entries:
+            self._queue.take(entry.id)
+        return entries
 
     def _further_keys(self) -> Iterator[str]:
         if self._sources is None:

@@ -6,13 +6,17 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from schulcrawler.cms import first_page, original_picture, title_in
-from schulcrawler.config.scope import parse_canonical
+from schulcrawler.cms.definition import parameters_of
+from schulcrawler.cms.generated_urls import first_of_list
+from schulcrawler.config.scope import parse_canonical, parse_stored
 from schulcrawler.findings.findings import list_value
 from schulcrawler.model import Hit, OnlyIn
-from schulcrawler.store.copies import CopiedHit, Copies, Original
+from schulcrawler.store.copies import CopiedHit, Copies, Original, Twin
 from schulcrawler.store.pages import Pages
 
 _REMEMBERED_PAGES = 200
+_ON_PAGES = ("claimed", "part")  # the kinds of copy that visitors read as pages
+_EXCERPTS = ("entry", *_ON_PAGES)
 _INITIAL = re.compile(r"[a-z][._-]?")
 
 
@@ -28,20 +32,54 @@ class Originals:
 
     def resolve_copies(self) -> None:
         """Give each copied hit its `copy_of` and `only_in`, and decide which URLs nothing links to."""
+        twins = self._copies.twins()
+        same_pages = self._same_pages(twins)
+        for key, other in (*same_pages.items(), *reversed(same_pages.items())):
+            self._copies.share_links([key, other])
         self._copies.resolve_unlinked(lambda key: original_picture(key)[0])
         self._pages.delete_passed_over()
         self._pages.hits.reset_originals()
         has_excerpts = False
         for copied in self._copies.copied_hits():
             assert copied.hit.copy
-            has_excerpts |= copied.hit.copy.kind in ("entry", "claimed")
-            if copied.hit.copy.kind != "claimed":
+            has_excerpts |= copied.hit.copy.kind in _EXCERPTS
+            if copied.hit.copy.kind not in _ON_PAGES:
                 self._assign(copied)
         # Excerpts are compared with the page and with its other copies, so they come second.
         for copied in self._copies.copied_hits() if has_excerpts else ():
             assert copied.hit.copy
-            if copied.hit.copy.kind in ("entry", "claimed"):
+            if copied.hit.copy.kind in _EXCERPTS:
                 self._check_excerpt(copied)
+        for twin in twins:
+            if original := self._repeated_by(twin, same_pages.get(twin.key)):
+                self._fold(twin, original)
+
+    def _repeated_by(self, twin: Twin, same_page: str | None) -> Original | None:
+        """Each page of a list repeats the description on its first."""
+        if same_page:
+            return self._copies.original(same_page)
+        page_url = parse_stored(twin.url)
+        first = first_of_list(page_url, parameters_of(page_url))
+        return self._original(first) if first else None
+
+    def _same_pages(self, twins: list[Twin]) -> dict[str, str]:
+        """For the key of each page that shows another's article or calls it canonical, the key of that other."""
+        first_with: dict[str, str] = {}
+        others = {
+            twin.key: twin.canonical or (first_with.setdefault(twin.article, twin.key) if twin.article else twin.key)
+            for twin in twins
+        }
+        return {key: other for key, other in others.items() if other != key}
+
+    def _fold(self, twin: Twin, original: Original) -> None:
+        """What both pages hold belongs to the original, and so do the copies of it."""
+        own = self._copies.own_hits(twin.key) if original.key != twin.key else []
+        sources = [hit for _, hit in self._copies.own_hits(original.key)] if own else []
+        values = {(hit.kind, hit.value) for hit in sources}
+        for number, hit in own:
+            if any(_is_same(hit, source) for source in sources) if hit.listed else (hit.kind, hit.value) in values:
+                self._assign_to(original, number, hit)
+                self._pages.hits.change_original(hit.kind, hit.value, twin.url, original.url)
 
     def _find(self, url: str) -> Original | None:
         if not (page_url := parse_canonical(url)):
@@ -70,7 +108,8 @@ class Originals:
         self._pages.hits.set_original(number, later or original.url, None if later else only_in)
 
     def _only_in(self, hit: Hit, original: Original) -> OnlyIn | None:
-        assert hit.copy
+        if not hit.copy or hit.copy.kind == "part":
+            return None
         if not original.is_known or any(_is_same(hit, own) for own in self._hits_on(original.key)):
             return None
         return "revision" if hit.copy.kind == "revision" else "copy"
@@ -81,13 +120,14 @@ class Originals:
         original = self._original(hit.copy.of) or Original("", hit.copy.of, is_known=False)
         # Two pages that quote each other must not both become copies.
         sources = [own for own in self._hits_on(original.key) if not own.copy] + [
-            other for other in self._hits_in_copies(original.url) if other.copy and other.copy.kind != "claimed"
+            other for other in self._hits_in_copies(original.url) if other.copy and other.copy.kind not in _ON_PAGES
         ]
         is_sound = any(_is_same(hit, other) and not (other.copy and other.copy.kind == "entry") for other in sources)
         if not is_sound and (source := next((other for other in sources if _is_glued(hit, other)), None)):
             hit = replace(source, source=hit.source, place=hit.place, location=hit.location, copy=hit.copy)
             self._pages.hits.replace(number, replace(hit, context=copied.hit.context))
-        if any(_is_same(hit, other) for other in sources):
+        is_edited_there = hit.copy is not None and hit.copy.kind == "part" and bool(original.key)
+        if is_edited_there or any(_is_same(hit, other) for other in sources):
             self._assign_to(original, number, hit)
             if copied.is_page:
                 self._pages.hits.change_original(hit.kind, hit.value, self._copies.url_of(number), original.url)

@@ -3,13 +3,13 @@
 import re
 from math import inf
 
-from schulcrawler.cms import contao, dokuwiki, joomla, mediawiki, typo3, wordpress
-from schulcrawler.cms.definition import Platform
+from schulcrawler.cms import contao, dokuwiki, drupal, joomla, mediawiki, typo3, wordpress
+from schulcrawler.cms.definition import Api, Platform
 from schulcrawler.config.scope import parse_canonical
 from schulcrawler.model import PageUrl
 
 PLATFORMS: dict[str, Platform] = {
-    module.PLATFORM.name: module.PLATFORM for module in (wordpress, dokuwiki, mediawiki, typo3, joomla, contao)
+    module.PLATFORM.name: module.PLATFORM for module in (wordpress, dokuwiki, mediawiki, typo3, joomla, contao, drupal)
 }
 
 SIGNATURES = tuple(platform.signature for platform in PLATFORMS.values() if platform.signature)
@@ -34,26 +34,28 @@ _LIBRARY_CODE = re.compile(
 _ACTION = re.compile(_any("actions"))
 _PAGE_NUMBER = re.compile("(?:" + _any("page_number", r"/\d+/?|[?&]page=\d+") + ")$")
 _SCALED_BY_QUERY = re.compile(r"[?&](?:w|width|resize|fit)=(\d{2,4})[^&]*")  # as image services do
+_THEME_FOLDER = re.compile(r"/(?:themes?|templates)/")
+_BANNER = re.compile(rb"/\*!|@licen[cs]e|@preserve")
+_ACCOUNT_FIELDS = ("author", "creator", "managingEditor", "webMaster", "email")  # of a feed
+TEASER = re.compile(_any("teaser").encode())
 _HEAD_BYTES = 60_000
-_GENERATOR = re.compile(rb"""<meta\s(?=[^<>]{0,300}name=["']?generator)[^<>]{0,300}?content=["']?([^"'<>]{1,200})""")
+_GENERATOR = re.compile(
+    rb"""<meta\s(?=[^<>]{0,300}name=["']?generator)[^<>]{0,300}?content=["']?([^"'<>]{1,200})""", re.IGNORECASE
+)
 
 
 def generator_of(markup: bytes) -> str:
     """Return the platform that a page names as its generator, or nothing."""
-    if markup.find(b"generator", 0, _HEAD_BYTES) < 0:
+    if markup.find(b"enerator", 0, _HEAD_BYTES) < 0:
         return ""
     named = b"\n".join(_GENERATOR.findall(markup, 0, _HEAD_BYTES)).decode("latin-1")
     return next((name for name, platform in PLATFORMS.items() if platform.generator.search(named)), "")
 
 
-def is_api_entry(page_url: PageUrl) -> bool:
-    """Whether the reading of an API begins at this URL."""
-    return any(platform.api and platform.api.is_entry(page_url) for platform in PLATFORMS.values())
-
-
-def is_past_end_of_collection(page_url: PageUrl, status: int | None) -> bool:
-    """Whether an API has answered for a page that one of its collections no longer has."""
-    return any(platform.api and platform.api.is_past_end(page_url, status) for platform in PLATFORMS.values())
+def api_of(page_url: PageUrl) -> Api | None:
+    """Return the API to which a URL belongs."""
+    apis = (platform.api for platform in PLATFORMS.values() if platform.api)
+    return next((api for api in apis if api.collection_of(page_url)), None)
 
 
 def is_admin_file(url: str) -> bool:
@@ -65,6 +67,19 @@ def is_admin_file(url: str) -> bool:
 def is_library_file(url: str) -> bool:
     """Whether a file came with a CMS, a theme or a library, and was not written by the site's owner."""
     return bool(_LIBRARY_FOLDER.search(url) or _LIBRARY_CODE.search(url))
+
+
+def is_library_code(url: str, source: bytes) -> bool:
+    """Whether a file is other people's code. A theme may have a menu that the site's owner wrote."""
+    return is_library_file(url) and (not _THEME_FOLDER.search(url) or _BANNER.search(source, 0, 2000) is not None)
+
+
+def place_to_edit(url: str, location: str, *, is_copy: bool) -> str | None:
+    """Return the key of the advice for a contact that a CMS keeps elsewhere than in the text of a page."""
+    if not (page_url := parse_canonical(url)):
+        return None
+    places = (platform.place_to_edit(page_url, location) for platform in PLATFORMS.values())
+    return next(filter(None, places), "account" if is_copy and location in _ACCOUNT_FIELDS else None)
 
 
 def is_platform_action(page_url: PageUrl) -> bool:

@@ -1,5 +1,6 @@
 """What the crawl needs to know of one CMS, and what their modules share."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
@@ -11,15 +12,21 @@ from schulcrawler.model import Content, Copy, CopyKind, LinkRole, PageUrl, SiteL
 from schulcrawler.readers.formats import category_by_name
 
 # How many URLs of a family in a row may bring nothing new before the rest is left out.
+NEVER = -1  # not even one
 ONCE = 0  # one URL, whatever it brings
 FORMS = 3
 ARCHIVES = 5
 COPIES = 20  # A print view or an export can show what the page hides, so it takes more to rule that out.
 REVISIONS = 25  # of one page
+CALENDAR = 60  # of all its views together
+ALL = 10**9
 
 API_ITEMS = "items of an API"  # the family of JSON copies
 
 Parameters = Mapping[str, str]
+
+_JSON_START = re.compile(r'\[\s*[{\]]|\{\s*"')
+_PAGE_MARKUP = re.compile(r"<(?:!doctype|html|head|body|title|script|form|input)\b", re.IGNORECASE)
 
 
 class GeneratedUrl(NamedTuple):
@@ -29,9 +36,11 @@ class GeneratedUrl(NamedTuple):
     sample_size: int
     copy: Copy | None = None
     is_archive: bool = False  # a visitor finds pages this way, so its links count as links
+    is_view: bool = False  # an archive that only rearranges what others show, so its sample is enough
     is_doubtful: bool = False  # a page of its own may have such a URL; it takes excerpts or an original as proof
     is_paged: bool = False  # one of an archive's numbered pages, each of which is the way to the next
-    given_by: str = ""  # the collection or item of an API that holds all of its content
+    given_by: str = ""  # the collection or item of an API that holds all of its content, or an archive's posts
+    rarity: int = 1  # it gets one turn in the queue for so many of its family's others
 
 
 class ApiAnswer(NamedTuple):
@@ -49,8 +58,19 @@ class Api(NamedTuple):
     entries: Callable[[str, PageUrl], list[str]]  # from that header and markup to the URLs to begin with
     # Takes the body, its URL and a function that gives a header. None if this is no answer of the API.
     read: Callable[[bytes, PageUrl, Callable[[str], str]], ApiAnswer | None]
-    is_entry: Callable[[PageUrl], bool]  # if an entry is closed, so is the API; any other collection may well be
-    is_past_end: Callable[[PageUrl, int | None], bool]  # by URL and status: a page that a collection no longer has
+    collection_of: Callable[[PageUrl], str]  # as in `ApiAnswer.items`; empty for a URL that is not this API's
+    way_around: Callable[[PageUrl], str | None]  # from a page of a collection that failed to the URL to go on with
+    is_closed: Callable[[PageUrl, int | None], bool]  # by URL and status: the public no longer gets what stood there
+    is_entry: Callable[[PageUrl], bool] = lambda page_url: True  # if an entry is closed, so is the API
+
+
+class Article(NamedTuple):
+    """How a CMS without canonical links shows one article."""
+
+    sign: str  # a pattern for the markup of such a page
+    selector: str  # of the article's text
+    name_in: Callable[[PageUrl], str | None]  # what all URLs of one article have in common
+    parts: tuple[str, ...]  # the parameters that choose a page of a split article
 
 
 class Platform(NamedTuple):
@@ -65,6 +85,10 @@ class Platform(NamedTuple):
     page_number: str = ""  # a pattern for the end of a URL that numbers the pages of one article
     signature: str = ""  # a parameter that hashes the others, and so differs between a page and its copy
     title_parameter: str = ""  # a parameter that names a page, which is shown at a path that ends in this name
+    teaser: str = ""  # a pattern for the markup around an excerpt that the CMS takes from the page
+    article: Article | None = None
+    # From the URL and the location of a contact to a key of the advice, if it is not edited in a page.
+    place_to_edit: Callable[[PageUrl, str], str | None] = lambda page_url, location: None
     # From the URL of a scaled picture to the original's URL and the scaled width.
     original_picture: Callable[[str], tuple[str, int] | None] = lambda url: None
     # The rest applies only once a page has named it as its generator or advertised its API.
@@ -76,6 +100,22 @@ class Platform(NamedTuple):
 def parameters_of(page_url: PageUrl) -> Parameters:
     """Return the parameters of a URL's query."""
     return dict(parse_qsl(page_url.query[1:], keep_blank_values=True)) if page_url.query else {}
+
+
+def json_in(text: str) -> object:
+    """Return an API's answer, or None. PHP prints its warnings before it, and caches sign after it."""
+    start = _JSON_START.search(text)
+    if not start or _PAGE_MARKUP.search(text, 0, start.start()):
+        return None
+    try:
+        data, end = json.JSONDecoder().raw_decode(text, start.start())
+        # A "[]" in the middle of a line is a part of some sentence.
+        if not data and text[end:].partition("\n")[0].partition("<!--")[0].strip():
+            return None
+        # An excerpt that was cut inside an emoji holds half a character.
+        return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError):
+        return None
 
 
 def copy_of(page_url: PageUrl, kept: Iterable[str], kind: CopyKind = "whole") -> Copy:

@@ -3,7 +3,9 @@
 import re
 
 from schulcrawler.cms import SIGNATURES
-from schulcrawler.cms.definition import ARCHIVES, COPIES, FORMS, ONCE, GeneratedUrl, Parameters, copy_of
+from schulcrawler.cms.calendars import calendar_view
+from schulcrawler.cms.definition import ALL, ARCHIVES, COPIES, FORMS, ONCE, GeneratedUrl, Parameters, copy_of
+from schulcrawler.config.scope import is_download
 from schulcrawler.model import Copy, PageUrl
 from schulcrawler.readers.formats import category_by_name
 
@@ -20,7 +22,7 @@ _PAGE_VIEWS = frozenset(("edit", "bearbeiten", "diff", "source"))
 _COPY_PARAMETER = re.compile(
     r"""(?:print(?:able|view|er|page)?|druck(?:en|ansicht|version)?|amp|embed)=(?:\d*|yes|true|ja|print|pdf)
       | (?:format|output|view|layout|mode|do|action|task)=(?:print|pdf|raw|json|amp|drucken|export\w*)
-      | tmpl=(?:component|print) | type=98""",
+      | tmpl=(?:component|print) | type=98 | (?:outlook-)?ical=1""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COPY_PATH = re.compile(r"(.*[^/])/(print|drucken|druckansicht|amp|embed)(/?)")
@@ -31,6 +33,7 @@ _ARCHIVE_PATH = re.compile(
           | (?P<date>(?:19|20)\d\d(?:/\d\d?){0,2}))/?$""",
     re.VERBOSE,
 )
+_NUMBERED_PATH = re.compile(r"/(?:page|seite)/\d+/?$")
 _PAGE_PARAMETER = re.compile(
     r"page(?:_[a-z]\d+)?|paged|seite|start|limitstart|offset|.*\[(?:currentPage|page|pointer)\].*"
 )
@@ -40,7 +43,9 @@ _ARCHIVE_PARAMETER = re.compile(
     re.VERBOSE,
 )
 _ANY_HINT = re.compile(
-    r"log|sign|passwor|print|druck|amp|embed|tag|[ck]ategor|schlagwort|aut|page|seite|/(?:19|20)\d\d", re.IGNORECASE
+    r"log|sign|passwor|print|druck|amp|embed|tag|[ck]ategor|schlagwort|aut|page|seite|/(?:19|20)\d\d"
+    r"|event|termin|alend|veranstalt|agenda",
+    re.IGNORECASE,
 )
 
 
@@ -48,7 +53,20 @@ def generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | N
     """Return what kind of generated URL this is on any site, or None for content."""
     if not (parameters or _ANY_HINT.search(page_url.path)) or category_by_name(page_url.path):
         return None
-    return _form(page_url, parameters) or _copy(page_url, parameters) or _archive(page_url, parameters)
+    if parameters.get("format") in ("vcf", "vcard"):  # It has fields that its page hides, so each one is read.
+        return GeneratedUrl("vCard", ALL, copy_of(page_url, parameters.keys() - {"format"}))
+    if generated := _form(page_url, parameters) or calendar_view(page_url, parameters) or _copy(page_url, parameters):
+        return generated
+    return None if is_download(page_url) else _archive(page_url, parameters)
+
+
+def first_of_list(page_url: PageUrl, parameters: Parameters) -> str | None:
+    """Return the first page of the list of which a URL asks for a numbered page."""
+    numbers = {name for name, value in parameters.items() if _PAGE_PARAMETER.fullmatch(name) and value.isdecimal()}
+    if numbers and numbers.isdisjoint(("page", "seite")):  # These two may as well be the id of any page.
+        return copy_of(page_url, parameters.keys() - {*numbers, *SIGNATURES}).of
+    numbered = _NUMBERED_PATH.search(page_url.path)
+    return page_url._replace(path=page_url.path[: numbered.start() + 1]).url if numbered else None
 
 
 def _form(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -93,7 +111,7 @@ def _copy(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
 
 def _archive(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
     if term := _TERM_PATH.search(page_url.path):
-        return GeneratedUrl(f"archive {term[1]}", ARCHIVES, is_archive=True)
+        return GeneratedUrl(f"archive {term[1]}", ARCHIVES, is_archive=True, is_doubtful=True)
     if match := _ARCHIVE_PATH.search(page_url.path):
         form = match["term"] or ("date" if match["date"] else "page")
         family, is_paged = f"archive {page_url.path[: match.start()]} {form}", form == "page"

@@ -1,11 +1,12 @@
-"""Joomla. The general rules cover its archives and print views."""
+"""Joomla. It shows an article under any menu item, and has no canonical links."""
 
 import re
 
-from schulcrawler.cms.definition import FORMS, ONCE, GeneratedUrl, Parameters, Platform
+from schulcrawler.cms.definition import ARCHIVES, FORMS, ONCE, Article, GeneratedUrl, Parameters, Platform
 from schulcrawler.model import PageUrl
 
 _COMPONENT = re.compile(r"/component/(\w+)")
+_NUMBERED_ALIAS = re.compile(r"/(\d+-[\w%-]+)(?:\.html)?$")
 
 
 def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -13,7 +14,15 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
     component = named[1] if named else parameters.get("option", "").removeprefix("com_")
     if component == "users":
         return GeneratedUrl(f"login {parameters.get('view', page_url.path)}", ONCE)
+    if parameters.get("format") == "feed":
+        return GeneratedUrl(f"feed {parameters.get('type')}", ARCHIVES)
     return GeneratedUrl(component, FORMS) if component in ("mailto", "search", "finder") else None
+
+
+def _article_name(page_url: PageUrl) -> str | None:
+    """The number alone finds the article, but a category or a contact may have the same."""
+    named = not page_url.query and _NUMBERED_ALIAS.search(page_url.path)
+    return named[1] if named else None
 
 
 PLATFORM = Platform(
@@ -24,5 +33,13 @@ PLATFORM = Platform(
     ),
     library_folders=r"media/(?:system|vendor|jui|templates|(?:com|mod|plg)_\w+)",
     actions="[?&]ctrl=user&task=out",  # AcyMailing's link to unsubscribe
+    teaser='itemprop="blogPost"',
+    article=Article(
+        sign='itemprop="articleBody"|class="(?:com-contact )?contact[" ]',
+        selector='[itemprop="articleBody"], div.contact[itemscope]',
+        name_in=_article_name,
+        parts=("start", "limitstart", "showall"),
+    ),
+    place_to_edit=lambda page_url, location: "contact_entry" if "format=vcf" in page_url.query else None,
     generated_url=_generated_url,
 )

@@ -11,9 +11,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from schulcrawler.cms import definition
+from schulcrawler.cms.calendars import calendar_view
 from schulcrawler.cms.definition import API_ITEMS, ARCHIVES, COPIES, FORMS, ApiAnswer, GeneratedUrl, Parameters, link_to
-from schulcrawler.config.scope import parse_any, resolve
-from schulcrawler.model import Content, Copy, PageUrl, SiteLink, Via
+from schulcrawler.config.scope import is_download, parse_any, parse_stored, resolve
+from schulcrawler.model import Content, Copy, PageUrl, SiteLink, Via, path_of
 from schulcrawler.readers.web.assets import read_script_file
 from schulcrawler.readers.web.page import read_html
 from schulcrawler.system.charset import decode
@@ -21,6 +22,15 @@ from schulcrawler.system.charset import decode
 Item = dict[str, Any]
 
 _POSTS, _COMMENTS = "/wp/v2/posts", "/wp/v2/comments"
+_PLACES_TO_EDIT = {
+    "media": "caption",
+    "users": "account",
+    "comments": "posted_comment",
+    "tags": "term",
+    "categories": "term",
+}
+_PER_PAGE = 100
+_PAGES_AHEAD = 3  # So many pages of a collection in a row may fail.
 _TYPES, _TAXONOMIES, _USERS = "/wp/v2/types", "/wp/v2/taxonomies", "/wp/v2/users"
 _RELATION = r"""rel=["']?https://api\.w\.org/"""
 _ROOT = re.compile(
@@ -62,47 +72,68 @@ def _with_plain_route(url: str) -> str:
 def _entries(advertisement: str, page: PageUrl) -> list[str]:
     match = _ROOT.search(advertisement)
     root = match and resolve(unescape(match[1] or match[2]), page.url)
-    return [_with_plain_route(root).rstrip("/") + route for route in (_TYPES, _TAXONOMIES)] if root else []
+    return [_below(_with_plain_route(root), route) for route in (_TYPES, _TAXONOMIES)] if root else []
+
+
+def _below(root: str, route: str) -> str:
+    """The root may have a query of its own, such as a language."""
+    in_query = re.search(r"[?&]rest_route=[^&]*", root)
+    position = in_query.end() if in_query else len(root.partition("?")[0])
+    return root[:position].rstrip("/") + route + root[position:]
 
 
 def _read(body: bytes, page_url: PageUrl, header: Callable[[str], str]) -> ApiAnswer | None:
     route = _route_of(page_url)
-    if not route or route.startswith("/oembed/") or (data := _json_in(decode(body))) is None:
+    if not route or route.startswith("/oembed/") or (data := definition.json_in(decode(body))) is None:
         return None
     if route in (_TYPES, _TAXONOMIES):
         if data and (not isinstance(data, dict) or "code" in data):
             return None
-        root = _with_plain_route(page_url.url).rpartition(route)[0]
+        before, _, after = _with_plain_route(page_url.url).rpartition(route)
         routes = [
             *_collections(data if isinstance(data, dict) else {}),
             *((_COMMENTS, _USERS) if route == _TYPES else ()),
         ]
-        return ApiAnswer([], [_page_of(root + collection, 1) for collection in routes], [])
+        return ApiAnswer([], [_page_of(before + collection + after.lstrip("/"), 1) for collection in routes], [])
     if not isinstance(data, list) and not (isinstance(data, dict) and "id" in data):
         return None
     answer = ApiAnswer([], [], [])
     for item in data if isinstance(data, list) else [data]:
         _read_item(item if isinstance(item, dict) else {"value": item}, route, page_url, answer)
     if isinstance(data, list):
-        number, total = definition.parameters_of(page_url).get("page", "1"), header("X-WP-TotalPages")
-        # A page can hold fewer items than it counts, even none, so only the headers tell where the end is.
-        page = int(number) if number.isdecimal() else 1
-        if page < int(total) if total.isdecimal() else re.search(r"""rel=["']?next""", header("Link")):
-            answer.links.append(_page_of(re.split(r"[?&]per_page=", page_url.url)[0], page + 1))
-        else:
+        page, total = _number_of(page_url), header("X-WP-TotalPages")
+        # A page can hold fewer items than it counts, even none, so the headers tell where the end is.
+        has_next = re.search(r"""rel=["']?next""", header("Link")) or len(data) >= _PER_PAGE
+        last = int(total) if total.isdecimal() else page + bool(has_next)
+        answer.links.extend(_later_page(page_url, step) for step in range(1, min(last - page, _PAGES_AHEAD) + 1))
+        if page >= last:
             answer.items.append(route)
     return answer
 
 
-def _json_in(text: str) -> object:
-    # PHP prints its warnings before the answer, and caches sign after it.
-    start = re.search(r'\[\s*[{\]]|\{\s*"', text)
-    try:
-        data = json.JSONDecoder().raw_decode(text, start.start())[0] if start else None
-        # An excerpt that was cut inside an emoji holds half a character.
-        return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError):
-        return None
+def _number_of(page_url: PageUrl) -> int:
+    number = definition.parameters_of(page_url).get("page", "1")
+    return int(number) if number.isdecimal() else 1
+
+
+def _later_page(page_url: PageUrl, step: int) -> SiteLink:
+    return _page_of(re.split(r"[?&]per_page=", page_url.url)[0], _number_of(page_url) + step)
+
+
+def _is_entry(page_url: PageUrl) -> bool:
+    return _route_of(page_url) in (_TYPES, _TAXONOMIES)
+
+
+def _is_closed(page_url: PageUrl, status: int | None) -> bool:
+    """Plug-ins close single collections. A denial in the middle of one is a firewall's."""
+    if _number_of(page_url) > 1:
+        return status in (400, 404)  # past its end
+    return status in (401, 404) or (status == 403 and _route_of(page_url) in (_USERS, _COMMENTS))
+
+
+def _place_to_edit(page_url: PageUrl, location: str) -> str | None:
+    collection = re.match(r"/wp/v2/(\w+)", _route_of(page_url))
+    return _PLACES_TO_EDIT.get(collection[1]) if collection else None
 
 
 def _collections(kinds: Item) -> Iterator[str]:
@@ -115,7 +146,7 @@ def _collections(kinds: Item) -> Iterator[str]:
 
 def _page_of(collection: str, number: int) -> SiteLink:
     # By date, items of one second change places between pages, and some are never listed.
-    query = "per_page=100&orderby=id" + (f"&page={number}" if number > 1 else "")
+    query = f"per_page={_PER_PAGE}&orderby=id" + (f"&page={number}" if number > 1 else "")
     return SiteLink(f"{collection}{'&' if '?' in collection else '?'}{query}", "api")
 
 
@@ -132,6 +163,9 @@ def _read_item(item: Item, route: str, page_url: PageUrl, answer: ApiAnswer) -> 
     parts = [(shown, page), (_read_fields(rest, page_url), page)]
     if isinstance(details := item.get("media_details"), dict):
         parts.append((_read_fields({**details, "sizes": None}, page_url), file))
+        # Of a large photo, `source_url` is a scaled copy without the metadata.
+        if file and (upload := _url_in(details, "original_image", parse_stored(file))) and (link := link_to(upload)):
+            answer.links.append(link._replace(via="index"))
     for content, original in parts:
         content.copy = Copy(original) if original else None
         answer.contents.append(content)
@@ -167,7 +201,14 @@ def _is_cut_from(excerpt: str, content: str) -> bool:
 
 
 def _read_fields(fields: Item, page_url: PageUrl) -> Content:
-    return read_script_file(json.dumps(fields, ensure_ascii=False), page_url.url)
+    text = json.dumps(fields, ensure_ascii=False)
+    content = read_script_file(text, page_url.url)
+    # A bare name, such as an upload's `filename`, is no URL below the API's.
+    plain = unquote(text)
+    content.links = [
+        link for link in content.links if page_url.server not in link.url or unquote(path_of(link.url)) in plain
+    ]
+    return content
 
 
 def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -183,16 +224,23 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
         return GeneratedUrl("search", FORMS)
     if "unapproved" in parameters or "share" in parameters:
         return GeneratedUrl("share", FORMS, definition.copy_of(page_url, ["p", "page_id"]))
-    return _archive(page_url, parameters)
+    return calendar_view(page_url, parameters) or (None if is_download(page_url) else _archive(page_url, parameters))
 
 
 def _archive(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
+    """The list on a page of its own, or below one, may show a type of post that the API lacks."""
     if names := sorted(filter(_ARCHIVE_PARAMETER.fullmatch, parameters)):
-        return GeneratedUrl(f"archive {names[0]}", ARCHIVES, is_archive=True)
-    if "/wp-content/" not in page_url.path and (match := _ARCHIVE_PATH.search(page_url.path)):
-        form = match["term"] or ("date" if match["date"] else page_url.path[: match.start()])
-        return GeneratedUrl(f"archive {form}", ARCHIVES, is_archive=True)
-    return None
+        form, is_paged = names[0], "paged" in names
+        lists_posts = parameters.keys() == {*names} and not form.startswith("query")
+    elif "/wp-content/" not in page_url.path and (match := _ARCHIVE_PATH.search(page_url.path)):
+        form, is_paged = (
+            match["term"] or ("date" if match["date"] else page_url.path[: match.start()]),
+            "/page/" in match[0],
+        )
+        lists_posts = not form.startswith("/")
+    else:
+        return None
+    return GeneratedUrl(f"archive {form}", ARCHIVES, is_archive=True, is_paged=is_paged, given_by=_POSTS * lists_posts)
 
 
 def _feed(page: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -216,14 +264,17 @@ PLATFORM = definition.Platform(
     library_folders="wp-includes|wp-content/(?:themes|plugins|mu-plugins|languages|cache)",
     actions="[?&](?:_wpnonce=|na=(?:u|uc|c)&)",  # its own forms, and a newsletter plug-in
     page_number=r"/comment-page-\d+/?|[?&]cpage=\d+",
+    place_to_edit=_place_to_edit,
     original_picture=_original_picture,
     generated_url=_generated_url,
     api=definition.Api(
         sign=b"api.w.org",
         entries=_entries,
         read=_read,
-        is_entry=lambda page_url: _route_of(page_url) in (_TYPES, _TAXONOMIES),
-        is_past_end=lambda page_url, status: status == 400 and "&page=" in page_url.query,
+        collection_of=_route_of,
+        way_around=lambda page_url: _later_page(page_url, 1).url if "per_page=" in page_url.query else None,
+        is_closed=_is_closed,
+        is_entry=_is_entry,
     ),
     upload_page=re.compile(rb"<body\s[^<>]{0,500}\battachmentid-\d"),
 )

@@ -2,7 +2,7 @@
 
 import logging
 
-from schulcrawler.cms import is_api_entry, is_past_end_of_collection
+from schulcrawler.cms import api_of
 from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.crawl.frontier.frontier import Frontier
@@ -44,6 +44,8 @@ class Recorder:
             self._queue.close(visit.id, visit.requested.url, "done", status=skip.status if is_final else None)
             return None
         self.record_hops(visit)
+        if skip and visit.budget == "api":
+            self._go_around(visit, skip)
         if not visit.page and not (skip and skip.leaves_gap):
             self._frontier.sampler.observe(visit, has_news=False)
         if skip and skip.reason is Reason.REDIRECT_LOOP:
@@ -66,12 +68,20 @@ class Recorder:
             if skip.reason is Reason.ROBOTS and not visit.hops:
                 self._frontier.refund(visit)
             return not visit.page and skip.reason not in _ENDS_THE_CRAWL
-        # Plug-ins close single collections.
-        is_closed = skip.status in (401, 404) or is_past_end_of_collection(visit.current, skip.status)
-        if is_closed and (visit.budget == "api" or self._frontier.sampler.is_api_copy(visit)):
+        is_api = visit.budget == "api" or self._frontier.sampler.is_api_copy(visit)
+        if is_api and (api := api_of(visit.current)) and api.is_closed(visit.current, skip.status):
             self._pages.supersede(visit.current.key)
-            return visit.budget == "api" and not is_api_entry(visit.current)
+            return visit.budget == "api" and not api.is_entry(visit.current)
         return False
+
+    def _go_around(self, visit: Visit, skip: Skip) -> None:
+        """One bad page of a collection costs only itself. After that, only a good page leads further."""
+        if not (api := api_of(visit.requested)):
+            return
+        has_failed_before = self._notes.add(Topic.FAILED_IN_API, api.collection_of(visit.requested))
+        is_fault = skip.leaves_gap or skip.reason is Reason.UNREADABLE
+        if is_fault and not has_failed_before and (url := api.way_around(visit.requested)):
+            self._frontier.add(SiteLink(url, "api"), visit.depth)
 
     def record_hops(self, visit: Visit) -> None:
         """Record each URL that redirected the visit."""
@@ -111,7 +121,7 @@ class Recorder:
             links = [*links, *_pages_with_contacts(page.hits)]
         depth = 1 if visit.budget == "api" else visit.depth + 1
         has_new_url = self._frontier.add_all(links, depth, is_suspect=repeats and not reading.is_listing)
-        sampler.observe(visit, has_news=has_new_contact or has_new_url, excerpts=reading.excerpts)
+        sampler.observe(visit, has_news=has_new_contact or has_new_url, reading=reading)
 
     def _record_skip(self, visit: Visit, skip: Skip) -> Skip:
         entry = self._entry_of(visit.current, visit)

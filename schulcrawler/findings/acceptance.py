@@ -17,6 +17,7 @@ from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
 from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.records import RuleWarning
+from schulcrawler.model import without_tokens
 
 _ORIGIN = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ def any_of(globs: Iterable[str]) -> re.Pattern[str]:
 
 def page_path(url: str) -> str:
     """Return a page or a page glob without the origin and the closing slash, in which its spellings differ."""
-    path = unquote(_ORIGIN.sub("", url))
+    path = without_tokens(unquote(_ORIGIN.sub("", url)))
     return (path if path.startswith(("/", "*")) else f"/{path}").removesuffix("/")
 
 

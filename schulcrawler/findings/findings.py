@@ -14,7 +14,7 @@ from schulcrawler.finders.kinds.definition import Evidence, Listing
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
 from schulcrawler.findings.records import Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
-from schulcrawler.model import Confidence, Detail, Hit, Kind, path_of
+from schulcrawler.model import Confidence, Detail, Hit, Kind, path_of, without_tokens
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.store.results import HitRow, Results
 
@@ -39,7 +39,7 @@ def _change(earlier: Confidence | None, confidence: Confidence) -> Literal["new"
 
 def unchecked_value(url: str) -> str:
     """Return what a decision on an unchecked URL names. A document's query is a signature, which keeps changing."""
-    return url.partition("?")[0] if category_by_name(url) == "document" else url
+    return without_tokens(url.partition("?")[0] if category_by_name(url) == "document" else url)
 
 
 def list_value(url: str) -> str:

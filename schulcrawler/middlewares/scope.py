@@ -4,6 +4,7 @@ Scrapy's offsite filter admits other ports, and its robots middleware allows eve
 """
 
 import asyncio
+import logging
 from contextlib import nullcontext
 
 from scrapy import Request
@@ -22,10 +23,15 @@ from schulcrawler.components import (
 )
 from schulcrawler.config.scope import is_download
 from schulcrawler.crawl.actions import is_action
-from schulcrawler.crawl.robots import Robots
-from schulcrawler.languages.wording import Message
+from schulcrawler.crawl.robots import TOKEN, Robots
+from schulcrawler.languages.wording import Message, wording
 from schulcrawler.model import MAX_WAIT, Reason, Skip
 from schulcrawler.store.notes import Topic
+
+logger = logging.getLogger("schulcrawler")
+
+_LONG_AUDIT_MINUTES = 15
+_USUAL_REQUESTS = 350  # for a school's site of 150 pages
 
 
 class ScopeMiddleware(AuditComponent):
@@ -61,6 +67,7 @@ class RobotsTxtMiddleware(AuditComponent):
 
     def set_up(self) -> None:
         self._loading = asyncio.Lock()
+        self._has_told_delay = False
 
     async def process_request(self, request: Request) -> None:
         page_url, known, site = require_http(request.url), self.audit.session.robots, self.audit.site
@@ -99,7 +106,26 @@ class RobotsTxtMiddleware(AuditComponent):
         if is_too_long:
             detail = Message("long_crawl_delay", seconds=f"{robots.crawl_delay:g}", most=MAX_WAIT)
             return Robots(failure=Skip(Reason.GAVE_UP if is_own else Reason.TIMEOUT, detail))
+        if is_own:
+            self._tell_of_delay(robots.crawl_delay)
         return robots
+
+    def _tell_of_delay(self, seconds: float) -> None:
+        options = self.audit.options
+        requests = self.audit.session.store.queue.count_known_urls() or _USUAL_REQUESTS
+        minutes = min(requests, 2 * options.max_pages or requests) * seconds / 60
+        is_long = seconds > options.delay and minutes >= _LONG_AUDIT_MINUTES and not self.audit.session.plan.only_pages
+        if is_long and not self._has_told_delay:
+            self._has_told_delay = True
+            notice = Message(
+                "slowed_by_robots",
+                host=self.audit.site.start.host,
+                seconds=f"{seconds:g}",
+                minutes=round(minutes),
+                count=round(minutes * 60 / seconds),
+                token=TOKEN,
+            )
+            logger.warning("%s", wording(options.language).message(notice))
 
 
 def _is_half(response: Response) -> bool:

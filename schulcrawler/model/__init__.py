@@ -50,6 +50,7 @@ from schulcrawler.model.readings import (
     Via,
     path_of,
 )
+from schulcrawler.model.tokens import without_tokens
 from schulcrawler.model.vocabulary import (
     Confidence,
     Detail,

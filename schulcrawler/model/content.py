@@ -41,6 +41,7 @@ CopyKind = Literal[
     "revision",  # an earlier state of the page, or a comparison of two
     "entry",  # of a feed, whose summary may have lost its line breaks
     "claimed",  # an excerpt in an archive or a page with a canonical link; believed only for what the page holds too
+    "part",  # a CMS's teaser, or a further page of a split article; edited in the page, even if that does not show it
 ]
 OnlyIn = Literal["copy", "revision"]
 

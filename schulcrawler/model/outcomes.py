@@ -119,7 +119,7 @@ class Skip(Exception):
         return self.is_outage or self.reason not in _NO_GAPS or not self.cause.codes.isdisjoint(_CAPPED)
 
 
-_CAPPED = (*CAPS, "feed_limit", "sitemap_limit")
+_CAPPED = (*CAPS, "feed_limit", "api_limit", "sitemap_limit")
 _CHOSEN = (Reason.ROBOTS, Reason.OFF_SITE, Reason.EXCLUDED, Reason.TRAP, Reason.ACTION, Reason.REPEATS, Reason.IMAGE)
 _NO_GAPS = {*_CHOSEN, Reason.MEDIA, Reason.HTTP_ERROR, Reason.REDIRECT_LOOP, Reason.UNREADABLE, Reason.ASSET_LIMIT}
 

@@ -5,6 +5,7 @@ from typing import Final, Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from schulcrawler.model.tokens import without_tokens
 from schulcrawler.model.vocabulary import Source
 
 SERIALISED_URL = re.compile(r"(https?)://(?:[^/]*@)?(\[[^/]*\]|[^/:]+)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
@@ -35,9 +36,14 @@ class PageUrl(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Equal for all spellings of one page."""
+        """Equal for all spellings of one page, and for all tokens of one download."""
         parameters = "?" + "&".join(sorted(self.query[1:].split("&"), key=_name)) if "&" in self.query else self.query
-        return self.server + _ESCAPE.sub(_plain_escape, self.path + parameters)
+        return self.server + without_tokens(_ESCAPE.sub(_plain_escape, self.path + parameters))
+
+    @property
+    def has_token(self) -> bool:
+        """Whether it is a download's URL that may expire."""
+        return without_tokens(self.path + self.query) != self.path + self.query
 
 
 def path_of(url: str) -> str:
@@ -136,3 +142,6 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is_guess: bool = False  # the page was never read, and its hits have perhaps moved there
     api_items: list[str] = field(name="gives", default=[])  # the items and collections of an API that it holds
     excerpts: list[int] = []  # digests of the pages that it quotes, if only that can prove it an archive
+    own_text: list[int] = []  # of an archive: digests of the sentences outside its excerpts
+    canonical: str = ""  # the key of the other page that it says it is
+    article: str = ""  # a digest of the one article that it shows

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from schulcrawler.cms import place_to_edit
 from schulcrawler.config.scope import FOLDER_ORIGIN
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.passwords import MASK
@@ -195,6 +196,8 @@ def _todo(task: Task, finding: Finding, words: Wording) -> str:
         return advice
     if occurrence.moved_from:
         return "moved"
+    if place := place_to_edit(occurrence.url, occurrence.location or "", is_copy=bool(occurrence.copy_of)):
+        return place
     if occurrence.only_in:
         return f"only_in_{occurrence.only_in}"
     if finding.kind in words.tables["todo"] and finding.severity != "low" and _place(task) != "list":

@@ -12,9 +12,11 @@ from schulcrawler.store.notes import Topic
 
 _BATCH = 1000
 _ON_CURRENT_PAGES = "CROSS JOIN current_pages ON current_pages.id = page"
-_CUT_BUDGETS = (
-    "SELECT DISTINCT budget FROM visits WHERE role = 'content' AND reason IN (SELECT value FROM json_each(?))"
-)
+_CUT_BUDGETS = "SELECT DISTINCT budget FROM visits WHERE role != 'probe' AND reason IN (SELECT value FROM json_each(?))"
+
+
+def _field(name: str) -> str:
+    return f"json_extract(CAST(reading AS TEXT), '$.{name}')"
 
 
 class CopiedHit(NamedTuple):
@@ -33,6 +35,15 @@ class Original(NamedTuple):
     is_known: bool  # it was read whole or is gone, so what it does not hold stands only in the copy
 
 
+class Twin(NamedTuple):
+    """A page that this audit read, with what says that it may be another."""
+
+    key: str
+    url: str
+    canonical: str | None  # a key
+    article: str | None
+
+
 class Copies(AuditQueries):
     """The copies among the hits of one audit."""
 
@@ -46,6 +57,32 @@ class Copies(AuditQueries):
         while rows := self._db.execute(statement, (last, self._audit)).fetchall():
             yield from (CopiedHit(number, decode_hit(hit), bool(is_page)) for number, hit, is_page in rows)
             last = rows[-1][0]
+
+    def twins(self) -> list[Twin]:
+        """Return the pages that may repeat another. Of those with one article, the one to name comes first."""
+        rows = self._db.execute(
+            f"SELECT key, pages.url, {_field('canonical')}, {_field('article')} FROM current_pages AS pages"
+            " JOIN visits USING (key) WHERE audit = ? AND pages.budget = 'page' AND state = 'read'"
+            " ORDER BY role != 'content', instr(key, '?') > 0, length(key), key",
+            (self._audit,),
+        )
+        return list(map(Twin._make, rows))
+
+    def own_hits(self, key: str) -> list[tuple[int, Hit]]:
+        """Return this audit's hits on a page that belong to no other page so far, each after the number of its row."""
+        rows = self._db.execute(
+            "SELECT rowid, hit FROM hits INDEXED BY hits_by_page"
+            " WHERE page = (SELECT id FROM current_pages WHERE key = ?) AND audit = ? AND copy_of IS NULL",
+            (key, self._audit),
+        )
+        return [(number, decode_hit(hit)) for number, hit in rows.fetchall()]
+
+    def share_links(self, keys: list[str]) -> None:
+        """Call all these URLs of one page linked, if one of them is."""
+        among = "key IN (SELECT value FROM json_each(?1))"
+        has_link = f"EXISTS (SELECT 1 FROM visits WHERE {among} AND NOT unlinked)"
+        statement = f"UPDATE visits SET unlinked = 0 WHERE {among} AND {has_link}"
+        self._db.execute(statement, (msgspec.json.encode(keys).decode(),))
 
     def original(self, key: str) -> Original | None:
         """Return the page at which this key's redirects ended, if the audit knows it."""
@@ -77,7 +114,7 @@ class Copies(AuditQueries):
         """Return the URLs with this value that begin with `prefix`, less those that are copies as a whole."""
         rows = self._db.execute(
             f"SELECT url FROM hits INDEXED BY hits_by_value {_ON_CURRENT_PAGES} WHERE kind = ? AND value = ?"
-            " AND hits.audit = ? AND instr(url, ?) = 1 AND coalesce(copy_kind, 'claimed') = 'claimed'"
+            " AND hits.audit = ? AND instr(url, ?) = 1 AND coalesce(copy_kind, 'claimed') IN ('claimed', 'part')"
             " ORDER BY length(url), url",
             (kind, value, self._audit, prefix),
         )
@@ -101,7 +138,10 @@ class Copies(AuditQueries):
         """
         db = self._db
         cut_budgets = {budget for (budget,) in db.execute(_CUT_BUDGETS, (msgspec.json.encode(LEFT_OVER).decode(),))}
-        has_api = db.execute("SELECT 1 FROM notes WHERE topic = ?", (Topic.GIVEN_BY_API,)).fetchone() is not None
+        has_api, has_unread_list = (
+            db.execute("SELECT 1 FROM notes WHERE topic = ?", (topic,)).fetchone() is not None
+            for topic in (Topic.GIVEN_BY_API, Topic.UNREAD_LIST)
+        )
         db.execute("UPDATE visits SET unlinked = 0 WHERE key IN (SELECT leads_to FROM visits WHERE NOT unlinked)")
         # A page shows a picture in one of its sizes.
         db.create_function("original_picture", 1, original_picture)
@@ -114,5 +154,5 @@ class Copies(AuditQueries):
             " AND (state = 'read' OR coalesce(reason, '') IN ('unreadable', 'too_large'))"
             f" AND url NOT IN (SELECT note FROM notes WHERE topic = '{Topic.LISTING}')"
             " AND (? OR (? AND coalesce(content_type, '') NOT LIKE '%html%')))",
-            ("page" not in cut_budgets, has_api and "api" not in cut_budgets),
+            ("page" not in cut_budgets and not has_unread_list, has_api and "api" not in cut_budgets),
         )

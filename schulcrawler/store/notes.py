@@ -10,6 +10,7 @@ class Topic(StrEnum):
 
     PLATFORM = "platform"  # a CMS that was recognised
     GIVEN_BY_API = "given"  # an item or a collection that an API has given
+    FAILED_IN_API = "failed in api"  # a collection of which a page was not read
     LISTING = "listing"  # the URL of a folder that lists its files
     REFUSED_HOST = "refused host"  # one that the browser was not allowed to reach
     # For the order of the queue
@@ -23,6 +24,10 @@ class Topic(StrEnum):
     NOTHING_NEW = "barren"  # a family, counted for each URL in a row that brought nothing new
     EXCERPTS = "excerpts"  # a family with the excerpts that one of its pages showed
     PAGED_THROUGH = "paged through"  # an excerpt on a numbered page of an archive
+    OWN_TEXT = "own text"  # the digest of a sentence in an archive
+    IN_SITEMAP = "in sitemap"  # the key of a generated URL that a sitemap lists
+    FIRST_URL = "first url"  # of an article's name: the key under which it was first linked
+    UNREAD_LIST = "unread list"  # a family of archives that the page limit has cut
     SIGNED = "signed"  # of a page's key: its URL with TYPO3's hash
 
 

@@ -115,6 +115,16 @@ class Queue:
     def mark_linked(self, entry: int) -> None:
         self._db.execute("UPDATE visits SET unlinked = 0 WHERE id = ?", (entry,))
 
+    def renew_token(self, entry: int, url: str) -> None:
+        """Queue a download under its latest URL."""
+        self._db.execute(
+            "UPDATE visits SET url = ?, state = 'queued', reason = NULL, detail = NULL, status = NULL WHERE id = ?",
+            (url, entry),
+        )
+
+    def postpone(self, entry: int, priority: int) -> None:
+        self._db.execute("UPDATE visits SET priority = ? WHERE id = ?", (priority, entry))
+
     def note_redirect(self, source: int, target: str) -> None:
         self._db.execute("UPDATE visits SET leads_to = ? WHERE id = ?", (target, source))
 
@@ -269,14 +279,18 @@ class Queue:
             (postponed_by, skip.reason, skip.status),
         )
 
+    def count_known_urls(self) -> int:
+        """Count the URLs that earlier audits have read."""
+        return int(self._db.execute("SELECT count(*) FROM current_pages").fetchone()[0])
+
     def count_pages_to_recheck(self) -> int:
         statement = f"SELECT count(*) {_IS_TO_RECHECK} AND pages.budget = 'page'"
         return int(self._db.execute(statement).fetchone()[0])
 
-    def to_recheck(self) -> Iterator[tuple[str, Budget, int, bool]]:
-        """Yield the URL, budget and depth of each known page that is to be read again, and whether it has a contact."""
+    def to_recheck(self) -> Iterator[tuple[str, str, Budget, int, bool]]:
+        """Yield the key, URL, budget and depth of each known page to read again, and whether it has a contact."""
         statement = (
-            f"SELECT pages.id, pages.url, pages.budget, pages.depth, {_HOLDS_CONTACT} {_IS_TO_RECHECK}"
+            f"SELECT pages.id, pages.key, pages.url, pages.budget, pages.depth, {_HOLDS_CONTACT} {_IS_TO_RECHECK}"
             f" AND pages.id > ? ORDER BY pages.id LIMIT {_BATCH}"
         )
         last = 0

@@ -10,7 +10,7 @@ from schulcrawler.config.options import Options
 from schulcrawler.config.scope import Site, parse_canonical, parse_stored
 from schulcrawler.crawl.actions import is_action
 from schulcrawler.crawl.frontier.picture_choice import PictureChoice
-from schulcrawler.crawl.frontier.priority import RECHECKS, Priorities
+from schulcrawler.crawl.frontier.priority import RECHECKS, SPARE, Priorities
 from schulcrawler.crawl.frontier.sampling import Sampler
 from schulcrawler.crawl.frontier.traps import Traps
 from schulcrawler.crawl.pages.foreign_files import why_foreign
@@ -18,7 +18,7 @@ from schulcrawler.crawl.pages.listings import folders_above
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import INDIRECT, Budget, PageUrl, Reason, SiteLink, Skip
+from schulcrawler.model import DENIALS, GONE, INDIRECT, Budget, PageUrl, Reason, SiteLink, Skip
 from schulcrawler.store.notes import Notes
 from schulcrawler.store.queue import Queue, QueueEntry
 
@@ -53,13 +53,14 @@ class Frontier:
         # In the order in which they are served.
         self._limits: dict[Budget, float] = {
             "sitemap": MAX_SITEMAPS,
-            "api": assets / 10,
+            "api": assets,
             "page": options.max_pages or inf,
             "asset": assets,
             "data": assets / 10,
             "image": min(assets, self.pictures.limit),
         }
         self._spent = Counter(queue.spent())
+        self._renewed: set[str] = set()  # the keys of the downloads that got a second token
         self._recent: dict[SiteLink, tuple[int, bool]] = {}
 
     @property
@@ -96,6 +97,9 @@ class Frontier:
         is_news = link.budget == "page"
         if known := self._queue.entry(key):
             is_news &= self._record_first_link(known, link) and known.role == "content"
+            if self._takes_new_token(known, page_url, link):
+                self._queue.renew_token(known.id, page_url.url)
+                return _Added(is_queued=True, is_news=is_news)
             if self._was_refused_as_probe(known, link):
                 self.skip(known.id, known.url, Skip(Reason.HTTP_ERROR, status=known.status))
                 return _Added(is_queued=False, is_news=False)
@@ -110,7 +114,9 @@ class Frontier:
         if refusal is Reason.IMAGE and is_waiting:
             return _Added(is_queued=True, is_news=False)  # Another page suggests that it shows a contact.
         if priority is None:
-            priority = 0 if refusal else self._priorities.of(page_url, link, depth, is_suspect, role, known)
+            generated = self.sampler.generated_of(page_url, role)
+            view = generated if generated and generated.is_view else None
+            priority = 0 if refusal else self._priorities.of(page_url, link, depth, is_suspect, role, known, view)
         is_foreign = refusal is Reason.OFF_SITE and not self._site.serves(page_url)
         detail = why_foreign(page_url, self._site, is_list=link.is_promising) if is_foreign else None
         skip = Skip(refusal, detail) if refusal else None
@@ -129,6 +135,15 @@ class Frontier:
         if is_first := bool(known.is_unlinked) and link.is_link:
             self._queue.mark_linked(known.id)
         return is_first
+
+    def _takes_new_token(self, known: QueueEntry, page_url: PageUrl, link: SiteLink) -> bool:
+        """A download waits under its latest token. If an earlier one had expired, it gets one more try."""
+        if known.url == page_url.url or link.via == INDIRECT or not page_url.has_token:
+            return False
+        if known.status in (*DENIALS, *GONE) and page_url.key not in self._renewed:
+            self._renewed.add(page_url.key)
+            return True
+        return known.state == "queued"
 
     def _was_refused_as_probe(self, known: QueueEntry, link: SiteLink) -> bool:
         """A folder that was probed has already given the answer that this link would get."""
@@ -169,6 +184,9 @@ class Frontier:
                 skip = self._trap_of(entry) or self.pictures.reason_to_skip(entry)
                 if skip := self._unless_contact(page_url, skip or self.sampler.reason_to_skip(entry, page_url)):
                     self.skip(entry.id, entry.url, skip)
+                    continue
+                if RECHECKS < entry.priority < SPARE and self.sampler.can_wait(entry, page_url):
+                    self._queue.postpone(entry.id, SPARE)
                     continue
                 self._spent[budget] += 1
                 self._queue.take(entry.id)
@@ -238,7 +256,9 @@ def _limit_of(budget: Budget) -> Skip:
             return Skip(Reason.PAGE_LIMIT)
         case "sitemap":
             return Skip(Reason.ASSET_LIMIT, Message("sitemap_limit", count=MAX_SITEMAPS))
-        case "api" | "data":
+        case "api":
+            return Skip(Reason.ASSET_LIMIT, Message("api_limit"))
+        case "data":
             return Skip(Reason.ASSET_LIMIT, Message("feed_limit"))
     return Skip(Reason.ASSET_LIMIT)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from schulcrawler.cms.definition import GeneratedUrl
 from schulcrawler.crawl.frontier.traps import patterns_of
 from schulcrawler.crawl.pages.links import promises_contacts
 from schulcrawler.model import GENERATED, PageUrl, Role, SiteLink
@@ -11,6 +12,7 @@ from schulcrawler.store.queue import QueueEntry
 FIRST = -(10**12)
 RECHECKS = FIRST + 2  # the last place of a URL that held findings
 LAST = 10**10
+SPARE = LAST // 2  # of an archive whose family has shown nothing new
 _READ_BEFORE = 10**9
 _DEPTH_STEP = 10**7
 _AFTER_CONTENT: dict[Role, int] = {"content": 0, "probe": 4 * 10**6, GENERATED: 5 * 10**6}
@@ -25,9 +27,16 @@ class Priorities:
         self._has_depth_limit = has_depth_limit
 
     def of(
-        self, page_url: PageUrl, link: SiteLink, depth: int, is_suspect: bool, role: Role, known: QueueEntry | None
+        self,
+        page_url: PageUrl,
+        link: SiteLink,
+        depth: int,
+        is_suspect: bool,
+        role: Role,
+        known: QueueEntry | None,
+        view: GeneratedUrl | None,
     ) -> int:
-        """Return the priority of a URL that this link leads to."""
+        """Return the priority of a URL that this link leads to. `view` is given for a calendar's."""
         if known and known.state == "queued" and known.priority <= RECHECKS:
             return known.priority
         # On a site that is read in turns, content that was never read comes first, and then what was unread longest.
@@ -37,7 +46,9 @@ class Priorities:
             may_rise = link.is_promising and role == "content" and not is_suspect and 0 <= known.priority < _DEPTH_STEP
             return _promoted(known.priority) if may_rise else known.priority
         priority = self._by_pattern(page_url)
-        if is_suspect:
+        if view:
+            priority = view.rarity * self._notes.add(Topic.URLS_OF, f"{view.family} {view.rarity}")
+        elif is_suspect:
             priority = 3 * priority + 10
         elif link.is_promising or promises_contacts(page_url.path + page_url.query):
             priority = _promoted(priority)

@@ -2,6 +2,7 @@
 
 from math import ceil, inf
 
+from schulcrawler.config.scope import parse_stored
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.frontier.priority import LAST, RECHECKS
 from schulcrawler.model import DENIALS, INDIRECT, LEFT_OVER, Reason, SiteLink
@@ -42,7 +43,11 @@ class Rechecks:
         if self._are_queued:
             return False
         self._are_queued = self._frontier.admits_generated = True
-        for url, budget, depth, is_personal in self._queue.to_recheck():
+        for key, url, budget, depth, is_personal in self._queue.to_recheck():
+            if key != (today := parse_stored(url).key):  # An earlier release kept a download's token in its key.
+                entry = self._queue.id_of(key, url, budget, depth)
+                self._queue.close(entry, url, "redirected", moved_to=today)
+                self._queue.note_redirect(entry, today)
             priority = None if self._is_turn and budget == "page" else RECHECKS - is_personal
             self._frontier.add(SiteLink(url, budget, budget == "image", via=INDIRECT), depth, priority=priority)
         return True

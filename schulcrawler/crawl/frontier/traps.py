@@ -23,6 +23,7 @@ class Patterns(NamedTuple):
 
 # How many pages in a row must repeat earlier ones.
 _TRAP_AFTER = dict(zip(Patterns._fields, (30, 100, 500), strict=True))
+_SHORTEST_SENTENCE, _MOST_SENTENCES = 6, 100
 _NUMBERED_STEP = re.compile(r"[^/]*\d[^/]*")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _LETTERS_ONLY = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
@@ -53,6 +54,13 @@ def text_digest(contents: Iterable[Content], page_url: PageUrl, links: Iterable[
     narrower = (link.url for link in links if _narrows(link.url, page_url))
     ignored = _DATE_WORDS.union(_words(unquote(" ".join([page_url.url, *narrower]))))
     return _digest(b" ".join(filterfalse(ignored.__contains__, _words(text))))
+
+
+def sentence_digests(text: str, page_url: PageUrl) -> list[int]:
+    """Return a digest of each line that is long enough to be somebody's own words. Digits and dates do not count."""
+    ignored = _DATE_WORDS.union(_words(unquote(page_url.url)))
+    lines = (list(filterfalse(ignored.__contains__, _words(line))) for line in text.splitlines())
+    return sorted({_digest(b" ".join(words)) for words in lines if len(words) >= _SHORTEST_SENTENCE})[:_MOST_SENTENCES]
 
 
 def _narrows(url: str, page_url: PageUrl) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 from zlib import crc32
 
-from schulcrawler.cms import PLATFORMS, generator_of, is_library_file
-from schulcrawler.config.scope import Site
+from schulcrawler.cms import PLATFORMS, generator_of, is_library_code, is_library_file
+from schulcrawler.config.scope import Site, is_download, parse_stored
 from schulcrawler.crawl.frontier.sampling import Sampler
-from schulcrawler.crawl.pages.excerpts import Excerpt, excerpts_in, feed_parts, is_feed
+from schulcrawler.crawl.frontier.traps import sentence_digests
+from schulcrawler.crawl.pages.articles import article_in
+from schulcrawler.crawl.pages.excerpts import Excerpt, canonical_page, excerpts_in, feed_parts, is_feed, own_text
 from schulcrawler.crawl.pages.links import promises_contacts, split_links
 from schulcrawler.crawl.pages.listings import entries_of, is_listing
 from schulcrawler.crawl.visit import Visit
@@ -36,6 +38,9 @@ class PageFacts(NamedTuple):
     platform: str = ""
     is_listing: bool = False
     excerpts: tuple[int, ...] = ()
+    own_text: tuple[int, ...] = ()
+    canonical: str = ""
+    article: str = ""
 
 
 class Discovery:
@@ -57,6 +62,8 @@ class Discovery:
             return self._entries_of(decode_web_file(body, header("Content-Type")), visit.current)
         if whole.source == "asset" and is_library_file(visit.current.url):
             content, links = split_links(whole, self._site)
+            if is_library_code(visit.current.url, body):  # Its markup tests the browser, and leads nowhere.
+                links = [link for link in links if link.budget != "page" or is_download(parse_stored(link.url))]
             return Parts([content], [_indirect(link) if _is_icon(link) else link for link in links], [])
         return Parts([whole], [], [])
 
@@ -78,19 +85,21 @@ class Discovery:
             return PageFacts(links)
         if is_listing(markup):
             return PageFacts(list(entries_of(url, links)), is_listing=True)
-        generated = self._sampler.generated_of(url, visit.role)
+        generated, article, sentences = self._sampler.generated_of(url, visit.role), article_in(markup), list[int]()
         is_copy = generated is not None and not generated.is_archive
         if is_copy or (visit.is_unlinked and self._is_upload_page(markup)):
             links = list(map(_indirect, links))
-        elif generated and generated.is_doubtful:
+        elif generated:
             excerpts = excerpts_in(markup, url, self._site)
+            sentences = sentence_digests(own_text(markup, excerpts), url) if not article else []
         platform = generator_of(markup)
         for name, api in _APIS.items():
             places = (place for place in (header("Link").encode(), markup) if api.sign in place)
             if entries := next(filter(None, (api.entries(place.decode("latin-1"), url) for place in places)), None):
                 platform, links = name, [*links, *(SiteLink(entry, "api") for entry in entries)]
         digests = tuple(crc32(excerpt.page.encode()) for excerpt in excerpts) if len(excerpts) > 1 else ()
-        return PageFacts(links, platform, excerpts=digests)
+        canonical = canonical_page(markup, url, self._site)
+        return PageFacts(links, platform, False, digests, tuple(sentences), canonical.key if canonical else "", article)
 
     def _is_upload_page(self, markup: bytes) -> bool:
         return any(one.upload_page and one.upload_page.search(markup) for one in self._sampler.platforms)

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from schulcrawler.cms import PLATFORMS, TEASER
+from schulcrawler.cms.definition import copy_of, parameters_of
 from schulcrawler.cms.wordpress import post_of
-from schulcrawler.config.scope import Site, parse_any
+from schulcrawler.config.scope import Site, parse_any, parse_canonical
 from schulcrawler.crawl.visit import Visit
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.passages import Passage
 from schulcrawler.model import Copy, Hit, Kind, PageUrl
 from schulcrawler.readers.formats import category_by_name
+from schulcrawler.readers.web.page import read_html
 
 _HREF = r"""href=["']?([^"'<>\s#][^"'<>\s]{0,2000})"""
 # An excerpt begins with a title that is a link: in a heading, around one, or marked as a title.
@@ -29,6 +32,11 @@ _END = re.compile(
 )
 _CANONICAL = re.compile(rf"""<link\s(?=[^<>]{{0,300}}rel=["']?canonical)[^<>]{{0,300}}?{_HREF}""".encode())
 _TAG = re.compile(r"<[^<>]*>")
+_UNSHOWN = re.compile(r"<(script|style|head|nav|select)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
+_LINK = re.compile(r"<a\s[^<>]*+>[^<]*+")
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|t[dhr]|h\d|d[dt]|br|section)\b[^<>]*>", re.IGNORECASE)
+_TEASER_REACH = 600  # from the element that holds a teaser to its title
+_PART_PARAMETERS = frozenset(name for one in PLATFORMS.values() if one.article for name in one.article.parts)
 _FEED_ROOT = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
 _FEED_ENTRY = re.compile(r"<(item|entry)[\s>](?:(?!<\1[\s>]).)*?</\1>", re.DOTALL)
 _ENTRY_LINK = re.compile(
@@ -76,19 +84,38 @@ def excerpts_in(markup: bytes, page_url: PageUrl, site: Site) -> list[Excerpt]:
     titles = list(_TITLE.finditer(markup))
     excerpts = []
     for title, limit in zip(titles, [*(title.start() for title in titles[1:]), len(markup)], strict=False):
-        if page := _other_page((title[1] or title[2]).decode(errors="replace"), page_url, site):
+        target = (title[1] or title[2]).decode(errors="replace")
+        # A comment's title links to the page on which it stands, under another URL.
+        if "#comment" not in target and (page := _other_page(target, page_url, site)):
             end = _END.search(markup, title.end(), limit)
             excerpts.append(Excerpt(page.url, title.start(), end.start() if end else limit))
     return excerpts
 
 
-def _canonical_page(markup: bytes, page_url: PageUrl, site: Site) -> str | None:
-    """The other page that this one says it is."""
+def _outside(markup: bytes, excerpts: list[Excerpt]) -> bytes:
+    edges = [0, *(edge for excerpt in excerpts for edge in excerpt[1:]), len(markup)]
+    return b" ".join(markup[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def own_text(markup: bytes, excerpts: list[Excerpt]) -> str:
+    """Return the lines of an archive that are neither excerpts nor links."""
+    source = _LINK.sub(" ", _UNSHOWN.sub(" ", _outside(markup, excerpts).decode(errors="replace")))
+    return unescape(_TAG.sub(" ", _BLOCK_TAG.sub("\n", " ".join(source.split()))))
+
+
+def canonical_page(markup: bytes, page_url: PageUrl, site: Site) -> PageUrl | None:
+    """Return the other page that this one says it is."""
     if (post := post_of(page_url.url)) != page_url.url:
-        return post
+        return parse_canonical(post)
     link = _CANONICAL.search(markup, 0, max(0, markup.find(b"</head>")) or len(markup))
-    page = link and _other_page(link[1].decode(errors="replace"), page_url, site)
-    return page.url if page else None
+    return _other_page(link[1].decode(errors="replace"), page_url, site) if link else None
+
+
+def _whole_article(visit: Visit) -> Copy | None:
+    """The article of which this is one page."""
+    names = parameters_of(visit.current).keys()
+    is_part = visit.page and visit.page.reading.article and not names.isdisjoint(_PART_PARAMETERS)
+    return copy_of(visit.current, names - _PART_PARAMETERS, "part") if is_part else None
 
 
 def attribute_copies(
@@ -99,13 +126,16 @@ def attribute_copies(
     `copy` is what the URL alone says, as that of a print view, an export or a revision does.
     """
     hits, markup = _without_glued(hits, passages), visit.page.markup if visit.page else b""
+    canonical = canonical_page(markup, visit.current, site) if markup else None
     if copy:
+        # A canonical link outranks what the URL suggests, unless a theme has given all pages the start page's.
+        if canonical and canonical.key != site.home.key and canonical.path + canonical.query != "/":
+            copy = Copy(canonical.url, copy.kind)
         passages = [replace(passage, copy=passage.copy or copy) for passage in passages]
     elif markup and {hit.kind for hit in hits}.intersection(personal_kinds()):  # Most pages are spared the search.
         if excerpts := excerpts_in(markup, visit.current, site):
-            hits = _claimed_for_excerpts(hits, markup, excerpts)
-        if page := _canonical_page(markup, visit.current, site):
-            copy = Copy(page, "claimed")
+            hits = _claimed_for_excerpts(hits, markup, excerpts, visit.current)
+        copy = _whole_article(visit) or (Copy(canonical.url, "claimed") if canonical else None)
     return [replace(hit, copy=hit.copy or copy) for hit in hits] if copy else hits, passages
 
 
@@ -134,14 +164,23 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _claimed_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt]) -> list[Hit]:
+def _claimed_for_excerpts(hits: list[Hit], markup: bytes, excerpts: list[Excerpt], page_url: PageUrl) -> list[Hit]:
     """Mark the hits that stand in an excerpt and nowhere else on the page."""
-    edges = [0, *(edge for excerpt in excerpts for edge in excerpt[1:]), len(markup)]
-    rest = _spellings(b" ".join(markup[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
-    texts = [(Copy(page, "claimed"), _spellings(markup[start:end])) for page, start, end in excerpts]
+    has_disguise = any(hit.disguise for hit in hits)
+
+    def spellings(piece: bytes) -> str:
+        # A script spells its address in no one piece of the source.
+        segments = read_html(piece.decode(errors="replace"), page_url.url).segments if has_disguise else []
+        return _spellings(piece) + "|".join(segment.text.lower() for segment in segments if segment.disguise)
+
+    rest, texts = spellings(_outside(markup, excerpts)), []
+    for page, start, end in excerpts:
+        is_teaser = TEASER.search(markup, max(0, start - _TEASER_REACH), start)
+        texts.append((Copy(page, "part" if is_teaser else "claimed"), spellings(markup[start:end])))
 
     def claimed(hit: Hit) -> Hit:
-        written = _squeezed(hit.raw)
+        is_decoded = hit.disguise and any(hit.value in text for text in (rest, *(text for _, text in texts)))
+        written = hit.value if is_decoded else _squeezed(hit.raw)
         copy = None if written in rest else next((copy for copy, text in texts if written in text), None)
         return replace(hit, copy=copy) if copy else hit
 

@@ -74,6 +74,8 @@ class Collector:
     def add_addresses(self, text: str, origin: Origin) -> None:
         """Have a text searched for addresses and their domains, but not for other dotted names."""
         self.add_text(text, origin, EMAILS)
+        if origin.disguise:  # A script shows it where the element stands that carries it.
+            self.link_targets += ADDRESS.findall(text)
         for address in SPELLED_ADDRESS.findall(text):
             if " @" not in address or " @ " in address:  # "by @name.tld" is a handle
                 self.add_text(address, origin, DOMAINS)

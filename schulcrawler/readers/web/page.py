@@ -22,6 +22,7 @@ from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
 from schulcrawler.readers.web.undecoded import needs_click, suspect_links, withholds_address
 from schulcrawler.readers.web.urls import QueryCharset, Resolver, in_utf8
+from schulcrawler.readers.web.written import place_written_addresses
 
 _COMMENT = "-comment"  # also for "<?php … ?>", which has no tag name
 _UNSHOWN_TAGS = frozenset((_COMMENT, "script", "style", "template", "iframe", "noframes", "noembed"))
@@ -47,7 +48,7 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
     tree = _parse_flat(flat[:length])
     found = Collector(_resolver(tree, url, query_charset))
     pictures = PagePictures(tree, found.resolver)
-    visible = _read_tree(found, tree, markup)
+    visible = _read_tree(found, tree, markup, is_page=True)
     if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
         # Once frames have begun, the parser drops all text.
         found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
@@ -73,6 +74,14 @@ def _read_alone(page: Collector, markup: str) -> list[Segment]:
     found.add_markup(markup, Origin("text"))
     read_inner_markup(found)
     return found.segments()
+
+
+def _read_script_alone(page: Collector, script: LexborNode) -> Collector:
+    found = Collector(page.resolver, page.keyring)
+    _read_unshown(found, script)
+    read_inner_markup(found)
+    page.has_unsolved_disguise |= found.has_unsolved_disguise
+    return found
 
 
 def read_inner_markup(found: Collector, depth: int = 0) -> None:
@@ -121,7 +130,7 @@ def _language(tree: LexborHTMLParser) -> str | None:
     return (language or "").partition(",")[0].strip().replace("_", "-")[:35] or None
 
 
-def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
+def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str, *, is_page: bool = False) -> str:
     """Collect everything in the tree, which is used up by that, and return its visible text."""
     root = tree.root
     if root is None:
@@ -129,6 +138,8 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str) -> str:
     stylesheet = Stylesheet(tree)
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
+    if is_page:
+        place_written_addresses(found, tree, markup, partial(_read_script_alone, found))
     undo_elements(found, tree, markup, stylesheet, hiding)
     undo_links(found, tree, markup)
     found.suspect_links = suspect_links(tree, markup)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.model import Disguise
-from schulcrawler.readers.web import marks
+from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises import (
     base64_text,
@@ -106,7 +106,10 @@ def undo_links(found: Collector, tree: LexborHTMLParser, markup: str) -> None:
             target = f"mailto:{plain}" if is_address(plain.partition("?")[0]) else plain
             if target.startswith(("mailto:", "tel:")):
                 raw = attributes.get("data-cx") or code.strip()
+                found.link_targets.clear()
                 read_target(found, target, "page", Origin("link").disguised(disguise, raw))
+                link.insert_after(outline.link(len(found.linked)))
+                found.linked.append(found.link_targets.copy())
                 _take_code_off(link)
                 break
 

@@ -1,0 +1,63 @@
+"""Puts the disguised address that a script writes into the page where visitors see it."""
+
+import re
+from collections.abc import Callable
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from schulcrawler.readers.web import marks
+from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.shapes import ADDRESS
+
+_WRITES = re.compile(r"document\.write|\.(?:(?:inn|out)erHTML|innerText|textContent)\s*\+?=|\)\.(?:html|text|append)\(")
+_PLACEHOLDER = re.compile(r"""(?:getElementById\(\s*["']|(?:querySelector|\$|jQuery)\(\s*["']#)([\w-]+)["']\s*\)""")
+_LONGEST_SCRIPT = 5000  # A longer one is a program, and where it writes is anybody's guess.
+
+
+def place_written_addresses(
+    found: Collector, tree: LexborHTMLParser, markup: str, read: Callable[[LexborNode], Collector]
+) -> None:
+    """Put the address that a short script writes in the place of that script, or into its placeholder."""
+    if not _WRITES.search(markup):
+        return
+    by_id: dict[str | None, LexborNode] = {}
+    for script in tree.tags("script"):
+        code = script.text()
+        if len(code) > _LONGEST_SCRIPT or not _WRITES.search(code):
+            continue
+        ids = set(_PLACEHOLDER.findall(code))
+        if ids and not by_id:
+            by_id = {node.id: node for node in reversed(tree.css("[id]"))}
+        places = [script] if "document.write" in code else [by_id.get(name) for name in ids]
+        if len(places) == 1 and (place := places[0]) and place.tag not in ("html", "head", "body"):
+            _place(found, script, place, read(script))
+
+
+def _place(found: Collector, script: LexborNode, place: LexborNode, written: Collector) -> None:
+    segments = written.segments()
+    spellings = {
+        address: (segment.disguise, segment.raw or "")
+        for segment in segments
+        if segment.disguise and segment.admits("email") and not segment.doubt
+        for address in ADDRESS.findall(segment.text)
+    }
+    if not spellings:
+        return
+    for address, (disguise, raw) in spellings.items():
+        found.add_spelling(address, disguise, raw, ("text", "hidden"))
+    # The rest of the script is read as ever. Its addresses must not count twice.
+    for segment in segments:
+        rest = ADDRESS.sub(lambda match: " " if match[0] in spellings else match[0], segment.text)
+        origin = Origin(segment.place, segment.location, segment.disguise, segment.raw)
+        found.add_text(rest.strip(), origin, segment.kinds, segment.label, segment.doubt)
+    for link in written.links():
+        found.add_link(link.url, link.role, Origin(link.place, link.location), link.text)
+    for node in (script, place):
+        for child in list(node.iter(include_text=True)):
+            if child.is_text_node:  # the script's code, and the notice that stands in for the address
+                child.remove()
+    text = marks.EDGE + " ".join(spellings) + marks.EDGE
+    if place is script:
+        script.insert_before(text)
+    else:
+        place.insert_child(text)
