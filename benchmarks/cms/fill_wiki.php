@@ -17,7 +17,7 @@ class FillWiki extends Maintenance {
             DeferredUpdates::doUpdates();
         }
         foreach ($wiki['edits'] as [$title, $text, $summary]) {
-            $page($title)->doUserEditContent(new WikitextContent($text), $user, $summary);
+            $page($title)->doUserEditContent(new WikitextContent($text), $user, $summary, EDIT_AUTOSUMMARY);
         }
         foreach ($wiki['deletions'] as [$title, $reason]) {
             $page($title)->doDeleteArticleReal($reason, $user);

@@ -1,4 +1,4 @@
-"""Builds and serves a MediaWiki of 80 pages and 275 revisions, and holds the answer that an audit must give."""
+"""Builds and serves a MediaWiki of 79 pages and 275 revisions, and holds the answer that an audit must give."""
 
 import json
 import secrets
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchmarks.cms.servers import MEDIAWIKI, Served, apache, free_port, run, workspace
 
-PAGES, REVISIONS = 80, 275
+REVISIONS = 275
 _SUBJECTS = "Biologie Chemie Französisch Geschichte Kunst Musik Physik Sport".split()  # noqa: SIM905
 _TITLES = [f"{subject} {grade}" for subject, grade in product(_SUBJECTS, range(5, 14))]
 _DELETED, _QUOTED = "Fahrgemeinschaft", "Telefonkette"
@@ -123,15 +123,18 @@ def mediawiki() -> Iterator[Served]:
         }
         flags = (word for name, value in options.items() for word in (f"--{name}", value))
         run(*php, root / "maintenance/install.php", *flags, "Schulwiki", "Redaktion")
-        configure(root, _SETTINGS)
+        with (root / "LocalSettings.php").open("a") as file:
+            file.write('\nrequire "$IP/school.php";\n')
+        configure(root, "")
         run(*php, Path(__file__).with_name("fill_wiki.php"), stdin=json.dumps(_content()))
-        with apache(folder, root, port, f"php_admin_value auto_prepend_file {root}/path.php") as site:
+        rules = f"php_admin_value auto_prepend_file {root}/path.php\nphp_admin_value opcache.revalidate_freq 0"
+        with apache(folder, root, port, rules) as site:
             yield site
 
 
 def configure(root: Path, settings: str) -> None:
-    with (root / "LocalSettings.php").open("a") as file:
-        file.write(f"\n{settings}\n")
+    """Replace the settings that come on top of the installer's."""
+    (root / "school.php").write_text(f"<?php\n{_SETTINGS}\n{settings}\n")
 
 
 def _link(root: Path) -> None:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from benchmarks.cms import dokuwiki, school
+from benchmarks.cms import dokuwiki, mediawiki, school
 from benchmarks.cms.servers import Served, missing_packages
 from benchmarks.cms.wordpress import BLOCK, CLASSIC, wordpress
 from benchmarks.rig import SCHULCRAWLER, checkouts
@@ -22,6 +22,8 @@ def on_real_systems() -> Iterator[str]:
     with dokuwiki.dokuwiki() as site:
         unintended = dokuwiki.ON_ORPHAN | dokuwiki.IN_OLD_REVISIONS | dokuwiki.IN_UNLINKED_UPLOADS
         yield from _audits("DokuWiki", site, dokuwiki.ON_PAGES, unintended)
+    with mediawiki.mediawiki() as site:
+        yield from _audits("MediaWiki", site, mediawiki.ON_PAGES, mediawiki.UNINTENDED)
 
 
 def _audits(title: str, site: Served, work: Collection[str], unintended: Collection[str]) -> Iterator[str]:

@@ -17,6 +17,7 @@ from schulcrawler.store.pages import Pages
 _REMEMBERED_PAGES = 200
 _ON_PAGES = ("claimed", "part")  # the kinds of copy that visitors read as pages
 _EXCERPTS = ("entry", *_ON_PAGES)
+_ENDS_IN_NUMBER = re.compile(r"/\d+$")
 _INITIAL = re.compile(r"[a-z][._-]?")
 
 
@@ -26,6 +27,7 @@ class Originals:
     def __init__(self, copies: Copies, pages: Pages) -> None:
         self._pages = pages
         self._copies = copies
+        self._same_article: dict[str, str] = {}  # by key
         self._original = lru_cache(_REMEMBERED_PAGES)(self._find)
         self._hits_on = lru_cache(_REMEMBERED_PAGES)(copies.hits_on)
         self._hits_in_copies = lru_cache(_REMEMBERED_PAGES)(copies.hits_in_copies_of)
@@ -34,6 +36,8 @@ class Originals:
         """Give each copied hit its `copy_of` and `only_in`, and decide which URLs nothing links to."""
         twins = self._copies.twins()
         same_pages = self._same_pages(twins)
+        with_canonical = {twin.key for twin in twins if twin.canonical}  # A theme may have got that wrong.
+        self._same_article = {key: other for key, other in same_pages.items() if key not in with_canonical}
         for key, other in (*same_pages.items(), *reversed(same_pages.items())):
             self._copies.share_links([key, other])
         self._copies.resolve_unlinked(lambda key: original_picture(key)[0])
@@ -88,7 +92,12 @@ class Originals:
         # A wiki shows index.php?title=Name at a path of its choice that ends in the name.
         title = None if original else title_in(page_url)
         key = title and self._copies.key_ending_in(f"/{title}")
-        return self._copies.original(key) if key else original
+        # A copy may name its page by the number alone, where links add a title to it.
+        if not original and _ENDS_IN_NUMBER.search(page_url.key):
+            key = self._copies.key_beginning_with(f"{page_url.key}-")
+        key = key or (original.key if original else "")
+        key = self._same_article.get(key, key)
+        return self._copies.original(key) if key else None
 
     def _assign(self, copied: CopiedHit) -> None:
         number, hit, is_page = copied

@@ -2,10 +2,20 @@
 
 import re
 
-from schulcrawler.cms.definition import ARCHIVES, FORMS, ONCE, Article, GeneratedUrl, Parameters, Platform
+from schulcrawler.cms.definition import (
+    ARCHIVES,
+    FORMS,
+    ONCE,
+    Article,
+    GeneratedUrl,
+    Parameters,
+    Platform,
+    parameters_of,
+)
 from schulcrawler.model import PageUrl
 
 _COMPONENT = re.compile(r"/component/(\w+)")
+_ARTICLE_PARAMETERS = frozenset(("option", "view", "id", "catid", "Itemid"))
 _NUMBERED_ALIAS = re.compile(r"/(\d+-[\w%-]+)(?:\.html)?$")
 
 
@@ -21,7 +31,10 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
 
 def _article_name(page_url: PageUrl) -> str | None:
     """The number alone finds the article, but a category or a contact may have the same."""
-    named = not page_url.query and _NUMBERED_ALIAS.search(page_url.path)
+    parameters = parameters_of(page_url)
+    if parameters.get("view") == "article" and parameters.keys() <= _ARTICLE_PARAMETERS:
+        return parameters.get("id", "").replace(":", "-")
+    named = not parameters and _NUMBERED_ALIAS.search(page_url.path)
     return named[1] if named else None
 
 

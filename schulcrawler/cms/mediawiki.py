@@ -21,7 +21,7 @@ _SPECIAL = re.compile(r"(?:^|/)(?:Special|Spezial|Spécial|Especial|Speciale|Spe
 _THUMBNAIL = re.compile(r"/(\d{2,4})px-[^/]*$")
 _LOGINS = ("UserLogin", "Anmelden", "CreateAccount", "Benutzerkonto_anlegen")
 _MANUAL = re.compile(r"Api-?(?:Help|Hilfe|Sandbox|Spielwiese)", re.IGNORECASE)
-_INDEXES = ("SpecialPages", "Spezialseiten")
+_LISTS = re.compile(r"SpecialPages|Spezialseiten|RecentChanges|Letzte_Änderungen|Log|Logbuch|My\w+|Meine_\w+")
 
 
 def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -34,9 +34,10 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
         return GeneratedUrl(action, FORMS, given_by=mediawiki_api.REVISIONS)
     if special:
         # An extension's page may have a text of its own, and then the menu or a page links to it by its name alone.
-        is_bare = special[1] not in _INDEXES and special.end() == len(special.string) and parameters.keys() <= {"title"}
+        is_bare = special.end() == len(special.string) and parameters.keys() <= {"title"}
+        may_be_own = is_bare and not _LISTS.fullmatch(special[1])
         size = ONCE if special[1] in _LOGINS else 2
-        return GeneratedUrl(f"special {special[1]}", size, given_by="" if is_bare else mediawiki_api.REVISIONS)
+        return GeneratedUrl(f"special {special[1]}", size, given_by="" if may_be_own else mediawiki_api.REVISIONS)
     generated = _view_of_page(page_url, parameters, title, action) if title else None
     return generated and generated._replace(given_by=mediawiki_api.REVISIONS)
 

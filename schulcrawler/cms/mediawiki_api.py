@@ -26,6 +26,8 @@ _QUERIES = {
 # The oldest come first, so that a page of a list keeps its URL from one audit to the next.
 _DIRECTIONS = {REVISIONS: ("newer", "older"), FILES: ("ascending", "descending"), LOGS: ("newer", "older")}
 _ADVERTISED = re.compile(r"""<link\s(?=[^<>]{0,300}EditURI)[^<>]{0,300}?href=["']?([^"'<>\s?]*api\.php)\?action=rsd""")
+# By the location of a text, which is the query that shows it in the wiki.
+_PLACES_TO_EDIT = {"action": "wiki_source", "oldid": "old_revision", "diff": "edit_summary", "logid": "log_entry"}
 _CUT_WORD = re.compile(r"\+?\d[\d ()/-]{0,24}(?:…|\.\.\.)|(?<!\S)\S*(?:…|\.\.\.)(?=\W{0,3}$)")
 _AS_HTML = [
     (re.compile(pattern, re.MULTILINE), markup)
@@ -112,13 +114,14 @@ def _read_page(page: Item, api: PageUrl, answer: ApiAnswer) -> None:
     answer.links.extend(link._replace(via="index") for link in map(link_to, targets) if link)
     for revision in _listed(page, "revisions"):
         number = revision.get("revid")
-        copy = Copy(url, "whole" if number == page.get("lastrevid") else "revision")
+        is_current = number == page.get("lastrevid")
+        location, copy = ("action=edit", Copy(url)) if is_current else (f"oldid={number}", Copy(url, "revision"))
         slots = revision.get("slots")
         main = slots.get("main") if isinstance(slots, dict) else revision  # Slots came with version 1.32.
         if isinstance(main, dict) and isinstance(source := main.get("content"), str):
             is_wikitext = main.get("contentmodel", "wikitext") == "wikitext"
             markup = _as_html(source) if is_wikitext else f"<script>{source}</script>"
-            answer.contents.append(_content(markup, f"oldid={number}", copy))
+            answer.contents.append(_content(markup, location, copy))
         answer.contents.extend(_read_summary(revision, f"diff={number}", Copy(url, "revision")))
 
 
@@ -148,7 +151,7 @@ def place_to_edit(page_url: PageUrl, location: str) -> str | None:
         return "file_version"
     if not collection_of(page_url):
         return None
-    return {"logid": "log_entry", "diff": "edit_summary"}.get(location.partition("=")[0])
+    return _PLACES_TO_EDIT.get(location.partition("=")[0])
 
 
 API = Api(

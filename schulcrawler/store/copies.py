@@ -63,7 +63,7 @@ class Copies(AuditQueries):
         rows = self._db.execute(
             f"SELECT key, pages.url, {_field('canonical')}, {_field('article')} FROM current_pages AS pages"
             " JOIN visits USING (key) WHERE audit = ? AND pages.budget = 'page' AND state = 'read'"
-            " ORDER BY role != 'content', instr(key, '?') > 0, length(key), key",
+            " ORDER BY instr(key, '?') > 0, unlinked, length(key), key",
             (self._audit,),
         )
         return list(map(Twin._make, rows))
@@ -98,6 +98,14 @@ class Copies(AuditQueries):
         row = self._db.execute(
             "SELECT key FROM visits WHERE state = 'read' AND substr(key, -length(?1)) = ?1 ORDER BY length(key)",
             (path,),
+        ).fetchone()
+        return str(row[0]) if row else None
+
+    def key_beginning_with(self, start: str) -> str | None:
+        """Return the shortest such key among the pages that were read."""
+        row = self._db.execute(
+            "SELECT key FROM visits WHERE key BETWEEN ?1 AND ?1 || '~' AND state = 'read' ORDER BY length(key)",
+            (start,),
         ).fetchone()
         return str(row[0]) if row else None
 

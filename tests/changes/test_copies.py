@@ -1,7 +1,7 @@
 """A page counts once, on a site of no known platform."""
 
 from tests.support.product import path_of
-from tests.support.server import Answer, page
+from tests.support.server import Answer, page, plain
 
 ERIKA, TILDA, OFFICE = "erika.probe@example.org", "tilda.muster@example.net", "sekretariat@example.org"
 
@@ -47,3 +47,68 @@ def test_copies_belong_to_their_page_until_it_is_unpublished(product, serve):
     del routes["/fahrt"]
     report = product.audit(site).report
     assert (report.changes[ERIKA], report.changes[TILDA], report.verdict) == ("fixed", "fixed", ("complete", None))
+
+
+def pages_named(report, value):
+    return {path_of(spot.get("copy_of", spot["url"])) for spot in report.finding(value)["occurrences"]}
+
+
+def test_joomlas_urls_for_one_article_are_one_page(weeks, serve):
+    def joomla(body, *links):
+        return page(f'<meta name="generator" content="Joomla!">{body}', *links)
+
+    def cloaked(address):
+        user, host = address.split("@")
+        script = f"var addy1 = '{user}' + '&#64;'; addy1 = addy1 + '{host}';"
+        return (
+            f"<span id='{user}'></span><script>{script} document.getElementById('{user}').innerHTML += addy1</script>"
+        )
+
+    def article(text, *links):
+        return joomla(f'<div><h2 itemprop="headline">Fahrt</h2><div itemprop="articleBody">{text}</div></div>', *links)
+
+    intro, later, mobile = "intro@example.org", "seite.zwei@example.org", "+491713920011"
+    teaser = f'<div itemprop="blogPost"><h2><a href="/neues/46-fahrt">Fahrt</a></h2>{cloaked(intro)}</div>'
+    first = article(f"Fragen zur Fahrt an {cloaked(ERIKA)}", "/neues/46-fahrt?start=1")
+    routes = {
+        "/": joomla("Start", "/neues", "/eltern/11-reisen/46-fahrt", "/kollegium/27-probe"),
+        "/sitemap.xml": plain("/fahrt-im-menue"),
+        "/neues": joomla(f"Beiträge an {OFFICE}", "/neues?start=0", "/neues?start=5"),
+        "/neues?start=0": joomla(f"Beiträge an {OFFICE}"),
+        "/neues?start=5": joomla(f"Beiträge an {OFFICE}{teaser}"),
+        **dict.fromkeys(("/neues/46-fahrt", "/eltern/11-reisen/46-fahrt", "/fahrt-im-menue"), first),
+        "/neues/46-fahrt?start=1": article(f"Die zweite Seite nennt {later}"),
+        "/kollegium/27-probe": joomla(TILDA, "/kollegium/27?format=vcf"),
+        "/kollegium/27?format=vcf": Answer(
+            f"BEGIN:VCARD\nEMAIL:{TILDA}\nTEL;TYPE=CELL:0171 3920011\nEND:VCARD\n", type="text/vcard"
+        ),
+    }
+    site = serve(routes, etags=True)
+    for _ in ("read", "unchanged"):
+        report = weeks.audit(site).report
+        assert {value: pages_named(report, value) for value in report.contacts} == {
+            OFFICE: {"/neues"},
+            **{value: {"/neues/46-fahrt"} for value in (ERIKA, intro, later)},
+            **{value: {"/kollegium/27-probe"} for value in (TILDA, mobile)},
+        }
+        assert not report.finding(intro).get("out_of_sight")
+        assert not any(entry.get("unlinked") for entry in report["pages"])
+
+
+def test_drupals_comment_permalinks_are_one_sample_and_belong_to_their_post(weeks, serve):
+    comments = "".join(f'<h3><a href="/comment/{n}#comment-{n}">Danke</a></h3><p>Schön</p>' for n in range(30))
+    head = '<head><meta name="Generator" content="Drupal 7"><link rel="canonical" href="/fahrt"></head>'
+    post = f"<html>{head}{comments}<p>{TILDA}</p>"
+    routes = {"/": head.replace("/fahrt", "/") + page("Start", "/node/5"), "/sitemap.xml": plain("/fahrt"), "*": post}
+    site = serve(routes)
+    report = weeks.audit(site).report
+    assert (pages_named(report, TILDA), report.verdict) == ({"/fahrt"}, ("complete", None))
+    assert sum("/comment/" in path for path in site.paths) == 5
+    assert not any(entry.get("unlinked") for entry in report["pages"])
+
+
+def test_a_canonical_link_outranks_what_a_url_suggests(weeks, serve):
+    printed = f'<html><head><link rel="canonical" href="/fahrt"></head><p>{TILDA}'
+    routes = {"/": page("", "/fahrt", "/seite", "/seite?print=4"), "/fahrt": page(TILDA), "/seite?print=4": printed}
+    report = weeks.audit(serve(routes | {"/seite": page("Eine andere")})).report
+    assert pages_named(report, TILDA) == {"/fahrt"}

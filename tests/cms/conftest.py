@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.cms import school
 from benchmarks.cms.dokuwiki import dokuwiki
+from benchmarks.cms.mediawiki import configure, mediawiki
 from benchmarks.cms.servers import missing_packages
 from benchmarks.cms.wordpress import BLOCK, CLASSIC, close_api, unpublish, wordpress
 from tests.support.product import Product, Report
@@ -55,6 +56,17 @@ def _wiki(product):
         return [_audit(site, product)]
 
 
+def _mediawiki(product):
+    """An audit, a first audit with the API shut, and a second audit once the wiki is closed to visitors."""
+    with mediawiki() as site:
+        first = _audit(site, product)
+        configure(site.root, "if (MW_ENTRY_POINT === 'api') { http_response_code(403); exit; }")
+        (folder := product.folder / "other").mkdir()
+        without_api = _audit(site, Product(folder))
+        configure(site.root, "$wgGroupPermissions['*']['read'] = false;")
+        return [first, without_api, _audit(site, product)]
+
+
 @pytest.fixture(scope="session")
 def audits_of(tmp_path_factory):
     if missing := missing_packages():
@@ -97,3 +109,8 @@ def block_without_api(audits_of):
 @pytest.fixture(scope="session")
 def wiki(audits_of):
     return audits_of(_wiki)[0]
+
+
+@pytest.fixture(scope="session")
+def mediawiki_audits(audits_of):
+    return audits_of(_mediawiki)

@@ -16,7 +16,7 @@ def feed(text):
     return Answer(f"<rss><channel><description>{text}</description></channel></rss>", type="application/rss+xml")
 
 
-def test_machinery_comes_last_and_ends_when_it_brings_nothing_new(product, serve):
+def test_machinery_comes_last_and_only_its_lists_are_all_read(product, serve):
     posts, tags = ([f"/{name}{number}" for number in range(30)] for name in ("beitrag-", "tag/t"))
     guarded, downloads = ([f"/{name}{number}" for number in range(25)] for name in ("intern/", "holen?format=pdf&nr="))
     routes = {
@@ -47,7 +47,7 @@ def test_machinery_comes_last_and_ends_when_it_brings_nothing_new(product, serve
     machinery = (path for path in asked if any(mark in path for mark in ("/tag/", "page=", "print=")))
     assert max(map(asked.index, posts[:10])) < min(map(asked.index, machinery))
     counts = [sum(mark in path for path in asked) for mark in ("/login", "/tag/", "/neues", "print=")]
-    assert counts == [1, 4 + 5, 15 + 5, 20]
+    assert counts == [1, 30, 30, 20]
     assert set(report.skipped.values()) == {"repeats"}
     assert report["crawl"]["pages_not_read"] == 0
 

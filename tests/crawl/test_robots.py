@@ -118,3 +118,11 @@ def test_a_forbidden_start_is_a_failure(serve, product):
     run = product.audit(serve({**SITE, "/robots.txt": plain("User-agent: *\nDisallow: /")}))
     assert (run.status, run.report.verdict) == (3, ("failed", "robots"))
     assert "User-agent: schulcrawler" in run.stdout
+
+
+@pytest.mark.parametrize(("seconds", "is_told"), [(10, True), (1, False)])
+def test_a_delay_that_makes_the_audit_long_is_told_at_the_start(product, serve, seconds, is_told):
+    site = serve({"/": page("Start"), "/robots.txt": plain(f"User-agent: *\nCrawl-delay: {seconds}\n")})
+    told = product.audit(site, max_minutes=0.005).stderr
+    words = ("a pause of 10 s", "about 58 min", "'User-agent: schulcrawler' and 'Crawl-delay: 1'")
+    assert [part in told for part in words] == [is_told] * 3

@@ -63,7 +63,7 @@ class Discovery:
         if whole.source == "asset" and is_library_file(visit.current.url):
             content, links = split_links(whole, self._site)
             if is_library_code(visit.current.url, body):  # Its markup tests the browser, and leads nowhere.
-                links = [link for link in links if link.budget != "page" or is_download(parse_stored(link.url))]
+                links = [link for link in links if link.budget not in ("page", "data") or _is_file(link)]
             return Parts([content], [_indirect(link) if _is_icon(link) else link for link in links], [])
         return Parts([whole], [], [])
 
@@ -107,6 +107,10 @@ class Discovery:
 
 def _indirect(link: SiteLink) -> SiteLink:
     return link._replace(via=INDIRECT)
+
+
+def _is_file(link: SiteLink) -> bool:
+    return is_download(parse_stored(link.url))
 
 
 def _is_icon(link: SiteLink) -> bool:

@@ -139,7 +139,7 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str, *, is_page
     hiding = Hiding(stylesheet)
     entities.note_spellings(found, markup)
     if is_page:
-        place_written_addresses(found, tree, markup, partial(_read_script_alone, found))
+        place_written_addresses(found, tree, partial(_read_script_alone, found))
     undo_elements(found, tree, markup, stylesheet, hiding)
     undo_links(found, tree, markup)
     found.suspect_links = suspect_links(tree, markup)

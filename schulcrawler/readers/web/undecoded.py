@@ -49,7 +49,7 @@ def withholds_address(
     """Whether the page says that an address needs JavaScript, in a place where we decoded none."""
     if "data-original-string" in markup and "apbct" in markup:  # CleanTalk asks its server for the address
         return True
-    if not any(segment.place in ("text", "hidden") and _has_notice(segment.text) for segment in content.segments):
+    if not any(segment.place in ("text", "hidden") and has_notice(segment.text) for segment in content.segments):
         return False
     if not any(segment.disguise for segment in content.segments):
         return True
@@ -72,7 +72,8 @@ def _is_suspect(link: LexborNode) -> bool:
     return any(map(_DECODING_NAME.search, tokens))
 
 
-def _has_notice(text: str) -> bool:
+def has_notice(text: str) -> bool:
+    """Whether a text says that it stands in for an address."""
     lines = text.splitlines() if any(clue in text for clue in _NOTICE_CLUES) else ()
     return any(len(line) <= _LONGEST_NOTICE and _SPAM_NOTICE.search(line) for line in lines)
 
@@ -80,7 +81,7 @@ def _has_notice(text: str) -> bool:
 def _notices(tree: LexborHTMLParser) -> Iterator[LexborNode]:
     """Each notice, with the inline elements around it."""
     for node in tree.root.traverse(include_text=True) if tree.root else ():
-        if node.is_text_node and node.parent and node.parent.tag != "script" and _has_notice(node.text().strip()):
+        if node.is_text_node and node.parent and node.parent.tag != "script" and has_notice(node.text().strip()):
             while node.parent and node.parent.tag in _WRAPPERS and len(node.parent.text()) <= 2 * _LONGEST_NOTICE:
                 node = node.parent
             yield node
