@@ -97,6 +97,9 @@ def apache(folder: Path, root: Path, port: int, rules: str = "") -> Iterator[Ser
         IndexOptions FancyIndexing HTMLTable
         php_admin_value session.save_path {sessions}
         php_admin_value sendmail_path /bin/false
+        <Directory />
+            AllowOverride None
+        </Directory>
         DocumentRoot {root}
         <Directory {root}>
             Options FollowSymLinks
