@@ -94,6 +94,8 @@ class Platform(NamedTuple):
     # The rest applies only once a page has named it as its generator or advertised its API.
     generated_url: Callable[[PageUrl, Parameters], GeneratedUrl | None] = lambda page_url, parameters: None
     api: Api | None = None
+    # From a page's markup to a pattern for the further URLs that show just the same.
+    links_to_itself: Callable[[bytes], re.Pattern[str] | None] = lambda markup: None
     upload_page: re.Pattern[bytes] | None = None  # in the markup of a page that the CMS makes for each upload
 
 

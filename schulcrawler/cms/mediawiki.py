@@ -18,10 +18,15 @@ from schulcrawler.cms.definition import (
 from schulcrawler.model import PageUrl
 
 _SPECIAL = re.compile(r"(?:^|/)(?:Special|Spezial|Spécial|Especial|Speciale|Speciaal):([^/]+)")
+_CURRENT_REVISION = re.compile(rb'"wgCurRevisionId":(\d+)')
 _THUMBNAIL = re.compile(r"/(\d{2,4})px-[^/]*$")
 _LOGINS = ("UserLogin", "Anmelden", "CreateAccount", "Benutzerkonto_anlegen")
 _MANUAL = re.compile(r"Api-?(?:Help|Hilfe|Sandbox|Spielwiese)", re.IGNORECASE)
-_LISTS = re.compile(r"SpecialPages|Spezialseiten|RecentChanges|Letzte_Änderungen|Log|Logbuch|My\w+|Meine_\w+")
+_LISTS = re.compile(
+    r"""SpecialPages | Spezialseiten | RecentChanges | Letzte_Änderungen | Log | Logbuch | My\w+ | Meine_\w+
+      | AllPages | Alle_Seiten | ListFiles | Dateien | NewPages | Neue_Seiten""",
+    re.VERBOSE,
+)
 
 
 def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | None:
@@ -36,8 +41,10 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
         # An extension's page may have a text of its own, and then the menu or a page links to it by its name alone.
         is_bare = special.end() == len(special.string) and parameters.keys() <= {"title"}
         may_be_own = is_bare and not _LISTS.fullmatch(special[1])
-        size = ONCE if special[1] in _LOGINS else 2
-        return GeneratedUrl(f"special {special[1]}", size, given_by="" if may_be_own else mediawiki_api.REVISIONS)
+        given_by = "" if may_be_own else mediawiki_api.REVISIONS
+        if special[1] in _LOGINS or _LISTS.fullmatch(special[1]):
+            return GeneratedUrl(f"special {special[1]}", ONCE if special[1] in _LOGINS else 2, given_by=given_by)
+        return GeneratedUrl("special pages", COPIES, given_by=given_by)
     generated = _view_of_page(page_url, parameters, title, action) if title else None
     return generated and generated._replace(given_by=mediawiki_api.REVISIONS)
 
@@ -62,6 +69,11 @@ def _view_of_page(page_url: PageUrl, parameters: Parameters, title: str, action:
     return GeneratedUrl("copy printable", COPIES, page) if "printable" in parameters else None
 
 
+def _current_revision(markup: bytes) -> re.Pattern[str] | None:
+    number = _CURRENT_REVISION.search(markup)
+    return re.compile(rf"\?title=[^&]*(?:&curid=\d+)?&oldid={number[1].decode()}$") if number else None
+
+
 def _original_picture(url: str) -> tuple[str, int] | None:
     scaled = _THUMBNAIL.search(url)
     return (url[: scaled.start()].replace("/thumb/", "/"), int(scaled[1])) if scaled else None
@@ -78,4 +90,5 @@ PLATFORM = Platform(
     place_to_edit=mediawiki_api.place_to_edit,
     generated_url=_generated_url,
     api=mediawiki_api.API,
+    links_to_itself=_current_revision,
 )

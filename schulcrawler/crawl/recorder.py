@@ -6,6 +6,7 @@ from schulcrawler.cms import api_of
 from schulcrawler.cms.definition import link_to
 from schulcrawler.config.scope import Site, parse_canonical, resolve
 from schulcrawler.crawl.frontier.frontier import Frontier
+from schulcrawler.crawl.pages.excerpts import page_digest
 from schulcrawler.crawl.pages.sitemaps import MAX_URLS, Sitemap
 from schulcrawler.crawl.robots import Robots
 from schulcrawler.crawl.visit import Visit, VisitResult
@@ -118,6 +119,7 @@ class Recorder:
             own = (visit.requested.key, visit.current.key)
             links = [link for link in links if (target := parse_canonical(link.url)) and target.key not in own]
         if visit.budget == "api":
+            self._notes.add_new(Topic.GIVEN_POST, (page_digest(link.url) for link in links if link.via == "post"))
             links = [*links, *_pages_with_contacts(page.hits)]
         depth = 1 if visit.budget == "api" else visit.depth + 1
         has_new_url = self._frontier.add_all(links, depth, is_suspect=repeats and not reading.is_listing)

@@ -117,7 +117,7 @@ class SiteLink(NamedTuple):
 
     @property
     def is_link(self) -> bool:
-        return self.via in ("link", "post")
+        return self.via in ("link", "post", "term")
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -10,6 +10,8 @@ class Topic(StrEnum):
 
     PLATFORM = "platform"  # a CMS that was recognised
     GIVEN_BY_API = "given"  # an item or a collection that an API has given
+    GIVEN_POST = "given post"  # the digest of a post's URL that an API has given
+    LISTS_GIVEN = "lists given"  # a family, counted for each archive in a row that listed only such posts
     FAILED_IN_API = "failed in api"  # a collection of which a page was not read
     LISTING = "listing"  # the URL of a folder that lists its files
     REFUSED_HOST = "refused host"  # one that the browser was not allowed to reach
@@ -51,7 +53,7 @@ class Notes:
         rows = [(topic, note) for note in sorted(notes)]
         return self._db.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?, 1)", rows).rowcount > 0
 
-    def count(self, topic: Topic, note: str, of: str = "") -> int:
+    def count(self, topic: Topic, note: str | int, of: str = "") -> int:
         """Return how often a note was added."""
         statement = "SELECT coalesce(max(count), 0) FROM notes WHERE topic = ? AND note = ?"
         return int(self._db.execute(statement, (_name(topic, of), note)).fetchone()[0])

@@ -112,3 +112,9 @@ def test_a_canonical_link_outranks_what_a_url_suggests(weeks, serve):
     routes = {"/": page("", "/fahrt", "/seite", "/seite?print=4"), "/fahrt": page(TILDA), "/seite?print=4": printed}
     report = weeks.audit(serve(routes | {"/seite": page("Eine andere")})).report
     assert pages_named(report, TILDA) == {"/fahrt"}
+
+
+def test_a_teaser_with_a_footer_before_its_text_belongs_to_its_post(weeks, serve):
+    teaser = f'<article><h2><a href="/fahrt">Fahrt</a></h2><footer>Von der Redaktion</footer><p>{TILDA}</p></article>'
+    report = weeks.audit(serve({"/": page(f"{teaser}<footer>{OFFICE}</footer>"), "/fahrt": page(TILDA)})).report
+    assert (pages_named(report, TILDA), pages_named(report, OFFICE)) == ({"/fahrt"}, {"/"})

@@ -24,6 +24,7 @@ from schulcrawler.model import GENERATED, INDIRECT, Copy, PageUrl, Reading, Reas
 from schulcrawler.store.notes import Notes, Topic
 from schulcrawler.store.queue import Queue, QueueEntry
 
+_GIVEN_IN_A_ROW = 3
 _TERM = GeneratedUrl("archive of a term", ARCHIVES, is_archive=True)  # an API said so, whatever its URL
 _SAME_ARTICLE = GeneratedUrl("an article under another URL", COPIES, is_archive=True, is_view=True)
 _CMS_ASSETS = GeneratedUrl("icons, and the files of forms", ARCHIVES)
@@ -119,6 +120,7 @@ class Sampler:
         if generated.sample_size == NEVER:
             return Skip(Reason.REPEATS)
         is_given = bool(generated.given_by) and self._is_given(generated.given_by)
+        is_given |= generated.is_paged and self._notes.count(Topic.LISTS_GIVEN, generated.family) >= _GIVEN_IN_A_ROW
         if self._notes.count(Topic.IN_SITEMAP, page_url.key) and not (is_at_limit and is_given):
             return None
         # An archive's first page may have a description that the API lacks.
@@ -182,6 +184,10 @@ class Sampler:
         # The first pages of a list show what the start page and the feed have shown too. That is not yet its end.
         if generated.is_paged:
             has_news |= 0 in [self._notes.add(Topic.PAGED_THROUGH, excerpt) for excerpt in excerpts]
+            if excerpts and all(self._notes.count(Topic.GIVEN_POST, excerpt) for excerpt in excerpts):
+                self._notes.add(Topic.LISTS_GIVEN, generated.family)
+            else:
+                self._notes.remove(Topic.LISTS_GIVEN, generated.family)
         if generated.sample_size != ONCE and (has_news or is_unproven):
             self._notes.remove(Topic.NOTHING_NEW, generated.family)
         else:

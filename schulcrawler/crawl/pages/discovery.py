@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
-from zlib import crc32
 
 from schulcrawler.cms import PLATFORMS, generator_of, is_library_code, is_library_file
 from schulcrawler.config.scope import Site, is_download, parse_stored
 from schulcrawler.crawl.frontier.sampling import Sampler
 from schulcrawler.crawl.frontier.traps import sentence_digests
 from schulcrawler.crawl.pages.articles import article_in
-from schulcrawler.crawl.pages.excerpts import Excerpt, canonical_page, excerpts_in, feed_parts, is_feed, own_text
+from schulcrawler.crawl.pages.excerpts import (
+    Excerpt,
+    canonical_page,
+    excerpts_in,
+    feed_parts,
+    is_feed,
+    own_text,
+    page_digest,
+)
 from schulcrawler.crawl.pages.links import promises_contacts, split_links
 from schulcrawler.crawl.pages.listings import entries_of, is_listing
 from schulcrawler.crawl.visit import Visit
@@ -92,12 +99,13 @@ class Discovery:
         elif generated:
             excerpts = excerpts_in(markup, url, self._site)
             sentences = sentence_digests(own_text(markup, excerpts), url) if not article else []
-        platform = generator_of(markup)
+        if (platform := generator_of(markup)) and (itself := PLATFORMS[platform].links_to_itself(markup)):
+            links = [link for link in links if not itself.search(link.url)]
         for name, api in _APIS.items():
             places = (place for place in (header("Link").encode(), markup) if api.sign in place)
             if entries := next(filter(None, (api.entries(place.decode("latin-1"), url) for place in places)), None):
                 platform, links = name, [*links, *(SiteLink(entry, "api") for entry in entries)]
-        digests = tuple(crc32(excerpt.page.encode()) for excerpt in excerpts) if len(excerpts) > 1 else ()
+        digests = tuple(page_digest(excerpt.page) for excerpt in excerpts) if len(excerpts) > 1 else ()
         canonical = canonical_page(markup, url, self._site)
         return PageFacts(links, platform, False, digests, tuple(sentences), canonical.key if canonical else "", article)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
+from zlib import crc32
 
 from msgspec.structs import replace
 
@@ -30,6 +31,7 @@ _END = re.compile(
        | <(?:div|section)\s[^<>]{0,100}(?:id|class)=["'](?:site-)?(?:footer|sidebar)""",
     re.VERBOSE,
 )
+_ARTICLE_END = re.compile(rb"</article>")
 _CANONICAL = re.compile(rf"""<link\s(?=[^<>]{{0,300}}rel=["']?canonical)[^<>]{{0,300}}?{_HREF}""".encode())
 _TAG = re.compile(r"<[^<>]*>")
 _UNSHOWN = re.compile(r"<(script|style|head|nav|select)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
@@ -54,6 +56,11 @@ class Excerpt(NamedTuple):
     page: str
     start: int
     end: int
+
+
+def page_digest(url: str) -> int:
+    """Return the number by which a reading names a page that it quotes."""
+    return crc32(url.encode())
 
 
 def _other_page(reference: str, base: PageUrl, site: Site) -> PageUrl | None:
@@ -87,7 +94,11 @@ def excerpts_in(markup: bytes, page_url: PageUrl, site: Site) -> list[Excerpt]:
         target = (title[1] or title[2]).decode(errors="replace")
         # A comment's title links to the page on which it stands, under another URL.
         if "#comment" not in target and (page := _other_page(target, page_url, site)):
-            end = _END.search(markup, title.end(), limit)
+            # An article's own footer or menu may stand before its text.
+            before = markup[max(0, title.start() - _TEASER_REACH) : title.start()]
+            is_in_article = before.rfind(b"<article") > before.rfind(b"</article>")
+            end = is_in_article and _ARTICLE_END.search(markup, title.end(), limit)
+            end = end or _END.search(markup, title.end(), limit)
             excerpts.append(Excerpt(page.url, title.start(), end.start() if end else limit))
     return excerpts
 
