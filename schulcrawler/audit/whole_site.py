@@ -20,7 +20,9 @@ class WholeSite:
     def __init__(self, session: AuditSession) -> None:
         self._session = session
         self._frontier = session.frontier
-        self._rechecks = Rechecks(session.store.queue, session.frontier, session.plan.options.max_pages)
+        self._rechecks = Rechecks(
+            session.store.queue, session.audit.pages, session.frontier, session.plan.options.max_pages
+        )
         self._is_turn_due = session.is_turn
 
     def seed(self, files: Iterable[str] | None) -> None:
@@ -39,7 +41,8 @@ class WholeSite:
         self._rechecks.queue_if_due()
         if visit := self._frontier.next():
             return visit
-        return self._frontier.next() if is_idle and self._rechecks.queue() else None
+        has_more = is_idle and self._rechecks.queue() | self._rechecks.queue_of_api()
+        return self._frontier.next() if has_more else None
 
     def progress(self) -> tuple[int, int]:
         return self._frontier.progress()

@@ -63,7 +63,7 @@ class Originals:
         if same_page:
             return self._copies.original(same_page)
         page_url = parse_stored(twin.url)
-        first = first_of_list(page_url, parameters_of(page_url))
+        first = first_of_list(page_url, parameters_of(page_url), is_list=twin.is_list)
         return self._original(first) if first else None
 
     def _same_pages(self, twins: list[Twin]) -> dict[str, str]:

@@ -62,12 +62,13 @@ class Api(NamedTuple):
     way_around: Callable[[PageUrl], str | None]  # from a page of a collection that failed to the URL to go on with
     is_closed: Callable[[PageUrl, int | None], bool]  # by URL and status: the public no longer gets what stood there
     is_entry: Callable[[PageUrl], bool] = lambda page_url: True  # if an entry is closed, so is the API
+    has_shifting_urls: bool = False  # a deletion changes the URLs of all later pages of a collection
 
 
 class Article(NamedTuple):
     """How a CMS without canonical links shows one article."""
 
-    sign: str  # a pattern for the markup of such a page
+    sign: re.Pattern[bytes]  # in the markup of such a page
     selector: str  # of the article's text
     name_in: Callable[[PageUrl], str | None]  # what all URLs of one article have in common
     parts: tuple[str, ...]  # the parameters that choose a page of a split article

@@ -60,10 +60,10 @@ def generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | N
     return None if is_download(page_url) else _archive(page_url, parameters)
 
 
-def first_of_list(page_url: PageUrl, parameters: Parameters) -> str | None:
+def first_of_list(page_url: PageUrl, parameters: Parameters, *, is_list: bool) -> str | None:
     """Return the first page of the list of which a URL asks for a numbered page."""
     numbers = {name for name, value in parameters.items() if _PAGE_PARAMETER.fullmatch(name) and value.isdecimal()}
-    if numbers and numbers.isdisjoint(("page", "seite")):  # These two may as well be the id of any page.
+    if numbers and (is_list or numbers.isdisjoint(("page", "seite"))):  # These two may be the id of any page.
         return copy_of(page_url, parameters.keys() - {*numbers, *SIGNATURES}).of
     numbered = _NUMBERED_PATH.search(page_url.path)
     return page_url._replace(path=page_url.path[: numbered.start() + 1]).url if numbered else None

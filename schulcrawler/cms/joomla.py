@@ -48,7 +48,7 @@ PLATFORM = Platform(
     actions="[?&]ctrl=user&task=out",  # AcyMailing's link to unsubscribe
     teaser='itemprop="blogPost"',
     article=Article(
-        sign='itemprop="articleBody"|class="(?:com-contact )?contact[" ]',
+        sign=re.compile(rb'itemprop="articleBody"|class="(?:com-contact )?contact[" ]'),
         selector='[itemprop="articleBody"], div.contact[itemscope]',
         name_in=_article_name,
         parts=("start", "limitstart", "showall"),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from schulcrawler.cms.definition import Api, ApiAnswer, json_in, link_to, parameters_of
 from schulcrawler.config.scope import parse_any, resolve
-from schulcrawler.model import Content, Copy, PageUrl, SiteLink
+from schulcrawler.model import Content, Copy, PageUrl, SiteLink, Via
 from schulcrawler.readers.web.page import read_html
 from schulcrawler.system.charset import decode
 
@@ -25,6 +25,7 @@ _QUERIES = {
 }
 # The oldest come first, so that a page of a list keeps its URL from one audit to the next.
 _DIRECTIONS = {REVISIONS: ("newer", "older"), FILES: ("ascending", "descending"), LOGS: ("newer", "older")}
+_INCLUDED = (8, 10, 828)  # The namespaces of messages, templates and modules, which are in use without a link.
 _ADVERTISED = re.compile(r"""<link\s(?=[^<>]{0,300}EditURI)[^<>]{0,300}?href=["']?([^"'<>\s?]*api\.php)\?action=rsd""")
 # By the location of a text, which is the query that shows it in the wiki.
 _PLACES_TO_EDIT = {"action": "wiki_source", "oldid": "old_revision", "diff": "edit_summary", "logid": "log_entry"}
@@ -111,7 +112,8 @@ def _read_page(page: Item, api: PageUrl, answer: ApiAnswer) -> None:
     # A redirect shows its target, which is listed too.
     targets = [url] if page.get("fullurl") and not page.get("redirect") else []
     targets += [resolve(str(file["url"]), api.url) or "" for file in _listed(page, "imageinfo") if "url" in file]
-    answer.links.extend(link._replace(via="index") for link in map(link_to, targets) if link)
+    via: Via = "link" if page.get("ns") in _INCLUDED else "index"
+    answer.links.extend(link._replace(via=via) for link in map(link_to, targets) if link)
     for revision in _listed(page, "revisions"):
         number = revision.get("revid")
         is_current = number == page.get("lastrevid")
@@ -162,4 +164,5 @@ API = Api(
     way_around=_way_around,
     # What the API gave is still in the histories and logs once it is closed.
     is_closed=lambda page_url, status: False,
+    has_shifting_urls=True,
 )

@@ -42,6 +42,7 @@ class Twin(NamedTuple):
     url: str
     canonical: str | None  # a key
     article: str | None
+    is_list: bool  # it shows excerpts
 
 
 class Copies(AuditQueries):
@@ -61,8 +62,9 @@ class Copies(AuditQueries):
     def twins(self) -> list[Twin]:
         """Return the pages that may repeat another. Of those with one article, the one to name comes first."""
         rows = self._db.execute(
-            f"SELECT key, pages.url, {_field('canonical')}, {_field('article')} FROM current_pages AS pages"
-            " JOIN visits USING (key) WHERE audit = ? AND pages.budget = 'page' AND state = 'read'"
+            f"SELECT key, pages.url, {_field('canonical')}, {_field('article')}, {_field('excerpts')} NOTNULL"
+            " FROM current_pages AS pages JOIN visits USING (key)"
+            " WHERE audit = ? AND pages.budget = 'page' AND state = 'read'"
             " ORDER BY instr(key, '?') > 0, unlinked, length(key), key",
             (self._audit,),
         )
@@ -146,9 +148,9 @@ class Copies(AuditQueries):
         """
         db = self._db
         cut_budgets = {budget for (budget,) in db.execute(_CUT_BUDGETS, (msgspec.json.encode(LEFT_OVER).decode(),))}
-        has_api, has_unread_list = (
+        has_posts, has_failed, has_unread_list = (
             db.execute("SELECT 1 FROM notes WHERE topic = ?", (topic,)).fetchone() is not None
-            for topic in (Topic.GIVEN_BY_API, Topic.UNREAD_LIST)
+            for topic in (Topic.GIVEN_POST, Topic.FAILED_IN_API, Topic.UNREAD_LIST)
         )
         db.execute("UPDATE visits SET unlinked = 0 WHERE key IN (SELECT leads_to FROM visits WHERE NOT unlinked)")
         # A page shows a picture in one of its sizes.
@@ -162,5 +164,8 @@ class Copies(AuditQueries):
             " AND (state = 'read' OR coalesce(reason, '') IN ('unreadable', 'too_large'))"
             f" AND url NOT IN (SELECT note FROM notes WHERE topic = '{Topic.LISTING}')"
             " AND (? OR (? AND coalesce(content_type, '') NOT LIKE '%html%')))",
-            ("page" not in cut_budgets and not has_unread_list, has_api and "api" not in cut_budgets),
+            (
+                "page" not in cut_budgets and not has_unread_list,
+                has_posts and not has_failed and "api" not in cut_budgets,
+            ),
         )

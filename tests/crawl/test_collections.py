@@ -1,4 +1,4 @@
-"""WordPress's API as later versions, plug-ins and failing servers give it."""
+"""APIs as later versions, plug-ins and failing servers give them. tests/cms has the real ones."""
 
 import json
 from html import unescape
@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.product import path_of
+from tests.support.product import first_is_quick, path_of
 from tests.support.server import Answer, page, redirect
 
 API = '<link rel="https://api.w.org/" href="/wp-json/">'
@@ -46,7 +46,7 @@ def test_the_first_of_three_link_headers_advertises_an_api_with_a_language(weeks
     assert [path for path in site.paths if path.endswith((".csv", ".pdf"))] == ["/uploads/liste.csv"]
 
 
-@pytest.mark.parametrize("bad", [(), (1,), (50, 51)])
+@pytest.mark.parametrize("bad", first_is_quick([[50, 51], [1], []]))
 def test_a_collection_of_101_pages_is_read_to_its_end_and_a_bad_page_costs_itself(weeks, serve, bad):
     def media(request):
         if not request.path.startswith(MEDIA):
@@ -96,3 +96,37 @@ def test_a_feed_is_read_whatever_its_tag_and_a_tag_that_apache_has_changed_match
     entry = "Nichts"
     assert weeks.audit(site).report.changes == {TILDA: "fixed"}
     assert [asked.status for asked in site.log if asked.path == "/"] == [200, 304]
+
+
+def wiki(texts, bad=None):
+    """One page with these revisions, two on each page of the API."""
+
+    def api(request):
+        query = {name: values[0] for name, values in parse_qs(urlsplit(request.path).query).items()}
+        if query.get("generator") != "allrevisions":
+            return as_json({"batchcomplete": True}) if "action" in query else Answer("Nicht gefunden", 404)
+        numbers = sorted(texts, reverse=query["garvdir"] == "older")
+        rest = numbers[numbers.index(int(query["garvcontinue"])) :] if "garvcontinue" in query else numbers
+        if bad in rest[:2]:
+            return Answer("Fehler", 500)
+        revisions = [{"revid": number, "slots": {"main": {"content": texts[number]}}} for number in rest[:2]]
+        entry = {"title": "Start", "fullurl": "/", "lastrevid": max(texts), "revisions": revisions}
+        end = {"continue": {"garvcontinue": rest[2]}} if rest[2:] else {"batchcomplete": True}
+        return as_json({"query": {"pages": [entry]}, **end})
+
+    return {"/": page('<link rel="EditURI" href="/api.php?action=rsd">Start'), "*": api}
+
+
+def test_a_deleted_revision_is_fixed_and_the_shifted_pages_are_read_once(weeks, serve):
+    texts = {1: TILDA, 2: "", 3: "[mailto:emil@example.org Emil]", 4: "", 5: "{{Box|mail=ida@example.org}}", 6: ""}
+    site = serve(wiki(texts))
+    weeks.audit(site)
+    del texts[1], site.log[:]
+    report = weeks.audit(site).report
+    assert report.changes == {TILDA: "fixed", "emil@example.org": "known", "ida@example.org": "known"}
+    assert (report.verdict, sum("allrevisions" in path for path in site.paths)) == (("complete", None), 3)
+
+
+def test_what_follows_a_bad_page_of_a_wiki_is_read_from_the_other_end(weeks, serve):
+    report = weeks.audit(serve(wiki({1: "", 2: "", 3: "", 4: "", 5: TILDA, 6: ""}, bad=3))).report
+    assert (report.contacts, report.verdict) == ({TILDA}, ("partial", "http_error"))

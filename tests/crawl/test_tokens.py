@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from schulcrawler.config.scope import parse_any
-from tests.support.product import path_of
+from tests.support.product import first_is_quick, path_of
 from tests.support.server import Answer, page
 
 TILDA, EMIL = "tilda.probe@example.org", "emil.muster@example.org"
@@ -65,7 +65,7 @@ class Downloads:
         return Answer("Abgelaufen", 403 if "liste" in request.path else 404)
 
 
-@pytest.mark.parametrize("link", [secured, signed])
+@pytest.mark.parametrize("link", first_is_quick([secured, signed]))
 def test_a_download_is_fetched_once_stays_accepted_and_becomes_fixed(weeks, product, serve, link):
     downloads = Downloads(link)
     site = serve({"*": downloads}, etags=True)

@@ -2,11 +2,13 @@
 
 from math import ceil, inf
 
+from schulcrawler.cms import api_of
 from schulcrawler.config.scope import parse_stored
 from schulcrawler.crawl.frontier.frontier import Frontier
 from schulcrawler.crawl.frontier.priority import LAST, RECHECKS
 from schulcrawler.model import DENIALS, INDIRECT, LEFT_OVER, Reason, SiteLink
 from schulcrawler.store.database import Store
+from schulcrawler.store.pages import Pages
 from schulcrawler.store.queue import Queue
 from schulcrawler.store.turns import Turns
 
@@ -23,8 +25,10 @@ class Rechecks:
     order as the first time. Under a page limit they may take the last fifth of it.
     """
 
-    def __init__(self, queue: Queue, frontier: Frontier, max_pages: int) -> None:
+    def __init__(self, queue: Queue, pages: Pages, frontier: Frontier, max_pages: int) -> None:
         self._queue = queue
+        self._pages = pages
+        self._of_api: dict[str, int] = {}  # URLs with their depth
         self._frontier = frontier
         self._due_at = max_pages // _RESERVED_SHARE if max_pages else -inf
         self._max_pages = max_pages
@@ -44,6 +48,9 @@ class Rechecks:
             return False
         self._are_queued = self._frontier.admits_generated = True
         for key, url, budget, depth, is_personal in self._queue.to_recheck():
+            if (api := api_of(parse_stored(url))) and api.has_shifting_urls:
+                self._of_api[url] = depth
+                continue
             if key != (today := parse_stored(url).key):  # An earlier release kept a download's token in its key.
                 entry = self._queue.id_of(key, url, budget, depth)
                 self._queue.close(entry, url, "redirected", moved_to=today)
@@ -51,6 +58,18 @@ class Rechecks:
             priority = None if self._is_turn and budget == "page" else RECHECKS - is_personal
             self._frontier.add(SiteLink(url, budget, budget == "image", via=INDIRECT), depth, priority=priority)
         return True
+
+    def queue_of_api(self) -> bool:
+        """Queue an API's pages of earlier audits, unless this one has read their whole collection under other URLs."""
+        waiting, self._of_api = self._of_api, {}
+        for url, depth in waiting.items():
+            page_url = parse_stored(url)
+            api = api_of(page_url)
+            if not (api and self._frontier.sampler.is_given(api.collection_of(page_url))):
+                self._frontier.add(SiteLink(url, "api", via=INDIRECT), depth, priority=RECHECKS)
+            elif not self._frontier.knows(page_url):
+                self._pages.supersede(page_url.key)
+        return bool(waiting)
 
     def begin_turn(self, turns: Turns) -> None:
         """Queue all the known pages of a site that exceeds the limit, with a few of each open finding first."""

@@ -119,7 +119,7 @@ class Sampler:
             return None
         if generated.sample_size == NEVER:
             return Skip(Reason.REPEATS)
-        is_given = bool(generated.given_by) and self._is_given(generated.given_by)
+        is_given = bool(generated.given_by) and self.is_given(generated.given_by)
         is_given |= generated.is_paged and self._notes.count(Topic.LISTS_GIVEN, generated.family) >= _GIVEN_IN_A_ROW
         if self._notes.count(Topic.IN_SITEMAP, page_url.key) and not (is_at_limit and is_given):
             return None
@@ -144,7 +144,8 @@ class Sampler:
         enough = 1 if is_at_limit and generated.sample_size != ALL else generated.sample_size
         return self._notes.count(Topic.NOTHING_NEW, generated.family) >= enough
 
-    def _is_given(self, name: str) -> bool:
+    def is_given(self, name: str) -> bool:
+        """Whether an API has given this item, or all of this collection."""
         return bool(self._notes.count(Topic.GIVEN_BY_API, name)) and not self._notes.count(Topic.FAILED_IN_API, name)
 
     def take(self, page_url: PageUrl, role: Role) -> None:

@@ -92,14 +92,16 @@ class Discovery:
             return PageFacts(links)
         if is_listing(markup):
             return PageFacts(list(entries_of(url, links)), is_listing=True)
-        generated, article, sentences = self._sampler.generated_of(url, visit.role), article_in(markup), list[int]()
+        generated, sentences = self._sampler.generated_of(url, visit.role), list[int]()
+        named = PLATFORMS.get(platform := generator_of(markup))
+        article = article_in(markup, named.article) if named and named.article else ""
         is_copy = generated is not None and not generated.is_archive
         if is_copy or (visit.is_unlinked and self._is_upload_page(markup)):
             links = list(map(_indirect, links))
         elif generated:
             excerpts = excerpts_in(markup, url, self._site)
             sentences = sentence_digests(own_text(markup, excerpts), url) if not article else []
-        if (platform := generator_of(markup)) and (itself := PLATFORMS[platform].links_to_itself(markup)):
+        if named and (itself := named.links_to_itself(markup)):
             links = [link for link in links if not itself.search(link.url)]
         for name, api in _APIS.items():
             places = (place for place in (header("Link").encode(), markup) if api.sign in place)
