@@ -60,7 +60,7 @@ def test_without_the_api_the_pages_give_what_they_can(mediawiki_audits):
     audit = mediawiki_audits[1]
     assert len(audit.report["crawl"]["unread_apis"]) == 3
     shown = {*ON_PAGES, *(value for way in ("old revision", "summary", "replaced file") for value in contacts_by(way))}
-    assert shown <= found_by(audit) <= {*ON_PAGES, *UNINTENDED}
+    assert shown <= audit.report.contacts <= {*ON_PAGES, *UNINTENDED}
 
 
 def test_nothing_is_fixed_once_it_is_closed_to_visitors(mediawiki_audits):

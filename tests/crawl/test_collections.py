@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.product import first_is_quick, path_of
+from tests.support.product import path_of
 from tests.support.server import Answer, page, redirect
 
 API = '<link rel="https://api.w.org/" href="/wp-json/">'
@@ -46,7 +46,8 @@ def test_the_first_of_three_link_headers_advertises_an_api_with_a_language(weeks
     assert [path for path in site.paths if path.endswith((".csv", ".pdf"))] == ["/uploads/liste.csv"]
 
 
-@pytest.mark.parametrize("bad", first_is_quick([[50, 51], [1], []]))
+@pytest.mark.system
+@pytest.mark.parametrize("bad", [(), (1,), (50, 51)])
 def test_a_collection_of_101_pages_is_read_to_its_end_and_a_bad_page_costs_itself(weeks, serve, bad):
     def media(request):
         if not request.path.startswith(MEDIA):

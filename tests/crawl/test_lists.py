@@ -3,6 +3,8 @@
 import re
 from datetime import date, timedelta
 
+import pytest
+
 from tests.support.server import Answer, page, plain, prose
 
 TILDA = "tilda.probe@example.org"
@@ -33,6 +35,7 @@ def test_at_the_page_limit_only_lists_with_a_text_of_their_own_are_a_gap(weeks, 
     assert weeks.audit(site, max_pages=20).report.verdict == ("partial", "page_limit")
 
 
+@pytest.mark.system
 def test_documents_vcards_and_the_entries_of_a_sitemap_are_never_left_out(weeks, serve):
     letters = [f"/downloads/category/3-briefe?download={number}:brief" for number in range(25)]
     people = [f"/kollegium/{number}" for number in range(25)]
@@ -53,6 +56,7 @@ def test_a_library_gives_no_links_but_a_themes_menu_does(weeks, serve):
     assert ("/a" in site.paths, "/team" in site.paths) == (False, True)
 
 
+@pytest.mark.system
 def test_a_calendar_of_twelve_events_takes_150_requests_at_most(weeks, serve):
     today = date(2027, 1, 15)
     events = {today + timedelta(30 * (number - 5)): f"/event/fest-{chr(97 + number)}/" for number in range(12)}

@@ -90,6 +90,7 @@ def test_a_download_is_fetched_once_stays_accepted_and_becomes_fixed(weeks, prod
     assert (report.changes[TILDA], report.verdict) == ("fixed", ("complete", None))
 
 
+@pytest.mark.system
 def test_a_file_that_an_earlier_release_stored_under_its_token_becomes_fixed(weeks, serve):
     downloads = Downloads(signed)
     site = serve({"*": downloads})
