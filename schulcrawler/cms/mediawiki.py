@@ -43,8 +43,8 @@ def _generated_url(page_url: PageUrl, parameters: Parameters) -> GeneratedUrl | 
         may_be_own = is_bare and not _LISTS.fullmatch(special[1])
         given_by = "" if may_be_own else mediawiki_api.REVISIONS
         asks_for_older = parameters.get("offset") and parameters.keys().isdisjoint(("dir", "limit"))
-        if asks_for_older and _LISTS.fullmatch(special[1]):
-            return GeneratedUrl(f"special {special[1]} {parameters['offset']}", ONCE, given_by=given_by)
+        if (is_bare or asks_for_older) and _LISTS.fullmatch(special[1]):
+            return GeneratedUrl(f"special {special[1]} {parameters.get('offset', '')}", ONCE, given_by=given_by)
         if special[1] in _LOGINS or _LISTS.fullmatch(special[1]):
             return GeneratedUrl(f"special {special[1]}", ONCE if special[1] in _LOGINS else 2, given_by=given_by)
         return GeneratedUrl("special pages", COPIES, given_by=given_by)
