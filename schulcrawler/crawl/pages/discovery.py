@@ -2,12 +2,21 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
-from zlib import crc32
 
-from schulcrawler.cms import PLATFORMS, generator_of, is_library_file
-from schulcrawler.config.scope import Site
+from schulcrawler.cms import PLATFORMS, generator_of, is_library_code, is_library_file
+from schulcrawler.config.scope import Site, is_download, parse_stored
 from schulcrawler.crawl.frontier.sampling import Sampler
-from schulcrawler.crawl.pages.excerpts import Excerpt, excerpts_in, feed_parts, is_feed
+from schulcrawler.crawl.frontier.traps import sentence_digests
+from schulcrawler.crawl.pages.articles import article_in
+from schulcrawler.crawl.pages.excerpts import (
+    Excerpt,
+    canonical_page,
+    excerpts_in,
+    feed_parts,
+    is_feed,
+    own_text,
+    page_digest,
+)
 from schulcrawler.crawl.pages.links import promises_contacts, split_links
 from schulcrawler.crawl.pages.listings import entries_of, is_listing
 from schulcrawler.crawl.visit import Visit
@@ -36,6 +45,9 @@ class PageFacts(NamedTuple):
     platform: str = ""
     is_listing: bool = False
     excerpts: tuple[int, ...] = ()
+    own_text: tuple[int, ...] = ()
+    canonical: str = ""
+    article: str = ""
 
 
 class Discovery:
@@ -57,6 +69,8 @@ class Discovery:
             return self._entries_of(decode_web_file(body, header("Content-Type")), visit.current)
         if whole.source == "asset" and is_library_file(visit.current.url):
             content, links = split_links(whole, self._site)
+            if is_library_code(visit.current.url, body):  # Its markup tests the browser, and leads nowhere.
+                links = [link for link in links if link.budget not in ("page", "data") or _is_file(link)]
             return Parts([content], [_indirect(link) if _is_icon(link) else link for link in links], [])
         return Parts([whole], [], [])
 
@@ -78,19 +92,24 @@ class Discovery:
             return PageFacts(links)
         if is_listing(markup):
             return PageFacts(list(entries_of(url, links)), is_listing=True)
-        generated = self._sampler.generated_of(url, visit.role)
+        generated, sentences = self._sampler.generated_of(url, visit.role), list[int]()
+        named = PLATFORMS.get(platform := generator_of(markup))
+        article = article_in(markup, named.article) if named and named.article else ""
         is_copy = generated is not None and not generated.is_archive
         if is_copy or (visit.is_unlinked and self._is_upload_page(markup)):
             links = list(map(_indirect, links))
-        elif generated and generated.is_doubtful:
+        elif generated:
             excerpts = excerpts_in(markup, url, self._site)
-        platform = generator_of(markup)
+            sentences = sentence_digests(own_text(markup, excerpts), url) if not article else []
+        if named and (itself := named.links_to_itself(markup)):
+            links = [link for link in links if not itself.search(link.url)]
         for name, api in _APIS.items():
             places = (place for place in (header("Link").encode(), markup) if api.sign in place)
             if entries := next(filter(None, (api.entries(place.decode("latin-1"), url) for place in places)), None):
                 platform, links = name, [*links, *(SiteLink(entry, "api") for entry in entries)]
-        digests = tuple(crc32(excerpt.page.encode()) for excerpt in excerpts) if len(excerpts) > 1 else ()
-        return PageFacts(links, platform, excerpts=digests)
+        digests = tuple(page_digest(excerpt.page) for excerpt in excerpts) if len(excerpts) > 1 else ()
+        canonical = canonical_page(markup, url, self._site)
+        return PageFacts(links, platform, False, digests, tuple(sentences), canonical.key if canonical else "", article)
 
     def _is_upload_page(self, markup: bytes) -> bool:
         return any(one.upload_page and one.upload_page.search(markup) for one in self._sampler.platforms)
@@ -98,6 +117,10 @@ class Discovery:
 
 def _indirect(link: SiteLink) -> SiteLink:
     return link._replace(via=INDIRECT)
+
+
+def _is_file(link: SiteLink) -> bool:
+    return is_download(parse_stored(link.url))
 
 
 def _is_icon(link: SiteLink) -> bool:
