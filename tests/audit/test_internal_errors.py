@@ -86,7 +86,8 @@ def test_an_archive_is_read_and_names_the_member_that_is_not(serve, product):
     routes["/alt.html.gz"] = Answer(gzip.compress(b"<p>b@example.org" + b" " * 9000, 0), type="application/gzip")
     site = serve({"/": page("", *routes), **routes}, etags=True)
     report = product.audit(site, max_page_mb=0.005).report
-    assert (report.contacts, report.skipped) == ({"a@example.org", "b@example.org"}, {"/alles.zip": "unreadable"})
+    assert report.contacts == {"a@example.org", "b@example.org", "ida@example.org"}
+    assert report.skipped == {"/alles.zip": "unreadable"}
     assert report["skipped"][0]["detail"] == "ida@example.org.pdf: The file is encrypted"
     (unchanged,) = product.audit(site, max_page_mb=0.005, mask=True).report["skipped"]
     assert (unchanged["detail"].endswith(": The file is encrypted"), "ida@" in unchanged["detail"]) == (True, False)

@@ -157,7 +157,7 @@ def test_the_http_cache_spares_the_server_and_keeps_no_login_or_outage(serve, pr
     first = product.audit(site, *switches, login="a:b").report
     site.log.clear()
     second = product.audit(site, *switches, login="a:b", delay=100).report
-    assert (site.log, second["findings"], second.read) == ([], first["findings"], {"/", "/zwei", "/drei"})
+    assert (site.log, second.undated, second.read) == ([], first.undated, {"/", "/zwei", "/drei"})
     assert not any(b64encode(b"a:b") in path.read_bytes() for path in cache.rglob("*_headers"))
 
 

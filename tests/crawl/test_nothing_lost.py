@@ -95,7 +95,7 @@ def test_killed_at_random_points_and_resumed_it_ends_with_the_same_findings(
         process.kill()
         process.communicate()
     report = product.audit(site, resume=True, **options).report
-    assert (report["findings"], report["pages"], report.verdict) == (whole["findings"], whole["pages"], whole.verdict)
+    assert (report.undated, report["pages"], report.verdict) == (whole.undated, whole["pages"], whole.verdict)
     # Only what was in flight is asked for again: a redirect and its target.
     assert len(site.page_paths) <= requests + len(points) * concurrency * 2
 

@@ -58,11 +58,12 @@ def test_a_fix_shows_at_once_nothing_else_is_fixed_and_the_next_audit_is_quiet(s
     site.routes |= {"/liste": fix, "/kollegium": page(text(2)), "/": page(text(0), "/liste", "/kollegium")}
     result, report = check(site, "/liste")
     assert (result.unread, result.remaining, result.new) == ({}, [], [])
-    assert (report.verdict, report.changes) == (("complete", None), {START: "new", STAFF: "new", LIST: "fixed"})
-    gained = ["/neu"] if isinstance(fix, str) else []
+    # The page that links to one which is gone is read for evidence. Otherwise it is only the control page.
+    gained, start = (["/neu"], "new") if isinstance(fix, str) else ([], "fixed")
+    assert (report.verdict, report.changes) == (("complete", None), {START: start, STAFF: "new", LIST: "fixed"})
     assert (site.paths, min(site.pauses()) >= 0.2) == (["/robots.txt", "/", "/liste", *gained], True)
     assert not list(product.out.glob("*/history/*"))
-    assert product.audit(site).report.changes == {START: "fixed", STAFF: "fixed"}
+    assert product.audit(site).report.changes == {STAFF: "fixed"} | ({START: "fixed"} if gained else {})
 
 
 def test_what_still_stands_and_what_is_new_there_are_told(serve, product, check):

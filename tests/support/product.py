@@ -61,6 +61,11 @@ class Report(dict):
     def contacts(self):
         return self.values_of("email", "phone")
 
+    @property
+    def undated(self):
+        """The findings without the times at which they were seen."""
+        return [{**found, "first_seen": None, "last_seen": None} for found in self["findings"]]
+
     def finding(self, value):
         (found,) = (found for found in self["findings"] if found["value"] == value)
         return found

@@ -93,6 +93,7 @@ class Block:
         remark = _REMARK.match(self._text, self._end)
         self._remark = [cue for cue in tail if remark and cue.end <= remark.end()]
         self._tail = tail[len(self._remark) :]
+        self.has_sentence_above = False  # one that mentions an organisation, and does not lead up to the contact
         self.before = self._entry_before()
         self.after = self._remark + list(self._entry_after())
         self.tags = tags_of(self.before + self.after)
@@ -230,6 +231,7 @@ class Block:
             if is_sentence and not (len(text) <= LINE_WINDOW and text.endswith(":")) and len(text) > MAX_HEADING_LENGTH:
                 return
             line = self.layout.line(row)
+            self.has_sentence_above |= is_sentence and not text.endswith(":") and bool(line.tags & ORGANISATIONS)
             yield list(line.cues)
             if is_sentence and not line.tags & ROLES:
                 return

@@ -190,7 +190,8 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
         return "private" if tags & Tag.VOLUNTEER else "person" if is_mobile else "unknown"
     # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
     is_in_plan = tags & Tag.PASTIME and block.is_in_row
-    is_loose = (block.is_prose and not block.label & Tag.ORGANISATION) or is_in_plan or tags & Tag.MAYBE_NAME
+    is_in_sentence = (block.is_prose or block.has_sentence_above) and not block.label & Tag.ORGANISATION
+    is_loose = is_in_sentence or is_in_plan or tags & Tag.MAYBE_NAME
     if tags & ORGANISATIONS and not (is_mobile and is_loose):
         return "office"
     if (tags | block.line_tags | block.topic) & Tag.ADVERT:
