@@ -3,16 +3,21 @@ BIN := .venv/bin
 # One worker more than there are cores, since many tests wait for a server's pause.
 PYTEST = $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 1))
 
-.PHONY: demo test test-system test-lowest lint bench requirements
+.PHONY: demo test test-system test-windows test-lowest lint bench requirements
 
 demo: .venv/.ready
 	@$(BIN)/scrapy crawl site
 
 test: .venv/.ready
-	$(PYTEST) -m "not system"
+	$(PYTEST)
 
 test-system: .venv/.ready
 	$(PYTEST) -m system
+
+# As root. The first line installs Wine and Python for Windows. The tests then have no network but loopback.
+test-windows: .venv/.ready
+	tools/windows-python -c pass </dev/null 2>&1 | cat
+	unshare -n sh -c 'ip link set lo up; $(BIN)/pytest -m windows --numprocesses 2'
 
 test-lowest:
 	$(PYTHON) -m venv --clear .venv-lowest
@@ -23,6 +28,7 @@ lint: .venv/.dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows schulcrawler
 	$(BIN)/lint-imports
 
 bench: .venv/.dev-ready

@@ -1,6 +1,5 @@
 """The demo school against its written-down answer."""
 
-import mimetypes
 import re
 import tomllib
 from collections import defaultdict
@@ -8,7 +7,7 @@ from collections import defaultdict
 import pytest
 
 from tests.support.product import ROOT, SCRAPY, path_of
-from tests.support.server import Answer
+from tests.support.server import demo_routes
 
 CONTACTS = (("email", "high"), ("phone", "high"))
 ANSWERS = [tomllib.loads(path.read_text()) for path in sorted((ROOT / "tests").glob("demo*_answer.toml"))]
@@ -59,13 +58,7 @@ def test_the_class_list_comes_first_and_a_masked_report_hides_every_kind(product
 
 
 def test_served_over_http_its_links_and_sitemap_lead_to_the_same(serve, product):
-    def static(request):
-        path = ROOT / "site" / (request.path[1:] + ("index.html" if request.path.endswith("/") else ""))
-        if not path.is_file():
-            return Answer(status=404)
-        return Answer(path.read_bytes(), type=mimetypes.guess_type(path)[0])
-
-    site = serve({"*": static})
+    site = serve(demo_routes())
     assert product.audit(site).report.contacts == {key[1] for key in expected() if key[::2] in CONTACTS}
 
 

@@ -14,6 +14,7 @@ from schulcrawler.readers.formats import LITTER, File, ReadOptions, format_of
 from schulcrawler.readers.ocr.extra import reads_pictures
 from schulcrawler.readers.read import ReadAhead
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.paths import unlimited
 
 
 def files_among(names: Sequence[str]) -> list[str]:
@@ -51,7 +52,7 @@ def check_files(names: Sequence[str], options: CheckOptions) -> Iterator[Verdict
 
 
 def _opened(name: str) -> File | Message:
-    path = Path(name)
+    path = unlimited(Path(name))
     try:
         if path.exists() and not path.is_file():
             return Message("no_plain_file")

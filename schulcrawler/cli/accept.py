@@ -1,7 +1,6 @@
 """`schulcrawler accept`: contacts that a site publishes on purpose."""
 
 import re
-import shlex
 from argparse import Namespace
 from contextlib import suppress
 from datetime import date
@@ -24,7 +23,9 @@ from schulcrawler.report.sections import Sections
 from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.search.lookup import site_folders
 from schulcrawler.store.read_only import open_last_report
+from schulcrawler.system.desktop import command_line
 from schulcrawler.system.errors import AuditError, Exit, UsageError
+from schulcrawler.system.paths import user_path
 from schulcrawler.system.printable import complain, say
 
 
@@ -54,7 +55,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     if has_choice and given.reason is None:
         parser.error("--reason is missing; it says in the report why the contacts may stay")
     until = typed_day("--until", given.until) if given.until else None
-    folder = site_folder(given.out.expanduser(), given.site)
+    folder = site_folder(user_path(given.out), given.site)
     if given.undo:
         _take_back(folder, given.undo)
     elif given.restore:
@@ -87,7 +88,7 @@ def _take_back(folder: Path, decision_id: str) -> None:
 
 
 def _command(option: str, decision: Decision, folder: Path) -> str:
-    return shlex.join(
+    return command_line(
         ["schulcrawler", "accept", option, decision.id, "--site", folder.name, "--out", str(folder.parent)]
     )
 

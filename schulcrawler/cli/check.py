@@ -2,14 +2,15 @@
 
 import gc
 import json
-import os
 from collections import Counter
 from typing import TYPE_CHECKING
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES, wording
 from schulcrawler.readers.read import document_workers
+from schulcrawler.system.desktop import own_language
 from schulcrawler.system.errors import Exit
+from schulcrawler.system.paths import expanded
 from schulcrawler.system.printable import complain, say
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     from schulcrawler.check.verdict import CheckOptions
     from schulcrawler.cli.extract import checked_region
 
-    names, words = files_among(given.files), wording(given.language)
+    names, words = files_among(expanded(given.files)), wording(given.language)
     region = None if given.region is None else checked_region(given.region)
     options = CheckOptions(region, None if given.watch is None else _finder_for(given.watch), given.ocr)
     answers, entries = Counter[str](), []
@@ -54,8 +55,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
 
 
 def _own_language() -> str:
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return locale[:2] if locale[:2] in LANGUAGES else DEFAULT_LANGUAGE
+    return own_language() if own_language() in LANGUAGES else DEFAULT_LANGUAGE
 
 
 def _finder_for(path: str) -> "NameFinder":

@@ -1,12 +1,12 @@
 """`schulcrawler crawl`"""
 
-import shlex
 from collections.abc import Mapping
 
 from schulcrawler.cli.flags import flag, read_flags
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import SECRET_OPTIONS, description
 from schulcrawler.config.plans import plan_for
+from schulcrawler.system.desktop import command_line
 from schulcrawler.system.errors import Exit
 
 
@@ -31,4 +31,4 @@ def _spell(options: Mapping[str, object]) -> str:
             words.append(flag(name if value else f"no_{name}"))
         elif name not in SECRET_OPTIONS:
             words += [str(value)] if name == "start" else [flag(name), str(value)]
-    return shlex.join(words)
+    return command_line(words)

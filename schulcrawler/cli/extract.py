@@ -13,7 +13,9 @@ from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, KINDS, extractable_
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.phones.plans import numbering_plan
 from schulcrawler.finders.scan import ScanOptions
-from schulcrawler.system.errors import Exit, UsageError
+from schulcrawler.system.desktop import END_OF_INPUT
+from schulcrawler.system.errors import Exit, UsageError, is_closed_pipe
+from schulcrawler.system.paths import expanded
 from schulcrawler.system.printable import complain, discard
 
 _CHOICES = {KINDS[name].plural: (name,) for name in extractable_kinds()} | {"all": EXTRACTED_BY_DEFAULT}
@@ -51,7 +53,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     if (whole := set(kinds) - set(extractable_kinds())) and kinds != selected_kinds(["all"]):
         raise UsageError(f"--kinds cannot hold {min(whole)}; `schulcrawler check` and audits look for that kind")
     query = ExtractOptions(kinds, options, given.uncertain, given.ocr)
-    return run(given.files, query, given.format, sort=given.sort, count=given.count)
+    return run(expanded(given.files), query, given.format, sort=given.sort, count=given.count)
 
 
 def checked_region(region: str) -> str:
@@ -68,7 +70,7 @@ def run(names: list[str], query: ExtractOptions, output_format: OutputFormat, *,
         _warn("standard output", "not written: It is closed")
         return Exit.NO_AUDIT
     if not names and sys.stdin and sys.stdin.isatty():
-        _warn(STANDARD_INPUT, "type or paste the text, and end it with Ctrl-D")
+        _warn(STANDARD_INPUT, f"type or paste the text, and end it with {END_OF_INPUT}")
     inputs = Inputs(query, _warn)
     results = inputs.search(*(names or [STANDARD_INPUT]))
     is_written = _write(render(results, output_format, sort=sort, count=count))
@@ -84,7 +86,7 @@ def _write(pieces: Iterable[str]) -> bool:
             sys.stdout.buffer.flush()
     except OSError as error:
         discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):  # A closed pipe is no error: `head` closes it when it has enough.
+        if not is_closed_pipe(error):
             _warn("standard output", f"not written: {error.strerror}")
             return False
     return True

@@ -6,8 +6,7 @@ from importlib import import_module
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.system.printable import complain
-from schulcrawler.system.processes import require_posix
+from schulcrawler.system.printable import complain, escape_what_cannot_be_shown
 from schulcrawler.system.version import VERSION
 
 # Each is a module of this package, imported only when it is asked for.
@@ -36,8 +35,6 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         return Exit.OK
     if name not in _COMMANDS:
         raise UsageError(f"unknown command '{name}'; {nearest(name, _COMMANDS)}")
-    if name not in ("check", "extract") and {"-h", "--help"}.isdisjoint(arguments):
-        require_posix(name)
     parser = Parser(prog=f"schulcrawler {name}", description=_COMMANDS[name], allow_abbrev=False)
     return int(import_module(f"{__package__}.{name}").main(parser, arguments))
 
@@ -45,6 +42,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
 def main(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     gc.set_threshold(20_000)  # A short run is mostly imports, among which collections find nothing.
+    escape_what_cannot_be_shown()
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         return _dispatch(name, rest)

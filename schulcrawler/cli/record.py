@@ -9,6 +9,7 @@ from schulcrawler.languages.wording import LANGUAGES
 from schulcrawler.report.record import record_json, record_of, record_page
 from schulcrawler.search.lookup import site_folders
 from schulcrawler.system.errors import Exit
+from schulcrawler.system.paths import user_path
 from schulcrawler.system.printable import complain, emit
 
 
@@ -22,7 +23,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--format", choices=("html", "json"), default="html", help="Default: html.")
     add("--language", choices=LANGUAGES, help="Default: that of the reports.")
     given = parser.read(arguments)
-    since, out = typed_day("--since", given.since) if given.since else None, given.out.expanduser()
+    since, out = typed_day("--since", given.since) if given.since else None, user_path(given.out)
     folders = [site_folder(out, given.site)] if given.site else site_folders(out)
     record = record_of(folders, pages=given.page, since=since)
     for site in record.unread:

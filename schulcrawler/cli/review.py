@@ -6,6 +6,7 @@ from pathlib import Path
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.system.errors import Exit, UsageError
+from schulcrawler.system.paths import user_path
 
 
 def main(parser: Parser, arguments: list[str]) -> Exit:
@@ -14,7 +15,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     parser.add_argument("--port", type=int, default=0, metavar="N", help="The port on 127.0.0.1. Default: a free one.")
     parser.add_argument("--no-open", action="store_true", help="Only print the link, and open no browser.")
     given = parser.read(arguments)
-    out = given.out.expanduser().absolute()
+    out = user_path(given.out).absolute()
     if not 0 <= given.port <= 65535:
         raise UsageError(f"--port cannot be {given.port}; give a number up to 65535")
     if out.is_file():

@@ -6,9 +6,11 @@ from schulcrawler.cli.flags import read_flags
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.config.plans import plans_in, usual_list
-from schulcrawler.runner.batch import Backend, audit_all
+from schulcrawler.runner.batch import audit_all
 from schulcrawler.runner.pool import Pool
+from schulcrawler.runner.server_queues import Backend
 from schulcrawler.system.errors import Exit
+from schulcrawler.system.paths import user_path
 from schulcrawler.system.printable import complain
 
 
@@ -28,4 +30,4 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
 
         backend = Scrapyd(parsed.scrapyd)
     shared = DEFAULTS | run.shared
-    return audit_all(run.plans, backend, Path(shared["out"]).expanduser(), shared["language"], left_out=run.left_out)
+    return audit_all(run.plans, backend, user_path(shared["out"]), shared["language"], left_out=run.left_out)

@@ -13,6 +13,7 @@ from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.search.folding import folded
 from schulcrawler.search.lookup import SearchedSite, SearchHit, SearchResult, search, site_folders
 from schulcrawler.system.errors import Exit
+from schulcrawler.system.paths import user_path
 from schulcrawler.system.printable import complain, emit, say
 
 _LISTED_URLS = 10
@@ -28,7 +29,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     )
     parser.add_argument("--language", choices=LANGUAGES, default=DEFAULT_LANGUAGE, help="Of that page.")
     given = parser.read(arguments)
-    result = search(site_folders(given.out.expanduser()), given.text)
+    result = search(site_folders(user_path(given.out)), given.text)
     for site in result.unsearched:
         complain(site.error)
     if given.format == "html":

@@ -3,7 +3,6 @@
 import argparse
 import logging
 import os
-import shlex
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
@@ -21,9 +20,9 @@ from schulcrawler.config.plans import plan_for
 from schulcrawler.runner.job_file import SECRETS_ARGUMENT, with_secrets
 from schulcrawler.runner.single import audit_one
 from schulcrawler.spider import SiteSpider
+from schulcrawler.system.desktop import command_line
 from schulcrawler.system.errors import AuditError, Exit, UsageError, nearest
-from schulcrawler.system.printable import complain, say
-from schulcrawler.system.processes import require_posix
+from schulcrawler.system.printable import complain, escape_what_cannot_be_shown, say
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
@@ -33,9 +32,8 @@ class Command(crawl.Command):
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         self._arguments: list[str] = opts.spargs
+        escape_what_cannot_be_shown()
         try:
-            if SiteSpider.name in args:
-                require_posix(f"scrapy crawl {SiteSpider.name}")
             if opts.loglevel:
                 opts.loglevel = opts.loglevel.upper()
                 if opts.loglevel not in _LOG_LEVELS:
@@ -96,7 +94,7 @@ class Command(crawl.Command):
             options = {**typed, **{name: str(value).lower() for name, value in changes.items()}}
             shown = (f"{name}={value}" for name, value in options.items() if name not in SECRET_OPTIONS)
             pairs = (part for option in shown for part in ("-a", option))
-            return shlex.join(["scrapy", "crawl", spider.name, *pairs])
+            return command_line(["scrapy", "crawl", spider.name, *pairs])
 
         return audit_one(process, plan, spell, spider)
 
@@ -114,7 +112,7 @@ def _stream_for_summary(settings: Settings) -> Any:
 
 def _require_writable(target: str) -> None:
     """Scrapy would print a traceback for each item, and exit with 0."""
-    if ":" in target:  # a URI
+    if ":" in os.path.splitdrive(target)[1]:  # a URI
         return
     path = Path(target).absolute()
     existing = next(part for part in (path, *path.parents) if os.path.exists(part))  # noqa: PTH110

@@ -1,7 +1,6 @@
 """`scrapy parse`, which shows what the `site` spider makes of one URL and leaves the site's audits as they are."""
 
 import argparse
-import sys
 import tempfile
 import warnings
 
@@ -12,20 +11,10 @@ from schulcrawler.config.plans import plan_for
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError
 from schulcrawler.system.printable import complain
-from schulcrawler.system.processes import require_posix
 
 
 class Command(parse.Command):
     """Needs neither `--spider` nor `-a start`."""
-
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        try:
-            if opts.spider in (None, SiteSpider.name):
-                require_posix("scrapy parse")
-        except AuditError as error:
-            complain(error)
-            sys.exit(error.status)
-        super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process

@@ -16,6 +16,7 @@ from schulcrawler.config.site_list import ListedSite, read_site_list
 from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
 from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError, located
+from schulcrawler.system.paths import is_program_path, user_path
 
 FORMAT = 1
 _LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
@@ -46,7 +47,7 @@ class Plan(Struct, frozen=True):
     @property
     def folder(self) -> Path:
         """Where its store and reports are."""
-        return Path(self.options.out).expanduser() / self.site.name
+        return user_path(self.options.out) / self.site.name
 
     def changed(self, **options: object) -> "Plan":
         return replace(self, options=replace(self.options, **options))
@@ -83,7 +84,7 @@ def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) 
 def portable(options: Options) -> dict[str, Any]:
     """Return the options without their secrets, and valid in any working folder."""
     values = {name: value for name, value in asdict(options).items() if name not in SECRET_OPTIONS}
-    paths = [name for name in (*_PATHS, "config") if values[name]] + ["browser"] * ("/" in options.browser)
+    paths = [name for name in (*_PATHS, "config") if values[name]] + ["browser"] * is_program_path(options.browser)
     values |= {name: str(Path(values[name]).expanduser().absolute()) for name in paths}
     return values | {"start": str(Site(options).folder or options.start)}
 
@@ -134,7 +135,7 @@ def usual_list(given: Mapping[str, object]) -> Path:
     defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
     if sites:
         return Path(typed["config"])
-    path = Path((DEFAULTS | defaults.options | typed)["out"]).expanduser() / "sites.toml"
+    path = user_path((DEFAULTS | defaults.options | typed)["out"]) / "sites.toml"
     if not path.exists():
         raise UsageError(f"name the sheet, CSV or TOML file that lists the sites, or save the last as {path}")
     return path
@@ -178,7 +179,7 @@ def _is_toml(path: Path) -> bool:
     """A config file may have any name. One that cannot be read gets the error of a config file."""
     with suppress(OSError):
         return (
-            path.suffix == ".toml" or _TOML_TABLE.search(path.expanduser().read_bytes().replace(b"\0", b"")) is not None
+            path.suffix == ".toml" or _TOML_TABLE.search(user_path(path).read_bytes().replace(b"\0", b"")) is not None
         )
     return path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
@@ -233,7 +234,7 @@ def _over(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        document = parse(text_of(path.expanduser().read_bytes()), FORMAT)
+        document = parse(text_of(user_path(path).read_bytes()), FORMAT)
     except OSError as error:
         raise UsageError(f"cannot read this config file: {error.strerror}") from None
     if misplaced := [key for key in document if key in OPTION_TYPES]:
@@ -250,7 +251,7 @@ def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     for name in _PATHS:
         if options.get(name):
             options[name] = str(folder / Path(options[name]).expanduser())
-    if "/" in options.get("browser", ""):
+    if is_program_path(options.get("browser", "")):
         options["browser"] = str(folder / Path(options["browser"]).expanduser())
     if "start" in options and "://" not in options["start"] and (folder / options["start"]).is_dir():
         options["start"] = str(folder / options["start"])

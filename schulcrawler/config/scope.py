@@ -17,6 +17,7 @@ from schulcrawler.languages.wording import Message
 from schulcrawler.model import SERIALISED_URL, PageUrl, Scope
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.paths import user_path
 
 # A folder has no URL of its own, and this one can never resolve.
 FOLDER_ORIGIN = "https://folder.invalid"
@@ -184,7 +185,7 @@ def _folder(start: str) -> Path | None:
     if "://" in start:
         return None
     try:
-        path = Path(start).expanduser()
+        path = user_path(start)
         if path.is_dir():
             return path.resolve()
         if path.exists():
@@ -192,7 +193,7 @@ def _folder(start: str) -> Path | None:
     except (OSError, RuntimeError) as error:
         raise UsageError(f"start '{start}' cannot be opened: {error}") from None
     first = start.partition("/")[0]
-    if start.startswith(("/", ".", "~")) or not (re.search(r"[.:]", first) or first == "localhost"):
+    if re.match(r"[/.~]|[A-Za-z]:/|.*\\", start) or not (re.search(r"[.:]", first) or first == "localhost"):
         raise UsageError(Message("no_such_start", start=start))
     return None
 

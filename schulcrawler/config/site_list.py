@@ -10,6 +10,7 @@ from schulcrawler.config.scope import Site
 from schulcrawler.config.watch_list.cells import Row, Sheet, sheets_of
 from schulcrawler.finders.characters import unaccented, visible
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.paths import user_path
 
 _WEBSITE = re.compile(r"(?:https?://[^\s/]+|(?:[\w-]+\.)+[^\W\d_]{2,}\.?(?::\d+)?)(?:[/?#]\S*)?", re.IGNORECASE)
 # For each column its headings, the surest first.
@@ -44,7 +45,7 @@ class SiteList(NamedTuple):
 def read_site_list(path: Path) -> SiteList:
     """Return the sites of all tables in a file. Raises UsageError if it has none, or its columns are ambiguous."""
     sites, problems, left_out = [], [], 0
-    for sheet in sheets_of(path.expanduser()):
+    for sheet in sheets_of(user_path(path)):
         of_sheet = f"sheet '{sheet.name}', row" if sheet.name else "line"
         rows = {number: {key: _plain(cell) for key, cell in row.items()} for number, row in sheet.rows.items()}
         if not (table := _table(sheet._replace(rows=rows))):

@@ -1,5 +1,6 @@
 """Reads the TOML files that users edit, and says what is wrong in one."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -12,6 +13,10 @@ from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError, located, nearest
 
 Record = TypeVar("Record", bound=Struct)
+# TOML would read the "\t" of "C:\temp" as a tab.
+_WINDOWS_PATH = re.compile(
+    r"""^ *(?:start|out|watch|ca_file|browser) *= *"(?:[^"\\\n]|\\\\)*+\\(?!"|u[0-9A-Fa-f]{4})""", re.MULTILINE
+)
 
 
 def text_of(body: bytes) -> str:
@@ -21,6 +26,8 @@ def text_of(body: bytes) -> str:
 
 def parse(text: str, version: int, *, oldest: int | None = None) -> dict[str, Any]:
     """Return the document. Raises `UsageError` unless it is valid TOML of this version, or from `oldest` on."""
+    if path := _WINDOWS_PATH.search(text):
+        raise UsageError(Message("backslash_in_toml", line=text.count("\n", 0, path.start()) + 1))
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

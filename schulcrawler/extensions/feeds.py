@@ -14,6 +14,8 @@ from scrapy.extensions.feedexport import FileFeedStorage
 
 from schulcrawler.items import WITHHELD_FIELDS, PageItem
 from schulcrawler.model import Hit
+from schulcrawler.system.errors import is_closed_pipe
+from schulcrawler.system.files import open_private
 from schulcrawler.system.printable import defused, printable
 
 if TYPE_CHECKING:
@@ -71,10 +73,10 @@ class CheckedFileStorage(FileFeedStorage):
 
     def _open_file(self) -> io.FileIO:
         Path(self.path).parent.mkdir(parents=True, exist_ok=True)
-        return io.FileIO(self.path, self.write_mode)
+        return io.FileIO(self.path, self.write_mode, opener=open_private)
 
     def _on_error(self, error: OSError) -> None:
-        if not isinstance(error, BrokenPipeError):  # The reader has had enough, as `head` does.
+        if not is_closed_pipe(error):
             line = f"cannot write to {self.path.removesuffix(':')}: {error.strerror}; the feed is not whole"
             self.crawler.stats.set_value(FEED_ERROR, line)
 

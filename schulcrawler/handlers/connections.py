@@ -8,13 +8,13 @@ import os
 import socket
 import ssl
 from functools import cache
-from pathlib import Path
 
 import aiohttp
 
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason, Skip
-from schulcrawler.system.errors import UsageError
+from schulcrawler.system.errors import UsageError, describe
+from schulcrawler.system.paths import further_authorities, user_path
 
 # Python's own list lacks ciphers that browsers still accept: those with SHA-1, or with RSA for the key exchange.
 _CIPHERS = "@SECLEVEL=1:ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:DHE+AES:kRSA+AES:!aNULL:!aDSS:!PSK:!AESCCM"
@@ -25,6 +25,8 @@ _LEGACY_SERVER_CONNECT = 0x4  # has a name in `ssl` from Python 3.12 on
 def trust(ca_file: str) -> ssl.SSLContext:
     """Return a TLS context that trusts the system's certificate authorities, and the user's own."""
     context = ssl.create_default_context()
+    if authorities := further_authorities():
+        context.load_verify_locations(authorities)
     context.set_ciphers(_CIPHERS)
     context.minimum_version = ssl.TLSVersion.TLSv1_2
     # Browsers also connect to servers that lack secure renegotiation.
@@ -33,7 +35,7 @@ def trust(ca_file: str) -> ssl.SSLContext:
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if ca_file:
         try:
-            context.load_verify_locations(Path(ca_file).expanduser())
+            context.load_verify_locations(user_path(ca_file))
         except ssl.SSLError:
             raise UsageError(Message("ca_file_empty", path=ca_file)) from None
         except OSError as error:
@@ -101,12 +103,12 @@ def _no_connection(error: Exception, host: str) -> Message:
             return Message("unknown_host", host=host)
         case aiohttp.ServerDisconnectedError():
             return Message("disconnected")
-        case OSError(errno=errno.ECONNREFUSED):
+        case ConnectionRefusedError() | OSError(errno=errno.ECONNREFUSED):
             return Message("connection_refused")
-        case OSError(errno=errno.ECONNRESET):
+        case ConnectionResetError() | OSError(errno=errno.ECONNRESET):
             return Message("connection_reset")
         case OSError(errno=int(number)) if number > 0:
-            return Message("no_connection", why=os.strerror(number))
+            return Message("no_connection", why=describe(number))
     return Message("unreachable")
 
 

@@ -14,16 +14,18 @@ from schulcrawler.handlers.responses import typed_response
 from schulcrawler.handlers.streaming import HEAD_BYTES, DownloadLimits
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason, Skip
+from schulcrawler.system.paths import unlimited, user_path
 
 _INDEX_NAMES = ("index.html", "index.htm")
+_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every system
 
 
 class Folder:
     """The files of a static site."""
 
     def __init__(self, root: Path, options: Options) -> None:
-        self._root = root
-        out = Path(options.out).expanduser().resolve()
+        self._root = root = unlimited(root)
+        out = unlimited(user_path(options.out).resolve())
         # Our own reports would otherwise be audited as part of the site.
         self._out = out if out.is_relative_to(root) else None
 
@@ -42,7 +44,7 @@ class Folder:
         return folder != self._out and (not folder.name.startswith(".") or folder.name == ".well-known")
 
     def _url(self, path: Path) -> str:
-        name = os.fsencode(path.relative_to(self._root))
+        name = os.fsencode(path.relative_to(self._root).as_posix())
         return f"{FOLDER_ORIGIN}/" + quote(name, safe=f"/{FOLDER_SAFE}")
 
     def respond(self, url: str, limits: DownloadLimits) -> Response:
@@ -65,7 +67,7 @@ class Folder:
             return Response(url, 301, {"Location": self._url(page)})
         if not path.is_file():
             return Response(url, 404)
-        content_type = mimetypes.guess_type(path.name)[0] or ""
+        content_type = _TYPES.guess_type(path.name)[0] or ""
         limits.judge_headers(200, content_type)
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)

@@ -14,7 +14,7 @@ from schulcrawler.finders.passwords import MASK
 from schulcrawler.report.summary import HTML_NAME, JSON_NAME, read_summary
 from schulcrawler.store.database import Audit
 from schulcrawler.system.clock import timestamp
-from schulcrawler.system.files import make_private_folder, replacing
+from schulcrawler.system.files import make_private_folder, newest, remove, replacing
 
 _OF_FIRST_RELEASE = re.compile(rb'"tool_version": ?"0\.1\.0"')
 _SPELLING = re.compile(r"<small>[^<]*<code>[^<]*</code></small>")
@@ -32,7 +32,7 @@ def archive(folder: Path, audit: Audit) -> None:
     else:
         name = f"{timestamp(datetime.fromtimestamp((folder / JSON_NAME).stat().st_mtime, UTC))}-0"
     make_private_folder(folder / "history")
-    for report in (folder / JSON_NAME, folder / HTML_NAME):
+    for report in (newest(folder / JSON_NAME), newest(folder / HTML_NAME)):
         copy = folder / "history" / (name.replace(":", "") + report.suffix)
         if report.exists() and not copy.exists():
             _duplicate(report, copy)
@@ -54,7 +54,7 @@ def prune(folder: Path, before: str) -> None:
     """Delete the reports of audits that began before this time."""
     for name in _kept(folder):
         if name[1] < before.replace(":", ""):
-            (folder / "history" / name[0]).unlink(missing_ok=True)
+            remove(folder / "history" / name[0])
 
 
 def count_unmasked(folder: Path, since: str) -> int:

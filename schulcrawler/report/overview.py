@@ -202,7 +202,7 @@ def row_of(result: SiteResult, out: Path) -> SiteRow:
         exit_status=result.status,
         reason=summary.crawl.reason,
         error=str(result.error) if result.error else None,
-        report=quote(os.path.relpath(summary.report, out)),
+        report=quote(Path(os.path.relpath(summary.report, out)).as_posix()),
         finished_at=summary.finished_at,
         pages_read=summary.crawl.pages_read,
         pages_not_read=summary.crawl.pages_not_read,

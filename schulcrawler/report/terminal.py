@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import english
 from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary, unsought
-from schulcrawler.system.printable import encodable, is_terminal, say
+from schulcrawler.system.files import newest
+from schulcrawler.system.printable import is_terminal, printable, say
 
 Line = list[tuple[str, str]]  # pieces of text, each with its Rich style
 
@@ -28,7 +30,7 @@ def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    safe = ([(encodable(text), style) for text, style in line] for line in lines)
+    safe = ([(printable(text), style) for text, style in line] for line in lines)
     # Soft wrapping keeps paths and commands whole for copying.
     Console(soft_wrap=True).print(*(Text.assemble(*line) for line in safe), sep="\n")
 
@@ -130,6 +132,15 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
 def _files(summary: Summary) -> Iterator[Line]:
     others = f"{SHEET_NAME}, {JSON_NAME} and {CSV_NAME}"
     yield [("Report: ", "bold"), (str(summary.report), ""), (f" (with {others})", "dim")]
+    for line in files_in_use(summary):
+        yield _plain(line, "yellow")
     if summary.is_masked:
         also = f" and {summary.unmasked_history:,} of the reports in history/" if summary.unmasked_history else ""
         yield _plain(f"Pass on only {HTML_NAME}, {others}. Not masked: the store{also}.", "yellow")
+
+
+def files_in_use(summary: Summary) -> Iterator[str]:
+    """Yield a line for each report that could not replace its file."""
+    for name in (HTML_NAME, SHEET_NAME, JSON_NAME, CSV_NAME):
+        if (written := newest(Path(summary.folder, name))).name != name:
+            yield f"{name} is open in another program and out of date. The new one is {written.name}"

@@ -61,7 +61,7 @@ def report_drafts(folder: Path) -> Iterator[Drafts]:
     # They take their places in reverse, so a new summary means that the other files are new too.
     names = (SUMMARY_NAME, SHEET_NAME, CSV_NAME, HTML_NAME, JSON_NAME)
     with ExitStack() as stack:
-        drafts = {name: stack.enter_context(replacing(folder / name)) for name in names}
+        drafts = {name: stack.enter_context(replacing(folder / name, or_beside=name != SUMMARY_NAME)) for name in names}
         yield drafts
         # A full disk has to show before the first file is replaced.
         for draft in drafts.values():

@@ -1,12 +1,9 @@
 """Listens on loopback, lets in only the browser that has the link, and routes its requests."""
 
 import asyncio
-import os
 import re
 import secrets
-import signal
 import socket
-import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -18,8 +15,10 @@ from schulcrawler.languages.wording import LANGUAGES, wording
 from schulcrawler.review import checking, deciding, extracting, recording, searching, sites
 from schulcrawler.review.context import ASSETS, OUT, POOL, explaining
 from schulcrawler.runner.pool import Pool
-from schulcrawler.system.errors import UsageError
+from schulcrawler.system.desktop import has_desktop
+from schulcrawler.system.errors import UsageError, describe
 from schulcrawler.system.printable import say
+from schulcrawler.system.signals import StopSignals
 
 # Any other name may be a stranger's that points at this machine. The port is free, so that an SSH tunnel works.
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?")
@@ -104,11 +103,10 @@ async def serve(out: Path, port: int, *, opens_browser: bool) -> None:
     try:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = describe(error.errno or 0)
         raise UsageError(f"cannot listen on port {port}: {cause}; without --port, a free one is taken") from None
     guard, stop = AccessGuard(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    StopSignals(asyncio.get_running_loop(), stop.set)
     # A log of requests would hold the secret.
     runner = web.AppRunner(application(out, guard), access_log=None, shutdown_timeout=1)
     await runner.setup()
@@ -118,7 +116,7 @@ async def serve(out: Path, port: int, *, opens_browser: bool) -> None:
         say(f"Review page: {origin}/{guard.secret}/")
         say("Whoever has this link on this machine sees the findings. Ctrl-C ends it.")
         # With no desktop, a text browser would take over the terminal.
-        if opens_browser and (sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
+        if opens_browser and has_desktop():
             threading.Thread(target=webbrowser.open, args=[origin + guard.ticket()], daemon=True).start()
         await stop.wait()
     finally:

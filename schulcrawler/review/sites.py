@@ -26,6 +26,7 @@ from schulcrawler.store.results import Results
 from schulcrawler.system import clock
 from schulcrawler.system.clock import now
 from schulcrawler.system.errors import AuditError
+from schulcrawler.system.files import newest
 
 
 async def entrance(request: web.Request) -> web.Response:
@@ -118,5 +119,5 @@ def _site(context: RequestContext, skip: int, whole: str) -> bytes:
 async def sheet(request: web.Request) -> web.FileResponse:
     """Send the site's findings.xlsx."""
     return web.FileResponse(
-        RequestContext(request).folder() / SHEET_NAME, headers={"Content-Disposition": "attachment"}
+        newest(RequestContext(request).folder() / SHEET_NAME), headers={"Content-Disposition": "attachment"}
     )

@@ -25,7 +25,7 @@ from schulcrawler.system.errors import AuditError
 SITES_PER_PROCESS = 25
 SILENCE_SECONDS = 300  # A process that sends nothing for this long is killed.
 IDLE_SECONDS = 60  # A process that has no audit for this long exits, since the review page may stay open for days.
-LINE_LIMIT = 2**28
+_LINE_LIMIT = 2**28
 
 OnProgress = Callable[[Progress], None]
 
@@ -181,7 +181,6 @@ async def _spawn(log_level: str) -> asyncio.subprocess.Process:
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=None if sys.stderr else asyncio.subprocess.DEVNULL,  # The child needs one, even if ours is closed.
-        env=processes.environment(),
-        limit=LINE_LIMIT,
-        start_new_session=True,  # Only the parent gets Ctrl-C, and then stops its children.
+        limit=_LINE_LIMIT,
+        **processes.child_options(),
     )

@@ -3,11 +3,12 @@
 import asyncio
 import gc
 import os
-import signal
 import sys
+import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import msgspec
@@ -24,12 +25,14 @@ from schulcrawler.model import Reason, Skip
 from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.runner.pool import LINE_LIMIT, Assignment, Completion, Update
-from schulcrawler.runner.progress import Progress, exit_at_once
+from schulcrawler.runner.pool import Assignment, Completion, Update
+from schulcrawler.runner.progress import Progress
 from schulcrawler.runner.results import failure, success
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit
-from schulcrawler.system.processes import stop_handlers
+from schulcrawler.system.printable import discard
+from schulcrawler.system.processes import take_pipes
+from schulcrawler.system.signals import StopSignals
 
 _HEARTBEAT_SECONDS = 1
 _PROGRESS_SECONDS = 0.2
@@ -54,7 +57,7 @@ class Auditor:
         self._process = process
         self._running: set[RunningAudit] = set()
         self._is_interrupted = False
-        self.signal: int | None = None
+        self.signal = 0
 
     def run(self, main: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Run the event loop until `main` is done."""
@@ -67,22 +70,14 @@ class Auditor:
         loop = asyncio.get_event_loop()
         task = loop.create_task(main())
         task.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
-
-        def on_signal(number: int) -> None:
-            if self.signal:
-                exit_at_once(number)
-            self.signal = number
-            loop.call_soon_threadsafe(self.interrupt)
-
-        handlers = stop_handlers(on_signal, lambda: bool(self.signal))
-        for number in handlers:
-            signal.signal(number, lambda number, _frame: handlers[number]())
+        stop_signals = StopSignals(loop, self.interrupt)
         try:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:
             document_workers().close()
             ocr_worker().close()
             gc.freeze()
+        self.signal = stop_signals.received
         return task.result()
 
     def interrupt(self) -> None:
@@ -143,17 +138,22 @@ class _PoolChild:
     """Reads assignments from standard input, and answers on standard output."""
 
     def __init__(self, log_level: str) -> None:
+        self._assignments, self._answers = take_pipes()
         self.auditor = Auditor(scrapy_process(log_level))
-        # Anything else that is printed goes to standard error, so that it cannot be taken for an answer.
-        self._answers = os.fdopen(os.dup(1), "wb", buffering=0)
-        os.dup2(2, 1)
 
     async def serve(self) -> None:
-        assignments = asyncio.StreamReader(LINE_LIMIT)
-        await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(assignments), sys.stdin)
+        lines: asyncio.Queue[bytes] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
+
+        def listen() -> None:
+            """In a thread, since the event loop of Windows cannot wait for a pipe."""
+            for line in chain(self._assignments, [b""]):
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+
+        threading.Thread(target=listen, daemon=True).start()
         heartbeat = asyncio.create_task(self._send_heartbeats())
         async with asyncio.TaskGroup() as audits:
-            async for line in assignments:
+            while line := await lines.get():
                 audits.create_task(self._audit(msgspec.json.decode(line, type=Assignment)))
             # The input ends when the parent stops this process, or dies.
             self.auditor.interrupt()
@@ -175,8 +175,11 @@ class _PoolChild:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
 
     def _send(self, line: bytes) -> None:
-        with suppress(BrokenPipeError):
+        try:
             self._answers.write(line + b"\n")
+            self._answers.flush()
+        except OSError:  # The parent has died.
+            discard(self._answers)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from schulcrawler.system.printable import say
 
@@ -50,10 +50,3 @@ async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
 
 def _pause_note(pause: float) -> str:
     return f"The pause is {pause:.0f} s." if pause else ""
-
-
-def exit_at_once(signal_number: int) -> NoReturn:
-    """Exit without cleaning up, as a second signal asks. The store and the last report stay intact."""
-    if os.isatty(2):
-        os.write(2, b"\x1b[?25h\n")  # The bar has hidden the cursor.
-    os._exit(128 + signal_number)

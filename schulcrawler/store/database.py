@@ -29,7 +29,8 @@ from schulcrawler.store.turns import Turns
 from schulcrawler.store.unread_pages import UncheckedUrls, UnreadPages
 from schulcrawler.system.clock import is_within, now
 from schulcrawler.system.errors import AuditError, cannot_write
-from schulcrawler.system.files import make_private_folder, open_private
+from schulcrawler.system.files import make_database_folder, make_private_folder, open_private, remove
+from schulcrawler.system.paths import state_folder
 
 STORE_NAME = "store.sqlite"
 DAYS_TO_RESUME = 6  # A weekly job must not report the pages of last week.
@@ -63,7 +64,7 @@ class Store:
         path = folder / STORE_NAME
         with ExitStack() as opened:
             try:
-                make_private_folder(folder)
+                make_database_folder(folder)
                 opened.enter_context(store_lock(folder, label))
             except OSError as error:
                 raise cannot_write(folder, error) from None
@@ -123,7 +124,7 @@ class Store:
         self.commit()  # A failed report must not take back what the crawl stored.
         with self.db:
             yield
-        (self.folder / last_report.SNAPSHOT_NAME).unlink(missing_ok=True)
+        remove(self.folder / last_report.SNAPSHOT_NAME)
 
     def save_report(self, report: last_report.LastReport, counts: Struct) -> None:
         """Mark the audit as reported. The caller commits."""
@@ -159,7 +160,7 @@ def _user_key() -> bytes:
     """The secret that a new store starts with: one for each user, so that ids agree across `out` folders."""
     key = secrets.token_bytes(32)
     with suppress(OSError, RuntimeError):
-        folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "schulcrawler"
+        folder = state_folder()
         make_private_folder(folder)
         with suppress(FileExistsError), open(folder / "id.key", "xb", opener=open_private) as file:
             file.write(key)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from schulcrawler.model import Crawl
 from schulcrawler.store.messages import from_column, to_column
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade_in_place
 from schulcrawler.system.files import replacing
+from schulcrawler.system.paths import sqlite_uri
 
 # An audit overwrites the hits and URLs of the one before. Until it has its own report, readers use this copy.
 SNAPSHOT_NAME = "store.sqlite.reported"
@@ -86,9 +87,11 @@ def upgrade_snapshot(folder: Path) -> None:
     path = folder / SNAPSHOT_NAME
     if not path.exists():
         return
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True)) as old:
+    with ExitStack() as opened:
+        old = opened.enter_context(closing(sqlite3.connect(sqlite_uri(path, "immutable=1&mode=ro"), uri=True)))
         if format_of(old) < FORMAT:
             with _copy_of(old, path) as copy:
+                opened.close()  # Windows replaces no file that is open.
                 upgrade_in_place(copy, folder)
 
 

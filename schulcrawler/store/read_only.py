@@ -15,6 +15,7 @@ from schulcrawler.store.last_report import SNAPSHOT_NAME, LastReport
 from schulcrawler.store.migrations import FORMAT, format_of, upgrade
 from schulcrawler.store.results import Results
 from schulcrawler.system.errors import AuditError
+from schulcrawler.system.paths import sqlite_uri
 
 _COPY_ATTEMPTS = 3
 _LOG_HEADER_BYTES = 32
@@ -107,7 +108,7 @@ def _header_of(log: Path) -> bytes:
 
 
 def _begin(path: Path, parameters: str, opened: ExitStack) -> sqlite3.Connection:
-    db = opened.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{parameters}", uri=True)))
+    db = opened.enter_context(closing(sqlite3.connect(sqlite_uri(path, parameters), uri=True)))
     db.execute("BEGIN")
     format_of(db)  # The first read fixes the state that all later ones see.
     return db

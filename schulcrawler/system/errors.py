@@ -1,5 +1,8 @@
 """How a run ends, as scripts see it."""
 
+import errno
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -46,6 +49,20 @@ class UsageError(AuditError):
 def cannot_write(path: object, error: OSError) -> AuditError:
     """Return the error for a file or folder that could not be written."""
     return AuditError(Message("cannot_write", path=path, why=error.strerror))
+
+
+def describe(number: int) -> str:
+    """Return the system's words for an error number. The C library of Windows has none for those of sockets."""
+    if sys.platform == "win32" and number > errno.EILSEQ:
+        from ctypes import FormatError
+
+        return FormatError(number).rstrip(".")
+    return os.strerror(number)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of a pipe has had enough, as `head` does."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 @contextmanager

@@ -4,9 +4,9 @@ import io
 import os
 import re
 import sys
-from typing import TextIO
+from typing import IO, Any, TextIO
 
-from schulcrawler.system.errors import cannot_write
+from schulcrawler.system.errors import cannot_write, is_closed_pipe
 
 _ESCAPE_CODE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)"
 _UNPRINTABLE = re.compile(
@@ -29,10 +29,10 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub("", _BREAK.sub(" ", text))
 
 
-def encodable(text: str) -> str:
-    """Printable, and within what the terminal's encoding can show."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+def escape_what_cannot_be_shown() -> None:
+    """Have standard output write an escape for a character that its encoding lacks, as standard error does."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def is_terminal(stream: object) -> bool:
@@ -42,7 +42,7 @@ def is_terminal(stream: object) -> bool:
 
 def say(line: str) -> None:
     """Print a line to standard output."""
-    _write(encodable(line), sys.stdout)
+    _write(printable(line), sys.stdout)
 
 
 def emit(document: bytes) -> None:
@@ -52,7 +52,7 @@ def emit(document: bytes) -> None:
         sys.stdout.buffer.flush()
     except OSError as error:
         discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if not is_closed_pipe(error):
             raise cannot_write("standard output", error) from None
 
 
@@ -71,6 +71,6 @@ def _write(line: str, stream: TextIO | None) -> None:
         discard(stream)
 
 
-def discard(stream: TextIO) -> None:
+def discard(stream: IO[Any]) -> None:
     """Send all further output of a stream to nowhere."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes once more on exit.

@@ -1,14 +1,26 @@
-"""This process among others: its cores, its children, and the signals that end it."""
+"""This process among others: its cores, its children, and how a child of ours sets itself up."""
 
 import os
 import signal
+import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
 
-from schulcrawler.system.errors import UsageError
-from schulcrawler.system.printable import discard, is_terminal
+if TYPE_CHECKING:
+    import asyncio
+
+if sys.platform == "win32":
+    from schulcrawler.system import windows
+
+    _OUT_OF_REACH: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _CRASHES = (0xC0000005, 0xC00000FD)  # an access violation, a stack overflow
+else:
+    import resource
+
+    _OUT_OF_REACH: dict[str, Any] = {"start_new_session": True}
+    _CRASHES = (-signal.SIGSEGV, -signal.SIGBUS)
 
 
 def cores() -> int:
@@ -16,45 +28,52 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def is_root() -> bool:
+    """Whether this process runs as the superuser of a POSIX system."""
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
 def command_for(module: str) -> list[str]:
     """Return the command that runs one of our modules in a child."""
     return [sys.executable, "-P", "-m", module]  # -P: import nothing from the user's folder
 
 
-def environment() -> dict[str, str]:
-    """The child imports this very package, installed or not."""
+def child_options() -> dict[str, Any]:
+    """Return `Popen`'s options for a child that imports this very package, and that Ctrl-C does not reach."""
     paths = (str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH"))
-    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    return {"env": {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}, **_OUT_OF_REACH}
 
 
-def stop_handlers(stop: Callable[[int], None], is_stopping: Callable[[], bool]) -> dict[int, Callable[[], None]]:
-    """For each signal, what to call. A hang-up counts as SIGTERM, unless `nohup` has asked us to ignore it."""
-    terminals = [stream for stream in (sys.stdout, sys.stderr) if is_terminal(stream)]
+def subprocess_loop() -> "asyncio.AbstractEventLoop":
+    """Return a new event loop that can start children, whichever kind Scrapy has made the default."""
+    import asyncio  # slow to import, and the workers have no use for it
 
-    def on_hang_up() -> None:
-        for stream in terminals:
-            if not stream.isatty():  # Writing to it would now fail.
-                discard(stream)
-        # The system and the shell each send one, which is no demand to exit at once.
-        if not is_stopping():
-            stop(signal.SIGTERM)
-
-    handlers: dict[int, Callable[[], None]] = {
-        signal.SIGINT: lambda: stop(signal.SIGINT),
-        signal.SIGTERM: lambda: stop(signal.SIGTERM),
-    }
-    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-        handlers[signal.SIGHUP] = on_hang_up
-    return handlers
+    if sys.platform == "win32":
+        return asyncio.ProactorEventLoop()
+    return asyncio.SelectorEventLoop()
 
 
-def require_posix(command: str) -> None:
-    """Raise `UsageError` on Windows."""
-    if sys.platform != "win32":
-        with suppress(ImportError):
-            import fcntl  # noqa: F401
+def has_crashed(status: int | None) -> bool:
+    """Whether a child's exit status points to a fault in a library, and not to a limit on time or memory."""
+    return status in _CRASHES
 
-            return
-    raise UsageError(
-        f"{command} does not run on Windows itself; run it in WSL (`wsl --install`). `schulcrawler extract` works here"
-    )
+
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """In a child, return the pipes from and to its parent. What a library prints goes to standard error instead."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading a library would wait for the thread that reads standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)  # It reaches every process of a console.
+    return pipes
+
+
+def cap_memory(size: int) -> None:
+    """Limit this process's memory, and rule out a core dump, which would hold the document."""
+    if sys.platform == "win32":
+        windows.cap_memory(size)
+    else:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # A lower cap is already in force, or the system has none.
+            resource.setrlimit(resource.RLIMIT_AS, (size, resource.getrlimit(resource.RLIMIT_AS)[1]))

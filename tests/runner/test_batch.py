@@ -8,7 +8,7 @@ import pytest
 
 from schulcrawler.config.plans import plan_for
 from schulcrawler.runner import pool
-from schulcrawler.runner.batch import by_server
+from schulcrawler.runner.server_queues import servers_of
 from tests.support.product import SCHULCRAWLER, Report, first_is_quick
 from tests.support.server import Answer, free_port, in_turn, page, plain, wait_until
 from tests.support.sites_file import overview, sites_file
@@ -61,7 +61,8 @@ def test_twins_and_crawled_subdomains_count_as_one_server():
         "https://b.test/",
     ]
     plans = [plan_for({"start": start, "subdomains": "www" in start}) for start in starts]
-    assert by_server(plans) == [plans[:3], plans[3:4], plans[4:]]
+    servers = list(servers_of(plans).values())
+    assert [servers.index(server) for server in servers] == [0, 0, 0, 3, *[4] * len(plans[4:])]
 
 
 @pytest.mark.parametrize(("text", "status"), first_is_quick([("a@example.org", 1), ("Nichts", 4)]))

@@ -1,12 +1,15 @@
 """A real web server on loopback that notes what it is asked, and when."""
 
 import hashlib
+import mimetypes
 import socket
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote
 
 
 @dataclass
@@ -140,3 +143,11 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
+
+
+def demo_routes():
+    """The demo school as a static server has it."""
+    root = Path(__file__).parents[2] / "site"
+    files = {f"/{quote(str(path.relative_to(root)))}": path for path in root.rglob("*") if path.is_file()}
+    files |= {name.removesuffix("index.html"): path for name, path in files.items()}
+    return {name: Answer(path.read_bytes(), type=mimetypes.guess_type(path)[0]) for name, path in files.items()}

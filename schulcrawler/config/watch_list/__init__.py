@@ -1,6 +1,5 @@
 """Reads the option `watch`: a list of people, as a school keeps it. No message quotes a name, since logs show them."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from schulcrawler.config.watch_list.cells import sheets_of
@@ -9,6 +8,7 @@ from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.finders.full_names.spelling import spellings_of
 from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.paths import user_path
 
 
 class WatchList(NamedTuple):
@@ -23,7 +23,7 @@ def read_watch_list(path: str) -> WatchList:
     names: dict[str, FullName] = {}
     notices, where = [], path
     try:
-        for sheet in sheets_of(Path(path).expanduser()):
+        for sheet in sheets_of(user_path(path)):
             where = path + (f", sheet '{sheet.name}'" if sheet.name else "")
             found, remarks = read_sheet(sheet)
             for name in found:

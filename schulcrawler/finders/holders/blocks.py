@@ -231,7 +231,8 @@ class Block:
             if is_sentence and not (len(text) <= LINE_WINDOW and text.endswith(":")) and len(text) > MAX_HEADING_LENGTH:
                 return
             line = self.layout.line(row)
-            self.has_sentence_above |= is_sentence and not text.endswith(":") and bool(line.tags & ORGANISATIONS)
+            if line.tags & ORGANISATIONS and not text.endswith(":"):
+                self.has_sentence_above |= is_sentence or bool(text[-1] in ".!" and _LOWER_CASE_WORDS.search(text))
             yield list(line.cues)
             if is_sentence and not line.tags & ROLES:
                 return

@@ -1,16 +1,19 @@
 """Finds and starts a Chromium that has no way to the network of its own."""
 
 import logging
-import os
 import shutil
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
+from scrapy import signals
+from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from schulcrawler.languages.wording import Message
+from schulcrawler.system.desktop import INSTALLED_BROWSERS
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.processes import is_root
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _HOW_TO_GET_ONE = (
@@ -34,6 +37,12 @@ logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)
 class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     """scrapy-playwright's handler, started by us and never asked to download anything itself."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        # Its own thread for Windows cannot be started a second time, and would launch a second driver.
+        self.config.use_threaded_loop = False
+        crawler.signals.disconnect(self._maybe_launch_in_thread, signals.engine_started)
+
     async def launch(self, named: str) -> None:
         """Start the browser now, so that a missing or broken one shows before the first request."""
         executable = _executable(named)
@@ -48,10 +57,13 @@ class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         try:
             await self._maybe_launch_browser()
         except PlaywrightError as error:
-            is_sandbox = "sandbox" in error.message.lower() and os.geteuid() != 0
+            is_sandbox = "sandbox" in error.message.lower() and not is_root()
             cause = "its sandbox is not available to this user" if is_sandbox else error.message.splitlines()[0]
             problem = Message("browser_not_started", path=executable, why=cause, advice=_HOW_TO_GET_ONE)
             raise UsageError(problem) from None
+
+    async def quit(self) -> None:
+        await self._close()
 
     async def close_context(self, name: str) -> None:
         if wrapper := self.context_wrappers.get(name):
@@ -60,8 +72,8 @@ class Chromium(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
 
 def _executable(named: str) -> str | None:
     if not named:
-        return next(filter(None, map(shutil.which, _NAMES)), None)
-    if found := shutil.which(Path(named).expanduser()):
+        return next(filter(None, map(shutil.which, (*_NAMES, *INSTALLED_BROWSERS))), None)
+    if found := shutil.which(str(Path(named).expanduser())):
         return found
     raise UsageError(Message("browser_no_program", path=named, advice=_HOW_TO_GET_ONE))
 
@@ -70,7 +82,7 @@ def _launch_options(executable: str) -> dict[str, Any]:
     return {
         "executable_path": executable,
         "args": list(_NO_NETWORK),
-        "chromium_sandbox": os.geteuid() != 0,  # As root, Chromium refuses to start with it.
+        "chromium_sandbox": not is_root(),  # As root, Chromium refuses to start with it.
         "handle_sigint": False,
         "timeout": 60_000,
     }

@@ -13,6 +13,7 @@ from schulcrawler.audit.failures import skip_for
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.components import IN_RENDERING, PURPOSE, request_to
 from schulcrawler.config.scope import parse_canonical
+from schulcrawler.handlers.browser.driver_loop import in_loop
 from schulcrawler.handlers.responses import header
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Link, LinkRole, PageUrl, Reason, Skip
@@ -47,6 +48,7 @@ class Relay:
     def __init__(self, markup: bytes, crawler: Crawler, audit: RunningAudit, cache: AssetCache) -> None:
         self._markup: bytes | None = markup
         self._engine = crawler.engine
+        self._audit_loop = asyncio.get_running_loop()  # The browser calls from the loop of its driver.
         self._site = audit.site
         self._pace = audit.pace
         self._cache = cache
@@ -73,7 +75,7 @@ class Relay:
             if request.resource_type == "document" and self._markup is not None:
                 markup, self._markup = self._markup, None
                 await route.fulfill(body=markup, content_type="text/html; charset=utf-8")
-            elif response := await self._fetch(request):
+            elif response := await in_loop(self._audit_loop, self._fetch(request)):
                 headers = {"content-type": header(response, "Content-Type"), "access-control-allow-origin": "*"}
                 await route.fulfill(status=response.status, headers=headers, body=response.body)
             elif request.is_navigation_request():

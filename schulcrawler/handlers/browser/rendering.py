@@ -14,6 +14,7 @@ from scrapy.http import Response
 
 from schulcrawler.audit.running import RunningAudit
 from schulcrawler.handlers.browser.chromium import Chromium
+from schulcrawler.handlers.browser.driver_loop import in_driver_loop
 from schulcrawler.handlers.browser.relay import AssetCache, Relay
 from schulcrawler.handlers.responses import header
 from schulcrawler.handlers.streaming import MB, PATIENCE
@@ -56,12 +57,12 @@ class Browser:
         self._one_page = asyncio.Lock()
 
     async def launch(self) -> None:
-        await self._chromium.launch(self._options.browser)
+        await in_driver_loop(self._chromium.launch(self._options.browser))
 
     async def close(self) -> None:
         # After Ctrl-C the driver may be gone already, and says so with a bare Exception.
         with suppress(Exception):
-            await asyncio.wait_for(self._chromium.close(), _CLOSE_SECONDS)
+            await asyncio.wait_for(in_driver_loop(self._chromium.quit()), _CLOSE_SECONDS)
 
     async def render(self, page_url: PageUrl, response: Response, source: Content) -> Rendering:
         content_type = header(response, "Content-Type")
@@ -100,11 +101,7 @@ class Browser:
         seconds = self._options.timeout * PATIENCE + LATE_CONTENT_SECONDS
         try:
             async with asyncio.timeout(seconds):
-                page = await self._open(page_url, relay, name)
-                await _come_to_rest(page, relay)
-                if not page.url.startswith(page_url.origin):
-                    raise Skip(Reason.RENDER_FAILED, Message("page_left"))
-                markup = str(await page.evaluate("window.schulcrawler.markup()"))
+                markup = await in_driver_loop(self._markup_of(page_url, relay, name))
         except TimeoutError:
             raise Skip(Reason.RENDER_FAILED, Message("browser_timeout", seconds=f"{seconds:g}")) from None
         except PlaywrightError:
@@ -112,10 +109,17 @@ class Browser:
         finally:
             relay.close()
             with suppress(Exception):
-                await asyncio.wait_for(self._chromium.close_context(name), _CLOSE_SECONDS)
+                await asyncio.wait_for(in_driver_loop(self._chromium.close_context(name)), _CLOSE_SECONDS)
         if len(markup) > self._options.max_page_mb * MB:
             raise Skip(Reason.RENDER_FAILED, Message("rendered_too_large"))
         return markup
+
+    async def _markup_of(self, page_url: PageUrl, relay: Relay, context: str) -> str:
+        page = await self._open(page_url, relay, context)
+        await _come_to_rest(page, relay)
+        if not page.url.startswith(page_url.origin):
+            raise Skip(Reason.RENDER_FAILED, Message("page_left"))
+        return str(await page.evaluate("window.schulcrawler.markup()"))
 
     async def _open(self, page_url: PageUrl, relay: Relay, context: str) -> Page:
         async def take_over(page: Page, request: Request) -> None:

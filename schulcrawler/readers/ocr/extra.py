@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.util import find_spec
 
-INSTALL_COMMAND = "pip install 'schulcrawler[ocr]'"
+INSTALL_COMMAND = 'pip install "schulcrawler[ocr]"'
 
 
 @cache

@@ -1,6 +1,5 @@
 """Reads documents in subprocesses, so that a file that crashes or stalls a parser costs only itself."""
 
-import signal
 import subprocess
 import threading
 from contextlib import suppress
@@ -102,8 +101,7 @@ class _Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=processes.environment(),
-                start_new_session=True,  # out of reach of the terminal's Ctrl-C
+                **processes.child_options(),
             )
         except OSError as error:
             raise WorkerError(f"The {name} could not start: {error}") from error
@@ -135,8 +133,7 @@ class _Child:
         return self._process.poll() is None
 
     def obstacle_from_exit(self) -> Obstacle:
-        # Only a segmentation fault points to a damaged file. Other signals come from the limits on time and memory.
-        return Obstacle.DAMAGED if self._process.returncode == -signal.SIGSEGV else Obstacle.TOO_COSTLY
+        return Obstacle.DAMAGED if processes.has_crashed(self._process.returncode) else Obstacle.TOO_COSTLY
 
     def kill(self) -> None:
         self._process.kill()
