@@ -1,11 +1,13 @@
 """One audit from before its store is opened until its report is written."""
 
+import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 
 from schulcrawler.audit.check_again import CheckAgain, NotCheckedError
 from schulcrawler.audit.failures import error_of_report, error_without_report, skip_for
 from schulcrawler.audit.finish import finish_audit
+from schulcrawler.audit.progress import Progress
 from schulcrawler.audit.session import AuditSession, open_session
 from schulcrawler.audit.stop import Stop
 from schulcrawler.audit.visits import Visits
@@ -15,6 +17,8 @@ from schulcrawler.crawl.pace import Pace
 from schulcrawler.model import Kind
 from schulcrawler.report.summary import Summary
 from schulcrawler.system.errors import AuditError
+
+_URLS_TO_MEASURE = 10  # The time of fewer says little of the rest.
 
 
 class RunningAudit:
@@ -30,6 +34,7 @@ class RunningAudit:
         self.is_open = False
         self._opened: tuple[AuditSession, Visits] | None = None
         self._resources = ExitStack()
+        self._began: tuple[float, int] | None = None  # the time, and the URLs that were done by then
         # A closed audit has one of these three.
         self.summary: Summary | None = None
         self.error: AuditError | None = None
@@ -54,6 +59,14 @@ class RunningAudit:
             source = CheckAgain(session) if self.plan.only_pages else WholeSite(session)
             self._opened = session, Visits(session, source, fail=self.fail, wake=wake)
             self._resources, self.is_open = resources.pop_all(), True
+
+    def progress(self) -> Progress:
+        """Count the audit's URLs. Its pause is given only if the host has made it longer than `delay`."""
+        done, waiting = self.visits.source.progress()
+        is_slowed = self.pace.wait >= self.options.delay + 1
+        began, done_before = self._began = self._began or (time.monotonic(), done)
+        measured = (time.monotonic() - began) / max(done - done_before, _URLS_TO_MEASURE)
+        return Progress(done, done + waiting, self.pace.wait if is_slowed else 0, max(measured, self.pace.wait))
 
     def fail(self, error: Exception) -> None:
         """Stop for an error that is not one page's alone."""

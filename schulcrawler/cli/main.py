@@ -15,7 +15,7 @@ _COMMANDS = {
     "run": "Audit every site in a file, and write an overview.",
     "accept": "Accept contacts that a site publishes on purpose.",
     "record": "Print the dated record of tasks, for one page or for a year.",
-    "review": "Settle the findings of all sites in a browser, on this machine.",
+    "review": "Do it all in a browser: audit your sites, and settle their findings.",
     "check": "Say whether files may be published, before they are online.",
     "extract": "Extract emails, URLs, domains or phone numbers from files or standard input.",
     "search": "Say on which audited sites and pages a value stands.",

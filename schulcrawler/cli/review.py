@@ -1,4 +1,4 @@
-"""`schulcrawler review`: a page on this machine for deciding, checking again, searching and extracting."""
+"""`schulcrawler review`: a page on this machine for auditing, deciding, searching and extracting."""
 
 import asyncio
 from pathlib import Path

@@ -5,7 +5,7 @@ from pathlib import Path
 from schulcrawler.cli.flags import read_flags
 from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
-from schulcrawler.config.plans import plans_in, usual_list
+from schulcrawler.config.plans import SITES_NAME, plans_in, usual_list
 from schulcrawler.runner.batch import audit_all
 from schulcrawler.runner.pool import Pool
 from schulcrawler.runner.server_queues import Backend
@@ -21,7 +21,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     parser.add_argument("--scrapyd", nargs="+", action="extend", metavar="URL", help="Audit on these Scrapyd servers.")
     parsed, typed = read_flags(parser, arguments, without=("start", "within"))
     file = parsed.file or usual_list(typed)
-    run = plans_in(file, typed, fallback_out=None if parsed.file or file.name != "sites.toml" else file.parent)
+    run = plans_in(file, typed, fallback_out=None if parsed.file or file.name != SITES_NAME else file.parent)
     for problem in run.problems:
         complain(f"{file}: {problem}")
     backend: Backend = Pool(parsed.log_level)

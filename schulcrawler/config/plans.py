@@ -14,11 +14,13 @@ from schulcrawler.config.options import DEFAULTS, OPTION_TYPES, SECRET_OPTIONS, 
 from schulcrawler.config.scope import Site
 from schulcrawler.config.site_list import ListedSite, read_site_list
 from schulcrawler.config.toml_files import parse, records_in, require_known_keys, tables_in, text_of
+from schulcrawler.config.watch_list.cells import file_at
 from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError, located
 from schulcrawler.system.paths import is_program_path, user_path
 
 FORMAT = 1
+SITES_NAME = "sites.toml"  # in `out`: the list of the review page, and of a run that names none
 _LOGIN_VARIABLE = "SCHULCRAWLER_LOGIN"
 CONNECTION_SECRETS = ("login", "proxy")
 _PATHS = ("out", "ca_file", "watch")
@@ -135,7 +137,7 @@ def usual_list(given: Mapping[str, object]) -> Path:
     defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
     if sites:
         return Path(typed["config"])
-    path = user_path((DEFAULTS | defaults.options | typed)["out"]) / "sites.toml"
+    path = user_path((DEFAULTS | defaults.options | typed)["out"]) / SITES_NAME
     if not path.exists():
         raise UsageError(f"name the sheet, CSV or TOML file that lists the sites, or save the last as {path}")
     return path
@@ -152,7 +154,7 @@ def plans_in(path: Path, given: Mapping[str, object], *, fallback_out: Path | No
         typed["config"] = str(path)
     else:
         with located(str(path)):
-            defaults, listed = base, read_site_list(path)
+            defaults, listed = base, read_site_list(file_at(path))
         sites = [_listed_entry(site, defaults, configured) for site in listed.sites]
     if not sites:
         raise UsageError(f'{path}: no site is listed; add [[site]] and below it start = "https://…"')

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from pathlib import Path
+from functools import reduce
 from typing import Any, NamedTuple
 
 from schulcrawler.config.options import Options, addresses_in
 from schulcrawler.config.scope import Site
 from schulcrawler.config.watch_list.cells import Row, Sheet, sheets_of
 from schulcrawler.finders.characters import unaccented, visible
+from schulcrawler.languages.wording import Message
+from schulcrawler.readers.formats import File
 from schulcrawler.system.errors import UsageError
-from schulcrawler.system.paths import user_path
 
 _WEBSITE = re.compile(r"(?:https?://[^\s/]+|(?:[\w-]+\.)+[^\W\d_]{2,}\.?(?::\d+)?)(?:[/?#]\S*)?", re.IGNORECASE)
 # For each column its headings, the surest first.
@@ -42,35 +43,37 @@ class SiteList(NamedTuple):
     left_out: int  # rows that are not audited
 
 
-def read_site_list(path: Path) -> SiteList:
+def read_site_list(file: File) -> SiteList:
     """Return the sites of all tables in a file. Raises UsageError if it has none, or its columns are ambiguous."""
-    sites, problems, left_out = [], [], 0
-    for sheet in sheets_of(user_path(path)):
-        of_sheet = f"sheet '{sheet.name}', row" if sheet.name else "line"
+    sites, problems, left_out = [], list[str](), 0
+    for sheet in sheets_of(file):
         rows = {number: {key: _plain(cell) for key, cell in row.items()} for number, row in sheet.rows.items()}
         if not (table := _table(sheet._replace(rows=rows))):
             continue
         columns, body = table
         if "webmaster" not in columns and (unused := _fitting(body, "webmaster", columns)):
-            problems.append(f"no mail goes to the addresses in column {' or '.join(unused)}; head one Webmaster")
+            problems.append(Message("sites_unused_addresses", columns=_either(unused)))
         for number, row in body.items():
             name, website, webmaster = (row.get(columns.get(role, ""), "") for role in ("name", "website", "webmaster"))
-            where = f"{of_sheet} {number}" + (f" ({name})" if name else "")
+            where = sheet.rows_called(f"{number} ({name})" if name else number)
+            where = Message("sites_in_sheet", sheet=sheet.name, row=where) if sheet.name else where
             if fault := _fault(website):
-                problems.append(f"{where} is not audited: {fault}")
+                problems.append(Message("sites_row_left_out", row=where, cause=fault))
                 left_out += 1
                 continue
             options: dict[str, Any] = {"start": website, **({"name": name} if name else {})}
             try:
                 options |= {"webmaster": tuple(dict.fromkeys(addresses_in(webmaster)))} if webmaster else {}
             except UsageError:
-                problems.append(f"{where} is audited, but gets no mail: its webmaster is no email address")
+                problems.append(Message("sites_row_without_mail", row=where))
             sites.append(ListedSite(where, options))
     if not sites:
-        raise UsageError(
-            "; ".join(["it lists no website; give columns such as Name, Website and Webmaster", *problems[:3]])
-        )
+        raise UsageError(reduce(lambda a, b: Message("both", first=a, second=b), problems[:3], Message("sites_none")))
     return SiteList(_parted_by_path(sites), problems, left_out)
+
+
+def _either(columns: list[str]) -> str:
+    return reduce(lambda first, second: Message("either", first=first, second=second), columns)
 
 
 def _plain(cell: str) -> str:
@@ -79,16 +82,17 @@ def _plain(cell: str) -> str:
 
 def _fault(website: str) -> str | None:
     if not website:
-        return "it has no website"
+        return Message("sites_no_website")
     try:
-        if _is_website(website) and not Site(Options(start=website)).folder:
+        if is_website(website) and not Site(Options(start=website)).folder:
             return None
     except UsageError as error:
-        return str(error)
-    return "its website is not one address such as www.example.org"
+        return error.message
+    return Message("sites_bad_website")
 
 
-def _is_website(cell: str) -> bool:
+def is_website(cell: str) -> bool:
+    """Whether a text is one http(s) address or a bare host."""
     return _WEBSITE.fullmatch(cell) is not None
 
 
@@ -96,12 +100,12 @@ def _table(sheet: Sheet) -> tuple[dict[str, str], dict[int, Row]] | None:
     """The column of each role, and the rows below the headings. None for a sheet with no websites."""
     for number, row in sheet.rows.items():
         below = {other: cells for other, cells in sheet.rows.items() if other > number and cells != row}
-        if any(map(_is_website, row.values())) and (len(row) > 1 or all(len(cells) == 1 for cells in below.values())):
+        if any(map(is_website, row.values())) and (len(row) > 1 or all(len(cells) == 1 for cells in below.values())):
             break  # The table has begun, with no headings.
         columns = _by_headings(row, below)
         if "website" in columns and (len(row) > 1 or all(len(cells) == 1 for cells in below.values())):
             return _by_content(below, columns, headings=row), below
-    first = next((number for number, row in sheet.rows.items() if any(map(_is_website, row.values()))), None)
+    first = next((number for number, row in sheet.rows.items() if any(map(is_website, row.values()))), None)
     body = {number: row for number, row in sheet.rows.items() if first and number >= first}
     above = [row for number, row in sheet.rows.items() if first and number < first and len(row) > 1]
     headings = above[-1] if above else {}
@@ -126,13 +130,7 @@ def _by_headings(row: Row, body: dict[int, Row]) -> dict[str, str]:
 
 def _role_of(cell: str) -> str:
     return (
-        "website"
-        if _is_website(cell)
-        else "webmaster"
-        if "@" in cell
-        else "name"
-        if re.search(r"[^\W\d]", cell)
-        else ""
+        "website" if is_website(cell) else "webmaster" if "@" in cell else "name" if re.search(r"[^\W\d]", cell) else ""
     )
 
 
@@ -149,9 +147,7 @@ def _by_content(body: dict[int, Row], named: dict[str, str], headings: Row) -> d
     """Add the roles that no heading names. Tasks never go to addresses under another heading, such as "Eltern"."""
     websites, addresses, names = (_fitting(body, role, named) for role in ("website", "webmaster", "name"))
     if "website" not in named and len(websites) > 1:
-        raise UsageError(
-            f"it is not clear whether column {' or '.join(websites)} holds the site; head that one Website"
-        )
+        raise UsageError(Message("sites_columns_ambiguous", columns=_either(websites)))
     addresses = addresses if len(addresses) == 1 and addresses[0] not in headings else []
     guessed = {"website": websites, "webmaster": addresses, "name": names}
     return {role: columns[0] for role, columns in guessed.items() if columns} | named

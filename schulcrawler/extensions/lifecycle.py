@@ -7,6 +7,7 @@ from msgspec import to_builtins
 from scrapy import Spider, signals
 from scrapy.exceptions import CloseSpider
 
+from schulcrawler.audit.progress import clear_progress, is_asked_to_stop, write_progress
 from schulcrawler.audit.verdict import judge
 from schulcrawler.audit.whole_site import left_over
 from schulcrawler.components import AuditComponent
@@ -16,6 +17,7 @@ from schulcrawler.report.json_report import published
 from schulcrawler.spider import SiteSpider
 
 audit_began = object()  # a Scrapy signal, sent with `audit`
+_PROGRESS_SECONDS = 1
 
 
 class AuditLifecycle(AuditComponent):
@@ -25,6 +27,7 @@ class AuditLifecycle(AuditComponent):
         self._time_limit: asyncio.TimerHandle | None = None
         self._reason_at_idle: str | None = None
         self._closing: asyncio.Task[None] | None = None
+        self._telling: asyncio.Task[None] | None = None
         self.crawler.signals.connect(self._open, signals.spider_opened)
         self.crawler.signals.connect(self._on_idle, signals.spider_idle)
         self.crawler.signals.connect(self._close, signals.spider_closed)
@@ -48,7 +51,17 @@ class AuditLifecycle(AuditComponent):
         if options.max_minutes:
             loop = asyncio.get_running_loop()
             self._time_limit = loop.call_later(options.max_minutes * 60, audit.stop.trigger, Skip(Reason.TIME_LIMIT))
+        if not audit.plan.only_pages:
+            self._telling = asyncio.create_task(self._tell_progress())
         self.crawler.signals.send_catch_log(audit_began, audit=audit)
+
+    async def _tell_progress(self) -> None:
+        """The review page shows and stops every audit by these files, whoever has started it."""
+        folder = self.audit.plan.folder
+        while not is_asked_to_stop(folder):
+            write_progress(folder, self.audit.progress())
+            await asyncio.sleep(_PROGRESS_SECONDS)
+        self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
 
     def _wake_engine(self) -> None:
         """Without this, the engine would ask the scheduler again only after five seconds."""
@@ -85,6 +98,9 @@ class AuditLifecycle(AuditComponent):
             self.audit.stop.trigger(Skip(Reason.INTERRUPTED))
         if self.audit.is_open:
             self.audit.close()
+        if self._telling:
+            self._telling.cancel()
+            clear_progress(self.audit.plan.folder)
         if browser := cast(SiteSpider, spider).browser:
             await browser.close()
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from typing import Literal
+from unicodedata import combining, normalize
 
 import msgspec
 
@@ -29,10 +30,15 @@ def render(results: Iterable[Result], output_format: OutputFormat, *, sort: bool
         results = _distinct(results)
     rows: Iterable[Row] = _counted(results) if count else map(_row, results)
     if sort:
-        rows = sorted(rows, key=lambda row: str(row["value"]))
+        rows = sorted(rows, key=lambda row: in_alphabet(str(row["value"])))
     if output_format == "csv":
         return _csv(rows, [*_COLUMNS, *(["count"] if count else [])])
     return _json(rows) if output_format == "json" else _text(rows)
+
+
+def in_alphabet(value: str) -> tuple[str, str]:
+    """Return the key that sorts "ärger" with the a, and capitals with small letters."""
+    return "".join(char for char in normalize("NFKD", value.casefold()) if not combining(char)), value
 
 
 def _row(result: Result) -> Row:

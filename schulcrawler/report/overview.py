@@ -130,15 +130,20 @@ def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> P
         return _write(out, [row_of(result, out) for result in results], language)
 
 
-def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: bool) -> None:
+def stored_rows(out: Path) -> list[SiteRow] | None:
+    """Return the sites in overview.json, or None if there is no readable one."""
+    try:
+        return msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview).sites
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: bool, create: bool = False) -> None:
     """Bring one site's row up to date, if there is an overview. A decision changes only the counts."""
-    if not (out / "overview.json").exists():
+    if not create and stored_rows(out) is None:
         return
     with _writing(out):
-        try:
-            rows = msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview).sites
-        except msgspec.DecodeError:
-            return
+        rows = stored_rows(out) or []
         new = row_of(result, out)
         own = [row for row in rows if row.site == new.site or (row.report and row.report == new.report)]
         if own and not is_audit and (own[0].finished_at is None or own[0].status == new.status):
@@ -169,7 +174,7 @@ def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
 def _write(out: Path, rows: list[SiteRow], language: str) -> Path:
     overview = overview_of(rows, now())
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
-        page.write(render("overview.html", language, overview=overview, site_name=site_name))
+        page.write(render("overview.html", language, overview=overview, site_name=site_name, waiting=[]))
         data.write(msgspec.json.format(msgspec.json.encode(overview)) + b"\n")
     return out / "overview.html"
 

@@ -11,12 +11,12 @@ import msgspec
 from aiohttp import web
 from msgspec import Struct
 
+from schulcrawler.audit.progress import Progress
 from schulcrawler.report.rows import linker
 from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.review.context import Refusal, RequestContext
 from schulcrawler.review.sites import open_sections
 from schulcrawler.runner.check_again import check_again
-from schulcrawler.runner.progress import Progress
 from schulcrawler.system.errors import AuditError
 
 

@@ -9,15 +9,18 @@ from aiohttp.typedefs import Handler
 
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES, wording
 from schulcrawler.report.templating import assets, render
+from schulcrawler.review.own_audits import OwnAudits
 from schulcrawler.runner.pool import Pool
 from schulcrawler.search.lookup import site_folders
 from schulcrawler.system.errors import AuditError, UsageError
 
 OUT = web.AppKey("out", Path)
 POOL = web.AppKey("pool", Pool)
-ASSETS = assets(
-    ["review/review.css"], [f"review/{name}.js" for name in ("common", "site", "extract")], talks_to_server=True
-)
+AUDITS = web.AppKey("audits", OwnAudits)
+MAX_MEGABYTES = 25  # of an upload
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+_SCRIPTS = ("common", "site", "audits", "extract")
+ASSETS = assets(["review/review.css"], [f"review/{name}.js" for name in _SCRIPTS], talks_to_server=True)
 
 Body = TypeVar("Body")
 
@@ -35,7 +38,8 @@ class RequestContext:
 
     def __init__(self, request: web.Request) -> None:
         self._request = request
-        self.out, self.pool = request.app[OUT], request.app[POOL]
+        self.out, self.pool, self.audits = request.app[OUT], request.app[POOL], request.app[AUDITS]
+        self.site_name = request.match_info.get("site", "")  # that of its folder
         self.language = request.match_info.get("language", DEFAULT_LANGUAGE)
         self.words = wording(self.language)
         _, secret, _, path = f"{request.rel_url.raw_path}//".split("/", 3)
@@ -50,7 +54,7 @@ class RequestContext:
             return []
 
     def folder(self) -> Path:
-        named = (folder for folder in self.folders() if folder.name == self._request.match_info["site"])
+        named = (folder for folder in self.folders() if folder.name == self.site_name)
         if folder := next(named, None):
             return folder
         raise web.HTTPNotFound
@@ -61,6 +65,13 @@ class RequestContext:
         except msgspec.DecodeError:
             raise Refusal(self.words("review.not_understood")) from None
 
+    async def upload(self) -> bytes:
+        """The body is the text or the file itself. A form's upload would leave a temporary file."""
+        try:
+            return await self._request.read()
+        except web.HTTPRequestEntityTooLarge:
+            raise Refusal(self.words("review.too_large", MAX_MEGABYTES), 413) from None
+
     @property
     def frame(self) -> dict[str, Any]:
         """What turns a template of the report into a screen of the review page."""
@@ -70,6 +81,7 @@ class RequestContext:
             "entrance": self.entrance,
             "root": self.root,
             "path": self._path,
+            "max_megabytes": MAX_MEGABYTES,
             "query": self._request.rel_url.raw_query_string,
             "other_languages": [wording(language) for language in LANGUAGES if language != self.language],
         }

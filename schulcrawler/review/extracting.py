@@ -2,12 +2,13 @@
 
 import asyncio
 import re
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import get_args
 
+import xlsxwriter
 from aiohttp import web
 from phonenumbers import SUPPORTED_REGIONS
 
@@ -15,17 +16,18 @@ from schulcrawler.check.output import Worded, worded
 from schulcrawler.check.verdict import CheckOptions, verdict_on
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs, file_named
 from schulcrawler.extract.options import ExtractOptions, Result
-from schulcrawler.extract.output import OutputFormat, render
+from schulcrawler.extract.output import in_alphabet, render
 from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, extractable_kinds
-from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.passwords import Passwords
 from schulcrawler.finders.scan import ScanOptions
-from schulcrawler.model import Content
+from schulcrawler.languages.wording import Message, Wording
+from schulcrawler.model import Content, Segment
 from schulcrawler.readers.read import read
 from schulcrawler.review.context import Refusal, RequestContext, page
 from schulcrawler.system.charset import decode
+from schulcrawler.system.printable import printable
 
-MAX_MEGABYTES = 25
-MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+_SHORTENED = re.compile(r"(?<![\w,.])[1-9][,.]\d{1,9}E\+1[0-3]\b")  # a phone number, as Excel saves it
 _SHOWN_CHARACTERS = 100_000
 _SHOWN_VALUES = 1000  # of each list; what is copied or saved is whole
 
@@ -33,17 +35,13 @@ _SHOWN_VALUES = 1000  # of each list; what is copied or saved is whole
 async def form(request: web.Request) -> web.Response:
     """Show the empty screen."""
     kinds = {kind: kind in EXTRACTED_BY_DEFAULT for kind in extractable_kinds()}
-    limit = {"max_megabytes": MAX_MEGABYTES, "max_bytes": MAX_BYTES}
-    return page(RequestContext(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS), **limit))
+    return page(RequestContext(request).render("extract.html", kinds=kinds, regions=sorted(SUPPORTED_REGIONS)))
 
 
 async def results(request: web.Request) -> web.Response:
-    """Search the request's body, which is the text or the file itself. An upload would leave a temporary file."""
+    """Search the request's body, which is a text or a file."""
     context, given = RequestContext(request), request.query
-    try:
-        body = await request.read()
-    except web.HTTPRequestEntityTooLarge:
-        raise Refusal(context.words("extract.too_large", MAX_MEGABYTES), 413) from None
+    body = await context.upload()
     kinds = tuple(kind for kind in extractable_kinds() if kind in given.getall("kind", []))
     if not kinds or given.get("region") not in SUPPORTED_REGIONS:
         raise Refusal(context.words("review.not_understood" if kinds else "extract.no_kind"))
@@ -64,26 +62,63 @@ def _answer(
     sort, count = "sort" in switches, "count" in switches
     certain = {result.value for result in found if result.confidence == "high"}
     groups: dict[str, dict[str, Result]] = {kind: {} for kind in (*query.kinds, "doubtful")}
-    for result in sorted(found, key=lambda result: result.value) if sort else found:
+    for result in sorted(found, key=lambda result: in_alphabet(result.value)) if sort else found:
         groups[result.kind if result.value in certain else "doubtful"].setdefault(result.value, result)
     if contents:
         text = "\n".join(segment.text for content in contents for segment in content.segments)
     else:
         text = "" if inputs.has_gaps else decode(body)
+    if shortened := len(_SHORTENED.findall(text)):
+        warnings.append(Message("shortened_numbers", count=shortened))
+    lists = {group: list(results.values()) for group, results in groups.items() if results}
+    kept = {group: results for group, results in lists.items() if group != "doubtful" or "uncertain" in switches}
+    counts = Counter(result.value for result in found) if count else None
+    shown = Passwords([Content("asset", [Segment(text)]), *contents]).mask(text[:_SHOWN_CHARACTERS])
     html = context.render(
         "extracted.html",
         verdict=_verdict(context, name, body, contents, query) if "file" in switches else None,
-        groups={group: list(results.values()) for group, results in groups.items() if results},
-        counts=Counter(result.value for result in found) if count else None,
+        groups=lists,
+        has_kept=bool(kept),
+        counts=counts,
         warnings=[context.words.sentence(warning) for warning in warnings],
         has_gaps=inputs.has_gaps,
-        lines=list(_marked(mask_passwords(text[:_SHOWN_CHARACTERS]), found, certain)),
+        lines=list(_marked(shown, found, certain)),
         is_cut=len(text) > _SHOWN_CHARACTERS,
         max_listed=_SHOWN_VALUES,
     )
-    kept = [result for result in found if "uncertain" in switches or result.confidence == "high"]
-    files = {form: "".join(render(kept, form, sort=sort, count=count)) for form in get_args(OutputFormat)}
+    texts = {group: "".join(_line(result, counts) for result in results) for group, results in lists.items()}
+    exact = [result for result in found if "uncertain" in switches or result.confidence == "high"]
+    files = {
+        "lists": texts,
+        "text": "\n".join(texts[group] for group in kept),
+        "json": "".join(render(exact, "json", sort=sort, count=count)),
+        "xlsx": b64encode(_sheet(kept, counts, context.words)).decode(),
+    }
     return {"html": html.decode(), "files": files}
+
+
+def _line(result: Result, counts: Counter[str] | None) -> str:
+    return (f"{counts[result.value]}\t" if counts else "") + f"{printable(result.value)}\n"
+
+
+def _sheet(lists: dict[str, list[Result]], counts: Counter[str] | None, words: Wording) -> bytes:
+    """Each value once, in a cell of the type text. No CSV keeps a plus in Excel, or opens alike in all countries."""
+    rows = [
+        (result.value, words(f"kind.{result.kind}"), words(f"doubt.{result.doubt}") if group == "doubtful" else "")
+        for group, results in lists.items()
+        for result in results
+    ]
+    with xlsxwriter.Workbook(file := BytesIO(), {"in_memory": True}) as book:
+        sheet, as_text = book.add_worksheet(words("extract.sheet")), book.add_format({"num_format": "@"})
+        sheet.set_column(0, 2, 40, as_text)
+        sheet.write_row(0, 0, words.tables["extract"]["columns"][: 4 if counts else 3], book.add_format({"bold": True}))
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                sheet.write_string(number, column, printable(cell))
+            if counts:
+                sheet.write_number(number, len(row), counts[row[0]])
+        sheet.freeze_panes(1, 0)
+    return file.getvalue()
 
 
 def _verdict(context: RequestContext, name: str, body: bytes, contents: list[Content], query: ExtractOptions) -> Worded:

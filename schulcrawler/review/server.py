@@ -12,8 +12,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from schulcrawler.languages.wording import LANGUAGES, wording
-from schulcrawler.review import checking, deciding, extracting, recording, searching, sites
-from schulcrawler.review.context import ASSETS, OUT, POOL, explaining
+from schulcrawler.review import auditing, checking, deciding, extracting, listing, recording, searching, sites
+from schulcrawler.review.context import ASSETS, AUDITS, MAX_BYTES, OUT, POOL, explaining
+from schulcrawler.review.own_audits import OwnAudits
 from schulcrawler.runner.pool import Pool
 from schulcrawler.system.desktop import has_desktop
 from schulcrawler.system.errors import UsageError, describe
@@ -71,10 +72,11 @@ _HOST = "127.0.0.1"
 
 def application(out: Path, guard: AccessGuard) -> web.Application:
     """Return the review page with its routes."""
-    app = web.Application(middlewares=[guard.check, explaining], client_max_size=extracting.MAX_BYTES + 1)
+    app = web.Application(middlewares=[guard.check, explaining], client_max_size=MAX_BYTES + 1)
     app[OUT], app[POOL] = out, Pool()
+    app[AUDITS] = OwnAudits(app[POOL])
     app[searching.QUERIES] = {}
-    app.on_cleanup.append(lambda app: app[POOL].close())
+    app.on_cleanup.append(lambda app: app[AUDITS].close())
     app.on_response_prepare.append(guard.add_headers)
     root = f"/{guard.secret}/{{language:{'|'.join(LANGUAGES)}}}"
     app.add_routes(
@@ -89,6 +91,14 @@ def application(out: Path, guard: AccessGuard) -> web.Application:
             web.get(f"{root}/site/{{site}}/record", recording.record),
             web.get(f"{root}/record", recording.record),
             web.post(f"{root}/site/{{site}}/check", checking.check),
+            web.get(f"{root}/audits", auditing.screen),
+            web.post(f"{root}/audits/start", auditing.start),
+            web.post(f"{root}/audits/stop", auditing.stop),
+            web.post(f"{root}/audits/add", listing.add),
+            web.post(f"{root}/site/{{site}}/settings", listing.change),
+            web.post(f"{root}/site/{{site}}/watch", listing.watch),
+            web.post(f"{root}/site/{{site}}/relist", listing.relist),
+            web.post(f"{root}/site/{{site}}/take-off", listing.take_off),
             web.get(f"{root}/search", searching.results),
             web.post(f"{root}/search", searching.ask),
             web.get(f"{root}/extract", extracting.form),

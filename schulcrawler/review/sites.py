@@ -1,7 +1,6 @@
 """The overview of all sites, and one site's report with the controls to settle it."""
 
 import asyncio
-import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from schulcrawler.audit.decide import path_for_rule, user_name
+from schulcrawler.audit.progress import read_progress
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.report.html_report import html_report, site_name
@@ -19,7 +19,9 @@ from schulcrawler.report.sections import Sections
 from schulcrawler.report.selection import Selection, collect, summary_of, trend_of
 from schulcrawler.report.summary import SHEET_NAME, read_summary
 from schulcrawler.report.tasks import MAX_TASKS, SAMPLED_PAGES, Tasks
+from schulcrawler.review.auditing import audits_page, listed_rows
 from schulcrawler.review.context import RequestContext, page
+from schulcrawler.runner.results import failure
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.store.results import Results
@@ -51,19 +53,36 @@ async def overview(request: web.Request) -> web.Response:
 
 
 def _overview(context: RequestContext) -> bytes:
-    rows, waiting = [], []
+    try:
+        listed, notices = listed_rows(context), []
+    except AuditError as error:  # The reports can be read all the same.
+        listed, notices = [], [context.words.sentence(error.message)]
+    rows, waiting = {}, {}
     for folder in context.folders():
         if summary := read_summary(folder):
             row = row_of(SiteResult(summary.site, summary, None, summary.exit_status("never")), context.out)
-            rows.append(replace(row, report=f"{context.root}site/{quote(folder.name)}/"))
+            rows[folder] = replace(row, report=f"{context.root}site/{quote(folder.name)}/")
         else:
-            waiting.append(folder.name)
+            waiting[folder] = folder.name
     if not rows:
-        out, names_language = str(context.out), context.language != DEFAULT_LANGUAGE
-        values = {"out": out, "quoted_out": shlex.quote(out), "names_language": names_language}
-        return context.render("empty.html", **values, waiting=waiting)
-    latest = max(row.finished_at or now() for row in rows)
-    return context.render("overview.html", overview=overview_of(rows, latest), site_name=site_name, waiting=waiting)
+        return audits_page(context)
+    for one in listed:
+        folder = one.plan.folder
+        if one.problem and not (one.summary and one.summary.crawl.status == "failed"):
+            failed = row_of(failure(one.plan, AuditError(one.problem)), context.out)
+            rows[folder] = replace(failed, report=rows[folder].report if folder in rows else None)
+            waiting.pop(folder, None)
+        elif not one.summary:
+            waiting[folder] = one.title
+    latest = max(row.finished_at or now() for row in rows.values())
+    return context.render(
+        "overview.html",
+        overview=overview_of(list(rows.values()), latest),
+        site_name=site_name,
+        waiting=list(waiting.values()),
+        running=sum(bool(read_progress(folder)) for folder in context.folders()),
+        notices=notices,
+    )
 
 
 async def site(request: web.Request) -> web.Response:
@@ -105,6 +124,7 @@ def _site(context: RequestContext, skip: int, whole: str) -> bytes:
             template="review/site.html",
             **context.frame,
             ids=ids,
+            running=bool(read_progress(folder)),
             skip=skip,
             user=user_name(),
             path_for_rule=path_for_rule,

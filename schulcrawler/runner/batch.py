@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from schulcrawler.audit.progress import Progress
 from schulcrawler.config.plans import Plan
 from schulcrawler.report.overview import SiteResult, write_overview
 from schulcrawler.report.terminal import files_in_use
 from schulcrawler.runner import notify
-from schulcrawler.runner.progress import Progress, show_progress
+from schulcrawler.runner.progress import show_progress
 from schulcrawler.runner.server_queues import Backend, ServerQueues, servers_of
 from schulcrawler.system.errors import Exit, worst
 from schulcrawler.system.printable import is_terminal, say

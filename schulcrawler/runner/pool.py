@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from schulcrawler.audit.progress import Progress
 from schulcrawler.config.plans import Plan
 from schulcrawler.languages.wording import Message
 from schulcrawler.report.overview import SiteResult
-from schulcrawler.runner.progress import Progress
 from schulcrawler.runner.results import failure, not_started
 from schulcrawler.system import processes
 from schulcrawler.system.errors import AuditError

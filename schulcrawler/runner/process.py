@@ -26,7 +26,6 @@ from schulcrawler.readers.ocr.client import ocr_worker
 from schulcrawler.readers.read import document_workers
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.pool import Assignment, Completion, Update
-from schulcrawler.runner.progress import Progress
 from schulcrawler.runner.results import failure, success
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit
@@ -127,13 +126,6 @@ class Auditor:
         return SiteResult(plan.site.label, None, None, Exit.NO_AUDIT, unread=audit.unread)
 
 
-def progress_of(audit: RunningAudit) -> Progress:
-    """Count the audit's URLs. Its pause is given only if the host has made it longer than `delay`."""
-    done, waiting = audit.visits.source.progress()
-    is_slowed = audit.pace.wait >= audit.options.delay + 1
-    return Progress(done, done + waiting, audit.pace.wait if is_slowed else 0)
-
-
 class _PoolChild:
     """Reads assignments from standard input, and answers on standard output."""
 
@@ -166,7 +158,7 @@ class _PoolChild:
 
     async def _send_progress(self, number: int, audit: RunningAudit) -> None:
         while True:
-            self._send(msgspec.json.encode(Update(number, progress_of(audit))))
+            self._send(msgspec.json.encode(Update(number, audit.progress())))
             await asyncio.sleep(_PROGRESS_SECONDS)
 
     async def _send_heartbeats(self) -> None:

@@ -4,20 +4,12 @@ import asyncio
 import os
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
 
+from schulcrawler.audit.progress import Progress
 from schulcrawler.system.printable import say
 
 _REDRAW_SECONDS = 0.25
 _LINE_SECONDS = 60
-
-
-class Progress(NamedTuple):
-    """How many of the URLs or sites are done. `total` grows as an audit finds links."""
-
-    done: int
-    total: int
-    pause: float = 0  # the seconds between requests, if they are more than the user asked for
 
 
 async def show_progress(unit: str, measure: Callable[[], Progress], *, as_bar: bool) -> None:
@@ -28,8 +20,8 @@ async def show_progress(unit: str, measure: Callable[[], Progress], *, as_bar: b
 async def _lines(unit: str, measure: Callable[[], Progress]) -> None:
     for minutes in count(1):
         await asyncio.sleep(_LINE_SECONDS)
-        done, total, pause = measure()
-        say(f"After {minutes} min: {done} of {total} {unit}. {_pause_note(pause)}".rstrip())
+        now = measure()
+        say(f"After {minutes} min: {now.done} of {now.total} {unit}. {_note(now)}".rstrip())
 
 
 async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
@@ -43,10 +35,11 @@ async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
     with Bar(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=os.isatty(1)) as bar:
         task = bar.add_task("", total=1)
         while True:
-            done, total, pause = measure()
-            bar.update(task, completed=done, total=max(total, done + 1), description=_pause_note(pause), refresh=True)
+            now = measure()
+            total = max(now.total, now.done + 1)
+            bar.update(task, completed=now.done, total=total, description=_note(now), refresh=True)
             await asyncio.sleep(_REDRAW_SECONDS)
 
 
-def _pause_note(pause: float) -> str:
-    return f"The pause is {pause:.0f} s." if pause else ""
+def _note(progress: Progress) -> str:
+    return f"The pause is {progress.pause:.0f} s." if progress.pause else ""

@@ -17,7 +17,7 @@ from schulcrawler.model import Reason
 from schulcrawler.report.overview import refresh_overview
 from schulcrawler.report.terminal import print_summary
 from schulcrawler.runner import notify
-from schulcrawler.runner.process import Auditor, progress_of
+from schulcrawler.runner.process import Auditor
 from schulcrawler.runner.progress import show_progress
 from schulcrawler.spider import SiteSpider
 from schulcrawler.system.errors import AuditError, Exit
@@ -73,7 +73,7 @@ async def _show_audit(settings: Settings, audit: RunningAudit) -> None:
     if switched_off := _finders_switched_off(audit):
         say(f"Switched off in ITEM_PIPELINES, so not looked for: {', '.join(switched_off)}")
     logs_to_terminal = settings["LOG_LEVEL"] in ("DEBUG", "INFO") and not settings["LOG_FILE"]
-    await show_progress("URLs", lambda: progress_of(audit), as_bar=is_terminal(sys.stderr) and not logs_to_terminal)
+    await show_progress("URLs", audit.progress, as_bar=is_terminal(sys.stderr) and not logs_to_terminal)
 
 
 def _finders_switched_off(audit: RunningAudit) -> list[str]:

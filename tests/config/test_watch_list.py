@@ -96,7 +96,7 @@ def test_a_first_line_that_may_be_a_person_is_not_dropped_in_silence(read, first
     [
         ("Xa;Probe\nYb;Muster", "ambiguous which of the columns A and B"),
         ("Tilda Probe;Eva Muster\nJan Heide;Eva Muster", "ambiguous which of the columns A and B"),
-        ("Probe;Tilda;Eva\nMuster;Jan;Anna", "ambiguous which of the columns A and B and C"),
+        ("Probe;Tilda;Eva\nMuster;Jan;Anna", "ambiguous which of the columns A, B and C"),
         ("Name;Vorname;Name;Vorname\nProbe;Tilda;Muster;Eva", "ambiguous which of the columns B and D"),
         ('Tilda Probe\n"Jan Heide\nEva Muster\nBen Muster\nAnna Muster\nTim Probe', "line 2 is not closed"),
         ("Vorname;Klasse\nTilda;4b", "holds no full name"),

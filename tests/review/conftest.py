@@ -4,10 +4,12 @@ import signal
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.report.audits import AuditedSite
 from tests.support.product import SCHULCRAWLER
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -46,7 +48,7 @@ def browser(chromium):
 def tab(browser):
     """Opens a link. The test fails if a page asks another server for anything, or its script or policy complains."""
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(90_000)
+    context.set_default_timeout(30_000)
     own, asked, complaints = set(), set(), []
     context.on("request", lambda request: asked.add(urlsplit(request.url).netloc))
     context.on("weberror", lambda error: complaints.append(error.error))

@@ -12,7 +12,6 @@ from tests.report.audits import AuditedSite, hit
 from tests.support.product import ROOT
 
 INFO, TILDA, EMIL = "info@example.org", "t.probe@example.org", "e.muster@example.org"
-expect.set_options(timeout=90_000)
 
 
 def task(page, path):
@@ -131,11 +130,11 @@ def test_a_filter_never_accepts_what_a_long_task_does_not_list(school, review, t
 def test_an_empty_folder_then_a_search_across_sites(product, school, review, tab):
     link = review()
     page = tab(link, width=360)
-    assert f"schulcrawler crawl www.example.org --out {product.out}" in page.inner_text("main")
+    assert page.inner_text("h1") == "Which website do you want to audit?"
     assert fits(page)
     school.audit({"/kollegium": [TILDA, EMIL]}, name="Grundschule")
     AuditedSite(product.out, "https://example.net").audit({"/": [INFO]})
-    page.get_by_role("link", name="Look again").click()
+    page.get_by_role("link", name="Sites").click()
     expect(page.locator(".sites tbody tr")).to_have_count(2)
     page.get_by_role("link", name="Search").click()
     page.get_by_role("searchbox").fill("Tilda Probe")
@@ -165,10 +164,10 @@ def test_extracting_from_text_and_files(product, review, tab, tmp_path):
 
     page.check("[name=strip_www]")
     expect(page.locator("#list-domain")).not_to_contain_text("www.")
-    page.get_by_role("button", name="Kopieren").click()
+    page.get_by_role("button", name="Alle kopieren").click()
     (tmp_path / "text.txt").write_text(text)
     command = product.cli("extract", "all", "--strip-www", tmp_path / "text.txt")
-    assert page.evaluate("navigator.clipboard.readText()") == command.stdout
+    assert sorted(page.evaluate("navigator.clipboard.readText()").split()) == sorted(command.stdout.split())
 
     page.set_input_files("[type=file]", ROOT / "site/dokumente/klassenliste.pdf")
     expect(page.locator("#list-phone li")).to_have_count(12)

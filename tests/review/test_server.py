@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.report.tasks import SAMPLED_PAGES
-from schulcrawler.review.extracting import MAX_BYTES
+from schulcrawler.review.context import MAX_BYTES
 from schulcrawler.review.server import AccessGuard, application
 from schulcrawler.store.database import Store
 from tests.support.server import page, prose

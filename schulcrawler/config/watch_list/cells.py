@@ -25,11 +25,11 @@ from schulcrawler.readers.documents.table import column_letters
 from schulcrawler.readers.formats import DEFAULT_OPTIONS, File, format_of, is_document, lacks_signature
 from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.paths import user_path
 
 Row = dict[str, str]  # the filled cells, by the letters of their column
 
 _CELL = re.compile(r"(.+)!([A-Z]{1,3})(\d+)")
-_NO_TABLE = "it is no text file, CSV file or sheet; save it as CSV, XLSX, XLS or ODS"
 
 
 class Sheet(NamedTuple):
@@ -39,17 +39,29 @@ class Sheet(NamedTuple):
     rows: dict[int, Row]
     is_typed: bool = False  # its cells are parted by a comma and a space, as in "Probe, Tilda"
 
+    def rows_called(self, numbers: object) -> Message:
+        """Name rows as their file does."""
+        return Message("list_rows" if self.name else "list_lines", numbers=numbers)
 
-def sheets_of(path: Path) -> list[Sheet]:
-    """Return the tables in a file. Raises UsageError if it cannot be read."""
+    def after(self, name: str) -> str:
+        """Name the sheet after its file."""
+        return Message("list_sheet", file=name, sheet=self.name) if self.name else name
+
+
+def file_at(path: str | Path) -> File:
+    """Return the user's file. Raises UsageError if it cannot be opened."""
     try:
-        file = File(path.read_bytes(), path.name)
+        return File(user_path(path).read_bytes(), Path(path).name)
     except OSError as error:
-        raise UsageError(f"it cannot be read: {error.strerror}") from None
+        raise UsageError(Message("list_unreadable", why=error.strerror)) from None
+
+
+def sheets_of(file: File) -> list[Sheet]:
+    """Return the tables in a file. Raises UsageError if it cannot be read."""
     if is_document(file.body) or lacks_signature(file):
         return _workbook(file)
     if format_of(file).is_web:
-        raise UsageError(_NO_TABLE)
+        raise UsageError(Message("list_no_table"))
     return [_text(decode(file.body))]
 
 
@@ -57,13 +69,13 @@ def _workbook(file: File) -> list[Sheet]:
     # The user's own file needs no capped worker, whose start would take longer than the search for the names.
     content = read_document(file, DEFAULT_OPTIONS)
     if content.obstacle:
-        raise UsageError(f"it cannot be read. {Message(content.obstacle)}")
+        raise UsageError(Message("list_obstacle", cause=Message(content.obstacle)))
     sheets: dict[str, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
     for segment in content.segments:
         if segment.place in ("text", "hidden") and (cell := _CELL.fullmatch(segment.location or "")):
             sheets[cell[1]][int(cell[3])].setdefault(cell[2], segment.text.strip())
     if not sheets:
-        raise UsageError(_NO_TABLE)
+        raise UsageError(Message("list_no_table"))
     return [Sheet(name, dict(rows)) for name, rows in sheets.items()]
 
 
@@ -77,7 +89,7 @@ def _text(text: str) -> Sheet:
         if any("\n" in cell and separator in cell.partition("\n")[2] for cell in cells) or (
             reader.line_num - number > 3
         ):
-            raise UsageError(f"a quotation mark in line {number} is not closed")
+            raise UsageError(Message("list_open_quote", line=number))
         if row := {column_letters(column): cell.strip() for column, cell in enumerate(cells) if cell.strip()}:
             rows[number] = row
         number = reader.line_num + 1

@@ -8,12 +8,12 @@ from itertools import pairwise
 from schulcrawler.config.watch_list.cells import Parts, Row, Sheet, is_title, lean_of, names_in, parts_of, words_in_cell
 from schulcrawler.config.watch_list.headings import Columns, columns_by_headings, is_heading
 from schulcrawler.finders.full_names.name import FullName, joined_name, looks_given, name_words
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
 
 Rows = dict[int, Row]
 Found = dict[int, list[FullName]]  # by row
 
-_ADD_HEADINGS = "put headings above them, such as Vorname and Nachname"
 _LISTED_ROWS = 10
 _CLEAR_MAJORITY = 0.8
 _SURE_LEAN = 2  # One sign is too few: Öztürk is also a given name.
@@ -38,8 +38,8 @@ def read_sheet(sheet: Sheet) -> tuple[list[FullName], list[str]]:
             elif headed or names or _may_name_somebody(" ".join(row.values())):
                 left_out.append(str(number))
     if left_out:
-        listed = ", ".join(left_out[:_LISTED_ROWS]) + (" and more" if len(left_out) > _LISTED_ROWS else "")
-        notices.append(f"no full name, so nobody is watched, in {'row' if sheet.name else 'line'} {listed}")
+        listed = ", ".join(left_out[:_LISTED_ROWS]) + (" …" if len(left_out) > _LISTED_ROWS else "")
+        notices.append(Message("watch_rows_left_out", rows=sheet.rows_called(listed)))
     return names, notices
 
 
@@ -118,11 +118,9 @@ def _columns_by_content(rows: Rows, notices: list[str]) -> list[Columns]:
         return list(map(Columns, dict.fromkeys([*whole, *lists])))  # The others hold remarks.
     if len(columns) == 2 and len(named) == 1 and len(whole) < 2:
         given, surname = named[0], next(column for column in columns if column not in named)
-        notices.append(f"it has no headings, so column {given} is taken for given names and {surname} for surnames")
+        notices.append(Message("watch_columns_guessed", given=given, surname=surname))
         return [Columns(surname, given)]
-    raise UsageError(
-        f"it is ambiguous which of the columns {' and '.join(columns)} hold given names and surnames; {_ADD_HEADINGS}"
-    )
+    raise UsageError(Message("watch_columns_ambiguous", others=", ".join(columns[:-1]), last=columns[-1]))
 
 
 def _lists_people(cells: list[Parts]) -> bool:

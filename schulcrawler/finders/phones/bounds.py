@@ -67,6 +67,9 @@ def _dialled(digits: str, plan: NumberingPlan, has_plus: bool, is_labelled: bool
     # Without its prefix a national number would be misread: a local "23125100" is not in the area 0231.
     if is_labelled and digits.startswith(plan.country_code) and len(digits) > 10:
         return "+" + digits
+    # A spreadsheet drops the plus. No national number of these countries is that long.
+    if is_labelled and digits.startswith(("43", "49")) and len(digits) > 11 and not plan.is_prefix_optional:
+        return "+" + digits
     return plan.trunk_prefix + digits if is_labelled and plan.is_prefix_optional else None
 
 

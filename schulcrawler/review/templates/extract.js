@@ -7,20 +7,20 @@ if (source) {
   let [file, files, latest, timer] = [null, {}, 0, 0];
 
   const extract = async () => {
-    const [number, body] = [++latest, file ?? new Blob([text.value])];
+    const [number, body] = [++latest, file?.bytes ?? new Blob([text.value])];
     const switches = new URLSearchParams(new FormData(source));
     if (file) switches.set("file", file.name);
     document.getElementById("file-name").textContent = file?.name ?? "";
     toast.hidden = true;
     try {
       if (!file && !body.size) return output.replaceChildren();
-      if (body.size > Number(source.dataset.limit)) throw new Error(source.dataset.tooLarge);
       if (file) tell(source.dataset.reading, { tone: "low", progress: 0 });
-      const answer = await (await post(`extract?${switches}`, body)).json();
+      const answer = await (await post(`extract?${switches}`, file ? body : await bytesOf(body))).json();
       if (number !== latest) return;
       toast.hidden = true;
       files = answer.files;
       output.innerHTML = answer.html; // The server's template has escaped it.
+      output.inert = false;
     } catch (error) {
       if (number !== latest) return;
       output.replaceChildren();
@@ -28,40 +28,42 @@ if (source) {
     }
   };
 
-  const take = (given) => {
-    if (given.length > 1) return tell(source.dataset.oneFile, { tone: "failed" });
-    [file, text.value, chooser.value] = [given[0], "", ""];
-    extract();
+  const take = async (given) => {
+    file = { name: given.name, bytes: await bytesOf(given) };
+    text.value = "";
+    output.replaceChildren();
+    await extract();
   };
+  onDrop(take);
+  on("change", "#extract [type=file]", () => chooser.files.length && take(takeFile(chooser)));
 
   source.addEventListener("input", ({ target }) => {
-    if (target === chooser) return chooser.files.length && take([...chooser.files]);
+    if (target === chooser) return;
     if (target === text) file = null;
+    [latest, output.inert] = [latest + 1, true]; // What is shown no longer answers what is asked.
     clearTimeout(timer);
     timer = setTimeout(extract, target === text ? 250 : 0);
   });
   source.addEventListener("submit", (event) => event.preventDefault());
 
-  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  addEventListener("dragover", (event) => {
-    if (hasFiles(event)) event.preventDefault();
-    source.classList.toggle("dropping", hasFiles(event));
-  });
-  addEventListener("dragleave", () => source.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    source.classList.remove("dropping");
-    if (!hasFiles(event)) return;
+  // The other language's screen takes this one's place with the same form, so nothing needs to be stored.
+  onClick(".language", async ({ href }, event) => {
     event.preventDefault();
-    take([...event.dataTransfer.files]);
+    const other = new DOMParser().parseFromString(await (await ask(href)).text(), "text/html");
+    const words = (page) => all(".bar, [data-words]", page);
+    const fresh = words(other);
+    words(document).forEach((part, index) => part.replaceWith(fresh[index]));
+    for (const element of [source, toast]) Object.assign(element.dataset, other.getElementById(element.id).dataset);
+    text.placeholder = text.ariaLabel = other.querySelector("textarea").placeholder;
+    [document.title, document.documentElement.lang] = [other.title, other.documentElement.lang];
+    history.replaceState(null, "", href);
+    await extract();
   });
 
-  onClick("[data-copy]", async () => {
-    await navigator.clipboard.writeText(files.text);
-    tell(source.dataset.copied);
-  });
+  onClick("[data-copy]", ({ dataset }) => copy(dataset.copy ? files.lists[dataset.copy] : files.text));
   onClick("[data-save]", ({ dataset: { save, name } }) => {
-    // Without the mark, Excel reads a CSV file as windows-1252.
-    const href = URL.createObjectURL(new Blob([save === "csv" ? "\ufeff" : "", files[save]]));
+    const content = save === "xlsx" ? Uint8Array.from(atob(files.xlsx), (char) => char.charCodeAt(0)) : files[save];
+    const href = URL.createObjectURL(new Blob([content]));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     URL.revokeObjectURL(href);
   });

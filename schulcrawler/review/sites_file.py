@@ -1,0 +1,106 @@
+"""Reads and edits sites.toml in `out`. An edit changes one entry's lines, so all of the user's comments stay."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from schulcrawler.config.plans import FORMAT, SITES_NAME, Plan, plans_in
+from schulcrawler.config.toml_files import parse, text_of
+from schulcrawler.languages.wording import Message
+from schulcrawler.store.lock import locked
+from schulcrawler.system.errors import AuditError, cannot_write, located
+from schulcrawler.system.files import make_private_folder, replacing
+
+_NEW_FILE = (
+    "# The sites that `schulcrawler review` lists and `schulcrawler run` audits. You may edit this file.",
+    f"version = {FORMAT}",
+)
+_HEADER = re.compile(r"\s*\[\[?\s*([\w.]+)\s*\]\]?\s*(?:#.*)?")
+
+
+def listed_plans(out: Path) -> list[Plan]:
+    """Return a plan for each site on the list, in its order. Raises `AuditError` if the file is not valid."""
+    return _plans(out / SITES_NAME, out)
+
+
+def _plans(path: Path, out: Path) -> list[Plan]:
+    with located(str(path)):
+        if not parse(_text(path), FORMAT).get("site"):
+            return []
+    return plans_in(path, {"out": str(out)}).plans
+
+
+def _text(path: Path) -> str:
+    try:
+        return text_of(path.read_bytes())
+    except FileNotFoundError:
+        return "\n".join(_NEW_FILE)
+    except OSError as error:
+        raise AuditError(Message("cannot_open", path=path, why=error.strerror)) from None
+
+
+def _is_setting(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
+
+
+class SitesFile:
+    """The file during one edit. A site is given by the name of its folder."""
+
+    def __init__(self, out: Path) -> None:
+        self.plans = {plan.site.name: plan for plan in listed_plans(out)}  # as they were before the edit
+        self.lines = _text(out / SITES_NAME).split("\n")
+        if len(self._entries()) != len(self.plans):
+            raise AuditError(Message("sites_not_editable", path=out / SITES_NAME))
+
+    def add(self, entry: Mapping[str, Any]) -> None:
+        self.lines += ["", *tomlkit.dumps({"site": [entry]}).splitlines()]
+
+    def change(self, name: str, options: Mapping[str, Any]) -> None:
+        """Set these options, and delete those that are None."""
+        start, end = self._span(name, with_rules=False)
+        document = tomlkit.parse("\n".join(self.lines[start:end]) + "\n")
+        entry: Any = document["site"]
+        for option, value in options.items():
+            if value is None:
+                entry[0].pop(option, None)
+            else:
+                entry[0][option] = value
+        self.lines[start:end] = tomlkit.dumps(document).splitlines()
+
+    def take_off(self, name: str) -> None:
+        """Turn a site's entry into a comment. This must be the last change."""
+        start, end = self._span(name, with_rules=True)
+        self.lines[start:end] = [f"# {line}" if _is_setting(line) else line for line in self.lines[start:end]]
+
+    def _headers(self) -> list[tuple[int, str]]:
+        return [(number, header[1]) for number, line in enumerate(self.lines) if (header := _HEADER.fullmatch(line))]
+
+    def _entries(self) -> list[int]:
+        return [number for number, table in self._headers() if table == "site"]
+
+    def _span(self, name: str, *, with_rules: bool) -> tuple[int, int]:
+        """The lines from an entry's header to its last setting. The comments below belong to what follows."""
+        start = self._entries()[list(self.plans).index(name)]
+        following = [(number, table) for number, table in self._headers() if number > start]
+        ends = (number for number, table in following if not (with_rules and table.startswith("site.")))
+        end = next(ends, len(self.lines))
+        return start, 1 + max(number for number in range(start, end) if _is_setting(self.lines[number]))
+
+
+@contextmanager
+def editing_sites(out: Path) -> Iterator[SitesFile]:
+    """Yield the file, and save it when the block ends, unless that would make it invalid."""
+    try:
+        make_private_folder(out)
+        with locked(out / ".sites.lock"):
+            yield (sites := SitesFile(out))
+            with replacing(out / SITES_NAME) as draft:
+                draft.write(("\n".join(sites.lines) + "\n").encode())
+                draft.flush()
+                _plans(Path(draft.name), out)
+    except OSError as error:
+        raise cannot_write(out / SITES_NAME, error) from None
