@@ -122,7 +122,7 @@ def site_folders(out: Path) -> list[Path]:
 
 def _may_be_site(path: Path) -> bool:
     try:
-        return any(entry.name in (STORE_NAME, "report.json") for entry in path.iterdir())
+        return path.is_dir() and any(entry.name in (STORE_NAME, "report.json") for entry in path.iterdir())
     except PermissionError:
         return True  # It has to be named as unsearched, not passed over.
     except (FileNotFoundError, NotADirectoryError):

@@ -1,13 +1,18 @@
 """The commands on Windows give what they give on Linux, and keep the same promises."""
 
+import html
 import json
+import re
 import shutil
 import signal
 import subprocess
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from schulcrawler.system.files import newest
+from tests.review.test_server import ask
 from tests.support.product import ROOT
 from tests.support.server import Answer, demo_routes, page, prose, wait_until
 from tests.windows.conftest import on_drive
@@ -106,21 +111,14 @@ def test_one_audit_at_a_time_and_ctrl_c_leaves_a_partial_report(serve, windows):
     assert f'--out "{on_drive(windows.out)}" --resume' in run.stdout
 
 
-def children(*modules):
-    listed = subprocess.run(["pgrep", "-af", "python.exe -P -m schulcrawler"], capture_output=True, text=True).stdout
-    return [line.split()[0] for line in listed.splitlines() if any(module in line for module in modules)]
-
-
 def of_test(windows, *modules):
-    """The processes of these modules that this test has started."""
-
-    def is_ours(number):
-        try:
-            return str(windows.folder).encode() in open(f"/proc/{number}/environ", "rb").read()  # noqa: PTH123
-        except OSError:
-            return False
-
-    return list(filter(is_ours, children(*modules)))
+    """The processes that run these modules, and that this test has started."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            is_ours = str(windows.folder).encode() in (process / "environ").read_bytes()
+            found += [module for module in modules if is_ours and module.encode() in (process / "cmdline").read_bytes()]
+    return found
 
 
 def test_all_children_end_with_a_parent_that_is_killed(serve, windows):
@@ -140,7 +138,7 @@ def test_check_and_extract_expand_a_pattern_and_survive_the_code_page(product, w
     extracted = windows.finish(windows.python("-m", "schulcrawler", "extract", "all", pattern))
     assert (extracted.status, as_utf_8(extracted.stdout)) == (0, product.cli("extract", "all", file).stdout)
     checked = windows.finish(windows.python("-m", "schulcrawler", "check", pattern, "--language", "de"))
-    assert (checked.status, "\\u0141ód\\u017a" in checked.stdout, "12\xa0Kindern" in checked.stdout) == (1, True, True)
+    assert (checked.status, "\\u0141ód\\u017a" in checked.stdout, "12 Kindern" in checked.stdout) == (1, True, True)
 
 
 def test_scrapy_audits_a_folder_with_a_feed_and_names_a_closed_port(product, windows):
@@ -150,3 +148,24 @@ def test_scrapy_audits_a_folder_with_a_feed_and_names_a_closed_port(product, win
     assert (run.status, run.report.contacts, run.report.read) == (0, linux.contacts, linux.read)
     assert json.loads((windows.folder / "Seiten.json").read_bytes())
     assert "Connection refused" in windows.cli("crawl", "http://127.0.0.1:9/", "--delay", "0").stdout
+
+
+def test_the_review_page_audits_a_site_and_shows_the_line_for_the_task_scheduler(serve, windows):
+    site = serve({"/": page("eltern@example.net", "/5a"), "/5a": page("Elternvertreterin: 0171 3920012")})
+    process = windows.begin("review", "--no-open")
+    link = f"{process.stdout.readline().split()[-1]}de"
+    assert ask(f"{link}/audits/add", site.url.encode())[0] == 200
+    folder = f"127.0.0.1_{site.port}"
+    assert ask(f"{link}/audits/start", {"sites": [folder], "is_own": True})[0] == 200
+    wait_until(lambda: "<progress aria" not in (screen := ask(f"{link}/audits")[1]) and "<progress value" not in screen)
+    assert "2 offene Funde" in ask(f"{link}/audits")[1].partition("<main")[2].partition("<form")[0]
+    line = html.unescape(re.search(r'class="command">(.*?)<', ask(f"{link}/audits")[1])[1])
+    assert re.fullmatch(
+        r'schtasks /Create .* /TR ".*python.exe -P .* --out \\"Z:.*Prüfungen\\""', line
+    )
+
+    site.routes["/5a"] = page("Ohne Nummer")
+    task = re.search(r'id="t-(\w+)"', ask(f"{link}/site/{folder}/")[1])[1]
+    assert "Erledigt" in ask(f"{link}/site/{folder}/check", {"task": task})[1]
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
