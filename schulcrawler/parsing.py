@@ -18,13 +18,15 @@ from schulcrawler.crawl.pages.excerpts import is_feed
 from schulcrawler.crawl.pages.links import split_links
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.findings.masking import mask_text
 from schulcrawler.handlers.responses import all_headers, header
 from schulcrawler.languages.wording import Message
 from schulcrawler.middlewares.bot_protection import challenge
 from schulcrawler.model import HALF_ANSWERS, Content, Obstacle, Reading, Reason, SiteLink, Skip, explain, without_tokens
 from schulcrawler.readers.formats import File, ReadOptions, format_of
-from schulcrawler.readers.read import read, read_later
+from schulcrawler.readers.read import read_later, read_web_file
 from schulcrawler.readers.web.headers import read_headers
+from schulcrawler.readers.workers.pool import on_any_core
 
 if TYPE_CHECKING:
     from schulcrawler.handlers.browser import Browser
@@ -150,28 +152,25 @@ class PageParser:
         return body
 
     async def _read_file(self, file: File, visit: Visit) -> Content:
-        if format_of(file).is_web:
-            return read(file)
-        session = self._session
-        content = asyncio.wrap_future(read_later(file, ReadOptions(ocr=session.pictures is not None)))
-        # All of a folder's files are queued from the start, so the crawl need not wait for a document's links.
-        if session.site.discovers_urls or not session.start_page.is_read:
-            return await content
-        with self._visits.awaiting(visit, "document"):
-            return await content
+        with self._visits.in_worker(visit):
+            if not format_of(file).is_web:
+                return await asyncio.wrap_future(read_later(file, ReadOptions(ocr=self._session.pictures is not None)))
+            content = await on_any_core(read_web_file, file) if self._visits.is_unpaced else None
+            return content or read_web_file(file)
 
     async def _read_pictures(self, content: Content, visit: Visit) -> None:
         session = self._session
         if not (content.picture_files and session.pictures):
             return
+        name = session.watch_list.mask.text(mask_text(unquote(visit.current.path)))
         if not session.start_page.is_read:
-            await session.pictures.read(content)
+            await session.pictures.read(content, name)
             return
         # The file's links keep their place in the queue, however long its pictures take.
         _, links = split_links(content, session.site)
         session.frontier.add_all((link for link in links if link.budget == "page"), visit.depth + 1)
         with self._visits.awaiting(visit, "ocr"):
-            await session.pictures.read(content)
+            await session.pictures.read(content, name)
 
 
 def refuse_half_answer(response: Response) -> None:

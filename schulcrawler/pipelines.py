@@ -19,11 +19,30 @@ from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.kinds.url import with_avatar_folded
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
 from schulcrawler.finders.passwords import Passwords, mask_passwords
-from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.finders.scan import ScanOptions, scan, scan_all
 from schulcrawler.findings.findings import list_value
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page, page_of
-from schulcrawler.model import Content, Hit, Kind
+from schulcrawler.model import Content, Hit, Kind, Skip
+from schulcrawler.readers.workers.pool import on_any_core
+
+
+class WorkersPipeline(AuditComponent):
+    """Awaits a worker that runs the finders which are switched on, if one has time. Their pipelines take its hits."""
+
+    async def process_item(self, item: Any) -> Any:
+        visits = self.audit.visits
+        if not (is_unstored_page(item) and item.get("contents") and visits.is_unpaced):
+            return item
+        page, contents, kinds = item["page"], list(item["contents"]), sorted(self.audit.scanned_kinds - {"name"})
+        arguments = (contents, kinds, page.reading.region, self.audit.site.scope, list_value(item["url"]))
+        if visit := visits.under_way.get(page.visit):
+            with suppress(Skip), visits.in_worker(visit):
+                async with self.audit.stop.guard():
+                    for content, hits in zip(contents, await on_any_core(scan_all, *arguments) or (), strict=False):
+                        searched = replace(content, segments=list(content.segments), links=list(content.links))
+                        page.found_ahead.append((searched, dict(zip(kinds, hits, strict=True))))
+        return item
 
 
 class FinderPipeline(AuditComponent):
@@ -40,7 +59,11 @@ class FinderPipeline(AuditComponent):
         return list(item["contents"])
 
     def scan(self, content: Content, item: PageItem) -> list[Hit]:
-        region, scope = item["page"].reading.region, self.audit.site.scope
+        page: VisitResult = item["page"]
+        for searched, hits in page.found_ahead:
+            if self.kind in hits and searched == content:  # A user's pipeline may have changed it since.
+                return hits[self.kind]
+        region, scope = page.reading.region, self.audit.site.scope
         return scan(content, self.kind, ScanOptions(region=region, scope=scope, path=list_value(item["url"])))
 
     def process_item(self, item: Any) -> Any:

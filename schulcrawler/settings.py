@@ -30,6 +30,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 ITEM_PIPELINES = {
+    "schulcrawler.pipelines.WorkersPipeline": 90,
     "schulcrawler.pipelines.EmailPipeline": 100,
     "schulcrawler.pipelines.UrlPipeline": 200,
     "schulcrawler.pipelines.DomainPipeline": 300,

@@ -22,8 +22,8 @@ class Progress(Struct, frozen=True):
     total: int = 0
     pause: float = 0  # the seconds between requests, if they are more than the user asked for
     seconds_each: float = 0  # that a URL has taken so far
-    file: str = ""  # the name of the file whose pictures are being read, masked
-    picture: tuple[int, int] = (0, 0)  # which of how many
+    file: str = ""  # the masked path of the file whose pictures are being read
+    location: str = ""  # of the picture in it
 
 
 def write_progress(folder: Path, progress: Progress) -> None:

@@ -66,7 +66,10 @@ class RunningAudit:
         is_slowed = self.pace.wait >= self.options.delay + 1
         began, done_before = self._began = self._began or (time.monotonic(), done)
         measured = (time.monotonic() - began) / max(done - done_before, _URLS_TO_MEASURE)
-        return Progress(done, done + waiting, self.pace.wait if is_slowed else 0, max(measured, self.pace.wait))
+        pictures, unread = self.session.pictures, len(self.visits.under_way)
+        place = pictures.under_way[0] if pictures and pictures.under_way else ("", "")
+        pause = self.pace.wait if is_slowed else 0
+        return Progress(max(0, done - unread), done + waiting, pause, max(measured, self.pace.wait), *place)
 
     def fail(self, error: Exception) -> None:
         """Stop for an error that is not one page's alone."""

@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol
 
 from schulcrawler.audit.failures import FailureCounter, skip_for
 from schulcrawler.audit.session import AuditSession
 from schulcrawler.crawl.visit import Visit, Worker
 from schulcrawler.model import PageUrl, Reason
-from schulcrawler.readers.workers.worker import WORKER_COUNT
+from schulcrawler.readers.workers.pool import WORKER_COUNT
 
 _DOCUMENTS_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers would wait for the finders.
 
@@ -63,6 +63,18 @@ class Visits:
             return 1
         # During a pause one page can be read while the next request waits. Further requests would only wait too.
         return min(pace.concurrency, 2) if pace.pause else pace.concurrency
+
+    @property
+    def is_unpaced(self) -> bool:
+        """Whether reading sets the pace, so that further cores help. During a pause, this one has time for all."""
+        pace = self._session.pace
+        return not pace.pause and (pace.concurrency > 1 or not self._session.site.discovers_urls)
+
+    def in_worker(self, visit: Visit) -> AbstractContextManager[None]:
+        """Return the context in which a worker reads or searches a visit's file."""
+        # All of a folder's files are queued from the start, so its crawl need not wait for links.
+        must_wait = self._session.site.discovers_urls or not self._session.start_page.is_read
+        return nullcontext() if must_wait else self.awaiting(visit, "document")
 
     def adopt(self, url: PageUrl, depth: int) -> Visit:
         """Return a visit for a response that did not come by way of the queue."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from schulcrawler.cli.parser import Parser
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES, wording
-from schulcrawler.readers.read import document_workers
+from schulcrawler.readers.read import DOCUMENT_READERS
+from schulcrawler.readers.workers.pool import workers
 from schulcrawler.system.desktop import own_language
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.paths import expanded
@@ -27,7 +28,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     add("--region", help="Region for national phone numbers, such as AT. Default: by the text, or else DE.")
     add("--ocr", choices=("auto", "never"), default="auto", help="auto: read text in pictures, given the extra ocr.")
     given = parser.read(arguments)
-    document_workers().start()
+    workers().prepare(DOCUMENT_READERS)
     # These load while the worker does.
     from schulcrawler.check.files import check_files, files_among
     from schulcrawler.check.output import as_data, as_lines

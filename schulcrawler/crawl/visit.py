@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from schulcrawler.model import Budget, Hit, PageUrl, Reading, Role, Skip
+from schulcrawler.model import Budget, Content, Hit, Kind, PageUrl, Reading, Role, Skip
 from schulcrawler.store.queue import QueueEntry
 
 Worker = Literal["document", "ocr"]
@@ -59,6 +59,7 @@ class VisitResult(Struct):
     gap: Skip | None = None  # why its source was read, but not its rendering
     forwards_to: str | None = None  # for a start page that only sends its visitors on
     hits: list[Hit] = []
+    found_ahead: list[tuple[Content, dict[Kind, list[Hit]]]] = []  # by a worker, with what it has searched
     markup: bytes = b""  # the source of an HTML page, in which its hits are looked up for excerpts
 
     def mark_failed(self, fault: Skip) -> None:

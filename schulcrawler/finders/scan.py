@@ -11,9 +11,9 @@ from schulcrawler.finders.context import context_of
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.passwords import has_masked_password, mask_passwords
-from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Place, Segment, TextMatch
+from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Place, Scope, Segment, TextMatch
 
-__all__ = ["ScanOptions", "matches_in", "overruled", "scan", "spelling_of"]
+__all__ = ["ScanOptions", "matches_in", "overruled", "scan", "scan_all", "spelling_of"]
 
 
 class Found(Protocol):
@@ -129,3 +129,9 @@ def _distinct(hits: Iterable[Hit]) -> list[Hit]:
 def _rank(hit: Hit) -> tuple[bool, bool]:
     """Rank repeats, so that dropping one never hides that a value is certain or that the page loads it."""
     return hit.doubt is None, hit.loaded
+
+
+def scan_all(contents: list[Content], kinds: list[Kind], region: str, scope: Scope, path: str) -> list[list[list[Hit]]]:
+    """Return the hits of each kind in each content, in one call for a worker."""
+    options = ScanOptions(region=region, scope=scope, path=path)
+    return [[scan(content, kind, options) for kind in kinds] for content in contents]

@@ -22,8 +22,8 @@ from schulcrawler.config.plans import Plan
 from schulcrawler.extensions.lifecycle import audit_began
 from schulcrawler.languages.wording import Message
 from schulcrawler.model import Reason, Skip
-from schulcrawler.readers.ocr.client import ocr_worker
-from schulcrawler.readers.read import document_workers
+from schulcrawler.readers.ocr.client import ocr_workers
+from schulcrawler.readers.workers.pool import workers
 from schulcrawler.report.overview import SiteResult
 from schulcrawler.runner.pool import Assignment, Completion, Update
 from schulcrawler.runner.results import failure, success
@@ -73,8 +73,8 @@ class Auditor:
         try:
             self._process.start(stop_after_crawl=False, install_signal_handlers=False)
         finally:
-            document_workers().close()
-            ocr_worker().close()
+            workers().close()
+            ocr_workers().close()
             gc.freeze()
         self.signal = stop_signals.received
         return task.result()

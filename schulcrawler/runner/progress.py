@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 
 from schulcrawler.audit.progress import Progress
-from schulcrawler.system.printable import say
+from schulcrawler.system.printable import printable, say
 
 _REDRAW_SECONDS = 0.25
 _LINE_SECONDS = 60
@@ -30,7 +30,13 @@ async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
     from rich.progress import Progress as Bar
 
     figures = TextColumn(f"{{task.completed}}/{{task.total}} {unit}")
-    columns = (SpinnerColumn(), BarColumn(), figures, TimeElapsedColumn(), TextColumn("{task.description}"))
+    columns = (
+        SpinnerColumn(),
+        BarColumn(),
+        figures,
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
     console = Console(stderr=True)
     with Bar(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=os.isatty(1)) as bar:
         task = bar.add_task("", total=1)
@@ -42,4 +48,6 @@ async def _bar(unit: str, measure: Callable[[], Progress]) -> None:
 
 
 def _note(progress: Progress) -> str:
-    return f"The pause is {progress.pause:.0f} s." if progress.pause else ""
+    pause = f"The pause is {progress.pause:.0f} s. " if progress.pause else ""
+    place = ", ".join(filter(None, (progress.file, progress.location.partition(", ")[0])))
+    return printable(f"{pause}Reading pictures in {place}." if place else pause.rstrip())

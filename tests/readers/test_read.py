@@ -1,13 +1,13 @@
 import base64
 import signal
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 
 import pytest
 
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.formats import File, ReadOptions
-from schulcrawler.readers.read import document_workers, read, read_later
-from schulcrawler.readers.workers.worker import WorkerPool
+from schulcrawler.readers.read import DOCUMENT_READERS, read, read_capped, read_later
+from schulcrawler.readers.workers.pool import WorkerPool, workers
 from tests.readers.documents.files import contacts, docx, paragraph, sample
 
 PAGE = b"""<!doctype html><p><b>t.probe</b>&#64;example.org <a href="tel:03023125100">Anruf</a>
@@ -19,7 +19,7 @@ def attached(body: bytes) -> File:
 
 
 def test_a_page_needs_no_worker(monkeypatch):
-    monkeypatch.setattr(document_workers(), "read", None)
+    monkeypatch.setattr(workers(), "submit", None)
     assert read(File(PAGE)).source == "html"
 
 
@@ -48,15 +48,14 @@ def test_options_reach_the_worker_with_each_file():
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="stops the worker with a signal")
 def test_a_second_worker_starts_only_while_the_first_is_busy():
-    pool, letter = WorkerPool(2), File(sample("letter.pdf"))
-    first, second = pool._workers
-    with ThreadPoolExecutor(2) as threads:
-        alone = [pool.read(letter, ReadOptions()) for _ in range(2)]
-        assert second._child is None
-        first._child._process.send_signal(signal.SIGSTOP)
-        reads = [threads.submit(pool.read, letter, ReadOptions()) for _ in range(2)]
-        done, held_up = wait(reads, 60, FIRST_COMPLETED)
-        first._child._process.send_signal(signal.SIGCONT)
+    pool, letter = WorkerPool("reader", 2), (DOCUMENT_READERS, File(sample("letter.pdf")), ReadOptions())
+    alone = [read_capped(pool, *letter).result() for _ in range(2)]
+    (first,) = pool.workers
+    first.process.send_signal(signal.SIGSTOP)
+    reads = [read_capped(pool, *letter) for _ in range(2)]
+    done, held_up = wait(reads, 60, FIRST_COMPLETED)
+    first.process.send_signal(signal.SIGCONT)
+    wait(reads, 60)
     pool.close()
     assert (len(done), len(held_up)) == (1, 1)
     assert [reading.result() for reading in reads] == alone

@@ -126,8 +126,8 @@ def test_all_children_end_with_a_parent_that_is_killed(serve, windows):
     site = serve({"/": page("", *documents, "/zuletzt"), **documents, "/zuletzt": Answer(seconds=600)})
     (sites := windows.folder / "sites.csv").write_text(site.url)
     process = windows.begin("run", sites, "--delay", "0", "--timeout", "600", "--concurrency", "4")
-    modules = ("runner.process", "workers.child", "ocr.child")
-    wait_until(lambda: all(of_test(windows, module) for module in modules))
+    modules = ("runner.process", "workers.child")
+    wait_until(lambda: len(of_test(windows, *modules)) >= 3)
     process.kill()
     wait_until(lambda: not of_test(windows, *modules))
 
@@ -160,9 +160,7 @@ def test_the_review_page_audits_a_site_and_shows_the_line_for_the_task_scheduler
     wait_until(lambda: "<progress aria" not in (screen := ask(f"{link}/audits")[1]) and "<progress value" not in screen)
     assert "2 offene Funde" in ask(f"{link}/audits")[1].partition("<main")[2].partition("<form")[0]
     line = html.unescape(re.search(r'class="command">(.*?)<', ask(f"{link}/audits")[1])[1])
-    assert re.fullmatch(
-        r'schtasks /Create .* /TR ".*python.exe -P .* --out \\"Z:.*Prüfungen\\""', line
-    )
+    assert re.fullmatch(r'schtasks /Create .* /TR ".*python.exe -P .* --out \\"Z:.*Prüfungen\\""', line)
 
     site.routes["/5a"] = page("Ohne Nummer")
     task = re.search(r'id="t-(\w+)"', ask(f"{link}/site/{folder}/")[1])[1]

@@ -1,6 +1,6 @@
 """Has the OCR worker read the pictures that a reader left, and adds their text to the file's content."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cache
 
 from msgspec.structs import replace
@@ -8,34 +8,29 @@ from msgspec.structs import replace
 from schulcrawler.model import CAPS, MAX_PICTURES, MAX_SCANNED_PAGES, Content, Obstacle, Picture, Segment
 from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.ocr.merging import add_readings
-from schulcrawler.readers.workers.worker import DocumentWorker
+from schulcrawler.readers.read import read_capped
+from schulcrawler.readers.workers.pool import WORKER_COUNT, WorkerPool
 
+OCR_WORKER_COUNT = min(WORKER_COUNT, 2)  # Each takes up to half a gigabyte.
 # The cap is on address space, of which the libraries reserve far more than they use.
 _LIMITS = ReadOptions(seconds=120, memory_bytes=2 * 1024**3)
-_ocr_thread = ThreadPoolExecutor(1)
 
 
 @cache
-def ocr_worker() -> DocumentWorker:
-    """Return the OCR worker. It is apart from the document workers, so that no document waits for a scan."""
-    return DocumentWorker("schulcrawler.readers.ocr.child", "OCR worker")
+def ocr_workers() -> WorkerPool:
+    """Return the OCR workers. They are apart from the others, so that no document waits for a scan."""
+    return WorkerPool("OCR worker", OCR_WORKER_COUNT, backlog=2)
 
 
-def read_picture(body: bytes, picture: Picture) -> Content:
-    """Return the text in one picture."""
-    return ocr_worker().read(File(body), _LIMITS, picture)
-
-
-async def read_picture_async(body: bytes, picture: Picture) -> Content:
-    """Like `read_picture`, without blocking the event loop."""
-    import asyncio  # slow to import, and `extract` has no use for it
-
-    return await asyncio.get_running_loop().run_in_executor(_ocr_thread, read_picture, body, picture)
+def read_picture(body: bytes, picture: Picture) -> Future[Content]:
+    """Begin to read the text in one picture."""
+    return read_capped(ocr_workers(), "schulcrawler.readers.ocr.capped", File(body), _LIMITS, picture)
 
 
 def read_pictures(content: Content) -> None:
     """Read all of a file's pictures in one go."""
-    add_texts(content, {picture.digest: read_picture(body, picture) for body, picture in pictures_to_read(content)})
+    begun = {picture.digest: read_picture(body, picture) for body, picture in pictures_to_read(content)}
+    add_texts(content, {digest: text.result() for digest, text in begun.items()})
 
 
 def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:

@@ -24,6 +24,8 @@ _SMALLEST_LINE = 11  # pixels as shown to the network; lower lines run together
 _GOOD_LINE = 16
 _IS_TEXT, _LEAST_SCORE = 0.25, 0.45
 _LONG = 2.5
+_FEWEST_SHORT = 5  # boxes that may be the letters of a form, or the names of a list
+_NOTICEABLY = 1.2  # times as large
 _GROWTH = 1.5  # The network marks only the core of a line.
 _PLAIN_SHARE = 0.5
 _INK, _LEAST_INK = 0.8, 0.02  # of the paper's brightness; of the page
@@ -73,17 +75,22 @@ class Detector:
         self._model = Model("PP-OCRv6_det_small")
 
     def find_lines(self, pixels: Pixels) -> list[Box]:
-        return [
+        """Return no box for a picture that has only a few short ones. Those are faces and windows, or a lone word."""
+        boxes = [
             box._replace(x=box.x + left, y=box.y + top)
             for left, top, right, bottom in busy_regions(pixels)
             for box in self._find_in(pixels[top:bottom, left:right])
         ]
+        return boxes if _may_be_text(boxes) else []
 
     def _find_in(self, pixels: Pixels) -> list[Box]:
-        area = pixels.shape[0] * pixels.shape[1]
+        area, is_plain = pixels.shape[0] * pixels.shape[1], _has_plain_ground(pixels)
         if area < _SMALL_PIXELS:
-            return self._find_at(pixels, min(2, sqrt(_SMALL_PIXELS / area)))
-        first_look = _PAGE_PIXELS if _has_plain_ground(pixels) else _GLANCE_PIXELS
+            enlarged = min(2, sqrt(_SMALL_PIXELS / area))
+            if not is_plain and enlarged > _NOTICEABLY and not _may_be_text(boxes := self._find_at(pixels, 1)):
+                return boxes
+            return self._find_at(pixels, enlarged)
+        first_look = _PAGE_PIXELS if is_plain else _GLANCE_PIXELS
         # A long screenshot has letters as small as a short one.
         stretch = max(1, max(pixels.shape[:2]) / min(pixels.shape[:2]) / 2)
         scale = min(1, sqrt(min(first_look * stretch, _MOST_PIXELS) / area))
@@ -95,7 +102,7 @@ class Detector:
         closer = min(1.5, sqrt(_PAGE_PIXELS / area)) if first_look == _GLANCE_PIXELS else scale
         if low_line * scale < _SMALLEST_LINE:
             closer = max(closer, min(_GOOD_LINE / low_line, sqrt(_MOST_PIXELS / area), 2))
-        return self._find_at(pixels, closer) if closer > scale * 1.2 else boxes
+        return self._find_at(pixels, closer) if closer > scale * _NOTICEABLY else boxes
 
     def _find_at(self, pixels: Pixels, scale: float) -> list[Box]:
         size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
@@ -119,6 +126,10 @@ class Detector:
             start = max(0, top - _BAND_OVERLAP)
             bands.append(self._model.run(pixels[start : top + step + _BAND_OVERLAP])[0][top - start :][:step])
         return np.concatenate(bands)
+
+
+def _may_be_text(boxes: list[Box]) -> bool:
+    return len(boxes) >= _FEWEST_SHORT or any(box.is_long for box in boxes)
 
 
 def is_paper_with_ink(pixels: Pixels) -> bool:
@@ -148,6 +159,8 @@ def _boxes_in(likelihoods: Pixels) -> Iterator[Box]:
 
 _MOST_REGION_PIXELS = 4_000_000
 _EDGE = 24  # shades between neighbouring pixels
+_SMOOTH = 6  # shades; a sky or a slide's background has no greater step
+_FEWEST_EDGES = 12  # pixels
 _CELL = 16  # pixels
 _EDGES_IN_CELL = 0.04
 _REACH = np.ones((5, 7), np.uint8)  # cells around an edge that belong to its region
@@ -160,7 +173,12 @@ Region = tuple[int, int, int, int]  # left, top, right, bottom
 def busy_regions(pixels: Pixels) -> list[Region]:
     """Return the few small regions that hold all of a picture's edges, or else the whole picture."""
     height, width = pixels.shape[:2]
-    busy = _busy_cells(pixels)
+    steps = _steps(pixels)
+    if steps.max() <= _SMOOTH:
+        return []
+    cells = max(1, steps.shape[1] // _CELL), max(1, steps.shape[0] // _CELL)
+    edges = cv2.resize((steps > _EDGE).astype(np.float32), cells, interpolation=cv2.INTER_AREA)
+    busy = (edges > _EDGES_IN_CELL).astype(np.uint8)
     rectangles = _rectangles_in(cv2.dilate(busy, _REACH))
     share = sum(columns * rows for _, _, columns, rows in rectangles) / busy.size
     if not 0 < len(rectangles) <= _MOST_REGIONS or share > _LARGEST_SHARE:
@@ -172,14 +190,18 @@ def busy_regions(pixels: Pixels) -> list[Region]:
     ]
 
 
-def _busy_cells(pixels: Pixels) -> Pixels:
+def has_edges_in(pixels: Pixels, is_marked: Pixels) -> bool:
+    """Whether the marked pixels have the edges of two small letters at least."""
+    steps = cv2.resize(_steps(pixels), is_marked.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return bool(np.count_nonzero(steps[is_marked] > _EDGE) >= _FEWEST_EDGES)
+
+
+def _steps(pixels: Pixels) -> Pixels:
+    """How much the shade changes around each pixel."""
     shades = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     if (scale := sqrt(_MOST_REGION_PIXELS / shades.size)) < 1:
         shades = cv2.resize(shades, None, fx=scale, fy=scale)
-    steps = cv2.morphologyEx(cv2.GaussianBlur(shades, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    cells = max(1, shades.shape[1] // _CELL), max(1, shades.shape[0] // _CELL)
-    edges = cv2.resize((steps > _EDGE).astype(np.float32), cells, interpolation=cv2.INTER_AREA)
-    return (edges > _EDGES_IN_CELL).astype(np.uint8)
+    return cv2.morphologyEx(cv2.GaussianBlur(shades, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _rectangles_in(marked: Pixels) -> list[tuple[int, int, int, int]]:

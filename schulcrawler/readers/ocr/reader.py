@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from schulcrawler.model import QR_CODE, Content, Obstacle, Picture, Segment
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder
 from schulcrawler.readers.documents.cards import read_cards
-from schulcrawler.readers.formats import File
-from schulcrawler.readers.ocr.detection import Box, Detector, is_paper_with_ink
+from schulcrawler.readers.formats import File, ReadOptions
+from schulcrawler.readers.ocr.detection import Box, Detector, has_edges_in, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
 from schulcrawler.readers.ocr.pixels import Pixels, pixels_of, uncovered
 from schulcrawler.readers.ocr.recognition import Recogniser
 from schulcrawler.readers.ocr.text import Line, add_rows, certainty_of
-from schulcrawler.readers.workers.protocol import ReadRequest
 
 _LEGIBLE = 0.8  # of a row, on average
 _TWO_LETTERS = 0.08  # of the square of a line's height
@@ -27,13 +26,12 @@ class PictureReader:
     def __init__(self) -> None:
         self._detector, self._recogniser = Detector(), Recogniser()
 
-    def read(self, request: ReadRequest) -> Content:
-        assert request.picture
-        builder = ContentBuilder("asset", request.options)
+    def read(self, body: bytes, picture: Picture, options: ReadOptions) -> Content:
+        builder = ContentBuilder("asset", options)
         try:
             with builder.part():
-                read = self._read_hidden if request.picture.uncovers else self._read_shown
-                read(request.file.body, request.picture, builder)
+                read = self._read_hidden if picture.uncovers else self._read_shown
+                read(body, picture, builder)
         except AllowanceSpent:
             builder.content.obstacle = Obstacle.TOO_COSTLY
         segments = [replace(segment, ocr=True) for segment in builder.content.segments]
@@ -50,7 +48,7 @@ class PictureReader:
 
     def _read_hidden(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
         pixels, is_changed = uncovered(body, picture)
-        if is_changed.any():
+        if has_edges_in(pixels, is_changed):
             with builder.part():
                 read_codes(pixels, builder)
             boxes = [box for box in self._detector.find_lines(pixels) if _is_hidden(box, is_changed)]

@@ -1,1 +1,1 @@
-"""Child processes that read documents and pictures under caps."""
+"""Child processes that read and find on further cores, and under caps."""

@@ -1,39 +1,23 @@
-"""What the worker and its parent send each other: MessagePack, each message preceded by its length."""
+"""What a worker and its parent send each other: MessagePack, each message preceded by its length."""
 
-from collections.abc import Iterator
 from typing import IO
 
-from msgspec import Struct
-
-from schulcrawler.model import Picture
-from schulcrawler.readers.formats import File, ReadOptions
+from msgspec import Raw, Struct
 
 _LENGTH_BYTES = 8
 
 
-class ReadRequest(Struct, frozen=True):
-    """One file for the worker. The response is its `Content`."""
+class Call(Struct, array_like=True):
+    """A function for the worker to run. With none, it only imports the module, and answers with an error or ""."""
 
-    file: File
-    options: ReadOptions
-    picture: Picture | None = None  # the part of the file that the OCR worker is to read
-
-
-def framed(message: bytes) -> bytes:
-    """Return a message's bytes, preceded by their length."""
-    return len(message).to_bytes(_LENGTH_BYTES) + message
-
-
-def take_messages(received: bytearray) -> Iterator[bytes]:
-    """Remove the messages that have arrived whole."""
-    while len(received) >= (end := _LENGTH_BYTES + int.from_bytes(received[:_LENGTH_BYTES])):
-        yield bytes(received[_LENGTH_BYTES:end])
-        del received[:end]
+    module: str
+    function: str
+    arguments: Raw  # of the types that the function declares
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
     """Write one message to a pipe."""
-    pipe.write(framed(message))
+    pipe.write(len(message).to_bytes(_LENGTH_BYTES) + message)
     pipe.flush()
 
 

@@ -8,11 +8,27 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from schulcrawler.model import Obstacle
-from schulcrawler.readers.formats import File, ReadOptions
-from schulcrawler.readers.workers.worker import DocumentWorker, WorkerError
+from schulcrawler.readers.formats import DEFAULT_OPTIONS, File, ReadOptions
+from schulcrawler.readers.read import DOCUMENT_READERS, read_capped, read_web_file
+from schulcrawler.readers.workers.pool import WorkerError, WorkerPool
 from tests.readers.documents.files import contacts, docx, read, sample
+from tests.support.server import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and caps on memory")
+
+
+class DocumentWorker(WorkerPool):
+    def __init__(self, size=1):
+        super().__init__("document reader", size)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def read(self, file, options=DEFAULT_OPTIONS):
+        return read_capped(self, DOCUMENT_READERS, file, options).result()
 
 
 def text_through(worker: DocumentWorker, text: str = "a@example.org") -> str:
@@ -21,7 +37,7 @@ def text_through(worker: DocumentWorker, text: str = "a@example.org") -> str:
 
 def started_child(worker: DocumentWorker) -> subprocess.Popen:
     text_through(worker)
-    return worker._child._process
+    return worker.workers[-1].process
 
 
 def test_it_answers_as_the_readers_do_and_prints_nothing(capfd, tmp_path, monkeypatch):
@@ -70,8 +86,7 @@ def test_close_ends_a_read_in_another_thread():
     started_child(worker).send_signal(signal.SIGSTOP)
     with ThreadPoolExecutor(1) as threads:
         reading = threads.submit(text_through, worker)
-        while not worker._read_lock.locked():
-            os.sched_yield()
+        wait_until(lambda: worker.workers[0].jobs)
         worker.close()
         assert isinstance(reading.exception(), WorkerError)
 
@@ -79,11 +94,11 @@ def test_close_ends_a_read_in_another_thread():
 def test_it_dies_with_its_parent():
     script = """
 import sys
-from schulcrawler.readers.workers.worker import DocumentWorker
 from schulcrawler.readers.formats import File
-worker = DocumentWorker()
-worker.read(File(b"text"))
-print(worker._child._process.pid, flush=True)
+from schulcrawler.readers.read import read
+from schulcrawler.readers.workers.pool import workers
+read(File(b"text"))
+print(workers().workers[0].process.pid, flush=True)
 sys.stdin.read()
 """
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
@@ -99,3 +114,28 @@ def test_a_worker_that_cannot_start_raises_with_the_cause(tmp_path, monkeypatch)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with DocumentWorker() as worker, pytest.raises(WorkerError, match="no PDFium here"):
         text_through(worker)
+
+
+def test_an_idle_worker_exits_and_the_next_read_starts_another(monkeypatch):
+    with DocumentWorker() as worker:
+        child = started_child(worker)
+        with monkeypatch.context() as patched:
+            patched.setattr("schulcrawler.readers.workers.worker.IDLE_SECONDS", 0)
+            wait_until(lambda: child.poll() is not None)
+        assert text_through(worker) == "a@example.org"
+
+
+def test_pages_go_to_a_worker_only_when_there_are_many_and_come_back_if_it_dies():
+    page, offers = File(b"<!doctype html><p>a@example.org"), []
+    with DocumentWorker(2) as pool:
+        assert ([pool.offer(read_web_file, page) for _ in range(20)], pool.workers) == ([None] * 20, [])
+        wait_until(lambda: offers.append(pool.offer(read_web_file, page)) or offers[-1])
+        assert offers[-1].result() == read_web_file(page)
+        (worker,) = pool.workers
+        worker.process.send_signal(signal.SIGSTOP)
+        held_up, document = (
+            pool.offer(read_web_file, page),
+            read_capped(pool, DOCUMENT_READERS, File(b"a"), ReadOptions()),
+        )
+        worker.process.kill()
+        assert (held_up.result(), document.result().visible_text) == (None, "a")
