@@ -11,7 +11,7 @@ from schulcrawler.crawl.visit import Visit, Worker
 from schulcrawler.model import PageUrl, Reason
 from schulcrawler.readers.workers.pool import WORKER_COUNT
 
-_DOCUMENTS_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers would wait for the finders.
+_FILES_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers would run dry.
 
 
 class VisitSource(Protocol):
@@ -51,9 +51,9 @@ class Visits:
             return None
         awaited = [visit.awaits for visit in self.under_way.values()]
         requests = awaited.count(None)
-        if requests >= self._most_requests() or awaited.count("document") >= _DOCUMENTS_AHEAD:
+        if requests >= self._most_requests() or awaited.count("page") + awaited.count("document") >= _FILES_AHEAD:
             return None
-        if visit := self.source.next(is_idle=not requests):
+        if visit := self.source.next(is_idle=not requests and "page" not in awaited):
             self.under_way[visit.id] = visit
         return visit
 
@@ -72,9 +72,10 @@ class Visits:
 
     def in_worker(self, visit: Visit) -> AbstractContextManager[None]:
         """Return the context in which a worker reads or searches a visit's file."""
-        # All of a folder's files are queued from the start, so its crawl need not wait for links.
-        must_wait = self._session.site.discovers_urls or not self._session.start_page.is_read
-        return nullcontext() if must_wait else self.awaiting(visit, "document")
+        if not (self.is_unpaced and self._session.start_page.is_read):
+            return nullcontext()
+        # All of a folder's files are queued from the start.
+        return self.awaiting(visit, "page" if self._session.site.discovers_urls else "document")
 
     def adopt(self, url: PageUrl, depth: int) -> Visit:
         """Return a visit for a response that did not come by way of the queue."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from schulcrawler.model import Budget, Content, Hit, Kind, PageUrl, Reading, Role, Skip
 from schulcrawler.store.queue import QueueEntry
 
-Worker = Literal["document", "ocr"]
+Worker = Literal["page", "document", "ocr"]  # Only a page may still bring links.
 
 
 class Hop(NamedTuple):

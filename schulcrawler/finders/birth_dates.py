@@ -40,7 +40,8 @@ _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termi
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, which is quicker than one pattern for all.
 _KEYWORDS = ("birth", "born", "dob", "d.o.b", "bday", "naissance", "zur welt")
-_KEY_PATTERNS = (re.compile(r"geb(?:ur|or|\b|dat|tag)"), re.compile(r"[*∗] ?\d"))
+_GERMAN_KEYWORD = re.compile(r"geb(?:ur|or|\b|dat|tag)")
+_STAR = re.compile(r"\* ?(?=\d)")
 _LABEL_WINDOW = 70
 _MAX_AGE = 110  # years
 _MAX_HEADING_ROW_LENGTH = 200
@@ -65,7 +66,9 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
 
 
 def _has_keyword(text: str) -> bool:
-    return any(map(text.__contains__, _KEYWORDS)) or any(pattern.search(text) for pattern in _KEY_PATTERNS)
+    if any(map(text.__contains__, _KEYWORDS)) or _GERMAN_KEYWORD.search(text):
+        return True
+    return any(_DATE.match(text, star.end()) for star in _STAR.finditer(text.replace("∗", "*")))
 
 
 def days_in(text: str) -> Iterator[date]:

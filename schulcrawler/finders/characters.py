@@ -28,7 +28,6 @@ LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zli
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER_ENTITY})\Z")
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
-_PLAIN_HYPHENS = str.maketrans(dict.fromkeys(HYPHENS, "-"))
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
@@ -40,7 +39,7 @@ def visible(text: str) -> str:
 
 def plain_spelling(text: str) -> str:
     """Return `text` as one would type it off the screen: without invisible characters, and with plain hyphens."""
-    return text if text.isascii() else visible(text).translate(_PLAIN_HYPHENS)
+    return text if text.isascii() else visible(text).replace(HYPHENS[0], "-").replace(HYPHENS[1], "-")
 
 
 def without_colours(text: str) -> str:

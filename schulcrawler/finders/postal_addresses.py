@@ -32,6 +32,7 @@ _POSTCODE_AND_TOWN = re.compile(
     rf"(?=[\dDACF])(?<![\w.+]){streets.POSTCODE}"
     rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
+_POSTCODE_END = re.compile(r"[0-9]\d{3}\s")  # quicker than the pattern
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
     for street in (_CERTAIN_STREET, _OTHER_STREET, _TWO_WORD_STREET)
@@ -48,6 +49,7 @@ _LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
 _LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
 _STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee) ?\d")
+_ENDINGS = ("raße", "tr.", "weg", "Weg", "asse", "llee")  # quicker than the pattern
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
 _TWO_WORDS = re.compile(r"[a-zß],?[ \t][A-ZÄÖÜ]\w+,?[ \t][A-ZÄÖÜ]")
 _LONGEST_NUMBER = 14  # characters
@@ -59,7 +61,7 @@ _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
-    found = list(_with_postcode(text, region))
+    found = list(_with_postcode(text, region)) if _POSTCODE_END.search(text) else []
     if label == streets.ADDRESS_LABEL:
         lone: Iterable[re.Match[str]] = _LONE_STREET.finditer(text)
     else:
@@ -75,7 +77,7 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
 
 def _after_names(text: str) -> Iterator[re.Match[str]]:
     """Yield the streets that follow somebody's full name on its line."""
-    for ending in _STREET_ENDING.finditer(text):
+    for ending in _STREET_ENDING.finditer(text) if any(map(text.__contains__, _ENDINGS)) else ():
         start = max(
             text.rfind("\n", max(0, ending.start() - _STREET_WINDOW), ending.start()) + 1,
             ending.start() - _STREET_WINDOW,

@@ -26,6 +26,7 @@ _PHRASES = {
     notice: [phrase for phrases in languages.values() for phrase in phrases]
     for notice, languages in tomllib.loads(Path(__file__).with_name("notices.toml").read_text("utf-8")).items()
 }
+_MISSING = re.compile("|".join(map(re.escape, _PHRASES["missing"])))
 
 
 def signature_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
@@ -73,7 +74,7 @@ def _has_phrase(text: str, name: str) -> bool:
 
 def _says_page_is_missing(line: str) -> bool:
     """A program's error may miss a table, a class or a template."""
-    rest = re.sub("|".join(map(re.escape, _PHRASES["missing"])), "", line)
+    rest = _MISSING.sub("", line)
     return rest != line and (_has_phrase(line, "page") or sum(map(str.isalpha, rest)) <= _LETTERS_OF_AN_APOLOGY)
 
 

@@ -18,7 +18,8 @@ _JUST_BUILT = timedelta(seconds=5)  # A program dates its page by the moment of 
 def modified_at(markup: bytes, last_modified: str, answered: str) -> str | None:
     """Return the CMS's date of a page, or else the server's. The last two arguments are HTTP dates."""
     # With several dates, the page lists other pages.
-    if len(declared := {tag or data for tag, data in _DECLARED.findall(markup)}) == 1:
+    found = _DECLARED.findall(markup) if b"odified" in markup or b"updated_time" in markup else []
+    if len(declared := {tag or data for tag, data in found}) == 1:
         with suppress(ValueError, OverflowError):
             if (moment := utc(datetime.fromisoformat(declared.pop().decode()))) <= now():
                 return moment

@@ -8,7 +8,7 @@ from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import may_be_surname, people_in
 from schulcrawler.model import Detail
 
-_KEYWORDS = ("ertret", "bwesen", "bsen", "ehlen", "ubstitut")  # quicker than any pattern
+_KEYWORDS = ("vertret", "abwesen", "absent ", "fehlen", "substitution")  # quicker than any pattern
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.*\bvertret|\bvertret.*\t(?:grund|stunde|std)\b|substitution|absent (?:staff|teachers)",
@@ -28,7 +28,13 @@ _REACH = 80  # lines below its heading
 
 def may_be_plan(text: str) -> bool:
     """A quick look, which spares most texts the search."""
-    return any(word in text for word in _KEYWORDS) and bool(_PLAN.search(text) and _REASON.search(text))
+    if not _has_keyword(lower := text.lower()):
+        return False
+    return any(map(_PLAN.search, filter(_has_keyword, lower.split("\n")))) and bool(_REASON.search(text))
+
+
+def _has_keyword(text: str) -> bool:
+    return any(map(text.__contains__, _KEYWORDS))
 
 
 def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[Detail]]]:

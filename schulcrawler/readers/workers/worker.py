@@ -18,6 +18,7 @@ from schulcrawler.system import processes
 IDLE_SECONDS = 60  # A worker that has no job for this long exits, to free its memory.
 _LOAD_SECONDS = 60
 _WATCH_SECONDS = 0.1
+_PIPE_BYTES = 1 << 20  # With room for several pages, a worker does not wait while this process is busy.
 
 
 class Job(NamedTuple):
@@ -52,6 +53,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # A library may print a piece of the document.
+            pipesize=_PIPE_BYTES,
             **processes.child_options(),
         )
         # Not every system can wait for a pipe with a time limit.
