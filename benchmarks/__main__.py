@@ -19,6 +19,8 @@ ROWS = {
     "stream": audits.extract_streaming,
     "layouts": pdf_layouts.against_pdftotext,
     "ocr": pictures.generated_set,
+    "rapidocr": pictures.stock_rapidocr,
+    "slides": pictures.own_files,
     "severity": severity.on_labelled_pages,
     "documents": documents.on_two_cores,
     "again": large_files.second_audit,

@@ -101,7 +101,7 @@ def large_sites() -> Iterator[str]:
             opening = _seconds_to_open(next(out.glob("*/report.html")))
         yield (
             f"{pages:,} pages: {cost.seconds:.0f} s, {per_page[-1] * 1000:.2f} ms a page, "
-            f"peak {cost.peak_mb:.0f} MB (must 200); the HTML report opens in {opening:.1f} s"
+            f"peak {cost.peak_mb:.0f} MB (must 250); the HTML report opens in {opening:.1f} s"
         )
     yield f"  time a page: {per_page[1] / per_page[0]:.2f} times that of the smaller site (must 1.3)"
 

@@ -39,7 +39,7 @@ def on_two_cores() -> Iterator[str]:
         read = len(json.loads(next(out.glob("*/report.json")).read_bytes())["pages"])
     for title, times in ((f"An audit of {read} documents", audits), ("extract on them", extracts)):
         one, two = map(median, times.values())
-        yield f"{title}: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast (must 1.6)"
+        yield f"{title}: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast (must 1.7)"
     # Two virtual cores may be two threads of one.
     ceiling = 2 * median(extracts["0"]) / median(pairs)
     yield f"  this machine's ceiling: two separate runs of extract, one a core, do {ceiling:.2f} times the work of one"

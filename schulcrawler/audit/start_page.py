@@ -11,6 +11,7 @@ from schulcrawler.finders.phones.countries import prevailing_country
 from schulcrawler.model import Content, PageUrl
 from schulcrawler.store.audits import AuditRow
 
+_TELLING_LENGTH = 100_000  # characters of a start page
 _DEFAULT_REGION = "DE"
 _REGIONS = tomllib.loads(Path(__file__).with_name("regions.toml").read_text("utf-8"))
 
@@ -50,6 +51,7 @@ def region_of(host: str, language: str | None, text: str = "") -> str:
         return region
     if suffix.upper() in SUPPORTED_REGIONS and suffix not in _REGIONS["generic_suffixes"].split():
         return suffix.upper()
+    text = text[:_TELLING_LENGTH]
     first, *subtags = re.split(r"[-_]", (language or "").strip())
     is_german = len(_GERMAN.findall(text)) > len(_ENGLISH.findall(text))
     if first.lower() == "en" and is_german:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import chain
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ class Lives:
         self._results, self._acceptance, self._at = results, acceptance, at
         self._stored, self._key = results.sightings, results.id_key
         self._findings = Findings(results, acceptance, name)
+        self._page_id = lru_cache(1024)(partial(id_of, self._key, "page"))
         self._file_dates = results.file_dates()
         self._members: dict[str, list[int]] = {}
         for value, _, _, hit, *_ in results.hits("person_list"):
@@ -38,15 +40,17 @@ class Lives:
 
     def save(self, table: Sightings, anonymous: Callable[[str], str], *, ending: Ending = "gone") -> None:
         """Store today's state. A sighting that no hit bears out any more gets `ending`."""
-        for finding, rows in chain(self._advanced(ending), [("", table.standing(""))]):
-            table.replace(finding, (without_personal_data(row, anonymous) if row.ending else row for row in rows))
+        table.replace(
+            (finding, [without_personal_data(row, anonymous) if row.ending else row for row in rows])
+            for finding, rows in chain(self._advanced(ending), [("", table.standing(""))])
+        )
 
     def _advanced(self, ending: Ending) -> Iterator[tuple[str, list[Sighting]]]:
         """Each finding's id with the rows that stood or now stand."""
         left, renamed, doubtful = self._stored.findings(), self._renamed_lists(), set[str]()
         for id_, seen in self._seen(doubtful):
+            earlier = self._stored.standing(id_) if id_ in left else []
             left.discard(id_)
-            earlier = self._stored.standing(id_)
             if (old := renamed.get(id_)) in left:
                 left.discard(old)
                 earlier += self._stored.standing(old)
@@ -102,7 +106,7 @@ class Lives:
         return Sighting(
             life=secrets.token_hex(6),
             contact="",
-            page=id_of(self._key, "page", url),
+            page=self._page_id(url),
             url=url,
             kind=kind,
             severity=severity,

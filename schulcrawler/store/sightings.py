@@ -1,7 +1,8 @@
 """The table `sightings`: when each finding stood on each page. A row that has ended holds no personal data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 from typing import Literal
 
 import msgspec
@@ -47,7 +48,8 @@ class Sighting(Struct, kw_only=True, omit_defaults=True, gc=False):
     ending: Ending | None = None
 
 
-_decode = msgspec.json.Decoder(Sighting).decode
+_decode, _encode = msgspec.json.Decoder(Sighting).decode, msgspec.json.encode
+_BATCH = 200  # findings
 
 
 class Sightings(AuditQueries):
@@ -72,10 +74,11 @@ class Sightings(AuditQueries):
         rows = self._db.execute("SELECT sighting FROM sightings WHERE finding ISNULL OR finding = '' ORDER BY id")
         return (_decode(stored) for (stored,) in rows)
 
-    def replace(self, finding: str, rows: Iterable[Sighting]) -> None:
-        """Store these in place of a finding's standing rows. One that has ended loses the finding's id."""
-        self._db.execute("DELETE FROM sightings WHERE finding = ?", (finding,))
-        self._db.executemany(
-            "INSERT INTO sightings (finding, sighting) VALUES (?, ?)",
-            [(None if row.ending else finding, msgspec.json.encode(row)) for row in rows],
-        )
+    def replace(self, findings: Iterator[tuple[str, list[Sighting]]]) -> None:
+        """Store rows in place of each finding's standing ones. One that has ended loses the finding's id."""
+        while batch := list(islice(findings, _BATCH)):
+            self._db.executemany("DELETE FROM sightings WHERE finding = ?", [(finding,) for finding, _ in batch])
+            self._db.executemany(
+                "INSERT INTO sightings (finding, sighting) VALUES (?, ?)",
+                [(None if row.ending else finding, _encode(row)) for finding, rows in batch for row in rows],
+            )

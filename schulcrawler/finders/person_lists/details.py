@@ -87,7 +87,7 @@ _MAY_HOLD_STREET = re.compile(
 )
 _APART_NUMBER = re.compile(r"(?<=[a-zß.])\t(?=\d{1,3}[a-h]?(?:\t|\Z))")  # a house number in a column of its own
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
-_FEWEST, _SAMPLE = 3, 20  # entries
+_FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
 _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTHER_TIME.search)
 
@@ -141,7 +141,8 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
     """Return whether the entries give days or only years of birth, and the year of each."""
     fewest = max(_FEWEST, len(entries) / 2)
     sample = "\n".join(cell.text for entry in entries[:_SAMPLE] for cell in entry)
-    if not (_ANY_YEAR.search(sample) or _names_birth(" ".join(cell.heading for cell in entries[0]))):
+    is_hinted = _ANY_YEAR.search(sample) or _names_birth(" ".join(cell.heading for cell in entries[0]))
+    if not is_hinted or (len(entries) > _LONG_LIST and not _may_give_births(entries)):
         return None, [None] * len(entries)
     for is_headed in (True, False):
         days = [next((day for text in _birth_cells(one, is_headed) for day in days_in(text)), None) for one in entries]
@@ -154,6 +155,13 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
         if len(known) >= fewest and (is_headed or (_are_childrens(years) and len(set(known)) <= len(known) * 0.6)):
             return "birth_year", years
     return None, [None] * len(entries)
+
+
+def _may_give_births(entries: Sequence[Entry]) -> bool:
+    """Half of a list has to, so a long one shows it in a sample."""
+    sample = entries[:: len(entries) // (_LONG_LIST // 2)]
+    cells = ((_birth_cells(entry, is_headed), is_headed) for entry in sample for is_headed in (True, False))
+    return any(_year_in(texts, is_headed) or any(any(days_in(text)) for text in texts) for texts, is_headed in cells)
 
 
 def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:

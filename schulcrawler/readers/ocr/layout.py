@@ -83,10 +83,11 @@ def _aligned(box: Box, angle: float) -> Box:
 
 
 def _is_upside_down(pixels: Pixels, boxes: list[Box], recogniser: Recogniser) -> bool:
-    probes = sorted(boxes, key=lambda box: box.length / box.height)[-_PROBES:]
-    as_it_is = sum(recogniser.legibility(pixels, box) for box in probes)
-    if as_it_is > _CLEARLY_LEGIBLE * len(probes):
-        return False
+    probes, as_it_is = sorted(boxes, key=lambda box: box.height / box.length)[:_PROBES], 0.0
+    for count, box in enumerate(probes, 1):
+        as_it_is += recogniser.legibility(pixels, box)
+        if as_it_is > _CLEARLY_LEGIBLE * count:
+            return False
     return sum(recogniser.legibility(pixels, box.turned(2)) for box in probes) > as_it_is
 
 
