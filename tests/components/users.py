@@ -8,6 +8,8 @@ from scrapy import FormRequest, Request, signals
 from scrapy.exceptions import CloseSpider, DropItem, IgnoreRequest
 
 from schulcrawler import spider
+from schulcrawler.model import Segment
+from schulcrawler.readers.workers.pool import workers
 
 
 class Titles(spider.SiteSpider):
@@ -114,3 +116,14 @@ class DumpStats:
 
     def dump(self, reason):
         Path(os.environ["STATS_FILE"]).write_text(json.dumps({**self.stats.get_stats(), "reason": reason}, default=str))
+
+
+class Amend:
+    """Changes each tenth page after a worker has searched it, and notes what the workers did."""
+
+    def process_item(self, item):
+        if item["url"].endswith("0"):
+            item["contents"][0].segments.append(Segment(f"nachtrag{item['url'].rpartition('/')[2]}@example.org"))
+        with Path(os.environ["NOTES"]).open("a") as notes:
+            print(len(workers().workers), bool(item["page"].found_ahead), file=notes)
+        return item
