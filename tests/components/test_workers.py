@@ -13,10 +13,8 @@ from tests.support.server import Answer, page, prose, wait_until
 def audit_of_many_pages(serve, product, count, **options):
     """Returns the report, and for each page the number of workers and whether one has searched it."""
     product.env["NOTES"] = str(notes := product.folder / "notes")
-    texts = {
-        f"/{number}": f"{prose(number)}. Elternvertreterin Tilda Probe, t.probe{number}@example.org, 0171 39200{number % 100:02}"
-        for number in range(count)
-    }
+    entry = "{0}. Elternvertreterin Tilda Probe, t.probe{1}@example.org, 0171 39200{2:02}"
+    texts = {f"/{number}": entry.format(prose(number), number, number % 100) for number in range(count)}
     site = serve({"/": page("Start", *texts)} | {path: page(text) for path, text in texts.items()})
     run = product.audit(site, *using("ITEM_PIPELINES", 95, "Amend"), max_pages=0, **options)
     assert (run.stderr, run.report.verdict) == ("", ("complete", None))
