@@ -51,8 +51,8 @@ class WorkerPool:
             self._offers += 1
             if self._is_closed or self._size == 1 or self._offers < _OFFERS_TO_START:
                 return None
-            # A document or an import may take long.
-            free = [worker for worker in self._alive() if all(job.function and not job.if_lost for job in worker.jobs)]
+            # A document or an import may take long, so a call queues behind one only if documents set the pace.
+            free = [worker for worker in self._alive() if self._waiting or worker.has_only_short_jobs]
             worker = min(free, key=lambda worker: len(worker.jobs), default=None)
             if worker and module not in worker.modules:
                 worker.load(module)

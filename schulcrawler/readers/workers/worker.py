@@ -64,6 +64,10 @@ class Worker:
     def is_alive(self) -> bool:
         return not self._is_dismissed and self.process.poll() is None
 
+    @property
+    def has_only_short_jobs(self) -> bool:
+        return all(job.function and not job.if_lost for job in self.jobs)
+
     def load(self, module: str) -> None:
         """Have it import a module, unless it has."""
         if module not in self.modules:
