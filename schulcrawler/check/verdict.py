@@ -77,6 +77,6 @@ def verdict_on(name: str, file: File, content: Content, options: CheckOptions) -
         verdict.unread = Message(f"script_{content.needs_browser}")
     elif format_of(file).category == "image" and not has_ocr:
         verdict.unread = with_ocr_hint(Message("metadata_only"), options.ocr)
-    elif any(trait == "unread_picture" for trait, _ in content.traits):
+    elif content.picture_files or any(trait == "unread_picture" for trait, _ in content.traits):
         verdict.unread_pictures = with_ocr_hint(Message("pictures_not_read"), options.ocr)
     return verdict

@@ -95,6 +95,8 @@ class ContentBuilder:
         self._add_all(content.segments, links)
         for file in content.picture_files:
             self.add_pictures(file.body, file.pictures)
+        if content.picture_files and not self.options.ocr:
+            self.note("unread_picture", None)
         if content.obstacle or content.needs_browser:  # Only pages of the site are ever rendered.
             self.report(content.obstacle or Obstacle.UNSUPPORTED)
 

@@ -1,10 +1,8 @@
 """Leaves for the OCR worker those images that are large enough to show text, and reads the drawings of office files."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
-from itertools import groupby
 
 from PIL import Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
@@ -20,6 +18,7 @@ from schulcrawler.readers.documents.embedded_images import (
 )
 from schulcrawler.readers.documents.metafiles import bitmaps_in, read_metafile
 from schulcrawler.readers.documents.positions import add_position
+from schulcrawler.readers.documents.text_shapes import in_grey, looks_like_text
 from schulcrawler.readers.formats import File, Format
 
 _FORMATS = ("JPEG", "PNG", "GIF", "TIFF", "WEBP", "AVIF", "BMP", "DIB", "ICO")
@@ -31,10 +30,6 @@ _PICTURE_FINDERS = {
 }
 _LEAST_HEIGHT, _LEAST_WIDTH = 8, 40  # pixels, for the smallest line of text
 _SMALL_CODES = range(21, _LEAST_WIDTH, 2)  # the sides of QR codes with one pixel a module; those of icons are even
-_SHORTEST_STILL = 500  # milliseconds; nobody reads a frame that is gone sooner
-_GLANCE = 600  # pixels a side
-_CONTRAST = 60  # of 255
-_FEWEST_LINES, _FEWEST_STROKES = 3, 12
 
 Image.MAX_IMAGE_PIXELS = None  # The worker's cap on memory guards against bombs.
 
@@ -49,23 +44,9 @@ def may_show_text(width: float, height: float) -> bool:
     return min(width, height) >= _LEAST_HEIGHT and max(width, height) >= _LEAST_WIDTH
 
 
-def leave_unread(image: Image.Image, location: str, builder: ContentBuilder) -> None:
-    """Report a picture that is not read if it looks like a text: lines of many strokes on a plain ground."""
-    if min(image.size) < _LEAST_WIDTH * 2:
-        return
-    image.draft("L", (_GLANCE, _GLANCE))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    grey = image.convert("L")
-    grey.thumbnail((_GLANCE, _GLANCE * 2), Image.Resampling.BOX)
-    shades = grey.histogram()
-    ground = shades.index(max(shades))
-    if sum(shades[max(ground - _CONTRAST // 3, 0) : ground + _CONTRAST // 3]) < grey.width * grey.height / 2:
-        return
-    ink = grey.point(lambda shade: abs(shade - ground) > _CONTRAST).tobytes()
-    strokes = (ink.count(b"\0\1", start, start + grey.width) for start in range(0, len(ink), grey.width))
-    lines = (list(rows) for is_written, rows in groupby(count >= _FEWEST_STROKES for count in strokes) if is_written)
-    if sum(2 < len(rows) < grey.height / _FEWEST_LINES for rows in lines) >= _FEWEST_LINES:
+def leave_unread(image: Image.Image, location: str | None, builder: ContentBuilder) -> None:
+    """Report a picture that is not read if it looks like a text."""
+    if min(image.size) >= _LEAST_WIDTH * 2 and looks_like_text(in_grey(image)):
         builder.report(Obstacle.UNREAD_PICTURE, location)
 
 
@@ -76,33 +57,17 @@ def add_image(body: bytes, location: str | None, builder: ContentBuilder) -> Non
         return
     if not builder.options.ocr:
         builder.note("unread_picture", location)
-        if location:  # An image file is known to be a picture, while a document passes for read.
+        if location or builder.inside:  # An image file is known to be a picture, while any other passes for read.
             with suppress(OSError):
                 leave_unread(image, location, builder)
         return
     digest = sha256(body).hexdigest()
     pictures = [Picture(digest, location)]
     prefix = f"{location}, " if location else ""
-    # A scanner or a fax puts all its pages into one TIFF. The frames of other formats are an animation.
+    # A scanner or a fax puts all its pages into one TIFF.
     if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
         pictures = [Picture(f"{digest} {page}", f"{prefix}page {page + 1}", True, page) for page in range(pages)]
-    elif getattr(image, "is_animated", False) and image.format != "MPO":
-        with builder.part(location):
-            for frame in _later_stills(open_image(body), builder):
-                pictures.append(Picture(f"{digest} {frame}", f"{prefix}frame {frame + 1}", page=frame))
     builder.add_pictures(body, pictures)
-
-
-def _later_stills(animation: ImageFile, builder: ContentBuilder) -> Iterator[int]:
-    """The frames after the first that stay long enough to be read. A GIF that plays once rests on its last."""
-    count = getattr(animation, "n_frames", 1)
-    for frame in range(1, count):
-        builder.spend(0)
-        animation.seek(frame)
-        animation.load()  # WebP tells a frame's duration only now.
-        is_final = frame == count - 1 and animation.format == "GIF" and "loop" not in animation.info
-        if is_final or animation.info.get("duration", 0) >= _SHORTEST_STILL:
-            yield frame
 
 
 def take_pictures(file: File, row: Format, builder: ContentBuilder) -> None:

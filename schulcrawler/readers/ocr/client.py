@@ -9,6 +9,7 @@ from schulcrawler.model import CAPS, MAX_PICTURES, MAX_SCANNED_PAGES, Content, O
 from schulcrawler.readers.formats import File, ReadOptions
 from schulcrawler.readers.ocr.merging import add_readings
 from schulcrawler.readers.read import read_capped
+from schulcrawler.readers.web.data_pictures import IN_CODE, SHOWN
 from schulcrawler.readers.workers.pool import WORKER_COUNT, WorkerPool
 
 OCR_WORKER_COUNT = min(WORKER_COUNT, 2)  # Each takes up to half a gigabyte.
@@ -34,7 +35,7 @@ def read_pictures(content: Content) -> None:
 
 
 def pictures_to_read(content: Content) -> list[tuple[bytes, Picture]]:
-    """Yield each distinct picture within the caps, after the bytes of its file."""
+    """Return each distinct picture within the caps, after the bytes of its file."""
     distinct: dict[str, tuple[bytes, Picture]] = {}
     for file in content.picture_files:
         for picture in file.pictures:
@@ -50,8 +51,7 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     readings: list[tuple[Picture, Segment]] = []
     for picture in (picture for file in content.picture_files for picture in file.pictures):
         text = texts.get(picture.digest) or Content("asset", obstacle=Obstacle.TOO_MANY_PICTURES)
-        # A broken picture does not make its web page unread.
-        if text.obstacle and (content.source in ("document", "asset") or text.obstacle in CAPS):
+        if text.obstacle and not _is_harmless(text.obstacle, picture):
             unread.setdefault(text.obstacle, []).extend(filter(None, [picture.location]))
         for segment in text.segments:
             location = ", ".join(filter(None, (picture.location, segment.location))) or None
@@ -66,3 +66,12 @@ def add_texts(content: Content, texts: dict[str, Content]) -> None:
     obstacles = [content.obstacle, *unread, Obstacle.NO_TEXT if is_blank else None]
     # Only a cap makes an audit partial, so no other reason may hide it.
     content.obstacle = min(filter(None, obstacles), key=lambda obstacle: obstacle not in CAPS, default=None)
+
+
+def _is_harmless(obstacle: Obstacle, picture: Picture) -> bool:
+    """A web file is not unread for a picture that no browser could show, or for a sheet of icons."""
+    return (
+        obstacle not in CAPS
+        if picture.location == IN_CODE
+        else (picture.location, obstacle) == (SHOWN, Obstacle.DAMAGED)
+    )

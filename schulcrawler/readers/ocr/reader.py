@@ -8,7 +8,10 @@ from msgspec.structs import replace
 from schulcrawler.model import QR_CODE, Content, Obstacle, Picture, Segment
 from schulcrawler.readers.documents.builder import AllowanceSpent, ContentBuilder
 from schulcrawler.readers.documents.cards import read_cards
-from schulcrawler.readers.formats import File, ReadOptions
+from schulcrawler.readers.documents.ocr_queue import open_image
+from schulcrawler.readers.documents.out_of_sight import WORD, is_contact, spelling
+from schulcrawler.readers.formats import File, ReadOptions, format_of
+from schulcrawler.readers.ocr.animations import frames_to_read
 from schulcrawler.readers.ocr.detection import Box, Detector, has_edges_in, is_paper_with_ink
 from schulcrawler.readers.ocr.layout import read_rows
 from schulcrawler.readers.ocr.pixels import Pixels, pixels_of, uncovered
@@ -30,21 +33,36 @@ class PictureReader:
         builder = ContentBuilder("asset", options)
         try:
             with builder.part():
-                read = self._read_hidden if picture.uncovers else self._read_shown
-                read(body, picture, builder)
+                if picture.uncovers:
+                    self._read_hidden(body, picture, builder)
+                elif _is_animation(body):
+                    self._read_frames(body, picture, builder)
+                else:
+                    self._read_shown(body, picture, builder)
         except AllowanceSpent:
             builder.content.obstacle = Obstacle.TOO_COSTLY
         segments = [replace(segment, ocr=True) for segment in builder.content.segments]
         return Content("asset", segments, obstacle=builder.content.obstacle)
 
-    def _read_shown(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
+    def _read_shown(self, body: bytes, picture: Picture, builder: ContentBuilder, *, is_brief: bool = False) -> None:
         pixels = pixels_of(body, picture)
         with builder.part():
             read_codes(pixels, builder)
         rows = read_rows(pixels, self._detector.find_lines(pixels), self._recogniser)
         add_rows(rows, builder)
-        if _is_illegible(rows, is_written_on=picture.is_scanned_page and is_paper_with_ink(pixels)):
+        # A brief frame may be half of a fade.
+        if not is_brief and _is_illegible(rows, is_written_on=picture.is_scanned_page and is_paper_with_ink(pixels)):
             builder.report(Obstacle.ILLEGIBLE)
+
+    def _read_frames(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
+        self._read_shown(body, picture, builder)  # first, as a later frame may be damaged
+        frames = frames_to_read(open_image(body), builder)
+        for number in sorted(frames.stills + frames.brief):
+            builder.inside = f"frame {number + 1}"
+            self._read_shown(body, replace(picture, page=number), builder, is_brief=number in frames.brief)
+        _doubt_pieces(builder.content.segments)
+        if frames.leaves_text:
+            builder.report(Obstacle.UNREAD_PICTURE)
 
     def _read_hidden(self, body: bytes, picture: Picture, builder: ContentBuilder) -> None:
         pixels, is_changed = uncovered(body, picture)
@@ -54,6 +72,22 @@ class PictureReader:
             boxes = [box for box in self._detector.find_lines(pixels) if _is_hidden(box, is_changed)]
             rows = read_rows(pixels, boxes, self._recogniser)
             add_rows([row for row in rows if certainty_of(row) >= _LEGIBLE], builder)
+
+
+def _is_animation(body: bytes) -> bool:
+    """The further pictures of a TIFF are pages, and those of a camera's MPO are previews."""
+    image = open_image(body) if format_of(File(body)).name != "pdf" else None
+    return bool(image and image.format not in ("TIFF", "MPO") and getattr(image, "is_animated", False))
+
+
+def _doubt_pieces(frames: list[Segment]) -> None:
+    """While a contact is typed or scrolls by, a frame shows a piece of it, which would be somebody else's."""
+    contacts = [list(filter(is_contact, WORD.finditer(frame.text))) for frame in frames]
+    spellings = {spelling(word) for words in contacts for word in words}
+    pieces = {one for one in spellings if any(one in other and one != other for other in spellings)}
+    for index, (frame, words) in enumerate(zip(frames, contacts, strict=True)):
+        unsure = {at for word in words if spelling(word) in pieces for at in range(*word.span())}
+        frames[index] = replace(frame, unsure=tuple(sorted(unsure.union(frame.unsure))))
 
 
 def _is_hidden(box: Box, is_changed: Pixels) -> bool:

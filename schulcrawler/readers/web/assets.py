@@ -5,6 +5,7 @@ import re
 from schulcrawler.model import Content, LinkRole
 from schulcrawler.readers.web.attributes import INERT
 from schulcrawler.readers.web.collector import PHONES, Collector, Origin
+from schulcrawler.readers.web.data_pictures import read_data_pictures
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.page import read_inner_markup
 from schulcrawler.readers.web.scripts import read_script
@@ -21,26 +22,27 @@ def read_script_file(text: str, url: str) -> Content:
     read_script(found, text, Origin("script"))
     # Markup in a script or in JSON is written into some page. The home page is the best guess.
     found.resolver = Resolver(found.resolver.resolve("/") or "")
-    return _content_of(found)
+    return _content_of(found, text)
 
 
 def read_css_file(text: str, url: str) -> Content:
     """Return the contacts and links in a style sheet."""
     found = Collector(Resolver(url))
     read_css(found, text, Origin("style"))
-    return _content_of(found)
+    return _content_of(found, text)
 
 
 def read_xml_file(text: str, url: str) -> Content:
     """Return the text and links of a feed, an SVG picture or other XML."""
     found = Collector(Resolver(url))
     read_xml(found, text)
-    return _content_of(found)
+    return _content_of(found, text)
 
 
-def _content_of(found: Collector) -> Content:
+def _content_of(found: Collector, source: str) -> Content:
+    picture_files = read_data_pictures(found, source)
     read_inner_markup(found)
-    return Content("asset", found.segments(), found.links())
+    return Content("asset", found.segments(), found.links(), picture_files=picture_files)
 
 
 _TOKEN = re.compile(

@@ -9,6 +9,7 @@ from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
 from schulcrawler.readers.web.collector import Collector, Origin
+from schulcrawler.readers.web.data_pictures import read_data_pictures
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.disguises.decoy import Hiding
 from schulcrawler.readers.web.disguises.registry import undo_elements, undo_links
@@ -52,9 +53,10 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
     if tree.body is None and (frameset := _FRAMESET_START.search(markup)):
         # Once frames have begun, the parser drops all text.
         found.add_markup(_FRAME_TAG.sub(" ", markup[frameset.start() :]), Origin("hidden"))
+    picture_files = read_data_pictures(found, markup)
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree), outline=found.outline)
-    content.picture_hints, content.picture_files = pictures.hints, pictures.files
+    content.picture_hints, content.picture_files = pictures.hints, picture_files
     if length < len(flat):
         content.obstacle = Obstacle.TOO_COSTLY
     elif is_challenge(markup, visible):

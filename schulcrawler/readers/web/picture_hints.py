@@ -1,15 +1,12 @@
 """What a page's markup tells of its pictures: which may show a contact, and which are smaller sizes of another."""
 
-import base64
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from hashlib import sha256
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from schulcrawler.model import Picture, PictureFile, PictureHint
+from schulcrawler.model import PictureHint
 from schulcrawler.readers.formats import category_by_name
 from schulcrawler.readers.web.targets import SOURCE_SETS, SOURCES, candidates_in
 from schulcrawler.readers.web.urls import Resolver
@@ -29,9 +26,6 @@ _NO_LABELS = frozenset(("img", "figure", "script", "style", "section", "table", 
 _INLINE_TAGS = frozenset(("a", "span", "b", "strong", "em", "i", "font", "picture", "noscript"))
 _LEVELS = 3
 _LINKS_TO_PICTURES = ", ".join(f'a[href$=".{suffix}" i]' for suffix in ("jpg", "jpeg", "png", "gif", "webp", "tif"))
-_DATA_IMAGE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,", re.IGNORECASE)
-_SMALLEST_DATA_URL = 200  # characters; anything shorter only holds the place of a picture
-_LARGEST_PREVIEW = 4000  # characters of an icon, or of the blur that stands in for a picture while it loads
 
 
 def name_suggests_contact(url: str) -> bool:
@@ -46,11 +40,10 @@ def _suggests_contact(words: str) -> bool:
 
 
 class PagePictures:
-    """The hints on a page's pictures, by URL, and the pictures to read among those that stand in the page itself."""
+    """The hints on a page's pictures, by URL."""
 
     def __init__(self, tree: LexborHTMLParser, resolver: Resolver) -> None:
         self.hints: dict[str, PictureHint] = {}
-        self.files: list[PictureFile] = []
         self._resolver = resolver
         for image in tree.tags("img"):
             self._read_image(image)
@@ -67,13 +60,7 @@ class PagePictures:
         for target, _ in sizes[1:]:
             if target != largest:
                 self._hint(target, "smaller_size")
-        if prefix := _DATA_IMAGE.match(largest):
-            # It costs no request, and an editor stores a pasted screenshot in this way.
-            if len(largest) > _LARGEST_PREVIEW or _may_show_contact(image, largest):
-                with suppress(ValueError):
-                    body = base64.b64decode(unquote(largest[prefix.end() :]) + "==")
-                    self.files.append(PictureFile(body, [Picture(sha256(body).hexdigest(), "picture")]))
-        elif _may_show_contact(image, largest):
+        if _may_show_contact(image, largest):
             link = image.parent.attributes.get("href") if image.parent else None
             self._hint(link if link and category_by_name(link) == "image" else largest, "contact")
 
@@ -86,7 +73,7 @@ def _sizes_of(image: LexborNode) -> Iterator[tuple[str, float]]:
     """Each file that the browser may choose, with its width or density."""
     attributes, parent = image.attributes, image.parent
     source = next(filter(None, map(attributes.get, SOURCES)), "")
-    if source and not (source.startswith("data:") and len(source) < _SMALLEST_DATA_URL):
+    if source and not source.startswith("data:"):
         yield source, 1
     others = [node.attributes for node in parent.css("source")] if parent and parent.tag == "picture" else []
     for offer in (attributes, *others):
@@ -99,10 +86,9 @@ def _sizes_of(image: LexborNode) -> Iterator[tuple[str, float]]:
 def _may_show_contact(image: LexborNode, target: str) -> bool:
     attributes, parent = image.attributes, image.parent
     width = (attributes.get("width") or "").removesuffix("px")[:9]
-    is_data = target.startswith("data:")
     if width.isdecimal() and int(width) < _SHORTEST_LINE:
         return False
-    if _DECORATION.search(f"{attributes.get('class') or ''} {'' if is_data else target.rpartition('/')[2]}".lower()):
+    if _DECORATION.search(f"{attributes.get('class') or ''} {target.rpartition('/')[2]}".lower()):
         return False
     names = [attributes.get(name) or "" for name in ("alt", "title", "aria-label", "class", "id")]
     if parent and parent.tag == "a" and (parent.attributes.get("href") or "").lower().startswith(("mailto:", "tel:")):

@@ -1,7 +1,5 @@
 """What a page's markup suggests about its pictures."""
 
-import base64
-
 import pytest
 
 from schulcrawler.readers.web.page import read_html
@@ -55,14 +53,6 @@ def test_no_likely_contact(markup):
 def test_of_several_sizes_only_the_largest_is_suggested():
     markup = '<picture><source srcset="l.webp 2x"><img alt="Kontakt" src="s.png" srcset="m.png 1.5x"></picture>'
     assert hints(markup) == {"l.webp": "contact", "m.png": "smaller_size", "s.png": "smaller_size"}
-
-
-def test_a_likely_contact_or_a_large_picture_in_a_data_url_is_left_for_the_worker():
-    image = f'<img src="data:image/png;base64,{base64.b64encode(bytes(range(256))).decode()}">'
-    assert [file.body for file in read_html(f"<p>E-Mail: {image}", SITE).picture_files] == [bytes(range(256))]
-    assert read_html(f"<p>Der Hof: {image}", SITE).picture_files == []
-    pasted = base64.b64encode(bytes(4000)).decode()
-    assert len(read_html(f'<p>Der Hof: <img src="data:image/png;base64,{pasted}">', SITE).picture_files) == 1
 
 
 def test_names():
