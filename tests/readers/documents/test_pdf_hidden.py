@@ -11,7 +11,7 @@ from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.model import Obstacle
 from schulcrawler.readers.ocr.client import read_pictures
 from tests.readers.documents.files import contacts, pdf, read, sample, saved_again, shown, stream
-from tests.support.pictures import drawn, with_images
+from tests.support.pictures import drawn, saved, with_images
 
 EXPECTED = json.loads(sample("traps/expected.json"))
 FOR_OCR = ("no-tounicode", "wrong-tounicode", "scan", "list-tesseract")
@@ -87,6 +87,67 @@ def test_a_number_that_is_out_of_sight(page, entries, why):
 def test_ordinary_text_is_in_sight(page, entries):
     content = read(pdf(LETTER + page, page_entries=entries))
     assert (contacts(content), hidden_in(content)) == ({MOBILE: ("text", "page 1")}, [])
+
+
+FIELD = "<</Subtype /Widget /FT /Tx /T (Handy) /V (0171 3920012) /Rect [60 692 250 714] /AP <</N 9 0 R>> >>"
+FREE_TEXT = "<</Subtype /FreeText /Contents (0171 3920012) /Rect [60 692 250 714] /AP <</N 9 0 R>> >>"
+
+
+@pytest.mark.parametrize(
+    ("annotation", "location"), [(FIELD, "page 1, form field"), (FREE_TEXT, "page 1")], ids=["field", "free text"]
+)
+@pytest.mark.parametrize(
+    ("page", "other", "ink", "why"),
+    [
+        ("", f"<</Subtype /Square /Rect {RECTANGLE} /IC [0 0 0]>>", 0, "covered"),
+        ("", "<</Subtype /Square /Rect [60 692 250 714] /IC [0 0 0]>>", 0, "covered"),
+        (f"{AREA} f", "", 0, "covered"),
+        ("", f"<</Subtype /Redact /Rect {RECTANGLE}>>", 0, "marked for redaction"),
+        ("", f"<</Subtype /Square /Rect {RECTANGLE}>>", 0, None),
+        ("", f"<</Subtype /Highlight /Rect {RECTANGLE} /C [1 1 0]>>", 0, None),
+        ("40 680 300 50 re f", "", 1, None),
+        ("", "", 0, None),
+    ],
+    ids=["box", "same size", "box in the page", "mark", "frame", "highlight", "white on dark", "plain"],
+)
+def test_a_field_or_a_free_text_under_a_box(annotation, location, page, other, ink, why):
+    font = "/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >>"
+    look = stream(f"{ink} G 0 0 190 22 re S {ink} g " + shown("0171 3920012", 22, 8), f"/BBox [0 0 190 22] {font}")
+    objects = f"8 0 obj {annotation} endobj\n9 0 obj {look} endobj\n".encode()
+    body = pdf(LETTER + page, page_entries=f"/Annots [8 0 R {other}]", extra=objects)
+    body = body.replace(b"/Catalog", b"/Catalog /AcroForm <</Fields [8 0 R]>>")
+    assert contacts(read(body)) == {MOBILE: ("hidden", f"{location}, {why}") if why else ("text", location)}
+
+
+def with_stored_image(text, page, image_format=None):
+    """The page's resources name the picture, whether or not it is drawn."""
+    image = drawn(text, mode="L")
+    data, name = (saved(image, "JPEG"), "DCT") if image_format else (zlib.compress(image.tobytes()), "Flate")
+    entries = f"/Subtype /Image /Width {image.width} /Height {image.height} /ColorSpace /DeviceGray /BitsPerComponent 8"
+    stored = f"9 0 obj\n{stream(data.decode('latin-1'), f'{entries} /Filter /{name}Decode')}\nendobj\n"
+    return pdf(LETTER + page, extra=stored.encode("latin-1")).replace(b"<</Font", b"<</XObject <</B 9 0 R>> /Font")
+
+
+DRAWS_IMAGE = "q 150 0 0 24 50 300 cm /B Do Q"
+
+
+@pytest.mark.parametrize("image_format", [None, "JPEG"])
+def test_a_picture_that_a_save_has_left_behind(image_format):
+    named = with_stored_image(TILDA, "", image_format)
+    for body in (named, named.replace(b"/B 9 0 R", b"")):
+        assert contacts(with_ocr(body)) == {TILDA: ("hidden", "earlier revision, picture")}
+    drawn_once = with_stored_image(TILDA, DRAWS_IMAGE, image_format)
+    assert [(one.place, one.location) for one in with_ocr(drawn_once).segments if TILDA in one.text] == [
+        ("text", "page 1, picture")
+    ]
+    incremental = with_ocr(saved_again(drawn_once, {4: stream(LETTER)}))
+    assert contacts(incremental) == {TILDA: ("hidden", "earlier revision, page 1, picture")}
+
+
+def test_without_ocr_a_list_that_is_left_behind_is_named_and_a_logo_is_not():
+    content = read(with_stored_image("Tilda Probe\t0171 3920012\n" * 5, ""))
+    assert content.unread_parts == {"earlier revision, picture": Obstacle.UNREAD_PICTURE}
+    assert read(with_stored_image("Schule am Wall", "")).obstacle is None
 
 
 def test_a_line_at_a_page_break_is_not_cut_off():

@@ -17,7 +17,7 @@ Colour = tuple[int, ...]  # red, green, blue and opacity
 _THINNEST = 2.5  # points; a thinner shape is a line
 _SCRIBBLE = 12  # segments of a thin pen
 _BAND = 16  # points
-_ON_TOP = 1 << 62  # the order of an annotation
+ON_TOP = 1 << 62  # the order of an annotation
 _SEE_THROUGH = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT)
 
 
@@ -47,13 +47,17 @@ class Covers:
             for band in self._bands_of(cover.area[1], cover.area[3]):
                 self._bands[band].append(cover)
 
-    def on(self, drawn: Drawn, *, beneath_too: bool = False) -> list[Cover]:
-        """Return those that overlap an object by more than its rim."""
-        left, bottom, right, top = drawn.area
+    def on(self, drawn: Drawn) -> list[Cover]:
+        """Return those that lie on an object."""
+        return self.at(drawn.area, after=drawn.order)
+
+    def at(self, place: Area, after: int = -1) -> list[Cover]:
+        """Return those that overlap an area by more than its rim, and come `after` this order."""
+        left, bottom, right, top = place
         found = {}
         for band in self._bands_of(bottom, top):
             for cover in reversed(self._bands.get(band, ())):
-                if cover.order <= drawn.order and not beneath_too:
+                if cover.order <= after:
                     break
                 area = cover.area
                 if area[0] < right and area[2] > left and area[1] < top and area[3] > bottom:
@@ -102,7 +106,7 @@ def _annotations(page: pdfium.PdfPage) -> list[Cover]:
         if subtype not in _SEE_THROUGH:
             is_mark = subtype == raw.FPDF_ANNOT_REDACT
             areas = (is_mark and _marked_lines(annotation)) or [area_of_annotation(annotation)]
-            covers += (Cover(_ON_TOP, area, is_mark=is_mark) for area in areas)
+            covers += (Cover(ON_TOP, area, is_mark=is_mark) for area in areas)
         raw.FPDFPage_CloseAnnot(annotation)
     return covers
 

@@ -1,4 +1,4 @@
-"""What a PDF keeps of its past, as files that PDFium can open: its earlier revisions and its deleted pages."""
+"""What a PDF keeps of its past, as files that PDFium can open: earlier revisions, deleted pages and pictures."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,12 @@ _LENGTH_OR_FILTER = rb"\s*/Length\s[\d\sR]+|\s*/Filter[\s\[]*/FlateDecode[\s\]]*
 _PLAIN_STREAM = re.compile(rb"obj\s*<<(?:%b){1,2}>>\s*stream\r?\n" % _LENGTH_OR_FILTER)
 _SHOWS_TEXT = re.compile(rb"[)>\]]\s*T[jJ]\b")
 _DICTIONARY = re.compile(rb".*?(?=stream|endobj|\Z)", re.DOTALL)
+_STREAM_START = re.compile(rb"stream\s?\n?")
+_IMAGE = re.compile(rb"/Subtype\s*/Image\b")
+_NO_DRAWING = re.compile(rb"/Subtype(?!\s*/Form\b)|/Length1\b|/Type\s*/(?:ObjStm|XRef|EmbeddedFile)\b")
+_OTHER_FILTER = re.compile(rb"/(?!Flate)\w+Decode\b")
+_NAMED_REFERENCE = re.compile(rb"/([^\s/<>]+)\s+%b" % _REFERENCE.pattern)
+_DRAWN_NAME = re.compile(rb"/([^\s/]+)\s+Do\b")
 
 
 def earlier_revisions(body: bytes) -> Iterator[bytes]:
@@ -61,6 +67,30 @@ def replaced_pages(objects: Objects) -> bytes | None:
     return _with_pages(objects, kids)
 
 
+def unused_pictures(objects: Objects) -> bytes | None:
+    """Return a file whose one page has the images that nothing draws, which a deleted picture or page leaves behind."""
+    if not objects.find(_IMAGE):
+        return None
+    images, names = set(), {b"SMask", b"Mask", b"Thumb", b"Image"}  # Under these keys, an image belongs to another.
+    for number, source in objects.by_number.items():
+        entries = own[0] if (own := _DICTIONARY.match(source)) else b""
+        if not (stream := _STREAM_START.match(source, len(entries))):
+            continue
+        if _IMAGE.search(entries):
+            images.add(number)
+        elif not _NO_DRAWING.search(entries):
+            if _OTHER_FILTER.search(entries):
+                return None  # This one might draw any of them.
+            stored = bytes(source[stream.end() :])
+            names.update(_DRAWN_NAME.findall(objects.inflated(stored, 0) if b"/FlateDecode" in entries else stored))
+    used = {int(number) for name, number in objects.find(_NAMED_REFERENCE) if name in names}
+    if not (lost := sorted(images - used)):
+        return None
+    resources = b"<</XObject <<%b>> >>" % b" ".join(b"/I%d %d 0 R" % (number, number) for number in lost)
+    page = b"<</Type /Page /Resources %b /Contents %d 0 R>>" % (resources, max(objects.by_number) + 1)
+    return _with_pages(objects, [page], drawing=b" ".join(b"/I%d Do" % number for number in lost))
+
+
 def _pages(objects: Objects) -> list[int]:
     sources = objects.by_number.items()
     return [number for number, source in sources if (own := _DICTIONARY.match(source)) and _PAGE.search(own[0])]
@@ -79,13 +109,19 @@ def _listed(objects: Objects) -> set[int]:
     return listed
 
 
-def _with_pages(objects: Objects, pages: list[bytes]) -> bytes:
-    """The file with an incremental save that gives it a page tree of its own."""
+def _with_pages(objects: Objects, pages: list[bytes], drawing: bytes = b"") -> bytes:
+    """The file with an incremental save that gives it a page tree of its own. `drawing` gets the first free number."""
     body = objects.body[max(objects.body.find(b"%PDF-", 0, _HEAD_BYTES), 0) :] + b"\n"
-    number, kids = max(objects.by_number) + 1, b" ".join(pages)
-    tree = b"%d 0 obj <</Type /Pages /Kids [%b] /Count %d>> endobj\n" % (number, kids, len(pages))
-    root = b"%d 0 obj <</Type /Catalog /Pages %d 0 R>> endobj\n" % (number + 1, number)
-    index = b"xref\n%d 2\n%010d 00000 n \n%010d 00000 n \n" % (number, len(body), len(body) + len(tree))
-    ends = _END.findall(body)
-    trailer = b"trailer <</Root %d 0 R /Size %d /Prev %b>>\n" % (number + 1, number + 2, ends[-1] if ends else b"1")
-    return body + tree + root + index + trailer + b"startxref\n%d\n%%%%EOF\n" % (len(body) + len(tree) + len(root))
+    first = max(objects.by_number) + 1
+    added = (
+        b"<</Length %d>> stream\n%b\nendstream" % (len(drawing), drawing),
+        b"<</Type /Pages /Kids [%b] /Count %d>>" % (b" ".join(pages), len(pages)),
+        b"<</Type /Catalog /Pages %d 0 R>>" % (first + 1),
+    )
+    index = b"xref\n%d %d\n" % (first, len(added))
+    for number, source in enumerate(added, first):
+        index += b"%010d 00000 n \n" % len(body)
+        body += b"%d 0 obj %b endobj\n" % (number, source)
+    ends = _END.findall(objects.body)
+    trailer = b"trailer <</Root %d 0 R /Size %d /Prev %b>>\n" % (first + 2, first + 3, ends[-1] if ends else b"1")
+    return body + index + trailer + b"startxref\n%d\n%%%%EOF\n" % len(body)

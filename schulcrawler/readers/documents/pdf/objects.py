@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 from itertools import pairwise
+from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -43,7 +44,7 @@ class Objects:
         self.body = body
         self._builder = builder
 
-    def find(self, pattern: re.Pattern[bytes]) -> list[bytes]:
+    def find(self, pattern: re.Pattern[bytes]) -> list[Any]:
         return [found for source in self._sources for found in pattern.findall(source)]
 
     def refers_to(self, number: int) -> bool:

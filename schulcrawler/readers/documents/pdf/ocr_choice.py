@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
+from io import BytesIO
 from math import hypot
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from pypdfium2 import raw
 
 from schulcrawler.model import Area, Hiding, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.ocr_queue import leave_unread, may_show_text, open_image
+from schulcrawler.readers.documents.ocr_queue import add_image, leave_unread, may_show_text, open_image
 from schulcrawler.readers.documents.pdf import getters
 from schulcrawler.readers.documents.pdf.covers import Cover, Covers, area_of_annotation
 from schulcrawler.readers.documents.pdf.drawing import (
@@ -168,6 +169,17 @@ class PdfPictures:
         builder.add_pictures(self._body, self._found)
         if self._has_unread_scans:
             builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
+
+
+def add_bare_images(page: pdfium.PdfPage, builder: ContentBuilder) -> None:
+    """Add each image as it is stored, whatever the page makes of it."""
+    for drawn in page.get_objects([IMAGE]):
+        with suppress(OSError, pdfium.PdfiumError):
+            if _is_jpeg(drawn):
+                body = BytesIO(drawn.get_data(decode_simple=True))
+            else:
+                _decoded(drawn).convert("RGB").save(body := BytesIO(), "PNG", compress_level=1)
+            add_image(body.getvalue(), "picture", builder)
 
 
 def _why_read_whole(

@@ -22,14 +22,20 @@ from schulcrawler.readers.documents.out_of_sight import (
     without,
     words_beyond,
 )
-from schulcrawler.readers.documents.pdf.covers import Covers
+from schulcrawler.readers.documents.pdf.covers import Covers, area_of_annotation
 from schulcrawler.readers.documents.pdf.drawing import drawn_on
 from schulcrawler.readers.documents.pdf.forms import read_form
-from schulcrawler.readers.documents.pdf.leftovers import deleted_pages, earlier_revisions, replaced_pages
+from schulcrawler.readers.documents.pdf.leftovers import (
+    deleted_pages,
+    earlier_revisions,
+    replaced_pages,
+    unused_pictures,
+)
 from schulcrawler.readers.documents.pdf.objects import Objects, rewritten
-from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures
+from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures, add_bare_images
 from schulcrawler.readers.documents.pdf.page_text import text_of_page
 from schulcrawler.readers.documents.pdf.properties import read_properties
+from schulcrawler.readers.documents.pdf.sight import hiding_of_annotation
 from schulcrawler.readers.documents.pdf.wraps import mend_wraps, wrapping_end
 from schulcrawler.readers.formats import File
 from schulcrawler.system.charset import decode
@@ -53,9 +59,11 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
             builder.report(Obstacle.DAMAGED)  # PDFium opens what is left of a cut-off file and reports no error.
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
-        objects, deleted, replaced = _objects_of(document, body, builder), None, None
+        objects = _objects_of(document, body, builder)
+        deleted = replaced = unused = None
         with builder.part():
             deleted, replaced = deleted_pages(objects, len(document)), replaced_pages(objects)
+            unused = unused_pictures(objects)
         has_revisions = any(earlier_revisions(body))
         seen = set[int]() if deleted or replaced or has_revisions else None
         _read_version(document, objects, PdfPictures(body, builder, seen), builder, has_revisions=has_revisions)
@@ -69,6 +77,9 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
         with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(earlier) as document:
             objects, pictures = _objects_of(document, earlier, builder), PdfPictures(earlier, builder, seen)
             _read_version(document, objects, pictures, builder, has_revisions=True)
+    if unused:
+        with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(unused) as document:
+            add_bare_images(document[0], builder)
 
 
 def _objects_of(document: pdfium.PdfDocument, body: bytes, builder: ContentBuilder) -> Objects:
@@ -195,7 +206,7 @@ def _read_pages(
                 pictures.add_page(page, index, drawn, covers, found, is_cover=is_cover)
             for target in targets:
                 builder.add_target(target, location)
-            _read_annotations(document, page, location, builder, "\n".join([mended.text, *targets]))
+            _read_annotations(page, covers, location, builder, "\n".join([mended.text, *targets]))
     # A line at a page break, or half of a double page, is cut off on one page and shown on the next.
     shown = spellings_in(segments[first:]) if cut_off else set()
     for part, words in cut_off:
@@ -223,14 +234,14 @@ def _link_targets(actions: _Actions, page: pdfium.PdfPage) -> list[str]:
 
 
 def _read_annotations(
-    document: pdfium.PdfDocument, page: pdfium.PdfPage, location: str, builder: ContentBuilder, known_text: str
+    page: pdfium.PdfPage, covers: Covers, location: str, builder: ContentBuilder, known_text: str
 ) -> None:
     segments = builder.content.segments
     first = len(segments)
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
-            _read_annotation(annotation, document.formenv, location, builder, known_text)
+            _read_annotation(annotation, page, covers, location, builder, known_text)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
     for is_box, group in groupby(segments[first:], lambda field: len(field.text) == 1):  # one field a character
@@ -240,9 +251,16 @@ def _read_annotations(
             segments.append(replace(boxes[0], text=joined.rpartition("\n")[2]))
 
 
-def _read_annotation(annotation: object, form: object, location: str, builder: ContentBuilder, known_text: str) -> None:
+def _read_annotation(
+    annotation: object, page: pdfium.PdfPage, covers: Covers, location: str, builder: ContentBuilder, known_text: str
+) -> None:
     def entry(key: bytes) -> str:
         return _wide_string(raw.FPDFAnnot_GetStringValue, annotation, key)
+
+    def add_shown(segment: Segment) -> None:
+        if segment.text and (hiding := hiding_of_annotation(page, area_of_annotation(annotation), covers)):
+            segment = replace(segment, place="hidden", location=f"{segment.location}, {hiding}")
+        builder.add(segment)
 
     match raw.FPDFAnnot_GetSubtype(annotation):
         case raw.FPDF_ANNOT_POPUP:
@@ -251,12 +269,15 @@ def _read_annotation(annotation: object, form: object, location: str, builder: C
             if (tooltip := entry(b"Contents")) not in known_text:
                 builder.add(Segment(tooltip, "attribute", f"{location}, tooltip", kinds=_REPEATED_KINDS))
         case raw.FPDF_ANNOT_WIDGET:
-            name = _wide_string(raw.FPDFAnnot_GetFormFieldName, form, annotation) or entry(b"T")
-            value = _wide_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or entry(b"V")
+            name = _wide_string(raw.FPDFAnnot_GetFormFieldName, page.formenv, annotation) or entry(b"T")
+            value = _wide_string(raw.FPDFAnnot_GetFormFieldValue, page.formenv, annotation) or entry(b"V")
             is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
-            builder.add(Segment(value, "hidden" if is_hidden else "text", f"{location}, form field", label=name))
+            add_shown(Segment(value, "hidden" if is_hidden else "text", f"{location}, form field", label=name))
         case subtype:
-            builder.add_text(entry(b"Contents"), "text" if subtype == raw.FPDF_ANNOT_FREETEXT else "comment", location)
+            if subtype == raw.FPDF_ANNOT_FREETEXT:
+                add_shown(Segment(entry(b"Contents"), "text", location))
+            else:
+                builder.add_text(entry(b"Contents"), "comment", location)
             builder.add_metadata("Reviewer", entry(b"T"))
             if attached := raw.FPDFAnnot_GetFileAttachment(annotation):
                 _attach(pdfium.PdfAttachment(attached, None), builder)

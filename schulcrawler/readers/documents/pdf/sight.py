@@ -19,8 +19,8 @@ from pypdfium2 import raw
 
 from schulcrawler.model import Area, Hiding
 from schulcrawler.readers.documents.pdf import getters
-from schulcrawler.readers.documents.pdf.covers import Colour, Cover, Covers, fill_of
-from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn, around, centre, holds, size_of
+from schulcrawler.readers.documents.pdf.covers import ON_TOP, Colour, Cover, Covers, fill_of
+from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn, around, centre, holds, size_of, within
 
 # What is left of a contact, a date or its label when a scanner has misread it
 MAY_HOLD_CONTACT = re.compile(
@@ -33,6 +33,8 @@ _FEWEST_BLANK = 4  # characters in a row, since a scanner places its text only r
 _SCALE, _MOST_PIXELS = 2, 4_000_000
 _LETTER = 8  # points
 _RIM = 0.2  # of a character, which may peep out from under a box
+_BLACK = 128  # shades; a viewer lays a tint over a form's fields
+_BORDER, _SHORTEST_BAR = 2, 20  # points
 
 
 class Sight(NamedTuple):
@@ -79,6 +81,27 @@ def sight_of(page: pdfium.PdfPage, characters: pdfium.PdfTextPage, drawn: list[D
     return Sight(hidden | dict.fromkeys(covered, Hiding.COVERED), is_recognised)
 
 
+def hiding_of_annotation(page: pdfium.PdfPage, area: Area, covers: Covers) -> Hiding | None:
+    """PDFium does not tell where a field's or a free text's letters stand, so a black bar anywhere on it hides all."""
+    inner = area[0] + _BORDER, area[1] + _BORDER, area[2] - _BORDER, area[3] - _BORDER
+    overlapping = covers.at(area)
+    # The annotation is among the covers itself, and drawing each field of a form would be slow.
+    own = next((cover for cover in overlapping if cover.area == area and not (cover.colour or cover.is_mark)), None)
+    for cover in overlapping:
+        bar = within(cover.area, inner)
+        is_dark = cover.colour is not None and max(cover.colour[:3]) < _BLACK
+        if bar[2] - bar[0] < _SHORTEST_BAR or bar[3] - bar[1] < _LETTER / 2:
+            continue
+        if cover.is_mark:
+            return Hiding.MARKED
+        if is_dark or (cover.order == ON_TOP and cover is not own):
+            view = _View(page, bar)
+            low, high = _extremes(view.drawn().convert("L"), view.spot(bar))
+            if high < _BLACK and high - low <= _FAINT:
+                return Hiding.COVERED
+    return None
+
+
 def _suspects(texts: list[Drawn], covers: Covers) -> Iterator[_Suspect]:
     @cache
     def has_a_grounds_colour(ink: Colour) -> bool:
@@ -105,7 +128,7 @@ def _is_alike(ink: Colour, ground: Colour) -> bool:
 
 
 def _is_faint(text: Drawn, ink: Colour, covers: Covers) -> bool:
-    for ground in sorted(covers.on(text, beneath_too=True), key=lambda cover: -cover.order):
+    for ground in sorted(covers.at(text.area), key=lambda cover: -cover.order):
         if ground.order < text.order:
             if ground.colour and _is_alike(ink, ground.colour):
                 return True
