@@ -35,6 +35,7 @@ _DEEPEST_INNER_MARKUP = 4
 _FOOTERS = frozenset(("footer", "site-footer", "page-footer", "colophon", "fusszeile"))  # as an id or a class
 _HAS_OWN_FOOTER = frozenset(("article", "aside", "blockquote", "li", "main", "section"))
 _DEEPEST_FOOTER = 8
+_DATA_DOCUMENT = re.compile(r"data:application/(?:pdf|msword|vnd\.(?:openxml|oasis|ms-[ep]))[^,\s]{0,100},[\w+/]{40}")
 _ANY_TAG = re.compile(r"<(?=[a-zA-Z/!])|>")
 _FRAMESET_START = re.compile("<frameset", re.IGNORECASE)
 _FRAME_TAG = re.compile(r"</?frame(?:set)?\b[^<>]*>", re.IGNORECASE)
@@ -57,6 +58,8 @@ def read_html(markup: str, url: str, query_charset: QueryCharset = in_utf8) -> C
     read_inner_markup(found)
     content = Content("html", found.segments(), found.links(), _language(tree), outline=found.outline)
     content.picture_hints, content.picture_files = pictures.hints, picture_files
+    if _DATA_DOCUMENT.search(markup):  # Only a worker may open a document, and a page's reader has none.
+        content.obstacle, content.unread_parts = Obstacle.UNSUPPORTED, {"embedded object": Obstacle.UNSUPPORTED}
     if length < len(flat):
         content.obstacle = Obstacle.TOO_COSTLY
     elif is_challenge(markup, visible):

@@ -74,3 +74,10 @@ def test_a_page_of_too_many_elements_is_read_in_part_and_says_so(monkeypatch):
     content = read("<p>anfang@example.org" + "<p>x" * 20_000 + "<p>ende@example.org")
     assert content.obstacle is Obstacle.TOO_COSTLY
     assert ("anfang@" in content.visible_text, "ende@" in content.visible_text) == (True, False)
+
+
+def test_a_document_in_a_data_url_is_named_as_not_read_and_a_font_is_not():
+    def unread(media_type):
+        return read_html(f'<embed src="data:application/{media_type};base64,{"JVBE" * 50}">', "").unread_parts
+
+    assert (list(unread("pdf")), list(unread("vnd.ms-fontobject"))) == (["embedded object"], [])
