@@ -1,1 +1,1 @@
-"""Readers for documents, tables, cards and images. They run in the subprocess that `worker` starts."""
+"""Readers for documents, tables, cards and images. They run in the document workers."""

@@ -143,7 +143,7 @@ class ContentBuilder:
             self.content.picture_files.append(PictureFile(body, located))
 
     def has_body_text(self) -> bool:
-        """Whether the file being read has given any."""
+        """Whether the file being read has given any text beyond its headers, masters and sheet names."""
         return any(map(is_body_text, self.content.segments[self._first_segment :]))
 
     @contextmanager
@@ -159,7 +159,7 @@ class ContentBuilder:
             self.report(Obstacle.DAMAGED, name)
 
     def report(self, obstacle: Obstacle, part: str | None = None) -> None:
-        """Note that something was not read. The first reason beyond a picture stands, unless the allowance follows."""
+        """Note what was not read. The first reason stands, but `UNREAD_PICTURE` yields and `TOO_COSTLY` wins."""
         if obstacle is Obstacle.NO_TEXT and self.has_taken_pictures:
             return
         if self.content.obstacle in (None, Obstacle.UNREAD_PICTURE) or obstacle is Obstacle.TOO_COSTLY:

@@ -1,1 +1,1 @@
-"""Text in pictures. `pictures` and `extra` serve the caller's process; the rest is loaded only by the OCR worker."""
+"""Text in pictures. `client`, `merging` and `extra` serve the caller; only the OCR worker loads the rest."""

@@ -34,6 +34,10 @@ class Origin(NamedTuple):
     disguise: Disguise | None = None
     raw: str | None = None
 
+    @classmethod
+    def of(cls, segment: Segment) -> "Origin":
+        return cls(segment.place, segment.location, segment.disguise, segment.raw)
+
     def disguised(self, disguise: Disguise, raw: str) -> "Origin":
         """The outermost disguise is the one that the owner sees in the source, so an earlier one stays."""
         if self.disguise:
@@ -110,7 +114,7 @@ class Collector:
     def absorb(self, inner: "Collector", outer: Origin) -> None:
         """Take over what was found in inner markup, as found at `outer`."""
         for segment in inner.segments():
-            origin = _nest(Origin(segment.place, segment.location, segment.disguise, segment.raw), outer)
+            origin = _nest(Origin.of(segment), outer)
             self.add_text(segment.text, origin, segment.kinds, segment.label, segment.doubt)
         for link in inner.links():
             self.add_link(link.url, link.role, _nest(Origin(link.place, link.location), outer), link.text)

@@ -152,14 +152,13 @@ _LICENCE = re.compile(
     r"|\b(?:MIT|[AL]?GPL|BSD|MPL)(?:v?\d)?\b"
     r"|(?i:(?:copyright|\(c\)|©|@author)(?s:.{0,300})github\.com/|github\.com/(?s:.{0,300})(?:copyright|\(c\)|©|@author))"
 )
-_AT_IN_LICENCE = re.compile(AT_SIGN)
 _NEIGHBOURS = 4  # A header made of line comments is as many comments.
 
 
 def read_comments(found: Collector, comments: Sequence[str], origin: Origin) -> None:
     """Collect the comments. Contacts in a library's licence are doubtful."""
     for index, comment in enumerate(comments):
-        if _AT_IN_LICENCE.search(comment) and _is_licence(comments, index):
+        if _AT_SIGN.search(comment) and _is_licence(comments, index):
             _read_licence(found, comment, origin)
         else:
             read_source_text(found, comment, origin)
@@ -179,7 +178,6 @@ def _read_licence(found: Collector, comment: str, origin: Origin) -> None:
     found.inner_markup |= inner.inner_markup
     for segment in inner.segments():
         doubt = segment.doubt or (Doubt.LIBRARY_AUTHOR if segment.kinds == EMAILS else None)
-        place = Origin(segment.place, segment.location, segment.disguise, segment.raw)
-        found.add_text(segment.text, place, segment.kinds, segment.label, doubt)
+        found.add_text(segment.text, Origin.of(segment), segment.kinds, segment.label, doubt)
     for link in inner.links():
         found.add_link(link.url, link.role, Origin(link.place, link.location), link.text)

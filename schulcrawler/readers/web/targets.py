@@ -221,7 +221,7 @@ def role_of(tag: str, name: str, attributes: Mapping[str, str | None]) -> LinkRo
 
 
 def candidates_in(source_set: str) -> list[tuple[str, str]]:
-    """Yield the target of each file in a `srcset`, and its width or density if it states one."""
+    """Return the target of each file in a `srcset`, and its width or density if it states one."""
     return _CANDIDATE.findall(source_set.strip(", \t\n"))
 
 

@@ -50,8 +50,7 @@ def _place(found: Collector, script: LexborNode, place: LexborNode, written: Col
     # The rest of the script is read as ever. Its addresses must not count twice.
     for segment in segments:
         rest = ADDRESS.sub(lambda match: " " if match[0] in spellings else match[0], segment.text)
-        origin = Origin(segment.place, segment.location, segment.disguise, segment.raw)
-        found.add_text(rest.strip(), origin, segment.kinds, segment.label, segment.doubt)
+        found.add_text(rest.strip(), Origin.of(segment), segment.kinds, segment.label, segment.doubt)
     for link in written.links():
         found.add_link(link.url, link.role, Origin(link.place, link.location), link.text)
     for child in list(place.iter(include_text=True)) if place is not script else ():

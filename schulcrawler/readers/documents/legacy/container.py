@@ -35,6 +35,8 @@ _WRAPPERS = ("package", "package_stream", "contents")
 _PACKAGED_FILE = "\x01ole10native"
 _PACKAGER_HEADER = re.compile(rb"(?s).{4}\x02\0([^\0]*)\0[^\0]*\0.{8}[^\0]*\0(.{4})")
 _WITHOUT_TEXT = frozenset(("equation native", "project"))  # a formula; macros
+# Each program tries its built-in password by itself, so such a file opens for anybody.
+_EXCEL_PASSWORD, _POWERPOINT_PASSWORD = "VelvetSweatshop", "/01Hannes Ruescher/01"
 
 
 def read_container(file: File, builder: ContentBuilder) -> None:
@@ -48,7 +50,8 @@ def read_container(file: File, builder: ContentBuilder) -> None:
             except UnreadableError as error:
                 if error.obstacle is not Obstacle.ENCRYPTED:
                     raise
-                plain = decrypted(file.body, POWERPOINT if "powerpoint document" in root.streams else EXCEL)
+                password = _POWERPOINT_PASSWORD if "powerpoint document" in root.streams else _EXCEL_PASSWORD
+                plain = _decrypted(file.body, password)
                 builder.attach_packed("", lambda: plain)
                 return
         for embedded in _objects_in(root):
@@ -128,10 +131,7 @@ def _read_custom_properties(stream: bytes, builder: ContentBuilder) -> None:
                 builder.add_metadata("Custom property", text.rstrip("\0"))
 
 
-EXCEL, POWERPOINT = "VelvetSweatshop", "/01Hannes Ruescher/01"
-
-
-def decrypted(body: bytes, password: str) -> bytes:
+def _decrypted(body: bytes, password: str) -> bytes:
     import msoffcrypto  # slow to import, and seldom needed
 
     try:

@@ -106,7 +106,7 @@ class PdfPictures:
     def _add_images(
         self, group: list[_Image], picture: Picture, covers: Covers, page: pdfium.PdfPage, *, is_read: bool
     ) -> None:
-        """Add one picture as the page shows it, unless it `is_read` with that, and what the page hides of it."""
+        """Add what the page shows of a picture, unless that `is_read` with the whole page, and what it hides."""
         whole, scale = around(image.area for image in group), max(image.scale for image in group)
         if not may_show_text(round((whole[2] - whole[0]) * scale), round((whole[3] - whole[1]) * scale)):
             return
@@ -185,7 +185,7 @@ def add_bare_images(page: pdfium.PdfPage, builder: ContentBuilder) -> None:
 def _why_read_whole(
     page: pdfium.PdfPage, images: list[_Image], paths: list[Drawn], text: PageText, *, is_cover: bool
 ) -> Obstacle | None:
-    """Whether the page shows something that its text lacks, by what would stay unread."""
+    """If the page shows something that its text lacks, the reason to report when there is no OCR."""
     if text.garbled:
         return Obstacle.GARBLED
     if text.is_recognised:

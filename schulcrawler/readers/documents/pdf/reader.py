@@ -71,14 +71,14 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
         _read_alt_texts(objects, first, builder)
     for hiding, pages in ((Hiding.DELETED_PAGE, deleted), (Hiding.EARLIER_REVISION, replaced)):
         if pages:
-            with _only_news(hiding, first, builder), pdfium.PdfDocument(pages) as document:
+            with _keeping_only_new(hiding, first, builder), pdfium.PdfDocument(pages) as document:
                 _read_pages(document, _Actions(document), PdfPictures(pages, builder, seen), builder)
     for earlier in earlier_revisions(body) if has_revisions else ():
-        with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(earlier) as document:
+        with _keeping_only_new(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(earlier) as document:
             objects, pictures = _objects_of(document, earlier, builder), PdfPictures(earlier, builder, seen)
             _read_version(document, objects, pictures, builder, has_revisions=True)
     if unused:
-        with _only_news(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(unused) as document:
+        with _keeping_only_new(Hiding.EARLIER_REVISION, first, builder), pdfium.PdfDocument(unused) as document:
             add_bare_images(document[0], builder)
 
 
@@ -116,7 +116,7 @@ def _attach(attachment: pdfium.PdfAttachment, builder: ContentBuilder) -> None:
 
 
 @contextmanager
-def _only_news(hiding: Hiding, first: int, builder: ContentBuilder) -> Iterator[None]:
+def _keeping_only_new(hiding: Hiding, first: int, builder: ContentBuilder) -> Iterator[None]:
     """Of what the block reads, keep what the file's segments, which begin at `first`, and its links lack."""
     segments, links = builder.content.segments, builder.content.links
     known, known_urls = spellings_in(segments[first:]), {link.url for link in links}
@@ -132,7 +132,7 @@ def _only_news(hiding: Hiding, first: int, builder: ContentBuilder) -> Iterator[
 
 
 def _read_alt_texts(objects: Objects, first: int, builder: ContentBuilder) -> None:
-    """That of a link only repeats it."""
+    """A link has one too, which repeats its text or target and is left out."""
     if texts := dict.fromkeys(objects.texts("Alt")):
         urls = Segment("\n".join(link.url for link in builder.content.links))
         shown = "\n".join(segment.text for segment in (*builder.content.segments[first:], urls))
@@ -178,7 +178,7 @@ def _read_pages(
 ) -> None:
     segments = builder.content.segments
     first = len(segments)
-    last_text: int | None = None  # the index of the previous page's
+    last_text: int | None = None  # where the previous page's text stands in `segments`
     cut_off: list[tuple[Segment, list[Word]]] = []
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:

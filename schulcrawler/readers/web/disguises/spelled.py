@@ -41,7 +41,7 @@ _PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)$")
 
 
 def with_at_sign(text: str) -> str:
-    """Return a text with "@" in place of the word that a script replaces."""
+    """Return a text with "@" in place of each spelling such as "(at)"."""
     return _AT_SIGN.sub("@", text)
 
 
