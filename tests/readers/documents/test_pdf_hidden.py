@@ -144,6 +144,14 @@ def test_a_picture_that_a_save_has_left_behind(image_format):
     assert contacts(incremental) == {TILDA: ("hidden", "earlier revision, page 1, picture")}
 
 
+def test_a_picture_that_fills_a_shape():
+    entries = "/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 150 24] /XStep 150 /YStep 24"
+    pattern = stream("150 0 0 24 0 0 cm /B Do", f"{entries} /Resources <</XObject <</B 9 0 R>> >>")
+    body = with_stored_image(TILDA, "/Pattern cs /P scn 0 0 150 24 re f").replace(b"XObject <</B 9", b"Pattern <</P 8")
+    body = body.replace(b"9 0 obj", f"8 0 obj {pattern} endobj\n9 0 obj".encode())
+    assert contacts(with_ocr(body)) == {TILDA: ("text", "picture")}
+
+
 def test_without_ocr_a_list_that_is_left_behind_is_named_and_a_logo_is_not():
     content = read(with_stored_image("Tilda Probe\t0171 3920012\n" * 5, ""))
     assert content.unread_parts == {"earlier revision, picture": Obstacle.UNREAD_PICTURE}

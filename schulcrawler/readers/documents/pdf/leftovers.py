@@ -67,11 +67,12 @@ def replaced_pages(objects: Objects) -> bytes | None:
     return _with_pages(objects, kids)
 
 
-def unused_pictures(objects: Objects) -> bytes | None:
-    """Return a file whose one page has the images that nothing draws, which a deleted picture or page leaves behind."""
+def unplaced_pictures(objects: Objects) -> tuple[bytes | None, bytes | None]:
+    """Return two files of images that are no page's objects: those that fill a shape, and those that nothing draws."""
     if not objects.find(_IMAGE):
-        return None
-    images, names = set(), {b"SMask", b"Mask", b"Thumb", b"Image"}  # Under these keys, an image belongs to another.
+        return None, None
+    images, fills = set[int](), set[bytes]()
+    placed = {b"SMask", b"Mask", b"Thumb", b"Image"}  # Under these keys, an image belongs to another.
     for number, source in objects.by_number.items():
         entries = own[0] if (own := _DICTIONARY.match(source)) else b""
         if not (stream := _STREAM_START.match(source, len(entries))):
@@ -80,15 +81,20 @@ def unused_pictures(objects: Objects) -> bytes | None:
             images.add(number)
         elif not _NO_DRAWING.search(entries):
             if _OTHER_FILTER.search(entries):
-                return None  # This one might draw any of them.
+                return None, None  # This one might draw any of them.
             stored = bytes(source[stream.end() :])
-            names.update(_DRAWN_NAME.findall(objects.inflated(stored, 0) if b"/FlateDecode" in entries else stored))
-    used = {int(number) for name, number in objects.find(_NAMED_REFERENCE) if name in names}
-    if not (lost := sorted(images - used)):
-        return None
-    resources = b"<</XObject <<%b>> >>" % b" ".join(b"/I%d %d 0 R" % (number, number) for number in lost)
+            names = _DRAWN_NAME.findall(objects.inflated(stored, 0) if b"/FlateDecode" in entries else stored)
+            (fills if b"/PatternType" in entries else placed).update(names)
+    references = objects.find(_NAMED_REFERENCE)
+    images -= {int(number) for name, number in references if name in placed}
+    filling = images & {int(number) for name, number in references if name in fills}
+    return _with_images(objects, sorted(filling)), _with_images(objects, sorted(images - filling))
+
+
+def _with_images(objects: Objects, numbers: list[int]) -> bytes | None:
+    resources = b"<</XObject <<%b>> >>" % b" ".join(b"/I%d %d 0 R" % (number, number) for number in numbers)
     page = b"<</Type /Page /Resources %b /Contents %d 0 R>>" % (resources, max(objects.by_number) + 1)
-    return _with_pages(objects, [page], drawing=b" ".join(b"/I%d Do" % number for number in lost))
+    return _with_pages(objects, [page], b" ".join(b"/I%d Do" % number for number in numbers)) if numbers else None
 
 
 def _pages(objects: Objects) -> list[int]:

@@ -29,7 +29,7 @@ from schulcrawler.readers.documents.pdf.leftovers import (
     deleted_pages,
     earlier_revisions,
     replaced_pages,
-    unused_pictures,
+    unplaced_pictures,
 )
 from schulcrawler.readers.documents.pdf.objects import Objects, rewritten
 from schulcrawler.readers.documents.pdf.ocr_choice import PdfPictures, add_bare_images
@@ -60,15 +60,18 @@ def read_pdf(file: File, builder: ContentBuilder) -> None:
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.report(Obstacle.UNSUPPORTED)  # The form's only page is a note to use another viewer.
         objects = _objects_of(document, body, builder)
-        deleted = replaced = unused = None
+        deleted = replaced = filling = unused = None
         with builder.part():
             deleted, replaced = deleted_pages(objects, len(document)), replaced_pages(objects)
-            unused = unused_pictures(objects)
+            filling, unused = unplaced_pictures(objects)
         has_revisions = any(earlier_revisions(body))
         seen = set[int]() if deleted or replaced or has_revisions else None
         _read_version(document, objects, PdfPictures(body, builder, seen), builder, has_revisions=has_revisions)
     with builder.part():
         _read_alt_texts(objects, first, builder)
+    if filling:
+        with builder.part(), pdfium.PdfDocument(filling) as document:
+            add_bare_images(document[0], builder)
     for hiding, pages in ((Hiding.DELETED_PAGE, deleted), (Hiding.EARLIER_REVISION, replaced)):
         if pages:
             with _keeping_only_new(hiding, first, builder), pdfium.PdfDocument(pages) as document:
