@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
+from io import BytesIO
 from math import hypot
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from pypdfium2 import raw
 
 from schulcrawler.model import Area, Hiding, Obstacle, Picture
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.ocr_queue import leave_unread, may_show_text, open_image
+from schulcrawler.readers.documents.ocr_queue import add_image, leave_unread, may_show_text, open_image
 from schulcrawler.readers.documents.pdf import getters
 from schulcrawler.readers.documents.pdf.covers import Cover, Covers, area_of_annotation
 from schulcrawler.readers.documents.pdf.drawing import (
@@ -105,7 +106,7 @@ class PdfPictures:
     def _add_images(
         self, group: list[_Image], picture: Picture, covers: Covers, page: pdfium.PdfPage, *, is_read: bool
     ) -> None:
-        """Add one picture as the page shows it, unless it `is_read` with that, and what the page hides of it."""
+        """Add what the page shows of a picture, unless that `is_read` with the whole page, and what it hides."""
         whole, scale = around(image.area for image in group), max(image.scale for image in group)
         if not may_show_text(round((whole[2] - whole[0]) * scale), round((whole[3] - whole[1]) * scale)):
             return
@@ -170,10 +171,21 @@ class PdfPictures:
             builder.report(Obstacle.PARTLY_NO_TEXT if builder.has_body_text() else Obstacle.NO_TEXT)
 
 
+def add_bare_images(page: pdfium.PdfPage, builder: ContentBuilder) -> None:
+    """Add each image as it is stored, whatever the page makes of it."""
+    for drawn in page.get_objects([IMAGE]):
+        with suppress(OSError, pdfium.PdfiumError):
+            if _is_jpeg(drawn):
+                body = BytesIO(drawn.get_data(decode_simple=True))
+            else:
+                _decoded(drawn).convert("RGB").save(body := BytesIO(), "PNG", compress_level=1)
+            add_image(body.getvalue(), "picture", builder)
+
+
 def _why_read_whole(
     page: pdfium.PdfPage, images: list[_Image], paths: list[Drawn], text: PageText, *, is_cover: bool
 ) -> Obstacle | None:
-    """Whether the page shows something that its text lacks, by what would stay unread."""
+    """If the page shows something that its text lacks, the reason to report when there is no OCR."""
     if text.garbled:
         return Obstacle.GARBLED
     if text.is_recognised:
