@@ -1,6 +1,5 @@
 """An audit in a few figures: for the terminal, the exit status, notifications and the overview."""
 
-from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -153,7 +152,8 @@ def read_summary(folder: Path) -> Summary | None:
     return summary
 
 
-def unsought(kinds: Collection[Kind], words: Wording) -> str:
-    """Say in one line what an audit of these kinds does not look for."""
-    left_out = [words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in kinds]
+def unsought(crawl: Crawl, words: Wording) -> str:
+    """Say in one line what an audit has not looked for."""
+    left_out = [words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in crawl.kinds]
+    left_out += [words("verdict.pictures")] if crawl.ocr != "on" else []
     return words("verdict.unsought", kinds=words.joined([*left_out, words("verdict.faces"), words("verdict.remarks")]))
