@@ -6,8 +6,8 @@ from pathlib import Path
 
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import english
-from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary, unsought
+from schulcrawler.system.extras import install_command
 from schulcrawler.system.files import newest
 from schulcrawler.system.printable import is_terminal, printable, say
 
@@ -122,7 +122,7 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     for reason, count in summary.skipped.items():
         yield _plain(f"  {count:>{width},}  {english()(f'reason.{reason}')}")
     if crawl.ocr == "not_installed":
-        yield _plain(f"{english()('pictures.not_installed')} {INSTALL_COMMAND}", "yellow")
+        yield _plain(f"{english()('pictures.not_installed')}: {install_command('ocr')}", "yellow")
     if pages := crawl.needs_browser:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
         for url in pages[:_LISTED_PAGES]:

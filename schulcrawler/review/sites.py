@@ -26,8 +26,8 @@ from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.read_only import open_last_report
 from schulcrawler.store.results import Results
 from schulcrawler.system import clock
-from schulcrawler.system.clock import now
 from schulcrawler.system.errors import AuditError
+from schulcrawler.system.extras import install_command
 from schulcrawler.system.files import newest
 
 
@@ -74,7 +74,7 @@ def _overview(context: RequestContext) -> bytes:
             waiting.pop(folder, None)
         elif not one.summary:
             waiting[folder] = one.title
-    latest = max(row.finished_at or now() for row in rows.values())
+    latest = max(row.finished_at or clock.now() for row in rows.values())
     return context.render(
         "overview.html",
         overview=overview_of(list(rows.values()), latest),
@@ -127,6 +127,7 @@ def _site(context: RequestContext, skip: int, whole: str) -> bytes:
             running=bool(read_progress(folder)),
             skip=skip,
             user=user_name(),
+            install_command=install_command,
             path_for_rule=path_for_rule,
             max_tasks=MAX_TASKS,
             decisions=load_decisions(folder)[::-1],

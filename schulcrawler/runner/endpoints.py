@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from schulcrawler.system.errors import UsageError
+from schulcrawler.system.extras import install_command
 
 if TYPE_CHECKING:
     from apprise import Apprise
@@ -13,7 +14,7 @@ def endpoint(url: str, option: str = "notify") -> "Apprise":
     try:
         from apprise import Apprise, OverflowMode, logger
     except ImportError:
-        raise UsageError(f"{option} needs Apprise; install schulcrawler with its extra [notify]") from None
+        raise UsageError(f"{option} needs the extra notify: {install_command('notify')}") from None
     logger.disabled = True  # Apprise logs endpoints with their tokens.
     services = Apprise()
     if not services.add(url):

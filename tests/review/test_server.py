@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from aiohttp.test_utils import TestClient, TestServer
 
 from schulcrawler.findings.decisions import load_decisions
+from schulcrawler.model import Crawl
 from schulcrawler.report.tasks import SAMPLED_PAGES
 from schulcrawler.review.context import MAX_BYTES
 from schulcrawler.review.server import AccessGuard, application
@@ -139,3 +140,9 @@ def test_a_port_that_is_taken(product):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = product.cli("review", "--port", taken.getsockname()[1])
     assert (run.status, "Address already in use; without --port" in run.stderr) == (2, True)
+
+
+def test_the_page_says_how_to_install_ocr_and_the_report_names_no_path(school, review):
+    school.audit({"/": [TILDA]}, crawl=Crawl(status="complete", pages_read=1, ocr="not_installed"))
+    assert "-m pip install" in ask(f"{review()}en/site/{school.folder.name}/")[1]
+    assert "install the extra ocr.</p>" in school.text("report.html")
