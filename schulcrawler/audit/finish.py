@@ -57,7 +57,7 @@ def publish(store: Store, audit: Audit, plan: Plan, site: Site, crawl: Crawl) ->
             acceptance = Acceptance(plan.rules, crawl.region, clock.today(), load_decisions(folder))
             has_missed = classify(audit, store.queue, site, crawl, acceptance)
             crawl = complete_verdict(crawl, has_missed_contacts=has_missed)
-            keep_since = cutoff(store, audit, plan.options.keep_days)
+            keep_since = "" if plan.only_pages else cutoff(store, audit, plan.options.keep_days)
             report = _last_report(audit, plan, site.label, crawl)
             _record_dates(audit, report, acceptance)
             summary = write_reports(report, audit.results, folder, drafts)

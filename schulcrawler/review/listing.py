@@ -26,7 +26,8 @@ from schulcrawler.system.files import make_database_folder, remove, replacing
 from schulcrawler.system.printable import printable
 
 _WATCH_NAME = "watch.csv"  # in the site's folder
-_OF_ONE_RUN = ("out", "config", "resume", "fail_on")
+# These held for one run. `kinds` is the list of its release, and would leave out the kinds that were added since.
+_NOT_KEPT = ("out", "config", "resume", "fail_on", "kinds")
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -94,7 +95,11 @@ def _typed(context: RequestContext, text: str) -> SiteList:
 def _of_last_audit(folder: Path) -> dict[str, Any] | None:
     """A site that was audited before keeps its options and rules, so that it is read no further than it was."""
     with suppress(AuditError), open_last_report(folder) as (report, _):
-        stored = {name: value for name, value in report.options.of_audit.items() if name not in _OF_ONE_RUN}
+        # Release 0.1.0 stored only the options of its report.
+        stored = report.options.of_audit or {"language": report.options.language, "mask": report.options.mask}
+        stored = {name: value for name, value in stored.items() if name not in _NOT_KEPT}
+        if report.checked_at and "due_days" not in stored:  # "Check again" of release 0.2.0 stored 0, or for ever.
+            stored.pop("keep_days", None)
         own = {name: stored[name] for name, value in checked(stored).items() if value != DEFAULTS[name]}
         rules = [{key: value for key, value in asdict(rule).items() if value} for rule in report.rules]
         return own | ({"accept": rules} if rules else {})
@@ -165,6 +170,9 @@ def _relist(context: RequestContext) -> web.Response:
     with editing_sites(context.out) as sites, open_last_report(folder) as (report, _):
         if "://" not in report.site:
             raise Refusal(context.words("audits.no_address"))
+        entry = {"start": report.site} | (_of_last_audit(folder) or {})
+        if Site(Options(start=entry["start"], within=entry.get("within", ""))).name != folder.name:
+            raise Refusal(context.words("audits.other_folder"))
         if folder.name not in sites.plans:
-            sites.add({"start": report.site} | (_of_last_audit(folder) or {}))
+            sites.add(entry)
     return _said([context.words("audits.added", 1)])

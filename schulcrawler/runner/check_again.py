@@ -68,7 +68,7 @@ def plan_for_check(folder: Path, urls: Sequence[str]) -> Plan:
     if report.crawl.status == "failed" or report.crawl.reason is Reason.INTERRUPTED:
         raise AuditError(Message("audit_first", cause=Message("last_audit_failed")))
     plan = plan_again(stored.of_audit, stored.secrets_used, report.rules)
-    plan = msgspec.structs.replace(plan.changed(out=str(folder.absolute().parent), keep_days=0), only_pages=tuple(urls))
+    plan = msgspec.structs.replace(plan.changed(out=str(folder.absolute().parent)), only_pages=tuple(urls))
     if plan.folder.name != folder.name:
         raise AuditError(Message("audit_first", cause=Message("folder_renamed", folder=folder, name=plan.folder.name)))
     return plan

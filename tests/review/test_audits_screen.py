@@ -2,7 +2,9 @@
 
 import json
 import shlex
+import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -99,6 +101,19 @@ def test_edits_keep_the_comments_and_a_site_that_comes_back_keeps_its_options(sc
     school.audit({"/": []}, exclude=("/intern*",), max_pages=70)
     assert said(f"{link}/site/{school.folder.name}/relist", {})[0] == 200
     assert (listed(product)[1]["exclude"], listed(product)[1]["max_pages"]) == (["/intern*"], 70)
+
+
+@pytest.mark.parametrize(
+    ("stored", "masks"), [("0.1.0/masked", True), ("0.2.0/complete", False), ("0.2.0/checked_again", False)]
+)
+def test_a_site_of_an_earlier_release_is_listed_with_todays_defaults(product, review, stored, masks):
+    shutil.copytree(Path(__file__).parents[1] / "released" / stored, product.out)
+    link = f"{review()}en/site"
+    assert said(f"{link}/schule.test/relist", {})[0] == 200
+    (entry,) = listed(product)
+    assert (entry.keys() & {"kinds", "keep_days"}, entry.get("mask", False)) == (set(), masks)
+    (product.out / "schule.test").rename(product.out / "alt")
+    assert "Add the site by its address" in said(f"{link}/alt/relist", {})[1]
 
 
 def test_several_addresses_and_the_sheet_of_schools(product, review):

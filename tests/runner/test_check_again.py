@@ -8,6 +8,7 @@ import pytest
 from schulcrawler.model import Crawl, Reason
 from schulcrawler.runner.check_again import check_again
 from schulcrawler.runner.pool import Pool
+from schulcrawler.store.read_only import open_last_report
 from schulcrawler.system.errors import AuditError
 from tests.report.audits import AuditedSite
 from tests.support.pictures import drawn, scanned
@@ -171,3 +172,11 @@ def test_the_same_path_on_another_subdomain_is_another_page(serve, product, chec
     is_fixed = True
     result, report = check(site, "/liste", origin=origin)
     assert (result.unread, result.remaining, report.finding(LIST)["page_count"]) == ({}, [], 1)
+
+
+def test_it_leaves_the_stored_options_as_they_were(serve, product, check):
+    site = serve(school())
+    product.audit(site, keep_days=30)
+    check(site, "/liste")
+    with open_last_report(next(product.out.glob("*/report.json")).parent) as (report, _):
+        assert (bool(report.checked_at), report.options.of_audit["keep_days"]) == (True, 30)
