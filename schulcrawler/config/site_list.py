@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from schulcrawler.config.scope import Site
 from schulcrawler.config.watch_list.cells import Row, Sheet, sheets_of
 from schulcrawler.finders.characters import unaccented, visible
 from schulcrawler.languages.wording import Message
+from schulcrawler.model import PageUrl
 from schulcrawler.readers.formats import File
 from schulcrawler.system.errors import UsageError
 
@@ -157,7 +159,19 @@ def _parted_by_path(sites: list[ListedSite]) -> list[ListedSite]:
     """Schools that share a host, as on a town's server, each keep to their own path."""
     starts = [Site(Options(start=str(site.options["start"]))).start for site in sites]
     for site, start in zip(sites, starts, strict=True):
-        folder = re.sub(r"/[^/]*\.\w+$", "", start.path).rstrip("/")
+        folder = _folder_of(start)
         if folder and any(other.server == start.server and other.path != start.path for other in starts):
             site.options["within"] = folder
     return sites
+
+
+def within_beside(new: Site, listed: Iterable[Site]) -> str:
+    """Return `within` for a site that joins a list: that of the listed site which it is, or else its own path."""
+    paths = {site.prefix or _folder_of(site.start): site for site in listed if site.start.server == new.start.server}
+    folder = _folder_of(new.start)
+    same = [path for path in paths if path == folder or (not new.prefix and folder.startswith(f"{path}/"))]
+    return paths[max(same, key=len)].prefix if same else folder if paths else new.prefix
+
+
+def _folder_of(start: PageUrl) -> str:
+    return re.sub(r"/[^/]*\.\w+$", "", start.path).rstrip("/")

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from schulcrawler.config.options import DEFAULTS, Language, Options, checked
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Site
-from schulcrawler.config.site_list import SiteList, is_website, read_site_list
+from schulcrawler.config.site_list import SiteList, is_website, read_site_list, within_beside
 from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.readers.formats import File
 from schulcrawler.review.context import Refusal, RequestContext
@@ -61,10 +61,14 @@ def _add(context: RequestContext, body: bytes, name: str | None) -> web.Response
     added: dict[str, dict[str, Any]] = {}
     known = set()
     with editing_sites(context.out) as sites:
+        before = [plan.site for plan in sites.plans.values()]
         for row in listed.sites:
-            site = Site(Options(**row.options))
+            options = {key: value for key, value in row.options.items() if key != "within"}
+            if within := within_beside(Site(Options(**row.options)), before):
+                options["within"] = within
+            site = Site(Options(**options))
             # With its scheme, an address is never taken for a folder.
-            entry = to_builtins(row.options) | {"start": site.start.url}
+            entry = to_builtins(options) | {"start": site.start.url}
             if site.name in sites.plans:
                 known.add(site.name)
                 sites.change(site.name, {key: entry[key] for key in ("name", "webmaster") if key in entry})

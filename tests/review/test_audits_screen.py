@@ -133,6 +133,15 @@ def test_several_addresses_and_the_sheet_of_schools(product, review):
     assert (product.out / "sites.toml").stat().st_mode & 0o077 == 0
 
 
+def test_schools_on_one_host_are_added_one_by_one(product, review):
+    add = f"{review()}en/audits/add"
+    for school in "abc":
+        assert said(add, f"example.org/{school}/index.html")[1] == "1 site added."
+    assert said(add, "example.org/a/ example.org/b/")[1] == "2 sites were on the list already."
+    assert said(add, "www.example.org/c/kontakt/")[1] == "1 site was on the list already."
+    assert [entry.get("within") for entry in listed(product)] == [None, "/b", "/c"]
+
+
 def test_the_page_takes_an_address_alone_and_starting_is_guarded(serve, product, review):
     link, site = f"{review()}en", serve({"/": page()})
     for typed in (
