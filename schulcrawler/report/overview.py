@@ -124,10 +124,10 @@ class Overview(Struct, kw_only=True):
         return sorted((row for row in self.sites if row.needs_action), key=rank)
 
 
-def write_overview(out: Path, results: Sequence[SiteResult], language: str) -> Path:
-    """Write overview.json and overview.html, and return the path of the latter."""
+def write_overview(out: Path, results: Sequence[SiteResult], language: str, left_out: int = 0) -> Path:
+    """Write overview.json and overview.html, and return the path of the latter. `left_out` rows got no audit."""
     with _writing(out):
-        return _write(out, [row_of(result, out) for result in results], language)
+        return _write(out, [row_of(result, out) for result in results], language, left_out)
 
 
 def stored_rows(out: Path) -> list[SiteRow] | None:
@@ -171,10 +171,10 @@ def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
     return Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
 
 
-def _write(out: Path, rows: list[SiteRow], language: str) -> Path:
+def _write(out: Path, rows: list[SiteRow], language: str, left_out: int = 0) -> Path:
     overview = overview_of(rows, now())
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
-        page.write(render("overview.html", language, overview=overview, site_name=site_name, waiting=[]))
+        page.write(render("overview.html", language, overview=overview, site_name=site_name, missing=left_out))
         data.write(msgspec.json.format(msgspec.json.encode(overview)) + b"\n")
     return out / "overview.html"
 

@@ -2,13 +2,17 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 from urllib.parse import quote
 
 from aiohttp import web
 
+from schulcrawler.languages.wording import Message
 from schulcrawler.review.answer import answer_page
 from schulcrawler.review.context import RequestContext, page
-from schulcrawler.search.lookup import search
+from schulcrawler.review.sites_file import listed_plans
+from schulcrawler.search.lookup import UnsearchedSite, search
+from schulcrawler.system.errors import AuditError
 
 QUERIES = web.AppKey("queries", dict[str, str])  # by token, in memory only
 
@@ -31,4 +35,10 @@ async def results(request: web.Request) -> web.Response:
 def _results(context: RequestContext, text: str) -> bytes:
     folders = context.folders()
     addresses = {str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders}
-    return answer_page(search(folders, text), context.language, addresses, **context.frame)
+    result = search(folders, text)
+    with suppress(AuditError):  # The other screens say what is wrong with the list.
+        unaudited = (plan for plan in listed_plans(context.out) if plan.folder not in folders)
+        result.unsearched += [
+            UnsearchedSite(plan.options.name or plan.site.label, Message("not_audited")) for plan in unaudited
+        ]
+    return answer_page(result, context.language, addresses, **context.frame)

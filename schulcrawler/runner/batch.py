@@ -27,7 +27,7 @@ def audit_all(plans: Sequence[Plan], backend: Backend, out: Path, language: str,
     notify.send(
         [(plan, result) for plan, result in zip(plans, results, strict=True) if result.summary or not signal], left_out
     )
-    say(f"Overview: {write_overview(out, results, language)}")
+    say(f"Overview: {write_overview(out, results, language, left_out)}")
     return Exit(128 + signal) if signal else worst(result.status for result in results)
 
 

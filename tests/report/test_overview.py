@@ -103,3 +103,10 @@ def test_it_opens_with_the_school_to_ring_and_a_list_outranks_a_password(tmp_pat
         "Ring first See: 8 mobile numbers in a list, open for 3 weeks 2 tasks are overdue"
         " Then Teich: 1 URL with a password, open for 3 weeks Then Berg: the site could not be audited"
     )
+
+
+def test_it_is_not_green_if_a_row_of_the_list_was_left_out(tmp_path):
+    results = [result(tmp_path, "https://a.example.org", {"/": []})]
+    assert 'class="verdict good"' in write_overview(tmp_path, results, "en").read_text(encoding="utf-8")
+    page = write_overview(tmp_path, results, "en", left_out=1).read_text(encoding="utf-8")
+    assert ('class="verdict good"' in page, "1 row of the list of sites could not be used" in page) == (False, True)

@@ -5,11 +5,13 @@ import shlex
 import shutil
 import tomllib
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
 from schulcrawler.config.watch_list import read_watch_list
+from schulcrawler.finders.passages import Passage
 from schulcrawler.languages.wording import english
 from tests.review.test_server import ask
 from tests.support.product import SCHULCRAWLER, Report
@@ -140,6 +142,20 @@ def test_schools_on_one_host_are_added_one_by_one(product, review):
     assert said(add, "example.org/a/ example.org/b/")[1] == "2 sites were on the list already."
     assert said(add, "www.example.org/c/kontakt/")[1] == "1 site was on the list already."
     assert [entry.get("within") for entry in listed(product)] == [None, "/b", "/c"]
+
+
+def test_a_search_is_not_green_while_a_listed_site_has_no_audit(product, school, review):
+    school.audit({"/": [Passage(text="Willkommen", source="html", place="text")]})
+    link = f"{review()}en"
+
+    def answer():
+        results = ask(f"{link}/search", b"text=Tilda+Probe", **{"Content-Type": "application/x-www-form-urlencoded"})
+        return ask(urljoin(link, results[2]["Location"]))[1]
+
+    said(f"{link}/audits/add", school.origin)
+    assert 'class="verdict good"' in answer()
+    said(f"{link}/audits/add", "example.net")
+    assert ('class="verdict good"' in answer(), "https://example.net/: Not audited yet" in answer()) == (False, True)
 
 
 def test_the_page_takes_an_address_alone_and_starting_is_guarded(serve, product, review):
