@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -85,11 +86,9 @@ def _plain(cell: str) -> str:
 def _fault(website: str) -> str | None:
     if not website:
         return Message("sites_no_website")
-    try:
+    with suppress(UsageError):
         if is_website(website) and not Site(Options(start=website)).folder:
             return None
-    except UsageError as error:
-        return error.message
     return Message("sites_bad_website")
 
 

@@ -158,6 +158,13 @@ def test_a_search_is_not_green_while_a_listed_site_has_no_audit(product, school,
     assert ('class="verdict good"' in answer(), "https://example.net/: Not audited yet" in answer()) == (False, True)
 
 
+def test_what_is_wrong_with_a_list_is_said_in_german(review):
+    link = f"{review()}de"
+    assert "nicht genau eine Adresse" in said(f"{link}/audits/add", "example.org https://a:b@example.net")[1]
+    pupils = "Name;Vorname;Name;Vorname\nProbe;Tilda;Muster;Eva"
+    assert "welche der Spalten B und D" in said(f"{link}/site/example.org/watch?file=5a.csv", pupils)[1]
+
+
 def test_the_page_takes_an_address_alone_and_starting_is_guarded(serve, product, review):
     link, site = f"{review()}en", serve({"/": page()})
     for typed in (

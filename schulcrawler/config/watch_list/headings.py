@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from schulcrawler.config.watch_list.cells import Row
 from schulcrawler.finders.characters import unaccented
+from schulcrawler.languages.wording import Message
 from schulcrawler.system.errors import UsageError
 
 Role = Literal["given", "surname", "whole"]
@@ -56,9 +57,7 @@ def columns_by_headings(row: Row) -> Columns | None:
         surname = by_role["whole"] or surname
     for columns in (given, surname):
         if len(columns) > 1:
-            raise UsageError(
-                f"it is ambiguous which of the columns {' and '.join(columns)} holds the names; keep only one of them"
-            )
+            raise UsageError(Message("watch_headings_repeated", others=", ".join(columns[:-1]), last=columns[-1]))
     if given and surname:
         return Columns(surname[0], given[0], called if called != given[0] else None)
     (column,) = surname or given
