@@ -102,8 +102,9 @@ def _of_last_audit(folder: Path) -> dict[str, Any] | None:
         # Release 0.1.0 stored only the options of its report.
         stored = report.options.of_audit or {"language": report.options.language, "mask": report.options.mask}
         stored = {name: value for name, value in stored.items() if name not in _NOT_KEPT}
-        if report.checked_at and "due_days" not in stored:  # "Check again" of release 0.2.0 stored 0, or for ever.
-            stored.pop("keep_days", None)
+        # Release 0.2.0, which had no `due_days`, stored this with each "Check again". It would keep all data for ever.
+        if "due_days" not in stored and stored.get("keep_days") == 0:
+            del stored["keep_days"]
         own = {name: stored[name] for name, value in checked(stored).items() if value != DEFAULTS[name]}
         rules = [{key: value for key, value in asdict(rule).items() if value} for rule in report.rules]
         return own | ({"accept": rules} if rules else {})
