@@ -2,11 +2,11 @@
 
 import asyncio
 import secrets
-from contextlib import suppress
 from urllib.parse import quote
 
 from aiohttp import web
 
+from schulcrawler.config.plans import SITES_NAME
 from schulcrawler.languages.wording import Message
 from schulcrawler.review.answer import answer_page
 from schulcrawler.review.context import RequestContext, page
@@ -36,9 +36,10 @@ def _results(context: RequestContext, text: str) -> bytes:
     folders = context.folders()
     addresses = {str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders}
     result = search(folders, text)
-    with suppress(AuditError):  # The other screens say what is wrong with the list.
-        unaudited = (plan for plan in listed_plans(context.out) if plan.folder not in folders)
-        result.unsearched += [
-            UnsearchedSite(plan.options.name or plan.site.label, Message("not_audited")) for plan in unaudited
-        ]
+    try:
+        for plan in listed_plans(context.out):
+            if plan.folder not in folders:
+                result.unsearched.append(UnsearchedSite(plan.options.name or plan.site.label, Message("not_audited")))
+    except AuditError as error:
+        result.unsearched.append(UnsearchedSite(SITES_NAME, error.message))
     return answer_page(result, context.language, addresses, **context.frame)

@@ -80,7 +80,7 @@ def _overview(context: RequestContext) -> bytes:
         overview=overview_of(list(rows.values()), latest),
         site_name=site_name,
         waiting=list(waiting.values()),
-        missing=len(waiting),
+        missing=len(waiting) + len(notices),  # An unreadable list may hold further sites.
         running=sum(bool(read_progress(folder)) for folder in context.folders()),
         notices=notices,
     )

@@ -235,3 +235,11 @@ def test_failures_are_said_in_german_with_the_next_step_and_nothing_is_green_mea
 
 def test_each_next_step_is_for_a_message():
     assert english().tables["next_step"].keys() - english().tables["message"].keys() == {"other"}
+
+
+def test_the_overview_is_not_green_while_the_list_cannot_be_read(product, school, review):
+    school.audit({"/": []})
+    link = f"{review()}en/"
+    assert 'class="verdict good"' in ask(link)[1]
+    (product.out / "sites.toml").write_text("[[site]\n")
+    assert 'class="verdict good"' not in ask(link)[1]
