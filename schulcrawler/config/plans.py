@@ -71,7 +71,7 @@ class _Entry(Struct):
 def plan_for(given: Mapping[str, object], *, fallback_start: str | None = None) -> Plan:
     """Return one site's plan. What was typed wins over its entry in the config file, and that over the defaults."""
     typed = checked(given)
-    defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
+    defaults, sites = _config_of(typed)
     if "start" not in typed:
         if len(sites) == 1:
             return sites[0].plan(typed)
@@ -134,7 +134,7 @@ class Run(NamedTuple):
 def usual_list(given: Mapping[str, object]) -> Path:
     """Return the file for a run that names none: the config file if it lists sites, else sites.toml in `out`."""
     typed = checked(given)
-    defaults, sites = _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
+    defaults, sites = _config_of(typed)
     if sites:
         return Path(typed["config"])
     path = user_path((DEFAULTS | defaults.options | typed)["out"]) / SITES_NAME
@@ -204,6 +204,10 @@ def _with_shared_logins(plans: list[Plan], defaults: Mapping[str, Any], typed: M
 def _login_of_environment() -> dict[str, Any]:
     with located(_LOGIN_VARIABLE):
         return checked({"login": os.environ.get(_LOGIN_VARIABLE, "")})
+
+
+def _config_of(typed: Mapping[str, Any]) -> tuple[_Entry, list[_Entry]]:
+    return _read(Path(typed["config"])) if typed.get("config") else (_Entry({}, (), ""), [])
 
 
 def _read(path: Path, base: _Entry | None = None) -> tuple[_Entry, list[_Entry]]:

@@ -47,13 +47,17 @@ def list_value(url: str) -> str:
     return path_of(unchecked_value(url))
 
 
+def rule_for_unchecked(url: str, acceptance: Acceptance) -> Rule | None:
+    """Return the rule that accepts an unchecked URL. It may name that whole, or by its path."""
+    value = unchecked_value(url)
+    return covering([rule for name in (value, url, page_path(value)) for rule in acceptance.rules_for(name)], value)
+
+
 def unchecked_in(results: Results, acceptance: Acceptance) -> Iterator[Unchecked]:
-    """Yield the URLs that somebody has to look at. A rule may name one whole, or by its path."""
+    """Yield the URLs that somebody has to look at."""
     key = results.id_key
     for _, url, skip, linked_from, is_new in results.unchecked():
-        value = unchecked_value(url)
-        rule = covering([rule for name in (value, url, page_path(value)) for rule in acceptance.rules_for(name)], value)
-        id_ = id_of(key, "unchecked", value)
+        id_, rule = id_of(key, "unchecked", unchecked_value(url)), rule_for_unchecked(url, acceptance)
         yield Unchecked(
             id=id_,
             first_seen=next((row.first_seen for row in results.sightings.standing(id_)), results.started_at),

@@ -7,9 +7,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
+from schulcrawler.findings.acceptance import Acceptance, Rule, covering
 from schulcrawler.findings.decisions import Decision
-from schulcrawler.findings.findings import Findings, id_of, unchecked_in, unchecked_value
+from schulcrawler.findings.findings import Findings, id_of, rule_for_unchecked, unchecked_in, unchecked_value
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.store.results import Results
 from schulcrawler.store.sightings import UNCHECKED, Accepted, Ending, Sighting, Sightings
@@ -87,9 +87,8 @@ class Lives:
             yield finding.id, [self._sighting(finding, one, covering(rules, url)) for url, one in pages.items()]
         unread: dict[str, Sighting] = {}
         for url in unchecked_in(self._results, self._acceptance):
-            value = unchecked_value(url.url)
-            rules = [rule for name in (value, url.url, page_path(value)) for rule in self._acceptance.rules_for(name)]
-            unread[url.id] = self._new(value, UNCHECKED, UNCHECKED, self._at, covering(rules, value))
+            rule = rule_for_unchecked(url.url, self._acceptance)
+            unread[url.id] = self._new(unchecked_value(url.url), UNCHECKED, UNCHECKED, self._at, rule)
         yield from ((id_, [row]) for id_, row in unread.items())
 
     def _sighting(self, finding: Finding, place: Occurrence, rule: Rule | None) -> Sighting:

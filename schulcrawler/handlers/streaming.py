@@ -29,10 +29,8 @@ class DownloadLimits:
     cut_at: int | None = None  # take this many bytes and drop the rest
 
     def __post_init__(self) -> None:
-        self.is_large |= formats.category_by_name(self.path) in (
-            "document",
-            "archive",
-        ) and not formats.is_unsupported_archive(self.path)
+        is_file = formats.category_by_name(self.path) in ("document", "archive")
+        self.is_large |= is_file and not formats.is_unsupported_archive(self.path)
 
     @property
     def seconds(self) -> float:

@@ -54,9 +54,8 @@ class _Exchange:
         self._request, self._proxy, self._tls, self._seconds = request, proxy, tls, seconds
         scheme, _, self._authority, path = request.url.partition("#")[0].split("/", 3)
         self._origin = parse_url(f"{scheme}//{self._authority}")
-        self._is_forwarded = (
-            proxy is not None and self._origin.scheme == "http"
-        )  # The proxy gets the request itself, and no tunnel.
+        # The proxy then gets the request itself, and no tunnel.
+        self._is_forwarded = proxy is not None and self._origin.scheme == "http"
         self._target = f"{self._origin.scheme}://{self._origin.netloc}/{path}" if self._is_forwarded else f"/{path}"
         self._loop = asyncio.get_running_loop()
         self._results: asyncio.Queue[Any] = asyncio.Queue()

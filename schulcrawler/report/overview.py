@@ -34,7 +34,7 @@ class SiteResult(Struct, frozen=True):
     summary: Summary | None
     cause: dict[str, Any] | None  # the error, as a stored `Message`
     status: Exit
-    rest: float = 0  # the seconds for which its host wants to be left alone
+    pause: float = 0  # the seconds for which its host wants to be left alone
     name: str = ""
     folder: str = ""  # of its reports
     unread: dict[str, str] = {}  # of "Check again": the reason for each URL that was not read
@@ -112,7 +112,7 @@ class Overview(Struct, kw_only=True):
     sites: list[SiteRow]
 
     @property
-    def to_ring(self) -> list[SiteRow]:
+    def by_need_of_action(self) -> list[SiteRow]:
         """The sites at which something is to be done: urgent tasks, then what is unknown, then the rest."""
 
         def rank(row: SiteRow) -> tuple[int, bool, bool]:

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from schulcrawler.finders.passwords import MASK
 from schulcrawler.findings.acceptance import Acceptance, PageGlobs
 from schulcrawler.findings.decisions import load_decisions
 from schulcrawler.findings.discretion import Discretion
@@ -162,11 +163,11 @@ Life = list[Sighting]  # one finding on one page, and then on each to which it h
 
 def _lives(rows: Iterable[Sighting], pages: Sequence[str], anonymous: Callable[[str], str]) -> Iterator[Life]:
     # A row that has ended is stored masked, and so is found by the masked glob.
-    globs, masked_globs = PageGlobs(pages), PageGlobs([anonymous(glob).replace("***", "?*") for glob in pages])
+    globs, masked_globs = PageGlobs(pages), PageGlobs([anonymous(glob).replace(MASK, "?*") for glob in pages])
     lives: defaultdict[str, Life] = defaultdict(list)
     wanted = set()
     for row in rows:
-        if row.url in globs or ("***" in row.url and row.url in masked_globs):
+        if row.url in globs or (MASK in row.url and row.url in masked_globs):
             wanted.add(row.life)
         lives[row.life].append(without_personal_data(row, anonymous))
     for name, life in lives.items():

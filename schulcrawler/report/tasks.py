@@ -268,9 +268,8 @@ class Tasks:
             task = task or Task(task_id, list(entry.pages), entry.page_count, finding.severity)
             if entry.page_count < MANY_PAGES:
                 pages.update(entry.pages)
-                task.pages += [page for page in entry.pages if page not in task.pages][
-                    : SAMPLED_PAGES - len(task.pages)
-                ]
+                further = [page for page in entry.pages if page not in task.pages]
+                task.pages += further[: SAMPLED_PAGES - len(task.pages)]
             task.page_count = max(task.page_count, entry.page_count, len(pages))
             if finding.people and finding.people > ((task.person_list and task.person_list.people) or 0):
                 task.person_list = finding

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import english
+from schulcrawler.model import path_of
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary, unsought
 from schulcrawler.system.extras import install_command
 from schulcrawler.system.files import newest
@@ -37,10 +38,6 @@ def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
 
 def _plain(text: str, style: str = "") -> Line:
     return [(text, style)]
-
-
-def _path(url: str) -> str:
-    return "/" + url.split("/", 3)[-1]
 
 
 def _outcome(summary: Summary) -> Iterator[Line]:
@@ -95,7 +92,7 @@ def _table(highlights: list[Highlight], total: int, *, mark_new: bool) -> Iterat
     width = min(44, max(len(highlight.value) for highlight in highlights))
     yield []
     for highlight in highlights:
-        where = _path(highlight.url) if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
+        where = path_of(highlight.url) if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
         yield [
             (f"  {highlight.severity:<7}", _STYLES[highlight.severity]),
             (f"{'new' if highlight.is_new else '':<4}" if mark_new else "", "bold"),

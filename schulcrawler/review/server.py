@@ -21,6 +21,7 @@ from schulcrawler.system.errors import UsageError, describe
 from schulcrawler.system.printable import say
 from schulcrawler.system.signals import StopSignals
 
+_HOST = "127.0.0.1"
 # Any other name may be a stranger's that points at this machine. The port is free, so that an SSH tunnel works.
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?")
 _HEADERS = {
@@ -65,9 +66,6 @@ class AccessGuard:
 
     async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
-
-
-_HOST = "127.0.0.1"
 
 
 def application(out: Path, guard: AccessGuard) -> web.Application:

@@ -60,15 +60,11 @@ class SitesFile:
         self.lines += ["", *tomlkit.dumps({"site": [entry]}).splitlines()]
 
     def change(self, name: str, options: Mapping[str, Any]) -> None:
-        """Set these options, and delete those that are None."""
         start, end = self._span(name, with_rules=False)
         document = tomlkit.parse("\n".join(self.lines[start:end]) + "\n")
         entry: Any = document["site"]
         for option, value in options.items():
-            if value is None:
-                entry[0].pop(option, None)
-            else:
-                entry[0][option] = value
+            entry[0][option] = value
         self.lines[start:end] = tomlkit.dumps(document).splitlines()
 
     def take_off(self, name: str) -> None:

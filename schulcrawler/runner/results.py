@@ -7,9 +7,9 @@ from schulcrawler.report.summary import Summary
 from schulcrawler.system.errors import AuditError
 
 
-def success(plan: Plan, summary: Summary, rest: float = 0) -> SiteResult:
+def success(plan: Plan, summary: Summary, pause: float = 0) -> SiteResult:
     """Return the result of an audit that wrote a report, even if its crawl failed."""
-    return SiteResult(summary.site, summary, None, summary.exit_status(plan.options.fail_on), rest, summary.name)
+    return SiteResult(summary.site, summary, None, summary.exit_status(plan.options.fail_on), pause, summary.name)
 
 
 def failure(plan: Plan, error: AuditError) -> SiteResult:

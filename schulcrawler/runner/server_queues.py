@@ -57,7 +57,7 @@ class ServerQueues:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._interrupted.wait(), max(asked, plan.options.delay) - passed)
         result = await self._backend.audit(plan)
-        self._last[server] = time.monotonic(), result.rest
+        self._last[server] = time.monotonic(), result.pause
         return result
 
     def interrupt(self) -> None:

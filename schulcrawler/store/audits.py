@@ -40,9 +40,8 @@ class AuditRow(AuditQueries):
 
     def finished_at(self) -> str | None:
         """Return when the audit wrote its report, if it has."""
-        moment: str | None = self._db.execute("SELECT finished_at FROM audits WHERE id = ?", (self._audit,)).fetchone()[
-            0
-        ]
+        statement = "SELECT finished_at FROM audits WHERE id = ?"
+        moment: str | None = self._db.execute(statement, (self._audit,)).fetchone()[0]
         return moment
 
     def record_outage(self, *, is_outage: bool) -> None:

@@ -65,10 +65,7 @@ class Hits(AuditQueries):
     ) -> None:
         """Give a page its new hits, and those of `old_page` that this reading could not have seen."""
         last = old_page and self._db.execute("SELECT coalesce(max(rowid), 0) FROM hits").fetchone()[0]
-        self._db.executemany(
-            f"INSERT INTO hits (page, audit, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(page, self._audit, *_columns_of(hit)) for hit in hits],
-        )
+        self._insert(page, self._audit, hits)
         if old_page is None:
             return
         earlier = "FROM hits INDEXED BY hits_by_page WHERE page = :old AND rowid <= :last"
@@ -160,10 +157,12 @@ class Hits(AuditQueries):
     def add_unseen(self, page: int, hits: Iterable[Hit], seen_in: int) -> None:
         """Give a page that this audit has not read those of the hits whose values it lacks."""
         known = set(self._db.execute("SELECT kind, value FROM hits INDEXED BY hits_by_page WHERE page = ?", (page,)))
-        audit = min(seen_in, self._audit - 1)
+        self._insert(page, min(seen_in, self._audit - 1), (hit for hit in hits if (hit.kind, hit.value) not in known))
+
+    def _insert(self, page: int, audit: int, hits: Iterable[Hit]) -> None:
         self._db.executemany(
             f"INSERT INTO hits (page, audit, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(page, audit, *_columns_of(hit)) for hit in hits if (hit.kind, hit.value) not in known],
+            [(page, audit, *_columns_of(hit)) for hit in hits],
         )
 
     def delete_unwatched_names(self) -> None:

@@ -72,20 +72,21 @@ class StoredSite:
 
     def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
         """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""
-        rows = self._db.execute(
-            f"SELECT url, {LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
-            " WHERE texts.id IN (SELECT rowid FROM text_index(:query)"
-            " UNION SELECT id FROM texts WHERE id > (SELECT indexed_to FROM text_index_state)) ORDER BY texts.id DESC",
-            {"query": " OR ".join(sorted({term for name in patterns for term in _terms(name)})), "audit": self._audit},
+        return self._texts(
+            "texts.id IN (SELECT rowid FROM text_index(:query)"
+            " UNION SELECT id FROM texts WHERE id > (SELECT indexed_to FROM text_index_state))",
+            query=" OR ".join(sorted({term for name in patterns for term in _terms(name)})),
         )
-        return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
 
     def all_texts(self) -> Iterator[StoredText]:
         """Every text, the newest first. The index knows only words, and no figures."""
+        return self._texts("1")
+
+    def _texts(self, condition: str, **given: str) -> Iterator[StoredText]:
         rows = self._db.execute(
             f"SELECT url, {LAST_SEEN.format('texts')}, passages FROM texts JOIN pages ON pages.id = page"
-            " ORDER BY texts.id DESC",
-            {"audit": self._audit},
+            f" WHERE {condition} ORDER BY texts.id DESC",
+            {"audit": self._audit, **given},
         )
         return (StoredText(url, last_seen, unpacked(stored)) for url, last_seen, stored in rows)
 

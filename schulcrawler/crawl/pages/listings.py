@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from schulcrawler.cms import is_library_file
-from schulcrawler.model import PageUrl, SiteLink
+from schulcrawler.model import PageUrl, SiteLink, path_of
 from schulcrawler.readers.formats import category_by_name
 
 _HEAD_BYTES = 4000
@@ -36,7 +36,7 @@ def folders_above(page_url: PageUrl) -> Iterator[PageUrl]:
 def entries_of(folder: PageUrl, links: Iterable[SiteLink]) -> Iterator[SiteLink]:
     """Yield a listing's links without those that sort it, its icons, and the folders of themes and plug-ins."""
     for link in links:
-        path = "/" + link.url.split("/", 3)[3]
+        path = path_of(link.url)
         if "?" in path or is_library_file(path) or (link.budget == "image" and not path.startswith(folder.path)):
             continue
         if folder.path.startswith(path):

@@ -1,6 +1,5 @@
 // The list of sites: adding, changing, starting and stopping. It follows the audits by asking for itself again.
 if (document.getElementById("audits")) {
-  const byId = (id) => document.getElementById(id);
   const [own, settings] = [byId("own"), byId("settings")];
   const form = settings.querySelector("form");
   const partsOf = (main) => all("[data-part]", main);

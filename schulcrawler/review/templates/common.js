@@ -1,5 +1,6 @@
 // What the screens of the review page share: talking to the server, and saying how it went.
-const toast = document.getElementById("toast");
+const byId = (id) => document.getElementById(id);
+const toast = byId("toast");
 
 function tell(message, { tone = "good", undo, restore, progress } = {}) {
   const [button, bar] = [toast.querySelector("[data-undo]"), toast.querySelector("progress")];

@@ -3,7 +3,6 @@ const dialog = document.getElementById("decide");
 
 if (dialog) {
   const form = dialog.querySelector("form");
-  const byId = (id) => document.getElementById(id);
   const boxOf = (task) => task.querySelector("[data-ids]");
   const tickedIn = (task) => all(".entry :checked", task);
   let chosen = null;
