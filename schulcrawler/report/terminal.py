@@ -6,8 +6,9 @@ from pathlib import Path
 
 from schulcrawler.findings.masking import mask_text
 from schulcrawler.languages.wording import english
-from schulcrawler.readers.ocr.extra import INSTALL_COMMAND
+from schulcrawler.model import path_of
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, Highlight, Summary, unsought
+from schulcrawler.system.extras import install_command
 from schulcrawler.system.files import newest
 from schulcrawler.system.printable import is_terminal, printable, say
 
@@ -37,10 +38,6 @@ def print_summary(summary: Summary, *, next_step: str | None = None) -> None:
 
 def _plain(text: str, style: str = "") -> Line:
     return [(text, style)]
-
-
-def _path(url: str) -> str:
-    return "/" + url.split("/", 3)[-1]
 
 
 def _outcome(summary: Summary) -> Iterator[Line]:
@@ -95,7 +92,7 @@ def _table(highlights: list[Highlight], total: int, *, mark_new: bool) -> Iterat
     width = min(44, max(len(highlight.value) for highlight in highlights))
     yield []
     for highlight in highlights:
-        where = _path(highlight.url) if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
+        where = path_of(highlight.url) if highlight.page_count == 1 else f"{highlight.page_count:,} pages"
         yield [
             (f"  {highlight.severity:<7}", _STYLES[highlight.severity]),
             (f"{'new' if highlight.is_new else '':<4}" if mark_new else "", "bold"),
@@ -122,7 +119,7 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     for reason, count in summary.skipped.items():
         yield _plain(f"  {count:>{width},}  {english()(f'reason.{reason}')}")
     if crawl.ocr == "not_installed":
-        yield _plain(f"{english()('pictures.not_installed')} {INSTALL_COMMAND}", "yellow")
+        yield _plain(f"{english()('pictures.not_installed')}: {install_command('ocr')}", "yellow")
     if pages := crawl.needs_browser:
         yield _plain(f"Pages that need a browser (render=auto): {len(pages):,}", "yellow")
         for url in pages[:_LISTED_PAGES]:

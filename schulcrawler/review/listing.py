@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from schulcrawler.config.options import DEFAULTS, Language, Options, checked
 from schulcrawler.config.plans import Plan
 from schulcrawler.config.scope import Site
-from schulcrawler.config.site_list import SiteList, is_website, read_site_list
+from schulcrawler.config.site_list import SiteList, is_website, read_site_list, within_beside
 from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.readers.formats import File
 from schulcrawler.review.context import Refusal, RequestContext
@@ -26,7 +26,8 @@ from schulcrawler.system.files import make_database_folder, remove, replacing
 from schulcrawler.system.printable import printable
 
 _WATCH_NAME = "watch.csv"  # in the site's folder
-_OF_ONE_RUN = ("out", "config", "resume", "fail_on")
+# These held for one run. `kinds` is the list of its release, and would leave out the kinds that were added since.
+_NOT_KEPT = ("out", "config", "resume", "fail_on", "kinds")
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -60,10 +61,14 @@ def _add(context: RequestContext, body: bytes, name: str | None) -> web.Response
     added: dict[str, dict[str, Any]] = {}
     known = set()
     with editing_sites(context.out) as sites:
+        before = [plan.site for plan in sites.plans.values()]
         for row in listed.sites:
-            site = Site(Options(**row.options))
+            options = {key: value for key, value in row.options.items() if key != "within"}
+            if within := within_beside(Site(Options(**row.options)), before):
+                options["within"] = within
+            site = Site(Options(**options))
             # With its scheme, an address is never taken for a folder.
-            entry = to_builtins(row.options) | {"start": site.start.url}
+            entry = to_builtins(options) | {"start": site.start.url}
             if site.name in sites.plans:
                 known.add(site.name)
                 sites.change(site.name, {key: entry[key] for key in ("name", "webmaster") if key in entry})
@@ -94,7 +99,12 @@ def _typed(context: RequestContext, text: str) -> SiteList:
 def _of_last_audit(folder: Path) -> dict[str, Any] | None:
     """A site that was audited before keeps its options and rules, so that it is read no further than it was."""
     with suppress(AuditError), open_last_report(folder) as (report, _):
-        stored = {name: value for name, value in report.options.of_audit.items() if name not in _OF_ONE_RUN}
+        # Release 0.1.0 stored only the options of its report.
+        stored = report.options.of_audit or {"language": report.options.language, "mask": report.options.mask}
+        stored = {name: value for name, value in stored.items() if name not in _NOT_KEPT}
+        # Release 0.2.0, which had no `due_days`, stored this with each "Check again". It would keep all data for ever.
+        if "due_days" not in stored and stored.get("keep_days") == 0:
+            del stored["keep_days"]
         own = {name: stored[name] for name, value in checked(stored).items() if value != DEFAULTS[name]}
         rules = [{key: value for key, value in asdict(rule).items() if value} for rule in report.rules]
         return own | ({"accept": rules} if rules else {})
@@ -165,6 +175,9 @@ def _relist(context: RequestContext) -> web.Response:
     with editing_sites(context.out) as sites, open_last_report(folder) as (report, _):
         if "://" not in report.site:
             raise Refusal(context.words("audits.no_address"))
+        entry = {"start": report.site} | (_of_last_audit(folder) or {})
+        if Site(Options(start=entry["start"], within=entry.get("within", ""))).name != folder.name:
+            raise Refusal(context.words("audits.other_folder"))
         if folder.name not in sites.plans:
-            sites.add({"start": report.site} | (_of_last_audit(folder) or {}))
+            sites.add(entry)
     return _said([context.words("audits.added", 1)])

@@ -2,12 +2,16 @@
 
 import json
 import shlex
+import shutil
 import tomllib
+from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
 from schulcrawler.config.watch_list import read_watch_list
+from schulcrawler.finders.passages import Passage
 from schulcrawler.languages.wording import english
 from tests.review.test_server import ask
 from tests.support.product import SCHULCRAWLER, Report
@@ -101,6 +105,19 @@ def test_edits_keep_the_comments_and_a_site_that_comes_back_keeps_its_options(sc
     assert (listed(product)[1]["exclude"], listed(product)[1]["max_pages"]) == (["/intern*"], 70)
 
 
+@pytest.mark.parametrize(
+    ("stored", "masks"), [("0.1.0/masked", True), ("0.2.0/complete", False), ("0.2.0/checked_again", False)]
+)
+def test_a_site_of_an_earlier_release_is_listed_with_todays_defaults(product, review, stored, masks):
+    shutil.copytree(Path(__file__).parents[1] / "released" / stored, product.out)
+    link = f"{review()}en/site"
+    assert said(f"{link}/schule.test/relist", {})[0] == 200
+    (entry,) = listed(product)
+    assert (entry.keys() & {"kinds", "keep_days"}, entry.get("mask", False)) == (set(), masks)
+    (product.out / "schule.test").rename(product.out / "alt")
+    assert "Add the site by its address" in said(f"{link}/alt/relist", {})[1]
+
+
 def test_several_addresses_and_the_sheet_of_schools(product, review):
     add = f"{review()}de/audits/add"
     assert said(add, "a.example.org, www.A.example.org/\r\nhttp://b.example.org/") == (200, "2 Websites hinzugefügt.")
@@ -116,6 +133,36 @@ def test_several_addresses_and_the_sheet_of_schools(product, review):
         {"start": "https://c.example.org/", "language": "de", "name": "Neu"},
     ]
     assert (product.out / "sites.toml").stat().st_mode & 0o077 == 0
+
+
+def test_schools_on_one_host_are_added_one_by_one(product, review):
+    add = f"{review()}en/audits/add"
+    for school in "abc":
+        assert said(add, f"example.org/{school}/index.html")[1] == "1 site added."
+    assert said(add, "example.org/a/ example.org/b/")[1] == "2 sites were on the list already."
+    assert said(add, "www.example.org/c/kontakt/")[1] == "1 site was on the list already."
+    assert [entry.get("within") for entry in listed(product)] == [None, "/b", "/c"]
+
+
+def test_a_search_is_not_green_while_a_listed_site_has_no_audit(product, school, review):
+    school.audit({"/": [Passage(text="Willkommen", source="html", place="text")]})
+    link = f"{review()}en"
+
+    def answer():
+        results = ask(f"{link}/search", b"text=Tilda+Probe", **{"Content-Type": "application/x-www-form-urlencoded"})
+        return ask(urljoin(link, results[2]["Location"]))[1]
+
+    said(f"{link}/audits/add", school.origin)
+    assert 'class="verdict good"' in answer()
+    said(f"{link}/audits/add", "example.net")
+    assert ('class="verdict good"' in answer(), "https://example.net/: Not audited yet" in answer()) == (False, True)
+
+
+def test_what_is_wrong_with_a_list_is_said_in_german(review):
+    link = f"{review()}de"
+    assert "nicht genau eine Adresse" in said(f"{link}/audits/add", "example.org https://a:b@example.net")[1]
+    pupils = "Name;Vorname;Name;Vorname\nProbe;Tilda;Muster;Eva"
+    assert "welche der Spalten B und D" in said(f"{link}/site/example.org/watch?file=5a.csv", pupils)[1]
 
 
 def test_the_page_takes_an_address_alone_and_starting_is_guarded(serve, product, review):
@@ -188,3 +235,11 @@ def test_failures_are_said_in_german_with_the_next_step_and_nothing_is_green_mea
 
 def test_each_next_step_is_for_a_message():
     assert english().tables["next_step"].keys() - english().tables["message"].keys() == {"other"}
+
+
+def test_the_overview_is_not_green_while_the_list_cannot_be_read(product, school, review):
+    school.audit({"/": []})
+    link = f"{review()}en/"
+    assert 'class="verdict good"' in ask(link)[1]
+    (product.out / "sites.toml").write_text("[[site]\n")
+    assert 'class="verdict good"' not in ask(link)[1]
