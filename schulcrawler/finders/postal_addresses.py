@@ -19,7 +19,7 @@ _CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREE
 _OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
 # Between a comma and its number, two words are the street.
 _TWO_WORD_STREET = rf"(?<=[a-zß], )(?P<street>{streets.ANY_STREET} {streets.ANY_STREET})"
-_GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/–-]|in\b)?\s{0,12}"
+_GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/\\–-]|in\b)?\s{0,12}"
 _FLAT = (
     r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
 )

@@ -102,7 +102,8 @@ class Block:
     def label(self) -> Tag:
         """The signs that stand right at the contact, or over its column."""
         own: list[Cue] = []
-        for cue in reversed(self.before if len(self._head) < 2 and not self._has_own_subject() else self._head):
+        is_headed = len(self._head) < 2 and not (self._has_own_subject() or self.has_sentence_above)
+        for cue in reversed(self.before if is_headed else self._head):
             if cue.tag in ENTRY | NAMES | Tag.FULL_STOP or len(own) > 3:
                 break
             own.append(cue)

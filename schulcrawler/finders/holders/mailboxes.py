@@ -92,7 +92,9 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     has_role = is_role_mailbox(address)
     names = [cue.text for cue in block.before + block.after if cue.tag in NAMES]
     name = block.name.text if block.name else ""
-    is_own_domain = not is_freemail and any(_is_own_domain(mailbox, owner) for owner in names or [""])
+    # Beside the mailbox's owner, a team's name may pass for a person's.
+    owners = [name] if _is_built_from(mailbox, name) else names or [""]
+    is_own_domain = not is_freemail and any(_is_own_domain(mailbox, owner) for owner in owners)
     # A surname may stand in a cell of its own.
     nearby = names + [
         cue.text for cue in block.before if cue.tag is Tag.WORD and not (has_role or block.tags & OFFICES)

@@ -82,7 +82,7 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     at_street = holder_of_street(street.text, block) if street else None
     if at_street in ("private", "person"):
         return "private"
-    if is_fax or _SWITCHBOARD.search(written) or (is_mobile and _is_general_contact(block)):
+    if is_fax or (_is_general_contact(block) if is_mobile else _SWITCHBOARD.search(written)):
         return "office"
     is_extension = bool(_EXTENSION.search(written))
     is_at_work = _is_clearly_at_work(block, is_extension)
@@ -132,11 +132,11 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
         return "office"
     if tags & Tag.TEACHER or (tags & _EMPLOYED and not topic & (Tag.BOARD | Tag.PASTIME | Tag.VOLUNTEER)):
         return "work"
-    if tags & (Tag.CLUB | Tag.PASTIME):
+    if tags & (Tag.CLUB | Tag.PASTIME) or _has_private_mailbox(block):
         return "private"
     if tags & Tag.ORGANISATION:
         return "work"
-    if _has_private_mailbox(block) or (tags | block.line_tags) & (Tag.BOARD | Tag.CLUB | Tag.ADVERT):
+    if (tags | block.line_tags) & (Tag.BOARD | Tag.CLUB | Tag.ADVERT):
         return "private"
     if _is_about_private_life(block):
         return "private"

@@ -9,6 +9,7 @@ from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
 from schulcrawler.finders.holders.cues import OFFICES, read_line
 from schulcrawler.finders.holders.lexicon import Tag
 from schulcrawler.finders.person_lists.ages import is_childs_year
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
 from schulcrawler.model import Detail
 from schulcrawler.system import clock
 
@@ -114,8 +115,10 @@ def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
         count = sum(any(cell.text in telling for cell in row) for row in entries if telling)
         # Among adults, one such word is somebody's field of work.
         is_told = count >= max(_COLUMNS[detail].share * len(entries), 1 if are_children else _FEWEST)
-        is_one_account = detail == "bank_account" and len(telling) < _FEWEST
-        if headed >= max(1, _COLUMNS[detail].share * len(entries) / 2) or (is_told and not is_one_account):
+        is_headed = headed >= max(1, _COLUMNS[detail].share * len(entries) / 2)
+        if detail == "bank_account":  # A single one is the organisation's.
+            is_headed, is_told = is_headed and headed > 1, is_told and len(telling) >= _FEWEST
+        if is_headed or is_told:
             found.add(detail)
     return found
 
@@ -147,7 +150,9 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
     for is_headed in (True, False):
         days = [next((day for text in _birth_cells(one, is_headed) for day in days_in(text)), None) for one in entries]
         years = [day.year if day else None for day in days]
-        if len(set(days) - {None}) >= fewest and (is_headed or _are_childrens(years)):
+        count = len(set(days) - {None})
+        # Under its heading, a column counts even if most have left it empty.
+        if count >= min(fewest, FEWEST_PEOPLE) if is_headed else count >= fewest and _are_childrens(years):
             return "birth_date", years
         years = [_year_in(_birth_cells(entry, is_headed), is_headed) for entry in entries]
         known = [year for year in years if year]

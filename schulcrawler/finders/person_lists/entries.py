@@ -11,7 +11,7 @@ from statistics import median_low
 from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
 from schulcrawler.finders.person_lists.details import Cell, names_detail
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import Person, count_names, people_in
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, count_names, people_in
 from schulcrawler.model import NEW_PART
 
 _NAME_HEADING = re.compile(
@@ -23,7 +23,6 @@ _NICKNAMES = re.compile(r"\b(?:buben|jungs|jungen|mädels|mädchen|boys|girls|ki
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
-FEWEST_PEOPLE = 5
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
 _MAX_HEADING_LENGTH = 120

@@ -16,9 +16,9 @@ from schulcrawler.finders.person_lists.ages import (
     young_in,
 )
 from schulcrawler.finders.person_lists.details import births_of, details_of
-from schulcrawler.finders.person_lists.entries import FEWEST_PEOPLE, Entry, lists_in
+from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
-from schulcrawler.finders.person_lists.people import Person, may_list_people
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
@@ -31,6 +31,7 @@ _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
+_LOOK_AHEAD = 400  # characters after a name, in which its class may follow
 
 
 def find_lists(content: Content, path: str) -> Iterator[Hit]:
@@ -160,7 +161,9 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue
-        if is_young or is_childs_entry(remark.lstrip()) or Group.PUPILS in (of_paragraph, entry.group):
+        # A class that a long paragraph comes to much later says nothing of this name.
+        is_in_class = of_paragraph is Group.PUPILS and young_in(text[: person.end + _LOOK_AHEAD]) is Group.PUPILS
+        if is_young or is_in_class or is_childs_entry(remark.lstrip()) or entry.group is Group.PUPILS:
             yield person, True
         elif of_paragraph or entry.group:
             yield person, False

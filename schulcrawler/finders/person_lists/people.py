@@ -16,6 +16,7 @@ _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|\b(?:und|and|sowie))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
 _STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
+FEWEST_PEOPLE = 5
 _FEWEST_NAMES = 3  # that the lists know, in a text that names five people
 
 Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe; Frau Probe; Tilda P.; two unknown words

@@ -106,6 +106,12 @@ def test_adults_with_private_details(column, detail):
     assert lists_in(table("Mitglieder", column)) == [(6, False, detail)]
 
 
+def test_dates_of_birth_that_most_have_left_out():
+    names = [*NAMES, *(f"{name}-Tarnow" for name in NAMES)]
+    column = {"Geburtsdatum": [*ADULT_BIRTHDAYS[:5], *[""] * 7]}
+    assert lists_in(table("Anmeldungen", column, names)) == [(12, False, "birth_date")]
+
+
 HARMLESS = {
     "staff": table("Kollegium", {"Klasse": ["1a", "1b", "2a", "2b", "3a", "4a"], "Fächer": ["ev. Religion"] * 6}),
     "class teachers": items("Klassenleitungen der Klassen 5 bis 7", [f"{name} 5a" for name in NAMES]),
@@ -133,6 +139,8 @@ HARMLESS = {
     "firms": table("Praktikum", {"Betrieb": STREETS}),
     "the dead": table("Gedenken", {"Geboren": [f"{day} † 1999" for day in ADULT_BIRTHDAYS]}),
     "below a menu": "<nav><a href=a>Klasse 1a</a></nav><main><p>" + "<p>".join(NAMES) + "</main>",
+    "the club's account": items("Turnierleitung", NAMES[:5]).replace(NAMES[3], f"{NAMES[3]}<li>Konto: {IBANS[0]}"),
+    "a chronicle": f"<p>Den Verein prägten {enumerated()}. {'Es ging von da an stets bergauf. ' * 15}Die B-Jugend kam.",
     "one remark": "<p>Tilda Probe aus der Klasse 4a hat eine Nussallergie und ist heute krank.</p>",
 }
 
