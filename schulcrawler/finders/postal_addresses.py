@@ -46,12 +46,14 @@ _LABELLED_STREET = re.compile(
     rf"{_CERTAIN_STREET}{_NUMBER}"
 )
 _LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
+_CELL = re.compile(r"[^\t]+")
+_STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
 _LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
 _STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee) ?\d")
 _ENDINGS = ("raße", "tr.", "weg", "Weg", "asse", "llee")  # quicker than the pattern
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
-_TWO_WORDS = re.compile(r"[a-zß],?[ \t][A-ZÄÖÜ]\w+,?[ \t][A-ZÄÖÜ]")
+_TWO_WORDS = re.compile(r"[a-zß],?[ \t][A-ZÄÖÜ]\w+(?: \([^()]+\))?,?[ \t][A-ZÄÖÜ]")
 _LONGEST_NUMBER = 14  # characters
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
@@ -105,7 +107,9 @@ def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:
         if is_year and not is_local:
             continue
         patterns = _STREETS_BEFORE if is_local and not is_year else _STREETS_BEFORE[:1]
-        if street := next(filter(None, (pattern.search(preceding) for pattern in patterns)), None):
+        if street := _street_above(text, place.start()):
+            start, end = street.span()
+        elif street := next(filter(None, (pattern.search(preceding) for pattern in patterns)), None):
             start, end = place.start() - len(preceding) + street.start("street"), place.end()
         elif street := _STREET_AFTER.match(text, place.end()):
             start, end = place.start(), street.end()
@@ -113,6 +117,19 @@ def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:
             is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
             yield _match(text, start, end, f"{_canonical_street(street, is_swiss)}, {postcode} {place['town']}")
             min_start = end
+
+
+def _street_above(text: str, position: int) -> re.Match[str] | None:
+    """Return the street in the cell above, where a letterhead sets addresses side by side."""
+    start = text.rfind("\n", max(0, position - _STREET_WINDOW), position)
+    if start < 0 or text[position - 1] not in "\t\n":
+        return None
+    above = text.rfind("\n", max(0, start - _STREET_WINDOW), start) + 1
+    if not above or text.find("\t", above, start) < 0:
+        return None
+    cells = [_STREET_CELL.fullmatch(text, *cell.span()) for cell in _CELL.finditer(text, above, start)]
+    column = text.count("\t", start, position)
+    return cells[column] if all(cells) and len(cells) > max(1, column) else None
 
 
 def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:

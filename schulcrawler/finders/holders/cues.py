@@ -125,8 +125,12 @@ def has_person_name(text: str) -> bool:
 
 
 def ends_in_full_name(text: str) -> bool:
-    """Whether a text ends in a given name and a surname, and perhaps a comma or a tab."""
+    """Whether a text ends in a given name and a surname, and perhaps a role in brackets, a comma or a tab."""
     line = text.rstrip(", \t").replace("\t", " ")
+    if line.endswith(")"):
+        line, _, remark = line.rpartition(" (")
+        if not read_line(remark).tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY):
+            return False
     last = read_line(line).cues[-1:]
     return bool(last) and last[0].tag is Tag.NAME and " " in last[0].text and last[0].end == len(line)
 

@@ -220,7 +220,7 @@ def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True
     parts = _WORD.findall(name)
-    return len(parts) > 1 and "".join(words) in (parts[-1], "".join(parts), parts[0][0] + parts[-1])
+    return len(parts) > 1 and "".join(words) in (parts[-1], f"{parts[-1]}s", "".join(parts), parts[0][0] + parts[-1])
 
 
 def _is_on_page_as_name(mailbox: _Mailbox, page: Layout) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Content, Hit
+from schulcrawler.model import BaseConcern, Content, Doubt, Hit
 
 
 class ListConcern(BaseConcern):
@@ -35,7 +35,8 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
 
 
 def _rate(evidence: Evidence) -> BaseConcern:
-    return ListConcern.CHILDREN if evidence.listed and evidence.listed.are_children else ListConcern.PRIVATE_DETAILS
+    are_children = (evidence.listed and evidence.listed.are_children) or evidence.hit.doubt is Doubt.PERHAPS_ADULTS
+    return ListConcern.CHILDREN if are_children else ListConcern.PRIVATE_DETAILS
 
 
 KIND = KindDefinition(

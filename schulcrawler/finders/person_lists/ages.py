@@ -19,7 +19,8 @@ _CLASS = re.compile(
 )
 _AGE_GROUP = re.compile(
     r"""(?<![\w/.-])(?:[mw]?[Uu][ -]?(?:0?[6-9]|1[0-8])[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
-      | \b[A-G]\d?[ -](?:Jugend|Junior) | \b(?:Schüler|Jugend)klasse | \bBambini""",
+      | \b[A-G]\d?[ -](?:Jugend|Junior) | \b(?:Schüler|Jugend)klasse | \bBambini
+      | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\Z)  # "D1" may be the women's team""",
     re.VERBOSE,
 )
 # After a street, the same would be a house number.

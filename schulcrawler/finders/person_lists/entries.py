@@ -23,6 +23,9 @@ _NICKNAMES = re.compile(r"\b(?:buben|jungs|jungen|mädels|mädchen|boys|girls|ki
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
 _MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
 _LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
+_ROLE_BEFORE = re.compile(r"(?:, |(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z")
+_ROLE_AFTER = re.compile(r" \([\w-]+\)")
+_LONGEST_ROLE = 40  # characters, with what leads up to it
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
 _MAX_HEADING_LENGTH = 120
@@ -112,7 +115,7 @@ class _Headings:
             if line.level != NEW_PART:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text)))
-        elif line.is_prose or len(text) > _MAX_HEADING_LENGTH * (2 if "\t" in text else 1):
+        elif _is_paragraph(line, people):
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
             self.follows_classes |= young_in(text) is Group.PUPILS
@@ -146,6 +149,12 @@ class _Headings:
             self._label = None
 
 
+def _is_paragraph(line: Line, people: list[Person]) -> bool:
+    """A long line that is mostly names is none, and stays under the label above it."""
+    is_long = len(line.text) > _MAX_HEADING_LENGTH * (2 if "\t" in line.text else 1)
+    return (line.is_prose or is_long) and sum(one.end - one.start for one in people) * 2 < len(line.text)
+
+
 def _names_columns(text: str) -> bool:
     if _LABEL.fullmatch(text) or len(text.split()) < 2:
         return False
@@ -166,21 +175,44 @@ def _near_names(lines: list[Line]) -> list[bool]:
     return near[: len(lines)]
 
 
+def _with_roles(text: str, people: list[Person]) -> list[Person]:
+    """In a caption, a role is that of one person: "Ole Dorn, Trainerin Tilda Probe, …" is no list of coaches."""
+    if len(people) < FEWEST_PEOPLE or "\t" in text:
+        return people
+    marked: list[Person] = []
+    for person in people:
+        role = _ROLE_BEFORE.search(text, max(0, person.start - _LONGEST_ROLE), person.start)
+        remark = _ROLE_AFTER.match(text, person.end)
+        if role and names_adults(role[1]):
+            marked.append(Person(person.name, "addressed", role.start(1), person.end))
+        elif remark and names_adults(remark[0]):
+            marked.append(Person(person.name, "addressed", person.start, remark.end()))
+        else:
+            marked.append(person)
+    return marked
+
+
 def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[list[Entry]]:
     """Yield the entries that follow one another. `title` is the name of the file or sheet."""
-    headings, entries, gap = _Headings(title), list[Entry](), 0
+    headings, entries, gap, table_start = _Headings(title), list[Entry](), 0, 0
     headings.read_title(lines[0], is_of_site=is_web_page)
     for line, is_needed in zip(lines, _near_names(lines), strict=True):
         if not is_needed and line.level is None:
             gap += 1
             headings.skip()
             continue
-        people = people_in(line.text, is_prose=line.is_prose)
+        people = _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns = headings.columns
         headings.read(line, people)
-        if line.level == NEW_PART or gap > _MAX_GAP or (headings.columns and headings.columns != columns):
+        is_new_table = headings.columns not in ("", columns)
+        # Small tables that are alike, such as the winners of each age group, are one list.
+        is_sequel = is_new_table and 0 < len(table := entries[table_start:]) < FEWEST_PEOPLE
+        is_sequel = is_sequel and table[-1].columns.split() == headings.columns.split()
+        if line.level == NEW_PART or gap > _MAX_GAP or (is_new_table and not is_sequel):
             yield _with_sure_names(entries)
-            entries = []
+            entries, table_start = [], 0
+        elif is_new_table:
+            table_start = len(entries)
         if line.is_prose or (len(people) >= _FEWEST_IN_PARAGRAPH and "\t" not in line.text):
             gap += _MENU_LINES
             if len(people) >= _FEWEST_IN_PARAGRAPH:

@@ -71,6 +71,8 @@ def _starts_something_else(text: str, groups: list[Group], group: Group, count: 
     separator, last = group.separator, groups[-1]
     if not _USUAL_SEPARATOR.fullmatch(separator):
         return True
+    if "|" in separator and count == 1 and last.digits == "0":  # a table's cell
+        return True
     if count < _ENOUGH_DIGITS or separator in ("", "-", ".", "/"):
         return False
     is_long = len(last.digits) >= _LONG_GROUP

@@ -61,6 +61,11 @@ def test_an_address_in_the_fields_of_a_sheet_or_a_card(name, body):
     }
 
 
+def test_addresses_side_by_side():
+    text = "Tilda Probe\tOle Dorn\nAmselweg 4\tBirkenstraße 7\n10999 Berlin\t01067 Dresden"
+    assert values(text) == ["Amselweg 4, 10999 Berlin", "Birkenstraße 7, 01067 Dresden"]
+
+
 def test_masks():
     assert mask_value("postal_address", "Am Mühlgraben 4a, 10999 Berlin") == "A***, 10***"
     assert mask_text("Kasse: Am Mühlgraben 4a, 10999 Berlin, im Raum 12") == "Kasse: ***, im Raum 12"

@@ -57,6 +57,15 @@ CHILDREN = {
     "numbered classes": "<p>Aus den Klassenstufen 7 bis 10 waren in diesem Jahr wieder viele dabei.</p>"
     + "".join(f"<p>{name} 7/2" for name in NAMES),
     "a label each": "".join(f"<p>Mädchen: {place}. {name}" for place, name in enumerate(NAMES, 1)),
+    "a team's code": items("Die F2 gewinnt das Turnier"),
+    "young musicians": items("Unsere Jungmusiker"),
+    "a coach among them": f"<h2>E-Jugend</h2><p>{', '.join([*NAMES[:2], 'Trainer Jost Wendrich', *NAMES[2:]])}",
+    "a teacher first": f"<h2>Klasse 4a</h2><p>Von links: Lehrerin Imke Sarnow, {', '.join(NAMES)}",
+    "a coach in brackets": f"<h2>U12</h2><p>{', '.join(NAMES)}, Jost Wendrich (Trainer)",
+    "the winners of each age group": "".join(
+        table(f"U1{at}", {"Platz": ["1", "2"]}, NAMES[at : at + 2]) for at in (0, 2, 4)
+    ),
+    "a long line below a label": f"<p>Klasse 4a<p>Hintere Reihe, von links nach rechts: {', '.join(NAMES)}",
     "a comment": f"<p>Leer</p><!-- {items('Klasse 4a')} -->",
 }
 
@@ -141,6 +150,8 @@ HARMLESS = {
     "below a menu": "<nav><a href=a>Klasse 1a</a></nav><main><p>" + "<p>".join(NAMES) + "</main>",
     "the club's account": items("Turnierleitung", NAMES[:5]).replace(NAMES[3], f"{NAMES[3]}<li>Konto: {IBANS[0]}"),
     "a chronicle": f"<p>Den Verein prägten {enumerated()}. {'Es ging von da an stets bergauf. ' * 15}Die B-Jugend kam.",
+    "the women's team": items("Die D1 steigt auf"),
+    "coaches in a line": f"<h2>E-Jugend</h2><p>Trainer {', '.join(NAMES)}",
     "one remark": "<p>Tilda Probe aus der Klasse 4a hat eine Nussallergie und ist heute krank.</p>",
 }
 
