@@ -11,6 +11,7 @@ SPACES = " \u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u2
 SPACE = r"[^\S\t-\r]"
 # Word processors swap in the last two to keep a name on one line.
 HYPHENS = "\u2010\u2011-"
+WORD = re.compile(r"[^\W\d_]+")
 
 # The next two go inside a class of the regex module. Unlike re, it counts combining marks as part of a word.
 ALPHANUMERIC = r"\p{L}\p{M}\p{Nd}"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
 
+from schulcrawler.finders.characters import WORD
 from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import tag_of_written
@@ -16,7 +17,7 @@ _PRECEDENCE: tuple[Holder, ...] = ("private", "office", "work", "person", "unkno
 _MAX_OCCURRENCES = 6
 _MIN_STREAK = 30
 _MAX_ROW_LENGTH = 600  # characters
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_LONGER_WORD = re.compile(r"[^\W\d_]{2,}")
 
 _SHORT_TEXT = 500
 _LIST_NAME = re.compile("list|kette|verzeichnis|adressen|kontakte|nummern", re.IGNORECASE)
@@ -50,7 +51,7 @@ class _RowCache:
             self._shape = None
             return None
         row, column = place
-        tags = frozenset(map(tag_of_written, _WORD.findall(line)))
+        tags = frozenset(map(tag_of_written, _LONGER_WORD.findall(line)))
         self._shape = line.count("\t", 0, column), hit.phone_type, tags
         # A line in between may be the heading of another table.
         is_next, self._row = 0 <= row - self._row <= 1, row
@@ -149,7 +150,7 @@ class _BlockLocator:
 
 def _as_title(file_name: str) -> str:
     """Only the name of a list says whose its contacts are. That of a letter says who is to read it."""
-    return " ".join(re.findall(r"[^\W\d_]+", file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
+    return " ".join(WORD.findall(file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
 
 
 def _line_of(text: str, match: TextMatch) -> str:

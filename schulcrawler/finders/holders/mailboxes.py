@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line
@@ -12,7 +12,6 @@ from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, NO_TAG, SURNAMES, Tag
 from schulcrawler.model import Holder
 
-_WORD = re.compile(r"[^\W\d_]+")
 _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._-][a-z]\d{0,4}")
@@ -42,7 +41,7 @@ class _Mailbox(NamedTuple):
 def _parse(address: str) -> _Mailbox:
     local, _, host = unaccented(address).rpartition("@")
     local = local.partition("+")[0]
-    return _Mailbox(local, tuple(_WORD.findall(local)), host.rpartition(".")[0])
+    return _Mailbox(local, tuple(WORD.findall(local)), host.rpartition(".")[0])
 
 
 def is_private_provider(address: str) -> bool:
@@ -117,7 +116,7 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         is_alias = _NICKNAME.fullmatch(mailbox.local) or len(mailbox.local) <= _MAX_CODE_LENGTH
         if not (is_alias and (name or block.tags & Tag.ADVERT)) and not _is_on_page_as_name(mailbox, page):
             return "unknown"
-    if any(lexicon.tag_of(word) & OFFICES for word in _WORD.findall(mailbox.host)) or block.label & Tag.WORK:
+    if any(lexicon.tag_of(word) & OFFICES for word in WORD.findall(mailbox.host)) or block.label & Tag.WORK:
         return "work"
     is_nickname = _NICKNAME.fullmatch(mailbox.local)
     own = block.tags & ~Tag.PUPILS  # Whoever writes to parents and children names them too.
@@ -162,7 +161,7 @@ def _joins_names(word: str) -> bool:
 
 
 def _is_built_from(mailbox: _Mailbox, name: str) -> bool:
-    parts = [part for part in _WORD.findall(name) if part not in LISTS["particles"]]
+    parts = [part for part in WORD.findall(name) if part not in LISTS["particles"]]
     letters = "".join(mailbox.words)
     if not parts or not letters:
         return False
@@ -180,7 +179,7 @@ def _is_built_from(mailbox: _Mailbox, name: str) -> bool:
 
 def _repeats_host(mailbox: _Mailbox) -> bool:
     """As in lsvn@lsvn.example.org, or gse@grundschule-eichenau.example.org."""
-    host_words = _WORD.findall(mailbox.host)
+    host_words = WORD.findall(mailbox.host)
     long_words = [word for word in mailbox.words if len(word) > 2]
     if len(mailbox.words) == 1 and mailbox.words[0] in GIVEN_NAMES:
         return False
@@ -204,7 +203,7 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
         if not is_organisation and (has_given_name or cues is block.before):
             continue
         kept = OFFICES | Tag.WORD | (NO_TAG if is_organisation else Tag.MAYBE_NAME)
-        words = {word for cue in cues if cue.tag in kept for word in _WORD.findall(cue.text)}
+        words = {word for cue in cues if cue.tag in kept for word in WORD.findall(cue.text)}
         repeated = sum(len(word) for word in words if len(word) > 3 and word in letters)
         shortened = sum(len(part) for part in mailbox.words if any(part in word != part for word in words))
         if (repeated or shortened > 4) and len(letters) - repeated - shortened <= (0 if has_given_name else 4):
@@ -214,12 +213,12 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
 
 def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     """As in post@familie-probe.example.org, or mail@tilda-probe.example.org."""
-    words = _WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
+    words = WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
     if not words or any(lexicon.tag_of(word) & OFFICES for word in words):
         return False
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True
-    parts = _WORD.findall(name)
+    parts = WORD.findall(name)
     return len(parts) > 1 and "".join(words) in (parts[-1], f"{parts[-1]}s", "".join(parts), parts[0][0] + parts[-1])
 
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.cues import ORGANISATIONS, ROLES, is_prose, read_line
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 
-_WORD = re.compile(r"[^\W\d_]+")
 _MAILBOX = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]{1,100}\w")
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
@@ -43,7 +42,7 @@ class Organisation:
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self._words: set[str] = set()
         for one in names:
-            words = _WORD.findall(unaccented(one))
+            words = WORD.findall(unaccented(one))
             if not read_line(one).tags & (Tag.NAME | ROLES & ~Tag.PASTIME):
                 initials = "".join(word[0] for word in words)
                 self._words.update(words, (initials[:length] for length in range(2, len(initials) + 1)))
@@ -58,7 +57,7 @@ class Organisation:
     def is_named_in(self, address: str) -> bool:
         """Whether a mailbox is built from the organisation's name, and from no person's."""
         local, used = unaccented(address.partition("@")[0]), []
-        parts = [part for part in _WORD.findall(local) if len(part) > 3] if re.search("[._]", local) else []
+        parts = [part for part in WORD.findall(local) if len(part) > 3] if re.search("[._]", local) else []
         if not all(is_role_mailbox(f"{part}@x.x") or any(word in part for word in self._long_words) for part in parts):
             return False  # "oltrop.gs-eichenau" is somebody's there.
         for word in sorted(self._words, key=lambda word: (-len(word), word)):
@@ -66,7 +65,7 @@ class Organisation:
             pattern = word if len(word) >= _LONG_WORD else rf"(?<![a-z]){word}|{word}(?![a-z])"
             local, count = re.subn(pattern, ".", local, count=1)
             used += [word] * count
-        rest = _WORD.findall(local)
+        rest = WORD.findall(local)
         if any(lexicon.is_given_name(word) or lexicon.is_surname(word) for word in rest):
             return False
         if not any(len(word) >= _LONG_WORD for word in used):

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders.lexicon import LISTS, NO_TAG, Tag, tag_of
 from schulcrawler.system import clock
 
@@ -34,7 +34,6 @@ _AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,
 _HINT = re.compile(
     r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|lasse|ssler|Bambini|[:_-]\d"
 )  # quicker than the four
-_WORD = re.compile(r"[^\W\d_]+")
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
@@ -65,7 +64,7 @@ def _group_of_word(written: str) -> Group | None:
 @lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
-    return Group.ADULTS in map(_group_of_word, _WORD.findall(text))
+    return Group.ADULTS in map(_group_of_word, WORD.findall(text))
 
 
 @lru_cache(maxsize=1024)
@@ -73,7 +72,7 @@ def young_in(text: str) -> Group | None:
     """Return how a text speaks of children, whomever else it mentions."""
     if _CLASS.search(text) or _AGE_GROUP.search(text):
         return Group.PUPILS
-    return Group.YOUNG if Group.YOUNG in map(_group_of_word, _WORD.findall(text)) else None
+    return Group.YOUNG if Group.YOUNG in map(_group_of_word, WORD.findall(text)) else None
 
 
 def group_of(heading: str) -> Group | None:
