@@ -18,8 +18,9 @@ from schulcrawler.languages.wording import Message
 from schulcrawler.model import FOR_OCR, Content, Obstacle, Segment, explain
 from schulcrawler.readers.documents.delimited import lines_of, separator_of
 from schulcrawler.readers.formats import File, format_of, is_document, lacks_signature
-from schulcrawler.readers.ocr.extra import INSTALL_COMMAND, is_installed, reads_pictures
+from schulcrawler.readers.ocr.extra import is_installed, reads_pictures
 from schulcrawler.system.charset import decode_web_file
+from schulcrawler.system.extras import install_command
 
 if TYPE_CHECKING:
     from schulcrawler.readers.read import ReadAhead
@@ -135,7 +136,7 @@ class Inputs:
 def with_ocr_hint(cause: Message, ocr: str) -> Message:
     """Add how to install the extra, unless it is there or not wanted."""
     needs_hint = ocr != "never" and not is_installed()
-    return Message("ocr_hint", cause=cause, command=INSTALL_COMMAND) if needs_hint else cause
+    return Message("ocr_hint", cause=cause, command=install_command("ocr")) if needs_hint else cause
 
 
 def file_named(path: Path, body: bytes) -> File:

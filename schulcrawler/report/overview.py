@@ -110,6 +110,7 @@ class Overview(Struct, kw_only=True):
     exit_status: Exit
     totals: Totals
     sites: list[SiteRow]
+    rows_left_out: int = 0  # of the list of schools
 
     @property
     def by_need_of_action(self) -> list[SiteRow]:
@@ -132,8 +133,12 @@ def write_overview(out: Path, results: Sequence[SiteResult], language: str, left
 
 def stored_rows(out: Path) -> list[SiteRow] | None:
     """Return the sites in overview.json, or None if there is no readable one."""
+    return stored.sites if (stored := _stored(out)) else None
+
+
+def _stored(out: Path) -> Overview | None:
     try:
-        return msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview).sites
+        return msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview)
     except (OSError, msgspec.DecodeError):
         return None
 
@@ -143,7 +148,8 @@ def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: 
     if not create and stored_rows(out) is None:
         return
     with _writing(out):
-        rows = stored_rows(out) or []
+        stored = _stored(out) or overview_of([], now())
+        rows = stored.sites
         new = row_of(result, out)
         own = [row for row in rows if row.site == new.site or (row.report and row.report == new.report)]
         if own and not is_audit and (own[0].finished_at is None or own[0].status == new.status):
@@ -151,7 +157,7 @@ def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: 
             new = replace(
                 own[0], counts=new.counts, worst_task=new.worst_task, overdue=new.overdue, known_since=known_since
             )
-        _write(out, [new, *(row for row in rows if row not in own)], language)
+        _write(out, [new, *(row for row in rows if row not in own)], language, stored.rows_left_out)
 
 
 @contextmanager
@@ -171,8 +177,8 @@ def overview_of(rows: list[SiteRow], written_at: str) -> Overview:
     return Overview(written_at=written_at, exit_status=status, totals=_totals(rows), sites=rows)
 
 
-def _write(out: Path, rows: list[SiteRow], language: str, left_out: int = 0) -> Path:
-    overview = overview_of(rows, now())
+def _write(out: Path, rows: list[SiteRow], language: str, left_out: int) -> Path:
+    overview = replace(overview_of(rows, now()), rows_left_out=left_out)
     with replacing(out / "overview.html") as page, replacing(out / "overview.json") as data:
         page.write(render("overview.html", language, overview=overview, site_name=site_name, missing=left_out))
         data.write(msgspec.json.format(msgspec.json.encode(overview)) + b"\n")

@@ -3,7 +3,7 @@ import json
 from markupsafe import Markup
 
 from schulcrawler.languages.wording import Message
-from schulcrawler.report.overview import SiteResult, write_overview
+from schulcrawler.report.overview import SiteResult, refresh_overview, write_overview
 from schulcrawler.system.clock import days_ago
 from schulcrawler.system.errors import Exit
 from tests.report.audits import DOWN, AuditedSite, hit
@@ -110,3 +110,5 @@ def test_it_is_not_green_if_a_row_of_the_list_was_left_out(tmp_path):
     assert 'class="verdict good"' in write_overview(tmp_path, results, "en").read_text(encoding="utf-8")
     page = write_overview(tmp_path, results, "en", left_out=1).read_text(encoding="utf-8")
     assert ('class="verdict good"' in page, "1 row of the list of sites could not be used" in page) == (False, True)
+    refresh_overview(tmp_path, results[0], "en", is_audit=True)
+    assert "verdict good" not in (tmp_path / "overview.html").read_text(encoding="utf-8")

@@ -3,8 +3,6 @@
 from functools import cache
 from importlib.util import find_spec
 
-INSTALL_COMMAND = 'pip install "schulcrawler[ocr]"'
-
 
 @cache
 def is_installed() -> bool:
