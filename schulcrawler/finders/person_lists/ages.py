@@ -23,6 +23,7 @@ _AGE_GROUP = re.compile(
       | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\Z)  # "D1" may be the women's team""",
     re.VERBOSE,
 )
+ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
 # After a street, the same would be a house number.
 _BARE_CLASS = re.compile(
     rf"(?:\A|[\t(]|(?<!str)(?<!Str)\. |(?<!straße)(?<!weg)(?<!gasse)(?<!\.) ){_GRADE}[a-f](?![\w-])(?!,? \d{{4}})"
@@ -35,6 +36,7 @@ _HINT = re.compile(
     r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|lasse|ssler|Bambini|[:_-]\d"
 )  # quicker than the four
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
+_THANKS_TO = re.compile(r"[Dd]ank (?:de[rs]|eine[rs]) ")  # a preposition, which thanks nobody
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
 _YOUNGEST, _OLDEST = 2, 17  # years
@@ -54,6 +56,8 @@ def _group_of_word(written: str) -> Group | None:
     tag = tag_of(word) if written[0].isupper() else NO_TAG
     if word.endswith("kinder") or word in LISTS["children"]:
         return Group.YOUNG
+    if word.removesuffix("s").removesuffix("in") in LISTS["players"]:
+        return None
     if tag & _ROLES or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
     if _PARENTS.search(word):
@@ -64,7 +68,7 @@ def _group_of_word(written: str) -> Group | None:
 @lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
-    return Group.ADULTS in map(_group_of_word, WORD.findall(text))
+    return Group.ADULTS in map(_group_of_word, WORD.findall(_THANKS_TO.sub("", text)))
 
 
 @lru_cache(maxsize=1024)
@@ -73,6 +77,11 @@ def young_in(text: str) -> Group | None:
     if _CLASS.search(text) or _AGE_GROUP.search(text):
         return Group.PUPILS
     return Group.YOUNG if Group.YOUNG in map(_group_of_word, WORD.findall(text)) else None
+
+
+def age_group_in(text: str) -> str:
+    """Return the first age group that a text names, or nothing."""
+    return found[0] if _HINT.search(text) and (found := _AGE_GROUP.search(text)) else ""
 
 
 def group_of(heading: str) -> Group | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from statistics import median_low
 
-from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
+from schulcrawler.finders.person_lists.ages import Group, age_group_in, group_of, names_adults, young_in
 from schulcrawler.finders.person_lists.details import Cell, names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, count_names, people_in
@@ -42,6 +42,8 @@ class Entry:
     group: Group | None  # by the headings above it
     columns: str  # the heading row of its table
     follows_classes: bool = False  # the last paragraph above it has spoken of classes
+    team: str = ""  # the age group that its line or the last one above it names
+    is_under_adults: bool = False  # some heading above it announces them, whatever the nearer ones say
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
 
     @property
@@ -88,6 +90,10 @@ class _Headings:
         self._is_table_of_adults = False
         self.columns = ""
         self.follows_classes = False
+
+    @property
+    def is_under_adults(self) -> bool:
+        return any(group is Group.ADULTS for _, group in self._outline)
 
     @property
     def group(self) -> Group | None:
@@ -196,13 +202,14 @@ def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[li
     """Yield the entries that follow one another. `title` is the name of the file or sheet."""
     headings, entries, gap, table_start = _Headings(title), list[Entry](), 0, 0
     headings.read_title(lines[0], is_of_site=is_web_page)
+    team = ""
     for line, is_needed in zip(lines, _near_names(lines), strict=True):
         if not is_needed and line.level is None:
             gap += 1
             headings.skip()
             continue
         people = _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
-        columns = headings.columns
+        columns, team = headings.columns, age_group_in(line.text) or team
         headings.read(line, people)
         is_new_table = headings.columns not in ("", columns)
         # Small tables that are alike, such as the winners of each age group, are one list.
@@ -216,10 +223,11 @@ def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[li
         if line.is_prose or (len(people) >= _FEWEST_IN_PARAGRAPH and "\t" not in line.text):
             gap += _MENU_LINES
             if len(people) >= _FEWEST_IN_PARAGRAPH:
-                entries.append(Entry(line, people, headings.group, ""))
+                entries.append(Entry(line, people, headings.group, "", False, team, headings.is_under_adults))
                 gap = 0
         elif people and line.text != headings.columns:
-            entries.append(Entry(line, people, headings.group, headings.columns, headings.follows_classes))
+            above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
+            entries.append(Entry(line, people, *above))
             gap = 0
         else:
             gap += 1

@@ -1,6 +1,7 @@
 """Decides which of a file's lists are findings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
@@ -8,6 +9,7 @@ from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
 from schulcrawler.finders.person_lists.ages import (
+    ADULT_AGE_GROUP,
     NUMBERED_CLASS,
     Group,
     is_childs_entry,
@@ -19,6 +21,7 @@ from schulcrawler.finders.person_lists.details import births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, may_list_people
+from schulcrawler.finders.person_lists.reports import reports_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
@@ -28,10 +31,14 @@ _DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermord
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
 _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
+_CONTACT = re.compile(r"@|(?<![\d.,:])[0+]\d(?:[ /()-]{0,3}\d){7}")
+_APPOSITION = re.compile(r",(?: [a-zäöü.]+){0,2} [\w-]+")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
-_ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
+_FEWEST_TEAMS = 3
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 _LOOK_AHEAD = 400  # characters after a name, in which its class may follow
+
+_Judged = tuple[Line, PersonList, Doubt | None]
 
 
 def find_lists(content: Content, path: str) -> Iterator[Hit]:
@@ -46,12 +53,21 @@ def find_lists(content: Content, path: str) -> Iterator[Hit]:
         lines = lines_of(segments, content)
         sheet = row_of_cell(segments[0].location or "")
         title = re.sub(r"[\W_]+", " ", f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}").title()
-        for entries in lists_in(lines, title, is_web_page=content.outline is not None) if has_names else ():
-            if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE and (judged := _judge(entries)):
-                yield _hit(content, path, *judged)
+        for judged in _findings(lines, title, is_web_page=content.outline is not None) if has_names else ():
+            yield _hit(content, path, *judged)
         if is_plan and (away := list(absentees(lines, title))):
             holds = set().union(*(holds for *_, holds in away))
             yield _hit(content, path, away[0][0], _listed((name for _, name, _ in away), holds), None)
+
+
+def _findings(lines: list[Line], title: str, *, is_web_page: bool) -> list[_Judged]:
+    lists = lists_in(lines, title, is_web_page=is_web_page)
+    long = (entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE)
+    found = list(filter(None, map(_judge, long)))
+    if all(doubt for *_, doubt in found):  # Else the page is a finding already.
+        reports = filter(None, map(_judge_report, reports_in(lines)))
+        found += [report for report in reports if not (found and report[2])]
+    return found
 
 
 def _hit(content: Content, path: str, line: Line, listed: PersonList, doubt: Doubt | None) -> Hit:
@@ -79,7 +95,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None:
+def _judge(entries: list[Entry]) -> _Judged | None:
     """Return where the list begins, what it holds, and why it may be harmless. None if it is no finding."""
     rows = [
         entry
@@ -93,8 +109,9 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
     is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
     children: list[tuple[Entry, Person]] = []
     perhaps: list[tuple[Entry, Person]] = []
+    are_coaches = not known and _are_coaches(rows)
     for entry, year in zip(rows, years, strict=True):
-        if _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
+        if not are_coaches and _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     for entry in entries:
         for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
@@ -124,6 +141,35 @@ def _judge(entries: list[Entry]) -> tuple[Line, PersonList, Doubt | None] | None
     return first.line, listed, None if are_children or is_private else Doubt.PERHAPS_ADULTS
 
 
+def _judge_report(entries: list[Entry]) -> _Judged | None:
+    """Count the children whom the paragraphs of a report name in full."""
+    sure: dict[str, Line] = {}
+    perhaps: dict[str, Line] = {}
+    adults: set[str] = set()
+    for entry in entries:
+        children = dict(_children_in_paragraph(entry))
+        for person in entry.people:
+            role = _APPOSITION.match(entry.line.text, person.end)
+            if (entry.group and person not in children) or (role and names_adults(role[0])):
+                adults.add(person.name)  # A role is given once, and holds for each mention.
+            elif person in children and person.form == "full":
+                (sure if children[person] else perhaps).setdefault(person.name, entry.line)
+    for named, doubt in (sure, None), (sure | perhaps, Doubt.PERHAPS_ADULTS):
+        if len(names := [name for name in named if name not in adults]) >= FEWEST_PEOPLE:
+            return named[names[0]], _listed(names, (), are_children=not doubt), doubt
+    return None
+
+
+def _are_coaches(rows: list[Entry]) -> bool:
+    """A few people for each age group are its coaches, if they come with contacts or hours, or under such a heading."""
+    sizes = Counter(entry.team for entry in rows for _ in entry.people if entry.team)
+    if len(sizes) < _FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
+        return False
+    texts = ((entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team)
+    led = {entry.team for entry, text in texts if entry.is_under_adults or _CONTACT.search(text) or _HOURS.search(text)}
+    return len(led) * 2 > len(sizes) and max(sizes.values()) < 2 * FEWEST_PEOPLE
+
+
 def _is_adult(entry: Entry) -> bool:
     return entry.group is Group.ADULTS or (names_adults(entry.beside) and not entry.has_other_adults)
 
@@ -150,14 +196,14 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
     """Yield those who may be children, each with whether that is sure. A word before names holds for all of them."""
     text, position, is_adult, is_young = entry.line.text, 0, False, False
     of_paragraph = young_in(entry.beside)
-    if of_paragraph and _ADULT_AGE_GROUP.search(text):
+    if of_paragraph and ADULT_AGE_GROUP.search(text):
         of_paragraph = Group.YOUNG  # Which name belongs to which age group stays open.
     for person in entry.people:
-        between, position = text[position : person.start], person.end
-        if len(_REMARK.sub("", between, count=1)) > len(" sowie "):
+        between, is_first, position = text[position : person.start], not position, person.end
+        if is_first or ". " in between or len(_REMARK.sub("", between, count=1)) > len(" sowie "):
             lead_in = _SENTENCE_END.split(between)[-1][-_LEAD_IN:]
             is_adult = names_adults(lead_in)
-            is_young = young_in(lead_in) is not None and not _ADULT_AGE_GROUP.search(lead_in)
+            is_young = young_in(lead_in) is not None and not ADULT_AGE_GROUP.search(lead_in)
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue

@@ -74,6 +74,11 @@ def may_be_surname(written: str) -> bool:
     return len(written) > 2 and _word(written).may_be_name
 
 
+def people_in_prose(line: str) -> list[Person]:
+    """Return the names in a paragraph, however few."""
+    return list(_NameReader(line, is_prose=True).people()) if count_names(line) else []
+
+
 def people_in(line: str, *, is_prose: bool) -> list[Person]:
     """Return the names in a line, in order. In prose, no surname comes first, and one or two make no list."""
     return list(_NameReader(line, is_prose).people()) if not is_prose or may_list_people(line) else []

@@ -40,7 +40,27 @@ def lists_in(content):
     return [(len(hit.listed.people), hit.listed.are_children, *hit.listed.holds) for hit in hits if not hit.doubt]
 
 
+def report(heading, opening="Es war ein langer und sehr heißer Tag.", names=NAMES):
+    paragraphs = (f"<p>Dann war es {name} aus Lindenau, über den sich alle freuten." for name in names)
+    return f"<h1>{heading}</h1><p>{opening}{''.join(paragraphs)}"
+
+
+def teams(heading, label="p", beside=""):
+    return f"<h2>{heading}</h2>" + "".join(
+        f"<{label}>U1{at}:</{label}><p>{NAMES[at]}{beside}<p>{NAMES[at + 1]}{beside}" for at in (0, 2, 4)
+    )
+
+
+KNOWN = ["Tilda Probe", "Ole Dorn", "Derya Çelik", "Paul Oltrop", "Jonas Feldner", "Lena Ostwald"]
 CHILDREN = {
+    "a match report": report("U13 siegt im Derby", names=KNOWN),
+    "a news item": report("Lesewettbewerb", "Am Montag lasen die Besten der Klassen 6 um die Wette.", KNOWN),
+    "a report with its coach": report("U13 siegt", "Da war auch Trainer Jost Wendrich noch guter Dinge.", KNOWN)
+    + "<p>Am Ende war Jost Wendrich mit allen sehr zufrieden.",
+    "a goalkeeper": report("U13 siegt", "Wir hielten es lange dank des Torwarts Tilda Probe offen.", KNOWN[1:]),
+    "scorers below a report": report("U13 siegt", names=KNOWN[:4]) + f"<p>Tore: {', '.join(KNOWN[4:])}",
+    "subheadings": report("U13 siegt", names=KNOWN[:3]) + report("Finale", names=KNOWN[3:]).replace("h1", "h2"),
+    "a few of each age group": teams("Sieger"),
     "a class": items("Klasse 4a"),
     "an age group": items("Unsere U12"),
     "a word for them": items("Unsere Schulanfänger"),
@@ -122,6 +142,12 @@ def test_dates_of_birth_that_most_have_left_out():
 
 
 HARMLESS = {
+    "the men's report": report("Sieg im Derby", names=KNOWN),
+    "men from the youth": report("Sieg", "Die Herren traten mit viel Hilfe aus der A-Jugend an.", KNOWN),
+    "two news items": report("U13 siegt", names=KNOWN[:3]) + report("Sommerfest", names=KNOWN[3:]),
+    "coaches with numbers": teams("Kontakte", beside=" (0171 3920011)"),
+    "coaches with hours": teams("Fußball", beside="<br>Montag 17 – 18 Uhr"),
+    "coaches under subheadings": teams("Unsere Trainer", "h3"),
     "staff": table("Kollegium", {"Klasse": ["1a", "1b", "2a", "2b", "3a", "4a"], "Fächer": ["ev. Religion"] * 6}),
     "class teachers": items("Klassenleitungen der Klassen 5 bis 7", [f"{name} 5a" for name in NAMES]),
     "addressed": items("Klasse 4a", [f"Frau {name.split()[-1]}" for name in NAMES]),
