@@ -19,7 +19,7 @@ _CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREE
 _OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
 # Between a comma and its number, two words are the street.
 _TWO_WORD_STREET = rf"(?<=[a-zß], )(?P<street>{streets.ANY_STREET} {streets.ANY_STREET})"
-_GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/\\–-]|in\b)?\s{0,12}"
+_GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/\\~–-]|in\b)?\s{0,12}"
 _FLAT = (
     r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
 )
@@ -50,10 +50,12 @@ _CELL = re.compile(r"[^\t]+")
 _STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
 _LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
-_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee) ?\d")
-_ENDINGS = ("raße", "tr.", "weg", "Weg", "asse", "llee")  # quicker than the pattern
+_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee|[Rr]ing|amm|fad) ?\d")
+_ENDINGS = ("raße", "tr.", "weg", "Weg", "asse", "llee", "ing ", "amm ", "fad ")  # quicker than the pattern
+# "Am Brett 2" has that shape too, so it must be a field of its own.
+_PREPOSITION_FIELD = re.compile(rf", (?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]|\.?\Z)")
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
-_TWO_WORDS = re.compile(r"[a-zß],?[ \t][A-ZÄÖÜ]\w+(?: \([^()]+\))?,?[ \t][A-ZÄÖÜ]")
+_TWO_WORDS = re.compile(r"[a-zß][,.]?[ \t][A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,\s(|·•–~-]{1,3}[A-ZÄÖÜ]")
 _LONGEST_NUMBER = 14  # characters
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
@@ -78,19 +80,22 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
 
 
 def _after_names(text: str) -> Iterator[re.Match[str]]:
-    """Yield the streets that follow somebody's full name on its line."""
-    for ending in _STREET_ENDING.finditer(text) if any(map(text.__contains__, _ENDINGS)) else ():
-        start = max(
-            text.rfind("\n", max(0, ending.start() - _STREET_WINDOW), ending.start()) + 1,
-            ending.start() - _STREET_WINDOW,
-        )
-        if _POSTCODE_FOLLOWS.match(text, ending.end()) or not _TWO_WORDS.search(text, start, ending.start()):
-            continue
+    """Yield the streets that follow somebody's full name, on its line or at the start of the next."""
+    for street in chain(_by_ending(text), _PREPOSITION_FIELD.finditer(text)):
         from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
 
-        for street in _SUFFIX_STREET.finditer(text, start, ending.end() + _LONGEST_NUMBER):
-            if street.end() > ending.start() and ends_in_full_name(text[start : street.start()]):
-                yield street
+        preceding = before(text, street.start("street"), _STREET_WINDOW)
+        if ends_in_full_name(preceding.removesuffix("\n").rpartition("\n")[2]):
+            yield street
+
+
+def _by_ending(text: str) -> Iterator[re.Match[str]]:
+    for ending in _STREET_ENDING.finditer(text) if any(map(text.__contains__, _ENDINGS)) else ():
+        start = max(0, ending.start() - _STREET_WINDOW)
+        if not _POSTCODE_FOLLOWS.match(text, ending.end()) and _TWO_WORDS.search(text, start, ending.start()):
+            line_start = max(start, text.rfind("\n", start, ending.start()) + 1)
+            found = _SUFFIX_STREET.finditer(text, line_start, ending.end() + _LONGEST_NUMBER)
+            yield from (street for street in found if street.end() > ending.start())
 
 
 def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:

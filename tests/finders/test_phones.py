@@ -389,6 +389,7 @@ def test_gives_the_type(text: str, types: list[str]) -> None:
         ("Tel. 030 23125100 123", Doubt.UNCLEAR_BOUNDS),
         ("Tel. 0100 1234", Doubt.INVALID_NUMBER),
         ("12, 03023125100, 77", Doubt.AMONG_FIGURES),
+        ("Ole Dorn\t030 231 251\t512", Doubt.AMONG_FIGURES),
         ("0302 3125100", Doubt.NO_LABEL),
         ("Projektnummer 03023125100", Doubt.IDENTIFIER),
     ],

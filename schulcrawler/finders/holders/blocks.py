@@ -159,6 +159,8 @@ class Block:
     @property
     def has_building_below(self) -> bool:
         """Whether an organisation stands where a street's town would: "Amselweg 25", then "Grundschule, Eingang B"."""
+        if tags_of(self._remark) & Tag.ORGANISATION:
+            return True
         below = self._row + 1
         if self._end != len(self._text) or "," in self._text or below >= len(self.layout.lines):
             return False

@@ -47,6 +47,8 @@ _STREET = re.compile(
 _PRIVATE_BODY = re.compile(r"private[nr]? (?:Verein|Schul|Träger|Unternehm|Stelle|Einrichtung)")
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
+_AT_HOME = re.compile(r"(\bbei(?: [\w-]+){2,3}) (?:im|in der) \Z")
+_FAMILY_NAME = re.compile(r"\b(?:Familie|Fam\.) [A-ZÄÖÜ][\w-]+\Z")
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
@@ -125,12 +127,14 @@ def has_person_name(text: str) -> bool:
 
 
 def ends_in_full_name(text: str) -> bool:
-    """Whether a text ends in a given name and a surname, and perhaps a role in brackets, a comma or a tab."""
-    line = text.rstrip(", \t").replace("\t", " ")
+    """Whether a text ends in a full name or a family's, and perhaps a role in brackets and a separator."""
+    line = _AT_HOME.sub(r"\1", text).rstrip(", \t\r\n(|·•–~-").replace("\t", " ")
     if line.endswith(")"):
         line, _, remark = line.rpartition(" (")
         if not read_line(remark).tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY):
             return False
+    if _FAMILY_NAME.search(line):
+        return True
     last = read_line(line).cues[-1:]
     return bool(last) and last[0].tag is Tag.NAME and " " in last[0].text and last[0].end == len(line)
 

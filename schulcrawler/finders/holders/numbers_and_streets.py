@@ -91,12 +91,20 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if is_mobile:
         if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
             return "office"
+        if _is_at_firm(block):
+            return "work"
         is_on_card = (block.tags & Tag.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
         jobs = block.tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)
         return "work" if is_on_card and _is_employed(block, jobs) else "person"
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
+
+
+def _is_at_firm(block: Block) -> bool:
+    """A firm advertises its owner's mobile. A school's or a club's name beside a mobile shows nothing like that."""
+    is_firm = any(cue.text in LISTS["firms"] for cue in block.before)
+    return is_firm and not (block.is_prose or block.is_in_row or block.tags & _CLUB_LIFE or _has_private_mailbox(block))
 
 
 def _is_general_contact(block: Block) -> bool:

@@ -39,6 +39,8 @@ def doubt_about(text: str, candidate: Candidate, meaning: Meaning, preceding: st
         return Doubt.UNCLEAR_BOUNDS if number.has_open_length and not is_whole else None
     if candidate.has_extra_digits or (not candidate.has_plus and _continues_figures(groups, preceding, skipped)):
         return Doubt.AMONG_FIGURES
+    if meaning is not Meaning.MAYBE_PHONE and _is_row_of_scores(text, candidate):
+        return Doubt.AMONG_FIGURES
     if (
         meaning is Meaning.MAYBE_OTHER
         and not candidate.has_plus
@@ -85,6 +87,15 @@ def _continues_figures(groups: list[Group], preceding: str, skipped: int) -> boo
     """One figure before a number may be a room or a postcode, unless it makes an amount such as 1 212 345 678."""
     is_thousands = all(len(group.digits) == 3 and not group.separator.strip() for group in groups)
     return skipped > 1 or (skipped == 1 and is_thousands and preceding.rstrip()[-1:].isdigit())
+
+
+def _is_row_of_scores(text: str, candidate: Candidate) -> bool:
+    """Figures of one width with a sum after them, as in "089 092 095  276". A mobile is too grave to doubt for that."""
+    groups = candidate.groups
+    is_even = len(groups) > 2 and all(len(group.digits) == len(groups[0].digits) for group in groups)
+    is_plain = not candidate.has_plus and not any(group.separator.strip() for group in groups)
+    is_loose = candidate.number.has_open_length and candidate.number.phone_type != "mobile"
+    return is_even and is_plain and is_loose and _FIGURE_AFTER.match(text, candidate.end) is not None
 
 
 def _doubt_about_single_group(text: str, candidate: Candidate, preceding: str) -> Doubt | None:
