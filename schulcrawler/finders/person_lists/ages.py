@@ -20,6 +20,7 @@ _CLASS = re.compile(
 _AGE_GROUP = re.compile(
     r"""(?<![\w/.-])(?:[mw]?[Uu][ -]?(?:0?[6-9]|1[0-8])[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
       | \b[A-G]\d?[ -](?:Jugend|Junior) | \b(?:Schüler|Jugend)klasse | \bBambini
+      | \b[A-C][ -]Schüler | \bSchüler(?:innen)?\ [A-C]\b(?!\.)
       | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\Z)  # "D1" may be the women's team""",
     re.VERBOSE,
 )
@@ -33,7 +34,7 @@ _CLASS_IN_BRACKETS = re.compile(rf"\({_GRADE}\. ?Kl(?:\.|asse)\)")
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
 _AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
 _HINT = re.compile(
-    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|lasse|ssler|Bambini|[:_-]\d"
+    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|Schüler|lasse|ssler|Bambini|[:_-]\d"
 )  # quicker than the four
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _THANKS_TO = re.compile(r"[Dd]ank (?:de[rs]|eine[rs]) ")  # a preposition, which thanks nobody

@@ -117,7 +117,9 @@ class _Headings:
         text = line.text
         if line.level is not None:
             self._outline = [above for above in self._outline if above[0] < line.level]
-            self._label, self.columns, self.follows_classes = None, "", False
+            self._label, self.columns = None, ""
+            is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
+            self.follows_classes = is_sentence and (self.follows_classes or young_in(text) is Group.PUPILS)
             if line.level != NEW_PART:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text)))

@@ -16,6 +16,7 @@ _GROWN_UP = re.compile(r"\b(?:Herren|Damen|Männer|Senioren|Erwachsene|Ehemalige
 _RESULT = re.compile(r"\d\. Platz|Platz \d|Tor(?:e|schützen)\b|Es spielten")  # a short line that belongs to a report
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CHRONICLE_YEARS = 5
+_HEADLINE_WORDS = 3
 
 
 def reports_in(lines: list[Line]) -> Iterator[list[Entry]]:
@@ -28,6 +29,8 @@ def reports_in(lines: list[Line]) -> Iterator[list[Entry]]:
         group = group_of(heading)
         if group is Group.ADULTS or len(set(_YEAR.findall(text))) >= _CHRONICLE_YEARS:
             continue
+        if group and len(heading.split()) >= _HEADLINE_WORDS:
+            group = Group.PUPILS  # A headline is about these people, and a bare "Jugend" only names a department.
         if group is not Group.PUPILS and not _GROWN_UP.search(opening):
             group = young_in(opening) or group
         if group and ADULT_AGE_GROUP.search(f"{heading} {opening}"):

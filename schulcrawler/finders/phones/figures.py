@@ -37,7 +37,7 @@ _SHAPES = (
     _IP_ADDRESS,
     r"\d{3}\.\d{3}\.\d{3}-\d\d",  # a Brazilian tax number
     r"0\.\d+(?:\.\d+)*",  # a decimal or a version
-    r"97[89](?:[ -]?\d){10}",  # an ISBN
+    rf"97[89](?:{SPACE}?[{DASHES}]?{SPACE}?\d){{10}}",  # an ISBN
     r"\d-\d{2,7}-\d{1,6}-[\dX](?<=[\d-]{12}[\dX])",  # an ISBN of ten digits
 )
 _OTHER_FIGURE = re.compile(rf"(?:{'|'.join(_SHAPES)})(?!\d)")

@@ -59,6 +59,10 @@ CHILDREN = {
     + "<p>Am Ende war Jost Wendrich mit allen sehr zufrieden.",
     "a goalkeeper": report("U13 siegt", "Wir hielten es lange dank des Torwarts Tilda Probe offen.", KNOWN[1:]),
     "scorers below a report": report("U13 siegt", names=KNOWN[:4]) + f"<p>Tore: {', '.join(KNOWN[4:])}",
+    "a headline": report("Erfolge bei Jugend forscht", names=KNOWN),
+    "a lettered age group": report("Turnier", "Bei den Schülerinnen B ging es am Ende sehr knapp zu.", KNOWN),
+    "an opening set as a heading": "<h4>Aus den Klassenstufen 7 bis 10 waren in diesem Jahr wieder viele dabei.</h4>"
+    "<h3>Sechs von ihnen kamen am Ende mit Preisen heim.</h3>" + "".join(f"<p>{name} 7/2" for name in NAMES),
     "subheadings": report("U13 siegt", names=KNOWN[:3]) + report("Finale", names=KNOWN[3:]).replace("h1", "h2"),
     "a few of each age group": teams("Sieger"),
     "a class": items("Klasse 4a"),
@@ -144,6 +148,7 @@ def test_dates_of_birth_that_most_have_left_out():
 HARMLESS = {
     "the men's report": report("Sieg im Derby", names=KNOWN),
     "men from the youth": report("Sieg", "Die Herren traten mit viel Hilfe aus der A-Jugend an.", KNOWN),
+    "politicians": report("Mehr Geld für Kinder", names=[f"{name} (SPD)" for name in KNOWN]),
     "two news items": report("U13 siegt", names=KNOWN[:3]) + report("Sommerfest", names=KNOWN[3:]),
     "coaches with numbers": teams("Kontakte", beside=" (0171 3920011)"),
     "coaches with hours": teams("Fußball", beside="<br>Montag 17 – 18 Uhr"),
