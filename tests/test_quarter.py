@@ -73,7 +73,8 @@ def test_three_schools_from_the_sheet_to_the_record(product, serve, smtp):
     assert mails[SEE].subject.startswith("Dringend:")
     for expected in ("Eine Liste von 12 Kindern, mit Geburtsdaten", f"{see.origin}/5a.csv\n", "Wo: in der Datei (A3"):
         assert expected in mails[SEE].body
-    assert f"Was tun: Datei vom Server löschen, nicht nur den Link.\n   Bis wann: {day(14)}" in mails[SEE].body
+    assert "Was tun: Datei vom Server löschen, nicht nur den Link.\n   Sichern Sie vorher" in mails[SEE].body
+    assert f"Bis wann: möglichst heute, spätestens am {day(14)}" in mails[SEE].body
     assert f"1 persönliche E-Mail-Adresse\n   {teich.origin}/chor\n" in mails[TEICH].body
     assert mails[OFFICER].subject.endswith("Handlungsbedarf bei 2 Websites")
     assert "1 Zeile der Schulliste" in mails[OFFICER].body

@@ -55,6 +55,7 @@ class Writer:
             words(
                 "letter.todo", todo=words(f"letter_todo.{todo}") if todo in words.tables["letter_todo"] else row.todo
             ),
+            *([words("letter.evidence")] if row.gist.place == "list" and task.severity == "high" else []),
             self._deadline(row.gist),
         ]
         title = f"{what}\n   {self._url(task.pages[0])}"
@@ -104,7 +105,7 @@ class Writer:
         words = self._words
         if not task.due_on:
             return words("letter.at_once" if task.severity == "high" else "letter.no_deadline")
-        key = "letter.was_due" if task.is_overdue else "letter.due"
+        key = "letter.was_due" if task.is_overdue else "letter.today" if task.place == "list" else "letter.due"
         return words(key, date=words.date(task.due_on), age=gist.age(task.open_since, words))
 
 

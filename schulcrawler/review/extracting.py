@@ -14,9 +14,11 @@ from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.check.output import Worded, worded
 from schulcrawler.check.verdict import CheckOptions, verdict_on
+from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs, file_named
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.output import in_alphabet, render
+from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
 from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, extractable_kinds
 from schulcrawler.finders.passwords import Passwords
 from schulcrawler.finders.scan import ScanOptions
@@ -24,6 +26,7 @@ from schulcrawler.languages.wording import Message, Wording
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.read import read
 from schulcrawler.review.context import Refusal, RequestContext, page
+from schulcrawler.review.sites_file import listed_plans
 from schulcrawler.system.charset import decode
 from schulcrawler.system.printable import printable
 
@@ -125,7 +128,15 @@ def _verdict(context: RequestContext, name: str, body: bytes, contents: list[Con
     """Plain text was searched as it streamed by, and has yet to be read whole."""
     file = file_named(Path(name), body)
     content = contents[0] if contents else read(file)
-    return worded(verdict_on(name, file, content, CheckOptions(query.options.region)), context.words)
+    options = CheckOptions(query.options.region, _watched(context.out))
+    return worded(verdict_on(name, file, content, options), context.words)
+
+
+def _watched(out: Path) -> NameFinder | None:
+    """The file may be meant for any of the listed sites, so all their watch lists count."""
+    files = {plan.options.watch for plan in listed_plans(out) if plan.options.watch}
+    names = {name for file in files for name in read_watch_list(file).names}
+    return NameFinder(pattern for name in names for pattern in patterns_of(name)) if names else None
 
 
 def _marked(text: str, found: list[Result], certain: set[str]) -> Iterator[list[tuple[str, str]]]:

@@ -74,6 +74,8 @@ def _overview(context: RequestContext) -> bytes:
             waiting.pop(folder, None)
         elif not one.summary:
             waiting[folder] = one.title
+        if folder in rows and one.plan.options.name and not one.plan.options.mask:  # It may be newer than the report.
+            rows[folder] = replace(rows[folder], name=one.plan.options.name)
     latest = max(row.finished_at or clock.now() for row in rows.values())
     return context.render(
         "overview.html",

@@ -1,6 +1,7 @@
 """Looks for a value in the earlier reports of a site."""
 
 from collections.abc import Callable, Collection
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -20,9 +21,17 @@ class _Place(Struct):
     copy_of: str | None = None
 
 
+class _Gone(Struct, gc=False):
+    kind: Kind
+    value: str
+    last_seen: str | None = None
+    urls: list[str] = []
+
+
 class _Report(Struct):
     started_at: str
     findings: list[_Finding]
+    gone: list[_Gone] = []
     masked: bool = False
 
 
@@ -46,15 +55,23 @@ def earlier_values(
     for path in sorted((folder / "history").glob("*.json")):
         try:
             report = msgspec.json.decode(path.read_bytes(), type=_Report)
-            for finding in () if report.masked else report.findings:
+            for finding in () if report.masked else chain[_Finding | _Gone](report.findings, report.gone):
                 if (key := (finding.kind, finding.value)) in passed or not (key in found or matches(*key)):
                     passed.add(key)
                     continue
-                value = found.setdefault(key, EarlierValue(*key, report.started_at, report.started_at))
-                places = msgspec.json.decode(finding.occurrences, type=list[_Place])
-                value.urls = list(dict.fromkeys([*value.urls, *(place.copy_of or place.url for place in places)]))
-                value.last_seen = report.started_at
+                seen_at, urls = _sighting(finding, report.started_at)
+                value = found.setdefault(key, EarlierValue(*key, seen_at or report.started_at, report.started_at))
+                value.urls = list(dict.fromkeys([*value.urls, *urls]))
+                value.last_seen = seen_at or value.last_seen
                 value.reports.append(path.name)
         except (OSError, ValueError):
             unread.append(path.name)
     return list(found.values()), unread
+
+
+def _sighting(finding: _Finding | _Gone, started_at: str) -> tuple[str | None, list[str]]:
+    """When and where, as far as the report says."""
+    if isinstance(finding, _Gone):
+        return finding.last_seen, finding.urls
+    places = msgspec.json.decode(finding.occurrences, type=list[_Place])
+    return started_at, [place.copy_of or place.url for place in places]

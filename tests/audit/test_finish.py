@@ -84,7 +84,7 @@ def test_memory_does_not_grow_with_the_site(school):
         tracemalloc.stop()
         return most
 
-    school.audit({"/": [TILDA]})
+    peak(1100)  # fills the caches, which are bounded
     assert peak(3000) < 1.2 * peak(1100)
 
 

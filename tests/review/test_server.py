@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+import re
 import socket
 from http.client import HTTPConnection
 from pathlib import Path
 from string import ascii_lowercase
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from aiohttp.test_utils import TestClient, TestServer
 
@@ -146,3 +147,12 @@ def test_the_page_says_how_to_install_ocr_and_the_report_names_no_path(school, r
     school.audit({"/": [TILDA]}, crawl=Crawl(status="complete", pages_read=1, ocr="not_installed"))
     assert "-m pip install" in ask(f"{review()}en/site/{school.folder.name}/")[1]
     assert "install the extra ocr.</p>" in school.text("report.html")
+
+
+def test_the_record_leads_to_the_dates_of_a_page_that_is_fixed(school, review):
+    school.audit({"/": [], "/kollegium/tilda-probe": [TILDA]})
+    school.audit({"/": [], "/kollegium/tilda-probe": []})
+    link = review()
+    (address,) = re.findall(r'href="([^"]*record\?page=[^"]*)"', ask(f"{link}en/record")[1])
+    dates = ask(urljoin(link, address))[1]
+    assert ("probe" in address, "Removal confirmed" in dates, "Article 33" in dates) == (False, True, True)

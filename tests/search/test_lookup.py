@@ -208,3 +208,12 @@ def test_what_only_the_history_holds_and_where_nobody_could_look(school, run):
     printed = run("0171 3920001").stdout
     for expected in ("+491713920001 (phone; only in history/", "/alt\n", "No longer in the stored pages", "/defekt\n"):
         assert expected in printed
+
+
+def test_a_report_that_only_calls_a_value_fixed_holds_it_too(school, run):
+    school.audit({"/alt": ["+491713920001", text("Alt")]})
+    school.audit({"/alt": [text("Neu")]})
+    school.audit({"/alt": [text("Neu")]})
+    min((school.folder / "history").glob("*.json")).unlink()
+    printed = run("0171 3920001").stdout
+    assert ("only in history/" in printed, "/alt\n" in printed, "hold it: 1," in printed) == (True, True, True)

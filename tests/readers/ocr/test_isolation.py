@@ -35,7 +35,7 @@ def test_reading_pictures_opens_no_connection_and_leaves_no_file(product, trace,
     pictures = (DEMO / "notfallkontakte-scan.pdf", tmp_path / "code.png")
     found, calls = trace("connect,sendto,sendmsg,sendmmsg,execve", *SCHULCRAWLER, "extract", "emails", *pictures)
     assert found.split() == ["muster@example.com", "code@example.org"]
-    assert "schulcrawler.readers.ocr.ch" in calls
+    assert calls.count("schulcrawler.readers.workers") >= 2  # one for the PDF, and one for OCR
     assert [call for call in calls.splitlines() if "execve" not in call] == []
     assert list(home.iterdir()) == []
 
@@ -53,4 +53,4 @@ def test_without_a_picture_none_of_it_is_loaded(product, trace, tmp_path):
         shutil.copy(DEMO / name, tmp_path / "site" / copy)
     _, calls = trace("openat,execve", *product.command(tmp_path / "site"))
     assert "schulcrawler.readers.workers" in calls
-    assert [name for name in ("/onnxruntime/", "/cv2/", "/numpy/", "/rapidocr/", "ocr.ch") if name in calls] == []
+    assert [name for name in ("/onnxruntime/", "/cv2/", "/numpy/", "/rapidocr/", "/ocr/capped") if name in calls] == []
