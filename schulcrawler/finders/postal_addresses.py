@@ -50,8 +50,9 @@ _CELL = re.compile(r"[^\t]+")
 _STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
 _LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
-_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee|[Rr]ing|amm|fad) ?\d")
-_ENDINGS = ("raße", "tr.", "weg", "Weg", "asse", "llee", "ing ", "amm ", "fad ")  # quicker than the pattern
+_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee|[Rr]ing|amm|fad) ?\d\Z")
+_DIGIT_AFTER_ENDING = re.compile(r"[0-9](?:(?<=[degm.].)|(?<=[degm.] .))")  # quicker than the pattern
+_LONGEST_ENDING = len("trasse 1")
 # "Am Brett 2" has that shape too, so it must be a field of its own.
 _PREPOSITION_FIELD = re.compile(rf", (?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]|\.?\Z)")
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
@@ -90,7 +91,9 @@ def _after_names(text: str) -> Iterator[re.Match[str]]:
 
 
 def _by_ending(text: str) -> Iterator[re.Match[str]]:
-    for ending in _STREET_ENDING.finditer(text) if any(map(text.__contains__, _ENDINGS)) else ():
+    for digit in _DIGIT_AFTER_ENDING.finditer(text):
+        if not (ending := _STREET_ENDING.search(text, max(0, digit.end() - _LONGEST_ENDING), digit.end())):
+            continue
         start = max(0, ending.start() - _STREET_WINDOW)
         if not _POSTCODE_FOLLOWS.match(text, ending.end()) and _TWO_WORDS.search(text, start, ending.start()):
             line_start = max(start, text.rfind("\n", start, ending.start()) + 1)

@@ -49,7 +49,7 @@ class WorkerPool:
         module = function.__module__
         with self._lock, suppress(OSError, UnicodeError):
             self._offers += 1
-            if self._is_closed or self._size == 1 or self._offers < _OFFERS_TO_START:
+            if self._is_closed or self._size == 1 or (self._offers < _OFFERS_TO_START and not self._waiting):
                 return None
             # A document or an import may take long, so a call queues behind one only if documents set the pace.
             free = [worker for worker in self._alive() if self._waiting or worker.has_only_short_jobs]
