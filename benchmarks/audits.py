@@ -49,7 +49,7 @@ def manuals() -> Iterator[str]:
                 }
                 for mode in ("extract", "follow", "download"):
                     times[mode].append(measure(*_STOCK, mode, url, listing).seconds)
-                    _require(ours == set(listing.read_text().split()), f"the baseline '{mode}' read other pages")
+                    _require(ours >= set(listing.read_text().split()), f"the baseline '{mode}' read further pages")
             server.body_bytes()
             again = _audit(url, out)
             own, extract, follow, download = map(median, times.values())

@@ -134,7 +134,7 @@ def _search_site(folder: Path, text: str) -> SearchedSite:
         site = StoredSite(db)
         query = SearchQuery(text, site.region or "DE")
         values = list(_values(site.hits(query.pieces, query.matches)))
-        mentions = _mentions(site.texts(query.name_patterns), query.mentions) if query.finder else None
+        mentions = _mentions(site.texts(query.name_patterns, query.addressed), query.mentions) if query.finder else None
         earlier, unread_history = earlier_values(folder, query.matches, {(one.kind, one.value) for one in values})
         reported = site.reported()  # While an audit is running there is none, which the status says.
         unchecked = _unchecked(*reported, folder) if reported else []

@@ -22,9 +22,8 @@ from schulcrawler.model import Doubt, TextMatch
 
 # "T.Probe" is a name, and "example.org" is none.
 _HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")
-_SALUTATION = re.compile(
-    r"\b(?:Frau|Herrn?|Hr|Fr|Familie|Fam|Mrs?|Ms|Miss|Dr|Prof)\b\.?\s*(?:(?:Dr|Prof)\.\s*)*$", re.IGNORECASE
-)
+_SALUTATIONS = ("frau", "herr", "herrn", "hr", "fr", "familie", "fam", "mr", "mrs", "ms", "miss", "dr", "prof")
+_SALUTATION = re.compile(rf"\b(?:{'|'.join(_SALUTATIONS)})\b\.?\s*(?:(?:Dr|Prof)\.\s*)*$", re.IGNORECASE)
 _SHORTEST_LOOSE = 3
 _UMLAUTS = {
     piece: rf"(?:{letter}|{pair[0]}[\W_]{{0,3}}{pair[1]})"
@@ -43,8 +42,8 @@ class SearchQuery:
         self._needles = needles | set(map(unaccented, needles))
         is_several_words = re.fullmatch(r"[^\W\d]+(?:[ ,-]+[^\W\d]+)+", text)
         self._words = unaccented(text).replace(",", " ").split() if is_several_words else []
-        self._patterns = [pattern for name in _readings(text) for pattern in patterns_of(name)]
-        self.finder = NameFinder(self._patterns) if self._patterns else None
+        self.name_patterns = [pattern for name in _readings(text) for pattern in patterns_of(name)]
+        self.finder = NameFinder(self.name_patterns) if self.name_patterns else None
         readings = [
             pattern
             for name in islice(_readings(text), 1)
@@ -52,7 +51,7 @@ class SearchQuery:
             for pattern in patterns_of(FullName("", name.surname))
         ]
         self._surname = NameFinder(readings)
-        self.name_patterns = [*self._patterns, *readings]
+        self.addressed = [(word, anchor) for one in readings for anchor in one.anchors for word in _SALUTATIONS]
         self._literal, self.word_count = _literal(text), len(text.split())
 
     def mentions(self, text: str) -> list[TextMatch]:
@@ -72,7 +71,7 @@ class SearchQuery:
     @property
     def pieces(self) -> set[str]:
         """One of these is in every folded value that matches."""
-        surnames = {word for pattern in self._patterns for word in pattern.anchors}
+        surnames = {word for pattern in self.name_patterns for word in pattern.anchors}
         pieces = self._needles | surnames | set(self._words[:1])
         return {piece for piece in pieces if not any(other != piece and other in piece for other in pieces)}
 
@@ -85,8 +84,8 @@ class SearchQuery:
         if kind != "email":
             return False
         local = folded(value).rpartition("@")[0].partition("+")[0]
-        likeliest = self._patterns[0] if self._patterns else None
-        return any(_is_built_from(local, pattern, may_be_alone=pattern is likeliest) for pattern in self._patterns)
+        likeliest = self.name_patterns[0] if self.name_patterns else None
+        return any(_is_built_from(local, pattern, may_be_alone=pattern is likeliest) for pattern in self.name_patterns)
 
 
 def _literal(text: str) -> re.Pattern[str]:

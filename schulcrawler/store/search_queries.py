@@ -70,12 +70,13 @@ class StoredSite:
             for url, last_seen, copy_of, hit in rows:
                 yield StoredHit(kind, value, url, last_seen, copy_of, decode_hit(hit))
 
-    def texts(self, patterns: Iterable[NamePattern]) -> Iterator[StoredText]:
-        """The texts that may hold one of these names, and those that are not indexed yet. The newest come first."""
+    def texts(self, patterns: Iterable[NamePattern], pairs: Iterable[tuple[str, str]]) -> Iterator[StoredText]:
+        """The texts that may hold one of these names or pairs of words, or are not indexed yet. The newest first."""
+        near = {f'NEAR("{one}" "{other}", {MAX_WORDS_APART})' for one, other in pairs}
         return self._texts(
             "texts.id IN (SELECT rowid FROM text_index(:query)"
             " UNION SELECT id FROM texts WHERE id > (SELECT indexed_to FROM text_index_state))",
-            query=" OR ".join(sorted({term for name in patterns for term in _terms(name)})),
+            query=" OR ".join(sorted(near | {term for name in patterns for term in _terms(name)})),
         )
 
     def all_texts(self) -> Iterator[StoredText]:
