@@ -79,12 +79,11 @@ class Lives:
             if finding.confidence == "low":
                 doubtful.add(finding.id)
                 continue
-            pages: dict[str, Occurrence] = {}
-            for one in chain(finding.occurrences, *self._findings.further(finding)):
+            rules, pages = self._findings.rules_for(finding.value), dict[str, Sighting]()
+            for one in chain(finding.occurrences, chain.from_iterable(self._findings.further(finding))):
                 if one.page not in pages or not one.last_seen:
-                    pages[one.page] = one
-            rules = self._findings.rules_for(finding.value)
-            yield finding.id, [self._sighting(finding, one, covering(rules, url)) for url, one in pages.items()]
+                    pages[one.page] = self._sighting(finding, one, covering(rules, one.page))
+            yield finding.id, list(pages.values())
         unread: dict[str, Sighting] = {}
         for url in unchecked_in(self._results, self._acceptance):
             rule = rule_for_unchecked(url.url, self._acceptance)
@@ -124,7 +123,8 @@ class Lives:
             if not (old := by_page.get(new.page)) and left:
                 old = left.pop()
                 rows.append(self._ended(old, "moved"))
-            rows.append(replace(self._continued(old, new) if old else new, contact=contact))
+            rows.append(self._continued(old, new) if old else new)
+            rows[-1].contact = contact
         return [*rows, *(self._ended(row, ending) for row in left)]
 
     def _continued(self, old: Sighting, new: Sighting) -> Sighting:

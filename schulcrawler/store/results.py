@@ -1,7 +1,7 @@
 """What an audit found, read from the store."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -94,7 +94,9 @@ class Results(AuditQueries):
     def file_dates(self) -> dict[str, tuple[str | None, str]]:
         """Return for each URL the date that it gives itself, and when it was last read."""
         rows = self._db.execute(f"SELECT url, {_MODIFIED}, read_at FROM current_pages")
-        return {url: (modified or from_http(header), read_at) for url, modified, header, read_at in rows}
+        # Many pages share their dates, and so their memory.
+        dates = lru_cache(1024)(lambda modified, header, read_at: (modified or from_http(header), read_at))
+        return {url: dates(*columns) for url, *columns in rows}
 
     def visible_text(self, url: str) -> str:
         """Return what a page shows, as it was last read."""

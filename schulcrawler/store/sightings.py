@@ -80,5 +80,5 @@ class Sightings(AuditQueries):
             self._db.executemany("DELETE FROM sightings WHERE finding = ?", [(finding,) for finding, _ in batch])
             self._db.executemany(
                 "INSERT INTO sightings (finding, sighting) VALUES (?, ?)",
-                [(None if row.ending else finding, _encode(row)) for finding, rows in batch for row in rows],
+                ((None if row.ending else finding, _encode(row)) for finding, rows in batch for row in rows),
             )

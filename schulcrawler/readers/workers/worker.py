@@ -15,7 +15,7 @@ from msgspec import Raw, msgpack
 from schulcrawler.readers.workers.protocol import Call, receive, send
 from schulcrawler.system import processes
 
-IDLE_SECONDS = 60  # A worker that has no job for this long exits, to free its memory.
+IDLE_SECONDS = 10  # A worker that has no job for this long exits, to free its memory.
 _LOAD_SECONDS = 60
 _WATCH_SECONDS = 0.1
 _PIPE_BYTES = 1 << 20  # With room for several pages, a worker does not wait while this process is busy.
