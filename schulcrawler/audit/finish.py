@@ -16,6 +16,7 @@ from schulcrawler.findings.decisions import forget_taken_back, load_decisions
 from schulcrawler.findings.discretion import Discretion
 from schulcrawler.findings.lives import Lives
 from schulcrawler.model import Crawl, Reason
+from schulcrawler.readers.workers.pool import workers
 from schulcrawler.report import history
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import report_drafts, report_lock, write_reports, write_summary
@@ -34,6 +35,7 @@ _OUTAGES = (
 def finish_audit(session: AuditSession, source: VisitSource) -> Summary:
     """Complete what the crawl has stored, and publish it."""
     store, audit, wall = session.store, session.audit, None
+    workers().release()  # The reports need their memory.
     session.audit.pages.supersede_moved()
     if session.start_page.is_read and session.site.can_have_walls:
         wall = WallRestorer(store, audit, session.site, session.frontier).restore()

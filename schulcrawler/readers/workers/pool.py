@@ -70,6 +70,13 @@ class WorkerPool:
         with self._lock, suppress(OSError):
             (self.workers[0] if self.workers else self._start()).load(module)
 
+    def release(self) -> None:
+        """End the workers that have no job. Later jobs start others."""
+        with self._lock:
+            for worker in self.workers:
+                if not worker.jobs:
+                    worker.kill()
+
     def close(self) -> None:
         """End all workers. Jobs that have no result yet get a `WorkerError`."""
         with self._lock:

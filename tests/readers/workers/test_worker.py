@@ -125,6 +125,19 @@ def test_an_idle_worker_exits_and_the_next_read_starts_another(monkeypatch):
         assert text_through(worker) == "a@example.org"
 
 
+def test_only_workers_with_no_job_are_released():
+    with DocumentWorker() as pool:
+        child = started_child(pool)
+        child.send_signal(signal.SIGSTOP)
+        reading = read_capped(pool, DOCUMENT_READERS, File(b"a"), ReadOptions())
+        pool.release()
+        child.send_signal(signal.SIGCONT)
+        assert reading.result().visible_text == "a"
+        pool.release()
+        wait_until(lambda: child.poll() is not None)
+        assert text_through(pool) == "a@example.org"
+
+
 def test_pages_go_to_a_worker_only_when_there_are_many_and_come_back_if_it_dies():
     page, offers = File(b"<!doctype html><p>a@example.org"), []
     with DocumentWorker(2) as pool:
