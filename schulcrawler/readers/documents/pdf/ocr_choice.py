@@ -1,7 +1,6 @@
 """Chooses what the OCR worker is to read of a PDF: scanned pages whole, and of other pages the images and codes."""
 
-import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -30,20 +29,17 @@ from schulcrawler.readers.documents.pdf.drawing import (
     size_of,
     within,
 )
+from schulcrawler.readers.documents.pdf.outlines import SCAN_SCALE, SEGMENTS_A_LETTER, SIMPLE_SHAPE, drawings_to_read
 from schulcrawler.readers.documents.pdf.page_text import PageText
 from schulcrawler.readers.documents.pdf.sight import MAY_HOLD_CONTACT
 from schulcrawler.readers.documents.positions import add_position
 
-_SCAN_SCALE = 250 / 72
-_CODE_PIXELS = 500
 _TOUCHING = 0.5  # points
 _SMALL_IMAGE = 250_000  # pixels
 _FLAT_IMAGE = 100  # pixels a byte
 _STAMP_LENGTH = 100  # what a scanner or a page number adds to a scan
 _PICTURE_SHARE = 0.05
-_SEGMENTS_A_LETTER = 10
 _OUTLINED_LETTERS = 30
-_LINE_HEIGHTS = (4, 30)  # points
 _WHOLE = 0.95  # of an image
 _DARK = 60  # of 255
 _INK_LAYERS = ("JBIG2Decode", "CCITTFaxDecode")  # A scanner stores the letters apart from the paper.
@@ -90,11 +86,11 @@ class PdfPictures:
         obstacle = _why_read_whole(page, images, paths, text, is_cover=is_cover)
         if not builder.options.ocr:
             self._leave_unread(obstacle, [] if text.is_recognised else images, page, location)
-            if not obstacle and (any(_drawings(paths)) or any(_pictured_annotations(page))):
+            if not obstacle and (any(drawings_to_read(paths)) or any(_pictured_annotations(page))):
                 builder.note("unread_picture", location)
             return
         if obstacle:
-            scale = max(_SCAN_SCALE, *(image.scale for image in images), 0)
+            scale = max(SCAN_SCALE, *(image.scale for image in images), 0)
             whole = Picture(f"{self._digest} {index}", location, True, index, None, scale, bool(text.garbled))
             self._found.append(replace(whole, draws_annotations=True, checks_scanner=text.is_recognised))
         for number, group in enumerate(groups):
@@ -126,13 +122,13 @@ class PdfPictures:
 
     def _add_drawings(self, page: pdfium.PdfPage, paths: list[Drawn], picture: Picture) -> None:
         """Add the codes and letters that are drawn as paths, and the pictures in annotations."""
-        for digest, area, scale in _drawings(paths):
+        for digest, area, scale in drawings_to_read(paths):
             shown = within(area, page.get_bbox())
             if may_show_text((shown[2] - shown[0]) * scale, (shown[3] - shown[1]) * scale):
                 self._found.append(replace(picture, digest=digest, area=shown, scale=scale))
         for area in _pictured_annotations(page):
-            if may_show_text((area[2] - area[0]) * _SCAN_SCALE, (area[3] - area[1]) * _SCAN_SCALE):
-                stamp = replace(picture, digest=f"{self._digest} {picture.page} {area}", area=area, scale=_SCAN_SCALE)
+            if may_show_text((area[2] - area[0]) * SCAN_SCALE, (area[3] - area[1]) * SCAN_SCALE):
+                stamp = replace(picture, digest=f"{self._digest} {picture.page} {area}", area=area, scale=SCAN_SCALE)
                 self._found.append(replace(stamp, draws_annotations=True))
 
     def _leave_unread(
@@ -196,7 +192,7 @@ def _why_read_whole(
     # A scan fills its sheet, while a cover's picture often does not.
     if length or is_cover:
         return Obstacle.NO_TEXT if share > SCAN_SHARE else None
-    outlines = sum(getters.segment_count(path.address) // _SEGMENTS_A_LETTER for path in paths)
+    outlines = sum(getters.segment_count(path.address) // SEGMENTS_A_LETTER for path in paths)
     return Obstacle.NO_TEXT if share > _PICTURE_SHARE or outlines > _OUTLINED_LETTERS else None
 
 
@@ -230,7 +226,7 @@ def _has_black_bar(image: _Image, covers: Covers, drawn: list[Drawn]) -> bool:
     """A dark band behind a caption hides nothing."""
     for cover in covers.on(image.placed):
         is_black = cover.colour is not None and max(cover.colour[:3]) < _DARK and cover.colour[3] == 255
-        is_box = is_black and getters.segment_count(drawn[cover.order].address) < _SIMPLE_SHAPE
+        is_box = is_black and getters.segment_count(drawn[cover.order].address) < SIMPLE_SHAPE
         if cover.is_mark or (is_box and size_of(within(cover.area, image.area)) > size_of(cover.area) * _WHOLE):
             texts = (one for one in drawn[cover.order :] if one.kind == TEXT)
             if not any(size_of(within(text.area, cover.area)) for text in texts):
@@ -279,77 +275,4 @@ def _digest_of(images: list[_Image], area: Area) -> str:
     return digest.hexdigest()
 
 
-_FEWEST_SEGMENTS, _MOST_SEGMENTS = 200, 40_000
-_SIMPLE_SHAPE, _CURVES_OF_A_RING = 10, 24  # segments
 # In points
-_LONGEST_RUN = 100  # of modules; a longer simple shape is a line, a frame or a background
-_WIDEST_GAP = 40
-_SMALLEST_CODE = 20
-_SQUARE = 0.8
-_QUIET_ZONE = 0.1  # of a side
-
-
-class _Path(NamedTuple):
-    """A path object, and where the page shows it."""
-
-    drawn: Drawn
-    area: Area
-    segments: int
-
-
-def _drawings(drawn: list[Drawn]) -> Iterator[tuple[str, Area, float]]:
-    """The digest, area and scale of each QR code, and of each stretch of outlined letters."""
-    paths = [path for path in map(_placed_path, drawn) if path]
-    for patch, (left, bottom, right, top) in _patches(paths):
-        short, long = sorted((right - left, top - bottom))
-        is_square = short > max(long * _SQUARE, _SMALLEST_CODE)
-        if is_square and _FEWEST_SEGMENTS <= sum(path.segments for path in patch) <= _MOST_SEGMENTS:
-            margin = long * _QUIET_ZONE
-            area = left - margin, bottom - margin, right + margin, top + margin
-            yield _digest_of_paths(patch), area, _CODE_PIXELS / (area[2] - area[0])
-    low, high = _LINE_HEIGHTS
-    letters = [one for one in paths if one.segments >= _SEGMENTS_A_LETTER and low < one.area[3] - one.area[1] < high]
-    if sum(letter.segments for letter in letters) >= _FEWEST_SEGMENTS and any(map(_is_curved, letters)):
-        left, bottom, right, top = around(letter.area for letter in letters)
-        yield f"{_digest_of_paths(letters)} letters", (left - low, bottom - low, right + low, top + low), _SCAN_SCALE
-
-
-def _is_curved(path: _Path) -> bool:
-    """With more curves than a rounded corner or a circle takes."""
-    segments = (raw.FPDFPath_GetPathSegment(path.drawn.handle, index) for index in range(path.segments))
-    return [*map(raw.FPDFPathSegment_GetType, segments)].count(raw.FPDF_SEGMENT_BEZIERTO) > _CURVES_OF_A_RING
-
-
-def _placed_path(drawn: Drawn) -> _Path | None:
-    area, segments = drawn.area, getters.segment_count(drawn.address)
-    is_layout = segments <= _SIMPLE_SHAPE and max(area[2] - area[0], area[3] - area[1]) > _LONGEST_RUN
-    return None if is_layout else _Path(drawn, area, segments)
-
-
-def _patches(paths: Iterable[_Path]) -> Iterator[tuple[list[_Path], Area]]:
-    """Paths that are drawn one after the other, and close together. One path may be a whole code, too."""
-    patch: list[_Path] = []
-    area = (0.0, 0.0, 0.0, 0.0)
-    for path in paths:
-        if path.segments >= _FEWEST_SEGMENTS:
-            yield [path], path.area
-            continue
-        gap = max(max(area[axis], path.area[axis]) - min(area[axis + 2], path.area[axis + 2]) for axis in (0, 1))
-        if patch and gap > _WIDEST_GAP:
-            yield patch, area
-            patch = []
-        area = around((area, path.area)) if patch else path.area
-        patch.append(path)
-    yield patch, area
-
-
-def _digest_of_paths(patch: list[_Path]) -> str:
-    """The same for a logo on every page."""
-    digest, x, y = sha256(), ctypes.c_float(), ctypes.c_float()
-    for drawn, area, segments in patch:
-        digest.update(repr(area).encode())
-        handle = drawn.handle
-        for index in range(segments):
-            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(handle, index), x, y)
-            digest.update(bytes(x) + bytes(y))
-    return digest.hexdigest()
