@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from schulcrawler.config.plans import Plan
-from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
+from schulcrawler.finders.full_names.finder import finder_for
 from schulcrawler.finders.full_names.name import FullName
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.findings.masking import NameMask
@@ -25,7 +25,7 @@ class WatchList:
     def __init__(self, names: Sequence[FullName] = ()) -> None:
         self.names = names
         self.digest = hashlib.sha256(repr(names).encode()).hexdigest()[:16] if names else ""
-        self.finder = NameFinder(pattern for name in names for pattern in patterns_of(name))
+        self.finder = finder_for(names)
         self.mask = NameMask(names)
         if names:
             _mask_log_records()

@@ -37,7 +37,7 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
 
     names, words = files_among(expanded(given.files)), wording(given.language)
     region = None if given.region is None else checked_region(given.region)
-    options = CheckOptions(region, None if given.watch is None else _finder_for(given.watch), given.ocr)
+    options = CheckOptions(region, None if given.watch is None else _watched_in(given.watch), given.ocr)
     answers, entries = Counter[str](), []
     for verdict in check_files(names, options):
         answers[verdict.answer] += 1
@@ -59,11 +59,11 @@ def _own_language() -> str:
     return own_language() if own_language() in LANGUAGES else DEFAULT_LANGUAGE
 
 
-def _finder_for(path: str) -> "NameFinder":
+def _watched_in(path: str) -> "NameFinder":
     from schulcrawler.config.watch_list import read_watch_list
-    from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
+    from schulcrawler.finders.full_names.finder import finder_for
 
     names, notices = read_watch_list(path)
     for notice in notices:
         complain(notice)
-    return NameFinder(pattern for name in names for pattern in patterns_of(name))
+    return finder_for(names)

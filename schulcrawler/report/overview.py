@@ -131,12 +131,8 @@ def write_overview(out: Path, results: Sequence[SiteResult], language: str, left
         return _write(out, [row_of(result, out) for result in results], language, left_out)
 
 
-def stored_rows(out: Path) -> list[SiteRow] | None:
-    """Return the sites in overview.json, or None if there is no readable one."""
-    return stored.sites if (stored := _stored(out)) else None
-
-
-def _stored(out: Path) -> Overview | None:
+def stored_overview(out: Path) -> Overview | None:
+    """Return overview.json, or None if there is no readable one."""
     try:
         return msgspec.json.decode((out / "overview.json").read_bytes(), type=Overview)
     except (OSError, msgspec.DecodeError):
@@ -145,10 +141,10 @@ def _stored(out: Path) -> Overview | None:
 
 def refresh_overview(out: Path, result: SiteResult, language: str, *, is_audit: bool, create: bool = False) -> None:
     """Bring one site's row up to date, if there is an overview. A decision changes only the counts."""
-    if not create and stored_rows(out) is None:
+    if not create and stored_overview(out) is None:
         return
     with _writing(out):
-        stored = _stored(out) or overview_of([], now())
+        stored = stored_overview(out) or overview_of([], now())
         rows = stored.sites
         new = row_of(result, out)
         own = [row for row in rows if row.site == new.site or (row.report and row.report == new.report)]

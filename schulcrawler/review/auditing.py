@@ -14,7 +14,7 @@ from schulcrawler.config.plans import SITES_NAME, Plan
 from schulcrawler.languages.wording import LANGUAGES, Message, Wording, wording
 from schulcrawler.model import Reason
 from schulcrawler.report.html_report import site_name
-from schulcrawler.report.overview import stored_rows
+from schulcrawler.report.overview import stored_overview
 from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.review.context import Refusal, RequestContext, page
 from schulcrawler.review.sites_file import listed_plans
@@ -75,7 +75,8 @@ class Order(Struct, forbid_unknown_fields=True):
 
 def listed_rows(context: RequestContext) -> list[ListedRow]:
     """Return each site on the list with its state, whoever has started its audit."""
-    errors = {row.site: row.cause for row in stored_rows(context.out) or () if row.cause and not row.report}
+    rows = overview.sites if (overview := stored_overview(context.out)) else []
+    errors = {row.site: row.cause for row in rows if row.cause and not row.report}
     return [_row(context, plan, errors.get(plan.site.label)) for plan in listed_plans(context.out)]
 
 

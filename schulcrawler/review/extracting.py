@@ -18,7 +18,7 @@ from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs, file_named
 from schulcrawler.extract.options import ExtractOptions, Result
 from schulcrawler.extract.output import in_alphabet, render
-from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
+from schulcrawler.finders.full_names.finder import NameFinder, finder_for
 from schulcrawler.finders.kinds import EXTRACTED_BY_DEFAULT, extractable_kinds
 from schulcrawler.finders.passwords import Passwords
 from schulcrawler.finders.scan import ScanOptions
@@ -136,7 +136,7 @@ def _watched(out: Path) -> NameFinder | None:
     """The file may be meant for any of the listed sites, so all their watch lists count."""
     files = {plan.options.watch for plan in listed_plans(out) if plan.options.watch}
     names = {name for file in files for name in read_watch_list(file).names}
-    return NameFinder(pattern for name in names for pattern in patterns_of(name)) if names else None
+    return finder_for(names) if names else None
 
 
 def _marked(text: str, found: list[Result], certain: set[str]) -> Iterator[list[tuple[str, str]]]:

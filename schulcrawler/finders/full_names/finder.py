@@ -33,6 +33,11 @@ def patterns_of(name: FullName) -> Iterator[NamePattern]:
         yield NamePattern(FullName(first, middle[-1]), str(name), is_guess=True)
 
 
+def finder_for(names: Iterable[FullName]) -> "NameFinder":
+    """Return the finder for the people of a watch list."""
+    return NameFinder(pattern for name in names for pattern in patterns_of(name))
+
+
 class NameFinder:
     """Finds full names. Only a line with a surname near its given name is looked at, so their number hardly counts."""
 
