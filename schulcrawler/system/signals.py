@@ -23,6 +23,8 @@ class StopSignals:
             signal.signal(number, self._on_signal)
         if sys.platform == "win32":
             signal.signal(signal.SIGBREAK, self._on_hang_up)  # Ctrl-Break, or the window is closed
+            # Python prints a traceback if it finds the loop's wake-up socket busy.
+            signal.set_wakeup_fd(-1)
             self._keep_waking()
         elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under `nohup`
             signal.signal(signal.SIGHUP, self._on_hang_up)
