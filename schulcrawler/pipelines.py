@@ -1,12 +1,13 @@
 """The finder pipelines add a page's hits to its item, and the last pipeline stores it."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import DropItem, NotConfigured
 
 from schulcrawler.audit.failures import skip_for
 from schulcrawler.components import AuditComponent
@@ -24,7 +25,9 @@ from schulcrawler.findings.findings import list_value
 from schulcrawler.findings.masking import mask_hit, mask_text
 from schulcrawler.items import PageItem, is_unstored_page, page_of
 from schulcrawler.model import Content, Hit, Kind, Skip
-from schulcrawler.readers.workers.pool import on_any_core
+from schulcrawler.readers.workers.pool import on_another_core, on_any_core
+
+_MANY_SEGMENTS = 10_000
 
 
 class WorkersPipeline(AuditComponent):
@@ -32,17 +35,32 @@ class WorkersPipeline(AuditComponent):
 
     async def process_item(self, item: Any) -> Any:
         visits = self.audit.visits
-        if not (is_unstored_page(item) and item.get("contents") and visits.is_unpaced):
+        if not (is_unstored_page(item) and (visit := visits.under_way.get(item["page"].visit))):
             return item
-        page, contents, kinds = item["page"], list(item["contents"]), sorted(self.audit.scanned_kinds - {"name"})
-        arguments = (contents, kinds, page.reading.region, self.audit.site.scope, list_value(item["url"]))
-        if visit := visits.under_way.get(page.visit):
-            with suppress(Skip), visits.in_worker(visit):
+        contents, kinds = list(item.get("contents", ())), sorted(self.audit.scanned_kinds - {"name"})
+        # A long file would hold up all downloads and Ctrl-C, and has work for every core.
+        is_long = sum(len(content.segments) for content in contents) >= _MANY_SEGMENTS
+        if not (is_long or (contents and visits.is_unpaced)):
+            return item
+        try:
+            with visits.in_worker(visit):
                 async with self.audit.stop.guard():
-                    for content, hits in zip(contents, await on_any_core(scan_all, *arguments) or (), strict=False):
-                        searched = replace(content, segments=list(content.segments), links=list(content.links))
-                        page.found_ahead.append((searched, dict(zip(kinds, hits, strict=True))))
+                    if is_long:
+                        await asyncio.gather(*(self._search(on_another_core, item, [kind]) for kind in kinds))
+                    else:
+                        await self._search(on_any_core, item, kinds)
+        except Skip as interruption:
+            if is_long:
+                visits.finish(visit, interruption)
+                raise DropItem("interrupted") from None
         return item
+
+    async def _search(self, call: Callable[..., Awaitable[Any]], item: PageItem, kinds: list[Kind]) -> None:
+        page, contents = item["page"], list(item["contents"])
+        options = (page.reading.region, self.audit.site.scope, list_value(item["url"]))
+        for content, hits in zip(contents, await call(scan_all, contents, kinds, *options) or (), strict=False):
+            searched = replace(content, segments=list(content.segments), links=list(content.links))
+            page.found_ahead.append((searched, dict(zip(kinds, hits, strict=True))))
 
 
 class FinderPipeline(AuditComponent):

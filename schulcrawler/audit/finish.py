@@ -1,5 +1,7 @@
 """The steps of an audit that follow the crawl, in their order."""
 
+from functools import partial
+
 import msgspec
 
 from schulcrawler.audit.session import AuditSession
@@ -18,6 +20,7 @@ from schulcrawler.findings.lives import Lives
 from schulcrawler.model import Crawl, Reason
 from schulcrawler.readers.workers.pool import workers
 from schulcrawler.report import history
+from schulcrawler.report.sections import FindingsFilter
 from schulcrawler.report.summary import Summary
 from schulcrawler.report.write import report_drafts, report_lock, write_reports, write_summary
 from schulcrawler.store.database import Audit, Store
@@ -61,32 +64,36 @@ def publish(store: Store, audit: Audit, plan: Plan, site: Site, crawl: Crawl) ->
             crawl = complete_verdict(crawl, has_missed_contacts=has_missed)
             keep_since = "" if plan.only_pages else cutoff(store, audit, plan.options.keep_days)
             report = _last_report(audit, plan, site.label, crawl)
-            _record_dates(audit, report, acceptance)
-            summary = write_reports(report, audit.results, folder, drafts)
+            summary = write_reports(report, audit.results, folder, drafts, _record_dates(audit, report, acceptance))
             store.save_report(report, summary.counts)
             history.archive(folder, audit)
             write_summary(summary, keep_since, drafts)
         history.prune(folder, keep_since)
         history.remove_passwords(folder)
-        purge(store, audit, keep_since, lambda: _save_lives(audit, report, acceptance, "lapsed"))
+        purge(store, audit, keep_since, partial(_lapse, audit, report, acceptance))
         if not plan.only_pages:
             forget_taken_back(folder)
         store.update_text_index()
     return summary
 
 
-def _record_dates(audit: Audit, report: LastReport, acceptance: Acceptance) -> None:
+def _record_dates(audit: Audit, report: LastReport, acceptance: Acceptance) -> FindingsFilter:
+    """Return what dates each finding on its way to the reports, so that none is folded twice."""
     crawl = report.crawl
     if not report.checked_at:
         audit.row.record_outage(is_outage=crawl.status == "failed" or crawl.reason in _OUTAGES)
-    if crawl.status != "failed":
-        audit.reported.record_dates(report.started_at, report.checked_at)
-        _save_lives(audit, report, acceptance, "gone")
+    if crawl.status == "failed":
+        return iter
+    audit.reported.record_dates(report.started_at, report.checked_at)
+    return partial(_lives(audit, report, acceptance, "gone").saving, Discretion(audit.results).anonymous)
 
 
-def _save_lives(audit: Audit, report: LastReport, acceptance: Acceptance, ending: Ending) -> None:
-    lives = Lives(audit.results, acceptance, report.options.name, report.checked_at or report.started_at)
-    lives.save(audit.results.sightings, Discretion(audit.results).anonymous, ending=ending)
+def _lives(audit: Audit, report: LastReport, acceptance: Acceptance, ending: Ending) -> Lives:
+    return Lives(audit.results, acceptance, report.options.name, report.checked_at or report.started_at, ending)
+
+
+def _lapse(audit: Audit, report: LastReport, acceptance: Acceptance) -> None:
+    _lives(audit, report, acceptance, "lapsed").save(Discretion(audit.results).anonymous)
 
 
 def _last_report(audit: Audit, plan: Plan, label: str, crawl: Crawl) -> LastReport:

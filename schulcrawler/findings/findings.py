@@ -2,15 +2,15 @@
 
 import hmac
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, lru_cache
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal, get_args
 
 from schulcrawler.cms import is_library_file
 from schulcrawler.finders.holders.organisation import Organisation, is_imprint
-from schulcrawler.finders.kinds import KINDS, personal_kinds
-from schulcrawler.finders.kinds.definition import Evidence, Listing
+from schulcrawler.finders.kinds import KINDS
+from schulcrawler.finders.kinds.definition import Evidence
 from schulcrawler.findings.acceptance import Acceptance, Rule, covering, page_path
 from schulcrawler.findings.records import Finding, Gone, Occurrence, Unchecked
 from schulcrawler.findings.severity import MANY_PEOPLE, add_evidence, concern_about, lists_of_people
@@ -88,10 +88,8 @@ class Findings:
         self._outgrown = results.outgrown_rules()
         host, texts = results.front_pages(is_imprint)
         self._organisation = Organisation(name, host, texts, results.web_page_count())
-
-    @cached_property
-    def _lists(self) -> dict[tuple[int, Kind, str | None], Listing]:
-        return lists_of_people(self._results.hits_in_crowded_files(personal_kinds(), MANY_PEOPLE))
+        self._lists = cache(lambda kind: lists_of_people(results.hits_in_crowded_files(kind, MANY_PEOPLE)))
+        self._is_imprint = lru_cache(1024)(is_imprint)
 
     def standing(self, kinds: Iterable[Kind] = KINDS) -> Iterator[Finding]:
         """Yield the findings that are not fixed. Each holds one batch of occurrences, and `further` has the rest."""
@@ -137,25 +135,25 @@ class Findings:
         kept_open_by: str | None = None
         page_count, last_page = 0, ""
         is_loaded, is_on_page, is_in_library = False, False, not lists_all
-        is_listed, dates = False, set[str | None]()
-        for _, url, file, hit, last_seen, is_up_to_date, earlier in rows:
+        is_listed, seen_at = False, ""
+        for _, url, file, hit, last_seen, is_up_to_date, earlier, since in rows:
             is_listed = is_listed or is_up_to_date or earlier is None
-            dates.add(last_seen)
+            seen_at = max(seen_at, last_seen or self._results.started_at)
             if evidence is None:
                 evidence = Evidence(hit, self._organisation)
                 rules = self.rules_for(value)
-                was = earlier
+                was, first_seen = earlier, since
             page = hit.copy_of or url
             if is_new_page := page != last_page:
                 page_count, last_page = page_count + 1, page
                 is_on_page = hit.copy_of is None
-                evidence.is_in_imprint |= lists_all and is_imprint(page)
+                evidence.is_in_imprint |= lists_all and self._is_imprint(page)
                 if rules and not kept_open_by:
                     rule = covering(rules, page)
                     accepting, kept_open_by = (accepting or rule, None) if rule else (None, page)
             # Where a page holds the value itself, the place that it has in a copy says nothing.
             if not (hit.copy_of and is_on_page) or evidence.hit.doubt:
-                add_evidence(evidence, hit, self._lists.get((file, kind, hit.copy_of)) if is_listable else None)
+                add_evidence(evidence, hit, self._lists(kind).get((file, kind, hit.copy_of)) if is_listable else None)
             if len(occurrences) < BATCH if lists_all else is_new_page and page_count <= LISTED_PAGES:
                 occurrences.append(_occurrence(url, hit, last_seen))
             is_loaded |= hit.loaded
@@ -168,8 +166,7 @@ class Findings:
         if concern and concern.severity == "info":
             occurrences = list({one.page: one for one in reversed(occurrences)}.values())[::-1][:LISTED_PAGES]
         listed = evidence.listed
-        seen_at = max(date or self._results.started_at for date in dates)
-        first_seen = self._results.first_seen(kind, value) or seen_at
+        first_seen = first_seen or seen_at
         return Finding(
             id=id_of(self._key, kind, value),
             kind=kind,

@@ -1,7 +1,8 @@
 """Carries the dates of each finding on each page from one audit to the next."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
 
@@ -12,16 +13,21 @@ from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.findings import Findings, id_of, rule_for_unchecked, unchecked_in, unchecked_value
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.store.results import Results
-from schulcrawler.store.sightings import UNCHECKED, Accepted, Ending, Sighting, Sightings
+from schulcrawler.store.sightings import BATCH, UNCHECKED, Accepted, Ending, Sighting
 
 _PAGES_OF_A_TEMPLATE = 3  # What so many pages show was not written on the date of any of them.
 
+_Change = tuple[str, list[Sighting]]  # a finding's id, with its rows that stood or now stand
+
 
 class Lives:
-    """The stored sightings, as a report's results and today's decisions leave them. Only `save` writes."""
+    """The stored sightings, as a report's results and today's decisions leave them. It serves for one call."""
 
-    def __init__(self, results: Results, acceptance: Acceptance, name: str, at: str) -> None:
-        """`name` is what the owner calls the site, and `at` is the time of the last reading."""
+    def __init__(self, results: Results, acceptance: Acceptance, name: str, at: str, ending: Ending = "gone") -> None:
+        """`name` is what the owner calls the site, and `at` is the time of the last reading.
+
+        A sighting that no hit bears out any more gets `ending`.
+        """
         self._results, self._acceptance, self._at = results, acceptance, at
         self._stored, self._key = results.sightings, results.id_key
         self._findings = Findings(results, acceptance, name)
@@ -32,36 +38,70 @@ class Lives:
             self._members.setdefault(id_of(self._key, "person_list", value), []).extend(
                 hit.listed.people if hit.listed else ()
             )
+        self._ending = ending
+        self._left, self._renamed, self._doubtful = self._stored.findings(), self._renamed_lists(), set[str]()
 
     def all(self) -> Iterator[Sighting]:
         """Yield every sighting that the site has had."""
         yield from self._stored.ended()
-        yield from chain.from_iterable(rows for _, rows in self._advanced("gone"))
+        advanced = chain.from_iterable(map(self._advanced, self._findings.contacts()))
+        yield from chain.from_iterable(rows for _, rows in chain(advanced, self._others()))
 
-    def save(self, table: Sightings, anonymous: Callable[[str], str], *, ending: Ending = "gone") -> None:
-        """Store today's state. A sighting that no hit bears out any more gets `ending`."""
-        table.replace(
-            (finding, [without_personal_data(row, anonymous) if row.ending else row for row in rows])
-            for finding, rows in chain(self._advanced(ending), [("", table.standing(""))])
-        )
+    def save(self, anonymous: Callable[[str], str]) -> None:
+        """Store today's state."""
+        deque(self.saving(anonymous, self._findings.contacts()), maxlen=0)
 
-    def _advanced(self, ending: Ending) -> Iterator[tuple[str, list[Sighting]]]:
-        """Each finding's id with the rows that stood or now stand."""
-        left, renamed, doubtful = self._stored.findings(), self._renamed_lists(), set[str]()
-        for id_, seen in self._seen(doubtful):
-            earlier = self._stored.standing(id_) if id_ in left else []
-            left.discard(id_)
-            if (old := renamed.get(id_)) in left:
-                left.discard(old)
-                earlier += self._stored.standing(old)
-                yield old, []
-            yield id_, self._joined(earlier, seen, ending)
+    def saving(self, anonymous: Callable[[str], str], findings: Iterator[Finding]) -> Iterator[Finding]:
+        """Like `save`, while all findings pass by on their way to the reports."""
+
+        def store(changes: Iterable[_Change]) -> None:
+            self._stored.replace(
+                (id_, [without_personal_data(row, anonymous) if row.ending else row for row in rows])
+                for id_, rows in changes
+            )
+
+        batch: list[_Change] = []
+        for finding in findings:
+            batch += self._advanced(finding) if finding.is_contact else ()
+            if len(batch) >= BATCH:
+                store(batch)
+                batch = []
+            yield finding
+        store(chain(batch, self._others(), [("", self._stored.standing(""))]))
+
+    def _advanced(self, finding: Finding) -> Iterator[_Change]:
+        if finding.confidence == "low":
+            self._doubtful.add(finding.id)
+            return
+        rules, pages = self._findings.rules_for(finding.value), dict[str, Sighting]()
+        for one in chain(finding.occurrences, chain.from_iterable(self._findings.further(finding))):
+            if one.page not in pages or not one.last_seen:
+                pages[one.page] = self._sighting(finding, one, covering(rules, one.page))
+        earlier = self._take(finding.id)
+        if (old := self._renamed.get(finding.id)) in self._left:
+            earlier += self._take(old)
+            yield old, []
+        yield finding.id, self._joined(earlier, list(pages.values()))
+
+    def _others(self) -> Iterator[_Change]:
+        """The unchecked URLs, and what was stored and has not come by."""
+        unread: dict[str, Sighting] = {}
+        for url in unchecked_in(self._results, self._acceptance):
+            rule = rule_for_unchecked(url.url, self._acceptance)
+            unread[url.id] = self._new(unchecked_value(url.url), UNCHECKED, UNCHECKED, self._at, rule)
+        yield from ((id_, self._joined(self._take(id_), [row])) for id_, row in unread.items())
         # A value that reports have forgotten, as a name that left the watch list, is not known to be gone.
-        fixed = {id_of(self._key, *value) for value in self._results.values_without_hits()} if left else set()
-        for id_ in sorted(left):
+        fixed = {id_of(self._key, *value) for value in self._results.values_without_hits()} if self._left else set()
+        for id_ in sorted(self._left):
             rows = self._stored.standing(id_)
-            has_evidence = id_ not in doubtful and (id_ in fixed or rows[0].kind == UNCHECKED)
-            yield id_, [self._ended(row, ending if has_evidence else "lapsed") for row in rows]
+            has_evidence = id_ not in self._doubtful and (id_ in fixed or rows[0].kind == UNCHECKED)
+            yield id_, [self._ended(row, self._ending if has_evidence else "lapsed") for row in rows]
+
+    def _take(self, id_: str) -> list[Sighting]:
+        if id_ not in self._left:
+            return []
+        self._left.remove(id_)
+        return self._stored.standing(id_)
 
     def _renamed_lists(self) -> dict[str, str]:
         """Map each new list to one that has gone, and had most of its people. A list's id follows its path."""
@@ -73,22 +113,6 @@ class Lives:
             for old, members in gone.items()
             if 2 * len(members.intersection(self._members[new])) > len(members)
         }
-
-    def _seen(self, doubtful: set[str]) -> Iterator[tuple[str, list[Sighting]]]:
-        for finding in self._findings.contacts():
-            if finding.confidence == "low":
-                doubtful.add(finding.id)
-                continue
-            rules, pages = self._findings.rules_for(finding.value), dict[str, Sighting]()
-            for one in chain(finding.occurrences, chain.from_iterable(self._findings.further(finding))):
-                if one.page not in pages or not one.last_seen:
-                    pages[one.page] = self._sighting(finding, one, covering(rules, one.page))
-            yield finding.id, list(pages.values())
-        unread: dict[str, Sighting] = {}
-        for url in unchecked_in(self._results, self._acceptance):
-            rule = rule_for_unchecked(url.url, self._acceptance)
-            unread[url.id] = self._new(unchecked_value(url.url), UNCHECKED, UNCHECKED, self._at, rule)
-        yield from ((id_, [row]) for id_, row in unread.items())
 
     def _sighting(self, finding: Finding, place: Occurrence, rule: Rule | None) -> Sighting:
         file_date, read_at = self._file_dates.get(place.page, (None, None))
@@ -114,7 +138,7 @@ class Lives:
             accepted=_accepted(rule) if rule else None,
         )
 
-    def _joined(self, earlier: list[Sighting], seen: list[Sighting], ending: Ending) -> list[Sighting]:
+    def _joined(self, earlier: list[Sighting], seen: list[Sighting]) -> list[Sighting]:
         """A finding that leaves one page as it turns up on another has moved, and keeps its dates."""
         contact = earlier[0].contact if earlier else secrets.token_hex(6)
         by_page, pages = {row.page: row for row in earlier}, {row.page for row in seen}
@@ -125,7 +149,7 @@ class Lives:
                 rows.append(self._ended(old, "moved"))
             rows.append(self._continued(old, new) if old else new)
             rows[-1].contact = contact
-        return [*rows, *(self._ended(row, ending) for row in left)]
+        return [*rows, *(self._ended(row, self._ending) for row in left)]
 
     def _continued(self, old: Sighting, new: Sighting) -> Sighting:
         # The days until a task is overdue count from when it was open and urgent.

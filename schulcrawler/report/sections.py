@@ -1,6 +1,6 @@
 """What goes into the reports, read from the store. Everything passes here, so this is where it is masked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 
@@ -30,11 +30,17 @@ from schulcrawler.system import clock
 
 _DAYS_OF_NOTICE = 31
 
+FindingsFilter = Callable[[Iterator[Finding]], Iterator[Finding]]
+
 
 class Sections:
     """The sections of one report. Ask for `rule_warnings` after the others, which show the rules in use."""
 
-    def __init__(self, report: LastReport, results: Results, decisions: Sequence[Decision]) -> None:
+    def __init__(
+        self, report: LastReport, results: Results, decisions: Sequence[Decision], through: FindingsFilter = iter
+    ) -> None:
+        """The findings pass `through` before they are masked."""
+        self._through = through
         self._results = results
         self._crawl = report.crawl
         self._mask = report.options.mask
@@ -75,7 +81,7 @@ class Sections:
 
     def findings(self) -> Iterator[tuple[Finding, Iterator[list[Occurrence]]]]:
         """Each finding, and the batches of occurrences beyond those that it holds."""
-        for finding in self._findings.standing():
+        for finding in self._through(self._findings.standing()):
             further = self._findings.further(finding)
             if self._mask:
                 masked = replace(

@@ -123,7 +123,7 @@ class Tasks:
         self, results: Results, shown: Callable[[str], str] = str, *, due_days: int, sampled: float = SAMPLED_PAGES
     ) -> None:
         """`shown` masks a URL as the findings' are. An entry lists up to `sampled` of its pages."""
-        self._sampled, self._due_days = sampled, due_days
+        self._sampled, self._due_days, self._now = sampled, due_days, clock.now()
         self._web_pages = results.web_page_count()
         self._list_pages = {shown(page): first for page, first in _pages_of_same_list(results).items()}
         self._results = results
@@ -287,7 +287,7 @@ class Tasks:
         return task
 
     def _date(self, task: Task, entry: TaskEntry) -> None:
-        rows, now = self.sightings_of(entry), clock.now()
+        rows, now = self.sightings_of(entry), self._now
         # With no row, a decision has ended or was taken back since the last audit.
         first_seen = min((row.first_seen for row in rows), default=entry.finding.first_seen or now)
         open_since = min((row.open_since or now for row in rows), default=now)

@@ -15,7 +15,7 @@ from schulcrawler.report import history
 from schulcrawler.report.csv_report import CsvReport
 from schulcrawler.report.html_report import html_report
 from schulcrawler.report.json_report import Head, JsonReport
-from schulcrawler.report.sections import Sections
+from schulcrawler.report.sections import FindingsFilter, Sections
 from schulcrawler.report.selection import collect, summary_of, trend_of
 from schulcrawler.report.summary import CSV_NAME, HTML_NAME, JSON_NAME, SHEET_NAME, SUMMARY_NAME, Summary
 from schulcrawler.report.tasks import Tasks
@@ -69,9 +69,11 @@ def report_drafts(folder: Path) -> Iterator[Drafts]:
             os.fsync(draft.fileno())
 
 
-def write_reports(report: LastReport, results: Results, folder: Path, drafts: Drafts) -> Summary:
+def write_reports(
+    report: LastReport, results: Results, folder: Path, drafts: Drafts, through: FindingsFilter = iter
+) -> Summary:
     """Write all reports but the summary into their drafts, and return the summary."""
-    sections = Sections(report, results, load_decisions(folder))
+    sections = Sections(report, results, load_decisions(folder), through)
     head = Head(
         schema_version=1,
         tool_version=VERSION,

@@ -15,12 +15,12 @@ AcceptanceState = Literal["accepted", "spread", "expired", "grown"]
 
 _HAS_HIT = "EXISTS (SELECT 1 FROM hits WHERE hits.kind = reported.kind AND hits.value = reported.value{})"
 HAS_UP_TO_DATE_HIT = _HAS_HIT.format(f" AND {IS_UP_TO_DATE}")
-EARLIER = "(SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
+_EARLIER = "(SELECT earlier FROM reported WHERE reported.kind = hits.kind AND reported.value = hits.value)"
 _RECORD_FINDINGS = f"""
     INSERT INTO reported (kind, value, is_contact, audit, confidence, seen_in, page_count)
     SELECT kind, value, max({IS_CONTACT}), :audit, iif(min(is_doubtful), 'low', 'high'), :audit, count(DISTINCT page)
     FROM hits INDEXED BY hits_by_value GROUP BY kind, value
-    HAVING max({IS_UP_TO_DATE}) OR (max({WAS_JUDGED}) AND {EARLIER} IS NULL)
+    HAVING max({IS_UP_TO_DATE}) OR (max({WAS_JUDGED}) AND {_EARLIER} IS NULL)
     ON CONFLICT DO UPDATE SET is_contact = excluded.is_contact, confidence = excluded.confidence, seen_in = :audit,
         page_count = excluded.page_count
 """

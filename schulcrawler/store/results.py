@@ -1,6 +1,6 @@
 """What an audit found, read from the store."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -14,7 +14,7 @@ from schulcrawler.model import GONE, Confidence, Hit, Kind, OnlyIn, Reason
 from schulcrawler.store.audits import AuditQueries
 from schulcrawler.store.hits import IS_UP_TO_DATE, LAST_SEEN, STANDS, WAS_JUDGED, Hits, decode_hit
 from schulcrawler.store.messages import from_column
-from schulcrawler.store.reported import EARLIER, HAS_UP_TO_DATE_HIT
+from schulcrawler.store.reported import HAS_UP_TO_DATE_HIT
 from schulcrawler.store.sightings import Sightings
 from schulcrawler.store.texts import unpacked
 from schulcrawler.store.unread_pages import UncheckedUrl, UncheckedUrls
@@ -24,7 +24,8 @@ _HITS = "FROM hits INDEXED BY hits_by_value JOIN pages ON pages.id = page"
 _BY_PAGE = "coalesce(copy_of, url), copy_of IS NOT NULL, url, hits.rowid"  # each page, and then its copies
 
 _LAST_SEEN = LAST_SEEN.format("hits")
-_IS_TOLD = f"({IS_UP_TO_DATE} OR {WAS_JUDGED} OR {EARLIER} NOTNULL)"
+_REPORTED = "LEFT JOIN reported USING (kind, value)"
+_IS_TOLD = f"({IS_UP_TO_DATE} OR {WAS_JUDGED} OR earlier NOTNULL)"
 # A reading of an earlier release has only the header.
 _MODIFIED = ", ".join(f"json_extract(CAST(reading AS TEXT), '$.{name}')" for name in ("modified_at", "last_modified"))
 _FRONT_PAGES = 4
@@ -41,6 +42,7 @@ class HitRow(NamedTuple):
     last_seen: str | None  # set if this audit did not see it
     is_up_to_date: bool  # this audit saw it, or left its page for a later turn
     earlier: Confidence | None  # how certain the value was before this audit, if it was known
+    first_seen: str | None  # since when reports have had the value without a break
 
 
 def _with_original(stored: bytes, copy_of: str | None, only_in: OnlyIn | None) -> Hit:
@@ -74,11 +76,6 @@ class Results(AuditQueries):
     @property
     def sightings(self) -> Sightings:
         return Sightings(self._db, self._audit)
-
-    def first_seen(self, kind: Kind, value: str) -> str | None:
-        """Return since when reports have had a value without a break."""
-        row = self._db.execute("SELECT first_seen FROM reported WHERE kind = ? AND value = ?", (kind, value)).fetchone()
-        return row[0] if row else None
 
     def values(self, kind: Kind) -> list[str]:
         """Return the stored values of a kind."""
@@ -129,33 +126,33 @@ class Results(AuditQueries):
         """Yield the hits of a kind, whichever audit saw them, sorted by value and page."""
         only = "AND value IN (SELECT value FROM hits WHERE has_password)" if with_password else ""
         rows = self._db.execute(
-            f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE}, {EARLIER} {_HITS}"
-            f" WHERE kind = :kind {only} AND {STANDS} AND {_IS_TOLD} ORDER BY value, {_BY_PAGE}",
+            f"SELECT value, url, page, hit, copy_of, only_in, {_LAST_SEEN}, {IS_UP_TO_DATE}, earlier, first_seen"
+            f" {_HITS} {_REPORTED} WHERE kind = :kind {only} AND {STANDS} AND {_IS_TOLD} ORDER BY value, {_BY_PAGE}",
             {"kind": kind, "audit": self._audit},
         )
         for value, url, page, hit, copy_of, only_in, *rest in rows:
-            yield HitRow(value, url, page, _with_original(hit, copy_of, only_in), *rest)
+            yield HitRow._make((value, url, page, _with_original(hit, copy_of, only_in), *rest))
 
     def hits_of(self, kind: Kind, value: str, *, skip: int) -> Iterator[tuple[str, Hit, str | None]]:
         """Yield each hit of one value between its URL and its `last_seen`, in the order of `hits`."""
         rows = self._db.execute(
-            f"SELECT url, hit, copy_of, only_in, {_LAST_SEEN} {_HITS} WHERE kind = :kind AND value = :value"
-            f" AND {STANDS} AND {_IS_TOLD} ORDER BY {_BY_PAGE} LIMIT -1 OFFSET :skip",
+            f"SELECT url, hit, copy_of, only_in, {_LAST_SEEN} {_HITS} {_REPORTED} WHERE kind = :kind"
+            f" AND value = :value AND {STANDS} AND {_IS_TOLD} ORDER BY {_BY_PAGE} LIMIT -1 OFFSET :skip",
             {"kind": kind, "value": value, "audit": self._audit, "skip": skip},
         )
         return ((url, _with_original(hit, of, only_in), last_seen) for url, hit, of, only_in, last_seen in rows)
 
-    def hits_in_crowded_files(self, kinds: Collection[Kind], least: int) -> Iterator[tuple[int, Hit]]:
-        """Each hit after its page's number, where that has `least` values of the hit's kind. Sorted by both.
+    def hits_in_crowded_files(self, kind: Kind, least: int) -> Iterator[tuple[int, Hit]]:
+        """Each hit of a kind after its page's number, where that has `least` values of the kind. Sorted by page.
 
         The hits that repeat one other page stand together.
         """
         crowded = self._db.execute(
-            "SELECT page, kind FROM hits INDEXED BY hits_by_value WHERE kind IN (SELECT value FROM json_each(?))"
-            " GROUP BY page, kind HAVING count(DISTINCT value) >= ?",
-            (msgspec.json.encode(list(kinds)).decode(), least),
+            "SELECT page FROM hits INDEXED BY hits_by_value WHERE kind = ?"
+            " GROUP BY page HAVING count(DISTINCT value) >= ?",
+            (kind, least),
         )
-        for page, kind in crowded:
+        for (page,) in crowded:
             rows = self._db.execute(
                 "SELECT hit, copy_of FROM hits INDEXED BY hits_by_page WHERE page = ? AND kind = ?"
                 " ORDER BY copy_of, rowid",

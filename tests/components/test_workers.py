@@ -37,6 +37,24 @@ def test_during_a_pause_no_worker_starts_for_pages(serve, product):
     assert set(audit_of_many_pages(serve, product, 80, concurrency=8, delay=0.005)) == {"0 False"}
 
 
+def long_sheet(rows):
+    lines = (f"{number};Sport;t.probe{number % 3}@example.org;030 23125 10{number % 3}" for number in range(rows))
+    return Answer("\n".join(("Nr;Fach;E-Mail;Telefon", *lines)), type="text/csv")
+
+
+def test_workers_search_a_long_sheet_during_a_pause_too(serve, product):
+    product.env["NOTES"] = str(notes := product.folder / "notes")
+    site = serve({"/": page("Start", "/liste.csv"), "/liste.csv": long_sheet(2600)})
+    report = product.audit(site, *using("ITEM_PIPELINES", 95, "Amend"), delay=0.005).report
+    assert [note.split()[1] for note in notes.read_text().splitlines()] == ["False", "True"]
+    occurrences = {one["value"]: len(one["occurrences"]) for one in report["findings"] if one["kind"] != "domain"}
+    assert occurrences == {
+        value: count
+        for number, count in enumerate((867, 867, 866))
+        for value in (f"t.probe{number}@example.org", f"+49302312510{number}")
+    }
+
+
 def test_progress_names_the_file_and_page_whose_pictures_are_read_and_no_contact(serve, product):
     sheets = [Image.new("RGB", (2000, 2800), "white") for _ in range(6)]
     for number, sheet in enumerate(sheets):

@@ -15,7 +15,7 @@ from schulcrawler.readers.ocr.pixels import Pixels
 _GLANCE_PIXELS = 400_000
 _PAGE_PIXELS = 1_100_000
 _MOST_PIXELS = 5_000_000
-_BAND_PIXELS = 1_200_000  # in one run
+_BAND_PIXELS = 1_300_000  # in one run, which takes a page with its margins
 _BAND_OVERLAP = 64
 _SMALL_PIXELS = 200_000  # A smaller picture is enlarged.
 _GRID = 32  # The network takes sides that are multiples of this.

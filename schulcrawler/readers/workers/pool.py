@@ -27,6 +27,10 @@ class WorkerError(AuditError):
     """A worker could not start, or the pool has been closed. No file has caused this."""
 
 
+def _job_for(function: Callable[..., object], arguments: tuple[object, ...]) -> Job:
+    return Job(function.__module__, function.__name__, arguments, _hints(function)["return"], _OFFER_SECONDS, Future())
+
+
 class WorkerPool:
     """Starts a further worker only when `backlog` jobs wait for those that run."""
 
@@ -57,7 +61,7 @@ class WorkerPool:
             if worker and module not in worker.modules:
                 worker.load(module)
             elif worker and len(worker.jobs) < _OFFERS_EACH:
-                job = Job(module, function.__name__, arguments, _hints(function)["return"], _OFFER_SECONDS, Future())
+                job = _job_for(function, arguments)
                 job.result.set_running_or_notify_cancel()
                 worker.give(job)
                 return job.result
@@ -156,3 +160,16 @@ async def on_any_core(function: Callable[..., T], *arguments: Any) -> T | None:
 
     result = workers().offer(function, *arguments)
     return await asyncio.wrap_future(result) if result else None
+
+
+async def on_another_core(function: Callable[..., T], *arguments: Any) -> T | None:
+    """Like `on_any_core`, for a long call: that waits for a worker, and is the caller's only if it fails there."""
+    import asyncio
+
+    job = _job_for(function, arguments)._replace(if_lost=lambda has_crashed: None)
+    workers().submit(job)
+    result: Future[T | None] = job.result
+    try:
+        return await asyncio.wrap_future(result)
+    except (WorkerError, UnicodeError):
+        return None
