@@ -11,7 +11,7 @@ from schulcrawler.cli.parser import Parser
 from schulcrawler.config.options import DEFAULTS
 from schulcrawler.languages.wording import DEFAULT_LANGUAGE, LANGUAGES
 from schulcrawler.search.folding import folded
-from schulcrawler.search.lookup import SearchedSite, SearchHit, SearchResult, search, site_folders
+from schulcrawler.search.lookup import SearchedSite, SearchHit, SearchResult, not_audited, search, site_folders
 from schulcrawler.system.errors import Exit
 from schulcrawler.system.paths import user_path
 from schulcrawler.system.printable import complain, emit, say
@@ -29,9 +29,11 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
     )
     parser.add_argument("--language", choices=LANGUAGES, default=DEFAULT_LANGUAGE, help="Of that page.")
     given = parser.read(arguments)
-    result = search(site_folders(user_path(given.out)), given.text)
+    folders = site_folders(out := user_path(given.out))
+    result = search(folders, given.text)
+    result.unsearched += not_audited(out, folders)
     for site in result.unsearched:
-        complain(site.error)
+        complain(site.error if site.folder in site.error else f"{site.folder}: {site.error}")
     if given.format == "html":
         from schulcrawler.review.answer import answer_page
 

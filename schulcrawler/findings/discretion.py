@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
+from schulcrawler.finders.full_names.name import SALUTATIONS
 from schulcrawler.finders.full_names.spelling import spellings_of, word_spans
 from schulcrawler.finders.holders.lexicon import is_given_name, is_surname, may_be_surname, tag_of
 from schulcrawler.finders.passwords import MASK
@@ -12,7 +13,6 @@ from schulcrawler.store.results import Results
 _ORIGIN = re.compile(r"https?://[^/]*")
 _FIGURES = re.compile(r"\d[\d\s()./_+-]{4,}\d")
 _TAIL = 6  # A number's last digits are the same in all its spellings.
-_SALUTATIONS = frozenset(("frau", "herr", "herrn", "familie", "fam", "dr", "mr", "mrs", "ms"))
 _WITHIN_NAME = re.compile(r"[ _+-]?|\. ?|, ")
 _FILE_TYPE = re.compile(r"\.[a-z0-9]{2,5}(?:$|[?#])", re.IGNORECASE)
 
@@ -62,7 +62,7 @@ def _without_names(text: str) -> str:
     for at in range(1, len(spans)):
         end = spans[at - 1][1]
         if _WITHIN_NAME.fullmatch(text[end : spans[at][0]]) and not _FILE_TYPE.match(text, end):
-            if at - 1 in given or words[at - 1][0] in _SALUTATIONS or (len(words[at - 1][0]) == 1 and text[end] == "."):
+            if at - 1 in given or words[at - 1][0] in SALUTATIONS or (len(words[at - 1][0]) == 1 and text[end] == "."):
                 named.add(at)
             # "Probe_Tilda" ends with the given name.
             if at in given and (at + 1 == len(spans) or _ends_name(text, spans[at][1], spans[at + 1][0])):

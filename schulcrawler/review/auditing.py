@@ -10,6 +10,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from schulcrawler.audit.progress import Progress, is_asked_to_stop, read_progress, request_stop, was_killed
+from schulcrawler.config.listed_sites import listed_plans
 from schulcrawler.config.plans import SITES_NAME, Plan
 from schulcrawler.languages.wording import LANGUAGES, Message, Wording, wording
 from schulcrawler.model import Reason
@@ -17,7 +18,6 @@ from schulcrawler.report.html_report import site_name
 from schulcrawler.report.overview import stored_overview
 from schulcrawler.report.summary import Summary, read_summary
 from schulcrawler.review.context import Refusal, RequestContext, page
-from schulcrawler.review.sites_file import listed_plans
 from schulcrawler.runner import notify
 from schulcrawler.runner.server_queues import servers_of
 from schulcrawler.system.clock import now, stale_at

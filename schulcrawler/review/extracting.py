@@ -14,6 +14,7 @@ from phonenumbers import SUPPORTED_REGIONS
 
 from schulcrawler.check.output import Worded, worded
 from schulcrawler.check.verdict import CheckOptions, verdict_on
+from schulcrawler.config.listed_sites import listed_plans
 from schulcrawler.config.watch_list import read_watch_list
 from schulcrawler.extract.inputs import STANDARD_INPUT, Inputs, file_named
 from schulcrawler.extract.options import ExtractOptions, Result
@@ -26,7 +27,6 @@ from schulcrawler.languages.wording import Message, Wording
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.read import read
 from schulcrawler.review.context import Refusal, RequestContext, page
-from schulcrawler.review.sites_file import listed_plans
 from schulcrawler.system.charset import decode
 from schulcrawler.system.printable import printable
 

@@ -6,13 +6,9 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from schulcrawler.config.plans import SITES_NAME
-from schulcrawler.languages.wording import Message
 from schulcrawler.review.answer import answer_page
 from schulcrawler.review.context import RequestContext, page
-from schulcrawler.review.sites_file import listed_plans
-from schulcrawler.search.lookup import UnsearchedSite, search
-from schulcrawler.system.errors import AuditError
+from schulcrawler.search.lookup import not_audited, search
 
 QUERIES = web.AppKey("queries", dict[str, str])  # by token, in memory only
 
@@ -36,10 +32,5 @@ def _results(context: RequestContext, text: str) -> bytes:
     folders = context.folders()
     addresses = {str(folder): f"{context.root}site/{quote(folder.name)}/" for folder in folders}
     result = search(folders, text)
-    try:
-        for plan in listed_plans(context.out):
-            if plan.folder not in folders:
-                result.unsearched.append(UnsearchedSite(plan.options.name or plan.site.label, Message("not_audited")))
-    except AuditError as error:
-        result.unsearched.append(UnsearchedSite(SITES_NAME, error.message))
+    result.unsearched += not_audited(context.out, folders)
     return answer_page(result, context.language, addresses, **context.frame)

@@ -1,4 +1,4 @@
-"""Reads and edits sites.toml in `out`. An edit changes one entry's lines, so all of the user's comments stay."""
+"""Edits sites.toml in `out`. An edit changes one entry's lines, so all of the user's comments stay."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,39 +8,14 @@ from typing import Any
 
 import tomlkit
 
-from schulcrawler.config.plans import FORMAT, SITES_NAME, Plan, plans_in
-from schulcrawler.config.toml_files import parse, text_of
+from schulcrawler.config.listed_sites import listed_plans, plans_of, text_or_new
+from schulcrawler.config.plans import SITES_NAME
 from schulcrawler.languages.wording import Message
 from schulcrawler.store.lock import locked
-from schulcrawler.system.errors import AuditError, cannot_write, located
+from schulcrawler.system.errors import AuditError, cannot_write
 from schulcrawler.system.files import make_private_folder, replacing
 
-_NEW_FILE = (
-    "# The sites that `schulcrawler review` lists and `schulcrawler run` audits. You may edit this file.",
-    f"version = {FORMAT}",
-)
 _HEADER = re.compile(r"\s*\[\[?\s*([\w.]+)\s*\]\]?\s*(?:#.*)?")
-
-
-def listed_plans(out: Path) -> list[Plan]:
-    """Return a plan for each site on the list, in its order. Raises `AuditError` if the file is not valid."""
-    return _plans(out / SITES_NAME, out)
-
-
-def _plans(path: Path, out: Path) -> list[Plan]:
-    with located(str(path)):
-        if not parse(_text(path), FORMAT).get("site"):
-            return []
-    return plans_in(path, {"out": str(out)}).plans
-
-
-def _text(path: Path) -> str:
-    try:
-        return text_of(path.read_bytes())
-    except FileNotFoundError:
-        return "\n".join(_NEW_FILE)
-    except OSError as error:
-        raise AuditError(Message("cannot_open", path=path, why=error.strerror)) from None
 
 
 def _is_setting(line: str) -> bool:
@@ -52,7 +27,7 @@ class SitesFile:
 
     def __init__(self, out: Path) -> None:
         self.plans = {plan.site.name: plan for plan in listed_plans(out)}  # as they were before the edit
-        self.lines = _text(out / SITES_NAME).split("\n")
+        self.lines = text_or_new(out / SITES_NAME).split("\n")
         if len(self._entries()) != len(self.plans):
             raise AuditError(Message("sites_not_editable", path=out / SITES_NAME))
 
@@ -97,6 +72,6 @@ def editing_sites(out: Path) -> Iterator[SitesFile]:
             with replacing(out / SITES_NAME) as draft:
                 draft.write(("\n".join(sites.lines) + "\n").encode())
                 draft.flush()
-                _plans(Path(draft.name), out)
+                plans_of(Path(draft.name), out)
     except OSError as error:
         raise cannot_write(out / SITES_NAME, error) from None

@@ -1,12 +1,14 @@
 """Looks for a person, a value or part of one in the stores of audited sites. It takes no lock and writes nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from msgspec import Struct
 
+from schulcrawler.config.listed_sites import listed_plans
+from schulcrawler.config.plans import SITES_NAME
 from schulcrawler.finders.context import context_of
 from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision, load_decisions
@@ -105,6 +107,15 @@ def search(folders: Iterable[Path], text: str) -> SearchResult:
         except AuditError as error:
             result.unsearched.append(UnsearchedSite(str(folder), error.message))
     return result
+
+
+def not_audited(out: Path, folders: Collection[Path]) -> list[UnsearchedSite]:
+    """Return the sites on the list in `out` that have none of these folders."""
+    try:
+        names = [plan.options.name or plan.site.label for plan in listed_plans(out) if plan.folder not in folders]
+    except AuditError as error:
+        return [UnsearchedSite(SITES_NAME, error.message)]
+    return [UnsearchedSite(name, Message("not_audited")) for name in names]
 
 
 def site_folders(out: Path) -> list[Path]:

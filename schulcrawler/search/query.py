@@ -8,6 +8,7 @@ from itertools import islice
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.full_names.finder import NameFinder, patterns_of
 from schulcrawler.finders.full_names.name import (
+    SALUTATIONS,
     TITLES,
     FullName,
     NamePattern,
@@ -22,8 +23,7 @@ from schulcrawler.model import Doubt, TextMatch
 
 # "T.Probe" is a name, and "example.org" is none.
 _HOST = re.compile(r"[^\s.]{2,}\.[a-z]\S*")
-_SALUTATIONS = ("frau", "herr", "herrn", "hr", "fr", "familie", "fam", "mr", "mrs", "ms", "miss", "dr", "prof")
-_SALUTATION = re.compile(rf"\b(?:{'|'.join(_SALUTATIONS)})\b\.?\s*(?:(?:Dr|Prof)\.\s*)*$", re.IGNORECASE)
+_SALUTATION = re.compile(rf"\b(?:{'|'.join(SALUTATIONS)})\b\.?\s*(?:(?:Dr|Prof)\.\s*)*$", re.IGNORECASE)
 _SHORTEST_LOOSE = 3
 _UMLAUTS = {
     piece: rf"(?:{letter}|{pair[0]}[\W_]{{0,3}}{pair[1]})"
@@ -51,7 +51,7 @@ class SearchQuery:
             for pattern in patterns_of(FullName("", name.surname))
         ]
         self._surname = NameFinder(readings)
-        self.addressed = [(word, anchor) for one in readings for anchor in one.anchors for word in _SALUTATIONS]
+        self.addressed = [(word, anchor) for one in readings for anchor in one.anchors for word in SALUTATIONS]
         self._literal, self.word_count = _literal(text), len(text.split())
 
     def mentions(self, text: str) -> list[TextMatch]:

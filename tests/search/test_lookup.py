@@ -58,6 +58,21 @@ def test_a_damaged_or_missing_store_stops_nothing_and_gives_status_3(school, run
     assert "broken.example" in result.stderr
 
 
+def test_a_listed_site_that_was_never_audited_is_named(school, run, tmp_path):
+    school.audit({"/": []})
+    sites = (
+        "version = 1",
+        "[[site]]",
+        'start = "www.example.org"',
+        "[[site]]",
+        'start = "example.net"',
+        'name = "Nord"',
+    )
+    (tmp_path / "sites.toml").write_text("\n".join(sites))
+    result = run("tilda")
+    assert (result.exit_code, result.stderr) == (3, "schulcrawler: Nord: Not audited yet, so it was not searched.\n")
+
+
 def test_no_audits_or_no_text_is_a_usage_error(school, run):
     assert run("tilda").exit_code == 2
     school.audit({"/": [TILDA]})

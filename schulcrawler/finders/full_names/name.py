@@ -18,6 +18,7 @@ TITLES = frozenset(
     """dipl dr fr frau herr herrn hr ing mag med miss mr mrs ms nat ostd ostr paed phil prof rer std str
     """.split()  # noqa: SIM905
 )
+SALUTATIONS = ("frau", "herr", "herrn", "hr", "fr", "familie", "fam", "mr", "mrs", "ms", "miss", "dr", "prof")
 _NAME_WORD = re.compile(r"['’]?[^\W\d_]+(?:\.?[-'’`´‐‑][^\W\d_]+)*\.?")
 _MAX_WORDS = 8
 

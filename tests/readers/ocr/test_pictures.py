@@ -5,43 +5,28 @@ import json
 import re
 from io import BytesIO
 from random import Random
-from urllib.parse import quote
 from zipfile import ZipFile
 
 import pytest
-from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFilter
 
 from schulcrawler.model import MAX_SCANNED_PAGES, Content, Doubt, Obstacle, Picture, Scope, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
-from schulcrawler.readers.documents.ocr_queue import open_image
-from schulcrawler.readers.formats import File, ReadOptions
+from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.ocr import extra
-from schulcrawler.readers.ocr.animations import frames_to_read
-from schulcrawler.readers.ocr.client import add_texts, pictures_to_read, read_pictures
+from schulcrawler.readers.ocr.client import add_texts, pictures_to_read
 from schulcrawler.readers.ocr.pixels import pixels_of
 from schulcrawler.readers.ocr.text import Character, add_rows
-from schulcrawler.readers.read import read_web_file
 from tests.readers.documents import files
 from tests.readers.documents.files import DEMO, contacts, docx, paragraph, pdf, sample, shown
+from tests.readers.ocr.reading import ADDRESS, FONT, pictures_in, placed, read, text_in
 from tests.support.in_process import invoke
 from tests.support.pictures import drawn, png, qr_code, saved, scanned, with_images
 from tests.support.scans import scan_emails, scan_phones, scan_urls
 
-ADDRESS = "t.probe@example.org"
-FONT = ImageFont.load_default(20)
 LETTER = "".join(
     shown("Liebe Eltern, am Freitag endet der Unterricht nach der vierten Stunde.", y=y) for y in (700, 680)
 )
-
-
-def read(body, name="file"):
-    content = files.read(body, name, ocr=True)
-    read_pictures(content)
-    return content
-
-
-def pictures_in(body):
-    return [picture for _, picture in pictures_to_read(files.read(body, ocr=True))]
 
 
 @pytest.mark.parametrize("angle", [0, 4, 87, 180, 270])
@@ -51,21 +36,6 @@ def test_a_skewed_or_turned_scan_keeps_its_rows_and_cells(angle):
     content = read(scanned(drawn(table, 24).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")))
     assert [(one.text, one.location) for one in content.segments if one.ocr] == [(table, "page 1")]
     assert content.obstacle is None
-
-
-def placed(*texts, size=(560, 130), lines=()):
-    """Each text at its left and top, and each line from one point to another."""
-    image = Image.new("L", size, "white")
-    pen = ImageDraw.Draw(image)
-    for text, left, top in texts:
-        pen.text((left, top), text, 0, FONT)
-    for line in lines:
-        pen.line(line, 60, 2)
-    return image
-
-
-def text_in(image):
-    return read(saved(image)).segments[0].text
 
 
 @pytest.mark.system
@@ -138,106 +108,6 @@ def test_each_page_of_a_tiff():
     assert contacts(read(body)) == {ADDRESS: ("text", "page 2")}
 
 
-def animation(frames, image_format="GIF", duration=100):
-    return saved(frames[0], image_format, save_all=True, append_images=frames[1:], duration=duration, loop=0)
-
-
-def frames_of(*texts):
-    return [placed((text, 20, 10), size=(260, 45)) for text in texts]
-
-
-def chosen_frames(frames):
-    return frames_to_read(open_image(animation(frames)), ContentBuilder("asset", ReadOptions()))
-
-
-@pytest.mark.parametrize("image_format", ["GIF", "WEBP", "PNG"])
-def test_a_brief_frame_of_an_animation(image_format):
-    content = read(animation(frames_of("Schule", ADDRESS, "am Wall"), image_format))
-    assert (contacts(content), content.obstacle) == ({ADDRESS: ("text", "frame 2")}, None)
-
-
-def test_the_pieces_of_a_contact_that_scrolls_by_are_doubtful():
-    content = read(animation(frames_of("anna.probe@example.co", "anna.probe@example.com", "probe@example.com")))
-    assert [hit.value for hit in scan_emails(content) if not hit.doubt] == ["anna.probe@example.com"]
-
-
-def test_a_spinner_costs_one_more_frame_and_a_flash_in_it_is_seen():
-    frames = [Image.new("L", (260, 100), "white") for _ in range(60)]
-    for number, frame in enumerate(frames):
-        ImageDraw.Draw(frame).arc((10, 10, 90, 90), 6 * number, 6 * number + 270, 0, 8)
-    assert chosen_frames(frames) == ([59], [], False)
-    ImageDraw.Draw(frames[31]).text((100, 40), "0171 3920001", 0, FONT)
-    assert chosen_frames(frames) == ([59], [30, 31, 32], False)
-
-
-def test_of_many_brief_frames_a_sample_is_read_and_only_texts_among_the_rest_are_reported():
-    film = chosen_frames([Image.effect_noise((200, 120), 80) for _ in range(60)])
-    assert (len(film.brief), film.leaves_text) == (12, False)
-    lists = [placed(*[("Tilda Probe 0171 3920001", 9 * left, top) for top in (10, 50, 90)]) for left in range(20)]
-    assert read(animation(lists)).obstacle is Obstacle.UNREAD_PICTURE
-
-
-def data_url(body, media_type="png"):
-    return f"data:image/{media_type};base64,{base64.b64encode(body).decode()}"
-
-
-def read_web(source, name):
-    content = read_web_file(File(source.encode(), f"https://example.org/{name}"))
-    read_pictures(content)
-    return content
-
-
-SMALL = data_url(saved(drawn(ADDRESS, 16).convert("1", dither=Image.Dither.NONE)))
-SVG = f"<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>{ADDRESS}</text></svg>"
-
-
-@pytest.mark.parametrize(
-    ("name", "source", "location"),
-    [
-        ("a.html", f'<p>Der Hof: <img src="{SMALL}">', "picture"),
-        (
-            "a.html",
-            f"<p><img src={data_url(animation(frames_of('Schule', ADDRESS)), 'gif')} alt=x>",
-            "picture, frame 2",
-        ),
-        ("a.html", f'<p style="background: url({SMALL})">', "picture in code"),
-        ("a.css", f'.mail {{ background: url("{quote(SMALL, ":;,/")}") }}', "picture in code"),
-        ("a.svg", f'<svg><image xlink:href="{SMALL[:98]}&#10;{SMALL[98:]}"/></svg>', "picture"),
-        ("a.js", "image.title = '{}'".format(SMALL.replace("/", "\\/")), "picture in code"),
-        ("a.html", f'<p><img src="data:image/svg+xml,{quote(SVG)}">', "picture"),
-        ("a.css", f"b {{ content: url({data_url(SVG.encode(), 'svg+xml')}) }}", "picture in code"),
-        ("a.html", f'<p><img src="{data_url(f"<svg><image href={SMALL!r}/></svg>".encode(), "svg+xml")}">', "picture"),
-    ],
-    ids=["small", "frame", "style", "css", "svg", "script", "svg text", "svg text in css", "inside svg"],
-)
-def test_a_picture_in_a_data_url(name, source, location):
-    content = read_web(source, name)
-    assert (contacts(content), content.obstacle) == ({ADDRESS: ("text", location)}, None)
-
-
-@pytest.mark.parametrize("image_format", ["PNG", "JPEG", "GIF", "WEBP"])
-def test_icons_and_previews_in_data_urls_cost_nothing(image_format):
-    def is_read(*size):
-        url = data_url(saved(Image.effect_noise(size, 80), image_format), image_format.lower())
-        return bool(read_web_file(File(f"<p><img src={url}>".encode())).picture_files)
-
-    assert [is_read(*size) for size in ((16, 16), (20, 13), (64, 64), (400, 4))] == [False] * 4
-    assert (is_read(60, 12), is_read(29, 29)) == (True, True)
-
-
-def test_only_a_shown_and_sound_data_picture_makes_its_file_unread():
-    def obstacle(source, name, cause):
-        content = read_web_file(File(source.encode(), name))
-        add_texts(
-            content, {picture.digest: Content("asset", obstacle=cause) for _, picture in pictures_to_read(content)}
-        )
-        return content.obstacle
-
-    assert obstacle(f'<p><img src="{SMALL}">', "a.html", Obstacle.ILLEGIBLE) is Obstacle.ILLEGIBLE
-    assert obstacle(f'<svg><image href="{SMALL}"/></svg>', "a.svg", Obstacle.DAMAGED) is None
-    assert obstacle(f"b {{ background: url({SMALL}) }}", "a.css", Obstacle.ILLEGIBLE) is None
-
-
 def test_without_ocr_a_picture_of_text_in_an_archive_is_named_and_a_logo_is_not():
     def archive(text):
         with ZipFile(body := BytesIO(), "w") as members:
@@ -246,11 +116,6 @@ def test_without_ocr_a_picture_of_text_in_an_archive_is_named_and_a_logo_is_not(
 
     assert archive("Tilda Probe\t0171 3920012\n" * 5).unread_parts == {"bild.png": Obstacle.UNREAD_PICTURE}
     assert archive("Schule am Wall").obstacle is None
-
-
-def test_without_ocr_check_remarks_on_a_data_picture(tmp_path):
-    (tmp_path / "a.html").write_text(f'<p>Der Hof: <img src="{SMALL}">')
-    assert "pictures were not read" in invoke("check", "--ocr", "never", tmp_path / "a.html").stdout
 
 
 def test_a_picture_beside_real_text_is_read_also_when_cut_into_strips_and_the_real_text_only_once():
