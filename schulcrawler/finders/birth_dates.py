@@ -35,7 +35,8 @@ _LABEL_BEFORE = re.compile(
 _BORN_AFTER = re.compile(rf"{_PLACE}?(?: als \w+(?: \w+){{0,4}}?)? (?:geboren|zur Welt)")
 _ON_THE_DAY = re.compile(r"\b[Aa]m \Z")
 _RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]|später|früher|jünger|älter|later)")
-_DEATH = re.compile(r"[^\n]{0,200}?(?:[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b)")
+_DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b")
+_OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb|Gedenken an)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, which is quicker than one pattern for all.
@@ -44,6 +45,8 @@ _GERMAN_KEYWORD = re.compile(r"geb(?:ur|or|\b|dat|tag)")
 _STAR = re.compile(r"\* ?(?=\d)")
 _LABEL_WINDOW = 70
 _MAX_AGE = 110  # years
+_OLD_AGE = 85  # years
+_LIFE_DATES, _LIFE_STORY = 200, 5000  # characters from a birth to a death
 _MAX_HEADING_ROW_LENGTH = 200
 _MAX_HEADING_WORDS = 4
 _MAX_LINES_WITHOUT_DATE = 3
@@ -59,7 +62,7 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
         labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
         dates = sorted({found.start(): found for found in (*labelled, *_in_columns(text))}.values(), key=re.Match.start)
     return [
-        TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found))
+        TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found, day))
         for found in dates
         if (day := _day_of(found))
     ]
@@ -169,5 +172,9 @@ def _month_number(month: str) -> int:
     return next(number for number, opening in enumerate(_MONTHS, 1) if re.match(opening, month, re.IGNORECASE))
 
 
-def _doubt(text: str, found: re.Match[str]) -> Doubt | None:
-    return Doubt.DECEASED if _DEATH.match(text, found.end()) else None
+def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
+    # A school's page on its namesake tells of the death some paragraphs further down.
+    is_old = born.year < clock.today().year - _OLD_AGE
+    end = found.end() + _LIFE_STORY if is_old else min(found.end() + _LIFE_DATES, _line_end(text, found.end()))
+    is_mourned = _OBITUARY.search(before(text, found.start(), 2 * _LABEL_WINDOW))
+    return Doubt.DECEASED if is_mourned or _DEATH.search(text, found.end(), end) else None

@@ -7,7 +7,7 @@ from itertools import chain
 from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before
 from schulcrawler.finders.words import WORDS, any_of
-from schulcrawler.model import TextMatch
+from schulcrawler.model import Doubt, TextMatch
 
 _STREET_WINDOW = 140
 _FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
@@ -17,9 +17,12 @@ _FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<=\b[ai]m )|(?<=\bin ))
 _SPACED_STREET = rf"{_FIELD_START}[A-ZÄÖÜ]\w+ [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
 _CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
 _OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
-# Between a comma and its number, two words are the street.
-_TWO_WORD_STREET = rf"(?<=[a-zß], )(?P<street>{streets.ANY_STREET} {streets.ANY_STREET})"
-_GAP = r"[ \xa0\r]{0,3}(?:[,;|·•/\\~–-]|in\b)?\s{0,12}"
+# From a comma or a line's start to its number, more words are the street.
+_LONGER_STREET = (
+    rf"(?:(?<=[a-zß], )|(?<=\n))(?P<street>{streets.LONG_STREET}|{streets.ANY_STREET} {streets.ANY_STREET})"
+)
+_LINE_MARKUP = r"(?:\*\*| ?:br| ?<br ?/?>)?"  # in a Markdown file
+_GAP = rf"{_LINE_MARKUP}[ \xa0\r]{{0,3}}(?:[,;|·•/\\~–-]|in\b)?\s{{0,12}}"
 _FLAT = (
     r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
 )
@@ -35,11 +38,13 @@ _POSTCODE_AND_TOWN = re.compile(
 _POSTCODE_END = re.compile(r"[0-9]\d{3}\s")  # quicker than the pattern
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
-    for street in (_CERTAIN_STREET, _OTHER_STREET, _TWO_WORD_STREET)
+    for street in (_CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET)
 ]
-_STREET_AFTER = re.compile(
-    rf"(?:, ?| [|·•–] |\t){_CERTAIN_STREET}{_NUMBER}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])"
-)
+_STREETS_AFTER = [
+    re.compile(rf"(?:, ?| [|·•–] |\t){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")
+    for street in (_CERTAIN_STREET + _NUMBER, rf"(?<=, ){_OTHER_STREET}{_NUMBER}(?=[,\t\n]|\Z)")
+]
+_FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d")
 # With no postcode, it takes a label to make a street somebody's address.
 _LABELLED_STREET = re.compile(
     rf"(?:(?i:anschrift|adresse|streetaddress):\s{{1,3}}|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? )"
@@ -56,10 +61,11 @@ _LONGEST_ENDING = len("trasse 1")
 # "Am Brett 2" has that shape too, so it must be a field of its own.
 _PREPOSITION_FIELD = re.compile(rf", (?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]|\.?\Z)")
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
-_TWO_WORDS = re.compile(r"[a-zß][,.]?[ \t][A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,\s(|·•–~-]{1,3}[A-ZÄÖÜ]")
+_TWO_WORDS = re.compile(r"[a-zß][,.]?[ \t][A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,\s(|·•–~-]{1,3}[A-ZÄÖÜ12]")
 _LONGEST_NUMBER = 14  # characters
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
+_SAMPLE = re.compile(r"\b(?:Muster|Beispiel)(?:stra|weg|gasse|stadt|hausen|dorf|ort)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
@@ -81,12 +87,12 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
 
 
 def _after_names(text: str) -> Iterator[re.Match[str]]:
-    """Yield the streets that follow somebody's full name, on its line or at the start of the next."""
+    """Yield the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
     for street in chain(_by_ending(text), _PREPOSITION_FIELD.finditer(text)):
         from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
 
         preceding = before(text, street.start("street"), _STREET_WINDOW)
-        if ends_in_full_name(preceding.removesuffix("\n").rpartition("\n")[2]):
+        if ends_in_full_name(", ".join(preceding.removesuffix("\n").split("\n")[-2:])):
             yield street
 
 
@@ -106,20 +112,23 @@ def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:
     for place in _POSTCODE_AND_TOWN.finditer(text):
         postcode, has_country = place["postcode"], place.start() < place.start("postcode")
         is_local = len(postcode) == 5 or has_country or region in _FOUR_DIGIT_REGIONS
+        is_year = _YEAR.fullmatch(postcode) and not has_country
+        is_local = is_local or (
+            not is_year and _FOUR_DIGIT_SIGN.search(text, place.end(), place.end() + _STREET_WINDOW)
+        )
         is_postcode = not postcode.startswith("00" if len(postcode) == 5 else "0")
         if not is_postcode or place["town"].lower() in _NOT_TOWNS or place.start() < min_start:
             continue
         preceding = before(text, place.start(), min(_STREET_WINDOW, place.start() - min_start))
         # A street that only its place shows to be one needs a postcode that cannot be a year.
-        is_year = _YEAR.fullmatch(postcode) and not has_country
         if is_year and not is_local:
             continue
-        patterns = _STREETS_BEFORE if is_local and not is_year else _STREETS_BEFORE[:1]
+        usable = slice(None if is_local and not is_year else 1)
         if street := _street_above(text, place.start()):
             start, end = street.span()
-        elif street := next(filter(None, (pattern.search(preceding) for pattern in patterns)), None):
+        elif street := next(filter(None, (one.search(preceding) for one in _STREETS_BEFORE[usable])), None):
             start, end = place.start() - len(preceding) + street.start("street"), place.end()
-        elif street := _STREET_AFTER.match(text, place.end()):
+        elif street := next(filter(None, (one.match(text, place.end()) for one in _STREETS_AFTER[usable])), None):
             start, end = place.start(), street.end()
         if street and not _NO_STREET.fullmatch(street["street"]):
             is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
@@ -146,4 +155,5 @@ def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:
 
 
 def _match(text: str, start: int, end: int, value: str) -> TextMatch:
-    return TextMatch("postal_address", " ".join(value.split()), text[start:end], start, end)
+    doubt = Doubt.SAMPLE if _SAMPLE.search(value) else None
+    return TextMatch("postal_address", " ".join(value.split()), text[start:end], start, end, doubt)

@@ -1,5 +1,6 @@
 """Run one kind's finder over what a reader made of a file."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -14,6 +15,8 @@ from schulcrawler.finders.passwords import has_masked_password, mask_passwords
 from schulcrawler.model import Content, Disguise, Doubt, Hit, Kind, Place, Scope, Segment, TextMatch
 
 __all__ = ["ScanOptions", "matches_in", "overruled", "scan", "scan_all", "spelling_of"]
+
+_NO_DIGIT = re.compile(r"[^\d+]")
 
 
 class Found(Protocol):
@@ -56,12 +59,15 @@ def scan(content: Content, kind: Kind, options: ScanOptions) -> list[Hit]:
 
 
 def overruled(found: Iterable[tuple[Segment, Found]]) -> Callable[[Segment, Found], bool]:
-    """Return a test for a table's cell that was handed over again without its row, which has named another country."""
-    in_rows = {one.raw: (one.value, one.doubt) for segment, one in found if not segment.kinds and one.kind == "phone"}
+    """Return a test for a cell or a link that repeats a number without the text, which has shown another country."""
+    shown = (one for segment, one in found if not segment.kinds and one.kind == "phone")
+    in_text = {_NO_DIGIT.sub("", one.raw): (one.value, one.doubt) for one in shown}
 
     def is_overruled(segment: Segment, one: Found) -> bool:
-        value, doubt = in_rows.get(one.raw, (one.value, None))
-        return bool(segment.kinds) and segment.place == "text" and (value != one.value or doubt is Doubt.OTHER_COUNTRY)
+        if not (segment.kinds and segment.place in ("text", "link") and one.kind == "phone"):
+            return False
+        value, doubt = in_text.get(_NO_DIGIT.sub("", one.raw), (one.value, None))
+        return value != one.value or doubt is Doubt.OTHER_COUNTRY
 
     return is_overruled
 

@@ -22,13 +22,15 @@ HOUSE_NUMBER = (
 # A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
 SUFFIX_STREET = (
     rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
-    rf"(?:[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
+    rf"(?:(?:v(?:[ao]n|\.)-)?[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
     rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|land(?:straße|strasse|str\.)))"
     rf"|(?:Straße|Platz|Allee){_SPACE}de[rs]{_SPACE}(?:\d\d?\.{_SPACE}?)?{_WORD}"
     rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"
 )
 # A street by its preposition: "Am Mühlgraben", "An der Alten Mühle". "Im Raum" has that shape too.
 PREPOSITION_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}(?<=en){_SPACE})?{_WORD}"
+# Only a postcode shows so many words to be a street: "Zu den drei Eichen", "Auf'm Berg".
+LONG_STREET = rf"(?:{_PREPOSITION})(?:['’]?m)?(?:{_SPACE}(?:St\.|[^\W\d_]{{2,20}})){{0,4}}{_SPACE}{_WORD}"
 # In a village, any word may be the street: "Oberdorf".
 ANY_STREET = rf"(?:St\.{_SPACE}?|{_ADJECTIVE})?{_WORD}"
 BRITISH_STREET = (

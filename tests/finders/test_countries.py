@@ -18,6 +18,9 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("Amselstraße 3\n4690 Eichenau\nTel. 0664 3920145", [AUSTRIAN]),
         ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
         ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
+        ("Trainer: Jörg Probe, 079 392 00 13", ["+41793920013"]),
+        ("Obmann Jörg Probe, Tel. 0664 3920145", [AUSTRIAN]),
+        ("Tel. 089 999 98 100 oder 06643 920145", ["+498999998100", "+496643920145"]),
         ("Server: Beispiel AG, CH-8000 Zürich\nSekretariat: 030 23125100", ["+493023125100"]),
     ],
 )
@@ -47,6 +50,7 @@ def test_a_cell_is_read_with_its_row(product, name, body):
     [
         ("en-US", "Willkommen auf der Seite der Schule", "DE"),
         ("en-US", "Welcome to the site of our school", "US"),
+        ("de", "Ruf uns an: 079 392 00 13", "CH"),
         ("de", "Der Verein: Amselweg 3, 1010 Wien, +43 664 3920145", "AT"),
     ],
 )

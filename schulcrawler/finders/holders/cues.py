@@ -1,12 +1,12 @@
 """Reads one line for what tells whose a contact is: names, streets, other contacts, and words for roles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.lexicon import LISTS, NO_TAG, SURNAMES, Tag
 
@@ -17,13 +17,16 @@ OFFICES = Tag.DESK | Tag.UNIT | ORGANISATIONS
 ROLES = Tag.JOB | Tag.TEACHER | Tag.VOLUNTEER | Tag.PASTIME | Tag.BOARD | Tag.FAMILY
 SUBJECTS = NAMES | OFFICES | ROLES
 NOUNS = Tag.WORD | Tag.SERVICE | Tag.WORKPLACE | Tag.CLASS
+SCHOOLS = tuple(LISTS["schools"])
 
 _TOKEN = re.compile(
     r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
-      | (?:https?://|www\.)\S+ | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
+      | (?:https?://|www\.)\S+ | v/o\ \w+
+      | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
       | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ]))
+      | (?P<REPRESENTS>\b[Vv]erantwortlichen?\ Stelle\b)
       | (?P<CLUB>\be\.\s?V\b\.?)
       | (?P<PRIVATE>\b(?:[zZ]u\ Hause|at\ home|[Hh]ome(?=:|\)|\ (?:phone|tel|number|address)))
         | \([ph]\.?\)|(?<![\w.])(?:priv\.|P:?(?=\ [+0]))|\bTel(?:\.|efon)?\ ?[pP]\b)
@@ -59,6 +62,9 @@ _ADJECTIVE = re.compile(
 _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
 _PARTICLES = LISTS["particles"]
 _PROSE_WORDS = 4
+_PRIVATE_ROLES = Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY
+_REGISTERED = re.compile(r"\be\. ?V\b")
+_MAX_NAME_LENGTH = 150  # characters of a line that names an organisation
 
 
 class Cue(NamedTuple):
@@ -127,16 +133,28 @@ def has_person_name(text: str) -> bool:
 
 
 def ends_in_full_name(text: str) -> bool:
-    """Whether a text ends in a full name or a family's, and perhaps a role in brackets and a separator."""
+    """Whether a text ends in a full name or a family's, and perhaps a role and a separator."""
     line = _AT_HOME.sub(r"\1", text).rstrip(", \t\r\n(|·•–~-").replace("\t", " ")
     if line.endswith(")"):
         line, _, remark = line.rpartition(" (")
-        if not read_line(remark).tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY):
+        if not read_line(remark).tags & _PRIVATE_ROLES:
             return False
     if _FAMILY_NAME.search(line):
         return True
-    last = read_line(line).cues[-1:]
-    return bool(last) and last[0].tag is Tag.NAME and " " in last[0].text and last[0].end == len(line)
+    cues = read_line(line).cues
+    last = next((cue for cue in reversed(cues) if cue.tag not in _PRIVATE_ROLES), None)
+    return last is not None and last.tag is Tag.NAME and " " in last.text and cues[-1].end == len(line)
+
+
+def names_club(lines: Iterable[str]) -> bool:
+    """Whether the first of the lines that names a club or a school names only a club."""
+    for line in lines:
+        words = [] if len(line) > _MAX_NAME_LENGTH else WORD.findall(unaccented(line))
+        if any(word.endswith(SCHOOLS) for word in words):
+            return False
+        if _REGISTERED.search(line) or any(lexicon.tag_of(word) is Tag.CLUB for word in words):
+            return True
+    return False
 
 
 def tags_of(cues: list[Cue] | tuple[Cue, ...]) -> Tag:
@@ -215,8 +233,8 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     if len(words[-1]) == 1 and not lexicon.is_given_name(first.text):
         return 0, NO_TAG
     is_after_organisation = index > 0 and run[index - 1].tag & (Tag.ORGANISATION | Tag.DESK)
-    if is_after_organisation and not is_addressed:
-        return 0, NO_TAG  # "Bäckerei Hans Muster"
+    if not is_addressed and (is_after_organisation or text.endswith(("St. ", "Sankt "), 0, first.start)):
+        return 0, NO_TAG  # "Bäckerei Hans Muster", "St. Anna Eichenau"
     if len(words) > 1 and (is_addressed or is_initial or any(map(lexicon.is_given_name, words))):
         # "Ansprechpartnerin Tilda Probe" begins with its second word, and "Probe Tilda" with its first.
         is_led_in = len(words) > 2 and not (is_addressed or is_initial or lexicon.is_given_name(first.text))

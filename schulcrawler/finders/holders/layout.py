@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from schulcrawler.finders.holders.cues import CONTACTS, NAMES, ROLES, Line, is_prose, read_line
+from schulcrawler.finders.holders.cues import CONTACTS, NAMES, ROLES, Line, is_prose, names_club, read_line
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag
 from schulcrawler.model import NEW_PART
 
@@ -19,6 +19,7 @@ ENTRY = CONTACTS | Tag.STREET | Tag.NAME
 MAX_NEUTRAL_LINES = 3  # that say nothing, such as subjects and office hours
 _TOPIC_LINES = 40  # lines
 _MENU_LINES = 4
+_EDGE_LINES = 3
 MAX_HEADING_LENGTH = 90
 
 
@@ -37,6 +38,11 @@ class Layout:
         for local, host in _MAILBOX.findall(f"{self.text[:_END_WINDOW]} {self.text[-_END_WINDOW:]}".lower()):
             found.setdefault(host, []).append(local)
         return found
+
+    @cached_property
+    def is_of_club(self) -> bool:
+        """By the title or the letterhead, or else by the footer's last lines."""
+        return names_club(self.lines[:_EDGE_LINES] + self.lines[-_EDGE_LINES:])
 
     @cached_property
     def _enclosing(self) -> tuple[list[int], list[tuple[int, ...]]]:

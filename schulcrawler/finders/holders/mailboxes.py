@@ -7,7 +7,7 @@ from typing import NamedTuple
 from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line
+from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line, tags_of
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, NO_TAG, SURNAMES, Tag
 from schulcrawler.model import Holder
@@ -22,7 +22,7 @@ _ROLE_TAGS = OFFICES | (ROLES & ~Tag.FAMILY) | Tag.PUPILS | Tag.SERVICE | Tag.CL
 _ABBREVIATION = re.compile(r"[^aeiouy\W\d]{3,5}[._-][a-z-]{2,}\d{0,4}")  # of an organisation, before its town
 _ROLE_PREFIX = re.compile(
     r"schul(?![tz])|friendsof|eltern|verein|foerder|jugend|klasse|vorstand|(?:tsv|vfl|vfb|tus|djk|fc)[a-z]{4}"
-    r"|[a-z]sv\Z"
+    r"|tc(?!h)[a-z]{5}|[a-z]sv\Z"
 )
 _KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
 _MAX_CODE_LENGTH = 4  # letters
@@ -105,11 +105,17 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         return "work" if is_own_domain and has_role and block.tags & OFFICES else "private"
     if is_freemail:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
-        is_headed = block.tags & OFFICES and not (names or block.is_prose or _NICKNAME.fullmatch(mailbox.local))
+        is_credit = any(cue.text in LISTS["makers"] for cue in block.before[-2:])
+        is_loose = names or is_credit or block.is_prose or _NICKNAME.fullmatch(mailbox.local)
+        is_headed = block.tags & OFFICES and not is_loose
         if _BIRTH_YEAR.search(mailbox.local):
             has_role = has_role and not all(map(_may_be_nickname, filter(_is_role, mailbox.words)))
         has_role = has_role or bool(is_headed or (not name and _ABBREVIATION.fullmatch(mailbox.local)))
-        return "office" if is_organisation or (has_role and not is_named) else "private" if is_named else "person"
+        # A short code beside a name may be the initials of their club.
+        is_beside_owner = name and len("".join(mailbox.words)) > _MAX_CODE_LENGTH
+        if is_organisation or (has_role and not is_named):
+            return "office"
+        return "private" if is_named or is_beside_owner or is_credit else "person"
     if not is_named:
         if has_role or _repeats_host(mailbox) or _repeats_organisation(mailbox, block):
             return "office"
@@ -200,7 +206,9 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
         return False
     for cues in (block.before, *(title.cues for title in block.titles)):
         is_organisation = any(cue.tag in OFFICES for cue in cues)
-        if not is_organisation and (has_given_name or cues is block.before):
+        if not is_organisation and (
+            has_given_name or cues is block.before or tags_of(cues) & (Tag.NAME | Tag.NAME_COLUMN)
+        ):
             continue
         kept = OFFICES | Tag.WORD | (NO_TAG if is_organisation else Tag.MAYBE_NAME)
         words = {word for cue in cues if cue.tag in kept for word in WORD.findall(cue.text)}
@@ -212,13 +220,15 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
 
 
 def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
-    """As in post@familie-probe.example.org, or mail@tilda-probe.example.org."""
+    """As in post@familie-probe.example, mail@tilda-probe.example or tilda@probe-online.example."""
     words = WORD.findall(mailbox.host.removesuffix(".example").rpartition(".")[2])
     if not words or any(lexicon.tag_of(word) & OFFICES for word in words):
         return False
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True
     parts = WORD.findall(name)
+    if lexicon.is_given_name(mailbox.local) and (all(map(lexicon.is_surname, words)) or set(parts[1:]) & set(words)):
+        return True
     return len(parts) > 1 and "".join(words) in (parts[-1], f"{parts[-1]}s", "".join(parts), parts[0][0] + parts[-1])
 
 

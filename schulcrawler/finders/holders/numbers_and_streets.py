@@ -1,11 +1,12 @@
 """Whose street address or phone number it is, by the block around it. In each function, the first rule that fits."""
 
 import re
+from itertools import chain
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
-from schulcrawler.finders.holders.cues import OFFICES, ORGANISATIONS, Cue, tags_of
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_given_name
+from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_given_name
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Holder
 
@@ -17,6 +18,7 @@ _SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
 _GENERAL_CONTACTS = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
 _LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
 _OTHER_MENTIONS = 3
+_EMPLOYERS, _VENUES = tuple(LISTS["employers"]), tuple(LISTS["venues"])
 
 
 def holder_of_street(street: str, block: Block) -> Holder:
@@ -38,33 +40,52 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     tags, name = tags_of(preceding), block.name
     if (tags | block.label) & Tag.PRIVATE:
         return "private"
-    if name is None:
-        if tags & (OFFICES | Tag.JOB):
-            return "office"
-        return "private" if (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) else "unknown"
-    between = tags_of(preceding[preceding.index(name) + 1 :]) if name in preceding else tags
-    is_private_role = tags & (_PRIVATE_LIFE | Tag.BOARD)
-    # "Kassenwart des TSV" says what somebody is, and "Sporthalle" where to go.
-    if between & (OFFICES & ~Tag.CLUB if is_private_role else OFFICES):
+    is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
+    if preceding and preceding[-1].text in _VENUES:
         return "office"
+    if name is None:
+        if [cue.tag for cue in preceding[-2:]] == [Tag.CARE_OF, Tag.WORD] and not is_common_noun(preceding[-1].text):
+            return "private"
+        # A club's name shows no office. Its address is often its chair's, as another page may tell.
+        if tags & (OFFICES & ~Tag.CLUB | Tag.JOB) or (tags & Tag.CLUB and is_public):
+            return "office"
+        is_private = (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) and not tags & Tag.CLUB
+        return "private" if is_private else "unknown"
+    between = tags_of(preceding[preceding.index(name) + 1 :]) if name in preceding else tags
+    is_in_club = _is_in_club(block)
+    if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not is_in_club):
+        return "office"
+    if Tag.REPRESENTS | Tag.CLUB in between and name in preceding:
+        return "unknown"  # The name stands above the imprint, as in a copyright line.
     if tags & Tag.CARE_OF:
         return "private"
-    if block.has_building_below and not block.is_name_on_line:
+    if tags & Tag.DESK or (block.has_building_below and not block.is_name_on_line):
         return "office"
-    is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
-    if tags & ORGANISATIONS and (tags & Tag.REPRESENTS or is_public):
+    body = _kind_of_body(preceding)
+    if body and (is_public or (body is Tag.ORGANISATION and tags & Tag.REPRESENTS)):
         return "office"
-    if is_private_role and not tags & Tag.DESK:
-        return "private"
-    if is_public or tags & (Tag.DESK | Tag.ORGANISATION):
-        return "office"
-    if block.topic & Tag.WORKPLACE and block.is_in_row:
+    if tags & (_PRIVATE_LIFE | Tag.BOARD):
+        return "person" if body and tags & Tag.REPRESENTS else "private"
+    if (
+        is_public
+        or body is Tag.ORGANISATION
+        or _has_employer(block)
+        or (block.topic & Tag.WORKPLACE and block.is_in_row)
+    ):
         return "office"
     if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "private"
     # At home, the street comes right below the name. Words between the two are a job or a firm.
-    is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or block.topic & _CLUB_LIFE)
-    return "office" if is_apart or _is_employed(block, tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)) else "person"
+    is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or is_in_club or between & Tag.CLUB)
+    is_sponsor = any(cue.text == "sponsoren" for title in block.titles for cue in title.cues)
+    return "office" if is_apart or is_sponsor or _is_employed(block, tags) else "person"
+
+
+def _kind_of_body(cues: list[Cue]) -> Tag | None:
+    """Whether the cues name a club or another organisation. "Förderverein der Grundschule" is a club."""
+    bodies = [cue for cue in cues if cue.tag in ORGANISATIONS]
+    others = (cue for cue in bodies if cue.tag is Tag.ORGANISATION and not cue.text.rstrip("s").endswith(SCHOOLS))
+    return next(chain(others, bodies)).tag if bodies else None
 
 
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
@@ -76,7 +97,8 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "work" if name and _is_own_office(block) else "office"
     if label & Tag.WORK:
         return "work" if name and not is_fax else "office"
-    if name is None and not block.is_first_person and (block.tags & OFFICES or not _own_mailboxes(block)):
+    is_of_mailbox = _has_private_mailbox(block) if block.tags & OFFICES == Tag.CLUB else not block.tags & OFFICES
+    if name is None and not block.is_first_person and not (is_of_mailbox and _own_mailboxes(block)):
         return "office" if is_fax else _holder_without_name(block, is_mobile)
     street = _street_of_person(block)
     at_street = holder_of_street(street.text, block) if street else None
@@ -91,11 +113,11 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if is_mobile:
         if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
             return "office"
-        if _is_at_firm(block):
+        is_in_letterhead = at_street == "office" and block.mailboxes and not _has_private_mailbox(block)
+        if _is_at_firm(block) or (is_in_letterhead and not _is_in_club(block)):
             return "work"
         is_on_card = (block.tags & Tag.NUMBER or _own_mailboxes(block)) and not _has_private_mailbox(block)
-        jobs = block.tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)
-        return "work" if is_on_card and _is_employed(block, jobs) else "person"
+        return "work" if is_on_card and _is_employed(block, block.tags) else "person"
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
@@ -138,11 +160,12 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
         return "work"
     if not _own_mailboxes(block) and _is_in_letterhead(block, is_at_office):
         return "office"
-    if tags & Tag.TEACHER or (tags & _EMPLOYED and not topic & (Tag.BOARD | Tag.PASTIME | Tag.VOLUNTEER)):
+    is_in_club = _is_in_club(block) and not is_at_office
+    if tags & Tag.TEACHER or (tags & _EMPLOYED and not is_in_club):
         return "work"
-    if tags & (Tag.CLUB | Tag.PASTIME) or _has_private_mailbox(block):
+    if is_in_club or tags & (Tag.CLUB | Tag.PASTIME) or _has_private_mailbox(block):
         return "private"
-    if tags & Tag.ORGANISATION:
+    if tags & Tag.ORGANISATION or _has_employer(block):
         return "work"
     if (tags | block.line_tags) & (Tag.BOARD | Tag.CLUB | Tag.ADVERT):
         return "private"
@@ -150,7 +173,7 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
         return "private"
     # An office does not give its people's given names alone.
     is_familiar = block.name and " " not in block.name.text and is_given_name(block.name.text) and block.is_prose
-    return "work" if topic & _EMPLOYED else "private" if topic & Tag.CLUB or is_familiar else "person"
+    return "work" if topic & _EMPLOYED else "private" if is_familiar else "person"
 
 
 def _is_about_private_life(block: Block) -> bool:
@@ -173,9 +196,20 @@ def _is_in_letterhead(block: Block, is_at_office: bool) -> bool:
     return bool(is_head) and not block.is_name_on_line
 
 
-def _is_employed(block: Block, jobs: Tag) -> bool:
-    """A club's "Geschäftsführerin" or "Koordinator" is one more volunteer."""
-    return bool(jobs) and (bool(jobs & Tag.TEACHER) or not block.topic & (_CLUB_LIFE | Tag.VOLUNTEER))
+def _is_employed(block: Block, tags: Tag) -> bool:
+    return bool(tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)) and not _is_in_club(block)
+
+
+def _is_in_club(block: Block) -> bool:
+    """A club's "Geschäftsführerin" or "Mitgliederverwaltung" is one more volunteer, who works from home."""
+    if not block.topic & (_CLUB_LIFE | Tag.VOLUNTEER) or _has_employer(block):
+        return False
+    bodies = [cue for cue in block.before if cue.tag in ORGANISATIONS]
+    return all(cue.tag is Tag.CLUB or cue.text.endswith(_VENUES) for cue in bodies)
+
+
+def _has_employer(block: Block) -> bool:
+    return any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
 
 
 def _is_own_office(block: Block) -> bool:

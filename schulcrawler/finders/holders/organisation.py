@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
-from schulcrawler.finders.holders.cues import ORGANISATIONS, ROLES, is_prose, read_line
+from schulcrawler.finders.holders.cues import ORGANISATIONS, ROLES, is_prose, names_club, read_line
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 
@@ -40,6 +40,7 @@ class Organisation:
                 one for one in _MAILBOX.findall(text.lower()) if is_role_mailbox(one) and not is_private_provider(one)
             )
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
+        self.is_club = names_club(names)
         self._words: set[str] = set()
         for one in names:
             words = WORD.findall(unaccented(one))

@@ -38,9 +38,14 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 
 def _rate(evidence: Evidence) -> BaseConcern:
     holder, holders = evidence.holder, evidence.holders
+    is_mobile = evidence.hit.phone_type == "mobile"
+    # A club's footer gives its chair's mobile as its own, and its people have no desk.
+    is_at_home = holders["private"] if is_mobile else holder == "person" and not holders["office"]
+    if is_at_home and evidence.organisation and evidence.organisation.is_club:
+        holder = "private"
     if holder == "office" or (holder != "private" and holders["office"] and evidence.is_sites_own):
         return Concern.OFFICE_NUMBER
-    if evidence.hit.phone_type == "mobile" and holder != "work":
+    if is_mobile and holder != "work":
         return Concern.MOBILE
     if evidence.page_count >= _SITE_WIDE_PAGES and holders["unknown"] * 2 > holders.total() and holder != "private":
         return Concern.OFFICE_NUMBER

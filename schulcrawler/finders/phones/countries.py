@@ -29,6 +29,11 @@ _ADDRESS = re.compile(
     r"(?!(?:19|20)\d\d )(?P<postcode>[1-9]\d{3}|\d{5}) [A-ZÄÖÜ][a-zäöü]{2})"
 )
 _INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
+# Each of these countries groups its mobiles, and Switzerland all its numbers, as the two others group none.
+_GROUPING = re.compile(
+    r"(?<![\d+])(?:(?P<CH>0[2-9]\d(?: | ?/ ?)\d{3} \d\d \d\d(?! ?\d))"
+    r"|(?P<AT>06(?:[56]0|64|7[067]|8[08]|99)(?: | ?[/-] ?)\d\d)|(?P<DE>01[5-7]\d(?: | ?[/-] ?)\d\d))"
+)
 _LINES_ABOVE = 4
 
 
@@ -45,9 +50,10 @@ def country_of(row: str) -> str:
 
 
 def prevailing_country(text: str) -> str | None:
-    """Return the region of most of a text's addresses and international numbers, if there is one."""
+    """Return the region of most of a text's addresses and numbers, if there is one."""
     counts = Counter(_BY_CODE[found[1]] for found in _INTERNATIONAL.finditer(text))
     counts.update(_regions(cue) for cue in _ADDRESS.finditer(text) if cue["prefix"] or cue["postcode"])
+    counts.update(str(found.lastgroup) for found in _GROUPING.finditer(text))
     unclear = counts.pop("AT CH", 0)
     counts.update({region: unclear for region in ("AT", "CH") if counts[region]})
     return next((region for region, count in counts.items() if count * 2 > counts.total()), None)
@@ -76,7 +82,9 @@ class Countries:
     def choose(self, start: int, read: Callable[[NumberingPlan], Candidate | None]) -> tuple[Candidate | None, bool]:
         """Return the national number at `start` as `read` gives it for its country, and whether that stays open."""
         own, region = read(self._plan), self._plan.region
-        others = {other: read(numbering_plan(other)) for other in self._mentioned if other != region}
+        grouped = _GROUPING.match(self._text, start) if region in _GROUPING.groupindex else None
+        regions = sorted({*self._mentioned, str(grouped.lastgroup)}) if grouped else self._mentioned
+        others = {other: read(numbering_plan(other)) for other in regions if other != region}
         if not (foreign := {other: number for other, number in others.items() if number}):
             return own, False
         if twin := next((one for one in foreign.values() if one.number.e164 in self._international), None):
