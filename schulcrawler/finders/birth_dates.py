@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-from schulcrawler.finders.characters import before
+from schulcrawler.finders.characters import before, sketch
 from schulcrawler.model import Doubt, TextMatch
 from schulcrawler.system import clock
 
@@ -39,10 +39,17 @@ _DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\
 _OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb|Gedenken an)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
-# A first look, which is quicker than one pattern for all.
-_KEYWORDS = ("birth", "born", "dob", "d.o.b", "bday", "naissance", "zur welt")
-_GERMAN_KEYWORD = re.compile(r"geb(?:ur|or|\b|dat|tag)")
-_STAR = re.compile(r"\* ?(?=\d)")
+# A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
+_KEYWORDS = [
+    re.compile(pattern)
+    for pattern in (
+        rb"b(?:irth|orn|day|(?<=dob)|(?<=o\.b)|(?<=\.ob)|(?<=geb)(?:ur|or|dat|tag|(?![a-z])))",
+        rb"zur welt",
+        rb"naissance",
+        rb"\* ?(?=0|[a-z]{3,9}\.? 0)",
+    )
+]
+_REACH = 200  # characters between a keyword and its date
 _LABEL_WINDOW = 70
 _MAX_AGE = 110  # years
 _OLD_AGE = 85  # years
@@ -56,11 +63,12 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     """Return the dates in a text that it calls somebody's date of birth."""
     if BIRTH_HEADING.search(label):
         dates = list(islice(_DATE.finditer(text), 1))
-    elif not _has_keyword(text.lower()):
+    elif not (spans := _around_keywords(text)):
         return []
     else:
-        labelled = (found for found in _DATE.finditer(text) if _is_labelled(text, found))
-        dates = sorted({found.start(): found for found in (*labelled, *_in_columns(text))}.values(), key=re.Match.start)
+        labelled = (found for span in spans for found in _DATE.finditer(text, *span) if _is_labelled(text, found))
+        in_columns = _in_columns(text, spans)
+        dates = sorted({found.start(): found for found in (*labelled, *in_columns)}.values(), key=re.Match.start)
     return [
         TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found, day))
         for found in dates
@@ -68,10 +76,13 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     ]
 
 
-def _has_keyword(text: str) -> bool:
-    if any(map(text.__contains__, _KEYWORDS)) or _GERMAN_KEYWORD.search(text):
-        return True
-    return any(_DATE.match(text, star.end()) for star in _STAR.finditer(text.replace("∗", "*")))
+def _around_keywords(text: str) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    if b"0" in (sketched := sketch(text.replace("∗", "*"))):
+        for at in sorted([found.start() for keyword in _KEYWORDS for found in keyword.finditer(sketched)]):
+            start = spans.pop()[0] if spans and spans[-1][1] >= at - _REACH else max(0, at - _REACH)
+            spans.append((start, at + _REACH))
+    return spans
 
 
 def days_in(text: str) -> Iterator[date]:
@@ -99,9 +110,11 @@ def _is_labelled(text: str, found: re.Match[str]) -> bool:
     return bool(_ON_THE_DAY.search(preceding) and _BORN_AFTER.match(text, found.end()))
 
 
-def _in_columns(text: str) -> Iterator[re.Match[str]]:
+def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[str]]:
     position = 0
-    while heading := BIRTH_HEADING.search(text, position):
+    for heading in (heading for span in spans for heading in BIRTH_HEADING.finditer(text, *span)):
+        if heading.start() < position:
+            continue
         start, position = text.rfind("\n", 0, heading.start()) + 1, _line_end(text, heading.end())
         row, left = text[start:position], text[start : heading.start()]
         cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]

@@ -31,6 +31,7 @@ _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_SKETCH = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
 
 
 def visible(text: str) -> str:
@@ -51,6 +52,14 @@ def without_colours(text: str) -> str:
 def before(text: str, position: int, length: int = 1) -> str:
     """Return up to `length` characters that end at `position`."""
     return text[max(0, position - length) : position]
+
+
+def sketch(text: str) -> bytes:
+    """Return `text` in Latin-1, with small letters for A to Z, "0" for each digit and "?" for what is beyond.
+
+    re finds a literal several times faster than a member of a class, so a first pass runs on this copy.
+    """
+    return text.encode("latin-1", "replace").translate(_SKETCH)
 
 
 def is_broken_word(preceding: str) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.characters import before
+from schulcrawler.finders.characters import before, sketch
 from schulcrawler.finders.words import WORDS, any_of
 from schulcrawler.model import Doubt, TextMatch
 
@@ -32,10 +32,10 @@ _FIELD_NAME = (
 )
 
 _POSTCODE_AND_TOWN = re.compile(
-    rf"(?=[\dDACF])(?<![\w.+]){streets.POSTCODE}"
+    rf"(?<![\w.+]){streets.POSTCODE}"
     rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
-_POSTCODE_END = re.compile(r"[0-9]\d{3}\s")  # quicker than the pattern
+_LONGEST_POSTCODE = len("CH - 12345")
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
     for street in (_CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET)
@@ -53,11 +53,7 @@ _LABELLED_STREET = re.compile(
 _LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
 _CELL = re.compile(r"[^\t]+")
 _STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
-_LABELS = ("anschrift:", "adresse:", "address:", "wohn")  # quicker than the pattern
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
-_STREET_ENDING = re.compile(r"(?:tra(?:ss|ß)e|tr\.|[Ww]eg|asse|llee|[Rr]ing|amm|fad) ?\d\Z")
-_DIGIT_AFTER_ENDING = re.compile(r"[0-9](?:(?<=[degm.].)|(?<=[degm.] .))")  # quicker than the pattern
-_LONGEST_ENDING = len("trasse 1")
 # "Am Brett 2" has that shape too, so it must be a field of its own.
 _PREPOSITION_FIELD = re.compile(rf", (?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]|\.?\Z)")
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
@@ -69,15 +65,25 @@ _SAMPLE = re.compile(r"\b(?:Muster|Beispiel)(?:stra|weg|gasse|stadt|hausen|dorf|
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
+# Where to try the patterns, in a text's sketch.
+_POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]{3,16}:)")
+_ENDINGS = (rb"tra\xdfe", rb"tr\.", b"weg", b"asse", b"llee", b"ring", b"amm", b"fad")
+_DIGIT_AFTER_ENDING = re.compile(
+    b"0(?<=[degm. ].)(?:%b)" % b"|".join(b"(?<=%b0)|(?<=%b 0)" % (ending, ending) for ending in _ENDINGS)
+)
+_LABEL = re.compile(rb":(?:(?<=anschrift:)|(?<=adresse:)|(?<=address:))")
+
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
-    found = list(_with_postcode(text, region)) if _POSTCODE_END.search(text) else []
+    if b"0" not in (sketched := sketch(text)):
+        return []
+    found = list(_with_postcode(text, sketched, region))
     if label == streets.ADDRESS_LABEL:
         lone: Iterable[re.Match[str]] = _LONE_STREET.finditer(text)
     else:
-        is_labelled = any(map(text.lower().__contains__, _LABELS))
-        lone = chain(_LABELLED_STREET.finditer(text) if is_labelled else (), _after_names(text))
+        is_labelled = "wohn" in text or _LABEL.search(sketched)
+        lone = chain(_LABELLED_STREET.finditer(text) if is_labelled else (), _after_names(text, sketched))
     taken = {offset for match in found for offset in range(match.start, match.end)}
     for street in lone:
         if street.end() - 1 not in taken and not _NO_STREET.fullmatch(street["street"]):
@@ -86,9 +92,9 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
     return sorted(found, key=lambda match: match.start)
 
 
-def _after_names(text: str) -> Iterator[re.Match[str]]:
+def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     """Yield the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
-    for street in chain(_by_ending(text), _PREPOSITION_FIELD.finditer(text)):
+    for street in chain(_by_ending(text, sketched), _PREPOSITION_FIELD.finditer(text)):
         from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
 
         preceding = before(text, street.start("street"), _STREET_WINDOW)
@@ -96,26 +102,28 @@ def _after_names(text: str) -> Iterator[re.Match[str]]:
             yield street
 
 
-def _by_ending(text: str) -> Iterator[re.Match[str]]:
-    for digit in _DIGIT_AFTER_ENDING.finditer(text):
-        if not (ending := _STREET_ENDING.search(text, max(0, digit.end() - _LONGEST_ENDING), digit.end())):
-            continue
-        start = max(0, ending.start() - _STREET_WINDOW)
-        if not _POSTCODE_FOLLOWS.match(text, ending.end()) and _TWO_WORDS.search(text, start, ending.start()):
-            line_start = max(start, text.rfind("\n", start, ending.start()) + 1)
-            found = _SUFFIX_STREET.finditer(text, line_start, ending.end() + _LONGEST_NUMBER)
-            yield from (street for street in found if street.end() > ending.start())
+def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    for digit in _DIGIT_AFTER_ENDING.finditer(sketched):
+        start = max(0, digit.start() - _STREET_WINDOW)
+        if not _POSTCODE_FOLLOWS.match(text, digit.end()) and _TWO_WORDS.search(text, start, digit.start()):
+            line_start = max(start, text.rfind("\n", start, digit.start()) + 1)
+            found = _SUFFIX_STREET.finditer(text, line_start, digit.end() + _LONGEST_NUMBER)
+            yield from (street for street in found if street.end() > digit.start())
 
 
-def _with_postcode(text: str, region: str) -> Iterator[TextMatch]:
+def _places(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    for digits in _POSTCODE_END.finditer(sketched):
+        starts = range(max(0, digits.end() - _LONGEST_POSTCODE), digits.start() + 1)
+        yield from islice(filter(None, (_POSTCODE_AND_TOWN.match(text, start) for start in starts)), 1)
+
+
+def _with_postcode(text: str, sketched: bytes, region: str) -> Iterator[TextMatch]:
     min_start = 0
-    for place in _POSTCODE_AND_TOWN.finditer(text):
+    for place in _places(text, sketched):
         postcode, has_country = place["postcode"], place.start() < place.start("postcode")
-        is_local = len(postcode) == 5 or has_country or region in _FOUR_DIGIT_REGIONS
         is_year = _YEAR.fullmatch(postcode) and not has_country
-        is_local = is_local or (
-            not is_year and _FOUR_DIGIT_SIGN.search(text, place.end(), place.end() + _STREET_WINDOW)
-        )
+        is_signed = not is_year and _FOUR_DIGIT_SIGN.search(text, place.end(), place.end() + _STREET_WINDOW)
+        is_local = len(postcode) == 5 or has_country or region in _FOUR_DIGIT_REGIONS or is_signed
         is_postcode = not postcode.startswith("00" if len(postcode) == 5 else "0")
         if not is_postcode or place["town"].lower() in _NOT_TOWNS or place.start() < min_start:
             continue

@@ -157,7 +157,7 @@ def names_club(lines: Iterable[str]) -> bool:
     return False
 
 
-def tags_of(cues: list[Cue] | tuple[Cue, ...]) -> Tag:
+def tags_of(cues: Iterable[Cue]) -> Tag:
     """Return the union of the cues' tags."""
     tags = NO_TAG
     for tag in {cue.tag for cue in cues}:

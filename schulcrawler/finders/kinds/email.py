@@ -1,13 +1,14 @@
 """Email addresses."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.finders.spellings import AT_WORD, BARE_AT_WORD, DOT_WORD
-from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Segment, TextMatch
+from schulcrawler.model import BaseConcern, Concern, Doubt, Hit, Holder, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -26,12 +27,16 @@ _ADDRESS = (
     rf"(?:{_BRACKETED_AT}|\s?@\s?|{_SPOKEN_AT}|~~?|\.\.åt\.\.)(?:{_DOT}|[\w.*-])+"
 )
 _MAY_HOLD_ADDRESS = re.compile(rf"[@(\[{{<⟨~å]|[\s+_.-]{BARE_AT_WORD}[\s+_.-]", re.IGNORECASE)
+_LISTS_OF_LIBRARIES = (".lock", "-lock.json", "-lock.yaml", "/composer/installed.json")
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     from schulcrawler.finders.hosted_matches import hosted_matches_in
 
-    return [address.match for address in hosted_matches_in(segment.text).addresses]
+    found = [address.match for address in hosted_matches_in(segment.text).addresses]
+    if options.path.endswith(_LISTS_OF_LIBRARIES):
+        return [replace(match, doubt=Doubt.LIBRARY_AUTHOR) for match in found]
+    return found
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:

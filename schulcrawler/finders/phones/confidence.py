@@ -111,7 +111,8 @@ def _doubt_about_single_group(text: str, candidate: Candidate, preceding: str) -
 def _shows_area_code(candidate: Candidate, breaks: list[int]) -> bool:
     number, groups = candidate.number, candidate.groups
     # People end a mobile or service prefix where they like, but an area code where it ends.
-    ends = {"fixed": (number.area_code_length,), "mobile": (3, 4)}.get(number.phone_type, (1, 2, 3, 4))
+    prefix_ends = (3, 4) if number.phone_type == "mobile" else (1, 2, 3, 4)
+    ends = (number.area_code_length,) if number.phone_type == "fixed" else prefix_ends
     index = next((breaks.index(end) + 1 for end in ends if end in breaks), None)
     if index is None:
         return False

@@ -34,6 +34,7 @@ _GROUPING = re.compile(
     r"(?<![\d+])(?:(?P<CH>0[2-9]\d(?: | ?/ ?)\d{3} \d\d \d\d(?! ?\d))"
     r"|(?P<AT>06(?:[56]0|64|7[067]|8[08]|99)(?: | ?[/-] ?)\d\d)|(?P<DE>01[5-7]\d(?: | ?[/-] ?)\d\d))"
 )
+_SWISS_MOBILE = re.compile(r"0(?<![\d+]0)(7[5-9] \d{3} \d\d \d\d)(?! ?\d)")
 _LINES_ABOVE = 4
 
 
@@ -72,19 +73,21 @@ class Countries:
     @cached_property
     def _international(self) -> dict[str, str]:
         found = _INTERNATIONAL.findall(f"{self._text}\n{self._linked}")
+        found += [("41", rest) for rest in _SWISS_MOBILE.findall(self._text)]  # A link repeats it with no groups.
         return {f"+{code}{re.sub(r'[^0-9]', '', rest)}": _BY_CODE[code] for code, rest in found}
 
     @cached_property
-    def _mentioned(self) -> list[str]:
+    def _mentioned(self) -> set[str]:
         named = " ".join([self._of_row, *self._international.values(), *{regions for _, regions in self._cues}])
-        return sorted(set(named.split()))
+        return set(named.split())
 
     def choose(self, start: int, read: Callable[[NumberingPlan], Candidate | None]) -> tuple[Candidate | None, bool]:
         """Return the national number at `start` as `read` gives it for its country, and whether that stays open."""
         own, region = read(self._plan), self._plan.region
         grouped = _GROUPING.match(self._text, start) if region in _GROUPING.groupindex else None
-        regions = sorted({*self._mentioned, str(grouped.lastgroup)}) if grouped else self._mentioned
-        others = {other: read(numbering_plan(other)) for other in regions if other != region}
+        is_cell = own and not start and own.end == len(self._text) and not (self._of_row or self._linked)
+        regions = {*(() if is_cell else self._mentioned), str(grouped.lastgroup) if grouped else region}
+        others = {other: read(numbering_plan(other)) for other in sorted(regions - {region})}
         if not (foreign := {other: number for other, number in others.items() if number}):
             return own, False
         if twin := next((one for one in foreign.values() if one.number.e164 in self._international), None):

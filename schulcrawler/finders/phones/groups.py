@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from schulcrawler.finders.characters import INVISIBLE, SPACES, visible
+from schulcrawler.finders.characters import INVISIBLE, SPACES, sketch, visible
 from schulcrawler.finders.phones.figures import DASHES, has_unit, starts_other_figure
 from schulcrawler.finders.phones.plans import Number
 
@@ -22,9 +22,7 @@ _PLAIN = str.maketrans("[]（）⁄∕／∙•‧⋅" + SPACES + DASHES, "()()/
 _SHORT_TEXT = 100
 _REPEAT = f"{{{MIN_DIGITS - 1},}}+"
 _RUN = re.compile(rf"[0-9０-９](?:[{_SEPARATORS}]{{0,{_MAX_SEPARATOR_LENGTH}}}+\d){_REPEAT}")
-# re finds a literal several times faster than a member of a class, so a first pass runs on a copy with every digit
-# made "0". In that copy, "?" stands for all characters beyond Latin-1.
-_ALL_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+# A first pass, on the text's sketch.
 _ROUGH_RUN = re.compile(f"0(?:[{_SEPARATORS}]{{0,{_MAX_SEPARATOR_LENGTH}}}+0){_REPEAT}".encode("latin-1", "replace"))
 
 _MIN_USUAL_LENGTH = 7
@@ -92,7 +90,7 @@ def digit_runs(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each run of digits and separators."""
     if (len(text) <= _SHORT_TEXT and text.isascii()) or "０" in text:
         return [run.span() for run in _RUN.finditer(text)]
-    stretches = _ROUGH_RUN.finditer(text.encode("latin-1", "replace").translate(_ALL_ZERO))
+    stretches = _ROUGH_RUN.finditer(sketch(text))
     return [run.span() for stretch in stretches for run in _RUN.finditer(text, *stretch.span())]
 
 
