@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from schulcrawler.finders.scan import ScanOptions, matches_in
+from schulcrawler.finders.scan import ScanOptions, matches_in, scan
 from schulcrawler.model import Content, Doubt, Hit, Link, Scope, Segment
 from schulcrawler.readers.web.page import read_html
 from tests.support.scans import scan_domains, scan_emails, scan_phones, scan_urls
@@ -122,3 +122,9 @@ def test_a_password_is_flagged_and_in_no_field(part: Segment | Link) -> None:
 def test_markup_inside_a_login_does_not_make_it_a_certain_address():
     hits = scan_emails(read_html("<pre>ssh <i>admin</i>@<i>example.org</i></pre>", ""))
     assert [(hit.value, hit.doubt) for hit in hits] == [("admin@example.org", Doubt.IDENTIFIER)]
+
+
+@pytest.mark.parametrize(("path", "doubt"), [("/composer.lock", Doubt.LIBRARY_AUTHOR), ("/team.json", None)])
+def test_a_lock_file_names_the_authors_of_libraries(path, doubt):
+    hits = scan(page(Segment("tilda.probe@example.org")), "email", ScanOptions(path=path))
+    assert [hit.doubt for hit in hits] == [doubt]

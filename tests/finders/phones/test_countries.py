@@ -19,6 +19,7 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
         ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
         ("Trainer: Jörg Probe, 079 392 00 13", ["+41793920013"]),
+        ("[079 392 00 13](tel:0793920013)", ["+41793920013"] * 2),
         ("Obmann Jörg Probe, Tel. 0664 3920145", [AUSTRIAN]),
         ("Tel. 089 999 98 100 oder 06643 920145", ["+498999998100", "+496643920145"]),
         ("Server: Beispiel AG, CH-8000 Zürich\nSekretariat: 030 23125100", ["+493023125100"]),
