@@ -5,7 +5,7 @@ from itertools import chain
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
-from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.cues import CONTACTS, NAMES, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_given_name
 from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Holder
@@ -41,7 +41,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     if (tags | block.label) & Tag.PRIVATE:
         return "private"
     is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
-    if preceding and preceding[-1].text in _VENUES:
+    if (preceding and preceding[-1].text in _VENUES) or (block.is_in_row and block.label & Tag.ORGANISATION):
         return "office"
     if name is None:
         if [cue.tag for cue in preceding[-2:]] == [Tag.CARE_OF, Tag.WORD] and not is_common_noun(preceding[-1].text):
@@ -65,13 +65,11 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     if body and (is_public or (body is Tag.ORGANISATION and tags & Tag.REPRESENTS)):
         return "office"
     if tags & (_PRIVATE_LIFE | Tag.BOARD):
-        return "person" if body and tags & Tag.REPRESENTS else "private"
-    if (
-        is_public
-        or body is Tag.ORGANISATION
-        or _has_employer(block)
-        or (block.topic & Tag.WORKPLACE and block.is_in_row)
-    ):
+        # It may still be the club's ground, if another page says so.
+        is_coach = any("trainer" in cue.text for cue in preceding)
+        return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
+    is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
+    if is_public or body is Tag.ORGANISATION or is_in_staff_table or _has_employer(block):
         return "office"
     if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "private"
@@ -132,7 +130,8 @@ def _is_at_firm(block: Block) -> bool:
 def _is_general_contact(block: Block) -> bool:
     """An imprint names who answers for the site, and further down the number and mailbox of the organisation."""
     is_imprint = any(title.tags & Tag.REPRESENTS for title in block.titles)
-    is_apart = not block.is_name_on_line and not _own_mailboxes(block)
+    last = next((cue for cue in reversed(block.before) if cue.tag not in Tag.LABEL | CONTACTS), None)
+    is_apart = not block.is_name_on_line and last != block.name and not _own_mailboxes(block)
     return is_imprint and is_apart and any(map(is_role_mailbox, block.mailboxes))
 
 
@@ -156,11 +155,11 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
     tags, topic = block.tags, block.topic
     if tags & Tag.DESK and not tags & (Tag.TEACHER | Tag.BOARD | Tag.JOB):
         return "office"
-    if is_extension:
+    is_in_club = _is_in_club(block) and not is_at_office
+    if is_extension and not (is_in_club and topic & Tag.CLUB):
         return "work"
     if not _own_mailboxes(block) and _is_in_letterhead(block, is_at_office):
         return "office"
-    is_in_club = _is_in_club(block) and not is_at_office
     if tags & Tag.TEACHER or (tags & _EMPLOYED and not is_in_club):
         return "work"
     if is_in_club or tags & (Tag.CLUB | Tag.PASTIME) or _has_private_mailbox(block):
