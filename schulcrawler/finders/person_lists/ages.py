@@ -11,17 +11,20 @@ from schulcrawler.system import clock
 _GRADE = r"(?:1[0-3]|0?[1-9])"
 _MINOR = r"(?:0?[4-9]|1[0-7])"
 _CLASS = re.compile(
-    rf"""\b(?i:klassen?(?:stufen?|liste)?|kl\.?|jahrgang(?:sstufe)?|jgst\.?|class|year|grade)
+    rf"""\b(?<!\b[A-D]-)(?<!\b[A-D]\ -\ )
+        (?:(?i:klassen?(?:stufen?|liste)?|jahrg[aä]ng(?:e|sstufen?)?|jgst\.?|class|year|grade)|[Kk]l\.?)
         [ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
-      | \b{_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ Schuljahr) | [a-z]kl[äa]ssler
-      | \b(?:[Dd]er|[Dd]ie|Liste)\ {_GRADE}[a-f]\b""",
+      | \b{_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
+      | (?:\b(?:[5-9]|1[0-3])\.|(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en?)\ Klassen?\b  # "2. Klasse" may be a league
+      | [a-z]kl[äa]ssler | (?:\b(?:[Dd]er|[Dd]ie|Liste|[Uu]nserer?)\ {_GRADE}[a-f]\b|\A{_GRADE}[a-fA-F]\Z)""",
     re.VERBOSE,
 )
 _AGE_GROUP = re.compile(
-    r"""(?<![\w/.-])(?:[mw]?[Uu][ -]?(?:0?[6-9]|1[0-8])[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
-      | \b[A-G]\d?[ -](?:Jugend|Junior) | \b(?:Schüler|Jugend)klasse | \bBambini
-      | \b[A-C][ -]Schüler | \bSchüler(?:innen)?\ [A-C]\b(?!\.)
-      | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\Z)  # "D1" may be the women's team""",
+    r"""(?<![\w/.-])(?:(?:[mwMW]J?|J)?[Uu][ -]?(?:0?[6-9]|1\d)[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
+      | \b[A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | \b(?:Schüler|Jugend)klasse | \bBambini
+      | \b(?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm]ännliche)\ [A-G]\b(?![.-])
+      | \b[mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | \bWK\ ?I[IV]I?\b | \(\d\d?\ ?[-–]\ ?1?\d\ Jahre\)
+      | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" may be the women's team""",
     re.VERBOSE,
 )
 ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
@@ -29,17 +32,32 @@ ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
 _BARE_CLASS = re.compile(
     rf"(?:\A|[\t(]|(?<!str)(?<!Str)\. |(?<!straße)(?<!weg)(?<!gasse)(?<!\.) ){_GRADE}[a-f](?![\w-])(?!,? \d{{4}})"
 )
-_CLASS_IN_BRACKETS = re.compile(rf"\({_GRADE}\. ?Kl(?:\.|asse)\)")
+_ANY_CLASS = re.compile(rf"\b{_GRADE}[a-f]\b|(?<=Klasse ){_GRADE}\b")
+_CLASS_IN_BRACKETS = re.compile(rf"\((?:{_GRADE}(?:\. ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)")
+_BORN_IN = re.compile(r"\b(?:Jahrg[aä]nge?|Jg\.?) ?(20\d\d)")
 # Only below a text that speaks of classes is "7/2" one, and no score.
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
 _AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
 _HINT = re.compile(
-    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|Schüler|lasse|ssler|Bambini|[:_-]\d"
-)  # quicker than the four
+    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|Schüler|lasse|ssler|Bambini|[:_-]\d|liche|[mw]J?[A-E]|WK|\([\dQE]|Mädchen"
+)  # quicker than the patterns above
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _THANKS_TO = re.compile(r"[Dd]ank (?:de[rs]|eine[rs]) ")  # a preposition, which thanks nobody
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
+_FOR_CHILDREN = re.compile(
+    r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger|abiturient|maturant"
+    r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb)"
+    r"|\Akinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament)"
+    r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z"
+)
+_ABOUT_CHILDREN = re.compile(
+    r"arbeit|schutz|ordnung|bildung|foerder|herberge"
+)
+_ADULT_WORK = re.compile(
+    r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|gaeste|buecher|werke)(?:n|in|innen)?\Z"
+    r"|\A(?:lehrerteam|ansprechperson|organisat)"
+)
 _YOUNGEST, _OLDEST = 2, 17  # years
 
 
@@ -55,15 +73,18 @@ class Group(Enum):
 def _group_of_word(written: str) -> Group | None:
     word = unaccented(written)
     tag = tag_of(word) if written[0].isupper() else NO_TAG
-    if word.endswith("kinder") or word in LISTS["children"]:
-        return Group.YOUNG
+    if word in LISTS["children"]:
+        return None if word in ("jungs", "maedels") else Group.YOUNG  # Adults say these of their teams too.
     if word.removesuffix("s").removesuffix("in") in LISTS["players"]:
         return None
     if tag & _ROLES or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
-    if _PARENTS.search(word):
+    if _PARENTS.search(word) or _ADULT_WORK.search(word):
         return Group.ADULTS
-    return Group.YOUNG if word.startswith(_CHILD_BEGINNINGS) and not tag & (Tag.ORGANISATION | Tag.UNIT) else None
+    is_young = word.startswith(_CHILD_BEGINNINGS) or (written[0].isupper() and _FOR_CHILDREN.search(word))
+    return (
+        Group.YOUNG if is_young and not (tag & (Tag.ORGANISATION | Tag.UNIT) or _ABOUT_CHILDREN.search(word)) else None
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -75,19 +96,23 @@ def names_adults(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def young_in(text: str) -> Group | None:
     """Return how a text speaks of children, whomever else it mentions."""
-    if _CLASS.search(text) or _AGE_GROUP.search(text):
+    if _CLASS.search(text) or _AGE_GROUP.search(text) or any(map(is_childs_year, map(int, _BORN_IN.findall(text)))):
         return Group.PUPILS
     return Group.YOUNG if Group.YOUNG in map(_group_of_word, WORD.findall(text)) else None
 
 
-def age_group_in(text: str) -> str:
-    """Return the first age group that a text names, or nothing."""
-    return found[0] if _HINT.search(text) and (found := _AGE_GROUP.search(text)) else ""
+def team_in(text: str) -> str:
+    """Return the first age group or class that a text names, or nothing."""
+    found = _HINT.search(text) and (_AGE_GROUP.search(text) or _ANY_CLASS.search(text))
+    return found[0] if found else ""
 
 
 def group_of(heading: str) -> Group | None:
-    """Return whom a heading announces. "Trainer der E-Jugend" are adults."""
-    return Group.ADULTS if names_adults(heading) else young_in(heading)
+    """Return whom a heading announces. "Trainer der E-Jugend" are adults, and "E-Jugend mit Trainer" are not."""
+    if not names_adults(heading):
+        return young_in(heading)
+    main = heading.partition(" mit ")[0]
+    return Group.ADULTS if names_adults(main) else young_in(main) or Group.ADULTS
 
 
 def is_childs_entry(entry: str) -> bool:

@@ -8,28 +8,21 @@ from functools import lru_cache
 from itertools import zip_longest
 from statistics import median_low
 
-from schulcrawler.finders.person_lists.ages import Group, age_group_in, group_of, names_adults, young_in
-from schulcrawler.finders.person_lists.details import Cell, names_detail
+from schulcrawler.finders.person_lists.ages import Group, names_adults, team_in
+from schulcrawler.finders.person_lists.details import Cell
+from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, Headings
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, count_names, people_in
 from schulcrawler.model import NEW_PART
 
-_NAME_HEADING = re.compile(
-    r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
-)
-_CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
-_OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
-_NICKNAMES = re.compile(r"\b(?:buben|jungs|jungen|mädels|mädchen|boys|girls|kids)\b", re.IGNORECASE)
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
-_MEMBERS = re.compile(r":\s*\Z|\A(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft)", re.IGNORECASE)
-_LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
-_ROLE_BEFORE = re.compile(r"(?:, |(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z")
+_ROLE_BEFORE = re.compile(
+    r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z"
+)
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
-_MAX_HEADING_LENGTH = 120
-_MENU_LINES = 4
 _FEWEST_IN_PARAGRAPH = 3  # people
 
 
@@ -42,8 +35,9 @@ class Entry:
     group: Group | None  # by the headings above it
     columns: str  # the heading row of its table
     follows_classes: bool = False  # the last paragraph above it has spoken of classes
-    team: str = ""  # the age group that its line or the last one above it names
+    team: str = ""  # the age group or class that its line or the last one above it names
     is_under_adults: bool = False  # some heading above it announces them, whatever the nearer ones say
+    announcement: str = ""  # the heading or label that gave its group
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
 
     @property
@@ -63,7 +57,7 @@ class Entry:
         else:  # What precedes the name is a rank or a year.
             cells = [Cell(self.columns, beside[self.people[0].start :])]
         for text in self.further:
-            labelled = _LABEL.fullmatch(text)
+            labelled = LABEL.fullmatch(text)
             cells.append(Cell(labelled[1], labelled[2]) if labelled else Cell("", text))
         return cells
 
@@ -75,100 +69,7 @@ class Entry:
 
 @lru_cache(maxsize=64)
 def _has_other_adults(columns: str) -> bool:
-    return bool(_NAME_HEADING.search(columns) and (_PARENTS.search(columns) or names_adults(columns)))
-
-
-class _Headings:
-    """Whom the lines so far have announced."""
-
-    def __init__(self, title: str) -> None:
-        # A file may be named after a team, such as "Die wilden Jungs".
-        group = group_of(title) if not _NICKNAMES.search(title) else None
-        self._outline: list[tuple[int, Group | None]] = [(-1, group)]
-        self._label: Group | None = None
-        self._idle = 0  # lines since the last entry or label
-        self._is_table_of_adults = False
-        self.columns = ""
-        self.follows_classes = False
-
-    @property
-    def is_under_adults(self) -> bool:
-        return any(group is Group.ADULTS for _, group in self._outline)
-
-    @property
-    def group(self) -> Group | None:
-        if self.columns and self._is_table_of_adults:
-            return Group.ADULTS  # whichever teams its cells name
-        outer = next((group for _, group in reversed(self._outline) if group), None)
-        # Under "Buchtipps", a line with "Kinder" is a title.
-        is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns
-        return outer if is_title else self._label or outer
-
-    def read_title(self, line: Line, *, is_of_site: bool) -> None:
-        """A web page's title also names the site, so a word such as "Kinder" says nothing there."""
-        group = group_of(line.text) if len(line.text) <= _MAX_HEADING_LENGTH and not line.is_prose else None
-        if group and not (is_of_site and group is Group.YOUNG):
-            self._outline[0] = -1, group
-
-    def skip(self) -> None:
-        self._label, self.columns = None, ""
-
-    def read(self, line: Line, people: list[Person]) -> None:
-        text = line.text
-        if line.level is not None:
-            self._outline = [above for above in self._outline if above[0] < line.level]
-            self._label, self.columns = None, ""
-            is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
-            self.follows_classes = is_sentence and (self.follows_classes or young_in(text) is Group.PUPILS)
-            if line.level != NEW_PART:
-                # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
-                self._outline.append((line.level, young_in(text) if people else group_of(text)))
-        elif _is_paragraph(line, people):
-            self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
-            self._idle, self.columns = 0, ""
-            self.follows_classes |= young_in(text) is Group.PUPILS
-        elif any(person.form != "guessed" for person in people):
-            is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
-            self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
-        else:
-            is_narrower = text.count("\t") < self.columns.count("\t")
-            self._read_label(text, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
-
-    def _read_label(self, text: str, *, may_be_row: bool) -> None:
-        self._idle += 1
-        if _names_columns(text) and not (may_be_row and not _NAME_HEADING.search(text)):
-            self.columns, self._idle = text, 0
-            # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
-            name = _NAME_HEADING.search(text)
-            own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
-            if _OWN_ROLE.search(text) and not (name and group_of(name[0])):
-                own = Group.ADULTS
-            elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
-                own = group_of(name[0])
-            self._is_table_of_adults = own is Group.ADULTS and not name
-            is_one_of_many = own is Group.YOUNG and not name and not young_in(text.partition("\t")[0])
-            self._label = self._label if is_one_of_many else own or self._label
-        elif "\t" in text.strip() or _LABEL.fullmatch(text):
-            # In a row of results, "Jugend" may be a part of a team's name.
-            self._label = self._label or (Group.PUPILS if young_in(text) is Group.PUPILS else None)
-        elif group := group_of(text):
-            self._label, self._idle = group, min(self._idle, _MENU_LINES)
-        elif self._idle > _MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):
-            self._label = None
-
-
-def _is_paragraph(line: Line, people: list[Person]) -> bool:
-    """A long line that is mostly names is none, and stays under the label above it."""
-    is_long = len(line.text) > _MAX_HEADING_LENGTH * (2 if "\t" in line.text else 1)
-    return (line.is_prose or is_long) and sum(one.end - one.start for one in people) * 2 < len(line.text)
-
-
-def _names_columns(text: str) -> bool:
-    if _LABEL.fullmatch(text) or len(text.split()) < 2:
-        return False
-    if "\t" in text.strip():
-        return bool(_NAME_HEADING.search(text)) or not any(map(str.isdigit, text))
-    return bool(_NAME_HEADING.search(text)) and (len(text.split()) > 2 or names_detail(text))
+    return bool(NAME_HEADING.search(columns) and (_PARENTS.search(columns) or names_adults(columns)))
 
 
 def _near_names(lines: list[Line]) -> list[bool]:
@@ -183,9 +84,9 @@ def _near_names(lines: list[Line]) -> list[bool]:
     return near[: len(lines)]
 
 
-def _with_roles(text: str, people: list[Person]) -> list[Person]:
+def with_roles(text: str, people: list[Person]) -> list[Person]:
     """In a caption, a role is that of one person: "Ole Dorn, Trainerin Tilda Probe, …" is no list of coaches."""
-    if len(people) < FEWEST_PEOPLE or "\t" in text:
+    if len(people) < _FEWEST_IN_PARAGRAPH or "\t" in text:
         return people
     marked: list[Person] = []
     for person in people:
@@ -200,18 +101,17 @@ def _with_roles(text: str, people: list[Person]) -> list[Person]:
     return marked
 
 
-def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[list[Entry]]:
-    """Yield the entries that follow one another. `title` is the name of the file or sheet."""
-    headings, entries, gap, table_start = _Headings(title), list[Entry](), 0, 0
-    headings.read_title(lines[0], is_of_site=is_web_page)
+def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
+    """Yield the entries that follow one another. `group` is whom the whole text is about."""
+    headings, entries, gap, table_start = Headings(group), list[Entry](), 0, 0
     team = ""
     for line, is_needed in zip(lines, _near_names(lines), strict=True):
         if not is_needed and line.level is None:
             gap += 1
             headings.skip()
             continue
-        people = _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
-        columns, team = headings.columns, age_group_in(line.text) or team
+        people = with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
+        columns, team = headings.columns, team_in(line.text) or team
         headings.read(line, people)
         is_new_table = headings.columns not in ("", columns)
         # Small tables that are alike, such as the winners of each age group, are one list.
@@ -223,13 +123,13 @@ def lists_in(lines: list[Line], title: str, *, is_web_page: bool) -> Iterator[li
         elif is_new_table:
             table_start = len(entries)
         if line.is_prose or (len(people) >= _FEWEST_IN_PARAGRAPH and "\t" not in line.text):
-            gap += _MENU_LINES
+            gap += MENU_LINES
             if len(people) >= _FEWEST_IN_PARAGRAPH:
                 entries.append(Entry(line, people, headings.group, "", False, team, headings.is_under_adults))
                 gap = 0
         elif people and line.text != headings.columns:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
-            entries.append(Entry(line, people, *above))
+            entries.append(Entry(line, people, *above, headings.announcement))
             gap = 0
         else:
             gap += 1
@@ -276,7 +176,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
 
 def _frame(entry: Entry) -> tuple[int | None, str]:
     """What a card has besides its name: the level of that as a heading, and the label of the next line."""
-    labelled = _LABEL.fullmatch(entry.further[0]) if entry.further else None
+    labelled = LABEL.fullmatch(entry.further[0]) if entry.further else None
     return entry.line.level, labelled[1] if labelled else ""
 
 

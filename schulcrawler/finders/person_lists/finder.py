@@ -15,11 +15,13 @@ from schulcrawler.finders.person_lists.ages import (
     is_childs_entry,
     is_childs_year,
     names_adults,
+    team_in,
     young_in,
 )
 from schulcrawler.finders.person_lists.details import births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
+from schulcrawler.finders.person_lists.occasions import TAKING_PART, Setting, as_title, setting_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.finders.person_lists.reports import reports_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
@@ -30,10 +32,21 @@ _SAMPLE = 60  # entries, by which the columns of a long list are judged
 _DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermordet|\bdeportiert")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
-_HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b")
+_HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b|\A(?:Montag|Dienstag|Mittwoch|Donnerstag|Freitag)s?:")
 _CONTACT = re.compile(r"@|(?<![\d.,:])[0+]\d(?:[ /()-]{0,3}\d){7}")
 _APPOSITION = re.compile(r",(?: [a-zäöü.]+){0,2} [\w-]+")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
+_SPEAKER = re.compile(r"[Ss]precher|meister|könig")
+_OPEN_TO_PUPILS = re.compile(r"Redaktion|Autor|Ansprechpartner|Helfer|Jury")
+_MINORS_AGE = re.compile(r"[4-9]|1[0-7]")
+_JUBILEE = re.compile(r"\b(?:25|[3-7]0) Jahre\b")  # beside which "10 Jahre" is no age
+_LOOKING_AFTER = re.compile(
+    r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite)t(?: (?:wurden?|werden|haben)\b| von\b|\W*\Z)"
+    r"|\bTraining (?:übern|leite)|\bsprachen\b"
+)
+_AS_ADULTS = re.compile(r"\b(?:für|seit) \d\d[ -][Jj][aä]hr|\bals (?:[a-z]+ )?(\w+)")
+_INTRODUCTION = 4  # lines above a list
+_ENUMERATION = re.compile(r"(?:(?:,| und| sowie)?(?: [A-ZÄÖÜ][\w-]*)+)*")
 _FEWEST_TEAMS = 3
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 _LOOK_AHEAD = 400  # characters after a name, in which its class may follow
@@ -52,20 +65,21 @@ def find_lists(content: Content, path: str) -> Iterator[Hit]:
             continue
         lines = lines_of(segments, content)
         sheet = row_of_cell(segments[0].location or "")
-        title = re.sub(r"[\W_]+", " ", f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}").title()
-        for judged in _findings(lines, title, is_web_page=content.outline is not None) if has_names else ():
-            yield _hit(content, path, *judged)
+        title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
+        if has_names:
+            setting = setting_of(text, title, path, is_web_page=content.outline is not None)
+            yield from (_hit(content, path, *judged) for judged in _findings(lines, setting))
         if is_plan and (away := list(absentees(lines, title))):
             holds = set().union(*(holds for *_, holds in away))
             yield _hit(content, path, away[0][0], _listed((name for _, name, _ in away), holds), None)
 
 
-def _findings(lines: list[Line], title: str, *, is_web_page: bool) -> list[_Judged]:
-    lists = lists_in(lines, title, is_web_page=is_web_page)
+def _findings(lines: list[Line], setting: Setting) -> list[_Judged]:
+    lists = lists_in(lines, setting.group)
     long = (entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE)
-    found = list(filter(None, map(_judge, long)))
+    found = list(filter(None, (_judge(entries, lines) for entries in long)))
     if all(doubt for *_, doubt in found):  # Else the page is a finding already.
-        reports = filter(None, map(_judge_report, reports_in(lines)))
+        reports = filter(None, map(_judge_report, reports_in(lines, setting)))
         found += [report for report in reports if not (found and report[2])]
     return found
 
@@ -95,7 +109,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry]) -> _Judged | None:
+def _judge(entries: list[Entry], lines: list[Line]) -> _Judged | None:
     """Return where the list begins, what it holds, and why it may be harmless. None if it is no finding."""
     rows = [
         entry
@@ -109,9 +123,11 @@ def _judge(entries: list[Entry]) -> _Judged | None:
     is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
     children: list[tuple[Entry, Person]] = []
     perhaps: list[tuple[Entry, Person]] = []
-    are_coaches = not known and _are_coaches(rows)
+    are_adults = not known and (
+        _are_coaches(rows, lines) or any(_JUBILEE.search(one.line.text) for one in rows[:_SAMPLE])
+    )
     for entry, year in zip(rows, years, strict=True):
-        if not are_coaches and _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
+        if not are_adults and _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     for entry in entries:
         for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
@@ -146,28 +162,45 @@ def _judge_report(entries: list[Entry]) -> _Judged | None:
     sure: dict[str, Line] = {}
     perhaps: dict[str, Line] = {}
     adults: set[str] = set()
+    known = {person.name for entry in entries for person in entry.people if person.form == "full"}
     for entry in entries:
-        children = dict(_children_in_paragraph(entry))
+        named = ((person, True) for person in entry.people if person.form != "addressed")
+        children = dict(_children_in_paragraph(entry) if entry.line.is_prose else named)
         for person in entry.people:
             role = _APPOSITION.match(entry.line.text, person.end)
-            if (entry.group and person not in children) or (role and names_adults(role[0])):
+            if (entry.group and person not in children) or (role and entry.line.is_prose and names_adults(role[0])):
                 adults.add(person.name)  # A role is given once, and holds for each mention.
-            elif person in children and person.form == "full":
+            elif person in children and person.form in ("full", "guessed"):
                 (sure if children[person] else perhaps).setdefault(person.name, entry.line)
     for named, doubt in (sure, None), (sure | perhaps, Doubt.PERHAPS_ADULTS):
-        if len(names := [name for name in named if name not in adults]) >= FEWEST_PEOPLE:
+        if len(names := [name for name in named if name not in adults]) >= FEWEST_PEOPLE and len(
+            known.intersection(names)
+        ) * 2 > len(names):
             return named[names[0]], _listed(names, (), are_children=not doubt), doubt
     return None
 
 
-def _are_coaches(rows: list[Entry]) -> bool:
-    """A few people for each age group are its coaches, if they come with contacts or hours, or under such a heading."""
+def _are_coaches(rows: list[Entry], lines: list[Line]) -> bool:
+    """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
     sizes = Counter(entry.team for entry in rows for _ in entry.people if entry.team)
     if len(sizes) < _FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
         return False
+    classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
+    if classes:  # Their teachers are listed in order, one for each.
+        is_in_order = classes == sorted(classes) and sizes.total() <= len(sizes) + 1
+        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not _take_part(rows, lines)
+    if max(sizes.values()) <= 2 and not _take_part(rows, lines):
+        return True
     texts = ((entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team)
     led = {entry.team for entry, text in texts if entry.is_under_adults or _CONTACT.search(text) or _HOURS.search(text)}
     return len(led) * 2 > len(sizes) and max(sizes.values()) < 2 * FEWEST_PEOPLE
+
+
+def _take_part(rows: list[Entry], lines: list[Line]) -> bool:
+    """Whether a list, its introduction or a heading above it tells of a contest or an election."""
+    first, last = lines.index(rows[0].line), lines.index(rows[-1].line)
+    near = (line.text for row, line in enumerate(lines[: last + 1]) if line.level or row >= first - _INTRODUCTION)
+    return any(TAKING_PART.search(text) or _SPEAKER.search(text) for text in near)
 
 
 def _is_adult(entry: Entry) -> bool:
@@ -176,20 +209,35 @@ def _is_adult(entry: Entry) -> bool:
 
 def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
-    if _is_adult(entry):
-        return False
+    if _is_adult(entry):  # Pupils edit and help too, and then have their class after their name.
+        after = entry.line.text[entry.people[0].end :]
+        return (
+            bool(_OPEN_TO_PUPILS.search(entry.announcement))
+            and not names_adults(beside)
+            and team_in(after)[:1].isdigit()
+        )
     if year:
         return is_childs_year(year)
     if entry.group is not Group.PUPILS and _HOURS.search(beside) and not is_childs_entry(beside):
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
+    if "Alter" in entry.columns and any(head == "Alter" and _MINORS_AGE.fullmatch(text) for head, text in entry.cells):
+        return True
     label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):
         return True
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
     is_announced = entry.group is not None and not is_card_of_adult
     return is_announced or is_childs_entry("\t".join([beside, *entry.further[:1]]))
+
+
+def _are_in_charge(before: str, after: str) -> bool:
+    """Whether the words around an enumeration make it one of adults: "werden von … betreut"."""
+    rest = _SENTENCE_END.split(_ENUMERATION.sub("", after, count=1))[0][:_LEAD_IN]
+    if (role := _AS_ADULTS.search(rest)) and (not role[1] or names_adults(role[1])):
+        return True
+    return _LOOKING_AFTER.search(f"{before} {rest}" if before.endswith("von ") else before) is not None
 
 
 def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
@@ -200,9 +248,10 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         of_paragraph = Group.YOUNG  # Which name belongs to which age group stays open.
     for person in entry.people:
         between, is_first, position = text[position : person.start], not position, person.end
-        if is_first or ". " in between or len(_REMARK.sub("", between, count=1)) > len(" sowie "):
-            lead_in = _SENTENCE_END.split(between)[-1][-_LEAD_IN:]
-            is_adult = names_adults(lead_in)
+        if is_first or ". " in between or ":" in between or len(_REMARK.sub("", between, count=1)) > len(" sowie "):
+            sentence = _SENTENCE_END.split(between)[-1]
+            lead_in = sentence[-_LEAD_IN * (2 if sentence.endswith(": ") else 1) :]
+            is_adult = names_adults(lead_in) or _are_in_charge(lead_in, text[person.end : person.end + _LOOK_AHEAD])
             is_young = young_in(lead_in) is not None and not ADULT_AGE_GROUP.search(lead_in)
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):

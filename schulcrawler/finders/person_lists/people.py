@@ -13,13 +13,14 @@ from schulcrawler.finders.holders.lexicon import LISTS
 
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
-_FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|\b(?:und|and|sowie))\s*\Z")
+_FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
 _STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
+_PREPOSITIONS = (" aus ", " den ", " der ", " vom ", " zu ", " zur ")  # In a sentence, these are no part of a name.
 FEWEST_PEOPLE = 5
 _FEWEST_NAMES = 3  # that the lists know, in a text that names five people
 
-Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe; Frau Probe; Tilda P.; two unknown words
+Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe, Tilda P.; Frau Probe; Tilda; unknown words
 
 
 class Person(NamedTuple):
@@ -80,7 +81,7 @@ def people_in_prose(line: str) -> list[Person]:
 
 
 def people_in(line: str, *, is_prose: bool) -> list[Person]:
-    """Return the names in a line, in order. In prose, no surname comes first, and one or two make no list."""
+    """Return the names in a line, in order. In prose, one or two make no list."""
     return list(_NameReader(line, is_prose).people()) if not is_prose or may_list_people(line) else []
 
 
@@ -90,6 +91,7 @@ class _NameReader:
         self._found = list(_CAPITALISED.finditer(line))
         self._words = [_word(found[0]) for found in self._found]
         self._gaps = [line[one.end() : other.start()] for one, other in pairwise(self._found)] + ["\n"]
+        self._is_enumeration = line.count(", ") >= FEWEST_PEOPLE and "\t" not in line and ";" not in line
         self._last_end: int | None = None
 
     def people(self) -> Iterator[Person]:
@@ -98,8 +100,11 @@ class _NameReader:
             word = self._words[index]
             last, form = self._name_at(index) if word.may_be_name or word.is_title else (index, None)
             if form and not (self._is_joined(last) and self._words[last + 1].is_place and self._is_prose):
-                name = " ".join(sorted(one.plain for one in self._words[index : last + 1] if not one.is_title))
-                self._last_end = self._found[last].end()
+                words = self._words[index : last + 1]
+                if form == "full" and index == last:
+                    words.append(self._words[self._with_surname(index + 1)])
+                name = " ".join(sorted(one.plain for one in words if not one.is_title))
+                self._last_end = self._found[last].end() + self._is_initial(last)
                 yield Person(name, form, self._found[index].start(), self._last_end)
             index = last + 1
 
@@ -112,12 +117,16 @@ class _NameReader:
             return (self._with_surname(last), "addressed") if last > first else (first, None)
         if words[first].is_given:
             if (last := self._with_surname(first)) > first:
-                return last, "partial" if len(words[last].plain) == 1 else "full"
+                return last, "full" if len(words[last].plain) > 1 or self._is_initial(last) else "partial"
+            if self._gaps[first] in (" und ", "&", " & ") and self._shares_surname(first):
+                return first, "full"
             is_pair = self._gaps[first] == "\t" or (self._gaps[first] == ", " and self._line.count(", ") == 1)
             is_pair = is_pair and self._is_surname_cell(first + 1) and not self._is_prose
             return (first + 1, "full") if is_pair else (first, "partial")
-        is_pair = (self._is_joined(first) or self._gaps[first] in ("\t", ", ", ",")) and words[first + 1].may_be_name
-        if not is_pair or not self._starts_field(first):
+        gap = self._gaps[first]
+        is_inverted = gap in ("\t", ",") or (gap == ", " and not self._is_enumeration)
+        is_pair = (self._is_joined(first) or is_inverted) and words[first + 1].may_be_name
+        if not is_pair or not (self._starts_field(first) or self._is_name_in_sentence(first)):
             return first, None
         if len(words[first].plain) == 1:
             return (first + 1, "guessed") if self._gaps[first].startswith(".") else (first, None)
@@ -126,7 +135,27 @@ class _NameReader:
         last = self._with_surname(first + 1)
         if last > first + 1 and not words[last].is_given:  # The first word is a role, unless a comma inverts the name.
             return (first + 1, "full") if "," in self._gaps[first] and not self._is_prose else (first, None)
-        return (first, None) if self._is_prose else (last, "full")
+        return (first, None) if self._is_prose and not self._is_joined(first) else (last, "full")
+
+    def _is_initial(self, index: int) -> bool:
+        return len(self._words[index].plain) == 1 and self._line.startswith(".", self._found[index].end())
+
+    def _shares_surname(self, index: int) -> bool:
+        """Whether a given name is the first of "Tilda und Ole Probe"."""
+        is_last_of_many = index and self._gaps[index - 1] == ", " and self._words[index - 1].is_given
+        return not is_last_of_many and self._words[index + 1].is_given and self._with_surname(index + 1) > index + 1
+
+    def _is_name_in_sentence(self, first: int) -> bool:
+        """Whether two words inside a sentence are a name: by the surname, which may come first, or by the next name."""
+        one, other = self._words[first : first + 2]
+        start = self._found[first].start()
+        is_inside = start > 1 and self._line[start - 2].islower()
+        is_pair = is_inside and self._is_joined(first) and not self._is_joined(first + 1)
+        if is_pair and self._gaps[first + 1] == ", " and self._is_joined(first + 2):
+            return any(word.is_given for word in self._words[first + 2 : first + 4])
+        if is_pair and other.is_given:
+            return lexicon.is_surname(one.plain) and self._gaps[first + 1] == " und "
+        return is_pair and lexicon.is_surname(other.plain)
 
     def _with_surname(self, index: int) -> int:
         """Go on from a given name over further ones to the surname."""
@@ -134,6 +163,8 @@ class _NameReader:
         while index < limit and words[index].is_given and self._is_joined(index):
             following = words[index + 1]
             if not (following.may_be_name or lexicon.may_be_surname(following.plain)):
+                break
+            if self._is_prose and self._gaps[index] in _PREPOSITIONS:
                 break
             index += 1
         return index

@@ -1,56 +1,108 @@
-"""Cuts a text into reports, such as that of a match, whose paragraphs each name only a few people."""
+"""Cuts a text into reports, such as that of a match, whose lines each name only a few people."""
 
 import re
 from collections.abc import Iterator
 
 from schulcrawler.finders.person_lists.ages import ADULT_AGE_GROUP, Group, group_of, names_adults, young_in
-from schulcrawler.finders.person_lists.entries import Entry
+from schulcrawler.finders.person_lists.entries import Entry, with_roles
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names, people_in_prose
+from schulcrawler.finders.person_lists.occasions import BEING_THERE, GROWN_UP, PUPILS_BODY, TAKING_PART, Setting
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names, people_in, people_in_prose
 from schulcrawler.model import NEW_PART
 
-_MAX_GAP = 7  # lines between two paragraphs
+_MAX_GAP = 7  # lines between two paragraphs or names
 _MAX_PARAGRAPHS = 40  # A longer text is a book or a chronicle, of which its opening says little.
 _OPENING = 300  # characters
-_GROWN_UP = re.compile(r"\b(?:Herren|Damen|Männer|Senioren|Erwachsene|Ehemalige|ehemalige)")
-_RESULT = re.compile(r"\d\. Platz|Platz \d|Tor(?:e|schützen)\b|Es spielten")  # a short line that belongs to a report
+# A few of the young among adults, or something that adults do for them.
+_ASIDE = re.compile(
+    r"\w+(?:spieler|talent|hoffnung|hüter|kicker|kräfte)\w*|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
+)
+_NO_CHILDS_LINE = re.compile(r"@|\b19\d\d\b|\d{5}|\d ?(?:Uhr|h)\b|Mutter|Vater|\b(?:Text|Musik|Fotos?|Bericht):")
+_CAPTION = re.compile(r"\bv\. ?l\.|[Vv]on links")
+_SPEAKERS = re.compile(r"(?:Schüler|Klassen)sprecher[^.]*wählt|wählt[^.]*(?:Schüler|Klassen)sprecher")
+_TEACHER = re.compile(r"[Ll]ehr|[Ll]eit(?:ung|er)|Betreu|Eltern|[Ss]ozial")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CHRONICLE_YEARS = 5
-_HEADLINE_WORDS = 3
+_HEADLINE = re.compile(r" \S+ | [a-z]")  # three words, or a verb
 
 
-def reports_in(lines: list[Line]) -> Iterator[list[Entry]]:
-    """Yield the paragraphs of each report. Their group is whom its heading or its opening speaks of."""
-    for heading, paragraphs in _parts(lines):
-        text = "\n".join(line.text for line in paragraphs)
+def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
+    """Yield the lines of each report that name people, each with whom it speaks of."""
+    for heading, part in _parts(lines, setting):
+        text = "\n".join(line.text for line in part)
+        paragraphs = [line.text for line in part if line.is_prose]
         if len(paragraphs) > _MAX_PARAGRAPHS or count_names(text) < FEWEST_PEOPLE:
             continue
-        opening = paragraphs[0].text[:_OPENING]
-        group = group_of(heading)
-        if group is Group.ADULTS or len(set(_YEAR.findall(text))) >= _CHRONICLE_YEARS:
+        is_mixed = GROWN_UP.search(f"{heading} {text}") is not None
+        sentences = [line.text for line in part if line.text.count(" ") > 1 and "\t" not in line.text][:2]
+        opening = " ".join(sentences)[:_OPENING]
+        is_council = bool(PUPILS_BODY.search(heading) or _SPEAKERS.search(opening))
+        is_council = is_council and setting.is_school and not _TEACHER.search(heading)
+        group = Group.PUPILS if is_council else group_of(heading)
+        if group is Group.ADULTS or len(set(_YEAR.findall(" ".join(paragraphs)))) >= _CHRONICLE_YEARS:
             continue
-        if group and len(heading.split()) >= _HEADLINE_WORDS:
+        if group is Group.YOUNG and _HEADLINE.search(heading) and _young_in(heading):
             group = Group.PUPILS  # A headline is about these people, and a bare "Jugend" only names a department.
-        if group is not Group.PUPILS and not _GROWN_UP.search(opening):
-            group = young_in(opening) or group
+        if group is not Group.PUPILS and not GROWN_UP.search(opening):
+            group = _young_in(opening) or group or (setting.group if setting.group is not Group.ADULTS else None)
         if group and ADULT_AGE_GROUP.search(f"{heading} {opening}"):
-            group = Group.YOUNG
-        yield [Entry(line, people, group, "") for line in paragraphs if (people := people_in_prose(line.text))]
+            group, is_mixed = Group.YOUNG, True
+        is_young = not is_mixed and bool(group or setting.is_young or setting.is_school)
+        yield list(_entries(heading, part, group, is_young=is_young, is_council=is_council))
 
 
-def _parts(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
-    """A heading begins a part, unless it is a subheading under one for children."""
-    heading, level, gap = "", NEW_PART, 0
-    paragraphs: list[Line] = []
+def _young_in(text: str) -> Group | None:
+    return young_in(text) and young_in(_ASIDE.sub("", text))
+
+
+def _entries(
+    heading: str, part: list[Line], group: Group | None, *, is_young: bool, is_council: bool
+) -> Iterator[Entry]:
+    """`is_young` says that those who take part in something are children."""
+    is_adult = _TEACHER.search if is_council else names_adults
+    takes_part = of_heading = is_council or TAKING_PART.search(heading) is not None
+    under_adults = False
+    for line, following in zip(part, [*part[1:], None], strict=True):
+        text = line.text
+        is_told = bool(TAKING_PART.search(text) or (group and BEING_THERE.search(text)))
+        is_told = is_told or (group is Group.PUPILS and _CAPTION.search(text) is not None)
+        takes_part = is_told or (of_heading if line.level else takes_part)
+        is_sure = takes_part and (is_young or group is Group.PUPILS)
+        if line.is_prose:
+            under_adults = text.rstrip().endswith(":") and bool(is_adult(text.rpartition(". ")[2]))
+            if people := people_in_prose(text):
+                is_sure = is_sure or (is_told and _opens_with_children(text, people[0].start))
+                yield Entry(line, people, Group.PUPILS if is_sure else group, "")
+            else:
+                takes_part = is_told or of_heading
+        elif not (is_sure and count_names(text) and (people := people_in(text, is_prose=False))):
+            under_adults = bool(is_adult(text)) or (under_adults and not (line.level or is_told or young_in(text)))
+        elif is_told or not under_adults:
+            entry = Entry(line, with_roles(text, people), Group.PUPILS, "")
+            role = following.text if following and following.text.count(" ") < 2 and ":" not in following.text else ""
+            beside = f"{entry.beside} {role}"
+            if not (is_adult(beside) or _NO_CHILDS_LINE.search(beside) or ADULT_AGE_GROUP.search(beside)):
+                yield entry
+
+
+def _opens_with_children(paragraph: str, first_name: int) -> bool:
+    is_mixed = GROWN_UP.search(paragraph) or ADULT_AGE_GROUP.search(paragraph)
+    return not is_mixed and _young_in(paragraph[: min(first_name, _OPENING)]) is not None
+
+
+def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line]]]:
+    """A heading begins a part, unless it is a subheading under one for children. A document's first line is one."""
+    heading, level, gap, has_inner = "", NEW_PART, 0, False
+    part: list[Line] = []
     for line in lines:
-        is_inner = line.level is None or (line.level > level and young_in(heading) and not names_adults(line.text))
-        if not is_inner or (gap > _MAX_GAP and paragraphs):
-            yield heading, paragraphs
-            paragraphs = []
+        is_inner = line.level is None or (line.level > level and has_inner and not names_adults(line.text))
+        if not is_inner or gap > _MAX_GAP:
+            if part:
+                yield heading, part
+            part, gap = [], 0
             heading, level = (line.text, line.level) if line.level and not is_inner else ("", NEW_PART)
-        if line.level is None and (line.is_prose or (paragraphs and _RESULT.match(line.text))):
-            paragraphs.append(line)
-            gap = 0
-        else:
-            gap += 1
-    yield heading, paragraphs
+            has_inner = bool(young_in(heading) or (setting.is_school and TAKING_PART.search(heading)))
+        if is_inner or not line.level:
+            part.append(line)
+            gap = 0 if line.is_prose or count_names(line.text) else gap + 1
+    yield heading, part

@@ -1,0 +1,114 @@
+"""Whom the headings, labels and column headings above a line announce."""
+
+import re
+
+from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
+from schulcrawler.finders.person_lists.details import names_detail
+from schulcrawler.finders.person_lists.lines import Line
+from schulcrawler.finders.person_lists.occasions import MAX_HEADING_LENGTH
+from schulcrawler.finders.person_lists.people import Person
+from schulcrawler.model import NEW_PART
+
+NAME_HEADING = re.compile(
+    r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
+)
+_CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
+_OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
+_MEMBERS = re.compile(
+    r":\s*\Z|\A(?:unsere? |der |die )?(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm)",
+    re.IGNORECASE,
+)
+LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
+_ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
+MENU_LINES = 4
+
+
+class Headings:
+    """Whom the lines so far have announced."""
+
+    def __init__(self, group: Group | None) -> None:
+        self._outline: list[tuple[int, Group | None]] = [(-1, group)]
+        self._label: Group | None = None
+        self._before_role: Group | None = None  # the label before the last one
+        self._idle = 0  # lines since the last entry or label
+        self._is_table_of_adults = False
+        self.columns = ""
+        self.follows_classes = False
+        self.announcement = ""  # the last heading or label that said whom
+
+    @property
+    def is_under_adults(self) -> bool:
+        return any(group is Group.ADULTS for _, group in self._outline)
+
+    @property
+    def group(self) -> Group | None:
+        if self.columns and self._is_table_of_adults:
+            return Group.ADULTS  # whichever teams its cells name
+        outer = next((group for _, group in reversed(self._outline) if group), None)
+        # Under "Buchtipps", a line with "Kinder" is a title.
+        is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns
+        return outer if is_title else self._label or outer
+
+    def skip(self) -> None:
+        self._label, self.columns = None, ""
+
+    def read(self, line: Line, people: list[Person]) -> None:
+        text = line.text
+        if self._label is Group.ADULTS and not self._idle and _ONE_TEACHER.fullmatch(self.announcement):
+            self._label = self._before_role
+        if line.level is not None:
+            self._outline = [above for above in self._outline if above[0] < line.level]
+            self._label, self.columns = None, ""
+            is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
+            self.follows_classes = is_sentence and (self.follows_classes or young_in(text) is Group.PUPILS)
+            if line.level != NEW_PART:
+                # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
+                self._outline.append((line.level, young_in(text) if people else group_of(text)))
+                self.announcement = text if self._outline[-1][1] else self.announcement
+        elif _is_paragraph(line, people):
+            self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
+            self._idle, self.columns = 0, ""
+            self.follows_classes |= young_in(text) is Group.PUPILS
+        elif any(person.form != "guessed" for person in people) and not text.endswith("Kader"):  # also a given name
+            is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
+            self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
+        else:
+            is_narrower = text.count("\t") < self.columns.count("\t")
+            self._read_label(text, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
+
+    def _read_label(self, text: str, *, may_be_row: bool) -> None:
+        self._idle += 1
+        if _names_columns(text) and not (may_be_row and not NAME_HEADING.search(text)):
+            self.columns, self._idle = text, 0
+            # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
+            name = NAME_HEADING.search(text)
+            own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
+            if _OWN_ROLE.search(text) and not (name and group_of(name[0])):
+                own = Group.ADULTS
+            elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
+                own = group_of(name[0])
+            self._is_table_of_adults = own is Group.ADULTS and not name
+            is_one_of_many = own is Group.YOUNG and not name and not young_in(text.partition("\t")[0])
+            self._label = self._label if is_one_of_many else own or self._label
+        elif "\t" in text.strip() or LABEL.fullmatch(text):
+            # In a row of results, "Jugend" may be a part of a team's name.
+            self._label = self._label or (Group.PUPILS if young_in(text) is Group.PUPILS else None)
+        elif group := group_of(text):
+            self.announcement, self._before_role = text, self._label
+            self._label, self._idle = group, min(self._idle, MENU_LINES)
+        elif self._idle > MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):
+            self._label = None
+
+
+def _is_paragraph(line: Line, people: list[Person]) -> bool:
+    """A long line that is mostly names is none, and stays under the label above it."""
+    is_long = len(line.text) > MAX_HEADING_LENGTH * (2 if "\t" in line.text else 1)
+    return (line.is_prose or is_long) and sum(one.end - one.start for one in people) * 2 < len(line.text)
+
+
+def _names_columns(text: str) -> bool:
+    if LABEL.fullmatch(text) or len(text.split()) < 2:
+        return False
+    if "\t" in text.strip():
+        return bool(NAME_HEADING.search(text)) or not any(map(str.isdigit, text))
+    return bool(NAME_HEADING.search(text)) and (len(text.split()) > 2 or names_detail(text))
