@@ -13,7 +13,6 @@ from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie)\s*\Z")
-_MARKDOWN_HEADING = re.compile(r"(#{1,4}) ")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
@@ -35,8 +34,6 @@ class Line(NamedTuple):
 
 
 def _line(text: str, segment: Segment) -> Line:
-    if text.startswith("#") and (marks := _MARKDOWN_HEADING.match(text)):
-        return Line(text[marks.end() :], segment, False, len(marks[1]))
     return Line(text, segment, len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]))
 
 

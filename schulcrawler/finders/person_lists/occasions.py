@@ -10,7 +10,7 @@ from schulcrawler.finders.person_lists.ages import Group, group_of
 # Where children are about, those who are named for these are the children. A plural such as "Turniere" tells of no event.
 TAKING_PART = re.compile(
     r"""[Ss]ieg(?:e|t|\b) | [Gg]ew[aio]nn | [Pp]reis(?:tr|e?\b) | \d\.\ ?(?:Platz|Rang) | \b(?:Platz|Rang)\ \d | [Pp]latzier
-      | (?:\A|\t)(?:Platz|Pl\.|Rang|Punkte)(?:\t|\Z) | [Rr]angliste | Ergebnis | Medaille | [Uu]rkunde | [Aa]bzeichen
+      | (?:\A|\t)(?:Platz|Pl\.|Rang|Punkte)(?:\t|\Z) | [Rr]angliste | Ergebnis | [Mm]edaille | [Uu]rkunde | [Aa]bzeichen
       | (?:[Ww]ettbewerbs?|[Ww]ettkampf|[Tt]urniers?|[Pp]rüfung|[Ff]inale|[Oo]lympiade|[Pp]okal|[Ss]portfest|Titel)\b
       | [Mm]eisterschaften | meisterschaft | Diplom(?!-) | Wissenstest | \bBronze\b | \b(?:bestanden|erreichte|belegte|erzielte)
       | gratulier | Glückw[uü]nsch | Auszeichnung | Sportlerehrung | [a-z]beste[nr]?\b | Leistungen | nominiert

@@ -47,7 +47,8 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             group = _young_in(opening) or group or (setting.group if setting.group is not Group.ADULTS else None)
         if group and ADULT_AGE_GROUP.search(f"{heading} {opening}"):
             group, is_mixed = Group.YOUNG, True
-        is_young = not is_mixed and bool(group or setting.is_young or setting.is_school)
+        is_implied = setting.group is not Group.ADULTS and (setting.is_young or setting.is_school)
+        is_young = not is_mixed and bool(group or is_implied)
         yield list(_entries(heading, part, group, is_young=is_young, is_council=is_council))
 
 
