@@ -11,7 +11,8 @@ from schulcrawler.model import Detail
 _KEYWORDS = ("vertret", "abwesen", "absent ", "fehlen", "substitution")  # quicker than any pattern
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
-    r"|\b(?:stunde|std)\b.*\bvertret|\bvertret.*\t(?:grund|stunde|std)\b|substitution|absent (?:staff|teachers)",
+    r"|\b(?:stunde|std)\b.*\bvertret|\bvertret.*\t(?:grund|stunde|std)\b"
+    r"|substitutions?(?: plan| schedule| list|\W*$)|absent (?:staff|teachers)",
     re.IGNORECASE,
 )
 _ILL = re.compile(ILL, re.IGNORECASE)

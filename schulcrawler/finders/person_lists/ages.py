@@ -1,6 +1,7 @@
 """What a heading or an entry says about the age of the people in a list."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -8,52 +9,56 @@ from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders.lexicon import LISTS, NO_TAG, Tag, tag_of
 from schulcrawler.system import clock
 
+
+def at_word(initials: str, pattern: str) -> re.Pattern[str]:
+    """Compile a verbose pattern that is tried only where a word has one of these initials. Group 1 is what it matches."""
+    return re.compile(rf"[{initials}](?<!\w.)(?<=(?=({pattern}" "\n)).)", re.VERBOSE)
+
+
 _GRADE = r"(?:1[0-3]|0?[1-9])"
 _MINOR = r"(?:0?[4-9]|1[0-7])"
-_CLASS = re.compile(
-    rf"""\b(?<!\b[A-D]-)(?<!\b[A-D]\ -\ )
-        (?:(?i:klassen?(?:stufen?|liste)?|jahrg[aä]ng(?:e|sstufen?)?|jgst\.?|class|year|grade)|[Kk]l\.?)
-        [ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
-      | \b{_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
-      | (?:\b(?:[5-9]|1[0-3])\.|(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en?)\ Klassen?\b  # "2. Klasse" may be a league
-      | [a-z]kl[äa]ssler | (?:\b(?:[Dd]er|[Dd]ie|Liste|[Uu]nserer?)\ {_GRADE}[a-f]\b|\A{_GRADE}[a-fA-F]\Z)""",
-    re.VERBOSE,
+_ARTICLE = r"(?:(?<=\b[Dd]er\ )|(?<=\b[Dd]ie\ )|(?<=nsere\ )|(?<=nserer\ ))"
+_CLASS = at_word(
+    "KkJjCcYyGg0-9",
+    rf"""(?:[Kk](?i:lassen?(?:stufen?|liste)?)|[Kk]l\.?|[Jj](?i:ahrg[aä]ng(?:e|sstufen?)?|gst\.?)|(?i:class|year|grade))
+        (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
+      | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
+      | (?:[5-9]|1[0-3])\.\ Klasse\b  # "2. Klasse" may be a league
+      | (?:{_ARTICLE}|(?<=Liste\ )){_GRADE}[a-f]\b | \A{_GRADE}[a-fA-F]\Z""",
 )
-_AGE_GROUP = re.compile(
-    r"""(?<![\w/.-])(?:(?:[mwMW]J?|J)?[Uu][ -]?(?:0?[6-9]|1\d)[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
-      | \b[A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | \b(?:Schüler|Jugend)klasse | \bBambini
-      | \b(?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm]ännliche)\ [A-G]\b(?![.-])
-      | \b[mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | \bWK\ ?I[IV]I?\b | \(\d\d?\ ?[-–]\ ?1?\d\ Jahre\)
-      | (?:\A|\b(?:[Dd]ie|[Dd]er|[Uu]nserer?)\ )[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" may be the women's team""",
-    re.VERBOSE,
+_CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler")
+_AGE_GROUP = at_word(
+    "A-GJMSUWmuw(",
+    rf"""(?<![/.-])(?:(?:[mwMW]J?|J)?[Uu][ -]?(?:0?[6-9]|1\d)[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
+      | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini
+      | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm]ännliche)\ [A-G]\b(?![.-])
+      | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | WK\ ?I[IV]I?\b | \(\d\d?\ ?[-–]\ ?1?\d\ Jahre\)
+      | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" may be the women's team""",
 )
-ADULT_AGE_GROUP = re.compile(r"\b(?:U ?2\d|[ÜMW] ?[3-8][05])\b")
-# After a street, the same would be a house number.
-_BARE_CLASS = re.compile(
-    rf"(?:\A|[\t(]|(?<!str)(?<!Str)\. |(?<!straße)(?<!weg)(?<!gasse)(?<!\.) ){_GRADE}[a-f](?![\w-])(?!,? \d{{4}})"
+ADULT_AGE_GROUP = at_word("UÜMW", r"(?:U\ ?2\d|[ÜMW]\ ?[3-8][05])\b")
+_ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?<=Klasse\ ){_GRADE}\b")
+_CLASS_OR_AGE = at_word(
+    "0-9QE",
+    rf"""(?:\A|(?<=[\t(])|(?<=\.\ )(?<![Ss]tr\.\ )|(?<=[^.]\ )(?<!straße\ )(?<!weg\ )(?<!gasse\ ))  # no house number
+        {_GRADE}[a-f](?![\w-])(?!,?\ \d{{4}})
+      | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)
+      | (?<![,.]){_MINOR}\ (?:Jahre(?:\ alt)?|J\.|years\ old)(?=[\t,)]|\Z)""",
 )
-_ANY_CLASS = re.compile(rf"\b{_GRADE}[a-f]\b|(?<=Klasse ){_GRADE}\b")
-_CLASS_IN_BRACKETS = re.compile(rf"\((?:{_GRADE}(?:\. ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)")
-_BORN_IN = re.compile(r"\b(?:Jahrg[aä]nge?|Jg\.?) ?(20\d\d)")
+_BORN_IN = re.compile(r"J(?:ahrg[aä]nge?|g\.?) ?(20\d\d)")
 # Only below a text that speaks of classes is "7/2" one, and no score.
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
-_AGE = re.compile(rf"(?<![\d,.]){_MINOR} (?:Jahre(?: alt)?|J\.|years old)(?=[\t,)]|\Z)")
-_HINT = re.compile(
-    r"\d[a-fmw]|[a-zUMWK.] ?-?\d|\d\.? ?[JKSy]|Jugend|Junior|Schüler|lasse|ssler|Bambini|[:_-]\d|liche|[mw]J?[A-E]|WK|\([\dQE]|Mädchen"
-)  # quicker than the patterns above
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
 _THANKS_TO = re.compile(r"[Dd]ank (?:de[rs]|eine[rs]) ")  # a preposition, which thanks nobody
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
 _FOR_CHILDREN = re.compile(
-    r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger|abiturient|maturant"
+    r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
+    r"|abiturient|maturant"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb)"
     r"|\Akinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament)"
     r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z"
 )
-_ABOUT_CHILDREN = re.compile(
-    r"arbeit|schutz|ordnung|bildung|foerder|herberge"
-)
+_ABOUT_CHILDREN = re.compile(r"arbeit|schutz|ordnung|bildung|foerder|herberge")
 _ADULT_WORK = re.compile(
     r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|gaeste|buecher|werke)(?:n|in|innen)?\Z"
     r"|\A(?:lehrerteam|ansprechperson|organisat)"
@@ -87,24 +92,39 @@ def _group_of_word(written: str) -> Group | None:
     )
 
 
+def _groups_in(text: str) -> Iterator[Group | None]:
+    return map(_group_of_word, WORD.findall(text))
+
+
 @lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
-    return Group.ADULTS in map(_group_of_word, WORD.findall(_THANKS_TO.sub("", text)))
+    return Group.ADULTS in _groups_in(_THANKS_TO.sub("", text) if "ank " in text else text)
 
 
 @lru_cache(maxsize=1024)
 def young_in(text: str) -> Group | None:
     """Return how a text speaks of children, whomever else it mentions."""
-    if _CLASS.search(text) or _AGE_GROUP.search(text) or any(map(is_childs_year, map(int, _BORN_IN.findall(text)))):
+    if names_age(text):
         return Group.PUPILS
-    return Group.YOUNG if Group.YOUNG in map(_group_of_word, WORD.findall(text)) else None
+    return Group.YOUNG if Group.YOUNG in _groups_in(text) else None
+
+
+def names_age(text: str) -> bool:
+    """Whether a text gives a class, an age group or a child's year of birth."""
+    return _names_group(text) or any(map(is_childs_year, map(int, _BORN_IN.findall(text))))
+
+
+def _names_group(text: str) -> bool:
+    if _AGE_GROUP.search(text):
+        return True
+    return bool(_CLASS.search(text) or (("Klasse" in text or "ssler" in text) and _CLASS_IN_WORDS.search(text)))
 
 
 def team_in(text: str) -> str:
     """Return the first age group or class that a text names, or nothing."""
-    found = _HINT.search(text) and (_AGE_GROUP.search(text) or _ANY_CLASS.search(text))
-    return found[0] if found else ""
+    found = _AGE_GROUP.search(text) or _ANY_CLASS.search(text)
+    return found[1] if found else ""
 
 
 def group_of(heading: str) -> Group | None:
@@ -117,9 +137,7 @@ def group_of(heading: str) -> Group | None:
 
 def is_childs_entry(entry: str) -> bool:
     """Whether the words beside a name give a class, an age group or a child's age."""
-    return _HINT.search(entry) is not None and any(
-        pattern.search(entry) for pattern in (_BARE_CLASS, _CLASS_IN_BRACKETS, _CLASS, _AGE_GROUP, _AGE)
-    )
+    return bool(_CLASS_OR_AGE.search(entry) or _names_group(entry))
 
 
 def is_childs_year(year: int) -> bool:

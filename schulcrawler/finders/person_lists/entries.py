@@ -12,7 +12,7 @@ from schulcrawler.finders.person_lists.ages import Group, names_adults, team_in
 from schulcrawler.finders.person_lists.details import Cell
 from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, Headings
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, count_names, people_in
+from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, count_names, people_in
 from schulcrawler.model import NEW_PART
 
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
@@ -73,15 +73,19 @@ def _has_other_adults(columns: str) -> bool:
 
 
 def _near_names(lines: list[Line]) -> list[bool]:
-    """Most lines of a long text are far from any known name, and need not be read."""
-    counts = [count_names(line.text) for line in lines]
-    named = [row for row, line in enumerate(lines) if counts[row] >= (_FEWEST_IN_PARAGRAPH if line.is_prose else 1)]
-    near = [False] * (len(lines) + _REACH)
-    for index, row in enumerate(named):
-        others = named[max(0, index - 1) : index + 2]
-        if counts[row] > 1 or any(0 < abs(other - row) <= _REACH for other in others):
-            near[max(0, row - _REACH) : row + _REACH] = [True] * (row + _REACH - max(0, row - _REACH))
-    return near[: len(lines)]
+    """Say of each line, up to the last such one, whether it is near enough known names to be read."""
+    runs: list[list[int]] = []  # the row of each name
+    for row, line in enumerate(lines):
+        if (count := count_names(line.text)) >= (_FEWEST_IN_PARAGRAPH if line.is_prose else 1):
+            if not runs or row - runs[-1][-1] > _REACH:
+                runs.append([])
+            runs[-1] += [row] * count
+    near: list[bool] = []
+    for run in runs:
+        if len(run) >= FEWEST_NAMES:
+            near += [False] * (run[0] - _REACH - len(near))
+            near += [True] * (run[-1] + _REACH - len(near))
+    return near
 
 
 def with_roles(text: str, people: list[Person]) -> list[Person]:
@@ -105,7 +109,7 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
     """Yield the entries that follow one another. `group` is whom the whole text is about."""
     headings, entries, gap, table_start = Headings(group), list[Entry](), 0, 0
     team = ""
-    for line, is_needed in zip(lines, _near_names(lines), strict=True):
+    for line, is_needed in zip(lines, _near_names(lines), strict=False):
         if not is_needed and line.level is None:
             gap += 1
             headings.skip()

@@ -15,6 +15,7 @@ from schulcrawler.finders.person_lists.ages import (
     is_childs_entry,
     is_childs_year,
     names_adults,
+    names_age,
     team_in,
     young_in,
 )
@@ -29,7 +30,7 @@ from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
 _SAMPLE = 60  # entries, by which the columns of a long list are judged
-_DEAD = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)storben|\bgefallen\b|\bermordet|\bdeportiert")
+_DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
 _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b|\A(?:Montag|Dienstag|Mittwoch|Donnerstag|Freitag)s?:")
@@ -208,14 +209,14 @@ def _is_adult(entry: Entry) -> bool:
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:
-    beside = entry.beside
     if _is_adult(entry):  # Pupils edit and help too, and then have their class after their name.
         after = entry.line.text[entry.people[0].end :]
         return (
             bool(_OPEN_TO_PUPILS.search(entry.announcement))
-            and not names_adults(beside)
+            and not names_adults(entry.beside)
             and team_in(after)[:1].isdigit()
         )
+    beside = entry.beside
     if year:
         return is_childs_year(year)
     if entry.group is not Group.PUPILS and _HOURS.search(beside) and not is_childs_entry(beside):
@@ -257,7 +258,7 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue
         # A class that a long paragraph comes to much later says nothing of this name.
-        is_in_class = of_paragraph is Group.PUPILS and young_in(text[: person.end + _LOOK_AHEAD]) is Group.PUPILS
+        is_in_class = of_paragraph is Group.PUPILS and names_age(text[: person.end + _LOOK_AHEAD])
         if is_young or is_in_class or is_childs_entry(remark.lstrip()) or entry.group is Group.PUPILS:
             yield person, True
         elif of_paragraph or entry.group:

@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, young_in
+from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.occasions import MAX_HEADING_LENGTH
@@ -60,7 +60,7 @@ class Headings:
             self._outline = [above for above in self._outline if above[0] < line.level]
             self._label, self.columns = None, ""
             is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
-            self.follows_classes = is_sentence and (self.follows_classes or young_in(text) is Group.PUPILS)
+            self.follows_classes = is_sentence and (self.follows_classes or names_age(text))
             if line.level != NEW_PART:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text)))
@@ -68,7 +68,7 @@ class Headings:
         elif _is_paragraph(line, people):
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
-            self.follows_classes |= young_in(text) is Group.PUPILS
+            self.follows_classes = self.follows_classes or names_age(text)
         elif any(person.form != "guessed" for person in people) and not text.endswith("Kader"):  # also a given name
             is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
@@ -92,7 +92,7 @@ class Headings:
             self._label = self._label if is_one_of_many else own or self._label
         elif "\t" in text.strip() or LABEL.fullmatch(text):
             # In a row of results, "Jugend" may be a part of a team's name.
-            self._label = self._label or (Group.PUPILS if young_in(text) is Group.PUPILS else None)
+            self._label = self._label or (Group.PUPILS if names_age(text) else None)
         elif group := group_of(text):
             self.announcement, self._before_role = text, self._label
             self._label, self._idle = group, min(self._idle, MENU_LINES)

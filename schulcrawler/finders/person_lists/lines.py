@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from string import digits
 from typing import NamedTuple
@@ -55,7 +56,7 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
     lines: list[Line] = []
     for row, group in groupby(segments, lambda segment: segment.location and row_of_cell(segment.location)):
         if row:
-            cells = {_column(str(cell.location)): cell for cell in group}
+            cells = {_column(str(cell.location).rstrip(digits)): cell for cell in group}
             texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
             lines.append(Line(normalize("NFC", "\t".join(texts)), cells[min(cells)]))
         else:
@@ -68,9 +69,10 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
     return list(_unwrapped(lines))
 
 
-def _column(location: str) -> int:
+@lru_cache(maxsize=1024)
+def _column(sheet_and_column: str) -> int:
     column = 0
-    for letter in re.split("[! ]", location.rstrip(digits))[-1]:
+    for letter in re.split("[! ]", sheet_and_column)[-1]:
         column = 26 * column + ord(letter) - ord("A") + 1
     return min(column, _MAX_COLUMN) - 1
 

@@ -18,7 +18,7 @@ _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
 _STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
 _PREPOSITIONS = (" aus ", " den ", " der ", " vom ", " zu ", " zur ")  # In a sentence, these are no part of a name.
 FEWEST_PEOPLE = 5
-_FEWEST_NAMES = 3  # that the lists know, in a text that names five people
+FEWEST_NAMES = 3  # that the lists know, in a text that names five people
 
 Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe, Tilda P.; Frau Probe; Tilda; unknown words
 
@@ -56,9 +56,12 @@ def _word(written: str) -> _Word:
 
 def may_list_people(text: str) -> bool:
     """A quick look, which spares most texts the search."""
-    return count_names(text) >= _FEWEST_NAMES
+    words = _CAPITALISED.findall(text)
+    known = list(filter(_begins_name, set(words)))
+    return len(known) >= FEWEST_NAMES or sum(words.count(one) for one in known if _word(one).is_title) >= FEWEST_NAMES
 
 
+@lru_cache(maxsize=4096)  # Each line is asked several times.
 def count_names(text: str) -> int:
     """Return how many of a text's words are known to begin a name."""
     return sum(map(_begins_name, _CAPITALISED.findall(text)))
@@ -82,7 +85,7 @@ def people_in_prose(line: str) -> list[Person]:
 
 def people_in(line: str, *, is_prose: bool) -> list[Person]:
     """Return the names in a line, in order. In prose, one or two make no list."""
-    return list(_NameReader(line, is_prose).people()) if not is_prose or may_list_people(line) else []
+    return list(_NameReader(line, is_prose).people()) if not is_prose or count_names(line) >= FEWEST_NAMES else []
 
 
 class _NameReader:

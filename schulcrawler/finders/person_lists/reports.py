@@ -29,11 +29,9 @@ _HEADLINE = re.compile(r" \S+ | [a-z]")  # three words, or a verb
 def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
     """Yield the lines of each report that name people, each with whom it speaks of."""
     for heading, part in _parts(lines, setting):
-        text = "\n".join(line.text for line in part)
         paragraphs = [line.text for line in part if line.is_prose]
-        if len(paragraphs) > _MAX_PARAGRAPHS or count_names(text) < FEWEST_PEOPLE:
+        if len(paragraphs) > _MAX_PARAGRAPHS or sum(count_names(line.text) for line in part) < FEWEST_PEOPLE:
             continue
-        is_mixed = GROWN_UP.search(f"{heading} {text}") is not None
         sentences = [line.text for line in part if line.text.count(" ") > 1 and "\t" not in line.text][:2]
         opening = " ".join(sentences)[:_OPENING]
         is_council = bool(PUPILS_BODY.search(heading) or _SPEAKERS.search(opening))
@@ -45,10 +43,14 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             group = Group.PUPILS  # A headline is about these people, and a bare "Jugend" only names a department.
         if group is not Group.PUPILS and not GROWN_UP.search(opening):
             group = _young_in(opening) or group or (setting.group if setting.group is not Group.ADULTS else None)
-        if group and ADULT_AGE_GROUP.search(f"{heading} {opening}"):
-            group, is_mixed = Group.YOUNG, True
+        is_mixed = bool(group and ADULT_AGE_GROUP.search(f"{heading} {opening}"))
+        group = Group.YOUNG if is_mixed else group
         is_implied = setting.group is not Group.ADULTS and (setting.is_young or setting.is_school)
-        is_young = not is_mixed and bool(group or is_implied)
+        if not (group or is_implied):
+            if not any(map(young_in, paragraphs)):
+                continue
+            is_mixed = True
+        is_young = not (is_mixed or GROWN_UP.search(heading) or any(GROWN_UP.search(line.text) for line in part))
         yield list(_entries(heading, part, group, is_young=is_young, is_council=is_council))
 
 
@@ -92,7 +94,7 @@ def _opens_with_children(paragraph: str, first_name: int) -> bool:
 
 
 def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line]]]:
-    """A heading begins a part, unless it is a subheading under one for children. A document's first line is one."""
+    """A heading begins a part, unless it is a subheading under one for children."""
     heading, level, gap, has_inner = "", NEW_PART, 0, False
     part: list[Line] = []
     for line in lines:
