@@ -8,11 +8,18 @@ from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import may_be_surname, people_in
 from schulcrawler.model import Detail
 
-_KEYWORDS = ("vertret", "abwesen", "absent ", "fehlen", "substitution")  # quicker than any pattern
+_KEYWORDS = (
+    b"vertret",
+    b"abwesen",
+    b"absent ",
+    b"fehlen",
+    b"substitutions",
+    b"substitution plan",
+)  # quicker than any pattern
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.*\bvertret|\bvertret.*\t(?:grund|stunde|std)\b"
-    r"|substitutions?(?: plan| schedule| list|\W*$)|absent (?:staff|teachers)",
+    r"|substitution plan|\Asubstitutions\b|absent (?:staff|teachers)",
     re.IGNORECASE,
 )
 _ILL = re.compile(ILL, re.IGNORECASE)
@@ -29,13 +36,13 @@ _REACH = 80  # lines below its heading
 
 def may_be_plan(text: str) -> bool:
     """A quick look, which spares most texts the search."""
-    if not _has_keyword(lower := text.lower()):
+    if not _has_keyword(text):
         return False
-    return any(map(_PLAN.search, filter(_has_keyword, lower.split("\n")))) and bool(_REASON.search(text))
+    return any(map(_PLAN.search, filter(_has_keyword, text.split("\n")))) and bool(_REASON.search(text))
 
 
 def _has_keyword(text: str) -> bool:
-    return any(map(text.__contains__, _KEYWORDS))
+    return any(map(text.encode("ascii", "ignore").lower().__contains__, _KEYWORDS))
 
 
 def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[Detail]]]:

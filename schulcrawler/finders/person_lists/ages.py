@@ -11,7 +11,7 @@ from schulcrawler.system import clock
 
 
 def at_word(initials: str, pattern: str) -> re.Pattern[str]:
-    """Compile a verbose pattern that is tried only where a word has one of these initials. Group 1 is what it matches."""
+    """Compile a verbose pattern that is tried only at words with these initials. Group 1 is what it matches."""
     return re.compile(rf"[{initials}](?<!\w.)(?<=(?=({pattern}" "\n)).)", re.VERBOSE)
 
 
@@ -37,9 +37,10 @@ _AGE_GROUP = at_word(
 )
 ADULT_AGE_GROUP = at_word("UÜMW", r"(?:U\ ?2\d|[ÜMW]\ ?[3-8][05])\b")
 _ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?<=Klasse\ ){_GRADE}\b")
+# After a street, "4a" would be a house number.
 _CLASS_OR_AGE = at_word(
     "0-9QE",
-    rf"""(?:\A|(?<=[\t(])|(?<=\.\ )(?<![Ss]tr\.\ )|(?<=[^.]\ )(?<!straße\ )(?<!weg\ )(?<!gasse\ ))  # no house number
+    rf"""(?:\A|(?<=[\t(])|(?<=\.\ )(?<![Ss]tr\.\ )|(?<=\ )(?<!\.\ )(?<!straße\ )(?<!weg\ )(?<!gasse\ ))
         {_GRADE}[a-f](?![\w-])(?!,?\ \d{{4}})
       | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)
       | (?<![,.]){_MINOR}\ (?:Jahre(?:\ alt)?|J\.|years\ old)(?=[\t,)]|\Z)""",
@@ -53,14 +54,14 @@ _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
-    r"|abiturient|maturant"
-    r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb)"
-    r"|\Akinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament)"
-    r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z"
+    r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
+    r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
+    r"|kinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament))"
+    r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z|jugend\w*(?:meisterschaft|turnier|pokal|liga)"
 )
 _ABOUT_CHILDREN = re.compile(r"arbeit|schutz|ordnung|bildung|foerder|herberge")
 _ADULT_WORK = re.compile(
-    r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|gaeste|buecher|werke)(?:n|in|innen)?\Z"
+    r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|ehrengaeste|buecher|werke)(?:n|in|innen)?\Z"
     r"|\A(?:lehrerteam|ansprechperson|organisat)"
 )
 _YOUNGEST, _OLDEST = 2, 17  # years

@@ -21,6 +21,7 @@ _ROLE_BEFORE = re.compile(
 )
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
+_INTRODUCTION = 4  # lines above an entry
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
 _FEWEST_IN_PARAGRAPH = 3  # people
@@ -38,6 +39,7 @@ class Entry:
     team: str = ""  # the age group or class that its line or the last one above it names
     is_under_adults: bool = False  # some heading above it announces them, whatever the nearer ones say
     announcement: str = ""  # the heading or label that gave its group
+    introduction: list[str] = field(default_factory=list)  # the headings and lines above it, if it has a team
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
 
     @property
@@ -109,7 +111,7 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
     """Yield the entries that follow one another. `group` is whom the whole text is about."""
     headings, entries, gap, table_start = Headings(group), list[Entry](), 0, 0
     team = ""
-    for line, is_needed in zip(lines, _near_names(lines), strict=False):
+    for row, (line, is_needed) in enumerate(zip(lines, _near_names(lines), strict=False)):
         if not is_needed and line.level is None:
             gap += 1
             headings.skip()
@@ -133,7 +135,8 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
                 gap = 0
         elif people and line.text != headings.columns:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
-            entries.append(Entry(line, people, *above, headings.announcement))
+            before = [*headings.titles, *(one.text for one in lines[max(0, row - _INTRODUCTION) : row])] if team else []
+            entries.append(Entry(line, people, *above, headings.announcement, before))
             gap = 0
         else:
             gap += 1

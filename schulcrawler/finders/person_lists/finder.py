@@ -42,12 +42,12 @@ _OPEN_TO_PUPILS = re.compile(r"Redaktion|Autor|Ansprechpartner|Helfer|Jury")
 _MINORS_AGE = re.compile(r"[4-9]|1[0-7]")
 _JUBILEE = re.compile(r"\b(?:25|[3-7]0) Jahre\b")  # beside which "10 Jahre" is no age
 _LOOKING_AFTER = re.compile(
-    r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite)t(?: (?:wurden?|werden|haben)\b| von\b|\W*\Z)"
-    r"|\bTraining (?:übern|leite)|\bsprachen\b"
+    r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite)t"
+    r"(?: (?:wurden?|werden|haben|von)\b|\W*\Z)|\bTraining (?:übern|leite)|\b(?:sprachen|leiteten)\b|Unter den Gästen"
 )
+_THANKS = re.compile(r"danken\b|Dankeschön")
 _AS_ADULTS = re.compile(r"\b(?:für|seit) \d\d[ -][Jj][aä]hr|\bals (?:[a-z]+ )?(\w+)")
-_INTRODUCTION = 4  # lines above a list
-_ENUMERATION = re.compile(r"(?:(?:,| und| sowie)?(?: [A-ZÄÖÜ][\w-]*)+)*")
+_ENUMERATION = re.compile(r"(?:(?:,| und| sowie)?(?: [^\W\da-zäöü][\w-]*)+)*")
 _FEWEST_TEAMS = 3
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
 _LOOK_AHEAD = 400  # characters after a name, in which its class may follow
@@ -78,7 +78,7 @@ def find_lists(content: Content, path: str) -> Iterator[Hit]:
 def _findings(lines: list[Line], setting: Setting) -> list[_Judged]:
     lists = lists_in(lines, setting.group)
     long = (entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE)
-    found = list(filter(None, (_judge(entries, lines) for entries in long)))
+    found = list(filter(None, map(_judge, long)))
     if all(doubt for *_, doubt in found):  # Else the page is a finding already.
         reports = filter(None, map(_judge_report, reports_in(lines, setting)))
         found += [report for report in reports if not (found and report[2])]
@@ -110,7 +110,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry], lines: list[Line]) -> _Judged | None:
+def _judge(entries: list[Entry]) -> _Judged | None:
     """Return where the list begins, what it holds, and why it may be harmless. None if it is no finding."""
     rows = [
         entry
@@ -124,9 +124,7 @@ def _judge(entries: list[Entry], lines: list[Line]) -> _Judged | None:
     is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
     children: list[tuple[Entry, Person]] = []
     perhaps: list[tuple[Entry, Person]] = []
-    are_adults = not known and (
-        _are_coaches(rows, lines) or any(_JUBILEE.search(one.line.text) for one in rows[:_SAMPLE])
-    )
+    are_adults = not known and (_are_coaches(rows) or any(_JUBILEE.search(one.line.text) for one in rows[:_SAMPLE]))
     for entry, year in zip(rows, years, strict=True):
         if not are_adults and _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
@@ -159,14 +157,14 @@ def _judge(entries: list[Entry], lines: list[Line]) -> _Judged | None:
 
 
 def _judge_report(entries: list[Entry]) -> _Judged | None:
-    """Count the children whom the paragraphs of a report name in full."""
+    """Count the children whom a report names in full. Most of their names must be known."""
     sure: dict[str, Line] = {}
     perhaps: dict[str, Line] = {}
     adults: set[str] = set()
     known = {person.name for entry in entries for person in entry.people if person.form == "full"}
     for entry in entries:
-        named = ((person, True) for person in entry.people if person.form != "addressed")
-        children = dict(_children_in_paragraph(entry) if entry.line.is_prose else named)
+        listed = ((person, True) for person in entry.people if person.form != "addressed")
+        children = dict(_children_in_paragraph(entry) if entry.line.is_prose else listed)
         for person in entry.people:
             role = _APPOSITION.match(entry.line.text, person.end)
             if (entry.group and person not in children) or (role and entry.line.is_prose and names_adults(role[0])):
@@ -174,38 +172,40 @@ def _judge_report(entries: list[Entry]) -> _Judged | None:
             elif person in children and person.form in ("full", "guessed"):
                 (sure if children[person] else perhaps).setdefault(person.name, entry.line)
     for named, doubt in (sure, None), (sure | perhaps, Doubt.PERHAPS_ADULTS):
-        if len(names := [name for name in named if name not in adults]) >= FEWEST_PEOPLE and len(
-            known.intersection(names)
-        ) * 2 > len(names):
+        names = [name for name in named if name not in adults]
+        if len(names) >= FEWEST_PEOPLE and len(known.intersection(names)) * 2 > len(names):
             return named[names[0]], _listed(names, (), are_children=not doubt), doubt
     return None
 
 
-def _are_coaches(rows: list[Entry], lines: list[Line]) -> bool:
+def _are_coaches(rows: list[Entry]) -> bool:
     """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
     sizes = Counter(entry.team for entry in rows for _ in entry.people if entry.team)
     if len(sizes) < _FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
         return False
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
+    if classes and rows[0].is_under_adults and rows[0].group is not Group.ADULTS:
+        return True  # such as the parents' speakers below each class
     if classes:  # Their teachers are listed in order, one for each.
         is_in_order = classes == sorted(classes) and sizes.total() <= len(sizes) + 1
-        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not _take_part(rows, lines)
-    if max(sizes.values()) <= 2 and not _take_part(rows, lines):
+        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not _take_part(rows)
+    if max(sizes.values()) <= 2 and not _take_part(rows):
         return True
     texts = ((entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team)
     led = {entry.team for entry, text in texts if entry.is_under_adults or _CONTACT.search(text) or _HOURS.search(text)}
     return len(led) * 2 > len(sizes) and max(sizes.values()) < 2 * FEWEST_PEOPLE
 
 
-def _take_part(rows: list[Entry], lines: list[Line]) -> bool:
+def _take_part(rows: list[Entry]) -> bool:
     """Whether a list, its introduction or a heading above it tells of a contest or an election."""
-    first, last = lines.index(rows[0].line), lines.index(rows[-1].line)
-    near = (line.text for row, line in enumerate(lines[: last + 1]) if line.level or row >= first - _INTRODUCTION)
+    near = {text for entry in rows for text in (*entry.introduction, entry.line.text)}
     return any(TAKING_PART.search(text) or _SPEAKER.search(text) for text in near)
 
 
 def _is_adult(entry: Entry) -> bool:
-    return entry.group is Group.ADULTS or (names_adults(entry.beside) and not entry.has_other_adults)
+    is_enumeration = len(entry.people) >= FEWEST_PEOPLE and "\t" not in entry.line.text
+    beside = entry.line.text[: entry.people[0].start] if is_enumeration else entry.beside
+    return entry.group is Group.ADULTS or (names_adults(beside) and not entry.has_other_adults)
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:
@@ -237,6 +237,8 @@ def _are_in_charge(before: str, after: str) -> bool:
     """Whether the words around an enumeration make it one of adults: "werden von … betreut"."""
     rest = _SENTENCE_END.split(_ENUMERATION.sub("", after, count=1))[0][:_LEAD_IN]
     if (role := _AS_ADULTS.search(rest)) and (not role[1] or names_adults(role[1])):
+        return True
+    if _THANKS.search(before) and not young_in(before):
         return True
     return _LOOKING_AFTER.search(f"{before} {rest}" if before.endswith("von ") else before) is not None
 

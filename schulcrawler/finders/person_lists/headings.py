@@ -15,7 +15,8 @@ NAME_HEADING = re.compile(
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
 _OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
 _MEMBERS = re.compile(
-    r":\s*\Z|\A(?:unsere? |der |die )?(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm)",
+    r":\s*\Z|\A(?:unsere? |der |die )?"
+    r"(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm)",
     re.IGNORECASE,
 )
 LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
@@ -27,7 +28,7 @@ class Headings:
     """Whom the lines so far have announced."""
 
     def __init__(self, group: Group | None) -> None:
-        self._outline: list[tuple[int, Group | None]] = [(-1, group)]
+        self._outline: list[tuple[int, Group | None, str]] = [(-1, group, "")]
         self._label: Group | None = None
         self._before_role: Group | None = None  # the label before the last one
         self._idle = 0  # lines since the last entry or label
@@ -37,14 +38,18 @@ class Headings:
         self.announcement = ""  # the last heading or label that said whom
 
     @property
+    def titles(self) -> list[str]:
+        return [text for *_, text in self._outline]
+
+    @property
     def is_under_adults(self) -> bool:
-        return any(group is Group.ADULTS for _, group in self._outline)
+        return any(group is Group.ADULTS for _, group, _ in self._outline)
 
     @property
     def group(self) -> Group | None:
         if self.columns and self._is_table_of_adults:
             return Group.ADULTS  # whichever teams its cells name
-        outer = next((group for _, group in reversed(self._outline) if group), None)
+        outer = next((group for _, group, _ in reversed(self._outline) if group), None)
         # Under "Buchtipps", a line with "Kinder" is a title.
         is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns
         return outer if is_title else self._label or outer
@@ -63,13 +68,13 @@ class Headings:
             self.follows_classes = is_sentence and (self.follows_classes or names_age(text))
             if line.level != NEW_PART:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
-                self._outline.append((line.level, young_in(text) if people else group_of(text)))
+                self._outline.append((line.level, young_in(text) if people else group_of(text), text))
                 self.announcement = text if self._outline[-1][1] else self.announcement
         elif _is_paragraph(line, people):
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
             self.follows_classes = self.follows_classes or names_age(text)
-        elif any(person.form != "guessed" for person in people) and not text.endswith("Kader"):  # also a given name
+        elif any(person.form != "guessed" for person in people):
             is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
         else:

@@ -1,4 +1,4 @@
-"""What a page is about, where it gives nobody's age: a school, a youth department, a contest."""
+"""What shows people to be children where no age is given: a school, a youth department, a contest."""
 
 import re
 from typing import NamedTuple
@@ -7,18 +7,19 @@ from urllib.parse import unquote
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.person_lists.ages import Group, group_of
 
-# Where children are about, those who are named for these are the children. A plural such as "Turniere" tells of no event.
+# Where children are about, it is they who are named for these. A plural such as "Turniere" tells of no event.
 TAKING_PART = re.compile(
-    r"""[Ss]ieg(?:e|t|\b) | [Gg]ew[aio]nn | [Pp]reis(?:tr|e?\b) | \d\.\ ?(?:Platz|Rang) | \b(?:Platz|Rang)\ \d | [Pp]latzier
+    r"""[Ss]ieg(?:e|t|\b) | [Gg]ew[aio]nn | [Pp]reis(?:tr|e?\b) | \d\.\ ?(?:Platz|Rang) | \b(?:Platz|Rang)\ \d
       | (?:\A|\t)(?:Platz|Pl\.|Rang|Punkte)(?:\t|\Z) | [Rr]angliste | Ergebnis | [Mm]edaille | [Uu]rkunde | [Aa]bzeichen
-      | (?:[Ww]ettbewerbs?|[Ww]ettkampf|[Tt]urniers?|[Pp]rüfung|[Ff]inale|[Oo]lympiade|[Pp]okal|[Ss]portfest|Titel)\b
-      | [Mm]eisterschaften | meisterschaft | Diplom(?!-) | Wissenstest | \bBronze\b | \b(?:bestanden|erreichte|belegte|erzielte)
+      | (?:[Ww]ettbewerbs?|[Ww]ettkampf|[Tt]urniers?|[Pp]rüfung|[Ff]inale|[Oo]lympiade|[Ss]portfest|Titel)\b
+      | [Mm]eisterschaften | meisterschaft | Diplom(?!-) | Wissenstest
+      | [Pp]latzier | [Pp]okal | Zertifikat | \bBronze\b | \b(?:bestanden|erreichte|belegte|erzielte)
       | gratulier | Glückw[uü]nsch | Auszeichnung | Sportlerehrung | [a-z]beste[nr]?\b | Leistungen | nominiert
       | \bKader | Aufstellung | \bspielten | \bTore\b | Torschütz | \bzum\ \d+:\d | an\ den\ Start""",
     re.VERBOSE,
 )
 # These would name a school's staff as well, so a word for children has to come first.
-BEING_THERE = re.compile(r"dabei waren|[Mm]it dabei|[Tt]eilgenommen|Teilnehmer|im Einsatz|Mitglieder:")
+BEING_THERE = re.compile(r"dabei waren|[Mm]it dabei|[Tt]eilgenommen|Teilnehmer|im Einsatz|(?:Mitglieder|Team):")
 GROWN_UP = re.compile(
     r"\b(?:Herren|Damen|Männer|Senior|Erwachsene|Aktive|[Ee]hemalige|Alumni|Referendar|Protokoll|Ruhestand|Fortbildung)"
     r"|[Vv]ersammlung|[Ss]itzung\b|Lizenz|langjährig|Dienstjubil"

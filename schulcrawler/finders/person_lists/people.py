@@ -12,6 +12,8 @@ from schulcrawler.finders.holders.cues import ORGANISATIONS
 from schulcrawler.finders.holders.lexicon import LISTS
 
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
+# A given name after which the sentence goes on has no surname.
+_BEFORE_NO_CLAUSE = re.compile(rf"{_CAPITALISED.pattern}(?! (?!v[oa]n |und )[a-zäöüß]++,? [a-zäöü])")
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
@@ -48,7 +50,7 @@ def _word(written: str) -> _Word:
     tag, is_code = lexicon.tag_of(plain), written.isupper() and 1 < len(written) <= 3
     is_street = _STREET.search(plain) is not None and not lexicon.is_surname(plain)
     is_ordinary = tag or plain in LISTS["not_names"] or lexicon.is_common_noun(plain)
-    is_given = lexicon.is_given_name(plain) and not is_code
+    is_given = lexicon.is_given_name(plain) and not is_code and plain != "kader"
     may_be_name = not (is_code or is_street) and (is_given or plain in lexicon.SURNAMES or not is_ordinary)
     is_place = (bool(tag & ORGANISATIONS) and not lexicon.may_be_surname(plain)) or _STREET.match(plain) is not None
     return _Word(plain, plain in LISTS["titles"], is_given, may_be_name, is_place)
@@ -56,9 +58,9 @@ def _word(written: str) -> _Word:
 
 def may_list_people(text: str) -> bool:
     """A quick look, which spares most texts the search."""
-    words = _CAPITALISED.findall(text)
-    known = list(filter(_begins_name, set(words)))
-    return len(known) >= FEWEST_NAMES or sum(words.count(one) for one in known if _word(one).is_title) >= FEWEST_NAMES
+    words = _BEFORE_NO_CLAUSE.findall(text)
+    known = filter(_begins_name, set(words))
+    return sum(words.count(one) if _word(one).is_title else 1 for one in known) >= FEWEST_NAMES
 
 
 @lru_cache(maxsize=4096)  # Each line is asked several times.
@@ -78,6 +80,7 @@ def may_be_surname(written: str) -> bool:
     return len(written) > 2 and _word(written).may_be_name
 
 
+@lru_cache(maxsize=256)  # for the lists, and again for the reports
 def people_in_prose(line: str) -> list[Person]:
     """Return the names in a paragraph, however few."""
     return list(_NameReader(line, is_prose=True).people()) if count_names(line) else []
@@ -85,7 +88,9 @@ def people_in_prose(line: str) -> list[Person]:
 
 def people_in(line: str, *, is_prose: bool) -> list[Person]:
     """Return the names in a line, in order. In prose, one or two make no list."""
-    return list(_NameReader(line, is_prose).people()) if not is_prose or count_names(line) >= FEWEST_NAMES else []
+    if is_prose:
+        return people_in_prose(line) if count_names(line) >= FEWEST_NAMES else []
+    return list(_NameReader(line, is_prose).people())
 
 
 class _NameReader:
@@ -167,8 +172,6 @@ class _NameReader:
             following = words[index + 1]
             if not (following.may_be_name or lexicon.may_be_surname(following.plain)):
                 break
-            if self._is_prose and self._gaps[index] in _PREPOSITIONS:
-                break
             index += 1
         return index
 
@@ -186,5 +189,7 @@ class _NameReader:
         word, gap = self._words[index], self._gaps[index]
         if len(gap) == 1:
             return gap in " \xa0"
+        if self._is_prose and gap.startswith(_PREPOSITIONS):
+            return False
         is_abbreviated = word.is_title or len(word.plain) == 1
         return _SPACE.fullmatch(gap.removeprefix(".") if is_abbreviated else gap) is not None

@@ -16,6 +16,7 @@ _OPENING = 300  # characters
 # A few of the young among adults, or something that adults do for them.
 _ASIDE = re.compile(
     r"\w+(?:spieler|talent|hoffnung|hüter|kicker|kräfte)\w*|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
+    r"|\b[Aa]us der (?:eigenen |[AB]-)?Jugend\b|\b[Bb]este[rn]? Jugendliche|Jugend(?:preis|wertung)"
 )
 _NO_CHILDS_LINE = re.compile(r"@|\b19\d\d\b|\d{5}|\d ?(?:Uhr|h)\b|Mutter|Vater|\b(?:Text|Musik|Fotos?|Bericht):")
 _CAPTION = re.compile(r"\bv\. ?l\.|[Vv]on links")
@@ -28,9 +29,9 @@ _HEADLINE = re.compile(r" \S+ | [a-z]")  # three words, or a verb
 
 def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
     """Yield the lines of each report that name people, each with whom it speaks of."""
-    for heading, part in _parts(lines, setting):
+    for heading, part, names in _parts(lines, setting):
         paragraphs = [line.text for line in part if line.is_prose]
-        if len(paragraphs) > _MAX_PARAGRAPHS or sum(count_names(line.text) for line in part) < FEWEST_PEOPLE:
+        if len(paragraphs) > _MAX_PARAGRAPHS or names < FEWEST_PEOPLE:
             continue
         sentences = [line.text for line in part if line.text.count(" ") > 1 and "\t" not in line.text][:2]
         opening = " ".join(sentences)[:_OPENING]
@@ -93,19 +94,19 @@ def _opens_with_children(paragraph: str, first_name: int) -> bool:
     return not is_mixed and _young_in(paragraph[: min(first_name, _OPENING)]) is not None
 
 
-def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line]]]:
-    """A heading begins a part, unless it is a subheading under one for children."""
-    heading, level, gap, has_inner = "", NEW_PART, 0, False
+def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line], int]]:
+    """Yield each part with its heading and number of names. A subheading under one for children begins none."""
+    heading, level, gap, names, has_inner = "", NEW_PART, 0, 0, False
     part: list[Line] = []
     for line in lines:
         is_inner = line.level is None or (line.level > level and has_inner and not names_adults(line.text))
         if not is_inner or gap > _MAX_GAP:
-            if part:
-                yield heading, part
-            part, gap = [], 0
+            yield heading, part, names
+            part, gap, names = [], 0, 0
             heading, level = (line.text, line.level) if line.level and not is_inner else ("", NEW_PART)
             has_inner = bool(young_in(heading) or (setting.is_school and TAKING_PART.search(heading)))
         if is_inner or not line.level:
             part.append(line)
-            gap = 0 if line.is_prose or count_names(line.text) else gap + 1
-    yield heading, part
+            names += (count := count_names(line.text))
+            gap = 0 if line.is_prose or count else gap + 1
+    yield heading, part, names

@@ -1,0 +1,132 @@
+"""Children whose age only the setting tells, and the adults who stand in the same settings."""
+
+import re
+
+import pytest
+
+from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.model import Content, Segment
+from schulcrawler.readers.web.page import read_html
+from schulcrawler.system import clock
+
+NAMES = ["Tilda Probe", "Ole Dorn", "Derya Çelik", "Paul Oltrop", "Jonas Feldner", "Lena Ostwald"]
+SPELLINGS = {"@": "{0} {1}", "%": "{1} {0}", "~": "{0} {1[0]}."}
+BORN = clock.today().year - 10
+
+
+def named(text):
+    """Put the next name for each sign of SPELLINGS, or an enumeration if a number follows it."""
+    names = iter(NAMES)
+
+    def some(sign):
+        *others, last = (SPELLINGS[sign[1]].format(*next(names).split()) for _ in range(int(sign[2] or 1)))
+        return f"{', '.join(others)} und {last}" if others else last
+
+    return re.sub(r"([@%~])(\d?)", some, text)
+
+
+def counts(content, path="/"):
+    hits = scan(content, "person_list", ScanOptions(path=path))
+    return [len(hit.listed.people) for hit in hits if not hit.doubt]
+
+
+def page(text, title="TSV Eichenau"):
+    return read_html(f"<title>{title}</title><main><h1>{named(text).replace('|', '</h1><p>', 1)}", "https://a.test/")
+
+
+AT_SCHOOL = [
+    "Känguru|Auch in diesem Jahr haben wieder viele geknobelt. Einen Preis erhielten @6.",
+    "Malwettbewerb|1. Platz: @<p>2. Platz: @<p>3. Platz: @<p>Darüber freuten sich am Ende auch noch @3.",
+    "Fußball|Am Dienstag wurden wir in Lindenau ganz knapp Zweiter.<p>Es spielten: @6<p>Betreuer: Jost Wendrich",
+    "Wettbewerb|Schulleiterin Imke Sarnow gratulierte @6 zu ihren vielen schönen Urkunden.",
+    "Unsere SV|@ (Vorsitzende)<p>Kassenwart: @<p>@<p>@<p>@<p>@<p>Verbindungslehrer: Jost Wendrich",
+    "Wahl|Am Montag wählten alle Klassensprecher in der Aula.<p>Es sind nun für ein Jahr @6.",
+    "Abitur 2024|@6",
+    "Austausch|Im Mai waren zwölf Schüler von uns in Lyon zu Gast.<p>Mit dabei waren: @6",
+    "Spende|Die Viertklässler haben auf dem Markt viel verkauft.<p>Von links: @3, Lehrerin Imke Sarnow, @3",
+    "Schülerzeitung|<h2>Redaktion</h2>@ (7a)<p>@ (7a)<p>@ (8b)<p>@ (9c)<p>@ (9c)<p>@ (10a)",
+]
+ANYWHERE = [
+    "Klasse 4a|~<p>~<p>~<p>~<p>~<p>~",
+    "Mathematik|Es waren aus den 6. Klassen auch ~, ~, ~, ~, ~ und ~ in der Aula.",
+    "Lesetag|Aus den vierten Klassen lasen am Freitag @6 ihre liebsten Geschichten vor.",
+    "Garten|@ 3a<p>@ 3b<p>@ 4a<p>@ 2a<p>@ 2b<p>@ 4a",
+    "1A|%<p>%<p>%<p>%<p>%<p>%",
+    "Die Klasse 4a mit ihrer Lehrerin|@6",
+    "Klasse 2b|Dazu gehören @6. Die Lehrerin heißt Frau Sarnow.",
+    "Klasse 1a|Klassenlehrerin<p>Imke Sarnow<p>1. %<p>2. %<p>3. %<p>4. %<p>5. %<p>6. %",
+    "E-Jugend|Trainer<p>Jost Wendrich<p>Unser Kader<p>@<p>@<p>@<p>@<p>@<p>@",
+    "mJD gewinnt|Für uns spielten: @6",
+    "Derby|U 19 (A-Jun.): TSV – SV Au<p>Am Ende waren es dann @6, die alles klar machten.",
+    f"Sportfest|Im Jahrgang {BORN} lagen dann am Ende @6 ganz vorn.",
+    "Lauf|<table><tr><td>Name<td>Alter" + "<tr><td>@<td>9" * 6,
+    "Gürtel|Vor den Ferien stellten sich zwölf Kinder der Prüfung.<p>Weiß-Gelb: @3<p>Gelb: @3",
+    "Feuerwehrjugend|Bronze: JFM %, JFM %, JFM %<p>Silber: JFM %, JFM %, JFM %",
+    "Juniorabzeichen bestanden|Wir freuen uns mit %, %, %, %, % und % aus der Kapelle.",
+    "U12 holt den Pokal|Dabei waren diesmal auch wieder Tim und Mia Sarnow sowie @4 mit viel Einsatz.",
+]
+ADULTS_AT_SCHOOL = [
+    "Über uns|Bei uns lernen 200 Schüler in einem hellen Haus.<p>@<p>@<p>@<p>@<p>@<p>@",
+    "Klassen|1a @<p>1b @<p>2a @<p>2b @<p>3a @<p>4a @",
+    "Elternvertreter|<h2>Klasse 1a</h2>@2<h2>Klasse 1b</h2>@2<h2>Klasse 2a</h2>@2",
+    "Ganztag|Die Kinder werden am Nachmittag von @6 liebevoll betreut.",
+    "Klasse 3a|Wir waren im Wald und haben viel gelernt. Begleitet haben uns @6.",
+    "Neue Gesichter|Wir gratulieren @6 als neuen Lehrkräften und wünschen viel Freude.",
+    "Abschied|Mit einer Urkunde wurden @6 in den Ruhestand verabschiedet.",
+    "Vorlesewettbewerb|In der Jury saßen in diesem Jahr @6 und hörten zu.",
+    "Vorlesewettbewerb|Wir danken @6, die uns mit vielen Preisen geholfen haben.",
+    "Spende|Die Kinder freuen sich über ein neues Gerüst auf dem Hof.<p>Von links: @6",
+]
+NO_CHILDREN_IN_FULL = [
+    "Turnier|Einen Preis erhielten in diesem Jahr am Ende @6.",
+    "Jugend|A-Jugend: @<p>B-Jugend: @<p>C-Jugend: @<p>D-Jugend: @<p>E-Jugend: @2",
+    "Kinderturnen|Montag: @2<p>Dienstag: @2<p>Freitag: @2",
+    "Sommerfest|Für die Kinder gab es eine Hüpfburg, und beim Turnier der Dorfvereine gewannen @6.",
+    "Konzert|Es begann mit der Jugendkapelle im Saal.<p>Urkunden für langjährige Treue hat es für @6.",
+    "Zweite siegt|Mit zwei Jugendspielern traten wir am Sonntag an.<p>Es gewannen dann am Ende auch @6.",
+    "Mädels holen den Titel|Es spielten: @6",
+    "Sieg in der 2. Klasse|Es spielten: @6",
+    "Ehrungen|" + "<p>@ (10 Jahre)" * 5 + "<p>@ (25 Jahre)",
+    "U13 siegt|Es trafen Tilda aus Au, Ole aus Berg, Paul aus Tann, Lena aus Ried und dann auch Jonas aus Hain.",
+]
+
+
+@pytest.mark.parametrize("text", AT_SCHOOL)
+def test_those_who_take_part_at_a_school_are_pupils(text):
+    assert counts(page(text, "Grundschule Eichenau")) == [6]
+
+
+@pytest.mark.parametrize("text", ANYWHERE)
+def test_children(text):
+    assert counts(page(text)) == [6]
+
+
+@pytest.mark.parametrize("text", ADULTS_AT_SCHOOL)
+def test_adults_at_a_school(text):
+    assert counts(page(text, "Grundschule Eichenau")) == []
+
+
+@pytest.mark.parametrize("text", NO_CHILDREN_IN_FULL)
+def test_no_task(text):
+    assert counts(page(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "expected"),
+    [
+        ("/fussball/u13/", "Wir", [6]),
+        ("/e-jugend.html", "Wir", [6]),
+        ("/jugend/", "Kader", [6]),
+        ("/jugend/", "Kontakt", []),
+        ("/fussball/u13/", "Trainerteam", []),
+        ("/fussball/", "Kader", []),
+    ],
+)
+def test_the_path_tells_the_age(path, heading, expected):
+    assert counts(page(f"{heading}|{'<p>@' * 6}"), path) == expected
+
+
+@pytest.mark.parametrize(("letterhead", "expected"), [("Grundschule Eichenau", [6]), ("Anwender:\tNordschule", [])])
+def test_a_documents_letterhead_tells_a_school(letterhead, expected):
+    text = named(f"Ergebnisliste\n{letterhead}\nPlatz Name Runden" + "\n1 @ 22" * 6)
+    assert counts(Content("document", [Segment(text)])) == expected
