@@ -86,6 +86,11 @@ def with_ligature(text: str, unicode: str | None) -> bytes:
     return pdf(shown(text.replace("ti", "\x81")), extra=extra).replace(b"Helvetica", font)
 
 
+@pytest.mark.parametrize(("unicode", "expected"), [("0176", "Lena"), ("03ED", "Le1a"), ("0110", "LeĐa")])
+def test_glyph_numbers_are_read_only_on_a_page_that_they_give_away(unicode, expected):
+    assert text_of(with_ligature("Letia", unicode)) == expected
+
+
 def test_a_known_ligature_is_spelled_out():
     assert set(contacts(read(with_ligature(ADDRESS, "019F")))) == {ADDRESS}
 

@@ -20,6 +20,9 @@ _HYPHEN_MARK = re.compile("[\x02\ufffe]")
 _LOST = "\ufffd"  # the finders doubt an address that holds it
 # Calibri's ligatures have no Unicode, so many programs write the glyph's number as if it were one.
 _LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf", "Ō": "ft"}
+# Some do so for a part of its letters and all of its digits, which then gives the page away.
+_GLYPH_NUMBERS = str.maketrans("ďĐŬŵŶƌǀǁǆǇǌϬϭϮϯϰϱϲϳϴϵ", "bckmnrvwxyz0123456789")
+_HAS_GLYPH_NUMBERS = re.compile("[Ϭ-ϯ]|Ŷ(?<=[a-z]Ŷ)")
 _ACCENTS = dict(zip("¨´`ˆ˜¸ˇ˘˚", "\u0308\u0301\u0300\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
 _UNMAPPED = "\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffe\U000f0000-\U0010ffff"
 _SUSPECT = re.compile(f"[{_UNMAPPED}{''.join(_LIGATURES)}{''.join(_ACCENTS)}]")
@@ -169,6 +172,8 @@ def lines_of(characters: pdfium.PdfTextPage) -> list[Glyphs]:
     page, whole = getters.address_of(characters), characters.get_text_range(errors="replace")
     last = len(whole.encode("utf-16-le", "replace")) // 2 - 1
     has_left_out = getters.character_index(page, last) != last  # The text lacks control characters.
+    if not whole.isascii() and _HAS_GLYPH_NUMBERS.search(whole):
+        whole = whole.translate(_GLYPH_NUMBERS)
     for text in whole.split("\r\n"):
         indices = _indices(text, offset)
         if has_left_out:
