@@ -28,12 +28,12 @@ _CLASS = at_word(
 )
 _CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler")
 _AGE_GROUP = at_word(
-    "A-GJMSUWmuw(",
-    rf"""(?<![/.-])(?:(?:[mwMW]J?|J)?[Uu][ -]?(?:0?[6-9]|1\d)[mw]?|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))(?![\w,.]?\d|\w)
-      | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini
+    "A-GJMSUWbmuw0-9",
+    rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))[mw]?(?![\w,.]?\d|\w)
+      | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini | JFM\b
       | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm]ännliche)\ [A-G]\b(?![.-])
-      | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | WK\ ?I[IV]I?\b | \(\d\d?\ ?[-–]\ ?1?\d\ Jahre\)
-      | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" may be the women's team""",
+      | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
+      | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
 )
 ADULT_AGE_GROUP = at_word("UÜMW", r"(?:U\ ?2\d|[ÜMW]\ ?[3-8][05])\b")
 _ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?<=Klasse\ ){_GRADE}\b")
@@ -45,7 +45,7 @@ _CLASS_OR_AGE = at_word(
       | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)
       | (?<![,.]){_MINOR}\ (?:Jahre(?:\ alt)?|J\.|years\ old)(?=[\t,)]|\Z)""",
 )
-_BORN_IN = re.compile(r"J(?:ahrg[aä]nge?|g\.?) ?(20\d\d)")
+BORN_IN = re.compile(r"J(?:ahrg[aä]nge?|[gG]\.?):? ?((?:19|20)\d\d)(?:\D{1,5}20\d\d)?")
 # Only below a text that speaks of classes is "7/2" one, and no score.
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
 _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft")
@@ -56,6 +56,7 @@ _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
+    r"|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
     r"|kinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament))"
     r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z|jugend\w*(?:meisterschaft|turnier|pokal|liga)"
 )
@@ -113,7 +114,7 @@ def young_in(text: str) -> Group | None:
 
 def names_age(text: str) -> bool:
     """Whether a text gives a class, an age group or a child's year of birth."""
-    return _names_group(text) or any(map(is_childs_year, map(int, _BORN_IN.findall(text))))
+    return _names_group(text) or any(map(is_childs_year, map(int, BORN_IN.findall(text))))
 
 
 def _names_group(text: str) -> bool:
@@ -141,6 +142,6 @@ def is_childs_entry(entry: str) -> bool:
     return bool(_CLASS_OR_AGE.search(entry) or _names_group(entry))
 
 
-def is_childs_year(year: int) -> bool:
-    """Whether somebody who was born in that year is a child now."""
-    return _YOUNGEST <= clock.today().year - year <= _OLDEST
+def is_childs_year(year: int, then: int | None = None) -> bool:
+    """Whether somebody who was born in that year is a child now, or was one `then`."""
+    return _YOUNGEST <= (then or clock.today().year) - year <= _OLDEST

@@ -73,11 +73,12 @@ _PATTERNS = {
     detail: [re.compile(pattern, re.IGNORECASE) for pattern in column[:3]] for detail, column in _COLUMNS.items()
 }
 _YEAR_HEADING = re.compile(
-    r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jh?g|jahrg|gj|geb|yob|born)\b|birth|[*∗]", re.IGNORECASE
+    r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jh?gg?|jahrg|gj|geb|geburt|yob|born)\b|birth|[*∗]", re.IGNORECASE
 )
-_YEAR = re.compile(r"(?<![\w.,:/-])(?:(?:19|20)\d\d|\d\d)(?![\w:/-]|[.,]\d)")
+_YEAR = re.compile(r"(?<![\w.,:/-])(?:19|20)\d\d(?![\w:/-]|[.,]\d)")
+_SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d)")  # the first figure, if it begins a cell
 _OTHER_TIME = re.compile(
-    r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\bjahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
+    r"(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
@@ -94,7 +95,8 @@ _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTH
 
 
 @lru_cache(maxsize=4096)
-def _names_birth(text: str) -> re.Match[str] | None:
+def names_birth(text: str) -> re.Match[str] | None:
+    """Find the heading or label of a day or year of birth."""
     return BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
 
 
@@ -144,7 +146,7 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
     """Return whether the entries give days or only years of birth, and the year of each."""
     fewest = max(_FEWEST, len(entries) / 2)
     sample = "\n".join(cell.text for entry in entries[:_SAMPLE] for cell in entry)
-    is_hinted = _ANY_YEAR.search(sample) or _names_birth(" ".join(cell.heading for cell in entries[0]))
+    is_hinted = _ANY_YEAR.search(sample) or names_birth(" ".join(cell.heading for cell in entries[0]))
     if not is_hinted or (len(entries) > _LONG_LIST and not _may_give_births(entries)):
         return None, [None] * len(entries)
     for is_headed in (True, False):
@@ -174,24 +176,22 @@ def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:
         return [] if any(_is_other_time(text) for cell in entry for text in cell) else [cell.text for cell in entry]
     texts = []
     for heading, text in entry:
-        if label := _names_birth(text):
+        if label := names_birth(text):
             texts.append(text[label.end() :][:20])
-        elif _names_birth(heading):
+        elif names_birth(heading):
             texts.append(text)
     return texts
 
 
 def _year_in(texts: list[str], is_headed: bool) -> int | None:
-    now = clock.today().year
-    for text in texts:
-        # Two digits are a year only where nothing else can be meant.
-        figures = sorted(_YEAR.findall(text), key=len, reverse=True)
-        for year in (
-            int(one) for one in figures if len(one) == 4 or (is_headed and text.strip(" .:)").startswith(one))
-        ):
-            if (year := year if year > 99 else 2000 + year - (100 if 2000 + year > now else 0)) <= now:
-                return year
-    return None
+    """A printed row may hold a rating or a year of joining too, so the earliest counts."""
+    figures = (one for text in texts for one in _YEAR.findall(text) + (_SHORT_YEAR.findall(text) if is_headed else []))
+    return min((year for year in map(full_year, figures) if year <= clock.today().year), default=None)
+
+
+def full_year(figure: str) -> int:
+    """Return the year that two or four digits stand for."""
+    return int(figure) if len(figure) == 4 else (now := clock.today().year) - (now - int(figure)) % 100
 
 
 def _are_childrens(years: list[int | None]) -> bool:

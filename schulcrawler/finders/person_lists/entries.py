@@ -9,8 +9,8 @@ from itertools import zip_longest
 from statistics import median_low
 
 from schulcrawler.finders.person_lists.ages import Group, names_adults, team_in
-from schulcrawler.finders.person_lists.details import Cell
-from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, Headings
+from schulcrawler.finders.person_lists.details import Cell, names_birth
+from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, RANK, Headings
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, count_names, people_in
 from schulcrawler.model import NEW_PART
@@ -41,6 +41,12 @@ class Entry:
     announcement: str = ""  # the heading or label that gave its group
     introduction: list[str] = field(default_factory=list)  # the headings and lines above it, if it has a team
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
+    born: int | None = None  # by its category, such as "Jahrgang 2009"
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether it is a row of results: it begins with a place or a performance, or its table has clubs."""
+        return RANK.match(self.line.text) is not None or "Verein" in self.columns.split()
 
     @property
     def beside(self) -> str:
@@ -123,6 +129,8 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
         # Small tables that are alike, such as the winners of each age group, are one list.
         is_sequel = is_new_table and 0 < len(table := entries[table_start:]) < FEWEST_PEOPLE
         is_sequel = is_sequel and table[-1].columns.split() == headings.columns.split()
+        if is_new_table and entries and names_birth(entries[-1].columns) and entries[-1].is_ranked:
+            is_sequel = entries[-1].columns.split()[:3] == headings.columns.split()[:3]  # Children start among adults.
         if line.level == NEW_PART or gap > _MAX_GAP or (is_new_table and not is_sequel):
             yield _with_sure_names(entries)
             entries, table_start = [], 0
@@ -136,7 +144,7 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
         elif people and line.text != headings.columns:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
             before = [*headings.titles, *(one.text for one in lines[max(0, row - _INTRODUCTION) : row])] if team else []
-            entries.append(Entry(line, people, *above, headings.announcement, before))
+            entries.append(Entry(line, people, *above, headings.announcement, before, born=headings.born))
             gap = 0
         else:
             gap += 1

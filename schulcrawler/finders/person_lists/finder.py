@@ -22,9 +22,10 @@ from schulcrawler.finders.person_lists.ages import (
 from schulcrawler.finders.person_lists.details import births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
-from schulcrawler.finders.person_lists.occasions import TAKING_PART, Setting, as_title, setting_of
+from schulcrawler.finders.person_lists.occasions import LETTERHEAD, TAKING_PART, Setting, as_title, setting_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.finders.person_lists.reports import reports_in
+from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
@@ -39,7 +40,8 @@ _APPOSITION = re.compile(r",(?: [a-zäöü.]+){0,2} [\w-]+")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _SPEAKER = re.compile(r"[Ss]precher|meister|könig")
 _OPEN_TO_PUPILS = re.compile(r"Redaktion|Autor|Ansprechpartner|Helfer|Jury")
-_MINORS_AGE = re.compile(r"[4-9]|1[0-7]")
+_AGE = re.compile(r"\bAlter\b")
+_MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[4-9]|1[0-7])(?!\S)")
 _JUBILEE = re.compile(r"\b(?:25|[3-7]0) Jahre\b")  # beside which "10 Jahre" is no age
 _LOOKING_AFTER = re.compile(
     r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite)t"
@@ -69,16 +71,18 @@ def find_lists(content: Content, path: str) -> Iterator[Hit]:
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)
-            yield from (_hit(content, path, *judged) for judged in _findings(lines, setting))
+            yield from (_hit(content, path, *judged) for judged in _findings(lines, setting, f"{title} {path}", text))
         if is_plan and (away := list(absentees(lines, title))):
             holds = set().union(*(holds for *_, holds in away))
             yield _hit(content, path, away[0][0], _listed((name for _, name, _ in away), holds), None)
 
 
-def _findings(lines: list[Line], setting: Setting) -> list[_Judged]:
+def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list[_Judged]:
     lists = lists_in(lines, setting.group)
-    long = (entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE)
-    found = list(filter(None, map(_judge, long)))
+    long = [entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE]
+    titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
+    then = year_of_event([name, *titles], text) if long else 0
+    found = list(filter(None, (_judge(entries, then) for entries in long)))
     if all(doubt for *_, doubt in found):  # Else the page is a finding already.
         reports = filter(None, map(_judge_report, reports_in(lines, setting)))
         found += [report for report in reports if not (found and report[2])]
@@ -110,7 +114,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry]) -> _Judged | None:
+def _judge(entries: list[Entry], then: int) -> _Judged | None:
     """Return where the list begins, what it holds, and why it may be harmless. None if it is no finding."""
     rows = [
         entry
@@ -119,14 +123,19 @@ def _judge(entries: list[Entry]) -> _Judged | None:
     ]
     cells = [entry.cells for entry in rows] if len(rows) >= FEWEST_PEOPLE else []
     birth, years = births_of(cells) if cells else (None, [None] * len(rows))
+    if cells and not birth and (unheaded := years_after_names(rows, then)):
+        birth, years = "birth_year", unheaded
+    known = sorted((year, entry.announcement) for entry, year in zip(rows, years, strict=True) if year)
+    latest = {heading: year for year, heading in known}
     # An old list of an age group names children, though they have grown up since.
-    known = [year for year in years if year]
-    is_one_age = not known or max(known) - min(known) <= _CHILDHOOD
+    of_one_age = latest.keys() - {heading for year, heading in known if latest[heading] - year > _CHILDHOOD}
+    then = then if not known or known[-1][0] < then else 0  # Else it is no event's year.
     children: list[tuple[Entry, Person]] = []
     perhaps: list[tuple[Entry, Person]] = []
     are_adults = not known and (_are_coaches(rows) or any(_JUBILEE.search(one.line.text) for one in rows[:_SAMPLE]))
     for entry, year in zip(rows, years, strict=True):
-        if not are_adults and _is_child(entry, None if is_one_age and entry.group is Group.PUPILS else year):
+        deciding = None if entry.group is Group.PUPILS and entry.announcement in of_one_age else year
+        if not are_adults and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     for entry in entries:
         for person, is_sure in _children_in_paragraph(entry) if entry.line.is_prose else ():
@@ -223,7 +232,7 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
-    if "Alter" in entry.columns and any(head == "Alter" and _MINORS_AGE.fullmatch(text) for head, text in entry.cells):
+    if "Alter" in entry.columns and any(_AGE.search(head) and _MINORS_AGE.match(text) for head, text in entry.cells):
         return True
     label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):

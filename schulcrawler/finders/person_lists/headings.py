@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.person_lists.ages import Group, group_of, names_adults, names_age, young_in
+from schulcrawler.finders.person_lists.ages import BORN_IN, Group, group_of, names_adults, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.occasions import MAX_HEADING_LENGTH
@@ -13,13 +13,16 @@ NAME_HEADING = re.compile(
     r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
 )
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
-_OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprechstunde|sprechzeit|fächer)", re.IGNORECASE)
+_OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprech(?:stunde|zeit)|fächer|fahrzeug)", re.I)
 _MEMBERS = re.compile(
     r":\s*\Z|\A(?:unsere? |der |die )?"
     r"(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm)",
     re.IGNORECASE,
 )
 LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
+_CATEGORY = re.compile(r"(?:Kategorie|Klasse|Wertung):|[^\W\d][^\t:]+\t\D*(?:\d{2,4} ?- ?\d{2,4}|20\d\d)\Z")
+RANK = re.compile(r"\s*(?:Bahn )?(?:\d{1,4}[a-z.)]?|[\d:]+,\d+)\s")
+_RANK_HEADING = re.compile(r"(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
 _ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
 MENU_LINES = 4
 
@@ -36,6 +39,7 @@ class Headings:
         self.columns = ""
         self.follows_classes = False
         self.announcement = ""  # the last heading or label that said whom
+        self.born: int | None = None  # by the last category
 
     @property
     def titles(self) -> list[str]:
@@ -55,12 +59,15 @@ class Headings:
         return outer if is_title else self._label or outer
 
     def skip(self) -> None:
-        self._label, self.columns = None, ""
+        self._label, self.columns, self.born = None, "", None
 
     def read(self, line: Line, people: list[Person]) -> None:
         text = line.text
         if self._label is Group.ADULTS and not self._idle and _ONE_TEACHER.fullmatch(self.announcement):
             self._label = self._before_role
+        is_entry = any(person.form != "guessed" or (self.columns and RANK.match(text)) for person in people)
+        if (self.born or "J" in text) and not (is_entry or RANK.match(text) or _names_columns(text)):
+            self.born = int(born[1]) if (born := BORN_IN.search(text)) and "älter" not in text else None
         if line.level is not None:
             self._outline = [above for above in self._outline if above[0] < line.level]
             self._label, self.columns = None, ""
@@ -74,7 +81,7 @@ class Headings:
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
             self.follows_classes = self.follows_classes or names_age(text)
-        elif any(person.form != "guessed" for person in people):
+        elif is_entry:
             is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
             self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
         else:
@@ -95,7 +102,7 @@ class Headings:
             self._is_table_of_adults = own is Group.ADULTS and not name
             is_one_of_many = own is Group.YOUNG and not name and not young_in(text.partition("\t")[0])
             self._label = self._label if is_one_of_many else own or self._label
-        elif "\t" in text.strip() or LABEL.fullmatch(text):
+        elif ("\t" in text.strip() or LABEL.fullmatch(text)) and not _CATEGORY.match(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if names_age(text) else None)
         elif group := group_of(text):
@@ -114,6 +121,8 @@ def _is_paragraph(line: Line, people: list[Person]) -> bool:
 def _names_columns(text: str) -> bool:
     if LABEL.fullmatch(text) or len(text.split()) < 2:
         return False
+    name = NAME_HEADING.search(text) or _RANK_HEADING.match(text)
     if "\t" in text.strip():
-        return bool(NAME_HEADING.search(text)) or not any(map(str.isdigit, text))
-    return bool(NAME_HEADING.search(text)) and (len(text.split()) > 2 or names_detail(text))
+        return bool(name) or not any(map(str.isdigit, text))
+    is_category = name and young_in(name[0]) and not _CLASS_COLUMN.search(text)  # "800 m Schüler B"
+    return bool(name) and ((len(text.split()) > 2 and not is_category) or names_detail(text))

@@ -34,7 +34,7 @@ _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
 _SCHOOL = re.compile(r"(?<!musik)(?<!hoch)(?<!tanz)(?<!ski)(?<!reit)(?<!ball)schule\b|gymnasium", re.IGNORECASE)
 _SCHOOL_LIFE = re.compile(r"nsere[rms]? (?:Schule|Gymnasium)|Schulleit|Schulleben|Kollegium")
 MAX_HEADING_LENGTH = 120
-_LETTERHEAD, _TOP = 4, 500  # lines and characters, in which a document has its title
+LETTERHEAD, _TOP = 4, 500  # lines and characters, in which a document has its title
 
 
 class Setting(NamedTuple):
@@ -47,7 +47,7 @@ class Setting(NamedTuple):
 
 def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting:
     """`name` is that of the file and sheet."""
-    top = text[:_TOP].lstrip().split("\n")[: 1 if is_web_page else _LETTERHEAD]
+    top = text[:_TOP].lstrip().split("\n")[: 1 if is_web_page else LETTERHEAD]
     lines = [line for line in top if len(line) <= MAX_HEADING_LENGTH and "\t" not in line]
     of_name, of_path = (group_of(_NICKNAMES.sub("", as_title(one))) for one in (name, unquote(path)))
     of_title = group_of(top[0]) if len(top[0]) <= MAX_HEADING_LENGTH and not is_prose(top[0]) else None

@@ -15,8 +15,9 @@ _CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]
 # A given name after which the sentence goes on has no surname.
 _BEFORE_NO_CLAUSE = re.compile(rf"{_CAPITALISED.pattern}(?! (?!v[oa]n |und )[a-zäöüß]++,? [a-zäöü])")
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
-_FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
+_FIELD_START = re.compile(r"(?:\A|  |[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
+_INITIAL_CELL = re.compile(r"\w\.(?:\t|, )|[^mw]\t")
 _STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
 _PREPOSITIONS = (" aus ", " den ", " der ", " vom ", " zu ", " zur ")  # In a sentence, these are no part of a name.
 FEWEST_PEOPLE = 5
@@ -128,10 +129,12 @@ class _NameReader:
                 return last, "full" if len(words[last].plain) > 1 or self._is_initial(last) else "partial"
             if self._gaps[first] in (" und ", "&", " & ") and self._shares_surname(first):
                 return first, "full"
-            is_pair = self._gaps[first] == "\t" or (self._gaps[first] == ", " and self._line.count(", ") == 1)
+            is_pair = self._gaps[first] in ("\t", ",") or (self._gaps[first] == ", " and self._line.count(", ") == 1)
             is_pair = is_pair and self._is_surname_cell(first + 1) and not self._is_prose
             return (first + 1, "full") if is_pair else (first, "partial")
         gap = self._gaps[first]
+        if self._is_initial_cell(first):
+            return first + 1, "full"
         is_inverted = gap in ("\t", ",") or (gap == ", " and not self._is_enumeration)
         is_pair = (self._is_joined(first) or is_inverted) and words[first + 1].may_be_name
         if not is_pair or not (self._starts_field(first) or self._is_name_in_sentence(first)):
@@ -147,6 +150,11 @@ class _NameReader:
 
     def _is_initial(self, index: int) -> bool:
         return len(self._words[index].plain) == 1 and self._line.startswith(".", self._found[index].end())
+
+    def _is_initial_cell(self, index: int) -> bool:
+        """Whether a letter before a given name is the surname's: "P., Tilda". A bare M or W gives the sex."""
+        is_apart = _INITIAL_CELL.fullmatch(self._words[index].plain + self._gaps[index])
+        return bool(is_apart) and self._words[index + 1].is_given and self._name_at(index + 1)[1] == "partial"
 
     def _shares_surname(self, index: int) -> bool:
         """Whether a given name is the first of "Tilda und Ole Probe"."""
