@@ -54,8 +54,10 @@ _LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
 _CELL = re.compile(r"[^\t]+")
 _STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
-# "Am Brett 2" has that shape too, so it must be a field of its own.
-_PREPOSITION_FIELD = re.compile(rf", (?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]|\.?\Z)")
+# "Am Brett 2" has that shape too, so it must be a field of its own, with a comma on one side.
+_FIELD = rf"(?=[ABHIUVZÜ])(?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]| in [A-ZÄÖÜ]|\.?\Z)"
+_PREPOSITION_FIELDS = [re.compile(one) for one in (f", {_FIELD}", f"\t{_FIELD}(?=,)", f"\n{_FIELD}(?=,)")]
+_VILLAGE = re.compile(rf"(?<=\d{{4}} )(?P<street>{streets.TOWN}){_NUMBER}(?=[,;\r\n]|\.?\Z)")  # "4690 Au 112"
 _POSTCODE_FOLLOWS = re.compile(r"\w{0,4}[,\s]{1,3}\d{5} ")
 _TWO_WORDS = re.compile(r"[a-zß][,.]?[ \t][A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,\s(|·•–~-]{1,3}[A-ZÄÖÜ12]")
 _LONGEST_NUMBER = 14  # characters
@@ -92,13 +94,19 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
 
 
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
-    """Yield the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
-    for street in chain(_by_ending(text, sketched), _PREPOSITION_FIELD.finditer(text)):
-        from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
+    """Return the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
+    fields = (one for field in _PREPOSITION_FIELDS[: None if b"0, " in sketched else 1] for one in field.finditer(text))
+    return (one for one in chain(_by_ending(text, sketched), fields) if _follows_name(text, one.start("street")))
 
-        preceding = before(text, street.start("street"), _STREET_WINDOW)
-        if ends_in_full_name(", ".join(preceding.removesuffix("\n").split("\n")[-2:])):
-            yield street
+
+def _follows_name(text: str, start: int) -> bool:
+    """Where people stand side by side in a table, each name is in the cell above."""
+    from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
+
+    lines = before(text, start, _STREET_WINDOW).removesuffix("\n")
+    *_, above, own = ["", *before(text, start, 3 * _STREET_WINDOW).split("\n")]
+    cells = above.split("\t")[own.count("\t") :][:1] if "\t" in above and own[-1:] in ("", "\t") else []
+    return any(map(ends_in_full_name, [*cells, ", ".join(lines.split("\n")[-2:])]))
 
 
 def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
@@ -137,6 +145,9 @@ def _with_postcode(text: str, sketched: bytes, region: str) -> Iterator[TextMatc
             start, end = place.start() - len(preceding) + street.start("street"), place.end()
         elif street := next(filter(None, (one.match(text, place.end()) for one in _STREETS_AFTER[usable])), None):
             start, end = place.start(), street.end()
+        elif not is_year and (street := _VILLAGE.match(text, place.start("town"))):
+            start, end = place.start(), street.end()
+            street = street if len(postcode) == 4 and (has_country or _follows_name(text, start)) else None
         if street and not _NO_STREET.fullmatch(street["street"]):
             is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
             yield _match(text, start, end, f"{_canonical_street(street, is_swiss)}, {postcode} {place['town']}")

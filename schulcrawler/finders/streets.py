@@ -10,6 +10,7 @@ _ENDINGS = (
     "|zeile|gürtel|lände|kamp|ring|graben|anger|siedlung|markt|wall|rain|halde|pl\\.|g\\."
 )
 _PREPOSITION = "Am|An|Auf|Im|In|Zum|Zur|Zu|Hinter|Hinterm|Unter|Unterm|Vor|Beim|Bei|Über|Achter"
+_TITLE = rf"(?:Dr|Prof|Bgm)\.{_SPACE}"  # of the person after whom a street is named
 _ADJECTIVE = (
     r"(?:(?:Alte|Neue|Lange|Breite|Hohe|Kurze|Kleine|Große|Grosse|Obere|Untere|Äußere|Innere|Mittlere|Vordere|Hintere"
     rf"|Erste|Zweite|Dritte|Vierte|Schmale|Enge|Krumme|Verlängerte|(?:Nörd|Süd|Öst|West)liche)[nrs]?{_SPACE})"
@@ -22,7 +23,8 @@ HOUSE_NUMBER = (
 # A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
 SUFFIX_STREET = (
     rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
-    rf"(?:(?:v(?:[ao]n|\.)-)?[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
+    rf"(?:{_TITLE}{_WORD}{_SPACE}{_WORD}(?<!er){_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS})"
+    rf"|(?:v(?:[ao]n|\.)-|{_TITLE}(?=\w+-))?[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
     rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|land(?:straße|strasse|str\.)))"
     rf"|(?:Straße|Platz|Allee){_SPACE}de[rs]{_SPACE}(?:\d\d?\.{_SPACE}?)?{_WORD}"
     rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
 
-from schulcrawler.finders.characters import WORD
+from schulcrawler.finders.characters import WORD, before
 from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import tag_of_written
@@ -18,11 +18,9 @@ _MAX_OCCURRENCES = 6
 _MIN_STREAK = 30
 _MAX_ROW_LENGTH = 600  # characters
 _LONGER_WORD = re.compile(r"[^\W\d_]{2,}")
-
 _SHORT_TEXT = 500
 _LIST_NAME = re.compile("list|kette|verzeichnis|adressen|kontakte|nummern", re.IGNORECASE)
-
-
+_ONLY_LABEL = re.compile(r"(?i:e-?mail|tel|fax)\w*\.?:? ")
 _CREDIT = re.compile(
     r"\b(?:(?:erstellt|erzeugt|generiert|gedruckt) mit|(?:generated|created|powered) (?:by|with)"
     r"|(?:programm?|software)\b.{0,40}\b(?:entwickelt|developed|copyright|version)|lizenz(?:iert)? für|licensed to)\b"
@@ -33,8 +31,10 @@ _CREDIT = re.compile(
 
 
 def _is_programs_credit(segment: Segment, match: TextMatch) -> bool:
-    """Whether it stands in the line that a program prints into each of its exports."""
+    """Whether it stands in the line that a program prints into each of its exports, or alone right below that."""
     line = _line_of(segment.text, match)
+    if _ONLY_LABEL.fullmatch(line.partition(match.raw)[0]):
+        line = " ".join(before(segment.text, match.end, _SHORT_TEXT).split("\n")[-2:]) + line.partition(match.raw)[2]
     return len(line) <= _SHORT_TEXT and _CREDIT.search(line) is not None
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.cues import (
     CONTACTS,
     NAMES,
@@ -25,11 +26,12 @@ from schulcrawler.finders.holders.layout import (
     TOPICS,
     Layout,
 )
-from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun
+from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun, is_surname
 from schulcrawler.model import NEW_PART
 
 _DETAILS = CONTACTS | Tag.STREET | Tag.LABEL | Tag.PRIVATE | Tag.WORK  # what stands between an entry's contacts
 _NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS
+_BACKS_NAME = ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN
 _LETTERHEAD = ORGANISATIONS | Tag.DESK | Tag.REPRESENTS | Tag.STREET
 _LINES_ABOVE = 9
 _LINES_ABOVE_NAME = 3
@@ -43,6 +45,7 @@ _BACK_REFERENCE = re.compile(
     r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b"
     r"|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
 )
+_ENQUIRY = re.compile(r"\b(?:(?:Anmeld|Meld|Inf|Rückfrag|Frag)\w+.{0,40} (?:bei|an) |Ausk[uü]nft)")
 _ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
 _REMARK = re.compile(r"[ \xa0]?\([^()\t]{1,40}\)(?!:)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])")
 
@@ -89,6 +92,7 @@ class Block:
         self.is_prose = line.is_prose and not self.is_in_row
         self.line_tags = line.tags
         self._head = self._without_remarks([cue for cue in line.cues if cue.end <= self._start])
+        self._enquiry = _ENQUIRY.search(self._text, 0, self._start)
         tail = [cue for cue in line.cues if cue.start >= self._end]
         remark = _REMARK.match(self._text, self._end)
         self._remark = [cue for cue in tail if remark and cue.end <= remark.end()]
@@ -146,10 +150,11 @@ class Block:
         if name := next((cue for cue in cues if cue.tag is Tag.NAME), None):
             return name
         maybe = next((cue for cue in cues if cue.tag is Tag.MAYBE_NAME), None)
-        if maybe and (
-            self.tags & (ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN) or self._is_in_list_of_people()
-        ):
+        if maybe and (self.tags & _BACKS_NAME or self._is_vouched_for(maybe) or self._is_in_list_of_people()):
             return maybe
+        asked = (cue for cue in self._head if self._enquiry and cue.start >= self._enquiry.end())
+        if name := next((cue for cue in asked if cue.tag is Tag.MAYBE_NAME or is_surname(cue.text)), None):
+            return name
         word = next((cue for cue in self._head if cue.tag is Tag.WORD and not is_common_noun(cue.text)), None)
         return word if word and not self.tags & OFFICES and self._is_row_of_people(word) else None
 
@@ -171,6 +176,13 @@ class Block:
     @property
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
+
+    def _is_vouched_for(self, maybe: Cue) -> bool:
+        """By a mailbox such as tilda.probe@…, or by an imprint that has it above a street and not in its title."""
+        is_imprint = self.tags & Tag.REPRESENTS or any(title.tags & Tag.REPRESENTS for title in self.titles)
+        if is_imprint and self.before[-1:] == [maybe] and self.line_tags & Tag.STREET:
+            return len(last := maybe.text.split()[-1]) > 2 and last not in unaccented(self.layout.lines[0])
+        return any(address.startswith(maybe.text.replace(" ", ".")) for address in self.mailboxes)
 
     def _is_in_list_of_people(self) -> bool:
         if self.tags & OFFICES:
@@ -235,6 +247,8 @@ class Block:
             if is_sentence and not (len(text) <= LINE_WINDOW and text.endswith(":")) and len(text) > MAX_HEADING_LENGTH:
                 return
             line = self.layout.line(row)
+            if self._enquiry and line.tags & ORGANISATIONS and ":" in text[:-1]:
+                return  # "Veranstalter: …" is another field of the invitation.
             if line.tags & ORGANISATIONS and not text.endswith(":"):
                 self.has_sentence_above |= is_sentence or bool(text[-1] in ".!" and _LOWER_CASE_WORDS.search(text))
             yield list(line.cues)

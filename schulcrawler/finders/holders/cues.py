@@ -26,6 +26,7 @@ _TOKEN = re.compile(
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
       | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ]))
+      | (?P<DESK>\bP\.?\ ?O\.?\ Box\b)
       | (?P<REPRESENTS>\b[Vv]erantwortlichen?\ Stelle\b)
       | (?P<CLUB>\be\.\s?V\b\.?)
       | (?P<PRIVATE>\b(?:[zZ]u\ Hause|at\ home|[Hh]ome(?=:|\)|\ (?:phone|tel|number|address)))

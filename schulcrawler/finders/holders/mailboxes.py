@@ -102,11 +102,12 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
         (name or block.is_in_row) and any(_is_built_from(mailbox, other) for other in nearby)
     )
     if block.label & Tag.PRIVATE or is_own_domain:
-        return "work" if is_own_domain and has_role and block.tags & OFFICES else "private"
+        return "work" if is_own_domain and has_role and block.tags & OFFICES & ~Tag.CLUB else "private"
     if is_freemail:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
         is_credit = any(cue.text in LISTS["makers"] for cue in block.before[-2:])
-        is_loose = names or is_credit or block.is_prose or _NICKNAME.fullmatch(mailbox.local)
+        is_in_phrase = block.is_prose or block.line_tags & (OFFICES | Tag.WORD | Tag.STREET) == Tag.WORD
+        is_loose = name or names or is_credit or is_in_phrase or _NICKNAME.fullmatch(mailbox.local)
         is_headed = block.tags & OFFICES and not is_loose
         if _BIRTH_YEAR.search(mailbox.local):
             has_role = has_role and not all(map(_may_be_nickname, filter(_is_role, mailbox.words)))
@@ -229,7 +230,8 @@ def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     parts = WORD.findall(name)
     if lexicon.is_given_name(mailbox.local) and (all(map(lexicon.is_surname, words)) or set(parts[1:]) & set(words)):
         return True
-    return len(parts) > 1 and "".join(words) in (parts[-1], f"{parts[-1]}s", "".join(parts), parts[0][0] + parts[-1])
+    own = "".join(word for word in words if word not in ("home", "mail", "net", "online", "privat", "web"))
+    return len(parts) > 1 and own in (parts[-1], f"{parts[-1]}s", "".join(parts), parts[0][0] + parts[-1])
 
 
 def _is_on_page_as_name(mailbox: _Mailbox, page: Layout) -> bool:

@@ -51,7 +51,10 @@ def _holder_of_street(street: str, block: Block) -> Holder:
             return "office"
         is_private = (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) and not tags & Tag.CLUB
         return "private" if is_private else "unknown"
-    between = tags_of(preceding[preceding.index(name) + 1 :]) if name in preceding else tags
+    since_name = preceding[preceding.index(name) + 1 :] if name in preceding else preceding
+    between = tags_of(cue for cue in since_name if cue.text not in LISTS["makers"])
+    if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
+        return "unknown"  # The name has had its address.
     is_in_club = _is_in_club(block)
     if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not is_in_club):
         return "office"
@@ -59,7 +62,11 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "unknown"  # The name stands above the imprint, as in a copyright line.
     if tags & Tag.CARE_OF:
         return "private"
-    if tags & Tag.DESK or (block.has_building_below and not block.is_name_on_line):
+    # On a club's board, "Sekretariat" is one more volunteer.
+    is_on_board = is_in_club and any(title.tags & Tag.BOARD for title in block.titles)
+    is_desk = any(cue.tag is Tag.DESK and not (is_on_board and cue.text == "sekretariat") for cue in preceding)
+    is_plan = any(cue.text.startswith("training") for title in block.titles for cue in title.cues)  # It gives halls.
+    if is_desk or (is_plan and not block.tags & CONTACTS) or (block.has_building_below and not block.is_name_on_line):
         return "office"
     body = _kind_of_body(preceding)
     if body and (is_public or (body is Tag.ORGANISATION and tags & Tag.REPRESENTS)):
@@ -75,8 +82,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "private"
     # At home, the street comes right below the name. Words between the two are a job or a firm.
     is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or is_in_club or between & Tag.CLUB)
-    is_sponsor = any(cue.text == "sponsoren" for title in block.titles for cue in title.cues)
-    return "office" if is_apart or is_sponsor or _is_employed(block, tags) else "person"
+    return "office" if is_apart or _is_employed(block, tags) else "person"
 
 
 def _kind_of_body(cues: list[Cue]) -> Tag | None:
@@ -208,7 +214,8 @@ def _is_in_club(block: Block) -> bool:
 
 
 def _has_employer(block: Block) -> bool:
-    return any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
+    is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
+    return is_employed or any(cue.text in LISTS["sponsors"] for title in block.titles for cue in title.cues)
 
 
 def _is_own_office(block: Block) -> bool:

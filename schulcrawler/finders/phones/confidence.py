@@ -22,6 +22,10 @@ _CLOCK_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5]\d")
 _YEAR = re.compile(r"20[0-3]\d")
 _FIGURE_BEFORE = re.compile(r"\d(?:[^\S\n]|[,;|]){1,4}\Z")
 _FIGURE_AFTER = re.compile(r"(?:[^\S\n]|[,;|]){1,4}[1-9]")
+_DECIMAL = re.compile(r"(?<![^ ])\d{1,3}[.,]\d\d?(?![.,]?\d)|\b(?<!\.)\d\d\.\d\d\.\d\d +\d\d\.")
+# Three short figures, of which the first begins no phone number.
+_SCORES = re.compile(r"(?m)(?:^|[^\s\d/)+.–-])[ \t]+[1-9]\d{0,2}(?:[.,/-]\d\d?)?(?: +\d{1,4}(?:[.,/-]\d\d?)?\b){2}")
+_ROWS_WINDOW = 200  # characters on either side
 _PROSE_BEFORE = re.compile(r"(?:\A|[\s(,;/]|[^\W\d]{3}:)\Z")
 
 
@@ -31,7 +35,12 @@ def doubt_about(text: str, candidate: Candidate, meaning: Meaning, preceding: st
     if number.has_open_length and _CUT_SHORT.match(text, candidate.end):
         return Doubt.UNCLEAR_BOUNDS
     counts_up = number.national.startswith("12345678") and any("123" in group.digits for group in groups)
-    if counts_up or _SAMPLE_DIGITS.fullmatch(groups[-1].digits):
+    is_mobile = number.phone_type == "mobile" and number.e164.startswith(("+41", "+43", "+49"))
+    if (
+        counts_up
+        or (is_mobile and _SAMPLE_DIGITS.search(number.national, 2))
+        or _SAMPLE_DIGITS.fullmatch(groups[-1].digits)
+    ):
         return Doubt.SAMPLE
     if meaning is Meaning.PHONE:
         is_short = groups[-1].digits == "0" or number.e164.startswith(_VIENNA)
@@ -90,12 +99,19 @@ def _continues_figures(groups: list[Group], preceding: str, skipped: int) -> boo
 
 
 def _is_row_of_scores(text: str, candidate: Candidate) -> bool:
-    """Figures of one width with a sum after them, as in "089 092 095  276". A mobile is too grave to doubt for that."""
-    groups = candidate.groups
-    is_even = len(groups) > 2 and all(len(group.digits) == len(groups[0].digits) for group in groups)
-    is_plain = not candidate.has_plus and not any(group.separator.strip() for group in groups)
+    """Short figures with spaces between them: with a decimal, with a sum after them, or among rows of scores."""
+    groups, start, end = candidate.groups, candidate.groups[0].start, candidate.end
+    if candidate.has_plus or len(groups) < 3 or " " not in (group.separator[-1:] for group in groups):
+        return False
+    if (decimal := _DECIMAL.search(text, start, end + 4)) and decimal.start() < end:
+        return True
+    widths = [len(group.digits) for group in groups]
+    is_even = len(set(widths)) == 1 and not any(group.separator.strip() for group in groups)
     is_loose = candidate.number.has_open_length and candidate.number.phone_type != "mobile"
-    return is_even and is_plain and is_loose and _FIGURE_AFTER.match(text, candidate.end) is not None
+    if is_even and is_loose and _FIGURE_AFTER.match(text, end):
+        return True
+    is_short = widths[0] < 4 and max(widths) < 5 and widths != [3, 3, 2, 2]  # as the Swiss write
+    return is_short and len(_SCORES.findall(text, max(0, start - _ROWS_WINDOW), end + _ROWS_WINDOW)) > 1
 
 
 def _doubt_about_single_group(text: str, candidate: Candidate, preceding: str) -> Doubt | None:

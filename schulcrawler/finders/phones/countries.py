@@ -31,7 +31,7 @@ _ADDRESS = re.compile(
 _INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
 # Each of these countries groups its mobiles, and Switzerland all its numbers, as the two others group none.
 _GROUPING = re.compile(
-    r"(?<![\d+])(?:(?P<CH>0[2-9]\d(?: | ?/ ?)\d{3} \d\d \d\d(?! ?\d))"
+    r"(?<![\d+])\(?(?:(?P<CH>0[2-9]\d(?: | ?/ ?)\d{3} \d\d \d\d(?! ?\d))"
     r"|(?P<AT>06(?:[56]0|64|7[067]|8[08]|99)(?: | ?[/-] ?)\d\d)|(?P<DE>01[5-7]\d(?: | ?[/-] ?)\d\d))"
 )
 _SWISS_MOBILE = re.compile(r"0(?<![\d+]0)(7[5-9] \d{3} \d\d \d\d)(?! ?\d)")

@@ -62,7 +62,7 @@ class _PhoneSearch:
         self._text = text
         self._plan = plan
         self._countries = countries
-        self._heading = labels.read_label(heading[-LABEL_WINDOW:])
+        self._heading = labels.read_heading(heading[-LABEL_WINDOW:])
         self._columns = ColumnHeadings(text)
         self._position = 0
         self._min_start = 0  # the end of the last number
@@ -120,6 +120,8 @@ class _PhoneSearch:
             return
         preceding = before(text, start, min(5, start - self._min_start))
         doubt = doubt_about(text, candidate, label.meaning, preceding, skipped)
+        if not (doubt or has_plus or is_labelled) and self._columns.is_in_table_of_ids(start):
+            doubt = Doubt.IDENTIFIER
         doubt = doubt or (Doubt.OTHER_COUNTRY if is_country_open else None)
         phone_type = "fax" if label.is_fax else candidate.number.phone_type
         match = _match(text, start, candidate.end, candidate.number.e164, doubt, phone_type)

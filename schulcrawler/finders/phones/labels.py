@@ -25,6 +25,9 @@ _LABEL_AFTER = re.compile(rf"{SPACE}?\(([^\W\d]{{3}}[^()\d\n\t]{{0,40}})\)(?!:)"
 # "T", "F" and "M" are labels only where they cannot be a person's initial.
 _INITIAL = re.compile(r"(?:(?:\A\W{0,3}|[|·•]\s?)(?P<letter>[TFM])\.?|(?:\A|\s)(?P<with_colon>[TFMtfm])\.?:)\s*\Z")
 _LINE_WITHOUT_CELLS = re.compile(r"^[^\t\n]*+\n", re.MULTILINE)
+_WORDS_ONLY = re.compile(r"^(?:[^\d\s]++[ \t]++){2,30}+[^\d\s]*+\n", re.MULTILINE)
+_NAME_COLUMN = re.compile(r"(?i)name\b|\b(?:spieler|teilnehmer|verein)\b")
+_ID_COLUMN = re.compile(rf"(?i)(?<![^\s/]){any_of('id_columns')}(?:[. -]{{0,2}}(?:nr|nummer|id))?(?![\w-])")
 _PAYMENT = re.compile(any_of("payment_references"), re.IGNORECASE)
 _PHONE_AND_FAX = re.compile(
     rf"(?i)(?:tel|tél|fon|phone)\w*[.{SPACES}-]*(?:[/&+,]|{any_of('or')}\b)[.{SPACES}]*(?:tele)?fax"
@@ -58,6 +61,16 @@ class ColumnHeadings:
     def __init__(self, text: str) -> None:
         self._text = text
         self._table = self._position = 0  # where the table's first row begins, and the row last asked about
+        self._is_of_ids, self._read_to = False, 0
+
+    def is_in_table_of_ids(self, start: int) -> bool:
+        """Whether the headings above name people and their licences, and no phone. This needs no cells."""
+        for line in _WORDS_ONLY.findall(self._text, self._read_to, start):
+            if _NAME_COLUMN.search(line) or "\t" not in line:
+                is_of_ids = bool(_NAME_COLUMN.search(line) and _ID_COLUMN.search(line))
+                self._is_of_ids = is_of_ids and not (_has_phone_word(line) or "kontakt" in line.lower())
+        self._read_to = start
+        return self._is_of_ids
 
     def label_above(self, start: int) -> Label:
         text = self._text
@@ -72,7 +85,12 @@ class ColumnHeadings:
         # With merged or missing cells, it is unknown which heading is whose.
         if not len(cells) == len(headings) > 1 or any(map(str.isdigit, "".join(headings))):
             return _NO_LABEL
-        return read_label(headings[text.count("\t", row, start)])
+        return read_heading(headings[text.count("\t", row, start)])
+
+
+def read_heading(heading: str) -> Label:
+    """Only over a column does a bare "Lizenz" name a number. In a row, a coach has one."""
+    return Label(Meaning.OTHER) if _ID_COLUMN.fullmatch(heading) else read_label(heading)
 
 
 def label_before(text: str, start: int, min_start: int) -> Label:

@@ -9,6 +9,12 @@ from tests.finders.marking import marked, unmarked
 
 GERMAN_LOOKALIKES = [
     "| 9. | Probe, Tilda | 4 |  0 |  3 | 4.0 |  11.5 |  111.5 |",
+    "7. Probe, Tilda 1410 W/1 S/0 3.0 23.5 12.25",
+    "Probe, Tilda 08.41.81  06.58.65  2",
+    "Lenz 3 8 57 14 122\nProbe 0 8 9 57 14 122\nDorn 1 7 42 21 104",
+    "Name Verein Lizenz\nTilda Probe SV Eichenau 030-23125100",
+    "Name\tPass\nTilda Probe\t0171-3920012",
+    "Natel 0171 123 45 67",
     "03.06.25",
     "03-06-2025",
     "03 06 2025",
