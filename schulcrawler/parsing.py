@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from scrapy.http import Response
 
+from schulcrawler.audit.page_digests import Digests, digests_of, read_with_digests
 from schulcrawler.audit.session import AuditSession
 from schulcrawler.audit.start_page import forward_target
 from schulcrawler.audit.visits import Visits
-from schulcrawler.changes.walls.signature import signature_of
-from schulcrawler.crawl.frontier.traps import text_digest
+from schulcrawler.changes.walls.signature import with_link_count
 from schulcrawler.crawl.pages.dates import modified_at
 from schulcrawler.crawl.pages.discovery import Discovery, PageFacts
 from schulcrawler.crawl.pages.excerpts import is_feed
@@ -61,7 +61,7 @@ class PageParser:
 
     async def _read_anew(self, response: Response, visit: Visit) -> tuple[VisitResult, list[Content]]:
         session, header_of = self._session, partial(_header_of, response)
-        body = await self._read_body(response, visit)
+        body, digests = await self._read_body(response, visit)
         headers = read_headers(all_headers(response), visit.current.url)
         region = session.start_page.fix_region(body.language or headers.language, body.visible_text)
         parts = self._discovery.parts(visit, response.body, header_of, body)
@@ -76,6 +76,8 @@ class PageParser:
         if rendered:
             await self._read_pictures(rendered, visit)
             contents.append(rendered)
+        if not digests or rendered or parts.contents != [body]:
+            digests = digests_of(body, parts.contents, response.body, visit.current, rendered)
         contents, own_links = self._split_links(contents, body)
         links = [*parts.links, *own_links]
         facts = self._discovery.facts(visit, response.body, header_of, links) if is_html_page else PageFacts(links)
@@ -94,8 +96,8 @@ class PageParser:
             modified_at=modified_at(markup, header_of("Last-Modified"), header_of("Date")),
             content_type=header_of("Content-Type").partition(";")[0].strip().lower(),
             links=facts.links,
-            text_digest=text_digest(contents, visit.current, links),
-            signature=signature_of(body, response.body, own_pages, rendered),
+            text_digest=digests.text,
+            signature=with_link_count(digests.signature, own_pages),
             is_rendered=is_rendered,
             has_read_pictures=session.pictures is not None,
             needs_browser=needs_browser,
@@ -126,22 +128,22 @@ class PageParser:
         own_links = [link for _, links in split for link in links]
         return [content for content, _ in split], self._session.frontier.pictures.apply_hints(own_links, hints)
 
-    async def _read_body(self, response: Response, visit: Visit) -> Content:
+    async def _read_body(self, response: Response, visit: Visit) -> tuple[Content, Digests | None]:
         refuse_half_answer(response)
         if 300 <= response.status < 400 and (location := header(response, "Location")):
             if location.lower().startswith(("mailto:", "tel:")):
-                return Content("html")  # The header is what this URL exposes.
+                return Content("html"), None  # The header is what this URL exposes.
             raise Skip(Reason.OFF_SITE, Message("redirect_to", url=mask_passwords(location)[:300]), response.status)
         if not 200 <= response.status < 300:
             raise Skip(Reason.HTTP_ERROR, status=response.status)
         if response.body.strip():
-            body = await self._read_file(
+            body, digests = await self._read_file(
                 File(response.body, visit.current.url, header(response, "Content-Type")), visit
             )
         elif visit.budget == "page":
             raise Skip(Reason.UNREADABLE, Message("empty_response"), response.status)
         else:
-            body = Content("asset")
+            body, digests = Content("asset"), None
         if body.source == "html" and self._session.site.is_file_host(visit.current):
             raise Skip(Reason.OFF_SITE, Message("foreign_page"), response.status)
         if body.is_challenge:
@@ -149,14 +151,15 @@ class PageParser:
         await self._read_pictures(body, visit)
         if body.source != "html":
             body.file_name = unquote(visit.current.path.rpartition("/")[2])
-        return body
+        return body, digests
 
-    async def _read_file(self, file: File, visit: Visit) -> Content:
+    async def _read_file(self, file: File, visit: Visit) -> tuple[Content, Digests | None]:
         with self._visits.in_worker(visit):
             if not format_of(file).is_web:
-                return await asyncio.wrap_future(read_later(file, ReadOptions(ocr=self._session.pictures is not None)))
-            content = await on_any_core(read_web_file, file) if self._visits.is_unpaced else None
-            return content or read_web_file(file)
+                options = ReadOptions(ocr=self._session.pictures is not None)
+                return await asyncio.wrap_future(read_later(file, options)), None
+            read = await on_any_core(read_with_digests, file, visit.current) if self._visits.is_unpaced else None
+            return read or (read_web_file(file), None)
 
     async def _read_pictures(self, content: Content, visit: Visit) -> None:
         session = self._session

@@ -62,6 +62,7 @@ def resolve(reference: str, base: str | None = None) -> str | None:
         return None
 
 
+@lru_cache(maxsize=1024)
 def parse_any(reference: str, base: str | None = None) -> PageUrl | None:
     """Like `parse_canonical`, for a URL in any spelling."""
     return parse_canonical(resolve(reference, base) or "")

@@ -1,6 +1,7 @@
 """The date and time. Tests shift them here, so no other module asks the system."""
 
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 _FIRST_YEAR = 1993  # Builds and archives date their files 1970 or 1980.
 DAYS_TO_STALE = 35  # A monthly audit is still in time.
@@ -36,6 +37,7 @@ def day_of(moment: str) -> date:
     return datetime.fromisoformat(moment).astimezone().date()
 
 
+@lru_cache(maxsize=64)
 def from_http(text: str | None) -> str | None:
     """The timestamp of an HTTP date. None for any other text, and for the dates of servers that know none."""
     from email.utils import parsedate_to_datetime

@@ -7,6 +7,8 @@ from math import inf
 from pathlib import Path
 from zlib import crc32
 
+from msgspec.structs import replace
+
 from schulcrawler.model import Content, Notice, TextSignature
 
 _SAMPLED_WORDS = 32
@@ -29,7 +31,7 @@ _PHRASES = {
 _MISSING = re.compile("|".join(map(re.escape, _PHRASES["missing"])))
 
 
-def signature_of(content: Content, body: bytes, link_count: int, rendered: Content | None) -> TextSignature:
+def signature_of(content: Content, body: bytes, rendered: Content | None) -> TextSignature:
     """Return the signature of a file's visible text."""
     text = (rendered or content).visible_text
     head = text[:_SAMPLED_CHARACTERS].encode(errors="replace")
@@ -40,11 +42,16 @@ def signature_of(content: Content, body: bytes, link_count: int, rendered: Conte
         source=content.source,
         checksum=crc32(text.encode(errors="replace")),
         words=struct.pack(f"<{len(sample)}I", *sample),
-        is_bare=len(text) <= _SAMPLED_CHARACTERS and link_count <= _MOST_LINKS_OF_A_BARE_PAGE,
+        is_bare=len(text) <= _SAMPLED_CHARACTERS,
         is_opened=is_html and b"<html" in body[:2000].lower(),
         is_closed=is_html and b"</html" in body[-2000:].lower(),
         notice=_notice_in(text) if content.source != "document" else None,
     )
+
+
+def with_link_count(signature: TextSignature, count: int) -> TextSignature:
+    """Return the signature of a page that has so many links to the site's pages."""
+    return signature if count <= _MOST_LINKS_OF_A_BARE_PAGE else replace(signature, is_bare=False)
 
 
 def _notice_in(text: str) -> Notice | None:

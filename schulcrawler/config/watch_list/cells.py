@@ -20,8 +20,7 @@ from schulcrawler.finders.full_names.name import (
     split_name,
 )
 from schulcrawler.languages.wording import Message
-from schulcrawler.readers.documents.dispatch import read_document
-from schulcrawler.readers.documents.table import column_letters
+from schulcrawler.readers.documents.columns import column_letters
 from schulcrawler.readers.formats import DEFAULT_OPTIONS, File, format_of, is_document, lacks_signature
 from schulcrawler.system.charset import decode
 from schulcrawler.system.errors import UsageError
@@ -66,6 +65,8 @@ def sheets_of(file: File) -> list[Sheet]:
 
 
 def _workbook(file: File) -> list[Sheet]:
+    from schulcrawler.readers.documents.dispatch import read_document  # slow to import, and few audits have a list
+
     # The user's own file needs no capped worker, whose start would take longer than the search for the names.
     content = read_document(file, DEFAULT_OPTIONS)
     if content.obstacle:

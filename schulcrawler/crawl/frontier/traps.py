@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.kinds import personal_kinds
 from schulcrawler.finders.words import WORDS
-from schulcrawler.model import Content, Hit, PageUrl, SiteLink
+from schulcrawler.model import Content, Hit, PageUrl
 from schulcrawler.store.notes import Notes, Topic
 
 
@@ -48,10 +48,11 @@ def _starred(step: re.Match[str]) -> str:
     return "*" if _has_digit(step[0]) else step[0]
 
 
-def text_digest(contents: Iterable[Content], page_url: PageUrl, links: Iterable[SiteLink]) -> int:
+def text_digest(contents: list[Content], page_url: PageUrl) -> int:
     """Return a digest that is equal for texts that differ only in digits, dates and the choices of a filter."""
     text = " ".join(content.visible_text for content in contents)
-    narrower = (link.url for link in links if _narrows(link.url, page_url))
+    urls = {link.url.partition("#")[0] for content in contents for link in content.links}
+    narrower = (url for url in urls if _narrows(url, page_url))
     ignored = _DATE_WORDS.union(_words(unquote(" ".join([page_url.url, *narrower]))))
     return _digest(b" ".join(filterfalse(ignored.__contains__, _words(text))))
 
@@ -89,7 +90,7 @@ class Traps:
     def note_contacts(self, hits: Iterable[Hit]) -> bool:
         """Record the contacts among these hits, and return whether one is new."""
         contacts = {str(hit.listed or hit.value) for hit in hits if hit.kind in self._personal_kinds and not hit.doubt}
-        return self._notes.add_new(Topic.SEEN, (_digest(value.encode()) for value in contacts))
+        return bool(contacts) and self._notes.add_new(Topic.SEEN, (_digest(value.encode()) for value in contacts))
 
     def observe(self, page_url: PageUrl, digest: int, *, has_new_contact: bool) -> bool:
         """Record a page, and return whether it only repeats earlier ones."""

@@ -10,6 +10,7 @@ from schulcrawler.finders.phones.countries import country_of
 from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
+from schulcrawler.readers.documents.columns import column_letters
 
 MAX_COLUMNS = 16384
 
@@ -110,11 +111,6 @@ def _names_phone(label: str) -> bool:
 
 def is_heading(text: str) -> bool:
     return len(text) <= _MAX_HEADING_LENGTH and not _DATA.search(text)
-
-
-def column_letters(column: int) -> str:
-    rest, letter = divmod(column, 26)
-    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + letter)
 
 
 def number_text(value: float, number_format: str = "") -> str:

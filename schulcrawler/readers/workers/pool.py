@@ -16,7 +16,7 @@ from schulcrawler.system.processes import cores, has_crashed
 
 WORKER_COUNT = min(cores(), 8)  # More would only wait for the store.
 _OFFERS_TO_START = 60  # The pages of a smaller site take less time than a worker's start.
-_OFFERS_EACH = 16  # that may wait at a worker, so that it does not run dry while this process is busy
+_OFFERS_EACH = 48  # that may wait at a worker, so that it does not run dry while this process is busy
 _OFFER_SECONDS = 600
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class WorkerPool:
             if self._is_closed or self._size == 1 or (self._offers < _OFFERS_TO_START and not self._waiting):
                 return None
             # A document or an import may take long, so a call queues behind one only if documents set the pace.
-            free = [worker for worker in self._alive() if self._waiting or worker.has_only_short_jobs]
+            free = [worker for worker in self.workers if self._waiting or worker.has_only_short_jobs]
             worker = min(free, key=lambda worker: len(worker.jobs), default=None)
             if worker and module not in worker.modules:
                 worker.load(module)
@@ -73,6 +73,12 @@ class WorkerPool:
         """Have a worker load a module while the caller goes on."""
         with self._lock, suppress(OSError):
             (self.workers[0] if self.workers else self._start()).load(module)
+
+    def expect_offers(self, *modules: str) -> None:
+        """Have a worker get ready for calls, which it then takes from the first."""
+        self._offers = _OFFERS_TO_START
+        for module in modules if self._size > 1 else ():
+            self.prepare(module)
 
     def release(self) -> None:
         """End the workers that have no job. Later jobs start others."""
