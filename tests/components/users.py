@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from pathlib import Path
 
 from scrapy import FormRequest, Request, signals
@@ -126,4 +127,11 @@ class Amend:
             item["contents"][0].segments.append(Segment(f"nachtrag{item['url'].rpartition('/')[2]}@example.org"))
         with Path(os.environ["NOTES"]).open("a") as notes:
             print(len(workers().workers), bool(item["page"].found_ahead), file=notes)
+        return item
+
+
+class InterruptAtSheet:
+    def process_item(self, item):
+        if item["url"].endswith(".csv"):
+            signal.raise_signal(signal.SIGINT)
         return item
