@@ -73,7 +73,9 @@ def blocks_of_repeated(words: str, layout: Layout, limit: int) -> Iterator["Bloc
     for start in starts if len(starts) > 1 else ():
         # A layout of its own, so that the headings of the whole are still followed in order.
         offset, end = max(0, start - LINE_WINDOW), start + len(words)
-        yield block_at(Layout(layout.text[offset:end]), start - offset, end - offset)
+        part = Layout(layout.text[offset:end])
+        part.is_of_club = layout.is_of_club
+        yield block_at(part, start - offset, end - offset)
 
 
 class Block:

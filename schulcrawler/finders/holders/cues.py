@@ -37,7 +37,7 @@ _TOKEN = re.compile(
       | (?P<ADVERT>\b[Ss]uche(?=\ (?!nach|starten|öffnen|schließen)[^\W\d]))
       | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
-            (?<!Prof|Dipl|Vors|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ]))""",
+            (?<!Prof|Dipl|Vors|Präs|Kass|iftf|atzm|ellv|evtl|inkl|Dott|Univ|sych|-Päd)(?<!bzw|ggf|geb|tel|str|stv)\.)(?=\s[A-ZÄÖÜ]))""",
     re.VERBOSE,
 )
 _STREET = re.compile(
@@ -47,6 +47,7 @@ _STREET = re.compile(
     r"(?=[,\s]+\d{4,5}\s[A-ZÄÖÜ]))"
     rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"
     rf"(?!(?:19|20)\d\d\b){streets.POSTCODE}[ \xa0\t]{streets.TOWN}"
+    r"(?: [ST]G\b(?! [A-ZÄÖÜ]))?"  # a canton, and no club
 )
 _PRIVATE_BODY = re.compile(r"private[nr]? (?:Verein|Schul|Träger|Unternehm|Stelle|Einrichtung)")
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
@@ -65,6 +66,8 @@ _PARTICLES = LISTS["particles"]
 _PROSE_WORDS = 4
 _PRIVATE_ROLES = Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY
 _REGISTERED = re.compile(r"\be\. ?V\b")
+_REGISTERED_AFTER = re.compile(r"(?: von)?(?: [\d/]{2,7})?\.? e\. ?V\b")
+_ACRONYM = re.compile(r"[A-ZÄÖÜ]{2,4} [A-ZÄÖÜ][a-zäöü]")
 _MAX_NAME_LENGTH = 150  # characters of a line that names an organisation
 
 
@@ -233,6 +236,8 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
         return 0, NO_TAG  # "Maria Muster Schule"
     if len(words[-1]) == 1 and not lexicon.is_given_name(first.text):
         return 0, NO_TAG
+    if not is_addressed and _REGISTERED_AFTER.match(text, run[end - 1].end):
+        return 0, NO_TAG
     is_after_organisation = index > 0 and run[index - 1].tag & (Tag.ORGANISATION | Tag.DESK)
     if not is_addressed and (is_after_organisation or text.endswith(("St. ", "Sankt "), 0, first.start)):
         return 0, NO_TAG  # "Bäckerei Hans Muster", "St. Anna Eichenau"
@@ -244,7 +249,8 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     preceding = text[max(0, first.start - 12) : first.start]
     is_field = bool(_FIELD_START.search(preceding) or index) and _FIELD_END.match(text, run[end - 1].end) is not None
     if len(words) > 1:
-        if len(words) > 3 or not is_field or is_in_title or _ADJECTIVE.fullmatch(first.text):
+        is_body = _ADJECTIVE.fullmatch(first.text) or _ACRONYM.match(text, first.start)  # "TVL Eichenau"
+        if len(words) > 3 or not is_field or is_in_title or is_body or words[-1] in _PARTICLES:
             return 0, NO_TAG
         return len(words), Tag.NAME if lexicon.is_surname(words[-1]) else Tag.MAYBE_NAME
     is_announced = unaccented(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]

@@ -67,7 +67,7 @@ _TAG_BY_WORD, _TAG_BY_ENDING = (
     for table in ("words", "endings")
 )
 _TAG_BY_WORD |= dict.fromkeys(LISTS["labels"], Tag.LABEL)
-_INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|s)\Z")
+_INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|(?<!s)s)\Z")
 _NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
 _TOWN_ENDINGS = tuple(LISTS["town_endings"])
 _PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau")

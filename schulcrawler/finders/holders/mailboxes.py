@@ -16,6 +16,7 @@ _BRAND = re.compile(r"([^.]+)\.(?:com?\.)?[a-z]{2,3}")
 _TWO_NAMES = re.compile(r"[a-z]{2,}(?:-[a-z]{2,})?[._][a-z]{2,}(?:-[a-z]{2,})?\d{0,4}")
 _INITIAL_AND_NAME = re.compile(r"(?:[a-z][._-]){1,2}[a-z]{3,}(?:-[a-z]{3,})?\d{0,4}|[a-z]{3,}[._-][a-z]\d{0,4}")
 _NAME_AT_ORGANISATION = re.compile(r"([a-z]{4,})\.([a-z]+)-[a-z]{4,}")  # "oltrop.tv-eichenau"
+_FAMILY = re.compile(r"fam(?:ilie|ily)?[._-](?!und\b|in\b)([a-z]{3,})(?:-[a-z]{3,})?\d{0,4}")
 _NICKNAME = re.compile(r"[a-z]{3,}[._-]?(?:19|20)?\d\d")
 _BIRTH_YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|200\d|\d\d)\Z")
 _ROLE_TAGS = OFFICES | (ROLES & ~Tag.FAMILY) | Tag.PUPILS | Tag.SERVICE | Tag.CLASS
@@ -25,6 +26,7 @@ _ROLE_PREFIX = re.compile(
     r"|tc(?!h)[a-z]{5}|[a-z]sv\Z"
 )
 _KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
+_EMPLOYERS = tuple(LISTS["employers"])
 _MAX_CODE_LENGTH = 4  # letters
 _MAX_SEARCHED_LENGTH = 200_000  # characters of a page in which a mailbox's name is looked for
 
@@ -83,6 +85,13 @@ def is_role_mailbox(address: str) -> bool:
     return any(map(_is_role, words)) or _is_role("".join(words))
 
 
+def has_employer(block: Block) -> bool:
+    """Whether the entry is that of somebody who is paid, also on a club's page."""
+    is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
+    is_employed = is_employed or any(cue.text in LISTS["firms"] for cue in block.before)
+    return is_employed or any(cue.text in LISTS["sponsors"] for title in block.titles for cue in title.cues)
+
+
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     """Return whose an email address is, by its spelling and the block around it."""
     mailbox, is_freemail = _parse(address), is_private_provider(address)
@@ -91,8 +100,9 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     has_role = is_role_mailbox(address)
     names = [cue.text for cue in block.before + block.after if cue.tag in NAMES]
     name = block.name.text if block.name else ""
-    # Beside the mailbox's owner, a team's name may pass for a person's.
-    owners = [name] if _is_built_from(mailbox, name) else names or [""]
+    # A team's name may pass for a person's, and its domain for theirs.
+    sure_names = [cue.text for cue in block.before + block.after if cue.tag is Tag.NAME]
+    owners = [name] if _is_built_from(mailbox, name) else sure_names or [""]
     is_own_domain = not is_freemail and any(_is_own_domain(mailbox, owner) for owner in owners)
     # A surname may stand in a cell of its own.
     nearby = names + [
@@ -101,17 +111,18 @@ def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
     is_named = is_named_mailbox(address, name) or (
         (name or block.is_in_row) and any(_is_built_from(mailbox, other) for other in nearby)
     )
-    if block.label & Tag.PRIVATE or is_own_domain:
-        return "work" if is_own_domain and has_role and block.tags & OFFICES & ~Tag.CLUB else "private"
+    if block.label & Tag.PRIVATE or ((family := _FAMILY.fullmatch(mailbox.local)) and not _is_role(family[1])):
+        return "private"
+    if is_own_domain:
+        is_professional = has_employer(block) and not block.tags & (Tag.BOARD | Tag.VOLUNTEER)
+        return "work" if is_professional or (has_role and block.tags & OFFICES & ~Tag.CLUB) else "private"
     if is_freemail:
         is_organisation = not _is_built_from(mailbox, name) and _repeats_organisation(mailbox, block)
         is_credit = any(cue.text in LISTS["makers"] for cue in block.before[-2:])
-        is_in_phrase = block.is_prose or block.line_tags & (OFFICES | Tag.WORD | Tag.STREET) == Tag.WORD
-        is_loose = name or names or is_credit or is_in_phrase or _NICKNAME.fullmatch(mailbox.local)
-        is_headed = block.tags & OFFICES and not is_loose
         if _BIRTH_YEAR.search(mailbox.local):
             has_role = has_role and not all(map(_may_be_nickname, filter(_is_role, mailbox.words)))
-        has_role = has_role or bool(is_headed or (not name and _ABBREVIATION.fullmatch(mailbox.local)))
+        is_headed = block.tags & OFFICES and (block.label & Tag.DESK or _begins_as_organisation(mailbox.local))
+        has_role = has_role or bool(not name and (is_headed or _ABBREVIATION.fullmatch(mailbox.local)))
         # A short code beside a name may be the initials of their club.
         is_beside_owner = name and len("".join(mailbox.words)) > _MAX_CODE_LENGTH
         if is_organisation or (has_role and not is_named):
@@ -154,6 +165,12 @@ def _is_role(word: str) -> bool:
     return is_body or bool(tag & _ROLE_TAGS or lexicon.is_common_noun(word) or _ROLE_PREFIX.match(word))
 
 
+def _begins_as_organisation(local: str) -> bool:
+    """As "mve1921" and "chorcaecilia" do. Many names begin as "SC", "SV" or "EV"."""
+    shortest = 4 if local.startswith(("sch", "sven", "ev")) else 2
+    return any(lexicon.tag_of(local[:length]) & ORGANISATIONS for length in range(shortest, len(local)))
+
+
 def _may_be_nickname(word: str) -> bool:
     """Of a word that only its ending makes a role, as "sonnengarten" or "hartung"."""
     return lexicon.is_common_noun(word) and not (
@@ -162,9 +179,13 @@ def _may_be_nickname(word: str) -> bool:
 
 
 def _joins_names(word: str) -> bool:
-    """As "tildaprobe" does, whose first half is a given name."""
-    cuts = range(3, len(word) - 3)
-    return any(word[:cut] in GIVEN_NAMES and (word[cut:] in SURNAMES or cut > 5) for cut in cuts)
+    """As "tildaprobe" and "probetilda" do. A short given name is in many words by chance, so it needs a surname."""
+    halves = [(word[:cut], word[cut:]) for cut in range(3, len(word) - 2)]
+    return any(
+        (first in GIVEN_NAMES and len(last) > 3 and (last in SURNAMES or len(first) > 5))
+        or (last in GIVEN_NAMES and len(first) > 3 and first in SURNAMES)
+        for first, last in halves
+    )
 
 
 def _is_built_from(mailbox: _Mailbox, name: str) -> bool:

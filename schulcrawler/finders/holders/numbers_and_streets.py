@@ -5,9 +5,9 @@ from itertools import chain
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
-from schulcrawler.finders.holders.cues import CONTACTS, NAMES, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_given_name
-from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
+from schulcrawler.finders.holders.mailboxes import has_employer, is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Holder
 
 _PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
@@ -18,7 +18,7 @@ _SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
 _GENERAL_CONTACTS = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
 _LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
 _OTHER_MENTIONS = 3
-_EMPLOYERS, _VENUES = tuple(LISTS["employers"]), tuple(LISTS["venues"])
+_VENUES = tuple(LISTS["venues"])
 
 
 def holder_of_street(street: str, block: Block) -> Holder:
@@ -27,8 +27,9 @@ def holder_of_street(street: str, block: Block) -> Holder:
     if holder != "person":
         return holder
     # An imprint repeats the organisation's address under the name of whoever answers for it.
-    others = blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)
-    return "office" if any(_holder_of_street(street, other) == "office" for other in others) else holder
+    others = {_holder_of_street(street, other) for other in blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)}
+    is_under_club = block.name in block.before and tags_of(block.before[block.before.index(block.name) :]) & Tag.CLUB
+    return "office" if "office" in others else "unknown" if is_under_club and "unknown" in others else holder
 
 
 def _holder_of_street(street: str, block: Block) -> Holder:
@@ -76,7 +77,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         is_coach = any("trainer" in cue.text for cue in preceding)
         return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
     is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
-    if is_public or body is Tag.ORGANISATION or is_in_staff_table or _has_employer(block):
+    if is_public or body is Tag.ORGANISATION or is_in_staff_table or has_employer(block):
         return "office"
     if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "private"
@@ -170,7 +171,7 @@ def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool)
         return "work"
     if is_in_club or tags & (Tag.CLUB | Tag.PASTIME) or _has_private_mailbox(block):
         return "private"
-    if tags & Tag.ORGANISATION or _has_employer(block):
+    if tags & Tag.ORGANISATION or has_employer(block):
         return "work"
     if (tags | block.line_tags) & (Tag.BOARD | Tag.CLUB | Tag.ADVERT):
         return "private"
@@ -207,15 +208,10 @@ def _is_employed(block: Block, tags: Tag) -> bool:
 
 def _is_in_club(block: Block) -> bool:
     """A club's "Geschäftsführerin" or "Mitgliederverwaltung" is one more volunteer, who works from home."""
-    if not block.topic & (_CLUB_LIFE | Tag.VOLUNTEER) or _has_employer(block):
+    if not block.topic & (_CLUB_LIFE | Tag.VOLUNTEER) or has_employer(block):
         return False
     bodies = [cue for cue in block.before if cue.tag in ORGANISATIONS]
     return all(cue.tag is Tag.CLUB or cue.text.endswith(_VENUES) for cue in bodies)
-
-
-def _has_employer(block: Block) -> bool:
-    is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
-    return is_employed or any(cue.text in LISTS["sponsors"] for title in block.titles for cue in title.cues)
 
 
 def _is_own_office(block: Block) -> bool:

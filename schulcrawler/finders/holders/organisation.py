@@ -28,7 +28,7 @@ class Organisation:
 
     def __init__(self, name: str, host: str, texts: Iterable[str], page_count: int = 1) -> None:
         """`texts` are those of the start page and the imprint, each with its title first."""
-        self._page_count = page_count
+        self._page_count, self.domain = page_count, host.removeprefix("www.")
         names = [name, *_labels(host)]
         for text in texts:
             title, *lines = _MAILBOX.sub("", text).split("\n")

@@ -48,16 +48,15 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 def _rate(evidence: Evidence) -> BaseConcern:
     from schulcrawler.finders.holders.mailboxes import is_private_provider
 
-    holder, address = evidence.holder, evidence.hit.value
+    holder, address, site = evidence.holder, evidence.hit.value, evidence.organisation
     if holder == "office":
         return Concern.ROLE_ADDRESS
     if is_private_provider(address):
-        is_own = evidence.organisation and evidence.organisation.is_named_in(address)
-        is_general = holder != "private" and evidence.is_sites_own
-        return Concern.ROLE_ADDRESS if is_own or is_general else Concern.PRIVATE_PROVIDER
+        is_general = site and holder != "private" and site.is_everywhere(evidence.page_count)
+        return Concern.ROLE_ADDRESS if is_general or (site and site.is_named_in(address)) else Concern.PRIVATE_PROVIDER
     if "private" in evidence.listings:
         return Concern.LIST_OF_PEOPLE
-    if holder == "private":
+    if holder == "private" and not (site and address.endswith(f"@{site.domain}")):
         return Concern.PRIVATE_MAILBOX
     if "staff" in evidence.listings and holder != "unknown":
         return Concern.STAFF_LIST

@@ -56,7 +56,8 @@ def prevailing_country(text: str) -> str | None:
     counts.update(_regions(cue) for cue in _ADDRESS.finditer(text) if cue["prefix"] or cue["postcode"])
     counts.update(str(found.lastgroup) for found in _GROUPING.finditer(text))
     unclear = counts.pop("AT CH", 0)
-    counts.update({region: unclear for region in ("AT", "CH") if counts[region]})
+    by_spelling = ["AT"] if "ß" in text else ["CH"] if "strasse" in text else []
+    counts.update(dict.fromkeys([region for region in ("AT", "CH") if counts[region]] or by_spelling, unclear))
     return next((region for region, count in counts.items() if count * 2 > counts.total()), None)
 
 

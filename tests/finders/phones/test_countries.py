@@ -53,6 +53,8 @@ def test_a_cell_is_read_with_its_row(product, name, body):
         ("en-US", "Welcome to the site of our school", "US"),
         ("de", "Ruf uns an: 079 392 00 13", "CH"),
         ("de", "Der Verein: Amselweg 3, 1010 Wien, +43 664 3920145", "AT"),
+        ("de", "Viel Spaß! Amselweg 3, 1010 Wien", "AT"),
+        ("de", "Amselstrasse 3, 8001 Zürich", "CH"),
     ],
 )
 def test_a_themes_language_names_no_country(language, text, region):
