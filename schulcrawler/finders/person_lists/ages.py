@@ -27,15 +27,28 @@ _CLASS = at_word(
       | (?:{_ARTICLE}|(?<=Liste\ )){_GRADE}[a-f]\b | \A{_GRADE}[a-fA-F]\Z""",
 )
 _CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler")
-_AGE_GROUP = at_word(
+AGE_GROUP = at_word(
     "A-GJMSUWbmuw0-9",
-    rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))[mw]?(?![\w,.]?\d|\w)
+    rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))[mwMW]?(?![\w,.]?\d|\w)
       | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini | JFM\b
-      | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm]ännliche)\ [A-G]\b(?![.-])
-      | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
+      | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
+      | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
+      | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
       | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
 )
-ADULT_AGE_GROUP = at_word("UÜMW", r"(?:U\ ?2\d|[ÜMW]\ ?[3-8][05])\b")
+ADULT_TEAM = at_word(
+    "ADEFHMRSUÜWZ12",
+    rf"""(?:U\ ?2\d|[ÜMW]\ ?[3-8][025]|AH|Aktiven?|Reserve)\b | (?:Herren|Damen|Männer|Frauen)(?:mannschaft|team)?(?![a-z])
+      | Senior | Erwachsene | (?:Erste|Zweite|[12]\.)\ Mannschaft
+      | (?:\A|{_ARTICLE})(?:Erste|Zweite)n?\b(?!\ [A-ZÄÖÜ])""",
+)
+# A few of the young among adults, or something that adults do for them.
+_ASIDE = re.compile(
+    r"[\w-]+(?:[Ss]pieler|[Tt]alent|hoffnung|hüter|kicker|kräfte)\w*|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
+    r"|\b[Aa]us der (?:eigenen )?Jugend\b|\b[Bb]este[rn]? Jugendliche|Jugend(?:preis|wertung)|Einlaufkind"
+    r"|\b(?:(?:[Aa]us|[Ii]n|\w+e[rn]|\w+[sn]) (?:der|unserer)(?: eigenen)?|mit \w+) (?:[AB]-Ju[gn]\w+|U ?1[789][mw]?)\b"
+    r"|\b(?:[Nn]ach|[Vv]or) dem Spiel der \S+"
+)
 _ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?<=Klasse\ ){_GRADE}\b")
 # After a street, "4a" would be a house number.
 _CLASS_OR_AGE = at_word(
@@ -52,19 +65,22 @@ _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft"
 _THANKS_TO = re.compile(r"[Dd]ank (?:de[rs]|eine[rs]) ")  # a preposition, which thanks nobody
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
+_YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
+YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
-    r"|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
+    rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
     r"|kinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament))"
     r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z|jugend\w*(?:meisterschaft|turnier|pokal|liga)"
 )
 _ABOUT_CHILDREN = re.compile(r"arbeit|schutz|ordnung|bildung|foerder|herberge")
 _ADULT_WORK = re.compile(
     r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|ehrengaeste|buecher|werke)(?:n|in|innen)?\Z"
-    r"|\A(?:lehrerteam|ansprechperson|organisat)"
+    r"|\A(?:lehrerteam|ansprechperson|organisat|coach|trainer)"
 )
+_OBJECT = re.compile(r" (?:mit|gegen|bei|beim|besucht|schlägt|besiegt) ")
 _YOUNGEST, _OLDEST = 2, 17  # years
 
 
@@ -82,7 +98,7 @@ def _group_of_word(written: str) -> Group | None:
     tag = tag_of(word) if written[0].isupper() else NO_TAG
     if word in LISTS["children"]:
         return None if word in ("jungs", "maedels") else Group.YOUNG  # Adults say these of their teams too.
-    if word.removesuffix("s").removesuffix("in") in LISTS["players"]:
+    if word.removesuffix("s").removesuffix("in") in LISTS["players"] or word.startswith("tabellen"):
         return None
     if tag & _ROLES or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS
@@ -112,20 +128,25 @@ def young_in(text: str) -> Group | None:
     return Group.YOUNG if Group.YOUNG in _groups_in(text) else None
 
 
+def about_young(text: str) -> Group | None:
+    """Return how a text speaks of children, other than in passing."""
+    return young_in(text) and young_in(_ASIDE.sub("", text))
+
+
 def names_age(text: str) -> bool:
     """Whether a text gives a class, an age group or a child's year of birth."""
     return _names_group(text) or any(map(is_childs_year, map(int, BORN_IN.findall(text))))
 
 
 def _names_group(text: str) -> bool:
-    if _AGE_GROUP.search(text):
+    if AGE_GROUP.search(text):
         return True
     return bool(_CLASS.search(text) or (("Klasse" in text or "ssler" in text) and _CLASS_IN_WORDS.search(text)))
 
 
 def team_in(text: str) -> str:
     """Return the first age group or class that a text names, or nothing."""
-    found = _AGE_GROUP.search(text) or _ANY_CLASS.search(text)
+    found = AGE_GROUP.search(text) or _ANY_CLASS.search(text)
     return found[1] if found else ""
 
 
@@ -133,7 +154,7 @@ def group_of(heading: str) -> Group | None:
     """Return whom a heading announces. "Trainer der E-Jugend" are adults, and "E-Jugend mit Trainer" are not."""
     if not names_adults(heading):
         return young_in(heading)
-    main = heading.partition(" mit ")[0]
+    main = _OBJECT.split(heading)[0]
     return Group.ADULTS if names_adults(main) else young_in(main) or Group.ADULTS
 
 

@@ -148,12 +148,8 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
             gap = 0
         else:
             gap += 1
-            if (
-                entries
-                and line.level is None
-                and len(entries[-1].further) + 1 == gap
-                and "\t" not in entries[-1].line.text
-            ):
+            is_card = entries and "\t" not in entries[-1].line.text.replace(":\t", "", 1)
+            if is_card and line.level is None and len(entries[-1].further) + 1 == gap:
                 entries[-1].further.append(line.text)
     yield _with_sure_names(entries)
 

@@ -9,9 +9,12 @@ from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
 from schulcrawler.finders.person_lists.ages import (
-    ADULT_AGE_GROUP,
+    ADULT_TEAM,
+    AGE_GROUP,
     NUMBERED_CLASS,
+    YOUNG_MEMBER,
     Group,
+    about_young,
     is_childs_entry,
     is_childs_year,
     names_adults,
@@ -32,7 +35,7 @@ _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
 _SAMPLE = 60  # entries, by which the columns of a long list are judged
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
-_SENTENCE_END = re.compile(r"(?<=[a-zäöüß)]{3})[.!?;] ")
+_SENTENCE_END = re.compile(r"[.!?;](?<=(?:[a-zäöüß)]{3}|U\d\d|\d:\d).) ")
 _REMARK = re.compile(r" ?\([^()]{1,30}\)|, [^,.]{1,20}(?=[,.])")
 _HOURS = re.compile(r"\d ?(?:[-–]|bis) ?[\d.:]+ ?(?:Uhr|h)\b|\A(?:Montag|Dienstag|Mittwoch|Donnerstag|Freitag)s?:")
 _CONTACT = re.compile(r"@|(?<![\d.,:])[0+]\d(?:[ /()-]{0,3}\d){7}")
@@ -43,16 +46,18 @@ _OPEN_TO_PUPILS = re.compile(r"Redaktion|Autor|Ansprechpartner|Helfer|Jury")
 _AGE = re.compile(r"\bAlter\b")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[4-9]|1[0-7])(?!\S)")
 _JUBILEE = re.compile(r"\b(?:25|[3-7]0) Jahre\b")  # beside which "10 Jahre" is no age
+_LED = re.compile(r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite|[Gg]ecoach)t")
+_BY = re.compile(r"\bvon (?:den \w+ )?\Z")
 _LOOKING_AFTER = re.compile(
-    r"\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite)t"
-    r"(?: (?:wurden?|werden|haben|von)\b|\W*\Z)|\bTraining (?:übern|leite)|\b(?:sprachen|leiteten)\b|Unter den Gästen"
+    rf"{_LED.pattern}(?: (?:wurden?|werden|wird|haben|von)\b|\W*\Z)"
+    r"|\bTraining (?:übern|leite)|\b(?:sprachen|leiteten)\b|Unter den Gästen"
 )
 _THANKS = re.compile(r"danken\b|Dankeschön")
-_AS_ADULTS = re.compile(r"\b(?:für|seit) \d\d[ -][Jj][aä]hr|\bals (?:[a-z]+ )?(\w+)")
+_AS_ADULTS = re.compile(r"\b(?:für|seit) \d\d[ -][Jj][aä]hr|\b(?:als|im|in) (?:[a-z]+ )?(\w+)")
 _ENUMERATION = re.compile(r"(?:(?:,| und| sowie)?(?: [^\W\da-zäöü][\w-]*)+)*")
 _FEWEST_TEAMS = 3
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
-_LOOK_AHEAD = 400  # characters after a name, in which its class may follow
+_LOOK_AHEAD = 400  # characters around a name, in which its sentence may end
 
 _Judged = tuple[Line, PersonList, Doubt | None]
 
@@ -189,7 +194,8 @@ def _judge_report(entries: list[Entry]) -> _Judged | None:
 
 def _are_coaches(rows: list[Entry]) -> bool:
     """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
-    sizes = Counter(entry.team for entry in rows for _ in entry.people if entry.team)
+    members = {(entry.team, one.name) for entry in rows for one in entry.people if entry.group is not Group.ADULTS}
+    sizes = Counter(team for team, _ in members if team)
     if len(sizes) < _FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
         return False
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
@@ -239,37 +245,42 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return True
     is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
     is_announced = entry.group is not None and not is_card_of_adult
-    return is_announced or is_childs_entry("\t".join([beside, *entry.further[:1]]))
+    return is_announced or bool(YOUNG_MEMBER.search(beside)) or is_childs_entry("\t".join([beside, *entry.further[:1]]))
 
 
-def _are_in_charge(before: str, after: str) -> bool:
+def _are_in_charge(sentence: str, after: str) -> bool:
     """Whether the words around an enumeration make it one of adults: "werden von … betreut"."""
     rest = _SENTENCE_END.split(_ENUMERATION.sub("", after, count=1))[0][:_LEAD_IN]
     if (role := _AS_ADULTS.search(rest)) and (not role[1] or names_adults(role[1])):
         return True
-    if _THANKS.search(before) and not young_in(before):
+    if _THANKS.search(sentence) and not young_in(sentence):
         return True
-    return _LOOKING_AFTER.search(f"{before} {rest}" if before.endswith("von ") else before) is not None
+    return bool(_LOOKING_AFTER.search(sentence[-2 * _LEAD_IN :]) or (_BY.search(sentence) and _LED.search(rest)))
 
 
 def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
     """Yield those who may be children, each with whether that is sure. A word before names holds for all of them."""
     text, position, is_adult, is_young = entry.line.text, 0, False, False
-    of_paragraph = young_in(entry.beside)
-    if of_paragraph and ADULT_AGE_GROUP.search(text):
+    of_paragraph = about_young(entry.beside)
+    is_contest = bool(of_paragraph and TAKING_PART.search(text))
+    teams = set(AGE_GROUP.findall(text)) if of_paragraph and not is_contest else ()
+    if len(teams) >= max(_FEWEST_TEAMS, len(entry.people) / 2):
+        return  # A name or two for each age group are its coaches.
+    if of_paragraph and ADULT_TEAM.search(text):
         of_paragraph = Group.YOUNG  # Which name belongs to which age group stays open.
     for person in entry.people:
         between, is_first, position = text[position : person.start], not position, person.end
         if is_first or ". " in between or ":" in between or len(_REMARK.sub("", between, count=1)) > len(" sowie "):
             sentence = _SENTENCE_END.split(between)[-1]
             lead_in = sentence[-_LEAD_IN * (2 if sentence.endswith(": ") else 1) :]
-            is_adult = names_adults(lead_in) or _are_in_charge(lead_in, text[person.end : person.end + _LOOK_AHEAD])
-            is_young = young_in(lead_in) is not None and not ADULT_AGE_GROUP.search(lead_in)
+            is_adult = names_adults(lead_in) or _are_in_charge(sentence, text[person.end : person.end + _LOOK_AHEAD])
+            is_young = young_in(lead_in) is not None and not ADULT_TEAM.search(lead_in)
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue
-        # A class that a long paragraph comes to much later says nothing of this name.
-        is_in_class = of_paragraph is Group.PUPILS and names_age(text[: person.end + _LOOK_AHEAD])
+        start, stop = max(0, person.start - _LOOK_AHEAD), person.end + _LOOK_AHEAD
+        own = _SENTENCE_END.split(text[start : person.start])[-1] + _SENTENCE_END.split(text[person.end : stop])[0]
+        is_in_class = of_paragraph is Group.PUPILS and (is_contest or names_age(own))
         if is_young or is_in_class or is_childs_entry(remark.lstrip()) or entry.group is Group.PUPILS:
             yield person, True
         elif of_paragraph or entry.group:

@@ -77,7 +77,7 @@ class Headings:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text), text))
                 self.announcement = text if self._outline[-1][1] else self.announcement
-        elif _is_paragraph(line, people):
+        elif _is_paragraph(line, people) or (line.is_prose and self._idle > MENU_LINES):
             self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._idle, self.columns = 0, ""
             self.follows_classes = self.follows_classes or names_age(text)

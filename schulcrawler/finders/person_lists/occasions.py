@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from schulcrawler.finders.holders.cues import is_prose
-from schulcrawler.finders.person_lists.ages import Group, group_of
+from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, young_in
 
 # Where children are about, it is they who are named for these. A plural such as "Turniere" tells of no event.
 TAKING_PART = re.compile(
@@ -43,6 +43,8 @@ class Setting(NamedTuple):
     group: Group | None  # by its title, its file's name or its path
     is_young: bool  # They speak of children, but may mean the whole site or department.
     is_school: bool
+    is_web_page: bool
+    is_grown_up: bool  # Its path names an adults' team.
 
 
 def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting:
@@ -53,10 +55,13 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     of_title = group_of(top[0]) if len(top[0]) <= MAX_HEADING_LENGTH and not is_prose(top[0]) else None
     # A web page's title also names the site, so a word such as "Kinder" says little there.
     own = None if is_web_page and of_title is Group.YOUNG else of_title
+    is_grown_up = not young_in(as_title(path)) and any(ADULT_TEAM.match(as_title(one)) for one in path.split("/"))
     return Setting(
-        own or of_name or (of_path if of_path is Group.PUPILS else None),
+        own or of_name or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),
         of_path is Group.YOUNG or any(group_of(line) in (Group.YOUNG, Group.PUPILS) for line in lines),
         any(map(_SCHOOL.search, lines)) or _SCHOOL_LIFE.search(text) is not None,
+        is_web_page,
+        is_grown_up,
     )
 
 

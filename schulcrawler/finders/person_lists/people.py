@@ -10,6 +10,7 @@ from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.cues import ORGANISATIONS
 from schulcrawler.finders.holders.lexicon import LISTS
+from schulcrawler.finders.person_lists.ages import YOUNG_MEMBER
 
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
 # A given name after which the sentence goes on has no surname.
@@ -19,6 +20,7 @@ _FIELD_START = re.compile(r"(?:\A|  |[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
 _INITIAL_CELL = re.compile(r"\w\.(?:\t|, )|[^mw]\t")
 _STREET = re.compile(r"(?:stra?(?:sse)?|weg|gasse|allee|platz)\Z")
+_SCORE = re.compile(r" \(\d\d?(?:/\d| Punkte| Tore?)?[),]")
 _PREPOSITIONS = (" aus ", " den ", " der ", " vom ", " zu ", " zur ")  # In a sentence, these are no part of a name.
 FEWEST_PEOPLE = 5
 FEWEST_NAMES = 3  # that the lists know, in a text that names five people
@@ -50,6 +52,7 @@ def _word(written: str) -> _Word:
     plain = unaccented(written)
     tag, is_code = lexicon.tag_of(plain), written.isupper() and 1 < len(written) <= 3
     is_street = _STREET.search(plain) is not None and not lexicon.is_surname(plain)
+    is_code = is_code or (YOUNG_MEMBER.match(written) is not None and not lexicon.is_surname(plain))
     is_ordinary = tag or plain in LISTS["not_names"] or lexicon.is_common_noun(plain)
     is_given = lexicon.is_given_name(plain) and not is_code and plain != "kader"
     may_be_name = not (is_code or is_street) and (is_given or plain in lexicon.SURNAMES or not is_ordinary)
@@ -167,6 +170,8 @@ class _NameReader:
         start = self._found[first].start()
         is_inside = start > 1 and self._line[start - 2].islower()
         is_pair = is_inside and self._is_joined(first) and not self._is_joined(first + 1)
+        if self._is_joined(first) and not other.is_given and self._has_score(first + 1):
+            return True
         if is_pair and self._gaps[first + 1] == ", " and self._is_joined(first + 2):
             return any(word.is_given for word in self._words[first + 2 : first + 4])
         if is_pair and other.is_given:
@@ -178,10 +183,14 @@ class _NameReader:
         words, limit = self._words, index + 3
         while index < limit and words[index].is_given and self._is_joined(index):
             following = words[index + 1]
-            if not (following.may_be_name or lexicon.may_be_surname(following.plain)):
+            if not (following.may_be_name or lexicon.may_be_surname(following.plain) or self._has_score(index + 1)):
                 break
             index += 1
         return index
+
+    def _has_score(self, index: int) -> bool:
+        """Whether a player's goals or points follow a word: "Probe (12)"."""
+        return _SCORE.match(self._line, self._found[index].end()) is not None
 
     def _is_surname_cell(self, index: int) -> bool:
         word = self._words[index]

@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from schulcrawler.finders.person_lists.ages import ADULT_AGE_GROUP, Group, group_of, names_adults, young_in
+from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, about_young, group_of, names_adults, team_in, young_in
 from schulcrawler.finders.person_lists.entries import Entry, with_roles
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.occasions import BEING_THERE, GROWN_UP, PUPILS_BODY, TAKING_PART, Setting
-from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names, people_in, people_in_prose
+from schulcrawler.finders.person_lists.people import FEWEST_NAMES, count_names, people_in, people_in_prose
 from schulcrawler.model import NEW_PART
 
 _MAX_GAP = 7  # lines between two paragraphs or names
 _MAX_PARAGRAPHS = 40  # A longer text is a book or a chronicle, of which its opening says little.
+_BYLINE = 4  # lines
 _OPENING = 300  # characters
-# A few of the young among adults, or something that adults do for them.
-_ASIDE = re.compile(
-    r"\w+(?:spieler|talent|hoffnung|hüter|kicker|kräfte)\w*|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
-    r"|\b[Aa]us der (?:eigenen |[AB]-)?Jugend\b|\b[Bb]este[rn]? Jugendliche|Jugend(?:preis|wertung)"
-)
 _NO_CHILDS_LINE = re.compile(r"@|\b19\d\d\b|\d{5}|\d ?(?:Uhr|h)\b|Mutter|Vater|\b(?:Text|Musik|Fotos?|Bericht):")
 _CAPTION = re.compile(r"\bv\. ?l\.|[Vv]on links")
 _SPEAKERS = re.compile(r"(?:Schüler|Klassen)sprecher[^.]*wählt|wählt[^.]*(?:Schüler|Klassen)sprecher")
@@ -31,21 +28,28 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
     """Yield the lines of each report that name people, each with whom it speaks of."""
     for heading, part, names in _parts(lines, setting):
         paragraphs = [line.text for line in part if line.is_prose]
-        if len(paragraphs) > _MAX_PARAGRAPHS or names < FEWEST_PEOPLE:
+        if len(paragraphs) > _MAX_PARAGRAPHS or names < FEWEST_NAMES:
             continue
-        sentences = [line.text for line in part if line.text.count(" ") > 1 and "\t" not in line.text][:2]
+        # With no heading, a menu may stand above the headline.
+        first = 0 if heading or not setting.is_web_page else next((at for at, one in enumerate(part[1:]) if one.is_prose), 0)
+        sentences = [line.text for line in part[first:] if line.text.count(" ") > 1 and "\t" not in line.text][:2]
         opening = " ".join(sentences)[:_OPENING]
         is_council = bool(PUPILS_BODY.search(heading) or _SPEAKERS.search(opening))
         is_council = is_council and setting.is_school and not _TEACHER.search(heading)
-        group = Group.PUPILS if is_council else group_of(heading)
+        group = Group.PUPILS if is_council else group_of(heading) or (_category(part) if heading else None)
         if group is Group.ADULTS or len(set(_YEAR.findall(" ".join(paragraphs)))) >= _CHRONICLE_YEARS:
             continue
-        if group is Group.YOUNG and _HEADLINE.search(heading) and _young_in(heading):
+        if group is Group.YOUNG and _HEADLINE.search(heading) and about_young(heading):
             group = Group.PUPILS  # A headline is about these people, and a bare "Jugend" only names a department.
-        if group is not Group.PUPILS and not GROWN_UP.search(opening):
-            group = _young_in(opening) or group or (setting.group if setting.group is not Group.ADULTS else None)
-        is_mixed = bool(group and ADULT_AGE_GROUP.search(f"{heading} {opening}"))
-        group = Group.YOUNG if is_mixed else group
+        # Children whom only the opening mentions may be the first of many teams.
+        is_titled = group is not None or setting.group is Group.PUPILS
+        if setting.is_grown_up and not is_titled:
+            continue
+        is_mixed = any(map(ADULT_TEAM.search, [heading, *([] if is_titled else paragraphs)]))
+        if group is not Group.PUPILS and not GROWN_UP.search(f"{heading} {opening}"):
+            own = setting.group if setting.group is not Group.ADULTS else None
+            group = own if own is Group.PUPILS else about_young(opening) or group or own
+        group = Group.YOUNG if group and is_mixed else group
         is_implied = setting.group is not Group.ADULTS and (setting.is_young or setting.is_school)
         if not (group or is_implied):
             if not any(map(young_in, paragraphs)):
@@ -55,8 +59,10 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         yield list(_entries(heading, part, group, is_young=is_young, is_council=is_council))
 
 
-def _young_in(text: str) -> Group | None:
-    return young_in(text) and young_in(_ASIDE.sub("", text))
+def _category(part: list[Line]) -> Group | None:
+    """Return whom the few short lines between a headline and its first paragraph announce."""
+    byline = [line.text for line in takewhile(lambda line: not line.is_prose, part[:_BYLINE])]
+    return Group.PUPILS if len(byline) < _BYLINE and group_of(" ".join(byline)) is Group.PUPILS else None
 
 
 def _entries(
@@ -85,13 +91,13 @@ def _entries(
             entry = Entry(line, with_roles(text, people), Group.PUPILS, "")
             role = following.text if following and following.text.count(" ") < 2 and ":" not in following.text else ""
             beside = f"{entry.beside} {role}"
-            if not (is_adult(beside) or _NO_CHILDS_LINE.search(beside) or ADULT_AGE_GROUP.search(beside)):
+            if not (is_adult(beside) or _NO_CHILDS_LINE.search(beside) or ADULT_TEAM.search(beside)):
                 yield entry
 
 
 def _opens_with_children(paragraph: str, first_name: int) -> bool:
-    is_mixed = GROWN_UP.search(paragraph) or ADULT_AGE_GROUP.search(paragraph)
-    return not is_mixed and _young_in(paragraph[: min(first_name, _OPENING)]) is not None
+    is_mixed = GROWN_UP.search(paragraph) or ADULT_TEAM.search(paragraph)
+    return not is_mixed and about_young(paragraph[: min(first_name, _OPENING)]) is not None
 
 
 def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line], int]]:
@@ -100,6 +106,8 @@ def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line
     part: list[Line] = []
     for line in lines:
         is_inner = line.level is None or (line.level > level and has_inner and not names_adults(line.text))
+        if not part and line.level and line.level > level and " " in line.text and team_in(heading):
+            continue  # a headline's second line
         if not is_inner or gap > _MAX_GAP:
             yield heading, part, names
             part, gap, names = [], 0, 0
