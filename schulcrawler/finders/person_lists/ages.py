@@ -29,7 +29,8 @@ _CLASS = at_word(
 _CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler")
 AGE_GROUP = at_word(
     "A-GJMSUWbmuw0-9",
-    rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))[mwMW]?(?![\w,.]?\d|\w)
+    rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7]))[mwMW]?
+        (?![\w,.]?\d|\w)
       | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini | JFM\b
       | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
       | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
@@ -38,16 +39,16 @@ AGE_GROUP = at_word(
 )
 ADULT_TEAM = at_word(
     "ADEFHMRSUÜWZ12",
-    rf"""(?:U\ ?2\d|[ÜMW]\ ?[3-8][025]|AH|Aktiven?|Reserve)\b | (?:Herren|Damen|Männer|Frauen)(?:mannschaft|team)?(?![a-z])
-      | Senior | Erwachsene | (?:Erste|Zweite|[12]\.)\ Mannschaft
+    rf"""(?:U\ ?2\d|[ÜMW]\ ?[3-8][025]|AH|Aktiven?|Reserve)\b | Senior | Erwachsene
+      | (?:Herren|Damen|Männer|Frauen)(?:mannschaft|team)?(?![a-z]) | (?:Erste|Zweite|[12]\.)\ Mannschaft
       | (?:\A|{_ARTICLE})(?:Erste|Zweite)n?\b(?!\ [A-ZÄÖÜ])""",
 )
 # A few of the young among adults, or something that adults do for them.
 _ASIDE = re.compile(
-    r"[\w-]+(?:[Ss]pieler|[Tt]alent|hoffnung|hüter|kicker|kräfte)\w*|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
+    r"(?<![\w-])[\w-]+(?:[Ss]pieler|[Tt]alent|hoffnung|hüter|kicker|kräfte)\w*|\b(?:[Nn]ach|[Vv]or) dem Spiel der \S+"
     r"|\b[Aa]us der (?:eigenen )?Jugend\b|\b[Bb]este[rn]? Jugendliche|Jugend(?:preis|wertung)|Einlaufkind"
     r"|\b(?:(?:[Aa]us|[Ii]n|\w+e[rn]|\w+[sn]) (?:der|unserer)(?: eigenen)?|mit \w+) (?:[AB]-Ju[gn]\w+|U ?1[789][mw]?)\b"
-    r"|\b(?:[Nn]ach|[Vv]or) dem Spiel der \S+"
+    r"|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
 )
 _ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?<=Klasse\ ){_GRADE}\b")
 # After a street, "4a" would be a house number.
@@ -80,6 +81,7 @@ _ADULT_WORK = re.compile(
     r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|ehrengaeste|buecher|werke)(?:n|in|innen)?\Z"
     r"|\A(?:lehrerteam|ansprechperson|organisat|coach|trainer)"
 )
+_NO_ROLE = re.compile(r"\Atabellen|waerts\Z|\Agegenwart")  # though they end like one
 _OBJECT = re.compile(r" (?:mit|gegen|bei|beim|besucht|schlägt|besiegt) ")
 _YOUNGEST, _OLDEST = 2, 17  # years
 
@@ -98,7 +100,7 @@ def _group_of_word(written: str) -> Group | None:
     tag = tag_of(word) if written[0].isupper() else NO_TAG
     if word in LISTS["children"]:
         return None if word in ("jungs", "maedels") else Group.YOUNG  # Adults say these of their teams too.
-    if word.removesuffix("s").removesuffix("in") in LISTS["players"] or word.startswith("tabellen"):
+    if word.removesuffix("s").removesuffix("in") in LISTS["players"] or _NO_ROLE.search(word):
         return None
     if tag & _ROLES or word in LISTS["adults"] or word.endswith(_ADULT_ENDINGS):
         return Group.ADULTS

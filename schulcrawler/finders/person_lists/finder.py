@@ -57,7 +57,7 @@ _AS_ADULTS = re.compile(r"\b(?:für|seit) \d\d[ -][Jj][aä]hr|\b(?:als|im|in) (?
 _ENUMERATION = re.compile(r"(?:(?:,| und| sowie)?(?: [^\W\da-zäöü][\w-]*)+)*")
 _FEWEST_TEAMS = 3
 _LEAD_IN = 45  # characters before a name, in which a word may say who that is
-_LOOK_AHEAD = 400  # characters around a name, in which its sentence may end
+_LOOK_AHEAD = 400  # characters after a name, in which its class may follow
 
 _Judged = tuple[Line, PersonList, Doubt | None]
 
@@ -278,9 +278,10 @@ def _children_in_paragraph(entry: Entry) -> Iterator[tuple[Person, bool]]:
         remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
         if is_adult or person.form == "addressed" or entry.group is Group.ADULTS or names_adults(remark):
             continue
-        start, stop = max(0, person.start - _LOOK_AHEAD), person.end + _LOOK_AHEAD
-        own = _SENTENCE_END.split(text[start : person.start])[-1] + _SENTENCE_END.split(text[person.end : stop])[0]
-        is_in_class = of_paragraph is Group.PUPILS and (is_contest or names_age(own))
+        own = _SENTENCE_END.split(text[: person.start])[-1] + _SENTENCE_END.split(text[person.end :])[0]
+        is_in_class = of_paragraph is Group.PUPILS and names_age(
+            text[: person.end + _LOOK_AHEAD] if is_contest else own
+        )
         if is_young or is_in_class or is_childs_entry(remark.lstrip()) or entry.group is Group.PUPILS:
             yield person, True
         elif of_paragraph or entry.group:

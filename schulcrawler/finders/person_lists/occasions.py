@@ -43,8 +43,6 @@ class Setting(NamedTuple):
     group: Group | None  # by its title, its file's name or its path
     is_young: bool  # They speak of children, but may mean the whole site or department.
     is_school: bool
-    is_web_page: bool
-    is_grown_up: bool  # Its path names an adults' team.
 
 
 def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting:
@@ -60,8 +58,6 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
         own or of_name or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),
         of_path is Group.YOUNG or any(group_of(line) in (Group.YOUNG, Group.PUPILS) for line in lines),
         any(map(_SCHOOL.search, lines)) or _SCHOOL_LIFE.search(text) is not None,
-        is_web_page,
-        is_grown_up,
     )
 
 

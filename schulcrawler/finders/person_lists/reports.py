@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
-from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, about_young, group_of, names_adults, team_in, young_in
+from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, about_young, group_of, names_adults, young_in
 from schulcrawler.finders.person_lists.entries import Entry, with_roles
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.occasions import BEING_THERE, GROWN_UP, PUPILS_BODY, TAKING_PART, Setting
@@ -13,7 +12,7 @@ from schulcrawler.model import NEW_PART
 
 _MAX_GAP = 7  # lines between two paragraphs or names
 _MAX_PARAGRAPHS = 40  # A longer text is a book or a chronicle, of which its opening says little.
-_BYLINE = 4  # lines
+_BYLINE = 3  # lines below a headline, which may give its date and category
 _OPENING = 300  # characters
 _NO_CHILDS_LINE = re.compile(r"@|\b19\d\d\b|\d{5}|\d ?(?:Uhr|h)\b|Mutter|Vater|\b(?:Text|Musik|Fotos?|Bericht):")
 _CAPTION = re.compile(r"\bv\. ?l\.|[Vv]on links")
@@ -30,39 +29,33 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         paragraphs = [line.text for line in part if line.is_prose]
         if len(paragraphs) > _MAX_PARAGRAPHS or names < FEWEST_NAMES:
             continue
-        # With no heading, a menu may stand above the headline.
-        first = 0 if heading or not setting.is_web_page else next((at for at, one in enumerate(part[1:]) if one.is_prose), 0)
-        sentences = [line.text for line in part[first:] if line.text.count(" ") > 1 and "\t" not in line.text][:2]
-        opening = " ".join(sentences)[:_OPENING]
+        lead = next((row for row, line in enumerate(part) if line.is_prose), 0)
+        start = part[lead - 1 :] if lead > _BYLINE else part  # More lines than that are a menu.
+        opening = " ".join([one.text for one in start if one.text.count(" ") > 1 and "\t" not in one.text][:2])[
+            :_OPENING
+        ]
+        byline = group_of(" ".join(line.text for line in part[:lead])) if heading and lead <= _BYLINE else None
         is_council = bool(PUPILS_BODY.search(heading) or _SPEAKERS.search(opening))
         is_council = is_council and setting.is_school and not _TEACHER.search(heading)
-        group = Group.PUPILS if is_council else group_of(heading) or (_category(part) if heading else None)
-        if group is Group.ADULTS or len(set(_YEAR.findall(" ".join(paragraphs)))) >= _CHRONICLE_YEARS:
+        group = Group.PUPILS if is_council else group_of(heading) or (byline if byline is Group.PUPILS else None)
+        if (group or setting.group) is Group.ADULTS or len(
+            set(_YEAR.findall(" ".join(paragraphs)))
+        ) >= _CHRONICLE_YEARS:
             continue
         if group is Group.YOUNG and _HEADLINE.search(heading) and about_young(heading):
             group = Group.PUPILS  # A headline is about these people, and a bare "Jugend" only names a department.
         # Children whom only the opening mentions may be the first of many teams.
         is_titled = group is not None or setting.group is Group.PUPILS
-        if setting.is_grown_up and not is_titled:
-            continue
         is_mixed = any(map(ADULT_TEAM.search, [heading, *([] if is_titled else paragraphs)]))
         if group is not Group.PUPILS and not GROWN_UP.search(f"{heading} {opening}"):
-            own = setting.group if setting.group is not Group.ADULTS else None
-            group = own if own is Group.PUPILS else about_young(opening) or group or own
+            group = Group.PUPILS if setting.group is Group.PUPILS else about_young(opening) or group or setting.group
         group = Group.YOUNG if group and is_mixed else group
-        is_implied = setting.group is not Group.ADULTS and (setting.is_young or setting.is_school)
-        if not (group or is_implied):
+        if not (group or setting.is_young or setting.is_school):
             if not any(map(young_in, paragraphs)):
                 continue
             is_mixed = True
         is_young = not (is_mixed or GROWN_UP.search(heading) or any(GROWN_UP.search(line.text) for line in part))
         yield list(_entries(heading, part, group, is_young=is_young, is_council=is_council))
-
-
-def _category(part: list[Line]) -> Group | None:
-    """Return whom the few short lines between a headline and its first paragraph announce."""
-    byline = [line.text for line in takewhile(lambda line: not line.is_prose, part[:_BYLINE])]
-    return Group.PUPILS if len(byline) < _BYLINE and group_of(" ".join(byline)) is Group.PUPILS else None
 
 
 def _entries(
@@ -106,7 +99,7 @@ def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line
     part: list[Line] = []
     for line in lines:
         is_inner = line.level is None or (line.level > level and has_inner and not names_adults(line.text))
-        if not part and line.level and line.level > level and " " in line.text and team_in(heading):
+        if not part and line.level and line.level > level and " " in line.text and young_in(heading) is Group.PUPILS:
             continue  # a headline's second line
         if not is_inner or gap > _MAX_GAP:
             yield heading, part, names
