@@ -243,8 +243,7 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):
         return True
-    is_card_of_adult = len(entry.further) <= 2 and names_adults(entry.further[0]) if entry.further else False
-    is_announced = entry.group is not None and not is_card_of_adult
+    is_announced = entry.group is not None and not (0 < len(entry.further) <= 2 and names_adults(entry.further[0]))
     return is_announced or bool(YOUNG_MEMBER.search(beside)) or is_childs_entry("\t".join([beside, *entry.further[:1]]))
 
 

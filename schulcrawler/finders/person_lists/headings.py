@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.person_lists.ages import BORN_IN, Group, group_of, names_adults, names_age, young_in
+from schulcrawler.finders.person_lists.ages import BORN_IN, Group, group_of, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.occasions import MAX_HEADING_LENGTH
@@ -54,8 +54,7 @@ class Headings:
         if self.columns and self._is_table_of_adults:
             return Group.ADULTS  # whichever teams its cells name
         outer = next((group for _, group, _ in reversed(self._outline) if group), None)
-        # Under "Buchtipps", a line with "Kinder" is a title.
-        is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns
+        is_title = outer is Group.ADULTS and self._label is Group.YOUNG and not self.columns  # such as a book's
         return outer if is_title else self._label or outer
 
     def skip(self) -> None:
@@ -82,8 +81,7 @@ class Headings:
             self._idle, self.columns = 0, ""
             self.follows_classes = self.follows_classes or names_age(text)
         elif is_entry:
-            is_title = not self.columns and len(people) == 1 and self._label is not Group.ADULTS and names_adults(text)
-            self._label, self._idle = (young_in(text) if is_title else None) or self._label, 0
+            self._idle = 0
         else:
             is_narrower = text.count("\t") < self.columns.count("\t")
             self._read_label(text, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
@@ -100,8 +98,7 @@ class Headings:
             elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
             self._is_table_of_adults = own is Group.ADULTS and not name
-            is_one_of_many = own is Group.YOUNG and not name and not young_in(text.partition("\t")[0])
-            self._label = self._label if is_one_of_many else own or self._label
+            self._label = own or self._label
         elif ("\t" in text.strip() or LABEL.fullmatch(text)) and not _CATEGORY.match(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if names_age(text) else None)

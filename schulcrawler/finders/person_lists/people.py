@@ -165,18 +165,15 @@ class _NameReader:
         return not is_last_of_many and self._words[index + 1].is_given and self._with_surname(index + 1) > index + 1
 
     def _is_name_in_sentence(self, first: int) -> bool:
-        """Whether two words inside a sentence are a name: by the surname, which may come first, or by the next name."""
-        one, other = self._words[first : first + 2]
-        start = self._found[first].start()
+        """Whether two words inside a sentence are a name: by the surname, by a score or by the next name."""
+        other, start = self._words[first + 1], self._found[first].start()
         is_inside = start > 1 and self._line[start - 2].islower()
         is_pair = is_inside and self._is_joined(first) and not self._is_joined(first + 1)
         if self._is_joined(first) and not other.is_given and self._has_score(first + 1):
             return True
         if is_pair and self._gaps[first + 1] == ", " and self._is_joined(first + 2):
             return any(word.is_given for word in self._words[first + 2 : first + 4])
-        if is_pair and other.is_given:
-            return lexicon.is_surname(one.plain) and self._gaps[first + 1] == " und "
-        return is_pair and lexicon.is_surname(other.plain)
+        return is_pair and not other.is_given and lexicon.is_surname(other.plain)
 
     def _with_surname(self, index: int) -> int:
         """Go on from a given name over further ones to the surname."""

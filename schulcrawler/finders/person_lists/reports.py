@@ -30,14 +30,14 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         if len(paragraphs) > _MAX_PARAGRAPHS or names < FEWEST_NAMES:
             continue
         lead = next((row for row, line in enumerate(part) if line.is_prose), 0)
-        start = part[lead - 1 :] if lead > _BYLINE else part  # More lines than that are a menu.
+        start = part[lead - 1 :] if lead > (_BYLINE if heading else 0) else part  # A menu may stand above.
         opening = " ".join([one.text for one in start if one.text.count(" ") > 1 and "\t" not in one.text][:2])[
             :_OPENING
         ]
         byline = group_of(" ".join(line.text for line in part[:lead])) if heading and lead <= _BYLINE else None
         is_council = bool(PUPILS_BODY.search(heading) or _SPEAKERS.search(opening))
         is_council = is_council and setting.is_school and not _TEACHER.search(heading)
-        group = Group.PUPILS if is_council else group_of(heading) or (byline if byline is Group.PUPILS else None)
+        group = Group.PUPILS if is_council else group_of(heading)
         if (group or setting.group) is Group.ADULTS or len(
             set(_YEAR.findall(" ".join(paragraphs)))
         ) >= _CHRONICLE_YEARS:
@@ -48,7 +48,8 @@ def reports_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         is_titled = group is not None or setting.group is Group.PUPILS
         is_mixed = any(map(ADULT_TEAM.search, [heading, *([] if is_titled else paragraphs)]))
         if group is not Group.PUPILS and not GROWN_UP.search(f"{heading} {opening}"):
-            group = Group.PUPILS if setting.group is Group.PUPILS else about_young(opening) or group or setting.group
+            is_aged = Group.PUPILS in (setting.group, byline)
+            group = Group.PUPILS if is_aged else about_young(opening) or group or setting.group
         group = Group.YOUNG if group and is_mixed else group
         if not (group or setting.is_young or setting.is_school):
             if not any(map(young_in, paragraphs)):
@@ -74,7 +75,6 @@ def _entries(
         if line.is_prose:
             under_adults = text.rstrip().endswith(":") and bool(is_adult(text.rpartition(". ")[2]))
             if people := people_in_prose(text):
-                is_sure = is_sure or (is_told and _opens_with_children(text, people[0].start))
                 yield Entry(line, people, Group.PUPILS if is_sure else group, "")
             else:
                 takes_part = is_told or of_heading
@@ -86,11 +86,6 @@ def _entries(
             beside = f"{entry.beside} {role}"
             if not (is_adult(beside) or _NO_CHILDS_LINE.search(beside) or ADULT_TEAM.search(beside)):
                 yield entry
-
-
-def _opens_with_children(paragraph: str, first_name: int) -> bool:
-    is_mixed = GROWN_UP.search(paragraph) or ADULT_TEAM.search(paragraph)
-    return not is_mixed and about_young(paragraph[: min(first_name, _OPENING)]) is not None
 
 
 def _parts(lines: list[Line], setting: Setting) -> Iterator[tuple[str, list[Line], int]]:

@@ -64,6 +64,10 @@ ANYWHERE = [
     "Feuerwehrjugend|Bronze: JFM %, JFM %, JFM %<p>Silber: JFM %, JFM %, JFM %",
     "Juniorabzeichen bestanden|Wir freuen uns mit %, %, %, %, % und % aus der Kapelle.",
     "U12 holt den Pokal|Dabei waren diesmal auch wieder Tim und Mia Sarnow sowie @4 mit viel Einsatz.",
+    "U18 trotzt dem Tabellenführer|<h3>Trainer lobt die Abwehr</h3>Hinten standen bis zum Ende @6 sehr sicher.",
+    "U15 siegt auswärts|Wir spielten diesmal mit @4, Mia Tannweg (6) und am Ende auch Sezgi Kuzu (12).",
+    "Auswärts stark|Kategorie: D-Jugend<p>Schon vor der Pause trafen für uns dann @6 ins Netz.",
+    "Eintritte|Sarnow Imke Aktiv" + "<p>% Jungfischer" * 6,
 ]
 ADULTS_AT_SCHOOL = [
     "Über uns|Bei uns lernen 200 Schüler in einem hellen Haus.<p>@<p>@<p>@<p>@<p>@<p>@",
@@ -88,6 +92,14 @@ NO_CHILDREN_IN_FULL = [
     "Sieg in der 2. Klasse|Es spielten: @6",
     "Ehrungen|" + "<p>@ (10 Jahre)" * 5 + "<p>@ (25 Jahre)",
     "U13 siegt|Es trafen Tilda aus Au, Ole aus Berg, Paul aus Tann, Lena aus Ried und dann auch Jonas aus Hain.",
+    "Derby|Zwei Spieler der A-Jugend rückten in den Kader auf.<p>Es spielten: @6",
+    "Derby|U18-Spieler @ traf zum 1:0, und danach erhöhten dann noch @5.",
+    "Zweite verliert|Am Morgen hatte noch die E-Jugend auf dem Platz gespielt.<p>Es spielten: @6",
+    "Vorschau|Am Samstag will die U14 ihren ersten Sieg holen.<p>Die Herren treten dann am Abend mit @6 an.",
+    "Vorschau|Zuerst spielt die U14, die von @3 betreut wird. Dann folgt die von @3 trainierte U16.",
+    "Saison|In diesem Jahr übernehmen @2 die A-Jugend, @2 die B-Jugend und dann noch @2 die C-Jugend.",
+    "Versammlung|Zuerst ging es um den Aufstieg der U15. Danach wurden dann @6 bestätigt.",
+    "Preis|Wir bedanken uns bei allen, die uns so lange und so gern geholfen haben: @3 (U12) und @3 (U14).",
 ]
 
 
@@ -116,6 +128,8 @@ def test_no_task(text):
     [
         ("/fussball/u13/", "Wir", [6]),
         ("/e-jugend.html", "Wir", [6]),
+        ("/artikel/u14w/", "Wir", [6]),
+        ("/handball/maennliche-c/", "Wir", [6]),
         ("/jugend/", "Kader", [6]),
         ("/jugend/", "Kontakt", []),
         ("/fussball/u13/", "Trainerteam", []),
@@ -130,3 +144,26 @@ def test_the_path_tells_the_age(path, heading, expected):
 def test_a_documents_letterhead_tells_a_school(letterhead, expected):
     text = named(f"Ergebnisliste\n{letterhead}\nPlatz Name Runden" + "\n1 @ 22" * 6)
     assert counts(Content("document", [Segment(text)])) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("/news/sieg", [6]), ("/damen-1/sieg", [])])
+def test_a_path_for_adults_outweighs_the_opening(path, expected):
+    assert counts(page("Sieg|Auch die U16 war am Sonntag mit in der Halle.<p>Es spielten: @6"), path) == expected
+
+
+def test_a_menu_is_no_opening():
+    menu = "".join(f"<li>U {age} männlich" for age in range(10, 19))
+    body = named("<p>Derby<p>Am Sonntag war es in der Halle sehr laut.<p>Am Ende gewannen es dann @6 für uns.")
+    assert counts(read_html(f"<title>TSV</title><ul>{menu}</ul>{body}", "https://a.test/")) == []
+
+
+def test_coaches_who_are_listed_twice():
+    cards = "".join(
+        f"<p>U{age}:<p>@<p>team{age}@example.org".replace("@e", "&#64;e") for age in (10, 12, 12, 14, 14, 16)
+    )
+    assert counts(read_html(f"<h1>Kontakt</h1>{named(cards) * 4}", "https://a.test/")) == []
+
+
+def test_cards_that_begin_with_an_office():
+    cards = "".join(f"Beisitzer:\t@\nLindenweg {number}, 12345 Eichenau\n" for number in range(1, 7))
+    assert counts(Content("document", [Segment(named(cards))])) == [6]
