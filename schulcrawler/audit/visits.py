@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from time import monotonic
 from typing import Protocol
 
 from schulcrawler.audit.failures import FailureCounter, skip_for
@@ -12,8 +11,7 @@ from schulcrawler.crawl.visit import Visit, Worker
 from schulcrawler.model import PageUrl, Reason
 from schulcrawler.readers.workers.pool import WORKER_COUNT
 
-_FILES_AHEAD = 32 * WORKER_COUNT  # With fewer, the workers would run dry.
-_COMMIT_SECONDS = 0.2
+_FILES_AHEAD = 16 * WORKER_COUNT  # With fewer, the workers would run dry.
 
 
 class VisitSource(Protocol):
@@ -43,7 +41,6 @@ class Visits:
         self._session = session
         self._fail = fail  # ends the audit
         self._wake = wake  # has the engine ask for the next visit
-        self._committed_at = 0.0
         self.source = source
         self.under_way: dict[int, Visit] = {}
         self.failures = FailureCounter(session.site, session.stop)
@@ -130,10 +127,7 @@ class Visits:
                 session.start_page.record(visit.current, visit.page.forwards_to)
                 session.recorder.add_first_urls(session.robots.of(visit.current))
             skip = session.recorder.record(visit, skip)
-            # With no pause, a kill may as well cost a moment's pages, which are then read again.
-            if not self.is_unpaced or monotonic() > self._committed_at + _COMMIT_SECONDS:
-                session.store.commit()
-                self._committed_at = monotonic()
+            session.store.commit()
         except Exception as fault:
             self._fail(fault)
         else:

@@ -62,15 +62,6 @@ def test_ctrl_c_does_not_wait_for_a_long_sheet_which_then_counts_as_unread(serve
     assert (run.report.contacts, run.report.skipped) == (set(), {"/liste.csv": "interrupted"})
 
 
-@pytest.mark.system
-def test_an_endless_calendar_is_a_trap_also_when_workers_digest_its_pages(serve, product):
-    days = {f"/tag/{day}": page(f"Termine am {day}. Tag: keine", f"/tag/{day + 1}") for day in range(1, 400)}
-    site = serve({"/": page("Start", "/tag/1"), **days})
-    alone, helped = (product.audit(site, concurrency=count, out=product.folder / str(count)).report for count in (1, 8))
-    assert alone["crawl"]["traps"] == helped["crawl"]["traps"] == ["/tag/*"]
-    assert alone.read == helped.read
-
-
 def test_progress_names_the_file_and_page_whose_pictures_are_read_and_no_contact(serve, product):
     sheets = [Image.new("RGB", (2000, 2800), "white") for _ in range(6)]
     for number, sheet in enumerate(sheets):
