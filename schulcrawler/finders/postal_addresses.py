@@ -1,8 +1,9 @@
 """Find postal addresses in Germany, Austria and Switzerland: from each postcode and town, look back for a street."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before, sketch
@@ -11,16 +12,17 @@ from schulcrawler.model import Doubt, TextMatch
 
 _STREET_WINDOW = 140
 _FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
-_NUMBER = rf"[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
-_FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<=\b[ai]m )|(?<=\bin ))"
+_NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
+_FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?<=\bin ))"
+_LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] \D| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\n)"
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
-_SPACED_STREET = rf"{_FIELD_START}[A-ZÄÖÜ]\w+ [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
+_SPACED_STREET = rf"{_FIELD_START}(?:[A-ZÄÖÜ]\w+|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
 _CERTAIN_STREET = rf"(?<![\w-])(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
-_OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET})"
-# From a comma or a line's start to its number, more words are the street.
-_LONGER_STREET = (
-    rf"(?:(?<=[a-zß], )|(?<=\n))(?P<street>{streets.LONG_STREET}|{streets.ANY_STREET} {streets.ANY_STREET})"
-)
+_OTHER_STREET = rf"{_FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+ers? )?{streets.ANY_STREET})"
+_TERRAIN_STREET = rf"(?<![\w-])(?P<street>{streets.TERRAIN_STREET})"
+# From a field's start to its number, more words are the street.
+_ANY_WORDS = rf"{streets.LONG_STREET}|(?:{streets.ANY_STREET} )?{streets.ANY_STREET}"
+_LONGER_STREET = rf"(?:(?<=[a-zß], )|(?<=[\n\t])|(?<= [-–|·•] ))(?P<street>{_ANY_WORDS})"
 _LINE_MARKUP = r"(?:\*\*| ?:br| ?<br ?/?>)?"  # in a Markdown file
 _GAP = rf"{_LINE_MARKUP}[ \xa0\r]{{0,3}}(?:[,;|·•/\\~–-]|in\b)?\s{{0,12}}"
 _FLAT = (
@@ -38,31 +40,34 @@ _POSTCODE_AND_TOWN = re.compile(
 _LONGEST_POSTCODE = len("CH - 12345")
 _STREETS_BEFORE = [
     re.compile(rf"{street}{_NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
-    for street in (_CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET)
+    for street in (_CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET, _TERRAIN_STREET)
 ]
 _STREETS_AFTER = [
     re.compile(rf"(?:, ?| [|·•–] |[\t\n]){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")
-    for street in (_CERTAIN_STREET + _NUMBER, rf"(?<=, ){_OTHER_STREET}{_NUMBER}(?=[,\t\n]|\Z)")
+    for street in (
+        _CERTAIN_STREET + _NUMBER,
+        rf"(?P<street>{streets.TERRAIN_STREET}|(?<=, )(?:{_ANY_WORDS})){_NUMBER}{_LAST_IN_FIELD}",
+    )
 ]
 _FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d")
-# With no postcode, it takes a label to make a street somebody's address.
-_LABELLED_STREET = re.compile(
-    r"(?:(?i:anschrift|adresse|streetaddress|\bstra(?:ß|ss)e(?:(?:,| und| /) (?:haus-?)?n(?:r\.?|ummer))?)[:\t]\s{0,3}"
-    r"|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? )"
-    rf"{_CERTAIN_STREET}{_NUMBER}"
+# With no postcode, it takes a label or a name to make a street somebody's address.
+_ADDRESS_WORD = r"(?i:anschrift|adresse|streetaddress|\bstra(?:ß|ss)e(?:(?:,| und| ?/) ?(?:haus-?)?n(?:r\.?|ummer))?)"
+_LABEL = re.compile(rf"{_ADDRESS_WORD}[:\t]\s{{0,3}}|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? ")
+_HEADING = re.compile(rf"(?<![^\t\n])(?:Wohn|Privat)?{_ADDRESS_WORD}:?(?=[\t\n])")
+_WHOLE_FIELD = rf"(?P<street>{_SPACED_STREET}|{streets.SUFFIX_STREET}|{_ANY_WORDS}){_NUMBER}{_LAST_IN_FIELD}"
+_FIELD = re.compile(_WHOLE_FIELD)
+_STREET = re.compile(_CERTAIN_STREET + _NUMBER)
+_LABELLED_STREETS = [_STREET, _FIELD, re.compile(_TERRAIN_STREET + _NUMBER)]
+_TELLING_STREET = re.compile(
+    rf"{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET}"
 )
-_OF_FAMILY = re.compile(rf"Fam(?:ilie|\.) [^,\d\t\n]{{2,30}}, {_OTHER_STREET}{_NUMBER}(?=[,\t\n]|\Z)")
+_RANK = re.compile(r"(?<!er )\bPlatz\Z")
+_FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
 _HOME_STREET = re.compile(
     rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}|(?<=, |\W\(){streets.LONG_STREET}){_NUMBER}(?![ .]?[a-zäöü]*Uhr)"
 )
-_ANY_FIELD = re.compile(rf"(?:, |\t)(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+ers? )?{streets.ANY_STREET}){_NUMBER}(?=[,\t\n])")
-_LONE_STREET = re.compile(rf"\A\s*{_CERTAIN_STREET}{_NUMBER}")
 _CELL = re.compile(r"[^\t]+")
-_STREET_CELL = re.compile(_CERTAIN_STREET + _NUMBER)
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){_NUMBER}")
-# "Am Brett 2" has that shape too, so it must be a field of its own, with a comma on one side.
-_FIELD = rf"(?=[ABHIUVZÜ])(?P<street>{streets.PREPOSITION_STREET}){_NUMBER}(?=[,;\t\r\n]| in [A-ZÄÖÜ]|\.?\Z)"
-_PREPOSITION_FIELDS = [re.compile(one) for one in (f", {_FIELD}", f"\t{_FIELD}(?=,)", f"\n{_FIELD}(?=,)")]
 _VILLAGE = re.compile(rf"(?<=\d{{4}} )(?P<street>{streets.TOWN}){_NUMBER}(?=[,;\r\n]|\.?\Z)")  # "4690 Au 112"
 _TWO_WORDS = re.compile(
     r"[a-zß][,.]?[ \t|+&]{1,3}[A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,;\s(|·•–~-]{1,3}[A-ZÄÖÜ12]"
@@ -73,7 +78,7 @@ _OTHER_DETAILS = re.compile(rf"(?>{_DETAIL})++(?=[,\s]*\Z)")
 _LAST_FIELD = re.compile(r", ([A-ZÄÖÜ][\w-]+), \Z")
 _FIELD_END = re.compile(r" ?[\t\n|;] ?")
 _FEWEST_ENTRIES = 5
-_LONGEST_NUMBER = 14  # characters
+_LONGEST_NUMBER, _LONGEST_FIELD = 14, 50  # characters
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
 _NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -86,7 +91,12 @@ _ENDINGS = rb"tra\xdfe tr\. weg asse llee ssee ring amm amp fad eig ieg iete fer
 _DIGIT_AFTER_ENDING = re.compile(
     b"0(?<=[degmnpr. ].)(?:%b)" % b"|".join(b"(?<=%b0)|(?<=%b 0)" % (ending, ending) for ending in _ENDINGS)
 )
-_LABEL = re.compile(rb":(?:(?<=anschrift:)|(?<=adresse:)|(?<=address:)|(?<=stra\xdfe:)|(?<=strasse:))")
+_LABEL_SIGN = re.compile(rb"(?:schrift|dresse?|ra(?:\xdf|ss)e|nr\.)[:\t\n]")
+_HOUSE_NUMBER_END = re.compile(
+    rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
+    rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
+)
+_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )([^\t\n,|0]{3,45})\Z")
 
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
@@ -95,11 +105,11 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
         return []
     found = list(_with_postcode(text, sketched, region))
     if label == streets.ADDRESS_LABEL:
-        lone: Iterable[re.Match[str]] = _LONE_STREET.finditer(text)
+        lone: Iterable[re.Match[str]] = _streets_at(text, [0])
     else:
-        is_labelled = "wohn" in text or "Straße" in text or _LABEL.search(sketched)
-        lone = chain(_LABELLED_STREET.finditer(text) if is_labelled else (), _after_names(text, sketched))
-        lone = chain(lone, _OF_FAMILY.finditer(text) if "Fam" in text else (), _of_households(text))
+        is_labelled = "wohn" in text or "Straße" in text or _LABEL_SIGN.search(sketched)
+        starts = chain((one.end() for one in _LABEL.finditer(text)), _cells_under_heading(text)) if is_labelled else ()
+        lone = chain(_streets_at(text, starts), _after_names(text, sketched), _of_households(text))
     taken = {offset for match in found for offset in range(match.start, match.end)}
     for street in lone:
         if street.end() - 1 not in taken and not _NO_STREET.fullmatch(street["street"]):
@@ -108,19 +118,50 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
     return sorted(found, key=lambda match: match.start)
 
 
+def _streets_at(text: str, starts: Iterable[int]) -> Iterator[re.Match[str]]:
+    for start in starts:
+        yield from islice(filter(None, (pattern.match(text, start) for pattern in _LABELLED_STREETS)), 1)
+
+
+def _cells_under_heading(text: str) -> Iterator[int]:
+    """Yield where each cell begins in a column that is headed "Straße" or "Anschrift"."""
+    end = 0
+    while heading := _HEADING.search(text, end):
+        column = text.count("\t", text.rfind("\n", 0, heading.start()) + 1, heading.start())
+        cell_of_next_row = re.compile(rf"[^\n]*\n(?:[^\t\n]*\t){{{column}}}")
+        end = heading.end()
+        while column and (cell := cell_of_next_row.match(text, end)):
+            yield (end := cell.end())
+
+
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     """Return the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
-    fields = (one for field in _PREPOSITION_FIELDS[: None if b"0, " in sketched else 1] for one in field.finditer(text))
-    found = [*_by_ending(text, sketched), *fields]
+    fields = list(_fields(text, sketched))
+    telling = (one for one in fields if _TELLING_STREET.fullmatch(one["street"]) or _follows_family(text, one.start()))
+    found = list({one.end(): one for one in chain(_by_ending(text, sketched), telling)}.values())
     in_list = [one for one in found if _is_entry(text, one)] if len(found) >= _FEWEST_ENTRIES else []
     in_list = in_list if len(in_list) >= _FEWEST_ENTRIES else []
     named = [one for one in found if _follows_name(text, one.start("street"))]
     # Between such entries, any word before a number is a street.
     starts = sorted({one.start() for one in (*in_list, *named)})
-    spans = ((one, other) for one, other in pairwise(starts) if other - one < 2 * _STREET_WINDOW)
-    near = (_ANY_FIELD.finditer(text, max(0, one - _STREET_WINDOW), other + _STREET_WINDOW) for one, other in spans)
-    others = {one.start(): one for one in chain.from_iterable(near)}.values()
-    return chain(in_list, named, (one for one in others if _follows_name(text, one.start("street"))))
+    among = (one for one in fields if _has_two_near(starts, one.start()) and _follows_name(text, one.start()))
+    return chain(in_list, named, among)
+
+
+def _follows_family(text: str, start: int) -> bool:
+    return _FAMILY.search(before(text, start, _LONGEST_FIELD)) is not None
+
+
+def _has_two_near(starts: list[int], position: int) -> bool:
+    return bisect(starts, position + 2 * _STREET_WINDOW) - bisect(starts, position - 2 * _STREET_WINDOW) > 1
+
+
+def _fields(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    """Yield each field that is words and a house number, and nothing else."""
+    for number in _HOUSE_NUMBER_END.finditer(sketched):
+        words = _FIELD_BEFORE.search(sketched, max(0, number.start() - _LONGEST_FIELD), number.start())
+        if words and (field := _FIELD.match(text, words.start(1))) and not _RANK.search(field["street"]):
+            yield field
 
 
 def _of_households(text: str) -> Iterator[re.Match[str]]:
@@ -210,7 +251,7 @@ def _street_above(text: str, position: int) -> re.Match[str] | None:
     above = text.rfind("\n", max(0, start - _STREET_WINDOW), start) + 1
     if not above or text.find("\t", above, start) < 0:
         return None
-    cells = [_STREET_CELL.fullmatch(text, *cell.span()) for cell in _CELL.finditer(text, above, start)]
+    cells = [_STREET.fullmatch(text, *cell.span()) for cell in _CELL.finditer(text, above, start)]
     column = text.count("\t", start, position)
     return cells[column] if all(cells) and len(cells) > max(1, column) else None
 

@@ -11,6 +11,11 @@ _ENDINGS = (
     "straße|strasse|str\\.?|weg|gasse|gässchen|gässli|allee|platz|damm|ufer|chaussee|steig|stieg|pfad|promenade|twiete"
     "|zeile|gürtel|lände|kamp|ring|graben|anger|siedlung|markt|wall|rain|halde|pl\\.|g\\."
 )
+_TERRAIN = (
+    "acker|äcker|[^bfr]au|[bf]erg|blick|breite|br[ou]ok|bruch|brunnen|b[üu]c?he?l|busch|deich|diek|eck|felde?|garten"
+    "|gass|grund|hang|hecke|heide|hof|höfe|höhe|holz|horst|koppel|leiten?|matte?|moor|moos|mühle|park|redder|tal"
+    "|wiesen?|winkel"
+)
 _PREPOSITION = "Am|An|Auf|Im|In|Zum|Zur|Zu|Hinter|Hinterm|Unter|Unterm|Vor|Beim|Bei|Über|Achter"
 _TITLE = rf"(?:Dr|Prof|Bgm)\.{_SPACE}"  # of the person after whom a street is named
 _ADJECTIVE = (
@@ -34,7 +39,11 @@ SUFFIX_STREET = (
 # A street by its preposition: "Am Mühlgraben", "An der Alten Mühle". "Im Raum" has that shape too.
 PREPOSITION_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}(?<=en){_SPACE})?{_WORD}"
 # Only a postcode shows so many words to be a street: "Zu den drei Eichen", "Auf'm Berg".
-LONG_STREET = rf"(?:{_PREPOSITION}|Uf|Ob)(?:['’]?m)?(?:{_SPACE}(?:St\.|[^\W\d_]{{2,20}})){{0,4}}{_SPACE}{_WORD}"
+LONG_STREET = (
+    rf"(?:{_PREPOSITION}|Achtern|Uf|O[bp])(?:['’]?m)?(?:{_SPACE}(?:St\.|[^\W\d_]{{2,20}})){{0,4}}{_SPACE}{_WORD}"
+)
+# A street by the land that it runs through: "Holunderleite". A team may have such a name too.
+TERRAIN_STREET = rf"{_ADJECTIVE}?[{_CAPITAL}][a-zäöüß]{{2,20}}(?:{_TERRAIN})"
 # In a village, any word may be the street: "Oberdorf".
 ANY_STREET = rf"(?:St\.{_SPACE}?|{_ADJECTIVE})?{_WORD}"
 BRITISH_STREET = (

@@ -42,7 +42,8 @@ _TOKEN = re.compile(
 )
 _STREET = re.compile(
     rf"(?<![\w-])(?:{streets.SUFFIX_STREET}[ \xa0]?{streets.HOUSE_NUMBER}|{streets.BRITISH_STREET}"
-    rf"|{streets.PREPOSITION_STREET}[ \xa0]{streets.HOUSE_NUMBER}(?=\s*(?:[,|·\t]|\d{{4}}|\Z))"
+    rf"|(?:{streets.PREPOSITION_STREET}|{streets.TERRAIN_STREET})[ \xa0]{streets.HOUSE_NUMBER}"
+    r"(?=\s*(?:[,|·\t]|\d{4}|\Z))"
     rf"|(?:(?<![^\t])[A-ZÄÖÜ][a-zäöüß]+e[rs] )?{streets.ANY_STREET}[ \xa0]{streets.HOUSE_NUMBER}"
     r"(?=[,\s]+\d{4,5}\s[A-ZÄÖÜ]))"
     rf"|(?:\A|(?<=[,|·\t–] )|(?<=\t)|(?<=[\da-h] )(?<!\d\d\d ))"

@@ -39,6 +39,32 @@ def test_an_address_has_one_value_however_it_is_written(region, text, value):
 
 
 @pytest.mark.parametrize(
+    "street",
+    ["Am Hang 3", "Kirchplatz 1", "Holunderleite 3", "Obere Finkenäcker 7", "An den Drei Eichen 5", "Op de Höh 6"],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Kassenwartin\nTilda Probe\n{}\nTel. 030 23125100",
+        "Kassenwartin: Tilda Probe, {}, Tel. 030 23125100",
+        "Anmeldung bei Tilda Probe, {} in Eichenau.",
+        "Name\tStraße\tTelefon\nProbe\t{}\t030 23125100",
+        "Anschrift: {}",
+        "Tilda Probe - {} - 10999 Berlin",
+        "Probe\t{}\t10999\tBerlin",
+        "Tilda Probe, 10999 Berlin, {}, Tel. 030 23125100",
+    ],
+)
+def test_a_street_of_any_shape_in_any_layout(street, layout):
+    assert [value.removesuffix(", 10999 Berlin") for value in values(layout.format(street))] == [street]
+
+
+@pytest.mark.parametrize("field", ["Platz 2", "B-Finale Platz 4", "Herren 40", "Lernfeld 3", "Am Montag 18 - 20 Uhr"])
+def test_what_else_follows_a_name(field):
+    assert values(f"Tilda Probe\t{field}\nOle Dorn, {field}, Tel. 030 23125100") == []
+
+
+@pytest.mark.parametrize(
     "text",
     ["Treffpunkt Amselweg 4", "Amselweg 4\n2024 Sommerfest", "Postfach 12, 10999 Berlin", "Radweg 2, 12000 Euro"],
 )
