@@ -29,26 +29,37 @@ _HEADING = (
 )
 BIRTH_HEADING = re.compile(_HEADING, re.IGNORECASE)
 _PLACE = r"(?: in [\w.-]+(?: [\w.-]+){0,2})"
+_BORN = r"(?:geboren|zur Welt|[Dd]as Licht der Welt)"
+# With an article, it would be an idea or a club that was born.
+_SUBJECT = r"(?:wurde|kam|bin|ist|erblickte) (?:ich|er|sie|unsere? [\w ]{3,30}?|(?-i:[A-ZÄÖÜ])[\w-]+(?: [\w-]+)??)"
 _AND_MORE = r"(?: ?(?:[/&,]| und | u\.) ?-?[^\W\d]{2,14})"  # "Geburtsdatum / Ort"
 _LABEL_BEFORE = re.compile(
     rf"""(?:(?<!\d\.\ )(?-x:{_HEADING}(?: ?\([^()\n]{{1,20}}\)|{_AND_MORE}| des Kindes|{_PLACE}(?: am| on|,))?)
             (?:\ wurde\ \w+\ am)?[ \xa0]?(?:[:=–-]|[.…_]{{2,40}})?\s{{0,3}}
           | \b(?:geboren|geburtsort(?-x:{_AND_MORE})):\s{{1,3}}[^\d\s,]+(?:\ [^\d\s,]+){{0,2}},\ (?:am\ )?
           | \b(?:alter|jahrgang)(?-x:{_AND_MORE})?:\s{{1,3}}(?:\d\d?(?:\ Jahre)?\ \()?
+          | (?-x:{_BORN} {_SUBJECT} am )
           | (?<=[^\W\d_]),?\ ?[ (][*∗]\ ?)\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ROW_OF_BIRTHS = re.compile(rf"\n{_HEADING}:?(?:\t[\d.]++)++\t\Z", re.IGNORECASE)  # of a table that lies on its side
-_BORN_AFTER = re.compile(
-    rf"(?: wurde ich| erblickte \w+| um [\d:.]+ Uhr)?{_PLACE}?(?: als \w+(?: \w+){{0,4}}?)? "
-    "(?:geboren|zur Welt|das Licht der Welt)"
-)
+_BORN_AFTER = re.compile(rf"(?: {_SUBJECT})?(?: um [\d:.]+ Uhr)?{_PLACE}?(?: als \w+(?: \w+){{0,4}}?)? {_BORN}")
 _ON_THE_DAY = re.compile(r"\b[Aa]m \Z")
-_RANGE = re.compile(r" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?[./]|später|früher|jünger|älter|later)")
-_DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb|\bermordet|\bdied\b")
-_OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb|Gedenken an)")
+_RANGE = re.compile(
+    rf" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?(?:/|\. ?(?i:\d|{_MONTH}))|später|früher|jünger|älter|later)"
+)
+_DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb(?:en)?\b|\bermordet|\bdied\b")
+_RELATIVES_DEATH = re.compile(r"\b(?:[Ss]eine?|[Ii]hre?) (?:Vater|Mutter|Frau|Mann|Bruder|Schwester|Eltern)[\w ]{1,30}")
+_OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb(?:en)?\b|Gedenken an)")
 _SPECIMEN = re.compile(r"Muster(?:mann|frau|kind)")
 _ANIMAL = re.compile(r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier")
+_OWN_ANIMAL = re.compile(r"(?:Pferd|Pony|tier|Hund): .*")  # in somebody's profile
+_FIRST_PERSON = re.compile(r"\bbin (?:ich )?am \Z")
+_FAME = re.compile(
+    r"[Bb]erühmt|bekannteste|Nobelpreis|Olympiasieg|Weltmeister|(?:US-Amerikan|Politik|Schauspiel|Schriftstell)er"
+    r"|[Kk]ünstler|Aktivist|Kanadier|Schwedin|[Bb]ischof|Bundes(?:kanzler|minister|präsident)"
+)
+_ONE_OF_US = re.compile(r"\b(?:[Uu]nser|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
@@ -210,12 +221,17 @@ def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
     is_old = born.year < clock.today().year - _OLD_AGE
     end = found.end() + _LIFE_STORY if is_old else min(found.end() + _LIFE_DATES, _line_end(text, found.end()))
     is_mourned = _OBITUARY.search(before(text, found.start(), 2 * _LABEL_WINDOW))
-    if is_mourned or _DEATH.search(text, found.end(), end):
+    if is_mourned or _DEATH.search(_RELATIVES_DEATH.sub("", text[found.end() : end])):
         return Doubt.DECEASED
     sentence = before(text, found.start(), _LABEL_WINDOW).rpartition("\n")[2]
     if _SPECIMEN.search(sentence):
         return Doubt.SAMPLE
-    if "\t" in sentence or not _ANIMAL.search(text, max(0, found.start() - _STORY), found.end() + _STORY):
+    story = text[max(0, found.start() - _STORY) : found.end() + _STORY]
+    if "\t" in sentence or _FIRST_PERSON.search(sentence):
+        return None
+    if _FAME.search(story) and _BORN_AFTER.match(text, found.end()) and not _ONE_OF_US.search(story):
+        return Doubt.PUBLIC_FIGURE
+    if not _ANIMAL.search(_OWN_ANIMAL.sub("", story)):
         return None
     from schulcrawler.finders.holders.cues import read_line  # loads the name lists
     from schulcrawler.finders.holders.lexicon import Tag

@@ -59,7 +59,7 @@ _FIELD = re.compile(_WHOLE_FIELD)
 _STREET = re.compile(_CERTAIN_STREET + _NUMBER)
 _LABELLED_STREETS = [_STREET, _FIELD, re.compile(_TERRAIN_STREET + _NUMBER)]
 _TELLING_STREET = re.compile(
-    rf"{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET}"
+    rf"(?:{_SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET}){_NUMBER}"
 )
 _RANK = re.compile(r"(?<!er )\bPlatz\Z")
 _FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
@@ -137,7 +137,7 @@ def _cells_under_heading(text: str) -> Iterator[int]:
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     """Return the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
     fields = list(_fields(text, sketched))
-    telling = (one for one in fields if _TELLING_STREET.fullmatch(one["street"]) or _follows_family(text, one.start()))
+    telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _follows_family(text, one.start()))
     found = list({one.end(): one for one in chain(_by_ending(text, sketched), telling)}.values())
     in_list = [one for one in found if _is_entry(text, one)] if len(found) >= _FEWEST_ENTRIES else []
     in_list = in_list if len(in_list) >= _FEWEST_ENTRIES else []

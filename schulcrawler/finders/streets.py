@@ -12,9 +12,9 @@ _ENDINGS = (
     "|zeile|gürtel|lände|kamp|ring|graben|anger|siedlung|markt|wall|rain|halde|pl\\.|g\\."
 )
 _TERRAIN = (
-    "acker|äcker|[^bfr]au|[bf]erg|blick|breite|br[ou]ok|bruch|brunnen|b[üu]c?he?l|busch|deich|diek|eck|felde?|garten"
-    "|gass|grund|hang|hecke|heide|hof|höfe|höhe|holz|horst|koppel|leiten?|matte?|moor|moos|mühle|park|redder|tal"
-    "|wiesen?|winkel"
+    "acker|äcker|blick|breite|br[ou]ok|bruch|brunnen|b[üu]c?he?l|busch|deich|diek|garten|gass|grund|hang|hecke|heide"
+    "|hof|höfe|höhe|holz|koppel|leiten?|matte?|moor|moos|mühle|park|redder|wiesen?|winkel"
+    r"|(?:[^bfr]au|berg|eck|felde?|horst|tal)(?!\s[1-5]\b)"  # "Friedberg 2" is a town's second team.
 )
 _PREPOSITION = "Am|An|Auf|Im|In|Zum|Zur|Zu|Hinter|Hinterm|Unter|Unterm|Vor|Beim|Bei|Über|Achter"
 _TITLE = rf"(?:Dr|Prof|Bgm)\.{_SPACE}"  # of the person after whom a street is named
@@ -42,7 +42,7 @@ PREPOSITION_STREET = rf"(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?(?:{_WORD}
 LONG_STREET = (
     rf"(?:{_PREPOSITION}|Achtern|Uf|O[bp])(?:['’]?m)?(?:{_SPACE}(?:St\.|[^\W\d_]{{2,20}})){{0,4}}{_SPACE}{_WORD}"
 )
-# A street by the land that it runs through: "Holunderleite". A team may have such a name too.
+# A street by the land that it runs through: "Holunderleite".
 TERRAIN_STREET = rf"{_ADJECTIVE}?[{_CAPITAL}][a-zäöüß]{{2,20}}(?:{_TERRAIN})"
 # In a village, any word may be the street: "Oberdorf".
 ANY_STREET = rf"(?:St\.{_SPACE}?|{_ADJECTIVE})?{_WORD}"

@@ -25,6 +25,7 @@ class Doubt(StrEnum):
     PLACEHOLDER = auto()
     DECEASED = auto()
     ANIMAL = auto()
+    PUBLIC_FIGURE = auto()
     SAMPLE = auto()
     LIBRARY_AUTHOR = auto()
     INITIAL = auto()

@@ -206,6 +206,10 @@ class Block:
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
 
+    def text_before(self, cue: Cue) -> str:
+        """Return its line up to one of the cues in it."""
+        return self._text[: cue.start]
+
     def _name_in_cell_above(self) -> Cue | None:
         """A printed table sets an entry's lines below each other in one column."""
         above, column = self.layout.lines[self._row - 1].split("\t"), self._text.count("\t", 0, self._start)

@@ -35,7 +35,7 @@ _TOKEN = re.compile(
       | (?P<FAMILY>\b(?i:(?:class|parent)\ rep(?:resentative)?s?|(?:room|class)\ parents?)\b)
       | (?P<AFTER_HOURS>\b(?:ab|nach)\ (?:1[7-9]|20)(?:[.:]\d\d)?\ ?(?:Uhr|h)\b|\((?:AB|Anrufbeantworter)\))
       | (?P<ADVERT>\b[Ss]uche(?=\ (?!nach|starten|öffnen|schließen)[^\W\d]))
-      | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b)?
+      | (?P<word>[^\W\d_]++(?:[-'’][^\W\d_]++)*+)(?:[*:_/]-?in(?:nen)?\b|\ [„"»]\w+[“”"«](?=\ [A-ZÄÖÜ]))?
       | (?P<FULL_STOP>[!?]|(?:(?<=[a-zäöüß]{3})|(?<=\d\d)|(?<=\)))
             (?<!Prof|Dipl|Vors|Präs|Kass|iftf|atzm|ellv|evtl|inkl|Dott|Univ|sych|-Päd|phil|dent)(?<!bzw|ggf|geb|tel|str|stv|med|lic)\.)(?=\s[A-ZÄÖÜ]))""",
     re.VERBOSE,
@@ -55,6 +55,7 @@ _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|H
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
 _AT_HOME = re.compile(r"(\bbei(?: [\w-]+){2,3}) (?:im|in der) \Z")
 _FAMILY_NAME = re.compile(r"\b(?:Familie|Fam\.) [A-ZÄÖÜ][\w-]+(?: (?:[&/] |und )?[A-ZÄÖÜ][\w-]+)?\Z")
+_AFTER_NAME = re.compile(r",? (?:jun\.?|sen\.?|jr\.?|[BM](?:A|Ed|Sc))\Z")
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/+-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
@@ -117,7 +118,8 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
     joined: list[Cue] = []
     for cue in cues:
         last = joined[-1] if joined else cue
-        is_pair = text[last.end : cue.start] == ", " and last.tag in Tag.WORD | Tag.NAME and " " not in last.text
+        is_word = last.tag in Tag.WORD | Tag.NAME or (last.start == 0 and last.text.endswith(("haus", "hof")))
+        is_pair = text[last.end : cue.start] == ", " and is_word and " " not in last.text
         if is_pair and cue.tag is Tag.NAME and all(map(lexicon.is_given_name, cue.text.split())):
             joined[-1] = Cue(Tag.NAME, f"{cue.text} {last.text}", last.start, cue.end)
         elif (
@@ -147,9 +149,14 @@ def ends_in_full_name(text: str) -> bool:
             return False
     if _FAMILY_NAME.search(line):
         return True
+    line = _AFTER_NAME.sub("", line)
     cues = read_line(line).cues
     last = next((cue for cue in reversed(cues) if cue.tag not in _PRIVATE_ROLES), None)
-    return last is not None and last.tag is Tag.NAME and " " in last.text and cues[-1].end == len(line)
+    if last is None or cues[-1].end != len(line):
+        return False
+    is_whole = " " in last.text or line.startswith(("Frau ", "Herr "), last.start)
+    is_backed = last.tag is Tag.MAYBE_NAME and bool(tags_of(cues[-2:]) & _PRIVATE_ROLES)
+    return is_whole and (last.tag is Tag.NAME or is_backed)
 
 
 def names_club(lines: Iterable[str]) -> bool:
@@ -229,7 +236,7 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
         return 0, NO_TAG
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
-    if end < len(run) and (is_addressed or (lexicon.is_given_name(first.text) and _may_follow_given_name(run[end]))):
+    if end < len(run) and (is_addressed or _is_surname_after(first, run[end], is_initial=is_initial and not index)):
         end += 1
     while end < min(len(run), index + 5) and _may_be_name(run[end]):
         end += 1
@@ -266,8 +273,10 @@ def _follows_organisation(run: list[Cue], index: int) -> bool:
     return above >= 0 and bool(run[above].tag & (Tag.ORGANISATION | Tag.DESK) or run[above].text.endswith("stamm"))
 
 
-def _may_follow_given_name(word: Cue) -> bool:
-    return lexicon.may_be_surname(word.text) or (not word.tag and word.text not in _NO_SURNAMES)
+def _is_surname_after(first: Cue, word: Cue, *, is_initial: bool) -> bool:
+    if lexicon.is_given_name(first.text):
+        return lexicon.may_be_surname(word.text) or (not word.tag and word.text not in _NO_SURNAMES)
+    return is_initial and lexicon.may_be_surname(word.text)
 
 
 def _may_be_name(word: Cue) -> bool:

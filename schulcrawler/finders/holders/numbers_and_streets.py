@@ -18,6 +18,7 @@ _SWITCHBOARD = re.compile(r"\d ?[-– ] ?0\Z")
 _GENERAL_CONTACTS = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "office@", "kontakt@")
 _LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
 _PLACES = Tag.ORGANISATION | Tag.WORKPLACE
+_ADDRESSEE = re.compile(r"\b(?:an|bei):? \Z")
 _OTHER_MENTIONS = 3
 _VENUES = tuple(LISTS["venues"])
 
@@ -62,6 +63,8 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
         return "unknown"  # The name has had its address.
     is_in_club = _is_in_club(block)
+    if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
+        return "private" if is_in_club else "person"
     if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not is_in_club):
         return "office"
     if Tag.REPRESENTS | Tag.CLUB in between and name in preceding:
@@ -84,7 +87,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         is_coach = any("trainer" in cue.text for cue in preceding)
         return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
     is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
-    is_at_home = block.is_name_on_line and not (body or block.is_in_row or tags & _EMPLOYED)  # also in "Schulstraße"
+    is_at_home = not (body or block.is_in_row or tags & _EMPLOYED)  # also in "Schulstraße"
     if (is_public and not is_at_home) or body is Tag.ORGANISATION or is_in_staff_table or has_employer(block):
         return "office"
     if _has_private_mailbox(block) or block.topic & (_PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
@@ -92,6 +95,14 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     # At home, the street comes right below the name. Words between the two are a job or a firm.
     is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or is_in_club or between & Tag.CLUB)
     return "office" if _is_employed(block, tags) else "unknown" if is_apart else "person"
+
+
+def _is_addressee(block: Block, preceding: list[Cue]) -> bool:
+    """Whether letters go to the name before a street, whichever hall or office the words above it mention."""
+    if tags_of(preceding) & (Tag.JOB | Tag.TEACHER | Tag.DESK) or has_employer(block):
+        return False
+    lead_in = block.text_before(preceding[-1])
+    return _ADDRESSEE.search(lead_in) is not None or (lead_in.endswith(": ") and _is_in_club(block))
 
 
 def _kind_of_body(cues: list[Cue]) -> Tag | None:

@@ -11,6 +11,7 @@ from schulcrawler.finders.holders.cues import OFFICES, read_line
 from schulcrawler.finders.holders.lexicon import Tag
 from schulcrawler.finders.person_lists.ages import is_childs_year
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
+from schulcrawler.finders.streets import PREPOSITION_STREET, SUFFIX_STREET
 from schulcrawler.model import Detail
 from schulcrawler.system import clock
 
@@ -87,7 +88,8 @@ _OTHER_TIME = re.compile(
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
-_APART_NUMBER = re.compile(r"(?<=[a-zß.])\t(?=\d{1,3}[a-h]?(?:\t|\Z))")  # a house number in a column of its own
+# A house number in a column of its own
+_APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3}}[a-h]?(?:\t|\Z))")
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
@@ -130,7 +132,7 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
     homes = set()
     own_cells = (takewhile(lambda cell: not _is_venue(cell.heading), entry) for entry in entries)
     for text in filter(_MAY_HOLD_STREET.search, ("\t".join(map(_for_street, cells)) for cells in own_cells)):
-        line = read_line(_APART_NUMBER.sub(" ", text))
+        line = read_line(_APART_NUMBER.sub(r"\1 ", text))
         street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
         if street and not any(cue.tag in OFFICES & ~Tag.CLUB and cue.end <= street.start for cue in line.cues):
             homes.add(street.text)

@@ -47,6 +47,31 @@ def test_that_of_somebody_who_has_died_is_doubtful():
     assert (match.value, match.doubt) == ("1931-05-01", Doubt.DECEASED)
 
 
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Geboren bin ich am 14.03.1985 in Eichenau.", None),
+        ("Geboren wurde Tilda Probe am 14.03.1985.", None),
+        ("Das Licht der Welt erblickte ich am 14.03.1985.", None),
+        ("Am 14.03.1985 kam Tilda Probe zur Welt.", None),
+        ("Am 14.03.1985 bin ich in Kassel geboren.", None),
+        ("Ole Dorn, geb. 14.03.1985 - 12. Saison im Verein", None),
+        ("Ole Dorn wurde am 14.03.1985 geboren. Als sein Vater starb, übernahm er die Abteilung.", None),
+        ("Nachfolger des verstorbenen Jost Probe ist Ole Dorn, geboren am 14.03.1985.", None),
+        ("Name: Jule\nGeburtstag: 14.03.1985\nPferd: Stute Bella", None),
+        ("Ich heiße Jule, bin am 14.03.1985 geboren und bringe den Schulhund mit.", None),
+        ("Unsere Lehrerin Tilda Probe ist auch Künstlerin. Sie wurde am 14.03.1985 in Kassel geboren.", None),
+        ("Die berühmte Sängerin Tilda Probe wurde am 14.03.1985 in Kassel geboren.", Doubt.PUBLIC_FIGURE),
+    ],
+)
+def test_in_a_sentence(text, doubt):
+    assert [(match.value, match.doubt) for match in search_birth_dates(text)] == [("1985-03-14", doubt)]
+
+
+def test_a_club_has_no_date_of_birth():
+    assert search_birth_dates("Am 14.03.1985 wurde der Verein geboren.") == []
+
+
 def workbook(serial, settings):
     parts = {
         "[Content_Types].xml": "<Types/>",

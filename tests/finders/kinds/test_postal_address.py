@@ -59,7 +59,7 @@ def test_a_street_of_any_shape_in_any_layout(street, layout):
     assert [value.removesuffix(", 10999 Berlin") for value in values(layout.format(street))] == [street]
 
 
-@pytest.mark.parametrize("field", ["Platz 2", "B-Finale Platz 4", "Herren 40", "Lernfeld 3", "Am Montag 18 - 20 Uhr"])
+@pytest.mark.parametrize("field", ["Platz 2", "B-Finale Platz 4", "Friedberg 2", "Lernfeld 3", "Am Montag 18 - 20 Uhr"])
 def test_what_else_follows_a_name(field):
     assert values(f"Tilda Probe\t{field}\nOle Dorn, {field}, Tel. 030 23125100") == []
 

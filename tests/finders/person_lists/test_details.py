@@ -148,11 +148,11 @@ def test_scattered_homes_are_read_by_the_sites_region():
 def test_streets_with_no_town_after_parts_of_names(row):
     hosts = [("Probe", "Familie"), ("Dorn", "Ole + Lena"), ("Oltrop", "Paul"), ("Sarnow", "Eva und Uwe")] * 2
     rows = [row.format(*host, number) for number, host in enumerate(hosts, 1)]
-    page, few = (read_html("<h1>Adventsfenster</h1><table>" + "".join(some), "") for some in (rows, rows[:1]))
+    page = read_html("<h1>Adventsfenster</h1><table>" + "".join(rows), "")
     homes = [hit.value for hit in scan(page, "postal_address", ScanOptions()) if hit.holder in ("private", "person")]
     assert homes == [f"Finkenweg {number}" for number in range(1, 9)]
     assert [found[1:] for found in lists_in(page)] == [(False, "home_address")]
-    assert scan(few, "postal_address", ScanOptions()) == []
+    assert scan(read_html("<table>" + rows[3], ""), "postal_address", ScanOptions()) == []
 
 
 def test_a_bus_list_gives_homes_whatever_its_streets_end_in():
