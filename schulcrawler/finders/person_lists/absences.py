@@ -32,6 +32,7 @@ _REASON = re.compile(
 # A surname that fills a cell, or stands right before the reason.
 _SURNAME = re.compile(r"(?:\A|[\t,:] ?)(?:[A-ZÄÖÜ]\. ?)?([A-ZÄÖÜ][a-zäöüß-]+)(?=\t| ?[(:–]| - | ist | [a-z]*krank)")
 _SUBJECTS = re.compile(r"Deutsch|Englisch|Mathe|Bio|Physik|Chemie|Geschichte|Erdkunde|Latein|Franz|Ethik|Entf|Ausfall")
+_FIELD_AFTER = re.compile(r": [^\t]+|\t(?:Frau|Herr|[FH]r\.) [^\t]+")
 _REACH = 80  # lines below its heading
 
 
@@ -58,8 +59,14 @@ def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[De
         start = 0
         for reason in _REASON.finditer(line.text) if reach > 0 else ():
             before, start = line.text[start : reason.end()], reason.end()
-            names = [one.name for one in people_in(before, is_prose=False) if one.form in ("full", "addressed")]
-            surnames = (word for word in _SURNAME.findall(before) if not (_SUBJECTS.match(word) or _REASON.match(word)))
-            if name := next(iter(names), None) or next(filter(may_be_surname, surnames), None):
+            # "Erkrankt: Frau Probe, Herr Dorn", or a column of reasons before that of the names
+            after = _FIELD_AFTER.match(line.text, reason.end())
+            for name in _names_in(before)[:1] or (_names_in(f"{after[0]}\t".replace(",", "\t,")) if after else ()):
                 reach = _REACH
                 yield line, name.lower(), {"absence", "health"} if _ILL.match(reason[0]) else {"absence"}
+
+
+def _names_in(text: str) -> list[str]:
+    names = [one.name for one in people_in(text, is_prose=False) if one.form in ("full", "addressed")]
+    surnames = (word for word in _SURNAME.findall(text) if not (_SUBJECTS.match(word) or _REASON.match(word)))
+    return names or list(filter(may_be_surname, surnames))

@@ -25,7 +25,7 @@ _CLASS = at_word(
     rf"""(?:[Kk](?i:lassen?(?:stufen?|liste)?)|[Kk]l\.?|[Jj](?i:ahrg[aä]ng(?:e|sstufen?)?|gst\.?)|(?i:class|year|grade))
         (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
       | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
-      | (?:[5-9]|1[0-3])\.\ Klasse\b  # "2. Klasse" may be a league
+      | (?:[4-9]|1[0-3])\.\ Klasse\b | (?:\A|(?<=\ADie\ )|(?<=\AUnsere\ ))[1-3]\.\ Klasse(?!\ [A-Z])  # or a league
       | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]\Z
       | (?<=[a-z],\ ){_GRADE}[a-f]!""",
 )
@@ -45,7 +45,7 @@ AGE_GROUP = at_word(
       | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini | JFM\b
       | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
       | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
-      | [mw](?:Sch\b|s\d) | {_UP_TO} | (?:Jungen|Mädchen|JUN)\ I[IV]?I?\b
+      | [mw](?:Sch\b|s\d) | {_UP_TO} | (?:Jungen|Mädchen|JUN)\ (?:I[IV]?I?|1[1359](?![.:,]\d))\b
       | (?:Knaben|Buben|Jungen|Mädchen)\ 20[12]\d\b
       | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
       | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
@@ -80,6 +80,7 @@ _PARENTS = re.compile(r"eltern(?!$|liste|kontakt|adress|brief|info)|pflegschaft"
 _NO_ADULTS = re.compile(rf"[Dd]ank (?:de[rs]|eine[rs]) |{_UP_TO}")  # That "dank" thanks nobody.
 _ROLES = Tag.TEACHER | Tag.JOB | Tag.BOARD | Tag.VOLUNTEER
 _ADULT_ENDINGS, _CHILD_BEGINNINGS = tuple(LISTS["adult_endings"]), tuple(LISTS["child_beginnings"])
+_ANYBODYS = tuple(LISTS["anybodys"])
 _YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
 YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
@@ -138,6 +139,13 @@ def names_adults(text: str) -> bool:
     return Group.ADULTS in _groups_in(_NO_ADULTS.sub("", text))
 
 
+def is_open_to_pupils(text: str) -> bool:
+    """Whether a text names roles, and only such as pupils have too: "Sporthelfer", but not "Klassenlehrer"."""
+    roles = [unaccented(word) for word in WORD.findall(text) if group_of_word(word) is Group.ADULTS]
+    is_anybodys = bool(roles) and all(role.removesuffix("innen").endswith(_ANYBODYS) for role in roles)
+    return is_anybodys or text.startswith("Schüler ")
+
+
 @lru_cache(maxsize=1024)
 def young_in(text: str) -> Group | None:
     """Return how a text speaks of children, whomever else it mentions."""
@@ -176,6 +184,8 @@ def group_of(heading: str) -> Group | None:
         if group is Group.YOUNG and ADULT_TEAM.search(heading):
             return None  # "Junioren U23"
         return Group.YOUNG if group and _AUDIENCE.search(heading) else group
+    if names_age(heading) and is_open_to_pupils(heading) and not _AUDIENCE.search(heading):
+        return Group.PUPILS if " aus de" in heading else Group.YOUNG  # "Lesepaten der 4a" may be parents.
     main = _OBJECT.split(heading)[0]
     return Group.ADULTS if names_adults(main) else young_in(main) or Group.ADULTS
 

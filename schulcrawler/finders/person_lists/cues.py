@@ -30,6 +30,7 @@ JUBILEE = re.compile(r"[2-7](?<!\w.)(?:(?<=2)5|(?<!2)0)[ -][Jj][aä]hr")  # besi
 ROLE_BEFORE = re.compile(
     r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z"
 )
+_LEAGUE = re.compile(r"(?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)")
 _PIECE = re.compile(r".{1,300}(?:[.!?] |\Z)|.{300}")  # of a long paragraph, whose end says little of its start
 _WORD = re.compile(r"\w+(?:-[Jj]ährige\w*)?")
 _MINOR = r"(?:[4-9]|1[0-7]|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|(?:drei|vier|fünf|sech|sieb)zehn)"
@@ -49,8 +50,7 @@ _IN_WORD: dict[Cue, str] = {
         | \A(?:Platz|Pl|Rang|Punkte|Titel|Gold|Silber|Bronze|Diplome?|Tore|Start|dabei)\Z""",
     "grown_up": r"""[Ee]hemalige | Alumni | Referendar | Protokoll | Ruhestand | Fortbildung | Kolleg(?:ium|in|en)
         | Ehe(?:frau|mann) | Profi[sm] | [Vv]ersammlung | [Ss]itzung\Z | Lizenz | langjährig | [Jj]ubil | Ehrenmitglied
-        | Neuwahl | [Ww]iedergewählt | (?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)
-        | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst""",
+        | Neuwahl | [Ww]iedergewählt | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst""",
     "service": r"Kontakt | Trainingszeit | Sprech(?:stunde|zeit)",
     "past": r"\A1[5-9]\d\d\Z | [Ss]tolperstein | ermordet | [Dd]eport | (?:ge|ver)storben | Chronik | Gedenk",
 }
@@ -83,7 +83,9 @@ def cues_in(text: str) -> frozenset[Cue]:
         "age": young is Group.PUPILS,
         "young": young is Group.YOUNG,
         "role": names_adults(text),
-        "grown_up": ADULT_TEAM.search(text) or JUBILEE.search(text),
+        "grown_up": ADULT_TEAM.search(text)
+        or JUBILEE.search(text)
+        or (young is not Group.PUPILS and _LEAGUE.search(text)),
         "service": CONTACT.search(text) or HOURS.search(text) or text == "Unser Team",
     }
     return frozenset(filter(in_phrases.get, in_phrases)).union(*map(_cues_of_word, _WORD.findall(text)))

@@ -44,7 +44,7 @@ _COLUMNS: dict[Detail, _Column] = {
         _ANY_TEXT,
         r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
-        r"|herzfehler)\b(?!-)",
+        r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck)\b(?!-)",
         0,
     ),
     "religion": _Column(
@@ -86,11 +86,17 @@ _OTHER_TIME = re.compile(
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
+_HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
 _APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3}}[a-h]?(?:\t|\Z))")
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
+_BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)")
+_PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
+_MARKED_WORK = re.compile(r"Notenliste|Klausur|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit")
+_YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
 _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTHER_TIME.search)
@@ -108,9 +114,11 @@ def names_detail(heading: str) -> bool:
     return any(pattern.search(heading) for pattern in patterns)
 
 
-def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
+def details_of(entries: Sequence[Entry], title: str, *, are_children: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) else set()
+    if _MARKED_WORK.search(title):  # Its last column has the grades, however that is headed.
+        entries = [[*row[:-1], *(Cell("Note", cell.text) for cell in row[-1:])] for row in entries]
     headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
     for detail, (heading, filled, content) in _PATTERNS.items():
         own = set(filter(heading.search, headings))
@@ -130,13 +138,18 @@ def details_of(entries: Sequence[Entry], *, are_children: bool) -> set[Detail]:
 def _has_homes(entries: Sequence[Entry]) -> bool:
     """A street after a firm's or a hall's column is theirs."""
     homes = set()
+    headed = {cell.text for entry in entries for cell in entry if _is_home(cell)}
     own_cells = (takewhile(lambda cell: not _is_venue(cell.heading), entry) for entry in entries)
     for text in filter(_MAY_HOLD_STREET.search, ("\t".join(map(_for_street, cells)) for cells in own_cells)):
         line = read_line(_APART_NUMBER.sub(r"\1 ", text))
         street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
         if street and not any(cue.tag in OFFICES & ~Tag.CLUB and cue.end <= street.start for cue in line.cues):
             homes.add(street.text)
-    return len(homes) >= max(_FEWEST, len(entries) / 2)
+    return max(len(homes), len(headed)) >= max(_FEWEST, len(entries) / 2)
+
+
+def _is_home(cell: Cell) -> bool:
+    return _HOME_HEADING.match(cell.heading) is not None and _MAY_HOLD_STREET.search(cell.text) is not None
 
 
 def _for_street(cell: Cell) -> str:
@@ -166,14 +179,18 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
     return None, [None] * len(entries)
 
 
-def is_calendar_of_birthdays(texts: Sequence[str]) -> bool:
-    """Whether the texts give days in the order of the year, but from years in no order."""
+def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
+    """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
+    if _BIRTHDAYS.search(title):
+        return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
     if len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):
         return False
     rising = sum(one <= other for one, other in pairwise(days))
     in_year = sum((one.month, one.day) <= (other.month, other.day) for one, other in pairwise(days))
-    return in_year > 0.75 * len(days) > rising > 0.2 * len(days)
+    is_old = not columns and max(days).year < clock.today().year - _YOUNGEST_MEMBER
+    is_bare = is_old and not any(_is_other_time(text) or _PERFORMANCE.search(text) for text in (title, *texts))
+    return (is_bare or in_year > 0.75 * len(days)) and 0.75 * len(days) > rising > 0.2 * len(days)
 
 
 def _may_give_births(entries: Sequence[Entry]) -> bool:

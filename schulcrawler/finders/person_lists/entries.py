@@ -44,6 +44,7 @@ class Entry:
     introduction: list[str] = field(default_factory=list)  # the headings and lines above it, if it has a team
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
     born: int | None = None  # by its category, such as "Jahrgang 2009"
+    heading: str = ""  # the nearest above it
 
     @property
     def is_ranked(self) -> bool:
@@ -89,7 +90,11 @@ class Entry:
 
 @lru_cache(maxsize=64)
 def _has_other_adults(columns: str) -> bool:
-    return bool(NAME_HEADING.search(columns) and (_PARENTS.search(columns) or names_adults(columns)))
+    return NAME_HEADING.search(columns) is not None and _names_other_adults(columns)
+
+
+def _names_other_adults(heading: str) -> bool:
+    return _PARENTS.search(heading) is not None or names_adults(heading)
 
 
 def _is_aside(line: Line) -> bool:
@@ -161,7 +166,9 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
         elif people and line.text != headings.columns:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
             before = [*headings.titles, *_introduction(lines, row)] if team else []
-            entries.append(Entry(line, people, *above, headings.announcement, before, born=headings.born))
+            entries.append(
+                Entry(line, people, *above, headings.announcement, before, [], headings.born, headings.titles[-1])
+            )
             gap = 0
         else:
             gap += 1
@@ -195,7 +202,8 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
         if entry.columns or "\t" in text:
             is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
             whole = [one for one in people if one.form != "partial"] or people
-            people = [first] if is_name else whole[: 1 if entry.has_other_adults else per_row]
+            whole = _in_name_column(entry, whole) if entry.has_other_adults else whole[:per_row]
+            people = [first] if is_name else whole
         elif len(people) > 1:
             people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration
         elif not people and _shape(entry, first) == usual and (not has_cards or _frame(entry) in frames):
@@ -208,6 +216,14 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     if kept[1:]:  # What follows the last entry may be anything.
         del kept[-1].further[max(len(entry.further) for entry in kept[:-1]) :]
     return kept
+
+
+def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
+    """Leave out the parent or the teacher of a row. In print, only the order tells."""
+    headings, text = entry.columns.split("\t"), entry.line.text
+    if entry.line.is_printed or len(headings) != text.count("\t") + 1:
+        return people[:1]
+    return [one for one in people if not _names_other_adults(headings[text.count("\t", 0, one.start)])]
 
 
 def _is_label(text: str, person: Person) -> bool:

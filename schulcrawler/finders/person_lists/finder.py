@@ -1,29 +1,34 @@
 """Decides which of a file's lists are findings."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
-from itertools import permutations
+from collections.abc import Iterable
 
-from schulcrawler.finders.holders.lexicon import LISTS
 from schulcrawler.finders.kinds.person_list import is_urgent
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
+from schulcrawler.finders.person_lists.adults import (
+    SAMPLE,
+    are_adults,
+    are_older,
+    are_younger,
+    take_part,
+    without_the_famous,
+)
 from schulcrawler.finders.person_lists.ages import (
     AGE_GROUP,
-    FEWEST_TEAMS,
     NUMBERED_CLASS,
     YOUNG_MEMBER,
     Group,
     is_childs_entry,
     is_childs_year,
+    is_open_to_pupils,
     names_adults,
     team_in,
     young_in,
 )
-from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, JUBILEE, PLAINLY_CHILDREN, cues_in, generation_of
-from schulcrawler.finders.person_lists.details import births_of, details_of, is_calendar_of_birthdays
+from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN
+from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, checksum_of, may_list_people
@@ -35,19 +40,9 @@ from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
-_SAMPLE = 60  # entries, by which the columns of a long list are judged
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
-_SPEAKER = re.compile(r"[Ss]precher|meister|könig")
-_OPEN_TO_PUPILS = re.compile(r"Redaktion|Autor|Ansprechpartner|Helfer|Jury|Schüler\w* unterrichten")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
-# Whom a course is for, before the name of who leads it.
-_FOR_CLASSES = re.compile(r"\((?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?\):")
-_FAMOUS = {
-    (written, surname)
-    for given, surname in (name.split("_") for name in LISTS["famous"])
-    for written in (given, given[0])
-}
 _WORDS = re.compile(r"[^\W\d]{4}")
 _AGE = re.compile(r"\bAlter\b")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[4-9]|1[0-7])(?!\S)")
@@ -87,14 +82,15 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
     lists = lists_in(lines, setting.group)
     long = [entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE]
     titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
+    top = f"{name} {lines[0].text}"
     then = year_of_event([name, *titles], text) if long else 0
-    judged = list(filter(None, (_judge(entries, then) for entries in long)))
+    judged = list(filter(None, (_judge(entries, then, entries[0].heading or top) for entries in long)))
     if found := [(line, listed, doubt) for line, listed, doubt in judged if not doubt]:
         return found
     adults = {person.name for entries in long for entry in _adults(entries) for person in entry.people}
     listed_names = {person.name for entries in long for entry in entries for person in entry.people}
     for line, names, likelihood in children_in(lines, setting.signs, adults, listed_names):
-        if _are_famous(names):
+        if len(names := without_the_famous(names)) < FEWEST_PEOPLE:
             continue
         is_sure = likelihood == "sure"
         listed = _listed(names, (), line.text.count("\t"), are_children=is_sure)
@@ -105,7 +101,14 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
 
 
 def _adults(entries: list[Entry]) -> Iterable[Entry]:
-    return entries if _are_adults(entries) else (one for one in entries if one.is_adult or _QUESTION.match(one.beside))
+    if are_adults(entries):
+        return entries
+    return (one for one in entries if (one.is_adult and not _are_honoured(one)) or _QUESTION.match(one.beside))
+
+
+def _are_honoured(entry: Entry) -> bool:
+    """Before many young names, a role is that of whoever honours or greets them."""
+    return not entry.group and len(entry.people) >= FEWEST_PEOPLE and are_younger([one.name for one in entry.people])
 
 
 def _hit(content: Content, path: str, line: Line, listed: PersonList, doubt: Doubt | None) -> Hit:
@@ -133,15 +136,15 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry], then: int) -> _Judged | None:
+def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     """Return where the list begins and what it holds, if its columns or headings may make it a finding.
 
-    `then` is the year of the event that the text reports on.
+    `then` is the year of the event that the text reports on, and `title` heads the list.
     """
     rows = [entry for entry in entries if not _DEAD.search(" ".join(entry.further) + entry.line.text)]
     cells = [entry.cells for entry in rows] if len(rows) >= FEWEST_PEOPLE else []
     birth, years = births_of(cells) if cells else (None, [None] * len(rows))
-    if cells and not birth and is_calendar_of_birthdays([entry.beside for entry in rows[:_SAMPLE]]):
+    if cells and not birth and are_birthdays([entry.beside for entry in rows[:SAMPLE]], title, rows[0].columns):
         birth = "birth_date"
     elif cells and not birth and (unheaded := years_after_names(rows, then)):
         birth, years = "birth_year", unheaded
@@ -151,13 +154,13 @@ def _judge(entries: list[Entry], then: int) -> _Judged | None:
     of_one_age = latest.keys() - {heading for year, heading in known if latest[heading] - year > _CHILDHOOD}
     then = then if not known or known[-1][0] < then else 0  # Else it is no event's year.
     children: list[tuple[Entry, Person]] = []
-    are_adults = not known and _are_adults(rows)
+    lead_them = not known and are_adults(rows)
     for entry, year in zip(rows, years, strict=True):
         deciding = None if entry.group is Group.PUPILS and entry.announcement in of_one_age else year
-        if not are_adults and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
+        if not lead_them and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
-    holds = details_of(cells[:_SAMPLE], are_children=are_children) if cells else set()
+    holds = details_of(cells[:SAMPLE], title, are_children=are_children) if cells else set()
     is_private = bool(holds) or birth == "birth_date"
     people = [(entry, person) for entry in rows for person in entry.people]
     if is_private and len(children) * 2 < len(people):
@@ -168,9 +171,11 @@ def _judge(entries: list[Entry], then: int) -> _Judged | None:
         people = children
     # Given names alone are how a careful school reports on its pupils.
     named = {person.name for _, person in people if is_private or person.form != "partial"}
-    if len(named) < FEWEST_PEOPLE or (not is_private and _are_famous(named)):
+    if not is_private and len(kept := without_the_famous(named)) < len(named):
+        named, people = set(kept), [(entry, person) for entry, person in people if person.name in kept]
+    if len(named) < FEWEST_PEOPLE:
         return None
-    is_older = _are_older(named)
+    is_older = are_older(named)
     is_open = not (is_private or birth) and all(_is_open(entry, is_older) for entry in {entry for entry, _ in people})
     first = people[0][0]
     listed = _listed(
@@ -182,13 +187,9 @@ def _judge(entries: list[Entry], then: int) -> _Judged | None:
     return first.line, listed, Doubt.PERHAPS_ADULTS if is_open else None
 
 
-def _are_older(names: set[str]) -> bool:
-    return sum(generation_of(name) == "older" for name in names) * 3 > len(names)
-
-
 def _is_open(entry: Entry, is_older: bool) -> bool:
     """Whether it takes weighing: "Jugend" also heads those who work for it, as a team or a class does its leaders."""
-    if is_childs_entry(entry.beside) and entry.team[:1].isdigit() and len(entry.people) == 1:
+    if is_childs_entry(entry.beside) and len(entry.people) == 1 and (entry.team[:1].isdigit() or take_part([entry])):
         return False
     if entry.group is Group.YOUNG:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
@@ -198,61 +199,18 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
     return is_older and not (is_bare and entry.group is Group.PUPILS)
 
 
-def _are_adults(rows: list[Entry]) -> bool:
-    sample = [entry.line.text for entry in rows[:_SAMPLE]]
-    are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not _take_part(rows)
-    return are_courses or _are_coaches(rows) or any(map(JUBILEE.search, sample))
-
-
-def _are_famous(names: Collection[str]) -> bool:
-    """Whether a third are people whom classes play and read, by their given name or its initial."""
-    pairs = (permutations(name.split(), 2) for name in names)
-    return sum(not _FAMOUS.isdisjoint(one) for one in pairs) * 3 >= len(names)
-
-
-def _are_coaches(rows: list[Entry]) -> bool:
-    """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
-    named = (one.name for entry in rows for one in entry.people)
-    is_one_a_row = all(len(entry.people) <= 2 and team_in(entry.line.text) for entry in rows)
-    if is_one_a_row and all(generation_of(name) == "older" for name in named) and not _take_part(rows):
-        return True
-    members = {(entry.team, one.name) for entry in rows for one in entry.people if entry.group is not Group.ADULTS}
-    sizes = Counter(team for team, _ in members if team)
-    if len(sizes) < FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
-        return False
-    classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
-    first = next(entry for entry in rows if entry.team)
-    if classes and first.is_under_adults and first.group is not Group.ADULTS:
-        return True  # such as the parents' speakers below each class
-    if classes:  # Their teachers are listed in order, one for each.
-        is_in_order = classes == sorted(classes) and sizes.total() <= len(sizes) + 1
-        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not _take_part(rows)
-    if (max(sizes.values()) <= 2 and not _take_part(rows)) or _are_older({name for _, name in members}):
-        return True
-    texts = ((entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team)
-    led = {entry.team for entry, text in texts if entry.is_under_adults or CONTACT.search(text) or HOURS.search(text)}
-    return len(led) * 2 > len(sizes) and max(sizes.values()) < 2 * FEWEST_PEOPLE
-
-
-def _take_part(rows: list[Entry]) -> bool:
-    """Whether a list, its introduction or a heading above it tells of a contest or an election."""
-    near = {text for entry in rows for text in (*entry.introduction, entry.line.text)} - {"Start"}  # as in a menu
-    return any("contest" in cues_in(text) or _SPEAKER.search(text) for text in near)
-
-
 def _is_child(entry: Entry, year: int | None) -> bool:
+    after = entry.line.text[entry.people[0].end :]
     if entry.is_adult:  # Pupils edit and help too, and then have their class after their name.
-        after = entry.line.text[entry.people[0].end :]
-        return (
-            bool(_OPEN_TO_PUPILS.search(entry.announcement))
-            and not names_adults(entry.beside)
-            and team_in(after)[:1].isdigit()
-        )
+        is_open = is_open_to_pupils(entry.announcement) and not names_adults(entry.beside)
+        return is_open and team_in(after)[:1].isdigit()
     beside = entry.beside
     if year:
         return is_childs_year(year)
-    is_of_pupils = (entry.group is Group.PUPILS or is_childs_entry(beside)) and not AGE_GROUP.search(beside)
-    if HOURS.search(beside) and not is_of_pupils:
+    is_of_pupils = (
+        entry.group is Group.PUPILS or is_childs_entry(beside if "\t" in after else after)
+    ) and not AGE_GROUP.search(beside)
+    if HOURS.search(beside) and not (is_of_pupils or PLAINLY_CHILDREN.match(entry.columns)):
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.

@@ -10,13 +10,16 @@ from schulcrawler.finders.person_lists.setting import MAX_HEADING_LENGTH
 from schulcrawler.model import NEW_PART
 
 NAME_HEADING = re.compile(
-    r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b", re.I
+    r"\b(?:(?:vor|nach|familien|sur)?namen?|kind(?:es)?|schüler(?:in)?|spieler|teilnehmer|mitglied|pupil|child)\b"
+    r"|(?<=\t)kinder(?![^\t])",
+    re.IGNORECASE,
 )
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
+_AGE_COLUMN = re.compile(rf"{_CLASS_COLUMN.pattern}|\balter\b", re.IGNORECASE)
 _OWN_ROLE = re.compile(r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprech(?:stunde|zeit)|fächer|fahrzeug)", re.I)
 _MEMBERS = re.compile(
     r":\s*\Z|\A(?:unsere? |der |die )?"
-    r"(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm)",
+    r"(?:spieler|teilnehmer|mitglieder|kader|aufstellung|mannschaft|tor|abwehr|verteidig|sturm|tänzer|sänger)",
     re.IGNORECASE,
 )
 LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
@@ -96,13 +99,14 @@ class Headings:
             self.columns, self._idle = text, 0
             # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
             name = NAME_HEADING.search(text)
-            own = group_of(text[: name.end()] if name and _CLASS_COLUMN.search(text) else text)
+            own = group_of(text[: name.end()] if name and _AGE_COLUMN.search(text) else text)
             if _OWN_ROLE.search(text) and not (name and group_of(name[0])):
                 own = Group.ADULTS
             elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
             self._is_table_of_adults = own is Group.ADULTS and not name
             self._label = own or self._label
+            self.announcement = name[0] if name and young_in(name[0]) and "\t" in text else self.announcement
         elif ("\t" in text.strip() or LABEL.fullmatch(text)) and not _CATEGORY.match(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if names_age(text) else None)

@@ -17,7 +17,7 @@ from schulcrawler.finders.person_lists.cues import (
     signs_of,
 )
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import Person
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person
 
 _LEAD_IN = 45  # characters beside a name, in which a word may say who that is
 _SENTENCE = 300  # characters beside a name, in which its sentence ends
@@ -41,6 +41,12 @@ _FOR_THEM = re.compile(r"\b(?:[Dd]en (?:Schülern|Kindern)|für die (?:Schüler|
 _AS = re.compile(r"\b(?:als|im|in) (?:[a-z]+ )?[\w-]+")
 _BY = re.compile(r"\b(?:von|unter|bei|wie|über|by):? (?:den \w+ )?\Z")
 _BYLINE = re.compile(r".{0,40}\b(?:Geschrieben|Verfasst|Veröffentlicht|Erstellt)\b.{0,30} von:? (?:Dr\. )?")
+_OF_CLASS = re.compile(
+    r" (?:aus|von) (?:de[rnm]|unsere[rnm]) ((?:[\w.-]+ ?){1,2})| \((\d\d? ?(?:-|–|bis) ?1?\d Jahre)\)"
+)
+_CLASS_FIRST = re.compile(r"(?:Aus|Von|Unsere) (?:de[rnm] )?((?:[\w.-]+ ){1,2})")
+_THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\w+kl[äa]sslern?) \Z")
+_AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
 _MANY = 3  # names in an enumeration, whose people are then taken to be of one generation
 _NEARLY_ALL = 0.7  # of the given names in an enumeration
 _CHILDRENS_SIGNS = (*FOR_CHILDREN, "children", "council", "school_contest")
@@ -79,13 +85,27 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
         around["run age"], position = sum("own age" in own for own in signs) / len(run), run[-1].end
         if around["run age"] > 0.5 or around["before children"]:  # That holds, whatever their given names.
             around, signs = _without(around, "older"), [_without(own, "older") for own in signs]
+        if len(run) > 1 and _are_called_children(line.text, run):
+            around = _without(around, *_AGAINST_CHILDREN) | {"run age": 1, "before children": 1}
+        elif len(run) >= FEWEST_PEOPLE and around.get("run younger", 0) > 0.5 and "sentence role" in around:
+            around = _without(around, "in_charge", "before role")  # "Die Rektorin überreichte …"
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
         are_pupils = around["site school"] and around.get("run younger", 0) > _NEARLY_ALL
         around["line uncued"] = 0 if are_pupils else max(0, 1 - 3 * strongest)  # Nothing speaks of children.
-        role: Signs = {"own role": 1} if around["sentence in_charge"] and around["before by"] else {}  # "betreut von"
+        role: Signs = {"own role": 1} if {"sentence in_charge", "before by"} <= set(filter(around.get, around)) else {}
         for person, own in zip(run, signs, strict=True):
             if person.form in ("full", "guessed"):
                 yield Mention(person.name, line, own | role, around)
+
+
+def _are_called_children(text: str, run: list[Person]) -> bool:
+    """Whether the sentence says it of these very names: "die Kinder …", "… aus der 3a". Nothing outweighs that."""
+    before = SENTENCE_END.split(text[max(0, run[0].start - _SENTENCE) : run[0].start])[-1]
+    if _THE_CHILDREN.search(before):
+        return True
+    group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
+    is_older = sum(generation_of(one.name) == "older" for one in run) * 3 >= len(run)
+    return bool(group and names_age(group[0]) and not (is_older or names_adults(" ".join(before.split()[-2:]))))
 
 
 def _enumerations(text: str, people: list[Person]) -> Iterator[list[Person]]:

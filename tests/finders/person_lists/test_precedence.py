@@ -1,0 +1,102 @@
+"""What a page says of the children themselves counts for more than any word for adults around them."""
+
+import pytest
+
+from schulcrawler.model import Content, Segment
+from tests.finders.person_lists.pages import (
+    ADULT_BIRTHDAYS,
+    AGELESS,
+    OLDER,
+    TEACHERS,
+    YOUNGER,
+    enumerated,
+    items,
+    lists_in,
+    table,
+)
+
+CLASSES = ["1a", "1b", "2a", "2b", "3a", "3b"]
+DAYS = ["3.1988", "1.1971", "9.1994", "2.1980", "7.1999", "4.1975"]
+FAMOUS = ["Albert Einstein", "Marie Curie", "Astrid Lindgren", "Pablo Picasso", "Sophie Scholl", "Nelson Mandela"]
+
+
+def rows(pattern, *columns):
+    return [pattern.format(*cells) for cells in zip(*columns, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Zum Jubiläum sangen {} aus der Klasse 3a ein Lied für die Gäste.",
+        "Wir danken {} aus der 6b für ihre Hilfe bei unserem großen Basar.",
+        "Bei der Versammlung wurden die Kinder {} für das Sportabzeichen geehrt.",
+        "Aus der Klasse 3b kümmern sich {} um die Beete hinter dem Haus.",
+        "Die Schulleiterin überreichte {} eine Urkunde für das Sportfest.",
+        "Die D-Jugend gewann in der Kreisliga mit 3:1. Für uns spielten an diesem Tag {}.",
+    ],
+)
+def test_in_a_sentence(sentence):
+    assert lists_in(f"<p>{sentence.format(enumerated(YOUNGER))}") == [(6, True)]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Wir danken den Eltern {} aus der 6b für ihre Hilfe.", "Wir danken {} aus der 6b für ihre Hilfe."]
+)
+def test_parents_of_a_class_are_thanked_too(sentence):
+    assert lists_in(f"<p>{sentence.format(enumerated(OLDER))}") == []
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        items("Unsere Pausenhelfer", rows("{} (4a)", YOUNGER)),
+        items("Unsere kleinen Künstler aus der 2a", AGELESS),
+        items("Gedichte der Klasse 3b", YOUNGER),
+        items("Die 2. Klasse", AGELESS),
+        items("Jungen 15", AGELESS),
+        items("Die Schnellsten", rows("Klasse {}: {}", CLASSES, YOUNGER)),
+        items("Vereinsmeister", rows("U{}: {}", range(8, 14), TEACHERS)),
+        items("Referate der Klasse 4a", rows("{}: {}", YOUNGER, FAMOUS)),
+        table("Schwimmkurs", {"Alter": list("567567"), "Trainer": [OLDER[0]] * 6}, AGELESS),
+        "<table><tr><th>Schüler<th>Instrument<th>Zeit" + "".join(rows("<tr><td>{}<td>Flöte<td>15 - 16 Uhr", AGELESS)),
+    ],
+)
+def test_in_a_list(markup):
+    assert lists_in(markup) == [(6, True)]
+
+
+@pytest.mark.parametrize("heading", ["Lesepaten der Klasse 4a", "Lesetipps für Klasse 3"])
+def test_helpers_and_authors_of_a_class_may_be_adults(heading):
+    assert lists_in(items(heading, OLDER)) == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "detail"),
+    [
+        (items("Geburtstage im März", rows("{}.03. {} (60 Jahre)", range(11, 17), OLDER)), "birth_date"),
+        (table("Geburtstagsliste", {"Datum": ADULT_BIRTHDAYS}, OLDER), "birth_date"),
+        (items("Kader", rows("{}, 14.0{}", OLDER, DAYS)), "birth_date"),
+        (table("Mathearbeit", {"Punkte": ["34"] * 6, "Ergebnis": list("231523")}, AGELESS), "grades"),
+        (table("Fahrten", {"Treffpunkt": ["Kirche"] * 6, "Wohnadresse": rows("Egg {}", range(1, 7))}), "home_address"),
+    ],
+)
+def test_the_title_of_a_list_heads_its_column(markup, detail):
+    assert lists_in(markup) == [(6, False, detail)]
+
+
+def test_a_column_may_only_count_the_pupils():
+    markup = "<table><tr><th>Klasse<th>Lehrerin<th>Schüler" + "".join(
+        rows("<tr><td>{}<td>{}<td>21", range(6), TEACHERS)
+    )
+    assert lists_in(markup) == []
+
+
+def test_the_days_of_records_are_no_birthdays():
+    assert lists_in(items("Bestleistungen", rows("{}, 14.0{}, 5,20 m", OLDER, DAYS))) == []
+
+
+@pytest.mark.parametrize(
+    "plan", ["Erkrankt: Frau Probe, Herr Dorn", "Stunde\tGrund\tLehrkraft\n1\tkrank\tFrau Probe\n2\tKur\tHerr Dorn"]
+)
+def test_a_plan_may_give_the_reason_first(plan):
+    assert lists_in(Content("document", [Segment(f"Vertretungsplan\n{plan}")])) == [(2, False, "absence", "health")]
