@@ -156,4 +156,5 @@ def unsought(crawl: Crawl, words: Wording) -> str:
     """Say in one line what an audit has not looked for."""
     left_out = [words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in crawl.kinds]
     left_out += [words("verdict.pictures")] if crawl.ocr != "on" else []
-    return words("verdict.unsought", kinds=words.joined([*left_out, words("verdict.faces"), words("verdict.remarks")]))
+    left_out += (words(f"verdict.{never}") for never in ("faces", "passwords", "remarks"))
+    return words("verdict.unsought", kinds=words.joined(left_out))

@@ -140,8 +140,9 @@ def test_kinds_that_were_not_looked_for_are_named(school):
     school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=("email", "url", "domain")))
     assert "Not looked for: Phone numbers" in school.text("report.html")
     school.audit({"/": []}, crawl=Crawl(status="complete", pages_read=1, kinds=selectable_kinds()))
-    assert "Not looked for: text in pictures, faces in photos and remarks on fewer than five people." in school.text(
-        "report.html"
+    assert (
+        "Not looked for: text in pictures, faces in photos, passwords outside links and remarks on fewer than "
+        "five people." in school.text("report.html")
     )
 
 

@@ -40,7 +40,8 @@ def test_a_log_gets_counts_and_no_values(school, capsys):
         "Severity: 0 high, 1 medium, 1 low. New: 2",
         "1 page or file could not be checked. The report says what to do.",
         "Pages: 1 read, 2 not read, 1 of them still waiting",
-        "Not looked for: text in pictures, faces in photos and remarks on fewer than five people.",
+        "Not looked for: text in pictures, faces in photos, passwords outside links and remarks on fewer than "
+        "five people.",
         "URLs not read:",
         "  1  Forbidden by robots.txt",
         "  1  The page limit was reached",

@@ -5,7 +5,7 @@ import re
 from schulcrawler.finders.person_lists.ages import BORN_IN, Group, group_of, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import Person
+from schulcrawler.finders.person_lists.people import Person, people_in
 from schulcrawler.finders.person_lists.setting import MAX_HEADING_LENGTH
 from schulcrawler.model import NEW_PART
 
@@ -27,6 +27,7 @@ _CATEGORY = re.compile(r"(?:Kategorie|Klasse|Wertung):|[^\W\d][^\t:]+\t\D*(?:\d{
 RANK = re.compile(r"\s*(?:Bahn )?(?:\d{1,4}[a-z.)]?|[\d:]+,\d+)\s")
 _RANK_HEADING = re.compile(r"(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
 _ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
+_FIGURES_OR_ADDRESS = re.compile(r"[@/(]|\d[\d .-]{3,}\d")
 MENU_LINES = 4  # More short lines in a row with no name are a menu, which announces nobody.
 HEADING_WINDOW = 2000  # characters that are kept of a heading, which is read again for each entry below it
 
@@ -115,6 +116,17 @@ class Headings:
             self._label, self._idle = group, min(self._idle, MENU_LINES)
         elif self._idle > MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):
             self._label = None
+
+
+def heading_above(lines: list[Line], line: Line) -> str:
+    """Return the nearest heading that tells where a list stands, and neither a name nor a contact."""
+    for above in reversed(lines[: lines.index(line)]):
+        if above.level == NEW_PART:
+            break
+        is_plain = len(above.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(above.text)
+        if above.level and is_plain and not people_in(above.text, is_prose=False):
+            return above.text
+    return ""
 
 
 def _is_paragraph(line: Line, people: list[Person]) -> bool:

@@ -167,3 +167,11 @@ def test_names_that_no_list_has_count_like_the_others(row):
 
 def test_boys_and_girls_of_a_year():
     assert lists_in(items("Knaben 2016", AGELESS[:3]) + items("Mädchen 2016", AGELESS[3:])) == [(6, True)]
+
+
+@pytest.mark.parametrize("nearest", ["Bei Frau Sarnow", "Ubbo Tjarks", "Fragen: 030 23125100"])
+def test_a_list_is_shown_by_the_nearest_heading_that_names_nobody(nearest):
+    page = read_html(
+        f"<h1>Schulleben</h1><h2>Klasse 3b</h2><h3>{nearest}</h3><p>{enumerated()}", "https://schule.test/"
+    )
+    assert [hit.context for hit in scan(page, "person_list", ScanOptions())] == ["Klasse 3b"]
