@@ -251,7 +251,7 @@ class Tasks:
         finding = entry.finding
         weight = _WEIGHTS[finding.severity] * (_PASSWORD_WEIGHT if finding.severity_code == Concern.PASSWORD else 1)
         if finding.people and finding.severity == "high":
-            weight *= 10**5 * (1 + len(finding.holds or ()))
+            weight *= 10**5 * (1 + len(finding.holds or ())) + min(finding.people, 10**4)
         self._spool.add(
             hashlib.sha256(name.encode()).hexdigest()[:16],
             msgspec.json.encode(entry),

@@ -26,6 +26,13 @@ def test_a_list_is_the_first_task_and_holds_its_contacts_but_no_name(serve, week
         assert not re.search("Oltrop|Feldner|Erdnüsse", (weeks.folder / name).read_text())
 
 
+def test_the_longer_list_comes_first_and_each_says_where_it_stands(serve, weeks):
+    routes = {"/a": page(items("Klasse 4a")), "/b": page(items("Klasse 4b", [*AGELESS, "Paul Brenner"]))}
+    weeks.audit(serve({"/": page("Start", *routes), **routes}))
+    assert tasks_of(weeks) == ["A list of 7 children", "A list of 6 children"]
+    assert "Under the heading “Klasse 4b”" in (weeks.folder / "report.html").read_text()
+
+
 def test_an_accepted_list_is_open_again_when_it_gains_somebody_or_a_column(serve, weeks, product):
     site = serve({"/": page("Start", "/4a"), "/4a": page(table("Klasse 4a", {"Hobby": ["Lesen"] * 6}))})
 
