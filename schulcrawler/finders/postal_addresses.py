@@ -91,7 +91,7 @@ _ENDINGS = rb"tra\xdfe tr\. weg asse llee ssee ring amm amp fad eig ieg iete fer
 _DIGIT_AFTER_ENDING = re.compile(
     b"0(?<=[degmnpr. ].)(?:%b)" % b"|".join(b"(?<=%b0)|(?<=%b 0)" % (ending, ending) for ending in _ENDINGS)
 )
-_LABEL_SIGN = re.compile(rb"(?:schrift|dresse?|ra(?:\xdf|ss)e|nr\.)[:\t\n]")
+_LABEL_WORDS = b"wohn stra\xdfe strasse anschrift adresse streetaddress".split()
 _HOUSE_NUMBER_END = re.compile(
     rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
     rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
@@ -107,7 +107,7 @@ def search_postal_addresses(text: str, region: str, label: str = "") -> list[Tex
     if label == streets.ADDRESS_LABEL:
         lone: Iterable[re.Match[str]] = _streets_at(text, [0])
     else:
-        is_labelled = "wohn" in text or "Straße" in text or _LABEL_SIGN.search(sketched)
+        is_labelled = any(map(sketched.__contains__, _LABEL_WORDS))
         starts = chain((one.end() for one in _LABEL.finditer(text)), _cells_under_heading(text)) if is_labelled else ()
         lone = chain(_streets_at(text, starts), _after_names(text, sketched), _of_households(text))
     taken = {offset for match in found for offset in range(match.start, match.end)}
@@ -166,7 +166,7 @@ def _fields(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
 
 def _of_households(text: str) -> Iterator[re.Match[str]]:
     """Yield the first street after each word for somebody's home, in its line."""
-    for word in streets.HOUSEHOLD.finditer(text):
+    for word in streets.HOUSEHOLD.finditer(text) if any(map(text.__contains__, streets.HOUSEHOLD_WORDS)) else ():
         rest = text[word.end() : word.end() + _STREET_WINDOW].partition("\n")[0]
         yield from islice(_HOME_STREET.finditer(text, word.end(), word.end() + len(rest)), 1)
 

@@ -58,6 +58,16 @@ TOWN = (
     rf"|{_SPACE}a\.{_SPACE}?M\.)?"
 )
 # What people write of their own home or a neighbour's, before its street.
-HOUSEHOLD = re.compile(
-    r"(?:bei mir|zu mir|ch wohne|ir wohnen|Familie [A-ZÄÖÜ]|Eheleute|Oma [A-ZÄÖÜ]|Opa [A-ZÄÖÜ]|Haustür|nach Hause:)"
-)
+HOUSEHOLD_WORDS = [
+    "bei mir",
+    "zu mir",
+    "ch wohne",
+    "ir wohnen",
+    "Familie ",
+    "Eheleute",
+    "Oma ",
+    "Opa ",
+    "Haustür",
+    "nach Hause:",
+]
+HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )|[{_CAPITAL}])")

@@ -30,7 +30,7 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
         is_home = hit.kind == "postal_address" and hit.holder == "unknown" and hit.copy in homes
         return replace(hit, context="", holder="private" if is_home else hit.holder)
 
-    return [changed(hit) if hit.copy in pages else hit for hit in hits]
+    return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]
 
 
 def _rate(evidence: Evidence) -> BaseConcern:
