@@ -12,6 +12,7 @@ from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_
 
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
+_ABBREVIATION = re.compile(r"([a-z][^aeiouy]{2,5}?)(?:e?mail|homepage|info|post|web|ev)?")
 _MAX_NAME_LENGTH = 90  # characters
 _EDGE_LINES = 40  # of a page, in which its header or its footer stands
 _LONG_WORD = 5  # letters
@@ -42,9 +43,11 @@ class Organisation:
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self.is_club = names_club(names)
         self._words: set[str] = set()
+        self._names: set[str] = set()
         for one in names:
             words = WORD.findall(unaccented(one))
             if not read_line(one).tags & (Tag.NAME | ROLES & ~Tag.PASTIME):
+                self._names.add("".join(words))
                 initials = "".join(word[0] for word in words)
                 self._words.update(words, (initials[:length] for length in range(2, len(initials) + 1)))
         self._words |= {re.sub("([aou])e", r"\1", word) for word in self._words}
@@ -58,6 +61,8 @@ class Organisation:
     def is_named_in(self, address: str) -> bool:
         """Whether a mailbox is built from the organisation's name, and from no person's."""
         local, used = unaccented(address.partition("@")[0]), []
+        if self._is_abbreviated_in(local):
+            return True
         parts = [part for part in WORD.findall(local) if len(part) > 3] if re.search("[._]", local) else []
         if not all(is_role_mailbox(f"{part}@x.x") or any(word in part for word in self._long_words) for part in parts):
             return False  # "oltrop.gs-eichenau" is somebody's there.
@@ -75,6 +80,14 @@ class Organisation:
         is_organisation = any(lexicon.tag_of(word) & ORGANISATIONS for word in used)
         is_whole = sum(map(len, rest)) <= 3 and (len(used) + len(rest) > 1 or not lexicon.is_surname(used[0]))
         return (is_organisation or is_whole) and not (rest and is_named_mailbox(f"{'.'.join(rest)}@x.x"))
+
+    def _is_abbreviated_in(self, local: str) -> bool:
+        """As "Eichenauer Heimat- und Geschichtsverein" is in "ehgv2007" and "ehgv-post"."""
+        found = _ABBREVIATION.fullmatch("".join(WORD.findall(local)))
+        if not found:
+            return False
+        in_order = re.compile(found[1][0] + "".join(f"[^{letter}]*+{letter}" for letter in found[1][1:]))
+        return any(map(in_order.match, self._names))
 
 
 def _may_be_name(line: str) -> bool:

@@ -22,6 +22,7 @@ class PostalConcern(BaseConcern):
     """Whether somebody lives there."""
 
     HOME_ADDRESS = "home_address", "high"
+    PERHAPS_HOME = "perhaps_home", "medium"
     OFFICE_ADDRESS = "office_address", "info"
 
 
@@ -39,11 +40,13 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 
 def _rate(evidence: Evidence) -> BaseConcern:
     holders = evidence.holders
-    # A name above the address is enough only if no page gives that to an organisation. A footer repeats itself, so it
-    # takes twice as many pages to outweigh those that show a home.
-    most_offices = 2 * holders["private"] + holders["person"] if holders["private"] else 0
-    is_home = (holders["private"] or holders["person"]) and holders["office"] <= most_offices
-    return PostalConcern.HOME_ADDRESS if is_home else PostalConcern.OFFICE_ADDRESS
+    if holders["private"]:  # A footer repeats itself, so it takes twice as many pages to outweigh a home.
+        is_sure = holders["office"] <= 2 * holders["private"] + holders["person"]
+    elif holders["person"] and not holders["office"]:  # An imprint may set the club's address below its chair.
+        is_sure = holders["unknown"] < holders["person"]
+    else:
+        return PostalConcern.OFFICE_ADDRESS
+    return PostalConcern.HOME_ADDRESS if is_sure else PostalConcern.PERHAPS_HOME
 
 
 def one_spelling(addresses: Iterable[str], known: Container[str] = ()) -> dict[str, str]:

@@ -24,3 +24,23 @@ def test_a_clubs_people_are_reached_at_home(title, phone_type, holders, severity
     hit = Hit("phone", "+493023125100", "html", "text", "", "", phone_type=phone_type)
     evidence = Evidence(hit, Organisation("", "", [title]), holders=Counter(holders))
     assert concern_about(evidence).severity == severity
+
+
+@pytest.mark.parametrize(
+    ("holders", "severity"),
+    [
+        ({"person": 2, "unknown": 1}, "high"),
+        ({"person": 1, "unknown": 9}, "medium"),
+        ({"person": 1, "office": 1}, "info"),
+        ({"private": 1, "office": 2}, "high"),
+        ({"private": 1, "office": 9}, "medium"),
+    ],
+)
+def test_an_address_on_which_pages_disagree(holders, severity):
+    hit = Hit("postal_address", "Amselweg 4", "html", "text", "", "")
+    assert concern_about(Evidence(hit, holders=Counter(holders))).severity == severity
+
+
+@pytest.mark.parametrize(("local", "is_own"), [("ehgv2007", True), ("ehgv-post", True), ("evgh", False), ("tp", False)])
+def test_a_mailbox_may_abbreviate_the_organisation(local, is_own):
+    assert Organisation("Eichenauer Heimat- und Geschichtsverein", "", []).is_named_in(f"{local}@gmx.de") == is_own
