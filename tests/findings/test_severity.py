@@ -93,7 +93,7 @@ def test_pages_that_disagree(school, holders, severity):
 
 @pytest.mark.parametrize(
     ("holders", "severity"),
-    [("office office private", "high"), ("office office office private", "info"), ("office person", "info")],
+    [("office office private", "high"), ("office office office private", "medium"), ("office person", "info")],
 )
 def test_pages_that_disagree_on_a_street(school, holders, severity):
     street = "Amselweg 4, 10999 Berlin"
