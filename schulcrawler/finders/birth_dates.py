@@ -51,15 +51,22 @@ _RANGE = re.compile(
 _DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb(?:en)?\b|\bermordet|\bdied\b")
 _RELATIVES_DEATH = re.compile(r"\b(?:[Ss]eine?|[Ii]hre?) (?:Vater|Mutter|Frau|Mann|Bruder|Schwester|Eltern)[\w ]{1,30}")
 _OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb(?:en)?\b|Gedenken an)")
-_SPECIMEN = re.compile(r"Muster(?:mann|frau|kind)")
-_ANIMAL = re.compile(r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier")
+_SPECIMEN = re.compile(
+    r"Muster(?:mann|frau|kind)|Beispiel:|\bz\. ?B\.|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
+)
+_BOUND = re.compile(r"Stichtag|geboren (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
+_ANIMAL = re.compile(
+    r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier|Stockmaß|Frauchen"
+    r"|Unsere? (?:Ziege|Schaf|Kaninchen|Alpaka|Esel|Katze|Kater)"
+)
 _OWN_ANIMAL = re.compile(r"(?:Pferd|Pony|tier|Hund): .*")  # in somebody's profile
 _FIRST_PERSON = re.compile(r"\bbin (?:ich )?am \Z")
 _FAME = re.compile(
     r"[Bb]erühmt|bekannteste|Nobelpreis|Olympiasieg|Weltmeister|(?:US-Amerikan|Politik|Schauspiel|Schriftstell)er"
-    r"|[Kk]ünstler|Aktivist|Kanadier|Schwedin|[Bb]ischof|Bundes(?:kanzler|minister|präsident)"
+    r"|[Kk]ünstler|Aktivist|Kanadier|Schwedin|[Bb]ischof|Bundes(?:kanzler|minister|präsident)|Namens(?:geb|pat)"
+    r"|Komponist|Autor(?:in)? [A-Z]"
 )
-_ONE_OF_US = re.compile(r"\b(?:[Uu]nser|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer)")
+_ONE_OF_US = re.compile(r"\b(?:[Uu]nser(?!e? Namens)|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer)")
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
@@ -79,7 +86,7 @@ _REACH = 200  # characters between a keyword and its date
 _LABEL_WINDOW = 70
 _STORY = 300  # characters on either side of a date, in which it shows whose it is
 _MAX_AGE = 110  # years
-_OLD_AGE = 85  # years
+_ADULT, _OLD_AGE = 18, 85  # years
 _LIFE_DATES, _LIFE_STORY = 200, 5000  # characters from a birth to a death
 _MAX_HEADING_ROW_LENGTH = 200
 _MAX_HEADING_WORDS = 4
@@ -150,7 +157,13 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
         row, left = text[start:position], text[start : heading.start()]
         cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]
         is_news = "\t" in row and (len(cell.split()) > _MAX_HEADING_WORDS or re.search(r"\d\. ", cell))
-        if len(row) > _MAX_HEADING_ROW_LENGTH or is_news or _DATE.search(row) or not _is_heading_row(row):
+        if (
+            len(row) > _MAX_HEADING_ROW_LENGTH
+            or is_news
+            or _BOUND.search(cell)
+            or _DATE.search(row)
+            or not _is_heading_row(row)
+        ):
             continue
         dateless = 0
         while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:
@@ -161,7 +174,7 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
             if found is None and "\t" in row and _is_heading_row(text[start:end]) and _is_other_table(text[start:end]):
                 break
             position, dateless = end, 0 if found else dateless + ("\t" not in text[start:end])
-            if found:
+            if found and not _RANGE.match(text, found.end()):
                 yield found
 
 
@@ -226,12 +239,15 @@ def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
     sentence = before(text, found.start(), _LABEL_WINDOW).rpartition("\n")[2]
     if _SPECIMEN.search(sentence):
         return Doubt.SAMPLE
-    story = text[max(0, found.start() - _STORY) : found.end() + _STORY]
-    if "\t" in sentence or _FIRST_PERSON.search(sentence):
+    if "\t" in sentence:
         return None
-    if _FAME.search(story) and _BORN_AFTER.match(text, found.end()) and not _ONE_OF_US.search(story):
+    told, rest = before(text, found.start(), _STORY), text[found.end() : found.end() + _STORY]
+    is_life_story = born.year < clock.today().year - _ADULT and not sentence.rstrip().endswith(":")
+    paragraph = "\n".join(told.split("\n")[-2:]) + rest.partition("\n")[0]  # with its heading
+    if is_life_story and _FAME.search(told + rest) and not _ONE_OF_US.search(paragraph):
         return Doubt.PUBLIC_FIGURE
-    if not _ANIMAL.search(_OWN_ANIMAL.sub("", story)):
+    # A teacher goes on to tell of her dog, and a dog begins by saying that it is one.
+    if not _ANIMAL.search(_OWN_ANIMAL.sub("", told if _FIRST_PERSON.search(sentence) else told + rest)):
         return None
     from schulcrawler.finders.holders.cues import read_line  # loads the name lists
     from schulcrawler.finders.holders.lexicon import Tag

@@ -119,14 +119,18 @@ class Block:
             if cue.tag in ENTRY | NAMES | Tag.FULL_STOP or len(own) > 3:
                 break
             own.append(cue)
-        heading = read_line(self._outer_label).tags if self._outer_label else self._column_tags(self._start)
+        heading = read_line(self._outer_label or self.column).tags
         return tags_of(own + self._remark) | heading
 
-    def _column_tags(self, position: int) -> Tag:
-        """The signs of the heading of a cell's column."""
+    @property
+    def column(self) -> str:
+        """The heading of its cell's column."""
+        return self._heading_at(self._start)
+
+    def _heading_at(self, position: int) -> str:
         columns = self.layout.section(self._row)[1] if self.is_in_row else []
         column = self._text.count("\t", 0, position)
-        return read_line(columns[column]).tags if column < len(columns) > 1 else NO_TAG
+        return columns[column] if column < len(columns) > 1 else ""
 
     @cached_property
     def topic(self) -> Tag:
@@ -236,7 +240,7 @@ class Block:
 
     def _is_row_of_people(self, word: Cue) -> bool:
         is_bare = self._head[0].tag is Tag.WORD and len(self._head) <= 2 and ":" not in self._text
-        is_listed = self.topic & Tag.NAME_COLUMN or self._column_tags(word.start) & _NAME_HEADINGS
+        is_listed = self.topic & Tag.NAME_COLUMN or read_line(self._heading_at(word.start)).tags & _NAME_HEADINGS
         return bool(is_listed or (is_bare and self.topic & Tag.FAMILY))
 
     def _has_own_subject(self) -> bool:

@@ -21,7 +21,7 @@ SCHOOLS = tuple(LISTS["schools"])
 
 _TOKEN = re.compile(
     r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
-      | (?:https?://|www\.)\S+ | v/o\ \w+
+      | (?:https?://|www\.)\S+ | v/o\ \w+ | (?<=\b(?:und|der|für|pro)\ )[Ff]amili[ae]\b(?!\ [A-ZÄÖÜ])
       | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
@@ -64,6 +64,7 @@ _ADJECTIVE = re.compile(
     r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"
 )
 _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
+_BUSINESSES = tuple(LISTS["businesses"])
 _PARTICLES = LISTS["particles"]
 _PROSE_WORDS = 4
 _PRIVATE_ROLES = Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY
@@ -168,6 +169,12 @@ def names_club(lines: Iterable[str]) -> bool:
         if _REGISTERED.search(line) or any(lexicon.tag_of(word) is Tag.CLUB for word in words):
             return True
     return False
+
+
+@lru_cache(maxsize=256)
+def names_businesses(heading: str) -> bool:
+    """Whether a heading announces firms or practices, such as "Sponsoren" or "Kinderärzte"."""
+    return any(word == "partner" or word.endswith(_BUSINESSES) for word in WORD.findall(unaccented(heading)))
 
 
 def tags_of(cues: Iterable[Cue]) -> Tag:

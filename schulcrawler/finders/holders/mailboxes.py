@@ -2,12 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line, tags_of
+from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, names_businesses, read_line, tags_of
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, NO_TAG, SURNAMES, Tag
 from schulcrawler.model import Holder
@@ -89,7 +90,7 @@ def has_employer(block: Block) -> bool:
     """Whether the entry is that of somebody who is paid, also on a club's page."""
     is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
     is_employed = is_employed or any(cue.text in LISTS["firms"] for cue in block.before)
-    return is_employed or any(cue.text in LISTS["sponsors"] for title in block.titles for cue in title.cues)
+    return is_employed or any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
@@ -227,6 +228,9 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
         and all(word in GIVEN_NAMES or word in SURNAMES for word in mailbox.words)
     ):
         return False
+    named = [other.text for one, other in pairwise(block.before) if one.tag is Tag.ORGANISATION and len(other.text) > 3]
+    if not block.name and any(word in named for word in mailbox.words[:2]):
+        return True  # "Kita Pusteblume", and its town
     for cues in (block.before, *(title.cues for title in block.titles)):
         is_organisation = any(cue.tag in OFFICES for cue in cues)
         if not is_organisation and (

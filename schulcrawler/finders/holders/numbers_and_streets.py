@@ -5,7 +5,7 @@ from itertools import chain
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
-from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_given_name
 from schulcrawler.finders.holders.mailboxes import has_employer, is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Holder
@@ -19,6 +19,7 @@ _GENERAL_CONTACTS = ("fax", "telefax", "info@", "sekretariat@", "poststelle@", "
 _LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
 _PLACES = Tag.ORGANISATION | Tag.WORKPLACE
 _ADDRESSEE = re.compile(r"\b(?:an|bei):? \Z")
+_OF_PLACES = ("training", "stolperstein")  # headings, below which a street after a name is no home
 _OTHER_MENTIONS = 3
 _VENUES = tuple(LISTS["venues"])
 
@@ -41,12 +42,18 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     if street[:1].isdigit() and preceding and preceding[-1].tag is Tag.WORD:
         preceding = preceding[:-1]  # Above a postcode, that is a village's street.
     tags, name = tags_of(preceding), block.name
-    if (tags | block.label) & Tag.PRIVATE:
+    is_somebodys = name or tags & (ROLES | Tag.SELF) or not (block.is_prose or tags & ORGANISATIONS)
+    is_somebodys = is_somebodys or any(cue.text in ("wohnhaft", "wohnt") for cue in preceding)
+    if (tags | block.label) & Tag.PRIVATE and is_somebodys:  # A club too is "zu Hause" somewhere.
         return "private"
     is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
     if block.follows_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
         return "private"
-    if (preceding and preceding[-1].text in _VENUES) or (block.is_in_row and block.label & _PLACES):
+    if (
+        (preceding and preceding[-1].text in _VENUES)
+        or (block.is_in_row and block.label & _PLACES)
+        or block.column == "Ort"
+    ):
         return "office"
     if name is None:
         if [cue.tag for cue in preceding[-2:]] == [Tag.CARE_OF, Tag.WORD] and not is_common_noun(preceding[-1].text):
@@ -69,6 +76,9 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         return "office"
     if Tag.REPRESENTS | Tag.CLUB in between and name in preceding:
         return "unknown"  # The name stands above the imprint, as in a copyright line.
+    body = _kind_of_body(preceding)
+    if any(cue.tag is Tag.CARE_OF and cue.text[0] == "z" for cue in preceding):  # "z. Hd." is read at work too.
+        return "office" if body is Tag.ORGANISATION or tags & (Tag.UNIT | Tag.DESK) else "person"
     if tags & Tag.CARE_OF:  # In "Tilda Probe, c/o Schulweg 1", somebody else is at home there.
         return "unknown" if name in preceding and since_name and since_name[-1].tag is Tag.CARE_OF else "private"
     # On a club's board, "Sekretariat" is one more volunteer, and so is a "Geschäftsstelle" that never opens.
@@ -76,11 +86,11 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     at_home = {"sekretariat"} if is_on_board else set()
     at_home |= {"geschaeftsstelle"} if is_in_club and not (since_name or block.has_hours) else set()
     is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in preceding)
-    is_plan = any(cue.text.startswith("training") for title in block.titles for cue in title.cues)  # It gives halls.
+    is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
     if is_desk or (is_plan and not block.tags & CONTACTS) or (block.has_building_below and not block.is_name_on_line):
         return "office"
-    body = _kind_of_body(preceding)
-    if body and (is_public or (body is Tag.ORGANISATION and tags & Tag.REPRESENTS)):
+    is_inn = any(cue.text.startswith("gast") for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
+    if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
         return "office"
     if tags & (_PRIVATE_LIFE | Tag.BOARD):
         # It may still be the club's ground, if another page says so.

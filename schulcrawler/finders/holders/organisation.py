@@ -12,7 +12,7 @@ from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_
 
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
-_ABBREVIATION = re.compile(r"([a-z][^aeiouy]{2,5}?)(?:e?mail|homepage|info|post|web|ev)?")
+_ABBREVIATION = re.compile(r"([a-z][^aeiouy]{1,4}?[a-z])(?:e?mail|homepage|info|post|web|ev)?")
 _MAX_NAME_LENGTH = 90  # characters
 _EDGE_LINES = 40  # of a page, in which its header or its footer stands
 _LONG_WORD = 5  # letters
@@ -84,7 +84,7 @@ class Organisation:
     def _is_abbreviated_in(self, local: str) -> bool:
         """As "Eichenauer Heimat- und Geschichtsverein" is in "ehgv2007" and "ehgv-post"."""
         found = _ABBREVIATION.fullmatch("".join(WORD.findall(local)))
-        if not found:
+        if not found or lexicon.is_given_name(found[1]):
             return False
         in_order = re.compile(found[1][0] + "".join(f"[^{letter}]*+{letter}" for letter in found[1][1:]))
         return any(map(in_order.match, self._names))

@@ -41,8 +41,10 @@ def _rate(evidence: Evidence) -> BaseConcern:
     is_mobile = evidence.hit.phone_type == "mobile"
     # A club's footer gives its chair's mobile as its own, and its people have no desk.
     is_at_home = holders["private"] if is_mobile else holder == "person" and not holders["office"]
-    if is_at_home and evidence.organisation and evidence.organisation.is_club:
-        holder = "private"
+    if evidence.organisation and evidence.organisation.is_club:
+        holder = "private" if is_at_home else holder
+    elif evidence.is_in_imprint and holders["office"] and not is_mobile:
+        holder = "office"  # The head of a school writes "Rufen Sie mich an" too.
     if holder == "office" or (holder != "private" and holders["office"] and evidence.is_sites_own):
         return Concern.OFFICE_NUMBER
     if is_mobile and holder != "work":

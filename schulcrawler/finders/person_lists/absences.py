@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from schulcrawler.finders.characters import visible
+from schulcrawler.finders.person_lists.cues import SUBJECT
 from schulcrawler.finders.person_lists.details import ILL
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import may_be_surname, people_in
+from schulcrawler.finders.person_lists.people import count_names, may_be_surname, people_in
 from schulcrawler.model import Detail
 
 _KEYWORDS = (
@@ -31,7 +32,13 @@ _REASON = re.compile(
 )
 # A surname that fills a cell, or stands right before the reason.
 _SURNAME = re.compile(r"(?:\A|[\t,:] ?)(?:[A-ZÄÖÜ]\. ?)?([A-ZÄÖÜ][a-zäöüß-]+)(?=\t| ?[(:–]| - | ist | [a-z]*krank)")
-_SUBJECTS = re.compile(r"Deutsch|Englisch|Mathe|Bio|Physik|Chemie|Geschichte|Erdkunde|Latein|Franz|Ethik|Entf|Ausfall")
+_SUBJECTS = re.compile(f"{SUBJECT.pattern}|Entf|Ausfall")
+_DUTY = re.compile("Vertretungs?[ -]?[Pp]l")
+# Any other word between a name and a reason parts them: "Herr Dorn leitete die Fortbildung".
+_OTHER_MATTER = re.compile(
+    r" (?!(?:ist|sind|fehl(?:t|en)|heute|morgen|leider|noch|weiter|weiterhin|wegen|bis|auf|i[mn]|zu[mr]?|bei|und|v[oa]n"
+    r"|de[mnr]?|einer?|entfällt|vertreten|is|on|off)\b)[a-zäöü]{2,} "
+)
 _FIELD_AFTER = re.compile(r": [^\t]+|\t(?:Frau|Herr|[FH]r\.) [^\t]+")
 _REACH = 80  # lines below its heading
 
@@ -55,15 +62,22 @@ def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[De
     for line in lines:
         if line.level == 1 and not is_plan:
             reach = 0  # What came before was the menu.
-        reach = _REACH if not line.is_prose and _PLAN.search(line.text) else reach - 1
+        reach = _REACH if _opens_plan(line) else reach - 1
         start = 0
         for reason in _REASON.finditer(line.text) if reach > 0 else ():
             before, start = line.text[start : reason.end()], reason.end()
+            before = _OTHER_MATTER.split(before[: -len(reason[0])])[-1] + reason[0]
             # "Erkrankt: Frau Probe, Herr Dorn", or a column of reasons before that of the names
             after = _FIELD_AFTER.match(line.text, reason.end())
             for name in _names_in(before)[:1] or (_names_in(f"{after[0]}\t".replace(",", "\t,")) if after else ()):
                 reach = _REACH
                 yield line, name.lower(), {"absence", "health"} if _ILL.match(reason[0]) else {"absence"}
+
+
+def _opens_plan(line: Line) -> bool:
+    """Beside a name, the plan is only that person's duty."""
+    found = None if line.is_prose else _PLAN.search(line.text)
+    return found is not None and not (_DUTY.match(found[0]) and count_names(line.text) and "\t" not in found[0])
 
 
 def _names_in(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from schulcrawler.finders.holders.lexicon import LISTS
 from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, team_in, young_in
-from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, JUBILEE, cues_in, generation_of
+from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, JUBILEE, SUBJECT, cues_in, generation_of
 from schulcrawler.finders.person_lists.entries import Entry
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
 
@@ -15,6 +15,7 @@ SAMPLE = 60  # entries, by which a long list is judged
 _SPEAKER = re.compile(r"[Ss]precher|meister|könig|[Rr]ekord|[Bb]estenliste")
 # Whom a course is for, before the name of who leads it.
 _FOR_CLASSES = re.compile(r"\((?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?\):")
+_YEARS = re.compile(r"\b(\d\d?) Jahre\b")
 _FAMOUS = {
     (written, surname)
     for given, surname in (name.split("_") for name in LISTS["famous"])
@@ -26,7 +27,7 @@ def are_adults(rows: list[Entry]) -> bool:
     """Whether a list names who leads the classes, teams or courses in it, or who has served for long."""
     sample = [entry.line.text for entry in rows[:SAMPLE]]
     are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not take_part(rows)
-    return are_courses or _are_coaches(rows) or any(map(JUBILEE.search, sample))
+    return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample)
 
 
 def are_older(names: Collection[str]) -> bool:
@@ -35,8 +36,9 @@ def are_older(names: Collection[str]) -> bool:
 
 
 def are_younger(names: Collection[str]) -> bool:
-    """Whether two thirds have given names that adults seldom have."""
-    return sum(generation_of(name) == "younger" for name in names) * 3 >= len(names) * 2
+    """Whether most have given names that adults seldom have, and few the reverse."""
+    counts = Counter(map(generation_of, names))
+    return counts["younger"] * 2 > len(names) and counts["younger"] > 3 * counts["older"]
 
 
 def _is_famous(name: str) -> bool:
@@ -50,6 +52,25 @@ def without_the_famous(names: Collection[str]) -> list[str]:
     return list(names) if len(others) * 3 > len(names) * 2 else others if are_younger(others) else []
 
 
+def _have_served(texts: list[str]) -> bool:
+    """Years of service are round, and ages are not."""
+    years = [int(one) for text in texts for one in _YEARS.findall(text)]
+    return any(map(JUBILEE.search, texts)) or (
+        len(years) > 2 and len(set(years)) > 1 and not any(one % 5 for one in years)
+    )
+
+
+def _teach_subjects(rows: list[Entry]) -> bool:
+    """Below its class, a teacher has a subject. A pupil who gives lessons in one has a class of their own."""
+    subjects = {
+        found[0]
+        for entry in rows
+        if (found := SUBJECT.match(entry.beside.strip(" \t(,:"))) and not team_in(entry.line.text)
+    }
+    names = [one.name for entry in rows for one in entry.people]
+    return len(subjects) * 2 > len(rows) > 2 and not (are_younger(names) or take_part(rows))
+
+
 def _are_coaches(rows: list[Entry]) -> bool:
     """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
     named = (one.name for entry in rows for one in entry.people)
@@ -58,22 +79,25 @@ def _are_coaches(rows: list[Entry]) -> bool:
         return True
     members = {(entry.team, one.name) for entry in rows for one in entry.people if entry.group is not Group.ADULTS}
     sizes = Counter(team for team, _ in members if team)
-    if len(sizes) < FEWEST_TEAMS or sizes.total() >= FEWEST_PEOPLE * len(sizes):
+    if not sizes or sizes.total() >= FEWEST_PEOPLE * len(sizes):
         return False
+    names, first = {name for _, name in members}, next(entry for entry in rows if entry.team)
+    is_staff = first.is_under_adults and first.group is not Group.ADULTS  # such as the parents' speakers of each class
+    if len(sizes) < FEWEST_TEAMS:
+        return len(sizes) > 1 and not (take_part(rows) or are_younger(names)) and (is_staff or are_older(names))
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
     texts = [(entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team]
     led = {entry.team for entry, text in texts if entry.is_under_adults or CONTACT.search(text) or HOURS.search(text)}
-    if not led and are_younger({name for _, name in members}):
+    if not led and are_younger(names):
         return False
-    first = next(entry for entry in rows if entry.team)
-    if classes and first.is_under_adults and first.group is not Group.ADULTS:
-        return True  # such as the parents' speakers below each class
-    if classes:  # Their teachers are listed in order, one for each.
-        is_in_order = classes == sorted(classes) and sizes.total() <= len(sizes) + 1
+    if classes and is_staff:
+        return True
+    if classes:  # Their teachers are listed in order, one or two for each.
+        is_in_order = classes == sorted(classes) and (max(sizes.values()) <= 2 or sizes.total() <= len(sizes) + 1)
         return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):
         return True
-    if are_older({name for _, name in members}) and not take_part(rows[:1]):
+    if are_older(names) and not take_part(rows[:1]):
         return True
     return len(led) * 2 > len(sizes) and max(sizes.values()) < 2 * FEWEST_PEOPLE
 

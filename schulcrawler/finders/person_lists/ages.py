@@ -64,7 +64,7 @@ _ASIDE = re.compile(
     r"|\b(?:(?:[Aa]us|[Ii]n|\w+e[rn]|\w+[sn]) (?:der|unserer)(?: eigenen)?|mit \w+) (?:[AB]-Ju[gn]\w+|U ?1[789][mw]?)\b"
     r"|\b[Ff]ür (?:die |unsere |alle )?(?:Kinder|Jugend)\b"
 )
-_ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?:(?<=Klasse\ )|(?<=Jahrgang\ )){_GRADE}\b")
+_ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?:(?<=Klasse\ )|(?<=Jahrgang\ )){_GRADE}\b|{_GRADE}(?=\.\ Klasse)")
 # After a street, "4a" would be a house number.
 _CLASS_OR_AGE = at_word(
     "0-9QE",
@@ -95,7 +95,7 @@ _FOR_CHILDREN = re.compile(
 _ABOUT_CHILDREN = re.compile(r"arbeit|schutz|ordnung|bildung|foerder|herberge")
 _ADULT_WORK = re.compile(
     r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|ehrengaeste|buecher|werke)(?:n|in|innen)?\Z"
-    r"|\A(?:(?:lehr|leit|betreu)erteam|funktionaer|ansprechperson|dienstjubil|organisat|coach|trainer)"
+    r"|\A(?:(?:lehr|leit|betreu)erteam|jahrgangsteam|fachschaft|funktionaer|ansprechperson|dienstjubil|organisat|coach|trainer)"
 )
 _OBJECT = re.compile(r" (?:mit|gegen|bei|beim|besucht|schlägt|besiegt) ")
 _YOUNGEST, _OLDEST = 2, 17  # years
@@ -173,8 +173,10 @@ def _names_group(text: str) -> bool:
 
 def team_in(text: str) -> str:
     """Return the first age group or class that a text names, or nothing."""
-    found = AGE_GROUP.search(text) or _ANY_CLASS.search(text)
-    return found[1] if found else ""
+    if found := AGE_GROUP.search(text) or _ANY_CLASS.search(text):
+        return found[1]
+    named = ("lasse" in text or "ruppe" in text) and _NAMED_CLASS.search(text)
+    return named[0] if named else ""
 
 
 def group_of(heading: str) -> Group | None:

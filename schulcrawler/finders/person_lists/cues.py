@@ -24,6 +24,9 @@ HOURS = re.compile(
     r"\d ?(?:[-–]|bis) ?(?:[\d.:]+ ?(?:Uhr|h)\b|(?:1\d|2[0-2])[:.][0-5][05]\b(?![,.]\d))"
     r"|\b(?:Mo|Di|Mi|Do|Fr)\.? \d\d?(?:[:.]\d\d)? Uhr|\A(?:Montag|Dienstag|Mittwoch|Donnerstag|Freitag)s?:"
 )
+SUBJECT = re.compile(
+    r"Deutsch|Englisch|Mathe|Bio|Physik|Chemie|Geschichte|Erdkunde|Latein|Französisch|Ethik|Religion|Musik|Kunst|Sport"
+)
 CONTACT = re.compile(r"@|[0+](?<![\d.,:].)\d(?:[ /()-]{0,3}\d){7}")
 JUBILEE = re.compile(r"[2-7](?<!\w.)(?:(?<=2)5|(?<!2)0)[ -][Jj][aä]hr")  # beside which "10 Jahre" is no age
 # Inside an enumeration or a caption, a role is only the next person's.

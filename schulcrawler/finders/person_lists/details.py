@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
-from schulcrawler.finders.holders.cues import OFFICES, read_line
+from schulcrawler.finders.holders.cues import OFFICES, names_businesses, read_line
 from schulcrawler.finders.holders.lexicon import Tag
 from schulcrawler.finders.person_lists.ages import is_childs_year
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
@@ -65,7 +65,7 @@ _COLUMNS: dict[Detail, _Column] = {
     "absence": _Column(
         r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|absenz|versäum|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
         r"\w",
-        rf"{ILL}|\b(?:un)?entschuldigt\b|\bfehltage?\b",
+        rf"{ILL}|\bunentschuldigt\b|\bfehltage?\b",
         0.5,
     ),
     "bank_account": _Column(
@@ -82,6 +82,7 @@ _YEAR = re.compile(r"(?<![\w.,:/-])(?:19|20)\d\d(?![\w:/-]|[.,]\d)")
 _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d)")  # the first figure, if it begins a cell
 _OTHER_TIME = re.compile(
+    r"prüfung|ehren|\b(?:dan|kyu)\b|"
     r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
@@ -95,7 +96,7 @@ _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
-_MARKED_WORK = re.compile(r"Notenliste|Klausur|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit")
+_MARKED_WORK = re.compile(r"Notenliste|Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit")
 _YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
@@ -114,11 +115,13 @@ def names_detail(heading: str) -> bool:
     return any(pattern.search(heading) for pattern in patterns)
 
 
-def details_of(entries: Sequence[Entry], title: str, *, are_children: bool) -> set[Detail]:
+def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
-    found: set[Detail] = {"home_address"} if _has_homes(entries) else set()
-    if _MARKED_WORK.search(title):  # Its last column has the grades, however that is headed.
-        entries = [[*row[:-1], *(Cell("Note", cell.text) for cell in row[-1:])] for row in entries]
+    found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
+    if _MARKED_WORK.search(title):
+        entries = [
+            [Cell("Note", one.text) if one.heading in ("", "Ergebnis") else one for one in row] for row in entries
+        ]
     headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
     for detail, (heading, filled, content) in _PATTERNS.items():
         own = set(filter(heading.search, headings))
@@ -130,6 +133,8 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool) -> s
         is_headed = headed >= max(1, _COLUMNS[detail].share * len(entries) / 2)
         if detail == "bank_account":  # A single one is the organisation's.
             is_headed, is_told = is_headed and headed > 1, is_told and len(telling) >= _FEWEST
+        elif are_staff:  # They teach Deutsch and Religion, and advise on LRS.
+            is_headed, is_told = is_headed and detail != "grades", False
         if is_headed or is_told:
             found.add(detail)
     return found
@@ -139,13 +144,18 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
     """A street after a firm's or a hall's column is theirs."""
     homes = set()
     headed = {cell.text for entry in entries for cell in entry if _is_home(cell)}
-    own_cells = (takewhile(lambda cell: not _is_venue(cell.heading), entry) for entry in entries)
-    for text in filter(_MAY_HOLD_STREET.search, ("\t".join(map(_for_street, cells)) for cells in own_cells)):
+    for text in filter(_MAY_HOLD_STREET.search, map(_own_text, entries)):
         line = read_line(_APART_NUMBER.sub(r"\1 ", text))
         street = next((cue for cue in line.cues if cue.tag is Tag.STREET and not cue.text[0].isdigit()), None)
         if street and not any(cue.tag in OFFICES & ~Tag.CLUB and cue.end <= street.start for cue in line.cues):
             homes.add(street.text)
     return max(len(homes), len(headed)) >= max(_FEWEST, len(entries) / 2)
+
+
+def _own_text(entry: Entry) -> str:
+    """A street under "Ort" is where a course meets."""
+    cells = takewhile(lambda cell: not _is_venue(cell.heading), entry)
+    return "\t".join(_for_street(cell) for cell in cells if cell.heading != "Ort" or not cell.text[-1:].isdigit())
 
 
 def _is_home(cell: Cell) -> bool:

@@ -161,7 +161,8 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         if not lead_them and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
             children += ((entry, person) for person in entry.people if person.form != "addressed")
     are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
-    holds = details_of(cells[:SAMPLE], title, are_children=are_children) if cells else set()
+    are_staff = sum(entry.is_adult for entry in rows[:SAMPLE]) * 2 > len(cells[:SAMPLE])
+    holds = details_of(cells[:SAMPLE], title, are_children=are_children, are_staff=are_staff) if cells else set()
     is_private = bool(holds) or birth == "birth_date"
     people = [(entry, person) for entry in rows for person in entry.people]
     if is_private and len(children) * 2 < len(people):
@@ -194,7 +195,7 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
         return False
     if entry.group is Group.YOUNG:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
-        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not follows_work
+        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (follows_work or is_older)
         return not (is_plain or is_childs_entry(entry.beside))
     is_bare = not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))
     return is_older and not (is_bare and entry.group is Group.PUPILS)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schulcrawler.finders.holders.lexicon import is_surname
-from schulcrawler.finders.person_lists.ages import is_childs_entry, names_adults, names_age
+from schulcrawler.finders.person_lists.ages import Group, about_young, is_childs_entry, names_adults, names_age
 from schulcrawler.finders.person_lists.cues import (
     FOR_CHILDREN,
     PLAINLY_CHILDREN,
@@ -105,7 +105,11 @@ def _are_called_children(text: str, run: list[Person]) -> bool:
         return True
     group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
     is_older = sum(generation_of(one.name) == "older" for one in run) * 3 >= len(run)
-    return bool(group and names_age(group[0]) and not (is_older or names_adults(" ".join(before.split()[-2:]))))
+    return bool(
+        group
+        and about_young(group[0]) is Group.PUPILS
+        and not (is_older or names_adults(" ".join(before.split()[-2:])))
+    )
 
 
 def _enumerations(text: str, people: list[Person]) -> Iterator[list[Person]]:

@@ -40,7 +40,8 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     own = own or (Group.PUPILS if not is_web_page and ends_in_class(top[0].strip()) else None)
     is_grown_up = not young_in(folders) and any(ADULT_TEAM.match(as_title(one)) for one in path.split("/"))
     is_school = any(map(_SCHOOL.search, lines)) or _SCHOOL_LIFE.search(text) is not None
-    is_grown_up |= bool(is_school and _TEAM_PAGE.fullmatch(path) and not PLAINLY_CHILDREN.search(text))
+    is_team = _TEAM_PAGE.fullmatch(path) or top[0].startswith("Unser Team")
+    is_grown_up |= bool(is_school and is_team and not PLAINLY_CHILDREN.search(text))
     return Setting(
         own or group_of(name) or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),
         signs_of("title", *lines) | signs_of("path", name, folders) | {"site school": is_school, "site any": 1},

@@ -26,6 +26,13 @@ def test_a_clubs_people_are_reached_at_home(title, phone_type, holders, severity
     assert concern_about(evidence).severity == severity
 
 
+@pytest.mark.parametrize(("title", "severity"), [("Grundschule Eichenau", "low"), ("Musikverein Eichenau", "high")])
+def test_a_schools_number_stays_its_own_when_its_head_calls_it_hers(title, severity):
+    hit = Hit("phone", "+493023125100", "html", "text", "", "", phone_type="fixed")
+    evidence = Evidence(hit, Organisation("", "", [title]), is_in_imprint=True, holders=Counter(["office", "private"]))
+    assert concern_about(evidence).severity == severity
+
+
 @pytest.mark.parametrize(
     ("holders", "severity"),
     [

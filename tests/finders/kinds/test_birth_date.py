@@ -62,14 +62,26 @@ def test_that_of_somebody_who_has_died_is_doubtful():
         ("Ich heiße Jule, bin am 14.03.1985 geboren und bringe den Schulhund mit.", None),
         ("Unsere Lehrerin Tilda Probe ist auch Künstlerin. Sie wurde am 14.03.1985 in Kassel geboren.", None),
         ("Die berühmte Sängerin Tilda Probe wurde am 14.03.1985 in Kassel geboren.", Doubt.PUBLIC_FIGURE),
+        ("Unser Namensgeber\nOle Dorn, geboren am 14.03.1985, schreibt Bücher.", Doubt.PUBLIC_FIGURE),
+        ("Geburtstag: 14.03.1985\nBerufswunsch: Schauspielerin", None),
+        ("Beispiel: Ein Kind, geboren am 14.03.1985, ist ein Kann-Kind.", Doubt.SAMPLE),
+        ("Ich bin Balu, der Schulhund! Ich bin am 14.03.1985 geboren.", Doubt.ANIMAL),
     ],
 )
 def test_in_a_sentence(text, doubt):
     assert [(match.value, match.doubt) for match in search_birth_dates(text)] == [("1985-03-14", doubt)]
 
 
-def test_a_club_has_no_date_of_birth():
-    assert search_birth_dates("Am 14.03.1985 wurde der Verein geboren.") == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Am 14.03.1985 wurde der Verein geboren.",
+        "Geburtsdatum\tEinschulung\n01.10.2019 – 30.09.2020\t2026",
+        "Altersklasse\tStichtag (geboren ab)\nA-Jugend\t01.01.2008",
+    ],
+)
+def test_a_founding_day_or_a_cut_off_date_is_nobodys(text):
+    assert search_birth_dates(text) == []
 
 
 def workbook(serial, settings):

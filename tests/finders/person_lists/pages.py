@@ -13,12 +13,16 @@ IBANS = [f"DE0{number} 1000 0000 0000 0000 0{number}" for number in range(6)]
 
 
 def table(heading, columns, names=NAMES):
-    rows = [["Name", *columns], *zip(names, *columns.values(), strict=True)]
-    return f"<h1>{heading}</h1><table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows) + "</table>"
+    lines = [["Name", *columns], *zip(names, *columns.values(), strict=True)]
+    return f"<h1>{heading}</h1><table>" + "".join("<tr><td>" + "<td>".join(row) for row in lines) + "</table>"
 
 
 def items(heading, names=NAMES):
     return f"<h2>{heading}</h2><ul><li>" + "<li>".join(names) + "</ul>"
+
+
+def rows(pattern, *columns):
+    return [pattern.format(*cells) for cells in zip(*columns, strict=True)]
 
 
 def enumerated(names=NAMES):

@@ -12,16 +12,13 @@ from tests.finders.person_lists.pages import (
     enumerated,
     items,
     lists_in,
+    rows,
     table,
 )
 
 CLASSES = ["1a", "1b", "2a", "2b", "3a", "3b"]
 DAYS = ["3.1988", "1.1971", "9.1994", "2.1980", "7.1999", "4.1975"]
 FAMOUS = ["Albert Einstein", "Marie Curie", "Astrid Lindgren", "Pablo Picasso", "Sophie Scholl", "Nelson Mandela"]
-
-
-def rows(pattern, *columns):
-    return [pattern.format(*cells) for cells in zip(*columns, strict=True)]
 
 
 @pytest.mark.parametrize(

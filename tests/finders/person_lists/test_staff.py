@@ -1,0 +1,53 @@
+"""A school's adults, whom its pages set below a class or beside a word for a private detail."""
+
+import pytest
+
+from tests.finders.person_lists.pages import AGELESS, OLDER, TEACHERS, YOUNGER, items, lists_in, rows, table
+
+PAIRS = rows("{} und {}", TEACHERS, AGELESS[::-1])
+SUBJECTS = ["Deutsch", "Mathematik", "Englisch", "Biologie", "Musik", "Kunst"]
+ANIMALS = ["Igel", "Bären", "Fuchs", "Eulen", "Löwen", "Zebra"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<h1>Unsere Klassen</h1>" + "".join(rows("<h2>Klasse {}a</h2><p>{}", range(1, 7), PAIRS)),
+        "<h1>Lehrpersonen</h1>" + "".join(rows("<h2>{}. Klasse</h2><p>{}", range(1, 7), TEACHERS)),
+        items("Unsere Klassen", rows("{}klasse: {}", ANIMALS, TEACHERS)),
+        "<h1>Unsere Erzieherinnen</h1>" + items("Bärengruppe", TEACHERS[:3]) + items("Igelgruppe", TEACHERS[3:]),
+        items("Klasse 6b", rows("{}: {}", SUBJECTS, TEACHERS)),
+        items("Ehrungen", rows("{} ({} Jahre)", TEACHERS, [10, 15] * 3)),
+        items("Fachschaft Religion", rows("{} (kath.)", TEACHERS)),
+        table("Stunden der Lehrkräfte", {"Deutsch": list("454454")}, TEACHERS),
+        table("Klausurplan", {"Raum": list("123456")}, TEACHERS),
+        table("Dan-Träger", {"Prüfung": rows("14.03.20{}", range(12, 18))}, OLDER),
+        table("Kinderärzte", {"Straße": rows("Amselweg {}", range(1, 7))}, OLDER),
+    ],
+)
+def test_they_are_no_task(markup):
+    assert lists_in(markup) == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "found"),
+    [
+        (items("Klasse 6b", rows("{}: {}", SUBJECTS, YOUNGER)), (6, True)),
+        (items("Bärengruppe", YOUNGER[:3]) + items("Igelgruppe", YOUNGER[3:]), (6, True)),
+        (table("Kollegium", {"Konfession": ["kath."] * 6}, TEACHERS), (6, False, "religion")),
+    ],
+)
+def test_children_and_private_columns_in_the_same_places_are(markup, found):
+    assert lists_in(markup) == [found]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>Ole Dorn: Stundenplan, Vertretungsplan<p>Tilda Probe: Oberstufe, Fortbildung",
+        "<h2>Vertretungsplan</h2><p>Herr Dorn leitete die Fortbildung zu Tablets.",
+        "<h2>Vertretungsplan</h2><p>Bitte informieren Sie Frau Probe, wenn Ihr Kind krank ist.",
+    ],
+)
+def test_a_page_that_mentions_the_substitution_plan_is_none(markup):
+    assert lists_in(markup) == []
