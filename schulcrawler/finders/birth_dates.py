@@ -23,13 +23,13 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _HEADING = (
-    r"(?<![^\W\d_])(?:geburts(?:datum|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?|geb\.(?: am)?"
+    r"(?<![^\W\d_])(?:geburts(?:datum|daten|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?|geb\.(?: am)?"
     r"|geb(?:urt)?|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?"
     r"|date de naissance)(?![^\W\d_])"
 )
 BIRTH_HEADING = re.compile(_HEADING, re.IGNORECASE)
 _PLACE = r"(?: in [\w.-]+(?: [\w.-]+){0,2})"
-_BORN = r"(?:geboren|zur Welt|[Dd]as Licht der Welt)"
+_BORN = r"(?:geboren|zur Welt|[Dd]as Licht der Welt|Geburtstag(?=\.))"
 # With an article, it would be an idea or a club that was born.
 _SUBJECT = r"(?:wurde|kam|bin|ist|erblickte) (?:ich|er|sie|unsere? [\w ]{3,30}?|(?-i:[A-ZÄÖÜ])[\w-]+(?: [\w-]+)??)"
 _AND_MORE = r"(?: ?(?:[/&,]| und | u\.) ?-?[^\W\d]{2,14})"  # "Geburtsdatum / Ort"
@@ -38,22 +38,20 @@ _LABEL_BEFORE = re.compile(
             (?:\ wurde\ \w+\ am)?[ \xa0]?(?:[:=–-]|[.…_]{{2,40}})?\s{{0,3}}
           | \b(?:geboren|geburtsort(?-x:{_AND_MORE})):\s{{1,3}}[^\d\s,]+(?:\ [^\d\s,]+){{0,2}},\ (?:am\ )?
           | \b(?:alter|jahrgang)(?-x:{_AND_MORE})?:\s{{1,3}}(?:\d\d?(?:\ Jahre)?\ \()?
-          | (?-x:{_BORN} {_SUBJECT} am )
+          | (?-x:{_BORN} {_SUBJECT} am |zur Geburt (?:\w+ ){{2,4}}am )
           | (?<=[^\W\d_]),?\ ?[ (][*∗]\ ?)\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ROW_OF_BIRTHS = re.compile(rf"\n{_HEADING}:?(?:\t[\d.]++)++\t\Z", re.IGNORECASE)  # of a table that lies on its side
 _BORN_AFTER = re.compile(rf"(?: {_SUBJECT})?(?: um [\d:.]+ Uhr)?{_PLACE}?(?: als \w+(?: \w+){{0,4}}?)? {_BORN}")
-_ON_THE_DAY = re.compile(r"\b[Aa]m \Z")
+_ON_THE_DAY = re.compile(r"(?:\b[Aa]m |\n)\Z")
 _RANGE = re.compile(
     rf" ?(?:[-–]|bis|und|oder|to|and|or) ?(?:zum )?(?:\d\d?(?:/|\. ?(?i:\d|{_MONTH}))|später|früher|jünger|älter|later)"
 )
 _DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb(?:en)?\b|\bermordet|\bdied\b")
 _RELATIVES_DEATH = re.compile(r"\b(?:[Ss]eine?|[Ii]hre?) (?:Vater|Mutter|Frau|Mann|Bruder|Schwester|Eltern)[\w ]{1,30}")
 _OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb(?:en)?\b|Gedenken an)")
-_SPECIMEN = re.compile(
-    r"Muster(?:mann|frau|kind)|Beispiel:|\bz\. ?B\.|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
-)
+_SPECIMEN = re.compile(r"Muster(?:mann|frau|kind)|Beispiel:|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)")
 _BOUND = re.compile(r"Stichtag|geboren (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
 _ANIMAL = re.compile(
     r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier|Stockmaß|Frauchen"
@@ -62,11 +60,12 @@ _ANIMAL = re.compile(
 _OWN_ANIMAL = re.compile(r"(?:Pferd|Pony|tier|Hund): .*")  # in somebody's profile
 _FIRST_PERSON = re.compile(r"\bbin (?:ich )?am \Z")
 _FAME = re.compile(
-    r"[Bb]erühmt|bekannteste|Nobelpreis|Olympiasieg|Weltmeister|(?:US-Amerikan|Politik|Schauspiel|Schriftstell)er"
-    r"|[Kk]ünstler|Aktivist|Kanadier|Schwedin|[Bb]ischof|Bundes(?:kanzler|minister|präsident)|Namens(?:geb|pat)"
-    r"|Komponist|Autor(?:in)? [A-Z]"
+    r"\b(?:[Bb]erühmte[rn]?|bekanntesten|Namens(?:geber|pat)\w*|\w*[Nn]obelpreis\w*|(?:US-Amerikan|Kanadi)er(?:in)?"
+    r"|(?:\w*[Kk]ünstler|Politiker|Schauspieler|Schriftsteller|Aktivist|Autor|Bundeskanzler)(?:in)?(?= [A-ZÄÖÜ]))\b"
 )
-_ONE_OF_US = re.compile(r"\b(?:[Uu]nser(?!e? Namens)|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer)")
+_ONE_OF_US = re.compile(
+    r"\b(?:[Uu]nser(?!e? Namens)|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer|Dirigent|Chorleit|Vorsitz)"
+)
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
@@ -244,7 +243,7 @@ def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
     told, rest = before(text, found.start(), _STORY), text[found.end() : found.end() + _STORY]
     is_life_story = born.year < clock.today().year - _ADULT and not sentence.rstrip().endswith(":")
     paragraph = "\n".join(told.split("\n")[-2:]) + rest.partition("\n")[0]  # with its heading
-    if is_life_story and _FAME.search(told + rest) and not _ONE_OF_US.search(paragraph):
+    if is_life_story and _FAME.search(told) and not _ONE_OF_US.search(paragraph):
         return Doubt.PUBLIC_FIGURE
     # A teacher goes on to tell of her dog, and a dog begins by saying that it is one.
     if not _ANIMAL.search(_OWN_ANIMAL.sub("", told if _FIRST_PERSON.search(sentence) else told + rest)):

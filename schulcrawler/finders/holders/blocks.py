@@ -1,65 +1,21 @@
-"""Cuts out the block around a contact: the lines of one entry, such as a role, a name, a street and two numbers."""
+"""What the entry around a contact and the headings above it say: its label, its topic, and whom it names."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from schulcrawler.finders.characters import unaccented
-from schulcrawler.finders.holders.cues import (
-    CONTACTS,
-    NAMES,
-    NOUNS,
-    OFFICES,
-    ORGANISATIONS,
-    ROLES,
-    SUBJECTS,
-    Cue,
-    Line,
-    read_line,
-    tags_of,
-)
-from schulcrawler.finders.holders.layout import (
-    ENTRY,
-    LINE_WINDOW,
-    MAX_HEADING_LENGTH,
-    MAX_NEUTRAL_LINES,
-    TOPICS,
-    Layout,
-)
+from schulcrawler.finders.holders.cues import CONTACTS, NAMES, OFFICES, ROLES, Cue, Line, read_line, tags_of
+from schulcrawler.finders.holders.entry import LINES_BELOW, MAX_PRINTED_LENGTH, Entry
+from schulcrawler.finders.holders.layout import ENTRY, LINE_WINDOW, TOPICS, Layout
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun, is_surname
 from schulcrawler.finders.streets import HOUSEHOLD
-from schulcrawler.model import NEW_PART
 
-_DETAILS = CONTACTS | Tag.STREET | Tag.LABEL | Tag.PRIVATE | Tag.WORK  # what stands between an entry's contacts
 _NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS
 _BACKS_NAME = ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN
-_LETTERHEAD = ORGANISATIONS | Tag.DESK | Tag.REPRESENTS | Tag.STREET
-_LINES_ABOVE = 9
-_LINES_ABOVE_NAME = 3
-_LINES_BELOW = 5
 _NEIGHBOURS = 2  # lines
-_MAX_PRINTED_LENGTH = 130  # characters of a line
-_CONTACT_HEADINGS = ("kontakt", "contact", "contact us", "so erreichen sie uns")  # What follows stands by itself.
-_LOWER_CASE_WORDS = re.compile(r" [a-zäöü]{2,} [a-zäöü]{2}")
 _HOURS = re.compile(r"Öffnungszeit|\d Uhr\b")
-_ENUMERATOR = re.compile(r"\A\S{1,4}\t")
-# A pronoun, or a name in a field such as "Leitung: Tilda Probe. "
-_BACK_REFERENCE = re.compile(
-    r"\b(?:ihn|ihm|seiner|ihrer|erreichen sie|him|her|his)\b|\. (?:Er|Sie ist|He|She)\b"
-    r"|:(?: [A-ZÄÖÜ][\w-]++| und){2,6}\. "
-)
-_ENQUIRY = re.compile(r"\b(?:(?:Anmeld|Meld|Inf|Rückfrag|Frag)\w+.{0,40} (?:bei|an) |Ausk[uü]nft)")
 _ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
-_REMARK = re.compile(
-    r"[ \xa0\t]?\([^()\t]{1,60}\)(?!:)|, [\w ]{1,20}\)|[ \xa0](?:privat|dienstlich|abends)\b(?!:| ?[+(\d])"
-)
-
-
-def _is_wrapped_sentence(line: str, following: str) -> bool:
-    """Whether a document's line breaks off in the middle of a sentence."""
-    line = _ENUMERATOR.sub("", line)
-    is_open = line[-1:].isalpha() and len(line) <= _MAX_PRINTED_LENGTH and "\t" not in line + following
-    return is_open and len(line) > _MAX_PRINTED_LENGTH // 3 and _LOWER_CASE_WORDS.search(line) is not None
 
 
 def _is_name_with_contact(line: Line) -> bool:
@@ -83,32 +39,8 @@ def blocks_of_repeated(words: str, layout: Layout, limit: int) -> Iterator["Bloc
         yield block_at(part, start - offset, end - offset)
 
 
-class Block:
-    """The cues of the entry that a contact belongs to. `before` and `after` are in reading order."""
-
-    def __init__(self, layout: Layout, row: int, start: int, end: int, label: str) -> None:
-        self.layout, self._row, self._outer_label = layout, row, label
-        text = layout.lines[row]
-        if layout.is_wrapped and row and _is_wrapped_sentence(preceding := layout.lines[row - 1], text):
-            preceding = _ENUMERATOR.sub("", preceding)
-            text, start, end = f"{preceding} {text}", start + len(preceding) + 1, end + len(preceding) + 1
-        offset = max(0, start - LINE_WINDOW) if len(text) > 2 * LINE_WINDOW else 0
-        self._text = text[offset : end + LINE_WINDOW] if len(text) > 2 * LINE_WINDOW else text
-        self._start, self._end = start - offset, end - offset
-        line = read_line(self._text)
-        self.is_in_row = "\t" in self._text
-        self.is_prose = line.is_prose and not self.is_in_row
-        self.line_tags = line.tags
-        self._head = self._without_remarks([cue for cue in line.cues if cue.end <= self._start])
-        self._enquiry = _ENQUIRY.search(self._text, 0, self._start)
-        tail = [cue for cue in line.cues if cue.start >= self._end]
-        remark = _REMARK.match(self._text, self._end)
-        self._remark = [cue for cue in tail if remark and cue.end <= remark.end()]
-        self._tail = tail[len(self._remark) :]
-        self.has_sentence_above = False  # one that mentions an organisation, and does not lead up to the contact
-        self.before = self._entry_before()
-        self.after = self._remark + list(self._entry_after())
-        self.tags = tags_of(self.before + self.after)
+class Block(Entry):
+    """An entry, as the rules on holders ask about it."""
 
     @cached_property
     def label(self) -> Tag:
@@ -147,10 +79,6 @@ class Block:
         return topic | Tag.PUPILS if is_class_list and not _ADULT.search(self._text) else topic
 
     @cached_property
-    def titles(self) -> list[Line]:
-        return self.layout.titles(self._row)
-
-    @cached_property
     def is_first_person(self) -> bool:
         """Whether the writer gives the contact as their own: "Rufen Sie mich an"."""
         return bool(self.name is None and self.tags & Tag.SELF)
@@ -161,7 +89,7 @@ class Block:
         cues = [*self._remark, *reversed(self.before), *self.after]
         if name := next((cue for cue in cues if cue.tag is Tag.NAME), None):
             return name
-        if name := self._name_in_cell_above():
+        if name := self._name_in_cell_above() or self._name_above_contact():
             return name
         maybe = next((cue for cue in cues if cue.tag is Tag.MAYBE_NAME), None)
         if maybe and (self.tags & _BACKS_NAME or self._is_vouched_for(maybe) or self._is_in_list_of_people()):
@@ -190,7 +118,7 @@ class Block:
     @property
     def follows_household(self) -> bool:
         """Whether words such as "bei mir" lead up to it."""
-        return HOUSEHOLD.search(self._text, max(0, self._start - _MAX_PRINTED_LENGTH), self._start) is not None
+        return HOUSEHOLD.search(self._text, max(0, self._start - MAX_PRINTED_LENGTH), self._start) is not None
 
     @property
     def is_bare(self) -> bool:
@@ -204,7 +132,7 @@ class Block:
 
     @property
     def has_hours(self) -> bool:
-        return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + _LINES_BELOW]))
+        return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + LINES_BELOW]))
 
     @property
     def is_name_on_line(self) -> bool:
@@ -213,6 +141,14 @@ class Block:
     def text_before(self, cue: Cue) -> str:
         """Return its line up to one of the cues in it."""
         return self._text[: cue.start]
+
+    def _name_above_contact(self) -> Cue | None:
+        """Somebody's own page or card has their name as its heading, and "Kontakt" as the next."""
+        if len(self.titles) < 2 or tags_of(self.before) & OFFICES:
+            return None
+        own, above = (title.cues for title in self.titles[:2])
+        is_card = [cue.text for cue in own] == ["kontakt"] and [cue.tag for cue in above] == [Tag.NAME]
+        return above[0] if is_card and " " in above[0].text else None
 
     def _name_in_cell_above(self) -> Cue | None:
         """A printed table sets an entry's lines below each other in one column."""
@@ -242,103 +178,3 @@ class Block:
         is_bare = self._head[0].tag is Tag.WORD and len(self._head) <= 2 and ":" not in self._text
         is_listed = self.topic & Tag.NAME_COLUMN or read_line(self._heading_at(word.start)).tags & _NAME_HEADINGS
         return bool(is_listed or (is_bare and self.topic & Tag.FAMILY))
-
-    def _has_own_subject(self) -> bool:
-        return any(cue.tag in SUBJECTS for cue in self._head)
-
-    def _without_remarks(self, cues: list[Cue]) -> list[Cue]:
-        """Drop what stands in brackets after another contact, and so speaks of that one."""
-        kept, remark_end = [], 0
-        for cue in cues:
-            if cue.end > remark_end:
-                kept.append(cue)
-            if cue.tag in CONTACTS and (remark := _REMARK.match(self._text, cue.end)):
-                remark_end = remark.end()
-        return kept
-
-    def _entry_before(self) -> list[Cue]:
-        entry: list[Cue] = []
-        seen, neutral, above_name = NO_TAG, 0, 0
-        # A sentence with a noun of its own is no longer about whoever the one before named, unless that is a helper.
-        is_continued = self.line_tags & Tag.FULL_STOP and _BACK_REFERENCE.search(self._text, 0, self._start)
-        new_sentence = SUBJECTS if is_continued or self.line_tags & (Tag.VOLUNTEER | Tag.FAMILY) else SUBJECTS | NOUNS
-        for cues in self._lines_upwards():
-            above_name += bool(seen & Tag.NAME)
-            neutral = 0 if tags_of(cues) & (SUBJECTS | _DETAILS) else neutral + 1
-            is_other_entry = seen & Tag.NAME and tags_of(cues) & ENTRY
-            is_next_entry = seen & ~_DETAILS and tags_of(cues) & CONTACTS
-            if is_other_entry or is_next_entry or neutral > MAX_NEUTRAL_LINES or above_name > _LINES_ABOVE_NAME:
-                break
-            # Above a name and its role, only the organisation still belongs to the entry. The rest may be a menu.
-            if above_name > 1 and seen & (ROLES | Tag.UNIT) and not tags_of(cues) & _LETTERHEAD:
-                break
-            for cue in reversed(cues):
-                is_other_contact = cue.tag in CONTACTS and seen & ~(_DETAILS | Tag.AFTER_HOURS)
-                if is_other_contact or (cue.tag is Tag.FULL_STOP and seen & new_sentence):
-                    return entry[::-1]
-                entry.append(cue)
-                seen |= cue.tag
-        return entry[::-1]
-
-    def _lines_upwards(self) -> Iterator[list[Cue]]:
-        yield self._head
-        is_whole = self._has_own_subject() and self.is_in_row
-        if is_whole or self._is_letterhead() or self.is_prose or self._subject_follows():
-            return
-        is_field = any(cue.tag is Tag.NAME and ":" in self._text[: cue.start] for cue in self._head)
-        for row in range(self._row - 1, max(-1, self._row - 1 - _LINES_ABOVE), -1):
-            text, is_sentence = self.layout.lines[row], self.layout.is_prose(row)
-            if self._begins_entry(row + 1) or (text.lower() in _CONTACT_HEADINGS and not self._is_under_name(row)):
-                return
-            # A sentence belongs to the entry only if it leads up to it.
-            if is_sentence and not (len(text) <= LINE_WINDOW and text.endswith(":")) and len(text) > MAX_HEADING_LENGTH:
-                return
-            line = self.layout.line(row)
-            if (self._enquiry or is_field) and line.tags & ORGANISATIONS and ":" in text[:-1]:
-                return  # "Veranstalter: …" is another field of the invitation.
-            if line.tags & ORGANISATIONS and not text.endswith(":"):
-                self.has_sentence_above |= is_sentence or bool(text[-1] in ".!" and _LOWER_CASE_WORDS.search(text))
-            yield list(line.cues)
-            if is_sentence and not line.tags & ROLES:
-                return
-
-    def _is_letterhead(self) -> bool:
-        """Whether its line begins with an organisation, its street and its town, and has nobody's name right above."""
-        tags = [cue.tag for cue in self._head]
-        if tags[:1] != [Tag.ORGANISATION] or tags.count(Tag.STREET) < 2:
-            return False
-        return not (self._row and self.layout.line(self._row - 1).tags & NAMES)
-
-    def _begins_entry(self, row: int) -> bool:
-        """A heading does, unless it is a name with its role above it, or has another heading above."""
-        headings = self.layout.headings
-        if row not in headings:
-            return False
-        return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).tags & NAMES)
-
-    def _is_under_name(self, row: int) -> bool:
-        """As "Kontakt" is on somebody's card or own page."""
-        return row > 0 and any(title.tags & Tag.NAME for title in self.titles[:-1]) and row not in self.layout.headings
-
-    def _subject_follows(self) -> bool:
-        """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""
-        tags = tags_of(self._tail)
-        is_open = not self.is_in_row or self._start == 0
-        is_sentence_over = tags & (Tag.NUMBER | Tag.FULL_STOP)
-        return bool(tags & SUBJECTS) and is_open and not is_sentence_over and not self._has_own_subject()
-
-    def _entry_after(self) -> Iterator[Cue]:
-        if self._subject_follows():
-            yield from self._tail
-            return
-        for cue in self._tail:
-            if cue.tag in SUBJECTS | Tag.FULL_STOP:
-                return
-            yield cue
-        if self.is_in_row and self._has_own_subject():
-            return
-        for row in range(self._row + 1, min(len(self.layout.lines), self._row + 1 + _LINES_BELOW)):
-            line = self.layout.line(row)
-            if line.tags & ~_DETAILS or row in self.layout.headings:
-                return
-            yield from line.cues

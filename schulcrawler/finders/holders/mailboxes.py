@@ -90,7 +90,8 @@ def has_employer(block: Block) -> bool:
     """Whether the entry is that of somebody who is paid, also on a club's page."""
     is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
     is_employed = is_employed or any(cue.text in LISTS["firms"] for cue in block.before)
-    return is_employed or any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
+    is_listed = any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
+    return is_employed or (is_listed and not block.tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY | Tag.CLUB))
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:
@@ -229,7 +230,7 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
     ):
         return False
     named = [other.text for one, other in pairwise(block.before) if one.tag is Tag.ORGANISATION and len(other.text) > 3]
-    if not block.name and any(word in named for word in mailbox.words[:2]):
+    if not (block.name or has_given_name) and any(word in named for word in mailbox.words[:2]):
         return True  # "Kita Pusteblume", and its town
     for cues in (block.before, *(title.cues for title in block.titles)):
         is_organisation = any(cue.tag in OFFICES for cue in cues)

@@ -13,6 +13,7 @@ from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
 _ABBREVIATION = re.compile(r"([a-z][^aeiouy]{1,4}?[a-z])(?:e?mail|homepage|info|post|web|ev)?")
+_LAST_PART = re.compile(r"(?:verein|[ck]lub|ge(?:meinschaft|meinde|sellschaft)|freunde|chor|kapelle|schule|wehr)\Z")
 _MAX_NAME_LENGTH = 90  # characters
 _EDGE_LINES = 40  # of a page, in which its header or its footer stands
 _LONG_WORD = 5  # letters
@@ -43,11 +44,11 @@ class Organisation:
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self.is_club = names_club(names)
         self._words: set[str] = set()
-        self._names: set[str] = set()
+        self._initials: set[str] = set()
         for one in names:
             words = WORD.findall(unaccented(one))
             if not read_line(one).tags & (Tag.NAME | ROLES & ~Tag.PASTIME):
-                self._names.add("".join(words))
+                self._initials.add("".join(map(_initials_of, words)))
                 initials = "".join(word[0] for word in words)
                 self._words.update(words, (initials[:length] for length in range(2, len(initials) + 1)))
         self._words |= {re.sub("([aou])e", r"\1", word) for word in self._words}
@@ -87,11 +88,19 @@ class Organisation:
         if not found or lexicon.is_given_name(found[1]):
             return False
         in_order = re.compile(found[1][0] + "".join(f"[^{letter}]*+{letter}" for letter in found[1][1:]))
-        return any(map(in_order.match, self._names))
+        return any(map(in_order.match, self._initials))
 
 
 def _may_be_name(line: str) -> bool:
     return len(line) <= _MAX_NAME_LENGTH and not is_prose(line)
+
+
+def _initials_of(word: str) -> str:
+    """Those of "Sportverein" are "sv", and "TSV" is its own."""
+    if len(word) <= 4 and lexicon.tag_of(word) & ORGANISATIONS:
+        return word
+    last_part = _LAST_PART.search(word, 1)
+    return word[0] + (last_part[0][0] if last_part else "")
 
 
 def _labels(host: str) -> list[str]:

@@ -1,10 +1,14 @@
 """Lists of children, and lists that give private details of anybody."""
 
+import re
+
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Content, Hit, PersonList
+
+_FOOTER = re.compile(r"©|e\. ?V\b|[Ss]chule\b|Gymnasium")  # in a line that gives the site's own address
 
 
 class ListConcern(BaseConcern):
@@ -28,6 +32,7 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
 
     def changed(hit: Hit) -> Hit:
         is_home = hit.kind == "postal_address" and hit.holder == "unknown" and hit.copy in homes
+        is_home = is_home and not _FOOTER.search(hit.context)
         return replace(hit, context="", holder="private" if is_home else hit.holder)
 
     return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]

@@ -31,7 +31,7 @@ def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
-    from schulcrawler.finders.holders.numbers_and_streets import holder_of_number
+    from schulcrawler.finders.holders.numbers import holder_of_number
 
     return holder_of_number(hit.raw, block, is_mobile=hit.phone_type == "mobile", is_fax=hit.phone_type == "fax")
 

@@ -27,13 +27,13 @@ class PostalConcern(BaseConcern):
 
 
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
-    from schulcrawler.finders.postal_addresses import search_postal_addresses
+    from schulcrawler.finders.postal_addresses.finder import search_postal_addresses
 
     return search_postal_addresses(segment.text, options.region, segment.label)
 
 
 def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
-    from schulcrawler.finders.holders.numbers_and_streets import holder_of_street
+    from schulcrawler.finders.holders.streets import holder_of_street
 
     return holder_of_street(re.split(r"[,\n\t]", hit.raw)[0], block)
 

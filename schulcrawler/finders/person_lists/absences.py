@@ -34,11 +34,12 @@ _REASON = re.compile(
 _SURNAME = re.compile(r"(?:\A|[\t,:] ?)(?:[A-ZÄÖÜ]\. ?)?([A-ZÄÖÜ][a-zäöüß-]+)(?=\t| ?[(:–]| - | ist | [a-z]*krank)")
 _SUBJECTS = re.compile(f"{SUBJECT.pattern}|Entf|Ausfall")
 _DUTY = re.compile("Vertretungs?[ -]?[Pp]l")
-# Any other word between a name and a reason parts them: "Herr Dorn leitete die Fortbildung".
+# Any other word between a name and a harmless reason parts them: "Herr Dorn leitete die Fortbildung".
 _OTHER_MATTER = re.compile(
     r" (?!(?:ist|sind|fehl(?:t|en)|heute|morgen|leider|noch|weiter|weiterhin|wegen|bis|auf|i[mn]|zu[mr]?|bei|und|v[oa]n"
     r"|de[mnr]?|einer?|entfällt|vertreten|is|on|off)\b)[a-zäöü]{2,} "
 )
+_CONDITION = re.compile(r"\b(?:wenn|falls|Kind|Kinder|Schüler)\b")  # An illness is that person's in any other words.
 _FIELD_AFTER = re.compile(r": [^\t]+|\t(?:Frau|Herr|[FH]r\.) [^\t]+")
 _REACH = 80  # lines below its heading
 
@@ -66,7 +67,8 @@ def absentees(lines: list[Line], title: str) -> Iterator[tuple[Line, str, set[De
         start = 0
         for reason in _REASON.finditer(line.text) if reach > 0 else ():
             before, start = line.text[start : reason.end()], reason.end()
-            before = _OTHER_MATTER.split(before[: -len(reason[0])])[-1] + reason[0]
+            parting = _CONDITION if _ILL.match(reason[0]) else _OTHER_MATTER
+            before = parting.split(before[: -len(reason[0])])[-1] + reason[0]
             # "Erkrankt: Frau Probe, Herr Dorn", or a column of reasons before that of the names
             after = _FIELD_AFTER.match(line.text, reason.end())
             for name in _names_in(before)[:1] or (_names_in(f"{after[0]}\t".replace(",", "\t,")) if after else ()):

@@ -16,6 +16,8 @@ _SPEAKER = re.compile(r"[Ss]precher|meister|könig|[Rr]ekord|[Bb]estenliste")
 # Whom a course is for, before the name of who leads it.
 _FOR_CLASSES = re.compile(r"\((?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?\):")
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
+_ALL_CLASSES = re.compile(r"(?:Unsere? |Die )?(?:Klassen|Gruppen|Team|Eltern)(?:übersicht|[ \d/]*)")
+_CLASS_ALONE = re.compile(r"(?:Unsere |Die )?(?:Klasse )?\d\d?[a-z]?")
 _FAMOUS = {
     (written, surname)
     for given, surname in (name.split("_") for name in LISTS["famous"])
@@ -25,9 +27,10 @@ _FAMOUS = {
 
 def are_adults(rows: list[Entry]) -> bool:
     """Whether a list names who leads the classes, teams or courses in it, or who has served for long."""
-    sample = [entry.line.text for entry in rows[:SAMPLE]]
+    if not (sample := [entry.line.text for entry in rows[:SAMPLE]]):
+        return False
     are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not take_part(rows)
-    return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample)
+    return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample, rows[0].heading)
 
 
 def are_older(names: Collection[str]) -> bool:
@@ -49,26 +52,24 @@ def _is_famous(name: str) -> bool:
 def without_the_famous(names: Collection[str]) -> list[str]:
     """Where a third are famous, so are the others, unless their names are children's."""
     others = [name for name in names if not _is_famous(name)]
-    return list(names) if len(others) * 3 > len(names) * 2 else others if are_younger(others) else []
+    generations = Counter(map(generation_of, others))
+    are_childrens = generations["younger"] > max(generations["older"], len(others) / 5)
+    return list(names) if len(others) * 3 > len(names) * 2 else others if are_childrens else []
 
 
-def _have_served(texts: list[str]) -> bool:
+def _have_served(texts: list[str], heading: str) -> bool:
     """Years of service are round, and ages are not."""
-    years = [int(one) for text in texts for one in _YEARS.findall(text)]
-    return any(map(JUBILEE.search, texts)) or (
-        len(years) > 2 and len(set(years)) > 1 and not any(one % 5 for one in years)
-    )
+    years = {int(one) for text in texts for one in _YEARS.findall(text)}
+    are_round = len(years) > 1 and not any(one % 5 for one in years) and (max(years) > 15 or "Ehr" in heading)
+    return are_round or any(map(JUBILEE.search, texts))
 
 
 def _teach_subjects(rows: list[Entry]) -> bool:
-    """Below its class, a teacher has a subject. A pupil who gives lessons in one has a class of their own."""
-    subjects = {
-        found[0]
-        for entry in rows
-        if (found := SUBJECT.match(entry.beside.strip(" \t(,:"))) and not team_in(entry.line.text)
-    }
-    names = [one.name for entry in rows for one in entry.people]
-    return len(subjects) * 2 > len(rows) > 2 and not (are_younger(names) or take_part(rows))
+    """Below the name of a class, each subject has its teacher."""
+    subjects = {entry.beside.strip(" \t(),:") for entry in rows}
+    is_table = len(subjects) * 2 > len(rows) and all(SUBJECT.match(one) and one.isalpha() for one in subjects)
+    is_of_class = is_table and _CLASS_ALONE.fullmatch(rows[0].heading) is not None
+    return is_of_class and not are_younger([one.name for entry in rows for one in entry.people])
 
 
 def _are_coaches(rows: list[Entry]) -> bool:
@@ -83,8 +84,10 @@ def _are_coaches(rows: list[Entry]) -> bool:
         return False
     names, first = {name for _, name in members}, next(entry for entry in rows if entry.team)
     is_staff = first.is_under_adults and first.group is not Group.ADULTS  # such as the parents' speakers of each class
-    if len(sizes) < FEWEST_TEAMS:
-        return len(sizes) > 1 and not (take_part(rows) or are_younger(names)) and (is_staff or are_older(names))
+    is_overview = _ALL_CLASSES.fullmatch(first.topic) is not None
+    if len(sizes) < FEWEST_TEAMS or first.team.lower().endswith(("klasse", "gruppe")):
+        is_shown = is_staff or are_older(names) or (is_overview and max(sizes.values()) <= 2)
+        return len(sizes) > 1 and is_shown and not (take_part(rows) or are_younger(names))
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
     texts = [(entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team]
     led = {entry.team for entry, text in texts if entry.is_under_adults or CONTACT.search(text) or HOURS.search(text)}
@@ -93,7 +96,9 @@ def _are_coaches(rows: list[Entry]) -> bool:
     if classes and is_staff:
         return True
     if classes:  # Their teachers are listed in order, one or two for each.
-        is_in_order = classes == sorted(classes) and (max(sizes.values()) <= 2 or sizes.total() <= len(sizes) + 1)
+        is_in_order = classes == sorted(classes) and sizes.total() <= (
+            2 * len(sizes) if is_overview else len(sizes) + 1
+        )
         return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):
         return True

@@ -17,20 +17,21 @@ def at_word(initials: str, pattern: str) -> re.Pattern[str]:
 
 _GRADE = r"(?:1[0-3]|0?[1-9])"
 _MINOR = r"(?:0?[4-9]|1[0-7])"
-_OUTING = r"(?:(?<=[a-z]woche\ )|(?<=fahrt\ )|(?<=lager\ )|(?<=flug\ )|(?<=[Ll]iste\ )|(?<=plan\ )|(?<=teilung\ ))"
+_OUTINGS = ("[a-z]woche", "fahrt", "lager", "flug", "[Ll]iste", "plan", "teilung", "kurs", "foto", "[sl]klasse")
+_OUTING = "|".join(rf"(?<={word}\ )" for word in _OUTINGS)
 _ARTICLE = r"(?:(?<=\b[Dd]er\ )|(?<=\b[Dd]ie\ )|(?<=nsere\ )|(?<=nserer\ ))"
 _UP_TO = r"(?:Damen|Herren|D/H|[DH])\ ?(?:-|bis)\ ?1[0-7]\b(?![.:,]\d)"  # as orienteers write it
 _CLASS = at_word(
     "KkJjCcYyGg0-9",
     rf"""(?:[Kk](?i:lassen?(?:stufen?|liste)?)|[Kk]l\.?|[Jj](?i:ahrg[aä]ng(?:e|sstufen?)?|gst\.?)|(?i:class|year|grade))
-        (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}{_GRADE}(?![.,]?\d)
+        (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}[SP]?{_GRADE}(?![.,]?\d)
       | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
       | (?:[4-9]|1[0-3])\.\ Klasse\b | (?:\A|(?<=\ADie\ )|(?<=\AUnsere\ ))[1-3]\.\ Klasse(?!\ [A-Z])  # or a league
       | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]\Z
-      | (?<=[a-z],\ ){_GRADE}[a-f]!""",
+      | (?<=[a-z],\ ){_GRADE}[a-f]! | \A[1-4][A-F]H[A-Z]{{1,4}}\Z""",
 )
 _WORD_AND_CLASS = re.compile(rf"[^\W\d]{{4,}}(?<!uppe|ffel|liga|asse|raße|lage)(?<!weg) {_GRADE}[a-f]")
-_CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler")
+_CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler|ABC-Sch")
 # Primary schools name their classes after these.
 _NAMED_CLASS = re.compile(
     r"(?:[Bb]ären|Igel|Fuchs|Hasen|Eulen|Löwen|Tiger|Pinguin|Del[fp]h?in|Elefanten|Giraffen|Frosch|Mäuse|Raben|Bienen"
@@ -47,12 +48,12 @@ AGE_GROUP = at_word(
       | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
       | [mw](?:Sch\b|s\d) | {_UP_TO} | (?:Jungen|Mädchen|JUN)\ (?:I[IV]?I?|1[1359](?![.:,]\d))\b
       | (?:Knaben|Buben|Jungen|Mädchen)\ 20[12]\d\b
-      | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
+      | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ |\d\d?\ und\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
       | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
 )
 ADULT_TEAM = at_word(
-    "ADEFHMRSUÜWZ12",
-    rf"""(?:U\ ?2\d|[ÜMW]\ ?[3-8][025]|AH|Aktiven?|Reserve)\b | Senior | Erwachsene
+    "ADEFHKMRSUÜWZ12",
+    rf"""(?:U\ ?2\d|[ÜMW]\ ?[3-8][025]|AH|Aktiven?|Reserve|Kampfmannschaft|Fanionteam)\b | Senior | Erwachsene
       | (?:Herren|Damen|Männer|Frauen)(?:mannschaft|team)?(?![a-z]|\ ?(?:-|bis)\ ?1[0-7]\b)
       | (?:Erste|Zweite|[12]\.)\ Mannschaft
       | (?:\A|{_ARTICLE})(?:Erste|Zweite)n?\b(?!\ [A-ZÄÖÜ])""",
@@ -67,10 +68,10 @@ _ASIDE = re.compile(
 _ANY_CLASS = at_word("0-9", rf"{_GRADE}[a-f]\b|(?:(?<=Klasse\ )|(?<=Jahrgang\ )){_GRADE}\b|{_GRADE}(?=\.\ Klasse)")
 # After a street, "4a" would be a house number.
 _CLASS_OR_AGE = at_word(
-    "0-9QE",
+    "0-9QEJ",
     rf"""(?:\A|(?<=[\t(])|(?<=\.\ )(?<![Ss]tr\.\ )|(?<=\ )(?<!\.\ )(?<!straße\ )(?<!weg\ )(?<!gasse\ ))
         {_GRADE}[a-f](?![\w-])(?!,?\ \d{{4}})
-      | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)
+      | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF|Jg\.\ ?(?:09|1\d|2[0-4]))\)
       | (?<![,.])(?<!ab\ ){_MINOR}\ (?:Jahre(?:\ alt)?|J\.|years\ old)(?=[\t,)]|\Z)""",
 )
 BORN_IN = re.compile(r"J(?:ahrg[aä]nge?|[gG]\.?):? ?((?:19|20)\d\d)(?:\D{1,5}20\d\d)?")
@@ -85,6 +86,7 @@ _YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
 YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
+    r"|doetz|maxis|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
     rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
@@ -167,7 +169,7 @@ def names_age(text: str) -> bool:
 def _names_group(text: str) -> bool:
     if AGE_GROUP.search(text):
         return True
-    may_be_class = "lasse" in text or "ssler" in text or "ruppe" in text
+    may_be_class = "lasse" in text or "ssler" in text or "ruppe" in text or "ABC" in text
     return bool(_CLASS.search(text) or (may_be_class and (_CLASS_IN_WORDS.search(text) or _NAMED_CLASS.search(text))))
 
 

@@ -19,7 +19,10 @@ Cue = Literal["age", "young", "pupils", "contest", "role", "grown_up", "service"
 Signs = dict[str, float]  # each from 0 to 1, by its place and cue: "heading age"
 
 FOR_CHILDREN: frozenset[Cue] = frozenset(("age", "young", "pupils"))
-PLAINLY_CHILDREN = re.compile(r"Schüler(?:innen)?\b|[Kk]inder\b|kl[äa]ssler|Schulanfänger")
+PLAINLY_CHILDREN = re.compile(
+    r"Schüler(?:innen)?\b|[Kk]inder\b|\AKind\Z|kl[äa]ssler|Schulanfänger|Chindsgi|Vorsch[uü]l|Hortgruppe|ABC-Sch|Maxis"
+    r"|Schulchor"
+)
 HOURS = re.compile(
     r"\d ?(?:[-–]|bis) ?(?:[\d.:]+ ?(?:Uhr|h)\b|(?:1\d|2[0-2])[:.][0-5][05]\b(?![,.]\d))"
     r"|\b(?:Mo|Di|Mi|Do|Fr)\.? \d\d?(?:[:.]\d\d)? Uhr|\A(?:Montag|Dienstag|Mittwoch|Donnerstag|Freitag)s?:"
@@ -59,7 +62,9 @@ _IN_WORD: dict[Cue, str] = {
 }
 _PATTERNS = {cue: re.compile(pattern, re.VERBOSE) for cue, pattern in _IN_WORD.items()}
 _ANY_FOR_CHILDREN = re.compile("|".join(_IN_WORD[cue] for cue in FOR_CHILDREN), re.VERBOSE)
-_AGE_AFTER_NAME = re.compile(r" \(?(?:\d\d?(?:[a-g]|[A-Z]\w{0,2}| Jahre)(?:[,)\n]| und|\Z)|20[0-2]\d\))")
+_AGE_AFTER_NAME = re.compile(
+    r" \(?(?:\d\d?(?:[a-g]|[A-Z]\w{0,2}| Jahre)(?:[,)\n]| und|\Z)|20[0-2]\d\)|Jg\. ?\d\d\)|1[0-7]\),)"
+)
 
 
 @lru_cache(maxsize=32768)

@@ -82,12 +82,14 @@ _YEAR = re.compile(r"(?<![\w.,:/-])(?:19|20)\d\d(?![\w:/-]|[.,]\d)")
 _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d)")  # the first figure, if it begins a cell
 _OTHER_TIME = re.compile(
-    r"prüfung|ehren|\b(?:dan|kyu)\b|"
+    r"prüfung|ehren|\bdan\b|"
     r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
+_SUBJECT = re.compile("Mathe|Deutsch|Englisch")
+_REMARK = re.compile(r"Bemerk|Anmerk|Hinweis|Besonder|Notiz")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
@@ -122,6 +124,8 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
         entries = [
             [Cell("Note", one.text) if one.heading in ("", "Ergebnis") else one for one in row] for row in entries
         ]
+    if are_staff:  # They teach Deutsch and Religion, and advise on LRS.
+        entries = [[cell for cell in row if _is_personal(cell.heading)] for row in entries]
     headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
     for detail, (heading, filled, content) in _PATTERNS.items():
         own = set(filter(heading.search, headings))
@@ -133,11 +137,13 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
         is_headed = headed >= max(1, _COLUMNS[detail].share * len(entries) / 2)
         if detail == "bank_account":  # A single one is the organisation's.
             is_headed, is_told = is_headed and headed > 1, is_told and len(telling) >= _FEWEST
-        elif are_staff:  # They teach Deutsch and Religion, and advise on LRS.
-            is_headed, is_told = is_headed and detail != "grades", False
         if is_headed or is_told:
             found.add(detail)
     return found
+
+
+def _is_personal(heading: str) -> bool:
+    return _REMARK.search(heading) is not None or (names_detail(heading) and not _SUBJECT.match(heading))
 
 
 def _has_homes(entries: Sequence[Entry]) -> bool:
@@ -154,8 +160,9 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
 
 def _own_text(entry: Entry) -> str:
     """A street under "Ort" is where a course meets."""
+    is_course = any(cell.heading in ("Kurs", "Angebot", "Zeit", "Uhrzeit") for cell in entry)
     cells = takewhile(lambda cell: not _is_venue(cell.heading), entry)
-    return "\t".join(_for_street(cell) for cell in cells if cell.heading != "Ort" or not cell.text[-1:].isdigit())
+    return "\t".join(_for_street(cell) for cell in cells if cell.heading != "Ort" or not is_course)
 
 
 def _is_home(cell: Cell) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import zip_longest
@@ -19,6 +19,7 @@ from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE
 from schulcrawler.model import NEW_PART
 
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
+_ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
 _LEADS_UP = re.compile(r":| (?!und )[a-z]")
@@ -44,7 +45,16 @@ class Entry:
     introduction: list[str] = field(default_factory=list)  # the headings and lines above it, if it has a team
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
     born: int | None = None  # by its category, such as "Jahrgang 2009"
-    heading: str = ""  # the nearest above it
+    titles: Sequence[str] = ()  # the headings above it, the outermost first
+
+    @property
+    def heading(self) -> str:
+        return self.titles[-1] if self.titles else ""
+
+    @property
+    def topic(self) -> str:
+        """The nearest heading that is not just that of its team."""
+        return next((title for title in reversed(self.titles) if not team_in(title)), "")
 
     @property
     def is_ranked(self) -> bool:
@@ -125,6 +135,10 @@ def _with_roles(text: str, people: list[Person]) -> list[Person]:
     marked: list[Person] = []
     for person in people:
         role = ROLE_BEFORE.search(text, max(0, person.start - _LONGEST_ROLE), person.start)
+        if not (role or marked) and text.startswith(
+            (" mit ", " überreich"), person.end
+        ):  # "Lehrerin Tilda Probe mit …"
+            role = _ROLE_FIRST.fullmatch(text, 0, person.start)
         remark = _ROLE_AFTER.match(text, person.end)
         if role and names_adults(role[1]):
             marked.append(Person(person.name, "addressed", role.start(1), person.end))
@@ -167,7 +181,7 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
             before = [*headings.titles, *_introduction(lines, row)] if team else []
             entries.append(
-                Entry(line, people, *above, headings.announcement, before, [], headings.born, headings.titles[-1])
+                Entry(line, people, *above, headings.announcement, before, [], headings.born, headings.titles)
             )
             gap = 0
         else:

@@ -28,7 +28,7 @@ from schulcrawler.finders.person_lists.ages import (
     young_in,
 )
 from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN
-from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
+from schulcrawler.finders.person_lists.details import Cell, are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import heading_above
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
@@ -45,8 +45,9 @@ _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
 _WORDS = re.compile(r"[^\W\d]{4}")
-_AGE = re.compile(r"\bAlter\b")
-_MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[4-9]|1[0-7])(?!\S)")
+_AGE = re.compile(r"\bAlter\b|(?<=\t)(?:Klasse|Kl\.|Stufe)(?![^\t])")
+_MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
+_CLASS_CELL = re.compile(r"(?:0?[1-9]|1[0-3])[A-Za-z]?")
 
 _Judged = tuple[Line, PersonList, Doubt | None]
 
@@ -195,10 +196,20 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
         return False
     if entry.group is Group.YOUNG:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
-        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (follows_work or is_older)
+        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (
+            follows_work or (is_older and "Schüler" not in entry.announcement)
+        )
         return not (is_plain or is_childs_entry(entry.beside))
     is_bare = not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))
     return is_older and not (is_bare and entry.group is Group.PUPILS)
+
+
+def _gives_age(cell: Cell) -> bool:
+    if cell.heading in ("Klasse", "Kl.", "Stufe"):
+        return _CLASS_CELL.fullmatch(cell.text) is not None
+    return (
+        "Alter" in cell.heading and _AGE.search(cell.heading) is not None and _MINORS_AGE.match(cell.text) is not None
+    )
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:
@@ -216,7 +227,11 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
-    if "Alter" in entry.columns and any(_AGE.search(head) and _MINORS_AGE.match(text) for head, text in entry.cells):
+    if (
+        _AGE.search(entry.columns)
+        and any(map(_gives_age, entry.cells))
+        and not (entry.is_ranked and "Alter" not in entry.columns)
+    ):
         return True
     label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):

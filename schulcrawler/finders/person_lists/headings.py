@@ -2,7 +2,7 @@
 
 import re
 
-from schulcrawler.finders.person_lists.ages import BORN_IN, Group, group_of, names_age, young_in
+from schulcrawler.finders.person_lists.ages import ADULT_TEAM, BORN_IN, Group, group_of, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import Person, people_in
@@ -111,10 +111,14 @@ class Headings:
         elif ("\t" in text.strip() or LABEL.fullmatch(text)) and not _CATEGORY.match(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if names_age(text) else None)
-        elif group := group_of(text):
+        elif not text.startswith("(") and (group := group_of(text)):
             self.announcement, self._before_role = text, self._label
             self._label, self._idle = group, min(self._idle, MENU_LINES)
-        elif self._idle > MENU_LINES + 2 or (self._label is Group.ADULTS and _MEMBERS.search(text)):
+        elif (
+            ADULT_TEAM.match(text)
+            or self._idle > MENU_LINES + 2
+            or (self._label is Group.ADULTS and _MEMBERS.search(text))
+        ):
             self._label = None
 
 

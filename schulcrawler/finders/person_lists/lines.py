@@ -13,7 +13,8 @@ from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.model import Content, Segment
 
-_GOES_ON = re.compile(r"(?:,| und| and| sowie)\s*\Z")
+_GOES_ON = re.compile(r"(?:,| und| and| sowie|[a-zäöüß]-)\s*\Z")
+_HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
@@ -85,6 +86,7 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
         if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
-            yield _line(" ".join(one.text for one in paragraph), paragraph[0].segment) if paragraph[1:] else line
+            whole = _HYPHENATED.sub("", "\n".join(one.text for one in paragraph)).replace("\n", " ")
+            yield _line(whole, paragraph[0].segment) if paragraph[1:] else line
             paragraph = []
     yield from paragraph

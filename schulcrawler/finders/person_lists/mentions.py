@@ -27,7 +27,7 @@ _JOINT = re.compile(r"(?: ?\([^()]{1,40}\)| \d\w{0,3})?(?:[,;/&]| und|,? sowie| 
 _OWN_AGE = re.compile(
     r""",?\ ?\(?(?:(?:aus|von)\ der\ |Kl(?:\.|asse)\ ?|Jg\.?\ ?|Jahrgang\ )?
         (?:(?:1[0-3]|0?[1-9])(?:[a-gA-Z][A-Z\d]{0,2}|[/.-][1-9](?=\)|\Z))(?![\w.:])
-          | Q1?[12]\b | EF\b)""",
+          | Q1?[12]\b | EF\b | U(?:1[0-8]|[6-9])\b)""",
     re.VERBOSE,
 )
 _YEAR = re.compile(r" ?\(20[0-2]\d")
@@ -41,6 +41,8 @@ _FOR_THEM = re.compile(r"\b(?:[Dd]en (?:Schülern|Kindern)|für die (?:Schüler|
 _AS = re.compile(r"\b(?:als|im|in) (?:[a-z]+ )?[\w-]+")
 _BY = re.compile(r"\b(?:von|unter|bei|wie|über|by):? (?:den \w+ )?\Z")
 _BYLINE = re.compile(r".{0,40}\b(?:Geschrieben|Verfasst|Veröffentlicht|Erstellt)\b.{0,30} von:? (?:Dr\. )?")
+_POSTED_ON = re.compile(r" am \d\d?\. ?[\w.]+ ?\d{4}\Z")
+_IN_BRACKETS = re.compile(r" \((\d\d?)[),]")
 _OF_CLASS = re.compile(
     r" (?:aus|von) (?:de[rnm]|unsere[rnm]) ((?:[\w.-]+ ?){1,2})| \((\d\d? ?(?:-|–|bis) ?1?\d Jahre)\)"
 )
@@ -48,6 +50,7 @@ _CLASS_FIRST = re.compile(r"(?:Aus|Von|Unsere) (?:de[rnm] )?((?:[\w.-]+ ){1,2})"
 _THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\w+kl[äa]sslern?) \Z")
 _AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
 _MANY = 3  # names in an enumeration, whose people are then taken to be of one generation
+_ADULT = 18  # years
 _NEARLY_ALL = 0.7  # of the given names in an enumeration
 _CHILDRENS_SIGNS = (*FOR_CHILDREN, "children", "council", "school_contest")
 
@@ -83,11 +86,14 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
         known = sum(one.form == "full" for one in run)
         signs = [_own_signs(line.text, one, start, len(run), known) for one, start in zip(run, starts, strict=False)]
         around["run age"], position = sum("own age" in own for own in signs) / len(run), run[-1].end
+        around |= _ages_of(line.text, run)
+        if "heading age" in around or "path age" in around:
+            signs = [_without(own, "older") for own in signs]
         if around["run age"] > 0.5 or around["before children"]:  # That holds, whatever their given names.
             around, signs = _without(around, "older"), [_without(own, "older") for own in signs]
         if len(run) > 1 and _are_called_children(line.text, run):
             around = _without(around, *_AGAINST_CHILDREN) | {"run age": 1, "before children": 1}
-        elif len(run) >= FEWEST_PEOPLE and around.get("run younger", 0) > 0.5 and "sentence role" in around:
+        elif len(run) >= FEWEST_PEOPLE and around.get("run younger", 0) > 0.5 and _is_object(line.text, run[0]):
             around = _without(around, "in_charge", "before role")  # "Die Rektorin überreichte …"
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
         are_pupils = around["site school"] and around.get("run younger", 0) > _NEARLY_ALL
@@ -98,11 +104,17 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
                 yield Mention(person.name, line, own | role, around)
 
 
+def _is_object(text: str, first: Person) -> bool:
+    """Whether a role in the sentence is somebody else's, as a verb between it and the names shows."""
+    before = SENTENCE_END.split(text[max(0, first.start - _SENTENCE) : first.start])[-1]
+    return names_adults(before) and not names_adults(" ".join(before.split()[-1:]))
+
+
 def _are_called_children(text: str, run: list[Person]) -> bool:
     """Whether the sentence says it of these very names: "die Kinder …", "… aus der 3a". Nothing outweighs that."""
     before = SENTENCE_END.split(text[max(0, run[0].start - _SENTENCE) : run[0].start])[-1]
     if _THE_CHILDREN.search(before):
-        return True
+        return not before.startswith("Als ")  # "Als Verbindungslehrer wählten die Schüler …"
     group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
     is_older = sum(generation_of(one.name) == "older" for one in run) * 3 >= len(run)
     return bool(
@@ -147,6 +159,21 @@ def _signs_of_run(line: Line, run: list[Person], position: int) -> Signs:
     }
 
 
+def _is_byline(text: str, person: Person) -> bool:
+    is_dated = text[: person.start] == "von " and _POSTED_ON.match(text, person.end)
+    return bool(is_dated or _BYLINE.fullmatch(text, 0, person.start))
+
+
+def _ages_of(text: str, run: list[Person]) -> Signs:
+    """Figures after the names may be goals or points, but those scatter more than ages do."""
+    figures = sorted(int(found[1]) for one in run if (found := _IN_BRACKETS.match(text, one.end)))
+    if len(figures) < FEWEST_PEOPLE or figures[0] < 6:
+        return {}
+    if figures[-1] < _ADULT:
+        return {"run age": 1} if figures[-1] - figures[0] <= 5 else {}
+    return {"sentence grown_up": 1} if figures[0] >= _ADULT else {}
+
+
 def _own_signs(text: str, person: Person, position: int, size: int, known: int) -> Signs:
     """The name before it ends at `position`. Its enumeration has `size` names, of which `known` are surely full."""
     remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
@@ -160,7 +187,7 @@ def _own_signs(text: str, person: Person, position: int, size: int, known: int) 
     is_guessed = person.form == "guessed" and known < _MANY - 1 and not (has_age or remark[2:3].isdigit())
     generation = generation_of(person.name) if size < _MANY else None
     signs = {
-        "own role": names_adults(title) or names_adults(remark) or _BYLINE.fullmatch(text, 0, person.start),
+        "own role": names_adults(title) or names_adults(remark) or _is_byline(text, person),
         "own age": has_age,
         "own guessed": is_guessed,
         "own lone": is_guessed and not (known or any(map(is_surname, person.name.split()))),

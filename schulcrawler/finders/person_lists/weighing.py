@@ -1,11 +1,14 @@
 """Weighs the signs around each name, where no column or heading settles who the people are."""
 
+import re
 import tomllib
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
+from itertools import product
+from math import inf
 from pathlib import Path
 from typing import Literal
 
-from schulcrawler.finders.person_lists.cues import Signs
+from schulcrawler.finders.person_lists.cues import FOR_CHILDREN, Signs
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.mentions import Mention
 from schulcrawler.finders.person_lists.passages import passages_in
@@ -16,6 +19,12 @@ _WEIGHTS: Signs = {f"{place} {cue}": weight for place, cues in _TABLES.items() f
 Likelihood = Literal["sure", "perhaps", "unlikely"]
 
 _LEAST_WEIGHTS: dict[Likelihood, float] = {"sure": 0, "perhaps": -0.5, "unlikely": -1}  # of the fifth name
+_FEW_NAMES = 40
+# One of these must hold. Young given names and "Kinder" in some other paragraph fit a club's adults too.
+_GROUNDS = [
+    *map(" ".join, product(["path", "title", "outer", "heading", "lead", "label", "below", "sentence"], FOR_CHILDREN)),
+    *("site school", "passage pupils", "passage age", "section age", "line age", "line young", "run age"),
+]
 _LEAST_SHARE = 0.15  # Among very many names, five come near by chance.
 
 
@@ -61,7 +70,19 @@ def _weights_by_name(mentions: list[Mention], adults: Container[str]) -> dict[st
     for mention in mentions:
         weight = _weight(mention.around)
         around[mention.name] = max(weight, around.get(mention.name, weight))
-    return {name: around[name] + _weight(signs) for name, signs in _own_signs(mentions, adults).items()}
+    own = _own_signs(mentions, adults)
+    grounded = {mention.name for mention in mentions if any(map(mention.around.get, _GROUNDS))}
+    # Two unknown words may be no name at all, so they too never make a list sure.
+    limits = {name: inf if name in grounded and "own guessed" not in signs else 0 for name, signs in own.items()}
+    return {name: min(around[name] + _weight(own[name]), limits[name]) for name in _distinct(own)}
+
+
+def _distinct(names: Collection[str]) -> Iterable[str]:
+    """The names "Ole Dorn" and "Ole Jan Dorn" are one person, which matters only in a short list."""
+    if len(names) > _FEW_NAMES:
+        return names
+    words = {name: set(re.split("[ -]", name)) for name in names}
+    return (name for name in names if not any(words[name] > other for other in words.values()))
 
 
 def _weight(signs: Signs) -> float:

@@ -6,6 +6,7 @@ from schulcrawler.model import Content, Segment
 from tests.finders.person_lists.pages import (
     ADULT_BIRTHDAYS,
     AGELESS,
+    KNOWN,
     OLDER,
     TEACHERS,
     YOUNGER,
@@ -36,6 +37,11 @@ def test_in_a_sentence(sentence):
     assert lists_in(f"<p>{sentence.format(enumerated(YOUNGER))}") == [(6, True)]
 
 
+def test_a_word_for_children_in_another_paragraph_leaves_it_open():
+    text = f"<p>Für uns trafen an diesem Tag {enumerated(YOUNGER)}.<p>Viele Kinder haben am Rand mit uns getrommelt."
+    assert lists_in(text) == [(6, False)]
+
+
 @pytest.mark.parametrize(
     "sentence", ["Wir danken den Eltern {} aus der 6b für ihre Hilfe.", "Wir danken {} aus der 6b für ihre Hilfe."]
 )
@@ -51,6 +57,14 @@ def test_parents_of_a_class_are_thanked_too(sentence):
         items("Gedichte der Klasse 3b", YOUNGER),
         items("Die 2. Klasse", AGELESS),
         items("Jungen 15", AGELESS),
+        f"<p>Für uns liefen {enumerated(rows('{} ({})', AGELESS, [10, 11, 12] * 2))} über die kurze Strecke.",
+        items("Unsere ABC-Schützen", AGELESS),
+        items("Schulsanitätsdienst", rows("{} ({})", AGELESS, ["8a", "8a", "8b", "8b", "9a", "9a"])),
+        items("Referate der Klasse 7a", rows("{}: Geschichte Roms", AGELESS)),
+        items("Klasse 4a", rows("{}: {}", KNOWN, FAMOUS)),
+        f"<h1>Klassenfoto 4a</h1><p>Klassenlehrerin {OLDER[1]} mit {enumerated(AGELESS)}",
+        table("Anmeldungen", {"Klasse": list("123412")}, AGELESS),
+        table("Warteliste", {"Alter": list("123123")}, AGELESS),
         items("Die Schnellsten", rows("Klasse {}: {}", CLASSES, YOUNGER)),
         items("Vereinsmeister", rows("U{}: {}", range(8, 14), TEACHERS)),
         items("Referate der Klasse 4a", rows("{}: {}", YOUNGER, FAMOUS)),

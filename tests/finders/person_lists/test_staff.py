@@ -35,6 +35,8 @@ def test_they_are_no_task(markup):
         (items("Klasse 6b", rows("{}: {}", SUBJECTS, YOUNGER)), (6, True)),
         (items("Bärengruppe", YOUNGER[:3]) + items("Igelgruppe", YOUNGER[3:]), (6, True)),
         (table("Kollegium", {"Konfession": ["kath."] * 6}, TEACHERS), (6, False, "religion")),
+        (table("Übungsleiter", {"Bemerkung": ["Diabetes", "Asthma"] * 3}, TEACHERS), (6, False, "health")),
+        ("<h1>Vertretungsplan</h1><p>Herr Dorn fällt wegen Krankheit aus.", (1, False, "absence", "health")),
     ],
 )
 def test_children_and_private_columns_in_the_same_places_are(markup, found):

@@ -1,0 +1,34 @@
+"""Whether an entry is about somebody's work, or about their club and private life."""
+
+from schulcrawler.finders.holders.blocks import Block
+from schulcrawler.finders.holders.cues import ORGANISATIONS
+from schulcrawler.finders.holders.lexicon import LISTS, Tag
+from schulcrawler.finders.holders.mailboxes import has_employer, is_named_mailbox, is_private_provider
+
+PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
+CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME
+EMPLOYED = Tag.JOB | Tag.TEACHER | Tag.UNIT | Tag.DESK | Tag.WORKPLACE
+VENUES = tuple(LISTS["venues"])
+
+
+def is_employed(block: Block, tags: Tag) -> bool:
+    """Whether the tags show a job, outside a club."""
+    return bool(tags & (Tag.JOB | Tag.UNIT | Tag.WORKPLACE)) and not is_in_club(block)
+
+
+def is_in_club(block: Block) -> bool:
+    """A club's "Geschäftsführerin" or "Mitgliederverwaltung" is one more volunteer, who works from home."""
+    if not block.topic & (CLUB_LIFE | Tag.VOLUNTEER) or has_employer(block):
+        return False
+    bodies = [cue for cue in block.before if cue.tag in ORGANISATIONS]
+    return all(cue.tag is Tag.CLUB or cue.text.endswith(VENUES) for cue in bodies)
+
+
+def own_mailboxes(block: Block) -> list[str]:
+    """Return those of its mailboxes that are built from a name."""
+    return [address for address in block.mailboxes if is_named_mailbox(address, block.name.text if block.name else "")]
+
+
+def has_private_mailbox(block: Block) -> bool:
+    """Whether one of those is at a free provider."""
+    return any(map(is_private_provider, own_mailboxes(block)))

@@ -1,0 +1,137 @@
+"""Whose street address it is, by the block around it. In each function, the first rule that fits."""
+
+import re
+from itertools import chain
+
+from schulcrawler.finders.characters import unaccented
+from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
+from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun
+from schulcrawler.finders.holders.mailboxes import has_employer
+from schulcrawler.finders.holders.spheres import (
+    EMPLOYED,
+    PRIVATE_LIFE,
+    VENUES,
+    has_private_mailbox,
+    is_employed,
+    is_in_club,
+)
+from schulcrawler.model import Holder
+
+_PLACES = Tag.ORGANISATION | Tag.WORKPLACE
+_ADDRESSEE = re.compile(r"\b(?:an|bei):? \Z")
+_OF_PLACES = ("training", "stolperstein")  # headings, below which a street after a name is no home
+_OTHER_MENTIONS = 3
+_INNS = ("gasthof", "gasthaus", "gaststaette")
+
+
+def holder_of_street(street: str, block: Block) -> Holder:
+    """`block` is that of the street itself, or of a contact below it."""
+    holder = _holder_of_street(street, block)
+    if holder != "person":
+        return holder
+    # An imprint repeats the organisation's address under the name of whoever answers for it.
+    others = {_holder_of_street(street, other) for other in blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)}
+    is_under_club = block.name in block.before and tags_of(block.before[block.before.index(block.name) :]) & Tag.CLUB
+    return "office" if "office" in others else "unknown" if is_under_club and "unknown" in others else holder
+
+
+def _holder_of_street(street: str, block: Block) -> Holder:
+    preceding = block.before
+    if streets := [index for index, cue in enumerate(preceding) if cue.text == street]:
+        preceding = preceding[: streets[-1]]
+    if street[:1].isdigit() and preceding and preceding[-1].tag is Tag.WORD:
+        preceding = preceding[:-1]  # Above a postcode, that is a village's street.
+    tags, name = tags_of(preceding), block.name
+    is_somebodys = name or tags & (ROLES | Tag.SELF) or not (block.is_prose or tags & ORGANISATIONS)
+    is_somebodys = is_somebodys or any(cue.text in ("wohnhaft", "wohnt") for cue in preceding)
+    if (tags | block.label) & Tag.PRIVATE and is_somebodys:  # A club too is "zu Hause" somewhere.
+        return "private"
+    is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
+    if block.follows_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
+        return "private"
+    if (preceding and preceding[-1].text in VENUES) or _is_in_column_of_places(block):
+        return "office"
+    if name is None:
+        return _holder_without_name(block, preceding, is_public=is_public)
+    return _holder_with_name(block, preceding, name, is_public=is_public)
+
+
+def _holder_without_name(block: Block, preceding: list[Cue], *, is_public: bool) -> Holder:
+    tags = tags_of(preceding)
+    if [cue.tag for cue in preceding[-2:]] == [Tag.CARE_OF, Tag.WORD] and not is_common_noun(preceding[-1].text):
+        return "private"
+    if preceding and preceding[-1].text == "familie":  # Its name stands in the cell before.
+        return "private"
+    # A club's name shows no office. Its address is often its chair's, as another page may tell.
+    if tags & (OFFICES & ~Tag.CLUB | Tag.JOB) or (tags & Tag.CLUB and is_public):
+        return "office"
+    is_private = (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) and not tags & Tag.CLUB
+    return "private" if is_private else "unknown"
+
+
+def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_public: bool) -> Holder:
+    tags = tags_of(preceding)
+    since_name = preceding[preceding.index(name) + 1 :] if name in preceding else preceding
+    between = tags_of(cue for cue in since_name if cue.text not in LISTS["makers"])
+    if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
+        return "unknown"  # The name has had its address.
+    in_club = is_in_club(block)
+    if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
+        return "private" if in_club else "person"
+    if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not in_club):
+        return "office"
+    if Tag.REPRESENTS | Tag.CLUB in between and name in preceding:
+        return "unknown"  # The name stands above the imprint, as in a copyright line.
+    body = _kind_of_body(preceding)
+    if any(cue.tag is Tag.CARE_OF and cue.text[0] == "z" for cue in preceding):  # "z. Hd." is read at work too.
+        is_office = body is Tag.ORGANISATION or (tags & (Tag.UNIT | Tag.DESK) and not in_club)
+        return "office" if is_office and not tags & Tag.FAMILY else "person"
+    if tags & Tag.CARE_OF:  # In "Tilda Probe, c/o Schulweg 1", somebody else is at home there.
+        return "unknown" if name in preceding and since_name and since_name[-1].tag is Tag.CARE_OF else "private"
+    # On a club's board, "Sekretariat" is one more volunteer, and so is a "Geschäftsstelle" that never opens.
+    is_on_board = in_club and any(title.tags & Tag.BOARD for title in block.titles)
+    at_home = {"sekretariat"} if is_on_board else set()
+    at_home |= {"geschaeftsstelle"} if in_club and not (since_name or block.has_hours) else set()
+    is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in preceding)
+    is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
+    if is_desk or (is_plan and not block.tags & CONTACTS) or (block.has_building_below and not block.is_name_on_line):
+        return "office"
+    is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
+    if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
+        return "office"
+    if tags & (PRIVATE_LIFE | Tag.BOARD):
+        # It may still be the club's ground, if another page says so.
+        is_coach = any("trainer" in cue.text for cue in preceding)
+        return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
+    is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
+    is_at_home = not (body or block.is_in_row or tags & EMPLOYED)  # also in "Schulstraße"
+    if (is_public and not is_at_home) or body is Tag.ORGANISATION or is_in_staff_table or has_employer(block):
+        return "office"
+    if has_private_mailbox(block) or block.topic & (PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
+        return "person" if between & Tag.CLUB else "private"
+    # At home, the street comes right below the name. Words between the two are a job or a firm.
+    is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or in_club or between & Tag.CLUB)
+    return "office" if is_employed(block, tags) else "unknown" if is_apart else "person"
+
+
+def _is_in_column_of_places(block: Block) -> bool:
+    """A column "Ort" may hold homes too, but not in a plan of courses."""
+    is_course = block.column == "Ort" and (block.line_tags & Tag.PASTIME or block.has_hours)
+    return bool(is_course or (block.is_in_row and block.label & _PLACES))
+
+
+def _is_addressee(block: Block, preceding: list[Cue]) -> bool:
+    """Whether letters go to the name before a street, whichever hall or office the words above it mention."""
+    if tags_of(preceding) & (Tag.JOB | Tag.TEACHER | Tag.DESK) or has_employer(block):
+        return False
+    lead_in = block.text_before(preceding[-1])
+    return _ADDRESSEE.search(lead_in) is not None or (lead_in.endswith(": ") and is_in_club(block))
+
+
+def _kind_of_body(cues: list[Cue]) -> Tag | None:
+    """Whether the cues name a club or another organisation. "Förderverein der Grundschule" is a club."""
+    is_club = any(cue.tag is Tag.CLUB for cue in cues)  # whose "KG" is for carnival
+    bodies = [cue for cue in cues if cue.tag in ORGANISATIONS and not (is_club and cue.text == "kg")]
+    others = (cue for cue in bodies if cue.tag is Tag.ORGANISATION and not cue.text.rstrip("s").endswith(SCHOOLS))
+    return next(chain(others, bodies)).tag if bodies else None

@@ -1,0 +1,1 @@
+"""Postal addresses in Germany, Austria and Switzerland."""

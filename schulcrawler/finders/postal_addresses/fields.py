@@ -1,0 +1,14 @@
+"""A street as a field of a text: where it may begin and end, and the groups `street` and `number`."""
+
+from schulcrawler.finders import streets
+
+STREET_WINDOW = 140
+NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
+FIELD_START = r"(?:\A|(?<=[\n\t])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?<=\bin ))"
+LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] \D| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\n)"
+# "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
+SPACED_STREET = rf"{FIELD_START}(?:[A-ZÄÖÜ]\w+|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
+CERTAIN_STREET = rf"(?<![\w-])(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
+TERRAIN_STREET = rf"(?<![\w-])(?P<street>{streets.TERRAIN_STREET})"
+# From a field's start to its number, more words are the street.
+ANY_WORDS = rf"{streets.LONG_STREET}|(?:{streets.ANY_STREET} )?{streets.ANY_STREET}"

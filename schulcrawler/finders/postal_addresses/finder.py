@@ -1,0 +1,134 @@
+"""From each postcode and town, looks back for a street."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from schulcrawler.finders import streets
+from schulcrawler.finders.characters import before, sketch
+from schulcrawler.finders.postal_addresses.fields import (
+    ANY_WORDS,
+    CERTAIN_STREET,
+    FIELD_START,
+    LAST_IN_FIELD,
+    NUMBER,
+    STREET_WINDOW,
+    TERRAIN_STREET,
+)
+from schulcrawler.finders.postal_addresses.lone_streets import follows_name, lone_streets
+from schulcrawler.finders.words import WORDS, any_of
+from schulcrawler.model import Doubt, TextMatch
+
+_FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
+_OTHER_STREET = rf"{FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+ers? )?{streets.ANY_STREET})"
+_LONGER_STREET = rf"(?:(?<=[a-zß], )|(?<=[\n\t])|(?<= [-–|·•] ))(?P<street>{ANY_WORDS})"
+_LINE_MARKUP = r"(?:\*\*| ?:br| ?<br ?/?>)?"  # in a Markdown file
+_GAP = rf"{_LINE_MARKUP}[ \xa0\r]{{0,3}}(?:[,;|·•/\\~–-]|in\b)?\s{{0,12}}"
+_FLAT = (
+    r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
+)
+_DISTRICT = rf"(?:{_GAP}(?:OT|Ortsteil) [\w-]+|{_GAP}Postfach(?: \d[\d ]{{0,8}})?)?"
+_FIELD_NAME = (
+    r"(?:(?i:plz|postleitzahl|postal_?code|post_?code|zip|(?:wohn)?ort|city|addresslocality)[\w/, ]{0,9}:?\s{1,3})?"
+)
+
+_POSTCODE_AND_TOWN = re.compile(
+    rf"(?<![\w.+]){streets.POSTCODE}"
+    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
+)
+_LONGEST_POSTCODE = len("CH - 12345")
+_STREETS_BEFORE = [
+    re.compile(rf"{street}{NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
+    for street in (CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET, TERRAIN_STREET)
+]
+_STREETS_AFTER = [
+    re.compile(rf"(?:, ?| [|·•–] |[\t\n]){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")
+    for street in (
+        CERTAIN_STREET + NUMBER,
+        rf"(?P<street>{streets.TERRAIN_STREET}|(?<=, )(?:{ANY_WORDS})){NUMBER}{LAST_IN_FIELD}",
+    )
+]
+_FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d")
+_STREET = re.compile(CERTAIN_STREET + NUMBER)
+_CELL = re.compile(r"[^\t]+")
+_VILLAGE = re.compile(rf"(?<=\d{{4}} )(?P<street>{streets.TOWN}){NUMBER}(?=[,;\r\n]|\.?\Z)")  # "4690 Au 112"
+_NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
+_NOT_TOWNS = WORDS["units"] | WORDS["phone_labels"] | WORDS["fax_labels"] | WORDS["after_ordinals"] | {"frau", "herr"}
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_CAPITAL = re.compile("[A-ZÄÖÜÉ]")
+_SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
+
+# Where to try the patterns, in a text's sketch.
+_POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]{3,16}:)")
+
+
+def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
+    """Return the postal addresses in a text."""
+    if not _CAPITAL.search(text) or b"0" not in (sketched := sketch(text)):  # A street has both.
+        return []
+    found = list(_with_postcode(text, sketched, region))
+    taken = {offset for match in found for offset in range(match.start, match.end)}
+    for street in lone_streets(text, sketched, label):
+        if street.end() - 1 not in taken and not _NO_STREET.fullmatch(street["street"]):
+            taken.add(street.end() - 1)
+            found.append(_match(text, street.start("street"), street.end(), _canonical_street(street, region == "CH")))
+    return sorted(found, key=lambda match: match.start)
+
+
+def _places(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    for digits in _POSTCODE_END.finditer(sketched):
+        starts = range(max(0, digits.end() - _LONGEST_POSTCODE), digits.start() + 1)
+        yield from islice(filter(None, (_POSTCODE_AND_TOWN.match(text, start) for start in starts)), 1)
+
+
+def _with_postcode(text: str, sketched: bytes, region: str) -> Iterator[TextMatch]:
+    min_start = 0
+    for place in _places(text, sketched):
+        postcode, has_country = place["postcode"], place.start() < place.start("postcode")
+        is_year = _YEAR.fullmatch(postcode) and not has_country
+        is_signed = not is_year and _FOUR_DIGIT_SIGN.search(text, place.end(), place.end() + STREET_WINDOW)
+        is_local = len(postcode) == 5 or has_country or region in _FOUR_DIGIT_REGIONS or is_signed
+        is_postcode = not postcode.startswith("00" if len(postcode) == 5 else "0")
+        if not is_postcode or place["town"].lower() in _NOT_TOWNS or place.start() < min_start:
+            continue
+        preceding = before(text, place.start(), min(STREET_WINDOW, place.start() - min_start))
+        # A street that only its place shows to be one needs a postcode that cannot be a year.
+        if is_year and not is_local:
+            continue
+        usable = slice(None if is_local and not is_year else 1)
+        if street := _street_above(text, place.start()):
+            start, end = street.span()
+        elif street := next(filter(None, (one.search(preceding) for one in _STREETS_BEFORE[usable])), None):
+            start, end = place.start() - len(preceding) + street.start("street"), place.end()
+        elif street := next(filter(None, (one.match(text, place.end()) for one in _STREETS_AFTER[usable])), None):
+            start, end = place.start(), street.end()
+        elif not is_year and (street := _VILLAGE.match(text, place.start("town"))):
+            start, end = place.start(), street.end()
+            street = street if len(postcode) == 4 and (has_country or follows_name(text, start)) else None
+        if street and not _NO_STREET.fullmatch(street["street"]):
+            is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
+            yield _match(text, start, end, f"{_canonical_street(street, is_swiss)}, {postcode} {place['town']}")
+            min_start = end
+
+
+def _street_above(text: str, position: int) -> re.Match[str] | None:
+    """Return the street in the cell above, where a letterhead sets addresses side by side."""
+    start = text.rfind("\n", max(0, position - STREET_WINDOW), position)
+    if start < 0 or text[position - 1] not in "\t\n":
+        return None
+    above = text.rfind("\n", max(0, start - STREET_WINDOW), start) + 1
+    if not above or text.find("\t", above, start) < 0:
+        return None
+    cells = [_STREET.fullmatch(text, *cell.span()) for cell in _CELL.finditer(text, above, start)]
+    column = text.count("\t", start, position)
+    return cells[column] if all(cells) and len(cells) > max(1, column) else None
+
+
+def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:
+    name = _SHORT_FOR_STREET.sub("asse" if is_swiss else "aße", street["street"])
+    return f"{name} {''.join(street['number'].lower().replace('–', '-').split())}"
+
+
+def _match(text: str, start: int, end: int, value: str) -> TextMatch:
+    doubt = Doubt.SAMPLE if value.startswith("Muster") and "12345 Muster" in value else None
+    return TextMatch("postal_address", " ".join(value.split()), text[start:end], start, end, doubt)

@@ -1,0 +1,154 @@
+"""Streets with no postcode. It takes a label or a name to make one somebody's address."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from schulcrawler.finders import streets
+from schulcrawler.finders.characters import before
+from schulcrawler.finders.postal_addresses.fields import (
+    ANY_WORDS,
+    CERTAIN_STREET,
+    LAST_IN_FIELD,
+    NUMBER,
+    SPACED_STREET,
+    STREET_WINDOW,
+    TERRAIN_STREET,
+)
+
+_ADDRESS_WORD = r"(?i:anschrift|adresse|streetaddress|\bstra(?:ß|ss)e(?:(?:,| und| ?/) ?(?:haus-?)?n(?:r\.?|ummer))?)"
+_LABEL = re.compile(rf"{_ADDRESS_WORD}[:\t]\s{{0,3}}|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? ")
+_HEADING = re.compile(rf"(?<![^\t\n])(?:Wohn|Privat)?{_ADDRESS_WORD}:?(?=[\t\n])")
+_WHOLE_FIELD = rf"(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{ANY_WORDS}){NUMBER}{LAST_IN_FIELD}"
+_FIELD = re.compile(_WHOLE_FIELD)
+_LABELLED_STREETS = [re.compile(CERTAIN_STREET + NUMBER), _FIELD, re.compile(TERRAIN_STREET + NUMBER)]
+_TELLING_STREET = re.compile(
+    rf"(?:{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET}){NUMBER}"
+)
+_RANK = re.compile(r"(?<!er )\bPlatz\Z")
+_FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
+_HOME_STREET = re.compile(
+    rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}|(?<=, |\W\(){streets.LONG_STREET}){NUMBER}(?![ .]?[a-zäöü]*Uhr)"
+)
+_SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){NUMBER}")
+_TWO_WORDS = re.compile(
+    r"[a-zß][,.]?[ \t|+&]{1,3}[A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,;\s(|·•–~-]{1,3}[A-ZÄÖÜ12]"
+)
+# What may stand between a name and its street.
+_DETAIL = r"[,\s]++(?:[\w.-]{1,10}:? )?(?:\S+@\S+|[+0][\d /()-]{6,}\d)(?![^,\s])"
+_OTHER_DETAILS = re.compile(rf"(?>{_DETAIL})++(?=[,\s]*\Z)")
+_LAST_FIELD = re.compile(r", ([A-ZÄÖÜ][\w-]+), \Z")
+_FIELD_END = re.compile(r" ?[\t\n|;] ?")
+_FEWEST_ENTRIES = 5
+_LONGEST_NUMBER, _LONGEST_FIELD = 14, 50  # characters
+
+# Where to try the patterns, in a text's sketch.
+_ENDINGS = rb"tra\xdfe tr\. weg asse llee ssee ring amm amp fad eig ieg iete fer aben nger".split()
+_DIGIT_AFTER_ENDING = re.compile(
+    b"0(?<=[degmnpr. ].)(?:%b)" % b"|".join(b"(?<=%b0)|(?<=%b 0)" % (ending, ending) for ending in _ENDINGS)
+)
+_LABEL_WORDS = b"wohn stra\xdfe strasse anschrift adresse streetaddress".split()
+_HOUSE_NUMBER_END = re.compile(
+    rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
+    rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
+)
+_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )([^\t\n,|0]{3,45})\Z")
+
+
+def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[str]]:
+    """Return the streets that a label, a heading or a name makes an address. Some may have a postcode too."""
+    if label == streets.ADDRESS_LABEL:
+        return _streets_at(text, [0])
+    is_labelled = any(map(sketched.__contains__, _LABEL_WORDS))
+    starts = chain((one.end() for one in _LABEL.finditer(text)), _cells_under_heading(text)) if is_labelled else ()
+    return chain(_streets_at(text, starts), _after_names(text, sketched), _of_households(text))
+
+
+def _streets_at(text: str, starts: Iterable[int]) -> Iterator[re.Match[str]]:
+    for start in starts:
+        yield from islice(filter(None, (pattern.match(text, start) for pattern in _LABELLED_STREETS)), 1)
+
+
+def _cells_under_heading(text: str) -> Iterator[int]:
+    """Yield where each cell begins in a column that is headed "Straße" or "Anschrift"."""
+    end = 0
+    while heading := _HEADING.search(text, end):
+        column = text.count("\t", text.rfind("\n", 0, heading.start()) + 1, heading.start())
+        cell_of_next_row = re.compile(rf"[^\n]*\n(?:[^\t\n]*\t){{{column}}}")
+        end = heading.end()
+        while column and (cell := cell_of_next_row.match(text, end)):
+            yield (end := cell.end())
+
+
+def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    """Return the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
+    fields = list(_fields(text, sketched))
+    telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _follows_family(text, one.start()))
+    found = list({one.end(): one for one in chain(_by_ending(text, sketched), telling)}.values())
+    in_list = [one for one in found if _is_entry(text, one)] if len(found) >= _FEWEST_ENTRIES else []
+    in_list = in_list if len(in_list) >= _FEWEST_ENTRIES else []
+    named = [one for one in found if follows_name(text, one.start("street"))]
+    # Between such entries, any word before a number is a street.
+    starts = sorted({one.start() for one in (*in_list, *named)})
+    among = (one for one in fields if _has_two_near(starts, one.start()) and follows_name(text, one.start()))
+    return chain(in_list, named, among)
+
+
+def _follows_family(text: str, start: int) -> bool:
+    return _FAMILY.search(before(text, start, _LONGEST_FIELD)) is not None
+
+
+def _has_two_near(starts: list[int], position: int) -> bool:
+    return bisect(starts, position + 2 * STREET_WINDOW) - bisect(starts, position - 2 * STREET_WINDOW) > 1
+
+
+def _fields(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    """Yield each field that is words and a house number, and nothing else."""
+    for number in _HOUSE_NUMBER_END.finditer(sketched):
+        words = _FIELD_BEFORE.search(sketched, max(0, number.start() - _LONGEST_FIELD), number.start())
+        if words and (field := _FIELD.match(text, words.start(1))) and not _RANK.search(field["street"]):
+            yield field
+
+
+def _of_households(text: str) -> Iterator[re.Match[str]]:
+    """Yield the first street after each word for somebody's home, in its line."""
+    for word in streets.HOUSEHOLD.finditer(text) if any(map(text.__contains__, streets.HOUSEHOLD_WORDS)) else ():
+        rest = text[word.end() : word.end() + STREET_WINDOW].partition("\n")[0]
+        yield from islice(_HOME_STREET.finditer(text, word.end(), word.end() + len(rest)), 1)
+
+
+def _is_entry(text: str, street: re.Match[str]) -> bool:
+    """Whether a street is a field of its own after one with a part of a name, as in "Probe | Tilda + Ole | …"."""
+    from schulcrawler.finders.holders.cues import OFFICES, read_line  # loads the name lists
+    from schulcrawler.finders.holders.lexicon import Tag, is_given_name
+
+    fields = _FIELD_END.split(before(text, street.start("street"), STREET_WINDOW))
+    if len(fields) < 2 or fields[-1] or not _FIELD_END.match(text[street.end() : street.end() + 2] or "\n"):
+        return False
+    line = read_line(fields[-2])
+    has_name = line.tags & (Tag.NAME | Tag.FAMILY) or any(is_given_name(cue.text) for cue in line.cues)
+    return bool(has_name) and not (line.is_prose or line.tags & OFFICES)
+
+
+def follows_name(text: str, start: int) -> bool:
+    """Where people stand side by side in a table, each name is in the cell above."""
+    from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
+    from schulcrawler.finders.holders.lexicon import tag_of_written
+
+    lines = before(text, start, STREET_WINDOW).removesuffix("\n")
+    *_, above, own = ["", *before(text, start, 3 * STREET_WINDOW).split("\n")]
+    cells = above.split("\t")[own.count("\t") :][:1] if "\t" in above and own[-1:] in ("", "\t") else []
+    entry = ", ".join(_OTHER_DETAILS.sub("", lines).split("\n")[-2:])
+    town = _LAST_FIELD.search(entry)
+    without_town = [entry[: town.start()]] if town and not tag_of_written(town[1]) else []
+    return any(map(ends_in_full_name, [*cells, entry, *without_town]))
+
+
+def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
+    for digit in _DIGIT_AFTER_ENDING.finditer(sketched):
+        start = max(0, digit.start() - STREET_WINDOW)
+        if _TWO_WORDS.search(text, start, digit.start()):
+            line_start = max(start, text.rfind("\n", start, digit.start()) + 1)
+            found = _SUFFIX_STREET.finditer(text, line_start, digit.end() + _LONGEST_NUMBER)
+            yield from (street for street in found if street.end() > digit.start())
