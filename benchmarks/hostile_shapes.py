@@ -36,6 +36,7 @@ OF_ONE_KIND = {
     "a huge heading": Shape("person_list", lambda n: f"Jugend {'so ' * 50 * n}\n{_NAMES * n}", 2000, has_heading=True),
     "mailboxes before a street": Shape("postal_address", lambda n: "a@b," * n + " x Ole Dorn, Amselweg 3", 40),
     "zeros before a street": Shape("postal_address", lambda n: " 0" * n + " x Ole Dorn, Amselweg 3", 70),
+    "headings of streets": Shape("postal_address", lambda n: "\tStraße" * n + "\tAmselweg 3", 60_000),
     "a name before a code": Shape("email", lambda n: f"Frau A{'a' * n} aaaaab@example.org", 250),
     "a word above a number": Shape("phone", lambda n: f"Name Lizenz a {'x' * n}nummer\n030 23125100", 10_000),
 }

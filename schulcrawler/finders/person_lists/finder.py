@@ -30,7 +30,7 @@ from schulcrawler.finders.person_lists.ages import (
 from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN
 from schulcrawler.finders.person_lists.details import Cell, are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
-from schulcrawler.finders.person_lists.headings import heading_above
+from schulcrawler.finders.person_lists.headings import headings_above
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, checksum_of, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
@@ -66,15 +66,18 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         lines, names_many = lines_of(segments, content), names_many or has_names
         sheet = row_of_cell(segments[0].location or "")
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
+        found: list[_Judged] = []
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)
-            hits += (_hit(content, path, lines, *one) for one in _findings(lines, setting, f"{title} {path}", text))
+            found += _findings(lines, setting, f"{title} {path}", text)
         if is_plan and (away := list(absentees(lines, title))):
             holds = set().union(*(holds for *_, holds in away))
-            hits.append(_hit(content, path, lines, away[0][0], _listed((name for _, name, _ in away), holds), None))
+            found.append((away[0][0], _listed((name for _, name, _ in away), holds), None))
+        headings = headings_above(lines) if found and content.outline else {}
+        hits += (_hit(content, path, headings.get(id(judged[0]), ""), *judged) for judged in found)
     if names_many and not any(map(is_urgent, hits)):
-        for detail, found in details_of_five(content, region):
-            at, listed = found[0], _listed((hit.value for hit in found), [detail])
+        for detail, five in details_of_five(content, region):
+            at, listed = five[0], _listed((hit.value for hit in five), [detail])
             hits.append(Hit("person_list", path, at.source, at.place, "", "", at.location, ocr=at.ocr, listed=listed))
     return hits
 
@@ -113,7 +116,7 @@ def _are_honoured(entry: Entry) -> bool:
     return not entry.group and len(entry.people) >= FEWEST_PEOPLE and are_younger([one.name for one in entry.people])
 
 
-def _hit(content: Content, path: str, lines: list[Line], line: Line, listed: PersonList, doubt: Doubt | None) -> Hit:
+def _hit(content: Content, path: str, heading: str, line: Line, listed: PersonList, doubt: Doubt | None) -> Hit:
     segment = line.segment
     location = segment.location and mask_passwords(segment.location)
     doubt = doubt or segment.doubt
@@ -123,7 +126,7 @@ def _hit(content: Content, path: str, lines: list[Line], line: Line, listed: Per
         content.source,
         segment.place,
         "",
-        heading_above(lines, line),
+        heading,
         location,
         doubt=doubt,
         ocr=segment.ocr,

@@ -122,15 +122,17 @@ class Headings:
             self._label = None
 
 
-def heading_above(lines: list[Line], line: Line) -> str:
-    """Return the nearest heading that tells where a list stands, and neither a name nor a contact."""
-    for above in reversed(lines[: lines.index(line)]):
-        if above.level == NEW_PART:
-            break
-        is_plain = len(above.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(above.text)
-        if above.level and is_plain and not people_in(above.text, is_prose=False):
-            return above.text
-    return ""
+def headings_above(lines: list[Line]) -> dict[int, str]:
+    """Return for the id of each line the nearest heading that tells where it stands, and no name or contact."""
+    above, heading = {}, ""
+    for line in lines:
+        above[id(line)] = heading
+        is_plain = len(line.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(line.text)
+        if line.level == NEW_PART:
+            heading = ""
+        elif line.level and is_plain and not people_in(line.text, is_prose=False):
+            heading = line.text
+    return above
 
 
 def _is_paragraph(line: Line, people: list[Person]) -> bool:

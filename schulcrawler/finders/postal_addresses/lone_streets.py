@@ -74,8 +74,8 @@ def _cells_under_heading(text: str) -> Iterator[int]:
     """Yield where each cell begins in a column that is headed "Straße" or "Anschrift"."""
     end = 0
     while heading := _HEADING.search(text, end):
-        column = text.count("\t", text.rfind("\n", 0, heading.start()) + 1, heading.start())
-        cell_of_next_row = re.compile(rf"[^\n]*\n(?:[^\t\n]*\t){{{column}}}")
+        column = before(text, heading.start(), 2 * STREET_WINDOW).rpartition("\n")[2].count("\t")
+        cell_of_next_row = re.compile(rf"[^\n]{{0,1000}}\n(?:[^\t\n]*\t){{{column}}}")
         end = heading.end()
         while column and (cell := cell_of_next_row.match(text, end)):
             yield (end := cell.end())
