@@ -13,6 +13,7 @@ FOUND = {
     "capitalised words": [],  # One address for all is nobody's home.
     "mailboxes before a street": ["Amselweg 3"],
     "zeros before a street": ["Amselweg 3"],
+    "headings of streets": ["Amselweg 3"],
     "a name before a code": ["aaaaab@example.org"],
     "a word above a number": ["+493023125100"],
 }
