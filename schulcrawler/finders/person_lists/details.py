@@ -65,7 +65,7 @@ _COLUMNS: dict[Detail, _Column] = {
     "absence": _Column(
         r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|absenz|versäum|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
         r"\w",
-        rf"{ILL}|\bunentschuldigt\b|\bfehltage?\b",
+        rf"{ILL}|\bunentschuldigt\b|\bfehl(?:t|tage?)\b",
         0.5,
     ),
     "bank_account": _Column(
@@ -98,7 +98,9 @@ _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
-_MARKED_WORK = re.compile(r"Notenliste|Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit")
+_MARKED_WORK = re.compile(
+    r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
+)
 _YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
@@ -122,7 +124,8 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
     if _MARKED_WORK.search(title):
         entries = [
-            [Cell("Note", one.text) if one.heading in ("", "Ergebnis") else one for one in row] for row in entries
+            [Cell("Note", one.text) if one.heading in ("", "Ergebnis", "Schnitt") else one for one in row]
+            for row in entries
         ]
     if are_staff:  # They teach Deutsch and Religion, and advise on LRS.
         entries = [[cell for cell in row if _is_personal(cell.heading)] for row in entries]

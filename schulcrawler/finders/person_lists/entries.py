@@ -12,7 +12,7 @@ from schulcrawler.finders.holders.cues import read_line
 from schulcrawler.finders.holders.lexicon import Tag
 from schulcrawler.finders.person_lists.ages import Group, names_adults, team_in
 from schulcrawler.finders.person_lists.cues import ROLE_BEFORE
-from schulcrawler.finders.person_lists.details import Cell, names_birth
+from schulcrawler.finders.person_lists.details import Cell, names_birth, names_detail
 from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, RANK, Headings
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, count_names, people_in
@@ -217,7 +217,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
             is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
             whole = [one for one in people if one.form != "partial"] or people
             whole = _in_name_column(entry, whole) if entry.has_other_adults else whole[:per_row]
-            people = [first] if is_name else whole
+            people = [_without_detail(entry, one) for one in ([first] if is_name else whole)]
         elif len(people) > 1:
             people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration
         elif not people and _shape(entry, first) == usual and (not has_cards or _frame(entry) in frames):
@@ -238,6 +238,15 @@ def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
     if entry.line.is_printed or len(headings) != text.count("\t") + 1:
         return people[:1]
     return [one for one in people if not _names_other_adults(headings[text.count("\t", 0, one.start)])]
+
+
+def _without_detail(entry: Entry, person: Person) -> Person:
+    """Under "Allergie", the cell after a given name is no surname."""
+    text, headings = entry.line.text, entry.columns.split("\t")
+    tab = text.find("\t", person.start, person.end)
+    column = text.count("\t", 0, tab + 1)
+    is_detail = tab > 0 and column < len(headings) and names_detail(headings[column]) and not entry.line.is_printed
+    return person._replace(end=tab) if is_detail else person
 
 
 def _is_label(text: str, person: Person) -> bool:

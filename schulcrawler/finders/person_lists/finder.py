@@ -28,7 +28,7 @@ from schulcrawler.finders.person_lists.ages import (
     young_in,
 )
 from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN
-from schulcrawler.finders.person_lists.details import Cell, are_birthdays, births_of, details_of
+from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above
 from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
@@ -45,7 +45,8 @@ _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
 _WORDS = re.compile(r"[^\W\d]{4}")
-_AGE = re.compile(r"\bAlter\b|(?<=\t)(?:Klasse|Kl\.|Stufe)(?![^\t])")
+_AGE = re.compile(r"\bAlter\b")
+_CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
 _CLASS_CELL = re.compile(r"(?:0?[1-9]|1[0-3])[A-Za-z]?")
 
@@ -207,12 +208,13 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
     return is_older and not (is_bare and entry.group is Group.PUPILS)
 
 
-def _gives_age(cell: Cell) -> bool:
-    if cell.heading in ("Klasse", "Kl.", "Stufe"):
-        return _CLASS_CELL.fullmatch(cell.text) is not None
-    return (
-        "Alter" in cell.heading and _AGE.search(cell.heading) is not None and _MINORS_AGE.match(cell.text) is not None
-    )
+def _gives_age(entry: Entry) -> bool:
+    """By a column. A class before the name is the one that is taught, and in results it may be any kind of class."""
+    if _AGE.search(entry.columns):
+        return any(_AGE.search(heading) and _MINORS_AGE.match(text) for heading, text in entry.cells)
+    if not _CLASS_AFTER_NAME.match(entry.columns):
+        return False
+    return any(heading in ("Klasse", "Kl.", "Stufe") and _CLASS_CELL.fullmatch(text) for heading, text in entry.cells)
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:
@@ -230,11 +232,7 @@ def _is_child(entry: Entry, year: int | None) -> bool:
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
-    if (
-        _AGE.search(entry.columns)
-        and any(map(_gives_age, entry.cells))
-        and not (entry.is_ranked and "Alter" not in entry.columns)
-    ):
+    if _gives_age(entry):
         return True
     label, colon, _ = entry.line.text[: entry.people[0].start].rpartition(":")
     if (colon and young_in(label)) or (entry.follows_classes and NUMBERED_CLASS.search(beside)):

@@ -27,6 +27,7 @@ _BEFORE_NOUN = re.compile(
 )
 _SCORE = re.compile(r" \((?:\d\d?(?:/\d|[a-f]| Punkte| Tore?| Jahre)?[),]|20[0-2]\d\)|Kl(?:\.|asse) ?\d)")
 _PREPOSITIONS = (" aus ", " den ", " der ", " vom ", " zu ", " zur ")  # In a sentence, these are no part of a name.
+_NO_NAMES = LISTS["not_names"] | LISTS["children"]
 _TITLES = LISTS["titles"] | {"familie", "fam"}
 FEWEST_PEOPLE = 5
 FEWEST_NAMES = 3  # that the lists know, in a text that names five people
@@ -60,7 +61,7 @@ def _word(written: str) -> _Word:
     tag, is_code = lexicon.tag_of(plain), written.isupper() and 1 < len(written) <= 3
     is_street = _STREET.search(plain) is not None and not lexicon.is_surname(plain)
     is_code = is_code or (YOUNG_MEMBER.match(written) is not None and not lexicon.is_surname(plain)) or plain == "uhr"
-    is_ordinary = tag or plain in LISTS["not_names"] or lexicon.is_common_noun(plain)
+    is_ordinary = tag or plain in _NO_NAMES or lexicon.is_common_noun(plain)
     is_given = lexicon.is_given_name(plain) and not is_code and plain != "kader"
     may_be_name = not (is_code or is_street) and (is_given or plain in lexicon.SURNAMES or not is_ordinary)
     is_place = (bool(tag & ORGANISATIONS) and not lexicon.may_be_surname(plain)) or _STREET.match(plain) is not None

@@ -17,6 +17,7 @@ ANIMALS = ["Igel", "Bären", "Fuchs", "Eulen", "Löwen", "Zebra"]
         items("Unsere Klassen", rows("{}klasse: {}", ANIMALS, TEACHERS)),
         "<h1>Unsere Erzieherinnen</h1>" + items("Bärengruppe", TEACHERS[:3]) + items("Igelgruppe", TEACHERS[3:]),
         items("Klasse 6b", rows("{}: {}", SUBJECTS, TEACHERS)),
+        "<table><tr><th>Angebot<th>Klasse<th>Wer?" + "".join(rows("<tr><td>Chor<td>5<td>{}", TEACHERS)),
         items("Ehrungen", rows("{} ({} Jahre)", TEACHERS, [10, 15] * 3)),
         items("Fachschaft Religion", rows("{} (kath.)", TEACHERS)),
         table("Stunden der Lehrkräfte", {"Deutsch": list("454454")}, TEACHERS),
@@ -36,6 +37,11 @@ def test_they_are_no_task(markup):
         (items("Bärengruppe", YOUNGER[:3]) + items("Igelgruppe", YOUNGER[3:]), (6, True)),
         (table("Kollegium", {"Konfession": ["kath."] * 6}, TEACHERS), (6, False, "religion")),
         (table("Übungsleiter", {"Bemerkung": ["Diabetes", "Asthma"] * 3}, TEACHERS), (6, False, "health")),
+        ("<h1>Vertretungsplan</h1><p>Frau Probe: Kind krank", (1, False, "absence", "health")),
+        (
+            table("Klasse 1a", {"Allergie": ["Nüsse", "Gluten"] * 3}, [name.split()[0] for name in YOUNGER]),
+            (6, True, "health"),
+        ),
         ("<h1>Vertretungsplan</h1><p>Herr Dorn fällt wegen Krankheit aus.", (1, False, "absence", "health")),
     ],
 )
