@@ -23,8 +23,8 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _HEADING = (
-    r"(?<![^\W\d_])(?:geburts(?:datum|daten|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?|geb\.(?: am)?"
-    r"|geb(?:urt)?|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?"
+    r"(?<![^\W\d_])(?:geburts?t?(?:datum|daten|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?"
+    r"|geb\.(?: am)?|geb(?:urt)?|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?"
     r"|date de naissance)(?![^\W\d_])"
 )
 BIRTH_HEADING = re.compile(_HEADING, re.IGNORECASE)

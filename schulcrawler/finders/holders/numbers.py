@@ -11,6 +11,7 @@ from schulcrawler.finders.holders.spheres import (
     EMPLOYED,
     PRIVATE_LIFE,
     has_private_mailbox,
+    is_counsellor,
     is_employed,
     is_in_club,
     own_mailboxes,
@@ -42,6 +43,8 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     at_street = holder_of_street(street.text, block) if street else None
     if at_street in ("private", "person"):
         return "private"
+    if is_counsellor(block) and not is_fax:
+        return "work"
     if is_fax or (_is_general_contact(block) if is_mobile else _SWITCHBOARD.search(written)):
         return "office"
     is_extension = bool(_EXTENSION.search(written))

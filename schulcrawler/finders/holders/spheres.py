@@ -8,6 +8,14 @@ from schulcrawler.finders.holders.mailboxes import has_employer, is_named_mailbo
 PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
 CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME
 EMPLOYED = Tag.JOB | Tag.TEACHER | Tag.UNIT | Tag.DESK | Tag.WORKPLACE
+_COUNSELLING = (
+    "sozialarbeit",
+    "sozialarbeiter",
+    "sozialarbeiterin",
+    "psychologie",
+    "beratungsstelle",
+    "berufsberatung",
+)
 VENUES = tuple(LISTS["venues"])
 
 
@@ -20,6 +28,8 @@ def is_in_club(block: Block) -> bool:
     """A club's "Geschäftsführerin" or "Mitgliederverwaltung" is one more volunteer, who works from home."""
     if not block.topic & (CLUB_LIFE | Tag.VOLUNTEER) or has_employer(block):
         return False
+    if block.topic & (CLUB_LIFE | Tag.UNIT) == Tag.PASTIME | Tag.UNIT:
+        return False  # "Verwaltung für Jugend und Sport"
     bodies = [cue for cue in block.before if cue.tag in ORGANISATIONS]
     return all(cue.tag is Tag.CLUB or cue.text.endswith(VENUES) for cue in bodies)
 
@@ -32,3 +42,9 @@ def own_mailboxes(block: Block) -> list[str]:
 def has_private_mailbox(block: Block) -> bool:
     """Whether one of those is at a free provider."""
     return any(map(is_private_provider, own_mailboxes(block)))
+
+
+def is_counsellor(block: Block) -> bool:
+    """Whether it stands under "Schulsozialarbeit" or the like, whose staff have phones for their work."""
+    is_service = any(cue.text.endswith(_COUNSELLING) for title in block.titles for cue in title.cues)
+    return is_service and not (block.tags & PRIVATE_LIFE or block.topic & Tag.CLUB or has_private_mailbox(block))

@@ -6,7 +6,7 @@ from itertools import chain
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, tag_of
 from schulcrawler.finders.holders.mailboxes import has_employer
 from schulcrawler.finders.holders.spheres import (
     EMPLOYED,
@@ -42,15 +42,21 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         preceding = preceding[: streets[-1]]
     if street[:1].isdigit() and preceding and preceding[-1].tag is Tag.WORD:
         preceding = preceding[:-1]  # Above a postcode, that is a village's street.
+    elif preceding and block.begins_with(last := preceding[-1]) and last.tag is Tag.WORD and last.text.endswith("er"):
+        preceding = preceding[:-1]  # "Eichenauer Amselweg"
     tags, name = tags_of(preceding), block.name
-    is_somebodys = name or tags & (ROLES | Tag.SELF) or not (block.is_prose or tags & ORGANISATIONS)
-    is_somebodys = is_somebodys or any(cue.text in ("wohnhaft", "wohnt") for cue in preceding)
-    if (tags | block.label) & Tag.PRIVATE and is_somebodys:  # A club too is "zu Hause" somewhere.
+    is_label = not (block.is_prose or tags & ORGANISATIONS) and all(
+        "hause" not in cue.text.lower() for cue in preceding
+    )
+    is_somebodys = name or tags & (ROLES | Tag.SELF) or any(cue.text in ("wohnhaft", "wohnt") for cue in preceding)
+    if (tags | block.label) & Tag.PRIVATE and (is_label or is_somebodys):  # A club too is "zu Hause" somewhere.
         return "private"
     is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
     if block.follows_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
         return "private"
     if (preceding and preceding[-1].text in VENUES) or _is_in_column_of_places(block):
+        return "office"
+    if name and name.tag is Tag.MAYBE_NAME and [cue.text for cue in preceding[-2:-1]] in (["wo"], ["treffpunkt"]):
         return "office"
     if name is None:
         return _holder_without_name(block, preceding, is_public=is_public)
@@ -79,6 +85,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     in_club = is_in_club(block)
     if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
         return "private" if in_club else "person"
+    if not (in_club or tags & (PRIVATE_LIFE | Tag.BOARD | Tag.CARE_OF)) and any(map(_is_of_office, block.mailboxes)):
+        return "office"
     if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not in_club):
         return "office"
     if Tag.REPRESENTS | Tag.CLUB in between and name in preceding:
@@ -127,6 +135,10 @@ def _is_addressee(block: Block, preceding: list[Cue]) -> bool:
         return False
     lead_in = block.text_before(preceding[-1])
     return _ADDRESSEE.search(lead_in) is not None or (lead_in.endswith(": ") and is_in_club(block))
+
+
+def _is_of_office(mailbox: str) -> bool:
+    return bool(tag_of(mailbox.partition("@")[0]) & (Tag.ORGANISATION | Tag.DESK))
 
 
 def _kind_of_body(cues: list[Cue]) -> Tag | None:

@@ -20,7 +20,7 @@ Signs = dict[str, float]  # each from 0 to 1, by its place and cue: "heading age
 
 FOR_CHILDREN: frozenset[Cue] = frozenset(("age", "young", "pupils"))
 PLAINLY_CHILDREN = re.compile(
-    r"Schüler(?:innen)?\b|[Kk]inder\b|\AKind\Z|kl[äa]ssler|Schulanfänger|Chindsgi|Vorsch[uü]l|Hortgruppe|ABC-Sch|Maxis"
+    r"Sch(?:ü|ue)ler(?:innen)?\b|[Kk]inder\b|\AKind\Z|kl[äa]ssler|Schulanfänger|Chindsgi|Vorsch[uü]l|Hortgruppe|ABC-Sch|Maxis"
     r"|Schulchor"
 )
 HOURS = re.compile(

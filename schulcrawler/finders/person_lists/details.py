@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
@@ -97,6 +98,7 @@ _APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)")
+_SMALL_WORD = re.compile(r" [a-zäöü]{2,} ")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
 _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
@@ -189,7 +191,11 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
         years = [day.year if day else None for day in days]
         count = len(set(days) - {None})
         # Under its heading, a column counts even if most have left it empty.
-        if count >= min(fewest, FEWEST_PEOPLE) if is_headed else count >= fewest and _are_childrens(years):
+        if (
+            count >= min(fewest, FEWEST_PEOPLE)
+            if is_headed
+            else count >= fewest and _are_childrens(years) and not _are_news(entries, days)
+        ):
             return "birth_date", years
         years = [_year_in(_birth_cells(entry, is_headed), is_headed) for entry in entries]
         known = [year for year in years if year]
@@ -197,6 +203,13 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
         if len(known) >= fewest and (is_headed or (_are_childrens(years) and len(set(known)) <= len(known) * 0.6)):
             return "birth_year", years
     return None, [None] * len(entries)
+
+
+def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
+    """An archive has headlines, in the order of their dates."""
+    steps = [one > other for one, other in pairwise(filter(None, days)) if one != other]
+    headlines = sum(any(_SMALL_WORD.search(cell.text) for cell in entry) for entry in entries)
+    return headlines * 2 > len(entries) and not 0.1 * len(steps) < sum(steps) < 0.9 * len(steps)
 
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:

@@ -44,6 +44,7 @@ _CHILDHOOD = 12  # years
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
+_PUPILS = ("Schüler", "Schueler", "Schülerinnen", "Schuelerinnen")  # whatever their given names
 _WORDS = re.compile(r"[^\W\d]{4}")
 _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
@@ -201,7 +202,7 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
     if entry.group is Group.YOUNG:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
         is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (
-            follows_work or (is_older and "Schüler" not in entry.announcement)
+            follows_work or (is_older and not entry.announcement.endswith(_PUPILS))
         )
         return not (is_plain or is_childs_entry(entry.beside))
     is_bare = not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))

@@ -34,7 +34,7 @@ _YEAR = re.compile(r" ?\(20[0-2]\d")
 _IN_CHARGE = re.compile(
     r"""\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite|[Gg]ecoach|[Oo]rganisier)t
       | \b[Üü]bern(?:immt|ehm|ahm) | \b(?:sprach|leitete|begrüßte|überreichte|erklärte|kümmer[nt]|unterrichte)n?\b
-      | \bberaten\b | Unter\ den\ Gästen | danken\b | Dank\ (?:gilt|geht) | Dankeschön""",
+      | \bberaten\b | \bdirigiert | Unter\ den\ Gästen | danken\b | Dank\ (?:gilt|geht) | Dankeschön""",
     re.VERBOSE,
 )
 _FOR_THEM = re.compile(r"\b(?:[Dd]en (?:Schülern|Kindern)|für die (?:Schüler|Kinder))\b(?! ?\|)")

@@ -20,6 +20,7 @@ PLAIN_TARGET = re.compile(
 )
 
 _MAIL_SCHEMES = ("mailto", "mail", "email", "e-mail", "malito", "maito")
+_FORM_TARGETS = ("action", "formaction")
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+-]*) ?:")
 _TRIMMED = "".join(map(chr, range(0x21)))
 _LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
@@ -101,7 +102,7 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
         if role == "page" and (slipped := _ADDRESS_AS_HOST.fullmatch(plain)) and is_address(slipped[1]):
             _read_mailto(found, slipped[1], origin)
             return
-        if role in ("page", "frame"):
+        if role in ("page", "frame") or origin.location in _FORM_TARGETS:
             _read_addresses_in_path(found, plain, origin)
     if target[0] == "+" and _INTERNATIONAL_NUMBER.fullmatch(target):
         _read_numbers(found, target, "tel", origin)
@@ -121,10 +122,11 @@ def _read_web_target(found: Collector, target: str, role: LinkRole, origin: Orig
 
 
 def _read_addresses_in_path(found: Collector, url: str, origin: Origin) -> None:
-    """A path may name a mailbox, but message ids, profiles and packages look the same."""
+    """A path may name a mailbox, but message ids, profiles and packages look the same. A form mails to it."""
+    doubt = None if origin.location in _FORM_TARGETS else Doubt.IDENTIFIER
     for step in url.partition("#")[0].replace("\\", "/").split("/")[3 if "//" in url else 0 :]:
         if is_address(step):
-            found.add_text(step, origin, EMAILS, doubt=Doubt.IDENTIFIER)
+            found.add_text(step, origin, EMAILS, doubt=doubt)
 
 
 def _read_mailto(found: Collector, rest: str, origin: Origin) -> None:

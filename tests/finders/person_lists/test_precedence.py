@@ -57,6 +57,7 @@ def test_parents_of_a_class_are_thanked_too(sentence):
         items("Gedichte der Klasse 3b", YOUNGER),
         items("Die 2. Klasse", AGELESS),
         items("Jungen 15", AGELESS),
+        items("Schuelerinnen", OLDER),
         f"<p>Für uns liefen {enumerated(rows('{} ({})', AGELESS, [10, 11, 12] * 2))} über die kurze Strecke.",
         items("Unsere ABC-Schützen", AGELESS),
         items("Schulsanitätsdienst", rows("{} ({})", AGELESS, ["8a", "8a", "8b", "8b", "9a", "9a"])),
@@ -100,6 +101,10 @@ def test_a_column_may_only_count_the_pupils():
         rows("<tr><td>{}<td>{}<td>21", range(6), TEACHERS)
     )
     assert lists_in(markup) == []
+
+
+def test_an_archive_of_news_gives_no_dates_of_birth():
+    assert lists_in("".join(rows("<p>{} steht im Finale<p>1{}.06.2018", TEACHERS, range(6)))) == []
 
 
 def test_the_days_of_records_are_no_birthdays():
