@@ -1,7 +1,7 @@
 """Whose street address it is, by the block around it. In each function, the first rule that fits."""
 
 import re
-from itertools import chain
+from itertools import chain, takewhile
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
@@ -85,7 +85,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     in_club = is_in_club(block)
     if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
         return "private" if in_club else "person"
-    if not (in_club or tags & (PRIVATE_LIFE | Tag.BOARD | Tag.CARE_OF)) and any(map(_is_of_office, block.mailboxes)):
+    if not in_club and _follows_mailbox_of_office(block):
         return "office"
     if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not in_club):
         return "office"
@@ -137,8 +137,14 @@ def _is_addressee(block: Block, preceding: list[Cue]) -> bool:
     return _ADDRESSEE.search(lead_in) is not None or (lead_in.endswith(": ") and is_in_club(block))
 
 
-def _is_of_office(mailbox: str) -> bool:
-    return bool(tag_of(mailbox.partition("@")[0]) & (Tag.ORGANISATION | Tag.DESK))
+def _follows_mailbox_of_office(block: Block) -> bool:
+    """Below "kindergarten@…", a street is no longer that of the name above."""
+    above_street = takewhile(lambda cue: cue.tag is not Tag.STREET, block.before + block.after)
+    mailboxes = (cue.text.lower() for cue in above_street if cue.tag is Tag.MAILBOX)
+    is_street_itself = not tags_of(block.before) & Tag.MAILBOX and block.line_tags & Tag.STREET
+    return not is_street_itself and any(
+        tag_of(one.partition("@")[0]) & (Tag.ORGANISATION | Tag.DESK) for one in mailboxes
+    )
 
 
 def _kind_of_body(cues: list[Cue]) -> Tag | None:
