@@ -86,6 +86,14 @@ def is_role_mailbox(address: str) -> bool:
     return any(map(_is_role, words)) or _is_role("".join(words))
 
 
+def is_persons_mailbox(address: str, block: Block) -> bool:
+    """Whether it is built from a name, and not from that of the organisation beside it."""
+    name, mailbox = block.name.text if block.name else "", _parse(address)
+    if not is_named_mailbox(address, name):
+        return False
+    return _is_built_from(mailbox, name) or not _repeats_organisation(mailbox, block)
+
+
 def has_employer(block: Block) -> bool:
     """Whether the entry is that of somebody who is paid, also on a club's page."""
     is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)

@@ -62,7 +62,7 @@ class Organisation:
     def is_named_in(self, address: str) -> bool:
         """Whether a mailbox is built from the organisation's name, and from no person's."""
         local, used = unaccented(address.partition("@")[0]), []
-        if self._is_abbreviated_in(local):
+        if self._is_abbreviated_in(local) or self._is_parted_in(local):
             return True
         parts = [part for part in WORD.findall(local) if len(part) > 3] if re.search("[._]", local) else []
         if not all(is_role_mailbox(f"{part}@x.x") or any(word in part for word in self._long_words) for part in parts):
@@ -81,6 +81,11 @@ class Organisation:
         is_organisation = any(lexicon.tag_of(word) & ORGANISATIONS for word in used)
         is_whole = sum(map(len, rest)) <= 3 and (len(used) + len(rest) > 1 or not lexicon.is_surname(used[0]))
         return (is_organisation or is_whole) and not (rest and is_named_mailbox(f"{'.'.join(rest)}@x.x"))
+
+    def _is_parted_in(self, local: str) -> bool:
+        """As "Zwergenbude" is in "zwergen.bude"."""
+        words = WORD.findall(local)
+        return len(words) > 1 and "".join(words) in self._long_words and not any(map(lexicon.is_given_name, words))
 
     def _is_abbreviated_in(self, local: str) -> bool:
         """As "Eichenauer Heimat- und Geschichtsverein" is in "ehgv2007" and "ehgv-post"."""

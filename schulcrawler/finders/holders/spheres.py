@@ -3,7 +3,7 @@
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import ORGANISATIONS
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
-from schulcrawler.finders.holders.mailboxes import has_employer, is_named_mailbox, is_private_provider
+from schulcrawler.finders.holders.mailboxes import has_employer, is_persons_mailbox, is_private_provider
 
 PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
 CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME
@@ -36,7 +36,7 @@ def is_in_club(block: Block) -> bool:
 
 def own_mailboxes(block: Block) -> list[str]:
     """Return those of its mailboxes that are built from a name."""
-    return [address for address in block.mailboxes if is_named_mailbox(address, block.name.text if block.name else "")]
+    return [address for address in block.mailboxes if is_persons_mailbox(address, block)]
 
 
 def has_private_mailbox(block: Block) -> bool:

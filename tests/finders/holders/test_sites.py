@@ -51,3 +51,7 @@ def test_an_address_on_which_pages_disagree(holders, severity):
 @pytest.mark.parametrize(("local", "is_own"), [("ehgv2007", True), ("ehgv-post", True), ("ehnr", False), ("tp", False)])
 def test_a_mailbox_may_abbreviate_the_organisation(local, is_own):
     assert Organisation("Eichenauer Heimat- und Geschichtsverein", "", []).is_named_in(f"{local}@gmx.de") == is_own
+
+
+def test_a_mailbox_may_part_the_organisations_name():
+    assert Organisation("Zwergenbude e.V.", "", []).is_named_in("zwergen.bude@gmx.de")
