@@ -24,7 +24,7 @@ _DATE = re.compile(
 )
 _HEADING = (
     r"(?<![^\W\d_])(?:geburts?t?(?:datum|daten|tag|dat\.?)|geb\.?[ -]?(?:datum|dat\.?|tag)|geboren(?: am)?"
-    r"|geb\.(?: am)?|geb(?:urt)?|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?"
+    r"|geb\.(?: am)?|geb(?:urt| am)?|date[ _]?of[ _]?birth|birth[ _]?(?:date|day)|bday|d\.?o\.?b\.?|born(?: on)?"
     r"|date de naissance)(?![^\W\d_])"
 )
 BIRTH_HEADING = re.compile(_HEADING, re.IGNORECASE)

@@ -25,7 +25,7 @@ _TOKEN = re.compile(
       | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
-      | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ])|\be\.\s?K\.|(?<=[a-z]\ )AG(?=,\ \D{4,30}\ \d{1,3},))
+      | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ])|\be\.\s?K\.)
       | (?P<DESK>\bP\.?\ ?O\.?\ Box\b)
       | (?P<REPRESENTS>\b[Vv]erantwortlichen?(?:\ Person\ \w+\.?)?\ Stelle\b)
       | (?P<CLUB>\b[eE]\.\s?V\b\.?)
@@ -241,8 +241,6 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     is_initial = len(first.text) == 1 and text.startswith(".", first.end)
     if first.text in _PARTICLES or not (is_addressed or is_initial or _may_be_name(first)):
         return 0, NO_TAG
-    if _is_acronym([text[word.start : word.end] for word in run[index : index + 2]]):
-        return 0, NO_TAG
     end = index + 1
     # After "Frau" or a given name, "Neuhaus" is no building.
     if end < len(run) and (is_addressed or _is_surname_after(first, run[end], is_initial=is_initial and not index)):
@@ -274,13 +272,6 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
     is_announced = unaccented(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
     is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].tag))
     return (1, Tag.NAME) if lexicon.is_given_name(first.text) and (is_alone or is_announced) else (0, NO_TAG)
-
-
-def _is_acronym(words: list[str]) -> bool:
-    """Gema is a given name too, but a name in capitals has all its words so, or only the surname."""
-    first, *others = words
-    is_short = 2 < len(first) <= 4 and first.isupper() and not lexicon.is_surname(first.lower())
-    return is_short and not any(other.isupper() or lexicon.is_given_name(other.lower()) for other in others)
 
 
 def _follows_organisation(run: list[Cue], index: int) -> bool:

@@ -85,7 +85,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     in_club = is_in_club(block)
     if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
         return "private" if in_club else "person"
-    if not in_club and _follows_mailbox_of_office(block):
+    if not (in_club or (tags | block.topic) & (PRIVATE_LIFE | Tag.BOARD)) and _follows_mailbox_of_office(block):
         return "office"
     if between & (Tag.DESK | Tag.ORGANISATION) or (between & Tag.UNIT and not in_club):
         return "office"

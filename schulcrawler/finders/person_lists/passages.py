@@ -26,7 +26,7 @@ _DENSE = 100  # characters to a name
 _PUPILS_BODY = re.compile(
     r"\bS[Mm]?[Vv]\b|Sch(?:ü|ue)ler\S{0,7}(?:vertret|rat\b|parlament|mitver|firma|zeitung|sprecher)|Klassensprecher"
 )
-_ARRANGED = re.compile(r"\b[Aa]rr(?:\.|angement)")
+_ARRANGED = re.compile(r"\b[Aa]rr(?:\.|angement:)")
 _TEACHER = re.compile(r"[Ll]ehr|[Ll]eit(?:ung|er)|[Bb]etreu|begleitet|Eltern|[Ss]ozial")
 
 
@@ -92,7 +92,7 @@ def _mentions(section: _Section, of_passage: Signs) -> Iterator[Mention]:
         "section dense": min(len(names) * _DENSE / sum(map(len, told)), 1),
         "section teams": len(teams) >= max(FEWEST_TEAMS, len(names) / 3) and not is_contest,  # with their coaches
     }
-    if any(_ARRANGED.search(line.text) for line in section.lines):  # A concert's programme names composers.
+    if any(_ARRANGED.search(line.text) for line in section.lines if not line.is_prose):  # a concert's programme
         signs["heading grown_up"] = 1
     for line, named, of_line in _named_lines(section.lines, people):
         is_pupils_office = is_council and not _TEACHER.search(line.text)

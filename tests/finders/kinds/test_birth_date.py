@@ -24,6 +24,8 @@ RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relations
         "Geburtsdatum (TT.MM.JJ)\t14.03.15",
         "Tilda (*14.3.2015)",
         "DOB 14/03/2015",
+        "geb am 14.03.2015",
+        "Geburtstdatum: 14.03.2015",
         "born on 14th March 2015",
         "Birthday: 03/14/2015",
         "Name Eintritt Geburtstag\nTilda Probe 01.08.2021 14.03.2015\nBerlin, den 01.09.2024",

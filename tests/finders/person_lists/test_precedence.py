@@ -57,6 +57,8 @@ def test_parents_of_a_class_are_thanked_too(sentence):
         items("Gedichte der Klasse 3b", YOUNGER),
         items("Die 2. Klasse", AGELESS),
         items("Jungen 15", AGELESS),
+        items("Fachschaft Mathematik", rows("{} ({})", AGELESS, ["5a", "5b", "5c"] * 2)),
+        f"<h1>Konzert der Klasse 6b</h1><p>Es spielten {enumerated(KNOWN)} ein Arrangement, das sie geübt hatten.",
         items("Schuelerinnen", OLDER),
         f"<p>Für uns liefen {enumerated(rows('{} ({})', AGELESS, [10, 11, 12] * 2))} über die kurze Strecke.",
         items("Unsere ABC-Schützen", AGELESS),

@@ -18,6 +18,7 @@ ANIMALS = ["Igel", "Bären", "Fuchs", "Eulen", "Löwen", "Zebra"]
         "<h1>Unsere Erzieherinnen</h1>" + items("Bärengruppe", TEACHERS[:3]) + items("Igelgruppe", TEACHERS[3:]),
         items("Klasse 6b", rows("{}: {}", SUBJECTS, TEACHERS)),
         "<table><tr><th>Angebot<th>Klasse<th>Wer?" + "".join(rows("<tr><td>Chor<td>5<td>{}", TEACHERS)),
+        items("Jugendorchester", rows("Marsch, arr. {}", TEACHERS)),
         items("Ehrungen", rows("{} ({} Jahre)", TEACHERS, [10, 15] * 3)),
         items("Fachschaft Religion", rows("{} (kath.)", TEACHERS)),
         table("Stunden der Lehrkräfte", {"Deutsch": list("454454")}, TEACHERS),
