@@ -156,13 +156,8 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
         row, left = text[start:position], text[start : heading.start()]
         cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]
         is_news = "\t" in row and (len(cell.split()) > _MAX_HEADING_WORDS or re.search(r"\d\. ", cell))
-        if (
-            len(row) > _MAX_HEADING_ROW_LENGTH
-            or is_news
-            or _BOUND.search(cell)
-            or _DATE.search(row)
-            or not _is_heading_row(row)
-        ):
+        is_other = is_news or _BOUND.search(cell) or len(row) > _MAX_HEADING_ROW_LENGTH
+        if is_other or _DATE.search(row) or not _is_heading_row(row):
             continue
         dateless = 0
         while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:

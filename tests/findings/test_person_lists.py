@@ -26,6 +26,11 @@ def test_a_list_is_the_first_task_and_holds_its_contacts_but_no_name(serve, week
         assert not re.search("Oltrop|Feldner|Erdnüsse", (weeks.folder / name).read_text())
 
 
+def test_a_list_of_homes_leaves_the_footers_address_the_schools(serve, weeks):
+    site = serve({"/": page(CLASS + "<footer>© TV Eichenau e.V. · Teichweg 12, 10999 Berlin</footer>")})
+    assert weeks.audit(site).report.finding("Teichweg 12, 10999 Berlin")["severity"] == "info"
+
+
 def test_the_longer_list_comes_first_and_each_says_where_it_stands(serve, weeks):
     routes = {"/a": page(items("Klasse 4a")), "/b": page(items("Klasse 4b", [*AGELESS, "Paul Brenner"]))}
     weeks.audit(serve({"/": page("Start", *routes), **routes}))

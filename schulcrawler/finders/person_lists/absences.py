@@ -39,9 +39,8 @@ _OTHER_MATTER = re.compile(
     r" (?!(?:ist|sind|fehl(?:t|en)|heute|morgen|leider|noch|weiter|weiterhin|wegen|bis|auf|i[mn]|zu[mr]?|bei|und|v[oa]n"
     r"|de[mnr]?|einer?|entfällt|vertreten|is|on|off)\b)[a-zäöü]{2,} "
 )
-_CONDITION = re.compile(
-    r"\b(?:wenn|falls|Ihr Kind|Kinder|Schüler)\b"
-)  # An illness is that person's in any other words.
+# From an illness, only these do.
+_CONDITION = re.compile(r"\b(?:wenn|falls|Ihr Kind|Kinder|Schüler)\b")
 _FIELD_AFTER = re.compile(r": [^\t]+|\t(?:Frau|Herr|[FH]r\.) [^\t]+")
 _REACH = 80  # lines below its heading
 

@@ -96,9 +96,8 @@ def _are_coaches(rows: list[Entry]) -> bool:
     if classes and is_staff:
         return True
     if classes:  # Their teachers are listed in order, one or two for each.
-        is_in_order = classes == sorted(classes) and sizes.total() <= (
-            2 * len(sizes) if is_overview else len(sizes) + 1
-        )
+        most = 2 * len(sizes) if is_overview else len(sizes) + 1
+        is_in_order = classes == sorted(classes) and sizes.total() <= most
         return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):
         return True

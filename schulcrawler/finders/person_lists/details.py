@@ -103,6 +103,7 @@ _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekor
 _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
 )
+_RESULTS = ("", "Ergebnis", "Schnitt")  # the headings of its grades
 _YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
 
@@ -125,26 +126,29 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
     if _MARKED_WORK.search(title):
-        entries = [
-            [Cell("Note", one.text) if one.heading in ("", "Ergebnis", "Schnitt") else one for one in row]
-            for row in entries
-        ]
-    if are_staff:  # They teach Deutsch and Religion, and advise on LRS.
-        entries = [[cell for cell in row if _is_personal(cell.heading)] for row in entries]
+        entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
+    # Staff teach Deutsch and Religion, and advise on LRS.
+    personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
+    return found | {
+        detail
+        for detail in _COLUMNS
+        if _shows(detail, entries if detail == "bank_account" else personal, are_children=are_children)
+    }
+
+
+def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> bool:
+    heading, filled, content = _PATTERNS[detail]
     headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
-    for detail, (heading, filled, content) in _PATTERNS.items():
-        own = set(filter(heading.search, headings))
-        headed = sum(any(one.heading in own and filled.search(one.text) for one in row) for row in entries if own)
-        telling = set(filter(content.search, texts)) if content.search("\n".join(texts)) else set()
-        count = sum(any(cell.text in telling for cell in row) for row in entries if telling)
-        # Among adults, one such word is somebody's field of work.
-        is_told = count >= max(_COLUMNS[detail].share * len(entries), 1 if are_children else _FEWEST)
-        is_headed = headed >= max(1, _COLUMNS[detail].share * len(entries) / 2)
-        if detail == "bank_account":  # A single one is the organisation's.
-            is_headed, is_told = is_headed and headed > 1, is_told and len(telling) >= _FEWEST
-        if is_headed or is_told:
-            found.add(detail)
-    return found
+    own = set(filter(heading.search, headings))
+    headed = sum(any(one.heading in own and filled.search(one.text) for one in row) for row in entries if own)
+    telling = set(filter(content.search, texts)) if content.search("\n".join(texts)) else set()
+    count = sum(any(cell.text in telling for cell in row) for row in entries if telling)
+    # Among adults, one such word is somebody's field of work.
+    is_told = count >= max(_COLUMNS[detail].share * len(entries), 1 if are_children else _FEWEST)
+    is_headed = headed >= max(1, _COLUMNS[detail].share * len(entries) / 2)
+    if detail == "bank_account":  # A single one is the organisation's.
+        return (is_headed and headed > 1) or (is_told and len(telling) >= _FEWEST)
+    return is_headed or is_told
 
 
 def _is_personal(heading: str) -> bool:
@@ -191,11 +195,8 @@ def births_of(entries: Sequence[Entry]) -> tuple[Detail | None, list[int | None]
         years = [day.year if day else None for day in days]
         count = len(set(days) - {None})
         # Under its heading, a column counts even if most have left it empty.
-        if (
-            count >= min(fewest, FEWEST_PEOPLE)
-            if is_headed
-            else count >= fewest and _are_childrens(years) and not _are_news(entries, days)
-        ):
+        are_childrens = not is_headed and count >= fewest and _are_childrens(years) and not _are_news(entries, days)
+        if are_childrens or (is_headed and count >= min(fewest, FEWEST_PEOPLE)):
             return "birth_date", years
         years = [_year_in(_birth_cells(entry, is_headed), is_headed) for entry in entries]
         known = [year for year in years if year]

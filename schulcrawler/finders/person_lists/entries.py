@@ -135,9 +135,8 @@ def _with_roles(text: str, people: list[Person]) -> list[Person]:
     marked: list[Person] = []
     for person in people:
         role = ROLE_BEFORE.search(text, max(0, person.start - _LONGEST_ROLE), person.start)
-        if not (role or marked) and text.startswith(
-            (" mit ", " überreich"), person.end
-        ):  # "Lehrerin Tilda Probe mit …"
+        # "Lehrerin Tilda Probe mit …"
+        if not (role or marked) and text.startswith((" mit ", " überreich"), person.end):
             role = _ROLE_FIRST.fullmatch(text, 0, person.start)
         remark = _ROLE_AFTER.match(text, person.end)
         if role and names_adults(role[1]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from schulcrawler.finders.kinds.person_list import is_urgent
 from schulcrawler.finders.passages import row_of_cell
@@ -50,6 +51,8 @@ _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
 _CLASS_CELL = re.compile(r"(?:0?[1-9]|1[0-3])[A-Za-z]?")
+
+_has_class_after_name = lru_cache(64)(_CLASS_AFTER_NAME.match)
 
 _Judged = tuple[Line, PersonList, Doubt | None]
 
@@ -201,9 +204,8 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
         return False
     if entry.group is Group.YOUNG:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
-        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (
-            follows_work or (is_older and not entry.announcement.endswith(_PUPILS))
-        )
+        seem_adults = is_older and not entry.announcement.endswith(_PUPILS)
+        is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (follows_work or seem_adults)
         return not (is_plain or is_childs_entry(entry.beside))
     is_bare = not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))
     return is_older and not (is_bare and entry.group is Group.PUPILS)
@@ -213,7 +215,7 @@ def _gives_age(entry: Entry) -> bool:
     """By a column. A class before the name is the one that is taught, and in results it may be any kind of class."""
     if _AGE.search(entry.columns):
         return any(_AGE.search(heading) and _MINORS_AGE.match(text) for heading, text in entry.cells)
-    if not _CLASS_AFTER_NAME.match(entry.columns):
+    if not _has_class_after_name(entry.columns):
         return False
     return any(heading in ("Klasse", "Kl.", "Stufe") and _CLASS_CELL.fullmatch(text) for heading, text in entry.cells)
 
@@ -226,9 +228,8 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
     if year:
         return is_childs_year(year)
-    is_of_pupils = (
-        entry.group is Group.PUPILS or is_childs_entry(beside if "\t" in after else after)
-    ) and not AGE_GROUP.search(beside)
+    has_class = is_childs_entry(beside if "\t" in after else after)
+    is_of_pupils = (entry.group is Group.PUPILS or has_class) and not AGE_GROUP.search(beside)
     if HOURS.search(beside) and not (is_of_pupils or PLAINLY_CHILDREN.match(entry.columns)):
         return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):

@@ -116,12 +116,10 @@ def _are_called_children(text: str, run: list[Person]) -> bool:
     if _THE_CHILDREN.search(before):
         return not before.startswith("Als ")  # "Als Verbindungslehrer wählten die Schüler …"
     group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
+    if not (group and about_young(group[0]) is Group.PUPILS):
+        return False
     is_older = sum(generation_of(one.name) == "older" for one in run) * 3 >= len(run)
-    return bool(
-        group
-        and about_young(group[0]) is Group.PUPILS
-        and not (is_older or names_adults(" ".join(before.split()[-2:])))
-    )
+    return not (is_older or names_adults(" ".join(before.split()[-2:])))
 
 
 def _enumerations(text: str, people: list[Person]) -> Iterator[list[Person]]:
@@ -160,7 +158,7 @@ def _signs_of_run(line: Line, run: list[Person], position: int) -> Signs:
 
 
 def _is_byline(text: str, person: Person) -> bool:
-    is_dated = text[: person.start] == "von " and _POSTED_ON.match(text, person.end)
+    is_dated = person.start == len("von ") and text.startswith("von ") and _POSTED_ON.match(text, person.end)
     return bool(is_dated or _BYLINE.fullmatch(text, 0, person.start))
 
 

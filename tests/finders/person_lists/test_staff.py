@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.finders.person_lists.pages import AGELESS, OLDER, TEACHERS, YOUNGER, items, lists_in, rows, table
+from tests.finders.person_lists.pages import AGELESS, IBANS, OLDER, TEACHERS, YOUNGER, items, lists_in, rows, table
 
 PAIRS = rows("{} und {}", TEACHERS, AGELESS[::-1])
 SUBJECTS = ["Deutsch", "Mathematik", "Englisch", "Biologie", "Musik", "Kunst"]
@@ -36,6 +36,7 @@ def test_they_are_no_task(markup):
     [
         (items("Klasse 6b", rows("{}: {}", SUBJECTS, YOUNGER)), (6, True)),
         (items("Bärengruppe", YOUNGER[:3]) + items("Igelgruppe", YOUNGER[3:]), (6, True)),
+        (items("Übungsleiter", rows("{}, {}", TEACHERS, IBANS)), (6, False, "bank_account")),
         (table("Kollegium", {"Konfession": ["kath."] * 6}, TEACHERS), (6, False, "religion")),
         (table("Übungsleiter", {"Bemerkung": ["Diabetes", "Asthma"] * 3}, TEACHERS), (6, False, "health")),
         ("<h1>Vertretungsplan</h1><p>Frau Probe: Kind krank", (1, False, "absence", "health")),
