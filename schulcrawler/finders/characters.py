@@ -27,6 +27,7 @@ DAMAGED_LETTER = (
 LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zlig)|#\d{2,4}|#x[\dA-Fa-f]{2,4});"
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_RUN = re.compile(r"\S+")
 _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER_ENTITY})\Z")
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 
@@ -42,6 +43,13 @@ def visible(text: str) -> str:
 def plain_spelling(text: str) -> str:
     """Return `text` as one would type it off the screen: without invisible characters, and with plain hyphens."""
     return text if text.isascii() else visible(text).replace(HYPHENS[0], "-").replace(HYPHENS[1], "-")
+
+
+def as_shown(text: str) -> str:
+    """Return `text` with each accent on its letter, and no soft hyphens but those that may disguise a mailbox."""
+    if "\xad" in text:
+        text = _RUN.sub(lambda run: run[0] if "@" in run[0] else run[0].replace("\xad", ""), text)
+    return unicodedata.normalize("NFC", text)
 
 
 def without_colours(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.characters import as_shown
 from schulcrawler.model import Content, Link, Obstacle, Picture, PictureFile, Place, Segment, Source, Trait
 from schulcrawler.readers.formats import ReadOptions
 from schulcrawler.readers.web.collector import Collector, Origin
@@ -64,7 +65,8 @@ class ContentBuilder:
     def add(self, segment: Segment, position: int = sys.maxsize) -> None:
         self.spend(0)
         if segment.text and not segment.text.isspace():
-            text, label = _encodable(segment.text), _encodable(segment.label)
+            text, label = _encodable(segment.text), as_shown(_encodable(segment.label))
+            text = text if segment.unsure else as_shown(text)  # Those are offsets into it.
             place, location = "hidden" if self.is_hidden else segment.place, self._locate(segment.location)
             located = replace(segment, text=text, label=label, place=place, location=location)
             self.content.segments.insert(position, located)

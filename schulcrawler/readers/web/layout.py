@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from schulcrawler.finders.characters import as_shown
 from schulcrawler.model import Doubt, Place
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.collector import EMAILS, PHONES, Collector, Origin
@@ -43,7 +44,7 @@ _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks
 
 def read_text(found: Collector, root: LexborNode) -> str:
     """Collect the visible and the hidden text of a marked tree, and return the visible one."""
-    marked = root.text(separator=marks.JOINT)
+    marked = as_shown(root.text(separator=marks.JOINT))
     if marks.PRE_START in marked:
         marked = _PREFORMATTED.sub(_keep_white_space, marked).replace(marks.PRE_END, "")
     shown, hidden = _part_hidden(marked)

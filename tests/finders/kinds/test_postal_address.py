@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from benchmarks.severity import concerns_in
@@ -85,6 +87,23 @@ def test_an_address_in_the_fields_of_a_sheet_or_a_card(name, body):
     assert concerns_in(read(File(body.encode(), name)), ["postal_address"]) == {
         "Amselweg 4, 10999 Berlin": "home_address"
     }
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.txt"])
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        lambda text: normalize("NFD", text),
+        lambda text: text.replace("l", "l\xad"),
+        lambda text: text.replace(" ", "\xa0"),
+    ],
+    ids=["accents apart", "soft hyphens", "fixed spaces"],
+)
+def test_what_an_editor_puts_into_words_hides_no_home_or_date_of_birth(name, spelled):
+    text = spelled("Jürgen Müller, Am Mühlhang 2, geb. 14. März 1985")
+    content = read(File(text.encode(), name, "text/html" if name.endswith("html") else "text/plain"))
+    found = concerns_in(content, ["postal_address", "birth_date"])
+    assert found == {"Am Mühlhang 2": "home_address", "1985-03-14": "birth_date"}
 
 
 def test_addresses_side_by_side():
