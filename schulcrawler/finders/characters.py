@@ -28,6 +28,8 @@ LETTER_ENTITY = r"&(?:[A-Za-z](?:uml|acute|grave|circ|tilde|cedil|ring|slash|zli
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _RUN = re.compile(r"\S+")
+_BREAK_HINT = re.compile("\xad|\u200b(?:(?<!\\d.)|(?!\\d))")
+_FIXED_GAP = re.compile(rf" ?[{SPACES[1:]}][{SPACES}]*")
 _BROKEN_WORD = re.compile(rf"(?:\w(?:-\r?\n|[–−·])|{DAMAGED_LETTER}|{LETTER_ENTITY})\Z")
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 
@@ -46,10 +48,22 @@ def plain_spelling(text: str) -> str:
 
 
 def as_shown(text: str) -> str:
-    """Return `text` with each accent on its letter, and no soft hyphens but those that may disguise a mailbox."""
-    if "\xad" in text:
-        text = _RUN.sub(lambda run: run[0] if "@" in run[0] else run[0].replace("\xad", ""), text)
+    """Return `text` without what editors put in unseen: accents apart, fixed spaces, and hints where to break a word.
+
+    Those in a mailbox stay, since they disguise it, and so do wide gaps, which part columns.
+    """
+    if text.isascii():
+        return text
+    if "\xad" in text or "\u200b" in text:
+        text = _RUN.sub(lambda run: run[0] if "@" in run[0] else _BREAK_HINT.sub("", run[0]), text)
+    if any(map(text.__contains__, SPACES[1:])):
+        text = _FIXED_GAP.sub(_plain_gap, text)
     return unicodedata.normalize("NFC", text)
+
+
+def _plain_gap(gap: re.Match[str]) -> str:
+    sides = before(gap.string, gap.start()) + gap.string[gap.end() : gap.end() + 1]
+    return " " if len(gap[0]) == 1 or (len(gap[0]) == 2 and " " in gap[0] and not sides.isdigit()) else gap[0]
 
 
 def without_colours(text: str) -> str:

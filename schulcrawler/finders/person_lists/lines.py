@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import groupby
 from string import digits
 from typing import NamedTuple
-from unicodedata import normalize
 
 from schulcrawler.finders.characters import plain_spelling
 from schulcrawler.finders.holders.cues import is_prose
@@ -15,6 +14,11 @@ from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie|[a-zäöüß]-)\s*\Z")
 _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
+# In a line of capitals. Other short words are abbreviations.
+_CAPITALS = re.compile(
+    r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<=\d)[A-F]\b|(?P<word>\b[^\W\d_]{4,}|\ADIE)"
+)
+_ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
@@ -36,7 +40,12 @@ class Line(NamedTuple):
 
 
 def _line(text: str, segment: Segment) -> Line:
+    text = _CAPITALS.sub(_in_usual_case, text) if text.isupper() else text
     return Line(text, segment, len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]))
+
+
+def _in_usual_case(found: re.Match[str]) -> str:
+    return found[0].capitalize() if found["word"] else found[0].lower()
 
 
 def texts_of(content: Content) -> Iterator[list[Segment]]:
@@ -59,15 +68,17 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
         if row:
             cells = {_column(str(cell.location).rstrip(digits)): cell for cell in group}
             texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
-            lines.append(Line(normalize("NFC", "\t".join(texts)), cells[min(cells)]))
+            lines.append(Line("\t".join(texts), cells[min(cells)]))
         else:
-            lines += (
-                _line(text, one) for one in group for text in normalize("NFC", plain_spelling(one.text)).split("\n")
-            )
+            lines += (_line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
     if content.outline and segments[0].place == "text":
         levels = content.outline.headings
-        return [line._replace(level=levels[row]) if row in levels else line for row, line in enumerate(lines)]
+        return [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
     return list(_unwrapped(lines))
+
+
+def _as_heading(line: Line, level: int) -> Line:
+    return line._replace(level=level, text=_ORNAMENTS.sub("", line.text) if level else line.text)
 
 
 @lru_cache(maxsize=1024)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from msgspec.structs import replace
-
 from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before, sketch
 from schulcrawler.finders.postal_addresses.fields import (
@@ -66,9 +64,6 @@ _POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
-    if "\xa0" in text:
-        found = search_postal_addresses(text.replace("\xa0", " "), region, label)
-        return [replace(match, raw=text[match.start : match.end]) for match in found]
     if not _CAPITAL.search(text) or b"0" not in (sketched := sketch(text)):  # A street has both.
         return []
     found = list(_with_postcode(text, sketched, region))

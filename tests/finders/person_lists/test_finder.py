@@ -175,3 +175,11 @@ def test_a_list_is_shown_by_the_nearest_heading_that_names_nobody(nearest):
         f"<h1>Schulleben</h1><h2>Klasse 3b</h2><h3>{nearest}</h3><p>{enumerated()}", "https://schule.test/"
     )
     assert [hit.context for hit in scan(page, "person_list", ScanOptions())] == ["Klasse 3b"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Künstler\xa0aus der \xa02a", "Klasse\u202f2a", "KÜNSTLER AUS DER 2A", "⚽ Die 2. Klasse:", "1AHIT\u200b"],
+)
+def test_a_heading_counts_however_an_editor_has_set_it(heading):
+    assert lists_in(items(heading, AGELESS)) == [(6, True)]
