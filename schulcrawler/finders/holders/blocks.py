@@ -110,7 +110,8 @@ class Block(Entry):
         if tags_of(self._remark) & Tag.ORGANISATION:
             return True
         below = self._row + 1
-        if self._end != len(self._text) or "," in self._text or below >= len(self.layout.lines):
+        is_street = self._end == len(self._text) and self.line_tags & Tag.STREET and "," not in self._text
+        if not is_street or below >= len(self.layout.lines):
             return False
         cues = self.layout.line(below).cues
         return bool(cues) and cues[0].tag is Tag.ORGANISATION and below not in self.layout.headings
