@@ -69,7 +69,9 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
         effect = decide(folder, [decision])
         _say_decision(decision, contacts, folder, effect)
         if absent:
-            say(f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent)} of the file.")
+            say(
+                f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent, 'contact')} of the file."
+            )
         _say_state(effect.summary)
         say(f"To take it back: {_command('--undo', decision, folder)}")
     return Exit.OK
@@ -114,7 +116,11 @@ def _contacts(folder: Path, given: Namespace) -> tuple[list[ReportedContact], in
     for name in given.files:
         values = _values_in(name, report.crawl.kinds, report.crawl.region)
         if not (found := chooser.with_values(values)):
-            what = f"none of its {_count(len(values))} is among the findings" if values else "it holds no contact"
+            what = (
+                f"none of its {_count(len(values), 'contact')} is among the findings"
+                if values
+                else "it holds no contact"
+            )
             raise UsageError(f"{name}: {what}, so nothing was accepted")
         contacts += found
         absent += len(values) - len(found)
@@ -157,8 +163,8 @@ def _say_state(summary: Summary) -> None:
     say(f"Open findings now: {summary.counts.open:,}. Report: {summary.report}")
 
 
-def _count(contacts: int) -> str:
-    return "1 contact" if contacts == 1 else f"{contacts:,} contacts"
+def _count(count: int, noun: str = "finding") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def site_folder(out: Path, typed: str | None) -> Path:

@@ -34,7 +34,7 @@ def test_taking_back_says_what_stays_accepted_and_can_be_undone(school):
     accept(school, TILDA, "--reason", "One")
     accept(school, "--page", "/*", "--reason", "Both", "--by", "D. Schutz")
     before = load_decisions(school.folder)
-    assert "Still accepted by another decision or a rule: 1 contact." in accept(school, "--undo", before[1].id)
+    assert "Still accepted by another decision or a rule: 1 finding." in accept(school, "--undo", before[1].id)
     assert "No longer open: 1." in accept(school, "--restore", before[1].id)
     assert (load_decisions(school.folder), before[1].by) == (before, "D. Schutz")
 

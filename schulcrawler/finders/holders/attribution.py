@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
 
-from schulcrawler.finders.characters import WORD, before
+from schulcrawler.finders.characters import WORD, as_shown, before
 from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import tag_of_written
@@ -152,7 +152,7 @@ class _BlockLocator:
 
 def _as_title(file_name: str) -> str:
     """Only the name of a list says whose its contacts are. That of a letter says who is to read it."""
-    return " ".join(WORD.findall(file_name)[:-1]).title() if _LIST_NAME.search(file_name) else ""
+    return " ".join(WORD.findall(as_shown(file_name))[:-1]).title() if _LIST_NAME.search(file_name) else ""
 
 
 def _line_of(text: str, match: TextMatch) -> str:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, ends_in_class, group_of, young_in
 from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
@@ -50,4 +51,4 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
 
 def as_title(name: str) -> str:
     """Return a file's name or a path as words."""
-    return re.sub(r"[\W_]+", " ", name).title().strip()
+    return re.sub(r"[\W_]+", " ", as_shown(name)).title().strip()

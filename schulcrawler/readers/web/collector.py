@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.passwords import MASK, mask_passwords
 from schulcrawler.finders.spellings import BARE_AT_WORD
 from schulcrawler.model import Disguise, Doubt, Kind, Link, LinkRole, Outline, Place, Segment
@@ -73,6 +74,8 @@ class Collector:
         doubt: Doubt | None = None,
     ) -> None:
         if text:
+            is_prose = origin.place != "text" and (kinds is None or "postal_address" in kinds)
+            text = as_shown(text) if is_prose else text  # The layout has done so for a page's own text.
             self._lines.setdefault((origin, kinds, label, doubt), {})[text] = None
 
     def add_addresses(self, text: str, origin: Origin) -> None:

@@ -3,6 +3,8 @@ from unicodedata import normalize
 import pytest
 
 from benchmarks.severity import concerns_in
+from schulcrawler.extract.options import ExtractOptions
+from schulcrawler.extract.streaming import search_text
 from schulcrawler.finders.kinds.definition import ScanOptions
 from schulcrawler.finders.scan import matches_in
 from schulcrawler.findings.masking import mask_text, mask_value
@@ -89,8 +91,7 @@ def test_an_address_in_the_fields_of_a_sheet_or_a_card(name, body):
     }
 
 
-@pytest.mark.parametrize("name", ["a.html", "a.txt"])
-@pytest.mark.parametrize(
+UNSEEN = pytest.mark.parametrize(
     "spelled",
     [
         lambda text: normalize("NFD", text),
@@ -99,8 +100,26 @@ def test_an_address_in_the_fields_of_a_sheet_or_a_card(name, body):
     ],
     ids=["accents apart", "soft hyphens", "fixed spaces"],
 )
-def test_what_an_editor_puts_into_words_hides_no_home_or_date_of_birth(name, spelled):
-    text = spelled("Jürgen Müller, Am Mühlhang 2, geb. 14. März 1985")
+HOME_AND_BIRTH = "Jürgen Müller, Am Mühlhang 2, geb. 14. März 1985"
+
+
+@UNSEEN
+def test_what_an_editor_puts_into_plain_text_hides_nothing_and_moves_no_column(spelled):
+    text = spelled(f"Für alle Fälle:\n{HOME_AND_BIRTH}")
+    found = search_text([text], ExtractOptions(("postal_address", "birth_date")))
+    line = text.split("\n")[1]
+    assert [(one.value, one.line, one.column - 1) for one in found] == [
+        ("Am Mühlhang 2", 2, line.index("Am")),
+        ("1985-03-14", 2, line.index("14")),
+    ]
+
+
+@UNSEEN
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.html", "{}"), ("a.html", "<p><!-- {} -->"), ("a.html", '<img alt="{}">'), ("a.txt", "{}")]
+)
+def test_what_an_editor_puts_into_words_hides_no_home_or_date_of_birth(name, form, spelled):
+    text = form.format(spelled(HOME_AND_BIRTH))
     content = read(File(text.encode(), name, "text/html" if name.endswith("html") else "text/plain"))
     found = concerns_in(content, ["postal_address", "birth_date"])
     assert found == {"Am Mühlhang 2": "home_address", "1985-03-14": "birth_date"}

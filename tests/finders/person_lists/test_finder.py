@@ -1,8 +1,11 @@
 """Which lists of people are findings, and how many they name."""
 
+from unicodedata import normalize
+
 import pytest
 
 from schulcrawler.finders.scan import ScanOptions, scan
+from schulcrawler.model import Content, Segment
 from schulcrawler.readers.web.page import read_html
 from tests.finders.person_lists.pages import (
     ADULT_BIRTHDAYS,
@@ -183,3 +186,10 @@ def test_a_list_is_shown_by_the_nearest_heading_that_names_nobody(nearest):
 )
 def test_a_heading_counts_however_an_editor_has_set_it(heading):
     assert lists_in(items(heading, AGELESS)) == [(6, True)]
+
+
+def test_accents_apart_hide_no_list_in_a_caption_or_under_a_files_name():
+    caption = normalize("NFD", "Klasse 4a: Jörn Müller, Sören Bäcker, Özlem Gül, Björn Köhler, Zoë Schäfer")
+    assert lists_in(read_html(f'<img alt="{caption}">', "https://schule.test/")) == [(5, True)]
+    sheet = Content("document", [Segment("\n".join(AGELESS))], file_name=normalize("NFD", "Schüler.txt"))
+    assert lists_in(sheet) == [(6, True)]
