@@ -69,9 +69,8 @@ def main(parser: Parser, arguments: list[str]) -> Exit:
         effect = decide(folder, [decision])
         _say_decision(decision, contacts, folder, effect)
         if absent:
-            say(
-                f"Not found {'there' if given.page else 'on the site'}, so not recorded: {_count(absent, 'contact')} of the file."
-            )
+            where = "there" if given.page else "on the site"
+            say(f"Not found {where}, so not recorded: {_count(absent, 'contact')} of the file.")
         _say_state(effect.summary)
         say(f"To take it back: {_command('--undo', decision, folder)}")
     return Exit.OK

@@ -212,8 +212,13 @@ def _is_built_from(mailbox: _Mailbox, name: str) -> bool:
         return False
     # A teacher's code: "tp", "prb" or "tpro" for Tilda Probe.
     orders = ("".join(parts), "".join(parts[::-1]), parts[-1])
-    code = letters[0] + "".join(f"[^{letter}]*+{letter}" for letter in letters[1:])
-    return len(letters) <= 6 and any(re.match(code, order) for order in orders)
+    return len(letters) <= 6 and any(abbreviates(letters, order) for order in orders)
+
+
+def abbreviates(code: str, letters: str) -> bool:
+    """Whether a code is the first of the letters, and some of the others in their order."""
+    rest = iter(letters[1:])
+    return letters[:1] == code[0] and all(letter in rest for letter in code[1:])
 
 
 def _repeats_host(mailbox: _Mailbox) -> bool:

@@ -8,7 +8,7 @@ from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.cues import ORGANISATIONS, ROLES, is_prose, names_club, read_line
 from schulcrawler.finders.holders.layout import MAILBOX
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
-from schulcrawler.finders.holders.mailboxes import is_named_mailbox, is_private_provider, is_role_mailbox
+from schulcrawler.finders.holders.mailboxes import abbreviates, is_named_mailbox, is_private_provider, is_role_mailbox
 
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
@@ -92,8 +92,7 @@ class Organisation:
         found = _ABBREVIATION.fullmatch("".join(WORD.findall(local)))
         if not found or lexicon.is_given_name(found[1]):
             return False
-        in_order = re.compile(found[1][0] + "".join(f"[^{letter}]*+{letter}" for letter in found[1][1:]))
-        return any(map(in_order.match, self._initials))
+        return any(abbreviates(found[1], initials) for initials in self._initials)
 
 
 def _may_be_name(line: str) -> bool:

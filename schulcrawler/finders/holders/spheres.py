@@ -8,14 +8,7 @@ from schulcrawler.finders.holders.mailboxes import has_employer, is_persons_mail
 PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
 CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME
 EMPLOYED = Tag.JOB | Tag.TEACHER | Tag.UNIT | Tag.DESK | Tag.WORKPLACE
-_COUNSELLING = (
-    "sozialarbeit",
-    "sozialarbeiter",
-    "sozialarbeiterin",
-    "psychologie",
-    "beratungsstelle",
-    "berufsberatung",
-)
+_COUNSELLING = tuple(LISTS["counselling"])
 VENUES = tuple(LISTS["venues"])
 
 

@@ -20,9 +20,9 @@ from schulcrawler.model import Holder
 
 _PLACES = Tag.ORGANISATION | Tag.WORKPLACE
 _ADDRESSEE = re.compile(r"\b(?:an|bei):? \Z")
-_OF_PLACES = ("training", "stolperstein")  # headings, below which a street after a name is no home
+_OF_PLACES = tuple(LISTS["about_places"])
 _OTHER_MENTIONS = 3
-_INNS = ("gasthof", "gasthaus", "gaststaette")
+_INNS = tuple(LISTS["inns"])
 
 
 def holder_of_street(street: str, block: Block) -> Holder:

@@ -108,5 +108,6 @@ def _are_coaches(rows: list[Entry]) -> bool:
 
 def take_part(rows: list[Entry]) -> bool:
     """Whether a list, its introduction or a heading above it tells of a contest or an election."""
-    near = {text for entry in rows for text in (*entry.introduction, entry.line.text)} - {"Start"}  # as in a menu
-    return any("contest" in cues_in(text) or _SPEAKER.search(text) for text in near)
+    near = {text for entry in rows for text in (*entry.introduction, entry.line.text)}
+    near |= {title for entry in rows if entry.team for title in entry.titles}
+    return any("contest" in cues_in(text) or _SPEAKER.search(text) for text in near - {"Start"})  # as in a menu

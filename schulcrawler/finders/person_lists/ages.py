@@ -71,9 +71,10 @@ _CLASS_OR_AGE = at_word(
     "0-9QEJ",
     rf"""(?:\A|(?<=[\t(])|(?<=\.\ )(?<![Ss]tr\.\ )|(?<=\ )(?<!\.\ )(?<!straße\ )(?<!weg\ )(?<!gasse\ ))
         {_GRADE}[a-f](?![\w-])(?!,?\ \d{{4}})
-      | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF|Jg\.\ ?(?:09|1\d|2[0-4]))\)
+      | (?<=\()(?:{_GRADE}(?:\.\ ?Kl(?:\.|asse)|[A-F])|Q[12]|EF)\)
       | (?<![,.])(?<!ab\ ){_MINOR}\ (?:Jahre(?:\ alt)?|J\.|years\ old)(?=[\t,)]|\Z)""",
 )
+_SHORT_YEAR = re.compile(r"\(Jg\. ?(\d\d)\)")
 BORN_IN = re.compile(r"J(?:ahrg[aä]nge?|[gG]\.?):? ?((?:19|20)\d\d)(?:\D{1,5}20\d\d)?")
 # Only below a text that speaks of classes is "7/2" one, and no score.
 NUMBERED_CLASS = re.compile(rf"(?<![\d.,/]){_GRADE}(?:/[1-9]|\. ?Kl(?:\.|asse))\)?\s*\Z")
@@ -196,7 +197,9 @@ def group_of(heading: str) -> Group | None:
 
 def is_childs_entry(entry: str) -> bool:
     """Whether the words beside a name give a class, an age group or a child's age."""
-    return bool(_CLASS_OR_AGE.search(entry) or _names_group(entry))
+    # "(Jg. 10)" is a class of pupils, or the year in which they were born.
+    is_young = (one := _SHORT_YEAR.search(entry)) and (9 <= int(one[1]) <= 13 or is_childs_year(2000 + int(one[1])))
+    return bool(is_young or _CLASS_OR_AGE.search(entry) or _names_group(entry))
 
 
 def is_childs_year(year: int, then: int | None = None) -> bool:

@@ -151,6 +151,7 @@ def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> b
     return is_headed or is_told
 
 
+@lru_cache(maxsize=1024)
 def _is_personal(heading: str) -> bool:
     return _REMARK.search(heading) is not None or (names_detail(heading) and not _SUBJECT.match(heading))
 

@@ -16,6 +16,7 @@ from schulcrawler.finders.person_lists.details import Cell, names_birth, names_d
 from schulcrawler.finders.person_lists.headings import LABEL, MENU_LINES, NAME_HEADING, RANK, Headings
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, count_names, people_in
+from schulcrawler.finders.person_lists.setting import Setting
 from schulcrawler.model import NEW_PART
 
 _PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
@@ -42,7 +43,7 @@ class Entry:
     team: str = ""  # the age group or class that its line or the last one above it names
     is_under_adults: bool = False  # some heading above it announces them, whatever the nearer ones say
     announcement: str = ""  # the heading or label that gave its group
-    introduction: list[str] = field(default_factory=list)  # the headings and lines above it, if it has a team
+    introduction: list[str] = field(default_factory=list)  # the lines above it, if it has a team
     further: list[str] = field(default_factory=list)  # the lines below it, as on a card
     born: int | None = None  # by its category, such as "Jahrgang 2009"
     titles: Sequence[str] = ()  # the headings above it, the outermost first
@@ -148,9 +149,9 @@ def _with_roles(text: str, people: list[Person]) -> list[Person]:
     return marked
 
 
-def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
-    """Yield the entries that follow one another. `group` is whom the whole text is about."""
-    headings, entries, gap, table_start = Headings(group), list[Entry](), 0, 0
+def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
+    """Yield the entries that follow one another."""
+    headings, entries, gap, table_start = Headings(setting), list[Entry](), 0, 0
     team = ""
     for row, (line, is_needed) in enumerate(zip(lines, _near_names(lines), strict=False)):
         if not is_needed and line.level is None:
@@ -178,7 +179,7 @@ def lists_in(lines: list[Line], group: Group | None) -> Iterator[list[Entry]]:
                 gap = 0
         elif people and line.text != headings.columns:
             above = headings.group, headings.columns, headings.follows_classes, team, headings.is_under_adults
-            before = [*headings.titles, *_introduction(lines, row)] if team else []
+            before = list(_introduction(lines, row)) if team else []
             entries.append(
                 Entry(line, people, *above, headings.announcement, before, [], headings.born, headings.titles)
             )
@@ -241,11 +242,11 @@ def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
 
 def _without_detail(entry: Entry, person: Person) -> Person:
     """Under "Allergie", the cell after a given name is no surname."""
-    text, headings = entry.line.text, entry.columns.split("\t")
-    tab = text.find("\t", person.start, person.end)
-    column = text.count("\t", 0, tab + 1)
-    is_detail = tab > 0 and column < len(headings) and names_detail(headings[column]) and not entry.line.is_printed
-    return person._replace(end=tab) if is_detail else person
+    tab = entry.line.text.find("\t", person.start, person.end)
+    if tab < 0 or entry.line.is_printed:
+        return person
+    heading = entry.columns.split("\t")[entry.line.text.count("\t", 0, tab + 1) :][:1]
+    return person._replace(end=tab) if any(map(names_detail, heading)) else person
 
 
 def _is_label(text: str, person: Person) -> bool:

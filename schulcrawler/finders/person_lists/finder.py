@@ -89,7 +89,7 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
 
 def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list[_Judged]:
     """Go by columns and headings. Only if they show no finding, weigh the words around each name."""
-    lists = lists_in(lines, setting.group)
+    lists = lists_in(lines, setting)
     long = [entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE]
     titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
     top = f"{name} {lines[0].text}"
@@ -228,10 +228,10 @@ def _is_child(entry: Entry, year: int | None) -> bool:
     beside = entry.beside
     if year:
         return is_childs_year(year)
-    has_class = is_childs_entry(beside if "\t" in after else after)
-    is_of_pupils = (entry.group is Group.PUPILS or has_class) and not AGE_GROUP.search(beside)
-    if HOURS.search(beside) and not (is_of_pupils or PLAINLY_CHILDREN.match(entry.columns)):
-        return False  # A timetable names who leads each group.
+    if HOURS.search(beside) and not PLAINLY_CHILDREN.match(entry.columns):
+        has_class = entry.group is Group.PUPILS or is_childs_entry(beside if "\t" in after else after)
+        if not has_class or AGE_GROUP.search(beside):
+            return False  # A timetable names who leads each group.
     if _QUESTION.match(beside) and not is_childs_entry(beside):
         return False  # One person's questionnaire names idols and friends.
     if _gives_age(entry):

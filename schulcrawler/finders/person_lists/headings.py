@@ -6,7 +6,7 @@ from schulcrawler.finders.person_lists.ages import ADULT_TEAM, BORN_IN, Group, g
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import Person, people_in
-from schulcrawler.finders.person_lists.setting import MAX_HEADING_LENGTH
+from schulcrawler.finders.person_lists.setting import MAX_HEADING_LENGTH, Setting
 from schulcrawler.model import NEW_PART
 
 NAME_HEADING = re.compile(
@@ -35,8 +35,8 @@ HEADING_WINDOW = 2000  # characters that are kept of a heading, which is read ag
 class Headings:
     """Whom the lines so far have announced."""
 
-    def __init__(self, group: Group | None) -> None:
-        self._outline: list[tuple[int, Group | None, str]] = [(-1, group, "")]
+    def __init__(self, setting: Setting) -> None:
+        self._outline: list[tuple[int, Group | None, str]] = [(-1, setting.group, "")]
         self._label: Group | None = None
         self._before_role: Group | None = None  # the label before the last one
         self._idle = 0  # lines since the last entry or label
@@ -44,7 +44,7 @@ class Headings:
         self._tabs = 0  # in the last entry
         self.columns = ""
         self.follows_classes = False
-        self.announcement = ""  # the last heading or label that said whom
+        self.announcement = setting.announcement  # the last heading or label that said whom
         self.born: int | None = None  # by the last category
 
     @property
@@ -127,11 +127,10 @@ def headings_above(lines: list[Line]) -> dict[int, str]:
     above, heading = {}, ""
     for line in lines:
         above[id(line)] = heading
-        is_plain = len(line.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(line.text)
         if line.level == NEW_PART:
             heading = ""
-        elif line.level and is_plain and not people_in(line.text, is_prose=False):
-            heading = line.text
+        elif line.level and len(line.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(line.text):
+            heading = heading if people_in(line.text, is_prose=False) else line.text
     return above
 
 

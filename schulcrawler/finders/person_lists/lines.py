@@ -97,7 +97,10 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
         if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
-            whole = _HYPHENATED.sub("", "\n".join(one.text for one in paragraph)).replace("\n", " ")
-            yield _line(whole, paragraph[0].segment) if paragraph[1:] else line
+            yield _joined(paragraph) if paragraph[1:] else line
             paragraph = []
     yield from paragraph
+
+
+def _joined(paragraph: list[Line]) -> Line:
+    return _line(_HYPHENATED.sub("", "\n".join(one.text for one in paragraph)).replace("\n", " "), paragraph[0].segment)

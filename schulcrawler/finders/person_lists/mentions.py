@@ -43,10 +43,8 @@ _BY = re.compile(r"\b(?:von|unter|bei|wie|über|by):? (?:den \w+ )?\Z")
 _BYLINE = re.compile(r".{0,40}\b(?:Geschrieben|Verfasst|Veröffentlicht|Erstellt)\b.{0,30} von:? (?:Dr\. )?")
 _POSTED_ON = re.compile(r" am \d\d?\. ?[\w.]+ ?\d{4}\Z")
 _IN_BRACKETS = re.compile(r" \((\d\d?)[),]")
-_OF_CLASS = re.compile(
-    r" (?:aus|von) (?:de[rnm]|unsere[rnm]) ((?:[\w.-]+ ?){1,2})| \((\d\d? ?(?:-|–|bis) ?1?\d Jahre)\)"
-)
-_CLASS_FIRST = re.compile(r"(?:Aus|Von|Unsere) (?:de[rnm] )?((?:[\w.-]+ ){1,2})")
+_OF_CLASS = re.compile(r" (?:aus|von) (?:de[rnm]|unsere[rnm]) (?:[\w.-]+ ?){1,2}| \(\d\d? ?(?:-|–|bis) ?1?\d Jahre\)")
+_CLASS_FIRST = re.compile(r"(?:Aus|Von|Unsere) (?:de[rnm] )?(?:[\w.-]+ ){1,2}")
 _THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\w+kl[äa]sslern?) \Z")
 _AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
 _MANY = 3  # names in an enumeration, whose people are then taken to be of one generation
@@ -98,21 +96,25 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
         are_pupils = around["site school"] and around.get("run younger", 0) > _NEARLY_ALL
         around["line uncued"] = 0 if are_pupils else max(0, 1 - 3 * strongest)  # Nothing speaks of children.
-        role: Signs = {"own role": 1} if {"sentence in_charge", "before by"} <= set(filter(around.get, around)) else {}
+        role: Signs = {"own role": 1} if around.get("sentence in_charge") and around.get("before by") else {}
         for person, own in zip(run, signs, strict=True):
             if person.form in ("full", "guessed"):
                 yield Mention(person.name, line, own | role, around)
 
 
+def _sentence_before(text: str, position: int) -> str:
+    return SENTENCE_END.split(text[max(0, position - _SENTENCE) : position])[-1]
+
+
 def _is_object(text: str, first: Person) -> bool:
     """Whether a role in the sentence is somebody else's, as a verb between it and the names shows."""
-    before = SENTENCE_END.split(text[max(0, first.start - _SENTENCE) : first.start])[-1]
+    before = _sentence_before(text, first.start)
     return names_adults(before) and not names_adults(" ".join(before.split()[-1:]))
 
 
 def _are_called_children(text: str, run: list[Person]) -> bool:
     """Whether the sentence says it of these very names: "die Kinder …", "… aus der 3a". Nothing outweighs that."""
-    before = SENTENCE_END.split(text[max(0, run[0].start - _SENTENCE) : run[0].start])[-1]
+    before = _sentence_before(text, run[0].start)
     if _THE_CHILDREN.search(before):
         return not before.startswith("Als ")  # "Als Verbindungslehrer wählten die Schüler …"
     group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
@@ -136,7 +138,7 @@ def _enumerations(text: str, people: list[Person]) -> Iterator[list[Person]]:
 def _signs_of_run(line: Line, run: list[Person], position: int) -> Signs:
     """What the sentence says of an enumeration, or of a name by itself. The name before it ends at `position`."""
     text, start, end = line.text, run[0].start, run[-1].end
-    before = SENTENCE_END.split(text[max(0, start - _SENTENCE) : start])[-1]
+    before = _sentence_before(text, start)
     stop = SENTENCE_END.search(text, end, end + _SENTENCE)
     after = text[end : stop.start() if stop else end + _SENTENCE]
     reach = min(_LEAD_IN * (2 if before.endswith(": ") else 1), start - position, len(before))

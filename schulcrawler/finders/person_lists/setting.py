@@ -26,6 +26,7 @@ class Setting(NamedTuple):
     """What holds for the whole of a text."""
 
     group: Group | None  # whom it announces
+    announcement: str  # the name of the file and sheet, if that is what announces them
     signs: Signs
 
 
@@ -45,6 +46,7 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     is_grown_up |= bool(is_school and is_team and not PLAINLY_CHILDREN.search(text))
     return Setting(
         own or group_of(name) or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),
+        name if not own and group_of(name) else "",
         signs_of("title", *lines) | signs_of("path", name, folders) | {"site school": is_school, "site any": 1},
     )
 

@@ -1,5 +1,7 @@
 """A street as a field of a text: where it may begin and end, and the groups `street` and `number`."""
 
+import re
+
 from schulcrawler.finders import streets
 
 STREET_WINDOW = 140
@@ -9,6 +11,7 @@ LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] \D| in [A-ZÄÖÜ]| Tel|\.?\Z|\
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
 SPACED_STREET = rf"{FIELD_START}(?:[A-ZÄÖÜ]\w+|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee)"
 CERTAIN_STREET = rf"(?<![\w-])(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
+STREET_AND_NUMBER = re.compile(CERTAIN_STREET + NUMBER)
 TERRAIN_STREET = rf"(?<![\w-])(?P<street>{streets.TERRAIN_STREET})"
 # From a field's start to its number, more words are the street.
 ANY_WORDS = rf"{streets.LONG_STREET}|(?:{streets.ANY_STREET} )?{streets.ANY_STREET}"

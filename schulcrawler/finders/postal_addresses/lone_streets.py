@@ -9,10 +9,10 @@ from schulcrawler.finders import streets
 from schulcrawler.finders.characters import before
 from schulcrawler.finders.postal_addresses.fields import (
     ANY_WORDS,
-    CERTAIN_STREET,
     LAST_IN_FIELD,
     NUMBER,
     SPACED_STREET,
+    STREET_AND_NUMBER,
     STREET_WINDOW,
     TERRAIN_STREET,
 )
@@ -22,7 +22,7 @@ _LABEL = re.compile(rf"{_ADDRESS_WORD}[:\t]\s{{0,3}}|\bwohn(?:haft|t|e)(?: i[mn]
 _HEADING = re.compile(rf"(?<![^\t\n])(?:Wohn|Privat)?{_ADDRESS_WORD}:?(?=[\t\n])")
 _WHOLE_FIELD = rf"(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{ANY_WORDS}){NUMBER}{LAST_IN_FIELD}"
 _FIELD = re.compile(_WHOLE_FIELD)
-_LABELLED_STREETS = [re.compile(CERTAIN_STREET + NUMBER), _FIELD, re.compile(TERRAIN_STREET + NUMBER)]
+_LABELLED_STREETS = [STREET_AND_NUMBER, _FIELD, re.compile(TERRAIN_STREET + NUMBER)]
 _TELLING_STREET = re.compile(
     rf"(?:{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET}){NUMBER}"
 )

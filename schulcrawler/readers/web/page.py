@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from schulcrawler.model import Content, Obstacle, Segment
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.attributes import INERT, read_attributes, read_link_text
+from schulcrawler.readers.web.box_tables import mark_box_tables
 from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.data_pictures import read_data_pictures
 from schulcrawler.readers.web.disguises import entities
@@ -149,6 +150,7 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str, *, is_page
     undo_links(found, tree, markup)
     found.suspect_links = suspect_links(tree, markup)
     mark_boxes(tree, markup)
+    mark_box_tables(tree, markup)
     unshown = _comments_beside(root) + _read_elements(found, root, markup, hiding)
     for node in unshown:
         _read_unshown(found, node)

@@ -191,5 +191,16 @@ def test_a_heading_counts_however_an_editor_has_set_it(heading):
 def test_accents_apart_hide_no_list_in_a_caption_or_under_a_files_name():
     caption = normalize("NFD", "Klasse 4a: Jörn Müller, Sören Bäcker, Özlem Gül, Björn Köhler, Zoë Schäfer")
     assert lists_in(read_html(f'<img alt="{caption}">', "https://schule.test/")) == [(5, True)]
-    sheet = Content("document", [Segment("\n".join(AGELESS))], file_name=normalize("NFD", "Schüler.txt"))
+    sheet = Content("document", [Segment("\n".join(AGELESS))], file_name=normalize("NFD", "Schulanfänger.txt"))
     assert lists_in(sheet) == [(6, True)]
+
+
+@pytest.mark.parametrize("name", ["Schüler.txt", "schuelerliste_2026.txt", "Klassenliste.txt", "Kinder.txt"])
+def test_a_files_name_alone_may_say_that_its_names_are_childrens(name):
+    assert lists_in(Content("document", [Segment("\n".join(AGELESS))], file_name=name)) == [(6, True)]
+
+
+@pytest.mark.parametrize(("age", "found"), [(5, [(6, True)]), (12, [(6, True)]), (22, [])])
+def test_a_short_year_of_birth_counts_by_todays_date(age, found):
+    names = [f"{name} (Jg. {(YEAR - age) % 100:02})" for name in AGELESS]
+    assert [one[:2] for one in lists_in(items("Eichenau", names))] == found
