@@ -15,12 +15,14 @@ _KEYWORDS = (
     b"abwesen",
     b"absent ",
     b"fehlen",
+    b"\tfach\t",
     b"substitutions",
     b"substitution plan",
 )  # quicker than any pattern
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.{0,300}\bvertret|\bvertret.{0,300}\t(?:grund|stunde|std)\b"
+    r"|\A(?:stunde|std)\b.{0,100}\tfach\t.{0,100}\t(?:bemerkung|hinweis|grund|info)"
     r"|substitution plan|\Asubstitutions\b|absent (?:staff|teachers)",
     re.IGNORECASE,
 )

@@ -7,12 +7,21 @@ from itertools import permutations
 
 from schulcrawler.finders.holders.lexicon import LISTS
 from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, team_in, young_in
-from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, JUBILEE, SUBJECT, cues_in, generation_of
+from schulcrawler.finders.person_lists.cues import (
+    CONTACT,
+    HOURS,
+    JUBILEE,
+    SUBJECT,
+    are_older,
+    are_younger,
+    cues_in,
+    generation_of,
+)
 from schulcrawler.finders.person_lists.entries import Entry
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
 
 SAMPLE = 60  # entries, by which a long list is judged
-_SPEAKER = re.compile(r"[Ss]precher|meister|könig|[Rr]ekord|[Bb]estenliste")
+_SPEAKER = re.compile(r"[Ss]precher|meister|könig|[Rr]ekord|[Bb]estenliste|[Ss]pieler(?:innen)?\Z")
 # Whom a course is for, before the name of who leads it.
 _FOR_CLASSES = re.compile(r"\((?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?\):")
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
@@ -31,17 +40,6 @@ def are_adults(rows: list[Entry]) -> bool:
         return False
     are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not take_part(rows)
     return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample, rows[0].heading)
-
-
-def are_older(names: Collection[str]) -> bool:
-    """Whether more than a third have given names that children seldom have."""
-    return sum(generation_of(name) == "older" for name in names) * 3 > len(names)
-
-
-def are_younger(names: Collection[str]) -> bool:
-    """Whether most have given names that adults seldom have, and few the reverse."""
-    counts = Counter(map(generation_of, names))
-    return counts["younger"] * 2 > len(names) and counts["younger"] > 3 * counts["older"]
 
 
 def _is_famous(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
@@ -52,7 +53,7 @@ _IN_WORD: dict[Cue, str] = {
         | [Uu]rkunde | [Aa]bzeichen | [Mm]eisterschaft | Wissenstest | [Pp]latzier | [Pp]okal | Zertifikat | gratulier
         | (?:[Ww]ettbewerbs?|[Ww]ettkampf|[Tt]urniers?|[Pp]rüfung|[Ff]inale|[Oo]lympiade|[Ss]portfest|[a-z]beste[nr]?)\Z
         | Glückw[uü]nsch | Auszeichnung | Sportlerehrung | Bestzeit | Leistungen | nominiert | Aufstellung | Torschütz
-        | \A(?:bestanden|erreichte|belegte|erzielte|spielten|mitgewirkt|Kader|[Tt]eilgenommen|Teilnehmer)
+        | \A(?:bestanden|erreichte|belegte|erzielte|spielten|starteten|mitgewirkt|Kader|[Tt]eilgenommen|Teilnehmer)
         | \A(?:Platz|Pl|Rang|Punkte|Titel|Gold|Silber|Bronze|Diplome?|Tore|Start|dabei)\Z""",
     "grown_up": r"""[Ee]hemalige | Alumni | Referendar | Protokoll | Ruhestand | Fortbildung | Kolleg(?:ium|in|en)
         | Ehe(?:frau|mann) | Profi[sm] | [Vv]ersammlung | [Ss]itzung\Z | Lizenz | langjährig | [Jj]ubil | Ehrenmitglied
@@ -115,6 +116,17 @@ def generation_of(name: str) -> str | None:
     """Return "older" or "younger" if a given name is typical of either."""
     words = re.split("[ -]", name)
     return next((age for age in ("younger", "older") if not LISTS[f"{age}_names"].isdisjoint(words)), None)
+
+
+def are_older(names: Collection[str]) -> bool:
+    """Whether more than a third have given names that children seldom have."""
+    return sum(generation_of(name) == "older" for name in names) * 3 > len(names)
+
+
+def are_younger(names: Collection[str]) -> bool:
+    """Whether most have given names that adults seldom have, and few the reverse."""
+    counts = Counter(map(generation_of, names))
+    return counts["younger"] * 2 > len(names) and counts["younger"] > 3 * counts["older"]
 
 
 def generations_of(place: str, names: set[str]) -> Signs:

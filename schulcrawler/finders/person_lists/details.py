@@ -80,6 +80,7 @@ _YEAR_HEADING = re.compile(
     r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jh?gg?|jahrg|gj|geb|geburt|yob|born)\b|birth|[*∗]", re.IGNORECASE
 )
 _YEAR = re.compile(r"(?<![\w.,:/-])(?:19|20)\d\d(?![\w:/-]|[.,]\d)")
+_MONTH_AND_YEAR = re.compile(r"\A[01]?\d[./]((?:19|20)\d\d)\Z")
 _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d)")  # the first figure, if it begins a cell
 _OTHER_TIME = re.compile(
@@ -251,7 +252,8 @@ def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:
 
 def _year_in(texts: list[str], is_headed: bool) -> int | None:
     """A printed row may hold a rating or a year of joining too, so the earliest counts."""
-    figures = (one for text in texts for one in _YEAR.findall(text) + (_SHORT_YEAR.findall(text) if is_headed else []))
+    patterns = (_YEAR, _SHORT_YEAR, _MONTH_AND_YEAR) if is_headed else (_YEAR,)
+    figures = (one for text in texts for pattern in patterns for one in pattern.findall(text))
     return min((year for year in map(full_year, figures) if year <= clock.today().year), default=None)
 
 

@@ -19,7 +19,7 @@ from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE
 from schulcrawler.finders.person_lists.setting import Setting
 from schulcrawler.model import NEW_PART
 
-_PARENTS = re.compile(r"eltern|mutter|vater|erziehungs|sorgeber|parent", re.IGNORECASE)
+_PARENTS = re.compile(r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent", re.IGNORECASE)
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name

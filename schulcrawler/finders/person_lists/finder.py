@@ -8,14 +8,7 @@ from schulcrawler.finders.kinds.person_list import is_urgent
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
 from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
-from schulcrawler.finders.person_lists.adults import (
-    SAMPLE,
-    are_adults,
-    are_older,
-    are_younger,
-    take_part,
-    without_the_famous,
-)
+from schulcrawler.finders.person_lists.adults import SAMPLE, are_adults, take_part, without_the_famous
 from schulcrawler.finders.person_lists.ages import (
     AGE_GROUP,
     NUMBERED_CLASS,
@@ -28,7 +21,7 @@ from schulcrawler.finders.person_lists.ages import (
     team_in,
     young_in,
 )
-from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN
+from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN, are_older, are_younger
 from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above

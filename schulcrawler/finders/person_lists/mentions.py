@@ -12,6 +12,8 @@ from schulcrawler.finders.person_lists.cues import (
     PLAINLY_CHILDREN,
     ROLE_BEFORE,
     Signs,
+    are_older,
+    are_younger,
     generation_of,
     generations_of,
     signs_of,
@@ -49,7 +51,7 @@ _THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\
 _AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
 _MANY = 3  # names in an enumeration, whose people are then taken to be of one generation
 _ADULT = 18  # years
-_NEARLY_ALL = 0.7  # of the given names in an enumeration
+_YOUNG_LEAD = 0.3  # as a share of the given names
 _CHILDRENS_SIGNS = (*FOR_CHILDREN, "children", "council", "school_contest")
 
 _count = lru_cache(64)(str.count)  # A long line is asked for each of its names.
@@ -91,10 +93,12 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
             around, signs = _without(around, "older"), [_without(own, "older") for own in signs]
         if len(run) > 1 and _are_called_children(line.text, run):
             around = _without(around, *_AGAINST_CHILDREN) | {"run age": 1, "before children": 1}
-        elif len(run) >= FEWEST_PEOPLE and around.get("run younger", 0) > 0.5 and _is_object(line.text, run[0]):
+        elif len(run) >= FEWEST_PEOPLE and are_younger([one.name for one in run]) and _is_object(line.text, run[0]):
             around = _without(around, "in_charge", "before role")  # "Die Rektorin überreichte …"
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
-        are_pupils = around["site school"] and around.get("run younger", 0) > _NEARLY_ALL
+        # Among a school's adults, some have a given name that no child has.
+        lead = around.get("section younger", 0) - 3 * around.get("section older", 0)
+        are_pupils = around["site school"] and (lead > _YOUNG_LEAD or around.get("run younger", 0) > 2 * _YOUNG_LEAD)
         around["line uncued"] = 0 if are_pupils else max(0, 1 - 3 * strongest)  # Nothing speaks of children.
         role: Signs = {"own role": 1} if around.get("sentence in_charge") and around.get("before by") else {}
         for person, own in zip(run, signs, strict=True):
@@ -120,8 +124,7 @@ def _are_called_children(text: str, run: list[Person]) -> bool:
     group = _OF_CLASS.match(text, run[-1].end) or _CLASS_FIRST.match(before)
     if not (group and about_young(group[0]) is Group.PUPILS):
         return False
-    is_older = sum(generation_of(one.name) == "older" for one in run) * 3 >= len(run)
-    return not (is_older or names_adults(" ".join(before.split()[-2:])))
+    return not (are_older([one.name for one in run]) or names_adults(" ".join(before.split()[-2:])))
 
 
 def _enumerations(text: str, people: list[Person]) -> Iterator[list[Person]]:

@@ -16,7 +16,7 @@ _DATE = re.compile(rb"0\. ?(?:00?\.|[a-z]{3})")
 def details_of_five(content: Content, region: str) -> Iterator[tuple[Detail, list[Hit]]]:
     """Yield each detail that a file gives of five people or more, with its hits."""
     sketched = sketch("\n".join(segment.text for segment in content.segments))
-    if len(_PLACE.findall(sketched)) >= FEWEST_PEOPLE:
+    if b"\tadresse" in sketched or b"\tanschrift" in sketched or len(_PLACE.findall(sketched)) >= FEWEST_PEOPLE:
         addresses = scan(content, "postal_address", ScanOptions(region=region))
         yield from _of_five("home_address", [hit for hit in addresses if hit.holder in ("private", "person")])
     if b"geb" in sketched and len(_DATE.findall(sketched)) >= FEWEST_PEOPLE:

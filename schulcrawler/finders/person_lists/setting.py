@@ -18,6 +18,7 @@ _SCHOOL = re.compile(
 )
 _SCHOOL_LIFE = re.compile(r"nsere[rms]? (?:\w*[Ss]chule|Gymnasium)|Schulleit|Schulleben|Kollegium")
 _TEAM_PAGE = re.compile(r"/(?:unser-)?team(?:\.\w+|/)?\Z", re.IGNORECASE)  # A school's is its staff.
+_TEAM_TITLE = re.compile(r"Unser Team(?! [a-z])")
 MAX_HEADING_LENGTH = 120
 LETTERHEAD, _TOP = 4, 500  # lines and characters, in which a document has its title
 
@@ -41,8 +42,9 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     own = None if is_web_page and of_title is Group.YOUNG else of_title
     own = own or (Group.PUPILS if not is_web_page and ends_in_class(top[0].strip()) else None)
     is_grown_up = not young_in(folders) and any(ADULT_TEAM.match(as_title(one)) for one in path.split("/"))
-    is_school = any(map(_SCHOOL.search, lines)) or _SCHOOL_LIFE.search(text) is not None
-    is_team = _TEAM_PAGE.fullmatch(path) or top[0].startswith("Unser Team")
+    footer = [line for line in text[-_TOP:].split("\n") if is_web_page and "©" in line]
+    is_school = any(map(_SCHOOL.search, lines + footer)) or _SCHOOL_LIFE.search(text) is not None
+    is_team = _TEAM_PAGE.fullmatch(path) or _TEAM_TITLE.match(top[0])
     is_grown_up |= bool(is_school and is_team and not PLAINLY_CHILDREN.search(text))
     return Setting(
         own or group_of(name) or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),

@@ -15,6 +15,7 @@ from tests.finders.person_lists.pages import (
     BIRTHDAYS,
     IBANS,
     NAMES,
+    OLDER,
     STREETS,
     YEAR,
     YOUNGER,
@@ -184,3 +185,18 @@ def test_a_table_may_lie_on_its_side():
 def test_private_details_count_whatever_the_names():
     names = ["Clara Schumann", "Paul Klee", *YOUNGER[:4]]
     assert lists_in(table("Klasse 2b", {"Allergie": ["Nüsse"] * 6}, names)) == [(6, True, "health")]
+
+
+def test_a_month_and_year_of_birth_show_children():
+    born = [f"0{month}/{YEAR - 3}" for month in range(1, 7)]
+    assert lists_in(table("Eichenau", {"geboren": born}, AGELESS)) == [(6, True, "birth_year")]
+
+
+def test_a_plan_is_known_by_its_columns():
+    plan = "<table><tr><td>Std.<td>Klasse<td>Fach<td>Lehrer<td>Bemerkung<tr><td>1<td>5a<td>Mathe<td>Frau Probe<td>krank"
+    assert lists_in(f"<h1>Montag</h1>{plan}") == [(1, False, "absence", "health")]
+
+
+def test_a_mothers_column_holds_no_children():
+    lines = "".join(f"<tr><td>{mother}<td>{child}" for mother, child in zip(OLDER, YOUNGER, strict=True))
+    assert lists_in(f"<h1>Turnen</h1><table><tr><td>Mami<td>Kind{lines}") == [(6, True)]
