@@ -61,6 +61,7 @@ TOWN = (
 HOUSEHOLD_WORDS = [
     "bei mir",
     "zu mir",
+    "meinen Briefkasten",
     "ch wohne",
     "ir wohnen",
     "Familie ",

@@ -28,6 +28,7 @@ _CREDIT = re.compile(
     r"|\bV(?:ersion)?\.? ?\d+\.\d.{0,30}(?:©|\(c\)|copyright)|(?:©|\(c\)).{0,60}\bV(?:ersion)?\.? ?\d+\.\d",
     re.IGNORECASE,
 )
+_OWN_SITE = re.compile(r"(?:Diese|Unsere) (?:Homepage|Web|Internet|Seite wurde)")
 _OWN_PEOPLE = re.compile(r"Webmaster|Kontakt:|\ban [A-ZÄÖÜ]|wart(?:in)?\b|Vorsitz|Ansprechp")  # who use the program
 
 
@@ -37,7 +38,7 @@ def _is_programs_credit(segment: Segment, match: TextMatch) -> bool:
     if _ONLY_LABEL.fullmatch(line.partition(match.raw)[0]):
         line = " ".join(before(segment.text, match.end, _SHORT_TEXT).split("\n")[-2:]) + line.partition(match.raw)[2]
     credit = _CREDIT.search(line) if len(line) <= _SHORT_TEXT else None
-    return credit is not None and not _OWN_PEOPLE.search(line, credit.end())
+    return credit is not None and not (_OWN_PEOPLE.search(line, credit.end()) or _OWN_SITE.match(line))
 
 
 class _RowCache:

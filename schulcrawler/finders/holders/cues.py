@@ -21,7 +21,8 @@ SCHOOLS = tuple(LISTS["schools"])
 
 _TOKEN = re.compile(
     r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
-      | (?:https?://|www\.)\S+ | v/o\ \w+ | (?<=\b(?:und|der|für|pro)\ )[Ff]amili[ae]\b(?!\ [A-ZÄÖÜ])
+      | (?:https?://|www\.)\S+ | v/o\ \w+ | \b(?:[zZ]\.\s?B|Stv)\.
+      | (?<=\b(?:und|der|für|pro)\ )[Ff]amili[ae]\b(?!\ [A-ZÄÖÜ])
       | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
@@ -104,7 +105,7 @@ def read_line(text: str) -> Line:
             cues.append(Cue(Tag.STREET, street[0], *street.span()))
             position = street.end()
     cues += _cues(text, position, len(text))
-    if ", " in text:
+    if ", " in text or "\t" in text:
         cues = _with_surnames_first(text, cues)
     return Line(tuple(cues), tags_of(cues), is_prose(text))
 
@@ -120,11 +121,13 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
     for cue in cues:
         last = joined[-1] if joined else cue
         is_word = last.tag in Tag.WORD | Tag.NAME or (last.start == 0 and last.text.endswith(("haus", "hof")))
-        is_pair = text[last.end : cue.start] == ", " and is_word and " " not in last.text
+        gap = text[last.end : cue.start]
+        is_pair = (gap == ", " or (gap == "\t" and last.tag is Tag.ORGANISATION)) and is_word and " " not in last.text
         if is_pair and cue.tag is Tag.NAME and all(map(lexicon.is_given_name, cue.text.split())):
             joined[-1] = Cue(Tag.NAME, f"{cue.text} {last.text}", last.start, cue.end)
         elif (
             is_pair
+            and gap == ", "
             and cue.tag is Tag.WORD
             and last.start == 0
             and not (lexicon.is_common_noun(last.text) or lexicon.is_common_noun(cue.text))

@@ -43,7 +43,7 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     at_street = holder_of_street(street.text, block) if street else None
     if at_street in ("private", "person"):
         return "private"
-    if is_counsellor(block) and not is_fax:
+    if (is_counsellor(block) or (at_street == "work" and not is_mobile)) and not is_fax:
         return "work"
     if is_fax or (_is_general_contact(block) if is_mobile else _SWITCHBOARD.search(written)):
         return "office"
@@ -171,7 +171,7 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
     is_for_office = is_for_office or (block.line_tags & Tag.LABEL and block.is_in_imprint and block.topic & Tag.CLUB)
     if is_for_office and not (tags & Tag.MAYBE_NAME or block.topic & (PRIVATE_LIFE | Tag.PASTIME | Tag.BOARD)):
         return "office"
-    return "unknown"
+    return "person" if block.topic & (Tag.VOLUNTEER | Tag.FAMILY) and not block.is_prose else "unknown"
 
 
 def _street_of_person(block: Block) -> Cue | None:

@@ -24,7 +24,7 @@ def is_in_club(block: Block) -> bool:
     if block.topic & (CLUB_LIFE | Tag.UNIT) == Tag.PASTIME | Tag.UNIT:
         return False  # "Verwaltung für Jugend und Sport"
     bodies = [cue for cue in block.before if cue.tag in ORGANISATIONS]
-    return all(cue.tag is Tag.CLUB or cue.text.endswith(VENUES) for cue in bodies)
+    return all(cue.tag is Tag.CLUB or cue.text.endswith(VENUES) or cue.text.startswith("verein") for cue in bodies)
 
 
 def own_mailboxes(block: Block) -> list[str]:

@@ -22,6 +22,7 @@ _PLACES = Tag.ORGANISATION | Tag.WORKPLACE
 _ADDRESSEE = re.compile(r"\b(?:an|bei):? \Z")
 _OF_PLACES = tuple(LISTS["about_places"])
 _OTHER_MENTIONS = 3
+_BOARD_CUES = 4
 _INNS = tuple(LISTS["inns"])
 
 
@@ -33,7 +34,7 @@ def holder_of_street(street: str, block: Block) -> Holder:
     # An imprint repeats the organisation's address under the name of whoever answers for it.
     others = {_holder_of_street(street, other) for other in blocks_of_repeated(street, block.layout, _OTHER_MENTIONS)}
     is_under_club = block.name in block.before and tags_of(block.before[block.before.index(block.name) :]) & Tag.CLUB
-    return "office" if "office" in others else "unknown" if is_under_club and "unknown" in others else holder
+    return "office" if others & {"office", "work"} else "unknown" if is_under_club and "unknown" in others else holder
 
 
 def _holder_of_street(street: str, block: Block) -> Holder:
@@ -103,11 +104,19 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     at_home |= {"geschaeftsstelle"} if in_club and not (since_name or block.has_hours) else set()
     is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in preceding)
     is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
-    if is_desk or (is_plan and not block.tags & CONTACTS) or (block.has_building_below and not block.is_name_on_line):
+    if is_desk or (block.has_building_below and not block.is_name_on_line):
         return "office"
+    # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
+    is_open = block.topic & Tag.CLUB and preceding[-1:] == [name] and " " in name.text and not has_employer(block)
+    at_work: Holder = "work" if is_open else "office"
+    if is_plan and not block.tags & CONTACTS:
+        return at_work
     is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
     if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
         return "office"
+    surnames = {cue.text.split()[-1] for cue in preceding[-_BOARD_CUES:] if cue.tag is Tag.NAME and " " in cue.text}
+    if len(surnames) > 1 and block.is_in_imprint and not block.is_name_on_line:
+        return "work"  # They do not all live there, though one of them may.
     if tags & (PRIVATE_LIFE | Tag.BOARD):
         # It may still be the club's ground, if another page says so.
         is_coach = any("trainer" in cue.text for cue in preceding)
@@ -115,12 +124,12 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
     is_at_home = not (body or block.is_in_row or tags & EMPLOYED)  # also in "Schulstraße"
     if (is_public and not is_at_home) or body is Tag.ORGANISATION or is_in_staff_table or has_employer(block):
-        return "office"
+        return at_work
     if has_private_mailbox(block) or block.topic & (PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "person" if between & Tag.CLUB else "private"
     # At home, the street comes right below the name. Words between the two are a job or a firm.
     is_apart = between & Tag.WORD and not (block.is_prose or block.is_in_row or in_club or between & Tag.CLUB)
-    return "office" if is_employed(block, tags) else "unknown" if is_apart else "person"
+    return at_work if is_employed(block, tags) else "unknown" if is_apart else "person"
 
 
 def _is_in_column_of_places(block: Block) -> bool:

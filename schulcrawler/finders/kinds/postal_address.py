@@ -44,6 +44,8 @@ def _rate(evidence: Evidence) -> BaseConcern:
         is_sure = holders["office"] <= 2 * holders["private"] + holders["person"]
     elif holders["person"] and not holders["office"]:  # An imprint may set the club's address below its chair.
         is_sure = holders["unknown"] < holders["person"]
+    elif holders["work"] and not holders["office"]:  # It stands at somebody's name, and may be where they work.
+        is_sure = False
     else:
         return PostalConcern.OFFICE_ADDRESS
     return PostalConcern.HOME_ADDRESS if is_sure else PostalConcern.PERHAPS_HOME

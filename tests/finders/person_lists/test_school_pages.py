@@ -108,17 +108,26 @@ def test_pupils_who_teach_are_pupils():
     assert on_a_schools_site(items("Schüler unterrichten Senioren", [f"{name}, Klasse 9a" for name in YOUNGER])) == [6]
 
 
-FEW_YOUNG = ["Jonas Probe", "Elif Dorn", "Anna Oltrop", "David Feldner", "Marie Sarnow", "Amir Ostwald", "Eva Rehbock"]
+FEW_YOUNG = [
+    "Jonas Probe",
+    "Elif Dorn",
+    "Anna Oltrop",
+    "David Feldner",
+    "Marie Sarnow",
+    "Amir Ostwald",
+    "Eva Rehbock",
+    "Lara Wendrich",
+]
 
 
 @pytest.mark.parametrize(
     ("frame", "names", "found"),
     [
-        ("<title>Grundschule Eichenau</title>{}", FEW_YOUNG, [(7, True)]),
-        ("<title>Start</title>{}<footer>© Kita Eichenau</footer>", FEW_YOUNG, [(7, True)]),
+        ("<title>Grundschule Eichenau</title>{}", FEW_YOUNG, [(8, True)]),
+        ("<title>Plan</title>{}<footer>© Kita Eichenau</footer>", FEW_YOUNG, [(8, True)]),
         ("<title>Grundschule Eichenau</title>{}", [*FEW_YOUNG, "Heike Probe", "Uwe Dorn"], []),
         ("<title>TSV Eichenau</title>{}", FEW_YOUNG, []),
     ],
 )
 def test_at_a_school_a_list_with_young_names_and_no_older_ones_is_of_pupils(frame, names, found):
-    assert lists_in(read_html(frame.format(items("Unser Team beim Fest", names)), "https://schule.test/")) == found
+    assert lists_in(read_html(frame.format(items("Putzplan", names)), "https://schule.test/")) == found
