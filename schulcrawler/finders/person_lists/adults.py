@@ -23,7 +23,9 @@ from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE
 SAMPLE = 60  # entries, by which a long list is judged
 _SPEAKER = re.compile(r"[Ss]precher|meister|könig|[Rr]ekord|[Bb]estenliste|[Ss]pieler(?:innen)?\Z")
 # Whom a course is for, before the name of who leads it.
-_FOR_CLASSES = re.compile(r"\((?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?\):")
+_FOR_CLASSES = re.compile(
+    r"[(\t](?:(?:ab Kl(?:\.|asse)|Kl(?:\.|assen?) ?\d\d? ?(?:[-–]|bis)) ?\d\d?|\d\d? ?[-–] ?\d\d? Jahre)(?:\):|\t)"
+)
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
 _ALL_CLASSES = re.compile(r"(?:Unsere? |Die )?(?:Klassen|Gruppen|Team|Eltern)(?:übersicht|[ \d/]*)")
 _CLASS_ALONE = re.compile(r"(?:Unsere |Die )?(?:Klasse )?\d\d?[a-z]?")
@@ -39,6 +41,7 @@ def are_adults(rows: list[Entry]) -> bool:
     if not (sample := [entry.line.text for entry in rows[:SAMPLE]]):
         return False
     are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not take_part(rows)
+    are_courses = are_courses and not are_younger([one.name for entry in rows[:SAMPLE] for one in entry.people])
     return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample, rows[0].heading)
 
 

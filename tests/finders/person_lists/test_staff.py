@@ -61,3 +61,14 @@ def test_children_and_private_columns_in_the_same_places_are(markup, found):
 )
 def test_a_page_that_mentions_the_substitution_plan_is_none(markup):
     assert lists_in(markup) == []
+
+
+@pytest.mark.parametrize("audience", ["Klasse {}-4", "{}-6 Jahre"])
+@pytest.mark.parametrize(("names", "found"), [(TEACHERS, []), (YOUNGER, [(6, True)])])
+def test_a_range_of_classes_or_ages_is_whom_a_course_is_for(audience, names, found):
+    lines = (f"<tr><td>Chor<td>{audience.format(row % 3 + 1)}<td>{name}" for row, name in enumerate(names))
+    assert lists_in(f"<h1>Angebote</h1><table>{''.join(lines)}") == found
+
+
+def test_who_supervises_a_class_is_not_in_it():
+    assert lists_in(items("Pausenaufsicht Klasse 1", TEACHERS)) == []
