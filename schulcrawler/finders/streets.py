@@ -50,7 +50,7 @@ BRITISH_STREET = (
     rf"\d{{1,4}}[a-c]?,?(?:{_SPACE}{_WORD}){{1,2}}{_SPACE}"
     r"(?:Road|Rd|Street|St|Lane|Avenue|Ave|Close|Drive|Way|Crescent|Gardens|Grove|Terrace|Court|Place|Hill|Row)\b"
 )
-POSTCODE = rf"(?:(?:D|DE|A|AT|CH|FL){_SPACE}?[-–]{_SPACE}?)?(?P<postcode>\d{{4,5}})"
+POSTCODE = rf"(?:(?:D|DE|A|AT|CH|FL){_SPACE}?[-–]{_SPACE}?|(?:D|CH){_SPACE})?(?P<postcode>\d{{4,5}})"
 TOWN = (
     rf"(?:(?:Bad|Sankt|St\.|Neu|Alt|Groß|Klein|Markt|Maria|Wiener|Schwäbisch|Bergisch|Königs|Lutherstadt|La|Le)"
     rf"{_SPACE}(?!Tel|Fax))?(?:St\.)?{_WORD}"

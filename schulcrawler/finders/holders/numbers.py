@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, Cue, tags_of
+from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SUBJECTS, Cue, tags_of
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_given_name
 from schulcrawler.finders.holders.mailboxes import has_employer, is_role_mailbox
 from schulcrawler.finders.holders.spheres import (
@@ -156,7 +156,9 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
     if any(cue.text in LISTS["relatives"] for cue in block.before[-3:]):
         return "private"
     if tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.TEACHER):
-        return "private" if tags & Tag.VOLUNTEER else "person" if is_mobile else "unknown"
+        return (
+            "private" if tags & Tag.VOLUNTEER else "person" if is_mobile or tags & SUBJECTS == Tag.BOARD else "unknown"
+        )
     # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
     is_in_plan = tags & Tag.PASTIME and block.is_in_row
     is_in_sentence = (block.is_prose or block.has_sentence_above) and not block.label & Tag.ORGANISATION

@@ -73,8 +73,12 @@ def _holder_without_name(block: Block, preceding: list[Cue], *, is_public: bool)
     # A club's name shows no office. Its address is often its chair's, as another page may tell.
     if tags & (OFFICES & ~Tag.CLUB | Tag.JOB) or (tags & Tag.CLUB and is_public):
         return "office"
-    is_private = (block.line_tags | block.topic) & (Tag.ADVERT | Tag.PUPILS) and not tags & Tag.CLUB
-    return "private" if is_private else "unknown"
+    if tags & Tag.CLUB:
+        return "unknown"
+    signs = (block.line_tags & ~Tag.PUPILS if block.is_prose else block.line_tags) | block.topic
+    if signs & (Tag.ADVERT | Tag.PUPILS):
+        return "private"
+    return "work" if block.is_first_person and not block.is_prose else "unknown"  # "So erreichen Sie mich"
 
 
 def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_public: bool) -> Holder:
@@ -160,5 +164,8 @@ def _kind_of_body(cues: list[Cue]) -> Tag | None:
     """Whether the cues name a club or another organisation. "Förderverein der Grundschule" is a club."""
     is_club = any(cue.tag is Tag.CLUB for cue in cues)  # whose "KG" is for carnival
     bodies = [cue for cue in cues if cue.tag in ORGANISATIONS and not (is_club and cue.text == "kg")]
-    others = (cue for cue in bodies if cue.tag is Tag.ORGANISATION and not cue.text.rstrip("s").endswith(SCHOOLS))
+    clubs = [at for at, cue in enumerate(cues) if cue.tag is Tag.CLUB]
+    in_name = cues[clubs[-2] : clubs[-1]] if clubs[1:] and cues[clubs[-1]].text.startswith("e.") else []
+    others = (cue for cue in bodies if cue.tag is Tag.ORGANISATION and cue not in in_name)  # "Verein Freibad e.V."
+    others = (cue for cue in others if not cue.text.rstrip("s").endswith(SCHOOLS))
     return next(chain(others, bodies)).tag if bodies else None

@@ -20,6 +20,7 @@ from schulcrawler.finders.person_lists.setting import Setting
 from schulcrawler.model import NEW_PART
 
 _PARENTS = re.compile(r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent", re.IGNORECASE)
+_PLACE = re.compile(r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast")
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
@@ -104,6 +105,12 @@ def _has_other_adults(columns: str) -> bool:
     return NAME_HEADING.search(columns) is not None and _names_other_adults(columns)
 
 
+@lru_cache(maxsize=64)
+def _columns_of_places(columns: str) -> set[int]:
+    """An inn or a team may be called as a person is."""
+    return {at for at, heading in enumerate(columns.split("\t")) if "\t" in columns and _PLACE.fullmatch(heading)}
+
+
 def _names_other_adults(heading: str) -> bool:
     return _PARENTS.search(heading) is not None or names_adults(heading)
 
@@ -160,6 +167,8 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             continue
         people = [] if _is_aside(line) else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns, team = headings.columns, team_in(line.text) or team
+        if places := () if line.is_printed else _columns_of_places(columns):
+            people = [one for one in people if line.text.count("\t", 0, one.start) not in places]
         headings.read(line, people)
         is_new_table = headings.columns not in ("", columns)
         # Small tables that are alike, such as the winners of each age group, are one list.

@@ -50,6 +50,7 @@ _STREETS_AFTER = [
     )
 ]
 _FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d")
+_ANY_STREET = re.compile(rf"(?P<street>{ANY_WORDS}){NUMBER}")
 _CELL = re.compile(r"[^\t]+")
 _VILLAGE = re.compile(rf"(?<=\d{{4}} )(?P<street>{streets.TOWN}){NUMBER}(?=[,;\r\n]|\.?\Z)")  # "4690 Au 112"
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
@@ -119,7 +120,8 @@ def _street_above(text: str, position: int) -> re.Match[str] | None:
     above = text.rfind("\n", max(0, start - STREET_WINDOW), start) + 1
     if not above or text.find("\t", above, start) < 0:
         return None
-    cells = [STREET_AND_NUMBER.fullmatch(text, *cell.span()) for cell in _CELL.finditer(text, above, start)]
+    spans = [cell.span() for cell in _CELL.finditer(text, above, start)]
+    cells = [STREET_AND_NUMBER.fullmatch(text, *span) or _ANY_STREET.fullmatch(text, *span) for span in spans]
     column = text.count("\t", start, position)
     return cells[column] if all(cells) and len(cells) > max(1, column) else None
 

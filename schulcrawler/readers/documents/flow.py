@@ -1,6 +1,8 @@
 """Running text as word processors store it: runs that are shown, hidden, or marked as a tracked change."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Literal
 
@@ -8,8 +10,11 @@ from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.out_of_sight import WORD
+from schulcrawler.readers.rows import with_rows_joined
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
+
+_BREAK = "\x1e"  # a line break inside a cell
 
 
 class Flow:
@@ -19,29 +24,45 @@ class Flow:
         self.builder = builder
         self.place = place
         self.location = location
+        self.is_in_cell = False
         self._runs: list[tuple[str, Mode]] = []
         self._position = len(builder.content.segments)  # ahead of the notes and links inside it
 
     def add(self, text: str | None, mode: Mode = "shown") -> None:
         if text:
-            self._runs.append((text, mode))
+            self._runs.append((text.replace("\n", _BREAK) if self.is_in_cell else text, mode))
 
-    def end_block(self, separator: Literal["\n", "\t"] = "\n") -> None:
-        """End a paragraph, a cell or a row. The outer block's separator replaces that of its last inner one."""
-        if self._runs and self._runs[-1] in (("\n", "shown"), ("\t", "shown")):
+    def end_paragraph(self) -> None:
+        self._drop_last("\n", _BREAK)
+        self.add("\n")
+
+    @contextmanager
+    def cell(self) -> Iterator[None]:
+        """Hold what is added meanwhile."""
+        was_in_cell, self.is_in_cell = self.is_in_cell, True
+        yield
+        self.is_in_cell = was_in_cell
+        self._drop_last(_BREAK)
+        self.add("\t")
+
+    def end_row(self) -> None:
+        self._drop_last("\t")
+        self._runs.append(("\n", "shown"))
+
+    def _drop_last(self, *separators: str) -> None:
+        while self._runs and self._runs[-1][1] == "shown" and self._runs[-1][0] in separators:
             self._runs.pop()
-        self._runs.append((separator, "shown"))
 
     def take_shown(self) -> str:
         """Hand over what is hidden or deleted, and return the rest."""
         modes = {mode for _, mode in self._runs}
         if "hidden" in modes:
-            self.builder.add_text(self._hidden_text(), "hidden", self._within("hidden text"))
+            self.builder.add_text(_laid_out(self._hidden_text()), "hidden", self._within("hidden text"))
         if "inserted" in modes:
             self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
-            self.builder.add_text(self._deleted_text(), "hidden", self._within("tracked deletion"))
-        return "".join(text for text, mode in self._runs if mode in ("shown", "inserted")).strip()
+            self.builder.add_text(_laid_out(self._deleted_text()), "hidden", self._within("tracked deletion"))
+        return _laid_out("".join(text for text, mode in self._runs if mode in ("shown", "inserted"))).strip()
 
     def finish(self) -> None:
         self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)
@@ -64,3 +85,9 @@ class Flow:
 
         passages = (list(tokens) for touched, tokens in groupby(WORD.finditer(before), is_touched) if touched)
         return "\n".join(before[tokens[0].start() : tokens[-1].end()] for tokens in passages)
+
+
+def _laid_out(text: str) -> str:
+    if _BREAK not in text:
+        return text
+    return "\n".join(with_rows_joined(row.replace(_BREAK, "\n") for row in text.split("\n")))

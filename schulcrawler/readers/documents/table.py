@@ -12,6 +12,7 @@ from schulcrawler.finders.phones.labels import Meaning, read_label
 from schulcrawler.finders.streets import ADDRESS_LABEL
 from schulcrawler.model import Segment
 from schulcrawler.readers.documents.columns import column_letters
+from schulcrawler.readers.rows import heading_on_one_line
 
 MAX_COLUMNS = 16384
 
@@ -56,6 +57,7 @@ class Table:
             return
         follows_gap, self._last_row = row > self._last_row + 1, row
         if self._are_headings(cells, follows_gap):
+            cells = {column: heading_on_one_line(text) for column, text in cells.items()}
             self._headings, self._address_columns = cells, _address_columns(cells)
         country = country_of("\t".join(cells.values()))
         first = next(iter(cells.values())).strip(" :")

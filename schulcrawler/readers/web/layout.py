@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.finders.characters import as_shown
 from schulcrawler.model import Doubt, Place
+from schulcrawler.readers.rows import with_rows_joined
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.collector import EMAILS, PHONES, Collector, Origin
 from schulcrawler.readers.web.disguises import decoy, reversed_text, split
@@ -90,7 +91,7 @@ def _lay_out(found: Collector, marked: str, place: Place) -> str:
         text = _FOOTNOTE_OF_NUMBER.sub("^", text).replace(marks.SUPERSCRIPT, marks.EDGE)
         text = without_edges_in_logins(text)
         text = _TIGHT_EDGE.sub(" ", text).replace(f" {marks.EDGE} ", " ").replace(marks.EDGE, "")
-    rows = list(filter(None, map(_lay_out_row, text.split(marks.ROW))))
+    rows = list(with_rows_joined(filter(None, map(_lay_out_row, text.split(marks.ROW)))))
     text = "\n".join(rows).replace(marks.KEPT_SPACE, " ").replace(marks.KEPT_TAB, "\t")
     text, turned = reversed_text.turn_words(text)
     for plain, disguise, raw in spellings + turned:

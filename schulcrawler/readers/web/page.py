@@ -20,6 +20,7 @@ from schulcrawler.readers.web.picture_hints import PagePictures
 from schulcrawler.readers.web.placeholder_pages import is_challenge, is_empty_shell
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.source_text import read_comments, read_source_text
+from schulcrawler.readers.web.spans import mark_spans
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
 from schulcrawler.readers.web.undecoded import needs_click, suspect_links, withholds_address
@@ -151,6 +152,7 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str, *, is_page
     found.suspect_links = suspect_links(tree, markup)
     mark_boxes(tree, markup)
     mark_box_tables(tree, markup)
+    mark_spans(tree, markup)
     unshown = _comments_beside(root) + _read_elements(found, root, markup, hiding)
     for node in unshown:
         _read_unshown(found, node)

@@ -4,13 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from struct import unpack_from
+from typing import Literal
 
 from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
 from schulcrawler.readers.documents.flow import Flow, Mode
 
 # In the file information block
-_VERSION, _FLAGS, _STORY_LENGTHS, _FORMAT_PAGES, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0xFA, 0x1A2
+_VERSION, _FLAGS, _STORY_LENGTHS, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0x1A2
+_FORMAT_PAGES, _PARAGRAPH_PAGES = 0xFA, 0x102
 _WORD_97 = 0xC0
 _HAS_PICTURES, _IS_ENCRYPTED, _USES_TABLE_1 = 0x0008, 0x0100, 0x0200
 _IS_COMPRESSED = 1 << 30
@@ -29,8 +31,13 @@ _STORIES: tuple[tuple[Place, str | None], ...] = (
 )
 _MODES: dict[int, Mode] = {0x0800: "deleted", 0x083C: "hidden", 0x0801: "inserted"}  # by precedence
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
+# Among a paragraph's properties. Those of a row's end may be so long that they are stored elsewhere.
+_IN_TABLE, _ENDS_ROW, _STORED_APART = b"\x16\x24\x01", b"\x17\x24\x01", (b"\x46\x66", b"\x45\x66")
 _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _CONTROLS = {**dict.fromkeys(range(0x20)), **str.maketrans("\t\x07\r\x0b\x0c\x0e\x1e", "\t\t\n\n\n\n-")}
+
+
+_Position = Literal["outside", "in cell", "row end"]  # of a paragraph
 
 
 def read_doc(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
@@ -49,10 +56,14 @@ def read_doc(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
         builder.report(Obstacle.NO_TEXT)
 
 
-def _read_story(runs: Iterator[tuple[str, Mode]], flow: Flow) -> None:
+def _read_story(runs: Iterator[tuple[str, Mode, _Position]], flow: Flow) -> None:
     """A field is U+0013, its instruction, U+0014, its result and U+0015."""
     instruction: str | None = None
-    for text, mode in runs:
+    for text, mode, position in runs:
+        if position == "row end" and text == "\x07":
+            flow.end_row()
+            continue
+        flow.is_in_cell = position != "outside"
         for piece in _FIELD_MARK.split(text):
             if _FIELD_MARK.fullmatch(piece):
                 flow.builder.add_field(instruction or "", flow.location)
@@ -71,17 +82,23 @@ class _Text:
         self._document = document
         self._pieces = list(_pieces(_table_entry(document, table, _PIECE_TABLE)))
         modes = dict(_mode_changes(document, _table_entry(document, table, _FORMAT_PAGES)))
-        self._offsets = [0, *sorted(modes), len(document)]
-        self._modes: list[Mode] = ["shown", *(modes[offset] for offset in sorted(modes))]
+        positions = dict(_position_changes(document, _table_entry(document, table, _PARAGRAPH_PAGES)))
+        self._offsets = [*sorted({0, *modes, *positions}), len(document)]
+        self._formats: list[tuple[Mode, _Position]] = []
+        mode: Mode = "shown"
+        position: _Position = "outside"
+        for offset in self._offsets:
+            mode, position = modes.get(offset, mode), positions.get(offset, position)
+            self._formats.append((mode, position))
 
-    def runs(self, start: int, end: int) -> Iterator[tuple[str, Mode]]:
+    def runs(self, start: int, end: int) -> Iterator[tuple[str, Mode, _Position]]:
         for first, last, offset, width in self._pieces:
             position, stop = (offset + (index - first) * width for index in (max(first, start), min(last, end)))
             while position < stop:
                 run = bisect_right(self._offsets, position) - 1
                 run_end = min(stop, self._offsets[run + 1])
                 codec = "cp1252" if width == 1 else "utf-16-le"
-                yield self._document[position:run_end].decode(codec, "replace"), self._modes[run]
+                yield self._document[position:run_end].decode(codec, "replace"), *self._formats[run]
                 position = run_end
 
 
@@ -104,15 +121,31 @@ def _pieces(clx: bytes) -> Iterator[tuple[int, int, int, int]]:
         yield bounds[index], bounds[index + 1], *place
 
 
-def _mode_changes(document: bytes, page_index: bytes) -> Iterator[tuple[int, Mode]]:
-    """The file offset and mode of each run, from the pages of character formatting (ChpxFkp)."""
+def _pages(document: bytes, page_index: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]:
+    """Each page of formatting, with the file offsets of the runs or paragraphs that it describes."""
     count = max(len(page_index) - 4, 0) // 8
     for number in unpack_from(f"<{count}I", page_index, len(page_index) - 4 * count):
         page = document[number * _PAGE_BYTES : (number + 1) * _PAGE_BYTES]
-        runs = page[-1]
-        for index, offset in enumerate(unpack_from(f"<{runs}I", page)):
-            start = 2 * page[4 * (runs + 1) + index]
+        yield page, unpack_from(f"<{page[-1]}I", page)
+
+
+def _mode_changes(document: bytes, page_index: bytes) -> Iterator[tuple[int, Mode]]:
+    """The file offset and mode of each run (ChpxFkp)."""
+    for page, offsets in _pages(document, page_index):
+        for index, offset in enumerate(offsets):
+            start = 2 * page[4 * (len(offsets) + 1) + index]
             yield offset, _mode(page[start + 1 : start + 1 + page[start]]) if start else "shown"
+
+
+def _position_changes(document: bytes, page_index: bytes) -> Iterator[tuple[int, _Position]]:
+    """The file offset and position of each paragraph (PapxFkp). Cells and rows end in the same character."""
+    for page, offsets in _pages(document, page_index):
+        for index, offset in enumerate(offsets):
+            start = 2 * page[4 * (len(offsets) + 1) + 13 * index]
+            start += not page[start]  # The length in words has the first byte or the second.
+            properties = page[start + 3 : start + 1 + 2 * page[start]] if start > 1 else b""
+            is_end = _ENDS_ROW in properties or properties.startswith(_STORED_APART)
+            yield offset, "row end" if is_end else "in cell" if _IN_TABLE in properties else "outside"
 
 
 def _mode(properties: bytes) -> Mode:

@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _CHARACTERS = {
-    **dict.fromkeys(("par", "line", "row", "sect", "page", "\n", "\r"), "\n"),
+    **dict.fromkeys(("par", "line", "sect", "page", "\n", "\r"), "\n"),
     **dict.fromkeys(("tab", "cell", "nestcell"), "\t"),
     **dict.fromkeys(("~", "emspace", "enspace", "bullet"), " "),
     "_": "-",
@@ -104,6 +104,10 @@ class _Parser:
         group = self._groups[-1]
         if word in _CHARACTERS:
             self._add(_CHARACTERS[word])
+        elif word in ("intbl", "pard") and group.flow:
+            group.flow.is_in_cell = word == "intbl"
+        elif word in ("row", "nestrow") and group.flow:
+            group.flow.end_row()
         elif word in _DESTINATIONS:
             group.flow, group.mode = Flow(self._builder, *_DESTINATIONS[word]), "shown"
             self._flows.append(group.flow)

@@ -1,6 +1,7 @@
 """ODT, ODP, ODS and ODG, zipped or flat."""
 
 import re
+from contextlib import nullcontext
 
 from schulcrawler.model import Obstacle, Place, Segment
 from schulcrawler.readers.documents.builder import ContentBuilder, UnreadableError
@@ -61,9 +62,12 @@ class OdfTextReader:
         if mode != "deleted" and self.is_hidden(element):
             mode = "hidden"
         flow.add(_CHARACTERS.get(tag), mode)
-        self.fill(flow, element, mode, in_paragraph=in_paragraph or is_paragraph)
-        if is_paragraph or tag in ("table-row", "table-cell"):
-            flow.end_block("\t" if tag == "table-cell" else "\n")
+        with flow.cell() if tag in ("table-cell", "covered-table-cell") else nullcontext():
+            self.fill(flow, element, mode, in_paragraph=in_paragraph or is_paragraph)
+        if is_paragraph:
+            flow.end_paragraph()
+        elif tag == "table-row":
+            flow.end_row()
 
     def _add_characters(self, flow: Flow, text: str | None, mode: Mode) -> None:
         if text:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from schulcrawler.model import Obstacle, Place
@@ -11,6 +12,7 @@ from schulcrawler.readers.documents.office.package import Package, Relationship,
 from schulcrawler.readers.documents.office.xlsx import Workbook
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name
 
+_MOST_COLUMNS = 63  # that Word allows
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _MODES: dict[str, Mode] = {"ins": "inserted", "moveTo": "inserted", "del": "deleted", "moveFrom": "deleted"}
 # Formatting, phonetic readings, and the second copy of a drawing for old programs.
@@ -50,10 +52,15 @@ class OoxmlTextReader:
             flow.add(_CHARACTERS[tag], mode)
         elif mode != "deleted":
             mode = "hidden" if self._is_hidden(tag, element) else _MODES.get(tag, mode)
-        for child in element:
-            self._walk(child, flow, mode)
-        if tag in ("p", "tr", "tc", "cm", "si"):
-            flow.end_block("\t" if tag == "tc" else "\n")
+        with flow.cell() if tag == "tc" else nullcontext():
+            for child in element:
+                self._walk(child, flow, mode)
+        if tag in ("p", "cm", "si"):
+            flow.end_paragraph()
+        elif tag == "tr":
+            flow.end_row()
+        elif tag == "tc" and (span := element.find("{*}tcPr/{*}gridSpan")) is not None:
+            flow.add("\t" * (min(int(attributes(span).get("val", 1)), _MOST_COLUMNS) - 1))
 
     def _read_aside(self, tag: str, element: Element, flow: Flow, mode: Mode) -> bool:
         """Read what is no part of the running text. True if nothing inside the element is."""
@@ -78,7 +85,7 @@ class OoxmlTextReader:
                 self._add_people(element.text, named.get("name"))
             case "s" | "v":  # the copy of the data in a pivot table, a chart or a link to another workbook
                 flow.add(named.get("v") or element.text, mode)
-                flow.end_block()
+                flow.end_paragraph()
         return False
 
     def _add_people(self, *names: str | None) -> None:

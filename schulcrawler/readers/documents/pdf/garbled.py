@@ -11,6 +11,7 @@ _ODD_PAIR = re.compile(r"(?=[bcdfghjkmpqvwxz][bcdfgjkmnpqvwxz]|[lnrst][jqx]|[jqx
 _USUAL_PAIRS = re.compile(r"ck|pf|ff|mm|pp|mp|mb|h[mn]|gn|cz")
 _UNPRINTABLE = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _SIGN_IN_WORD = re.compile(r"[!\"#$%&*<=>^`{|}~\\](?=[^\s\d])(?<=\S.)")
+_RULE = re.compile(r"([*=~#$^])\1{3,}")  # a line of stars
 _NONSENSE = 0.13  # of the letters; prose has under 0.04, and shifted letters about 0.25
 _FEWEST_LETTERS = 60  # to judge by spelling alone
 _FEWEST_SIGNS = 6  # different ones; bullets and icons are fewer
@@ -31,7 +32,7 @@ def garbled_lines(lines: list[Glyphs]) -> set[int]:
 
 
 def _is_nonsense(text: str, *, lacks_table: bool) -> bool:
-    sample = text[:_SAMPLE]
+    sample = _RULE.sub("", text[: 10 * _SAMPLE])[:_SAMPLE]
     if len(set(sample)) <= _FEWEST_SIGNS:
         return False
     if len(_UNPRINTABLE.findall(sample)) > len(sample) * (0.1 if lacks_table else 0.4):

@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from schulcrawler.finders.hosts import suffix_doubt
+from schulcrawler.model import Doubt
 from schulcrawler.readers.web.disguises.decoder import LITERAL, STRING, CodeDecoder, Spelling, ValueDecoder
 from schulcrawler.readers.web.shapes import COMMON_SUFFIXES
 from schulcrawler.readers.web.stylesheet import Stylesheet
@@ -18,6 +20,7 @@ EXAMPLES = {
     '<span class="eeb-rtl">gro.elp<span class="eeb-nodis">17</span>maxe@ofni</span>': "info@example.org",
     '<span class="styled-elsewhere">gro.elpmaxe@eborp.t</span>': "t.probe@example.org",
     '<a data-mail="gro.elpmaxe@ofni">Mail</a>': "info@example.org",
+    '<form data-to="gro.elpmaxe@eborp.adlit"></form>': "tilda.probe@example.org",
     "<p>&#x202e;gro.elpmaxe@ed.ofni&#x202c;</p>": "info.de@example.org",
     "<script>document.write('gro.elpmaxe@ofni'.split('').reverse().join(''))</script>": "info@example.org",
 }
@@ -30,8 +33,7 @@ _KNOWN = {"<bdo": "bdo[dir=rtl]", "-rtl": ".eeb-rtl, .wpml-rtl", "direction": ".
 _RIGHT_TO_LEFT_SCRIPT = re.compile("[\u0590-\u08ff]")
 _BRACKETED_AT = re.compile(r" ?[()\[\]]at[()\[\]] ?")  # the brackets may be mirrored or not
 _OVERRIDDEN = re.compile("\u202e([^\u202c\u202e\n\t]{1,200})\u202c?")
-# No address has such a host, but backwards it is a local part, and what stands before the "@" is a known suffix.
-_IMPOSSIBLE_HOST = re.compile(r"@(?:[\w-]{1,64}\.){0,4}(?:(?<=@)[\w-]{2,64}|[a-zA-Z])(?![\w@-]|\.\w)")
+_HOST = re.compile(r"@(?:[\w-]{1,64}\.){0,4}([\w-]{1,64})(?![\w@-]|\.\w)")
 _BACKWARD_HOST = re.compile(rf"(?<![\w.-])(?:{'|'.join(suffix[::-1] for suffix in COMMON_SUFFIXES)})\.[\w.-]{{4,}}$")
 
 
@@ -63,11 +65,19 @@ def turn_words(text: str) -> tuple[str, list[Spelling]]:
     if "\u202e" in text:
         text = _OVERRIDDEN.sub(lambda overridden: turned(overridden[1]), text)
     pieces, done = [], 0
-    for host in _IMPOSSIBLE_HOST.finditer(text):
-        if start := _BACKWARD_HOST.search(text, max(done, host.start() - 100), host.start()):
+    for host in _HOST.finditer(text):
+        start = _BACKWARD_HOST.search(text, max(done, host.start() - 100), host.start())
+        if start and _is_impossible(host):
             pieces += [text[done : start.start()], turned(text[start.start() : host.end()])]
             done = host.end()
     return "".join([*pieces, text[done:]]), spellings
+
+
+def _is_impossible(host: re.Match[str]) -> bool:
+    """Whether no address has such a host, which may then be a local part backwards."""
+    if host.start(1) == host.start() + 1:
+        return len(host[1]) > 1
+    return host[1].isalpha() and suffix_doubt(host[1].lower()) is Doubt.UNKNOWN_SUFFIX
 
 
 def _is_turned(node: LexborNode) -> bool:
