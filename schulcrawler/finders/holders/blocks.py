@@ -86,7 +86,7 @@ class Block(Entry):
     @cached_property
     def name(self) -> Cue | None:
         """The name of the person whom the entry is about. A doubtful one needs a role or a heading to back it."""
-        cues = [*self._remark, *reversed(self.before), *self.after]
+        cues = [cue for cue in (*self._remark, *reversed(self.before), *self.after) if not self._names_place(cue)]
         if name := next((cue for cue in cues if cue.tag is Tag.NAME), None):
             return name
         if name := self._name_in_cell_above() or self._name_above_contact():
@@ -146,6 +146,11 @@ class Block(Entry):
     def text_before(self, cue: Cue) -> str:
         """Return its line up to one of the cues in it."""
         return self._text[: cue.start]
+
+    def _names_place(self, cue: Cue) -> bool:
+        """Under "Spiellokal" or "Halle", what looks like a name is an inn's or a hall's."""
+        is_in_cell = self.is_in_row and cue.tag in NAMES and cue in self._head
+        return is_in_cell and read_line(self._heading_at(cue.start)).tags is Tag.ORGANISATION
 
     def _name_above_contact(self) -> Cue | None:
         """Somebody's own page or card has their name as its heading, and "Kontakt" as the next."""

@@ -1,6 +1,7 @@
 """Lists of children, and lists that give private details of anybody."""
 
 import re
+from collections import Counter
 
 from msgspec.structs import replace
 
@@ -27,15 +28,24 @@ def _find_in_file(content: Content, options: ScanOptions) -> list[Hit]:
 
 def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
     """Return a file's other hits with no context, which would tell the names and details in its lists."""
-    homes = {hit.copy for hit in lists if hit.listed and "home_address" in hit.listed.holds}
+    unnamed = Counter(copy for copy, _ in {(hit.copy, hit.value) for hit in hits if _may_be_home(hit)})
+    # A list of a few people does not explain the addresses of many.
+    homes = {
+        hit.copy
+        for hit in lists
+        if hit.listed and "home_address" in hit.listed.holds and unnamed[hit.copy] <= len(hit.listed.people)
+    }
     pages = {hit.copy for hit in lists}  # Each item of a collection is a page of its own.
 
     def changed(hit: Hit) -> Hit:
-        is_home = hit.kind == "postal_address" and hit.holder == "unknown" and hit.copy in homes
-        is_home = is_home and not _FOOTER.search(hit.context)
+        is_home = hit.copy in homes and _may_be_home(hit)
         return replace(hit, context="", holder="private" if is_home else hit.holder)
 
     return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]
+
+
+def _may_be_home(hit: Hit) -> bool:
+    return hit.kind == "postal_address" and hit.holder == "unknown" and not _FOOTER.search(hit.context)
 
 
 def _rate(evidence: Evidence) -> BaseConcern:

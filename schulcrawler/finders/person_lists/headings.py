@@ -2,6 +2,7 @@
 
 import re
 
+from schulcrawler.finders.birth_dates import BIRTH_HEADING
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, BORN_IN, Group, group_of, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
@@ -96,7 +97,7 @@ class Headings:
 
     def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1
-        if _names_columns(text) and not (may_be_row and not NAME_HEADING.search(text)):
+        if _names_columns(text) and not (may_be_row and not (NAME_HEADING.search(text) or BIRTH_HEADING.search(text))):
             self.columns, self._idle = text, 0
             # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
             name = NAME_HEADING.search(text)

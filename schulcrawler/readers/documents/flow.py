@@ -33,7 +33,7 @@ class Flow:
             self._runs.append((text.replace("\n", _BREAK) if self.is_in_cell else text, mode))
 
     def end_paragraph(self) -> None:
-        self._drop_last("\n", _BREAK)
+        self._drop_last(_BREAK if self.is_in_cell else "\n")
         self.add("\n")
 
     @contextmanager
@@ -49,8 +49,8 @@ class Flow:
         self._drop_last("\t")
         self._runs.append(("\n", "shown"))
 
-    def _drop_last(self, *separators: str) -> None:
-        while self._runs and self._runs[-1][1] == "shown" and self._runs[-1][0] in separators:
+    def _drop_last(self, separator: str) -> None:
+        while self._runs and self._runs[-1] == (separator, "shown"):
             self._runs.pop()
 
     def take_shown(self) -> str:
