@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from schulcrawler.finders.characters import WORD, as_shown, before
 from schulcrawler.finders.holders.blocks import Block, block_at
-from schulcrawler.finders.holders.layout import Layout
+from schulcrawler.finders.holders.layout import Layout, title_of_document
 from schulcrawler.finders.holders.lexicon import tag_of_written
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.model import Content, Hit, Holder, Segment, TextMatch
@@ -121,7 +121,9 @@ class _BlockLocator:
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row
         outline = self._content.outline
-        return Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
+        layout = Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
+        layout.headings = layout.headings if outline else title_of_document(layout.lines[:3])
+        return layout
 
     def place(self, segment: Segment, match: TextMatch) -> tuple[int, int] | None:
         """Return the line and the column of a match that stands in the running text."""

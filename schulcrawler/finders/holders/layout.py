@@ -2,10 +2,20 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from schulcrawler.finders.holders.cues import CONTACTS, NAMES, ROLES, Line, is_prose, names_club, read_line
+from schulcrawler.finders.holders.cues import (
+    CONTACTS,
+    NAMES,
+    ORGANISATIONS,
+    ROLES,
+    Line,
+    is_prose,
+    names_club,
+    read_line,
+)
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag
 from schulcrawler.model import NEW_PART
 
@@ -20,7 +30,18 @@ MAX_NEUTRAL_LINES = 3  # that say nothing, such as subjects and office hours
 _TOPIC_LINES = 40  # below a heading, for which it holds
 _MENU_LINES = 4
 _EDGE_LINES = 3
+_MAX_NAME_WORDS = 6
 MAX_HEADING_LENGTH = 90
+
+
+def title_of_document(lines: Sequence[str]) -> dict[int, int]:
+    """Return as its one heading the line of a document that follows the organisation's name, if that is a title."""
+    if len(lines) < 3 or not all(0 < len(text) <= MAX_HEADING_LENGTH and "\t" not in text for text in lines[:2]):
+        return {}
+    first, second = map(read_line, lines[:2])
+    is_title = not (second.is_prose or second.tags & (ENTRY | Tag.LABEL | Tag.ORGANISATION))
+    is_letterhead = first.tags & ORGANISATIONS and not first.tags & ENTRY and len(first.cues) <= _MAX_NAME_WORDS
+    return {1: 1} if is_title and is_letterhead else {}
 
 
 class Layout:

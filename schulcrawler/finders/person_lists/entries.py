@@ -82,7 +82,8 @@ class Entry:
     @property
     def cells(self) -> list[Cell]:
         beside = self.beside
-        if "\t" in beside and "\t" in self.columns and not self.line.is_printed:
+        is_aligned = not self.line.is_printed or beside.count("\t") == self.columns.count("\t")
+        if "\t" in beside and "\t" in self.columns and is_aligned:
             pairs = zip_longest(self.columns.split("\t"), beside.split("\t"), fillvalue="")
             cells = [Cell(heading, text) for heading, text in pairs if text]
         else:  # What precedes the name is a rank, a year or the person's firm.

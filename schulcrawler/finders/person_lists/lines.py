@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, zip_longest
 from string import digits
 from typing import NamedTuple
 
-from schulcrawler.finders.characters import plain_spelling
+from schulcrawler.finders.characters import plain_spelling, unaccented
 from schulcrawler.finders.holders.cues import is_prose
+from schulcrawler.finders.holders.layout import title_of_document
+from schulcrawler.finders.holders.lexicon import is_given_name
 from schulcrawler.finders.passages import row_of_cell
+from schulcrawler.finders.person_lists.people import count_names
 from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie|[a-zäöüß]-)\s*\Z")
+_REST_OF_NAME = re.compile(r"(?:[A-ZÄÖÜ][\w-]+|\(\w+\))(?:, | und | \()")
+_HEADINGS = re.compile(r"(?:[A-ZÄÖÜ][^\s\d]+ ?)++")
 _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 # In a line of capitals. Other short words are abbreviations.
 _CAPITALS = re.compile(
@@ -70,11 +75,13 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
             texts = (" ".join(cells[at].text.split()) if at in cells else "" for at in range(max(cells) + 1))
             lines.append(Line("\t".join(texts), cells[min(cells)]))
         else:
-            lines += (_line(text, one) for one in group for text in plain_spelling(one.text).split("\n"))
+            lines += (_line(text.rstrip(" "), one) for one in group for text in plain_spelling(one.text).split("\n"))
     if content.outline and segments[0].place == "text":
         levels = content.outline.headings
-        return [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
-    return list(_unwrapped(lines))
+    else:
+        lines = list(_unwrapped(lines))
+        levels = title_of_document([line.text for line in lines[:3]])
+    return [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
 
 
 def _as_heading(line: Line, level: int) -> Line:
@@ -91,15 +98,30 @@ def _column(sheet_and_column: str) -> int:
 
 def _unwrapped(lines: list[Line]) -> Iterator[Line]:
     paragraph: list[Line] = []
-    for line in lines:
-        if not line.text.strip():
-            continue
+    filled = [line for line in lines if line.text.strip()]
+    for line, following in zip_longest(filled, filled[1:]):
+        if following and not paragraph and _heads_columns(line, following):
+            line = line._replace(text=line.text.replace(" ", "\t"))
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
+        is_open = is_open or (following and _is_cut_in_name(line.text, following.text))
         if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
             yield _joined(paragraph) if paragraph[1:] else line
             paragraph = []
     yield from paragraph
+
+
+def _heads_columns(line: Line, following: Line) -> bool:
+    """In print, headings in the middle of their cells stand as evenly apart as the words of a justified line."""
+    is_above_row = line.text.count(" ") == following.text.count("\t") > 0 and line.is_printed
+    return is_above_row and _HEADINGS.fullmatch(line.text) is not None and not count_names(line.text)
+
+
+def _is_cut_in_name(line: str, following: str) -> bool:
+    """An enumeration has too few small words to pass for prose, and may wrap before a surname or a remark."""
+    if len(line) <= _WRAPPED_LENGTH or not _REST_OF_NAME.match(following) or line.count(", ") < 2:
+        return False
+    return following[0] == "(" or is_given_name(unaccented(line.rpartition(" ")[2]))
 
 
 def _joined(paragraph: list[Line]) -> Line:

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
+from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, ends_in_class, group_of, young_in
 from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
 
@@ -35,16 +36,17 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     """`name` is that of the file and sheet."""
     top = text[:_TOP].lstrip().split("\n")[: 1 if is_web_page else LETTERHEAD]
     lines = [line for line in top if len(line) <= MAX_HEADING_LENGTH and "\t" not in line]
+    title = top[1] if not is_web_page and title_of_document(top) else top[0]
     name, folders = (_NICKNAMES.sub("", as_title(one)) for one in (name, unquote(path)))
     of_path = group_of(folders)
-    of_title = group_of(top[0]) if len(top[0]) <= MAX_HEADING_LENGTH and not is_prose(top[0]) else None
+    of_title = group_of(title) if len(title) <= MAX_HEADING_LENGTH and not is_prose(title) else None
     # A web page's title also names the site, so a word such as "Kinder" says little there.
     own = None if is_web_page and of_title is Group.YOUNG else of_title
-    own = own or (Group.PUPILS if not is_web_page and ends_in_class(top[0].strip()) else None)
+    own = own or (Group.PUPILS if not is_web_page and ends_in_class(title.strip()) else None)
     is_grown_up = not young_in(folders) and any(ADULT_TEAM.match(as_title(one)) for one in path.split("/"))
     footer = [line for line in text[-_TOP:].split("\n") if is_web_page and "©" in line]
     is_school = any(map(_SCHOOL.search, lines + footer)) or _SCHOOL_LIFE.search(text) is not None
-    is_team = _TEAM_PAGE.fullmatch(path) or _TEAM_TITLE.match(top[0])
+    is_team = _TEAM_PAGE.fullmatch(path) or _TEAM_TITLE.match(title)
     is_grown_up |= bool(is_school and is_team and not PLAINLY_CHILDREN.search(text))
     return Setting(
         own or group_of(name) or (of_path if of_path is Group.PUPILS else Group.ADULTS if is_grown_up else None),
