@@ -12,12 +12,10 @@ from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.lexicon import is_given_name
 from schulcrawler.finders.passages import row_of_cell
-from schulcrawler.finders.person_lists.people import count_names
 from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie|[a-zäöüß]-)\s*\Z")
 _REST_OF_NAME = re.compile(r"(?:[A-ZÄÖÜ][\w-]+|\(\w+\))(?:, | und | \()")
-_HEADINGS = re.compile(r"(?:[A-ZÄÖÜ][^\s\d]+ ?)++")
 _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 # In a line of capitals. Other short words are abbreviations.
 _CAPITALS = re.compile(
@@ -100,8 +98,6 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
     paragraph: list[Line] = []
     filled = [line for line in lines if line.text.strip()]
     for line, following in zip_longest(filled, filled[1:]):
-        if following and not paragraph and _heads_columns(line, following):
-            line = line._replace(text=line.text.replace(" ", "\t"))
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
         is_open = is_open or (following and _is_cut_in_name(line.text, following.text))
@@ -109,12 +105,6 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
             yield _joined(paragraph) if paragraph[1:] else line
             paragraph = []
     yield from paragraph
-
-
-def _heads_columns(line: Line, following: Line) -> bool:
-    """In print, headings in the middle of their cells stand as evenly apart as the words of a justified line."""
-    is_above_row = line.text.count(" ") == following.text.count("\t") > 0 and line.is_printed
-    return is_above_row and _HEADINGS.fullmatch(line.text) is not None and not count_names(line.text)
 
 
 def _is_cut_in_name(line: str, following: str) -> bool:

@@ -27,6 +27,8 @@ _EVEN = 0.2  # of the step from one box to the next
 _OVERRUN = 0.35  # more than slanted letters overlap
 
 _MAY_HOLD_CONTACT = re.compile(r"[\d@]|\w\.\w|(?<!\S)\S \S ")
+# Measuring is slow, and prose needs none. A row of names or of headings has hardly any small words.
+_NOUNS = re.compile(r"(?!.* [a-zäöü]+ [a-zäöü])\W*[A-ZÀ-Þ]\S* .*[A-ZÀ-Þ]")
 _GAP = re.compile(r"(?<=[^ ]) +(?=[^ ])")
 _WORD_WITH_CONTACT = re.compile(r"(?<!\S)\S*?(?:@\S|\d[A-Za-z]|[a-z.:]\d\d)\S*")
 _SINGLE = re.compile(r"(?<!\S)\S(?!\S)")
@@ -56,7 +58,7 @@ class PageLines:
         """With tabs between cells. PDFium's single space would join neighbouring columns."""
         has_address = [False, *("@" in line.glyphs.text for line in self._lines), False]
         return "\n".join(
-            line.spaced() if line.may_hold_contact or any(has_address[number : number + 3]) else line.unspaced()
+            line.spaced() if line.may_be_row or any(has_address[number : number + 3]) else line.unspaced()
             for number, line in enumerate(self._lines)
         )
 
@@ -80,6 +82,7 @@ class _Line:
     def __init__(self, glyphs: Glyphs, page: PageLines, number: int) -> None:
         self.glyphs = glyphs
         self.may_hold_contact = _MAY_HOLD_CONTACT.search(glyphs.text) is not None
+        self.may_be_row = self.may_hold_contact or _NOUNS.match(glyphs.text) is not None
         self._page = page
         self._number = number
 
