@@ -10,11 +10,9 @@ from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.out_of_sight import WORD
-from schulcrawler.readers.rows import with_rows_joined
+from schulcrawler.readers.rows import CELL_BREAK, with_cell_breaks_resolved
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
-
-_BREAK = "\x1e"  # a line break inside a cell
 
 
 class Flow:
@@ -30,10 +28,10 @@ class Flow:
 
     def add(self, text: str | None, mode: Mode = "shown") -> None:
         if text:
-            self._runs.append((text.replace("\n", _BREAK) if self.is_in_cell else text, mode))
+            self._runs.append((text.replace("\n", CELL_BREAK) if self.is_in_cell else text, mode))
 
     def end_paragraph(self) -> None:
-        self._drop_last(_BREAK if self.is_in_cell else "\n")
+        self._drop_last(CELL_BREAK if self.is_in_cell else "\n")
         self.add("\n")
 
     @contextmanager
@@ -42,7 +40,7 @@ class Flow:
         was_in_cell, self.is_in_cell = self.is_in_cell, True
         yield
         self.is_in_cell = was_in_cell
-        self._drop_last(_BREAK)
+        self._drop_last(CELL_BREAK)
         self.add("\t")
 
     def end_row(self) -> None:
@@ -57,12 +55,16 @@ class Flow:
         """Hand over what is hidden or deleted, and return the rest."""
         modes = {mode for _, mode in self._runs}
         if "hidden" in modes:
-            self.builder.add_text(_laid_out(self._hidden_text()), "hidden", self._within("hidden text"))
+            self.builder.add_text(with_cell_breaks_resolved(self._hidden_text()), "hidden", self._within("hidden text"))
         if "inserted" in modes:
             self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
-            self.builder.add_text(_laid_out(self._deleted_text()), "hidden", self._within("tracked deletion"))
-        return _laid_out("".join(text for text, mode in self._runs if mode in ("shown", "inserted"))).strip()
+            self.builder.add_text(
+                with_cell_breaks_resolved(self._deleted_text()), "hidden", self._within("tracked deletion")
+            )
+        return with_cell_breaks_resolved(
+            "".join(text for text, mode in self._runs if mode in ("shown", "inserted"))
+        ).strip()
 
     def finish(self) -> None:
         self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)
@@ -85,9 +87,3 @@ class Flow:
 
         passages = (list(tokens) for touched, tokens in groupby(WORD.finditer(before), is_touched) if touched)
         return "\n".join(before[tokens[0].start() : tokens[-1].end()] for tokens in passages)
-
-
-def _laid_out(text: str) -> str:
-    if _BREAK not in text:
-        return text
-    return "\n".join(with_rows_joined(row.replace(_BREAK, "\n") for row in text.split("\n")))

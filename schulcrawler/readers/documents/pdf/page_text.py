@@ -16,10 +16,11 @@ from schulcrawler.readers.documents.pdf.covers import Covers
 from schulcrawler.readers.documents.pdf.drawing import TEXT, Drawn
 from schulcrawler.readers.documents.pdf.garbled import garbled_lines
 from schulcrawler.readers.documents.pdf.glyphs import Glyphs, lines_of
+from schulcrawler.readers.documents.pdf.rulings import Rulings
 from schulcrawler.readers.documents.pdf.sight import sight_of
 from schulcrawler.readers.documents.pdf.spacing import PageLines
 
-_LETTER = re.compile(r"[^\s-]")  # Mending changes only spaces and hyphens, so these line up before it and after.
+_LETTER = re.compile(r"[^\s,-]")  # Mending changes none of these, so they line up before it and after.
 _AFTER_PREFIX = re.compile(r"((?<!\S)0\d{2,4})\t(?=\d{6,8}\b)")  # A scanner only guesses how wide its words are.
 _FEWEST_HIDDEN = 2  # characters of a word; one may just be grazed
 
@@ -50,10 +51,11 @@ def text_of_page(
     _set_active(shadows, False)
     with closing(page.get_textpage()) as characters:
         _set_active(shadows, True)
-        all_lines = with_pieces_joined(lines_of(characters))
+        rulings = Rulings(page.get_bbox(), drawn)
+        all_lines = with_pieces_joined(lines_of(characters), rulings)
         garbled = garbled_lines(all_lines)
         glyphs = [line for number, line in enumerate(all_lines) if number not in garbled]
-        lines = PageLines(glyphs)
+        lines = PageLines(glyphs, rulings)
         text = lines.text()
         if shadows or not (lines.is_overprinted and (shadows := _shadows(drawn))):
             hidden, is_recognised = sight_of(page, characters, drawn, covers)
@@ -114,17 +116,17 @@ class _Piece(NamedTuple):
     span: slice
 
 
-def with_pieces_joined(lines: list[Glyphs]) -> list[Glyphs]:
+def with_pieces_joined(lines: list[Glyphs], rulings: Rulings) -> list[Glyphs]:
     """Each whole line stands where its first piece stood."""
     joined: dict[int, Glyphs | None] = dict(enumerate(lines))
-    for numbers in _touching(lines):
+    for numbers in _touching(lines, rulings):
         if whole := _in_reading_order([lines[number] for number in numbers]):
             joined |= dict.fromkeys(numbers)
             joined[min(numbers)] = whole
     return [line for line in joined.values() if line]
 
 
-def _touching(lines: list[Glyphs]) -> list[list[int]]:
+def _touching(lines: list[Glyphs], rulings: Rulings) -> list[list[int]]:
     """The numbers of the lines that share a baseline and leave no more than a space between them."""
     by_direction = defaultdict(list)
     for number, line in enumerate(lines):
@@ -140,16 +142,16 @@ def _touching(lines: list[Glyphs]) -> list[list[int]]:
                 baseline = middle
             rows[-1].append(number)
         for row in rows:
-            groups += _touching_in_row(lines, row) if len(row) > 1 else []
+            groups += _touching_in_row(lines, row, rulings) if len(row) > 1 else []
     return groups
 
 
-def _touching_in_row(lines: list[Glyphs], row: list[int]) -> list[list[int]]:
+def _touching_in_row(lines: list[Glyphs], row: list[int], rulings: Rulings) -> list[list[int]]:
     groups: list[list[int]] = []
     reach = float("-inf")
     for number in sorted(row, key=lambda number: lines[number].box(0).start):
         line = lines[number]
-        if line.box(0).start > reach or not groups:
+        if line.box(0).start > reach or not groups or _are_ruled_apart(lines[groups[-1][-1]], line, rulings):
             groups.append([])
         groups[-1].append(number)
         gap = _NO_GAP if _goes_on_below(line, lines[number + 1 : number + 2]) else _WORD_GAP
@@ -157,6 +159,12 @@ def _touching_in_row(lines: list[Glyphs], row: list[int]) -> list[list[int]]:
             gap = _SPACED_WORD_GAP
         reach = max(reach, line.box(len(line.text) - 1).end + gap * line.height)
     return [group for group in groups if len(group) > 1]
+
+
+def _are_ruled_apart(left: Glyphs, right: Glyphs, rulings: Rulings) -> bool:
+    """Single letters between lines stand in the boxes of a form."""
+    is_ruled = rulings.across(left, left.box(len(left.text) - 1).end, right.box(0).start)
+    return bool(is_ruled) and len(left.text + right.text) > 2
 
 
 def _goes_on_below(line: Glyphs, following: list[Glyphs]) -> bool:

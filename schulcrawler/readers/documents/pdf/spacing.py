@@ -12,6 +12,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from schulcrawler.readers.documents.pdf.glyphs import Glyphs
+from schulcrawler.readers.documents.pdf.rulings import Rulings
+from schulcrawler.readers.documents.pdf.tables import with_columns
 
 # In heights of the line, of which a space takes about a quarter
 _NO_GAP = 0.1
@@ -51,16 +53,15 @@ class _Gap(NamedTuple):
 class PageLines:
     """The lines of a page, and where they end."""
 
-    def __init__(self, lines: list[Glyphs]) -> None:
-        self._lines = [_Line(glyphs, self, number) for number, glyphs in enumerate(lines)]
+    def __init__(self, lines: list[Glyphs], rulings: Rulings) -> None:
+        self._lines = [_Line(glyphs, self, number, rulings) for number, glyphs in enumerate(lines)]
 
     def text(self) -> str:
         """With tabs between cells. PDFium's single space would join neighbouring columns."""
         has_address = [False, *("@" in line.glyphs.text for line in self._lines), False]
-        return "\n".join(
-            line.spaced() if line.may_be_row or any(has_address[number : number + 3]) else line.unspaced()
-            for number, line in enumerate(self._lines)
-        )
+        is_measured = (line.may_be_row or any(has_address[at : at + 3]) for at, line in enumerate(self._lines))
+        pairs = zip(self._lines, is_measured, strict=True)
+        return with_columns([(line.glyphs, line.spaced() if is_so else line.glyphs.letters()) for line, is_so in pairs])
 
     @property
     def is_overprinted(self) -> bool:
@@ -79,17 +80,17 @@ class PageLines:
 class _Line:
     """One line of a page."""
 
-    def __init__(self, glyphs: Glyphs, page: PageLines, number: int) -> None:
+    def __init__(self, glyphs: Glyphs, page: PageLines, number: int, rulings: Rulings) -> None:
         self.glyphs = glyphs
+        last = len(glyphs.text) - 1
+        self._rulings = rulings.across(glyphs, glyphs.box(0).end, glyphs.box(last).start) if last > 1 else []
         self.may_hold_contact = _MAY_HOLD_CONTACT.search(glyphs.text) is not None
-        self.may_be_row = self.may_hold_contact or _NOUNS.match(glyphs.text) is not None
+        self.may_be_row = self.may_hold_contact or bool(self._rulings or _NOUNS.match(glyphs.text))
         self._page = page
         self._number = number
 
-    def unspaced(self) -> str:
-        return "".join(self.glyphs.letters())
-
-    def spaced(self) -> str:
+    def spaced(self) -> list[str]:
+        """What each position stands for."""
         letters = self.glyphs.letters()
         for found in _GAP.finditer(self.glyphs.text):
             letters[slice(*found.span())] = [""] * len(found[0])
@@ -100,7 +101,7 @@ class _Line:
         for sign in _BOXED_AT.finditer(self.glyphs.text) if " @ " in self.glyphs.text else ():
             for position in self._gaps_between_boxes(sign.start(1)):
                 letters[position] = ""
-        return "".join(letters)
+        return letters
 
     def _gaps_between_boxes(self, at: int) -> Iterator[int]:
         """In a form with one box a letter, the letters stand at even steps whatever their width."""
@@ -231,9 +232,16 @@ class _Line:
         return {self.glyphs.font(gap.span.start - 1): gap.width for gap in widest_first}
 
     def _is_border(self, gap: _Gap) -> bool:
+        if self._rulings and self._is_ruled(gap.span.start - 1, gap.span.stop):
+            return True
         if gap.width > _CELL_GAP:
             return self._stretched_space is None or gap.width > self._stretched_space + _CELL_GAP
         return self._stands_out(gap) and self._stretched_space is None and self._is_in_column(gap)
+
+    def _is_ruled(self, left: int, right: int) -> bool:
+        """What is typed across a form's boxes is drawn at once."""
+        start, end = self.glyphs.box(left).end, self.glyphs.box(right).start
+        return any(start < one < end for one in self._rulings) and not self.glyphs.is_drawn_at_once(left, right)
 
     @cached_property
     def _stretched_space(self) -> float | None:

@@ -13,8 +13,10 @@ from schulcrawler.finders.emails import search_emails
 from schulcrawler.model import Doubt, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.mailboxes import is_role, stands_alone
+from schulcrawler.readers.rows import CELL_BREAK, with_cell_breaks_resolved
 from schulcrawler.readers.web.collector import EMAILS
 
+_LINE_END = re.compile(f"([\n{CELL_BREAK}])")
 _LOOK_BACK = 300
 _MOST_WRAPPING_WORDS = 6
 _LONGEST_PAGE_NUMBER = 3
@@ -70,11 +72,12 @@ class _Break(NamedTuple):
 def mend_wraps(text: str, link_targets: list[str]) -> Mended:
     linked = {unquote(target).lower().removeprefix("mailto:").partition("?subject")[0] for target in link_targets}
     mender = _Mender(linked)
-    lines = [line.strip(" ") for line in with_boxes_joined(text).split("\n")]
+    parts = _LINE_END.split(f"\n{with_boxes_joined(text)}")
+    lines = [(before, line.strip(" ")) for before, line in zip(parts[1::2], parts[2::2], strict=True)]
     # Hosts first: an address may run over three lines, and only with its host is it known for one.
     for join in (mender.join_host, mender.join_local_part, mender.join_url, _join_phone):
         lines = _joined(lines, join)
-    text = "\n".join(lines)
+    text = with_cell_breaks_resolved("".join(map("".join, lines))[1:])
     # With a letter lost from its host, an address would not even be doubtful. Most lost ligatures are this one.
     guesses = [word.replace("\ufffd", "ti") for word in _LOST_IN_HOST.findall(text)] if "\ufffd" in text else []
     return Mended(text, mender.other_readings + guesses)
@@ -89,11 +92,12 @@ def wrapping_end(page: str, next_page: str) -> str:
     return next((end for end in ends if "\n" not in mend_wraps(f"{end}\n{first_line}", []).text), "")
 
 
-def _joined(lines: list[str], join: Callable[[str, str], str | None]) -> list[str]:
+def _joined(lines: list[tuple[str, str]], join: Callable[[str, str], str | None]) -> list[tuple[str, str]]:
+    """Each line comes with the break before it."""
     result = lines[:1]
     for line in lines[1:]:
-        if whole := join(result[-1], line):
-            result[-1] = whole
+        if whole := join(result[-1][1], line[1]):
+            result[-1] = result[-1][0], whole
         else:
             result.append(line)
     return result

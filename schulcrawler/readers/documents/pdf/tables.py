@@ -1,0 +1,153 @@
+"""Gives a printed table its columns back. An empty cell leaves no trace in the text, and a wrapped one breaks its row.
+
+Programs draw a table row by row and cell by cell, so only whitespace changes here, never the order.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from schulcrawler.readers.documents.pdf.glyphs import Glyphs
+from schulcrawler.readers.rows import CELL_BREAK, HEADING_ROW
+
+# In heights of the line
+_NEAREST_LINE, _FARTHEST_LINE = 0.8, 1.5
+_FARTHEST_ROW = 5
+_MOST_LINES = 8  # of a cell
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")  # which a narrow column breaks anywhere
+_MAY_BE_BROKEN = re.compile(r"@|- |://|www\.|[a-z]\.[a-z]")
+
+
+class _Piece(NamedTuple):
+    """One line of one cell."""
+
+    text: str
+    line: int
+    start: float
+    end: float
+    depth: float  # down the page
+    height: float
+
+
+_Cell = list[_Piece]
+_Row = list[_Cell]
+
+
+def with_columns(lines: list[tuple[Glyphs, list[str]]]) -> str:
+    """Join the letters of a page's lines. From a heading row on, each row is one line with a tab for each column."""
+    texts = {number: "".join(letters) for number, (_, letters) in enumerate(lines)}
+    if any("\t" in text for text in texts.values()):
+        pieces = (piece for number, line in enumerate(lines) if line[0].text for piece in _pieces(number, *line))
+        for rows in _tables(_rows(pieces)):
+            columns = _columns(rows)
+            for row in rows:
+                if text := _aligned(row, columns):
+                    for number in range(row[0][0].line, row[-1][-1].line):
+                        del texts[number]
+                    texts[row[-1][-1].line] = text
+    return "\n".join(texts.values())
+
+
+def _pieces(number: int, glyphs: Glyphs, letters: list[str]) -> Iterator[_Piece]:
+    right, up = glyphs.direction
+    borders = (at for at, letter in enumerate(letters) if letter.startswith("\t"))
+    for start, end in pairwise([0, *borders, len(letters)]):
+        written = glyphs.text[start:end]
+        first, last = glyphs.box(end - len(written.lstrip(" "))), glyphs.box(start + len(written.rstrip(" ")) - 1)
+        text = "".join(letters[start:end]).lstrip("\t")
+        yield _Piece(text, number, first.start, last.end, (up - right) * first.middle, glyphs.height)
+
+
+def _rows(pieces: Iterator[_Piece]) -> Iterator[_Row]:
+    row: _Row = []
+    for piece in pieces:
+        if not row or piece.line == row[-1][-1].line or _is_beside(row, piece):
+            row.append([piece])
+        elif _is_below(row, piece):
+            row[-1].append(piece)
+        else:
+            yield from _less_lines_above(row)
+            row = [[piece]]
+    yield from _less_lines_above(row)
+
+
+def _less_lines_above(row: _Row) -> list[_Row]:
+    """What seems to begin the first cell is a title, if no other cell is as high."""
+    first, top = row[0], _top(row[1:])
+    count = sum(top - piece.depth > _NEAREST_LINE * piece.height for piece in first)
+    return [[first[:count]], [first[count:], *row[1:]]] if 0 < count < len(first) else [row]
+
+
+def _top(row: _Row) -> float:
+    return min((cell[0].depth for cell in row), default=inf)
+
+
+def _bottom(row: _Row) -> float:
+    return max(cell[-1].depth for cell in row)
+
+
+def _extent(pieces: _Cell) -> tuple[float, float]:
+    return min(piece.start for piece in pieces), max(piece.end for piece in pieces)
+
+
+def _is_beside(row: _Row, piece: _Piece) -> bool:
+    is_level = row[-1][0].depth - _MOST_LINES * piece.height < piece.depth < _bottom(row) + _NEAREST_LINE * piece.height
+    return is_level and piece.start > row[-1][-1].end
+
+
+def _is_below(row: _Row, piece: _Piece) -> bool:
+    last = row[-1][-1]
+    is_next = _NEAREST_LINE / 2 < (piece.depth - last.depth) / (piece.height or inf) < _FARTHEST_LINE
+    is_in_cell = piece.start < last.end and piece.end > last.start
+    return is_next and is_in_cell and (len(row) == 1 or piece.start > _extent(row[-2])[1])
+
+
+def _tables(rows: Iterator[_Row]) -> Iterator[list[_Row]]:
+    """Each heading row with the rows below it, less those of one cell."""
+    table: list[_Row] = []
+    bottom = 0.0
+    for row in rows:
+        is_near = 0 < _top(row) - bottom < _FARTHEST_ROW * row[0][0].height and max(map(len, row)) <= _MOST_LINES
+        if table and not is_near:
+            yield table
+            table = []
+        if len(row) > 1 and (table or HEADING_ROW.fullmatch("\t".join(map(_text, row)))):
+            table.append(row)
+        bottom = _bottom(row)
+    if table:
+        yield table
+
+
+def _columns(rows: list[_Row]) -> list[tuple[float, float]]:
+    """The extent of each, by the full rows. A column may lack its heading."""
+    width = Counter(len(row) for row in rows[::-1] if len(row) >= len(rows[0])).most_common(1)[0][0]
+    full = [row for row in rows if len(row) == width]
+    return [_extent([piece for cell in cells for piece in cell]) for cells in zip(*full, strict=True)]
+
+
+def _aligned(row: _Row, columns: list[tuple[float, float]]) -> str | None:
+    """None if its cells do not each have a column of their own."""
+
+    def column_of(cell: _Cell) -> int:
+        start, end = _extent(cell)
+        return max(range(len(columns)), key=lambda at: min(end, columns[at][1]) - max(start, columns[at][0]))
+
+    places = range(len(row)) if len(row) == len(columns) else [column_of(cell) for cell in row]
+    if any(left >= right for left, right in pairwise(places)):
+        return None
+    texts = {at: _text(cell, columns[at][1] - columns[at][0]) for at, cell in zip(places, row, strict=True)}
+    return "\t".join(texts.get(at, "") for at in range(places[-1] + 1))
+
+
+def _text(cell: _Cell, width: float = 0) -> str:
+    """With a space where a line ends only because the next word had no room. A contact may be broken anywhere."""
+    text = cell[0].text
+    for above, piece in pairwise(cell):
+        word = piece.text.partition(" ")[0]
+        needed = above.end - above.start + (piece.end - piece.start) * (len(word) + 1) / max(len(piece.text), 1)
+        is_wrapped = needed > width and not _MAY_BE_BROKEN.search(f"{above.text.rpartition(' ')[2]} {word}")
+        text += (" " if is_wrapped else CELL_BREAK) + piece.text
+    return "".join(text.split()) if len(cell) == 2 and _DATE.fullmatch(cell[0].text + cell[1].text) else text
