@@ -1,49 +1,84 @@
-"""Keeps the columns of a table whose cells have several lines, such as an address or "Geburts-/datum"."""
+"""Keeps the columns of a table of people whose cells are merged or have several lines, as an address has."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 CELL_BREAK = "\x1e"  # a line break inside a cell, in a text whose rows are lines
+COVERED = "\x16"  # the whole of a cell that another one spans
+MOST_COLUMNS = 63  # that Word allows
 HEADING_ROW = re.compile(r"(?:[^\d@\t]{0,50}\t){2,}[^\d@\t]{1,50}")
-_HYPHENATED = re.compile(r"(?<=[^\W\d])-\s*\n\s*(?=[a-zäöüß])(?!und |oder )")
-_COMPOUND = re.compile(r"(?<=\w)-\n(?=[A-ZÄÖÜ\d])")
-_BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z][^\s]*[.@]|\n@")
+# In other tables a cell may hold whole entries, or a part of the page. No menu has these words.
+_ONE_PERSON_A_ROW = re.compile(r"[Nn]ame\b|NAME\b|\b(?:Kind|Kindes|Klasse|Lehrkraft|Spieler|Teilnehmer|Geb)\b|Geburts")
+_COVERED_CELL = re.compile(f"\t{COVERED}|{COVERED}\t?")
+_HYPHENATED = re.compile(r"(?<=[^\W\d])-\s*\n\s*(?=[a-zäöüß])(?!und |oder )|(?<=\w-)\n(?=[A-ZÄÖÜ\d])")
+_BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 # What a line break follows in the midst of a name, a number or a field
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
+_FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
+_MOST_BREAKS = 5  # in a cell
 
 
 def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
-    """Put each row below a heading row on one line. `rows` have tabs between cells; other text stands between them.
-
-    A table with no such row may only lay out the page, and its cells stay as they are.
-    """
-    width = 0
+    """Put each row of such a table on one line. `rows` have tabs between cells; other text stands between them."""
+    table: list[str] = []
     for row in rows:
-        tabs = row.rstrip("\t").count("\t")
-        if tabs >= width and HEADING_ROW.fullmatch(row.rstrip("\t")):
-            width = tabs
-            yield "\t".join(map(heading_on_one_line, row.split("\t"))) if "\n" in row else row
-        elif 0 < tabs <= width and "\n" in row and not _BROKEN_CONTACT.search(row):
-            cells = row.split("\t")
-            yield "\t".join(map(_on_one_line, cells)) if max(map(len, cells)) <= _LONGEST_CELL else row
+        plain = _uncovered(row)
+        is_heading = "\t" in plain and HEADING_ROW.fullmatch(plain) and _ONE_PERSON_A_ROW.search(plain)
+        if table and (is_heading or ("\t" not in plain and len(plain) > _LONGEST_ASIDE)):
+            yield from _joined(table)
+            table = []
+        if table or is_heading:
+            table.append(row)
         else:
-            width = 0 if not tabs and len(row) > _LONGEST_ASIDE else width
-            yield row
+            yield plain
+    yield from _joined(table) if table else ()
 
 
-def with_cell_breaks_resolved(text: str) -> str:
-    """Return a text that has `CELL_BREAK`s as `with_rows_joined` lays it out."""
-    if CELL_BREAK not in text:
+def with_cells_resolved(text: str) -> str:
+    """Return a text that may have `CELL_BREAK` and `COVERED` as `with_rows_joined` lays it out."""
+    if CELL_BREAK not in text and COVERED not in text:
         return text
     return "\n".join(with_rows_joined(row.replace(CELL_BREAK, "\n") for row in text.split("\n")))
 
 
 def heading_on_one_line(cell: str) -> str:
     """Return a column's heading as it would stand in a wider column."""
-    return " ".join(_COMPOUND.sub("-", _HYPHENATED.sub("", cell)).split()) if "\n" in cell else cell
+    return " ".join(_HYPHENATED.sub("", cell).split()) if "\n" in cell else cell
+
+
+def covered_by(span: str | None) -> int:
+    """Return how many further columns or rows a cell takes, by its attribute."""
+    written = (span or "").strip()[:4]
+    return max(1, int(written)) - 1 if written.isdecimal() else 0
+
+
+def _uncovered(row: str) -> str:
+    return _COVERED_CELL.sub("", row).rstrip("\t") if COVERED in row else row
+
+
+def _joined(table: list[str]) -> Iterator[str]:
+    """The first row is the heading. In rows with as many cells as that, a span only evens out their widths."""
+    plain = list(map(_uncovered, table))
+    tabs = [row.count("\t") for row in plain]
+    are_even = COVERED not in table[0] or max(tabs) == tabs[0]
+    for number, row in enumerate(table):
+        is_whole = are_even and tabs[number] == tabs[0]
+        is_field = tabs[number] <= 1 and plain[number].partition("\t")[0].endswith(":")
+        cells = (plain[number] if is_whole or is_field else row.replace(COVERED, "").rstrip("\t")).split("\t")
+        if number == 0:
+            yield "\t".join(map(heading_on_one_line, cells))
+        elif "\n" in row and tabs[number] and all(map(_is_one_field, cells)) and not _BROKEN_CONTACT.search(row):
+            yield "\t".join(map(_on_one_line, cells))
+        else:
+            yield "\t".join(cells) if tabs[number] else plain[number]
+
+
+def _is_one_field(cell: str) -> bool:
+    return len(cell) <= _LONGEST_CELL and cell.count("\n") <= _MOST_BREAKS
 
 
 def _on_one_line(cell: str) -> str:
-    lines = list(filter(None, map(str.strip, _COMPOUND.sub("-", _HYPHENATED.sub("", cell)).split("\n"))))
-    return "".join([*(line + (" " if _GOES_ON.search(line) else ", ") for line in lines[:-1]), *lines[-1:]])
+    lines = list(filter(None, map(str.strip, _HYPHENATED.sub("", cell).split("\n"))))
+    text = "".join([*(line + (" " if _GOES_ON.search(line) else ", ") for line in lines[:-1]), *lines[-1:]])
+    return _FAX.sub(r"\1;", text) if len(lines) > 1 else text

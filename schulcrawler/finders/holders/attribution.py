@@ -122,7 +122,7 @@ class _BlockLocator:
             length, last_row = length + len(segment.text), row
         outline = self._content.outline
         layout = Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
-        layout.headings = layout.headings if outline else title_of_document(layout.lines[:3])
+        layout.headings = layout.headings if outline else title_of_document(layout.lines)
         return layout
 
     def place(self, segment: Segment, match: TextMatch) -> tuple[int, int] | None:

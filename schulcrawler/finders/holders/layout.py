@@ -31,17 +31,24 @@ _TOPIC_LINES = 40  # below a heading, for which it holds
 _MENU_LINES = 4
 _EDGE_LINES = 3
 _MAX_NAME_WORDS = 6
+_GROUP = re.compile(r"Klasse|[Jj]ugend|Junior|Gruppe|\bU ?\d|\b\d\d?[a-f]\b")  # which makes the first line the title
+_NEW_SUBJECT = re.compile(r":\s*\Z|\A(?:Liebe|Sehr geehrte|Hallo)")
 MAX_HEADING_LENGTH = 90
 
 
 def title_of_document(lines: Sequence[str]) -> dict[int, int]:
-    """Return as its one heading the line of a document that follows the organisation's name, if that is a title."""
+    """Return as its one heading the line of a document that follows the organisation's name, if that is a title.
+
+    Nothing ends such a heading, so it does not count in a letter, or where a label may announce other people.
+    """
     if len(lines) < 3 or not all(0 < len(text) <= MAX_HEADING_LENGTH and "\t" not in text for text in lines[:2]):
         return {}
     first, second = map(read_line, lines[:2])
     is_title = not (second.is_prose or second.tags & (ENTRY | Tag.LABEL | Tag.ORGANISATION))
-    is_letterhead = first.tags & ORGANISATIONS and not first.tags & ENTRY and len(first.cues) <= _MAX_NAME_WORDS
-    return {1: 1} if is_title and is_letterhead else {}
+    is_letterhead = first.tags & ORGANISATIONS and len(first.cues) <= _MAX_NAME_WORDS
+    is_letterhead = is_letterhead and not (first.tags & ENTRY or _GROUP.search(lines[0]))
+    is_whole = is_title and is_letterhead and not any(map(_NEW_SUBJECT.search, lines[2:]))
+    return {1: 1} if is_whole else {}
 
 
 class Layout:

@@ -40,7 +40,8 @@ def are_adults(rows: list[Entry]) -> bool:
     """Whether a list names who leads the classes, teams or courses in it, or who has served for long."""
     if not (sample := [entry.line.text for entry in rows[:SAMPLE]]):
         return False
-    are_courses = sum(bool(_FOR_CLASSES.search(text)) for text in sample) > 1 and not take_part(rows)
+    courses = (_FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start) for entry in rows[:SAMPLE])
+    are_courses = sum(map(bool, courses)) > 1 and not take_part(rows)
     are_courses = are_courses and not are_younger([one.name for entry in rows[:SAMPLE] for one in entry.people])
     return are_courses or _are_coaches(rows) or _teach_subjects(rows[:SAMPLE]) or _have_served(sample, rows[0].heading)
 

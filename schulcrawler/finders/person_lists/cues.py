@@ -38,6 +38,7 @@ ROLE_BEFORE = re.compile(
     r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z"
 )
 _LEAGUE = re.compile(r"(?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)")
+_FIRM = re.compile(r" AG\b")  # for which somebody starts in a list of results
 _PIECE = re.compile(r".{1,300}(?:[.!?] |\Z)|.{300}")  # of a long paragraph, whose end says little of its start
 _WORD = re.compile(r"\w+(?:-[Jj]ährige\w*)?")
 _MINOR = r"(?:[4-9]|1[0-7]|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|(?:drei|vier|fünf|sech|sieb)zehn)"
@@ -87,7 +88,7 @@ def may_speak_of_children(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def cues_in(text: str) -> frozenset[Cue]:
     """Return the cues that a text has."""
-    young = about_young(text)
+    young, words = about_young(text), _WORD.findall(_FIRM.sub("", text) if "\t" in text else text)
     in_phrases: dict[Cue, object] = {
         "age": young is Group.PUPILS,
         "young": young is Group.YOUNG,
@@ -97,7 +98,7 @@ def cues_in(text: str) -> frozenset[Cue]:
         or (young is not Group.PUPILS and _LEAGUE.search(text)),
         "service": CONTACT.search(text) or HOURS.search(text) or text == "Unser Team",
     }
-    return frozenset(filter(in_phrases.get, in_phrases)).union(*map(_cues_of_word, _WORD.findall(text)))
+    return frozenset(filter(in_phrases.get, in_phrases)).union(*map(_cues_of_word, words))
 
 
 def signs_of(place: str, *texts: str) -> Signs:

@@ -78,7 +78,7 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
         levels = content.outline.headings
     else:
         lines = list(_unwrapped(lines))
-        levels = title_of_document([line.text for line in lines[:3]])
+        levels = title_of_document([line.text for line in lines])
     return [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
 
 

@@ -111,6 +111,8 @@ class _NameReader:
         self._found = list(_CAPITALISED.finditer(line))
         self._words = [_word(found[0]) for found in self._found]
         self._gaps = [line[one.end() : other.start()] for one, other in pairwise(self._found)] + ["\n"]
+        if "\t\t" in line:  # The column for a middle name is mostly empty.
+            self._gaps = [gap if gap.strip("\t") else gap[:1] for gap in self._gaps]
         self._commas = line.count(", ")
         self._is_enumeration = self._commas >= FEWEST_PEOPLE and "\t" not in line and ";" not in line
         self._last_end: int | None = None

@@ -36,7 +36,7 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     """`name` is that of the file and sheet."""
     top = text[:_TOP].lstrip().split("\n")[: 1 if is_web_page else LETTERHEAD]
     lines = [line for line in top if len(line) <= MAX_HEADING_LENGTH and "\t" not in line]
-    title = top[1] if not is_web_page and title_of_document(top) else top[0]
+    title = top[1] if not is_web_page and title_of_document(text.lstrip().split("\n")) else top[0]
     name, folders = (_NICKNAMES.sub("", as_title(one)) for one in (name, unquote(path)))
     of_path = group_of(folders)
     of_title = group_of(title) if len(title) <= MAX_HEADING_LENGTH and not is_prose(title) else None

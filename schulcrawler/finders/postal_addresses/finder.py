@@ -123,7 +123,8 @@ def _street_above(text: str, position: int) -> re.Match[str] | None:
     spans = [cell.span() for cell in _CELL.finditer(text, above, start)]
     cells = [STREET_AND_NUMBER.fullmatch(text, *span) or _ANY_STREET.fullmatch(text, *span) for span in spans]
     column = text.count("\t", start, position)
-    return cells[column] if all(cells) and len(cells) > max(1, column) else None
+    below = (cell for cell in cells if cell and text.count("\t", above, cell.start()) == column)
+    return next(below, None) if all(cells) and len(cells) > 1 else None
 
 
 def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:

@@ -10,7 +10,7 @@ from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.out_of_sight import WORD
-from schulcrawler.readers.rows import CELL_BREAK, with_cell_breaks_resolved
+from schulcrawler.readers.rows import CELL_BREAK, COVERED, MOST_COLUMNS, with_cells_resolved
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
 
@@ -43,28 +43,28 @@ class Flow:
         self._drop_last(CELL_BREAK)
         self.add("\t")
 
+    def cover(self, count: int) -> None:
+        """Add the places that a merged cell takes up."""
+        self.add(f"{COVERED}\t" * min(count, MOST_COLUMNS))
+
     def end_row(self) -> None:
         self._drop_last("\t")
         self._runs.append(("\n", "shown"))
 
     def _drop_last(self, separator: str) -> None:
-        while self._runs and self._runs[-1] == (separator, "shown"):
-            self._runs.pop()
+        while self._runs and self._runs[-1][1] == "shown" and self._runs[-1][0].endswith(separator):
+            self._runs[-1:] = [(rest, "shown")] if (rest := self._runs[-1][0].rstrip(separator)) else []
 
     def take_shown(self) -> str:
         """Hand over what is hidden or deleted, and return the rest."""
         modes = {mode for _, mode in self._runs}
         if "hidden" in modes:
-            self.builder.add_text(with_cell_breaks_resolved(self._hidden_text()), "hidden", self._within("hidden text"))
+            self.builder.add_text(with_cells_resolved(self._hidden_text()), "hidden", self._within("hidden text"))
         if "inserted" in modes:
             self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
-            self.builder.add_text(
-                with_cell_breaks_resolved(self._deleted_text()), "hidden", self._within("tracked deletion")
-            )
-        return with_cell_breaks_resolved(
-            "".join(text for text, mode in self._runs if mode in ("shown", "inserted"))
-        ).strip()
+            self.builder.add_text(with_cells_resolved(self._deleted_text()), "hidden", self._within("tracked deletion"))
+        return with_cells_resolved("".join(text for text, mode in self._runs if mode in ("shown", "inserted"))).strip()
 
     def finish(self) -> None:
         self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)

@@ -46,6 +46,7 @@ def _heading_row(node: LexborNode) -> LexborNode | None:
             cells = list(islice(row.iter(), _MOST_COLUMNS + 1))
             if len(cells) > 1:
                 is_bare = row.tag in ("div", "li", "ul") and not (cells[_MOST_COLUMNS:] or row.text(deep=False).strip())
+                is_bare &= len(cells) > 2 or node.tag in ("div", "p", "li")  # A contact may be split in two.
                 return row if is_bare and all(_HEADING.fullmatch(cell.text(strip=True)) for cell in cells) else None
         node = row
     return None

@@ -1,5 +1,7 @@
 """Control characters that carry a page's structure through the parser's fast text extraction."""
 
+from schulcrawler.readers.rows import COVERED
+
 JOINT = "\x01"  # between two text nodes
 GAP = "\x02"  # where a hidden element was taken out
 BLOCK = "\x03"
@@ -16,7 +18,7 @@ KEPT_TAB = "\x13"
 AT_PICTURE = "\x14"  # a picture or an icon that shows an "@"
 SIGNPOST = "\x15"  # on both sides of a note about the page's structure
 
-_ALL = bytes([*range(0x01, 0x08), *range(0x0E, 0x16)])
+_ALL = bytes([*range(0x01, 0x08), *range(0x0E, 0x16), ord(COVERED)])
 _TO_SPACES = bytes.maketrans(_ALL, b" " * len(_ALL))
 
 

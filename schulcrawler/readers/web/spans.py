@@ -2,31 +2,30 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from schulcrawler.readers.rows import COVERED, MOST_COLUMNS, covered_by
 from schulcrawler.readers.web import marks
-
-_FEWEST_ROWS, _MOST_COLUMNS = 3, 50
 
 
 def mark_spans(tree: LexborHTMLParser, markup: str) -> None:
-    """Put an empty cell into each place that another covers. A table around others only lays out the page."""
-    if "span=" not in markup and "SPAN=" not in markup:
-        return
-    for table in tree.css("table:not(:has(table)):has([colspan], [rowspan])"):
-        rows = table.css("tr")
-        covered: dict[int, int] = {}  # the last row that each column is taken up to
-        for number, row in enumerate(rows if len(rows) >= _FEWEST_ROWS else ()):
-            column = 0
-            for cell in [cell for cell in row.iter() if cell.tag in ("td", "th")][:_MOST_COLUMNS]:
-                while covered.get(column, -1) >= number:
-                    cell.insert_before(marks.CELL)
-                    column += 1
-                width = min(_span(cell, "colspan"), max(1, _MOST_COLUMNS - column))
-                covered |= dict.fromkeys(range(column, column + width), number + _span(cell, "rowspan") - 1)
-                if width > 1:
-                    cell.insert_after(marks.CELL * (width - 1))
-                column += width
+    """Mark each place that another cell covers. A table around others only lays out the page."""
+    if "span=" in markup or "SPAN=" in markup:
+        for table in tree.css("table:not(:has(table)):has([colspan], [rowspan])"):
+            for group in table.css("thead, tbody, tfoot"):  # No span reaches beyond one.
+                _mark_rows(group.css("tr"))
 
 
-def _span(cell: LexborNode, name: str) -> int:
-    written = (cell.attributes.get(name) or "").strip()[:4]
-    return max(1, int(written)) if written.isdecimal() else 1
+def _mark_rows(rows: list[LexborNode]) -> None:
+    last_rows = [-1] * MOST_COLUMNS  # up to which each column is taken
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in [cell for cell in row.iter() if cell.tag in ("td", "th")]:
+            start = next((at for at in range(column, MOST_COLUMNS) if last_rows[at] < number), None)
+            if start is None:
+                break
+            end = min(start + 1 + covered_by(cell.attributes.get("colspan")), MOST_COLUMNS)
+            last_rows[start:end] = [number + covered_by(cell.attributes.get("rowspan"))] * (end - start)
+            if start > column:
+                cell.insert_before((COVERED + marks.CELL) * (start - column))
+            if end > start + 1:
+                cell.insert_after((COVERED + marks.CELL) * (end - start - 1))
+            column = end

@@ -29,6 +29,7 @@ def pdf_with(**options: str | bool) -> str:
 
 CONVERSIONS = [
     *(("letter.fodt", suffix, SAMPLES / f"letter.{suffix}") for suffix in ("docx", "odt", "doc", "rtf")),
+    *(("table.fodt", suffix, SAMPLES / f"table.{suffix}") for suffix in ("docx", "odt", "doc", "rtf", "pdf")),
     *(("sheet.fods", suffix, SAMPLES / f"sheet.{suffix}") for suffix in ("xlsx", "ods", "xls")),
     *(("extras.fods", suffix, SAMPLES / f"extras.{suffix}") for suffix in ("xlsx", "ods", "xls")),
     *(("slides.fodp", suffix, SAMPLES / f"slides.{suffix}") for suffix in ("pptx", "odp")),

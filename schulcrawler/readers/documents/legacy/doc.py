@@ -32,7 +32,7 @@ _STORIES: tuple[tuple[Place, str | None], ...] = (
 _MODES: dict[int, Mode] = {0x0800: "deleted", 0x083C: "hidden", 0x0801: "inserted"}  # by precedence
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 # Among a paragraph's properties. Those of a row's end may be so long that they are stored elsewhere.
-_IN_TABLE, _ENDS_ROW, _STORED_APART = b"\x16\x24\x01", b"\x17\x24\x01", (b"\x46\x66", b"\x45\x66")
+_IN_TABLE, _ENDS_ROW, _STORED_APART = 0x2416, 0x2417, (b"\x46\x66", b"\x45\x66")
 _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _CONTROLS = {**dict.fromkeys(range(0x20)), **str.maketrans("\t\x07\r\x0b\x0c\x0e\x1e", "\t\t\n\n\n\n-")}
 
@@ -144,11 +144,17 @@ def _position_changes(document: bytes, page_index: bytes) -> Iterator[tuple[int,
             start = 2 * page[4 * (len(offsets) + 1) + 13 * index]
             start += not page[start]  # The length in words has the first byte or the second.
             properties = page[start + 3 : start + 1 + 2 * page[start]] if start > 1 else b""
-            is_end = _ENDS_ROW in properties or properties.startswith(_STORED_APART)
-            yield offset, "row end" if is_end else "in cell" if _IN_TABLE in properties else "outside"
+            codes = _switched_on(properties)
+            is_end = _ENDS_ROW in codes or properties.startswith(_STORED_APART)
+            yield offset, "row end" if is_end else "in cell" if _IN_TABLE in codes else "outside"
 
 
 def _mode(properties: bytes) -> Mode:
+    codes = _switched_on(properties)
+    return next((mode for code, mode in _MODES.items() if code in codes), "shown")
+
+
+def _switched_on(properties: bytes) -> set[int]:
     switched_on = set()
     position = 0
     while position + 2 < len(properties):
@@ -156,4 +162,4 @@ def _mode(properties: bytes) -> Mode:
         if operand & 1:
             switched_on.add(code)
         position += 2 + (_OPERAND_BYTES[code >> 13] or 1 + operand)
-    return next((mode for code, mode in _MODES.items() if code in switched_on), "shown")
+    return switched_on

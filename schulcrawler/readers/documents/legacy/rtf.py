@@ -106,7 +106,7 @@ class _Parser:
             self._add(_CHARACTERS[word])
         elif word in ("intbl", "pard") and group.flow:
             group.flow.is_in_cell = word == "intbl"
-        elif word in ("row", "nestrow") and group.flow:
+        elif word == "row" and group.flow:
             group.flow.end_row()
         elif word in _DESTINATIONS:
             group.flow, group.mode = Flow(self._builder, *_DESTINATIONS[word]), "shown"

@@ -62,7 +62,10 @@ class OdfTextReader:
         if mode != "deleted" and self.is_hidden(element):
             mode = "hidden"
         flow.add(_CHARACTERS.get(tag), mode)
-        with flow.cell() if tag in ("table-cell", "covered-table-cell") else nullcontext():
+        if tag == "covered-table-cell" and not len(element):
+            flow.cover(1)
+            return
+        with flow.cell() if tag.endswith("table-cell") else nullcontext():
             self.fill(flow, element, mode, in_paragraph=in_paragraph or is_paragraph)
         if is_paragraph:
             flow.end_paragraph()

@@ -11,8 +11,8 @@ from schulcrawler.readers.documents.flow import Flow, Mode
 from schulcrawler.readers.documents.office.package import Package, Relationship, read_properties, relationship_id
 from schulcrawler.readers.documents.office.xlsx import Workbook
 from schulcrawler.readers.documents.safe_xml import Element, attributes, local_name
+from schulcrawler.readers.rows import covered_by
 
-_MOST_COLUMNS = 63  # that Word allows
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _MODES: dict[str, Mode] = {"ins": "inserted", "moveTo": "inserted", "del": "deleted", "moveFrom": "deleted"}
 # Formatting, phonetic readings, and the second copy of a drawing for old programs.
@@ -60,7 +60,7 @@ class OoxmlTextReader:
         elif tag == "tr":
             flow.end_row()
         elif tag == "tc" and (span := element.find("{*}tcPr/{*}gridSpan")) is not None:
-            flow.add("\t" * (min(int(attributes(span).get("val", 1)), _MOST_COLUMNS) - 1))
+            flow.cover(covered_by(attributes(span).get("val")))
 
     def _read_aside(self, tag: str, element: Element, flow: Flow, mode: Mode) -> bool:
         """Read what is no part of the running text. True if nothing inside the element is."""

@@ -13,7 +13,7 @@ from schulcrawler.finders.emails import search_emails
 from schulcrawler.model import Doubt, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.mailboxes import is_role, stands_alone
-from schulcrawler.readers.rows import CELL_BREAK, with_cell_breaks_resolved
+from schulcrawler.readers.rows import CELL_BREAK, with_cells_resolved
 from schulcrawler.readers.web.collector import EMAILS
 
 _LINE_END = re.compile(f"([\n{CELL_BREAK}])")
@@ -77,7 +77,7 @@ def mend_wraps(text: str, link_targets: list[str]) -> Mended:
     # Hosts first: an address may run over three lines, and only with its host is it known for one.
     for join in (mender.join_host, mender.join_local_part, mender.join_url, _join_phone):
         lines = _joined(lines, join)
-    text = with_cell_breaks_resolved("".join(map("".join, lines))[1:])
+    text = with_cells_resolved("".join(map("".join, lines))[1:])
     # With a letter lost from its host, an address would not even be doubtful. Most lost ligatures are this one.
     guesses = [word.replace("\ufffd", "ti") for word in _LOST_IN_HOST.findall(text)] if "\ufffd" in text else []
     return Mended(text, mender.other_readings + guesses)
