@@ -1,7 +1,8 @@
 """Keeps the columns of a table of people whose cells are merged or have several lines, as an address has."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 CELL_BREAK = "\x1e"  # a line break inside a cell, in a text whose rows are lines
 COVERED = "\x16"  # the whole of a cell that another one spans
@@ -16,6 +17,7 @@ _BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
 _FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
+_SAME_EDGE = 60  # twentieths of a point
 _MOST_BREAKS = 5  # in a cell
 
 
@@ -40,6 +42,20 @@ def with_cells_resolved(text: str) -> str:
     if CELL_BREAK not in text and COVERED not in text:
         return text
     return "\n".join(with_rows_joined(row.replace(CELL_BREAK, "\n") for row in text.split("\n")))
+
+
+def with_spans(text: str, edges: dict[int, Sequence[int]]) -> str:
+    """Mark the places that wide cells cover. `edges` has the right edges of each row's cells, by its line."""
+    lines = text.split("\n") if edges else [text]
+    for _, table in groupby(enumerate(edges), lambda pair: pair[1] - pair[0]):
+        rows = [row for _, row in table]
+        finest = max((edges[row] for row in rows), key=len)[:MOST_COLUMNS]
+        for row in (row for row in rows if len(edges[row]) < len(finest)):
+            cells = lines[row].split("\t")
+            for at, (left, right) in enumerate(pairwise([0, *edges[row][: len(cells) - 1]])):
+                cells[at] += f"\t{COVERED}" * sum(left + _SAME_EDGE < edge < right - _SAME_EDGE for edge in finest)
+            lines[row] = "\t".join(cells)
+    return "\n".join(lines)
 
 
 def heading_on_one_line(cell: str) -> str:

@@ -1,16 +1,16 @@
 """Running text as word processors store it: runs that are shown, hidden, or marked as a tracked change."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Literal
 
 from schulcrawler.model import Place, Segment
 from schulcrawler.readers.documents.boxed import with_boxes_joined
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.out_of_sight import WORD
-from schulcrawler.readers.rows import CELL_BREAK, COVERED, MOST_COLUMNS, with_cells_resolved
+from schulcrawler.readers.rows import CELL_BREAK, COVERED, MOST_COLUMNS, with_cells_resolved, with_spans
 
 Mode = Literal["shown", "inserted", "deleted", "hidden"]
 
@@ -24,6 +24,7 @@ class Flow:
         self.location = location
         self.is_in_cell = False
         self._runs: list[tuple[str, Mode]] = []
+        self._edges: dict[int, Sequence[int]] = {}  # by the run that ends their row
         self._position = len(builder.content.segments)  # ahead of the notes and links inside it
 
     def add(self, text: str | None, mode: Mode = "shown") -> None:
@@ -47,8 +48,11 @@ class Flow:
         """Add the places that a merged cell takes up."""
         self.add(f"{COVERED}\t" * min(count, MOST_COLUMNS))
 
-    def end_row(self) -> None:
+    def end_row(self, edges: Sequence[int] = ()) -> None:
+        """`edges` are the right ones of its cells, in a format that tells no spans."""
         self._drop_last("\t")
+        if edges:
+            self._edges[len(self._runs)] = edges
         self._runs.append(("\n", "shown"))
 
     def _drop_last(self, separator: str) -> None:
@@ -64,7 +68,10 @@ class Flow:
             self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
             self.builder.add_text(with_cells_resolved(self._deleted_text()), "hidden", self._within("tracked deletion"))
-        return with_cells_resolved("".join(text for text, mode in self._runs if mode in ("shown", "inserted"))).strip()
+        shown = [text if mode in ("shown", "inserted") else "" for text, mode in self._runs]
+        rows = list(accumulate(text.count("\n") for text in shown)) if self._edges else []
+        edges = {rows[run] - 1: edges for run, edges in self._edges.items()}
+        return with_cells_resolved(with_spans("".join(shown), edges)).strip()
 
     def finish(self) -> None:
         self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)

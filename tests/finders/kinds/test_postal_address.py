@@ -31,6 +31,7 @@ def values(text, region="DE"):
         ("DE", "Grüner Winkel 3\n10999 Berlin", "Grüner Winkel 3, 10999 Berlin"),
         ("DE", "Geschwister Scholl Straße 3, 10999 Berlin", "Geschwister Scholl Straße 3, 10999 Berlin"),
         ("DE", "streetAddress: Amselweg 4\npostalCode: 10999\naddressLocality: Berlin", "Amselweg 4, 10999 Berlin"),
+        ("DE", "Amselweg 4\nD 10999 Berlin", "Amselweg 4, 10999 Berlin"),
         ("DE", "Anschrift: Amselweg 4", "Amselweg 4"),
         ("DE", "Seestr. 8, CH-8002 Zürich", "Seestrasse 8, 8002 Zürich"),
         ("AT", "Hauptplatz 3, Top 5, 2020 Hollabrunn", "Hauptplatz 3, 2020 Hollabrunn"),
@@ -134,3 +135,9 @@ def test_masks():
     assert mask_value("postal_address", "Am Mühlgraben 4a, 10999 Berlin") == "A***, 10***"
     assert mask_text("Kasse: Am Mühlgraben 4a, 10999 Berlin, im Raum 12") == "Kasse: ***, im Raum 12"
     assert mask_text("https://example.org/karte/amselweg-4?ort=Finkenweg+9") == "https://example.org/karte/***?ort=***"
+
+
+@pytest.mark.parametrize("gap", ["\t", "\t\t"])
+def test_streets_side_by_side_need_no_known_ending(gap):
+    text = f"Kontakt\nAmselweg 4{gap}Finkenhorn 2\n10999 Berlin{gap}01067 Dresden"
+    assert values(text) == ["Amselweg 4, 10999 Berlin", "Finkenhorn 2, 01067 Dresden"]

@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.formats import File, ReadOptions
@@ -14,6 +15,7 @@ from tests.finders.person_lists.pages import (
     AGELESS,
     BIRTHDAYS,
     IBANS,
+    KNOWN,
     NAMES,
     OLDER,
     STREETS,
@@ -21,6 +23,7 @@ from tests.finders.person_lists.pages import (
     YOUNGER,
     items,
     lists_in,
+    rows,
     table,
 )
 
@@ -200,3 +203,24 @@ def test_a_plan_is_known_by_its_columns():
 def test_a_mothers_column_holds_no_children():
     lines = "".join(f"<tr><td>{mother}<td>{child}" for mother, child in zip(OLDER, YOUNGER, strict=True))
     assert lists_in(f"<h1>Turnen</h1><table><tr><td>Mami<td>Kind{lines}") == [(6, True)]
+
+
+def test_the_column_for_a_middle_name_may_be_empty():
+    cells = "".join(rows("<tr><td>{}<td>{}", [name.replace(" ", "<td><td>") for name in KNOWN], BIRTHDAYS))
+    page = f"<h1>Liste</h1><table><tr><td>Vorname<td>Zweitname<td>Nachname<td>Geburtsdatum{cells}</table>"
+    assert lists_in(page) == [(6, True, "birth_date")]
+
+
+def test_inns_that_are_named_after_people_are_no_list():
+    cells = "".join(rows("<tr><td>Die Pfeile<td>{}<td>{}", KNOWN, STREETS))
+    page = "<h1>Dartliga</h1><table><tr><td>Mannschaft<td>{}<td>Anschrift" + cells
+    assert lists_in(page.format("Name")) == [(6, False, "home_address")]
+    assert lists_in(page.format("Spiellokal")) == []
+
+
+@pytest.mark.parametrize(("count", "holder"), [(2, "private"), (9, "unknown")])
+def test_a_list_explains_no_more_addresses_than_it_has_people(count, holder):
+    others = "".join(f"<h2>Eintrag</h2><p>Am Anger {number}, 01067 Dresden" for number in range(1, count + 1))
+    content = read_html(table("Klasse 4a", {"Anschrift": STREETS}) + others, "https://schule.test/")
+    lists, addresses = (scan(content, kind, ScanOptions()) for kind in ("person_list", "postal_address"))
+    assert {hit.holder for hit in beside_lists(lists, addresses) if "Dresden" in hit.value} == {holder}

@@ -68,3 +68,8 @@ def test_numeric_cells(value, number_format, text):
 
 def test_column_letters():
     assert [column_letters(column) for column in (0, 25, 26, 701, 702)] == ["A", "Z", "AA", "ZZ", "AAA"]
+
+
+def test_a_heading_may_be_broken_to_fit_its_column():
+    text = 'Name;"Tele-\nfon"\nProbe;1713920001\n'
+    assert contacts(read(text.encode(), "liste.csv")) == {"+491713920001": ("text", "B2")}

@@ -33,11 +33,12 @@ _MODES: dict[int, Mode] = {0x0800: "deleted", 0x083C: "hidden", 0x0801: "inserte
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 # Among a paragraph's properties. Those of a row's end may be so long that they are stored elsewhere.
 _IN_TABLE, _ENDS_ROW, _STORED_APART = 0x2416, 0x2417, (b"\x46\x66", b"\x45\x66")
+_DEFINES_ROW = b"\x08\xd6"
 _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _CONTROLS = {**dict.fromkeys(range(0x20)), **str.maketrans("\t\x07\r\x0b\x0c\x0e\x1e", "\t\t\n\n\n\n-")}
 
 
-_Position = Literal["outside", "in cell", "row end"]  # of a paragraph
+_Position = Literal["outside", "in cell"] | tuple[int, ...]  # of a paragraph; a row's end has the edges of its cells
 
 
 def read_doc(stream: Callable[[str], bytes], builder: ContentBuilder) -> None:
@@ -60,8 +61,8 @@ def _read_story(runs: Iterator[tuple[str, Mode, _Position]], flow: Flow) -> None
     """A field is U+0013, its instruction, U+0014, its result and U+0015."""
     instruction: str | None = None
     for text, mode, position in runs:
-        if position == "row end" and text == "\x07":
-            flow.end_row()
+        if isinstance(position, tuple) and text == "\x07":
+            flow.end_row(position)
             continue
         flow.is_in_cell = position != "outside"
         for piece in _FIELD_MARK.split(text):
@@ -146,7 +147,14 @@ def _position_changes(document: bytes, page_index: bytes) -> Iterator[tuple[int,
             properties = page[start + 3 : start + 1 + 2 * page[start]] if start > 1 else b""
             codes = _switched_on(properties)
             is_end = _ENDS_ROW in codes or properties.startswith(_STORED_APART)
-            yield offset, "row end" if is_end else "in cell" if _IN_TABLE in codes else "outside"
+            yield offset, _right_edges(properties) if is_end else "in cell" if _IN_TABLE in codes else "outside"
+
+
+def _right_edges(properties: bytes) -> tuple[int, ...]:
+    """A row's definition has its length, the count of cells, and the edges from the left on (TDefTableOperand)."""
+    definition = properties.partition(_DEFINES_ROW)[2][2:]
+    count = min(definition[0], (len(definition) - 3) // 2) if len(definition) > 3 else 0
+    return unpack_from(f"<{count}h", definition, 3) if count else ()
 
 
 def _mode(properties: bytes) -> Mode:

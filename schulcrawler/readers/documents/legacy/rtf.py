@@ -10,6 +10,7 @@ from schulcrawler.model import Obstacle, Place
 from schulcrawler.readers.documents.builder import ContentBuilder
 from schulcrawler.readers.documents.flow import Flow, Mode
 from schulcrawler.readers.formats import File
+from schulcrawler.readers.rows import MOST_COLUMNS
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})?[ ]? | (?P<hex>(?:\\'[0-9a-fA-F]{2})+) | \\(?P<symbol>.)"
@@ -74,6 +75,7 @@ class _Parser:
         self._groups = [_Group(self._flows[0])]
         self._codec = "cp1252"
         self._fallback_left = 0
+        self._edges: list[int] = []  # of the cells of a row
 
     def read(self, body: bytes) -> None:
         position = 0
@@ -104,10 +106,8 @@ class _Parser:
         group = self._groups[-1]
         if word in _CHARACTERS:
             self._add(_CHARACTERS[word])
-        elif word in ("intbl", "pard") and group.flow:
-            group.flow.is_in_cell = word == "intbl"
-        elif word == "row" and group.flow:
-            group.flow.end_row()
+        elif word in ("intbl", "pard", "trowd", "cellx", "row") and group.flow:
+            self._lay_out(group.flow, word, number)
         elif word in _DESTINATIONS:
             group.flow, group.mode = Flow(self._builder, *_DESTINATIONS[word]), "shown"
             self._flows.append(group.flow)
@@ -125,6 +125,16 @@ class _Parser:
         elif word == "ansicpg":
             with suppress(LookupError):
                 self._codec = codecs.lookup(f"cp{number}").name
+
+    def _lay_out(self, flow: Flow, word: str, number: int) -> None:
+        if word == "row":
+            flow.end_row(self._edges[:MOST_COLUMNS])
+        elif word == "cellx":
+            self._edges.append(number)
+        elif word == "trowd":
+            self._edges.clear()
+        else:
+            flow.is_in_cell = word == "intbl"
 
     def _add_bytes(self, data: bytes) -> None:
         skipped = min(self._fallback_left, len(data))

@@ -1,0 +1,36 @@
+"""A document has no marked headings, and its lines end where the paper does."""
+
+import pytest
+
+from schulcrawler.model import Content, Segment
+from tests.finders.person_lists.pages import AGELESS, lists_in, rows
+
+
+def lists_in_document(*lines):
+    return lists_in(Content("document", [Segment("\n".join(lines))]))
+
+
+def test_the_line_below_the_schools_name_is_the_title():
+    assert lists_in_document("Grundschule Eichenau", "Klassenliste 3b", "Stand Mai", *AGELESS) == [(6, True)]
+
+
+@pytest.mark.parametrize(
+    "top", [("Grundschule Eichenau", "Kollegium", "Neu in der Klasse 1a:"), ("TSV Au U11", "Team")]
+)
+def test_the_second_line_does_not_overrule_a_class_or_a_team(top):
+    assert lists_in_document(*top, *AGELESS) == [(6, True)]
+
+
+def test_an_enumeration_may_wrap_inside_a_name():
+    first = "Klasse 4a: Tilda Probe, Ole Dorn, Derya Çelik, Xiaolin Oltrop, Emil Sarnow, Jonas"
+    assert lists_in_document(first, "Feldner, Lena Ostwald und Mia Rehbock") == [(8, True)]
+
+
+def test_whoever_starts_for_a_firm_is_in_no_school_club():
+    results = rows("{}\t{}\tStadtwerke AG\t38{}", range(1, 7), AGELESS, range(6))
+    assert lists_in_document("Firmenschießen", "Platz\tName\tMannschaft\tRinge", *results) == []
+
+
+def test_a_range_of_classes_after_a_name_is_an_age_group():
+    results = rows("{}\tKlasse 5-6\t{}", AGELESS, range(1, 7))
+    assert lists_in_document("Lesewettbewerb", "Name\tAltersgruppe\tPunkte", *results) == [(6, True)]
