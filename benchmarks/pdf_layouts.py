@@ -80,7 +80,7 @@ class _Texts:
 
 def against_pdftotext() -> Iterator[str]:
     if not (shutil.which("soffice") and shutil.which("pdftotext")):
-        sys.exit("This benchmark needs: apt install libreoffice-writer poppler-utils")
+        sys.exit("This benchmark needs: apt install libreoffice-writer poppler-utils fonts-liberation2")
     texts, counts = _Texts(), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         for make in (_by_libreoffice, _by_chromium, _by_reportlab):

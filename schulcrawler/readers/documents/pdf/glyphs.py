@@ -184,12 +184,14 @@ def lines_of(characters: pdfium.PdfTextPage) -> list[Glyphs]:
                 start = mark.end()
         lines.append(Glyphs(text[start:], indices[start:], characters))
         offset += len(text.encode("utf-16-le", "replace")) // 2 + 2
-    return [line for joined in lines for line in _parted_if_turned(joined[:])]
+    return [line for joined in lines for line in _parted(joined[:])]
 
 
-def _parted_if_turned(line: Glyphs) -> list[Glyphs]:
-    """PDFium runs the lines of turned text together."""
-    if not line.text or line.direction == (1, 0):
+def _parted(line: Glyphs) -> list[Glyphs]:
+    """PDFium runs lines together in turned text, and on a page that it takes for vertical writing."""
+    if " " not in line.text:
+        return [line]
+    if line.direction == (1, 0) and line.box(0).middle - line.box(len(line.text) - 1).middle < line.height:
         return [line]
     gaps = (gap.span() for gap in re.finditer(" +", line.text))
     starts = [end for start, end in gaps if abs(line.box(end).middle - line.box(start - 1).middle) > line.height / 2]
