@@ -21,12 +21,17 @@ _SAME_EDGE = 60  # twentieths of a point
 _MOST_BREAKS = 5  # in a cell
 
 
+def names_people(row: str) -> bool:
+    """Whether a row is the heading of a table with one person a row."""
+    return bool("\t" in row and HEADING_ROW.fullmatch(row) and _ONE_PERSON_A_ROW.search(row))
+
+
 def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
-    """Put each row of such a table on one line. `rows` have tabs between cells; other text stands between them."""
+    """Put each row of such a table on one line. `rows` have tabs between cells, and may be other text too."""
     table: list[str] = []
     for row in rows:
         plain = _uncovered(row)
-        is_heading = "\t" in plain and HEADING_ROW.fullmatch(plain) and _ONE_PERSON_A_ROW.search(plain)
+        is_heading = names_people(plain)
         if table and (is_heading or ("\t" not in plain and len(plain) > _LONGEST_ASIDE)):
             yield from _joined(table)
             table = []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.readers.documents.files import pdf, read, shown
+from tests.readers.documents.files import contacts, pdf, read, sample, shown
 
 COLUMNS = (50, 152, 254)
 HEADINGS = ("Name", "Anschrift", "Geburtsdatum")
@@ -21,8 +21,12 @@ def printed(*rows, columns=COLUMNS, alignment=0.0):
     return stream
 
 
-def lines_of(stream):
-    return read(pdf(stream).replace(b"Helvetica", b"Courier")).segments[0].text.split("\n")
+FIRST_PAGE = printed(HEADINGS, ("Tilda Probe", "Amselweg 1", "10.01.2019"))
+
+
+def lines_of(*pages):
+    """Those of the last page."""
+    return read(pdf(*pages).replace(b"Helvetica", b"Courier")).segments[len(pages) - 1].text.split("\n")
 
 
 def test_empty_cells_keep_their_place():
@@ -37,9 +41,34 @@ def test_a_wrapped_cell_stays_in_its_row(alignment):
     assert lines_of(printed(HEADINGS, *rows, alignment=alignment)) == expected
 
 
-def test_a_narrow_column_breaks_its_heading_and_its_dates():
-    lines = lines_of(printed(("Name", "Ort", "Geburts-\ndatum"), ("Ole Dorn", "Au", "11.02.20\n19")))
-    assert lines == ["Name\tOrt\tGeburtsdatum", "Ole Dorn\tAu\t11.02.2019"]
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [("Geburts-\ndatum", "Geburtsdatum"), ("Geburtsdatu\nm", "Geburtsdatum"), ("Geboren\nam", "Geboren am")],
+)
+def test_a_narrow_column_breaks_its_heading_and_its_dates(broken, whole):
+    lines = lines_of(printed(("Name", "Ort", broken), ("Ole Dorn", "Au", "11.02.20\n19")))
+    assert lines == [f"Name\tOrt\t{whole}", "Ole Dorn\tAu\t11.02.2019"]
+
+
+def test_a_table_that_goes_on_overleaf_has_its_headings_again():
+    footer, header = shown("Seite 1", y=30), shown("Grundschule Eichenau", y=800)
+    next_page = header + printed(("Ole Dorn", "", "11.02.2019")) + footer
+    expected = ["Grundschule Eichenau", "\t".join(HEADINGS), "Ole Dorn\t\t11.02.2019", "Seite 1"]
+    assert lines_of(FIRST_PAGE + footer, next_page) == lines_of(FIRST_PAGE, next_page, next_page) == expected
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        (FIRST_PAGE, printed(("Name", "Kurs", "Beginn"), ("Ole Dorn", "Chor", "11.02.2019"))),
+        (FIRST_PAGE, printed(("Chor", "Aula", "11.02.2019"), columns=(120, 330, 450))),
+        (FIRST_PAGE, shown("Termine"), printed(("Chor", "Aula", "11.02.2019"))),
+        (FIRST_PAGE + "".join(shown("Hinweis", y=y) for y in range(500, 300, -40)), printed(("Chor", "Aula", "1"))),
+    ],
+    ids=["own headings", "other columns", "a page between", "text between"],
+)
+def test_another_table_does_not(pages):
+    assert "Geburtsdatum" not in "".join(lines_of(*pages))
 
 
 def test_rulings_part_cells_that_are_a_space_apart():
@@ -51,3 +80,9 @@ def test_rulings_part_cells_that_are_a_space_apart():
 def test_a_line_of_stars_is_no_garbled_text():
     content = read(pdf(shown("*" * 70) + shown("Liebe Eltern, das Fest beginnt um drei.", y=680)))
     assert content.obstacle is None
+
+
+def test_rows_that_pdfium_runs_together():
+    content = read(sample("traps/libreoffice-narrow-rows.pdf"))
+    assert content.segments[0].text.split("\n")[1].startswith("0\tFink\t+49 30 23125-335\t10\t")
+    assert "+491713920003" in contacts(content)

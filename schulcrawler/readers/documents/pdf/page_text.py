@@ -19,6 +19,7 @@ from schulcrawler.readers.documents.pdf.glyphs import Glyphs, lines_of
 from schulcrawler.readers.documents.pdf.rulings import Rulings
 from schulcrawler.readers.documents.pdf.sight import sight_of
 from schulcrawler.readers.documents.pdf.spacing import PageLines
+from schulcrawler.readers.documents.pdf.tables import OpenTable
 
 _LETTER = re.compile(r"[^\s,-]")  # Mending changes none of these, so they line up before it and after.
 _AFTER_PREFIX = re.compile(r"((?<!\S)0\d{2,4})\t(?=\d{6,8}\b)")  # A scanner only guesses how wide its words are.
@@ -32,6 +33,7 @@ class PageText(NamedTuple):
     hidings: list[Hiding | None]  # for each letter of the text; empty if all is in sight
     is_recognised: bool  # by a scanner
     garbled: str  # the lines that read as nonsense, which `text` is without
+    open_table: OpenTable | None
 
     def hidden_words(self, mended: str) -> dict[Hiding, list[Word]]:
         """Return the words of the mended text that are out of sight, in whole or in part."""
@@ -45,9 +47,9 @@ class PageText(NamedTuple):
 
 
 def text_of_page(
-    page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, *, shadows: Sequence[Drawn] = ()
+    page: pdfium.PdfPage, drawn: list[Drawn], covers: Covers, table: OpenTable | None, *, shadows: Sequence[Drawn] = ()
 ) -> PageText:
-    """Return the text without `shadows`. They are looked for only if the text is overprinted."""
+    """Return the text without `shadows`, which are looked for only if it is overprinted. It may go on with `table`."""
     _set_active(shadows, False)
     with closing(page.get_textpage()) as characters:
         _set_active(shadows, True)
@@ -56,15 +58,14 @@ def text_of_page(
         garbled = garbled_lines(all_lines)
         glyphs = [line for number, line in enumerate(all_lines) if number not in garbled]
         lines = PageLines(glyphs, rulings)
-        text = lines.text()
         if shadows or not (lines.is_overprinted and (shadows := _shadows(drawn))):
             hidden, is_recognised = sight_of(page, characters, drawn, covers)
+            text, table = lines.text(None if hidden else table)  # Repeated headings would have no `hidings`.
             hidings = list(_hidings(glyphs, hidden)) if hidden else []
             nonsense = "\n".join("".join(all_lines[number].letters()) for number in sorted(garbled))
-            return PageText(
-                _AFTER_PREFIX.sub(r"\1 ", text) if is_recognised else text, hidings, is_recognised, nonsense
-            )
-    return text_of_page(page, drawn, covers, shadows=shadows)
+            text = _AFTER_PREFIX.sub(r"\1 ", text) if is_recognised else text
+            return PageText(text, hidings, is_recognised, nonsense, None if hidden else table)
+    return text_of_page(page, drawn, covers, table, shadows=shadows)
 
 
 def _hidings(lines: list[Glyphs], hidden: dict[int, Hiding]) -> Iterator[Hiding | None]:

@@ -183,13 +183,15 @@ def _read_pages(
     first = len(segments)
     last_text: int | None = None  # where the previous page's text stands in `segments`
     cut_off: list[tuple[Segment, list[Word]]] = []
+    table = None
     for index in range(len(document)):
         with builder.part(), closing(document[index]) as page:
             location = f"page {index + 1}"
             targets = _link_targets(actions, page)
             drawn = drawn_on(page)
             covers = Covers(page, drawn)
-            found = text_of_page(page, drawn, covers)
+            found = text_of_page(page, drawn, covers, table)
+            table = found.open_table
             text = found.text if last_text is None or found.hidings else _take_over(segments, last_text, found.text)
             mended = mend_wraps(text, targets)
             whole = Segment(mended.text, location=location, ocr=found.is_recognised)

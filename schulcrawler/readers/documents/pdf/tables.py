@@ -1,6 +1,6 @@
 """Gives a printed table its columns back. An empty cell leaves no trace in the text, and a wrapped one breaks its row.
 
-Programs draw a table row by row and cell by cell, so only whitespace changes here, never the order.
+Programs draw a table row by row and cell by cell, so the order never changes here.
 """
 
 import re
@@ -11,13 +11,16 @@ from math import inf
 from typing import NamedTuple
 
 from schulcrawler.readers.documents.pdf.glyphs import Glyphs
-from schulcrawler.readers.rows import CELL_BREAK, HEADING_ROW
+from schulcrawler.readers.rows import CELL_BREAK, HEADING_ROW, names_people
 
 # In heights of the line
 _NEAREST_LINE, _FARTHEST_LINE = 0.8, 1.5
 _FARTHEST_ROW = 5
 _MOST_LINES = 8  # of a cell
-_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")  # which a narrow column breaks anywhere
+_MARGIN_ROWS = 3  # of a header or a footer
+# A narrow column breaks a date or a word anywhere.
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
+_BROKEN_WORD = re.compile(r"[A-ZÄÖÜ][a-zäöüß]{4,} +(?!(?:a[bmn]|i[mn]|zu|bis|vo[mn]|für|neu|alt|ja) *$)[a-z]{1,3} *")
 _MAY_BE_BROKEN = re.compile(r"@|- |://|www\.|[a-z]\.[a-z]")
 
 
@@ -36,19 +39,48 @@ _Cell = list[_Piece]
 _Row = list[_Cell]
 
 
-def with_columns(lines: list[tuple[Glyphs, list[str]]]) -> str:
-    """Join the letters of a page's lines. From a heading row on, each row is one line with a tab for each column."""
+class OpenTable(NamedTuple):
+    """A table of people that may go on overleaf, where few programs repeat its headings."""
+
+    headings: str
+    columns: list[tuple[float, float]]
+
+
+def with_columns(lines: list[tuple[Glyphs, list[str]]], earlier: OpenTable | None) -> tuple[str, OpenTable | None]:
+    """Join the letters of a page's lines. From a heading row on, each row is one line with a tab for each column.
+
+    Rows that go on with the `earlier` page's table get its headings. Also return the table that this page leaves open.
+    """
     texts = {number: "".join(letters) for number, (_, letters) in enumerate(lines)}
-    if any("\t" in text for text in texts.values()):
-        pieces = (piece for number, line in enumerate(lines) if line[0].text for piece in _pieces(number, *line))
-        for rows in _tables(_rows(pieces)):
-            columns = _columns(rows)
-            for row in rows:
-                if text := _aligned(row, columns):
-                    for number in range(row[0][0].line, row[-1][-1].line):
-                        del texts[number]
-                    texts[row[-1][-1].line] = text
-    return "\n".join(texts.values())
+    if not any("\t" in text for text in texts.values()):
+        return "\n".join(texts.values()), None
+    pieces = (piece for number, line in enumerate(lines) if line[0].text for piece in _pieces(number, *line))
+    all_rows, left_open = list(_rows(pieces)), None
+    first = _first_to_go_on(all_rows, earlier) if earlier else None
+    for rows in _tables(all_rows, first):
+        taken_over = earlier if rows[0] is first else None
+        columns = taken_over.columns if taken_over else _columns(rows)
+        for row in rows:
+            if text := _aligned(row, columns):
+                for number in range(row[0][0].line, row[-1][-1].line):
+                    del texts[number]
+                texts[row[-1][-1].line] = f"{taken_over.headings}\n{text}" if taken_over and row is first else text
+        table = taken_over or OpenTable(_aligned(rows[0], columns) or "", columns)
+        if names_people(table.headings) and any(row is rows[-1] for row in all_rows[-1 - _MARGIN_ROWS :]):
+            left_open = table
+    return "\n".join(texts.values()), left_open
+
+
+def _first_to_go_on(rows: list[_Row], table: OpenTable) -> _Row | None:
+    """The row near the top of a page whose cells each stand in one of the table's columns."""
+    for row in rows[: _MARGIN_ROWS + 1]:
+        if names_people(_as_line(row)):
+            break
+        extents = map(_extent, row)
+        counts = {sum(start < right and end > left for left, right in table.columns) for start, end in extents}
+        if 2 * len(row) > len(table.columns) and counts == {1} and _aligned(row, table.columns):
+            return row
+    return None
 
 
 def _pieces(number: int, glyphs: Glyphs, letters: list[str]) -> Iterator[_Piece]:
@@ -105,16 +137,16 @@ def _is_below(row: _Row, piece: _Piece) -> bool:
     return is_next and is_in_cell and (len(row) == 1 or piece.start > _extent(row[-2])[1])
 
 
-def _tables(rows: Iterator[_Row]) -> Iterator[list[_Row]]:
-    """Each heading row with the rows below it, less those of one cell."""
+def _tables(rows: list[_Row], first: _Row | None) -> Iterator[list[_Row]]:
+    """Each heading row, and `first`, with the rows below it, less those of one cell."""
     table: list[_Row] = []
     bottom = 0.0
     for row in rows:
         is_near = 0 < _top(row) - bottom < _FARTHEST_ROW * row[0][0].height and max(map(len, row)) <= _MOST_LINES
-        if table and not is_near:
+        if table and (row is first or not is_near):
             yield table
             table = []
-        if len(row) > 1 and (table or HEADING_ROW.fullmatch("\t".join(map(_text, row)))):
+        if len(row) > 1 and (table or row is first or HEADING_ROW.fullmatch(_as_line(row))):
             table.append(row)
         bottom = _bottom(row)
     if table:
@@ -142,6 +174,10 @@ def _aligned(row: _Row, columns: list[tuple[float, float]]) -> str | None:
     return "\t".join(texts.get(at, "") for at in range(places[-1] + 1))
 
 
+def _as_line(row: _Row) -> str:
+    return "\t".join(map(_text, row))
+
+
 def _text(cell: _Cell, width: float = 0) -> str:
     """With a space where a line ends only because the next word had no room. A contact may be broken anywhere."""
     text = cell[0].text
@@ -150,4 +186,6 @@ def _text(cell: _Cell, width: float = 0) -> str:
         needed = above.end - above.start + (piece.end - piece.start) * (len(word) + 1) / max(len(piece.text), 1)
         is_wrapped = needed > width and not _MAY_BE_BROKEN.search(f"{above.text.rpartition(' ')[2]} {word}")
         text += (" " if is_wrapped else CELL_BREAK) + piece.text
-    return "".join(text.split()) if len(cell) == 2 and _DATE.fullmatch(cell[0].text + cell[1].text) else text
+    whole = "".join(text.split())
+    is_one_word = len(cell) == 2 and (_DATE.fullmatch(whole) or _BROKEN_WORD.fullmatch(text))
+    return whole if is_one_word else text
