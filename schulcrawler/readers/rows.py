@@ -31,14 +31,15 @@ def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
     table: list[str] = []
     for row in rows:
         plain = _uncovered(row)
-        is_heading = names_people(plain)
+        is_heading = names_people(plain) or (plain.count("\t") == 1 and COVERED in row and names_people(row))
         if table and (is_heading or ("\t" not in plain and len(plain) > _LONGEST_ASIDE)):
             yield from _joined(table)
             table = []
         if table or is_heading:
             table.append(row)
         else:
-            yield plain
+            is_wrapped = "-\n" in row and HEADING_ROW.fullmatch(plain) and not _BROKEN_CONTACT.search(row)
+            yield _HYPHENATED.sub("", plain) if is_wrapped else plain
     yield from _joined(table) if table else ()
 
 

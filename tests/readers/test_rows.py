@@ -90,3 +90,7 @@ def test_a_span_that_is_no_count_merges_nothing(span):
     first = f'<w:tc><w:tcPr><w:gridSpan w:val="{span}"/></w:tcPr>{paragraph("Ole")}</w:tc>'
     body = docx(f"<w:tbl><w:tr>{first}<w:tc>{paragraph('Au')}</w:tc></w:tr></w:tbl>")
     assert read(body).segments[0].text == "Ole\tAu"
+
+
+def test_their_headings_may_be_hyphenated():
+    assert rows_of("<tr><td>Betrieb<td>Ansprech-<br>partner<td>Ort") == ["Betrieb\tAnsprechpartner\tOrt"]

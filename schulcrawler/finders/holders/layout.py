@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from schulcrawler.finders.holders.cues import (
     CONTACTS,
@@ -33,6 +33,7 @@ _EDGE_LINES = 3
 _MAX_NAME_WORDS = 6
 _GROUP = re.compile(r"Klasse|[Jj]ugend|Junior|Gruppe|\bU ?\d|\b\d\d?[a-f]\b")  # which makes the first line the title
 _NEW_SUBJECT = re.compile(r":\s*\Z|\A(?:Liebe|Sehr geehrte|Hallo)")
+_SUBHEADINGS = re.compile(r"(?:\t++[^\t\d@]{1,30}){2,}")
 MAX_HEADING_LENGTH = 90
 
 
@@ -49,6 +50,17 @@ def title_of_document(lines: Sequence[str]) -> dict[int, int]:
     is_letterhead = is_letterhead and not (first.tags & ENTRY or _GROUP.search(lines[0]))
     is_whole = is_title and is_letterhead and not any(map(_NEW_SUBJECT.search, lines[2:]))
     return {1: 1} if is_whole else {}
+
+
+def with_subheadings(headings: str, below: str) -> str:
+    """Return one heading row for two, if the lower divides the upper: "Telefon" into "dienstlich" and "privat"."""
+    if not _SUBHEADINGS.fullmatch(below):
+        return ""
+    joined, above = [], ""
+    for upper, lower in zip_longest(headings.split("\t"), below.split("\t"), fillvalue=""):
+        above = upper or above
+        joined.append(f"{above} {lower}".strip() if lower else upper)
+    return "\t".join(joined)
 
 
 class Layout:
@@ -177,7 +189,10 @@ class _Sections:
         if not (self._topic or self._columns or "\t" in text) and self._layout.is_prose(row):
             self._short_lines = 0  # It heads nothing, and there is nothing for it to end, so it need not be read.
             return
-        line = self._layout.line(row)
+        line, above = self._layout.line(row), self._layout.lines[row - 1]
+        if text[:1] == "\t" and self._columns == above.split("\t") and (joined := with_subheadings(above, text)):
+            self._columns = joined.split("\t")
+            return
         if line.tags & ENTRY:
             self._neutral = self._short_lines = 0
             return

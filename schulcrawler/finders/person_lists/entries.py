@@ -166,7 +166,8 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             gap += 1
             headings.skip()
             continue
-        people = [] if _is_aside(line) else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
+        is_nameless = _is_aside(line) or (line.text.startswith("Name\t") and names_detail(line.text))
+        people = [] if is_nameless else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns, team = headings.columns, team_in(line.text) or team
         if places := () if line.is_printed else _columns_of_places(columns):
             people = [one for one in people if line.text.count("\t", 0, one.start) not in places]
@@ -226,7 +227,10 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
         if entry.columns or "\t" in text:
             is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
             whole = [one for one in people if one.form != "partial"] or people
-            whole = _in_name_column(entry, whole) if entry.has_other_adults else whole[:per_row]
+            if entry.has_other_adults and _only_counts(entry):
+                entry.group = Group.ADULTS
+            else:
+                whole = _in_name_column(entry, whole) if entry.has_other_adults else whole[:per_row]
             people = [_without_detail(entry, one) for one in ([first] if is_name else whole)]
         elif len(people) > 1:
             people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration
@@ -242,10 +246,17 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
+def _only_counts(entry: Entry) -> bool:
+    """Whether "Kinder" or "Schüler" heads their number, so that the names are their teachers'."""
+    pairs = zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False)
+    return {text.isdigit() for heading, text in pairs if NAME_HEADING.search(f"\t{heading}")} == {True}
+
+
 def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
     """Leave out the parent or the teacher of a row. In print, only the order tells."""
     headings, text = entry.columns.split("\t"), entry.line.text
-    if entry.line.is_printed or len(headings) != text.count("\t") + 1:
+    missing = len(headings) - 1 - text.count("\t")
+    if missing < 0 or (missing and entry.line.is_printed):
         return people[:1]
     return [one for one in people if not _names_other_adults(headings[text.count("\t", 0, one.start)])]
 

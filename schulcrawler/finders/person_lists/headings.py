@@ -3,6 +3,7 @@
 import re
 
 from schulcrawler.finders.birth_dates import BIRTH_HEADING
+from schulcrawler.finders.holders.layout import with_subheadings
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, BORN_IN, Group, group_of, names_age, young_in
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
@@ -43,6 +44,7 @@ class Headings:
         self._idle = 0  # lines since the last entry or label
         self._is_table_of_adults = False
         self._tabs = 0  # in the last entry
+        self._previous = ""  # line
         self.columns = ""
         self.follows_classes = False
         self.announcement = setting.announcement  # the last heading or label that said whom
@@ -69,6 +71,7 @@ class Headings:
 
     def read(self, line: Line, people: list[Person]) -> None:
         text, kept = line.text, line.text[:HEADING_WINDOW]
+        is_below_columns, self._previous = "\t" in self.columns and self._previous == self.columns, kept
         if self._label is Group.ADULTS and not self._idle and _ONE_TEACHER.fullmatch(self.announcement):
             self._label = self._before_role
         # Unknown names in the midst of a table are no new heading row.
@@ -91,6 +94,8 @@ class Headings:
             self.follows_classes = self.follows_classes or names_age(text)
         elif is_entry:
             self._idle, self._tabs = 0, text.count("\t")
+        elif is_below_columns and (joined := with_subheadings(self.columns, text)):
+            self._read_label(joined, may_be_row=False)
         else:
             is_narrower = text.count("\t") < self.columns.count("\t")
             self._read_label(kept, may_be_row=bool(self.columns) and (bool(people) or is_narrower))

@@ -12,6 +12,7 @@ from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.lexicon import is_given_name
 from schulcrawler.finders.passages import row_of_cell
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names
 from schulcrawler.model import Content, Segment
 
 _GOES_ON = re.compile(r"(?:,| und| and| sowie|[a-zäöüß]-)\s*\Z")
@@ -23,6 +24,7 @@ _CAPITALS = re.compile(
 )
 _ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
 _PAGE = re.compile(r"\bpage \d+\Z")
+_ROW_OF_NAMES = re.compile(r"(?:Name|Kind):?(?:\t[^\t\d]+){5,}\Z")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
 _MAX_COLUMN = 60
@@ -79,7 +81,19 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
     else:
         lines = list(_unwrapped(lines))
         levels = title_of_document([line.text for line in lines])
-    return [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
+    lines = [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
+    return list(_upright(lines)) if any(_ROW_OF_NAMES.match(line.text) for line in lines) else lines
+
+
+def _upright(lines: list[Line]) -> Iterator[Line]:
+    """Turn a table that has its people side by side."""
+    for _, group in groupby(lines, lambda line: line.text.count("\t")):
+        table = list(group)
+        names = _ROW_OF_NAMES.match(table[0].text)
+        if names and table[1:] and count_names(names[0]) >= FEWEST_PEOPLE:
+            columns = zip(*(line.text.split("\t") for line in table), strict=True)
+            table = [Line("\t".join(column), table[0].segment) for column in columns]
+        yield from table
 
 
 def _as_heading(line: Line, level: int) -> Line:

@@ -182,7 +182,7 @@ def test_a_table_may_lie_on_its_side():
     sheet = "\r\n".join(map(";".join, rows)).encode()
     content = ReadAhead((), ReadOptions()).read(File(sheet, "https://schule.test/a.csv", "text/csv"))
     page = "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows)
-    assert lists_in(content) == lists_in(page) == [(6, False, "birth_date")]
+    assert lists_in(content) == lists_in(page) == [(6, True, "birth_date")]
 
 
 def test_private_details_count_whatever_the_names():
@@ -224,3 +224,28 @@ def test_a_list_explains_no_more_addresses_than_it_has_people(count, holder):
     content = read_html(table("Klasse 4a", {"Anschrift": STREETS}) + others, "https://schule.test/")
     lists, addresses = (scan(content, kind, ScanOptions()) for kind in ("person_list", "postal_address"))
     assert {hit.holder for hit in beside_lists(lists, addresses) if "Dresden" in hit.value} == {holder}
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "values", "detail"),
+    [
+        ("Note", "schriftlich<td>mündlich", "1<td>2", "grades"),
+        ("Fehlstunden", "entsch.<td>unentsch.", "10<td>2", "absence"),
+        ("Angaben", "Konfession<td>Nationalität", "rk<td>deutsch", "religion"),
+    ],
+)
+def test_a_heading_may_take_two_rows(upper, lower, values, detail):
+    entries = "".join(f"<tr><td>{name}<td>{values}" for name in OLDER)
+    page = f"<h1>Kurs</h1><table><tr><td rowspan=2>Name<td colspan=2>{upper}<tr><td>{lower}{entries}"
+    assert lists_in(page) == [(6, False, detail)]
+
+
+def test_headings_that_look_like_a_name():
+    entries = "".join(f"<tr><td>{name}<td>2<td>1<td>4" for name in OLDER)
+    assert lists_in(f"<table><tr><td>Name<td>Fehltage Sep<td>Okt<td>Nov{entries}") == [(6, False, "absence")]
+
+
+def test_children_side_by_side_with_their_medicines():
+    lines = [["Name", *AGELESS], ["Alter", *"898989"], ["Medikamente", *["Cetirizin"] * 6]]
+    page = "<h1>Zelt 3</h1><table>" + "".join("<tr><td>" + "<td>".join(line) for line in lines)
+    assert lists_in(page) == [(6, True, "health")]

@@ -3,7 +3,7 @@
 import pytest
 
 from schulcrawler.model import Content, Segment
-from tests.finders.person_lists.pages import AGELESS, lists_in, rows
+from tests.finders.person_lists.pages import AGELESS, KNOWN, OLDER, lists_in, rows
 
 
 def lists_in_document(*lines):
@@ -34,3 +34,13 @@ def test_whoever_starts_for_a_firm_is_in_no_school_club():
 def test_a_range_of_classes_after_a_name_is_an_age_group():
     results = rows("{}\tKlasse 5-6\t{}", AGELESS, range(1, 7))
     assert lists_in_document("Lesewettbewerb", "Name\tAltersgruppe\tPunkte", *results) == [(6, True)]
+
+
+@pytest.mark.parametrize("location", [None, "page 1"])
+@pytest.mark.parametrize(
+    "headings", ["Klasse\tLeitung\tVertretung\tKinder", "Klasse\tLehrpersonen\t\tKinder\n\tKLP\tSHP"]
+)
+def test_a_column_of_children_may_only_count_them(headings, location):
+    entries = rows("{}. Klasse\t{}\t{}\t21", range(1, 7), KNOWN, OLDER)
+    text = "\n".join(["Primarschule Eichenau", "Klassen und Lehrpersonen", headings, *entries])
+    assert lists_in(Content("document", [Segment(text, location=location)])) == []

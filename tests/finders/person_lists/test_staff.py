@@ -72,3 +72,8 @@ def test_a_range_of_classes_or_ages_is_whom_a_course_is_for(audience, names, fou
 
 def test_who_supervises_a_class_is_not_in_it():
     assert lists_in(items("Pausenaufsicht Klasse 1", TEACHERS)) == []
+
+
+def test_office_hours_give_each_teachers_class_after_the_name():
+    columns = {"Klasse": ["7c", "5a", "6b"] * 2, "Tag": ["Montag"] * 6, "Zeit": ["09:45 – 10:30"] * 6}
+    assert lists_in(table("Sprechstunden", columns, TEACHERS)) == []

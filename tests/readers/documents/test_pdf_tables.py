@@ -86,3 +86,10 @@ def test_rows_that_pdfium_runs_together():
     content = read(sample("traps/libreoffice-narrow-rows.pdf"))
     assert content.segments[0].text.split("\n")[1].startswith("0\tFink\t+49 30 23125-335\t10\t")
     assert "+491713920003" in contacts(content)
+
+
+def test_a_page_that_hides_a_word_has_its_rows_joined_too():
+    rows = printed(("Name", "Ort", "Kontakt"), ("Ole Dorn", "Au", "Fax 23125101\nab 9\nDurchwahl ist 030 23125102"))
+    content = read(pdf(rows + "1 g " + shown("probe@example.org", y=500)))
+    assert "Fax 23125101; ab" in content.segments[0].text
+    assert (content.obstacle, contacts(content)["probe@example.org"][0]) == (None, "hidden")

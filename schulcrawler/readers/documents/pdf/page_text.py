@@ -21,7 +21,7 @@ from schulcrawler.readers.documents.pdf.sight import sight_of
 from schulcrawler.readers.documents.pdf.spacing import PageLines
 from schulcrawler.readers.documents.pdf.tables import OpenTable
 
-_LETTER = re.compile(r"[^\s,-]")  # Mending changes none of these, so they line up before it and after.
+_LETTER = re.compile(r"[^\s,;-]")  # Mending changes none of these, so they line up before it and after.
 _AFTER_PREFIX = re.compile(r"((?<!\S)0\d{2,4})\t(?=\d{6,8}\b)")  # A scanner only guesses how wide its words are.
 _FEWEST_HIDDEN = 2  # characters of a word; one may just be grazed
 
