@@ -27,7 +27,7 @@ _MEMBERS = re.compile(
 LABEL = re.compile(r"([^\d:\t]{2,30}):\s+(.+)")
 _CATEGORY = re.compile(r"(?:Kategorie|Klasse|Wertung):|[^\W\d][^\t:]+\t\D*(?:\d{2,4} ?- ?\d{2,4}|20\d\d)\Z")
 RANK = re.compile(r"\s*(?:Bahn )?(?:\d{1,4}[a-z.)]?|[\d:]+,\d+)\s")
-_RANK_HEADING = re.compile(r"(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
+_RANK_HEADING = re.compile(r"\A(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
 _ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
 _FIGURES_OR_ADDRESS = re.compile(r"[@/(]|\d[\d .-]{3,}\d")
 MENU_LINES = 4  # More short lines in a row with no name are a menu, which announces nobody.
@@ -102,7 +102,8 @@ class Headings:
 
     def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1
-        if _names_columns(text) and not (may_be_row and not (NAME_HEADING.search(text) or BIRTH_HEADING.search(text))):
+        may_be_row = may_be_row and not any(one.search(text) for one in (NAME_HEADING, BIRTH_HEADING, _RANK_HEADING))
+        if _names_columns(text) and not may_be_row:
             self.columns, self._idle = text, 0
             # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
             name = NAME_HEADING.search(text)
@@ -151,6 +152,6 @@ def _names_columns(text: str) -> bool:
         return False
     name = NAME_HEADING.search(text) or _RANK_HEADING.match(text)
     if "\t" in text.strip():
-        return bool(name) or not any(map(str.isdigit, text))
+        return (bool(name) and not text.partition("\t")[0].isdigit()) or not any(map(str.isdigit, text))
     is_category = name and young_in(name[0]) and not _CLASS_COLUMN.search(text)  # "800 m Schüler B"
     return bool(name) and ((len(text.split()) > 2 and not is_category) or names_detail(text))

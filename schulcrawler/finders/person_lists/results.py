@@ -37,4 +37,5 @@ def years_after_names(rows: Sequence[Entry], then: int) -> list[int | None]:
 def started_as_child(row: Entry, year: int | None, then: int | None) -> bool:
     """By the row's year or category, also under "Damen". Beside a coach or a horse, the year may be another's."""
     is_young = is_childs_year(born, then) if (born := year or row.born) else _CATEGORY.search(row.line.text)
-    return bool(is_young) and row.is_ranked and not names_adults(row.columns) and "Pferd" not in row.columns
+    columns = row.columns.replace("Familie", "")  # for which somebody starts, as for a club
+    return bool(is_young) and row.is_ranked and not names_adults(columns) and "Pferd" not in columns

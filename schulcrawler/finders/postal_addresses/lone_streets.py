@@ -132,13 +132,14 @@ def _is_entry(text: str, street: re.Match[str]) -> bool:
 
 
 def follows_name(text: str, start: int) -> bool:
-    """Where people stand side by side in a table, each name is in the cell above."""
+    """Where people stand side by side in a table, each name is in the cell above. Their rows have no ranks."""
     from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
     from schulcrawler.finders.holders.lexicon import tag_of_written
 
     lines = before(text, start, STREET_WINDOW).removesuffix("\n")
     *_, above, own = ["", *before(text, start, 3 * STREET_WINDOW).split("\n")]
-    cells = above.split("\t")[own.count("\t") :][:1] if "\t" in above and own[-1:] in ("", "\t") else []
+    is_card = "\t" in above and own[-1:] in ("", "\t") and not own.partition("\t")[0].rstrip(".").isdigit()
+    cells = above.split("\t")[own.count("\t") :][:1] if is_card else []
     entry = ", ".join(_OTHER_DETAILS.sub("", lines).split("\n")[-2:])
     town = _LAST_FIELD.search(entry)
     without_town = [entry[: town.start()]] if town and not tag_of_written(town[1]) else []

@@ -141,3 +141,8 @@ def test_masks():
 def test_streets_side_by_side_need_no_known_ending(gap):
     text = f"Kontakt\nAmselweg 4{gap}Finkenhorn 2\n10999 Berlin{gap}01067 Dresden"
     assert values(text) == ["Amselweg 4, 10999 Berlin", "Finkenhorn 2, 01067 Dresden"]
+
+
+def test_a_ranked_team_below_a_name_is_no_street():
+    assert values("Rangliste\n\t87\tTilda Probe\t1986\n6\t277\tEichholz 1\tTSV Au") == []
+    assert values("Vorstand\nOle Dorn\tTilda Probe\nAmselweg 4\tEichholz 1") == ["Amselweg 4", "Eichholz 1"]

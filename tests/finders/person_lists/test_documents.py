@@ -44,3 +44,10 @@ def test_a_column_of_children_may_only_count_them(headings, location):
     entries = rows("{}. Klasse\t{}\t{}\t21", range(1, 7), KNOWN, OLDER)
     text = "\n".join(["Primarschule Eichenau", "Klassen und Lehrpersonen", headings, *entries])
     assert lists_in(Content("document", [Segment(text, location=location)])) == []
+
+
+def test_children_in_the_single_ranking_after_that_of_the_teams():
+    teams = ["Rang\tGruppe\tSchütze\tJhg", "1\tMein Name ist Hase\tTSV Au", *rows("\t\t{}\t196{}", OLDER, range(6))]
+    singles = rows("{}\t{}\t88\t{}\tTSV Au", range(1, 7), AGELESS, [2009, 2010] * 3)
+    headings = "Rang\tSchütze\tPunkte\tJahrgang\tFirma, Verein, Familie"
+    assert lists_in_document("Volksschiessen 2022", *teams, headings, *singles) == [(6, True, "birth_year")]
