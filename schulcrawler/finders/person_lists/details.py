@@ -80,12 +80,13 @@ _YEAR_HEADING = re.compile(
     r"jahrgang(?!sstufe)|geburtsjahr|\b(?:jh?gg?|jahrg|gj|geb|geburt|yob|born)\b|birth|[*∗]", re.IGNORECASE
 )
 _YEAR = re.compile(r"(?<![\w.,:/-])(?:19|20)\d\d(?![\w:/-]|[.,]\d)")
+_YEAR_CELL = re.compile(r"\A\t\d\d\t((?:19|20)\d\d)(?!\S)")
 _MONTH_AND_YEAR = re.compile(r"\A[01]?\d[./]((?:19|20)\d\d)\Z")
 _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d)")  # the first figure, if it begins a cell
 _OTHER_TIME = re.compile(
     r"prüfung|ehren|\bdan\b|"
-    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|[ae]i[nt]ritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
+    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
@@ -245,8 +246,9 @@ def _birth_cells(entry: Entry, is_headed: bool) -> list[str]:
     for heading, text in entry:
         if label := names_birth(text):
             texts.append(text[label.end() :][:20])
-        elif names_birth(heading):
-            texts.append(text)
+        elif names_birth(heading):  # In a printed row, a score before the year would pass for a short one.
+            year = _YEAR_CELL.search(text)
+            texts.append(year[1] if year and not (_is_other_time(heading) or _DAY.search(text)) else text)
     return texts
 
 

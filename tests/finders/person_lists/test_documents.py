@@ -51,3 +51,12 @@ def test_children_in_the_single_ranking_after_that_of_the_teams():
     singles = rows("{}\t{}\t88\t{}\tTSV Au", range(1, 7), AGELESS, [2009, 2010] * 3)
     headings = "Rang\tSchütze\tPunkte\tJahrgang\tFirma, Verein, Familie"
     assert lists_in_document("Volksschiessen 2022", *teams, headings, *singles) == [(6, True, "birth_year")]
+
+
+@pytest.mark.parametrize(
+    ("headings", "expected"), [("Punkte\tJahrgang", [(6, True, "birth_year")]), ("Jahrgang\tEintritt", [])]
+)
+def test_two_figures_in_a_printed_row_with_a_cell_too_many(headings, expected):
+    results = rows("{}\t{}\t8{}\t{}\tJ\tTSV Au", range(1, 7), AGELESS, range(6), [2009, 2010] * 3)
+    text = "\n".join(["Volksschiessen 2022", f"Rang\tSchütze\t{headings}\tVerein", *results])
+    assert lists_in(Content("document", [Segment(text, location="page 1")])) == expected
