@@ -47,10 +47,10 @@ def test_a_column_of_children_may_only_count_them(headings, location):
 
 
 def test_children_in_the_single_ranking_after_that_of_the_teams():
-    teams = ["Rang\tGruppe\tSchütze\tJhg", "1\tMein Name ist Hase\tTSV Au", *rows("\t\t{}\t196{}", OLDER, range(6))]
+    teams = ["Rang\tGruppe\tSchütze\tJhg", "1\tTeam ohne Name\tTSV Au", *rows("\t\t{}\t196{}", OLDER, range(6))]
     singles = rows("{}\t{}\t88\t{}\tTSV Au", range(1, 7), AGELESS, [2009, 2010] * 3)
-    headings = "Rang\tSchütze\tPunkte\tJahrgang\tFirma, Verein, Familie"
-    assert lists_in_document("Volksschiessen 2022", *teams, headings, *singles) == [(6, True, "birth_year")]
+    headings = "Rang\tSchütze\tPunkte\tJahrgang\tVerein oder Familie"
+    assert lists_in_document("Dorfschiessen 2022", *teams, headings, *singles) == [(6, True, "birth_year")]
 
 
 @pytest.mark.parametrize(
@@ -58,5 +58,5 @@ def test_children_in_the_single_ranking_after_that_of_the_teams():
 )
 def test_two_figures_in_a_printed_row_with_a_cell_too_many(headings, expected):
     results = rows("{}\t{}\t8{}\t{}\tJ\tTSV Au", range(1, 7), AGELESS, range(6), [2009, 2010] * 3)
-    text = "\n".join(["Volksschiessen 2022", f"Rang\tSchütze\t{headings}\tVerein", *results])
+    text = "\n".join(["Dorfschiessen 2022", f"Rang\tSchütze\t{headings}\tVerein", *results])
     assert lists_in(Content("document", [Segment(text, location="page 1")])) == expected
