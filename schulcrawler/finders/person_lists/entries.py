@@ -166,7 +166,7 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             gap += 1
             headings.skip()
             continue
-        is_nameless = _is_aside(line) or (line.text.startswith("Name\t") and names_detail(line.text))
+        is_nameless = _is_aside(line) or (line.text.startswith("Name\t") and names_detail(line.text.split("\t")[1]))
         people = [] if is_nameless else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns, team = headings.columns, team_in(line.text) or team
         if places := () if line.is_printed else _columns_of_places(columns):
@@ -248,8 +248,10 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
 
 def _only_counts(entry: Entry) -> bool:
     """Whether "Kinder" or "Schüler" heads their number, so that the names are their teachers'."""
-    pairs = zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False)
-    return {text.isdigit() for heading, text in pairs if NAME_HEADING.search(f"\t{heading}")} == {True}
+    pairs = list(zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False))
+    own = pairs[entry.line.text.count("\t", 0, entry.people[0].start) :][:1]
+    are_figures = {text.isdigit() for heading, text in pairs if NAME_HEADING.search(f"\t{heading}")} == {True}
+    return are_figures and any(_names_other_adults(heading) for heading, _ in own)
 
 
 def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:

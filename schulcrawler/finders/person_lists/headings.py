@@ -108,7 +108,8 @@ class Headings:
             # A column of teachers beside one of names is a detail. One of subjects or offices makes a staff list.
             name = NAME_HEADING.search(text)
             own = group_of(text[: name.end()] if name and _AGE_COLUMN.search(text) else text)
-            if _OWN_ROLE.search(text) and not (name and group_of(name[0])):
+            are_office_hours = self.titles[-1].startswith("Sprechstunden") and not young_in(self.titles[-1])
+            if (are_office_hours or _OWN_ROLE.search(text)) and not (name and group_of(name[0])):
                 own = Group.ADULTS
             elif own is Group.ADULTS and name and (group_of(name[0]) or self.group in (Group.PUPILS, Group.YOUNG)):
                 own = group_of(name[0])
@@ -152,6 +153,8 @@ def _names_columns(text: str) -> bool:
         return False
     name = NAME_HEADING.search(text) or _RANK_HEADING.match(text)
     if "\t" in text.strip():
-        return (bool(name) and not text.partition("\t")[0].isdigit()) or not any(map(str.isdigit, text))
+        cells = text.split("\t")
+        is_in_result = cells[0].isdigit() and not any(map(NAME_HEADING.match, cells))  # of "Team ohne Name"
+        return (bool(name) and not is_in_result) or not any(map(str.isdigit, text))
     is_category = name and young_in(name[0]) and not _CLASS_COLUMN.search(text)  # "800 m Schüler B"
     return bool(name) and ((len(text.split()) > 2 and not is_category) or names_detail(text))

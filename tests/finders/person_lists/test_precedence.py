@@ -118,3 +118,20 @@ def test_the_days_of_records_are_no_birthdays():
 )
 def test_a_plan_may_give_the_reason_first(plan):
     assert lists_in(Content("document", [Segment(f"Vertretungsplan\n{plan}")])) == [(2, False, "absence", "health")]
+
+
+@pytest.mark.parametrize(
+    ("title", "headings", "row", "names", "expected"),
+    [
+        ("Liste", "", "Name<td>{1}<td>Allergie<td>Asthma", OLDER, (6, False, "health")),
+        ("Klasse 3b", "", "Name<td>{1}<td>Konfession<td>katholisch", KNOWN, (6, True, "religion")),
+        ("Liste", "<tr><td>2026<td>Name<td>Fehltage", "{0}<td>{1}<td>4", OLDER, (6, False, "absence")),
+        ("Sprechzeiten Klasse 4a", "", "15:{0}0<td>{1}", KNOWN, (6, True)),
+        ("Sprechstunden Klasse 4a", "<tr><td>Zeit<td>Name", "15:{0}0<td>{1}", KNOWN, (6, True)),
+        ("Klasse 4a", "<tr><td>Kind<td>Zuname<td>Lehrerin", "{0}<td>{1}<td>Frau Rehbock", KNOWN, (6, True)),
+    ],
+    ids=["labels", "labels of a class", "year in the corner", "appointments", "headed appointments", "numbered"],
+)
+def test_a_list_may_resemble_headings_or_staff(title, headings, row, names, expected):
+    entries = "".join(f"<tr><td>{row.format(*pair)}" for pair in enumerate(names))
+    assert lists_in(f"<h1>{title}</h1><table>{headings}{entries}") == [expected]
