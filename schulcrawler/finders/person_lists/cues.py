@@ -39,6 +39,7 @@ ROLE_BEFORE = re.compile(
 )
 _LEAGUE = re.compile(r"(?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)")
 _FIRM = re.compile(r" AG\b")  # for which somebody starts in a list of results
+_SCORE = re.compile(r"\t\d{2,3}(?![^\t])")
 _PIECE = re.compile(r".{1,300}(?:[.!?] |\Z)|.{300}")  # of a long paragraph, whose end says little of its start
 _WORD = re.compile(r"\w+(?:-[Jj]ährige\w*)?")
 _MINOR = r"(?:[4-9]|1[0-7]|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|(?:drei|vier|fünf|sech|sieb)zehn)"
@@ -88,7 +89,7 @@ def may_speak_of_children(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def cues_in(text: str) -> frozenset[Cue]:
     """Return the cues that a text has."""
-    young, words = about_young(text), _WORD.findall(_FIRM.sub("", text) if "\t" in text else text)
+    young, words = about_young(text), _WORD.findall(_FIRM.sub("", text) if _SCORE.search(text) else text)
     in_phrases: dict[Cue, object] = {
         "age": young is Group.PUPILS,
         "young": young is Group.YOUNG,

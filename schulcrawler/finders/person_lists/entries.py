@@ -248,17 +248,16 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
 
 def _only_counts(entry: Entry) -> bool:
     """Whether "Kinder" or "Schüler" heads their number, so that the names are their teachers'."""
-    pairs = list(zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False))
-    own = pairs[entry.line.text.count("\t", 0, entry.people[0].start) :][:1]
-    are_figures = {text.isdigit() for heading, text in pairs if NAME_HEADING.search(f"\t{heading}")} == {True}
-    return are_figures and any(_names_other_adults(heading) for heading, _ in own)
+    pairs = zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False)
+    figures = {at: text.isdigit() for at, (heading, text) in enumerate(pairs) if NAME_HEADING.search(f"\t{heading}")}
+    own = entry.line.text.count("\t", 0, entry.people[0].start)
+    return all(figures.values()) and min(figures, default=0) > own  # A figure before the name numbers the row.
 
 
 def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
     """Leave out the parent or the teacher of a row. In print, only the order tells."""
     headings, text = entry.columns.split("\t"), entry.line.text
-    missing = len(headings) - 1 - text.count("\t")
-    if missing < 0 or (missing and entry.line.is_printed):
+    if entry.line.is_printed or len(headings) != text.count("\t") + 1:
         return people[:1]
     return [one for one in people if not _names_other_adults(headings[text.count("\t", 0, one.start)])]
 

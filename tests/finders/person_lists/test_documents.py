@@ -60,3 +60,12 @@ def test_two_figures_in_a_printed_row_with_a_cell_too_many(headings, expected):
     results = rows("{}\t{}\t8{}\t{}\tJ\tTSV Au", range(1, 7), AGELESS, range(6), [2009, 2010] * 3)
     text = "\n".join(["Dorfschiessen 2022", f"Rang\tSchütze\t{headings}\tVerein", *results])
     assert lists_in(Content("document", [Segment(text, location="page 1")])) == expected
+
+
+def test_a_school_club_beside_each_name_is_no_firm():
+    assert lists_in_document("Einteilung", *rows("{}\tSchach AG", KNOWN)) == [(6, True)]
+
+
+def test_a_printed_row_may_have_as_many_cells_as_its_headings_by_chance():
+    text = "\n".join(["Klasse 3b", "Name\tMutter\tAllergie", *rows("{}\t{}\t{} Nüsse", range(6), KNOWN, OLDER)])
+    assert lists_in(Content("document", [Segment(text, location="page 1")])) == [(6, True, "health")]
