@@ -52,7 +52,7 @@ def with_cells_resolved(text: str) -> str:
 
 def with_spans(text: str, edges: dict[int, Sequence[int]]) -> str:
     """Mark the places that wide cells cover. `edges` has the right edges of each row's cells, by its line."""
-    lines = text.split("\n") if edges else [text]
+    lines = text.split("\n")
     for _, table in groupby(enumerate(edges), lambda pair: pair[1] - pair[0]):
         rows = [row for _, row in table]
         finest = max((edges[row] for row in rows), key=len)[:MOST_COLUMNS]

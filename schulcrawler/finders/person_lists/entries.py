@@ -227,10 +227,12 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
         if entry.columns or "\t" in text:
             is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
             whole = [one for one in people if one.form != "partial"] or people
-            if entry.has_other_adults and _only_counts(entry):
+            if not entry.has_other_adults:
+                whole = whole[:per_row]
+            elif _only_counts(entry):
                 entry.group = Group.ADULTS
             else:
-                whole = _in_name_column(entry, whole) if entry.has_other_adults else whole[:per_row]
+                whole = _in_name_column(entry, whole)
             people = [_without_detail(entry, one) for one in ([first] if is_name else whole)]
         elif len(people) > 1:
             people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration

@@ -81,11 +81,10 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
     else:
         lines = list(_unwrapped(lines))
         levels = title_of_document([line.text for line in lines])
-    lines = [_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)]
-    return list(_upright(lines)) if any(_ROW_OF_NAMES.match(line.text) for line in lines) else lines
+    return list(_upright(_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)))
 
 
-def _upright(lines: list[Line]) -> Iterator[Line]:
+def _upright(lines: Iterator[Line]) -> Iterator[Line]:
     """Turn a table that has its people side by side."""
     for _, group in groupby(lines, lambda line: line.text.count("\t")):
         table = list(group)

@@ -68,10 +68,14 @@ class Flow:
             self.builder.note("tracked_change", self.location)
         if "deleted" in modes:
             self.builder.add_text(with_cells_resolved(self._deleted_text()), "hidden", self._within("tracked deletion"))
+        return with_cells_resolved(self._shown_text()).strip()
+
+    def _shown_text(self) -> str:
         shown = [text if mode in ("shown", "inserted") else "" for text, mode in self._runs]
-        rows = list(accumulate(text.count("\n") for text in shown)) if self._edges else []
-        edges = {rows[run] - 1: edges for run, edges in self._edges.items()}
-        return with_cells_resolved(with_spans("".join(shown), edges)).strip()
+        if not self._edges:
+            return "".join(shown)
+        line_ends = list(accumulate(text.count("\n") for text in shown))
+        return with_spans("".join(shown), {line_ends[run] - 1: edges for run, edges in self._edges.items()})
 
     def finish(self) -> None:
         self.builder.add(Segment(with_boxes_joined(self.take_shown()), self.place, self.location), self._position)

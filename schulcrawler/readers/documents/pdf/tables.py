@@ -60,12 +60,13 @@ def with_columns(lines: list[tuple[Glyphs, list[str]]], earlier: OpenTable | Non
     for rows in _tables(all_rows, first):
         taken_over = earlier if rows[0] is first else None
         columns = taken_over.columns if taken_over else _columns(rows)
-        for row in rows:
-            if text := _aligned(row, columns):
+        aligned = [_aligned(row, columns) for row in rows]
+        for row, text in zip(rows, aligned, strict=True):
+            if text:
                 for number in range(row[0][0].line, row[-1][-1].line):
                     del texts[number]
                 texts[row[-1][-1].line] = f"{taken_over.headings}\n{text}" if taken_over and row is first else text
-        table = taken_over or OpenTable(_aligned(rows[0], columns) or "", columns)
+        table = taken_over or OpenTable(aligned[0] or "", columns)
         if names_people(table.headings) and any(row is rows[-1] for row in all_rows[-1 - _MARGIN_ROWS :]):
             left_open = table
     return "\n".join(texts.values()), left_open
@@ -186,6 +187,7 @@ def _text(cell: _Cell, width: float = 0) -> str:
         needed = above.end - above.start + (piece.end - piece.start) * (len(word) + 1) / max(len(piece.text), 1)
         is_wrapped = needed > width and not _MAY_BE_BROKEN.search(f"{above.text.rpartition(' ')[2]} {word}")
         text += (" " if is_wrapped else CELL_BREAK) + piece.text
+    if len(cell) != 2:
+        return text
     whole = "".join(text.split())
-    is_one_word = len(cell) == 2 and (_DATE.fullmatch(whole) or _BROKEN_WORD.fullmatch(text))
-    return whole if is_one_word else text
+    return whole if _DATE.fullmatch(whole) or _BROKEN_WORD.fullmatch(text) else text
