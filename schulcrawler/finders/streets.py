@@ -32,8 +32,9 @@ SUFFIX_STREET = (
     rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
     rf"(?:{_TITLE}{_WORD}{_SPACE}{_WORD}(?<!er){_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS})"
     rf"|(?:v(?:[ao]n|\.)-|{_TITLE})?[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
-    rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|land(?:straße|strasse|str\.)))"
-    rf"|(?:Straße|Platz|Allee){_SPACE}de[rs]{_SPACE}(?:\d\d?\.{_SPACE}?)?{_WORD}"
+    rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|(?<=er.)(?:land|heer|hell)(?:straße|strasse|str\.|weg)))"
+    rf"|(?:Straße|Platz|Allee|Weg|Siedlung){_SPACE}(?:de[rs]|zu[mr]|am|nach){_SPACE}"
+    rf"(?:\d\d?\.{_SPACE}?|{_WORD}(?<=e[nr]){_SPACE})?{_WORD}"
     rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"
 )
 # A street by its preposition: "Am Mühlgraben", "An der Alten Mühle". "Im Raum" has that shape too.

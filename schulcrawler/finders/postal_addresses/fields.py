@@ -10,8 +10,7 @@ FIELD_START = r"(?:\A|(?<=[\n\t(])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?
 LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] \D| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\n)"
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
 SPACED_STREET = (
-    rf"{FIELD_START}(?:(?:[A-ZÄÖÜ]\w+(?: vo[mn])?|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee|Ring)"
-    r"|Weg (?:zu[mr]|am|nach) [A-ZÄÖÜ]\w+)"
+    rf"{FIELD_START}(?:[A-ZÄÖÜ]\w+(?: vo[mn])?|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee|Ring)"
 )
 CERTAIN_STREET = rf"(?<![\w-])(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
 STREET_AND_NUMBER = re.compile(CERTAIN_STREET + NUMBER)

@@ -23,13 +23,11 @@ from schulcrawler.model import Doubt, TextMatch
 _FOUR_DIGIT_REGIONS = ("AT", "CH", "LI")
 _OTHER_STREET = rf"{FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+ers? )?{streets.ANY_STREET})"
 _LONGER_STREET = rf"(?:(?<=[a-zß], )|(?<=[\n\t])|(?<= [-–|·•] ))(?P<street>{ANY_WORDS})"
-_LINE_MARKUP = r"(?:\*\*| ?:br| ?<br ?/?>)?"  # in a Markdown file
-_GAP = rf"{_LINE_MARKUP}[ \xa0\r]{{0,3}}(?:[,;|·•/\\~–-]|in\b)?[\s>]{{0,12}}"
-_FLAT = (
-    r"(?:[ ,/]{1,3}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{1,3}|\d\. ?(?:OG|Stock|Etage)|EG|Hinterhaus)){0,2}"
-    r"(?: \([^()\n]{1,25}\))?"
+_GAP = r"(?:<br ?/?>|:br| in\b|[^\w.(]){0,20}"  # Any ornament or line break may part the fields.
+_REMARKS = (
+    rf"(?:{_GAP}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{{1,3}}|\d\. ?[A-Z]\w+|EG|Hinterhaus"
+    r"|\([^()\n]{1,25}\)|(?:OT|Ortsteil|c/o) [\w -]{2,25}|Postfach(?: \d[\d ]{0,8})?)){0,3}"
 )
-_DISTRICT = rf"(?:{_GAP}(?:OT|Ortsteil) [\w-]+|{_GAP}Postfach(?: \d[\d ]{{0,8}})?)?"
 _FIELD_NAME = (
     r"(?:(?i:plz|postleitzahl|postal_?code|post_?code|zip|(?:wohn)?ort|city|addresslocality)[\w/, ]{0,9}:?\s{1,3})?"
 )
@@ -40,12 +38,12 @@ _POSTCODE_AND_TOWN = re.compile(
 )
 _LONGEST_POSTCODE = len("CH - 12345")
 _STREETS_BEFORE = [
-    re.compile(rf"{street}{NUMBER}{_FLAT}{_DISTRICT}{_GAP}{_FIELD_NAME}\Z")
+    re.compile(rf"{street}{NUMBER}{_REMARKS}{_GAP}{_FIELD_NAME}\Z")
     for street in (CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET, TERRAIN_STREET)
 ]
 # Between a name and its town, any short field with a number is a street: "M 7, 12", "Straße 42 Nr. 7".
 _ANY_FIELD_BEFORE = re.compile(
-    rf"(?:(?<=\n)|(?<=: ))(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_FLAT}{_GAP}\Z"
+    rf"(?:(?<=\n)|(?<=: ))(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_REMARKS}{_GAP}\Z"
 )
 _STREETS_AFTER = [
     re.compile(rf"(?:,[ \n]?| [|·•–] |[\t\n]){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")

@@ -161,3 +161,29 @@ def test_an_address_in_a_quotation():
 )
 def test_any_short_line_between_a_name_and_a_town_is_its_street(line, street):
     assert values(f"Tilda Probe\n{line}\n10999 Berlin") == [f"{street}, 10999 Berlin"]
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [" ● ", " * ", " « ", "\\\\\n", "<br>\n", "**  \n", ", 1. Hinterhof\n", ", c/o Haus der Jugend, ", " (hinten), "],
+)
+def test_any_ornament_or_remark_may_stand_before_the_postcode(gap):
+    assert values(f"Amselweg 4{gap}10999 Berlin") == ["Amselweg 4, 10999 Berlin"]
+
+
+@pytest.mark.parametrize(
+    "street",
+    [
+        "Eichenauer Landweg 5",
+        "Eichenauer Heerstraße 5",
+        "Weg der Jugend 5",
+        "Siedlung am Moor 5",
+        "Straße zum Alten Tor 5",
+    ],
+)
+def test_a_street_of_several_words_is_whole_and_takes_no_name(street):
+    assert values(f"Tilda Probe {street}, 10999 Berlin") == [f"{street}, 10999 Berlin"]
+
+
+def test_a_surname_is_no_part_of_a_country_road():
+    assert values("Tilda Probe Landstraße 5, 10999 Berlin") == ["Landstraße 5, 10999 Berlin"]
