@@ -135,7 +135,8 @@ def mask_birth_dates(text: str, mask: str) -> str:
 
     def masked(found: re.Match[str]) -> str:
         preceding = re.sub("[_+-]", " ", before(text, found.start(), _LABEL_WINDOW))  # as a URL writes a space
-        return mask if found["named_month"] or found["us_month"] or _LABEL_BEFORE.search(preceding) else found[0]
+        is_labelled = _LABEL_BEFORE.search(preceding) or preceding.rstrip().endswith("*")
+        return mask if found["named_month"] or found["us_month"] or is_labelled else found[0]
 
     return _DATE.sub(masked, text)
 

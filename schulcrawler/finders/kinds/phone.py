@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SITE_WIDE_PAGES = 10
 
 _LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
+_LOCAL_NUMBER = re.compile(r"((?:\b(?:tel|fon|fax|festnetz|rufn)|☎)[a-z .:/+_-]{0,14})\d(?: ?\d){4}\b", re.IGNORECASE)
 _DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
 # Digits that name a server: an IP address, or a port.
 _SERVER = re.compile(
@@ -72,7 +73,7 @@ def _mask_in_text(text: str) -> str:
     parts[::2] = [
         _LONG_NUMBER.sub(lambda run: run[0] if _DATE.fullmatch(run[0]) else MASK, part) for part in parts[::2]
     ]
-    return "".join(parts)
+    return _LOCAL_NUMBER.sub(rf"\1{MASK}", "".join(parts))
 
 
 def _groups(number: str) -> list[str]:

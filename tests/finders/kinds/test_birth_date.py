@@ -132,6 +132,7 @@ def test_masks():
     assert mask_value("birth_date", "2015-03-14") == "201***"
     assert mask_text("/2024/05/01/tilda?geburtsdatum=2015-03-14") == "/2024/05/01/tilda?geburtsdatum=***"
     assert mask_text("Tilda, 14. März 2015") == "Tilda, ***"
+    assert mask_text("Tilda Probe\n* 14.03.2015").endswith("* ***")
 
 
 EXCEL_2003 = (
