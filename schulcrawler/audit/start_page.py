@@ -57,8 +57,8 @@ def region_of(host: str, language: str | None, text: str = "", links: Iterable[s
         return suffix.upper()
     text = text[:_TELLING_LENGTH]
     first, *subtags = re.split(r"[-_]", (language or "").strip())
-    is_german = len(_GERMAN.findall(text)) > len(_ENGLISH.findall(text))
-    if first.lower() == "en" and is_german:
+    english, german = len(_ENGLISH.findall(text)), len(_GERMAN.findall(text))
+    if first.lower() == "en" and (german > english or (german == english and "".join(subtags).upper() == "US")):
         first, subtags = "de", []  # It is the theme's default, which nobody has changed.
     may_be_neighbour = first.lower() in ("de", "") and "".join(subtags).upper() in ("", "DE")  # also a theme's default
     if may_be_neighbour and (region := prevailing_country(text) or _linked_country(text, links)):

@@ -60,16 +60,7 @@ TOWN = (
 )
 # What people write of their own home or a neighbour's, before its street.
 HOUSEHOLD_WORDS = [
-    "bei mir",
-    "zu mir",
-    "meinen Briefkasten",
-    "ch wohne",
-    "ir wohnen",
-    "Familie ",
-    "Eheleute",
-    "Oma ",
-    "Opa ",
-    "Haustür",
-    "nach Hause:",
+    *("bei mir", "zu mir", "meinen Briefkasten", "Haustür", "nach Hause:", "daheim"),
+    *(" wohne", " wohnt", "Familie ", "Eheleute", "Oma ", "Opa "),
 ]
 HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )|[{_CAPITAL}])")

@@ -222,7 +222,7 @@ class Tasks:
             # A footer's address and number belong together, though one of them also stands on a further page.
             if where not in ("document", "asset", "copy") and self._is_everywhere(spread):
                 shared.setdefault(f"everywhere {where}", spread)
-            elif spread.page_count >= MANY_PAGES:
+            elif spread.page_count >= MANY_PAGES and not self._are_versions(finding, spread):
                 shared.setdefault(spread.fingerprint.hexdigest(), spread)
             else:
                 for page, occurrences in spread.sample.items():
@@ -238,6 +238,10 @@ class Tasks:
 
     def _is_everywhere(self, spread: _Spread) -> bool:
         return spread.page_count >= max(3, self._web_pages / 2)
+
+    def _are_versions(self, finding: Finding, spread: _Spread) -> bool:
+        names = {self._task_name(finding, page, occurrences[0]) for page, occurrences in spread.sample.items()}
+        return len(names) == 1 and len(spread.sample) == spread.page_count
 
     def _task_name(self, finding: Finding, page: str, occurrence: Occurrence) -> str:
         """The same for the pages that show one list, for one document in several formats, and for a folder's photos."""

@@ -15,6 +15,7 @@ from tests.support.server import Answer
         ("example.org", "pt_br", "BR"),
         ("example.io", "fr", "FR"),
         ("example.org", "en", "DE"),
+        ("example.org", "en-US", "DE"),
         ("127.0.0.1", None, "DE"),
     ],
 )

@@ -5,10 +5,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from schulcrawler import find_domains, find_emails, find_phones, find_urls
+from schulcrawler.check.rating import rated_in
 from schulcrawler.finders.context import context_of
 from schulcrawler.finders.emails import search_emails, sole_address
 from schulcrawler.finders.passwords import mask_passwords
+from schulcrawler.finders.scan import ScanOptions
 from schulcrawler.finders.urls import search_urls
+from schulcrawler.model import Content, Segment
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -138,3 +141,21 @@ def test_the_shortcut_for_a_lone_address_agrees_with_the_search(local, host, end
     if address:
         assert search_emails(text) == [address]
         assert search_urls(text, [address]) == []
+
+
+FIELDS = st.sampled_from(
+    [
+        *("Tilda Probe", "Frau Dorn", "Oltrop, Ole", "Kassenwartin", "Sekretariat", "Klasse 3a", "TSV Eichenau e.V."),
+        *("Amselweg 4", "Amselweg 4, 10999 Berlin", "10999 Berlin", "c/o", "bei", "Name", "privat", "geb. 14.03.2015"),
+        *("Tel. 030 23125100", "0171 3920001", "t.probe@example.org", ""),
+    ]
+)
+ENTRIES = st.builds(str.join, st.sampled_from([", ", "\t", "\n", " ", ": "]), st.lists(FIELDS, min_size=1, max_size=5))
+
+
+@settings(seeded, max_examples=400)
+@given(st.lists(ENTRIES, min_size=1, max_size=3), st.sampled_from([1, 6]))
+def test_fields_in_any_order_are_rated_and_no_mobile_is_lost(entries, repeats):
+    text = "\n".join(entries * repeats)
+    values = {rated.hit.value for rated in rated_in(Content("document", [Segment(text)]), ScanOptions())}
+    assert ("+491713920001" in values) == ("0171" in text)

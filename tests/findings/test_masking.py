@@ -46,6 +46,10 @@ def test_an_address_with_a_number_sign_for_its_at():
     assert mask_text("Schreibt an tilda.probe # example.org bitte") == "Schreibt an ***@*** bitte"
 
 
+def test_a_local_number_is_masked_after_its_label():
+    assert mask_text("Tel. 23125, Telefon: 2 31 25, /?p=23125") == "Tel. ***, Telefon: ***, /?p=23125"
+
+
 @pytest.mark.parametrize("token", [CLOUDFLARE, BASE64, f"u-{BASE64}", b"t.probe@example.org".hex()])
 def test_encoded_addresses_in_urls(token):
     assert mask_text(f"https://example.net/x#{token}").rstrip("=") == "https://example.net/x#***"

@@ -153,3 +153,10 @@ def test_an_accepted_contact_that_has_spread_leads_its_level(school):
     school.audit(pages | {"/neu": [TILDA]}, rules=rules)
     assert tasks_of(school)[0][:2] == ("1 personal email address Open again", "/neu")
     assert "1 accepted finding is open again." in school.text("report.html")
+
+
+def test_one_document_in_five_formats_is_one_task(school):
+    formats = {f"/liste.{suffix}": [mobile(1, source="document")] for suffix in ("doc", "docx", "odt", "pdf", "rtf")}
+    formats["/liste.pdf"].append(mobile(2, source="document"))
+    school.audit({"/": [], **formats})
+    assert [where for _, where, _ in tasks_of(school)] == ["/liste.doc and 4 more"]

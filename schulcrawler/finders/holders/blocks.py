@@ -93,7 +93,7 @@ class Block(Entry):
         cues = [cue for cue in (*self._remark, *reversed(self.before), *self.after) if not self._names_place(cue)]
         if name := next((cue for cue in cues if cue.tag is Tag.NAME), None):
             return name
-        if name := self._name_in_cell_above() or self._name_above_contact():
+        if name := self._name_in_cell_above() or self._name_above_contact() or self._only_name_further_on():
             return name
         maybe = next((cue for cue in cues if cue.tag is Tag.MAYBE_NAME), None)
         if maybe and (self.tags & _BACKS_NAME or self._is_vouched_for(maybe) or self._is_in_list_of_people()):
@@ -163,6 +163,13 @@ class Block(Entry):
         own, above = (title.cues for title in self.titles[:2])
         is_card = [cue.text for cue in own] == ["kontakt"] and [cue.tag for cue in above] == [Tag.NAME]
         return above[0] if is_card and " " in above[0].text else None
+
+    def _only_name_further_on(self) -> Cue | None:
+        """A row or a line that names one person and no office is that person's, in whatever order it has its fields."""
+        names = [cue for cue in self._tail if cue.tag in NAMES]
+        has_other_subject = self.tags & OFFICES & ~Tag.CLUB or self.line_tags & (OFFICES | Tag.FULL_STOP)
+        is_own = len(names) == 1 and not (self.is_prose or has_other_subject)
+        return names[0] if is_own and names[0].tag is Tag.NAME and " " in names[0].text else None
 
     def _name_in_cell_above(self) -> Cue | None:
         """A printed table sets an entry's lines below each other in one column."""

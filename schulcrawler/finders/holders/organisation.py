@@ -13,6 +13,11 @@ from schulcrawler.finders.holders.lexicon import LISTS, Tag
 from schulcrawler.finders.holders.mailboxes import abbreviates, is_named_mailbox, is_private_provider, is_role_mailbox
 from schulcrawler.model import Content
 
+SCHOOL = re.compile(
+    r"(?<!musik)(?<!hoch)(?<!tanz)(?<!ski)(?<!reit)(?<!ball)(?<!wehr)schule\b|gymnasium|\b(?:kolleg|igs|kgs|brg|ggs)\b"
+    r"|\b(?:kita|kindergarten|kindertagesstätte|kinderhaus)\b",
+    re.IGNORECASE,
+)
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [|–—·•:-]+ |[,:©]")
 _ABBREVIATION = re.compile(r"([a-z][^aeiouy]{1,4}?[a-z])(?:e?mail|homepage|info|post|web|ev)?")
@@ -46,6 +51,7 @@ class Organisation:
             )
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self.is_club = names_club(names)
+        self.is_school = not self.is_club and any(map(SCHOOL.search, names))
         self._words: set[str] = set()
         self._initials: set[str] = set()
         for one in names:

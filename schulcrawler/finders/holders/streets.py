@@ -91,7 +91,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     if not block.is_prose and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
         return "private"  # Only a person's own record gives their birth.
     in_club = is_in_club(block)
-    if block.is_name_on_line and not (since_name or block.is_in_row or is_public) and _is_addressee(block, preceding):
+    follows_name = preceding[-1:] == [name] and block.is_name_on_line
+    if follows_name and not (block.is_in_row or is_public) and _is_addressee(block, preceding):
         return "private" if in_club else "person"
     if not (in_club or (tags | block.topic) & (PRIVATE_LIFE | Tag.BOARD)) and _follows_mailbox_of_office(block):
         return "office"
@@ -109,7 +110,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     is_on_board = in_club and any(title.tags & Tag.BOARD for title in block.titles)
     at_home = {"sekretariat"} if is_on_board else set()
     at_home |= {"geschaeftsstelle"} if in_club and not (since_name or block.has_hours) else set()
-    is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in preceding)
+    since_role = takewhile(lambda cue: cue.tag not in PRIVATE_LIFE, reversed(preceding))
+    is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in since_role)
     is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
     if is_desk or (block.has_building_below and not block.is_name_on_line):
         return "office"

@@ -37,11 +37,23 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
     }
     pages = {hit.copy for hit in lists}  # Each item of a collection is a page of its own.
 
+    urgent = [hit.listed for hit in lists if hit.listed and is_urgent(hit)]
+
     def changed(hit: Hit) -> Hit:
-        is_home = hit.copy in homes and _may_be_home(hit)
+        is_home = (hit.copy in homes and _may_be_home(hit)) or any(_is_entrys_own(hit, one) for one in urgent)
         return replace(hit, context="", holder="private" if is_home else hit.holder)
 
     return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]
+
+
+def _is_entrys_own(hit: Hit, listed: PersonList) -> bool:
+    """Whether a number or a street stands on the line of somebody in the list. A firm's may too, as for a placement."""
+    from schulcrawler.finders.person_lists.people import checksum_of, people_in
+
+    is_number = hit.kind == "phone" and hit.holder in ("person", "unknown")
+    if not (is_number or (hit.kind == "postal_address" and hit.holder != "private" and "home_address" in listed.holds)):
+        return False
+    return any(checksum_of(one.name) in listed.people for one in people_in(hit.context, is_prose=False))
 
 
 def _may_be_home(hit: Hit) -> bool:
@@ -52,7 +64,11 @@ def _rate(evidence: Evidence) -> BaseConcern:
     listed = evidence.listed or PersonList()
     if listed.are_children:
         return ListConcern.CHILDREN
-    return ListConcern.PRIVATE_DETAILS if listed.holds else ListConcern.PERHAPS_CHILDREN
+    if listed.holds:
+        return ListConcern.PRIVATE_DETAILS
+    # A page was weighed with the school's name in its title, which a document seldom has.
+    is_of_school = evidence.hit.source == "document" and evidence.organisation and evidence.organisation.is_school
+    return ListConcern.CHILDREN if is_of_school else ListConcern.PERHAPS_CHILDREN
 
 
 def is_urgent(hit: Hit) -> bool:

@@ -1,5 +1,7 @@
 """Where a photo was taken, by the position that the camera wrote into it."""
 
+import re
+
 from schulcrawler.finders.kinds.definition import KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Segment, TextMatch
@@ -15,7 +17,8 @@ class PhotoConcern(BaseConcern):
 
 def _find(segment: Segment, options: ScanOptions) -> list[TextMatch]:
     is_position = segment.label == POSITION_LABEL and segment.kinds == frozenset({KIND.name})
-    return [TextMatch(KIND.name, segment.text, segment.text, 0, len(segment.text))] if is_position else []
+    lines = re.finditer(".+", segment.text) if is_position else ()
+    return [TextMatch(KIND.name, line[0], line[0], *line.span()) for line in lines]
 
 
 KIND: KindDefinition = KindDefinition(

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from schulcrawler.finders.holders.cues import names_club
 from schulcrawler.finders.holders.lexicon import LISTS
-from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, is_childs_entry, team_in, young_in
+from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, is_childs_entry, young_in
 from schulcrawler.finders.person_lists.cues import (
     CONTACT,
     HOURS,
@@ -52,9 +52,17 @@ def are_adults(rows: list[Entry]) -> bool:
         are_courses
         or _lead_offers(rows[:SAMPLE])
         or _are_coaches(rows)
+        or _have_classes(rows[:SAMPLE])
         or _teach_subjects(rows[:SAMPLE])
         or _have_served(sample, rows[0].heading)
     )
+
+
+def _have_classes(rows: list[Entry]) -> bool:
+    """Whether their given names are mostly those of parents and teachers, whose child or class stands beside them."""
+    generations = Counter(generation_of(one.name) for entry in rows for one in entry.people)
+    is_mixed = len({entry.team for entry in rows}) > 1 and not take_part(rows)
+    return is_mixed and generations["older"] * 2 > generations.total() and not generations["younger"]
 
 
 def _lead_offers(rows: list[Entry]) -> bool:
@@ -117,10 +125,6 @@ def _teach_subjects(rows: list[Entry]) -> bool:
 
 def _are_coaches(rows: list[Entry]) -> bool:
     """A few people for each team lead it: by their contacts, hours or heading, or since nothing says otherwise."""
-    named = (one.name for entry in rows for one in entry.people)
-    is_one_a_row = all(len(entry.people) <= 2 and team_in(entry.line.text) for entry in rows)
-    if is_one_a_row and all(generation_of(name) == "older" for name in named) and not take_part(rows):
-        return True
     members = {(entry.team, one.name) for entry in rows for one in entry.people if entry.group is not Group.ADULTS}
     sizes = Counter(team for team, _ in members if team)
     if not sizes or sizes.total() >= FEWEST_PEOPLE * len(sizes):

@@ -86,7 +86,7 @@ _DAY = re.compile(r"\.\d\d?\.\d\d")
 # The first figure, if it begins a cell and is no day.
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d|\. ?[A-Z]\w+\.? \d)")
 _OTHER_TIME = re.compile(
-    r"prüfung|ehren|\bdan\b|"
+    r"prüfung|ehren|iban|konto|\bdan\b|"
     r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )

@@ -99,7 +99,7 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
     if found := [(line, listed, doubt) for line, listed, doubt in judged if not doubt]:
         return found
     adults = {person.name for entries in long for entry in _adults(entries) for person in entry.people}
-    staff = {name for entries in long for name in under_roles(entries)}
+    staff = {name for entries in long for name in (*under_roles(entries), *_grown_up(entries, then))}
     listed_names = {person.name for entries in long for entry in entries for person in entry.people}
     for line, names, likelihood in children_in(lines, setting.signs, adults, listed_names):
         if len(names := without_the_famous([name for name in names if name not in staff])) < FEWEST_PEOPLE:
@@ -116,6 +116,13 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
             line, is_school = entries[0].line, bool(setting.signs["site school"])
             found.append((line, _listed(names, (), line.text.count("\t"), are_children=is_school), None))
     return found
+
+
+def _grown_up(entries: list[Entry], then: int) -> Iterable[str]:
+    """The names in a list whose years of birth make nobody a child, however young the given names sound."""
+    birth, years = births_of([entry.cells for entry in entries[:SAMPLE]])
+    is_of_adults = birth and not any(is_childs_year(year) or is_childs_year(year, then) for year in years if year)
+    return (person.name for entry in entries for person in entry.people) if is_of_adults else ()
 
 
 def _adults(entries: list[Entry]) -> Iterable[Entry]:

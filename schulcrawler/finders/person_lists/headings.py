@@ -172,6 +172,10 @@ def _names_columns(text: str) -> bool:
     if "\t" in text.strip():
         cells = text.split("\t")
         is_in_result = cells[0].isdigit() and not any(map(NAME_HEADING.match, cells))  # of "Team ohne Name"
-        return (bool(name) and not is_in_result) or not any(map(str.isdigit, text))
+        return (
+            (bool(name) and not is_in_result)
+            or not any(map(str.isdigit, text))
+            or (not cells[0] and names_detail(cells[-1]))
+        )
     is_category = name and young_in(name[0]) and not _CLASS_COLUMN.search(text)  # "800 m Schüler B"
     return bool(name) and ((len(text.split()) > 2 and not is_category) or names_detail(text))

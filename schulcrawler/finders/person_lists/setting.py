@@ -7,16 +7,12 @@ from urllib.parse import unquote
 from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
+from schulcrawler.finders.holders.organisation import SCHOOL
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, young_in
 from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
 
 # A file may be named after a team of any age, such as "Die wilden Jungen".
 _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
-_SCHOOL = re.compile(
-    r"(?<!musik)(?<!hoch)(?<!tanz)(?<!ski)(?<!reit)(?<!ball)(?<!wehr)schule\b|gymnasium|\b(?:kolleg|igs|kgs|brg|ggs)\b"
-    r"|\b(?:kita|kindergarten|kindertagesstätte|kinderhaus)\b",
-    re.IGNORECASE,
-)
 _SCHOOL_LIFE = re.compile(r"nsere[rms]? (?:\w*[Ss]chule|Gymnasium)|Schulleit|Schulleben|Kollegium")
 _TEAM_PAGE = re.compile(r"/(?:unser-)?team(?:\.\w+|/)?\Z", re.IGNORECASE)  # A school's is its staff.
 _TEAM_TITLE = re.compile(r"Unser Team(?! [a-z])")
@@ -46,7 +42,7 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     own = own or (Group.PUPILS if not is_web_page and is_about_class(title.strip()) else None)
     is_grown_up = not young_in(folders) and any(ADULT_TEAM.match(as_title(one)) for one in path.split("/"))
     footer = [line for line in text[-_TOP:].split("\n") if is_web_page and "©" in line]
-    is_school = any(map(_SCHOOL.search, lines + footer)) or _SCHOOL_LIFE.search(text) is not None
+    is_school = any(map(SCHOOL.search, lines + footer)) or _SCHOOL_LIFE.search(text) is not None
     is_team = _TEAM_PAGE.fullmatch(path) or _TEAM_TITLE.match(title)
     is_grown_up |= bool(is_school and is_team and not PLAINLY_CHILDREN.search(text))
     return Setting(

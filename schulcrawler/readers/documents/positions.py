@@ -1,10 +1,11 @@
 """The position that a camera has written into a photo."""
 
 from contextlib import suppress
+from io import BytesIO
 
 from PIL import ExifTags, Image
 
-from schulcrawler.finders.kinds import photo_location
+from schulcrawler.finders.kinds.photo_location import KIND, POSITION_LABEL
 from schulcrawler.model import Segment
 from schulcrawler.readers.documents.builder import ContentBuilder
 
@@ -13,9 +14,21 @@ _AXES = ((_GPS.GPSLatitude, _GPS.GPSLatitudeRef, 90), (_GPS.GPSLongitude, _GPS.G
 
 
 def add_position(image: Image.Image, location: str | None, builder: ContentBuilder) -> None:
-    """Add it to about a hundred metres. A camera with no fix writes zeros, or fractions that are no numbers."""
     if image.format == "PNG" and "exif" not in image.info and location:
         return  # Pillow would decode all pixels to look for more.
+    builder.add(_position(image, location))
+
+
+def position_in_jpeg(body: bytes, location: str) -> Segment:
+    """Only its header is read, so this needs no worker."""
+    try:
+        return _position(Image.open(BytesIO(body), formats=["JPEG"]), location)
+    except (OSError, Image.DecompressionBombError):
+        return Segment("")
+
+
+def _position(image: Image.Image, location: str | None) -> Segment:
+    """To about a hundred metres, or empty. A camera with no fix writes zeros, or fractions that are no numbers."""
     position = []
     with suppress(KeyError, TypeError, ValueError, SyntaxError):
         tags = image.getexif().get_ifd(ExifTags.IFD.GPSInfo)
@@ -23,7 +36,6 @@ def add_position(image: Image.Image, location: str | None, builder: ContentBuild
             degrees = sum(float(part) / 60**place for place, part in enumerate(tags[value]))
             if degrees <= limit:
                 position.append(-degrees if tags.get(side) in ("S", "W") else degrees)
-    if len(position) == len(_AXES) and any(position):
-        text, where = ",".join(f"{axis:.3f}" for axis in position), ", ".join(filter(None, (location, "EXIF GPS")))
-        kinds = frozenset({photo_location.KIND.name})
-        builder.add(Segment(text, "metadata", where, label=photo_location.POSITION_LABEL, kinds=kinds))
+    text = ",".join(f"{axis:.3f}" for axis in position) if len(position) == len(_AXES) and any(position) else ""
+    where = ", ".join(filter(None, (location, "EXIF GPS")))
+    return Segment(text, "metadata", where, label=POSITION_LABEL, kinds=frozenset({KIND.name}))

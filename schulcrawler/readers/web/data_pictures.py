@@ -21,6 +21,7 @@ _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]+")
 _CLOSERS = {'"': '"', "'": "'", "`": "`", "(": ")", ";": "&quot;"}  # by the character before the URL
 _SOURCE_ATTRIBUTE = re.compile(r"""(?:src|href)\s?=\s?["']?\Z""", re.IGNORECASE)
 _DEEPEST_SVG = 2
+_EXIF_WITHIN = 64  # bytes from a JPEG's start
 _FEWEST_BYTES = 120  # Anything shorter only holds the place of a picture.
 _LOWEST_LINE, _LARGEST_ICON = 8, 64  # pixels
 # Pixels are decoded only in a worker, under its caps. These find the two sides in a file's header.
@@ -34,12 +35,17 @@ _SIDES: dict[bytes, Literal["big", "little"]] = {
 
 
 def read_data_pictures(found: Collector, source: str, depth: int = 0) -> list[PictureFile]:
-    """Collect the text of those that are SVG, and return the others for the OCR worker."""
+    """Collect the text of those that are SVG and the position of photos, and return the others for the OCR worker."""
     files, end = [], 0
     while start := _START.search(source, end):
         body, end = _body_after(start)
         location = SHOWN if _SOURCE_ATTRIBUTE.search(source, max(start.start() - 9, 0), start.start()) else IN_CODE
         if not start["svg"]:
+            if b"Exif" in body[:_EXIF_WITHIN]:
+                from schulcrawler.readers.documents.positions import position_in_jpeg  # loads Pillow
+
+                position = position_in_jpeg(body, location)
+                found.add_text(position.text, Origin.of(position), position.kinds, position.label)
             if len(body) >= _FEWEST_BYTES and not _is_icon(body):
                 files.append(PictureFile(body, [Picture(sha256(body).hexdigest(), location)]))
         elif depth < _DEEPEST_SVG:

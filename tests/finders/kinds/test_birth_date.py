@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.severity import concerns_in
 from schulcrawler.finders.birth_dates import search_birth_dates
+from schulcrawler.finders.phones.finder import search_phones
 from schulcrawler.findings.masking import mask_text, mask_value
 from schulcrawler.model import Doubt
 from schulcrawler.readers.formats import File
@@ -151,3 +152,7 @@ FLAT_ODS = (
 @pytest.mark.parametrize("sheet", [EXCEL_2003, FLAT_ODS], ids=["Excel 2003", "ODS"])
 def test_a_date_cell_counts_by_its_value_however_it_is_shown(sheet):
     assert concerns_in(read(File(sheet.encode())), ["birth_date"]) == {"2015-03-04": "birth_date"}
+
+
+def test_a_date_of_birth_in_eight_digits_is_no_phone_number():
+    assert search_phones("02042018", "DE", "Geburtsdatum") == []

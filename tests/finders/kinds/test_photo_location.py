@@ -1,5 +1,6 @@
 """The position in a photo, by itself and inside documents."""
 
+from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -65,3 +66,9 @@ def test_it_is_found_with_no_ocr(make, suffix):
 )
 def test_other_sides_and_no_fix(position, expected):
     assert positions(photo(position), "jpg") == expected
+
+
+def test_photos_that_a_page_holds_in_its_own_source():
+    bodies = photo(), photo(GATE | {1: "S"}), photo()[:30]
+    page = "".join(f'<img src="data:image/jpeg;base64,{b64encode(body).decode()}">' for body in bodies)
+    assert positions(page.encode(), "html") == ["52.516,13.378", "-52.516,13.378"]
