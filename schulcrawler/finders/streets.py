@@ -24,7 +24,7 @@ _ADJECTIVE = (
 )
 
 HOUSE_NUMBER = (
-    rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?\d{{1,3}}[a-h]?){{0,3}}"
+    rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?[1-9]\d{{0,2}}[a-h]?){{0,3}}"
     r"(?![\w%€]|[.,:]\d{1,2}\b)"
 )
 # A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
@@ -63,4 +63,4 @@ HOUSEHOLD_WORDS = [
     *("bei mir", "zu mir", "meinen Briefkasten", "Haustür", "nach Hause:", "daheim"),
     *(" wohne", " wohnt", "Familie ", "Eheleute", "Oma ", "Opa "),
 ]
-HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )|[{_CAPITAL}])")
+HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )(?!en?\b)|[{_CAPITAL}])")  # but not "wohnte"

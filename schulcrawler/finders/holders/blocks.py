@@ -70,11 +70,11 @@ class Block(Entry):
 
     @cached_property
     def topic(self) -> Tag:
-        """The signs of the nearest heading that has any, and whether the page or any heading is a club's."""
+        """The signs of the nearest heading that has any, and whether the page or a heading is a club's or parents'."""
         topic = self.layout.section(self._row)[0] | (Tag.CLUB if self.layout.is_of_club else NO_TAG)
         for title in (*self.titles, self.layout.file_title):
             topic |= NO_TAG if topic & TOPICS else title.tags & TOPICS
-            topic |= Tag.CLUB if title.tags & (Tag.CLUB | Tag.BOARD) else NO_TAG
+            topic |= Tag.CLUB if title.tags & (Tag.CLUB | Tag.BOARD | Tag.FAMILY) else NO_TAG
             if Tag.CLASS | Tag.NAME_COLUMN in title.tags:
                 topic |= Tag.CLASS | Tag.NAME_COLUMN  # "Telefonliste der Klasse 4c"
             elif topic & Tag.NAME_COLUMN and not topic & TOPICS and title.cues and title.cues[0].tag is Tag.PUPILS:

@@ -13,7 +13,7 @@ _LEAD_IN = 2  # lines above the table
 def in_own_column(layout: Layout, row: int, start: int) -> tuple[Layout, int, int]:
     """Return the text, row and start by which a contact is read. Below one of several names, that is its column."""
     line = layout.lines[row]
-    if "\t" not in line or len(line) > LINE_WINDOW or layout.line(row).tags & NAMES:
+    if "\t" not in line or len(line) > LINE_WINDOW or layout.line(row).tags & Tag.NAME:
         return layout, row, start
     index = line.count("\t", 0, start)
 

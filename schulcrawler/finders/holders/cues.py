@@ -55,9 +55,6 @@ _STREET = re.compile(
 _PRIVATE_BODY = re.compile(r"private[nr]? (?:Verein|Schul|Träger|Unternehm|Stelle|Einrichtung)|zuhause in [^\d]+\.")
 _NO_STREET = re.compile(r"(?:\w+ ){0,2}(?:Raum|Zimmer|Klasse|Jahrgang|Gebäude|Haus|Stock|Platz) \d")
 _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ]")
-_AT_HOME = re.compile(r"(\bbei(?: [\w-]+){2,3}) (?:im|in der) \Z")
-_FAMILY_NAME = re.compile(r"\b(?:Familie|Fam\.) [A-ZÄÖÜ][\w-]+(?: (?:[&/] |und )?[A-ZÄÖÜ][\w-]+)?\Z")
-_AFTER_NAME = re.compile(r",? (?:jun\.?|sen\.?|jr\.?|[BM](?:A|Ed|Sc))\Z")
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/+-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
@@ -69,7 +66,6 @@ _NO_SURNAMES = LISTS["not_names"] | LISTS["noun_endings"]
 _BUSINESSES = tuple(LISTS["businesses"])
 _PARTICLES = LISTS["particles"]
 _PROSE_WORDS = 4
-_PRIVATE_ROLES = Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY
 _REGISTERED = re.compile(r"\be\. ?V\b")
 _REGISTERED_AFTER = re.compile(r"(?: von)?(?: [\d/]{2,7})?\.? e\. ?V\b")
 _ACRONYM = re.compile(r"[A-ZÄÖÜ]{2,4} [A-ZÄÖÜ][a-zäöü]")
@@ -132,7 +128,7 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
             is_pair
             and gap == ", "
             and cue.tag is Tag.WORD
-            and last.start == 0
+            and " " not in text[: last.end]
             and not (lexicon.is_common_noun(last.text) or lexicon.is_common_noun(cue.text))
         ):
             tag = Tag.NAME if lexicon.is_surname(last.text) else Tag.MAYBE_NAME
@@ -145,25 +141,6 @@ def _with_surnames_first(text: str, cues: list[Cue]) -> list[Cue]:
 def has_person_name(text: str) -> bool:
     """Whether a line names a person."""
     return bool(read_line(text).tags & NAMES)
-
-
-def ends_in_full_name(text: str) -> bool:
-    """Whether a text ends in a full name or a family's, and perhaps a role and a separator."""
-    line = _AT_HOME.sub(r"\1", text).rstrip(", \t\r\n(|·•–~-").replace("\t", " ")
-    if line.endswith(")"):
-        line, _, remark = line.rpartition(" (")
-        if not read_line(remark).tags & _PRIVATE_ROLES:
-            return False
-    if _FAMILY_NAME.search(line):
-        return True
-    line = _AFTER_NAME.sub("", line)
-    cues = read_line(line).cues
-    last = next((cue for cue in reversed(cues) if cue.tag not in _PRIVATE_ROLES), None)
-    if last is None or cues[-1].end != len(line):
-        return False
-    is_whole = " " in last.text or line.startswith(("Frau ", "Herr "), last.start)
-    is_backed = last.tag is Tag.MAYBE_NAME and bool(tags_of(cues[-2:]) & _PRIVATE_ROLES)
-    return is_whole and (last.tag is Tag.NAME or is_backed)
 
 
 def names_club(lines: Iterable[str]) -> bool:

@@ -158,7 +158,12 @@ class Entry:
 
     def _is_under_name(self, row: int) -> bool:
         """As "Kontakt" is on somebody's card or own page."""
-        return row > 0 and any(title.tags & Tag.NAME for title in self.titles[:-1]) and row not in self.layout.headings
+        above = (*self.titles[:-1], self.layout.line(row - 1))
+        return (
+            row > 0
+            and row not in self.layout.headings
+            and any(one.tags & Tag.NAME and not one.is_prose for one in above)
+        )
 
     def _subject_follows(self) -> bool:
         """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""

@@ -88,7 +88,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     between = tags_of(cue for cue in since_name if cue.text not in LISTS["makers"])
     if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
         return "unknown"  # The name has had its address.
-    if not block.is_prose and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
+    is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
+    if not (block.is_prose or is_plan) and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
         return "private"  # Only a person's own record gives their birth.
     in_club = is_in_club(block)
     follows_name = preceding[-1:] == [name] and block.is_name_on_line
@@ -112,7 +113,6 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     at_home |= {"geschaeftsstelle"} if in_club and not (since_name or block.has_hours) else set()
     since_role = takewhile(lambda cue: cue.tag not in PRIVATE_LIFE, reversed(preceding))
     is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in since_role)
-    is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
     if is_desk or (block.has_building_below and not block.is_name_on_line):
         return "office"
     # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
@@ -143,7 +143,9 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
 
 def _is_in_column_of_places(block: Block) -> bool:
     """A column "Ort" may hold homes too, but not in a plan of courses."""
-    is_course = block.column == "Ort" and (block.line_tags & Tag.PASTIME or block.has_hours)
+    is_course = block.column == "Ort" and (
+        block.line_tags & Tag.PASTIME or block.topic & Tag.TEACHER or block.has_hours
+    )
     return bool(is_course or (block.is_in_row and block.label & _PLACES))
 
 

@@ -108,7 +108,7 @@ def _with_postcode(text: str, sketched: bytes, region: str) -> Iterator[TextMatc
             start, end = place.start(), street.end()
         elif not is_year and (street := _VILLAGE.match(text, place.start("town"))):
             start, end = place.start(), street.end()
-            street = street if len(postcode) == 4 and (has_country or follows_name(text, start)) else None
+            street = street if len(postcode) == 4 and (has_country or follows_name(text, start, end)) else None
         if street and not _NO_STREET.fullmatch(street["street"]):
             is_swiss = len(postcode) == 4 and (region in ("CH", "LI") or place[0].startswith(("CH", "FL")))
             yield _match(text, start, end, f"{_canonical_street(street, is_swiss)}, {postcode} {place['town']}")
@@ -119,7 +119,7 @@ def _street_before(preceding: str, usable: slice) -> re.Match[str] | None:
     if street := next(filter(None, (one.search(preceding) for one in _STREETS_BEFORE[usable])), None):
         return street
     field = _ANY_FIELD_BEFORE.search(preceding)
-    return field if field and follows_name(preceding[: field.start()].rstrip(": "), field.start()) else None
+    return field if field and follows_name(preceding, field.start(), field.end("number")) else None
 
 
 def _street_above(text: str, position: int) -> re.Match[str] | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.characters import before
+from schulcrawler.finders.characters import before, unaccented
 from schulcrawler.finders.postal_addresses.fields import (
     ANY_WORDS,
     LAST_IN_FIELD,
@@ -35,11 +35,7 @@ _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){NUM
 _TWO_WORDS = re.compile(
     r"[a-zß][,.]?[ \t|+&]{1,3}[A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,;\s(|·•–~-]{1,3}[A-ZÄÖÜ12]"
 )
-# What may stand between a name and its street.
-_DETAIL = r"[,\s]++(?:[\w.-]{1,10}:? )?(?:\S+@\S+|[+0][\d /()-]{6,}\d)(?![^,\s])"
-_OTHER_DETAILS = re.compile(rf"(?>{_DETAIL})++(?=[,\s]*\Z)")
-_LAST_FIELD = re.compile(r", ([A-ZÄÖÜ][\w-]+), \Z")
-_FIELD_END = re.compile(r" ?[\t\n|;] ?")
+_THEN_PHONE = re.compile(r"(?![1-5]\b)\w+(?:, [A-ZÄÖÜ][\w-]+)?\W{1,5}(?:[A-Z][\w./]{0,10}:? )?[+(0][\d /()-]{7}")
 _FEWEST_ENTRIES = 5
 _LONGEST_NUMBER, _LONGEST_FIELD = 14, 50  # characters
 
@@ -53,7 +49,7 @@ _HOUSE_NUMBER_END = re.compile(
     rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
     rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
 )
-_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )([^\t\n,|0]{3,45})\Z")
+_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )((?:(?! [-?\xb7] )[^\t\n,|0]){3,45})\Z")
 
 
 def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[str]]:
@@ -82,21 +78,32 @@ def _cells_under_heading(text: str) -> Iterator[int]:
 
 
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
-    """Return the streets that follow somebody's full name, on its line or at the start of the next, or their role."""
+    """Yield the streets in the entry of somebody who is named in full, or in part if there are many such."""
     fields = list(_fields(text, sketched))
-    telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _follows_family(text, one.start()))
-    found = list({one.end(): one for one in chain(_by_ending(text, sketched), telling)}.values())
-    in_list = [one for one in found if _is_entry(text, one)] if len(found) >= _FEWEST_ENTRIES else []
-    in_list = in_list if len(in_list) >= _FEWEST_ENTRIES else []
-    named = [one for one in found if follows_name(text, one.start("street"))]
+    telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _has_telling_neighbour(text, one))
+    if not (found := {one.end(): one for one in chain(_by_ending(text, sketched), telling)}):
+        return
+    from schulcrawler.finders.holders.residents import is_whole, name_before  # loads the name lists
+
+    names = {one: name for one in found.values() if (name := name_before(text, one.start("street"), one.end()))}
+    named = [one for one, name in names.items() if len(names) >= _FEWEST_ENTRIES or is_whole(name)]
+    yield from named
     # Between such entries, any word before a number is a street.
-    starts = sorted({one.start() for one in (*in_list, *named)})
-    among = (one for one in fields if _has_two_near(starts, one.start()) and follows_name(text, one.start()))
-    return chain(in_list, named, among)
+    starts = sorted({one.start() for one in named})
+    others = (one for one in fields if one.end() not in found and _has_two_near(starts, one.start()))
+    yield from (one for one in others if follows_name(text, *one.span()))
 
 
-def _follows_family(text: str, start: int) -> bool:
-    return _FAMILY.search(before(text, start, _LONGEST_FIELD)) is not None
+def _has_telling_neighbour(text: str, field: re.Match[str]) -> bool:
+    """A family before it or a phone number after it makes "Oberdorf 12" a street. "Friedberg 2" is a team."""
+    if _FAMILY.search(before(text, field.start(), _LONGEST_FIELD)):
+        return True
+    if not _THEN_PHONE.match(text, field.start("number")):
+        return False
+    from schulcrawler.finders.holders.lexicon import is_common_noun, tag_of  # loads the name lists
+
+    word = unaccented(field["street"].split()[-1])
+    return not (tag_of(word) or is_common_noun(word))
 
 
 def _has_two_near(starts: list[int], position: int) -> bool:
@@ -118,32 +125,11 @@ def _of_households(text: str) -> Iterator[re.Match[str]]:
         yield from islice(_HOME_STREET.finditer(text, word.end(), word.end() + len(rest)), 1)
 
 
-def _is_entry(text: str, street: re.Match[str]) -> bool:
-    """Whether a street is a field of its own after one with a part of a name, as in "Probe | Tilda + Ole | …"."""
-    from schulcrawler.finders.holders.cues import OFFICES, read_line  # loads the name lists
-    from schulcrawler.finders.holders.lexicon import Tag, is_given_name
+def follows_name(text: str, start: int, end: int) -> bool:
+    """Whether a span stands in the entry of somebody who is named in full."""
+    from schulcrawler.finders.holders.residents import is_whole, name_before  # loads the name lists
 
-    fields = _FIELD_END.split(before(text, street.start("street"), STREET_WINDOW))
-    if len(fields) < 2 or fields[-1] or not _FIELD_END.match(text[street.end() : street.end() + 2] or "\n"):
-        return False
-    line = read_line(fields[-2])
-    has_name = line.tags & (Tag.NAME | Tag.FAMILY) or any(is_given_name(cue.text) for cue in line.cues)
-    return bool(has_name) and not (line.is_prose or line.tags & OFFICES)
-
-
-def follows_name(text: str, start: int) -> bool:
-    """Where people stand side by side in a table, each name is in the cell above. Their rows have no ranks."""
-    from schulcrawler.finders.holders.cues import ends_in_full_name  # loads the name lists
-    from schulcrawler.finders.holders.lexicon import tag_of_written
-
-    lines = before(text, start, STREET_WINDOW).removesuffix("\n")
-    *_, above, own = ["", *before(text, start, 3 * STREET_WINDOW).split("\n")]
-    is_card = "\t" in above and own[-1:] in ("", "\t") and not own.partition("\t")[0].rstrip(".").isdigit()
-    cells = above.split("\t")[own.count("\t") :][:1] if is_card else []
-    entry = ", ".join(_OTHER_DETAILS.sub("", lines).split("\n")[-2:])
-    town = _LAST_FIELD.search(entry)
-    without_town = [entry[: town.start()]] if town and not tag_of_written(town[1]) else []
-    return any(map(ends_in_full_name, [*cells, entry, *without_town]))
+    return is_whole(name_before(text, start, end))
 
 
 def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
