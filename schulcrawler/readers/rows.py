@@ -15,6 +15,7 @@ _HYPHENATED = re.compile(r"(?<=[^\W\d])-\s*\n\s*(?=[a-zäöüß])(?!und |oder )|
 _BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 # What a line break follows in the midst of a name, a number or a field
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
+_TWO_WORDS_A_CELL = re.compile(r"\t*(?:[A-ZÄÖÜ][\w-]+\n\w[\w-]+(?:\t+|\Z)){2,}")  # as in a seating plan
 _FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
 _SAME_EDGE = 60  # twentieths of a point
@@ -37,6 +38,8 @@ def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
             table = []
         if table or is_heading:
             table.append(row)
+        elif _TWO_WORDS_A_CELL.fullmatch(plain):
+            yield plain.replace("\n", " ")
         else:
             is_wrapped = "-\n" in row and HEADING_ROW.fullmatch(plain) and not _BROKEN_CONTACT.search(row)
             yield _HYPHENATED.sub("", plain) if is_wrapped else plain

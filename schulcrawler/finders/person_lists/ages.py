@@ -27,7 +27,7 @@ _CLASS = at_word(
         (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}[SP]?{_GRADE}(?![.,]?\d)
       | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
       | (?:[4-9]|1[0-3])\.\ Klasse\b | (?:\A|(?<=\ADie\ )|(?<=\AUnsere\ ))[1-3]\.\ Klasse(?!\ [A-Z])  # or a league
-      | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]\Z
+      | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]:?\Z
       | (?<=[a-z],\ ){_GRADE}[a-f]! | \A[1-4][A-F]H[A-Z]{{1,4}}\Z""",
 )
 _SUBJECT_AND_CLASS = re.compile(
@@ -90,7 +90,7 @@ _YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
 YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
-    r"|doetz|maxis|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
+    r"|doetz|maxis|woelfling|lerngruppe|gruppeneinteilung|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
     rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
@@ -101,9 +101,10 @@ _FOR_CHILDREN = re.compile(
 _ABOUT_CHILDREN = re.compile(r"arbeit|schutz|ordnung|bildung|foerder|herberge")
 _ADULT_WORK = re.compile(
     r"(?:ausbilder|betreuer|leiter|referendare?|politiker|lehrkraefte|ehrengaeste|buecher|werke)(?:n|in|innen)?\Z"
-    r"|\A(?:lehrkoerper|(?:lehr|leit|betreu)erteam|jahrgangsteam|"
-    r"fachschaft|funktionaer|ansprechperson|dienstjubil|organisat|coach|trainer)"
+    r"|\A(?:lehrkoerper|(?:lehr|leit|betreu)erteam|"
+    r"fachschaft|mitarbeitende|personalrat|funktionaer|ansprechperson|dienstjubil|organisat|coach|trainer)"
 )
+_STAFF_TEAM = re.compile(r"(?:Jahrgangs|Betreuungs|Ganztags|OGS|Hort|Mensa)-?[Tt]eam")
 _OBJECT = re.compile(r" (?:mit|gegen|bei|beim|besucht|schlägt|besiegt) ")
 _YOUNGEST, _OLDEST = 2, 17  # years
 FEWEST_TEAMS = 3  # in a list that names only who leads each
@@ -143,7 +144,7 @@ def _groups_in(text: str) -> Iterator[Group | None]:
 @lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
-    return Group.ADULTS in _groups_in(_NO_ADULTS.sub("", text))
+    return Group.ADULTS in _groups_in(_NO_ADULTS.sub("", text)) or _STAFF_TEAM.search(text) is not None
 
 
 def is_open_to_pupils(text: str) -> bool:

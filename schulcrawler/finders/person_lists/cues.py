@@ -19,6 +19,7 @@ from schulcrawler.finders.person_lists.ages import (
 Cue = Literal["age", "young", "pupils", "contest", "role", "grown_up", "service", "past"]
 Signs = dict[str, float]  # each from 0 to 1, by its place and cue: "heading age"
 
+MANY_OLDER = 1 / 3
 FOR_CHILDREN: frozenset[Cue] = frozenset(("age", "young", "pupils"))
 PLAINLY_CHILDREN = re.compile(
     r"(?:Sch(?:ü|ue)ler(?:innen)?|[Kk]inder)(?:liste)?\b|\AKind\Z|kl[äa]ssler|Schulanf(?:ä|ae)nger|Chindsgi|Vorsch[uü]l"
@@ -120,9 +121,14 @@ def generation_of(name: str) -> str | None:
     return next((age for age in ("younger", "older") if not LISTS[f"{age}_names"].isdisjoint(words)), None)
 
 
+def share_of_older(names: Collection[str]) -> float:
+    """Return how many have given names that children seldom have."""
+    return sum(generation_of(name) == "older" for name in names) / max(1, len(names))
+
+
 def are_older(names: Collection[str]) -> bool:
-    """Whether more than a third have given names that children seldom have."""
-    return sum(generation_of(name) == "older" for name in names) * 3 > len(names)
+    """Whether many do."""
+    return share_of_older(names) > MANY_OLDER
 
 
 def are_younger(names: Collection[str]) -> bool:

@@ -29,7 +29,14 @@ from schulcrawler.finders.person_lists.ages import (
     team_in,
     young_in,
 )
-from schulcrawler.finders.person_lists.cues import CONTACT, HOURS, PLAINLY_CHILDREN, are_older, are_younger
+from schulcrawler.finders.person_lists.cues import (
+    CONTACT,
+    HOURS,
+    MANY_OLDER,
+    PLAINLY_CHILDREN,
+    are_younger,
+    share_of_older,
+)
 from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above
@@ -43,6 +50,7 @@ from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
+_FEW_OLDER = 0.2  # as a share of the given names
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
@@ -202,8 +210,9 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         named, people = set(kept), [(entry, person) for entry, person in people if person.name in kept]
     if len(named) < FEWEST_PEOPLE:
         return None
-    is_older = are_older(named)
-    is_open = not (is_private or birth) and all(_is_open(entry, is_older) for entry in {entry for entry, _ in people})
+    older, entries = share_of_older(named), list({entry for entry, _ in people})
+    is_settled = is_private or birth or (older < _FEW_OLDER and _is_roll(entries))
+    is_open = not is_settled and all(_is_open(entry, older > MANY_OLDER) for entry in entries)
     first = people[0][0]
     listed = _listed(
         (person.name for _, person in people),
@@ -224,8 +233,16 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
         is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (follows_work or seem_adults)
         has_class_below = any(text.startswith("Klasse ") for text in entry.further[:1]) and not is_older
         return not (is_plain or has_class_below or is_childs_entry(entry.beside))
-    is_bare = not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))
-    return is_older and not (is_bare and entry.group is Group.PUPILS and not is_about_class(entry.announcement))
+    return is_older and not (_is_bare(entry) and entry.group is Group.PUPILS and not is_about_class(entry.announcement))
+
+
+def _is_bare(entry: Entry) -> bool:
+    return not _WORDS.search(entry.beside) and not CONTACT.search(" ".join([entry.line.text, *entry.further]))
+
+
+def _is_roll(entries: list[Entry]) -> bool:
+    """Whether it is name after name and nothing else, as neither a programme nor a list of leaders is."""
+    return sum(_is_bare(one) and not (one.further or one.has_other_adults) for one in entries) > 0.8 * len(entries)
 
 
 def _gives_age(entry: Entry) -> bool:

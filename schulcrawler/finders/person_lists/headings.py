@@ -4,7 +4,15 @@ import re
 
 from schulcrawler.finders.birth_dates import BIRTH_HEADING
 from schulcrawler.finders.holders.layout import with_subheadings
-from schulcrawler.finders.person_lists.ages import ADULT_TEAM, BORN_IN, Group, group_of, names_age, young_in
+from schulcrawler.finders.person_lists.ages import (
+    ADULT_TEAM,
+    BORN_IN,
+    Group,
+    group_of,
+    names_adults,
+    names_age,
+    young_in,
+)
 from schulcrawler.finders.person_lists.details import names_detail
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, people_in
@@ -53,6 +61,7 @@ class Headings:
         self._is_table_of_adults = False
         self._tabs = 0  # in the last entry
         self._previous = ""  # line
+        self._short_lines = 0  # in a row, with no name
         self.columns = ""
         self.follows_classes = False
         self.announcement = setting.announcement  # the last heading or label that said whom
@@ -79,7 +88,7 @@ class Headings:
 
     def read(self, line: Line, people: list[Person]) -> None:
         text, kept = line.text, line.text[:HEADING_WINDOW]
-        is_below_columns, self._previous = "\t" in self.columns and self._previous == self.columns, kept
+        previous, self._previous = self._previous, kept
         if self._label is Group.ADULTS and not self._idle and _ONE_TEACHER.fullmatch(self.announcement):
             self._label = self._before_role
         # Unknown names in the midst of a table are no new heading row.
@@ -87,7 +96,12 @@ class Headings:
         is_entry = any(person.form != "guessed" or goes_on or (self.columns and RANK.match(text)) for person in people)
         if (self.born or "J" in text) and not (is_entry or RANK.match(text) or _names_columns(text)):
             self.born = int(born[1]) if (born := BORN_IN.search(text)) and "älter" not in text else None
-        if line.level is not None:
+        is_paragraph = _is_paragraph(line, people) or (line.is_prose and self._idle > MENU_LINES)
+        # A line in bold is as good as a heading, and a paragraph may come between it and its list.
+        is_below_title = self._short_lines == 1 and previous == self.announcement
+        self._short_lines = 0 if line.level is not None or is_paragraph or is_entry else self._short_lines + 1
+        is_card = is_entry and (line.level or 0) > 2 and people[0].end - people[0].start == len(text)
+        if line.level is not None and not is_card:
             self._outline = [above for above in self._outline if above[0] < line.level]
             self._label, self.columns = None, ""
             is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
@@ -96,8 +110,11 @@ class Headings:
                 # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
                 self._outline.append((line.level, young_in(text) if people else group_of(text), kept))
                 self.announcement = kept if self._outline[-1][1] else self.announcement
-        elif _is_paragraph(line, people) or (line.is_prose and self._idle > MENU_LINES):
-            self._label = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
+        elif is_paragraph:
+            announced = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
+            self._label = announced or (
+                self._label if is_below_title and not (people or self._is_contradicted(text)) else None
+            )
             self._idle, self.columns = 0, ""
             self.follows_classes = self.follows_classes or names_age(text)
         elif is_entry:
@@ -109,11 +126,14 @@ class Headings:
             ):
                 self._label, self.columns = None, ""  # An enumeration is no row of the table above it.
             self._idle, self._tabs = 0, text.count("\t")
-        elif is_below_columns and (joined := with_subheadings(self.columns, text)):
+        elif "\t" in previous and previous == self.columns and (joined := with_subheadings(self.columns, text)):
             self._read_label(joined, may_be_row=False)
         else:
             is_narrower = text.count("\t") < self.columns.count("\t")
             self._read_label(kept, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
+
+    def _is_contradicted(self, paragraph: str) -> bool:
+        return bool(young_in(paragraph) if self._label is Group.ADULTS else names_adults(paragraph))
 
     def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1
@@ -136,7 +156,7 @@ class Headings:
         elif ("\t" in text.strip() or LABEL.fullmatch(text)) and not _CATEGORY.match(text):
             # In a row of results, "Jugend" may be a part of a team's name.
             self._label = self._label or (Group.PUPILS if names_age(text) else None)
-        elif not text.startswith("(") and (group := group_of(text)):
+        elif not text.startswith("(") and (group := _announced_by(text)):
             self.announcement, self._before_role = text, self._label
             self._label, self._idle = group, min(self._idle, MENU_LINES)
         elif (
@@ -157,6 +177,12 @@ def headings_above(lines: list[Line]) -> dict[int, str]:
         elif line.level and len(line.text) <= MAX_HEADING_LENGTH and not _FIGURES_OR_ADDRESS.search(line.text):
             heading = heading if people_in(line.text, is_prose=False) else line.text
     return above
+
+
+def _announced_by(label: str) -> Group | None:
+    """In a sentence that speaks of children, a role is that of whoever honours or teaches them."""
+    group = group_of(label)
+    return None if group is Group.ADULTS and label.endswith((".", "!")) and young_in(label) else group
 
 
 def _is_paragraph(line: Line, people: list[Person]) -> bool:

@@ -23,9 +23,7 @@ _IN_SENTENCE = re.compile(
 _REST_OF_NAME = re.compile(r"(?:[A-ZÄÖÜ][\w-]+|\(\w+\))(?:, | und | \()")
 _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 # In a line of capitals. Other short words are abbreviations.
-_CAPITALS = re.compile(
-    r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<=\d)[A-F]\b|(?P<word>\b[^\W\d_]{4,}|\ADIE)"
-)
+_CAPITALS = re.compile(r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<=\d)[A-F]\b|(?P<word>\b[^\W\d_]{3,})")
 _ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _ROW_OF_NAMES = re.compile(r"(?:Name|Kind):?(?:\t[^\t\d]+){5,}\Z")
@@ -54,7 +52,10 @@ def _line(text: str, segment: Segment) -> Line:
 
 
 def _in_usual_case(found: re.Match[str]) -> str:
-    return found[0].capitalize() if found["word"] else found[0].lower()
+    word = found[0].lower()
+    if not found["word"]:
+        return word
+    return word.capitalize() if len(word) > 3 or word == "die" or is_given_name(word) else found[0]
 
 
 def texts_of(content: Content) -> Iterator[list[Segment]]:

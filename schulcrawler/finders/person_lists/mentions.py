@@ -34,7 +34,7 @@ _LEAD_IN = 45  # characters beside a name, in which a word may say who that is
 _SENTENCE = 300  # characters beside a name, in which its sentence ends
 SENTENCE_END = re.compile(r"[.!?;](?<=(?:[a-zäöüß)“”\"]{3}|U\d\d|\d:\d).) ")
 _REMARK = re.compile(r" ?\([^()]{1,40}\)|,(?: [a-zäöü.]+){0,2} [\w-]+(?=[,.]|\Z)")
-_JOINT = re.compile(r"(?: ?\([^()]{1,40}\)| \d\w{0,3}| mit [\d,]{1,6} \w+)?(?:[,;/&]| und|,? sowie| [/&])? ")
+_JOINT = re.compile(r"(?: ?\([^()]{1,40}\)| \d\w{0,3}| mit [\d,]{1,6} \w+)?(?:[,;/&]| und|,? sowie| [/&|•·–])? ")
 _OWN_AGE = re.compile(
     r""",?\ ?\(?(?:(?:aus|von)\ der\ |Kl(?:\.|asse)\ ?|Jg\.?\ ?|Jahrgang\ )?
         (?:(?:1[0-3]|0?[1-9])(?:[a-gA-Z][A-Z\d]{0,2}|[/.-][1-9](?=\)|\Z))(?![\w.:])

@@ -19,6 +19,7 @@ _BEFORE_NO_CLAUSE = re.compile(rf"{_CAPITALISED.pattern}(?! (?!v[oa]n |und )[a-z
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
 _FIELD_START = re.compile(r"(?:\A|  |[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
+_OTHER_SEPARATOR = re.compile(r"[\t;]| [/|•·–] ")  # than a comma, which then inverts a name
 _INITIAL_CELL = re.compile(r"\w\.(?:\t|, )|[^mw]\t")
 _STREET = re.compile(r"(?:str(?:asse)?|weg|gasse|allee|platz)\Z")
 _DERIVED = re.compile(r"\w{5}(?:ung|heit|keit|schaft|tion)(?:en)?\Z|innen\Z")
@@ -114,7 +115,7 @@ class _NameReader:
         if "\t\t" in line:  # The column for a middle name is mostly empty.
             self._gaps = [gap if gap.strip("\t") else gap[:1] for gap in self._gaps]
         self._commas = line.count(", ")
-        self._is_enumeration = self._commas >= FEWEST_PEOPLE and "\t" not in line and ";" not in line
+        self._is_enumeration = self._commas >= FEWEST_PEOPLE and not _OTHER_SEPARATOR.search(line)
         self._last_end: int | None = None
 
     def people(self) -> Iterator[Person]:
@@ -176,7 +177,7 @@ class _NameReader:
         return self._is_joined(first) and are_young and other[-1] in "ae"  # Jakob and Moritz are surnames too.
 
     def _is_one_pair(self, first: int) -> bool:
-        return self._commas == 1 or self._gaps[first + 1].startswith(";")
+        return self._commas == 1 or _OTHER_SEPARATOR.match(self._gaps[first + 1]) is not None
 
     def _is_initial(self, index: int) -> bool:
         return len(self._words[index].plain) == 1 and self._line.startswith(".", self._found[index].end())

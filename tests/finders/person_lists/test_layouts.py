@@ -1,0 +1,53 @@
+"""A list of children, in any mix of the ways in which sites set its heading and its names."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.finders.person_lists.pages import AGELESS, YOUNGER, items, lists_in
+
+PEOPLE = [
+    ("Mia", "Probe"),
+    ("Yusuf", "Dorn"),
+    ("Jan", "Oltrop"),
+    ("Sarah", "Feldner"),
+    ("Ben", "Çelik"),
+    ("Amira", "Lenz"),
+]
+PARAGRAPH = "<p>Hier sehen Sie, wer in diesem Jahr mit dabei ist und sich auf die gemeinsame Zeit freut.</p>"
+GROUPS = st.sampled_from(["Klasse 3a", "3a", "U12", "Entlassschüler", "Wölflinge", "Schulsanitätsdienst"])
+HEADINGS = st.sampled_from(["<h2>{}</h2>", "<p><b>{}</b></p>", "<p>{}:</p>"])
+FORMS = st.sampled_from(["{0} {1}".format, "{1}, {0}".format, lambda *name: " ".join(name).upper()])
+LAYOUTS = st.sampled_from([("<li>", ""), ("<h4>", "</h4>"), ("", "; "), ("", " / "), ("", " • "), ("", "<br>")])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(GROUPS, HEADINGS, st.sampled_from(["", PARAGRAPH]), FORMS, LAYOUTS)
+def test_it_is_found_whole(group, heading, paragraph, form, layout):
+    names = "".join(form(*person).join(layout) for person in PEOPLE)
+    assert lists_in(f"<h1>Aktuelles</h1>{heading.format(group)}{paragraph}<div>{names}</div>") == [(6, True)]
+
+
+def test_a_seating_plan_has_each_given_name_above_its_surname():
+    rows = ("<tr>" + "".join(f"<td>{given}<br>{surname}" for given, surname in PEOPLE[at : at + 3]) for at in (0, 3))
+    assert lists_in(f"<h1>Klasse 3a</h1><table>{''.join(rows)}</table>") == [(6, True)]
+
+
+@pytest.mark.parametrize("heading", ["<p><b>Kollegium</b></p>", "<h2>OGS-Team</h2>", "<h2>Personalrat</h2>"])
+def test_young_staff_stay_staff_below_a_paragraph(heading):
+    names = items("", [*YOUNGER[:3], *AGELESS[3:]]).partition("</h2>")[2]
+    page = f"<h1>Grundschule Eichenau</h1>{{}}{PARAGRAPH}{names}<footer>© Grundschule Eichenau</footer>"
+    assert (lists_in(page.format(heading)), lists_in(page.format(""))) == ([], [(6, True)])
+
+
+def test_a_line_in_bold_does_not_outweigh_the_paragraph_below_it():
+    names = items("", YOUNGER).partition("</h2>")[2]
+    told = "<p>Beim Schwimmfest waren wir mit sechs Kindern aus der Klasse 4a dabei und holten Gold."
+    assert lists_in(f"<h1>Schwimmfest</h1><p>von Redaktion{told}{names}") == [(6, True)]
+
+
+def test_a_role_in_a_short_sentence_about_children_heads_no_list():
+    told = "<p>Schulleiterin Sarnow überreichte sechs Achtklässlern ihre Ausweise."
+    assert lists_in(f"<h1>Buslotsen</h1>{told}<p>Unser Bild zeigt {', '.join(YOUNGER)}.<footer>© Grundschule Au") == [
+        (6, True)
+    ]
