@@ -41,10 +41,11 @@ ILL = r"\b(?:(?:er)?krank(?:t|heit|gemeldet|geschrieben)?|kur|reha|arzt(?:termin
 _COLUMNS: dict[Detail, _Column] = {
     "health": _Column(
         r"allergi|unverträglich|krankheit|erkrankung|diagnos|medika|medic|gesundheit|health"
-        r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|\battest",
+        r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|einschränkung|\battest",
         _ANY_TEXT,
         r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
+        r"|(?:laktose|gluten)\w{0,10}|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
         r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck)\b(?!-)",
         0,
     ),
@@ -58,19 +59,20 @@ _COLUMNS: dict[Detail, _Column] = {
     ),
     "grades": _Column(
         r"(?<!bank)note\b|\bnoten(?:punkte|\w*schnitt)?\b|zensur|zeugnis|klassenarbeit|klausur|schulaufgabe|schularbeit"
-        r"|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
+        r"|\bmündl|\b\d\. ?[KS]A\b|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
         r"(?<![\w.,:/-])(?:[1-6](?:[.,]\d\d?|[+-])?|1[0-5])(?![\w.:/])|gut\b|befriedigend|ausreichend|mangelhaft",
         r"\b(?:sehr gut|befriedigend|ausreichend|mangelhaft|ungenügend)\b|(?<!\S)[1-6][+-](?!\S)|\bnote:? [1-6]\b",
         0.4,
     ),
     "absence": _Column(
-        r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|absenz|versäum|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
+        r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|unentsch\b|verspätung|absenz|versäum"
+        r"|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
         r"\w",
         rf"{ILL}|\bunentschuldigt\b|\bfehl(?:t|tage?)\b",
         0.5,
     ),
     "bank_account": _Column(
-        r"\biban\b|konto|bankverbindung|\baccount", r"\d{4} ?\d{3}", r"\b[A-Z]{2}\d\d(?: ?\d{4}){3,}", 0.4
+        r"\biban\b|konto|\bkto|bankverbindung|\baccount", r"\d{4} ?\d{3}", r"\b[A-Z]{2}\d\d(?: ?\d{4}){3,}", 0.4
     ),
 }
 _PATTERNS = {
@@ -219,7 +221,7 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
-    if _BIRTHDAYS.search(title):
+    if _BIRTHDAYS.search(title) or BIRTH_HEADING.search(columns):
         return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
     if len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):

@@ -26,6 +26,7 @@ _PLACE = re.compile(
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
+_FIELD = re.compile(r"([^\s,;:|(][^\t,;:|(]{1,30}): ((?:[^\t,;|)]|,\d)+)")  # ", Fehltage: 3"
 _LEADS_UP = re.compile(r":| (?!und )[a-z]")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
 _INTRODUCTION = 4  # lines above an entry
@@ -92,6 +93,7 @@ class Entry:
             start = self.people[0].start
             is_firm = beside[:start].istitle() and read_line(beside[:start]).tags & (Tag.ORGANISATION | Tag.DESK)
             cells = [Cell("Firma", "")] * bool(is_firm) + [Cell(self.columns, beside[start:])]
+            cells += (Cell(*labelled) for labelled in _FIELD.findall(beside, start))
         for text in self.further:
             labelled = LABEL.fullmatch(text)
             cells.append(Cell(labelled[1], labelled[2]) if labelled else Cell("", text))

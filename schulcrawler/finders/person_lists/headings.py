@@ -102,14 +102,10 @@ class Headings:
         self._short_lines = 0 if line.level is not None or is_paragraph or is_entry else self._short_lines + 1
         is_card = is_entry and (line.level or 0) > 2 and people[0].end - people[0].start == len(text)
         if line.level is not None and not is_card:
-            self._outline = [above for above in self._outline if above[0] < line.level]
-            self._label, self.columns = None, ""
-            is_sentence = line.level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
-            self.follows_classes = is_sentence and (self.follows_classes or names_age(text))
-            if line.level != NEW_PART:
-                # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
-                self._outline.append((line.level, young_in(text) if people else group_of(text), kept))
-                self.announcement = kept if self._outline[-1][1] else self.announcement
+            self._begin_section(line.level, kept, has_people=bool(people))
+            # A part may begin with a table or a label, and a heading with no text marks the line below it.
+            if not (is_entry or is_paragraph) and (line.level == NEW_PART or "\t" in text):
+                self._read_label(kept, may_be_row=False)
         elif is_paragraph:
             announced = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
             self._label = announced or (
@@ -130,7 +126,17 @@ class Headings:
             self._read_label(joined, may_be_row=False)
         else:
             is_narrower = text.count("\t") < self.columns.count("\t")
-            self._read_label(kept, may_be_row=bool(self.columns) and (bool(people) or is_narrower))
+            self._read_label(kept, may_be_row=bool(self.columns) and (bool(people) or is_narrower or goes_on))
+
+    def _begin_section(self, level: int, text: str, *, has_people: bool) -> None:
+        self._outline = [above for above in self._outline if above[0] < level]
+        self._label, self.columns = None, ""
+        is_sentence = level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
+        self.follows_classes = is_sentence and (self.follows_classes or names_age(text))
+        if level != NEW_PART:
+            # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
+            self._outline.append((level, young_in(text) if has_people else group_of(text), text))
+            self.announcement = text if self._outline[-1][1] else self.announcement
 
     def _is_contradicted(self, paragraph: str) -> bool:
         return bool(young_in(paragraph) if self._label is Group.ADULTS else names_adults(paragraph))

@@ -272,3 +272,28 @@ def test_a_column_for_their_parents(heading, are_children):
 def test_a_day_before_its_month_is_no_short_year():
     emigrants = rows("{}, geb. am {}. Juni 1834", OLDER, range(14, 20))
     assert lists_in(items("Auswanderer", emigrants)) == []
+
+
+GRADES = "".join(f"<tr><td>{name}<td>{at + 1}" for at, name in enumerate(AGELESS))
+
+
+@pytest.mark.parametrize("top", ["<main>", "<h1><img src=logo.png></h1>"])
+def test_a_table_keeps_its_headings_at_the_top_of_a_page(top):
+    assert lists_in(f"{top}<table><tr><th>Name<th>Note{GRADES}</table>") == [(6, False, "grades")]
+
+
+def test_a_row_with_no_known_name_is_no_new_heading_row():
+    names = [*AGELESS[:3], "Chance Probe", *AGELESS[3:]]
+    assert lists_in(table("Liste", {"Konfession": ["ev"] * 7}, names)) == [(6, False, "religion")]
+
+
+@pytest.mark.parametrize(
+    ("field", "detail"), [("Fehltage: 3", "absence"), ("Note: 2,3", "grades"), ("Konf.: ev", "religion")]
+)
+def test_a_label_in_each_line_is_as_good_as_a_column(field, detail):
+    assert lists_in(items("Liste", [f"{name}, Gruppe: A, {field}" for name in AGELESS])) == [(6, False, detail)]
+
+
+def test_a_column_of_birthdays_needs_no_year():
+    days = [f"1{at}.0{at + 1}." for at in range(6)]
+    assert lists_in(table("Mitglieder", {"Geburtstag": days}, AGELESS)) == [(6, False, "birth_date")]
