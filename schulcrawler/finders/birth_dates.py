@@ -151,9 +151,9 @@ def _is_labelled(text: str, found: re.Match[str]) -> bool:
     if preceding.endswith("\t") and _ROW_OF_BIRTHS.search(before(text, found.start(), _REACH)):
         return True
     if preceding.endswith(("\n* ", "\n*")) and _LAST_ITEM.match(text, found.end()):
-        from schulcrawler.finders.holders.cues import has_person_name  # loads the name lists
+        from schulcrawler.finders.holders.cues import ends_in_name  # loads the name lists
 
-        return has_person_name(preceding.split("\n")[-2])  # Else the star is a bullet.
+        return ends_in_name(preceding.split("\n")[-2])  # Else the star is a bullet.
     return bool(_ON_THE_DAY.search(preceding) and _BORN_AFTER.match(text, found.end()))
 
 

@@ -24,7 +24,7 @@ _ADJECTIVE = (
 )
 
 HOUSE_NUMBER = (
-    rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?[1-9]\d{{0,2}}[a-h]?){{0,3}}"
+    rf"[1-9]\d{{0,2}}(?:{_SPACE}?[a-hA-H](?![\w.]|-[^\W\d])|[a-h](?=\.))?(?:{_SPACE}?[-–/]{_SPACE}?(?!0\d\d|(?<!/)0)\d{{1,3}}[a-h]?){{0,3}}"
     r"(?![\w%€]|[.,:]\d{1,2}\b)"
 )
 # A street by its ending: "Amselweg", "Karl-Marx-Str.", "Berliner Allee", "Straße des 17. Juni".
@@ -32,7 +32,7 @@ SUFFIX_STREET = (
     rf"(?:(?:(?:{_PREPOSITION}){_SPACE}(?:de[mnr]{_SPACE})?)??{_ADJECTIVE}?"
     rf"(?:{_TITLE}{_WORD}{_SPACE}{_WORD}(?<!er){_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS})"
     rf"|(?:v(?:[ao]n|\.)-|{_TITLE})?[{_CAPITAL}](?:[^\W\d_]|\.?-){{1,45}}?(?i:{_ENDINGS})"
-    rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|(?<=er.)(?:land|heer|hell)(?:straße|strasse|str\.|weg)))"
+    rf"|{_WORD}{_SPACE}(?=[{_CAPITAL}])(?i:{_ENDINGS}|(?<=er.|he.)(?:land|heer|hell)(?:straße|strasse|str\.|weg)))"
     rf"|(?:Straße|Platz|Allee|Weg|Siedlung){_SPACE}(?:de[rs]|zu[mr]|am|nach){_SPACE}"
     rf"(?:\d\d?\.{_SPACE}?|{_WORD}(?<=e[nr]){_SPACE})?{_WORD}"
     rf"|(?:[Rr]ue|[Cc]hemin|[Aa]venue|[Rr]oute|Via){_SPACE}(?:(?:d[eui]s?|la|l['’]|d['’]){_SPACE}?){{0,2}}{_WORD})"
@@ -60,7 +60,8 @@ TOWN = (
 )
 # What people write of their own home or a neighbour's, before its street.
 HOUSEHOLD_WORDS = [
-    *("bei mir", "zu mir", "meinen Briefkasten", "Haustür", "nach Hause:", "daheim"),
+    *("bei mir", "zu mir", "meinen Briefkasten", "Haustür", "nach Hause:"),
     *(" wohne", " wohnt", "Familie ", "Eheleute", "Oma ", "Opa "),
 ]
-HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )(?!en?\b)|[{_CAPITAL}])")  # but not "wohnte"
+# Neither "wohnte", nor the verb that ends a clause.
+HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )(?!en?\b|n?[,.])|[{_CAPITAL}])")

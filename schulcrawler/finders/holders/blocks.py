@@ -13,6 +13,7 @@ from schulcrawler.finders.streets import HOUSEHOLD
 
 _NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS
 _BACKS_NAME = ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN
+COURSE_COLUMNS = frozenset(("Kurs", "Angebot", "Zeit", "Uhrzeit", "Klassen"))
 _NEIGHBOURS = 2  # lines
 _HOURS = re.compile(r"Öffnungszeit|\d Uhr\b")
 _ADULT = re.compile(r"\b(?:Frau|Herr|Fr\.|Hr\.|Dr\.|Mrs?|Ms) ")
@@ -140,6 +141,12 @@ class Block(Entry):
         return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + LINES_BELOW]))
 
     @property
+    def is_in_plan(self) -> bool:
+        """Whether its row is that of a course, whose street is where that meets."""
+        is_course = self.line_tags & Tag.PASTIME or self.has_hours or not COURSE_COLUMNS.isdisjoint(self.columns)
+        return self.is_in_row and bool(is_course)
+
+    @property
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
 
@@ -168,7 +175,7 @@ class Block(Entry):
         """A row or a line that names one person and no office is that person's, in whatever order it has its fields."""
         names = [cue for cue in self._tail if cue.tag in NAMES]
         has_other_subject = self.tags & OFFICES & ~Tag.CLUB or self.line_tags & (OFFICES | Tag.FULL_STOP)
-        is_own = len(names) == 1 and not (self.is_prose or has_other_subject)
+        is_own = len(names) == 1 and not (self.is_prose or has_other_subject or self.is_in_plan)
         return names[0] if is_own and names[0].tag is Tag.NAME and " " in names[0].text else None
 
     def _name_in_cell_above(self) -> Cue | None:

@@ -143,6 +143,11 @@ def has_person_name(text: str) -> bool:
     return bool(read_line(text).tags & NAMES)
 
 
+def ends_in_name(text: str) -> bool:
+    """Whether a line ends in a person's name."""
+    return any(cue.tag is Tag.NAME and cue.end >= len(text.rstrip(", ")) for cue in read_line(text).cues)
+
+
 def names_club(lines: Iterable[str]) -> bool:
     """Whether the lines name a club before any school, as "Förderverein der Grundschule" does."""
     for line in lines:

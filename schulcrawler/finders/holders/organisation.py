@@ -39,9 +39,10 @@ class Organisation:
     def __init__(self, name: str, host: str, texts: Iterable[str], page_count: int = 1) -> None:
         """`texts` are those of the start page and the imprint, each with its title first."""
         self._page_count, self.domain = page_count, host.removeprefix("www.")
-        names = [name, *_labels(host)]
+        names, titles = [name, *_labels(host)], [name, host]
         for text in texts:
             title, *lines = _without_mailboxes(text).split("\n")
+            titles.append(title)
             names += _TITLE_PARTS.split(title) if _may_be_name(title) else ()
             for line in filter(_may_be_name, lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]):
                 parts = _TITLE_PARTS.split(line)
@@ -51,7 +52,7 @@ class Organisation:
             )
             names += (label for address in own for label in _labels(address.rpartition("@")[2]))
         self.is_club = names_club(names)
-        self.is_school = not self.is_club and any(map(SCHOOL.search, names))
+        self.is_school = not self.is_club and any(map(SCHOOL.search, titles))
         self._words: set[str] = set()
         self._initials: set[str] = set()
         for one in names:

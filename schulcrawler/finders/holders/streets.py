@@ -111,7 +111,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     is_on_board = in_club and any(title.tags & Tag.BOARD for title in block.titles)
     at_home = {"sekretariat"} if is_on_board else set()
     at_home |= {"geschaeftsstelle"} if in_club and not (since_name or block.has_hours) else set()
-    since_role = takewhile(lambda cue: cue.tag not in PRIVATE_LIFE, reversed(preceding))
+    since_role = takewhile(lambda cue: block.has_hours or cue.tag not in PRIVATE_LIFE, reversed(preceding))
     is_desk = any(cue.tag is Tag.DESK and cue.text not in at_home for cue in since_role)
     if is_desk or (block.has_building_below and not block.is_name_on_line):
         return "office"
@@ -143,10 +143,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
 
 def _is_in_column_of_places(block: Block) -> bool:
     """A column "Ort" may hold homes too, but not in a plan of courses."""
-    is_course = block.column == "Ort" and (
-        block.line_tags & Tag.PASTIME or block.topic & Tag.TEACHER or block.has_hours
-    )
-    return bool(is_course or (block.is_in_row and block.label & _PLACES))
+    return (block.column == "Ort" and block.is_in_plan) or bool(block.is_in_row and block.label & _PLACES)
 
 
 def _is_care_of_body(preceding: list[Cue]) -> bool:

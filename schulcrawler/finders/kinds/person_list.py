@@ -9,6 +9,7 @@ from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, Pers
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Content, Hit, PersonList
 
+_SENTENCE_END = re.compile(r"(?<=\w{3})[.!?] (?=[A-ZÄÖÜ])")
 _FOOTER = re.compile(r"©|e\. ?V\b|[Ss]chule\b|Gymnasium")  # in a line that gives the site's own address
 
 
@@ -53,7 +54,8 @@ def _is_entrys_own(hit: Hit, listed: PersonList) -> bool:
     is_number = hit.kind == "phone" and hit.holder in ("person", "unknown")
     if not (is_number or (hit.kind == "postal_address" and hit.holder != "private" and "home_address" in listed.holds)):
         return False
-    return any(checksum_of(one.name) in listed.people for one in people_in(hit.context, is_prose=False))
+    entry = _SENTENCE_END.split(hit.context.partition(" ".join(hit.raw.split()))[0])[-1]
+    return any(checksum_of(one.name) in listed.people for one in people_in(entry, is_prose=False))
 
 
 def _may_be_home(hit: Hit) -> bool:

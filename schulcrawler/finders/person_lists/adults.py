@@ -62,7 +62,7 @@ def _have_classes(rows: list[Entry]) -> bool:
     """Whether their given names are mostly those of parents and teachers, whose child or class stands beside them."""
     generations = Counter(generation_of(one.name) for entry in rows for one in entry.people)
     is_mixed = len({entry.team for entry in rows}) > 1 and not take_part(rows)
-    return is_mixed and generations["older"] * 2 > generations.total() and not generations["younger"]
+    return is_mixed and generations["older"] * 3 > generations.total() * 2 and not generations["younger"]
 
 
 def _lead_offers(rows: list[Entry]) -> bool:

@@ -90,7 +90,7 @@ _YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
 YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
-    r"|doetz|maxis|woelfling|lerngruppe|gruppeneinteilung|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
+    r"|doetz|maxis|woelfling|lerngruppe|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
     rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"

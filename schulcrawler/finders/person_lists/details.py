@@ -8,6 +8,7 @@ from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
+from schulcrawler.finders.holders.blocks import COURSE_COLUMNS
 from schulcrawler.finders.holders.cues import OFFICES, names_businesses, read_line
 from schulcrawler.finders.holders.lexicon import Tag
 from schulcrawler.finders.person_lists.ages import is_childs_year
@@ -175,7 +176,7 @@ def _has_homes(entries: Sequence[Entry]) -> bool:
 
 def _own_text(entry: Entry) -> str:
     """A street under "Ort" is where a course meets."""
-    is_course = any(cell.heading in ("Kurs", "Angebot", "Zeit", "Uhrzeit", "Klassen") for cell in entry)
+    is_course = any(cell.heading in COURSE_COLUMNS for cell in entry)
     cells = takewhile(lambda cell: not _is_venue(cell.heading), entry)
     return "\t".join(_for_street(cell) for cell in cells if cell.heading != "Ort" or not is_course)
 

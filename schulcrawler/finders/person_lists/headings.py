@@ -45,6 +45,7 @@ _CATEGORY = re.compile(r"(?:Kategorie|Klasse|Wertung):|[^\W\d][^\t:]+\t\D*(?:\d{
 RANK = re.compile(r"\s*(?:Bahn )?(?:\d{1,4}[a-z.)]?|[\d:]+,\d+)\s")
 _RANK_HEADING = re.compile(r"\A(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
 _ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
+_BEFORE_NAME = re.compile(r"\b[A-ZÄÖÜ]\w+ (?=[A-ZÄÖÜ])")
 _FIGURES_OR_ADDRESS = re.compile(r"[@/(]|\d[\d .-]{3,}\d")
 MENU_LINES = 4  # More short lines in a row with no name are a menu, which announces nobody.
 HEADING_WINDOW = 2000  # characters that are kept of a heading, which is read again for each entry below it
@@ -139,7 +140,9 @@ class Headings:
             self.announcement = text if self._outline[-1][1] else self.announcement
 
     def _is_contradicted(self, paragraph: str) -> bool:
-        return bool(young_in(paragraph) if self._label is Group.ADULTS else names_adults(paragraph))
+        if self._label is Group.ADULTS:
+            return young_in(paragraph) is not None
+        return names_adults(paragraph) or (self._label is Group.YOUNG and paragraph.endswith(":"))
 
     def _read_label(self, text: str, *, may_be_row: bool) -> None:
         self._idle += 1
@@ -186,9 +189,10 @@ def headings_above(lines: list[Line]) -> dict[int, str]:
 
 
 def _announced_by(label: str) -> Group | None:
-    """In a sentence that speaks of children, a role is that of whoever honours or teaches them."""
+    """In a sentence, a role before a name is that one person's: "Schulleiterin Probe ehrte die Sieger." """
     group = group_of(label)
-    return None if group is Group.ADULTS and label.endswith((".", "!")) and young_in(label) else group
+    is_own = group is Group.ADULTS and label.endswith((".", "!")) and not names_adults(_BEFORE_NAME.sub("", label))
+    return None if is_own else group
 
 
 def _is_paragraph(line: Line, people: list[Person]) -> bool:

@@ -83,10 +83,10 @@ def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _has_telling_neighbour(text, one))
     if not (found := {one.end(): one for one in chain(_by_ending(text, sketched), telling)}):
         return
-    from schulcrawler.finders.holders.residents import is_whole, name_before  # loads the name lists
+    from schulcrawler.finders.holders.residents import name_before  # loads the name lists
 
     names = {one: name for one in found.values() if (name := name_before(text, one.start("street"), one.end()))}
-    named = [one for one, name in names.items() if len(names) >= _FEWEST_ENTRIES or is_whole(name)]
+    named = [one for one, name in names.items() if len(names) >= _FEWEST_ENTRIES or name == "whole"]
     yield from named
     # Between such entries, any word before a number is a street.
     starts = sorted({one.start() for one in named})
@@ -127,9 +127,9 @@ def _of_households(text: str) -> Iterator[re.Match[str]]:
 
 def follows_name(text: str, start: int, end: int) -> bool:
     """Whether a span stands in the entry of somebody who is named in full."""
-    from schulcrawler.finders.holders.residents import is_whole, name_before  # loads the name lists
+    from schulcrawler.finders.holders.residents import name_before  # loads the name lists
 
-    return is_whole(name_before(text, start, end))
+    return name_before(text, start, end) == "whole"
 
 
 def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:

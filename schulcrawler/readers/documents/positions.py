@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from io import BytesIO
+from warnings import catch_warnings
 
 from PIL import ExifTags, Image
 
@@ -21,10 +22,9 @@ def add_position(image: Image.Image, location: str | None, builder: ContentBuild
 
 def position_in_jpeg(body: bytes, location: str) -> Segment:
     """Only its header is read, so this needs no worker."""
-    try:
+    with suppress(OSError, Image.DecompressionBombError), catch_warnings(action="ignore"):
         return _position(Image.open(BytesIO(body), formats=["JPEG"]), location)
-    except (OSError, Image.DecompressionBombError):
-        return Segment("")
+    return Segment("")
 
 
 def _position(image: Image.Image, location: str | None) -> Segment:
