@@ -24,6 +24,10 @@ def test_the_numbers_in_a_list_of_children_are_homes_and_their_teachers_is_not()
     assert urgent_in(page) == set(NUMBERS)
 
 
+def test_a_number_in_the_sentence_after_their_names_is_not_theirs():
+    assert urgent_in(f"<h1>Klasse 2a</h1><p>{', '.join(YOUNGER)}. Rückfragen unter 030 23125100") == set()
+
+
 def test_a_street_in_a_list_of_homes_is_one_whatever_it_is_called():
     streets = [*STREETS[:5], "Zum Sportplatz 1, 10999 Berlin"]
     assert urgent_in(table("Klasse 2a", {"Anschrift": streets})) == set(streets)

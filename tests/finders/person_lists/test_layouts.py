@@ -51,3 +51,14 @@ def test_a_role_in_a_short_sentence_about_children_heads_no_list():
     assert lists_in(f"<h1>Buslotsen</h1>{told}<p>Unser Bild zeigt {', '.join(YOUNGER)}.<footer>© Grundschule Au") == [
         (6, True)
     ]
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    [
+        "<p>Diese Lehrkräfte unterrichten unsere Kinder.",
+        "<p><b>Jugendzeltlager</b><p>Ohne alle, die für uns gekocht und das Lager aufgebaut haben, ginge es nicht:",
+    ],
+)
+def test_a_sentence_may_announce_adults_instead(lead_in):
+    assert lists_in(f"<h1>Aktuelles</h1>{lead_in}<ul><li>{'<li>'.join(AGELESS)}</ul>") == []
