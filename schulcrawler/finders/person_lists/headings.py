@@ -99,7 +99,7 @@ class Headings:
             self.born = int(born[1]) if (born := BORN_IN.search(text)) and "älter" not in text else None
         is_paragraph = _is_paragraph(line, people) or (line.is_prose and self._idle > MENU_LINES)
         # A line in bold is as good as a heading, and a paragraph may come between it and its list.
-        is_below_title = self._short_lines == 1 and previous == self.announcement
+        is_below_title = 0 < self._short_lines < MENU_LINES and previous == self.announcement
         self._short_lines = 0 if line.level is not None or is_paragraph or is_entry else self._short_lines + 1
         is_card = is_entry and (line.level or 0) > 2 and people[0].end - people[0].start == len(text)
         if line.level is not None and not is_card:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from schulcrawler.finders.characters import plain_spelling, unaccented
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
-from schulcrawler.finders.holders.lexicon import is_given_name
+from schulcrawler.finders.holders.lexicon import is_given_name, is_surname
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names
 from schulcrawler.model import Content, Segment
@@ -86,7 +86,21 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
     else:
         lines = list(_unwrapped(lines))
         levels = title_of_document([line.text for line in lines])
-    return list(_upright(_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines)))
+    headed = (_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines))
+    return list(_upright(_paired(headed)))
+
+
+def _paired(lines: Iterator[Line]) -> Iterator[Line]:
+    """Join given names and surnames that take turns, as a printed seating plan has them."""
+    for is_word, group in groupby(lines, lambda line: line.text.istitle() and line.text.replace("-", "").isalpha()):
+        words = list(group)
+        plain = [unaccented(line.text) for line in words] if is_word else []
+        first = next((at for at, word in enumerate(plain) if is_given_name(word)), 0)
+        given, others = (sum(map(is_given_name, plain[at::2])) for at in (first, first + 1))
+        if given >= max(FEWEST_PEOPLE, 4 * others) and 4 * sum(map(is_surname, plain[first + 1 :: 2])) > given:
+            pairs = zip(words[first::2], words[first + 1 :: 2], strict=False)
+            words[first:] = (one._replace(text=f"{one.text} {other.text}") for one, other in pairs)
+        yield from words
 
 
 def _upright(lines: Iterator[Line]) -> Iterator[Line]:

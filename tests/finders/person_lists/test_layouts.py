@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schulcrawler.model import Content, Segment
 from tests.finders.person_lists.pages import AGELESS, YOUNGER, items, lists_in
 
 PEOPLE = [
@@ -62,3 +63,11 @@ def test_a_role_in_a_short_sentence_about_children_heads_no_list():
 )
 def test_a_sentence_may_announce_adults_instead(lead_in):
     assert lists_in(f"<h1>Aktuelles</h1>{lead_in}<ul><li>{'<li>'.join(AGELESS)}</ul>") == []
+
+
+@pytest.mark.parametrize(
+    ("seconds", "found"), [([surname for _, surname in PEOPLE], [(6, True)]), (["Katze", "Hamster", "Pony"] * 2, [])]
+)
+def test_a_printed_seating_plan_has_a_line_for_each_part_of_a_name(seconds, found):
+    lines = [word for (given, _), second in zip(PEOPLE, seconds, strict=True) for word in (given, second)]
+    assert lists_in(Content("document", [Segment("\n".join(["Klasse 3a", "Tafel", *lines]))])) == found
