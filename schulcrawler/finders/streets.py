@@ -59,9 +59,8 @@ TOWN = (
     rf"|{_SPACE}a\.{_SPACE}?M\.)?"
 )
 # What people write of their own home or a neighbour's, before its street.
-HOUSEHOLD_WORDS = [
-    *("bei mir", "zu mir", "meinen Briefkasten", "Haustür", "nach Hause:"),
-    *(" wohne", " wohnt", "Familie ", "Eheleute", "Oma ", "Opa "),
-]
-# Neither "wohnte", nor the verb that ends a clause.
-HOUSEHOLD = re.compile(rf"(?:{'|'.join(HOUSEHOLD_WORDS)})(?:(?<! )(?!en?\b|n?[,.])|[{_CAPITAL}])")
+HOUSEHOLD = re.compile(
+    r"(?:bei|zu) mir|meinen Briefkasten|Haustür|nach Hause:| wohn(?:en?|t) |Eheleute"
+    rf"|(?:Familie|Oma|Opa) [{_CAPITAL}]|bei (?:{_WORD} ){{1,3}}(?:zu Hause|daheim)"
+)
+HOUSEHOLD_WORDS = (" mir", "Briefk", "Haus", "daheim", " wohn", "Ehel", "Familie ", "Oma ", "Opa ")  # one is in each

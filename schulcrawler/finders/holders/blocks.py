@@ -133,10 +133,6 @@ class Block(Entry):
         return is_alone and self.layout.headings.get(self._row - 1) == 1
 
     @property
-    def is_in_imprint(self) -> bool:
-        return any(title.tags & Tag.REPRESENTS for title in self.titles)
-
-    @property
     def has_hours(self) -> bool:
         return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + LINES_BELOW]))
 

@@ -58,6 +58,7 @@ _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/+-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
+_NUMBER_NEXT = re.compile(r",? \(?(?:Tel\b|Handy|Mobil\b)")
 _LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
 _ADJECTIVE = re.compile(
     r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"
@@ -258,6 +259,7 @@ def _name_at(text: str, run: list[Cue], index: int) -> tuple[int, Tag]:
             return 0, NO_TAG
         return len(words), Tag.NAME if lexicon.is_surname(words[-1]) else Tag.MAYBE_NAME
     is_announced = unaccented(preceding.rstrip().rpartition(" ")[2]) in LISTS["before_given_names"]
+    is_announced = is_announced or _NUMBER_NEXT.match(text, first.end) is not None
     is_alone = is_field and not is_in_title and (not index or bool(run[index - 1].tag))
     return (1, Tag.NAME) if lexicon.is_given_name(first.text) and (is_alone or is_announced) else (0, NO_TAG)
 

@@ -81,6 +81,10 @@ class Entry:
     def titles(self) -> list[Line]:
         return self.layout.titles(self._row)
 
+    @property
+    def is_in_imprint(self) -> bool:
+        return any(title.tags & Tag.REPRESENTS for title in self.titles)
+
     def _has_own_subject(self) -> bool:
         return any(cue.tag in SUBJECTS for cue in self._head)
 
@@ -157,13 +161,10 @@ class Entry:
         return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).tags & NAMES)
 
     def _is_under_name(self, row: int) -> bool:
-        """As "Kontakt" is on somebody's card or own page."""
-        above = (*self.titles[:-1], self.layout.line(row - 1))
-        return (
-            row > 0
-            and row not in self.layout.headings
-            and any(one.tags & Tag.NAME and not one.is_prose for one in above)
-        )
+        """As "Kontakt" is on somebody's card or own page. In an imprint, it heads the organisation's."""
+        above = self.titles[:-1] if self.is_in_imprint else [*self.titles[:-1], self.layout.line(row - 1)]
+        is_named = any(line.tags & Tag.NAME and not line.is_prose for line in above)
+        return row > 0 and row not in self.layout.headings and is_named
 
     def _subject_follows(self) -> bool:
         """As in "030 23125100 Frau Probe". A name that a further contact follows belongs to that one."""

@@ -98,7 +98,7 @@ def is_persons_mailbox(address: str, block: Block) -> bool:
 def has_employer(block: Block) -> bool:
     """Whether the entry is that of somebody who is paid, also on a club's page."""
     is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
-    is_employed = is_employed or any(cue.text in LISTS["firms"] for cue in block.before)
+    is_employed = is_employed or any(cue.text in LISTS["firms"] or "hosting" in cue.text for cue in block.before)
     is_listed = any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
     return is_employed or (is_listed and not block.tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY | Tag.CLUB))
 
@@ -278,7 +278,8 @@ def _is_own_domain(mailbox: _Mailbox, name: str) -> bool:
     if words[0] in ("familie", "fam", "family") and len(words) == 2:
         return True
     parts = WORD.findall(name)
-    if lexicon.is_given_name(mailbox.local) and (all(map(lexicon.is_surname, words)) or set(parts[1:]) & set(words)):
+    is_family = lexicon.is_surname(words[0]) and all(len(word) < 3 or lexicon.is_surname(word) for word in words)
+    if lexicon.is_given_name(mailbox.local) and (is_family or set(parts[1:]) & set(words)):
         return True
     own = "".join(word for word in words if word not in ("home", "mail", "net", "online", "privat", "web"))
     has_surname = len(parts) > 1 or (bool(parts) and not lexicon.is_given_name(parts[0]))

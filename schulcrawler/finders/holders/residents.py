@@ -30,7 +30,8 @@ def name_before(text: str, start: int, end: int) -> Literal["whole", "part"] | N
         return None
     between = block.before[block.before.index(name) + 1 :]
     gap = unaccented(text[offset:start]).rpartition(name.text.rpartition(" ")[2])[2]
-    if "\n" in gap and (block.is_prose or (layout is entry and _RANKED_ROW.match(entry.lines[-1]))):
+    is_field = not block.is_prose and not gap.rstrip(" ")[-1:].isalnum()
+    if "\n" in gap and (not is_field or (layout is entry and _RANKED_ROW.match(entry.lines[-1]))):
         return None
     if gap.endswith((" im ", " in der ")) and (between or not _AT_SOMEBODYS.search(block.text_before(name))):
         return None

@@ -39,6 +39,7 @@ ROLE_BEFORE = re.compile(
     r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z"
 )
 _LEAGUE = re.compile(r"(?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)")
+_ISBN = re.compile(r"97[89]-\d-\d")
 _FIRM = re.compile(r" AG\b")  # for which somebody starts in a list of results
 _SCORE = re.compile(r"\t\d{2,3}(?![^\t])")
 _PIECE = re.compile(r".{1,300}(?:[.!?] |\Z)|.{300}")  # of a long paragraph, whose end says little of its start
@@ -97,6 +98,7 @@ def cues_in(text: str) -> frozenset[Cue]:
         "role": names_adults(text),
         "grown_up": ADULT_TEAM.search(text)
         or JUBILEE.search(text)
+        or _ISBN.search(text)
         or (young is not Group.PUPILS and _LEAGUE.search(text)),
         "service": CONTACT.search(text) or HOURS.search(text) or text == "Unser Team",
     }

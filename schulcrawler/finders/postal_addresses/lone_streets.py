@@ -29,7 +29,8 @@ _TELLING_STREET = re.compile(
 _RANK = re.compile(r"(?<!er )\bPlatz\Z")
 _FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
 _HOME_STREET = re.compile(
-    rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}|(?<=, |\W\(){streets.LONG_STREET}){NUMBER}(?![ .]?[a-zäöü]*Uhr)"
+    rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}|(?<=, |\W\()(?:{streets.LONG_STREET}|{streets.TERRAIN_STREET}))"
+    rf"{NUMBER}(?![ .]?[a-zäöü]*Uhr)"
 )
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){NUMBER}")
 _TWO_WORDS = re.compile(

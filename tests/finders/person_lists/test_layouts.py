@@ -71,3 +71,9 @@ def test_a_sentence_may_announce_adults_instead(lead_in):
 def test_a_printed_seating_plan_has_a_line_for_each_part_of_a_name(seconds, found):
     lines = [word for (given, _), second in zip(PEOPLE, seconds, strict=True) for word in (given, second)]
     assert lists_in(Content("document", [Segment("\n".join(["Klasse 3a", "Tafel", *lines]))])) == found
+
+
+def test_the_names_beside_an_isbn_are_authors():
+    rows = (f"Fach {at}\tBand 7\t{name}\t978-3-00-00000{at}-0" for at, name in enumerate(AGELESS))
+    text = "\n".join(["Gymnasium Eichenau", "Lernmittel Klassenstufe 7", "Fach\tTitel\tAutor/in\tISBN", *rows])
+    assert lists_in(Content("document", [Segment(text)])) == []
