@@ -231,8 +231,7 @@ def _is_open(entry: Entry, is_older: bool) -> bool:
         follows_work = _WORK.search(entry.line.text, 0, entry.people[0].start)
         seem_adults = is_older and not entry.announcement.endswith(_PUPILS)
         is_plain = PLAINLY_CHILDREN.search(entry.announcement) and not (follows_work or seem_adults)
-        has_class_below = any(text.startswith("Klasse ") for text in entry.further[:1]) and not is_older
-        return not (is_plain or has_class_below or is_childs_entry(entry.beside))
+        return not (is_plain or is_childs_entry(entry.beside))
     return is_older and not (_is_bare(entry) and entry.group is Group.PUPILS and not is_about_class(entry.announcement))
 
 

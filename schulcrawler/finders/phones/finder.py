@@ -32,7 +32,7 @@ _JOINED_BEFORE = re.compile(rf"(?:\d,|\w[/.{DASHES}])\Z")
 _INITIAL_AND_DASH = re.compile(r"(?:\A|\s)[TFM]-\Z")
 _SPACED_NUMBER = re.compile(rf"[0+]\S{{0,7}}{SPACE}")
 _GLUED_AFTER = re.compile(
-    rf"(?!x\d|ext|[A-ZÄÖÜ][a-z-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
+    rf"(?!x\d|ext|[A-ZÄÖÜ][a-zäöü-])[^\W_]|_\w|=|:\d\d(?!\d)|\.{any_of('file_extensions')}\b|-[a-z\d]{{0,3}}\d|-[A-Z]+\b"
 )
 _RATE = re.compile(r"\d{1,4} ?/ ?10{0,2}[., ]000(?!\d)")  # as in "231 / 100.000"
 _DECIMALS = re.compile(r",\d\d?(?!\d)")

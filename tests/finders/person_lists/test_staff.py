@@ -17,6 +17,8 @@ ANIMALS = ["Igel", "Bären", "Fuchs", "Eulen", "Löwen", "Zebra"]
         items("Unsere Klassen", rows("{}klasse: {}", ANIMALS, TEACHERS)),
         "<h1>Unsere Erzieherinnen</h1>" + items("Bärengruppe", TEACHERS[:3]) + items("Igelgruppe", TEACHERS[3:]),
         items("Klasse 6b", rows("{}: {}", SUBJECTS, TEACHERS)),
+        items("Klasse 6b", rows("{}: {}", SUBJECTS, AGELESS)),
+        "<p>Sitzung der Elternvertretung<p>Teilnehmer" + "".join(rows("<p>{} ({}a)", AGELESS, [1, 1, 2, 3, 3, 4])),
         "<table><tr><th>Angebot<th>Klasse<th>Wer?" + "".join(rows("<tr><td>Chor<td>5<td>{}", TEACHERS)),
         items("Jugendorchester", rows("Marsch, arr. {}", TEACHERS)),
         items("Ehrungen", rows("{} ({} Jahre)", TEACHERS, [10, 15] * 3)),

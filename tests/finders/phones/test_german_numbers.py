@@ -9,6 +9,7 @@ GERMAN = [
     "Sie finden uns unter ⟦030 23125100⟧.",
     "Frau Probe (⟦030 / 23 125 100⟧) hilft weiter",
     "Frau Probe ⟦(030) 23125-100⟧",
+    "Mia Probe ⟦0171 3920022⟧Nüsse",
     "Frau Probe ⟦(0 30) 2 31 25-1 00⟧",
     "Frau Probe ⟦02 21 / 47 10 12 3⟧",
     "Frau Probe ⟦0221-4710123⟧",
