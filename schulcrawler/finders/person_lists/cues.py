@@ -19,7 +19,7 @@ from schulcrawler.finders.person_lists.ages import (
 Cue = Literal["age", "young", "pupils", "contest", "role", "grown_up", "service", "past"]
 Signs = dict[str, float]  # each from 0 to 1, by its place and cue: "heading age"
 
-MANY_OLDER = 1 / 3
+FEW_OLDER, MANY_OLDER = 1 / 5, 1 / 3  # as a share of the given names
 FOR_CHILDREN: frozenset[Cue] = frozenset(("age", "young", "pupils"))
 PLAINLY_CHILDREN = re.compile(
     r"(?:Sch(?:ü|ue)ler(?:innen)?|[Kk]inder)(?:liste)?\b|\AKind\Z|kl[äa]ssler|Schulanf(?:ä|ae)nger|Chindsgi|Vorsch[uü]l"
@@ -61,7 +61,8 @@ _IN_WORD: dict[Cue, str] = {
         | \A(?:Platz|Pl|Rang|Punkte|Titel|Gold|Silber|Bronze|Diplome?|Tore|Start|dabei)\Z""",
     "grown_up": r"""[Ee]hemalige | Alumni | Referendar | Protokoll | Ruhestand | Fortbildung | Kolleg(?:ium|in|en)
         | Ehe(?:frau|mann) | Profi[sm] | [Vv]ersammlung | [Ss]itzung\Z | Lizenz | langjährig | [Jj]ubil | Ehrenmitglied
-        | Neuwahl | [Ww]iedergewählt | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst""",
+        | Neuwahl | [Ww]iedergewählt | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst
+        | \A(?:Lehrer|Eltern|Firmen)(?:turnier|staffel|mannschaft|lauf|ausflug|chor|band)""",
     "service": r"Kontakt | Trainingszeit | Sprech(?:stunde|zeit)",
     "past": r"\A1[5-9]\d\d\Z | [Ss]tolperstein | ermordet | [Dd]eport | (?:ge|ver)storben | Chronik | Gedenk",
 }

@@ -31,6 +31,7 @@ from schulcrawler.finders.person_lists.ages import (
 )
 from schulcrawler.finders.person_lists.cues import (
     CONTACT,
+    FEW_OLDER,
     HOURS,
     MANY_OLDER,
     PLAINLY_CHILDREN,
@@ -50,7 +51,6 @@ from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years
-_FEW_OLDER = 0.2  # as a share of the given names
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
@@ -211,7 +211,7 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     if len(named) < FEWEST_PEOPLE:
         return None
     older, entries = share_of_older(named), list({entry for entry, _ in people})
-    is_settled = is_private or birth or (older < _FEW_OLDER and _is_roll(entries))
+    is_settled = is_private or birth or (older < FEW_OLDER and _is_roll(entries))
     is_open = not is_settled and all(_is_open(entry, older > MANY_OLDER) for entry in entries)
     first = people[0][0]
     listed = _listed(

@@ -15,6 +15,7 @@ from schulcrawler.finders.person_lists.ages import (
     names_age,
 )
 from schulcrawler.finders.person_lists.cues import (
+    FEW_OLDER,
     FOR_CHILDREN,
     PLAINLY_CHILDREN,
     ROLE_BEFORE,
@@ -25,10 +26,11 @@ from schulcrawler.finders.person_lists.cues import (
     cues_in,
     generation_of,
     generations_of,
+    share_of_older,
     signs_of,
 )
 from schulcrawler.finders.person_lists.lines import Line
-from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person
+from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, count_names
 
 _LEAD_IN = 45  # characters beside a name, in which a word may say who that is
 _SENTENCE = 300  # characters beside a name, in which its sentence ends
@@ -104,7 +106,7 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
             around, signs = _without(around, "older"), [_without(own, "older") for own in signs]
         if len(run) > 1 and _are_called_children(line.text, run):
             around = _without(around, *_AGAINST_CHILDREN) | {"run age": 1, "before children": 1}
-        elif len(run) >= FEWEST_PEOPLE and are_younger([one.name for one in run]) and _is_object(line.text, run[0]):
+        elif len(run) >= FEWEST_PEOPLE and _are_object(line.text, run):
             around = _without(around, "in_charge", "before role")  # "Die Rektorin überreichte …"
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
         # Among a school's adults, some have a given name that no child has.
@@ -122,10 +124,11 @@ def _sentence_before(text: str, position: int) -> str:
     return SENTENCE_END.split(text[max(0, position - _SENTENCE) : position])[-1]
 
 
-def _is_object(text: str, first: Person) -> bool:
-    """Whether a role in the sentence is somebody else's, as a verb between it and the names shows."""
-    before = _sentence_before(text, first.start)
-    return names_adults(before) and not names_adults(" ".join(before.split()[-1:]))
+def _are_object(text: str, run: list[Person]) -> bool:
+    """Whether a role in the sentence is somebody else's: by a verb after it, and that person's name or their youth."""
+    before, names = _sentence_before(text, run[0].start), [one.name for one in run]
+    is_others = are_younger(names) or (count_names(before) > 0 and share_of_older(names) < FEW_OLDER)
+    return is_others and names_adults(before) and not names_adults(" ".join(before.split()[-1:]))
 
 
 def _are_called_children(text: str, run: list[Person]) -> bool:

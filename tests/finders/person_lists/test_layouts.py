@@ -77,3 +77,15 @@ def test_the_names_beside_an_isbn_are_authors():
     rows = (f"Fach {at}\tBand 7\t{name}\t978-3-00-00000{at}-0" for at, name in enumerate(AGELESS))
     text = "\n".join(["Gymnasium Eichenau", "Lernmittel Klassenstufe 7", "Fach\tTitel\tAutor/in\tISBN", *rows])
     assert lists_in(Content("document", [Segment(text)])) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "sentence", "found"),
+    [
+        ("Kreisfinale der 4a", "Schulleiterin Heike Sarnow überreichte die Urkunden an {}.", [(6, True)]),
+        ("Firmenlauf", "Mit dabei waren in diesem Jahr {}, die alle großen Spaß hatten.", []),
+    ],
+)
+def test_names_of_no_generation_in_a_schools_report(heading, sentence, found):
+    names = ", ".join(" ".join(person) for person in PEOPLE)
+    assert lists_in(f"<h1>{heading}</h1><p>{sentence.format(names)}<footer>© Gesamtschule Eichenau") == found
