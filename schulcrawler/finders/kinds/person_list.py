@@ -6,6 +6,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
+from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Content, Hit, PersonList
 
@@ -38,7 +39,7 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
     }
     pages = {hit.copy for hit in lists}  # Each item of a collection is a page of its own.
 
-    urgent = [hit.listed for hit in lists if hit.listed and is_urgent(hit)]
+    urgent = list(filter(is_urgent, lists))
 
     def changed(hit: Hit) -> Hit:
         is_home = (hit.copy in homes and _may_be_home(hit)) or any(_is_entrys_own(hit, one) for one in urgent)
@@ -47,13 +48,17 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
     return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]
 
 
-def _is_entrys_own(hit: Hit, listed: PersonList) -> bool:
-    """Whether a number or a street stands on the line of somebody in the list. A firm's may too, as for a placement."""
+def _is_entrys_own(hit: Hit, found: Hit) -> bool:
+    """Whether a number or a street stands on the line of somebody in a list. A firm's may too, as for a placement."""
     from schulcrawler.finders.person_lists.people import checksum_of, people_in
 
+    listed = found.listed or PersonList()
     is_number = hit.kind == "phone" and hit.holder in ("person", "unknown")
     if not (is_number or (hit.kind == "postal_address" and hit.holder != "private" and "home_address" in listed.holds)):
         return False
+    row, first_row = (row_of_cell(one.location or "") for one in (hit, found))
+    if row and first_row:  # The context of a cell has no name.
+        return row[0] == first_row[0] and 0 <= int(row[1]) - int(first_row[1]) < len(listed.people)
     entry = _SENTENCE_END.split(hit.context.partition(" ".join(hit.raw.split()))[0])[-1]
     return any(checksum_of(one.name) in listed.people for one in people_in(entry, is_prose=False))
 

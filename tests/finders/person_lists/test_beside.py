@@ -8,6 +8,8 @@ from schulcrawler.finders.kinds.definition import Evidence, ScanOptions
 from schulcrawler.finders.scan import scan
 from schulcrawler.findings.severity import concern_about
 from schulcrawler.model import Content, Segment
+from schulcrawler.readers.formats import File
+from schulcrawler.readers.read import read
 from schulcrawler.readers.web.page import read_html
 from tests.finders.person_lists.pages import IBANS, OLDER, STREETS, YOUNGER, lists_in, table
 
@@ -22,6 +24,13 @@ def urgent_in(page):
 def test_the_numbers_in_a_list_of_children_are_homes_and_their_teachers_is_not():
     page = table("Klasse 2a", {"Telefon": NUMBERS}) + "<p>Ansprechpartnerin: Imke Sarnow, 030 23125120</p>"
     assert urgent_in(page) == set(NUMBERS)
+
+
+def test_so_are_those_in_its_rows_of_a_sheet():
+    rows = [f"{name},{number},3" for name, number in zip(OLDER, NUMBERS, strict=True)]
+    sheet = "\n".join(["Name,Telefon,Fehltage", *rows, "", "Fragen an Imke Sarnow,030 23125120"])
+    rated = rated_in(read(File(sheet.encode(), "a.csv")), ScanOptions())
+    assert {one.hit.raw for one in rated if one.concern.value == "home_number"} == set(NUMBERS)
 
 
 def test_a_number_in_the_sentence_after_their_names_is_not_theirs():

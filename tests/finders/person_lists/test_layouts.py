@@ -82,7 +82,7 @@ def test_the_names_beside_an_isbn_are_authors():
 @pytest.mark.parametrize(
     ("heading", "sentence", "found"),
     [
-        ("Kreisfinale der 4a", "Schulleiterin Heike Sarnow überreichte die Urkunden an {}.", [(6, True)]),
+        ("Kreisfinale", "Schulleiterin Heike Sarnow überreichte die Urkunden an {}.", [(6, True)]),
         ("Firmenlauf", "Mit dabei waren in diesem Jahr {}, die alle großen Spaß hatten.", []),
     ],
 )
