@@ -60,7 +60,7 @@ TOWN = (
 )
 # What people write of their own home or a neighbour's, before its street.
 HOUSEHOLD = re.compile(
-    r"(?:bei|zu) mir|meinen Briefkasten|Haustür|nach Hause:| wohn(?:en?|t) |Eheleute"
+    r"(?:bei|zu) mir|meinen Briefkasten|Haustür|nach Hause:|ch wohne|ir wohnen|(?:Er|Sie) wohnt |Eheleute"
     rf"|(?:Familie|Oma|Opa) [{_CAPITAL}]|bei (?:{_WORD} ){{1,3}}(?:zu Hause|daheim)"
 )
 HOUSEHOLD_WORDS = (" mir", "Briefk", "Haus", "daheim", " wohn", "Ehel", "Familie ", "Oma ", "Opa ")  # one is in each

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from schulcrawler.finders.characters import unaccented
+
 CELL_BREAK = "\x1e"  # a line break inside a cell, in a text whose rows are lines
 COVERED = "\x16"  # the whole of a cell that another one spans
 MOST_COLUMNS = 63  # that Word allows
@@ -15,7 +17,7 @@ _HYPHENATED = re.compile(r"(?<=[^\W\d])-\s*\n\s*(?=[a-zäöüß])(?!und |oder )|
 _BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 # What a line break follows in the midst of a name, a number or a field
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
-_TWO_WORDS_A_CELL = re.compile(r"\t*(?:[A-ZÄÖÜ][\w-]+\n\w[\w-]+(?:\t+|\Z)){2,}")  # as in a seating plan
+_TWO_WORDS_A_CELL = re.compile(r"\t*(?:[A-ZÄÖÜ][\w-]+\n\w[\w-]+(?:\t+|\Z)){2,}")
 _FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
 _SAME_EDGE = 60  # twentieths of a point
@@ -38,7 +40,7 @@ def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
             table = []
         if table or is_heading:
             table.append(row)
-        elif _TWO_WORDS_A_CELL.fullmatch(plain):
+        elif _is_row_of_seats(plain):
             yield plain.replace("\n", " ")
         else:
             is_wrapped = "-\n" in row and HEADING_ROW.fullmatch(plain) and not _BROKEN_CONTACT.search(row)
@@ -76,6 +78,16 @@ def covered_by(span: str | None) -> int:
     """Return how many further columns or rows a cell takes, by its attribute."""
     written = (span or "").strip()[:4]
     return max(1, int(written)) - 1 if written.isdecimal() else 0
+
+
+def _is_row_of_seats(row: str) -> bool:
+    """Whether its cells have a given name above a surname, as in a seating plan."""
+    if not _TWO_WORDS_A_CELL.fullmatch(row):
+        return False
+    from schulcrawler.finders.holders.lexicon import is_given_name  # loads the name lists
+
+    upper = row.split()[::2]
+    return 2 * sum(is_given_name(unaccented(word)) for word in upper) >= len(upper)
 
 
 def _uncovered(row: str) -> str:

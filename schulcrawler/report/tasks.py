@@ -270,7 +270,7 @@ class Tasks:
         for entry in self.entries(task_id):
             finding = entry.finding
             task = task or Task(task_id, list(entry.pages), entry.page_count, finding.severity)
-            if entry.page_count < MANY_PAGES:
+            if not entry.is_shared:
                 pages.update(entry.pages)
                 further = [page for page in entry.pages if page not in task.pages]
                 task.pages += further[: SAMPLED_PAGES - len(task.pages)]

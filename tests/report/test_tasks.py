@@ -157,6 +157,6 @@ def test_an_accepted_contact_that_has_spread_leads_its_level(school):
 
 def test_one_document_in_five_formats_is_one_task(school):
     formats = {f"/liste.{suffix}": [mobile(1, source="document")] for suffix in ("doc", "docx", "odt", "pdf", "rtf")}
-    formats["/liste.pdf"].append(mobile(2, source="document"))
+    formats["/liste.xlsx"] = [mobile(2, source="document")]
     school.audit({"/": [], **formats})
-    assert [where for _, where, _ in tasks_of(school)] == ["/liste.doc and 4 more"]
+    assert [where for _, where, _ in tasks_of(school)] == ["/liste.doc and 5 more"]

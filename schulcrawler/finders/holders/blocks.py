@@ -71,11 +71,13 @@ class Block(Entry):
 
     @cached_property
     def topic(self) -> Tag:
-        """The signs of the nearest heading that has any, and whether the page or a heading is a club's or parents'."""
+        """The signs of the nearest heading that has any, and whether the page or any heading is a club's."""
         topic = self.layout.section(self._row)[0] | (Tag.CLUB if self.layout.is_of_club else NO_TAG)
+        nearest = next((title.tags for title in self.titles if not title.tags & NAMES), NO_TAG)
+        topic |= Tag.CLUB if nearest & Tag.FAMILY else NO_TAG  # Parents have no office either.
         for title in (*self.titles, self.layout.file_title):
             topic |= NO_TAG if topic & TOPICS else title.tags & TOPICS
-            topic |= Tag.CLUB if title.tags & (Tag.CLUB | Tag.BOARD | Tag.FAMILY) else NO_TAG
+            topic |= Tag.CLUB if title.tags & (Tag.CLUB | Tag.BOARD) else NO_TAG
             if Tag.CLASS | Tag.NAME_COLUMN in title.tags:
                 topic |= Tag.CLASS | Tag.NAME_COLUMN  # "Telefonliste der Klasse 4c"
             elif topic & Tag.NAME_COLUMN and not topic & TOPICS and title.cues and title.cues[0].tag is Tag.PUPILS:
@@ -132,7 +134,7 @@ class Block(Entry):
         is_alone = not (self._text[: self._start] + self._text[self._end :]).strip() and not self.after
         return is_alone and self.layout.headings.get(self._row - 1) == 1
 
-    @property
+    @cached_property
     def has_hours(self) -> bool:
         return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + LINES_BELOW]))
 

@@ -25,12 +25,14 @@ def name_before(text: str, start: int, end: int) -> Literal["whole", "part"] | N
     block = Block(layout, row, column, column + end - start, "")
     if [cue.text for cue in block.before[-1:]] == ["familie"]:  # Its name stands in the cell before.
         return "part"
-    name = next((cue for cue in reversed(block.before) if cue.tag is Tag.NAME), block.name)
+    names = [cue for cue in reversed(block.before) if cue.tag is Tag.NAME]
+    name = max(names, key=lambda cue: _is_whole(cue, block), default=block.name)
     if name not in block.before:
         return None
     between = block.before[block.before.index(name) + 1 :]
     gap = unaccented(text[offset:start]).rpartition(name.text.rpartition(" ")[2])[2]
-    is_field = not block.is_prose and not gap.rstrip(" ")[-1:].isalnum()
+    has_own_label = gap.rstrip().endswith(":") and not tags_of(between[-1:]) & (Tag.LABEL | Tag.PRIVATE)  # "Abfahrt:"
+    is_field = not (block.is_prose or has_own_label or gap.rstrip(" ")[-1:].isalnum())
     if "\n" in gap and (not is_field or (layout is entry and _RANKED_ROW.match(entry.lines[-1]))):
         return None
     if gap.endswith((" im ", " in der ")) and (between or not _AT_SOMEBODYS.search(block.text_before(name))):
@@ -38,7 +40,8 @@ def name_before(text: str, start: int, end: int) -> Literal["whole", "part"] | N
     words = [cue for cue in between if cue.tag is Tag.WORD]
     # A word that is no field of its own makes a firm of the name, or a phrase of the street.
     is_phrase = any(gap.startswith(f" {word.text}") or gap.endswith(f"{word.text} ") for word in words)
-    is_apart = len(words) > 1 or tags_of(between) & _OTHER_PLACES or (block.is_prose and _CLAUSE.search(gap))
+    places = _OTHER_PLACES & ~Tag.CLUB if tags_of(between) & (Tag.VOLUNTEER | Tag.BOARD) else _OTHER_PLACES
+    is_apart = len(words) > 1 or tags_of(between) & places or (block.is_prose and _CLAUSE.search(gap))
     return None if is_phrase or is_apart or _HOURS.search(gap) else "whole" if _is_whole(name, block) else "part"
 
 

@@ -90,7 +90,7 @@ _YOUNG_KIND = r"[Jj]ung(?:fisch|angl|imk|turn|schwing|reit|samarit|musik)er"
 YOUNG_MEMBER = re.compile(rf"\b(?:(?:{_YOUNG_KIND}|Junior|Schüler)(?:in)?|Jugendmitglied)\)?\Z")
 _FOR_CHILDREN = re.compile(
     r"\A(?:nachwuchs|junior(?:en|innen|abz)|maedchen|jungen|knaben|jugi|minimeister|seepferdchen|sternsinger"
-    r"|doetz|maxis|woelfling|lerngruppe|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
+    r"|doetz|maxis|woelfling|vorsch(?:ul|uel)|hort(?:gruppe|kind)|schulchor|meitli"
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
     rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
@@ -144,7 +144,7 @@ def _groups_in(text: str) -> Iterator[Group | None]:
 @lru_cache(maxsize=1024)
 def names_adults(text: str) -> bool:
     """Whether a text has a word for adults or their roles."""
-    return Group.ADULTS in _groups_in(_NO_ADULTS.sub("", text)) or _STAFF_TEAM.search(text) is not None
+    return Group.ADULTS in _groups_in(_NO_ADULTS.sub("", text)) or bool(_STAFF_TEAM.search(text) and not young_in(text))
 
 
 def is_open_to_pupils(text: str) -> bool:

@@ -1,6 +1,7 @@
 """What a list gives away about its people, by the headings of its columns and by what stands in them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -42,11 +43,11 @@ ILL = r"\b(?:(?:er)?krank(?:t|heit|gemeldet|geschrieben)?|kur|reha|arzt(?:termin
 _COLUMNS: dict[Detail, _Column] = {
     "health": _Column(
         r"allergi|unverträglich|krankheit|erkrankung|diagnos|medika|medic|gesundheit|health"
-        r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|einschränkung|\battest",
+        r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|\battest",
         _ANY_TEXT,
         r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
-        r"|(?:laktose|gluten)\w{0,10}|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
+        r"|laktose|gluten|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
         r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck)\b(?!-)",
         0,
     ),
@@ -60,7 +61,7 @@ _COLUMNS: dict[Detail, _Column] = {
     ),
     "grades": _Column(
         r"(?<!bank)note\b|\bnoten(?:punkte|\w*schnitt)?\b|zensur|zeugnis|klassenarbeit|klausur|schulaufgabe|schularbeit"
-        r"|\bmündl|\b\d\. ?[KS]A\b|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
+        r"|\bmündl(?:ich)?\b|\b\d\. ?[KS]A\b|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
         r"(?<![\w.,:/-])(?:[1-6](?:[.,]\d\d?|[+-])?|1[0-5])(?![\w.:/])|gut\b|befriedigend|ausreichend|mangelhaft",
         r"\b(?:sehr gut|befriedigend|ausreichend|mangelhaft|ungenügend)\b|(?<!\S)[1-6][+-](?!\S)|\bnote:? [1-6]\b",
         0.4,
@@ -144,8 +145,10 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
 
 def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> bool:
     heading, filled, content = _PATTERNS[detail]
-    headings, texts = ({cell[part] for row in entries for cell in row} for part in (0, 1))
-    own = set(filter(heading.search, headings))
+    texts = {cell.text for row in entries for cell in row}
+    # A column is there for all, while a label has to be repeated.
+    counts = Counter(cell.heading for row in entries for cell in row)
+    own = {one for one in filter(heading.search, counts) if not one.endswith(":") or counts[one] * 2 > len(entries)}
     headed = sum(any(one.heading in own and filled.search(one.text) for one in row) for row in entries if own)
     telling = set(filter(content.search, texts)) if content.search("\n".join(texts)) else set()
     count = sum(any(cell.text in telling for cell in row) for row in entries if telling)
@@ -222,7 +225,7 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
-    if _BIRTHDAYS.search(title) or BIRTH_HEADING.search(columns):
+    if _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns)):
         return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
     if len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):

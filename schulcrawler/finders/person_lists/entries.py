@@ -26,7 +26,7 @@ _PLACE = re.compile(
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
-_FIELD = re.compile(r"([^\s,;:|(][^\t,;:|(]{1,30}): ((?:[^\t,;|)]|,\d)+)")  # ", Fehltage: 3"
+_FIELD = re.compile(r"([^\s,;:|(][^\t,;:|(]{1,30}:) ((?:[^\t,;|)]|,\d)+)")  # ", Fehltage: 3"
 _LEADS_UP = re.compile(r":| (?!und )[a-z]")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
 _INTRODUCTION = 4  # lines above an entry

@@ -55,6 +55,7 @@ _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
 _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name may be the composer's.
 _PUPILS = ("Schüler", "Schueler", "Schülerinnen", "Schuelerinnen")  # whatever their given names
+_DEPARTMENT = re.compile(r"(?:[Jj]ugend|turnen|abteilung)\b")  # which heads its leaders too
 _WORDS = re.compile(r"[^\W\d]{4}")
 _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
@@ -210,7 +211,7 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         named, people = set(kept), [(entry, person) for entry, person in people if person.name in kept]
     if len(named) < FEWEST_PEOPLE:
         return None
-    older, entries = share_of_older(named), list({entry for entry, _ in people})
+    older, entries = share_of_older(named), list(dict.fromkeys(entry for entry, _ in people))
     is_settled = is_private or birth or (older < FEW_OLDER and _is_roll(entries))
     is_open = not is_settled and all(_is_open(entry, older > MANY_OLDER) for entry in entries)
     first = people[0][0]
@@ -241,6 +242,8 @@ def _is_bare(entry: Entry) -> bool:
 
 def _is_roll(entries: list[Entry]) -> bool:
     """Whether it is name after name and nothing else, as neither a programme nor a list of leaders is."""
+    if _DEPARTMENT.search(entries[0].announcement):
+        return False
     return sum(_is_bare(one) and not (one.further or one.has_other_adults) for one in entries) > 0.8 * len(entries)
 
 

@@ -45,7 +45,7 @@ _CATEGORY = re.compile(r"(?:Kategorie|Klasse|Wertung):|[^\W\d][^\t:]+\t\D*(?:\d{
 RANK = re.compile(r"\s*(?:Bahn )?(?:\d{1,4}[a-z.)]?|[\d:]+,\d+)\s")
 _RANK_HEADING = re.compile(r"\A(?i:Platz|Pl|Rang|Rg|Rk|(?:St\.?-?)?Nr)\b(?=\.?\s+[A-Z]\S*\s+\S)")
 _ONE_TEACHER = re.compile(r"Klassen(?:lehrerin|leitung|vorstand):?|Trainerin:?")  # a label for the next name only
-_BEFORE_NAME = re.compile(r"\b[A-ZÄÖÜ]\w+ (?=[A-ZÄÖÜ])")
+_BEFORE_NAME = re.compile(r"\b[A-ZÄÖÜ]\w+ (?!Ihr|Eu[er]|Unser)(?=[A-ZÄÖÜ])")
 _FIGURES_OR_ADDRESS = re.compile(r"[@/(]|\d[\d .-]{3,}\d")
 MENU_LINES = 4  # More short lines in a row with no name are a menu, which announces nobody.
 HEADING_WINDOW = 2000  # characters that are kept of a heading, which is read again for each entry below it
@@ -102,7 +102,9 @@ class Headings:
         is_below_title = 0 < self._short_lines < MENU_LINES and previous == self.announcement
         self._short_lines = 0 if line.level is not None or is_paragraph or is_entry else self._short_lines + 1
         is_card = is_entry and (line.level or 0) > 2 and people[0].end - people[0].start == len(text)
-        if line.level is not None and not is_card:
+        if line.level and is_card:  # It ends the headings of its level, but not a label.
+            self._outline, self._idle = [above for above in self._outline if above[0] < line.level], 0
+        elif line.level is not None:
             self._begin_section(line.level, kept, has_people=bool(people))
             # A part may begin with a table or a label, and a heading with no text marks the line below it.
             if not (is_entry or is_paragraph) and (line.level == NEW_PART or "\t" in text):

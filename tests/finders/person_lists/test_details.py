@@ -297,3 +297,21 @@ def test_a_label_in_each_line_is_as_good_as_a_column(field, detail):
 def test_a_column_of_birthdays_needs_no_year():
     days = [f"1{at}.0{at + 1}." for at in range(6)]
     assert lists_in(table("Mitglieder", {"Geburtstag": days}, AGELESS)) == [(6, False, "birth_date")]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        table("Kuchenliste", {"Kuchen": ["Nusskuchen, glutenfrei", "Waffeln"] * 3}, OLDER),
+        table("Mitglieder", {"Geburtsdatum": [""] * 6, "Eintritt": [f"01.0{at + 1}.2019" for at in range(6)]}, OLDER),
+        items("Kurse", [f"{OLDER[0]}, Gesundheitssport: montags", *OLDER[1:]]),
+        "<h1>Jugend</h1>" + "".join(rows("<h4>{}</h4>", AGELESS)),
+    ],
+)
+def test_what_only_looks_like_a_detail_or_a_roll(markup):
+    assert lists_in(markup) == []
+
+
+def test_a_heading_row_of_wrapped_words_is_no_row_of_seats():
+    page = table("Liste", {"Geburts-<br>datum": BIRTHDAYS}).replace("Name", "Spieler-<br>name")
+    assert lists_in(page) == [(6, True, "birth_date")]
