@@ -61,8 +61,7 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         if _is_at_firm(block) or (is_in_letterhead and not is_in_club(block)):
             return "work"
         is_on_card = (block.tags & Tag.NUMBER or own_mailboxes(block)) and not has_private_mailbox(block)
-        is_own = block.is_name_on_line and is_in_club(block)  # even if the club gives it as its own elsewhere
-        return "work" if is_on_card and is_employed(block, block.tags) else "private" if is_own else "person"
+        return "work" if is_on_card and is_employed(block, block.tags) else "person"
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
