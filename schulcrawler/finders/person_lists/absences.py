@@ -10,30 +10,27 @@ from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.people import count_names, may_be_surname, people_in
 from schulcrawler.model import Detail
 
-_KEYWORDS = (
-    b"vertret",
-    b"abwesen",
-    b"absent ",
-    b"fehlen",
-    b"\tfach\t",
-    b"substitutions",
-    b"substitution plan",
-)  # quicker than any pattern
+# Quicker than any pattern. Umlauts are left out.
+_KEYWORDS = b"vertret,abwesen,absent ,fehlen,\tfach\t,substitution,supplier,ausfall,plannderung".split(b",")
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.{0,300}\bvertret|\bvertret.{0,300}\t(?:grund|stunde|std)\b"
     r"|\A(?:stunde|std)\b.{0,100}\tfach\t.{0,100}\t(?:bemerkung|hinweis|grund|info)"
+    r"|supplier(?:plan|ung|liste)|(?:unterrichts|stunden)ausfall|ausfallplan|plan-?änderung|\Avertretung (?:für|am|\d)"
     r"|substitution plan|\Asubstitutions\b|absent (?:staff|teachers)",
     re.IGNORECASE,
 )
 _ILL = re.compile(ILL, re.IGNORECASE)
 _REASON = re.compile(
     rf"{ILL}|\b(?:(?:fort|weiter)bildung|mutterschutz|elternzeit|schwanger\w*|beerdigung|trauerfall|beurlaubt|\w*urlaub"
-    r"|krankenhaus|operation|unfall|corona|grippe|burn-?out|dienstreise|suspendiert)\b",
+    r"|krankenhaus|operation|unfall|corona|grippe|burn-?out|dienstreise|suspendiert|todesfall|pflegefreistellung|fobi)\b",
     re.IGNORECASE,
 )
 # A surname that fills a cell, or stands right before the reason.
-_SURNAME = re.compile(r"(?:\A|[\t,:] ?)(?:[A-ZÄÖÜ]\. ?)?([A-ZÄÖÜ][a-zäöüß-]+)(?=\t| ?[(:–]| - | ist | [a-z]*krank)")
+_SURNAME = re.compile(
+    r"(?:\A|[\t,:] ?|( bei ))(?:[A-ZÄÖÜ]\. ?)?([A-ZÄÖÜ][a-zäöüß-]+)(?:, [A-ZÄÖÜ]\.)?"
+    r"(?(1) entfällt|(?=\t| ?[(:–]| - | ist | fehlt | [a-z]*krank))"
+)
 _SUBJECTS = re.compile(f"{SUBJECT.pattern}|Entf|Ausfall")
 _DUTY = re.compile("Vertretungs?[ -]?[Pp]l")
 # Any other word between a name and a harmless reason parts them: "Herr Dorn leitete die Fortbildung".
@@ -87,5 +84,5 @@ def _opens_plan(line: Line) -> bool:
 
 def _names_in(text: str) -> list[str]:
     names = [one.name for one in people_in(text, is_prose=False) if one.form in ("full", "addressed")]
-    surnames = (word for word in _SURNAME.findall(text) if not (_SUBJECTS.match(word) or _REASON.match(word)))
+    surnames = (word for _, word in _SURNAME.findall(text) if not (_SUBJECTS.match(word) or _REASON.match(word)))
     return names or list(filter(may_be_surname, surnames))

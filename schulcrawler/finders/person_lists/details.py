@@ -39,7 +39,10 @@ class _Column(NamedTuple):
 
 
 _ANY_TEXT = r"\A(?!\W*(?:nein|keine?|no|none|ohne)\W*\Z).*[^\W\d_]"
-ILL = r"\b(?:(?:er)?krank(?:t|heit|gemeldet|geschrieben)?|kur|reha|arzt(?:termin|besuch)?|quarantäne|sick|ill)\b"
+ILL = (
+    r"\b(?:(?:er)?krank(?:t|heit(?:sbedingt)?|gemeldet|geschrieben|enstand)?|kur|reha|arzt(?:termin|besuch)?|quarantäne"
+    r"|sick|ill)\b"
+)
 _COLUMNS: dict[Detail, _Column] = {
     "health": _Column(
         r"allergi|unverträglich|krankheit|erkrankung|diagnos|medika|medic|gesundheit|health"

@@ -79,3 +79,16 @@ def test_who_supervises_a_class_is_not_in_it():
 def test_office_hours_give_each_teachers_class_after_the_name():
     columns = {"Klasse": ["7c", "5a", "6b"] * 2, "Tag": ["Montag"] * 6, "Zeit": ["09:45 – 10:30"] * 6}
     assert lists_in(table("Sprechstunden", columns, TEACHERS)) == []
+
+
+@pytest.mark.parametrize("heading", ["Supplierplan", "Stundenplanänderungen", "Unterrichtsausfall", "Vertretung 12.3."])
+@pytest.mark.parametrize(
+    "line", ["Frau Probe: Krankenstand", "5a: Mathe bei Probe entfällt (erkrankt)", "Probe, T. fehlt krankheitsbedingt"]
+)
+def test_a_substitution_plan_has_many_names(heading, line):
+    assert lists_in(f"<h1>{heading}</h1><p>{line}") == [(1, False, "absence", "health")]
+
+
+@pytest.mark.parametrize("line", ["Vorgehen bei Fehlzeiten (Krankheit)", "7a: Robotik entfällt (krank)"])
+def test_a_matter_or_a_subject_is_no_absent_teacher(line):
+    assert lists_in(f"<h1>Unterrichtsausfall</h1><p>{line}") == []
