@@ -141,8 +141,9 @@ class Block(Entry):
     @property
     def is_in_plan(self) -> bool:
         """Whether its row is that of a course, whose street is where that meets."""
-        is_course = self.line_tags & Tag.PASTIME or self.has_hours or not COURSE_COLUMNS.isdisjoint(self.columns)
-        return self.is_in_row and bool(is_course)
+        if not self.is_in_row:
+            return False
+        return bool(self.line_tags & Tag.PASTIME) or self.has_hours or not COURSE_COLUMNS.isdisjoint(self.columns)
 
     @property
     def is_name_on_line(self) -> bool:

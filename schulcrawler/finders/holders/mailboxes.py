@@ -249,9 +249,10 @@ def _repeats_organisation(mailbox: _Mailbox, block: Block) -> bool:
     ):
         return False
     named = [other.text for one, other in pairwise(block.before) if one.tag is Tag.ORGANISATION and len(other.text) > 3]
-    is_nameless = not (block.name or has_given_name or any(word in SURNAMES for word in mailbox.words))
-    if not (block.name or has_given_name) and any(word in named for word in mailbox.words[:2]):
+    has_name = block.name or has_given_name
+    if not has_name and any(word in named for word in mailbox.words[:2]):
         return True  # "Kita Pusteblume", and its town
+    is_nameless = not (has_name or any(word in SURNAMES for word in mailbox.words))
     for cues in (block.before, *(title.cues for title in block.titles)):
         is_organisation = any(cue.tag in OFFICES for cue in cues)
         if not is_organisation and (

@@ -88,8 +88,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     between = tags_of(cue for cue in since_name if cue.text not in LISTS["makers"])
     if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
         return "unknown"  # The name has had its address.
-    is_plan = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
-    if not (block.is_prose or is_plan) and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
+    lists_places = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
+    if not (block.is_prose or lists_places) and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
         return "private"  # Only a person's own record gives their birth.
     in_club = is_in_club(block)
     follows_name = preceding[-1:] == [name] and block.is_name_on_line
@@ -118,7 +118,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
     is_open = block.topic & Tag.CLUB and preceding[-1:] == [name] and " " in name.text and not has_employer(block)
     at_work: Holder = "work" if is_open else "office"
-    if is_plan and not block.tags & CONTACTS:
+    if lists_places and not block.tags & CONTACTS:
         return at_work
     is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
     if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):

@@ -38,7 +38,6 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
         if hit.listed and "home_address" in hit.listed.holds and unnamed[hit.copy] <= len(hit.listed.people)
     }
     pages = {hit.copy for hit in lists}  # Each item of a collection is a page of its own.
-
     urgent = list(filter(is_urgent, lists))
 
     def changed(hit: Hit) -> Hit:

@@ -101,21 +101,17 @@ class Headings:
         # A line in bold is as good as a heading, and a paragraph may come between it and its list.
         is_below_title = 0 < self._short_lines < MENU_LINES and previous == self.announcement
         self._short_lines = 0 if line.level is not None or is_paragraph or is_entry else self._short_lines + 1
-        is_card = is_entry and (line.level or 0) > 2 and people[0].end - people[0].start == len(text)
-        if line.level and is_card:  # It ends the headings of its level, but not a label.
-            self._outline, self._idle = [above for above in self._outline if above[0] < line.level], 0
+        is_name_alone = is_entry and people[0].end - people[0].start == len(text)
+        if is_name_alone and line.level is not None and line.level > 2:  # A person's card ends no label.
+            self._end_sections(line.level)
+            self._idle = 0
         elif line.level is not None:
             self._begin_section(line.level, kept, has_people=bool(people))
             # A part may begin with a table or a label, and a heading with no text marks the line below it.
             if not (is_entry or is_paragraph) and (line.level == NEW_PART or "\t" in text):
                 self._read_label(kept, may_be_row=False)
         elif is_paragraph:
-            announced = group_of(text.rpartition(". ")[2]) if text.rstrip().endswith(":") else None
-            self._label = announced or (
-                self._label if is_below_title and not (people or self._is_contradicted(text)) else None
-            )
-            self._idle, self.columns = 0, ""
-            self.follows_classes = self.follows_classes or names_age(text)
+            self._read_paragraph(text, may_keep_label=is_below_title and not people)
         elif is_entry:
             if (
                 "\t" in self.columns
@@ -131,8 +127,11 @@ class Headings:
             is_narrower = text.count("\t") < self.columns.count("\t")
             self._read_label(kept, may_be_row=bool(self.columns) and (bool(people) or is_narrower or goes_on))
 
-    def _begin_section(self, level: int, text: str, *, has_people: bool) -> None:
+    def _end_sections(self, level: int) -> None:
         self._outline = [above for above in self._outline if above[0] < level]
+
+    def _begin_section(self, level: int, text: str, *, has_people: bool) -> None:
+        self._end_sections(level)
         self._label, self.columns = None, ""
         is_sentence = level != NEW_PART and text.endswith(".")  # which an editor has set as a heading
         self.follows_classes = is_sentence and (self.follows_classes or names_age(text))
@@ -140,6 +139,14 @@ class Headings:
             # In "Klasse 4a, Lehrerin: Frau Probe", the role is that one person's.
             self._outline.append((level, young_in(text) if has_people else group_of(text), text))
             self.announcement = text if self._outline[-1][1] else self.announcement
+
+    def _read_paragraph(self, text: str, *, may_keep_label: bool) -> None:
+        if text.rstrip().endswith(":") and (announced := group_of(text.rpartition(". ")[2])):
+            self._label = announced
+        elif not may_keep_label or self._is_contradicted(text):
+            self._label = None
+        self._idle, self.columns = 0, ""
+        self.follows_classes = self.follows_classes or names_age(text)
 
     def _is_contradicted(self, paragraph: str) -> bool:
         if self._label is Group.ADULTS:

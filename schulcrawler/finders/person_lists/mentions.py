@@ -127,8 +127,9 @@ def _sentence_before(text: str, position: int) -> str:
 def _are_object(text: str, run: list[Person]) -> bool:
     """Whether a role in the sentence is somebody else's: by a verb after it, and that person's name or their youth."""
     before, names = _sentence_before(text, run[0].start), [one.name for one in run]
-    is_others = are_younger(names) or (count_names(before) > 0 and share_of_older(names) < FEW_OLDER)
-    return is_others and names_adults(before) and not names_adults(" ".join(before.split()[-1:]))
+    if not names_adults(before) or names_adults(" ".join(before.split()[-1:])):
+        return False
+    return are_younger(names) or (count_names(before) > 0 and share_of_older(names) < FEW_OLDER)
 
 
 def _are_called_children(text: str, run: list[Person]) -> bool:

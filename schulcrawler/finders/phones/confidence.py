@@ -117,8 +117,8 @@ def _is_row_of_scores(text: str, candidate: Candidate) -> bool:
 def _doubt_about_single_group(text: str, candidate: Candidate, preceding: str) -> Doubt | None:
     run, national = candidate.groups[0], candidate.number.national
     figures = bool(_FIGURE_BEFORE.search(preceding)) + bool(_FIGURE_AFTER.match(text, run.end))
-    # One figure beside a mobile is a class or a house number.
-    if figures > (candidate.number.phone_type == "mobile" and run.digits.startswith("0")):
+    is_mobile = candidate.number.phone_type == "mobile" and run.digits.startswith("0")
+    if figures > (1 if is_mobile else 0):  # One figure beside a mobile is a class or a house number.
         return Doubt.AMONG_FIGURES
     # Counts and amounts have no leading zero, so that prefix makes a run of the usual length a likely number.
     has_prefix = run.digits.startswith("0") and run.digits != national and not "01234567890".startswith(run.digits)
