@@ -29,13 +29,20 @@ _ADDRESS = re.compile(
     r"(?!(?:19|20)\d\d )(?P<postcode>[1-9]\d{3}|\d{5}) [A-ZÄÖÜ][a-zäöü]{2})"
 )
 _INTERNATIONAL = re.compile(rf"(?:\+|\b00)({'|'.join(_BY_CODE)})(?: ?\(0\))?((?:[ ()/.-]{{0,3}}\d){{7,13}})")
+_AUSTRIAN_MOBILE = "06(?:[56]0|64|7[067]|8[08]|99)"
 # Each of these countries groups its mobiles, and Switzerland all its numbers, as the two others group none.
 _GROUPING = re.compile(
     r"(?<![\d+])\(?(?:(?P<CH>0[2-9]\d(?: | ?/ ?)\d{3} \d\d \d\d(?! ?\d))"
-    r"|(?P<AT>06(?:[56]0|64|7[067]|8[08]|99)(?: | ?[/-] ?)\d\d)|(?P<DE>01[5-7]\d(?: | ?[/-] ?)\d\d))"
+    rf"|(?P<AT>{_AUSTRIAN_MOBILE}(?: | ?[/-] ?)\d\d)|(?P<DE>01[5-7]\d(?: | ?[/-] ?)\d\d))"
 )
 _SWISS_MOBILE = re.compile(r"0(?<![\d+]0)(7[5-9] \d{3} \d\d \d\d)(?! ?\d)")
-_LINES_ABOVE = 4
+# Without its groups, such a mobile is a German fixed line too. A domain or a city near it tells them apart.
+_BARE_MOBILE = re.compile(rf"(?:(?P<AT>{_AUSTRIAN_MOBILE}\d{{7,8}})|(?P<CH>07[5-9]\d{{7}}))(?! ?\d)")
+_HINTS = {
+    "AT": re.compile(r"\w\.at\b|\b(?:Wien|Graz|Linz|Salzburg|Innsbruck|Klagenfurt|Österreich)\b"),
+    "CH": re.compile(r"\w\.ch\b|\b(?:Zürich|Bern|Basel|Luzern|Winterthur|St\. Gallen|Schweiz)\b"),
+}
+_LINES_ABOVE, _HINT_REACH = 4, 150
 
 
 def _regions(cue: re.Match[str]) -> str:
@@ -93,14 +100,15 @@ class Countries:
         """Return the national number at `start` as `read` gives it for its country, and whether that stays open."""
         own, region = read(self._plan), self._plan.region
         grouped = _GROUPING.match(self._text, start) if region in _GROUPING.groupindex else None
+        hinted = self._hinted(start) if region == "DE" else ""
         is_cell = own and not start and own.end == len(self._text) and not (self._of_row or self._linked)
-        regions = {*(() if is_cell else self._mentioned), str(grouped.lastgroup) if grouped else region}
+        regions = {*(() if is_cell else self._mentioned), str(grouped.lastgroup) if grouped else hinted or region}
         others = {other: read(numbering_plan(other)) for other in sorted(regions - {region})}
         if not (foreign := {other: number for other, number in others.items() if number}):
             return own, False
         if twin := next((one for one in foreign.values() if one.number.e164 in self._international), None):
             return twin, False
-        beside = (self._of_row or self._beside(start)).split()
+        beside = (self._of_row or self._beside(start) or hinted).split()
         if region in beside or (own and own.number.e164 in self._international):
             return own, False
         ranked = sorted((foreign[other] for other in beside or foreign if other in foreign), key=_fit, reverse=True)
@@ -114,6 +122,15 @@ class Countries:
         if (own and is_well_formed(own)) or not is_well_formed(best):
             return own, False
         return (own, True) if own and region in self._mentioned else (best, is_unclear)
+
+    def _hinted(self, start: int) -> str:
+        bare = _BARE_MOBILE.match(self._text, start)
+        region = str(bare.lastgroup) if bare else ""
+        return (
+            region
+            if bare and _HINTS[region].search(self._text, max(0, start - _HINT_REACH), start + _HINT_REACH)
+            else ""
+        )
 
     def _beside(self, start: int) -> str:
         """The regions of the nearest address or country in a number's row, or in the lines above it."""

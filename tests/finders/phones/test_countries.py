@@ -22,6 +22,11 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("[079 392 00 13](tel:0793920013)", ["+41793920013"] * 2),
         ("Obmann Jörg Probe, Tel. 0664 3920145", [AUSTRIAN]),
         ("Tel. 089 999 98 100 oder 06643 920145", ["+498999998100", "+496643920145"]),
+        ("Jörg Probe\n06643920145\njoerg@probe.at", [AUSTRIAN]),
+        ("Jörg Probe, Wien, Tel. 06643920145", [AUSTRIAN]),
+        ("Jörg Probe, Tel. 0793920013, j.probe@bluewin.ch", ["+41793920013"]),
+        ("Jörg Probe, Amselweg 3, 36110 Schlitz, Tel. 06643920145, j.probe@gmx.at", ["+496643920145"]),
+        ("Jörg Probe, Tel. 03023125100, j.probe@gmx.at", ["+493023125100"]),
         ("Server: Beispiel AG, CH-8000 Zürich\nSekretariat: 030 23125100", ["+493023125100"]),
     ],
 )
