@@ -73,6 +73,10 @@ def test_dates_of_birth_that_most_have_left_out():
             "<table><tr><td>Stunde<td>Lehrer<td>Vertretung<td>Grund<tr><td>1<td>Frau Probe<td>Herr Dorn<td>krank",
             [(1, False, "absence", "health")],
         ),
+        (
+            "<h1>Heute</h1><table><tr><td>Klasse<td>Std.<td>Lehrer<td>Hinweis<tr><td>5a<td>1<td>Frau Probe<td>krank",
+            [(1, False, "absence", "health")],
+        ),
         ("<h1>Vertretungsplan</h1><p>Abwesend: Probe (Fortbildung), Oltrop (Elternzeit)", [(2, False, "absence")]),
         ("<h1>Ver&shy;tretungs&shy;plan</h1><p>Frau Probe (krank)", [(1, False, "absence", "health")]),
         ("<h1>Vertretungsplan</h1><table><tr><td>1<td>5a<td>Frau Probe<td>Herr Dorn<td>Raum 12", []),
