@@ -10,7 +10,6 @@ from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import MASK
 from schulcrawler.model import BaseConcern, Content, Hit, PersonList
 
-_SENTENCE_END = re.compile(r"(?<=\w{3})[.!?] (?=[A-ZÄÖÜ])")
 _FOOTER = re.compile(r"©|e\. ?V\b|[Ss]chule\b|Gymnasium")  # in a line that gives the site's own address
 
 
@@ -41,7 +40,8 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
     urgent = list(filter(is_urgent, lists))
 
     def changed(hit: Hit) -> Hit:
-        is_home = (hit.copy in homes and _may_be_home(hit)) or any(_is_entrys_own(hit, one) for one in urgent)
+        is_listed = any(_is_entrys_own(hit, one) for one in urgent if one.copy == hit.copy)
+        is_home = is_listed or (hit.copy in homes and _may_be_home(hit))
         return replace(hit, context="", holder="private" if is_home else hit.holder)
 
     return [changed(hit) if hit.copy in pages and not hit.listed else hit for hit in hits]
@@ -49,6 +49,7 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
 
 def _is_entrys_own(hit: Hit, found: Hit) -> bool:
     """Whether a number or a street stands on the line of somebody in a list. A firm's may too, as for a placement."""
+    from schulcrawler.finders.person_lists.mentions import SENTENCE_END
     from schulcrawler.finders.person_lists.people import checksum_of, people_in
 
     listed = found.listed or PersonList()
@@ -58,7 +59,7 @@ def _is_entrys_own(hit: Hit, found: Hit) -> bool:
     row, first_row = (row_of_cell(one.location or "") for one in (hit, found))
     if row and first_row:  # The context of a cell has no name.
         return row[0] == first_row[0] and 0 <= int(row[1]) - int(first_row[1]) < len(listed.people)
-    entry = _SENTENCE_END.split(hit.context.partition(" ".join(hit.raw.split()))[0])[-1]
+    entry = SENTENCE_END.split(hit.context.partition(" ".join(hit.raw.split()))[0])[-1]
     return any(checksum_of(one.name) in listed.people for one in people_in(entry, is_prose=False))
 
 

@@ -1,17 +1,19 @@
 """What a list says of the contacts in it, and what the site says of a list."""
 
 import pytest
+from msgspec.structs import replace
 
 from schulcrawler.check.rating import rated_in
 from schulcrawler.finders.holders.organisation import Organisation
 from schulcrawler.finders.kinds.definition import Evidence, ScanOptions
+from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.scan import scan
 from schulcrawler.findings.severity import concern_about
-from schulcrawler.model import Content, Segment
+from schulcrawler.model import Content, Copy, Segment
 from schulcrawler.readers.formats import File
 from schulcrawler.readers.read import read
 from schulcrawler.readers.web.page import read_html
-from tests.finders.person_lists.pages import IBANS, OLDER, STREETS, YOUNGER, lists_in, table
+from tests.finders.person_lists.pages import IBANS, OLDER, STREETS, YOUNGER, items, lists_in, table
 
 NUMBERS = [f"030 2312511{at}" for at in range(6)]
 
@@ -31,6 +33,16 @@ def test_so_are_those_in_its_rows_of_a_sheet():
     sheet = "\n".join(["Name,Telefon,Fehltage", *rows, "", "Fragen an Imke Sarnow,030 23125120"])
     rated = rated_in(read(File(sheet.encode(), "a.csv")), ScanOptions())
     assert {one.hit.raw for one in rated if one.concern.value == "home_number"} == set(NUMBERS)
+
+
+def test_a_list_says_nothing_of_another_item_in_its_collection():
+    def hits(page, url, kind):
+        return [replace(hit, copy=Copy(url)) for hit in scan(read_html(page, url), kind, ScanOptions())]
+
+    lists = hits(items("Klasse 2a"), "https://schule.test/a", "person_list")
+    lists += hits(items("Klasse 2b", YOUNGER), "https://schule.test/b", "person_list")
+    numbers = hits("<p>Xiaolin Oltrop und Derya Çelik: 030 23125100", "https://schule.test/b", "phone")
+    assert [hit.holder for hit in beside_lists(lists, numbers)] == ["person"]
 
 
 def test_a_number_in_the_sentence_after_their_names_is_not_theirs():
