@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise, zip_longest
 
 from schulcrawler.finders.characters import unaccented
 
@@ -18,6 +18,7 @@ _BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 # What a line break follows in the midst of a name, a number or a field
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
 _TWO_WORDS_A_CELL = re.compile(r"\t*(?:[A-ZÄÖÜ][\w-]+\n\w[\w-]+(?:\t+|\Z)){2,}")
+_STACKED_COLUMN = re.compile(r"(?:[^\d@:\t\n]{2,40}\n){4,}[^\d@:\t\n]{2,40}\t|(?:\d{1,3}\.?\n){4,}\d{1,3}\.?\t")
 _FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
 _SAME_EDGE = 60  # twentieths of a point
@@ -32,7 +33,7 @@ def names_people(row: str) -> bool:
 def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
     """Put each row of such a table on one line. `rows` have tabs between cells, and may be other text too."""
     table: list[str] = []
-    for row in rows:
+    for row in chain.from_iterable(map(_unstacked, rows)):
         plain = _uncovered(row)
         is_heading = names_people(plain) or (plain.count("\t") == 1 and COVERED in row and names_people(row))
         if table and (is_heading or ("\t" not in plain and len(plain) > _LONGEST_ASIDE)):
@@ -78,6 +79,16 @@ def covered_by(span: str | None) -> int:
     """Return how many further columns or rows a cell takes, by its attribute."""
     written = (span or "").strip()[:4]
     return max(1, int(written)) - 1 if written.isdecimal() else 0
+
+
+def _unstacked(row: str) -> list[str]:
+    """Return the rows of a table that was typed as one, with a whole column in each cell."""
+    if "\t" not in row or not _STACKED_COLUMN.match(row):
+        return [row]
+    first, *others = (cell.split("\n") for cell in row.split("\t"))
+    if len(first) not in map(len, others):
+        return [row]
+    return ["\t".join(cells).rstrip("\t") for cells in zip_longest(first, *others, fillvalue="")]
 
 
 def _is_row_of_seats(row: str) -> bool:

@@ -94,3 +94,16 @@ def test_a_span_that_is_no_count_merges_nothing(span):
 
 def test_their_headings_may_be_hyphenated():
     assert rows_of("<tr><td>Betrieb<td>Ansprech-<br>partner<td>Ort") == ["Betrieb\tAnsprechpartner\tOrt"]
+
+
+@pytest.mark.parametrize("first", [["Probe", "Dorn", "Çelik", "Oltrop", "von Ostwald"], ["1.", "2.", "3.", "4.", "5."]])
+def test_a_whole_column_in_each_cell(first):
+    given = ["Tilda", "Ole", "Derya", "Paul", "Lena"]
+    table = "<tr>" + "".join("<td>" + "<br>".join(column) for column in (first, given, ["Nüsse"]))
+    expected = [f"{one}\t{other}" for one, other in zip(first, given, strict=True)]
+    assert rows_of(table) == [f"{expected[0]}\tNüsse", *expected[1:]]
+
+
+def test_two_addresses_side_by_side_are_no_such_columns():
+    cell = "<td>Kassenwartin<br>Tilda Probe<br>Amselweg 4<br>10999 Berlin<br>030 23125100"
+    assert rows_of(f"<tr>{cell * 2}")[1] == "Tilda Probe"
