@@ -27,6 +27,11 @@ _BOARD_CUES = 4
 _INNS = tuple(LISTS["inns"])
 
 
+def is_public_street(street: str) -> bool:
+    """Whether it is named after a school, a sports ground or the like."""
+    return any(word in unaccented(street) for word in LISTS["public_streets"])
+
+
 def holder_of_street(street: str, block: Block) -> Holder:
     """`block` is that of the street itself, or of a contact below it."""
     holder = _holder_of_street(street, block)
@@ -53,7 +58,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     is_somebodys = name or tags & (ROLES | Tag.SELF) or any(cue.text in ("wohnhaft", "wohnt") for cue in preceding)
     if (tags | block.label) & Tag.PRIVATE and (is_label or is_somebodys):  # A club too is "zu Hause" somewhere.
         return "private"
-    is_public = any(word in unaccented(street) for word in LISTS["public_streets"])
+    is_public = is_public_street(street)
     if block.follows_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
         return "private"
     if (preceding and preceding[-1].text in VENUES) or _is_in_column_of_places(block) or _is_care_of_body(preceding):

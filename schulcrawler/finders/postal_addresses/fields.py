@@ -8,9 +8,11 @@ STREET_WINDOW = 140
 NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
 FIELD_START = r"(?:\A|(?<=[\n\t(])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?<=\bin )|(?<=wohnhaft ))"
 LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] (?![1-9])| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\n)"
+_NAMESAKES = "(?:Albert|Albrecht|[CK]arl|Dietrich|Ernst|Friedrich|Heinrich|Konrad|Kurt|Martin|Richard|Wilhelm)"
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
 SPACED_STREET = (
-    rf"{FIELD_START}(?:[A-ZÄÖÜ]\w+(?: vo[mn])?|von) [A-ZÄÖÜ]\w+(?<!er) (?:Straße|Strasse|Str\.|Weg|Platz|Allee|Ring)"
+    rf"{FIELD_START}(?:(?:[A-ZÄÖÜ]\w+(?: vo[mn])?|von) [A-ZÄÖÜ]\w+(?<!er)|{_NAMESAKES} [A-ZÄÖÜ]\w+)"
+    r" (?:Straße|Strasse|Str\.|Weg|Platz|Allee|Ring)"
 )
 CERTAIN_STREET = rf"(?<![\w-])(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{streets.PREPOSITION_STREET})"
 STREET_AND_NUMBER = re.compile(CERTAIN_STREET + NUMBER)

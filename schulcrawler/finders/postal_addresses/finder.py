@@ -43,7 +43,7 @@ _STREETS_BEFORE = [
 ]
 # Between a name and its town, any short field with a number is a street: "M 7, 12", "Straße 42 Nr. 7".
 _ANY_FIELD_BEFORE = re.compile(
-    rf"(?:(?<=\n)|(?<=: ))(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_REMARKS}{_GAP}\Z"
+    rf"(?:\n|: |\w [\w-]++, )(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_REMARKS}{_GAP}\Z"
 )
 _STREETS_AFTER = [
     re.compile(rf"(?:,[ \n]?| [|·•–] |[\t\n]){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")
@@ -119,7 +119,7 @@ def _street_before(preceding: str, usable: slice) -> re.Match[str] | None:
     if street := next(filter(None, (one.search(preceding) for one in _STREETS_BEFORE[usable])), None):
         return street
     field = _ANY_FIELD_BEFORE.search(preceding)
-    return field if field and follows_name(preceding, field.start(), field.end("number")) else None
+    return field if field and follows_name(preceding, field.start("street"), field.end("number")) else None
 
 
 def _street_above(text: str, position: int) -> re.Match[str] | None:

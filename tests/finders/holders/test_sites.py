@@ -57,3 +57,9 @@ def test_a_mailbox_may_abbreviate_the_organisation(local, is_own):
 
 def test_a_mailbox_may_part_the_organisations_name():
     assert Organisation("Zwergenbude e.V.", "", []).is_named_in("zwergen.bude@gmx.de")
+
+
+@pytest.mark.parametrize(("street", "severity"), [("Amselweg 4", "high"), ("Am Sportplatz 1", "medium")])
+def test_a_chairs_name_does_not_make_the_clubs_ground_a_home(street, severity):
+    hit = Hit("postal_address", f"{street}, 10999 Berlin", "html", "text", "", "")
+    assert concern_about(Evidence(hit, holders=Counter(office=2, private=1))).severity == severity
