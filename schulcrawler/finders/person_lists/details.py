@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
+from schulcrawler.finders.birth_dates import BIRTH_HEADING, CUT_OFF, days_in
 from schulcrawler.finders.holders.blocks import COURSE_COLUMNS
 from schulcrawler.finders.holders.cues import OFFICES, names_businesses, read_line
 from schulcrawler.finders.holders.lexicon import Tag
@@ -51,7 +51,8 @@ _COLUMNS: dict[Detail, _Column] = {
         r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
         r"|laktose|gluten|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
-        r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck)\b(?!-)",
+        r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck|\Berkrankung|schwanger|burn-?out"
+        r"|behindert|bandscheibenvorfall|long.?covid|tumor|sklerose|rheuma)\b(?!-)",
         0,
     ),
     "religion": _Column(
@@ -63,7 +64,7 @@ _COLUMNS: dict[Detail, _Column] = {
         0.5,
     ),
     "grades": _Column(
-        r"(?<!bank)note\b|\bnoten(?:punkte|\w*schnitt)?\b|zensur|zeugnis|klassenarbeit|klausur|schulaufgabe|schularbeit"
+        r"(?<!bank)note\b|\bnoten(?:punkte)?\b|\b(?:noten|abi)\w*schnitt|zensur|zeugnis|klassenarbeit|klausur|schulaufgabe|schularbeit"
         r"|\bmündl(?:ich)?\b|\b\d\. ?[KS]A\b|\bgrade\b|\bmark\b|\bmathe\w*|\bdeutsch\b|\benglisch\b",
         r"(?<![\w.,:/-])(?:[1-6](?:[.,]\d\d?|[+-])?|1[0-5])(?![\w.:/])|gut\b|befriedigend|ausreichend|mangelhaft",
         r"\b(?:sehr gut|befriedigend|ausreichend|mangelhaft|ungenügend)\b|(?<!\S)[1-6][+-](?!\S)|\bnote:? [1-6]\b",
@@ -94,13 +95,14 @@ _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d|\. ?[A-Z]\w+\.? \d)")
 _OTHER_TIME = re.compile(
     r"prüfung|ehren|iban|konto|\bdan\b|"
-    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|date|year|dwz|elo|ttr|twz)\b",
+    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|a[bm]|stichtag|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
 _SUBJECT = re.compile("Mathe|Deutsch|Englisch")
 _REMARK = re.compile(r"Bemerk|Anmerk|Hinweis|Besonder|Notiz")
+_FIELD_OF_WORK = re.compile(r"Schwerpunkt|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
@@ -123,7 +125,7 @@ _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTH
 @lru_cache(maxsize=4096)
 def names_birth(text: str) -> re.Match[str] | None:
     """Find the heading or label of a day or year of birth."""
-    return BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
+    return None if CUT_OFF.search(text) else BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
 
 
 def names_detail(heading: str) -> bool:
@@ -138,6 +140,7 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
     # Staff teach Deutsch and Religion, and advise on LRS.
+    entries = [[cell for cell in row if not _is_field_of_work(cell.heading)] for row in entries]
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
     return found | {
         detail
@@ -161,6 +164,11 @@ def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> b
     if detail == "bank_account":  # A single one is the organisation's.
         return (is_headed and headed > 1) or (is_told and len(telling) >= _FEWEST)
     return is_headed or is_told
+
+
+@lru_cache(maxsize=1024)
+def _is_field_of_work(heading: str) -> bool:
+    return _FIELD_OF_WORK.search(heading) is not None and not names_detail(heading)
 
 
 @lru_cache(maxsize=1024)

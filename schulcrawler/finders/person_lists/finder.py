@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from statistics import median_low
 
 from schulcrawler.finders.kinds.person_list import is_urgent
 from schulcrawler.finders.passages import row_of_cell
@@ -41,7 +42,7 @@ from schulcrawler.finders.person_lists.cues import (
 from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above
-from schulcrawler.finders.person_lists.lines import Line, lines_of, texts_of
+from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines_of, texts_of
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, checksum_of, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
@@ -57,6 +58,7 @@ _WORK = re.compile(r'[("„“«»]')  # A title or a remark, after which a name
 _PUPILS = ("Schüler", "Schueler", "Schülerinnen", "Schuelerinnen")  # whatever their given names
 _DEPARTMENT = re.compile(r"(?:[Jj]ugend|turnen|abteilung)\b")  # which heads its leaders too
 _WORDS = re.compile(r"[^\W\d]{4}")
+_REMARK = re.compile(r"\w(?:(?! [-–] )[^,;(|])*")
 _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
@@ -75,7 +77,7 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         text = "\n".join(segment.text for segment in segments)
         if len(text) < _SHORTEST_TEXT:
             continue
-        has_names, is_plan = may_list_people(text), may_be_plan(text)
+        has_names, is_plan = may_list_people(text) or has_name_column(text), may_be_plan(text)
         if not (has_names or is_plan):
             continue
         lines, names_many = lines_of(segments, content), names_many or has_names
@@ -175,7 +177,7 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
 
     `then` is the year of the event that the text reports on, and `title` heads the list.
     """
-    rows = [entry for entry in entries if not _DEAD.search(" ".join(entry.further) + entry.line.text)]
+    rows = [entry for entry in entries if not _has_died(entry)]
     cells = [entry.cells for entry in rows] if len(rows) >= FEWEST_PEOPLE else []
     birth, years = births_of(cells) if cells else (None, [None] * len(rows))
     if cells and not birth and are_birthdays([entry.beside for entry in rows[:SAMPLE]], title, rows[0].columns):
@@ -218,10 +220,21 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     listed = _listed(
         (person.name for _, person in people),
         holds | {birth} if birth else holds,
-        first.line.text.count("\t") or len(first.columns.split()),
+        first.line.text.count("\t") or len(first.columns.split()) or median_low(map(_remarks, entries[:SAMPLE])),
         are_children=are_children,
     )
     return first.line, listed, Doubt.PERHAPS_ADULTS if is_open else None
+
+
+def _remarks(entry: Entry) -> int:
+    """How many fields follow a name outside a table. They are its columns."""
+    return sum(1 for _ in _REMARK.finditer(entry.line.text, entry.people[-1].end)) + len(entry.further)
+
+
+def _has_died(entry: Entry) -> bool:
+    cells = entry.cells if "\t" in entry.columns and _DEAD.search(entry.columns) else ()
+    headings = (heading for heading, text in cells if "\t" not in heading and any(map(str.isdigit, text)))
+    return _DEAD.search(" ".join([*entry.further, entry.line.text, *headings])) is not None
 
 
 def _is_open(entry: Entry, is_older: bool) -> bool:

@@ -27,6 +27,8 @@ _CAPITALS = re.compile(r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<
 _ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _ROW_OF_NAMES = re.compile(r"(?:Name|Kind):?(?:\t[^\t\d]+){5,}\Z")
+_NAME_COLUMN = re.compile(r"(?:vor|nach|familien|(?:be)?nutzer)?name", re.IGNORECASE)
+_SMALL_NAME = re.compile(r"[a-zß-ÿ-]{2,}(?:[. ][a-zß-ÿ-]{2,})?")
 _WRAPPED_LENGTH = 45  # characters
 _SHORT, _SAMPLE = 20, 400  # characters of a line, by which prose is told
 _MAX_COLUMN = 60
@@ -87,7 +89,25 @@ def lines_of(segments: list[Segment], content: Content) -> list[Line]:
         lines = list(_unwrapped(lines))
         levels = title_of_document([line.text for line in lines])
     headed = (_as_heading(line, levels[row]) if row in levels else line for row, line in enumerate(lines))
-    return list(_upright(_paired(headed)))
+    return list(_upright(_paired(_capitalised(headed))))
+
+
+def has_name_column(text: str) -> bool:
+    """Whether a text may have a column of given names or of accounts."""
+    return "orname" in text or "tzername" in text
+
+
+def _capitalised(lines: Iterator[Line]) -> Iterator[Line]:
+    """In such a table, "probe" and "tilda.probe" are names."""
+    columns: list[int] = []
+    for line in lines:
+        cells = line.text.split("\t")
+        if not cells[1:] or has_name_column(line.text):
+            columns = [at for at, cell in enumerate(cells) if cells[1:] and _NAME_COLUMN.fullmatch(cell)]
+        elif small := [at for at in columns if at < len(cells) and _SMALL_NAME.fullmatch(cells[at])]:
+            spelled = (cell.replace(".", " ").title() if at in small else cell for at, cell in enumerate(cells))
+            line = line._replace(text="\t".join(spelled))
+        yield line
 
 
 def _paired(lines: Iterator[Line]) -> Iterator[Line]:
@@ -98,6 +118,7 @@ def _paired(lines: Iterator[Line]) -> Iterator[Line]:
         first = next((at for at, word in enumerate(plain) if is_given_name(word)), 0)
         given, others = (sum(map(is_given_name, plain[at::2])) for at in (first, first + 1))
         if given >= max(FEWEST_PEOPLE, 4 * others) and 4 * sum(map(is_surname, plain[first + 1 :: 2])) > given:
+            first -= first > 0 and (len(words) - first) % 2  # Then the surnames come first.
             pairs = zip(words[first::2], words[first + 1 :: 2], strict=False)
             words[first:] = (one._replace(text=f"{one.text} {other.text}") for one, other in pairs)
         yield from words

@@ -16,6 +16,8 @@ from schulcrawler.finders.person_lists.ages import YOUNG_MEMBER
 _CAPITALISED = re.compile(r"[A-ZÀ-ÞĆČĐİŁŚŞŠŽ](?<![\w@'’-].)[^\W\d_]*+(?:[-'’][^\W\d_]++)*+(?![\w@])")
 # A given name after which the sentence goes on has no surname.
 _BEFORE_NO_CLAUSE = re.compile(rf"{_CAPITALISED.pattern}(?! (?!v[oa]n |und )[a-zäöüß]++,? [a-zäöü])")
+# "M. Müller" and "Müller, M."
+_INITIAL = re.compile(r"\.(?<=[A-ZÄÖÜ]\.)(?<![\w.]..)(?: ?([A-ZÄÖÜ][\w-]+)|(?<=[a-zß], ..)(?! ?\w))")
 _SPACE = re.compile(rf"[ \xa0]{{1,2}}(?:(?:{'|'.join(LISTS['particles'])}) ){{0,2}}")
 _FIELD_START = re.compile(r"(?:\A|  |[\t,;:(|·•–/*-]|\d\.?\)?|[&~]|\b(?:und|and|sowie|[A-Z]{3}))\s*\Z")
 _ENUMERATING = re.compile(r"(?: ?\([^()]{1,20}\))?(?:, | und | and | sowie )")
@@ -62,7 +64,7 @@ def _word(written: str) -> _Word:
     tag, is_code = lexicon.tag_of(plain), written.isupper() and 1 < len(written) <= 3
     is_street = _STREET.search(plain) is not None and not lexicon.is_surname(plain)
     is_code = is_code or (YOUNG_MEMBER.match(written) is not None and not lexicon.is_surname(plain)) or plain == "uhr"
-    is_ordinary = tag or plain in _NO_NAMES or lexicon.is_common_noun(plain)
+    is_ordinary = len(plain) > 1 and (tag or plain in _NO_NAMES or lexicon.is_common_noun(plain))
     is_given = lexicon.is_given_name(plain) and not is_code and plain != "kader"
     may_be_name = not (is_code or is_street) and (is_given or plain in lexicon.SURNAMES or not is_ordinary)
     is_place = (bool(tag & ORGANISATIONS) and not lexicon.may_be_surname(plain)) or _STREET.match(plain) is not None
@@ -80,13 +82,18 @@ def may_list_people(text: str) -> bool:
     """A quick look, which spares most texts the search."""
     words = _BEFORE_NO_CLAUSE.findall(text)
     known = filter(_begins_name, set(words))
-    return sum(words.count(one) if _word(one).is_title else 1 for one in known) >= FEWEST_NAMES
+    count = sum(words.count(one) if _word(one).is_title else 1 for one in known)
+    return count >= FEWEST_NAMES or count + _count_initials(text) >= FEWEST_PEOPLE
 
 
 @lru_cache(maxsize=4096)  # Each line is asked several times.
 def count_names(text: str) -> int:
     """Return how many of a text's words are known to begin a name."""
-    return sum(map(_begins_name, _CAPITALISED.findall(text)))
+    return sum(map(_begins_name, _CAPITALISED.findall(text))) or _count_initials(text)
+
+
+def _count_initials(text: str) -> int:
+    return sum(not after or lexicon.is_surname(unaccented(after)) for after in _INITIAL.findall(text))
 
 
 @lru_cache(maxsize=32768)
@@ -154,11 +161,16 @@ class _NameReader:
         if self._is_initial_cell(first):
             return first + 1, "full"
         is_inverted = gap in ("\t", ",") or (gap == ", " and not self._is_enumeration)
-        is_pair = (self._is_joined(first) or is_inverted) and words[first + 1].may_be_name
+        is_pair = (self._is_joined(first) or is_inverted) and (
+            words[first + 1].may_be_name
+            or (self._is_initial(first) and words[first + 1].plain in LISTS["short_surnames"])
+        )
         if not is_pair or not (self._starts_field(first) or self._is_name_in_sentence(first)):
             return first, None
         if len(words[first].plain) == 1:
-            return (first + 1, "guessed") if self._gaps[first].startswith(".") else (first, None)
+            return (first + 1, self._form_by_surname(first + 1)) if gap.startswith(".") else (first, None)
+        if is_inverted and self._is_initial(first + 1) and not self._is_joined(first + 1):
+            return first + 1, self._form_by_surname(first)
         if not words[first + 1].is_given:
             if is_inverted and self._is_joined(first + 1) and words[first + 2].may_be_name:
                 return first, None  # The next cell is a name by itself.
@@ -169,6 +181,10 @@ class _NameReader:
         if last > first + 1 and not words[last].is_given:  # The first word is a role, unless a comma inverts the name.
             return (first + 1, "full") if "," in self._gaps[first] and not self._is_prose else (first, None)
         return (first, None) if self._is_prose and not self._is_joined(first) else (last, "full")
+
+    def _form_by_surname(self, index: int) -> Form:
+        """Beside an initial, only a surname that the lists know shows a person. In a sentence, that is an author."""
+        return "full" if lexicon.is_surname(self._words[index].plain) and not self._is_prose else "guessed"
 
     def _is_double_name(self, first: int) -> bool:
         """As "Lina Marie" is. In "Albrecht Jonas", the surname comes first."""

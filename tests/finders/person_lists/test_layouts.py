@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schulcrawler.model import Content, Segment
-from tests.finders.person_lists.pages import AGELESS, YOUNGER, items, lists_in
+from tests.finders.person_lists.pages import AGELESS, YOUNGER, items, lists_in, table
 
 PEOPLE = [
     ("Mia", "Probe"),
@@ -89,3 +89,23 @@ def test_the_names_beside_an_isbn_are_authors():
 def test_names_of_no_generation_in_a_schools_report(heading, sentence, found):
     names = ", ".join(" ".join(person) for person in PEOPLE)
     assert lists_in(f"<h1>{heading}</h1><p>{sentence.format(names)}<footer>© Gesamtschule Eichenau") == found
+
+
+@pytest.mark.parametrize("form", ["{0[0]}. {1}", "{1}, {0[0]}.", "{0} {1[0]}."])
+def test_a_name_may_be_half_an_initial(form):
+    people = ["Emma Koch", "Ole Ebert", "Mia Becker", "Paul Weber", "Lena Oltrop", "Nora Fischer"]
+    names = [form.format(*person.split()) for person in people]
+    assert lists_in(table("Klasse 3a", {"Note": list("123456")}, names)) == [(6, True, "grades")]
+    assert lists_in(items("Kollegium", names)) == []
+
+
+@pytest.mark.parametrize(("heading", "form"), [("Nachname<td>Vorname", "{1}<td>{0}"), ("Benutzername", "{0}.{1}")])
+def test_an_export_may_have_them_in_small_letters(heading, form):
+    cells = "".join(f"<tr><td>{form.format(*name.lower().split())}<td>x7k" for name in YOUNGER)
+    assert lists_in(f"<h1>Klasse 3a</h1><table><tr><td>{heading}<td>Passwort{cells}</table>") == [(6, True)]
+
+
+def test_surnames_and_given_names_that_take_turns():
+    people = zip(["Koch", "Ebert", "Becker", "Weber", "Schulz", "Fischer"], YOUNGER, strict=True)
+    boxes = "".join(f"<div><div>{surname}</div><div>{name.split()[0]}</div></div>" for surname, name in people)
+    assert lists_in(f"<h1>Klasse 3a</h1>{boxes}") == [(6, True)]

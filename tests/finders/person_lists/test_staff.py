@@ -92,3 +92,26 @@ def test_a_substitution_plan_has_many_names(heading, line):
 @pytest.mark.parametrize("line", ["Vorgehen bei Fehlzeiten (Krankheit)", "7a: Robotik entfällt (krank)"])
 def test_a_matter_or_a_subject_is_no_absent_teacher(line):
     assert lists_in(f"<h1>Unterrichtsausfall</h1><p>{line}") == []
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"geboren ab": [f"01.01.20{year}" for year in range(10, 22, 2)]},
+        {"Schwerpunkt": ["LRS", "Dyskalkulie", "Autismus", "ADHS", "Diabetes", "Legasthenie"]},
+        {"geboren": [f"2{at}.03.17{at}5" for at in range(6)], "gestorben": [f"1{at}.07.18{at}0" for at in range(6)]},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_a_column_that_is_no_living_persons_own(columns):
+    assert lists_in(table("Übersicht", columns, OLDER)) == []
+
+
+def test_a_column_for_the_dead_does_not_hide_the_living():
+    columns = {"geboren": [f"2{at}.03.19{at + 4}5" for at in range(6)], "verstorben": ["2024", *[""] * 5]}
+    assert lists_in(table("Mitglieder", columns, OLDER)) == [(5, False, "birth_date")]
+
+
+def test_remarks_on_their_health():
+    remarks = ["schwanger", "Burnout", "Krebserkrankung", "schwerbehindert", "", ""]
+    assert lists_in(table("Kollegium", {"Bemerkung": remarks}, OLDER)) == [(6, False, "health")]
