@@ -17,6 +17,7 @@ from schulcrawler.crawl.pages.links import link_in_text
 from schulcrawler.crawl.visit import Visit, VisitResult
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.person_list import beside_lists, is_urgent
+from schulcrawler.finders.kinds.phone import bare_mobiles
 from schulcrawler.finders.kinds.url import with_avatar_folded
 from schulcrawler.finders.passages import Passage, passages_of, searched_segments, with_urls
 from schulcrawler.finders.passwords import Passwords, mask_passwords
@@ -84,6 +85,11 @@ class FinderPipeline(AuditComponent):
         region, scope = page.reading.region, self.audit.site.scope
         return scan(content, self.kind, ScanOptions(region=region, scope=scope, path=list_value(item["url"])))
 
+    def earlier(self, item: PageItem) -> list[Hit]:
+        """Return the hits that the page had when it was last read."""
+        visit = self.audit.visits.under_way.get(item["page"].visit)
+        return self.audit.session.audit.pages.hits.on_page(visit.current.key, self.kind) if visit else []
+
     def process_item(self, item: Any) -> Any:
         if not is_unstored_page(item):
             return item
@@ -142,7 +148,16 @@ class DomainPipeline(FinderPipeline):
 
 
 class PhonePipeline(FinderPipeline):
+    """A person's mobile stays theirs when an edit has left it with no words on its line."""
+
     kind = "phone"
+
+    def process_item(self, item: Any) -> Any:
+        item = super().process_item(item)
+        if is_unstored_page(item) and (bare := bare_mobiles(item["phones"])):
+            own = {hit.value for hit in self.earlier(item) if hit.holder in ("private", "person")} & bare
+            item["phones"] = [replace(hit, holder="person") if hit.value in own else hit for hit in item["phones"]]
+        return item
 
 
 class _NameFinder(FinderPipeline):
@@ -165,10 +180,8 @@ class _ListFinder(FinderPipeline):
 
     def process_item(self, item: Any) -> Any:
         item = super().process_item(item)
-        visit = is_unstored_page(item) and self._had_lists and self.audit.visits.under_way.get(item["page"].visit)
-        if not (visit and item["contents"] and not any(map(is_urgent, item["person_lists"]))):
-            return item
-        if earlier := self.audit.session.audit.pages.hits.on_page(visit.current.key, self.kind):
+        may_have_lost = is_unstored_page(item) and self._had_lists and item["contents"]
+        if may_have_lost and not any(map(is_urgent, item["person_lists"])) and (earlier := self.earlier(item)):
             from schulcrawler.finders.person_lists.remainder import remainders  # loads the name lists
 
             item["person_lists"] = remainders(earlier, item["contents"]) or item["person_lists"]

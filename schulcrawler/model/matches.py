@@ -58,12 +58,14 @@ class PersonList(Struct, frozen=True, gc=False):
     are_children: bool = False
 
     def __or__(self, other: "PersonList") -> "PersonList":
-        """Return both lists as one."""
+        """Return both lists as one. With the details of other people, it is no longer one of children alone."""
+        are_others = any(one.holds and not one.are_children for one in (self, other))
+        are_others = are_others and set(self.people).isdisjoint(other.people)
         return PersonList(
             tuple(sorted({*self.people, *other.people})),
             tuple(sorted({*self.holds, *other.holds})),
             max(self.columns, other.columns),
-            self.are_children or other.are_children,
+            (self.are_children or other.are_children) and not are_others,
         )
 
     def is_within(self, other: "PersonList") -> bool:

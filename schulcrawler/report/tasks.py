@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -106,13 +106,13 @@ class _Spread:
 
 
 def _pages_of_same_list(results: Results) -> dict[str, str]:
-    """Map each page with a list of people to the first that lists just the same people, as an archive does."""
-    first: dict[tuple[int, ...], str] = {}
+    """Map each page with a list of people to the first with the same people and details, as an archive does."""
+    first: dict[Hashable, str] = {}
     pages: dict[str, str] = {}
     for _, url, _, hit, *_ in results.hits("person_list"):
         if hit.listed and not hit.doubt:
             page = hit.copy_of or url
-            pages.setdefault(page, first.setdefault(hit.listed.people, pages.get(page, page)))
+            pages.setdefault(page, first.setdefault((hit.listed.people, hit.listed.holds), pages.get(page, page)))
     return pages
 
 

@@ -3,7 +3,20 @@
 import re
 from html import unescape
 
-from tests.finders.person_lists.pages import AGELESS, BIRTHDAYS, KNOWN, NAMES, STREETS, items, table
+import pytest
+
+from tests.finders.person_lists.pages import (
+    ADULT_BIRTHDAYS,
+    AGELESS,
+    BIRTHDAYS,
+    IBANS,
+    KNOWN,
+    NAMES,
+    OLDER,
+    STREETS,
+    items,
+    table,
+)
 from tests.support.server import Answer, page
 
 CLASS = table("Klasse 4a", {"Geburtsdatum": BIRTHDAYS, "Anschrift": STREETS, "Allergien": ["Erdnüsse", *[""] * 5]})
@@ -132,3 +145,38 @@ def test_people_who_may_be_children_are_a_lesser_task(serve, weeks):
     found = weeks.audit(serve(routes)).report.finding("/a")
     assert (found["severity"], found["severity_code"]) == ("medium", "perhaps_children")
     assert tasks_of(weeks) == ["1 mobile number", f"A list of {found['people']} people who may be children"]
+
+
+def test_an_accepted_list_with_no_table_is_open_again_when_its_lines_gain_a_remark(serve, weeks, product):
+    site = serve({"/": page(items("Klasse 4a"))})
+    weeks.audit(site)
+    assert product.cli("accept", "/", "--reason", "Einwilligung", "--out", weeks.out).status == 0
+    for remarks, reopened in (1, None), (6, "grown"):
+        site.routes["/"] = page(
+            items("Klasse 4a", [name + " – Pflegekind" * (at < remarks) for at, name in enumerate(NAMES)])
+        )
+        assert weeks.audit(site).report.finding("/").get("reopened") == reopened
+
+
+def test_each_list_of_the_same_people_says_what_it_holds(serve, weeks):
+    routes = {"/a": page(table("Kollegium", {"Geburtsdatum": ADULT_BIRTHDAYS}, OLDER))}
+    routes["/b"] = page(table("Kollegium", {"IBAN": IBANS}, OLDER))
+    weeks.audit(serve({"/": page("Start", *routes), **routes}))
+    assert sorted(tasks_of(weeks)) == [
+        f"A list of 6 people, with {what}" for what in ("bank accounts", "dates of birth")
+    ]
+
+
+def test_teachers_beside_a_class_are_not_counted_as_children(serve, weeks):
+    weeks.audit(serve({"/": page(items("Klasse 4a") + table("Kollegium", {"Geburtsdatum": ADULT_BIRTHDAYS}, OLDER))}))
+    assert tasks_of(weeks) == ["A list of 12 people, with dates of birth"]
+
+
+@pytest.mark.parametrize(("edited", "severity"), [("0171 3920012", "high"), ("Schulhandy: 0171 3920012", "low")])
+def test_a_mobile_stays_urgent_when_it_is_left_bare_below_an_offices_number(serve, weeks, edited, severity):
+    office = "<p>Sekretariat: 030 23125100<p>"
+    site = serve({"/": page(f"{office}Tilda Probe, privat: 0171 3920012")})
+    weeks.audit(site)
+    for news in "Mai", "Juni":
+        site.routes["/"] = page(f"<h1>{news}</h1>{office}{edited}")
+        assert weeks.audit(site).report.finding("+491713920012")["severity"] == severity

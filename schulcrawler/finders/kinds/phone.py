@@ -63,6 +63,12 @@ def _rate(evidence: Evidence) -> BaseConcern:
     return Concern.STAFF_LIST if evidence.listings else Concern.PERSONAL_NUMBER
 
 
+def bare_mobiles(hits: list[Hit]) -> set[str]:
+    """Return a page's mobiles that pass for an office's with no word beside them."""
+    mobiles = [hit for hit in hits if hit.phone_type == "mobile" and hit.holder == "office" and hit.source == "html"]
+    return {hit.value for hit in mobiles} - {hit.value for hit in mobiles if any(map(str.isalpha, hit.context))}
+
+
 def _mask_value(number: str) -> str:
     # The switchboard is public, so even the last two digits would give an extension away.
     return number[:3] + MASK
