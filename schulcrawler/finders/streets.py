@@ -58,9 +58,17 @@ TOWN = (
     rf"(?:{_SPACE}(?:am|an{_SPACE}der|ob{_SPACE}der|im|bei|in{_SPACE}der|[ai]\.{_SPACE}?d\.){_SPACE}{_WORD}"
     rf"|{_SPACE}a\.{_SPACE}?M\.)?"
 )
-# What people write of their own home or a neighbour's, before its street.
-HOUSEHOLD = re.compile(
-    r"(?:bei|zu) mir|meinen Briefkasten|Haustür|nach Hause:|ch wohne|ir wohnen|(?:Er|Sie) wohnt |Eheleute"
+# What people write of their own home or a neighbour's, before its street and after it.
+_HOUSEHOLD = re.compile(
+    r"(?:bei|zu) mir|Haustür|nach Hause:|ch wohne|ir wohnen|und wohnen|(?:Er|Sie) wohnt |Eheleute|anläuten"
+    r"|Nachbar(?:in)? |\b(?:mein|ihr|sein)e[mnr] (?:Briefkasten|Carport|Garage|Keller|Terrasse|Wohnung|Wohnzimmer)"
     rf"|(?:Familie|Oma|Opa) [{_CAPITAL}]|bei (?:{_WORD} ){{1,3}}(?:zu Hause|daheim)"
 )
-HOUSEHOLD_WORDS = (" mir", "Briefk", "Haus", "daheim", " wohn", "Ehel", "Familie ", "Oma ", "Opa ")  # one is in each
+_AT_THE_DOOR = re.compile(rf", (?:bei {_WORD}|einfach) (?:klingeln|läuten)|, in den Briefkasten")
+_SENTENCES = 160  # characters
+
+
+def is_household(text: str, start: int, end: int) -> bool:
+    """Whether the words around a street make it somebody's home."""
+    first = max(start - _SENTENCES, text.rfind("\n", max(0, start - _SENTENCES), start) + 1)
+    return bool(_HOUSEHOLD.search(text, first, start) or _AT_THE_DOOR.match(text, end))

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.cues import CONTACTS, NAMES, OFFICES, ROLES, Cue, Line, read_line, tags_of
-from schulcrawler.finders.holders.entry import LINES_BELOW, MAX_PRINTED_LENGTH, Entry
+from schulcrawler.finders.holders.entry import LINES_BELOW, Entry
 from schulcrawler.finders.holders.layout import ENTRY, LINE_WINDOW, TOPICS, Layout
 from schulcrawler.finders.holders.lexicon import NO_TAG, Tag, is_common_noun, is_surname
-from schulcrawler.finders.streets import HOUSEHOLD
+from schulcrawler.finders.streets import is_household
 
 _NAME_HEADINGS = Tag.NAME_COLUMN | Tag.TEACHER | Tag.VOLUNTEER | Tag.PUPILS
 _BACKS_NAME = ROLES | Tag.CARE_OF | Tag.PRIVATE | Tag.WORK | Tag.NAME_COLUMN
@@ -124,9 +124,9 @@ class Block(Entry):
         return bool(cues) and cues[0].tag is Tag.ORGANISATION and below not in self.layout.headings
 
     @property
-    def follows_household(self) -> bool:
-        """Whether words such as "bei mir" lead up to it."""
-        return HOUSEHOLD.search(self._text, max(0, self._start - MAX_PRINTED_LENGTH), self._start) is not None
+    def is_at_household(self) -> bool:
+        """Whether words such as "bei mir" go with it."""
+        return is_household(self._text, self._start, self._end)
 
     @property
     def is_bare(self) -> bool:

@@ -35,6 +35,8 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "work" if name and _is_own_office(block) else "office"
     if [cue.tag for cue in block.before[-2:]] == [Tag.LABEL, Tag.ORGANISATION]:
         return "office"  # "Telefon Clubhaus"
+    if Tag.UNIT | Tag.LABEL in label & block.line_tags and not (block.is_name_on_line or is_in_club(block)):
+        return "office"  # "Telefon der Betreuung"
     if label & Tag.WORK:
         return "work" if name and not is_fax else "office"
     is_of_mailbox = has_private_mailbox(block) if block.tags & OFFICES == Tag.CLUB else not block.tags & OFFICES

@@ -59,7 +59,7 @@ def _holder_of_street(street: str, block: Block) -> Holder:
     if (tags | block.label) & Tag.PRIVATE and (is_label or is_somebodys):  # A club too is "zu Hause" somewhere.
         return "private"
     is_public = is_public_street(street)
-    if block.follows_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
+    if block.is_at_household and not (is_public or tags & OFFICES & ~Tag.CLUB):
         return "private"
     if (preceding and preceding[-1].text in VENUES) or _is_in_column_of_places(block) or _is_care_of_body(preceding):
         return "office"
@@ -137,7 +137,8 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
         return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
     is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
     is_at_home = not (body or block.is_in_row or tags & EMPLOYED)  # also in "Schulstraße"
-    if (is_public and not is_at_home) or body is Tag.ORGANISATION or is_in_staff_table or has_employer(block):
+    is_at_body = body is Tag.ORGANISATION and not has_private_mailbox(block)
+    if (is_public and not is_at_home) or is_at_body or is_in_staff_table or has_employer(block):
         return at_work
     if has_private_mailbox(block) or block.topic & (PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "person" if between & Tag.CLUB else "private"

@@ -7,7 +7,7 @@ from schulcrawler.finders import streets
 STREET_WINDOW = 140
 NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
 FIELD_START = r"(?:\A|(?<=[\n\t(])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?<=\bin )|(?<=wohnhaft ))"
-LAST_IN_FIELD = r"(?= ?[,;|·•(\t\r\n]| [-–] (?![1-9])| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\n)"
+LAST_IN_FIELD = r"(?= ?[,;|·•()\t\r\n]| [-–] (?![1-9])| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\s)"
 _NAMESAKES = "(?:Albert|Albrecht|[CK]arl|Dietrich|Ernst|Friedrich|Heinrich|Konrad|Kurt|Martin|Richard|Wilhelm)"
 # "Geschwister Scholl Straße" lacks its hyphens, but in "Probe Berliner Straße" a name comes first.
 SPACED_STREET = (

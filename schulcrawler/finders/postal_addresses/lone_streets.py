@@ -28,10 +28,6 @@ _TELLING_STREET = re.compile(
 )
 _RANK = re.compile(r"(?<!er )\bPlatz\Z")
 _FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
-_HOME_STREET = re.compile(
-    rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}|(?<=, |\W\()(?:{streets.LONG_STREET}|{streets.TERRAIN_STREET}))"
-    rf"{NUMBER}(?![ .]?[a-zäöü]*Uhr)"
-)
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){NUMBER}")
 _TWO_WORDS = re.compile(
     r"[a-zß][,.]?[ \t|+&]{1,3}[A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,;\s(|·•–~-]{1,3}[A-ZÄÖÜ12]"
@@ -48,9 +44,9 @@ _DIGIT_AFTER_ENDING = re.compile(
 _LABEL_WORDS = b"wohn stra\xdfe strasse anschrift adresse streetaddress".split()
 _HOUSE_NUMBER_END = re.compile(
     rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
-    rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
+    rb"(?= ?[,;|()\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\s)"
 )
-_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )((?:(?! [-?\xb7] )[^\t\n,|0]){3,45})\Z")
+_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n(]|[,|] | [-?\xb7] )((?:(?! [-?\xb7] )[^\t\n,|(0]){3,45})\Z")
 
 
 def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[str]]:
@@ -59,7 +55,7 @@ def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[st
         return _streets_at(text, [0])
     is_labelled = any(map(sketched.__contains__, _LABEL_WORDS))
     starts = chain((one.end() for one in _LABEL.finditer(text)), _cells_under_heading(text)) if is_labelled else ()
-    return chain(_streets_at(text, starts), _after_names(text, sketched), _of_households(text))
+    return chain(_streets_at(text, starts), _after_names(text, sketched))
 
 
 def _streets_at(text: str, starts: Iterable[int]) -> Iterator[re.Match[str]]:
@@ -79,10 +75,12 @@ def _cells_under_heading(text: str) -> Iterator[int]:
 
 
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
-    """Yield the streets in the entry of somebody who is named in full, or in part if there are many such."""
-    fields = list(_fields(text, sketched))
+    """Yield the streets of a household, and of somebody who is named in full, or in part if there are many such."""
+    fields, by_ending = list(_fields(text, sketched)), list(_by_ending(text, sketched))
+    yield from (one for one in by_ending + fields if streets.is_household(text, *one.span()) and _may_be_street(one))
     telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _has_telling_neighbour(text, one))
-    if not (found := {one.end(): one for one in chain(_by_ending(text, sketched), telling)}):
+    after_words = (one for one in by_ending if _TWO_WORDS.search(before(text, one.start("number"), STREET_WINDOW)))
+    if not (found := {one.end(): one for one in chain(after_words, telling)}):
         return
     from schulcrawler.finders.holders.residents import name_before  # loads the name lists
 
@@ -99,8 +97,12 @@ def _has_telling_neighbour(text: str, field: re.Match[str]) -> bool:
     """A family before it or a phone number after it makes "Oberdorf 12" a street. "Friedberg 2" is a team."""
     if _FAMILY.search(before(text, field.start(), _LONGEST_FIELD)):
         return True
-    if not _THEN_PHONE.match(text, field.start("number")):
-        return False
+    return _THEN_PHONE.match(text, field.start("number")) is not None and _may_be_street(field)
+
+
+def _may_be_street(field: re.Match[str]) -> bool:
+    if _TELLING_STREET.fullmatch(field[0]):
+        return True
     from schulcrawler.finders.holders.lexicon import is_common_noun, tag_of  # loads the name lists
 
     word = unaccented(field["street"].split()[-1])
@@ -119,13 +121,6 @@ def _fields(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
             yield field
 
 
-def _of_households(text: str) -> Iterator[re.Match[str]]:
-    """Yield the first street after each word for somebody's home, in its line."""
-    for word in streets.HOUSEHOLD.finditer(text) if any(map(text.__contains__, streets.HOUSEHOLD_WORDS)) else ():
-        rest = text[word.end() : word.end() + STREET_WINDOW].partition("\n")[0]
-        yield from islice(_HOME_STREET.finditer(text, word.end(), word.end() + len(rest)), 1)
-
-
 def follows_name(text: str, start: int, end: int) -> bool:
     """Whether a span stands in the entry of somebody who is named in full."""
     from schulcrawler.finders.holders.residents import name_before  # loads the name lists
@@ -135,8 +130,7 @@ def follows_name(text: str, start: int, end: int) -> bool:
 
 def _by_ending(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     for digit in _DIGIT_AFTER_ENDING.finditer(sketched):
-        start = max(0, digit.start() - STREET_WINDOW)
-        if _TWO_WORDS.search(text, start, digit.start()):
-            line_start = max(start, text.rfind("\n", start, digit.start()) + 1)
-            found = _SUFFIX_STREET.finditer(text, line_start, digit.end() + _LONGEST_NUMBER)
-            yield from (street for street in found if street.end() > digit.start())
+        start = max(0, digit.start() - _LONGEST_FIELD)
+        line_start = max(start, text.rfind("\n", start, digit.start()) + 1)
+        found = _SUFFIX_STREET.finditer(text, line_start, digit.end() + _LONGEST_NUMBER)
+        yield from (street for street in found if street.end() > digit.start())
