@@ -86,7 +86,7 @@ def _unstacked(row: str) -> list[str]:
     if "\t" not in row or not _STACKED_COLUMN.match(row):
         return [row]
     first, *others = (cell.split("\n") for cell in row.split("\t"))
-    if len(first) not in map(len, others):
+    if not any(len(lines) == len(first) and max(map(len, lines)) <= _LONGEST_ASIDE for lines in others):
         return [row]
     return ["\t".join(cells).rstrip("\t") for cells in zip_longest(first, *others, fillvalue="")]
 

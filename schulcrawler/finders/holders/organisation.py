@@ -14,8 +14,8 @@ from schulcrawler.finders.holders.mailboxes import abbreviates, is_named_mailbox
 from schulcrawler.model import Content
 
 SCHOOL = re.compile(
-    r"(?<!musik)(?<!hoch)(?<!tanz)(?<!ski)(?<!reit)(?<!ball)(?<!wehr)schule\b|gymnasium|\b(?:kolleg|igs|kgs|brg|ggs)\b"
-    r"|\b(?:kita|kindergarten|kindertagesstätte|kinderhaus)\b",
+    r"(?<!musik)(?<!hoch)(?<!tanz)(?<!ski)(?<!reit)(?<!ball)(?<!wehr)schule\b|gymnasium|kolleg\b"
+    r"|\b(?:schul(?:zentrum|verbund|campus)|igs|kgs|brg|ggs|bbs|htl|kita|kindergarten|kindertagesstätte|kinderhaus)\b",
     re.IGNORECASE,
 )
 _IMPRINT = re.compile(r"impressum|imprint|legal-?notice|offenlegung", re.IGNORECASE)

@@ -59,8 +59,10 @@ def are_adults(rows: list[Entry]) -> bool:
 
 
 def _have_classes(rows: list[Entry]) -> bool:
-    """Whether their given names are mostly those of parents and teachers, whose child or class stands beside them."""
+    """Whether their given names are those of parents and teachers, whose child, class or subject stands beside them."""
     generations = Counter(generation_of(one.name) for entry in rows for one in entry.people)
+    if sum(bool(SUBJECT.search(entry.beside)) for entry in rows) * 2 > len(rows):
+        return generations["older"] > max(1, 2 * generations["younger"]) and not take_part(rows)
     is_mixed = len({entry.team for entry in rows}) > 1 and not take_part(rows)
     return is_mixed and generations["older"] * 3 > generations.total() * 2 and not generations["younger"]
 

@@ -21,14 +21,15 @@ _OUTINGS = ("[a-z]woche", "fahrt", "lager", "flug", "[Ll]iste", "plan", "teilung
 _OUTING = "|".join(rf"(?<={word}\ )" for word in _OUTINGS)
 _ARTICLE = r"(?:(?<=\b[Dd]er\ )|(?<=\b[Dd]ie\ )|(?<=nsere\ )|(?<=nserer\ ))"
 _UP_TO = r"(?:Damen|Herren|D/H|[DH])\ ?(?:-|bis)\ ?1[0-7]\b(?![.:,]\d)"  # as orienteers write it
+_TITLE_END = r"(?=:?\Z|,?\ (?:[–-]\ )?\(?(?:Schuljahr|SJ\b|20\d\d/|Frau\ |Herr\ ))"
 _CLASS = at_word(
     "KkJjCcYyGg0-9",
     rf"""(?:[Kk](?i:lassen?(?:stufen?|liste)?)|[Kk]l\.?|[Jj](?i:ahrg[aä]ng(?:e|sstufen?)?|gst\.?)|(?i:class|year|grade))
         (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}[SP]?{_GRADE}(?![.,]?\d)
       | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
       | (?:[4-9]|1[0-3])\.\ Klasse\b | (?:\A|(?<=\ADie\ )|(?<=\AUnsere\ ))[1-3]\.\ Klasse(?!\ [A-Z])  # or a league
-      | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]:?\Z
-      | (?<=[a-z],\ ){_GRADE}[a-f]! | \A[1-4][A-F]H[A-Z]{{1,4}}\Z""",
+      | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b | (?:\A|(?<=\t)){_GRADE}[a-fA-F]{_TITLE_END}
+      | (?<=[a-z],\ ){_GRADE}[a-f]! | \A[1-4][A-F]H[A-Z]{{1,4}}{_TITLE_END}""",
 )
 _SUBJECT_AND_CLASS = re.compile(
     rf"\D*?(?:[^\W\d]{{4}}(?<!uppe|ffel|liga|raße|lage|Raum)(?<![gr]asse)(?<!weg) {_GRADE}[a-f]"
@@ -41,7 +42,7 @@ _NAMED_CLASS = re.compile(
     r"|[Kk]äfer|Schmetterlings?|Drachen|Zebra|Affen|Panda|Koala|Robben|Känguru|hörnchen|Sonnen|Regenbogen)"
     r"-?(?i:klasse|gruppe)"
 )
-_AUDIENCE = re.compile(r"\bfür (?:die |den )?(?:Klasse|Jahrg|\d)")  # whom an offer or a book is for
+_AUDIENCE = re.compile(r"\bfür (?:die |den |Kinder der )?(?:Klasse|Jahrg|\d)")  # whom an offer or a book is for
 AGE_GROUP = at_word(
     "A-HJKMSUWbmuw0-9",
     rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7])|[MW]\ 1[0-5])[mwMW]?

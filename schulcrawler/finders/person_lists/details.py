@@ -71,7 +71,7 @@ _COLUMNS: dict[Detail, _Column] = {
         0.4,
     ),
     "absence": _Column(
-        r"fehl(?:tage|stunden|zeiten)|abwesen|entschuldigt|unentsch\b|verspätung|absenz|versäum"
+        r"fehl(?:tage|st(?:unden|d)|zeiten)|abwesen|entschuldigt|unentsch\b|verspätung|absenz|versäum"
         r"|krank(?:en|heits)?(?:tage|meldung)|absen[ct]",
         r"\w",
         rf"{ILL}|\bunentschuldigt\b|\bfehl(?:t|tage?)\b",
@@ -95,7 +95,7 @@ _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d|\. ?[A-Z]\w+\.? \d)")
 _OTHER_TIME = re.compile(
     r"prüfung|ehren|iban|konto|\bdan\b|"
-    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|a[bm]|stichtag|date|year|dwz|elo|ttr|twz)\b",
+    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus|an)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|a[bm]|stichtag|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
@@ -109,12 +109,16 @@ _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 _APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3}}[a-h]?(?:\t|\Z))")
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
-_DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)")
+_DAY_AND_MONTH = re.compile(
+    r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)|\d{4}-\d\d-\d\d"
+)
 _SMALL_WORD = re.compile(r" [a-zäöü]{2,} ")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
 _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
 )
+_MAIN_SUBJECTS = ({"D", "M", "E"}, {"De", "Ma", "En"})
+_MEETING = re.compile(r"[Ss]itzung\b|[Vv]ersammlung\b")  # whose minutes say who was excused
 _RESULTS = ("", "Ergebnis", "Schnitt")  # the headings of its grades
 _YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
@@ -137,16 +141,19 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
+    if any(subjects <= {cell.heading for cell in entries[0]} for subjects in _MAIN_SUBJECTS):
+        entries = [[Cell("Note", one.text) if one.heading in ("M", "Ma") else one for one in row] for row in entries]
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
     # Staff teach Deutsch and Religion, and advise on LRS.
     entries = [[cell for cell in row if not _is_field_of_work(cell.heading)] for row in entries]
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
-    return found | {
+    found |= {
         detail
         for detail in _COLUMNS
         if _shows(detail, entries if detail == "bank_account" else personal, are_children=are_children)
     }
+    return found - {"absence"} if _MEETING.search(title) and not are_children else found
 
 
 def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> bool:
@@ -239,7 +246,7 @@ def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     if _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns)):
         return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
-    if len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):
+    if _is_other_time(columns) or len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):
         return False
     rising = sum(one <= other for one, other in pairwise(days))
     in_year = sum((one.month, one.day) <= (other.month, other.day) for one, other in pairwise(days))

@@ -19,10 +19,12 @@ from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE
 from schulcrawler.finders.person_lists.setting import Setting
 from schulcrawler.model import NEW_PART
 
-_PARENTS = re.compile(r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent", re.IGNORECASE)
+_PARENTS = re.compile(
+    r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent|kontoinh|abgeholt", re.IGNORECASE
+)
 _PLACE = re.compile(
-    r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast"
-)  # An inn may be called as a person is.
+    r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast|Gericht|Menü.*"
+)  # An inn or a dish may be called as a person is.
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
@@ -173,9 +175,9 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         is_nameless = _is_aside(line) or (line.text.startswith("Name\t") and names_detail(line.text.split("\t")[1]))
         people = [] if is_nameless else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns, team = headings.columns, team_in(line.text) or team
+        headings.read(line, people)
         if places := () if line.is_printed else columns_headed(_PLACE, columns):
             people = [one for one in people if line.text.count("\t", 0, one.start) not in places]
-        headings.read(line, people)
         is_new_table = headings.columns not in ("", columns)
         # Small tables that are alike, such as the winners of each age group, are one list.
         is_sequel = is_new_table and 0 < len(table := entries[table_start:]) < FEWEST_PEOPLE
@@ -217,6 +219,7 @@ def _introduction(lines: list[Line], row: int) -> Iterator[str]:
 
 def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     """Two unknown words are a name where the other entries have theirs. A row has as many names as most rows."""
+    _vouch_by_column(entries)
     sure = [(entry, [one for one in entry.people if one.form != "guessed"]) for entry in entries]
     shapes = Counter(_shape(entry, people[0]) for entry, people in sure if people)
     if not shapes or sum(len(entry.people) for entry in entries) < FEWEST_PEOPLE:
@@ -236,7 +239,7 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
             elif _only_counts(entry):
                 entry.group = Group.ADULTS
             else:
-                whole = _in_name_column(entry, whole)
+                whole = _in_name_column(entry, whole) or _in_name_column(entry, people)
             people = [_without_detail(entry, one) for one in ([first] if is_name else whole)]
         elif len(people) > 1:
             people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration
@@ -252,12 +255,27 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
+def _vouch_by_column(entries: list[Entry]) -> None:
+    """Where a table has several columns of names, unknown words in those are names too."""
+    rows = [(entry, [entry.line.text.count("\t", 0, one.start) for one in entry.people]) for entry in entries]
+    known = Counter(
+        at
+        for entry, columns in rows
+        for at in {at for at, one in zip(columns, entry.people, strict=True) if one.form == "full"}
+    )
+    of_names = {at for at, count in known.items() if count * 3 >= len(entries)}
+    for entry, columns in rows if len(of_names) > 1 else ():
+        entry.people = [
+            one._replace(form="full") if one.form == "guessed" and at in of_names else one
+            for at, one in zip(columns, entry.people, strict=True)
+        ]
+
+
 def _only_counts(entry: Entry) -> bool:
     """Whether "Kinder" or "Schüler" heads their number, so that the names are their teachers'."""
     pairs = zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False)
     figures = {at: text.isdigit() for at, (heading, text) in enumerate(pairs) if NAME_HEADING.search(f"\t{heading}")}
-    own = entry.line.text.count("\t", 0, entry.people[0].start)
-    return all(figures.values()) and min(figures, default=0) > own  # A figure before the name numbers the row.
+    return all(figures.values()) and min(figures, default=0) > 0  # A figure in the first column numbers the row.
 
 
 def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:

@@ -62,7 +62,8 @@ _REMARK = re.compile(r"\w(?:(?! [-–] )[^,;(|])*")
 _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
-_CLASS_CELL = re.compile(r"(?:0?[1-9]|1[0-3])[A-Za-z]?")
+_CLASS_HEADING = re.compile(r"Klasse\b|Kl\.\Z|Stufe\Z")
+_CLASS_CELL = re.compile(r"(?:0?[1-9]|1[0-3])(?:[A-Za-z]{1,5}\d?|[./-]\d)?|[A-Z]{2,4} ?\d\d?[a-z]?|Q[1-4]|E[F12]")
 
 _has_class_after_name = lru_cache(64)(_CLASS_AFTER_NAME.match)
 
@@ -266,7 +267,7 @@ def _gives_age(entry: Entry) -> bool:
         return any(_AGE.search(heading) and _MINORS_AGE.match(text) for heading, text in entry.cells)
     if not _has_class_after_name(entry.columns):
         return False
-    return any(heading in ("Klasse", "Kl.", "Stufe") and _CLASS_CELL.fullmatch(text) for heading, text in entry.cells)
+    return any(_CLASS_HEADING.match(heading) and _CLASS_CELL.fullmatch(text) for heading, text in entry.cells)
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:

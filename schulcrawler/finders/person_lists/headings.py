@@ -27,12 +27,13 @@ NAME_HEADING = re.compile(
 _CLASS_COLUMN = re.compile(r"\b(?:klasse|kl|class|schule)\b", re.IGNORECASE)
 _AGE_COLUMN = re.compile(rf"{_CLASS_COLUMN.pattern}|\balter\b", re.IGNORECASE)
 _OWN_ROLE = re.compile(
-    r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprech(?:stunde|zeit)|fächer|fahrzeug|klassen\b|für klasse)", re.I
+    r"\b(?:amt|funktion|aufgabe|ressort|kürzel|sprech(?:stunde|zeit)|fächer|fahrzeug|klassen\b|für (?:klasse|wen))",
+    re.I,
 )
 # Whoever has a column of these beside their name is a child. A horse has a "Mutter" too, but she has no phone.
 _GUARDIANS = re.compile(
     r"(?:[^\t]{0,4}\t)?(?:Vor|Nach|Familien)?[Nn]ame(?:, Vorname)?\t(?!.*(?:Kind|Schüler|Klasse)).*"
-    r"(?:Erziehungsber|Sorgeber|Abholber|(?<=\t)(?:Eltern|Lehrkraft|Prüfer)\b"
+    r"(?:Erziehungsber|Sorgeber|Abholber|(?<=\t)(?:Eltern|Lehrkraft|Prüfer|Tutor)\b"
     r"|(?:Tel|Handy|Mobil|Mail)[^\t]* (?:Eltern|Mutter|Vater|Mama|Papa)\b)"
 )
 _MEMBERS = re.compile(

@@ -26,7 +26,7 @@ _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 _CAPITALS = re.compile(r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<=\d)[A-F]\b|(?P<word>\b[^\W\d_]{3,})")
 _ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
 _PAGE = re.compile(r"\bpage \d+\Z")
-_ROW_OF_NAMES = re.compile(r"(?:Name|Kind):?(?:\t[^\t\d]+){5,}\Z")
+_ROW_OF_NAMES = re.compile(r"(?:Name|Kind|Schüler)[^\t]{0,15}(?:\t[^\t\d]+){5,}\Z")
 _NAME_COLUMN = re.compile(r"(?:vor|nach|familien|(?:be)?nutzer)?name", re.IGNORECASE)
 _SMALL_NAME = re.compile(r"[a-zß-ÿ-]{2,}(?:[. ][a-zß-ÿ-]{2,})?")
 _WRAPPED_LENGTH = 45  # characters

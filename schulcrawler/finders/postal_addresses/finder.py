@@ -43,7 +43,8 @@ _STREETS_BEFORE = [
 ]
 # Between a name and its town, any short field with a number is a street: "M 7, 12", "Straße 42 Nr. 7".
 _ANY_FIELD_BEFORE = re.compile(
-    rf"(?:\n|: |\w [\w-]++, )(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_REMARKS}{_GAP}\Z"
+    r"(?:\n|: |[a-zß] [\w-]++, (?=.*, \Z))"
+    rf"(?P<street>[A-ZÄÖÜ][\w .'-]{{0,24}}?),?(?= ){NUMBER}{_REMARKS}{_GAP}\Z"
 )
 _STREETS_AFTER = [
     re.compile(rf"(?:,[ \n]?| [|·•–] |[\t\n]){street}(?![,\s]{{1,3}}(?:\w\w?-)?\d{{4,5}} [A-ZÄÖÜ])")

@@ -1,0 +1,73 @@
+"""The tables that a school's office makes: its headings, its codes for classes, and who else stands in a row."""
+
+import pytest
+
+from schulcrawler.model import Content, Segment
+from tests.finders.person_lists.pages import AGELESS, BIRTHDAYS, IBANS, OLDER, YOUNGER, items, lists_in, table
+
+GIVEN = [name.split()[0] for name in YOUNGER]
+
+
+def document(*lines):
+    return Content(
+        "document", [Segment("\n".join(line if isinstance(line, str) else "\t".join(line) for line in lines))]
+    )
+
+
+@pytest.mark.parametrize("title", ["3a 2026/27", "3a Schuljahr 2026/27", "3AHIT 2026/27", "5a – Frau Sarnow"])
+def test_a_class_with_its_year_or_its_teacher(title):
+    assert lists_in(document(title, *AGELESS)) == [(6, True)]
+
+
+@pytest.mark.parametrize(("code", "expected"), [("5.2", 1), ("05G1", 1), ("BFW24", 1), ("Q2", 1), ("M40", 0)])
+def test_codes_for_classes(code, expected):
+    assert lists_in(table("Import", {"Klasse/Information": [code] * 6}, AGELESS)) == [(6, True)] * expected
+
+
+def test_the_main_subjects_by_their_letters():
+    marks = list("123456")
+    assert lists_in(table("Konferenz", {"D": marks, "M": marks, "E": marks}, AGELESS)) == [(6, False, "grades")]
+    assert lists_in(table("Torschützen", {"Sp": marks, "M": marks}, AGELESS)) == []
+
+
+@pytest.mark.parametrize("children", [YOUNGER, GIVEN])
+def test_who_pays_for_a_child_is_not_counted(children):
+    rows = zip(OLDER, children, IBANS, strict=True)
+    assert lists_in(document(["Kontoinhaber", "Kind", "IBAN"], *rows)) == [(6, True, "bank_account")]
+
+
+def test_children_side_by_side():
+    rows = ["Name des Kindes", *AGELESS], ["Geburtsdatum", *BIRTHDAYS]
+    assert lists_in(document("Ferien", *rows)) == [(6, True, "birth_date")]
+
+
+def test_rare_names_count_in_a_grid_of_names():
+    rare = ["Oltrop Xiaolin", "Okafor Chidera", "Sarnow Tevita"]
+    rows = [YOUNGER[:3], YOUNGER[3:], rare]
+    assert lists_in(document("Klasse 2a", ["Zi. 101", "Zi. 102", "Zi. 103"], *rows)) == [(9, True)]
+
+
+def test_dates_are_birthdays_by_the_title_and_not_against_their_heading():
+    dates = [f"20{year}-09-01" for year in (18, 12, 13, 21, 10, 15)]
+    assert lists_in(table("Geburtstagsliste", {"Datum": dates}, OLDER)) == [(6, False, "birth_date")]
+    assert lists_in(table("Vorstand", {"Eintritt": dates}, OLDER)) == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        document(
+            "Unsere Klassen", "Klasse\tSchüler\tLeitung", *(f"{at}a\t2{at}\t{one}" for at, one in enumerate(AGELESS, 1))
+        ),
+        document(
+            "Arbeiten Jahrgang 7", "Klasse\tFach\tName", *(f"7a\tDeutsch\t{one}" for one in [*OLDER[:3], *AGELESS])
+        ),
+        document("Angebote", "AG\tWer?\tFür wen?", *(f"Schach\t{one}\tKlasse 3" for one in AGELESS)),
+        table("Vorstandssitzung", {"entschuldigt": ["x", "x", "", "", "", ""]}, OLDER),
+        items("Helferliste Schulfest der 2a", AGELESS),
+        document("Speiseplan", "Tag\tGericht\tAllergene", *(f"Montag\t{one}\tGluten" for one in AGELESS)),
+    ],
+    ids=["head count", "subjects", "for whom", "excused", "helpers", "dishes"],
+)
+def test_no_list_of_pupils(content):
+    assert lists_in(content) == []
