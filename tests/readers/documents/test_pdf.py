@@ -106,6 +106,7 @@ def test_a_scan_keeps_its_metadata():
         "E-Mail:info@gymnasium-|am-see.example.org",
         "Probe\tt.probe@example.co|m",
         "Probe\tmaximiliane.musterma|nn@gymnasium-muster|stadt.example.org",
+        "Probe\tfamilie.ostwaldpro|be-|x@example.org",
         "siehe https://example.org/eltern-|abend und",
         "siehe https://www.example.|org/plan und",
         "siehe https://example.org/dokumente/|plan.pdf und",

@@ -96,10 +96,10 @@ def _joined(lines: list[tuple[str, str]], join: Callable[[str, str], str | None]
     """Each line comes with the break before it."""
     result = lines[:1]
     for line in lines[1:]:
-        if whole := join(result[-1][1], line[1]):
-            result[-1] = result[-1][0], whole
-        else:
-            result.append(line)
+        result.append(line)
+        # A local part over three lines is known for one only once its end has been joined.
+        while result[1:] and (whole := join(result[-2][1], result[-1][1])):
+            result[-2:] = [(result[-2][0], whole)]
     return result
 
 
