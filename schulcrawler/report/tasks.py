@@ -213,14 +213,15 @@ class Tasks:
         # What stands on many pages and in documents too is one task, unless it comes from the footer.
         visible, on_pages = spreads.pop(_VISIBLE, None), spreads.get("shown")
         if visible and on_pages and visible.page_count >= MANY_PAGES and not self._is_everywhere(on_pages):
-            spreads["shown"] = visible
+            spreads[_VISIBLE] = visible
+            del spreads["shown"]
             if "document" in spreads and spreads["document"].sample.keys() <= visible.sample.keys():
                 del spreads["document"]
         for where, spread in spreads.items():
             if len(spreads) == 1 and not KINDS[finding.kind].is_personal:
                 spread.page_count = finding.page_count  # A URL with a password lists only its first few pages.
             # A footer's address and number belong together, though one of them also stands on a further page.
-            if where not in ("document", "asset", "copy") and self._is_everywhere(spread):
+            if where not in ("document", "asset", "copy", _VISIBLE) and self._is_everywhere(spread):
                 shared.setdefault(f"everywhere {where}", spread)
             elif spread.page_count >= MANY_PAGES and not self._are_versions(finding, spread):
                 shared.setdefault(spread.fingerprint.hexdigest(), spread)

@@ -180,3 +180,11 @@ def test_a_mobile_stays_urgent_when_it_is_left_bare_below_an_offices_number(serv
     for news in "Mai", "Juni":
         site.routes["/"] = page(f"<h1>{news}</h1>{office}{edited}")
         assert weeks.audit(site).report.finding("+491713920012")["severity"] == severity
+
+
+def test_a_mobile_in_many_documents_is_not_put_into_the_footers_task(serve, weeks):
+    mobile, footer = "Tilda Probe, privat 0171 3920005", "<footer>Webmaster: o.dorn-erfunden@gmx.de</footer>"
+    routes = {f"/{name}": page(f"{name} {mobile * (name == 'a')}{footer}") for name in "abcde"}
+    routes |= {f"/{name}.txt": Answer(f"{name} {mobile}", type="text/plain") for name in "vwxyz"}
+    weeks.audit(serve({"/": page("Start", *routes), **routes}))
+    assert sorted(tasks_of(weeks)) == ["1 mobile number on 6 pages", "1 private email address on 5 pages"]
