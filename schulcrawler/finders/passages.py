@@ -77,6 +77,11 @@ def _row_of(segment: Segment) -> tuple[str, str] | None:
     return row_of_cell(segment.location) if segment.location and segment.place in ("text", "hidden") else None
 
 
+def margin_of(segment: Segment) -> str | None:
+    """Return "header" or "footer" for those of a document. A reader hands them over after its text."""
+    return next(filter((segment.location or "").endswith, ("header", "footer")), None)
+
+
 def row_of_cell(location: str) -> tuple[str, str] | None:
     """Return the sheet and the row of a location such as "Eltern!B12". None if it is no cell."""
     column = location.rstrip(digits)

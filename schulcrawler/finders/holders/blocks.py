@@ -149,10 +149,6 @@ class Block(Entry):
     def is_name_on_line(self) -> bool:
         return self.name in self._head + self._remark + self._tail
 
-    def begins_with(self, cue: Cue) -> bool:
-        """Whether a cue is all that precedes it on its line."""
-        return self._head == [cue]
-
     def text_before(self, cue: Cue) -> str:
         """Return its line up to one of the cues in it."""
         return self._text[: cue.start]

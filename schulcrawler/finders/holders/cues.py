@@ -27,7 +27,7 @@ _TOKEN = re.compile(
       | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])
       | (?P<NUMBER>(?<![\w.:])[+(]{0,2}(?:0|(?<=\+)\d|\d(?=\d-|\d\d[)-]))(?:[ \xa0()/.–-]{0,3}\d){6,16}(?!\d))
       | (?P<CARE_OF>\b(?:[cC]/[oO]\b|[zp]\.\s?(?:Hd?|Adr)\.))
-      | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ])|\be\.\s?K\.)
+      | (?P<ORGANISATION>\bMS(?=\ [A-ZÄÖÜ])|\be\.\s?[KU]\.)
       | (?P<DESK>\bP\.?\ ?O\.?\ Box\b)
       | (?P<REPRESENTS>\b[Vv]erantwortlichen?(?:\ Person\ \w+\.?)?\ Stelle\b)
       | (?P<CLUB>\b[eE]\.\s?V\b\.?)
@@ -58,7 +58,7 @@ _HOUSE_OR_POSTCODE = re.compile(r"(?<![\d:])[1-9]\d{0,2}(?!\d)|\d{4}\s[A-ZÄÖÜ
 _NAME_SEPARATOR = re.compile(r"\.?-?[ \xa0]{0,2}")
 _FIELD_START = re.compile(r"(?:\A|[\t,;:(|·•–/+-]|\d\.?|\b(?:bei|an|von|und|with|contact))\s*\Z")
 _FIELD_END = re.compile(r"\s*(?:\Z|[\t,;:()|·•–/+\d-]|\.\Z|unter|Tel|on\b)")
-_NUMBER_NEXT = re.compile(r",? \(?(?:Tel\b|Handy|Mobil\b)")
+_NUMBER_NEXT = re.compile(r",? \(?(?:Tel\b|Handy|Mobil\b|0\d\d)")
 _LOWER_CASE_WORD = re.compile(r" [a-zäöü]{2,}(?= )")
 _ADJECTIVE = re.compile(
     r"(?:\w+(?:isch|lich|ig|al|iv)|alt|neu|gross|klein|erst|frei|offen|bunt|weiss|rot|blau|gruen|deutsch)e[rs]?"

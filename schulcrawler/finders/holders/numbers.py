@@ -5,7 +5,7 @@ import re
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SUBJECTS, Cue, tags_of
 from schulcrawler.finders.holders.lexicon import LISTS, MOBILE_WORDS, Tag, is_given_name
-from schulcrawler.finders.holders.mailboxes import has_employer, is_role_mailbox
+from schulcrawler.finders.holders.mailboxes import has_employer, is_in_business, is_role_mailbox
 from schulcrawler.finders.holders.spheres import (
     CLUB_LIFE,
     EMPLOYED,
@@ -73,8 +73,7 @@ def _is_at_firm(block: Block) -> bool:
     """A firm advertises its owner's mobile. A school's or a club's name beside a mobile shows nothing like that."""
     if block.is_in_row:
         return bool(_LIST_OF_FIRMS.match("\t".join(block.columns))) and not block.topic & Tag.PUPILS
-    is_firm = any(cue.text in LISTS["firms"] for cue in block.before)
-    return is_firm and not (block.is_prose or block.tags & CLUB_LIFE or has_private_mailbox(block))
+    return is_in_business(block) and not (block.is_prose or block.tags & CLUB_LIFE or has_private_mailbox(block))
 
 
 def _is_general_contact(block: Block) -> bool:
@@ -93,6 +92,8 @@ def _is_for_after_hours(block: Block) -> bool:
 def _is_clearly_at_work(block: Block, is_extension: bool) -> bool:
     """A teacher may coach a team, and a town hall has a desk for families."""
     if block.is_in_row and block.topic & (Tag.WORKPLACE | Tag.WORK) and not block.topic & PRIVATE_LIFE:
+        return True
+    if block.tags & PRIVATE_LIFE == Tag.ADVERT and is_in_business(block):
         return True
     if is_extension and block.tags & (EMPLOYED | Tag.ORGANISATION):
         return True

@@ -7,8 +7,8 @@ from schulcrawler.finders.birth_dates import BIRTH_HEADING
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, may_be_surname, tag_of
-from schulcrawler.finders.holders.mailboxes import has_employer
+from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_surname, may_be_surname, tag_of
+from schulcrawler.finders.holders.mailboxes import has_employer, is_in_business
 from schulcrawler.finders.holders.spheres import (
     EMPLOYED,
     PRIVATE_LIFE,
@@ -49,8 +49,6 @@ def _holder_of_street(street: str, block: Block) -> Holder:
         preceding = preceding[: streets[-1]]
     if street[:1].isdigit() and preceding and preceding[-1].tag is Tag.WORD:
         preceding = preceding[:-1]  # Above a postcode, that is a village's street.
-    elif preceding and block.begins_with(last := preceding[-1]) and last.tag is Tag.WORD and last.text.endswith("er"):
-        preceding = preceding[:-1]  # "Eichenauer Amselweg"
     tags, name = tags_of(preceding), block.name
     is_label = not (block.is_prose or tags & ORGANISATIONS) and all(
         "hause" not in cue.text.lower() for cue in preceding
@@ -76,6 +74,8 @@ def _holder_without_name(block: Block, preceding: list[Cue], *, is_public: bool)
         return "private"
     if preceding and preceding[-1].text == "familie":  # Its name stands in the cell before.
         return "private"
+    if tags & Tag.VOLUNTEER and preceding[-1].tag is Tag.WORD and is_surname(preceding[-1].text):
+        return "person"  # "Kassenwart Müller"
     # A club's name shows no office. Its address is often its chair's, as another page may tell.
     if tags & (OFFICES & ~Tag.CLUB | Tag.JOB) or (tags & Tag.CLUB and is_public):
         return "office"
@@ -123,12 +123,18 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
     is_open = block.topic & Tag.CLUB and preceding[-1:] == [name] and " " in name.text and not has_employer(block)
     at_work: Holder = "work" if is_open else "office"
-    if lists_places and not block.tags & CONTACTS:
+    if (lists_places and not block.tags & CONTACTS) or (
+        tags & (PRIVATE_LIFE | Tag.BOARD) == Tag.ADVERT and is_in_business(block)
+    ):
         return at_work
     is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
-    if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
+    if body and (
+        (is_public and not tags & Tag.VOLUNTEER) or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))
+    ):
         return "office"
     surnames = {cue.text.split()[-1] for cue in preceding[-_BOARD_CUES:] if cue.tag is Tag.NAME and " " in cue.text}
+    if len(surnames) > 1 and between & Tag.CLUB and not tags & (PRIVATE_LIFE | Tag.BOARD):
+        return "unknown"  # Some names end the text, and the club's address follows.
     if len(surnames) > 1 and block.is_in_imprint and not block.is_name_on_line:
         return "work"  # They do not all live there, though one of them may.
     if tags & (PRIVATE_LIFE | Tag.BOARD):

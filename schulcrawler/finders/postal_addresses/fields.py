@@ -5,7 +5,8 @@ import re
 from schulcrawler.finders import streets
 
 STREET_WINDOW = 140
-NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?[ \xa0\t]?(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
+_BEFORE_NUMBER = r"(?:[ \xa0\t]|\n(?=\d{1,3}[a-h]?, ))?"  # A printed line may end there.
+NUMBER = rf"(?:(?<=[Ss]tr),|(?<=aße)\.)?{_BEFORE_NUMBER}(?:Nr\. ?)?(?P<number>{streets.HOUSE_NUMBER})"
 FIELD_START = r"(?:\A|(?<=[\n\t(])|(?<=[,:|·•–] )|(?<= - )|(?<=\b[ai]m )|(?<=\bin )|(?<=wohnhaft ))"
 LAST_IN_FIELD = r"(?= ?[,;|·•()\t\r\n]| [-–] (?![1-9])| in [A-ZÄÖÜ]| Tel|\.?\Z|\.\s)"
 _NAMESAKES = "(?:Albert|Albrecht|[CK]arl|Dietrich|Ernst|Friedrich|Heinrich|Konrad|Kurt|Martin|Richard|Wilhelm)"

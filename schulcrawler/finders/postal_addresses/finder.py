@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from schulcrawler.finders import streets
-from schulcrawler.finders.characters import before, sketch
+from schulcrawler.finders.characters import before, sketch, unaccented
 from schulcrawler.finders.postal_addresses.fields import (
     ANY_WORDS,
     CERTAIN_STREET,
@@ -34,9 +34,9 @@ _FIELD_NAME = (
 
 _POSTCODE_AND_TOWN = re.compile(
     rf"(?<![\w.+]){streets.POSTCODE}"
-    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)){_FIELD_NAME}(?P<town>{streets.TOWN})"
+    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)|(?<=, \d{{5}})\n){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
-_LONGEST_POSTCODE = len("CH - 12345")
+_LONGEST_POSTCODE, _LONGEST_WORD = len("CH - 12345"), 30
 _STREETS_BEFORE = [
     re.compile(rf"{street}{NUMBER}{_REMARKS}{_GAP}{_FIELD_NAME}\Z")
     for street in (CERTAIN_STREET, _OTHER_STREET, _LONGER_STREET, TERRAIN_STREET)
@@ -53,8 +53,10 @@ _STREETS_AFTER = [
         rf"(?P<street>{streets.TERRAIN_STREET}|(?<=, )(?:{ANY_WORDS})){NUMBER}{LAST_IN_FIELD}",
     )
 ]
+_LINES_ABOVE = re.compile(rf"(?<=\n){CERTAIN_STREET}{NUMBER}\n(?P<town>{streets.TOWN})(?:\n[^\W\d][\w-]+)?\Z")
 _FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d|Österreich|Austria|Schweiz|Switzerland")
 _ANY_STREET = re.compile(rf"(?P<street>{ANY_WORDS}){NUMBER}")
+_TOWN_ADJECTIVE = re.compile(r"(?:\n|[,:] | der )([A-ZÄÖÜ][a-zäöüß]{3,}er) \Z")
 _CELL = re.compile(r"[^\t]+")
 _VILLAGE = re.compile(rf"(?<=\d{{4}} )(?P<street>{streets.TOWN}){NUMBER}(?=[,;\r\n]|\.?\Z)")  # "4690 Au 112"
 _NO_STREET = re.compile(rf"(?:[\w.]+ ){{0,2}}{any_of('not_streets')}", re.IGNORECASE)
@@ -64,14 +66,15 @@ _CAPITAL = re.compile("[A-ZÄÖÜÉ]")
 _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
 # Where to try the patterns, in a text's sketch.
-_POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]{3,16}:)")
+_POSTCODE_LINE = re.compile(rb"\n00000?(?![^\n])")
+_POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]{3,16}:|(?<=, 00000)\n)")
 
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:
     """Return the postal addresses in a text."""
     if not _CAPITAL.search(text) or b"0" not in (sketched := sketch(text)):  # A street has both.
         return []
-    found = list(_with_postcode(text, sketched, region))
+    found = [*_with_postcode(text, sketched, region), *_with_postcode_below(text, sketched, region)]
     taken = {offset for match in found for offset in range(match.start, match.end)}
     for street in lone_streets(text, sketched, label):
         if street.end() - 1 not in taken and not _NO_STREET.fullmatch(street["street"]):
@@ -116,6 +119,27 @@ def _with_postcode(text: str, sketched: bytes, region: str) -> Iterator[TextMatc
             min_start = end
 
 
+def _with_postcode_below(text: str, sketched: bytes, region: str) -> Iterator[TextMatch]:
+    """Joomla's contact page gives street, town, state and postcode a line each, in that order."""
+    for line in _POSTCODE_LINE.finditer(sketched):
+        street = _LINES_ABOVE.search(text, max(0, line.start() - STREET_WINDOW), line.start())
+        postcode = text[line.start() + 1 : line.end()]
+        is_local = len(postcode) == 5 or (region in _FOUR_DIGIT_REGIONS and not _YEAR.fullmatch(postcode))
+        if street and is_local and not _NO_STREET.fullmatch(street["street"]):
+            value = f"{_canonical_street(street, region == 'CH')}, {postcode} {street['town']}"
+            yield _match(text, street.start(), line.end(), value)
+
+
+def _town_adjective(text: str, start: int, address: str) -> str:
+    """Return the "Eichenauer " of "Eichenauer Hauptstraße", unless that may be somebody's name or role."""
+    word = _TOWN_ADJECTIVE.search(text, max(0, start - _LONGEST_WORD), start)
+    if not (word and text[start].isalpha() and address.split()[1][0].isdigit()):
+        return ""
+    from schulcrawler.finders.holders.lexicon import is_given_name, is_surname, tag_of  # loads the name lists
+
+    return "" if any(test(unaccented(word[1])) for test in (is_given_name, is_surname, tag_of)) else f"{word[1]} "
+
+
 def _street_before(preceding: str, usable: slice) -> re.Match[str] | None:
     if street := next(filter(None, (one.search(preceding) for one in _STREETS_BEFORE[usable])), None):
         return street
@@ -144,5 +168,7 @@ def _canonical_street(street: re.Match[str], is_swiss: bool) -> str:
 
 
 def _match(text: str, start: int, end: int, value: str) -> TextMatch:
+    town = _town_adjective(text, start, value)
+    start, value = start - len(town), town + value
     doubt = Doubt.SAMPLE if value.startswith("Muster") and "12345 Muster" in value else None
     return TextMatch("postal_address", " ".join(value.split()), text[start:end], start, end, doubt)

@@ -60,3 +60,9 @@ def test_the_name_of_a_file_says_whose_list_it_is(file_name, severity):
     rows = "".join(f"\n{name}\tProbe\t{name.lower()}.probe@example.net" for name in names)
     content = Content("document", [Segment(f"Vorname\tName\tE-Mail{rows}")], file_name=file_name)
     assert [concern.severity for concern in concerns_in(content, ["email"]).values()] == [severity] * len(names)
+
+
+def test_a_letters_last_words_do_not_lead_up_to_its_header():
+    header = Segment("Musikverein Eichenau\nAmselweg 21, 10999 Berlin", location="header")
+    content = Content("document", [Segment("Bitte beim Kassier abgeben: Ole Dorn"), header])
+    assert [concern.severity for concern in concerns_in(content, ["postal_address"]).values()] == ["info"]

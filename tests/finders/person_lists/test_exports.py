@@ -71,3 +71,8 @@ def test_dates_are_birthdays_by_the_title_and_not_against_their_heading():
 )
 def test_no_list_of_pupils(content):
     assert lists_in(content) == []
+
+
+def test_a_header_is_above_a_list_and_a_footer_no_part_of_it():
+    margins = Segment("Klasse 2b", location="header"), Segment("Imke Sarnow", location="footer")
+    assert lists_in(Content("document", [Segment("\n".join(AGELESS)), *margins])) == [(6, True)]
