@@ -56,9 +56,9 @@ _DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb(?:en)?\b|\bermorde
 _RELATIVES_DEATH = re.compile(r"\b(?:[Ss]eine?|[Ii]hre?) (?:Vater|Mutter|Frau|Mann|Bruder|Schwester|Eltern)[\w ]{1,30}")
 _OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb(?:en)?\b|Gedenken an)")
 _SPECIMEN = re.compile(
-    r"Muster(?:mann|frau|kind)|Beispiel:|Stichtag [^\d\t]*\Z|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
+    r"Muster(?:mann|frau|kind)|Beispiel:|Stichtag [^\d\t:,]*(?:datum: )?\Z|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
 )
-CUT_OFF = re.compile(r"Stichtag|(?:geboren|datum(?! \w+ [^\W\d])) (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
+_BOUND = re.compile(r"Stichtag|(?:geboren|datum(?! \w+ [^\W\d])) (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
 _ANIMAL = re.compile(
     r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier|Stockmaß|Frauchen"
     r"|Unsere? (?:Ziege|Schaf|Kaninchen|Alpaka|Esel|Katze|Kater)"
@@ -168,7 +168,7 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
         row, left = text[start:position], text[start : heading.start()]
         cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]
         is_news = "\t" in row and (len(cell.split()) > _MAX_HEADING_WORDS or re.search(r"\d\. ", cell))
-        is_other = is_news or CUT_OFF.search(cell) or len(row) > _MAX_HEADING_ROW_LENGTH
+        is_other = is_news or _BOUND.search(cell) or len(row) > _MAX_HEADING_ROW_LENGTH
         if is_other or _DATE.search(row) or not _is_heading_row(row):
             continue
         dateless = 0

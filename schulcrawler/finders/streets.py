@@ -61,11 +61,12 @@ TOWN = (
 )
 # What people write of their own home or a neighbour's, before its street and after it.
 _HOUSEHOLD = re.compile(
-    r"(?:bei|zu) mir|Haustür|nach Hause:|ch wohne|ir wohnen|und wohnen|(?:Er|Sie) wohnt |Eheleute|anläuten"
-    r"|Nachbar(?:in)? |\b(?:mein|ihr|sein)e[mnr] (?:Briefkasten|Carport|Garage|Keller|Terrasse|Wohnung|Wohnzimmer)"
+    r"(?:bei|zu) mir|Haustür|nach Hause:|ch wohne|ir wohnen|(?:Er|Sie) wohnt |Eheleute|einfach anläuten"
+    r"|[Mm]eine (?:Adresse|Anschrift)|nsere? Nachbar(?:in)? "
+    r"|\b(?:mein|ihr|sein)e[mnr] (?:Briefkasten|Carport|Garage|Keller|Terrasse|Wohnung|Wohnzimmer)"
     rf"|(?:Familie|Oma|Opa) [{_CAPITAL}]|bei (?:{_WORD} ){{1,3}}(?:zu Hause|daheim)"
 )
-_AT_THE_DOOR = re.compile(rf", (?:bei {_WORD}|einfach) (?:klingeln|läuten)|, in den Briefkasten")
+_AT_THE_DOOR = re.compile(rf", (?:bei {_WORD}|einfach) (?:klingeln|läuten)")
 _SENTENCES = 160  # characters
 
 

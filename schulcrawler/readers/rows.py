@@ -19,6 +19,7 @@ _BROKEN_CONTACT = re.compile(r"[@.-]\n[a-z]\S*(?:[.@]| ?[(\[]at)|\n@")
 _GOES_ON = re.compile(r"[,:;./-]\Z|\A(?:\(?\d{3,5}\)?|[A-ZÄÖÜ][^\W\d]+)\Z")
 _TWO_WORDS_A_CELL = re.compile(r"\t*(?:[A-ZÄÖÜ][\w-]+\n\w[\w-]+(?:\t+|\Z)){2,}")
 _STACKED_COLUMN = re.compile(r"(?:[^\d@:\t\n]{2,40}\n){4,}[^\d@:\t\n]{2,40}\t|(?:\d{1,3}\.?\n){4,}\d{1,3}\.?\t")
+_FIGURE = re.compile(r"\d{4}")
 _FAX = re.compile(r"([Ff]ax[^,]{0,30}\d),")  # After a comma, the next number would be a fax too.
 _LONGEST_CELL, _LONGEST_ASIDE = 200, 100  # characters
 _SAME_EDGE = 60  # twentieths of a point
@@ -83,10 +84,11 @@ def covered_by(span: str | None) -> int:
 
 def _unstacked(row: str) -> list[str]:
     """Return the rows of a table that was typed as one, with a whole column in each cell."""
-    if "\t" not in row or not _STACKED_COLUMN.match(row):
+    if not 0 < row.count("\t") < MOST_COLUMNS or not _STACKED_COLUMN.match(row):
         return [row]
     first, *others = (cell.split("\n") for cell in row.split("\t"))
-    if not any(len(lines) == len(first) and max(map(len, lines)) <= _LONGEST_ASIDE for lines in others):
+    has_entry = any(len({bool(_FIGURE.search(line)) for line in lines}) > 1 for lines in others)  # as an address is
+    if has_entry or not any(len(lines) == len(first) and max(map(len, lines)) <= _LONGEST_ASIDE for lines in others):
         return [row]
     return ["\t".join(cells).rstrip("\t") for cells in zip_longest(first, *others, fillvalue="")]
 

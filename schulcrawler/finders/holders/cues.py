@@ -22,6 +22,7 @@ SCHOOLS = tuple(LISTS["schools"])
 _TOKEN = re.compile(
     r"""(?=\S)(?:(?<![\w.+-])(?P<MAILBOX>[\w.+-]{1,64}+(?:@|\s?[(\[](?i:at|ät)[)\]]\s?)[\w-]+(?:\.[\w-]+)*)
       | (?:https?://|www\.)\S+ | v/o\ \w+ | \b(?:[zZ]\.\s?B|Stv|Ev)\.
+      | \A\w+,(?=\ (?:Deutschland|Österreich|Schweiz)\Z) | \(UTC\)
       | \b(?:Heilige|Hl\.)\ Familie | \bdirekt(?=\ (?:an|bei)\b)
       | (?<=\b(?:und|der|für|pro)\ )[Ff]amili[ae]\b(?!\ [A-ZÄÖÜ])
       | \d\d?\.\s?\d\d?\.(?:\s?\d{4}|\d\d)?(?![\d.]) | (?:19|20)\d\d[/–-](?:20)?\d\d(?![\d-])

@@ -158,9 +158,14 @@ class Entry:
     def _begins_entry(self, row: int) -> bool:
         """A heading does, unless it is a name with its role above it, or has another heading above."""
         headings = self.layout.headings
-        if row not in headings:
+        if row not in headings or (headings[row] != NEW_PART and self._labels_own_field(row)):
             return False
         return headings[row] == NEW_PART or not (headings.get(row - 1) or self.layout.line(row).tags & NAMES)
+
+    def _labels_own_field(self, row: int) -> bool:
+        """As a heading "Anschrift" does, below one that is somebody's name."""
+        is_label = self.layout.line(row).tags is Tag.LABEL and self.layout.lines[row].lower() not in _CONTACT_HEADINGS
+        return is_label and any(title.tags & Tag.NAME for title in self.titles[:-1])
 
     def _is_under_name(self, row: int) -> bool:
         """As "Kontakt" is on somebody's card or own page. In an imprint, it heads the organisation's."""

@@ -106,7 +106,8 @@ def has_employer(block: Block) -> bool:
 def is_in_business(block: Block) -> bool:
     """Whether the entry is a firm's, by its legal form or its trade."""
     words = (word for cue in block.before if cue.tag not in ENTRY | NAMES for word in cue.text.split("-"))
-    return any(word in LISTS["firms"] or word.endswith(_TRADES) for word in words)
+    trades = () if block.tags & (Tag.ADVERT | Tag.FAMILY) else _TRADES  # "Abholung neben der Bäckerei"
+    return any(word in LISTS["firms"] or word.endswith(trades) for word in words)
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:

@@ -31,11 +31,15 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     label, name = block.label, block.name
     if label & Tag.PRIVATE or _is_for_after_hours(block):
         return "private"
+    if block.tags & (Tag.STREET | OFFICES) == Tag.STREET and block.is_at_household:
+        return "private"
     if label & Tag.DESK and not block.tags & Tag.CARE_OF:
         return "work" if name and _is_own_office(block) else "office"
     if [cue.tag for cue in block.before[-2:]] == [Tag.LABEL, Tag.ORGANISATION]:
         return "office"  # "Telefon Clubhaus"
-    if Tag.UNIT | Tag.LABEL in label & block.line_tags and not (block.is_name_on_line or is_in_club(block)):
+    if Tag.UNIT | Tag.LABEL in label & block.line_tags and not (
+        block.is_name_on_line or block.tags & PRIVATE_LIFE or is_in_club(block)
+    ):
         return "office"  # "Telefon der Betreuung"
     if label & Tag.WORK:
         return "work" if name and not is_fax else "office"

@@ -75,12 +75,14 @@ def _holder_without_name(block: Block, preceding: list[Cue], *, is_public: bool)
     if preceding and preceding[-1].text == "familie":  # Its name stands in the cell before.
         return "private"
     if tags & Tag.VOLUNTEER and preceding[-1].tag is Tag.WORD and is_surname(preceding[-1].text):
-        return "person"  # "Kassenwart Müller"
+        return "work"  # "Kassenwart Müller" lives there, and "Trainerin Müller" may not.
     # A club's name shows no office. Its address is often its chair's, as another page may tell.
     if tags & (OFFICES & ~Tag.CLUB | Tag.JOB) or (tags & Tag.CLUB and is_public):
         return "office"
     if tags & Tag.CLUB:
         return "unknown"
+    if has_private_mailbox(block):
+        return "person"
     signs = (block.line_tags & ~Tag.PUPILS if block.is_prose else block.line_tags) | block.topic
     if signs & (Tag.ADVERT | Tag.PUPILS):
         return "private"
@@ -94,7 +96,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
         return "unknown"  # The name has had its address.
     lists_places = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
-    if not (block.is_prose or lists_places) and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
+    if not (block.is_prose or lists_places) and any(BIRTH_HEADING.fullmatch(cue.text) for cue in since_name):
         return "private"  # Only a person's own record gives their birth.
     in_club = is_in_club(block)
     follows_name = preceding[-1:] == [name] and block.is_name_on_line
@@ -143,9 +145,10 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
         return "person" if is_coach or between & Tag.CLUB or (body and tags & Tag.REPRESENTS) else "private"
     is_in_staff_table = block.topic & Tag.WORKPLACE and block.is_in_row
     is_at_home = not (body or block.is_in_row or tags & EMPLOYED)  # also in "Schulstraße"
-    is_at_body = body is Tag.ORGANISATION and not has_private_mailbox(block)
-    if (is_public and not is_at_home) or is_at_body or is_in_staff_table or has_employer(block):
+    if (is_public and not is_at_home) or is_in_staff_table or has_employer(block):
         return at_work
+    if body is Tag.ORGANISATION:
+        return "work" if has_private_mailbox(block) else at_work
     if has_private_mailbox(block) or block.topic & (PRIVATE_LIFE | Tag.BOARD | Tag.PUPILS):
         return "person" if between & Tag.CLUB else "private"
     # At home, the street comes right below the name. Words between the two are a job or a firm.

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from schulcrawler.finders.holders.cues import names_club
 from schulcrawler.finders.holders.lexicon import LISTS
-from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, is_childs_entry, young_in
+from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, is_childs_entry, team_in, young_in
 from schulcrawler.finders.person_lists.cues import (
     CONTACT,
     HOURS,
@@ -61,7 +61,8 @@ def are_adults(rows: list[Entry]) -> bool:
 def _have_classes(rows: list[Entry]) -> bool:
     """Whether their given names are those of parents and teachers, whose child, class or subject stands beside them."""
     generations = Counter(generation_of(one.name) for entry in rows for one in entry.people)
-    if sum(bool(SUBJECT.search(entry.beside)) for entry in rows) * 2 > len(rows):
+    taught = (one for one in rows if SUBJECT.search(one.beside) and not team_in(one.line.text[one.people[0].end :]))
+    if sum(1 for _ in taught) * 2 > len(rows):
         return generations["older"] > max(1, 2 * generations["younger"]) and not take_part(rows)
     is_mixed = len({entry.team for entry in rows}) > 1 and not take_part(rows)
     return is_mixed and generations["older"] * 3 > generations.total() * 2 and not generations["younger"]

@@ -152,7 +152,7 @@ def is_open_to_pupils(text: str) -> bool:
     """Whether a text names roles, and only such as pupils have too: "Sporthelfer", but not "Klassenlehrer"."""
     roles = [unaccented(word) for word in WORD.findall(text) if group_of_word(word) is Group.ADULTS]
     is_anybodys = bool(roles) and all(role.removesuffix("innen").endswith(_ANYBODYS) for role in roles)
-    return is_anybodys or text.startswith("Schüler ")
+    return (is_anybodys and "Eltern" not in text) or text.startswith("Schüler ")
 
 
 @lru_cache(maxsize=1024)

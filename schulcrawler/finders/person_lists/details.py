@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from schulcrawler.finders.birth_dates import BIRTH_HEADING, CUT_OFF, days_in
+from schulcrawler.finders.birth_dates import BIRTH_HEADING, days_in
 from schulcrawler.finders.holders.blocks import COURSE_COLUMNS
 from schulcrawler.finders.holders.cues import OFFICES, names_businesses, read_line
 from schulcrawler.finders.holders.lexicon import Tag
@@ -51,8 +51,8 @@ _COLUMNS: dict[Detail, _Column] = {
         r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
         r"|laktose|gluten|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
-        r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck|\Berkrankung|schwanger|burn-?out"
-        r"|behindert|bandscheibenvorfall|long.?covid|tumor|sklerose|rheuma)\b(?!-)",
+        r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck|schwanger|behindert"
+        r"|(?:\Berkrankung|burn-?out|bandscheibenvorfall|long.?covid|tumor|sklerose|rheuma)(?! [a-zäöü]))\b(?!-)",
         0,
     ),
     "religion": _Column(
@@ -95,14 +95,15 @@ _DAY = re.compile(r"\.\d\d?\.\d\d")
 _SHORT_YEAR = re.compile(r"\A(?:[ .:)]*|\D*\t)(\d\d)(?![\w:/-]|[.,]\d|\. ?[A-Z]\w+\.? \d)")
 _OTHER_TIME = re.compile(
     r"prüfung|ehren|iban|konto|\bdan\b|"
-    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|(?:ein|bei|aus|an)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|a[bm]|stichtag|date|year|dwz|elo|ttr|twz)\b",
+    r"gewölft|\b(?:rasse|wurf)|(?<!geburts)(?<!geb\.)(?<!geb\.-)(?:datum|\b(?:bau)?jahr\b)|saison|seit\b|"
+    r"(?:ein|bei|aus|an)tritt|termin|\d\d:\d\d(?![:,.]\d)|\b(?:vo[mn]|bis|am|geboren ab|date|year|dwz|elo|ttr|twz)\b",
     re.IGNORECASE,
 )
 _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
 _SUBJECT = re.compile("Mathe|Deutsch|Englisch")
 _REMARK = re.compile(r"Bemerk|Anmerk|Hinweis|Besonder|Notiz")
-_FIELD_OF_WORK = re.compile(r"Schwerpunkt|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag")
+_FIELD_OF_WORK = re.compile(r"Schwerpunkt(?!.*Förder)|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag|Kurs|Angebot")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
@@ -118,7 +119,7 @@ _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
 )
 _MAIN_SUBJECTS = ({"D", "M", "E"}, {"De", "Ma", "En"})
-_MEETING = re.compile(r"[Ss]itzung\b|[Vv]ersammlung\b")  # whose minutes say who was excused
+_MEETING = re.compile(r"(?:[Vv]orstands|[a-z]rats)sitzung|versammlung\b")  # whose minutes say who was excused
 _RESULTS = ("", "Ergebnis", "Schnitt")  # the headings of its grades
 _YOUNGEST_MEMBER = 15  # years
 _FEWEST, _SAMPLE, _LONG_LIST = 3, 20, 1000  # entries
@@ -129,7 +130,8 @@ _is_venue, _is_other_time = lru_cache(1024)(_VENUE.search), lru_cache(4096)(_OTH
 @lru_cache(maxsize=4096)
 def names_birth(text: str) -> re.Match[str] | None:
     """Find the heading or label of a day or year of birth."""
-    return None if CUT_OFF.search(text) else BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
+    found = BIRTH_HEADING.search(text) or _YEAR_HEADING.search(text)
+    return None if found and text.startswith(" ab", found.end()) else found  # "geboren ab" bounds an age group.
 
 
 def names_detail(heading: str) -> bool:
@@ -146,7 +148,7 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
     # Staff teach Deutsch and Religion, and advise on LRS.
-    entries = [[cell for cell in row if not _is_field_of_work(cell.heading)] for row in entries]
+    entries = [[cell for cell in row if are_children or not _is_field_of_work(cell.heading)] for row in entries]
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
     found |= {
         detail
@@ -246,7 +248,8 @@ def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     if _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns)):
         return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
-    if _is_other_time(columns) or len({day.year for day in days}) < FEWEST_PEOPLE or len(days) * 2 < len(texts):
+    different = min(len({day.year for day in days}), len({(day.month, day.day) for day in days}))
+    if different < FEWEST_PEOPLE or len(days) * 2 < len(texts):
         return False
     rising = sum(one <= other for one, other in pairwise(days))
     in_year = sum((one.month, one.day) <= (other.month, other.day) for one, other in pairwise(days))

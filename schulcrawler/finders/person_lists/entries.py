@@ -34,7 +34,7 @@ _LONGEST_ROLE = 40  # characters, with what leads up to it
 _INTRODUCTION = 4  # lines above an entry
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
-_FEWEST_IN_PARAGRAPH = 3  # people
+_FEWEST_IN_PARAGRAPH, _MOST_IN_ROW = 3, 60  # people
 
 
 @dataclass(eq=False)
@@ -257,7 +257,8 @@ def _with_sure_names(entries: list[Entry]) -> list[Entry]:
 
 def _vouch_by_column(entries: list[Entry]) -> None:
     """Where a table has several columns of names, unknown words in those are names too."""
-    rows = [(entry, [entry.line.text.count("\t", 0, one.start) for one in entry.people]) for entry in entries]
+    in_table = (entry for entry in entries if "\t" in entry.line.text and len(entry.people) <= _MOST_IN_ROW)
+    rows = [(entry, [entry.line.text.count("\t", 0, one.start) for one in entry.people]) for entry in in_table]
     known = Counter(
         at
         for entry, columns in rows

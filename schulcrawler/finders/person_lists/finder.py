@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from statistics import median_low
 
+from schulcrawler.finders.characters import WORD
 from schulcrawler.finders.kinds.person_list import is_urgent
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import mask_passwords
@@ -46,7 +47,7 @@ from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, checksum_of, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
-from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of
+from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of, title_of_class
 from schulcrawler.finders.person_lists.weighing import children_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
@@ -59,6 +60,7 @@ _PUPILS = ("Schüler", "Schueler", "Schülerinnen", "Schuelerinnen")  # whatever
 _DEPARTMENT = re.compile(r"(?:[Jj]ugend|turnen|abteilung)\b")  # which heads its leaders too
 _WORDS = re.compile(r"[^\W\d]{4}")
 _REMARK = re.compile(r"\w(?:(?! [-–] )[^,;(|])*")
+_INITIAL = re.compile(r"\b\w\b")
 _AGE = re.compile(r"\bAlter\b")
 _CLASS_AFTER_NAME = re.compile(r"(?!.*(?:Platz|Rang|Verein|Punkte|Start)).*[Nn]ame.*\t(?:Klasse|Kl\.|Stufe)")
 _MINORS_AGE = re.compile(r"(?:\D*\t)?(?:[1-9]|1[0-7])(?!\S)")
@@ -73,7 +75,7 @@ _Judged = tuple[Line, PersonList, Doubt | None]
 def find_lists(content: Content, path: str, region: str) -> list[Hit]:
     """Return a hit for each list of children, and for each that gives private details of anybody."""
     hits: list[Hit] = []
-    names_many = False
+    names_many, page_title = False, cache(partial(title_of_class, content))
     for segments in texts_of(content):
         text = "\n".join(segment.text for segment in segments)
         if len(text) < _SHORTEST_TEXT:
@@ -84,6 +86,7 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         lines, names_many = lines_of(segments, content), names_many or has_names
         sheet = row_of_cell(segments[0].location or "")
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
+        title = title or (page_title() if segments[0].place == "attribute" else "")
         found: list[_Judged] = []
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)
@@ -208,8 +211,9 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     else:  # A given name by itself may be that of somebody whom the text has named in full.
         words = {word for _, person in children if person.form != "partial" for word in person.name.split()}
         people = [(entry, person) for entry, person in children if person.name not in words]
-    # Given names alone are how a careful school reports on its pupils.
+    # Given names alone are how a careful school reports on its pupils, and initials how it names its teachers.
     named = {person.name for _, person in people if is_private or person.form != "partial"}
+    named |= {person.name for entry, person in people if _INITIAL.search(person.name) and not WORD.search(entry.beside)}
     if not is_private and len(kept := without_the_famous(named)) < len(named):
         named, people = set(kept), [(entry, person) for entry, person in people if person.name in kept]
     if len(named) < FEWEST_PEOPLE:
@@ -234,7 +238,7 @@ def _remarks(entry: Entry) -> int:
 
 def _has_died(entry: Entry) -> bool:
     cells = entry.cells if "\t" in entry.columns and _DEAD.search(entry.columns) else ()
-    headings = (heading for heading, text in cells if "\t" not in heading and any(map(str.isdigit, text)))
+    headings = (heading for heading, text in cells if _DEAD.match(heading) and any(map(str.isdigit, text)))
     return _DEAD.search(" ".join([*entry.further, entry.line.text, *headings])) is not None
 
 

@@ -12,6 +12,7 @@ from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.lexicon import is_given_name, is_surname
 from schulcrawler.finders.passages import margin_of, row_of_cell
+from schulcrawler.finders.person_lists.ages import young_in
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names
 from schulcrawler.model import Content, Segment
 
@@ -64,9 +65,11 @@ def texts_of(content: Content) -> Iterator[list[Segment]]:
     """Yield the running text, each sheet, and each text that stands apart, such as a comment or a caption."""
     segments = [segment for segment in content.segments if segment.admits("person_list") and not segment.raw]
     flows: dict[str | None, list[Segment]] = {}
-    for segment in sorted(segments, key=lambda segment: margin_of(segment) != "header"):
+    for segment in segments:
         is_in_flow = segment.place == "text" or (segment.place == "hidden" and content.source == "document")
-        if is_in_flow and margin_of(segment) != "footer":
+        if (margin := margin_of(segment)) == "header" and young_in(segment.text[:_SAMPLE]):
+            flows.setdefault(None, []).insert(0, segment)  # It is the title. Any other is a letterhead.
+        elif is_in_flow and not margin:
             cell = row_of_cell(segment.location) if segment.location else None
             flows.setdefault(cell[0] if cell else None, []).append(segment)
         else:

@@ -35,7 +35,7 @@ _TITLES = LISTS["titles"] | {"familie", "fam"}
 FEWEST_PEOPLE = 5
 FEWEST_NAMES = 3  # that the lists know, in a text that names five people
 
-Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe, Tilda P.; Frau Probe; Tilda; unknown words
+Form = Literal["full", "addressed", "partial", "guessed"]  # Tilda Probe; Frau Probe; Tilda, T. Probe; unknown words
 
 
 class Person(NamedTuple):
@@ -184,7 +184,7 @@ class _NameReader:
 
     def _form_by_surname(self, index: int) -> Form:
         """Beside an initial, only a surname that the lists know shows a person. In a sentence, that is an author."""
-        return "full" if lexicon.is_surname(self._words[index].plain) and not self._is_prose else "guessed"
+        return "partial" if lexicon.is_surname(self._words[index].plain) and not self._is_prose else "guessed"
 
     def _is_double_name(self, first: int) -> bool:
         """As "Lina Marie" is. In "Albrecht Jonas", the surname comes first."""

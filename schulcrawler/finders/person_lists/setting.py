@@ -8,8 +8,9 @@ from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.organisation import SCHOOL
-from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, young_in
+from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, names_age, young_in
 from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
+from schulcrawler.model import Content
 
 # A file may be named after a team of any age, such as "Die wilden Jungen".
 _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
@@ -54,6 +55,14 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
         | {"site school": is_school, "site any": 1},
         is_web_page,
     )
+
+
+def title_of_class(page: Content) -> str:
+    """A picture's caption may stand in an attribute, and leave it to the page's main heading to name the class."""
+    text = next((segment.text for segment in page.segments if segment.place == "text" and not segment.kinds), "")
+    lines, levels = text.split("\n"), page.outline.headings if page.outline else {}
+    titles = [*lines[:1], *(line for row, line in enumerate(lines) if levels.get(row) == 1)]
+    return next((title for title in titles if len(title) <= MAX_HEADING_LENGTH and names_age(title)), "")
 
 
 def as_title(name: str) -> str:

@@ -34,7 +34,7 @@ _FIELD_NAME = (
 
 _POSTCODE_AND_TOWN = re.compile(
     rf"(?<![\w.+]){streets.POSTCODE}"
-    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:)|(?<=, \d{{5}})\n){_FIELD_NAME}(?P<town>{streets.TOWN})"
+    rf"(?:[ \xa0\t]{{1,3}}|\n(?=[\w ]{{3,16}}:|(?:Wohno|O)rt\s)|(?<=, \d{{5}})\n){_FIELD_NAME}(?P<town>{streets.TOWN})"
 )
 _LONGEST_POSTCODE, _LONGEST_WORD = len("CH - 12345"), 30
 _STREETS_BEFORE = [
@@ -53,7 +53,9 @@ _STREETS_AFTER = [
         rf"(?P<street>{streets.TERRAIN_STREET}|(?<=, )(?:{ANY_WORDS})){NUMBER}{LAST_IN_FIELD}",
     )
 ]
-_LINES_ABOVE = re.compile(rf"(?<=\n){CERTAIN_STREET}{NUMBER}\n(?P<town>{streets.TOWN})(?:\n[^\W\d][\w-]+)?\Z")
+_LINES_ABOVE = re.compile(
+    rf"(?<=\n){CERTAIN_STREET}{NUMBER}\n(?!PLZ|Postl)(?P<town>{streets.TOWN})(?:\n[^\W\d][\w-]+)?\Z"
+)
 _FOUR_DIGIT_SIGN = re.compile(r"\.(?:at|ch)\b|\+4[13]|\b07[5-9] \d{3} \d\d \d\d|Österreich|Austria|Schweiz|Switzerland")
 _ANY_STREET = re.compile(rf"(?P<street>{ANY_WORDS}){NUMBER}")
 _TOWN_ADJECTIVE = re.compile(r"(?:\n|[,:] | der )([A-ZÄÖÜ][a-zäöüß]{3,}er) \Z")
@@ -67,7 +69,9 @@ _SHORT_FOR_STREET = re.compile(r"(?<=[Ss]tr)\.?\Z")
 
 # Where to try the patterns, in a text's sketch.
 _POSTCODE_LINE = re.compile(rb"\n00000?(?![^\n])")
-_POSTCODE_END = re.compile(rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n[^\n]{3,16}:|(?<=, 00000)\n)")
+_POSTCODE_END = re.compile(
+    rb"0000(?=[ \xa0\t]{1,3}[a-z\xc4\xc9\xd6\xdc]|\n(?:[^\n]{3,16}:|(?:wohn)?ort\s)|(?<=, 00000)\n)"
+)
 
 
 def search_postal_addresses(text: str, region: str, label: str = "") -> list[TextMatch]:

@@ -28,6 +28,14 @@ _TELLING_STREET = re.compile(
 )
 _RANK = re.compile(r"(?<!er )\bPlatz\Z")
 _FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
+# Each begins with a literal, and so both are quicker than one pattern. "Am Samstag 12. Juni" is a date.
+_INSERTED_STREETS = [
+    re.compile(
+        rf"{opening}(?=[A-ZÄÖÜ])(?P<street>{streets.LONG_STREET}(?! \d+\. )|{streets.TERRAIN_STREET})"
+        rf"{NUMBER}(?![ .]?[a-zäöü]*Uhr)"
+    )
+    for opening in (", ", r"\(")
+]
 _SUFFIX_STREET = re.compile(rf"(?<![\w-])(?P<street>{streets.SUFFIX_STREET}){NUMBER}")
 _TWO_WORDS = re.compile(
     r"[a-zß][,.]?[ \t|+&]{1,3}[A-ZÄÖÜ][\w-]+(?: \([^()]+\))?(?: im| in der)?[,;\s(|·•–~-]{1,3}[A-ZÄÖÜ12]"
@@ -44,9 +52,9 @@ _DIGIT_AFTER_ENDING = re.compile(
 _LABEL_WORDS = b"wohn stra\xdfe strasse anschrift adresse streetaddress".split()
 _HOUSE_NUMBER_END = re.compile(
     rb"0(?:(?<=[a-z\xdf\xe4\xf6\xfc] 0)|(?<=[re]\.0)|(?<=[re][.,] 0))0{0,2}(?: ?[a-h]|[-/]00?)?"
-    rb"(?= ?[,;|()\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\s)"
+    rb"(?= ?[,;|(\t\r\n]| [-?\xb7] | in | tel|\.?\Z|\.\n)"
 )
-_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n(]|[,|] | [-?\xb7] )((?:(?! [-?\xb7] )[^\t\n,|(0]){3,45})\Z")
+_FIELD_BEFORE = re.compile(rb"(?:\A|[\t\n]|[,|] | [-?\xb7] )((?:(?! [-?\xb7] )[^\t\n,|0]){3,45})\Z")
 
 
 def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[str]]:
@@ -77,7 +85,8 @@ def _cells_under_heading(text: str) -> Iterator[int]:
 def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
     """Yield the streets of a household, and of somebody who is named in full, or in part if there are many such."""
     fields, by_ending = list(_fields(text, sketched)), list(_by_ending(text, sketched))
-    yield from (one for one in by_ending + fields if streets.is_household(text, *one.span()) and _may_be_street(one))
+    inserted = (match for pattern in _INSERTED_STREETS for match in pattern.finditer(text))
+    yield from (one for one in chain(by_ending, inserted) if streets.is_household(text, one.start("street"), one.end()))
     telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _has_telling_neighbour(text, one))
     after_words = (one for one in by_ending if _TWO_WORDS.search(before(text, one.start("number"), STREET_WINDOW)))
     if not (found := {one.end(): one for one in chain(after_words, telling)}):
@@ -97,12 +106,8 @@ def _has_telling_neighbour(text: str, field: re.Match[str]) -> bool:
     """A family before it or a phone number after it makes "Oberdorf 12" a street. "Friedberg 2" is a team."""
     if _FAMILY.search(before(text, field.start(), _LONGEST_FIELD)):
         return True
-    return _THEN_PHONE.match(text, field.start("number")) is not None and _may_be_street(field)
-
-
-def _may_be_street(field: re.Match[str]) -> bool:
-    if _TELLING_STREET.fullmatch(field[0]):
-        return True
+    if not _THEN_PHONE.match(text, field.start("number")):
+        return False
     from schulcrawler.finders.holders.lexicon import is_common_noun, tag_of  # loads the name lists
 
     word = unaccented(field["street"].split()[-1])

@@ -64,7 +64,7 @@ def test_dates_are_birthdays_by_the_title_and_not_against_their_heading():
         ),
         document("Angebote", "AG\tWer?\tFür wen?", *(f"Schach\t{one}\tKlasse 3" for one in AGELESS)),
         table("Vorstandssitzung", {"entschuldigt": ["x", "x", "", "", "", ""]}, OLDER),
-        items("Helferliste Schulfest der 2a", AGELESS),
+        items("Helferliste Schulfest der 2a", OLDER),
         document("Speiseplan", "Tag\tGericht\tAllergene", *(f"Montag\t{one}\tGluten" for one in AGELESS)),
     ],
     ids=["head count", "subjects", "for whom", "excused", "helpers", "dishes"],
@@ -76,3 +76,21 @@ def test_no_list_of_pupils(content):
 def test_a_header_is_above_a_list_and_a_footer_no_part_of_it():
     margins = Segment("Klasse 2b", location="header"), Segment("Imke Sarnow", location="footer")
     assert lists_in(Content("document", [Segment("\n".join(AGELESS)), *margins])) == [(6, True)]
+
+
+def test_a_letterhead_does_not_hide_the_title():
+    header = Segment("Grundschule Eichenau\nSchulleitung", location="header")
+    assert lists_in(Content("document", [Segment("\n".join(["Unsere Schulanfänger", *AGELESS])), header])) == [
+        (6, True)
+    ]
+
+
+@pytest.mark.parametrize("heading", ["Geburtsdatum (Stichtag 30.06.)", "Datum"])
+def test_days_of_birth_under_an_unusual_heading(heading):
+    dates = [f"1{at}.0{at + 1}.19{year}" for at, year in enumerate((41, 56, 36, 51, 46, 61))]
+    assert lists_in(table("Unsere Jubilare", {heading: dates}, OLDER)) == [(6, False, "birth_date")]
+
+
+def test_a_class_after_the_name_is_a_pupils_whatever_the_subject():
+    columns = {"Klasse": ["9a"] * 6, "Fach": ["Deutsch"] * 6}
+    assert lists_in(table("Nachprüfungen", columns, [*OLDER[:3], *AGELESS[:3]])) == [(6, True)]

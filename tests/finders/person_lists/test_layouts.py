@@ -96,6 +96,7 @@ def test_a_name_may_be_half_an_initial(form):
     people = ["Emma Koch", "Ole Ebert", "Mia Becker", "Paul Weber", "Lena Oltrop", "Nora Fischer"]
     names = [form.format(*person.split()) for person in people]
     assert lists_in(table("Klasse 3a", {"Note": list("123456")}, names)) == [(6, True, "grades")]
+    assert lists_in(items("Schüler der Klasse 3a", names)) == [(6, True)]
     assert lists_in(items("Kollegium", names)) == []
 
 
@@ -109,3 +110,15 @@ def test_surnames_and_given_names_that_take_turns():
     people = zip(["Koch", "Ebert", "Becker", "Weber", "Schulz", "Fischer"], YOUNGER, strict=True)
     boxes = "".join(f"<div><div>{surname}</div><div>{name.split()[0]}</div></div>" for surname, name in people)
     assert lists_in(f"<h1>Klasse 3a</h1>{boxes}") == [(6, True)]
+
+
+def test_initials_beside_a_class_are_its_teachers():
+    cells = "".join(
+        f"<tr><td>{at}a<td>M. {name}" for at, name in enumerate(["Koch", "Ebert", "Becker", "Weber", "Fischer"], 1)
+    )
+    assert lists_in(f"<h1>Klasseneinteilung</h1><table><tr><td>Klasse<td>KL{cells}</table>") == []
+
+
+@pytest.mark.parametrize(("heading", "expected"), [("Klasse 3a", [(6, True)]), ("Kollegium", [])])
+def test_a_caption_in_an_attribute_has_its_pages_heading(heading, expected):
+    assert lists_in(f"<h1>{heading}</h1><img src=a.jpg alt='{', '.join(AGELESS)}'>") == expected

@@ -115,3 +115,14 @@ def test_a_column_for_the_dead_does_not_hide_the_living():
 def test_remarks_on_their_health():
     remarks = ["schwanger", "Burnout", "Krebserkrankung", "schwerbehindert", "", ""]
     assert lists_in(table("Kollegium", {"Bemerkung": remarks}, OLDER)) == [(6, False, "health")]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "<p>Nachrichten zum Tag<p>Frau Probe ist erkrankt, die AG entfällt.",
+        "<table><tr><td>Lehrer<td>Von<td>Bis<td>Absenzgrund<tr><td>Probe<td>14.12.<td>18.12.<td>krank</table>",
+    ],
+)
+def test_a_timetable_programs_page_need_not_call_itself_a_plan(plan):
+    assert lists_in(plan) == [(1, False, "absence", "health")]

@@ -98,7 +98,9 @@ def _joined(lines: list[tuple[str, str]], join: Callable[[str, str], str | None]
     for line in lines[1:]:
         result.append(line)
         # A local part over three lines is known for one only once its end has been joined.
-        while result[1:] and (whole := join(result[-2][1], result[-1][1])):
+        for _ in range(2):
+            if not (result[1:] and (whole := join(result[-2][1], result[-1][1]))):
+                break
             result[-2:] = [(result[-2][0], whole)]
     return result
 
