@@ -56,7 +56,8 @@ _DEATH = re.compile(r"[†✝]|\bgest\.|\b(?:ge|ver)?st[ao]rb(?:en)?\b|\bermorde
 _RELATIVES_DEATH = re.compile(r"\b(?:[Ss]eine?|[Ii]hre?) (?:Vater|Mutter|Frau|Mann|Bruder|Schwester|Eltern)[\w ]{1,30}")
 _OBITUARY = re.compile(r"\b(?:trauer[nt] um|Nachruf|[Vv]erst[ao]rb(?:en)?\b|Gedenken an)")
 _SPECIMEN = re.compile(
-    r"Muster(?:mann|frau|kind)|Beispiel:|Stichtag [^\d\t:,]*(?:datum: )?\Z|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
+    r"Muster(?:mann|frau|kind)|Beispiel:|Stichtag [^\d\t:,]*(?:datum: )?\Z"
+    r"|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
 )
 _BOUND = re.compile(r"Stichtag|(?:geboren|datum(?! \w+ [^\W\d])) (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
 _ANIMAL = re.compile(
