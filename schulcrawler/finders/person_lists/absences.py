@@ -12,7 +12,7 @@ from schulcrawler.model import Detail
 
 # Quicker than any pattern. Umlauts are left out.
 _KEYWORDS = (
-    b"vertret,abwesen,absen,fehl,nachrichten zum,\tfach\t,\tlehr,substitution,supplier,ausfall,plannderung".split(b",")
+    b"vertret,abwesen,absent ,absenz,fehl,nachrichten zum,\tfach\t,\tlehr,substitution,supplier,ausfall,plannderung".split(b",")
 )
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
