@@ -45,9 +45,8 @@ _REMARK = re.compile(
 def _is_wrapped_sentence(line: str, following: str) -> bool:
     """Whether a document's line breaks off in the middle of a sentence."""
     line = _ENUMERATOR.sub("", line)
-    is_open = (
-        (line[-1:].isalpha() or line.endswith(",")) and len(line) <= MAX_PRINTED_LENGTH and "\t" not in line + following
-    )
+    is_open = line[-1:].isalpha() or line.endswith(",")
+    is_open = is_open and len(line) <= MAX_PRINTED_LENGTH and "\t" not in line + following
     return is_open and len(line) > MAX_PRINTED_LENGTH // 3 and _LOWER_CASE_WORDS.search(line) is not None
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from schulcrawler.finders.characters import WORD, unaccented
 from schulcrawler.finders.holders import lexicon
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, names_businesses, read_line, tags_of
-from schulcrawler.finders.holders.layout import ENTRY, Layout
+from schulcrawler.finders.holders.cues import NAMES, OFFICES, ORGANISATIONS, ROLES, read_line, tags_of
+from schulcrawler.finders.holders.employers import has_employer
+from schulcrawler.finders.holders.layout import Layout
 from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, NO_TAG, SURNAMES, Tag
 from schulcrawler.model import Holder
 
@@ -27,7 +28,6 @@ _ROLE_PREFIX = re.compile(
     r"|tc(?!h)[a-z]{5}|[a-z]sv\Z"
 )
 _KINDS_OF_SCHOOL = frozenset(("kita", "kiga", "kindergarten", "hort", "grundschule", "gymnasium", "realschule"))
-_EMPLOYERS, _TRADES = tuple(LISTS["employers"]), tuple(LISTS["trades"])
 _MAX_CODE_LENGTH = 4  # letters
 _MIN_MATTER_LENGTH = 7  # letters
 _MAX_SEARCHED_LENGTH = 200_000  # characters of a page in which a mailbox's name is looked for
@@ -93,21 +93,6 @@ def is_persons_mailbox(address: str, block: Block) -> bool:
     if not is_named_mailbox(address, name) or _names_trade(mailbox, block):
         return False
     return _is_built_from(mailbox, name) or not _repeats_organisation(mailbox, block)
-
-
-def has_employer(block: Block) -> bool:
-    """Whether the entry is that of somebody who is paid, also on a club's page."""
-    is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
-    is_listed = any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
-    is_listed = is_listed and not block.tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY | Tag.CLUB)
-    return is_employed or is_listed or is_in_business(block)
-
-
-def is_in_business(block: Block) -> bool:
-    """Whether the entry is a firm's, by its legal form or its trade."""
-    words = (word for cue in block.before if cue.tag not in ENTRY | NAMES for word in cue.text.split("-"))
-    trades = () if block.tags & (Tag.ADVERT | Tag.FAMILY) else _TRADES  # "Abholung neben der Bäckerei"
-    return any(word in LISTS["firms"] or word.endswith(trades) for word in words)
 
 
 def holder_of_mailbox(address: str, block: Block, page: Layout) -> Holder:

@@ -4,8 +4,9 @@ import re
 
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SUBJECTS, Cue, tags_of
+from schulcrawler.finders.holders.employers import has_employer, is_in_business
 from schulcrawler.finders.holders.lexicon import LISTS, MOBILE_WORDS, Tag, is_given_name
-from schulcrawler.finders.holders.mailboxes import has_employer, is_in_business, is_role_mailbox
+from schulcrawler.finders.holders.mailboxes import is_role_mailbox
 from schulcrawler.finders.holders.spheres import (
     CLUB_LIFE,
     EMPLOYED,
@@ -37,10 +38,9 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
         return "work" if name and _is_own_office(block) else "office"
     if [cue.tag for cue in block.before[-2:]] == [Tag.LABEL, Tag.ORGANISATION]:
         return "office"  # "Telefon Clubhaus"
-    if Tag.UNIT | Tag.LABEL in label & block.line_tags and not (
-        block.is_name_on_line or block.tags & PRIVATE_LIFE or is_in_club(block)
-    ):
-        return "office"  # "Telefon der Betreuung"
+    is_of_unit = Tag.UNIT | Tag.LABEL in label & block.line_tags  # "Telefon der Betreuung"
+    if is_of_unit and not (block.is_name_on_line or block.tags & PRIVATE_LIFE or is_in_club(block)):
+        return "office"
     if label & Tag.WORK:
         return "work" if name and not is_fax else "office"
     is_of_mailbox = has_private_mailbox(block) if block.tags & OFFICES == Tag.CLUB else not block.tags & OFFICES

@@ -4,8 +4,9 @@ from itertools import chain
 
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import ORGANISATIONS
+from schulcrawler.finders.holders.employers import has_employer
 from schulcrawler.finders.holders.lexicon import LISTS, Tag
-from schulcrawler.finders.holders.mailboxes import has_employer, is_persons_mailbox, is_private_provider
+from schulcrawler.finders.holders.mailboxes import is_persons_mailbox, is_private_provider
 
 PRIVATE_LIFE = Tag.VOLUNTEER | Tag.FAMILY | Tag.ADVERT
 CLUB_LIFE = Tag.BOARD | Tag.CLUB | Tag.PASTIME

@@ -7,8 +7,8 @@ from schulcrawler.finders.birth_dates import BIRTH_HEADING
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
+from schulcrawler.finders.holders.employers import has_employer, is_in_business
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_surname, may_be_surname, tag_of
-from schulcrawler.finders.holders.mailboxes import has_employer, is_in_business
 from schulcrawler.finders.holders.spheres import (
     EMPLOYED,
     PRIVATE_LIFE,
@@ -125,14 +125,12 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
     is_open = block.topic & Tag.CLUB and preceding[-1:] == [name] and " " in name.text and not has_employer(block)
     at_work: Holder = "work" if is_open else "office"
-    if (lists_places and not block.tags & CONTACTS) or (
-        tags & (PRIVATE_LIFE | Tag.BOARD) == Tag.ADVERT and is_in_business(block)
-    ):
+    is_firms_advert = tags & (PRIVATE_LIFE | Tag.BOARD) == Tag.ADVERT and is_in_business(block)
+    if is_firms_advert or (lists_places and not block.tags & CONTACTS):
         return at_work
     is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
-    if body and (
-        (is_public and not tags & Tag.VOLUNTEER) or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))
-    ):
+    is_ground = is_public and not tags & Tag.VOLUNTEER  # A treasurer may live beside it.
+    if body and (is_ground or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
         return "office"
     surnames = {cue.text.split()[-1] for cue in preceding[-_BOARD_CUES:] if cue.tag is Tag.NAME and " " in cue.text}
     if len(surnames) > 1 and between & Tag.CLUB and not tags & (PRIVATE_LIFE | Tag.BOARD):

@@ -12,8 +12,8 @@ from schulcrawler.model import Detail
 
 # Quicker than any pattern. Umlauts are left out.
 _KEYWORDS = (
-    b"vertret,abwesen,absent ,absenz,fehl,nachrichten zum,\tfach\t,\tlehr,substitution,supplier,ausfall,plannderung".split(b",")
-)
+    b"vertret,abwesen,absent ,absenz,fehl,nachrichten zum,\tfach\t,\tlehr,substitution,supplier,ausfall,plannderung"
+).split(b",")
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.{0,300}\bvertret|\bvertret.{0,300}\t(?:grund|stunde|std)\b"

@@ -147,8 +147,8 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
         entries = [[Cell("Note", one.text) if one.heading in ("M", "Ma") else one for one in row] for row in entries]
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
-    # Staff teach Deutsch and Religion, and advise on LRS.
     entries = [[cell for cell in row if are_children or not _is_field_of_work(cell.heading)] for row in entries]
+    # Staff teach Deutsch and Religion, and advise on LRS.
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
     found |= {
         detail
@@ -177,7 +177,7 @@ def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> b
 
 @lru_cache(maxsize=1024)
 def _is_field_of_work(heading: str) -> bool:
-    return _FIELD_OF_WORK.search(heading) is not None and not names_detail(heading)
+    return _FIELD_OF_WORK.search(heading) is not None and not (_is_personal(heading) or "Name" in heading)
 
 
 @lru_cache(maxsize=1024)

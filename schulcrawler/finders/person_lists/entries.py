@@ -1,12 +1,10 @@
 """Cuts a text into lists: runs of lines that name people, each line with what is said above and beside it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import zip_longest
-from statistics import median_low
 
 from schulcrawler.finders.holders.cues import read_line
 from schulcrawler.finders.holders.lexicon import Tag
@@ -22,19 +20,17 @@ from schulcrawler.model import NEW_PART
 _PARENTS = re.compile(
     r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent|kontoinh|abgeholt", re.IGNORECASE
 )
-_PLACE = re.compile(
-    r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast|Gericht|Menü.*"
-)  # An inn or a dish may be called as a person is.
+# An inn or a dish may be called as a person is.
+_PLACE = re.compile(r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast|Gericht|Menü.*")
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
 _FIELD = re.compile(r"([^\s,;:|(][^\t,;:|(]{1,30}:) ((?:[^\t,;|)]|,\d)+)")  # ", Fehltage: 3"
-_LEADS_UP = re.compile(r":| (?!und )[a-z]")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
 _INTRODUCTION = 4  # lines above an entry
 _MAX_GAP = 7  # lines between two entries
 _REACH = 14  # lines around a known name, in which headings and unknown names may stand
-_FEWEST_IN_PARAGRAPH, _MOST_IN_ROW = 3, 60  # people
+_FEWEST_IN_PARAGRAPH = 3  # people
 
 
 @dataclass(eq=False)
@@ -109,7 +105,7 @@ class Entry:
 
 @lru_cache(maxsize=64)
 def _has_other_adults(columns: str) -> bool:
-    return NAME_HEADING.search(columns) is not None and _names_other_adults(columns)
+    return NAME_HEADING.search(columns) is not None and names_other_adults(columns)
 
 
 @lru_cache(maxsize=64)
@@ -118,7 +114,8 @@ def columns_headed(heading: re.Pattern[str], columns: str) -> set[int]:
     return {at for at, text in enumerate(columns.split("\t")) if "\t" in columns and heading.fullmatch(text)}
 
 
-def _names_other_adults(heading: str) -> bool:
+def names_other_adults(heading: str) -> bool:
+    """Whether a column is for a parent or a teacher."""
     return _PARENTS.search(heading) is not None or names_adults(heading)
 
 
@@ -185,7 +182,7 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
         if is_new_table and entries and names_birth(entries[-1].columns) and entries[-1].is_ranked:
             is_sequel = entries[-1].columns.split()[:3] == headings.columns.split()[:3]  # Children start among adults.
         if line.level == NEW_PART or gap > _MAX_GAP or (is_new_table and not is_sequel):
-            yield _with_sure_names(entries)
+            yield entries
             entries, table_start = [], 0
         elif is_new_table:
             table_start = len(entries)
@@ -206,7 +203,7 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             is_card = entries and "\t" not in _LABEL_CELL.sub("", entries[-1].line.text)
             if is_card and line.level is None and len(entries[-1].further) + 1 == gap:
                 entries[-1].further.append(line.text)
-    yield _with_sure_names(entries)
+    yield entries
 
 
 def _introduction(lines: list[Line], row: int) -> Iterator[str]:
@@ -215,105 +212,3 @@ def _introduction(lines: list[Line], row: int) -> Iterator[str]:
         yield line.text
         if line.level is not None:
             return
-
-
-def _with_sure_names(entries: list[Entry]) -> list[Entry]:
-    """Two unknown words are a name where the other entries have theirs. A row has as many names as most rows."""
-    _vouch_by_column(entries)
-    sure = [(entry, [one for one in entry.people if one.form != "guessed"]) for entry in entries]
-    shapes = Counter(_shape(entry, people[0]) for entry, people in sure if people)
-    if not shapes or sum(len(entry.people) for entry in entries) < FEWEST_PEOPLE:
-        return []
-    usual = shapes.most_common(1)[0][0]
-    per_row = median_low(max(1, sum(one.form != "partial" for one in people)) for _, people in sure if people)
-    has_cards = median_low(len(entry.further) for entry in entries) > 0 or shapes[usual] * 3 < len(entries)
-    frames = {_frame(entry) for entry, people in sure if people} - {(None, "")}
-    kept: list[Entry] = []
-    for entry, people in sure:
-        first, text = entry.people[0], entry.line.text
-        if entry.columns or "\t" in text:
-            is_name = first.form == "guessed" and _shape(entry, first) == usual and shapes[usual] > 1
-            whole = [one for one in people if one.form != "partial"] or people
-            if not entry.has_other_adults:  # One cell may name several.
-                whole = [one for one in whole if "\t" not in text[whole[:per_row][-1].end : one.start]]
-            elif _only_counts(entry):
-                entry.group = Group.ADULTS
-            else:
-                whole = _in_name_column(entry, whole) or _in_name_column(entry, people)
-            people = [_without_detail(entry, one) for one in ([first] if is_name else whole)]
-        elif len(people) > 1:
-            people = [one for one in entry.people if not _is_label(text, one)]  # an enumeration
-        elif not people and _shape(entry, first) == usual and (not has_cards or _frame(entry) in frames):
-            people = [first]
-        if people:
-            entry.people = people
-            kept.append(entry)
-        elif kept and "\t" not in text:
-            kept[-1].further += [text, *entry.further]
-    if kept[1:]:  # What follows the last entry may be anything.
-        del kept[-1].further[max(len(entry.further) for entry in kept[:-1]) :]
-    return kept
-
-
-def _vouch_by_column(entries: list[Entry]) -> None:
-    """Where a table has several columns of names, unknown words in those are names too."""
-    in_table = (entry for entry in entries if "\t" in entry.line.text and len(entry.people) <= _MOST_IN_ROW)
-    rows = [(entry, [entry.line.text.count("\t", 0, one.start) for one in entry.people]) for entry in in_table]
-    known = Counter(
-        at
-        for entry, columns in rows
-        for at in {at for at, one in zip(columns, entry.people, strict=True) if one.form == "full"}
-    )
-    of_names = {at for at, count in known.items() if count * 3 >= len(entries)}
-    for entry, columns in rows if len(of_names) > 1 else ():
-        entry.people = [
-            one._replace(form="full") if one.form == "guessed" and at in of_names else one
-            for at, one in zip(columns, entry.people, strict=True)
-        ]
-
-
-def _only_counts(entry: Entry) -> bool:
-    """Whether "Kinder" or "Schüler" heads their number, so that the names are their teachers'."""
-    pairs = zip(entry.columns.split("\t"), entry.line.text.split("\t"), strict=False)
-    figures = {at: text.isdigit() for at, (heading, text) in enumerate(pairs) if NAME_HEADING.search(f"\t{heading}")}
-    return all(figures.values()) and min(figures, default=0) > 0  # A figure in the first column numbers the row.
-
-
-def _in_name_column(entry: Entry, people: list[Person]) -> list[Person]:
-    """Leave out the parent or the teacher of a row. In print, only the order tells."""
-    headings, text = entry.columns.split("\t"), entry.line.text
-    if entry.line.is_printed or len(headings) != text.count("\t") + 1:
-        return people[:1]
-    return [one for one in people if not _names_other_adults(headings[text.count("\t", 0, one.start)])]
-
-
-def _without_detail(entry: Entry, person: Person) -> Person:
-    """Under "Allergie", the cell after a given name is no surname."""
-    tab = entry.line.text.find("\t", person.start, person.end)
-    if tab < 0 or entry.line.is_printed:
-        return person
-    heading = entry.columns.split("\t")[entry.line.text.count("\t", 0, tab + 1) :][:1]
-    return person._replace(end=tab) if any(map(names_detail, heading)) else person
-
-
-def _is_label(text: str, person: Person) -> bool:
-    """Whether unknown words lead up to an enumeration, or a lone word is a remark in it: "Hintere Reihe:", "(Tor)"."""
-    if person.form == "guessed":
-        return person.start == 0 and _LEADS_UP.match(text, person.end) is not None
-    return person.form == "partial" and text.endswith("(", 0, person.start) and text.startswith(")", person.end)
-
-
-def _frame(entry: Entry) -> tuple[int | None, str]:
-    """What a card has besides its name: the level of that as a heading, and the label of the next line."""
-    labelled = LABEL.fullmatch(entry.further[0]) if entry.further else None
-    return entry.line.level, labelled[1] if labelled else ""
-
-
-def _shape(entry: Entry, person: Person) -> tuple[int, bool, bool, bool]:
-    before, after = entry.line.text[: person.start], entry.line.text[person.end :]
-    return (
-        before.count("\t"),
-        any(map(str.isalpha, before)) and "\t" not in before,
-        bool(before),
-        bool(after or entry.columns),
-    )

@@ -48,6 +48,7 @@ from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, chec
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
 from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of, title_of_class
+from schulcrawler.finders.person_lists.sure_names import with_sure_names
 from schulcrawler.finders.person_lists.weighing import children_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
 
@@ -105,7 +106,7 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
 
 def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list[_Judged]:
     """Go by columns and headings. Only if they show no finding, weigh the words around each name."""
-    lists = lists_in(lines, setting)
+    lists = map(with_sure_names, lists_in(lines, setting))
     long = [entries for entries in lists if sum(len(entry.people) for entry in entries) >= FEWEST_PEOPLE]
     titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
     top = f"{name} {lines[0].text}"
