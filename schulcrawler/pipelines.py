@@ -154,7 +154,7 @@ class PhonePipeline(FinderPipeline):
 
     def process_item(self, item: Any) -> Any:
         item = super().process_item(item)
-        if is_unstored_page(item) and (bare := bare_mobiles(item["phones"])):
+        if is_unstored_page(item) and (bare := bare_mobiles(item["phones"], item["contents"])):
             own = {hit.value for hit in self.earlier(item) if hit.holder in ("private", "person")} & bare
             item["phones"] = [replace(hit, holder="person") if hit.value in own else hit for hit in item["phones"]]
         return item

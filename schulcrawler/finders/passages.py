@@ -77,9 +77,9 @@ def _row_of(segment: Segment) -> tuple[str, str] | None:
     return row_of_cell(segment.location) if segment.location and segment.place in ("text", "hidden") else None
 
 
-def margin_of(segment: Segment) -> str | None:
-    """Return "header" or "footer" for those of a document. A reader hands them over after its text."""
-    return next(filter((segment.location or "").endswith, ("header", "footer")), None)
+def is_header(segment: Segment) -> bool:
+    """Whether it is a document's, which a reader hands over after the text."""
+    return (segment.location or "").endswith("header")
 
 
 def row_of_cell(location: str) -> tuple[str, str] | None:

@@ -87,6 +87,8 @@ def _unstacked(row: str) -> list[str]:
     if not 0 < row.count("\t") < MOST_COLUMNS or not _STACKED_COLUMN.match(row):
         return [row]
     first, *others = (cell.split("\n") for cell in row.split("\t"))
+    if all(sum(" " in line for line in lines) * 2 > len(lines) for lines in (first, *others)):
+        return [row]  # Two lists of names stand side by side.
     has_entry = any(len({bool(_FIGURE.search(line)) for line in lines}) > 1 for lines in others)  # as an address is
     if has_entry or not any(len(lines) == len(first) and max(map(len, lines)) <= _LONGEST_ASIDE for lines in others):
         return [row]

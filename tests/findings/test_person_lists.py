@@ -172,7 +172,10 @@ def test_teachers_beside_a_class_are_not_counted_as_children(serve, weeks):
     assert tasks_of(weeks) == ["A list of 12 people, with dates of birth"]
 
 
-@pytest.mark.parametrize(("edited", "severity"), [("0171 3920012", "high"), ("Schulhandy: 0171 3920012", "low")])
+@pytest.mark.parametrize(
+    ("edited", "severity"),
+    [("0171 3920012", "high"), ("Schulhandy: 0171 3920012", "low"), ("Schulhandy:<br>0171 3920012", "low")],
+)
 def test_a_mobile_stays_urgent_when_it_is_left_bare_below_an_offices_number(serve, weeks, edited, severity):
     office = "<p>Sekretariat: 030 23125100<p>"
     site = serve({"/": page(f"{office}Tilda Probe, privat: 0171 3920012")})

@@ -10,7 +10,7 @@ from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.columns import in_own_column
 from schulcrawler.finders.holders.layout import Layout, title_of_document
 from schulcrawler.finders.holders.lexicon import tag_of_written
-from schulcrawler.finders.passages import margin_of, row_of_cell
+from schulcrawler.finders.passages import is_header, row_of_cell
 from schulcrawler.model import NEW_PART, Content, Hit, Holder, Segment, TextMatch
 
 # An office's contact stays one where a person is named beside it too, unless it is that person's at home.
@@ -110,7 +110,7 @@ class _BlockLocator:
     @cached_property
     def layout(self) -> Layout:
         pieces: list[str] = []
-        length, last_row, margins = 0, None, []
+        length, last_row, headers = 0, None, []
         for segment in filter(self._is_running_text, self._content.segments):
             row = row_of_cell(segment.location) if segment.location else None
             if pieces:
@@ -119,13 +119,13 @@ class _BlockLocator:
             self._offsets.setdefault((segment.text, segment.location), length)
             if row or segment.label:
                 self._offsets.setdefault(("", segment.location), length)
-            margins += [length] if margin_of(segment) else []
+            headers += [length] if is_header(segment) else []
             pieces.append(segment.text)
             length, last_row = length + len(segment.text), row
         outline = self._content.outline
         layout = Layout("".join(pieces), outline.headings if outline else None, _as_title(self._content.file_name))
         layout.headings = layout.headings if outline else title_of_document(layout.lines)
-        layout.headings |= {layout.place(start)[0]: NEW_PART for start in margins}
+        layout.headings |= {layout.place(start)[0]: NEW_PART for start in headers}
         return layout
 
     def place(self, segment: Segment, match: TextMatch) -> tuple[int, int] | None:

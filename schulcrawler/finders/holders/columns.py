@@ -42,4 +42,5 @@ def _has_names_side_by_side(layout: Layout, row: int, index: int) -> bool:
     """Or one name further right, as a letter's footer has the head beside the school's numbers."""
     names = (cue for cue in layout.line(row).cues if cue.tag in NAMES and " " in cue.text)
     columns = {layout.lines[row].count("\t", 0, name.start) for name in names}
-    return (index in columns and len(columns) > 1) or min(columns, default=0) > index > 0
+    has_number = Tag.NUMBER in layout.line(row).tags
+    return (index in columns and len(columns) > 1) or (min(columns, default=0) > index > 0 and has_number)

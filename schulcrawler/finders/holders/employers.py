@@ -19,5 +19,6 @@ def has_employer(block: Block) -> bool:
 def is_in_business(block: Block) -> bool:
     """Whether the entry is a firm's, by its legal form or its trade."""
     words = (word for cue in block.before if cue.tag not in ENTRY | NAMES for word in cue.text.split("-"))
-    trades = () if block.tags & (Tag.ADVERT | Tag.FAMILY) else _TRADES  # "Abholung neben der Bäckerei"
+    is_in_passing = block.is_prose or block.tags & (Tag.ADVERT | Tag.FAMILY | Tag.CLUB)  # "neben der Fahrschule"
+    trades = () if is_in_passing else _TRADES
     return any(word in LISTS["firms"] or word.endswith(trades) for word in words)

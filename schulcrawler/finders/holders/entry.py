@@ -164,7 +164,7 @@ class Entry:
     def _labels_own_field(self, row: int) -> bool:
         """As a heading "Anschrift" does, below one that is somebody's name."""
         is_label = self.layout.line(row).tags is Tag.LABEL and self.layout.lines[row].lower() not in _CONTACT_HEADINGS
-        return is_label and any(title.tags & Tag.NAME for title in self.titles[:-1])
+        return is_label and any(title.tags is Tag.NAME for title in self.titles[:-1])
 
     def _is_under_name(self, row: int) -> bool:
         """As "Kontakt" is on somebody's card or own page. In an imprint, it heads the organisation's."""

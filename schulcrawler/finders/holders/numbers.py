@@ -51,7 +51,8 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if at_street in ("private", "person"):
         return "private"
     is_own_line = is_counsellor(block) and (is_mobile or at_street != "office")
-    if (is_own_line or (at_street == "work" and not is_mobile)) and not is_fax:
+    is_at_workplace = at_street == "work" and not (is_mobile or block.tags & PRIVATE_LIFE or has_private_mailbox(block))
+    if (is_own_line or is_at_workplace) and not is_fax:
         return "work"
     if is_fax or (_is_general_contact(block) if is_mobile else _SWITCHBOARD.search(written)):
         return "office"
@@ -96,8 +97,6 @@ def _is_for_after_hours(block: Block) -> bool:
 def _is_clearly_at_work(block: Block, is_extension: bool) -> bool:
     """A teacher may coach a team, and a town hall has a desk for families."""
     if block.is_in_row and block.topic & (Tag.WORKPLACE | Tag.WORK) and not block.topic & PRIVATE_LIFE:
-        return True
-    if block.tags & PRIVATE_LIFE == Tag.ADVERT and is_in_business(block):
         return True
     if is_extension and block.tags & (EMPLOYED | Tag.ORGANISATION):
         return True

@@ -7,7 +7,7 @@ from schulcrawler.finders.birth_dates import BIRTH_HEADING
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.blocks import Block, blocks_of_repeated
 from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, ROLES, SCHOOLS, Cue, tags_of
-from schulcrawler.finders.holders.employers import has_employer, is_in_business
+from schulcrawler.finders.holders.employers import has_employer
 from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_common_noun, is_surname, may_be_surname, tag_of
 from schulcrawler.finders.holders.spheres import (
     EMPLOYED,
@@ -81,12 +81,11 @@ def _holder_without_name(block: Block, preceding: list[Cue], *, is_public: bool)
         return "office"
     if tags & Tag.CLUB:
         return "unknown"
-    if has_private_mailbox(block):
-        return "person"
     signs = (block.line_tags & ~Tag.PUPILS if block.is_prose else block.line_tags) | block.topic
     if signs & (Tag.ADVERT | Tag.PUPILS):
         return "private"
-    return "work" if block.is_first_person and not block.is_prose else "unknown"  # "So erreichen Sie mich"
+    is_somebodys = has_private_mailbox(block) or (block.is_first_person and not block.is_prose)
+    return "work" if is_somebodys else "unknown"  # "So erreichen Sie mich"
 
 
 def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_public: bool) -> Holder:
@@ -96,7 +95,7 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     if not block.is_in_row and sum(cue.tag is Tag.STREET for cue in since_name) > 1:
         return "unknown"  # The name has had its address.
     lists_places = any(cue.text.startswith(_OF_PLACES) for title in block.titles for cue in title.cues)
-    if not (block.is_prose or lists_places) and any(BIRTH_HEADING.fullmatch(cue.text) for cue in since_name):
+    if not (block.is_prose or lists_places) and since_name and BIRTH_HEADING.fullmatch(since_name[0].text):
         return "private"  # Only a person's own record gives their birth.
     in_club = is_in_club(block)
     follows_name = preceding[-1:] == [name] and block.is_name_on_line
@@ -125,16 +124,14 @@ def _holder_with_name(block: Block, preceding: list[Cue], name: Cue, *, is_publi
     # In a club, the street right after a name may be a home, whichever hall or association the words above mention.
     is_open = block.topic & Tag.CLUB and preceding[-1:] == [name] and " " in name.text and not has_employer(block)
     at_work: Holder = "work" if is_open else "office"
-    is_firms_advert = tags & (PRIVATE_LIFE | Tag.BOARD) == Tag.ADVERT and is_in_business(block)
-    if is_firms_advert or (lists_places and not block.tags & CONTACTS):
+    if lists_places and not block.tags & CONTACTS:
         return at_work
     is_inn = any(cue.text.endswith(_INNS) for cue in preceding) and not tags & (Tag.VOLUNTEER | Tag.BOARD)
-    is_ground = is_public and not tags & Tag.VOLUNTEER  # A treasurer may live beside it.
-    if body and (is_ground or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
-        return "office"
+    if body and (is_public or (body is Tag.ORGANISATION and (tags & Tag.REPRESENTS or is_inn))):
+        return "work" if body is Tag.CLUB and tags & Tag.VOLUNTEER else "office"  # One may live beside the ground.
     surnames = {cue.text.split()[-1] for cue in preceding[-_BOARD_CUES:] if cue.tag is Tag.NAME and " " in cue.text}
     if len(surnames) > 1 and between & Tag.CLUB and not tags & (PRIVATE_LIFE | Tag.BOARD):
-        return "unknown"  # Some names end the text, and the club's address follows.
+        return "work"  # The club's address may only happen to follow some names.
     if len(surnames) > 1 and block.is_in_imprint and not block.is_name_on_line:
         return "work"  # They do not all live there, though one of them may.
     if tags & (PRIVATE_LIFE | Tag.BOARD):

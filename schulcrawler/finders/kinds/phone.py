@@ -1,11 +1,12 @@
 """Phone and fax numbers."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Segment, TextMatch
+from schulcrawler.model import BaseConcern, Concern, Content, Hit, Holder, Segment, TextMatch
 
 if TYPE_CHECKING:
     from schulcrawler.finders.holders.blocks import Block
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 # A number on this many pages stands in a header or footer, whoever is named near it.
 _SITE_WIDE_PAGES = 10
 
+_BELOW_LABEL = re.compile(r"(?i:handy|mobil|natel)[^\d\n]{0,60}\n([^\n]{1,30})")
 _LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
 _LOCAL_NUMBER = re.compile(r"((?:\b(?:tel|fon|fax|festnetz|rufn)|☎)[a-z .:/+_-]{0,14})\d(?: ?\d){4}\b", re.IGNORECASE)
 _DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
@@ -63,10 +65,13 @@ def _rate(evidence: Evidence) -> BaseConcern:
     return Concern.STAFF_LIST if evidence.listings else Concern.PERSONAL_NUMBER
 
 
-def bare_mobiles(hits: list[Hit]) -> set[str]:
-    """Return a page's mobiles that pass for an office's with no word beside them."""
+def bare_mobiles(hits: list[Hit], contents: Iterable[Content]) -> set[str]:
+    """Return a page's mobiles that pass for an office's with no word beside them, and no label above."""
     mobiles = [hit for hit in hits if hit.phone_type == "mobile" and hit.holder == "office" and hit.source == "html"]
-    return {hit.value for hit in mobiles} - {hit.value for hit in mobiles if any(map(str.isalpha, hit.context))}
+    texts = (segment.text for content in contents for segment in content.segments if mobiles)
+    labelled = {line for text in texts for line in _BELOW_LABEL.findall(text)}
+    told = {hit.value for hit in mobiles if hit.raw in labelled or any(map(str.isalpha, hit.context))}
+    return {hit.value for hit in mobiles} - told
 
 
 def _mask_value(number: str) -> str:

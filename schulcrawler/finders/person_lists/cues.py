@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.lexicon import LISTS
 from schulcrawler.finders.person_lists.ages import (
     ADULT_TEAM,
@@ -132,6 +133,12 @@ def share_of_older(names: Collection[str]) -> float:
 def are_older(names: Collection[str]) -> bool:
     """Whether many do."""
     return share_of_older(names) > MANY_OLDER
+
+
+def names_older(text: str) -> bool:
+    """Whether a text has more given names of older people than of the young."""
+    counts = Counter(map(generation_of, set(_WORD.findall(unaccented(text)))))
+    return counts["older"] > max(1, counts["younger"])
 
 
 def are_younger(names: Collection[str]) -> bool:

@@ -48,11 +48,11 @@ _COLUMNS: dict[Detail, _Column] = {
         r"allergi|unverträglich|krankheit|erkrankung|diagnos|medika|medic|gesundheit|health"
         r"|förder(?:bedarf|schwerp|status)|nachteilsausgleich|\bimpf|masern|behinderung|\battest",
         _ANY_TEXT,
-        r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma|\badh?s|\badhd"
+        r"(?:(?:allergi|depression)\w{0,40}|(?:diabet|epilep|legasthen|autis)\w{1,40}|allergy|asthma(?:spray)?|\badh?s|\badhd"
         r"|\blrs|dyskalkulie|zöliakie|intoleran[zt]|unverträglichkeit|neurodermitis|heuschnupfen|ritalin|insulin"
         r"|laktose|gluten|rollstuhl|hörgerät|medikinet|notfall(?:spray|set|medikament)|migräne|syndrom"
         r"|herzfehler|herzinfarkt|schlaganfall|bypass|schrittmacher|bluthochdruck|schwanger|behindert"
-        r"|(?:\Berkrankung|burn-?out|bandscheibenvorfall|long.?covid|tumor|sklerose|rheuma)(?! [a-zäöü]))\b(?!-)",
+        r"|\Berkrankung|bandscheibenvorfall)\b(?!-)",
         0,
     ),
     "religion": _Column(
@@ -103,7 +103,7 @@ _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
 _SUBJECT = re.compile("Mathe|Deutsch|Englisch")
 _REMARK = re.compile(r"Bemerk|Anmerk|Hinweis|Besonder|Notiz")
-_FIELD_OF_WORK = re.compile(r"Schwerpunkt(?!.*Förder)|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag|Kurs|Angebot")
+_FIELD_OF_WORK = re.compile(r"Schwerpunkt(?!.*Förder)|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
@@ -113,6 +113,9 @@ _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag
 _DAY_AND_MONTH = re.compile(
     r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)|\d{4}-\d\d-\d\d"
 )
+# An Austrian insurance number ends in the day of birth.
+_INSURANCE = re.compile(r"SV-?N|Sozialvers|Vers\.?-?Nr")
+_SIX_DIGITS = re.compile(r"(?<![\d/-])(?:\d{4} ?)?(?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])\d\d(?!\d)")
 _SMALL_WORD = re.compile(r" [a-zäöü]{2,} ")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
 _MARKED_WORK = re.compile(
@@ -143,7 +146,7 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
-    if any(subjects <= {cell.heading for cell in entries[0]} for subjects in _MAIN_SUBJECTS):
+    if are_children and any(subjects <= {cell.heading for cell in entries[0]} for subjects in _MAIN_SUBJECTS):
         entries = [[Cell("Note", one.text) if one.heading in ("M", "Ma") else one for one in row] for row in entries]
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
@@ -245,8 +248,10 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
-    if _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns)):
-        return sum(bool(_DAY_AND_MONTH.search(text)) for text in texts) >= max(FEWEST_PEOPLE, len(texts) / 2)
+    is_headed = BIRTH_HEADING.search(columns) and not _is_other_time(columns)
+    if is_headed or _BIRTHDAYS.search(title) or _INSURANCE.search(columns):
+        dated = (text for text in texts if _DAY_AND_MONTH.search(text) or _SIX_DIGITS.search(text))
+        return sum(1 for _ in dated) >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
     different = min(len({day.year for day in days}), len({(day.month, day.day) for day in days}))
     if different < FEWEST_PEOPLE or len(days) * 2 < len(texts):

@@ -38,13 +38,14 @@ from schulcrawler.finders.person_lists.cues import (
     MANY_OLDER,
     PLAINLY_CHILDREN,
     are_younger,
+    names_older,
     share_of_older,
 )
 from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above
 from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines_of, texts_of
-from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, Person, checksum_of, may_list_people
+from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, checksum_of, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
 from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of, title_of_class
@@ -76,7 +77,7 @@ _Judged = tuple[Line, PersonList, Doubt | None]
 def find_lists(content: Content, path: str, region: str) -> list[Hit]:
     """Return a hit for each list of children, and for each that gives private details of anybody."""
     hits: list[Hit] = []
-    names_many, page_title = False, cache(partial(title_of_class, content))
+    names_many, of_class = False, cache(partial(title_of_class, content))
     for segments in texts_of(content):
         text = "\n".join(segment.text for segment in segments)
         if len(text) < _SHORTEST_TEXT:
@@ -87,7 +88,8 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         lines, names_many = lines_of(segments, content), names_many or has_names
         sheet = row_of_cell(segments[0].location or "")
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
-        title = title or (page_title() if segments[0].place == "attribute" else "")
+        if (segments[0].place == "attribute" or not content.outline) and of_class() and not names_older(text):
+            title = f"{title} {of_class()}".strip()
         found: list[_Judged] = []
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)
@@ -214,7 +216,8 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         people = [(entry, person) for entry, person in children if person.name not in words]
     # Given names alone are how a careful school reports on its pupils, and initials how it names its teachers.
     named = {person.name for _, person in people if is_private or person.form != "partial"}
-    named |= {person.name for entry, person in people if _INITIAL.search(person.name) and not WORD.search(entry.beside)}
+    bare = {entry for entry in rows if len(named) >= FEWEST_NAMES or not WORD.search(entry.beside)}
+    named |= {person.name for entry, person in people if entry in bare and _INITIAL.search(person.name)}
     if not is_private and len(kept := without_the_famous(named)) < len(named):
         named, people = set(kept), [(entry, person) for entry, person in people if person.name in kept]
     if len(named) < FEWEST_PEOPLE:

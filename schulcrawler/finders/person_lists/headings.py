@@ -33,7 +33,7 @@ _OWN_ROLE = re.compile(
 # Whoever has a column of these beside their name is a child. A horse has a "Mutter" too, but she has no phone.
 _GUARDIANS = re.compile(
     r"(?:[^\t]{0,4}\t)?(?:Vor|Nach|Familien)?[Nn]ame(?:, Vorname)?\t(?!.*(?:Kind|Schüler|Klasse)).*"
-    r"(?:Erziehungsber|Sorgeber|Abholber|(?<=\t)(?:Eltern|Lehrkraft|Prüfer|Tutor)\b"
+    r"(?:Erziehungsber|Sorgeber|Abholber|(?<=\t)(?:Eltern|Lehrkraft|Prüfer)\b"
     r"|(?:Tel|Handy|Mobil|Mail)[^\t]* (?:Eltern|Mutter|Vater|Mama|Papa)\b)"
 )
 _MEMBERS = re.compile(

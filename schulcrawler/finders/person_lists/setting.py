@@ -8,6 +8,7 @@ from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.organisation import SCHOOL
+from schulcrawler.finders.passages import is_header
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, names_age, young_in
 from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
 from schulcrawler.model import Content
@@ -57,11 +58,15 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     )
 
 
-def title_of_class(page: Content) -> str:
-    """A picture's caption may stand in an attribute, and leave it to the page's main heading to name the class."""
-    text = next((segment.text for segment in page.segments if segment.place == "text" and not segment.kinds), "")
-    lines, levels = text.split("\n"), page.outline.headings if page.outline else {}
-    titles = [*lines[:1], *(line for row, line in enumerate(lines) if levels.get(row) == 1)]
+def title_of_class(content: Content) -> str:
+    """Return the class that a page's main heading names for its pictures' captions, or a document's header."""
+    if content.outline:
+        text = next((one.text for one in content.segments if one.place == "text" and not one.kinds), "")
+        titles = [
+            line for row, line in enumerate(text.split("\n")) if not row or content.outline.headings.get(row) == 1
+        ]
+    else:
+        titles = [one.text for one in content.segments if is_header(one) and "\n" not in one.text]
     return next((title for title in titles if len(title) <= MAX_HEADING_LENGTH and names_age(title)), "")
 
 

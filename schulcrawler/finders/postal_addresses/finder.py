@@ -25,7 +25,7 @@ _OTHER_STREET = rf"{FIELD_START}(?P<street>(?:[A-ZÄÖÜ][a-zäöüß]+ers? )?{s
 _LONGER_STREET = rf"(?:(?<=[a-zß], )|(?<=[\n\t])|(?<= [-–|·•] ))(?P<street>{ANY_WORDS})"
 _GAP = r"(?:<br ?/?>|:br| in\b|[^\w.(]){0,20}"  # Any ornament or line break may part the fields.
 _REMARKS = (
-    rf"(?:{_GAP}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{{1,3}}|\d\. ?[A-Z]\w+|EG|Hinterhaus"
+    rf"(?:{_GAP}(?:(?:Top|Tür|Stiege|Stg\.|Haus|Whg\.|App\.) ?\w{{1,3}}|\d\. ?[A-Z]\w+|EG|[VH]H|SF|Hinterhaus"
     r"|\([^()\n]{1,25}\)|(?:OT|Ortsteil|c/o) [\w -]{2,25}|Postfach(?: \d[\d ]{0,8})?)){0,3}"
 )
 _FIELD_NAME = (

@@ -31,8 +31,8 @@ _FAMILY = re.compile(r"Fam(?:ilie|\.) [^,\d\t\n]{2,30}, \Z")
 # Each begins with a literal, and so both are quicker than one pattern. "Am Samstag 12. Juni" is a date.
 _INSERTED_STREETS = [
     re.compile(
-        rf"{opening}(?=[A-ZÄÖÜ])(?P<street>{streets.LONG_STREET}(?! \d+\. )|{streets.TERRAIN_STREET})"
-        rf"{NUMBER}(?![ .]?[a-zäöü]*Uhr)"
+        rf"{opening}(?=[A-ZÄÖÜ])(?P<street>{streets.SUFFIX_STREET}|{streets.LONG_STREET}|{streets.TERRAIN_STREET})"
+        rf"{NUMBER}(?![ .]?[a-zäöü]*Uhr|\. (?:Jan|Feb|März|April|Mai\b|Ju[nl]i|August|Sept|Okt|Nov|Dez|Stunde))"
     )
     for opening in (", ", r"\(")
 ]

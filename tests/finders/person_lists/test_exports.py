@@ -26,8 +26,8 @@ def test_codes_for_classes(code, expected):
 
 def test_the_main_subjects_by_their_letters():
     marks = list("123456")
-    assert lists_in(table("Konferenz", {"D": marks, "M": marks, "E": marks}, AGELESS)) == [(6, False, "grades")]
-    assert lists_in(table("Torschützen", {"Sp": marks, "M": marks}, AGELESS)) == []
+    assert lists_in(table("Klasse 9a", {"D": marks, "M": marks, "E": marks}, AGELESS)) == [(6, True, "grades")]
+    assert lists_in(table("Stundenverteilung", {"D": marks, "M": marks, "E": marks}, OLDER)) == []
 
 
 @pytest.mark.parametrize("children", [YOUNGER, GIVEN])
@@ -94,3 +94,20 @@ def test_days_of_birth_under_an_unusual_heading(heading):
 def test_a_class_after_the_name_is_a_pupils_whatever_the_subject():
     columns = {"Klasse": ["9a"] * 6, "Fach": ["Deutsch"] * 6}
     assert lists_in(table("Nachprüfungen", columns, [*OLDER[:3], *AGELESS[:3]])) == [(6, True)]
+
+
+@pytest.mark.parametrize(
+    "title", ["2. Klasse Frau Sarnow", "1./2. Klasse", "Telefonliste der 2. Klasse", "Telefonalarm Kiga Au"]
+)
+def test_a_class_with_no_letter(title):
+    assert lists_in(items(title, AGELESS)) == [(6, True)]
+
+
+def test_an_austrian_insurance_number_gives_the_day_of_birth():
+    numbers = [f"471{at} 1{at}0317" for at in range(6)]
+    assert lists_in(table("Schitag", {"SV-Nummer": numbers}, AGELESS)) == [(6, False, "birth_date")]
+
+
+def test_a_few_initials_among_full_names_count():
+    names = [*YOUNGER[:4], "L. Huber", "M. Huber"]
+    assert lists_in(table("E-Jugend", {"Position": ["Abwehr"] * 6}, names)) == [(6, True)]

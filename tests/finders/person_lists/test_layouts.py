@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schulcrawler.model import Content, Segment
-from tests.finders.person_lists.pages import AGELESS, YOUNGER, items, lists_in, table
+from tests.finders.person_lists.pages import AGELESS, OLDER, YOUNGER, items, lists_in, table
 
 PEOPLE = [
     ("Mia", "Probe"),
@@ -119,6 +119,8 @@ def test_initials_beside_a_class_are_its_teachers():
     assert lists_in(f"<h1>Klasseneinteilung</h1><table><tr><td>Klasse<td>KL{cells}</table>") == []
 
 
-@pytest.mark.parametrize(("heading", "expected"), [("Klasse 3a", [(6, True)]), ("Kollegium", [])])
-def test_a_caption_in_an_attribute_has_its_pages_heading(heading, expected):
-    assert lists_in(f"<h1>{heading}</h1><img src=a.jpg alt='{', '.join(AGELESS)}'>") == expected
+@pytest.mark.parametrize(
+    ("heading", "names", "count"), [("Klasse 3a", AGELESS, 1), ("Kollegium", AGELESS, 0), ("Klasse 3a", OLDER, 0)]
+)
+def test_a_caption_in_an_attribute_has_its_pages_heading(heading, names, count):
+    assert lists_in(f"<h1>{heading}</h1><img src=a.jpg alt='{', '.join(names)}'>") == [(6, True)] * count
