@@ -121,7 +121,7 @@ _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekor
 _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
 )
-_MAIN_SUBJECTS = ({"D", "M", "E"}, {"De", "Ma", "En"})
+_MAIN_SUBJECTS = (("d", "m", "e"), ("de", "ma", "en"))  # as headings
 _MEETING = re.compile(r"(?:[Vv]orstands|[a-z]rats)sitzung|versammlung\b")  # whose minutes say who was excused
 _RESULTS = ("", "Ergebnis", "Schnitt")  # the headings of its grades
 _YOUNGEST_MEMBER = 15  # years
@@ -146,8 +146,9 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
-    if are_children and any(subjects <= {cell.heading for cell in entries[0]} for subjects in _MAIN_SUBJECTS):
-        entries = [[Cell("Note", one.text) if one.heading in ("M", "Ma") else one for one in row] for row in entries]
+    headings = {cell.heading.lower() for row in entries for cell in row}
+    if are_children and any(map(headings.issuperset, _MAIN_SUBJECTS)):
+        found.add("grades")
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
     entries = [[cell for cell in row if are_children or not _is_field_of_work(cell.heading)] for row in entries]

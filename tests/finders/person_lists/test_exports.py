@@ -26,7 +26,9 @@ def test_codes_for_classes(code, expected):
 
 def test_the_main_subjects_by_their_letters():
     marks = list("123456")
-    assert lists_in(table("Klasse 9a", {"D": marks, "M": marks, "E": marks}, AGELESS)) == [(6, True, "grades")]
+    assert lists_in(table("Klasse 9a", {"d": ["", *marks[1:]], "M": marks, "E": marks}, AGELESS)) == [
+        (6, True, "grades")
+    ]
     assert lists_in(table("Stundenverteilung", {"D": marks, "M": marks, "E": marks}, OLDER)) == []
 
 
