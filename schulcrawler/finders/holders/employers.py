@@ -11,6 +11,7 @@ _EMPLOYERS, _TRADES = tuple(LISTS["employers"]), tuple(LISTS["trades"])
 def has_employer(block: Block) -> bool:
     """Whether the entry is that of somebody who is paid, also on a club's page."""
     is_employed = any(cue.tag not in NAMES | Tag.VOLUNTEER and cue.text.endswith(_EMPLOYERS) for cue in block.before)
+    is_employed = is_employed or any("hosting" in cue.text for cue in block.before)
     is_listed = any(names_businesses(cue.text) for title in block.titles for cue in title.cues)
     is_listed = is_listed and not block.tags & (Tag.VOLUNTEER | Tag.BOARD | Tag.FAMILY | Tag.CLUB)
     return is_employed or is_listed or is_in_business(block)

@@ -30,7 +30,7 @@ _LABEL_OR_MAILBOX = Tag.LABEL | Tag.MAILBOX
 def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: bool) -> Holder:
     """Return whose a phone number is, by the block around it."""
     label, name = block.label, block.name
-    if label & Tag.PRIVATE or (_is_for_after_hours(block) and not label & Tag.WORK):
+    if label & Tag.PRIVATE or _is_for_after_hours(block):
         return "private"
     if block.tags & (Tag.STREET | OFFICES) == Tag.STREET and block.is_at_household:
         return "private"

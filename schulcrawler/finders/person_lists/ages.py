@@ -17,22 +17,10 @@ def at_word(initials: str, pattern: str) -> re.Pattern[str]:
 
 _GRADE = r"(?:1[0-3]|0?[1-9])"
 _MINOR = r"(?:0?[4-9]|1[0-7])"
-_OUTINGS = (
-    "[a-z]woche",
-    "fahrt",
-    "lager",
-    "flug",
-    "[Ll]iste",
-    "plan",
-    "teilung",
-    "kurs",
-    "foto",
-    "[sl]klasse",
-    "kette",
-    "alarm",
-    "dtelefon",
-)
+_OUTINGS = ("[a-z]woche", "fahrt", "lager", "flug", "[Ll]iste", "plan", "teilung", "kurs", "foto", "[sl]klasse")
 _OUTING = "|".join(rf"(?<={word}\ )" for word in _OUTINGS)
+_CHAINS = ("fonliste", "Adressliste", "fonkette", "fonalarm", "Rundtelefon")  # Other lists may be a league's.
+_CHAIN = "|".join(rf"(?<={word}\ )|(?<={word}\ der\ )" for word in _CHAINS)
 _ARTICLE = r"(?:(?<=\b[Dd]er\ )|(?<=\b[Dd]ie\ )|(?<=nsere\ )|(?<=nserer\ ))"
 _UP_TO = r"(?:Damen|Herren|D/H|[DH])\ ?(?:-|bis)\ ?1[0-7]\b(?![.:,]\d)"  # as orienteers write it
 _TITLE_END = r"(?=:?\Z|,?\ (?:[–-]\ )?(?:Schuljahr|SJ\b|20\d\d/|Frau\ |Herr\ ))"
@@ -42,8 +30,8 @@ _CLASS = at_word(
         (?<![A-D]-Klasse)(?<![A-D]\ -\ Klasse)[ :_-]{{0,2}}[SP]?{_GRADE}(?![.,]?\d)
       | {_GRADE}(?:\.?\ ?[a-fA-F][ -]Klasse|\.\ ?(?:Schuljahr|Schulstufe|Jahrgang|Klassen\b|Primar|Sek\b))
       | (?:[4-9]|1[0-3])\.\ Klasse\b | (?:\A|(?<=\ADie\ )|(?<=\AUnsere\ ))[1-3]\.\ Klasse(?!\ [A-Z])  # or a league
-      | (?:{_OUTING}|(?<=liste\ der\ ))(?:[1-3]\.\ Klasse|Kiga|Kindergarten)\b | [1-3]\./[2-4]\.\ Klasse
-      | \A[1-3]\.\ Klasse{_TITLE_END} | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b
+      | (?:{_CHAIN})(?:[1-3]\.(?:/[2-4]\.)?\ Klasse|Kiga|{_GRADE}[a-f])\b
+      | \A[1-3]\.(?:/[2-4]\.)?\ Klasse{_TITLE_END} | (?:{_ARTICLE}|{_OUTING}){_GRADE}[a-f]\b
       | (?:\A|(?<=\t)){_GRADE}[a-fA-F]{_TITLE_END}
       | (?<=[a-z],\ ){_GRADE}[a-f]! | \A[1-4][A-F]H[A-Z]{{1,4}}{_TITLE_END}""",
 )

@@ -114,8 +114,8 @@ _DAY_AND_MONTH = re.compile(
     r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)|\d{4}-\d\d-\d\d"
 )
 # An Austrian insurance number ends in the day of birth.
-_INSURANCE = re.compile(r"SV-?N|Sozialvers|Vers\.?-?Nr")
-_SIX_DIGITS = re.compile(r"(?<![\d/-])(?:\d{4} ?)?(?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])\d\d(?!\d)")
+_INSURANCE = re.compile(r"\bSV-?N(?:[Rr]|ummer)|Sozialvers")
+_INSURANCE_NUMBER = re.compile(r"(?<!\d)\d{4}\s?(?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])\d\d(?!\d)")
 _SMALL_WORD = re.compile(r" [a-zäöü]{2,} ")
 _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekord")
 _MARKED_WORK = re.compile(
@@ -146,7 +146,7 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
-    headings = {cell.heading.lower() for row in entries for cell in row}
+    headings = {cell.heading.lower() for row in entries for cell in row if cell.text[:1].isdigit()}
     if are_children and any(map(headings.issuperset, _MAIN_SUBJECTS)):
         found.add("grades")
     if _MARKED_WORK.search(title):
@@ -249,10 +249,11 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
-    is_headed = BIRTH_HEADING.search(columns) and not _is_other_time(columns)
-    if is_headed or _BIRTHDAYS.search(title) or _INSURANCE.search(columns):
-        dated = (text for text in texts if _DAY_AND_MONTH.search(text) or _SIX_DIGITS.search(text))
-        return sum(1 for _ in dated) >= max(FEWEST_PEOPLE, len(texts) / 2)
+    is_headed = _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns))
+    patterns = [_DAY_AND_MONTH] * bool(is_headed) + [_INSURANCE_NUMBER] * bool(_INSURANCE.search(columns))
+    if patterns:
+        dated = sum(any(pattern.search(text) for pattern in patterns) for text in texts)
+        return dated >= max(FEWEST_PEOPLE, len(texts) / 2)
     days = [day for text in texts for day in islice(days_in(text), 1)]
     different = min(len({day.year for day in days}), len({(day.month, day.day) for day in days}))
     if different < FEWEST_PEOPLE or len(days) * 2 < len(texts):

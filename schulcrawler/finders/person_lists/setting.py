@@ -18,7 +18,8 @@ _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
 _SCHOOL_LIFE = re.compile(r"nsere[rms]? (?:\w*[Ss]chule|Gymnasium)|Schulleit|Schulleben|Kollegium")
 _TEAM_PAGE = re.compile(r"/(?:unser-)?team(?:\.\w+|/)?\Z", re.IGNORECASE)  # A school's is its staff.
 _TEAM_TITLE = re.compile(r"Unser Team(?! [a-z])")
-MAX_HEADING_LENGTH = 120
+_ROLL = re.compile("Schulanfänger|Klassenliste|Schülerliste")
+MAX_HEADING_LENGTH, _LONGEST_HEADER = 120, 40
 LETTERHEAD, _TOP = 4, 500  # lines and characters, in which a document has its title
 
 
@@ -66,8 +67,10 @@ def title_of_class(content: Content) -> str:
             line for row, line in enumerate(text.split("\n")) if not row or content.outline.headings.get(row) == 1
         ]
     else:
-        titles = [one.text for one in content.segments if is_header(one) and "\n" not in one.text]
-    return next((title for title in titles if len(title) <= MAX_HEADING_LENGTH and names_age(title)), "")
+        lines = (line for one in content.segments if is_header(one) for line in one.text.split("\n"))
+        titles = [line for line in lines if len(line) <= _LONGEST_HEADER]
+    short = (title for title in titles if len(title) <= MAX_HEADING_LENGTH)
+    return next((title for title in short if names_age(title) or _ROLL.search(title)), "")
 
 
 def as_title(name: str) -> str:

@@ -113,3 +113,21 @@ def test_an_austrian_insurance_number_gives_the_day_of_birth():
 def test_a_few_initials_among_full_names_count():
     names = [*YOUNGER[:4], "L. Huber", "M. Huber"]
     assert lists_in(table("E-Jugend", {"Position": ["Abwehr"] * 6}, names)) == [(6, True)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        items("Torschützenliste 2. Klasse Süd", AGELESS),
+        items("Dienstplan Kindergarten", AGELESS),
+        table("Lizenzen", {"DSV-Nr.": list("123456"), "gültig bis": ["31.12.2027"] * 6}, AGELESS),
+    ],
+    ids=["league", "rota", "licences"],
+)
+def test_adults_beside_words_that_schools_use_too(page):
+    assert lists_in(page) == []
+
+
+def test_a_class_in_one_line_of_a_header():
+    header = Segment("Grundschule Eichenau\nKlassenliste 3b\nSchuljahr 2026/27", location="header")
+    assert lists_in(Content("document", [Segment("\n".join(AGELESS)), header])) == [(6, True)]
