@@ -77,6 +77,11 @@ def _row_of(segment: Segment) -> tuple[str, str] | None:
     return row_of_cell(segment.location) if segment.location and segment.place in ("text", "hidden") else None
 
 
+def is_in_flow(segment: Segment, source: Source) -> bool:
+    """Whether it is part of the running text, as a document's hidden words and rows are."""
+    return segment.place == "text" or (segment.place == "hidden" and source == "document")
+
+
 def is_header(segment: Segment) -> bool:
     """Whether it is a document's, which a reader hands over after the text."""
     return (segment.location or "").endswith("header")

@@ -72,5 +72,6 @@ _SENTENCES = 160  # characters
 
 def is_household(text: str, start: int, end: int) -> bool:
     """Whether the words around a street make it somebody's home."""
-    first = max(start - _SENTENCES, text.rfind("\n", max(0, start - _SENTENCES), start) + 1)
+    earliest = max(0, start - _SENTENCES)
+    first = max(earliest, text.rfind("\n", earliest, start) + 1)
     return bool(_HOUSEHOLD.search(text, first, start) or _AT_THE_DOOR.match(text, end))

@@ -10,7 +10,7 @@ from schulcrawler.finders.holders.blocks import Block, block_at
 from schulcrawler.finders.holders.columns import in_own_column
 from schulcrawler.finders.holders.layout import Layout, title_of_document
 from schulcrawler.finders.holders.lexicon import tag_of_written
-from schulcrawler.finders.passages import is_header, row_of_cell
+from schulcrawler.finders.passages import is_header, is_in_flow, row_of_cell
 from schulcrawler.model import NEW_PART, Content, Hit, Holder, Segment, TextMatch
 
 # An office's contact stays one where a person is named beside it too, unless it is that person's at home.
@@ -152,8 +152,7 @@ class _BlockLocator:
         return block_at(self._last_separate[1], match.start, match.end, segment.label)
 
     def _is_running_text(self, segment: Segment) -> bool:
-        is_in_flow = segment.place == "text" or (segment.place == "hidden" and self._content.source == "document")
-        return is_in_flow and segment.kinds is None
+        return is_in_flow(segment, self._content.source) and segment.kinds is None
 
 
 def _as_title(file_name: str) -> str:

@@ -68,7 +68,9 @@ def _rate(evidence: Evidence) -> BaseConcern:
 def bare_mobiles(hits: list[Hit], contents: Iterable[Content]) -> set[str]:
     """Return a page's mobiles that pass for an office's with no word beside them, and no label above."""
     mobiles = [hit for hit in hits if hit.phone_type == "mobile" and hit.holder == "office" and hit.source == "html"]
-    texts = (segment.text for content in contents for segment in content.segments if mobiles)
+    if not mobiles:
+        return set()
+    texts = (segment.text for content in contents for segment in content.segments)
     labelled = {line for text in texts for line in _BELOW_LABEL.findall(text)}
     told = {hit.value for hit in mobiles if hit.raw in labelled or any(map(str.isalpha, hit.context))}
     return {hit.value for hit in mobiles} - told

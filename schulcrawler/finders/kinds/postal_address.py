@@ -40,9 +40,10 @@ def _holder(hit: Hit, block: "Block", page: "Layout") -> Holder:
 
 def _rate(evidence: Evidence) -> BaseConcern:
     holders = evidence.holders
-    if holders["private"]:  # A footer repeats itself, so it takes twice as many pages to outweigh a home.
+    if holders["private"]:
         from schulcrawler.finders.holders.streets import is_public_street
 
+        # A footer repeats itself, so it takes twice as many pages to outweigh a home, unless the street is a school's.
         weight = 1 if is_public_street(evidence.hit.value.partition(",")[0]) else 2
         is_sure = holders["office"] <= weight * holders["private"] + holders["person"]
     elif holders["person"] and not holders["office"]:  # An imprint may set the club's address below its chair.

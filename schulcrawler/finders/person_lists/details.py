@@ -146,12 +146,12 @@ def names_detail(heading: str) -> bool:
 def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_staff: bool) -> set[Detail]:
     """Return what these entries hold, besides years and days of birth."""
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
-    headings = {cell.heading.lower() for row in entries for cell in row if cell.text[:1].isdigit()}
-    if are_children and any(map(headings.issuperset, _MAIN_SUBJECTS)):
+    if are_children and _has_main_subjects(entries):
         found.add("grades")
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
-    entries = [[cell for cell in row if are_children or not _is_field_of_work(cell.heading)] for row in entries]
+    if not are_children:
+        entries = [[cell for cell in row if not _is_field_of_work(cell.heading)] for row in entries]
     # Staff teach Deutsch and Religion, and advise on LRS.
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
     found |= {
@@ -160,6 +160,11 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
         if _shows(detail, entries if detail == "bank_account" else personal, are_children=are_children)
     }
     return found - {"absence"} if _MEETING.search(title) and not are_children else found
+
+
+def _has_main_subjects(entries: Sequence[Entry]) -> bool:
+    headings = {cell.heading.lower() for row in entries for cell in row if cell.text[:1].isdigit()}
+    return any(map(headings.issuperset, _MAIN_SUBJECTS))
 
 
 def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> bool:
@@ -250,7 +255,9 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
     is_headed = _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns))
-    patterns = [_DAY_AND_MONTH] * bool(is_headed) + [_INSURANCE_NUMBER] * bool(_INSURANCE.search(columns))
+    patterns = [_DAY_AND_MONTH] if is_headed else []
+    if _INSURANCE.search(columns):
+        patterns.append(_INSURANCE_NUMBER)
     if patterns:
         dated = sum(any(pattern.search(text) for pattern in patterns) for text in texts)
         return dated >= max(FEWEST_PEOPLE, len(texts) / 2)

@@ -11,7 +11,7 @@ from schulcrawler.finders.characters import plain_spelling, unaccented
 from schulcrawler.finders.holders.cues import is_prose
 from schulcrawler.finders.holders.layout import title_of_document
 from schulcrawler.finders.holders.lexicon import is_given_name, is_surname
-from schulcrawler.finders.passages import row_of_cell
+from schulcrawler.finders.passages import is_in_flow, row_of_cell
 from schulcrawler.finders.person_lists.people import FEWEST_PEOPLE, count_names
 from schulcrawler.model import Content, Segment
 
@@ -65,8 +65,7 @@ def texts_of(content: Content) -> Iterator[list[Segment]]:
     segments = [segment for segment in content.segments if segment.admits("person_list") and not segment.raw]
     flows: dict[str | None, list[Segment]] = {}
     for segment in segments:
-        is_in_flow = segment.place == "text" or (segment.place == "hidden" and content.source == "document")
-        if is_in_flow and not (segment.location or "").endswith(("header", "footer")):
+        if is_in_flow(segment, content.source) and not (segment.location or "").endswith(("header", "footer")):
             cell = row_of_cell(segment.location) if segment.location else None
             flows.setdefault(cell[0] if cell else None, []).append(segment)
         else:

@@ -16,10 +16,12 @@ _MOST_IN_ROW = 60  # people
 
 def with_sure_names(entries: list[Entry]) -> list[Entry]:
     """Two unknown words are a name where the other entries have theirs. A row has as many names as most rows."""
+    if sum(len(entry.people) for entry in entries) < FEWEST_PEOPLE:
+        return []
     _vouch_by_column(entries)
     sure = [(entry, [one for one in entry.people if one.form != "guessed"]) for entry in entries]
     shapes = Counter(_shape(entry, people[0]) for entry, people in sure if people)
-    if not shapes or sum(len(entry.people) for entry in entries) < FEWEST_PEOPLE:
+    if not shapes:
         return []
     usual = shapes.most_common(1)[0][0]
     per_row = median_low(max(1, sum(one.form != "partial" for one in people)) for _, people in sure if people)
@@ -62,7 +64,9 @@ def _vouch_by_column(entries: list[Entry]) -> None:
         for at in {at for at, one in zip(columns, entry.people, strict=True) if one.form == "full"}
     )
     of_names = {at for at, count in known.items() if count * 3 >= len(entries)}
-    for entry, columns in rows if len(of_names) > 1 else ():
+    if len(of_names) <= 1:
+        return
+    for entry, columns in rows:
         entry.people = [
             one._replace(form="full") if one.form == "guessed" and at in of_names else one
             for at, one in zip(columns, entry.people, strict=True)

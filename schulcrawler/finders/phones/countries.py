@@ -124,13 +124,10 @@ class Countries:
         return (own, True) if own and region in self._mentioned else (best, is_unclear)
 
     def _hinted(self, start: int) -> str:
-        bare = _BARE_MOBILE.match(self._text, start)
-        region = str(bare.lastgroup) if bare else ""
-        return (
-            region
-            if bare and _HINTS[region].search(self._text, max(0, start - _HINT_REACH), start + _HINT_REACH)
-            else ""
-        )
+        if not (bare := _BARE_MOBILE.match(self._text, start)):
+            return ""
+        region = str(bare.lastgroup)
+        return region if _HINTS[region].search(self._text, max(0, start - _HINT_REACH), start + _HINT_REACH) else ""
 
     def _beside(self, start: int) -> str:
         """The regions of the nearest address or country in a number's row, or in the lines above it."""

@@ -63,7 +63,8 @@ def lone_streets(text: str, sketched: bytes, label: str) -> Iterator[re.Match[st
         return _streets_at(text, [0])
     is_labelled = any(map(sketched.__contains__, _LABEL_WORDS))
     starts = chain((one.end() for one in _LABEL.finditer(text)), _cells_under_heading(text)) if is_labelled else ()
-    return chain(_streets_at(text, starts), _after_names(text, sketched))
+    by_ending = list(_by_ending(text, sketched))
+    return chain(_streets_at(text, starts), _at_households(text, by_ending), _after_names(text, sketched, by_ending))
 
 
 def _streets_at(text: str, starts: Iterable[int]) -> Iterator[re.Match[str]]:
@@ -82,11 +83,14 @@ def _cells_under_heading(text: str) -> Iterator[int]:
             yield cell.end()
 
 
-def _after_names(text: str, sketched: bytes) -> Iterator[re.Match[str]]:
-    """Yield the streets of a household, and of somebody who is named in full, or in part if there are many such."""
-    fields, by_ending = list(_fields(text, sketched)), list(_by_ending(text, sketched))
+def _at_households(text: str, by_ending: list[re.Match[str]]) -> Iterator[re.Match[str]]:
     inserted = (match for pattern in _INSERTED_STREETS for match in pattern.finditer(text))
-    yield from (one for one in chain(by_ending, inserted) if streets.is_household(text, one.start("street"), one.end()))
+    return (one for one in chain(by_ending, inserted) if streets.is_household(text, one.start("street"), one.end()))
+
+
+def _after_names(text: str, sketched: bytes, by_ending: list[re.Match[str]]) -> Iterator[re.Match[str]]:
+    """Yield the streets of somebody who is named in full, or in part if there are many such."""
+    fields = list(_fields(text, sketched))
     telling = (one for one in fields if _TELLING_STREET.fullmatch(one[0]) or _has_telling_neighbour(text, one))
     after_words = (one for one in by_ending if _TWO_WORDS.search(before(text, one.start("number"), STREET_WINDOW)))
     if not (found := {one.end(): one for one in chain(after_words, telling)}):
