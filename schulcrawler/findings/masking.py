@@ -7,9 +7,10 @@ even what the finder doubts or misses.
 import re
 import unicodedata
 from base64 import urlsafe_b64decode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from html import unescape
+from itertools import chain
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -67,8 +68,20 @@ def mask_text(text: str) -> str:
         if kind.personal:
             masked = kind.personal.mask_in_text(masked)
     masked = _TELLING_PARAMETER.sub(rf"\1{MASK}", masked)
-    # Decoding must not let a page put control characters into a log.
-    return text if masked == plain else "".join(c if c.isprintable() else " " for c in masked)
+    return text if masked == plain else _printable(masked)
+
+
+def masked_where(text: str, spans_in: Callable[[str], Iterable[tuple[int, int]]]) -> str:
+    """Mask the spans that a function finds in the decoded text. With none, the text keeps its spelling."""
+    plain = decoded(text)
+    edges = [0, *chain.from_iterable(spans_in(plain)), len(plain)]
+    kept = [plain[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return _printable(MASK.join(kept)) if kept[1:] else text
+
+
+def _printable(text: str) -> str:
+    """Decoding must not let a page put control characters into a log."""
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def mask_hit(hit: Hit) -> Hit:
@@ -174,16 +187,10 @@ class NameMask:
         return replace(record, **{name: self.text(text) for name in _FIELDS if (text := getattr(record, name, None))})
 
     def _masked(self, text: str) -> str:
-        if not self._names:
-            return text
-        plain = decoded(text)
-        pieces, position = [], 0
-        for start, end in word_spans(plain):
-            if self._is_name(plain[start:end]):
-                pieces += [plain[position:start], MASK]
-                position = end
-        # Decoding must not let a page put control characters into a log.
-        return "".join(c if c.isprintable() else " " for c in "".join(pieces) + plain[position:]) if pieces else text
+        return masked_where(text, self._names_in) if self._names else text
+
+    def _names_in(self, text: str) -> Iterator[tuple[int, int]]:
+        return ((start, end) for start, end in word_spans(text) if self._is_name(text[start:end]))
 
     def _holds_name(self, word: str) -> bool:
         words, glued = self._spellings

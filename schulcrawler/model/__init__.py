@@ -20,7 +20,7 @@ from schulcrawler.model.content import (
     Segment,
     Trait,
 )
-from schulcrawler.model.matches import Hit, Match, PersonList, TextMatch
+from schulcrawler.model.matches import Hit, Match, PersonList, TextMatch, checksum_of
 from schulcrawler.model.outcomes import (
     CAPS,
     CUT_SHORT,

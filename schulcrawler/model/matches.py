@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -47,6 +48,11 @@ class TextMatch(Struct, frozen=True, gc=False):
     @property
     def confidence(self) -> Confidence:
         return "low" if self.doubt else "high"
+
+
+def checksum_of(name: str) -> int:
+    """Return what a list keeps of a name, whose words are sorted and in plain spelling."""
+    return crc32(name.encode())
 
 
 class PersonList(Struct, frozen=True, gc=False):

@@ -9,6 +9,7 @@ from schulcrawler.findings.acceptance import Acceptance
 from schulcrawler.findings.decisions import Decision
 from schulcrawler.findings.discretion import Discretion
 from schulcrawler.findings.findings import Findings, unchecked_in
+from schulcrawler.findings.listed_names import ListedNames
 from schulcrawler.findings.masking import (
     NameMask,
     mask_finding,
@@ -21,7 +22,7 @@ from schulcrawler.findings.masking import (
 )
 from schulcrawler.findings.records import Finding, Gone, Occurrence, RuleWarning, Unchecked, in_batches
 from schulcrawler.languages.wording import Message
-from schulcrawler.model import Crawl, Reason
+from schulcrawler.model import GONE, Crawl, Reason
 from schulcrawler.report.json_report import Page, Skipped
 from schulcrawler.store.last_report import LastReport
 from schulcrawler.store.results import Results
@@ -40,6 +41,7 @@ class Sections:
         self._acceptance = Acceptance(report.rules, report.crawl.region, clock.today(), decisions)
         self._findings = Findings(results, self._acceptance, report.options.name)
         self._names = NameMask(results.watched() if self._mask else ())
+        self._listed = ListedNames(row.hit for row in results.hits("person_list"))
         self.without_contacts = Discretion(results).without_contacts
 
     def endings(self) -> list[date]:
@@ -75,7 +77,7 @@ class Sections:
 
     def shown_findings(self, findings: list[Finding]) -> list[Finding]:
         """Return those of a batch that reports have. The inventory has only what this audit saw."""
-        told = [finding for finding in findings if finding.is_listed or finding.is_contact]
+        told = [self._listed.finding(finding) for finding in findings if finding.is_listed or finding.is_contact]
         return list(map(self._masked, told)) if self._mask else told
 
     def _masked(self, finding: Finding) -> Finding:
@@ -85,12 +87,14 @@ class Sections:
 
     def further(self, unmasked: Finding) -> Iterator[list[Occurrence]]:
         """Yield the batches of occurrences beyond those that a finding holds."""
-        for batch in self._findings.further(unmasked):
+        for found in self._findings.further(unmasked):
+            batch = self._listed.occurrences(unmasked, found)
             yield list(map(self._names.record, mask_occurrences(unmasked, batch))) if self._mask else batch
 
     def gone(self) -> Iterator[tuple[Gone, bool]]:
         for gone, is_contact in self._findings.gone():
-            value = self._names.text(mask_value(gone.kind, gone.value)) if self._mask else gone.value
+            value = self._listed.text(gone.value) if gone.kind == "url" and not is_contact else gone.value
+            value = self._names.text(mask_value(gone.kind, value)) if self._mask else value
             yield replace(gone, value=value, urls=list(map(self.shown, gone.urls))), is_contact
 
     def unchecked(self) -> list[Unchecked]:
@@ -125,4 +129,6 @@ class Sections:
 
     def skipped(self) -> Iterator[Skipped]:
         for url, reason, detail, status in self._results.skipped():
-            yield Skipped(self._shown_url(url, reason, detail), reason, detail and self.detail(detail), status)
+            # Portraits and dead links repeat a list name by name, and nobody has to open them.
+            told = self._listed.text(url) if reason in (Reason.IMAGE, Reason.MEDIA) or status in GONE else url
+            yield Skipped(self._shown_url(told, reason, detail), reason, detail and self.detail(detail), status)

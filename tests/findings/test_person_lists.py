@@ -191,3 +191,35 @@ def test_a_mobile_in_many_documents_is_not_put_into_the_footers_task(serve, week
     routes |= {f"/{name}.txt": Answer(f"{name} {mobile}", type="text/plain") for name in "vwxyz"}
     weeks.audit(serve({"/": page("Start", *routes), **routes}))
     assert sorted(tasks_of(weeks)) == ["1 mobile number on 6 pages", "1 private email address on 5 pages"]
+
+
+def test_no_other_page_link_or_portrait_brings_a_listed_name_into_the_report(serve, weeks):
+    names = {
+        "Tilda Oltrop": "tilda-oltrop",
+        "Anna-Lena Feldner": "anna-lena-feldner",
+        "Mia Sarnöw": "Sarn%C3%B6w_Mia",
+        "Finn von Kattner": "finn-von-kattner",
+        "Lina Marie Vossberg": "LinaMarieVossberg",
+    }
+    portraits = "".join(
+        f'<li><img src="/{file}.jpg"><a href="https://video.example.org/{file}">{name}</a>'
+        for name, file in names.items()
+    )
+    lost = page("<p>Tilda Oltrop sucht ihre Jacke, bitte an Imke Dorn: 0171 3920012", "/anna-lena-feldner")
+    site = serve(
+        {"/": page("Start", "/3a", "/fund"), "/3a": page(f"<h1>Klasse 3a</h1><ul>{portraits}</ul>"), "/fund": lost}
+    )
+    report = weeks.audit(site).report
+    assert report.finding("/3a")["people"] == len(names)
+    context = report.finding("+491713920012")["occurrences"][0]["context"]
+    assert context == "*** sucht ihre Jacke, bitte an Imke Dorn: 0171 3920012"
+    for name in ("report.json", "report.html", "findings.csv", "summary.json"):
+        assert not re.search("(?i)oltrop|feldner|sarn|kattner|vossberg", (weeks.folder / name).read_text())
+
+
+def test_a_listed_childs_own_mailbox_and_page_stay_whole(serve, weeks):
+    own = page("<p>Schreib mir: tilda.oltrop@gmx.de")
+    roll = page(items("Klasse 3a", ["Tilda Oltrop", *KNOWN[1:]]), "/tilda-oltrop")
+    found = weeks.audit(serve({"/": roll, "/tilda-oltrop": own})).report.finding("tilda.oltrop@gmx.de")
+    place = found["occurrences"][0]
+    assert (place["context"], place["url"].rpartition("/")[2]) == ("Schreib mir: tilda.oltrop@gmx.de", "tilda-oltrop")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from schulcrawler.finders.kinds.definition import Evidence, KindDefinition, PersonalData, ScanOptions
 from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.finders.passwords import MASK
-from schulcrawler.model import BaseConcern, Content, Hit, PersonList
+from schulcrawler.model import BaseConcern, Content, Hit, PersonList, checksum_of
 
 _FOOTER = re.compile(r"©|e\. ?V\b|[Ss]chule\b|Gymnasium")  # in a line that gives the site's own address
 
@@ -50,7 +50,7 @@ def beside_lists(lists: list[Hit], hits: list[Hit]) -> list[Hit]:
 def _is_entrys_own(hit: Hit, found: Hit) -> bool:
     """Whether a number or a street stands on the line of somebody in a list. A firm's may too, as for a placement."""
     from schulcrawler.finders.person_lists.mentions import SENTENCE_END
-    from schulcrawler.finders.person_lists.people import checksum_of, people_in
+    from schulcrawler.finders.person_lists.people import people_in
 
     listed = found.listed or PersonList()
     is_number = hit.kind == "phone" and hit.holder in ("person", "unknown")

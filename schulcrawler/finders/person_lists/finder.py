@@ -45,13 +45,13 @@ from schulcrawler.finders.person_lists.details import are_birthdays, births_of, 
 from schulcrawler.finders.person_lists.entries import Entry, lists_in
 from schulcrawler.finders.person_lists.headings import headings_above
 from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines_of, texts_of
-from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, checksum_of, may_list_people
+from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
 from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of, title_of_class
 from schulcrawler.finders.person_lists.sure_names import with_sure_names
 from schulcrawler.finders.person_lists.weighing import children_in
-from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList
+from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList, checksum_of
 
 _SHORTEST_TEXT = 25  # characters
 _CHILDHOOD = 12  # years

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
-from zlib import crc32
 
 from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders import lexicon
@@ -71,11 +70,6 @@ def _word(written: str) -> _Word:
     is_noun = is_code or is_street or tag or plain in LISTS["not_names"] or plain in LISTS["noun_endings"]
     may_follow_given = may_be_name or lexicon.may_be_surname(plain) or not (is_noun or _DERIVED.search(plain))
     return _Word(plain, plain in _TITLES, is_given, may_be_name, may_follow_given, is_place)
-
-
-def checksum_of(name: str) -> int:
-    """Return what the store keeps of a name."""
-    return crc32(name.encode())
 
 
 def may_list_people(text: str) -> bool:

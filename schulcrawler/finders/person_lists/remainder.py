@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from schulcrawler.finders.person_lists.lines import lines_of, texts_of
-from schulcrawler.finders.person_lists.people import FEWEST_NAMES, checksum_of, people_in
-from schulcrawler.model import Content, Hit, PersonList
+from schulcrawler.finders.person_lists.people import FEWEST_NAMES, people_in
+from schulcrawler.model import Content, Hit, PersonList, checksum_of
 
 
 def remainders(earlier: list[Hit], contents: Iterable[Content]) -> list[Hit]:
