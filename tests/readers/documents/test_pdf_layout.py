@@ -170,3 +170,13 @@ def test_all_that_a_form_holds():
 )
 def test_the_spaces_and_hyphens_of_word_for_mac(text, unicode, expected):
     assert text_of(with_ligature(text, unicode)) == expected
+
+
+def test_a_cell_in_smaller_type_makes_no_borders_of_the_spaces_in_the_next():
+    def row(at):
+        y = 700 - 20 * at
+        small = shown("Amselweg 4, 10999 Berlin", 150, y).replace("10 Tf", "7 Tf")
+        return shown("Kasse", 20, y) + small + shown(f"0171 39 200 5{at}", 300, y)
+
+    rows = text_of(pdf("".join(map(row, range(3))))).split("\n")
+    assert rows == [f"Kasse\tAmselweg 4, 10999 Berlin\t0171 39 200 5{at}" for at in range(3)]

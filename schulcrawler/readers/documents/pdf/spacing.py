@@ -215,10 +215,10 @@ class _Line:
         return narrow.width < -_STEP_BACK or rise > _STEP_BACK * self.glyphs.height
 
     def _stands_out(self, gap: _Gap) -> bool:
-        """Whether the line has narrower spaces in the same font, or spaces that the file spells out."""
+        """Whether the line has narrower spaces in the same font and size, or spaces that the file spells out."""
         if gap.is_written and not self._has_wide_gap:
             return False
-        narrowest = max(self._narrowest_gaps[self.glyphs.font(gap.span.start - 1)], _USUAL_SPACE)
+        narrowest = max(self._narrowest_gaps[self._type_before(gap)], _USUAL_SPACE)
         return gap.width > narrowest + _WIDER or (self._writes_spaces and not gap.is_written)
 
     @cached_property
@@ -230,9 +230,12 @@ class _Line:
         return any(gap.is_written for gap in self._gaps)
 
     @cached_property
-    def _narrowest_gaps(self) -> dict[int, float]:
+    def _narrowest_gaps(self) -> dict[tuple[int, int], float]:
         widest_first = sorted(self._gaps, key=lambda gap: -gap.width)
-        return {self.glyphs.font(gap.span.start - 1): gap.width for gap in widest_first}
+        return {self._type_before(gap): gap.width for gap in widest_first}
+
+    def _type_before(self, gap: _Gap) -> tuple[int, int]:
+        return self.glyphs.font(gap.span.start - 1), round(self.glyphs.box(gap.span.start - 1).height)
 
     def _is_border(self, gap: _Gap) -> bool:
         if self._rulings and self._is_ruled(gap.span.start - 1, gap.span.stop):
