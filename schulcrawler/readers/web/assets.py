@@ -8,6 +8,7 @@ from schulcrawler.readers.web.collector import PHONES, Collector, Origin
 from schulcrawler.readers.web.data_pictures import read_data_pictures
 from schulcrawler.readers.web.disguises import entities
 from schulcrawler.readers.web.page import read_inner_markup
+from schulcrawler.readers.web.records import Records, may_hold_records
 from schulcrawler.readers.web.scripts import read_script
 from schulcrawler.readers.web.shapes import names_phone
 from schulcrawler.readers.web.source_text import read_source_text
@@ -69,9 +70,7 @@ def read_xml(found: Collector, source: str) -> None:
     for token in _TOKEN.finditer(source):
         if token["name"]:
             name = token["name"].rpartition(":")[2]
-            attributes = {
-                key: entities.undo(double or single) for key, double, single in _ATTRIBUTE.findall(token["attributes"])
-            }
+            attributes = _attributes_of(token)
             if name not in _INLINE or element not in _PROSE:
                 _read_content(found, element, "".join(pieces).strip())
                 element, pieces = "" if token["end"] else name, []
@@ -85,6 +84,28 @@ def read_xml(found: Collector, source: str) -> None:
         elif aside := token["comment"] or token["entity"]:
             read_source_text(found, aside, Origin("comment"))
     _read_content(found, element, "".join(pieces).strip())
+    if may_hold_records(source):
+        _read_records(Records(found, Origin("text")), source)
+
+
+def _attributes_of(token: re.Match[str]) -> dict[str, str]:
+    return {key: entities.undo(double or single) for key, double, single in _ATTRIBUTE.findall(token["attributes"])}
+
+
+def _read_records(records: Records, source: str) -> None:
+    text = ""
+    for token in _TOKEN.finditer(source):
+        if not token["name"]:
+            text += token["cdata"] or entities.undo(token["text"] or "")
+            continue
+        if not token["end"]:
+            records.open(token["name"].rpartition(":")[2])
+            text = ""
+            for key, value in _attributes_of(token).items():
+                records.add(key, value)
+        if token["end"] or token["attributes"].endswith("/"):
+            records.close(text)
+            text = ""
 
 
 def _read_content(found: Collector, element: str, text: str) -> None:

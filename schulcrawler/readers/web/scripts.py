@@ -9,6 +9,7 @@ from schulcrawler.readers.web.collector import Collector, Origin
 from schulcrawler.readers.web.disguises.decoder import LITERAL
 from schulcrawler.readers.web.disguises.registry import undo_code
 from schulcrawler.readers.web.literals import OBJECT_KEY, Script, join_logins
+from schulcrawler.readers.web.records import may_hold_records, read_records
 from schulcrawler.readers.web.shapes import DOCUMENT_PATH, addresses_in
 from schulcrawler.readers.web.source_text import read_comments, read_source_text
 from schulcrawler.readers.web.targets import read_target
@@ -54,6 +55,8 @@ def read_script(found: Collector, source: str, origin: Origin, depth: int = 0) -
             read_script(found, literal.text, disguised, depth + 1)
         else:
             read_source_text(found, literal.text, disguised, key)
+    if may_hold_records(source):
+        read_records(found, script, origin)
     for navigation in _NAVIGATION.findall(script.code):
         (literal,) = script.literals_in(navigation)
         if not literal.disguise and _REFERENCE.fullmatch(literal.text):
