@@ -145,10 +145,11 @@ def _are_coaches(rows: list[Entry]) -> bool:
         return False
     if classes and is_staff:
         return True
-    if classes:  # Their teachers are listed in order, one or two for each.
+    if classes:  # Their teachers are listed in order, one or two for each, or each under a heading.
         most = 2 * len(sizes) if is_overview else len(sizes) + 1
         is_in_order = classes == sorted(classes) and sizes.total() <= most
-        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
+        are_alone = all(entry.introduction == [entry.heading] and not entry.people[1:] for entry in rows)
+        return (is_in_order or are_alone) and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):
         return True
     if are_older(names) and not take_part(rows[:1]):

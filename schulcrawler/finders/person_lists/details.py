@@ -103,7 +103,8 @@ _STREET_HEADING = re.compile(r"str|anschrift|adresse", re.IGNORECASE)
 _HOME_HEADING = re.compile(r"(?:Wohn|Privat)(?:adresse|anschrift)")
 _SUBJECT = re.compile("Mathe|Deutsch|Englisch")
 _REMARK = re.compile(r"Bemerk|Anmerk|Hinweis|Besonder|Notiz")
-_FIELD_OF_WORK = re.compile(r"Schwerpunkt(?!.*Förder)|Them(?:a|en)|[Gg]ebiet|Zuständig|Referat|Vortrag")
+_TALK = re.compile(r"Them(?:a|en)|Referat|Vortrag")
+_FIELD_OF_WORK = re.compile(r"Schwerpunkt(?!.*Förder)|[Gg]ebiet|Zuständig")
 _VENUE = re.compile(r"firma|betrieb|praxis|halle|lokal|treffpunkt|veranstalt|einrichtung", re.IGNORECASE)
 _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 # A house number in a column of its own
@@ -150,8 +151,7 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
         found.add("grades")
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
-    if not are_children:
-        entries = [[cell for cell in row if not _is_field_of_work(cell.heading)] for row in entries]
+    entries = [[cell for cell in row if not _is_subject_matter(cell.heading, are_children)] for row in entries]
     # Staff teach Deutsch and Religion, and advise on LRS.
     personal = [[cell for cell in row if _is_personal(cell.heading)] for row in entries] if are_staff else entries
     found |= {
@@ -185,8 +185,10 @@ def _shows(detail: Detail, entries: Sequence[Entry], *, are_children: bool) -> b
 
 
 @lru_cache(maxsize=1024)
-def _is_field_of_work(heading: str) -> bool:
-    return _FIELD_OF_WORK.search(heading) is not None and not (_is_personal(heading) or "Name" in heading)
+def _is_subject_matter(heading: str, are_children: bool) -> bool:
+    """One may give a talk on an illness, or advise on it. A child's "Schwerpunkt" is where it needs help."""
+    is_matter = _TALK.search(heading) or (not are_children and _FIELD_OF_WORK.search(heading))
+    return bool(is_matter) and not (_is_personal(heading) or "Name" in heading)
 
 
 @lru_cache(maxsize=1024)

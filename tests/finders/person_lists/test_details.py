@@ -319,3 +319,9 @@ def test_what_only_looks_like_a_detail_or_a_roll(markup):
 def test_a_heading_row_of_wrapped_words_is_no_row_of_seats():
     page = table("Liste", {"Geburts-<br>datum": BIRTHDAYS}).replace("Name", "Spieler-<br>name")
     assert lists_in(page) == [(6, True, "birth_date")]
+
+
+@pytest.mark.parametrize(("heading", "holds"), [("Thema", ()), ("Schwerpunkt", ("health",))])
+def test_the_topic_of_a_pupils_talk_is_not_their_illness(heading, holds):
+    cells = ["Diabetes", "Asthma", "Auge", "Blut", "Haut", "Ohr"]
+    assert lists_in(table("Klasse 9a", {heading: cells})) == [(6, True, *holds)]

@@ -126,3 +126,13 @@ def test_remarks_on_their_health():
 )
 def test_a_timetable_programs_page_need_not_call_itself_a_plan(plan):
     assert lists_in(plan) == [(1, False, "absence", "health")]
+
+
+def test_a_room_in_the_days_news_is_no_teacher():
+    assert lists_in("<h1>Nachrichten zum Tag</h1><table><tr><td>Aula: Fortbildung ab 14 Uhr</table>") == []
+
+
+def test_one_name_under_each_class_is_its_teacher_in_any_order():
+    classes = ["1./2. Klasse", "1./2. Klasse", "3./4. Klasse", "3./4. Klasse", "2./3. Klasse", "5./6. Klasse"]
+    assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, AGELESS))) == []
+    assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, YOUNGER))) == [(6, True)]
