@@ -120,7 +120,7 @@ def _shades_of(pixels: Pixels, box: Box) -> Pixels:
     # Repeating the picture's edge would draw out every letter that touches it.
     shades = cv2.cvtColor(cut_out(pixels, box, cv2.BORDER_CONSTANT), cv2.COLOR_RGB2GRAY)
     size = round(box.length / box.height * 3 * _HEIGHT), 3 * _HEIGHT
-    return cv2.blur(cv2.resize(shades, size, interpolation=cv2.INTER_AREA), (1, 3))
+    return cv2.resize(shades, size, interpolation=cv2.INTER_AREA)
 
 
 def _rules_in(shades: Pixels) -> list[tuple[int, int]]:
@@ -128,11 +128,15 @@ def _rules_in(shades: Pixels) -> list[tuple[int, int]]:
     if np.median(shades[_LETTERS]) < shades[_LETTERS].mean():
         return []  # Between light letters, the dark ground would pass for lines.
     paper = cv2.morphologyEx(shades, cv2.MORPH_CLOSE, _PAPER)
-    ink = (shades < paper * _FAINT_INK).astype(np.uint8)
-    level = cv2.erode(cv2.dilate(ink, _SLANT.T), _LONGER_THAN_A_DASH, borderValue=(0,))
+
+    def ink_along(direction: tuple[int, int]) -> Pixels:
+        """Smoothing along a line joins its specks. Across it, a hairline would fade."""
+        return (cv2.blur(shades, direction) < paper * _FAINT_INK).astype(np.uint8)
+
+    level = cv2.erode(cv2.dilate(ink_along((3, 1)), _SLANT.T), _LONGER_THAN_A_DASH, borderValue=(0,))
     if not level.any():
         return []  # no table
-    strokes = cv2.dilate(ink, _SLANT)
+    strokes = cv2.dilate(ink_along((1, 3)), _SLANT)
     upright = cv2.morphologyEx(strokes, cv2.MORPH_OPEN, _LONGER_THAN_A_LETTER, borderValue=(0,))
     edges = np.flatnonzero(np.diff(upright[len(upright) // 2], prepend=0, append=0)).tolist()
     has_ink = (shades < paper * _FULL_INK)[_LETTERS].any(axis=0).tobytes()

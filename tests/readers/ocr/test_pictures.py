@@ -48,6 +48,17 @@ def test_ruled_lines_part_tight_cells():
     assert text_in(image) == "Klasse 4b\tlina@example.org\nKlasse 4a\tida@example.org"
 
 
+@pytest.mark.system
+def test_so_do_grey_hairlines_in_a_large_picture():
+    edge = 24 + FONT.getlength("10999 Berlin") + 4
+    cells = [(text, x, y) for y in (15, 50, 85) for text, x in (("10999 Berlin", 24), ("03.01.2017", edge + 5))]
+    small = placed(*cells)
+    image = small.resize((2 * small.width, 2 * small.height), Image.Resampling.BICUBIC)
+    for line in [(x, 10, x, 125) for x in (20, edge, 400)] + [(20, y, 400, y) for y in (10, 45, 80, 125)]:
+        ImageDraw.Draw(image).line([2 * at for at in line], fill="grey")
+    assert text_in(image) == "\n".join(["10999 Berlin\t03.01.2017"] * 3)
+
+
 @pytest.mark.parametrize("streak", range(56, 80, 6))
 @pytest.mark.system
 def test_a_streak_through_an_address_leaves_no_half_of_it_certain(streak):
