@@ -34,7 +34,7 @@ def test_without_start_it_audits_the_demo_and_says_so(product):
     run = product.finish(product.start(*SCRAPY, "crawl", "site", "-a", f"out={product.out}"))
     assert (run.status, run.stderr, run.report.verdict) == (0, "", ("complete", None))
     assert "demo" in run.stdout
-    assert "Not looked for: faces in photos, passwords outside links and remarks" in run.stdout
+    assert "Not looked for: text in 1 picture that was not fetched, faces in photos, passwords" in run.stdout
     assert_matches(run.report, expected())
     unread = {entry["path"]: entry["reason"] for answer in ANSWERS for entry in answer["skipped"]}
     assert {path: reason for path, reason in run.report.skipped.items() if reason != "image"} == unread

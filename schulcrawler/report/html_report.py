@@ -61,7 +61,7 @@ def html_report(
         crawl=crawl,
         name=title_of(summary, words),
         site_name=site_name,
-        unsought=unsought(crawl, words),
+        unsought=unsought(summary, words),
         cards=cards,
         open_cards=[card for card in cards if card.finding.is_open],
         doubtful=[card for card in cards if not card.finding.is_open and not card.finding.accepted],

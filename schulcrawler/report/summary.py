@@ -152,9 +152,13 @@ def read_summary(folder: Path) -> Summary | None:
     return summary
 
 
-def unsought(crawl: Crawl, words: Wording) -> str:
+def unsought(summary: Summary, words: Wording) -> str:
     """Say in one line what an audit has not looked for."""
+    crawl = summary.crawl
     left_out = [words(f"kind_plural.{kind}") for kind in selectable_kinds() if kind not in crawl.kinds]
-    left_out += [words("verdict.pictures")] if crawl.ocr != "on" else []
+    if crawl.ocr != "on":
+        left_out.append(words("verdict.pictures"))
+    elif count := summary.skipped.get("image"):
+        left_out.append(words("verdict.some_pictures", count))
     left_out += (words(f"verdict.{never}") for never in ("faces", "passwords", "remarks"))
     return words("verdict.unsought", kinds=words.joined(left_out))

@@ -117,7 +117,7 @@ def _coverage(summary: Summary, on_terminal: bool) -> Iterator[Line]:
     if whole := crawl.coverage:
         read, date = f"{whole.pages_read:,}", english().date(whole.since)
         yield _plain(english()("verdict.coverage", whole.pages_known, read=read, date=date))
-    yield _plain(unsought(crawl, english()), "dim")
+    yield _plain(unsought(summary, english()), "dim")
     if summary.skipped:
         yield _plain("URLs not read:")
     width = len(f"{max(summary.skipped.values(), default=0):,}")

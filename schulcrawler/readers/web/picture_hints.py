@@ -1,4 +1,4 @@
-"""What a page's markup tells of its pictures: which may show a contact, and which are smaller sizes of another."""
+"""What a page's markup tells of its pictures: which may show a contact or a list, and which are smaller sizes."""
 
 import re
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from schulcrawler.readers.web.urls import Resolver
 _CONTACT_WORDS = re.compile(
     r"""(?<![a-z])(?:e?mail(?:to)?|tel|phone|fax|handy|mobil|qr(?:code)?|vcard|scan)(?![a-z])
       | adresse | address | anschrift | kontakt | contact | impressum | telefon | telephone | rufnummer | durchwahl
-      | visitenkarte | notfall | sprechzeit | sprechstunde | ansprechp | (?:klassen|eltern|lehrer|ler|namens)liste
-      | schreiben\ sie | erreich(?:en|bar)""",
+      | visitenkarte | notfall | sprechzeit | sprechstunde | ansprechp | schreiben\ sie | erreich(?:en|bar)
+      | (?:liste|[a-z]listen)(?![a-z]) | einteilung | (?:vertretungs|supplier|sitz)plan | notenspiegel""",
     re.VERBOSE,
 )
 _DECORATION = re.compile(r"icon|logo|symbol|button|banner|header|background|hintergrund|emoji|sprite|spacer|avatar")

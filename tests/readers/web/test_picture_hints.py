@@ -27,6 +27,9 @@ def hints(markup):
         '<table><tr><th>Name<th>E-Mail<tr><td>Frau Probe<td><img src="a.png"></table>',
         '<figure><img src="a.png"><figcaption>Unsere Visitenkarte</figcaption></figure>',
         '<a href="a.png">Klassenliste 3a</a>',
+        '<p>Hier die Einteilung der neuen ersten Klassen:</p><figure><img src="a.png" alt=""></figure>',
+        '<h2>Vertretungsplan</h2><img src="a.png">',
+        '<img src="a.png" alt="Teilnehmerliste">',
         '<div class="wp-caption"><a href="a.png"><img src="k.png"></a><p class="wp-caption-text">Telefonkette</div>',
     ],
 )
