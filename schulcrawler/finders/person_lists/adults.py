@@ -141,13 +141,15 @@ def _are_coaches(rows: list[Entry]) -> bool:
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
     texts = [(entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team]
     led = {entry.team for entry, text in texts if entry.is_under_adults or CONTACT.search(text) or HOURS.search(text)}
+    if classes and is_overview and sizes.total() == len(sizes) and not take_part(rows):
+        return True  # Young teachers have the given names of their pupils.
     if not led and are_younger(names):
         return False
     if classes and is_staff:
         return True
     if classes:  # Their teachers are listed in order, one or two for each, or each under a heading.
         most = 2 * len(sizes) if is_overview else len(sizes) + 1
-        is_in_order = classes == sorted(classes) and sizes.total() <= most
+        is_in_order = (is_overview or classes == sorted(classes)) and sizes.total() <= most
         are_alone = all(entry.introduction == [entry.heading] and not entry.people[1:] for entry in rows)
         return (is_in_order or are_alone) and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):

@@ -111,6 +111,7 @@ _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 _APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3}}[a-h]?(?:\t|\Z))")
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
+_ROSTER = re.compile(r"Kader|Mannschaft|\bMitglieder|Spieler|Teilnehmer")
 _DAY_AND_MONTH = re.compile(
     r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)|\d{4}-\d\d-\d\d"
 )
@@ -255,7 +256,7 @@ def _are_news(entries: Sequence[Entry], days: list[date | None]) -> bool:
 
 
 def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
-    """Whether the dates of a list are: by its title, or since they lie far back, in no order of years."""
+    """Whether the dates of a list are: by its title, or since they lie far back and tell no history."""
     is_headed = _BIRTHDAYS.search(title) or (BIRTH_HEADING.search(columns) and not _is_other_time(columns))
     patterns = [_DAY_AND_MONTH] if is_headed else []
     if _INSURANCE.search(columns):
@@ -270,8 +271,11 @@ def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     rising = sum(one <= other for one, other in pairwise(days))
     in_year = sum((one.month, one.day) <= (other.month, other.day) for one, other in pairwise(days))
     is_old = not columns and max(days).year < clock.today().year - _YOUNGEST_MEMBER
-    is_bare = is_old and not any(_is_other_time(text) or _PERFORMANCE.search(text) for text in (title, *texts))
-    return (is_bare or in_year > 0.75 * len(days)) and 0.75 * len(days) > rising > 0.2 * len(days)
+    # One row's "Am Hang 7" says nothing of the column.
+    others = [bool(_is_other_time(text) or _PERFORMANCE.search(text)) for text in (title, *texts)]
+    is_bare = is_old and not others[0] and sum(others) * 3 < len(texts)
+    is_mixed = 0.75 * len(days) > rising > 0.2 * len(days)  # A chronicle is in order, and a roster may be by age.
+    return (is_bare or in_year > 0.75 * len(days)) if is_mixed else is_bare and _ROSTER.search(title) is not None
 
 
 def _may_give_births(entries: Sequence[Entry]) -> bool:

@@ -325,3 +325,16 @@ def test_a_heading_row_of_wrapped_words_is_no_row_of_seats():
 def test_the_topic_of_a_pupils_talk_is_not_their_illness(heading, holds):
     cells = ["Diabetes", "Asthma", "Auge", "Blut", "Haut", "Ohr"]
     assert lists_in(table("Klasse 9a", {heading: cells})) == [(6, True, *holds)]
+
+
+@pytest.mark.parametrize(("title", "found"), [("Kader 1. Herren", [(6, False, "birth_date")]), ("Vorsitzende", [])])
+def test_a_roster_may_be_in_the_order_of_age_as_a_chronicle_is_in_that_of_time(title, found):
+    cells = "".join(f"<tr><td>{name}<td>{day}" for name, day in zip(OLDER, ADULT_BIRTHDAYS, strict=True))
+    assert lists_in(f"<h1>{title}</h1><table>{cells}</table>") == found
+
+
+def test_a_street_that_begins_like_a_date_does_not_hide_unheaded_births():
+    days = [ADULT_BIRTHDAYS[at] for at in (3, 0, 5, 1, 4, 2)]
+    entries = zip(OLDER, days, ["Am Hang 7, 10999 Berlin", *STREETS[1:]], strict=True)
+    cells = "".join("<tr><td>" + "<td>".join(entry) for entry in entries)
+    assert lists_in(f"<h1>Liste</h1><table>{cells}</table>") == [(6, False, "birth_date", "home_address")]

@@ -2,7 +2,18 @@
 
 import pytest
 
-from tests.finders.person_lists.pages import AGELESS, IBANS, OLDER, TEACHERS, YOUNGER, items, lists_in, rows, table
+from tests.finders.person_lists.pages import (
+    AGELESS,
+    IBANS,
+    KNOWN,
+    OLDER,
+    TEACHERS,
+    YOUNGER,
+    items,
+    lists_in,
+    rows,
+    table,
+)
 
 PAIRS = rows("{} und {}", TEACHERS, AGELESS[::-1])
 SUBJECTS = ["Deutsch", "Mathematik", "Englisch", "Biologie", "Musik", "Kunst"]
@@ -136,3 +147,16 @@ def test_one_name_under_each_class_is_its_teacher_in_any_order():
     classes = ["1./2. Klasse", "1./2. Klasse", "3./4. Klasse", "3./4. Klasse", "2./3. Klasse", "5./6. Klasse"]
     assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, AGELESS))) == []
     assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, YOUNGER))) == [(6, True)]
+
+
+@pytest.mark.parametrize("entry", ["<li>Klasse {}: {}", "<tr><td>Klasse {}<td>{}", "<h3>Klasse {}</h3><p>{}"])
+@pytest.mark.parametrize(("heading", "found"), [("Unsere Klassen", []), ("Unsere Klassensprecher", [(6, True)])])
+def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, heading, found):
+    entries = "".join(rows(entry, ["1a", "2a", "3a", "1b", "2b", "3b"], KNOWN))
+    assert lists_in(f"<h1>{heading}</h1>" + (f"<table>{entries}</table>" if "<tr>" in entry else entries)) == found
+
+
+@pytest.mark.parametrize("teacher", ["Lehrkraft", "Lehrperson"])
+def test_columns_for_a_teacher_and_a_reason_make_a_plan_under_any_title(teacher):
+    plan = f"<tr><th>Datum<th>{teacher}<th>Klasse<th>Grund<tr><td>11.01.<td>Imke Sarnow<td>2a<td>krank"
+    assert lists_in(f"<h1>Aktuelles</h1><table>{plan}</table>") == [(1, False, "absence", "health")]
