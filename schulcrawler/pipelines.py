@@ -148,7 +148,7 @@ class DomainPipeline(FinderPipeline):
 
 
 class PhonePipeline(FinderPipeline):
-    """A person's mobile stays theirs when an edit has left it with no words on its line."""
+    """A person's mobile stays theirs when an edit has taken the name away, and has named no office."""
 
     kind = "phone"
 

@@ -174,7 +174,10 @@ def test_teachers_beside_a_class_are_not_counted_as_children(serve, weeks):
 
 @pytest.mark.parametrize(
     ("edited", "severity"),
-    [("0171 3920012", "high"), ("Schulhandy: 0171 3920012", "low"), ("Schulhandy:<br>0171 3920012", "low")],
+    [
+        *((f"{label}0171 3920012", "high") for label in ("", "Tel. ", "Mobil: ", "Handy:<br>", "Fragen: ")),
+        *((f"{label}0171 3920012", "low") for label in ("Schulhandy: ", "Schulhandy:<br>", "Hort, mobil: ")),
+    ],
 )
 def test_a_mobile_stays_urgent_when_it_is_left_bare_below_an_offices_number(serve, weeks, edited, severity):
     office = "<p>Sekretariat: 030 23125100<p>"

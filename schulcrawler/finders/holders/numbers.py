@@ -3,7 +3,7 @@
 import re
 
 from schulcrawler.finders.holders.blocks import Block
-from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SUBJECTS, Cue, tags_of
+from schulcrawler.finders.holders.cues import CONTACTS, OFFICES, ORGANISATIONS, SUBJECTS, Cue, read_line, tags_of
 from schulcrawler.finders.holders.employers import has_employer, is_in_business
 from schulcrawler.finders.holders.lexicon import LISTS, MOBILE_WORDS, Tag, is_given_name
 from schulcrawler.finders.holders.mailboxes import is_role_mailbox
@@ -72,6 +72,11 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
+
+
+def names_office(line: str) -> bool:
+    """Whether a line's own words give a number to an office. "Tel." or "Mobil:" alone say nothing."""
+    return bool(read_line(line).tags & (OFFICES | EMPLOYED | Tag.WORK | Tag.SERVICE))
 
 
 def _is_at_firm(block: Block) -> bool:
