@@ -75,6 +75,7 @@ _ONE_OF_US = re.compile(
     r"\b(?:[Uu]nser(?!e? Namens)|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer|Dirigent|Chorleit|Vorsitz)"
 )
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
+_BLANK = re.compile(r"___|\.{5}|……")  # of a form
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
 _KEYWORDS = [
@@ -188,7 +189,7 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
 def _is_heading_row(row: str) -> bool:
     """A PDF's table has no cells, so there it is a line of nouns that no sentence or form would have."""
     if "\t" in row:
-        return True
+        return not _BLANK.search(row)
     words = BIRTH_HEADING.sub("", row).split()
     is_nouns = sum(word[0].islower() for word in words) * 3 <= len(words)
     return is_nouns and not re.search(r"[:_,!?…]|\d\d", row) and re.search(r"(?i)name|kind|schüler", row) is not None

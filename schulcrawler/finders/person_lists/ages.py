@@ -55,7 +55,7 @@ AGE_GROUP = at_word(
       | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
       | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
       | [mw](?:Sch\b|s\d) | {_UP_TO} | (?:Jungen|Mädchen|JUN)\ (?:I[IV]?I?|1[1359](?![.:,]\d))\b
-      | (?:Knaben|Buben|Jungen|Mädchen)\ 20[12]\d\b
+      | (?:Knaben|Buben|Jungen|Mädchen|Boys|Girls)\ (?:20[12]\d|\d\d?[-–/]{_MINOR}(?![.:,]\d|\ Uhr))\b
       | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ |\d\d?\ und\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
       | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
 )

@@ -156,3 +156,8 @@ def test_a_date_cell_counts_by_its_value_however_it_is_shown(sheet):
 
 def test_a_date_of_birth_in_eight_digits_is_no_phone_number():
     assert search_phones("02042018", "DE", "Geburtsdatum") == []
+
+
+@pytest.mark.parametrize("blank", ["________", "........"])
+def test_a_forms_blank_heads_no_column(blank):
+    assert search_birth_dates(f"Name: {blank}\tGeburtsdatum: {blank}\nBezahlung:\tbis zum 12.06.2019") == []

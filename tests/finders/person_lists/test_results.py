@@ -70,6 +70,7 @@ def test_children_among_adults_are_counted_over_all_categories():
         ("Nr Name Alter Verein", "{rank}|{last}, {given}|9|JC Eichenau"),
         ("Damen|88-98\nKnaben|2008-2010", "{rank}|{last} {given}|41.20"),
         ("Kategorie: Knaben", "{rank}|{last} {given}|41.20"),
+        ("BMX", "{given} {last} — {rank}. Boys 11–12"),
         ("8-9 Jahre", "{rank}|{given} {last}|4:10"),
         ("Klavier, Altersgruppe Ib", "{given} {last}|23 Punkte"),
         ("Wissenstest", "JFM {last} {given}|FF Eichenau"),
