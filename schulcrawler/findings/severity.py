@@ -6,6 +6,7 @@ from itertools import groupby
 
 from schulcrawler.finders.kinds import KINDS
 from schulcrawler.finders.kinds.definition import Evidence, Listing
+from schulcrawler.finders.passages import row_of_cell
 from schulcrawler.findings.records import is_out_of_sight
 from schulcrawler.model import BaseConcern, Concern, Hit, Holder, Kind
 
@@ -56,14 +57,14 @@ def _listing(hits: Iterable[Hit]) -> Listing | None:
     count = holders.total()
     if count < MANY_PEOPLE or holders["unknown"] * 2 > count:
         return None
-    # On a page of private mailboxes, one at some firm is still a work contact. A number does not show that.
-    holds_for_all = hit.kind == "phone" or _is_in_document(hit)
+    is_phone = hit.kind == "phone"
     if holders["private"] * 2 >= count:
-        return "private" if holds_for_all else None
+        # Among private mailboxes, one at some firm is still a work contact, unless it has a row in their sheet.
+        return "private" if is_phone or row_of_cell(hit.location or "") else None
     if max(organisations.values()) * 3 >= count * 2:
         return "staff"
     # People with no employer in common are reached at home.
-    return "private" if holders["work"] * 3 < count and holds_for_all else None
+    return "private" if holders["work"] * 3 < count and (is_phone or _is_in_document(hit)) else None
 
 
 def add_evidence(evidence: Evidence, hit: Hit, listing: Listing | None) -> None:

@@ -99,3 +99,10 @@ def test_pages_that_disagree_on_a_street(school, holders, severity):
     street = "Amselweg 4, 10999 Berlin"
     school.audit({f"/{at}": [hit(street, kind="postal_address", holder=one)] for at, one in enumerate(holders.split())})
     assert school.finding(street)["severity"] == severity
+
+
+@pytest.mark.parametrize(("location", "code"), [("page 3", "personal_address"), ("B12", "list_of_people")])
+def test_among_private_mailboxes_one_at_a_firm_is_private_only_in_their_sheet(school, location, code):
+    addresses = [*(f"t.probe-erfunden{at}@gmx.de" for at in range(MANY_PEOPLE)), "ole.dorn@example.org"]
+    school.audit({"/heft.pdf": [hit(one, source="document", location=location) for one in addresses]})
+    assert school.finding(addresses[-1])["severity_code"] == code
