@@ -75,7 +75,7 @@ _ONE_OF_US = re.compile(
     r"\b(?:[Uu]nser(?!e? Namens)|[Ii]ch\b|Schüler|Lehrer|Mitglied|Trainer|Dirigent|Chorleit|Vorsitz)"
 )
 _OTHER_DATE_HEADING = re.compile(r"datum|eintritt|beitritt|seit\b|\bdate\b|termin", re.IGNORECASE)
-_BLANK = re.compile(r"___|\.{5}|……")  # of a form
+_BLANK = re.compile(r":?\s*(?:___|\.{5}|……)")  # of a form
 _DATE_OF_LIST = re.compile(r".{0,30}(?::|, den|\bStand|\bvom|\bam|\bbis) ?\d\d?\.|\W*[\d.]+\W*$")
 # A first look, in a text's sketch. Each begins with a literal, and so all are quicker than one pattern for them.
 _KEYWORDS = [
@@ -171,7 +171,7 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
         cell = left.rpartition("\t")[2] + text[heading.start() : position].partition("\t")[0]
         is_news = "\t" in row and (len(cell.split()) > _MAX_HEADING_WORDS or re.search(r"\d\. ", cell))
         is_other = is_news or _BOUND.search(cell) or len(row) > _MAX_HEADING_ROW_LENGTH
-        if is_other or _DATE.search(row) or not _is_heading_row(row):
+        if is_other or _BLANK.match(text, heading.end()) or _DATE.search(row) or not _is_heading_row(row):
             continue
         dateless = 0
         while position < len(text) and dateless < _MAX_LINES_WITHOUT_DATE:
@@ -189,7 +189,7 @@ def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[st
 def _is_heading_row(row: str) -> bool:
     """A PDF's table has no cells, so there it is a line of nouns that no sentence or form would have."""
     if "\t" in row:
-        return not _BLANK.search(row)
+        return True
     words = BIRTH_HEADING.sub("", row).split()
     is_nouns = sum(word[0].islower() for word in words) * 3 <= len(words)
     return is_nouns and not re.search(r"[:_,!?…]|\d\d", row) and re.search(r"(?i)name|kind|schüler", row) is not None

@@ -61,8 +61,7 @@ TOWN = (
 )
 # What people write of their own home or a neighbour's, before its street and after it.
 _HOUSEHOLD = re.compile(
-    r"(?:bei|zu) mir|nach Hause:|ch wohne|ir wohnen|(?:Er|Sie) wohnt |Eheleute|einfach anläuten"
-    r"|(?<!direkt vor der )Haustür"
+    r"(?:bei|zu) mir|Haustür|nach Hause:|ch wohne|ir wohnen|(?:Er|Sie) wohnt |Eheleute|einfach anläuten"
     r"|[Mm]eine (?:Adresse|Anschrift)(?: ist| lautet)?+:? (?!\S*@)|nsere Nachbarin "
     r"|\b(?:mein|ihr|sein)e[mnr] (?:Briefkasten|Carport|Garage|Keller|Terrasse|Wohnung|Wohnzimmer)"
     rf"|(?<!Heilige )(?:Familie|Oma|Opa) [{_CAPITAL}]|bei (?:{_WORD} ){{1,3}}(?:zu Hause|daheim)"

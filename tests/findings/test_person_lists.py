@@ -176,7 +176,7 @@ def test_teachers_beside_a_class_are_not_counted_as_children(serve, weeks):
     ("edited", "severity"),
     [
         *((f"{label}0171 3920012", "high") for label in ("", "Tel. ", "Mobil: ", "Handy:<br>", "Fragen: ")),
-        *((f"{label}0171 3920012", "low") for label in ("Schulhandy: ", "Schulhandy:<br>", "Hort, mobil: ")),
+        *((f"{label}0171 3920012", "low") for label in ("Schulhandy: ", "Schulhandy:<br>Tel. ", "Hort, mobil: ")),
     ],
 )
 def test_a_mobile_stays_urgent_when_it_is_left_bare_below_an_offices_number(serve, weeks, edited, severity):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # A number on this many pages stands in a header or footer, whoever is named near it.
 _SITE_WIDE_PAGES = 10
 
-_BELOW_LABEL = re.compile(r"^([^\d\n@]{1,60})\n(?=([^\n]{1,30}))", re.MULTILINE)
+_BELOW_LABEL = re.compile(r"^([^\d\n@]{1,60})\n(?=([^\n]{1,60}))", re.MULTILINE)
 _LONG_NUMBER = re.compile(r"\d(?:[\s()\[\]./+_|·•‐-―−-]{0,4}\d){5,}")
 _LOCAL_NUMBER = re.compile(r"((?:\b(?:tel|fon|fax|festnetz|rufn)|☎)[a-z .:/+_-]{0,14})\d(?: ?\d){4}\b", re.IGNORECASE)
 _DATE = re.compile(r"(?:19|20)\d\d([/._-])[01]\d(?:\1[0-3]\d)?|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|20\d\d[/_-](?:20)?\d\d")
@@ -74,7 +74,7 @@ def bare_mobiles(hits: list[Hit], contents: Iterable[Content]) -> set[str]:
 
     texts = (segment.text for content in contents for segment in content.segments)
     labelled = {line for text in texts for label, line in _BELOW_LABEL.findall(text) if names_office(label)}
-    told = {hit.value for hit in mobiles if hit.raw in labelled or names_office(hit.context)}
+    told = {hit.value for hit in mobiles if hit.context in labelled or names_office(hit.context)}
     return {hit.value for hit in mobiles} - told
 
 

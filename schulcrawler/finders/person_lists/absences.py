@@ -12,15 +12,15 @@ from schulcrawler.model import Detail
 
 # Quicker than any pattern. Umlauts are left out.
 _KEYWORDS = (
-    b"vertret,abwesen,absen,fehl,nachrichten zum,\tfach\t,\tlehr,\tgrund,substitution,supplier,ausf,plannderung"
+    b"vertret,abwesen,absen,fehl,nachrichten zum,\tfach\t,\tlehr,\tgrund,substitution,supplier,ausfall,plannderung"
 ).split(b",")
 _PLAN = re.compile(
     r"vertretungs?[ -]?pl[aä]n|\bvertretungen\b|abwesende?n?(?::| lehr| kolleg)|abwesenheiten|fehlende lehr|\bes fehlen"
     r"|\b(?:stunde|std)\b.{0,300}\bvertret|\bvertret.{0,300}\t(?:grund|stunde|std)\b"
     r"|(?:\A|\t)(?:stunde|std)\b.{0,100}\t(?:fach|lehr\w+)\t(?:.{0,100}\t)?(?:bemerkung|hinweis|grund|info)"
-    r"|supplier(?:plan|ung|liste)|(?:unterrichts|stunden)ausf[aä]ll|ausfallplan|plan-?änderung"
+    r"|supplier(?:plan|ung|liste)|(?:unterrichts|stunden)ausfall|ausfallplan|plan-?änderung"
     r"|\Avertretung (?:für|am|\d)|\Anachrichten zum tag|\t(?:fehl|absenz|abwesenheits)grund"
-    r"|(?:\A|\t)lehr\w+\t(?:.{0,100}\t)?grund\b|substitution plan|\Asubstitutions\b|absent (?:staff|teachers)",
+    r"|(?:\A|\t)lehr\w+\t(?:.{0,100}\t)?grund(?![^\t])|substitution plan|\Asubstitutions\b|absent (?:staff|teachers)",
     re.IGNORECASE,
 )
 _ILL = re.compile(ILL, re.IGNORECASE)

@@ -34,6 +34,7 @@ _ROLE_OF_STAFF = re.compile(r"(?:Lehrkraft|Lehrperson|Lehrer|Aufsicht|Dozent|Kur
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
 _ALL_CLASSES = re.compile(r"(?:Unsere? |Die )?(?:Klassen|Gruppen|Team|Eltern)(?:übersicht|[ \d/]*)")
 _CLASS_ALONE = re.compile(r"(?:Unsere |Die )?(?:Klasse )?\d\d?[a-z]?")
+_CLASS_OR_NOTHING = re.compile(rf"(?:{_CLASS_ALONE.pattern})?[\t :–-]*")
 _FAMOUS = {
     (written, surname)
     for given, surname in (name.split("_") for name in LISTS["famous"])
@@ -141,17 +142,17 @@ def _are_coaches(rows: list[Entry]) -> bool:
     classes = [(len(entry.team), entry.team) for entry in rows if entry.team[:1].isdigit()]
     texts = [(entry, " ".join([entry.line.text, *entry.further])) for entry in rows if entry.team]
     led = {entry.team for entry, text in texts if entry.is_under_adults or CONTACT.search(text) or HOURS.search(text)}
-    if classes and is_overview and sizes.total() == len(sizes) and not take_part(rows):
-        return True  # Young teachers have the given names of their pupils.
+    are_alone = sizes.total() == len(sizes) or all(entry.introduction == [entry.heading] for entry in rows)
+    if classes and is_overview and are_alone and all(_CLASS_OR_NOTHING.fullmatch(entry.beside) for entry in rows):
+        return not take_part(rows)  # Young teachers have the given names of their pupils.
     if not led and are_younger(names):
         return False
     if classes and is_staff:
         return True
-    if classes:  # Their teachers are listed in order, one or two for each, or each under a heading.
+    if classes:  # Their teachers are listed in order, one or two for each.
         most = 2 * len(sizes) if is_overview else len(sizes) + 1
-        is_in_order = (is_overview or classes == sorted(classes)) and sizes.total() <= most
-        are_alone = all(entry.introduction == [entry.heading] and not entry.people[1:] for entry in rows)
-        return (is_in_order or are_alone) and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
+        is_in_order = classes == sorted(classes) and sizes.total() <= most
+        return is_in_order and young_in(rows[0].announcement) is not Group.YOUNG and not take_part(rows)
     if max(sizes.values()) <= 2 and not take_part(rows):
         return True
     if are_older(names) and not take_part(rows[:1]):

@@ -111,7 +111,7 @@ _MAY_HOLD_STREET = re.compile(r"[a-zß]{2}\.?\s?\d|\d{4}\s[A-ZÄÖÜ]")
 _APART_NUMBER = re.compile(rf"({SUFFIX_STREET}|{PREPOSITION_STREET})\t(?=\d{{1,3}}[a-h]?(?:\t|\Z))")
 _ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\d{7}|\d\.\d\d?\.\d\d|[Jj]g")
 _BIRTHDAYS = re.compile(r"Geburtstag(?:e\b|s(?:list|kalend|kind))|zum Geburtstag")
-_ROSTER = re.compile(r"Kader|Mannschaft|\bMitglieder|Spieler|Teilnehmer")
+_ROSTER = re.compile(r"Kader|(?:Mitglieder|Spieler|Teilnehmer)liste")
 _DAY_AND_MONTH = re.compile(
     r"(?<![\d.])[0-3]?\d\. ?(?:[01]?\d\.|(?:J[aäu]|Fe|M[aä]|A[pu]|Se|Ok|No|De)\w)|\d{4}-\d\d-\d\d"
 )

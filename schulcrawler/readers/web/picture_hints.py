@@ -15,7 +15,8 @@ _CONTACT_WORDS = re.compile(
     r"""(?<![a-z])(?:e?mail(?:to)?|tel|phone|fax|handy|mobil|qr(?:code)?|vcard|scan)(?![a-z])
       | adresse | address | anschrift | kontakt | contact | impressum | telefon | telephone | rufnummer | durchwahl
       | visitenkarte | notfall | sprechzeit | sprechstunde | ansprechp | schreiben\ sie | erreich(?:en|bar)
-      | (?:liste|[a-z]listen)(?![a-z]) | einteilung | (?:vertretungs|supplier|sitz)plan | notenspiegel""",
+      | (?:klassen|eltern|lehrer|ler|namens)liste | liste(?![a-z])
+      | einteilung | (?:vertretungs|supplier|sitz)plan | notenspiegel""",
     re.VERBOSE,
 )
 _DECORATION = re.compile(r"icon|logo|symbol|button|banner|header|background|hintergrund|emoji|sprite|spacer|avatar")

@@ -14,7 +14,9 @@ _NAME_KEYS = {
     "Nachname": re.compile(r"(?:nach|zu|familien?|last|sur|family) ?name"),
     "Name": re.compile(r"(?:full ?)?name"),
 }
-_NAMED = re.compile(r"""(?i:name)["']?\s*[:=>]\s*["']?[A-ZÀ-Þ\\&]""")
+_NAMED = re.compile(
+    r"""ame(?:(?<=(?i:vorname|rstname|st_name|venname))|(?<=[Nn]ame)["']?\s*[:=>]\s*["']?[^\s"'<]{2,40} )"""
+)
 _CODE_TOKEN = re.compile(
     rf"(?:(?P<key>{LITERAL}|(?<![\w$])[\w$]++)\s*+(?::\s*+(?P<value>{LITERAL}|\d++)|[:=]\s*+(?P<named>[\[{{])))"
     r"|(?P<opening>[\[{])|[\]}]"
@@ -24,6 +26,7 @@ _BIRTH_KEY = re.compile(r"(?i)geb|birth|born|jahrg|\b(?:jg|dob)\b")
 # Each field has its key, so only one that says so makes a date a birth. A postcode may look like a year.
 _OTHER_TIME = re.compile(r"\d\d?\.\d\d?\.\d\d|\d{4}-\d\d|(?:19|20)\d\d\Z")
 _POSTCODE_KEY = re.compile(r"(?i)plz|zip|post")
+_CODE_KEY = re.compile(r"(?i)(?!zip|post)(?:.* )?(?:code|id)")
 _FILE = re.compile(r"/.*[./]|\.(?:jpe?g|png|webp|svg)\Z|<")
 _FEWEST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 5, 30, 200
 
@@ -48,7 +51,8 @@ class Records:
     def add(self, key: str, value: str) -> None:
         fields, heading, text = self._open[-1].fields, _heading(key), " ".join(value.split())
         is_time = _OTHER_TIME.match(text) and not (_BIRTH_KEY.search(heading) or _POSTCODE_KEY.match(heading))
-        if 0 < len(text) <= _LONGEST_CELL and len(fields) < _MOST_COLUMNS and not (is_time or _FILE.search(text)):
+        is_technical = _FILE.search(text) or _CODE_KEY.fullmatch(heading)  # An id may look like a class.
+        if 0 < len(text) <= _LONGEST_CELL and len(fields) < _MOST_COLUMNS and not (is_time or is_technical):
             fields.setdefault(heading, text)
 
     def close(self, text: str = "") -> None:
@@ -59,7 +63,7 @@ class Records:
         if len(node.rows) >= _FEWEST_ROWS:
             self._found.add_text(_table(node, parent), self._origin, _KINDS)
         elif node.fields.keys() & _NAME_KEYS:
-            parent.rows.append(node.fields)
+            parent.rows.append(node.fields | {"Als": _heading(node.key or parent.key)})  # "trainer", or "author"
         elif node.rows:  # It only wraps them, or is a small group.
             parent.rows += (node.fields | row for row in node.rows)
         else:
@@ -68,8 +72,8 @@ class Records:
 
 
 def may_hold_records(source: str) -> bool:
-    """A quick look, which spares most files the search."""
-    return len(_NAMED.findall(source)) >= _FEWEST_ROWS
+    """A quick look, which spares most files the search. The people in JSON-LD are authors and staff."""
+    return len(_NAMED.findall(source)) >= _FEWEST_ROWS and '"@type"' not in source
 
 
 def read_records(found: Collector, script: Script, origin: Origin) -> None:

@@ -327,7 +327,9 @@ def test_the_topic_of_a_pupils_talk_is_not_their_illness(heading, holds):
     assert lists_in(table("Klasse 9a", {heading: cells})) == [(6, True, *holds)]
 
 
-@pytest.mark.parametrize(("title", "found"), [("Kader 1. Herren", [(6, False, "birth_date")]), ("Vorsitzende", [])])
+@pytest.mark.parametrize(
+    ("title", "found"), [("Kader 1. Herren", [(6, False, "birth_date")]), ("Unsere verstorbenen Mitglieder", [])]
+)
 def test_a_roster_may_be_in_the_order_of_age_as_a_chronicle_is_in_that_of_time(title, found):
     cells = "".join(f"<tr><td>{name}<td>{day}" for name, day in zip(OLDER, ADULT_BIRTHDAYS, strict=True))
     assert lists_in(f"<h1>{title}</h1><table>{cells}</table>") == found

@@ -56,6 +56,9 @@ def test_the_fields_of_a_record_make_one_address_and_are_its_details():
         [{"name": name, "created": f"{YEAR - 9}-03-1{at}", "text": "Tolle Seite"} for at, name in enumerate(AGELESS)],
         [{"name": name, "fach": "Deutsch", "funktion": "Klassenleitung 3a"} for name in OLDER],
         {"lehrer": [{"name": name, "klasse": f"{at}a"} for at, name in enumerate(AGELESS, 1)]},
+        [{"mannschaft": f"U1{at}", "trainer": {"name": name}} for at, name in enumerate(AGELESS)],
+        {"@type": "Preschool", "about": "für Kinder von 3-6 Jahre", "employee": [{"name": name} for name in AGELESS]},
+        [{"name": name, "shortCode": f"U1{at}"} for at, name in enumerate(AGELESS)],
         [{"name": name, "klasse": "3a"} for name in ("Mathe", "Deutsch", "Sport", "Kunst", "Musik", "Werken")],
     ],
 )

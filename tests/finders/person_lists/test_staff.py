@@ -146,7 +146,12 @@ def test_a_room_in_the_days_news_is_no_teacher():
 def test_one_name_under_each_class_is_its_teacher_in_any_order():
     classes = ["1./2. Klasse", "1./2. Klasse", "3./4. Klasse", "3./4. Klasse", "2./3. Klasse", "5./6. Klasse"]
     assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, AGELESS))) == []
-    assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, YOUNGER))) == [(6, True)]
+    assert lists_in("<h1>Streitschlichter</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, AGELESS))) == [(6, True)]
+
+
+def test_an_age_beside_the_name_is_no_teachers():
+    entries = rows("{} (6 Jahre), Klasse {}", AGELESS, ["1a", "2a", "3a", "1b", "2b", "3b"])
+    assert lists_in(items("Unsere Klassen", entries)) == [(6, True)]
 
 
 @pytest.mark.parametrize("entry", ["<li>Klasse {}: {}", "<tr><td>Klasse {}<td>{}", "<h3>Klasse {}</h3><p>{}"])
