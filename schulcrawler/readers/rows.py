@@ -37,6 +37,7 @@ def with_rows_joined(rows: Iterable[str]) -> Iterator[str]:
     for row in chain.from_iterable(map(_unstacked, rows)):
         plain = _uncovered(row)
         is_heading = names_people(plain) or (plain.count("\t") == 1 and COVERED in row and names_people(row))
+        is_heading = is_heading and not (len(table) == 1 and COVERED in table[0])  # It divides the one above.
         if table and (is_heading or ("\t" not in plain and len(plain) > _LONGEST_ASIDE)):
             yield from _joined(table)
             table = []

@@ -78,7 +78,10 @@ _COLUMNS: dict[Detail, _Column] = {
         0.5,
     ),
     "bank_account": _Column(
-        r"\biban\b|konto|\bkto|bankverbindung|\baccount", r"\d{4} ?\d{3}", r"\b[A-Z]{2}\d\d(?: ?\d{4}){3,}", 0.4
+        r"\biban\b|konto|\bkto|bankverbindung|\baccount",
+        r"\d\d ?\d{4}",
+        r"\b(?:[A-Z]{2}\d\d(?: ?\d{4}){3}|(?:DE|AT|CH)\d\d \d{4})",
+        0.4,
     ),
 }
 _PATTERNS = {

@@ -82,13 +82,18 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         text = "\n".join(segment.text for segment in segments)
         if len(text) < _SHORTEST_TEXT:
             continue
-        has_names, is_plan = may_list_people(text) or has_name_column(text), may_be_plan(text)
+        sheet = row_of_cell(segments[0].location or "")
+        has_names = may_list_people(text) or has_name_column(text)
+        is_plan = may_be_plan("\t".join([content.file_name, sheet[0], *text.split("\n")]) if sheet else text)
         if not (has_names or is_plan):
             continue
         lines, names_many = lines_of(segments, content), names_many or has_names
-        sheet = row_of_cell(segments[0].location or "")
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
-        if (segments[0].place == "attribute" or not content.outline) and of_class() and not names_older(text):
+        if (
+            (segments[0].place in ("attribute", "hidden") or not content.outline)
+            and of_class()
+            and not names_older(text)
+        ):
             title = f"{title} {of_class()}".strip()
         found: list[_Judged] = []
         if has_names:

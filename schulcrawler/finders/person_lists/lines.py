@@ -25,6 +25,7 @@ _HYPHENATED = re.compile(r"-\s*\n(?=[a-zäöüß])(?!und )")
 # In a line of capitals. Other short words are abbreviations.
 _CAPITALS = re.compile(r"(?<= )(?:AUS|DE[MNRS]|DIE|UND|FÜR|VON|MIT|I[MN])\b|(?<=\d)[A-F]\b|(?P<word>\b[^\W\d_]{3,})")
 _ORNAMENTS = re.compile(r"\A[^\w(„\"]+|:\Z")
+_TYPED_GAP = re.compile(r"(?<=\S)  +")
 _PAGE = re.compile(r"\bpage \d+\Z")
 _ROW_OF_NAMES = re.compile(r"(?:Name|Kind|Schüler)[^\t]{0,15}(?:\t[^\t\d]+){5,}\Z")
 _NAME_COLUMN = re.compile(r"(?:vor|nach|familien|(?:be)?nutzer)?name", re.IGNORECASE)
@@ -50,7 +51,9 @@ class Line(NamedTuple):
 
 def _line(text: str, segment: Segment) -> Line:
     text = _CAPITALS.sub(_in_usual_case, text) if text.isupper() else text
-    return Line(text, segment, len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]))
+    if len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]):
+        return Line(text, segment, is_prose=True)
+    return Line(_TYPED_GAP.sub("\t", text) if "  " in text and "\t" not in text else text, segment)
 
 
 def _in_usual_case(found: re.Match[str]) -> str:
@@ -154,7 +157,8 @@ def _unwrapped(lines: list[Line]) -> Iterator[Line]:
         paragraph.append(line)
         is_open = len(line.text) > _WRAPPED_LENGTH and line.text.rstrip()[-1] not in ".:!?" and line.is_prose
         is_open = is_open or (following and _goes_on_in(line, following.text))
-        if "\t" in line.text or not (is_open or _GOES_ON.search(line.text[-8:])):
+        is_row = "\t" in line.text and not (line.text.endswith(",") and following and following.text.isalpha())
+        if is_row or not (is_open or _GOES_ON.search(line.text[-8:])):
             yield _joined(paragraph) if paragraph[1:] else line
             paragraph = []
     yield from paragraph

@@ -41,6 +41,9 @@ _HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
 _FOOTNOTE_OF_NUMBER = re.compile(rf"{marks.SUPERSCRIPT}(?<=\d{marks.SUPERSCRIPT})(?=\d)")
 # An edge gets a space only where a finder would read across it. None follows an "@", so that a handle stays one.
 _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
+_NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_TITLE = re.compile(r"(?:[^\W\d]|[ :/–-]|\d\d?\.?(?!\d|\S*\.|.?\d)){3,60}")
+_PANEL_LINES, _TITLE_REACH = 5, 500
 
 
 def read_text(found: Collector, root: LexborNode) -> str:
@@ -78,9 +81,18 @@ def _part_hidden(marked: str) -> tuple[str, str]:
             trace, is_kept = decoy.take_out(text.strip(marks.JOINT), before)
             open_elements[-1].append(trace)
             if is_kept:
-                hidden.append(text)
+                hidden.append(_title_of_panel(text, before) + text)
     shown, *unclosed = map("".join, open_elements)
     return shown, marks.ROW.join([*hidden, *map(outline.remove, unclosed)])
+
+
+def _title_of_panel(panel: str, before: str) -> str:
+    """A closed accordion shows only the line that says whom it lists. One that may hold a contact is not repeated."""
+    if panel.count(marks.BLOCK) + panel.count(marks.ROW) < _PANEL_LINES:
+        return ""
+    lines = (" ".join(_NO_TEXT.sub("", line).split()) for line in reversed(before[-_TITLE_REACH:].split(marks.BLOCK)))
+    title = next(filter(None, lines), "")
+    return title + marks.ROW if _TITLE.fullmatch(title) else ""
 
 
 def _lay_out(found: Collector, marked: str, place: Place) -> str:

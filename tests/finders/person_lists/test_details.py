@@ -8,7 +8,7 @@ from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.formats import File, ReadOptions
-from schulcrawler.readers.read import ReadAhead
+from schulcrawler.readers.read import ReadAhead, read
 from schulcrawler.readers.web.page import read_html
 from tests.finders.person_lists.pages import (
     ADULT_BIRTHDAYS,
@@ -340,3 +340,14 @@ def test_a_street_that_begins_like_a_date_does_not_hide_unheaded_births():
     entries = zip(OLDER, days, ["Am Hang 7, 10999 Berlin", *STREETS[1:]], strict=True)
     cells = "".join("<tr><td>" + "<td>".join(entry) for entry in entries)
     assert lists_in(f"<h1>Liste</h1><table>{cells}</table>") == [(6, False, "birth_date", "home_address")]
+
+
+def test_an_account_that_wraps_in_a_narrow_column_is_one():
+    entries = (f"{name}, {account[:9]}\n{account[10:]}" for name, account in zip(OLDER, IBANS, strict=True))
+    page = Segment("\n".join(["Mitglieder", *entries]), location="page 1")
+    assert lists_in(Content("document", [page])) == [(6, False, "bank_account")]
+
+
+def test_a_sheet_with_no_title_is_a_plan_by_its_columns():
+    sheet = "Datum;Lehrkraft;Klasse;Grund\n11.01.;Imke Sarnow;2a;krank\n12.01.;Ole Dorn;3b;Fortbildung\n"
+    assert lists_in(read(File(sheet.encode(), "export.csv"))) == [(2, False, "absence", "health")]

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.model import Content, Segment
+from schulcrawler.readers.web.page import read_html
 from tests.finders.person_lists.pages import AGELESS, OLDER, YOUNGER, items, lists_in, table
 
 PEOPLE = [
@@ -124,3 +126,33 @@ def test_initials_beside_a_class_are_its_teachers():
 )
 def test_a_caption_in_an_attribute_has_its_pages_heading(heading, names, count):
     assert lists_in(f"<h1>{heading}</h1><img src=a.jpg alt='{', '.join(names)}'>") == [(6, True)] * count
+
+
+@pytest.mark.parametrize("panel", ['<div style="display:none">', "<div hidden>"])
+@pytest.mark.parametrize(("title", "found"), [("Klasse 3a", [(6, True)]), ("Trainer der E-Jugend", [])])
+def test_a_closed_accordion_is_read_under_its_title(panel, title, found):
+    names = "".join(f"<li>{name}" for name in AGELESS)
+    assert lists_in(f"<div><a>{title}</a></div>\n{panel}<ul>{names}</ul></div>") == found
+
+
+def test_a_contact_above_a_closed_accordion_is_not_hidden():
+    page = read_html(f"<p>Tel 030 23125100<div hidden>{items('Plan', AGELESS)}</div>", "https://schule.test/")
+    assert [hit.place for hit in scan(page, "phone", ScanOptions())] == ["text"]
+
+
+def test_spaces_part_the_columns_of_a_typed_list():
+    typed = (f"{at:<4}{name.split()[1]:<10}{name.split()[0]}" for at, name in enumerate(AGELESS, 1))
+    assert lists_in("<h2>Klasse 3a</h2><pre>Nr. Name      Vorname\n" + "\n".join(typed)) == [(6, True)]
+
+
+def test_a_name_that_wraps_after_its_comma_is_whole():
+    wrapped = (f"{at}\t{name.split()[1]},\n{name.split()[0]}" for at, name in enumerate(AGELESS, 1))
+    page = Segment("\n".join(["Klasse 3a", "Nr.\tName, Vorname", *wrapped]), location="page 1")
+    assert lists_in(Content("document", [page])) == [(6, True)]
+
+
+def test_a_heading_row_that_divides_another_keeps_the_columns_of_both():
+    upper = "<tr><th colspan=2>Kind<th rowspan=2>Geburtsdatum<th colspan=2>Anschrift"
+    lower = "<tr><th>Name<th>Vorname<th>Straße<th>Ort"
+    page = read_html(f"<table>{upper}{lower}<tr><td>Probe<td>Tilda<td>14.03.2017<td>Amselweg 4<td>Au", "")
+    assert [hit.value for hit in scan(page, "birth_date", ScanOptions())] == ["2017-03-14"]
