@@ -79,7 +79,7 @@ _COLUMNS: dict[Detail, _Column] = {
     ),
     "bank_account": _Column(
         r"\biban\b|konto|\bkto|bankverbindung|\baccount",
-        r"\d\d ?\d{4}",
+        r"\d{4} ?\d{3}|\b[A-Z]{2}\d\d \d{4}",
         r"\b(?:[A-Z]{2}\d\d(?: ?\d{4}){3}|(?:DE|AT|CH)\d\d \d{4})",
         0.4,
     ),

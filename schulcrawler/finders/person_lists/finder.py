@@ -48,7 +48,14 @@ from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines
 from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
-from schulcrawler.finders.person_lists.setting import LETTERHEAD, Setting, as_title, setting_of, title_of_class
+from schulcrawler.finders.person_lists.setting import (
+    LETTERHEAD,
+    Setting,
+    as_title,
+    is_class_panel,
+    setting_of,
+    title_of_class,
+)
 from schulcrawler.finders.person_lists.sure_names import with_sure_names
 from schulcrawler.finders.person_lists.weighing import children_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList, checksum_of
@@ -84,17 +91,18 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
             continue
         sheet = row_of_cell(segments[0].location or "")
         has_names = may_list_people(text) or has_name_column(text)
-        is_plan = may_be_plan("\t".join([content.file_name, sheet[0], *text.split("\n")]) if sheet else text)
+        # A sheet's cells are a line each, and a plan may show only by its name or a row of headings.
+        is_plan = may_be_plan(text) or (sheet and may_be_plan("\t".join([content.file_name, sheet[0], *text.split()])))
         if not (has_names or is_plan):
             continue
         lines, names_many = lines_of(segments, content), names_many or has_names
         title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
-        if (
-            (segments[0].place in ("attribute", "hidden") or not content.outline)
-            and of_class()
-            and not names_older(text)
-        ):
+        if (segments[0].place == "attribute" or not content.outline) and of_class() and not names_older(text):
             title = f"{title} {of_class()}".strip()
+        elif content.outline and segments[0].place == "hidden" and (panel := segments[0].label):
+            if not is_class_panel(panel, content):
+                continue  # It is also part of the page's hidden text.
+            title = panel
         found: list[_Judged] = []
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)

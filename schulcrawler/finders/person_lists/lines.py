@@ -53,7 +53,8 @@ def _line(text: str, segment: Segment) -> Line:
     text = _CAPITALS.sub(_in_usual_case, text) if text.isupper() else text
     if len(text) > _SHORT and "\t" not in text and is_prose(text[:_SAMPLE]):
         return Line(text, segment, is_prose=True)
-    return Line(_TYPED_GAP.sub("\t", text) if "  " in text and "\t" not in text else text, segment)
+    has_typed_columns = "\t" not in text and text.count("  ") > 1  # One double space is a slip.
+    return Line(_TYPED_GAP.sub("\t", text) if has_typed_columns else text, segment)
 
 
 def _in_usual_case(found: re.Match[str]) -> str:

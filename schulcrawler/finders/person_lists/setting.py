@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from schulcrawler.finders.characters import as_shown
 from schulcrawler.finders.holders.cues import is_prose
-from schulcrawler.finders.holders.layout import title_of_document
+from schulcrawler.finders.holders.layout import Layout, title_of_document
 from schulcrawler.finders.holders.organisation import SCHOOL
 from schulcrawler.finders.passages import is_header
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, names_age, young_in
@@ -62,15 +62,24 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
 def title_of_class(content: Content) -> str:
     """Return the class that a page's main heading names for its pictures' captions, or a document's header."""
     if content.outline:
-        text = next((one.text for one in content.segments if one.place == "text" and not one.kinds), "")
-        titles = [
-            line for row, line in enumerate(text.split("\n")) if not row or content.outline.headings.get(row) == 1
-        ]
+        titles = [line for row, line in enumerate(_shown(content)) if not row or content.outline.headings.get(row) == 1]
     else:
         lines = (line for one in content.segments if is_header(one) for line in one.text.split("\n"))
         titles = [line for line in lines if len(line) <= _LONGEST_HEADER]
     short = (title for title in titles if len(title) <= MAX_HEADING_LENGTH)
     return next((title for title in short if names_age(title) or _ROLL.search(title)), "")
+
+
+def is_class_panel(title: str, page: Content) -> bool:
+    """Whether a closed accordion's title names a class or an age group, under no heading that announces adults."""
+    layout = Layout("\n".join(_shown(page)), page.outline.headings if page.outline else None)
+    row = next((row for row, line in enumerate(layout.lines) if title in line), 0)
+    above = (layout.lines[at] for at in layout.title_rows(row)[:-1])
+    return group_of(title) is Group.PUPILS and Group.ADULTS not in map(group_of, above)
+
+
+def _shown(page: Content) -> list[str]:
+    return next((one.text for one in page.segments if one.place == "text" and not one.kinds), "").split("\n")
 
 
 def as_title(name: str) -> str:

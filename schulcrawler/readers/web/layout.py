@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from schulcrawler.finders.characters import as_shown
-from schulcrawler.model import Doubt, Place
+from schulcrawler.model import Doubt, Kind, Place
 from schulcrawler.readers.rows import with_rows_joined
 from schulcrawler.readers.web import marks, outline
 from schulcrawler.readers.web.collector import EMAILS, PHONES, Collector, Origin
@@ -41,9 +41,10 @@ _HIDDEN_MARK = re.compile(f"([{marks.HIDDEN_START}{marks.HIDDEN_END}])")
 _FOOTNOTE_OF_NUMBER = re.compile(rf"{marks.SUPERSCRIPT}(?<=\d{marks.SUPERSCRIPT})(?=\d)")
 # An edge gets a space only where a finder would read across it. None follows an "@", so that a handle stays one.
 _TIGHT_EDGE = re.compile(rf"{marks.EDGE}(?<=[^\s@(\[<„“\"{marks.EDGE}]{marks.EDGE}){marks.EDGE}*(?=[./-]?[\w+(])")
-_NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_TITLE = re.compile(r"(?:[^\W\d]|[ :/–-]|\d\d?\.?(?!\d|\S*\.|.?\d)){3,60}")
-_PANEL_LINES, _TITLE_REACH = 5, 500
+_MARK = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_MAY_NAME_CLASS = re.compile(r"\d|lasse|ruppe|Ju[gn]")
+_LISTS: frozenset[Kind] = frozenset(("person_list",))
+_PANEL_LINES, _LONGEST_TITLE, _TITLE_REACH = 5, 60, 500
 
 
 def read_text(found: Collector, root: LexborNode) -> str:
@@ -51,11 +52,13 @@ def read_text(found: Collector, root: LexborNode) -> str:
     marked = as_shown(root.text(separator=marks.JOINT))
     if marks.PRE_START in marked:
         marked = _PREFORMATTED.sub(_keep_white_space, marked).replace(marks.PRE_END, "")
-    shown, hidden = _part_hidden(marked)
+    shown, hidden, panels = _part_hidden(marked)
     visible = _lay_out(found, outline.remove(shown), "text")
     found.outline = outline.outline_of(shown, visible, found.linked)
     if hidden:
         _lay_out(found, hidden, "hidden")
+    for title, panel in panels:
+        found.add_text(_lay_out(Collector(found.resolver), panel, "hidden"), Origin("hidden"), _LISTS, title)
     return visible
 
 
@@ -64,12 +67,16 @@ def _keep_white_space(preformatted: re.Match[str]) -> str:
     return text.replace(" ", marks.KEPT_SPACE).replace("\t", marks.KEPT_TAB)
 
 
-def _part_hidden(marked: str) -> tuple[str, str]:
-    """Take each hidden element out of the text around it, which may be hidden itself."""
+def _part_hidden(marked: str) -> tuple[str, str, list[tuple[str, str]]]:
+    """Take each hidden element out of the text around it, which may be hidden itself.
+
+    Also return the title and the text of each that may be a class's closed accordion.
+    """
     if marks.HIDDEN_START not in marked and marks.HIDDEN_END not in marked:
-        return marked, ""
+        return marked, "", []
     open_elements: list[list[str]] = [[]]
     hidden: list[str] = []
+    panels: list[tuple[str, str]] = []
     for piece in _HIDDEN_MARK.split(marked):
         if piece == marks.HIDDEN_START:
             open_elements.append([])
@@ -81,18 +88,18 @@ def _part_hidden(marked: str) -> tuple[str, str]:
             trace, is_kept = decoy.take_out(text.strip(marks.JOINT), before)
             open_elements[-1].append(trace)
             if is_kept:
-                hidden.append(_title_of_panel(text, before) + text)
+                hidden.append(text)
+                panels += [(title, text)] if (title := _title_of_panel(text, before)) else []
     shown, *unclosed = map("".join, open_elements)
-    return shown, marks.ROW.join([*hidden, *map(outline.remove, unclosed)])
+    return shown, marks.ROW.join([*hidden, *map(outline.remove, unclosed)]), panels
 
 
 def _title_of_panel(panel: str, before: str) -> str:
-    """A closed accordion shows only the line that says whom it lists. One that may hold a contact is not repeated."""
     if panel.count(marks.BLOCK) + panel.count(marks.ROW) < _PANEL_LINES:
         return ""
-    lines = (" ".join(_NO_TEXT.sub("", line).split()) for line in reversed(before[-_TITLE_REACH:].split(marks.BLOCK)))
+    lines = (" ".join(_MARK.sub("", line).split()) for line in reversed(before[-_TITLE_REACH:].split(marks.BLOCK)))
     title = next(filter(None, lines), "")
-    return title + marks.ROW if _TITLE.fullmatch(title) else ""
+    return title if len(title) <= _LONGEST_TITLE and _MAY_NAME_CLASS.search(title) else ""
 
 
 def _lay_out(found: Collector, marked: str, place: Place) -> str:

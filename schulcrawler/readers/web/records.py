@@ -24,10 +24,11 @@ _CODE_TOKEN = re.compile(
 _WORD_OF_KEY = re.compile(r"[A-ZÄÖÜ]+(?![a-zäöüß])|[^\W\d_][a-zäöüß]*|\d+[a-z]?")
 _BIRTH_KEY = re.compile(r"(?i)geb|birth|born|jahrg|\b(?:jg|dob)\b")
 # Each field has its key, so only one that says so makes a date a birth. A postcode may look like a year.
-_OTHER_TIME = re.compile(r"\d\d?\.\d\d?\.\d\d|\d{4}-\d\d|(?:19|20)\d\d\Z")
+_OTHER_TIME = re.compile(r"\d\d?[./]\d\d?[./]\d\d|\d{4}[/-]\d\d|(?:19|20)\d\d\Z")
 _POSTCODE_KEY = re.compile(r"(?i)plz|zip|post")
+_FIRST_COLUMNS = ("Vorname", "Nachname", "Name", "Str", "Hausn", "Plz", "Post", "Zip", "Ort", "Wohnort", "City")
 _CODE_KEY = re.compile(r"(?i)(?!zip|post)(?:.* )?(?:code|id)")
-_FILE = re.compile(r"/.*[./]|\.(?:jpe?g|png|webp|svg)\Z|<")
+_FILE = re.compile(r"[^\W\d]/.*[./]|\.(?:jpe?g|png|webp|svg)\Z|<")
 _FEWEST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 5, 30, 200
 
 
@@ -97,6 +98,11 @@ def _heading(key: str) -> str:
     return next((name for name, pattern in _NAME_KEYS.items() if pattern.fullmatch(words)), words.capitalize())
 
 
+def _rank(heading: str) -> int:
+    """Keys come in any order, but the parts of a name or an address have to stand side by side."""
+    return next((at for at, start in enumerate(_FIRST_COLUMNS) if heading.startswith(start)), len(_FIRST_COLUMNS))
+
+
 def _table(node: _Node, parent: _Node) -> str:
     """A class or a team is the key or a field of what holds its people."""
     titles = (
@@ -105,6 +111,6 @@ def _table(node: _Node, parent: _Node) -> str:
         for one in (parent, node)
     )
     keys = dict.fromkeys(heading for row in node.rows for heading in row)
-    columns = sorted(keys, key=lambda heading: heading not in _NAME_KEYS)[:_MOST_COLUMNS]
+    columns = sorted(keys, key=_rank)[:_MOST_COLUMNS]
     rows = ("\t".join(row.get(heading, "") for heading in columns) for row in node.rows)
     return "\n".join([*filter(None, titles), "\t".join(columns), *rows])

@@ -348,6 +348,7 @@ def test_an_account_that_wraps_in_a_narrow_column_is_one():
     assert lists_in(Content("document", [page])) == [(6, False, "bank_account")]
 
 
-def test_a_sheet_with_no_title_is_a_plan_by_its_columns():
-    sheet = "Datum;Lehrkraft;Klasse;Grund\n11.01.;Imke Sarnow;2a;krank\n12.01.;Ole Dorn;3b;Fortbildung\n"
+@pytest.mark.parametrize("top", ["Datum;Lehrkraft;Klasse;Grund", "Vertretung am Montag;;;"])
+def test_a_sheet_is_a_plan_by_its_columns_or_its_title(top):
+    sheet = f"{top}\n11.01.;Imke Sarnow;2a;krank\n12.01.;Ole Dorn;3b;Fortbildung\n"
     assert lists_in(read(File(sheet.encode(), "export.csv"))) == [(2, False, "absence", "health")]

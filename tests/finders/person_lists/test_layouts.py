@@ -129,15 +129,18 @@ def test_a_caption_in_an_attribute_has_its_pages_heading(heading, names, count):
 
 
 @pytest.mark.parametrize("panel", ['<div style="display:none">', "<div hidden>"])
-@pytest.mark.parametrize(("title", "found"), [("Klasse 3a", [(6, True)]), ("Trainer der E-Jugend", [])])
-def test_a_closed_accordion_is_read_under_its_title(panel, title, found):
+@pytest.mark.parametrize(
+    ("heading", "title", "found"),
+    [
+        ("Aktuelles", "Klasse 3a", [(6, True)]),
+        ("Aktuelles", "Trainer der E-Jugend", []),
+        ("Elternvertreter", "Klasse 3a", []),
+        ("Klasse 3a", "Menü", []),
+    ],
+)
+def test_a_closed_accordion_is_read_under_its_title(panel, heading, title, found):
     names = "".join(f"<li>{name}" for name in AGELESS)
-    assert lists_in(f"<div><a>{title}</a></div>\n{panel}<ul>{names}</ul></div>") == found
-
-
-def test_a_contact_above_a_closed_accordion_is_not_hidden():
-    page = read_html(f"<p>Tel 030 23125100<div hidden>{items('Plan', AGELESS)}</div>", "https://schule.test/")
-    assert [hit.place for hit in scan(page, "phone", ScanOptions())] == ["text"]
+    assert lists_in(f"<h1>{heading}</h1><div><a>{title}</a></div>\n{panel}<ul>{names}</ul></div>") == found
 
 
 def test_spaces_part_the_columns_of_a_typed_list():

@@ -39,10 +39,11 @@ def test_a_class_is_a_list_in_any_shape(name, text):
     assert (6, True) in lists_in(content_of(name, text))
 
 
-def test_the_fields_of_a_record_make_one_address_and_are_its_details():
+@pytest.mark.parametrize("days", [BIRTHDAYS, [day.replace(".", "/") for day in BIRTHDAYS]])
+def test_the_fields_of_a_record_make_one_address_and_are_its_details(days):
     records = [
-        {"name": name, "geburtsdatum": day, "adresse": {"strasse": f"Amselweg {at}", "plz": 10999, "ort": "Berlin"}}
-        for at, (name, day) in enumerate(zip(AGELESS, BIRTHDAYS, strict=True), 1)
+        {"name": name, "adresse": {"ort": "Berlin", "plz": 10999, "strasse": f"Amselweg {at}"}, "geburtsdatum": day}
+        for at, (name, day) in enumerate(zip(AGELESS, days, strict=True), 1)
     ]
     content = content_of("a.json", records)
     assert set(lists_in(content)) == {(6, True, "birth_date", "home_address")}
