@@ -73,8 +73,8 @@ def bare_mobiles(hits: list[Hit], contents: Iterable[Content]) -> set[str]:
     from schulcrawler.finders.holders.numbers import names_office
 
     texts = (segment.text for content in contents for segment in content.segments)
-    labelled = {line for text in texts for label, line in _BELOW_LABEL.findall(text) if names_office(label)}
-    told = {hit.value for hit in mobiles if hit.context in labelled or names_office(hit.context)}
+    above = {line: label for text in texts for label, line in _BELOW_LABEL.findall(text)}
+    told = {hit.value for hit in mobiles if names_office(hit.context) or names_office(above.get(hit.context, ""))}
     return {hit.value for hit in mobiles} - told
 
 

@@ -60,7 +60,7 @@ from schulcrawler.finders.person_lists.sure_names import with_sure_names
 from schulcrawler.finders.person_lists.weighing import children_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList, checksum_of
 
-_SHORTEST_TEXT = 25  # characters
+_SHORTEST_TEXT, _TOP_OF_SHEET = 25, 500  # characters
 _CHILDHOOD = 12  # years
 _DEAD = re.compile(r"†|✝|gest\.(?<!\wgest\.)|gestorben|verstorben|gefallen\b(?<!\wgefallen)|ermordet|deportiert")
 _QUESTION = re.compile(r"\s*[^\d\t]{9,60}[:?]\t")
@@ -92,7 +92,8 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         sheet = row_of_cell(segments[0].location or "")
         has_names = may_list_people(text) or has_name_column(text)
         # A sheet's cells are a line each, and a plan may show only by its name or a row of headings.
-        is_plan = may_be_plan(text) or (sheet and may_be_plan("\t".join([content.file_name, sheet[0], *text.split()])))
+        top = "\t".join([content.file_name, sheet[0], *text[:_TOP_OF_SHEET].split("\n")]) if sheet else ""
+        is_plan = may_be_plan(f"{top}\n{text}")
         if not (has_names or is_plan):
             continue
         lines, names_many = lines_of(segments, content), names_many or has_names
