@@ -72,10 +72,11 @@ def bare_mobiles(hits: list[Hit], contents: Iterable[Content]) -> set[str]:
         return set()
     from schulcrawler.finders.holders.numbers import names_office
 
+    if not (untold := {hit.value for hit in mobiles} - {hit.value for hit in mobiles if names_office(hit.context)}):
+        return set()
     texts = (segment.text for content in contents for segment in content.segments)
     above = {line: label for text in texts for label, line in _BELOW_LABEL.findall(text)}
-    told = {hit.value for hit in mobiles if names_office(hit.context) or names_office(above.get(hit.context, ""))}
-    return {hit.value for hit in mobiles} - told
+    return untold - {hit.value for hit in mobiles if names_office(above.get(hit.context, ""))}
 
 
 def _mask_value(number: str) -> str:

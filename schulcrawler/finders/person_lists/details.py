@@ -275,10 +275,13 @@ def are_birthdays(texts: Sequence[str], title: str, columns: str) -> bool:
     in_year = sum((one.month, one.day) <= (other.month, other.day) for one, other in pairwise(days))
     is_old = not columns and max(days).year < clock.today().year - _YOUNGEST_MEMBER
     # One row's "Am Hang 7" says nothing of the column.
-    others = [bool(_is_other_time(text) or _PERFORMANCE.search(text)) for text in (title, *texts)]
-    is_bare = is_old and not others[0] and sum(others) * 3 < len(texts)
+    is_bare = is_old and not _tells_other_date(title) and sum(map(_tells_other_date, texts)) * 3 < len(texts)
     is_mixed = 0.75 * len(days) > rising > 0.2 * len(days)  # A chronicle is in order, and a roster may be by age.
     return (is_bare or in_year > 0.75 * len(days)) if is_mixed else is_bare and _ROSTER.search(title) is not None
+
+
+def _tells_other_date(text: str) -> bool:
+    return bool(_is_other_time(text) or _PERFORMANCE.search(text))
 
 
 def _may_give_births(entries: Sequence[Entry]) -> bool:

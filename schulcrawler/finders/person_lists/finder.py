@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from statistics import median_low
 
 from schulcrawler.finders.characters import WORD
@@ -38,7 +38,6 @@ from schulcrawler.finders.person_lists.cues import (
     MANY_OLDER,
     PLAINLY_CHILDREN,
     are_younger,
-    names_older,
     share_of_older,
 )
 from schulcrawler.finders.person_lists.details import are_birthdays, births_of, details_of
@@ -48,14 +47,7 @@ from schulcrawler.finders.person_lists.lines import Line, has_name_column, lines
 from schulcrawler.finders.person_lists.people import FEWEST_NAMES, FEWEST_PEOPLE, Person, may_list_people
 from schulcrawler.finders.person_lists.results import started_as_child, year_of_event, years_after_names
 from schulcrawler.finders.person_lists.scattered import details_of_five
-from schulcrawler.finders.person_lists.setting import (
-    LETTERHEAD,
-    Setting,
-    as_title,
-    is_class_panel,
-    setting_of,
-    title_of_class,
-)
+from schulcrawler.finders.person_lists.setting import LETTERHEAD, FileTitles, Setting, setting_of
 from schulcrawler.finders.person_lists.sure_names import with_sure_names
 from schulcrawler.finders.person_lists.weighing import children_in
 from schulcrawler.model import Content, Detail, Doubt, Hit, PersonList, checksum_of
@@ -84,7 +76,7 @@ _Judged = tuple[Line, PersonList, Doubt | None]
 def find_lists(content: Content, path: str, region: str) -> list[Hit]:
     """Return a hit for each list of children, and for each that gives private details of anybody."""
     hits: list[Hit] = []
-    names_many, of_class = False, cache(partial(title_of_class, content))
+    names_many, titles = False, FileTitles(content)
     for segments in texts_of(content):
         text = "\n".join(segment.text for segment in segments)
         if len(text) < _SHORTEST_TEXT:
@@ -93,17 +85,13 @@ def find_lists(content: Content, path: str, region: str) -> list[Hit]:
         has_names = may_list_people(text) or has_name_column(text)
         # A sheet's cells are a line each, and a plan may show only by its name or a row of headings.
         top = "\t".join([content.file_name, sheet[0], *text[:_TOP_OF_SHEET].split("\n")]) if sheet else ""
-        is_plan = may_be_plan(f"{top}\n{text}")
+        is_plan = may_be_plan(f"{top}\n{text}" if top else text)
         if not (has_names or is_plan):
             continue
-        lines, names_many = lines_of(segments, content), names_many or has_names
-        title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet[0] if sheet else ''}")
-        if (segments[0].place == "attribute" or not content.outline) and of_class() and not names_older(text):
-            title = f"{title} {of_class()}".strip()
-        elif content.outline and segments[0].place == "hidden" and (panel := segments[0].label):
-            if not is_class_panel(panel, content):
-                continue  # It is also part of the page's hidden text.
-            title = panel
+        names_many = names_many or has_names
+        if (title := titles.title_of(segments[0], sheet[0] if sheet else "", text)) is None:
+            continue
+        lines = lines_of(segments, content)
         found: list[_Judged] = []
         if has_names:
             setting = setting_of(text, title, path, is_web_page=content.outline is not None)

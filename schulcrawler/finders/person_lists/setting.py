@@ -1,6 +1,7 @@
 """What a text's title, its file's name and its path say about the people in it."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,8 +11,8 @@ from schulcrawler.finders.holders.layout import Layout, title_of_document
 from schulcrawler.finders.holders.organisation import SCHOOL
 from schulcrawler.finders.passages import is_header
 from schulcrawler.finders.person_lists.ages import ADULT_TEAM, Group, group_of, is_about_class, names_age, young_in
-from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, signs_of
-from schulcrawler.model import Content
+from schulcrawler.finders.person_lists.cues import PLAINLY_CHILDREN, Signs, names_older, signs_of
+from schulcrawler.model import Content, Segment
 
 # A file may be named after a team of any age, such as "Die wilden Jungen".
 _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
@@ -59,27 +60,44 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     )
 
 
-def title_of_class(content: Content) -> str:
-    """Return the class that a page's main heading names for its pictures' captions, or a document's header."""
-    if content.outline:
-        titles = [line for row, line in enumerate(_shown(content)) if not row or content.outline.headings.get(row) == 1]
-    else:
-        lines = (line for one in content.segments if is_header(one) for line in one.text.split("\n"))
-        titles = [line for line in lines if len(line) <= _LONGEST_HEADER]
-    short = (title for title in titles if len(title) <= MAX_HEADING_LENGTH)
-    return next((title for title in short if names_age(title) or _ROLL.search(title)), "")
+class FileTitles:
+    """What the rest of a file says of one of its texts."""
 
+    def __init__(self, content: Content) -> None:
+        self._content = content
 
-def is_class_panel(title: str, page: Content) -> bool:
-    """Whether a closed accordion's title names a class or an age group, under no heading that announces adults."""
-    layout = Layout("\n".join(_shown(page)), page.outline.headings if page.outline else None)
-    row = next((row for row, line in enumerate(layout.lines) if title in line), 0)
-    above = (layout.lines[at] for at in layout.title_rows(row)[:-1])
-    return group_of(title) is Group.PUPILS and Group.ADULTS not in map(group_of, above)
+    def title_of(self, first: Segment, sheet: str, text: str) -> str | None:
+        """None for a closed accordion that is no class's. That is also part of the page's hidden text."""
+        content = self._content
+        if content.outline and first.place == "hidden" and first.label:
+            return first.label if self._is_class_panel(first.label) else None
+        title = as_title(f"{content.file_name.rpartition('.')[0]} {sheet}")
+        is_of_class = (first.place == "attribute" or not content.outline) and self._class and not names_older(text)
+        return f"{title} {self._class}".strip() if is_of_class else title
 
+    @cached_property
+    def _class(self) -> str:
+        """The class that a page's main heading names for its pictures' captions, or a document's header."""
+        if self._content.outline:
+            titles = [line for row, line in enumerate(self._page.lines) if not row or self._page.headings.get(row) == 1]
+        else:
+            lines = (line for one in self._content.segments if is_header(one) for line in one.text.split("\n"))
+            titles = [line for line in lines if len(line) <= _LONGEST_HEADER]
+        short = (title for title in titles if len(title) <= MAX_HEADING_LENGTH)
+        return next((title for title in short if names_age(title) or _ROLL.search(title)), "")
 
-def _shown(page: Content) -> list[str]:
-    return next((one.text for one in page.segments if one.place == "text" and not one.kinds), "").split("\n")
+    @cached_property
+    def _page(self) -> Layout:
+        shown = next((one.text for one in self._content.segments if one.place == "text" and not one.kinds), "")
+        return Layout(shown, self._content.outline.headings if self._content.outline else None)
+
+    def _is_class_panel(self, title: str) -> bool:
+        """Whether it names a class or an age group, under no heading that announces adults."""
+        if group_of(title) is not Group.PUPILS:
+            return False
+        lines = self._page.lines
+        row = next((row for row, line in enumerate(lines) if title in line), 0)
+        return all(group_of(lines[at]) is not Group.ADULTS for at in self._page.title_rows(row)[:-1])
 
 
 def as_title(name: str) -> str:

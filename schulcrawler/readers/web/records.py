@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from schulcrawler.model import Kind
 from schulcrawler.readers.web.collector import Collector, Origin
@@ -93,6 +94,7 @@ def read_records(found: Collector, script: Script, origin: Origin) -> None:
             records.close()
 
 
+@lru_cache(maxsize=1024)  # Each record repeats the keys.
 def _heading(key: str) -> str:
     words = " ".join(_WORD_OF_KEY.findall(key, 0, _LONGEST_CELL)).lower()
     return next((name for name, pattern in _NAME_KEYS.items() if pattern.fullmatch(words)), words.capitalize())
