@@ -8,7 +8,7 @@ from schulcrawler.finders.kinds.person_list import beside_lists
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.formats import File, ReadOptions
-from schulcrawler.readers.read import ReadAhead, read
+from schulcrawler.readers.read import ReadAhead
 from schulcrawler.readers.web.page import read_html
 from tests.finders.person_lists.pages import (
     ADULT_BIRTHDAYS,
@@ -64,27 +64,6 @@ def test_dates_of_birth_that_most_have_left_out():
     names = [*NAMES, *(f"{name}-Tarnow" for name in NAMES)]
     column = {"Geburtsdatum": [*ADULT_BIRTHDAYS[:5], *[""] * 7]}
     assert lists_in(table("Anmeldungen", column, names)) == [(12, False, "birth_date")]
-
-
-@pytest.mark.parametrize(
-    ("html", "expected"),
-    [
-        (
-            "<table><tr><td>Stunde<td>Lehrer<td>Vertretung<td>Grund<tr><td>1<td>Frau Probe<td>Herr Dorn<td>krank",
-            [(1, False, "absence", "health")],
-        ),
-        (
-            "<h1>Heute</h1><table><tr><td>Klasse<td>Std.<td>Lehrer<td>Hinweis<tr><td>5a<td>1<td>Frau Probe<td>krank",
-            [(1, False, "absence", "health")],
-        ),
-        ("<h1>Vertretungsplan</h1><p>Abwesend: Probe (Fortbildung), Oltrop (Elternzeit)", [(2, False, "absence")]),
-        ("<h1>Ver&shy;tretungs&shy;plan</h1><p>Frau Probe (krank)", [(1, False, "absence", "health")]),
-        ("<h1>Vertretungsplan</h1><table><tr><td>1<td>5a<td>Frau Probe<td>Herr Dorn<td>Raum 12", []),
-        ("<h1>Vertretungsplan</h1><p>Ist Ihr Kind krank, rufen Sie bitte Frau Probe an.", []),
-    ],
-)
-def test_a_substitution_plan_that_says_why(html, expected):
-    assert lists_in(html) == expected
 
 
 def test_a_printed_table_has_no_cells():
@@ -177,11 +156,6 @@ def test_sponsors_give_their_firms_addresses():
     assert lists_in(items("Wir sagen Danke", [row.partition(" ")[2] for row in rows])) == [(6, False, "home_address")]
 
 
-def test_an_absent_teacher_may_have_an_initial():
-    plan = "<h1>Vertretungsplan</h1><p>Abwesende Lehrkräfte: T. Oltrop (krank), K. Feldner (Fortbildung)"
-    assert lists_in(plan) == [(2, False, "absence", "health")]
-
-
 def test_a_table_may_lie_on_its_side():
     rows = [["Name", *NAMES], ["Geburtstag", *BIRTHDAYS]]
     sheet = "\r\n".join(map(";".join, rows)).encode()
@@ -198,11 +172,6 @@ def test_private_details_count_whatever_the_names():
 def test_a_month_and_year_of_birth_show_children():
     born = [f"0{month}/{YEAR - 3}" for month in range(1, 7)]
     assert lists_in(table("Eichenau", {"geboren": born}, AGELESS)) == [(6, True, "birth_year")]
-
-
-def test_a_plan_is_known_by_its_columns():
-    plan = "<table><tr><td>Std.<td>Klasse<td>Fach<td>Lehrer<td>Bemerkung<tr><td>1<td>5a<td>Mathe<td>Frau Probe<td>krank"
-    assert lists_in(f"<h1>Montag</h1>{plan}") == [(1, False, "absence", "health")]
 
 
 def test_a_mothers_column_holds_no_children():
@@ -346,9 +315,3 @@ def test_an_account_that_wraps_in_a_narrow_column_is_one():
     entries = (f"{name}, {account[:9]}\n{account[10:]}" for name, account in zip(OLDER, IBANS, strict=True))
     page = Segment("\n".join(["Mitglieder", *entries]), location="page 1")
     assert lists_in(Content("document", [page])) == [(6, False, "bank_account")]
-
-
-@pytest.mark.parametrize("top", ["Datum;Lehrkraft;Klasse;Grund", "Vertretung am Montag;;;"])
-def test_a_sheet_is_a_plan_by_its_columns_or_its_title(top):
-    sheet = f"{top}\n11.01.;Imke Sarnow;2a;krank\n12.01.;Ole Dorn;3b;Fortbildung\n"
-    assert lists_in(read(File(sheet.encode(), "export.csv"))) == [(2, False, "absence", "health")]

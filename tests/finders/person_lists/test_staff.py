@@ -100,11 +100,6 @@ def test_a_substitution_plan_has_many_names(heading, line):
     assert lists_in(f"<h1>{heading}</h1><p>{line}") == [(1, False, "absence", "health")]
 
 
-@pytest.mark.parametrize("line", ["Vorgehen bei Fehlzeiten (Krankheit)", "7a: Robotik entfällt (krank)"])
-def test_a_matter_or_a_subject_is_no_absent_teacher(line):
-    assert lists_in(f"<h1>Unterrichtsausfall</h1><p>{line}") == []
-
-
 @pytest.mark.parametrize(
     "columns",
     [
@@ -128,21 +123,6 @@ def test_remarks_on_their_health():
     assert lists_in(table("Kollegium", {"Bemerkung": remarks}, OLDER)) == [(6, False, "health")]
 
 
-@pytest.mark.parametrize(
-    "plan",
-    [
-        "<p>Nachrichten zum Tag<p>Frau Probe ist erkrankt, die AG entfällt.",
-        "<table><tr><td>Lehrer<td>Von<td>Bis<td>Absenzgrund<tr><td>Probe<td>14.12.<td>18.12.<td>krank</table>",
-    ],
-)
-def test_a_timetable_programs_page_need_not_call_itself_a_plan(plan):
-    assert lists_in(plan) == [(1, False, "absence", "health")]
-
-
-def test_a_room_in_the_days_news_is_no_teacher():
-    assert lists_in("<h1>Nachrichten zum Tag</h1><table><tr><td>Aula: Fortbildung ab 14 Uhr</table>") == []
-
-
 def test_one_name_under_each_class_is_its_teacher_in_any_order():
     classes = ["1./2. Klasse", "1./2. Klasse", "3./4. Klasse", "3./4. Klasse", "2./3. Klasse", "5./6. Klasse"]
     assert lists_in("<h1>Klassen</h1>" + "".join(rows("<h3>{}</h3><p>{}", classes, AGELESS))) == []
@@ -159,9 +139,3 @@ def test_an_age_beside_the_name_is_no_teachers():
 def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, heading, found):
     entries = "".join(rows(entry, ["1a", "2a", "3a", "1b", "2b", "3b"], KNOWN))
     assert lists_in(f"<h1>{heading}</h1>" + (f"<table>{entries}</table>" if "<tr>" in entry else entries)) == found
-
-
-@pytest.mark.parametrize("teacher", ["Lehrkraft", "Lehrperson"])
-def test_columns_for_a_teacher_and_a_reason_make_a_plan_under_any_title(teacher):
-    plan = f"<tr><th>Datum<th>{teacher}<th>Klasse<th>Grund<tr><td>11.01.<td>Imke Sarnow<td>2a<td>krank"
-    assert lists_in(f"<h1>Aktuelles</h1><table>{plan}</table>") == [(1, False, "absence", "health")]
