@@ -90,7 +90,8 @@ def unexplained_young(rows: list[Entry], adults: set[str], top: list[str]) -> li
     Unlike a page, a document seldom says that it is a school's. `top` are its first lines.
     """
     texts = [*top, rows[0].columns, *(one.beside for one in rows[:SAMPLE] if one.people[0].form != "addressed")]
-    if names_club(texts) or any(cues_in(text) or _TELLING.search(text) for text in texts) or rows[0].is_ranked:
+    are_results = rows[0].is_ranked and not rows[0].is_only_numbered
+    if are_results or names_club(texts) or any(cues_in(text) or _TELLING.search(text) for text in texts):
         return []
     forms = {one.name: one.form for entry in rows for one in entry.people if one.name not in adults}
     names = without_the_famous([name for name, form in forms.items() if form in ("full", "guessed")])

@@ -26,6 +26,7 @@ _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
 _FIELD = re.compile(r"([^\s,;:|(][^\t,;:|(]{1,30}:) ((?:[^\t,;|)]|,\d)+)")  # ", Fehltage: 3"
+_NUMBERING = re.compile(r"\s*\d{0,3}[\s.,)]*")
 _LONGEST_ROLE = 40  # characters, with what leads up to it
 _INTRODUCTION = 4  # lines above an entry
 _MAX_GAP = 7  # lines between two entries
@@ -63,6 +64,11 @@ class Entry:
     def is_ranked(self) -> bool:
         """Whether it is a row of results: it begins with a place or a performance, or its table has clubs."""
         return RANK.match(self.line.text) is not None or "Verein" in self.columns.split()
+
+    @property
+    def is_only_numbered(self) -> bool:
+        """Whether nothing stands beside its names but, perhaps, a running number."""
+        return _NUMBERING.fullmatch(self.beside) is not None
 
     @cached_property
     def beside(self) -> str:

@@ -129,7 +129,9 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
         # The rows of a list tell its people better than the weights do.
         rows = [one for _, one, _ in judged if is_sure and not set(one.people).isdisjoint(listed.people)]
         found += ((line, one, Doubt.PERHAPS_ADULTS if likelihood == "unlikely" else None) for one in rows or [listed])
-    if found or setting.is_web_page:
+    bare = sum(entry.is_only_numbered for entries in long for entry in entries)
+    is_frame = bare + 2 >= len(lines) and all(line.level is None for line in lines)  # a title, headings and names
+    if found or (setting.is_web_page and not is_frame):
         return found
     for entries in long:
         if names := unexplained_young(entries, adults, [line.text for line in lines[:LETTERHEAD]]):

@@ -18,9 +18,14 @@ _NAME_KEYS = {
 _NAMED = re.compile(
     r"""ame(?:(?<=(?i:vorname|rstname|st_name|venname))|(?<=[Nn]ame)["']?\s*[:=>]\s*["']?[^\s"'<]{2,40} )"""
 )
+_ROLES = ("ehrer", "ehrkraft", "chueler", "chüler", "pieler")  # as keys, which may stand for "name"
+_ROLE_KEY = re.compile(f".(?:{'|'.join(_ROLES)})(?:in)?")
+_NEXT_ROW = re.compile(r"""\]\s*,\s*\[\s*(?:["']?\d\w{0,3}["']?\s*,\s*){0,3}["'][A-ZÄÖÜ]""")
+_NAME = r"[A-ZÀ-ž\\][^\s\"']{1,30} (?:v[oa]n )?[A-ZÀ-ž\\][^\"']{1,40}"
+_ARRAY_OF_NAMES = re.compile(rf"""\[\s*(?:["']{_NAME}["']\s*,\s*){{4}}""")
 _CODE_TOKEN = re.compile(
     rf"(?:(?P<key>{LITERAL}|(?<![\w$])[\w$]++)\s*+(?::\s*+(?P<value>{LITERAL}|\d++)|[:=]\s*+(?P<named>[\[{{])))"
-    r"|(?P<opening>[\[{])|[\]}]"
+    rf"|(?P<opening>[\[{{])|[\]}}]|(?<=[\[,])\s*+(?P<item>{LITERAL}|\d++|null)(?=\s*+[,\]])"
 )
 _WORD_OF_KEY = re.compile(r"[A-ZÄÖÜ]+(?![a-zäöüß])|[^\W\d_][a-zäöüß]*|\d+[a-z]?")
 _BIRTH_KEY = re.compile(r"(?i)geb|birth|born|jahrg|\b(?:jg|dob)\b")
@@ -38,6 +43,8 @@ class _Node:
     key: str
     fields: dict[str, str] = field(default_factory=dict)
     rows: list[dict[str, str]] = field(default_factory=list)  # its children that have a name
+    items: list[str] = field(default_factory=list)  # its values that have no key
+    lines: list[str] = field(default_factory=list)  # its children that have only such values
 
 
 class Records:
@@ -57,14 +64,20 @@ class Records:
         if 0 < len(text) <= _LONGEST_CELL and len(fields) < _MOST_COLUMNS and not (is_time or is_technical):
             fields.setdefault(heading, text)
 
+    def add_item(self, value: str) -> None:
+        text = " ".join(value.split())
+        self._open[-1].items.append("" if text == "null" or text[_LONGEST_CELL:] or _FILE.search(text) else text)
+
     def close(self, text: str = "") -> None:
         """`text` is all that an element holds, which makes it a field."""
         if len(self._open) == 1:
             return
         node, parent = self._open.pop(), self._open[-1]
-        if len(node.rows) >= _FEWEST_ROWS:
-            self._found.add_text(_table(node, parent), self._origin, _KINDS)
-        elif node.fields.keys() & _NAME_KEYS:
+        if lines := _table(node):
+            self._found.add_text("\n".join([*_titles(parent), *_titles(node), *lines]), self._origin, _KINDS)
+        elif not node.fields and any(item[:1].isupper() for item in node.items):
+            parent.lines.append("\t".join(node.items[:_MOST_COLUMNS]))
+        elif node.fields.keys() & _NAME_KEYS or (not node.rows and any(map(_ROLE_KEY.fullmatch, node.fields))):
             parent.rows.append(node.fields | {"Als": _heading(node.key or parent.key)})  # "trainer", or "author"
         elif node.rows:  # It only wraps them, or is a small group.
             parent.rows += (node.fields | row for row in node.rows)
@@ -75,7 +88,8 @@ class Records:
 
 def may_hold_records(source: str) -> bool:
     """A quick look, which spares most files the search. The people in JSON-LD are authors and staff."""
-    return len(_NAMED.findall(source)) >= _FEWEST_ROWS and '"@type"' not in source
+    rows = max(len(_NAMED.findall(source)), len(_NEXT_ROW.findall(source)) + 1, *map(source.count, _ROLES))
+    return (rows >= _FEWEST_ROWS or _ARRAY_OF_NAMES.search(source) is not None) and '"@type"' not in source
 
 
 def read_records(found: Collector, script: Script, origin: Origin) -> None:
@@ -90,6 +104,8 @@ def read_records(found: Collector, script: Script, origin: Origin) -> None:
             records.add(text_of(token["key"]), text_of(token["value"]))
         elif token["named"] or token["opening"]:
             records.open(text_of(token["key"] or ""))
+        elif token["item"]:
+            records.add_item(text_of(token["item"]))
         else:
             records.close()
 
@@ -105,14 +121,20 @@ def _rank(heading: str) -> int:
     return next((at for at, start in enumerate(_FIRST_COLUMNS) if heading.startswith(start)), len(_FIRST_COLUMNS))
 
 
-def _table(node: _Node, parent: _Node) -> str:
+def _titles(node: _Node) -> list[str]:
     """A class or a team is the key or a field of what holds its people."""
-    titles = (
-        " ".join(filter(None, (_heading(one.key), one.fields.get("Name"))))
-        + "".join(f"\n{heading} {text}" for heading, text in one.fields.items() if heading != "Name")
-        for one in (parent, node)
-    )
+    title = " ".join(filter(None, (_heading(node.key), node.fields.get("Name"))))
+    return [title] * bool(title) + [f"{heading} {text}" for heading, text in node.fields.items() if heading != "Name"]
+
+
+def _table(node: _Node) -> list[str]:
+    """Return its rows, if it has enough."""
+    if len(node.lines) >= _FEWEST_ROWS:
+        return node.lines
+    if len(node.items) >= _FEWEST_ROWS and all(re.fullmatch(_NAME, item) for item in node.items[: _FEWEST_ROWS - 1]):
+        return node.items
+    if len(node.rows) < _FEWEST_ROWS:
+        return []
     keys = dict.fromkeys(heading for row in node.rows for heading in row)
     columns = sorted(keys, key=_rank)[:_MOST_COLUMNS]
-    rows = ("\t".join(row.get(heading, "") for heading in columns) for row in node.rows)
-    return "\n".join([*filter(None, titles), "\t".join(columns), *rows])
+    return ["\t".join(columns), *("\t".join(row.get(heading, "") for heading in columns) for row in node.rows)]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from schulcrawler.finders.scan import ScanOptions, scan
 from schulcrawler.model import Content, Segment
 from schulcrawler.readers.web.page import read_html
-from tests.finders.person_lists.pages import AGELESS, OLDER, YOUNGER, items, lists_in, table
+from tests.finders.person_lists.pages import AGELESS, OLDER, YOUNGER, items, lists_in, rows, table
 
 PEOPLE = [
     ("Mia", "Probe"),
@@ -126,6 +126,23 @@ def test_initials_beside_a_class_are_its_teachers():
 )
 def test_a_caption_in_an_attribute_has_its_pages_heading(heading, names, count):
     assert lists_in(f"<h1>{heading}</h1><img src=a.jpg alt='{', '.join(names)}'>") == [(6, True)] * count
+
+
+@pytest.mark.parametrize("hiding", ["", " hidden"])
+@pytest.mark.parametrize("tab", ['<button role="tab" aria-controls="{}">', "<a data-bs-toggle=tab href='#{}'>"])
+@pytest.mark.parametrize(
+    ("titles", "found"), [(("Klasse 3a", "Kollegium"), [(6, True)]), (("Kollegium", "Klasse 3a"), [])]
+)
+def test_a_tab_is_read_under_its_own_title(hiding, tab, titles, found):
+    bar = "".join(f"<li>{tab.format(f'p{at}')}{title}</a></button>" for at, title in enumerate(titles))
+    names = "".join(f"<li>{name}" for name in AGELESS)
+    panels = f"<div id=p0{hiding}><ul>{names}</ul></div><div id=p1><p>Folgt in Kürze.</p></div>"
+    assert lists_in(f"<ul>{bar}</ul>{panels}") == found
+
+
+@pytest.mark.parametrize(("names", "found"), [(YOUNGER, [(6, False)]), (OLDER, [])])
+def test_a_frame_with_nothing_but_numbered_names_is_read_as_a_document(names, found):
+    assert lists_in("<table>" + "".join(rows("<tr><td>{}<td>{}", range(1, 7), names)) + "</table>") == found
 
 
 @pytest.mark.parametrize("panel", ['<div style="display:none">', "<div hidden>"])

@@ -31,6 +31,10 @@ def elements(pattern, outer="<export>{}</export>"):
         ("a.json", [{"klasse": "3a", "person": {"name": name}} for name in AGELESS]),
         ("a.js", "const schueler = [" + ",".join(f"{{name: '{name}', punkte: 3}}" for name in AGELESS) + "];"),
         ("a.html", f"<script>show({json.dumps([{'name': name, 'klasse': '3a'} for name in AGELESS])})</script>"),
+        ("a.json", [{"schueler": name, "klasse": "3a"} for name in AGELESS]),
+        ("a.json", {"data": [["Name", "Vorname", "Klasse"], *([last, given, "3a"] for given, last in PEOPLE)]}),
+        ("a.js", f"table.load({json.dumps([[at, name, None, '3a'] for at, name in enumerate(AGELESS)])})"),
+        ("a.js", f"const klasse3a = {AGELESS};"),
         ("a.xml", elements("<p>\n <Nachname>{1}</Nachname>\n <Vorname>{0}</Vorname>\n <Klasse>3a</Klasse>\n</p>")),
         ("a.xml", elements('<kind name="{1}" vorname="{0}"/>', '<klasse name="3a">{}</klasse>')),
     ],
@@ -59,9 +63,18 @@ def test_the_fields_of_a_record_make_one_address_and_are_its_details(days):
         {"lehrer": [{"name": name, "klasse": f"{at}a"} for at, name in enumerate(AGELESS, 1)]},
         [{"mannschaft": f"U1{at}", "trainer": {"name": name}} for at, name in enumerate(AGELESS)],
         {"@type": "Preschool", "about": "für Kinder von 3-6 Jahre", "employee": [{"name": name} for name in AGELESS]},
+        {"kollegium": AGELESS},
+        [[f"U1{at}", f"Trainer: {name}"] for at, name in enumerate(AGELESS)],
+        [{"stunde": at, "klasse": "3a", "fach": "Sport", "lehrer": name} for at, name in enumerate(AGELESS, 1)],
         [{"name": name, "shortCode": f"U1{at}"} for at, name in enumerate(AGELESS)],
         [{"name": name, "klasse": "3a"} for name in ("Mathe", "Deutsch", "Sport", "Kunst", "Musik", "Werken")],
     ],
 )
 def test_a_guest_book_staff_and_things_are_none(records):
     assert lists_in(content_of("a.json", records)) == []
+
+
+@pytest.mark.parametrize(("reason", "found"), [("krank", [(6, False, "absence", "health")]), ("Raumtausch", [])])
+def test_a_substitution_plan(reason, found):
+    plan = [{"stunde": 1, "fach": "Sport", "lehrkraft": f"Frau {last}", "grund": reason} for _, last in PEOPLE]
+    assert lists_in(content_of("a.json", plan)) == found
