@@ -46,6 +46,10 @@ _LABEL_BEFORE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ROW_OF_BIRTHS = re.compile(rf"\n{_HEADING}:?(?:\t[\d.]++)++\t\Z", re.IGNORECASE)  # of a table that lies on its side
+_BIRTHDAY_LIST = re.compile(
+    r"Geburtstag(?:e|s(?:liste|kalender|kinder))\b[^\n\t]{0,30}"
+    r"((?:\n[A-ZÄÖÜ][^\d\s]{1,20}[ \t][A-ZÄÖÜ][^\d\n]{2,30}\d\d?\. ?\d\d?\. ?\d{4}\)?(?![^\n])){2,}+)"
+)
 _BORN_AFTER = re.compile(rf"(?: {_SUBJECT})?(?: um [\d:.]+ Uhr)?{_PLACE}?(?: als \w+(?: \w+){{0,4}}?| gesund)? {_BORN}")
 _LAST_ITEM = re.compile(r"\n(?!\*)|\Z")
 _ON_THE_DAY = re.compile(r"(?:\b[Aa]m |\n)\Z")
@@ -59,6 +63,7 @@ _SPECIMEN = re.compile(
     r"Muster(?:mann|frau|kind)|Beispiel:|Stichtag [^\d\t:,]*(?:datum: )?\Z"
     r"|Kinder, die (?:\w+ )?am|\b[Ee]in Kind, (?:das|geb)"
 )
+_SPECIMENS_NAME = re.compile(r"Muster(?:mann|frau|kind)\n[^\n\t]{3,20}:\s\Z")  # in the field above
 _BOUND = re.compile(r"Stichtag|(?:geboren|datum(?! \w+ [^\W\d])) (?:ab|von|bis|vor|nach)\b", re.IGNORECASE)
 _ANIMAL = re.compile(
     r"[Ff]ohlen|[Ss]tute\b|Wallach|Hengst|Welpe|[Hh]ündin|Rüde\b|(?:Schul|Therapie)hund|Jungtier|Stockmaß|Frauchen"
@@ -112,7 +117,9 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     else:
         labelled = (found for span in spans for found in _DATE.finditer(text, *span) if _is_labelled(text, found))
         in_columns = _in_columns(text, spans)
-        dates = sorted({found.start(): found for found in (*labelled, *in_columns)}.values(), key=re.Match.start)
+        lists = (one.span(1) for one in _BIRTHDAY_LIST.finditer(text))
+        listed = (found for span in lists for found in _DATE.finditer(text, *span))
+        dates = sorted({one.start(): one for one in (*labelled, *in_columns, *listed)}.values(), key=re.Match.start)
     return [
         TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found, day))
         for found in dates
@@ -245,7 +252,7 @@ def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
     if is_mourned or _DEATH.search(_RELATIVES_DEATH.sub("", text[found.end() : end])):
         return Doubt.DECEASED
     sentence = before(text, found.start(), _LABEL_WINDOW).rpartition("\n")[2]
-    if _SPECIMEN.search(sentence):
+    if _SPECIMEN.search(sentence) or _SPECIMENS_NAME.search(before(text, found.start(), _LABEL_WINDOW)):
         return Doubt.SAMPLE
     if "\t" in sentence:
         return None

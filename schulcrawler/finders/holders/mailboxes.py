@@ -169,7 +169,9 @@ def _is_role(word: str) -> bool:
 
 
 def _names_trade(mailbox: _Mailbox, block: Block) -> bool:
-    """As in partyservice-probe@…, beside its owner."""
+    """As in baeckerei.probe@…, or in reifen-probe@… beside its owner."""
+    if any(lexicon.is_trade(word) or word.endswith("gmbh") for word in mailbox.words):
+        return True
     return bool(lexicon.tag_of(mailbox.local.partition("-")[0]) & OFFICES) and has_employer(block)
 
 

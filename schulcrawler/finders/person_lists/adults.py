@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import permutations
 
+from schulcrawler.finders.characters import unaccented
 from schulcrawler.finders.holders.cues import names_club
-from schulcrawler.finders.holders.lexicon import LISTS
+from schulcrawler.finders.holders.lexicon import LISTS, is_trade
 from schulcrawler.finders.person_lists.ages import FEWEST_TEAMS, Group, is_childs_entry, team_in, young_in
 from schulcrawler.finders.person_lists.cues import (
     CONTACT,
@@ -30,7 +31,9 @@ _FOR_CLASSES = re.compile(
 )
 _TELLING = re.compile(r"Besetzung|Darsteller|Rolle|Mitglied|Verein|(?i:jahrgang|geb\b)")
 _OFFER = re.compile(r"(?!Interview|Gespräch)(?:Klassen? \d\d? ?[-–].*|[^\d,]+) (?:mit|bei) ")
-_ROLE_OF_STAFF = re.compile(r"(?:Lehrkraft|Lehrperson|Lehrer|Aufsicht|Dozent|Kursleit(?:ung|er))(?:\W?in)?")
+_ROLE_OF_STAFF = re.compile(
+    r"(?:Lehrkraft|Lehrperson|Lehrer|Aufsicht|Dozent|Kursleit(?:ung|er)|Betreuung|Prüfer)(?:\W?in)?"
+)
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
 _ALL_CLASSES = re.compile(r"(?:Unsere? |Die )?(?:Klassen|Gruppen|Team|Eltern)(?:übersicht|[ \d/]*)")
 _CLASS_ALONE = re.compile(r"(?:Unsere |Die )?(?:Klasse )?\d\d?[a-z]?")
@@ -46,12 +49,8 @@ def are_adults(rows: list[Entry]) -> bool:
     """Whether a list names who leads the classes, teams or courses in it, or who has served for long."""
     if not (sample := [entry.line.text for entry in rows[:SAMPLE]]):
         return False
-    courses = (_FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start) for entry in rows[:SAMPLE])
-    are_courses = sum(map(bool, courses)) > 1 and not take_part(rows)
-    are_courses = are_courses and not are_younger([one.name for entry in rows[:SAMPLE] for one in entry.people])
     return (
-        are_courses
-        or _lead_offers(rows[:SAMPLE])
+        _lead_courses(rows[:SAMPLE])
         or _are_coaches(rows)
         or _have_classes(rows[:SAMPLE])
         or _teach_subjects(rows[:SAMPLE])
@@ -69,18 +68,27 @@ def _have_classes(rows: list[Entry]) -> bool:
     return is_mixed and generations["older"] * 3 > generations.total() * 2 and not generations["younger"]
 
 
-def _lead_offers(rows: list[Entry]) -> bool:
-    """Whether most rows say what is on and then who leads it, who has no class: "Töpfern mit Tilda Probe"."""
+def _lead_courses(rows: list[Entry]) -> bool:
+    """Whether rows say what is on and then who leads it, who has no class: "Töpfern mit Tilda Probe"."""
     offers = (entry for entry in rows if _OFFER.fullmatch(entry.line.text, 0, entry.people[0].start))
     led = sum(not is_childs_entry(entry.line.text[entry.people[0].end :]) for entry in offers)
-    return led * 2 > len(rows) >= FEWEST_PEOPLE and not take_part(rows)
+    courses = [entry for entry in rows if _FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start)]
+    # Each course has one leader, and several children.
+    has_one_each = len({entry.beside for entry in courses if not entry.people[1:]}) == len(rows)
+    are_courses = len(courses) > 1 and (
+        has_one_each or not are_younger([one.name for row in rows for one in row.people])
+    )
+    return (are_courses or led * 2 > len(rows) >= FEWEST_PEOPLE) and not take_part(rows)
 
 
-def under_roles(rows: list[Entry]) -> Iterator[str]:
-    """Yield the names in a column such as "Lehrkraft" or "Aufsicht", whatever else the table says of pupils."""
+def at_work(rows: list[Entry]) -> Iterator[str]:
+    """Yield the names whose rows show them at work, whatever else the text says of pupils."""
+    lead_courses = _lead_courses(rows[:SAMPLE])
     for entry in rows:
         roles, text = columns_headed(_ROLE_OF_STAFF, entry.columns), entry.line.text
-        if roles and text.count("\t") == entry.columns.count("\t"):
+        if lead_courses or is_trade(unaccented(text[: entry.people[0].start]).removesuffix(" ")):
+            yield entry.people[0].name
+        elif roles and text.count("\t") == entry.columns.count("\t"):
             yield from (one.name for one in entry.people if text.count("\t", 0, one.start) in roles)
 
 

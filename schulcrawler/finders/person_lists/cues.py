@@ -52,7 +52,7 @@ _IN_WORD: dict[Cue, str] = {
     "young": r"""\A(?:[Jj]ungen?|Jungs|Minis?|Kleinen|Kleinsten)\Z
         | \A(?:[Jj]üngste|Mädels|Youngster|Talente|Schützling|Prüfling|Wölfling|Kinder(?!g[aä]rt|tages).)""",
     "pupils": r"""[Ss]ch(?:ü|ue)ler | Schulsprecher | Klassensprecher | stufe\Z | Absolvent | Entlass(?:feier|ung)
-        | Abschluss(?:feier|jahrgang|klasse) | (?:Leistungs|Grund|Wahl|Seminar)kurs | \A(?:Abitur|Matura)
+        | Abschluss(?:feier|jahrgang|klasse) | (?:Leistungs|Grund|Wahl|Seminar)kurs | \A(?:Abitur|Matura|Austausch)
         | \A(?:Klassen|Jahrgangs|AG|LK|Q1?[12]|EF)\Z""",
     "contest": r"""[Ss]ieg(?:e|t|\Z) | [Gg]ew[aio]nn | [Pp]reis(?:tr|e?n?\Z) | [Rr]angliste | Ergebnis | [Mm]edaille
         | [Uu]rkunde | [Aa]bzeichen | [Mm]eisterschaft | Wissenstest | [Pp]latzier | [Pp]okal | Zertifikat | gratulier
@@ -62,8 +62,8 @@ _IN_WORD: dict[Cue, str] = {
         | \A(?:Platz|Pl|Rang|Punkte|Titel|Gold|Silber|Bronze|Diplome?|Tore|Start|dabei)\Z""",
     "grown_up": r"""[Ee]hemalige | Alumni | Referendar | Protokoll | Ruhestand | Fortbildung | Kolleg(?:ium|in|en)
         | Ehe(?:frau|mann) | Profi[sm] | [Vv]ersammlung | [Ss]itzung\Z | Lizenz | langjährig | [Jj]ubil | Ehrenmitglied
-        | Neuwahl | [Ww]iedergewählt | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst
-        | \A(?:Lehrer|Eltern|Firmen)(?:turnier|staffel|mannschaft|lauf|ausflug|chor|band)""",
+        | Neuwahl | [Ww]iedergewählt | \A(?:FSJ|BFD|Bufdi) | Freiwilligendienst | Staatsexam
+        | \A(?:Lehrer|Eltern|Firmen)(?:turnier|staffel|mannschaft|lauf|ausflug|chor|band|konzert|konferenz)""",
     "service": r"Kontakt | Trainingszeit | Sprech(?:stunde|zeit)",
     "past": r"\A1[5-9]\d\d\Z | [Ss]tolperstein | ermordet | [Dd]eport | (?:ge|ver)storben | Chronik | Gedenk",
 }

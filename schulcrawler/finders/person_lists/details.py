@@ -126,6 +126,7 @@ _PERFORMANCE = re.compile(r"\d[,:]\d|\d ?(?:Ringe|Punkte|Holz|k?[gm])\b|[Rr]ekor
 _MARKED_WORK = re.compile(
     r"Notenliste|\ANoten |Klausur(?!plan|termin)|Zeugnis|(?:Klassen|Schul|Mathe|Deutsch|Englisch)arbeit"
 )
+_SUPPORT_GROUP = re.compile(r"(?:LRS|Legasthenie|Dyskalkulie|Logopädie|Sprachheil)[ -]?(?i:förder|kurs|gruppe|kinder)")
 _MAIN_SUBJECTS = (("d", "m", "e"), ("de", "ma", "en"))  # as headings
 _MEETING = re.compile(r"(?:[Vv]orstands|[a-z]rats)sitzung|versammlung\b")  # whose minutes say who was excused
 _RESULTS = ("", "Ergebnis", "Schnitt")  # the headings of its grades
@@ -153,6 +154,8 @@ def details_of(entries: Sequence[Entry], title: str, *, are_children: bool, are_
     found: set[Detail] = {"home_address"} if _has_homes(entries) and not names_businesses(title) else set()
     if are_children and _has_main_subjects(entries):
         found.add("grades")
+    if are_children and _SUPPORT_GROUP.search(title):
+        found.add("health")
     if _MARKED_WORK.search(title):
         entries = [[Cell("Note", one.text) if one.heading in _RESULTS else one for one in row] for row in entries]
     entries = [[cell for cell in row if not _is_subject_matter(cell.heading, are_children)] for row in entries]

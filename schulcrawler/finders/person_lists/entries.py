@@ -21,7 +21,7 @@ _PARENTS = re.compile(
     r"eltern|mutter|vater|\b(?:mam|pap)[ai]\b|erziehungs|sorgeber|parent|kontoinh|abgeholt", re.IGNORECASE
 )
 # An inn or a dish may be called as a person is.
-_PLACE = re.compile(r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast|Gericht|Menü.*")
+_PLACE = re.compile(r"\w*(?:[Ll]okal|[Hh]alle|stätte|Haltestelle)|Verein|Heim|Gast|Gericht|Menü.*|(?:Wohno|O)rt")
 _ROLE_FIRST = re.compile(r"([\w-]+) ")
 _ROLE_AFTER = re.compile(r" \([\w-]+\)")
 _LABEL_CELL = re.compile(r"\A[^\d\t]+\t(?=[^\d\t]+\Z)|:\t(?!.*:\t)")  # "Kassier", and then a name
@@ -146,7 +146,7 @@ def _near_names(lines: list[Line]) -> list[bool]:
     return near
 
 
-def _with_roles(text: str, people: list[Person]) -> list[Person]:
+def with_roles(text: str, people: list[Person]) -> list[Person]:
     """In a caption, a role is that of one person: "Ole Dorn, Trainerin Tilda Probe, …" is no list of coaches."""
     if len(people) < _FEWEST_IN_PARAGRAPH or "\t" in text:
         return people
@@ -176,7 +176,7 @@ def lists_in(lines: list[Line], setting: Setting) -> Iterator[list[Entry]]:
             headings.skip()
             continue
         is_nameless = _is_aside(line) or (line.text.startswith("Name\t") and names_detail(line.text.split("\t")[1]))
-        people = [] if is_nameless else _with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
+        people = [] if is_nameless else with_roles(line.text, people_in(line.text, is_prose=line.is_prose))
         columns, team = headings.columns, team_in(line.text) or team
         headings.read(line, people)
         if places := () if line.is_printed else columns_headed(_PLACE, columns):

@@ -13,8 +13,8 @@ from schulcrawler.finders.person_lists.absences import absentees, may_be_plan
 from schulcrawler.finders.person_lists.adults import (
     SAMPLE,
     are_adults,
+    at_work,
     take_part,
-    under_roles,
     unexplained_young,
     without_the_famous,
 )
@@ -115,11 +115,12 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
     titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
     top = f"{name} {lines[0].text}"
     then = year_of_event([name, *titles], text) if long else 0
-    judged = list(filter(None, (_judge(entries, then, entries[0].heading or top) for entries in long)))
+    staff = {name for entries in long for name in at_work(entries)}
+    judged = list(filter(None, (_judge(entries, then, entries[0].heading or top, staff) for entries in long)))
     if found := [(line, listed, doubt) for line, listed, doubt in judged if not doubt]:
         return found
     adults = {person.name for entries in long for entry in _adults(entries) for person in entry.people}
-    staff = {name for entries in long for name in (*under_roles(entries), *_grown_up(entries, then))}
+    staff |= {name for entries in long for name in _grown_up(entries, then)}
     listed_names = {person.name for entries in long for entry in entries for person in entry.people}
     for line, names, likelihood in children_in(lines, setting.signs, adults, listed_names):
         if len(names := without_the_famous([name for name in names if name not in staff])) < FEWEST_PEOPLE:
@@ -183,7 +184,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
+def _judge(entries: list[Entry], then: int, title: str, staff: set[str]) -> _Judged | None:
     """Return where the list begins and what it holds, if its columns or headings may make it a finding.
 
     `then` is the year of the event that the text reports on, and `title` heads the list.
@@ -205,7 +206,9 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     for entry, year in zip(rows, years, strict=True):
         deciding = None if entry.group is Group.PUPILS and entry.announcement in of_one_age else year
         if not lead_them and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
-            children += ((entry, person) for person in entry.people if person.form != "addressed")
+            children += (
+                (entry, person) for person in entry.people if person.form != "addressed" and person.name not in staff
+            )
     are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
     are_staff = sum(entry.is_adult for entry in rows[:SAMPLE]) * 2 > len(cells[:SAMPLE])
     holds = details_of(cells[:SAMPLE], title, are_children=are_children, are_staff=are_staff) if cells else set()
@@ -219,7 +222,7 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         words = {word for _, person in children if person.form != "partial" for word in person.name.split()}
         people = [(entry, person) for entry, person in children if person.name not in words]
     # Given names alone are how a careful school reports on its pupils, and initials how it names its teachers.
-    named = {person.name for _, person in people if is_private or person.form != "partial"}
+    named = {one.name for entry, one in people if is_private or one.form != "partial" or _is_in_phone_chain(entry)}
     bare = {entry for entry in rows if len(named) >= FEWEST_NAMES or not WORD.search(entry.beside)}
     named |= {person.name for entry, person in people if entry in bare and _INITIAL.search(person.name)}
     if not is_private and len(kept := without_the_famous(named)) < len(named):
@@ -237,6 +240,11 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
         are_children=are_children,
     )
     return first.line, listed, Doubt.PERHAPS_ADULTS if is_open else None
+
+
+def _is_in_phone_chain(entry: Entry) -> bool:
+    """Its parents' contact tells which child a given name stands for."""
+    return bool(PLAINLY_CHILDREN.match(entry.columns.partition("\t")[0]) and CONTACT.search(entry.line.text))
 
 
 def _remarks(entry: Entry) -> int:
@@ -279,7 +287,8 @@ def _gives_age(entry: Entry) -> bool:
         return any(_AGE.search(heading) and _MINORS_AGE.match(text) for heading, text in entry.cells)
     if not _has_class_after_name(entry.columns):
         return False
-    return any(_CLASS_HEADING.match(heading) and _CLASS_CELL.fullmatch(text) for heading, text in entry.cells)
+    cells = zip(entry.columns.split("\t"), entry.beside.split("\t"), strict=False)  # A printed row may end early.
+    return any(_CLASS_HEADING.match(heading) and _CLASS_CELL.fullmatch(text) for heading, text in cells)
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:

@@ -59,6 +59,7 @@ _IN_BRACKETS = re.compile(r" \((\d\d?)[),]")
 _OF_CLASS = re.compile(r" (?:aus|von) (?:de[rnm]|unsere[rnm]) (?:[\w.-]+ ?){1,2}| \(\d\d? ?(?:-|–|bis) ?1?\d Jahre\)")
 _CLASS_FIRST = re.compile(r"(?:Aus|Von|Unsere) (?:de[rnm] )?(?:[\w.-]+ ){1,2}")
 _THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\w+kl[äa]sslern?) \Z")
+_ESCORT = re.compile(r",? (?:zusammen |gemeinsam )?mit [^,.;]{5,60}(?:\.|\Z)")  # whose role is theirs alone
 _PLURAL = re.compile(r"\b(?:[Dd]ie|[Uu]nsere) (\w+(?:er|innen|kräfte)) \Z")
 _TWO_SUBJECTS = re.compile(rf" \((?:{SUBJECT.pattern})\w*(?:, | und | ?/ ?)[A-Z]\w+\)")
 _AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
@@ -108,6 +109,8 @@ def mentions_in(line: Line, people: list[Person], of_line: Signs) -> Iterator[Me
             around = _without(around, *_AGAINST_CHILDREN) | {"run age": 1, "before children": 1}
         elif len(run) >= FEWEST_PEOPLE and _are_object(line.text, run):
             around = _without(around, "in_charge", "before role")  # "Die Rektorin überreichte …"
+        if len(run) >= FEWEST_PEOPLE and _ESCORT.match(line.text, run[-1].end) and not around.get("before role"):
+            around = _without(around, "line role", "sentence role")
         strongest = max(strength for sign, strength in around.items() if sign.endswith(_CHILDRENS_SIGNS))
         # Among a school's adults, some have a given name that no child has.
         lead = around.get("section younger", 0) - 3 * around.get("section older", 0)

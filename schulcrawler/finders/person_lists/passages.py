@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schulcrawler.finders.person_lists.ages import AGE_GROUP, FEWEST_TEAMS, is_about_class, names_adults
+from schulcrawler.finders.person_lists.ages import (
+    AGE_GROUP,
+    FEWEST_TEAMS,
+    is_about_class,
+    is_open_to_pupils,
+    names_adults,
+)
 from schulcrawler.finders.person_lists.cues import (
     FOR_CHILDREN,
     Signs,
@@ -13,6 +19,7 @@ from schulcrawler.finders.person_lists.cues import (
     shares_of,
     signs_of,
 )
+from schulcrawler.finders.person_lists.entries import with_roles
 from schulcrawler.finders.person_lists.headings import HEADING_WINDOW, MENU_LINES, RANK
 from schulcrawler.finders.person_lists.lines import Line
 from schulcrawler.finders.person_lists.mentions import SENTENCE_END, Mention, mentions_in
@@ -80,13 +87,17 @@ def _mentions(section: _Section, of_passage: Signs) -> Iterator[Mention]:
     people = [people_in(line.text, is_prose=line.is_prose) for line in section.lines]
     if not (names := {one.name for line in people for one in line if one.form in ("full", "guessed")}):
         return
+    marked = (one for line, named in zip(section.lines, people, strict=True) for one in with_roles(line.text, named))
+    in_roles = {one.name for one in marked if one.form == "addressed"}  # Their given names say nothing of the others.
     told = [line.text for line, named in zip(section.lines, people, strict=True) if line.is_prose or named]
     signs = of_passage | signs_of("heading", *section.headings[-1:]) | signs_of("outer", *section.headings[:-1])
-    signs |= shares_of("section", told) | generations_of("section", names)
+    signs |= shares_of("section", told) | generations_of("section", names - in_roles)
     if any(is_about_class(text) and not names_adults(text) for text in section.headings[-1:]):
         signs |= {"heading age": 1, "heading grown_up": 0}  # Its minutes too are about pupils.
+    if signs["site school"] and any(map(is_open_to_pupils, section.headings[-1:])):
+        signs["heading role"] = 0  # At a school, "Tutoren" and "Paten" may well be pupils.
     is_contest = any(f"{place} contest" in signs for place in ("title", "heading", "section"))
-    topic = " ".join(section.headings)
+    topic = " ".join(section.headings or [line.text for line in section.lines[:1] if not line.is_prose])
     is_council = bool(signs["site school"] and _PUPILS_BODY.search(topic) and not _TEACHER.search(topic))
     teams = set(AGE_GROUP.findall("\n".join(line.text for line in section.lines)))
     signs |= {

@@ -1,4 +1,4 @@
-"""The homes and birthdays of people whose entries are no rows, as the finders of those kinds see them."""
+"""The homes, birthdays and accounts of people whose entries are no rows."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,9 @@ from schulcrawler.model import Content, Detail, Hit
 # In a sketch
 _PLACE = re.compile(rb"0(?:000 [a-z\xc4\xd6\xdc]|(?<=(?:sse|a\xdfe|tr\.|weg) 0))")  # a postcode or a house number
 _DATE = re.compile(rb"0\. ?(?:00?\.|[a-z]{3})")
+# A sheet that is too wide is printed with its last columns on a page of their own. A charity's account has its name.
+_NAMELESS_ACCOUNT = re.compile(r"^[^A-Za-z\n]*((?:DE|AT|CH)\d\d(?: ?\d){16,18})\b", re.MULTILINE)
+_COLUMN_OF_ACCOUNTS = re.compile(r"^(?!.*[Nn]ame)(?:.*\t)?IBAN(?![^\t\n])", re.MULTILINE)
 
 
 def details_of_five(content: Content, region: str) -> Iterator[tuple[Detail, list[Hit]]]:
@@ -21,6 +24,11 @@ def details_of_five(content: Content, region: str) -> Iterator[tuple[Detail, lis
         yield from _of_five("home_address", [hit for hit in addresses if hit.holder in ("private", "person")])
     if b"geb" in sketched and len(_DATE.findall(sketched)) >= FEWEST_PEOPLE:
         yield from _of_five("birth_date", scan(content, "birth_date", ScanOptions()))
+    for page in content.segments if b"iban" in sketched else ():
+        if column := _COLUMN_OF_ACCOUNTS.search(page.text):
+            accounts = _NAMELESS_ACCOUNT.findall(page.text, column.end())
+            hits = [Hit("person_list", one, content.source, page.place, "", "", page.location) for one in accounts]
+            yield from _of_five("bank_account", hits)
 
 
 def _of_five(detail: Detail, hits: list[Hit]) -> Iterator[tuple[Detail, list[Hit]]]:

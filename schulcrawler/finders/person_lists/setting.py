@@ -16,7 +16,10 @@ from schulcrawler.model import Content, Segment
 
 # A file may be named after a team of any age, such as "Die wilden Jungen".
 _NICKNAMES = re.compile(r"\b(?:Buben|Jungen|Mädchen|Boys|Girls|Kids)\b")
-_SCHOOL_LIFE = re.compile(r"nsere[rms]? (?:\w*[Ss]chule|Gymnasium)|Schulleit|Schulleben|Kollegium")
+_SCHOOL_LIFE = re.compile(
+    r"nsere[rms]? (?:\w*[Ss]chule|Gymnasium)|Schulleit|Schulleben|Kollegium|SMV\b|SV-(?:Sitzung|Lehrer)"
+    r"|Schüler(?:rat|vertretung|parlament)"
+)
 _TEAM_PAGE = re.compile(r"/(?:unser-)?team(?:\.\w+|/)?\Z", re.IGNORECASE)  # A school's is its staff.
 _TEAM_TITLE = re.compile(r"Unser Team(?! [a-z])")
 _ROLL = re.compile("Schulanfänger|Klassenliste|Schülerliste")

@@ -4,7 +4,7 @@ import pytest
 
 from schulcrawler.finders.person_lists.lines import lines_of, texts_of
 from schulcrawler.model import Content, Segment
-from tests.finders.person_lists.pages import AGELESS, KNOWN, OLDER, YOUNGER, lists_in, rows
+from tests.finders.person_lists.pages import AGELESS, IBANS, KNOWN, OLDER, YOUNGER, lists_in, rows
 
 
 def lists_in_document(*lines):
@@ -148,3 +148,20 @@ def test_the_ways_in_which_teachers_say_that_these_are_pupils(top, row, holds):
 def test_a_class_in_the_title_holds_for_a_paragraph():
     text = f"Nun wird es für {', '.join(AGELESS)} in diesem Jahr leider sehr eng."
     assert lists_in_document("Gymnasium Eichenau", "Protokoll der Zeugniskonferenz 8b", text) == [(6, True)]
+
+
+@pytest.mark.parametrize(("row", "found"), [("{}\t24,00 €", [(6, False, "bank_account")]), ("Tafel e.V.\t{}", [])])
+def test_a_wide_sheet_has_its_accounts_overleaf(row, found):
+    pages = (["Name", *OLDER], ["IBAN\tBeitrag", *rows(row, IBANS)])
+    segments = [Segment("\n".join(page), location=f"page {at}") for at, page in enumerate(pages, 1)]
+    assert lists_in(Content("document", segments)) == found
+
+
+def test_a_printed_row_may_lack_its_last_cells():
+    table = ["Name\tKl.\tMo\tAnmerkung", *rows("{}\t2\tx", AGELESS[1:]), f"{AGELESS[0]}\t1\tx\tDiabetes"]
+    assert lists_in(Content("document", [Segment("\n".join(table), location="page 1")])) == [(6, True, "health")]
+
+
+@pytest.mark.parametrize(("body", "found"), [("SV-Sitzung", [(6, True)]), ("Vorstandssitzung", [])])
+def test_minutes_name_pupils_if_they_are_their_councils(body, found):
+    assert lists_in_document(f"Protokoll der {body} vom 3. Mai", f"Anwesend: {', '.join(KNOWN)}") == found

@@ -137,3 +137,39 @@ def test_a_pupil_with_an_older_given_name_is_mentioned_again():
     names = enumerated([*YOUNGER[:4], "Thomas Sarnow"])
     report = f"<p>Unsere Gruppe besteht aus {names}, und wir besuchen alle die 11. Jahrgangsstufe des Gymnasiums."
     assert lists_in(f"{report}<p>Die Platine hat dann Thomas Sarnow für uns in einer Woche gelötet.") == [(5, True)]
+
+
+def at_school(markup):
+    return lists_in(read_html(f"<title>Grundschule Eichenau</title>{markup}", "https://schule.test/"))
+
+
+MOSTLY_YOUNG = [*YOUNGER[:3], *AGELESS[:3]]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<h1>Die Schülerlotsen aus Klasse 8</h1><p>Das Bild zeigt {enumerated(AGELESS)}.",
+        f"<h1>Bushelden</h1><p>Das Bild zeigt {enumerated(MOSTLY_YOUNG)} mit Hausmeister Uwe Albers.",
+        "<h1>Tutoren</h1><p>Die Tutoren aus den neunten Klassen helfen den Neuen in der ersten Zeit."
+        + "".join(f"<p>5{letter}: {YOUNGER[at]} und {YOUNGER[at + 3]}" for at, letter in enumerate("abc")),
+        items("Austausch mit Lyon", MOSTLY_YOUNG),
+    ],
+)
+def test_pupils_have_offices_and_adults_beside_them(markup):
+    assert at_school(markup) == [(6, True)]
+
+
+@pytest.mark.parametrize(("cell", "found"), [("030 23125 10{}", [(6, True)]), ("hilft {}-mal", [])])
+def test_given_names_count_beside_their_parents_numbers(cell, found):
+    lines = (f"<tr><td>{name.split()[0]}<td>{cell.format(at)}" for at, name in enumerate(YOUNGER))
+    assert at_school(f"<h1>Klasse 1b</h1><table><tr><th>Kind<th>Eltern{''.join(lines)}</table>") == found
+
+
+def test_a_group_for_dyslexia_tells_of_health():
+    assert at_school(items("LRS-Förderung Jahrgang 5", YOUNGER)) == [(6, True, "health")]
+
+
+def test_a_town_and_the_name_in_the_next_cell_are_no_person():
+    columns = {"Ort": ["Eichenau"] * 6, "Pate": ["Mia", "Ole", "Paul", "Emma", "Finn", "Lina"]}
+    assert at_school(table("Klasse 4a", columns, YOUNGER)) == [(6, True)]

@@ -139,3 +139,17 @@ def test_an_age_beside_the_name_is_no_teachers():
 def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, heading, found):
     entries = "".join(rows(entry, ["1a", "2a", "3a", "1b", "2b", "3b"], KNOWN))
     assert lists_in(f"<h1>{heading}</h1>" + (f"<table>{entries}</table>" if "<tr>" in entry else entries)) == found
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        items("Für die Klassen 1 bis 4", rows("{} mit {}", SUBJECTS, YOUNGER)),
+        items("Kurse", rows("{} (1.–4. Klasse): {}", SUBJECTS, YOUNGER)),
+        items("Spendenlauf der Klassen 1 bis 4", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, YOUNGER)),
+        "<table><tr><th>Wettkampf<th>Betreuung" + "".join(rows("<tr><td>U14 {}<td>{}", SUBJECTS, YOUNGER)),
+        items("Lehrerkonzert", YOUNGER),
+    ],
+)
+def test_a_row_shows_somebody_at_work_however_young_the_name(markup):
+    assert lists_in(f"<header>Grundschule Eichenau</header>{markup}") == []
