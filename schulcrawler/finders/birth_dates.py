@@ -47,7 +47,7 @@ _LABEL_BEFORE = re.compile(
 )
 _ROW_OF_BIRTHS = re.compile(rf"\n{_HEADING}:?(?:\t[\d.]++)++\t\Z", re.IGNORECASE)  # of a table that lies on its side
 _BIRTHDAY_LIST = re.compile(
-    r"Geburtstag(?:e|s(?:liste|kalender|kinder))\b[^\n\t]{0,30}"
+    r"Geburtstag(?:e|s(?:liste|kalender|kinder))(?::| (?:im|der|des|[A-Z\d]\w*)\b[^\n\t]{0,20})?"
     r"((?:\n[A-ZÄÖÜ][^\d\s]{1,20}[ \t][A-ZÄÖÜ][^\d\n]{2,30}\d\d?\. ?\d\d?\. ?\d{4}\)?(?![^\n])){2,}+)"
 )
 _BORN_AFTER = re.compile(rf"(?: {_SUBJECT})?(?: um [\d:.]+ Uhr)?{_PLACE}?(?: als \w+(?: \w+){{0,4}}?| gesund)? {_BORN}")
@@ -117,8 +117,7 @@ def search_birth_dates(text: str, label: str = "") -> list[TextMatch]:
     else:
         labelled = (found for span in spans for found in _DATE.finditer(text, *span) if _is_labelled(text, found))
         in_columns = _in_columns(text, spans)
-        lists = (one.span(1) for one in _BIRTHDAY_LIST.finditer(text))
-        listed = (found for span in lists for found in _DATE.finditer(text, *span))
+        listed = _in_birthday_lists(text)
         dates = sorted({one.start(): one for one in (*labelled, *in_columns, *listed)}.values(), key=re.Match.start)
     return [
         TextMatch("birth_date", day.isoformat(), found[0], *found.span(), _doubt(text, found, day))
@@ -166,6 +165,17 @@ def _is_labelled(text: str, found: re.Match[str]) -> bool:
 
         return ends_in_name(preceding.split("\n")[-2])  # Else the star is a bullet.
     return bool(_ON_THE_DAY.search(preceding) and _BORN_AFTER.match(text, found.end()))
+
+
+def _in_birthday_lists(text: str) -> Iterator[re.Match[str]]:
+    """A date of this year or the last is that of a party."""
+    for rows in _BIRTHDAY_LIST.finditer(text):
+        from schulcrawler.finders.holders.cues import ends_in_name  # loads the name lists
+
+        for found in _DATE.finditer(text, *rows.span(1)):
+            name = before(text, found.start(), _LABEL_WINDOW).rpartition("\n")[2].strip("\t ,:(–-")
+            if int(found[0][-4:]) < clock.today().year - 1 and ends_in_name(name.replace("\t", " ")):
+                yield found
 
 
 def _in_columns(text: str, spans: list[tuple[int, int]]) -> Iterator[re.Match[str]]:

@@ -72,21 +72,22 @@ def _lead_courses(rows: list[Entry]) -> bool:
     """Whether rows say what is on and then who leads it, who has no class: "Töpfern mit Tilda Probe"."""
     offers = (entry for entry in rows if _OFFER.fullmatch(entry.line.text, 0, entry.people[0].start))
     led = sum(not is_childs_entry(entry.line.text[entry.people[0].end :]) for entry in offers)
-    courses = [entry for entry in rows if _FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start)]
-    # Each course has one leader, and several children.
-    has_one_each = len({entry.beside for entry in courses if not entry.people[1:]}) == len(rows)
-    are_courses = len(courses) > 1 and (
-        has_one_each or not are_younger([one.name for row in rows for one in row.people])
-    )
+    courses = sum(bool(_FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start)) for entry in rows)
+    are_courses = courses > 1 and not _have_young_names(rows)
     return (are_courses or led * 2 > len(rows) >= FEWEST_PEOPLE) and not take_part(rows)
+
+
+def _have_young_names(rows: list[Entry]) -> bool:
+    return are_younger([one.name for entry in rows for one in entry.people])
 
 
 def at_work(rows: list[Entry]) -> Iterator[str]:
     """Yield the names whose rows show them at work, whatever else the text says of pupils."""
-    lead_courses = _lead_courses(rows[:SAMPLE])
+    lead_courses, may_be_firms = _lead_courses(rows[:SAMPLE]), not _have_young_names(rows[:SAMPLE])
     for entry in rows:
         roles, text = columns_headed(_ROLE_OF_STAFF, entry.columns), entry.line.text
-        if lead_courses or is_trade(unaccented(text[: entry.people[0].start]).removesuffix(" ")):
+        lead_in = unaccented(text[: entry.people[0].start]).removesuffix(" ")  # After a colon, it is a placement.
+        if lead_courses or (may_be_firms and is_trade(lead_in)):
             yield entry.people[0].name
         elif roles and text.count("\t") == entry.columns.count("\t"):
             yield from (one.name for one in entry.people if text.count("\t", 0, one.start) in roles)
@@ -133,7 +134,7 @@ def _teach_subjects(rows: list[Entry]) -> bool:
     subjects = {entry.beside.strip(" \t(),:") for entry in rows}
     is_table = len(subjects) * 2 > len(rows) and all(SUBJECT.match(one) and one.isalpha() for one in subjects)
     is_of_class = is_table and _CLASS_ALONE.fullmatch(rows[0].heading) is not None
-    return is_of_class and not are_younger([one.name for entry in rows for one in entry.people])
+    return is_of_class and not _have_young_names(rows)
 
 
 def _are_coaches(rows: list[Entry]) -> bool:

@@ -115,12 +115,11 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
     titles = (line.text for row, line in enumerate(lines) if line.level or (row < LETTERHEAD and "\t" not in line.text))
     top = f"{name} {lines[0].text}"
     then = year_of_event([name, *titles], text) if long else 0
-    staff = {name for entries in long for name in at_work(entries)}
-    judged = list(filter(None, (_judge(entries, then, entries[0].heading or top, staff) for entries in long)))
+    judged = list(filter(None, (_judge(entries, then, entries[0].heading or top) for entries in long)))
     if found := [(line, listed, doubt) for line, listed, doubt in judged if not doubt]:
         return found
     adults = {person.name for entries in long for entry in _adults(entries) for person in entry.people}
-    staff |= {name for entries in long for name in _grown_up(entries, then)}
+    staff = {name for entries in long for name in (*at_work(entries), *_grown_up(entries, then))}
     listed_names = {person.name for entries in long for entry in entries for person in entry.people}
     for line, names, likelihood in children_in(lines, setting.signs, adults, listed_names):
         if len(names := without_the_famous([name for name in names if name not in staff])) < FEWEST_PEOPLE:
@@ -130,15 +129,19 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
         # The rows of a list tell its people better than the weights do.
         rows = [one for _, one, _ in judged if is_sure and not set(one.people).isdisjoint(listed.people)]
         found += ((line, one, Doubt.PERHAPS_ADULTS if likelihood == "unlikely" else None) for one in rows or [listed])
-    bare = sum(entry.is_only_numbered for entries in long for entry in entries)
-    is_frame = bare + 2 >= len(lines) and all(line.level is None for line in lines)  # a title, headings and names
-    if found or (setting.is_web_page and not is_frame):
+    if found or (setting.is_web_page and not _is_bare_table(lines, long)):
         return found
     for entries in long:
         if names := unexplained_young(entries, adults, [line.text for line in lines[:LETTERHEAD]]):
             line, is_school = entries[0].line, bool(setting.signs["site school"])
             found.append((line, _listed(names, (), line.text.count("\t"), are_children=is_school), None))
     return found
+
+
+def _is_bare_table(lines: list[Line], lists: list[list[Entry]]) -> bool:
+    """Whether a page has only a title, a heading row and names, as one in a frame does."""
+    rows = sum(entry.is_only_numbered for entries in lists for entry in entries)
+    return len(lines) - rows <= 2 and all(line.level is None for line in lines)
 
 
 def _grown_up(entries: list[Entry], then: int) -> Iterable[str]:
@@ -184,7 +187,7 @@ def _listed(
     return PersonList(people, tuple(sorted(holds)), columns, are_children)
 
 
-def _judge(entries: list[Entry], then: int, title: str, staff: set[str]) -> _Judged | None:
+def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     """Return where the list begins and what it holds, if its columns or headings may make it a finding.
 
     `then` is the year of the event that the text reports on, and `title` heads the list.
@@ -203,6 +206,7 @@ def _judge(entries: list[Entry], then: int, title: str, staff: set[str]) -> _Jud
     then = then if not known or known[-1][0] < then else 0  # Else it is no event's year.
     children: list[tuple[Entry, Person]] = []
     lead_them = not known and are_adults(rows)
+    staff = set(at_work([one for one in rows if not is_childs_entry(one.line.text[one.people[0].end :])]))
     for entry, year in zip(rows, years, strict=True):
         deciding = None if entry.group is Group.PUPILS and entry.announcement in of_one_age else year
         if not lead_them and (started_as_child(entry, year, then) or _is_child(entry, deciding)):

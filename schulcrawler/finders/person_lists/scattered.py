@@ -11,7 +11,7 @@ from schulcrawler.model import Content, Detail, Hit
 # In a sketch
 _PLACE = re.compile(rb"0(?:000 [a-z\xc4\xd6\xdc]|(?<=(?:sse|a\xdfe|tr\.|weg) 0))")  # a postcode or a house number
 _DATE = re.compile(rb"0\. ?(?:00?\.|[a-z]{3})")
-# A sheet that is too wide is printed with its last columns on a page of their own. A charity's account has its name.
+# A sheet that is too wide is printed with its last columns on a page of their own.
 _NAMELESS_ACCOUNT = re.compile(r"^[^A-Za-z\n]*((?:DE|AT|CH)\d\d(?: ?\d){16,18})\b", re.MULTILINE)
 _COLUMN_OF_ACCOUNTS = re.compile(r"^(?!.*[Nn]ame)(?:.*\t)?IBAN(?![^\t\n])", re.MULTILINE)
 

@@ -43,7 +43,8 @@ def setting_of(text: str, name: str, path: str, *, is_web_page: bool) -> Setting
     title = top[1] if not is_web_page and title_of_document(text.lstrip().split("\n")) else top[0]
     name, folders = (_NICKNAMES.sub("", as_title(one)) for one in (name, unquote(path)))
     of_path = group_of(folders)
-    of_title = group_of(title) if len(title) <= MAX_HEADING_LENGTH and not is_prose(title) else None
+    is_title = len(title) <= MAX_HEADING_LENGTH and not (is_prose(title) or title.startswith(("Name\t", "Vorname\t")))
+    of_title = group_of(title) if is_title else None
     # A web page's title also names the site, so a word such as "Kinder" says little there.
     own = None if is_web_page and of_title is Group.YOUNG else of_title
     own = own or (Group.PUPILS if not is_web_page and is_about_class(title.strip()) else None)

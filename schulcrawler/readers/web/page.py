@@ -23,7 +23,7 @@ from schulcrawler.readers.web.source_text import read_comments, read_source_text
 from schulcrawler.readers.web.spans import mark_spans
 from schulcrawler.readers.web.styles import read_css
 from schulcrawler.readers.web.stylesheet import Stylesheet
-from schulcrawler.readers.web.tabs import move_tab_titles
+from schulcrawler.readers.web.tabs import repeat_tab_titles
 from schulcrawler.readers.web.undecoded import needs_click, suspect_links, withholds_address
 from schulcrawler.readers.web.urls import QueryCharset, Resolver, in_utf8
 from schulcrawler.readers.web.written import place_written_addresses
@@ -151,7 +151,7 @@ def _read_tree(found: Collector, tree: LexborHTMLParser, markup: str, *, is_page
     undo_elements(found, tree, markup, stylesheet, hiding)
     undo_links(found, tree, markup)
     found.suspect_links = suspect_links(tree, markup)
-    move_tab_titles(tree, markup)
+    repeat_tab_titles(tree, markup)
     mark_boxes(tree, markup)
     mark_box_tables(tree, markup)
     mark_spans(tree, markup)

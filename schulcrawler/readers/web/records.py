@@ -18,10 +18,9 @@ _NAME_KEYS = {
 _NAMED = re.compile(
     r"""ame(?:(?<=(?i:vorname|rstname|st_name|venname))|(?<=[Nn]ame)["']?\s*[:=>]\s*["']?[^\s"'<]{2,40} )"""
 )
-_ROLES = ("ehrer", "ehrkraft", "chueler", "chüler", "pieler")  # as keys, which may stand for "name"
-_ROLE_KEY = re.compile(f".(?:{'|'.join(_ROLES)})(?:in)?")
+_ROLES = ("lehrer", "lehrkraft", "schueler", "schüler", "spieler")  # keys that may stand for "name"
 _NEXT_ROW = re.compile(r"""\]\s*,\s*\[\s*(?:["']?\d\w{0,3}["']?\s*,\s*){0,3}["'][A-ZÄÖÜ]""")
-_NAME = r"[A-ZÀ-ž\\][^\s\"']{1,30} (?:v[oa]n )?[A-ZÀ-ž\\][^\"']{1,40}"
+_NAME = r"[A-ZÀ-ž\\][^\s\"']{1,30} (?:v[oa]n )?[A-ZÀ-ž\\][^\"']{1,40}"  # A letter may be an escape.
 _ARRAY_OF_NAMES = re.compile(rf"""\[\s*(?:["']{_NAME}["']\s*,\s*){{4}}""")
 _CODE_TOKEN = re.compile(
     rf"(?:(?P<key>{LITERAL}|(?<![\w$])[\w$]++)\s*+(?::\s*+(?P<value>{LITERAL}|\d++)|[:=]\s*+(?P<named>[\[{{])))"
@@ -75,9 +74,9 @@ class Records:
         node, parent = self._open.pop(), self._open[-1]
         if lines := _table(node):
             self._found.add_text("\n".join([*_titles(parent), *_titles(node), *lines]), self._origin, _KINDS)
-        elif not node.fields and any(item[:1].isupper() for item in node.items):
+        elif not (node.fields or node.rows) and any(item[:1].isupper() for item in node.items):
             parent.lines.append("\t".join(node.items[:_MOST_COLUMNS]))
-        elif node.fields.keys() & _NAME_KEYS or (not node.rows and any(map(_ROLE_KEY.fullmatch, node.fields))):
+        elif node.fields.keys() & _NAME_KEYS or (not (node.key or node.rows) and _names_by_role(node)):
             parent.rows.append(node.fields | {"Als": _heading(node.key or parent.key)})  # "trainer", or "author"
         elif node.rows:  # It only wraps them, or is a small group.
             parent.rows += (node.fields | row for row in node.rows)
@@ -88,7 +87,8 @@ class Records:
 
 def may_hold_records(source: str) -> bool:
     """A quick look, which spares most files the search. The people in JSON-LD are authors and staff."""
-    rows = max(len(_NAMED.findall(source)), len(_NEXT_ROW.findall(source)) + 1, *map(source.count, _ROLES))
+    by_role = max(source.count(role[1:] + end) for role in _ROLES for end in ('":', ":"))  # in either case
+    rows = max(len(_NAMED.findall(source)), len(_NEXT_ROW.findall(source)) + 1, by_role)
     return (rows >= _FEWEST_ROWS or _ARRAY_OF_NAMES.search(source) is not None) and '"@type"' not in source
 
 
@@ -121,10 +121,15 @@ def _rank(heading: str) -> int:
     return next((at for at, start in enumerate(_FIRST_COLUMNS) if heading.startswith(start)), len(_FIRST_COLUMNS))
 
 
+def _names_by_role(node: _Node) -> bool:
+    return any(heading.lower() in _ROLES for heading in node.fields)
+
+
 def _titles(node: _Node) -> list[str]:
     """A class or a team is the key or a field of what holds its people."""
     title = " ".join(filter(None, (_heading(node.key), node.fields.get("Name"))))
-    return [title] * bool(title) + [f"{heading} {text}" for heading, text in node.fields.items() if heading != "Name"]
+    fields = (f"{heading} {text}" for heading, text in node.fields.items() if heading != "Name")
+    return list(filter(None, (title, *fields)))
 
 
 def _table(node: _Node) -> list[str]:

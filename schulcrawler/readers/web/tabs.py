@@ -1,29 +1,27 @@
-"""Tabs, whose titles stand together in a bar, far from the panels that they head."""
+"""Tabs for classes or teams, whose titles stand together in a bar, far from the panels that they head."""
 
 import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from schulcrawler.readers.web import marks, outline
+from schulcrawler.readers.web import marks
 
 _TABS = '[role="tab"], [data-toggle="tab"], [data-bs-toggle="tab"], [data-toggle="pill"], [data-bs-toggle="pill"]'
 _MAY_HAVE_TABS = re.compile(r"""=["']?(?:tab|pill)["'\s>]""")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
-_TITLE = re.compile(r"[^\x00-\x1f@]{1,60}")
-_LEVEL = 3
+_CLASS_OR_TEAM = re.compile(r"[Kk]lasse|Jahrgang|[A-G]\d?-Ju[gn]|\b(?:\d\d?[a-f]|U ?\d\d?)\b")
+_TITLE = re.compile(r"(?!(?:.*?\d){5})[\w ./-]{2,40}")  # A contact in it would count twice.
 
 
-def move_tab_titles(tree: LexborHTMLParser, markup: str) -> None:
-    """Set each title right above its panel, as a heading."""
-    if not (_MAY_HAVE_TABS.search(markup) and (tabs := tree.css(_TABS))):
+def repeat_tab_titles(tree: LexborHTMLParser, markup: str) -> None:
+    """Set each title on a line above its panel too. As a heading, it would outrank the one above the tabs."""
+    tabs = tree.css(_TABS) if _MAY_HAVE_TABS.search(markup) else []
+    titles = {_target_of(tab): " ".join(tab.text(separator=" ").split()) for tab in tabs}
+    if not any(map(_CLASS_OR_TEAM.search, titles.values())):
         return
-    panels = {node.id: node for node in tree.css(":is(div, section, article, li)[id]")}
-    for tab in tabs:
-        title = " ".join(tab.text().split())
-        if _TITLE.fullmatch(title) and (panel := panels.pop(_target_of(tab), None)):
-            for node in [node for node in tab.traverse(include_text=True) if node.is_text_node]:
-                node.decompose()
-            panel.insert_before(outline.heading(_LEVEL) + marks.BLOCK + title + marks.BLOCK)
+    for panel in tree.css(":is(div, section, article, li)[id]"):
+        if _TITLE.fullmatch(title := titles.get(panel.id or "#", "")):
+            panel.insert_before(marks.BLOCK + title + marks.BLOCK)
 
 
 def _target_of(tab: LexborNode) -> str:

@@ -176,3 +176,10 @@ def test_a_heading_row_that_divides_another_keeps_the_columns_of_both():
     lower = "<tr><th>Name<th>Vorname<th>Straße<th>Ort"
     page = read_html(f"<table>{upper}{lower}<tr><td>Probe<td>Tilda<td>14.03.2017<td>Amselweg 4<td>Au", "")
     assert [hit.value for hit in scan(page, "birth_date", ScanOptions())] == ["2017-03-14"]
+
+
+@pytest.mark.parametrize("titles", [("Spieler", "Kreisklasse"), ("1", "2")])
+def test_a_tab_leaves_the_heading_above_it_in_force(titles):
+    bar = "".join(f'<div role="tab" aria-controls="p{at}">{title}</div>' for at, title in enumerate(titles))
+    names = "".join(f"<li>{name}" for name in AGELESS)
+    assert lists_in(f"<h3>E-Jugend</h3>{bar}<div id=p0><ul>{names}</ul></div><div id=p1></div>") == [(6, True)]

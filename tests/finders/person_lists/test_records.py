@@ -34,6 +34,8 @@ def elements(pattern, outer="<export>{}</export>"):
         ("a.json", [{"schueler": name, "klasse": "3a"} for name in AGELESS]),
         ("a.json", {"data": [["Name", "Vorname", "Klasse"], *([last, given, "3a"] for given, last in PEOPLE)]}),
         ("a.js", f"table.load({json.dumps([[at, name, None, '3a'] for at, name in enumerate(AGELESS)])})"),
+        ("a.json", [{"name": name, "gruppe": {"klasse": "3a", "lehrer": "Dorn"}} for name in AGELESS]),
+        ("a.json", {"schueler": [[{"name": name}, "Abwehr"] for name in AGELESS]}),
         ("a.js", f"const klasse3a = {AGELESS};"),
         ("a.xml", elements("<p>\n <Nachname>{1}</Nachname>\n <Vorname>{0}</Vorname>\n <Klasse>3a</Klasse>\n</p>")),
         ("a.xml", elements('<kind name="{1}" vorname="{0}"/>', '<klasse name="3a">{}</klasse>')),

@@ -145,11 +145,22 @@ def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, he
     "markup",
     [
         items("Für die Klassen 1 bis 4", rows("{} mit {}", SUBJECTS, YOUNGER)),
-        items("Kurse", rows("{} (1.–4. Klasse): {}", SUBJECTS, YOUNGER)),
-        items("Spendenlauf der Klassen 1 bis 4", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, YOUNGER)),
+        items("Spendenlauf der Klassen 1 bis 4", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, AGELESS)),
         "<table><tr><th>Wettkampf<th>Betreuung" + "".join(rows("<tr><td>U14 {}<td>{}", SUBJECTS, YOUNGER)),
         items("Lehrerkonzert", YOUNGER),
     ],
 )
-def test_a_row_shows_somebody_at_work_however_young_the_name(markup):
+def test_a_row_shows_somebody_at_work_whatever_the_heading(markup):
     assert lists_in(f"<header>Grundschule Eichenau</header>{markup}") == []
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<h1>Hausaufgaben</h1><table><tr><th>Tag<th>Betreuung"
+        + "".join(rows("<tr><td>{}<td>{} (9b)", ["Mo", "Di"] * 3, YOUNGER)),
+        items("Praktikum der Klasse 9b", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, YOUNGER)),
+    ],
+)
+def test_pupils_help_out_and_have_placements(markup):
+    assert lists_in(markup) == [(6, True)]
