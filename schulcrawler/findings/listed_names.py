@@ -15,7 +15,7 @@ from schulcrawler.findings.masking import masked_where
 from schulcrawler.findings.records import Finding, Occurrence
 from schulcrawler.model import Hit, checksum_of
 
-_WITHIN_NAME = re.compile(r"[\s_+.,-]{0,3}")
+_WITHIN_NAME = re.compile(r"[\s_+.,(-]{0,3}")
 _MOST_WORDS = 4
 
 

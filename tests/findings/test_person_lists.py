@@ -209,8 +209,14 @@ def test_no_other_page_link_or_portrait_brings_a_listed_name_into_the_report(ser
         for name, file in names.items()
     )
     lost = page("<p>Tilda Oltrop sucht ihre Jacke, bitte an Imke Dorn: 0171 3920012", "/anna-lena-feldner")
+    lift = page("<p>Fahrdienst: Familie Oltrop (Tilda), 0171 3920013")
     site = serve(
-        {"/": page("Start", "/3a", "/fund"), "/3a": page(f"<h1>Klasse 3a</h1><ul>{portraits}</ul>"), "/fund": lost}
+        {
+            "/": page("Start", "/3a", "/fund", "/bus"),
+            "/bus": lift,
+            "/3a": page(f"<h1>Klasse 3a</h1><ul>{portraits}</ul>"),
+            "/fund": lost,
+        }
     )
     report = weeks.audit(site).report
     assert report.finding("/3a")["people"] == len(names)

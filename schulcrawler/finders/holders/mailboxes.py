@@ -172,7 +172,9 @@ def _names_trade(mailbox: _Mailbox, block: Block) -> bool:
     """As in baeckerei.probe@…, or in reifen-probe@… beside its owner."""
     if any(lexicon.is_trade(word) or word.endswith("gmbh") for word in mailbox.words):
         return True
-    return bool(lexicon.tag_of(mailbox.local.partition("-")[0]) & OFFICES) and has_employer(block)
+    first, words = mailbox.local.partition("-")[0], (cue.text for cue in block.before if cue.tag not in NAMES)
+    is_firm = lexicon.tag_of(first) & OFFICES or any(first == word.replace("-", "") for word in words)
+    return bool(is_firm) and has_employer(block)
 
 
 def _begins_as_organisation(local: str) -> bool:

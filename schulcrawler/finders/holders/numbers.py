@@ -61,14 +61,7 @@ def holder_of_number(written: str, block: Block, *, is_mobile: bool, is_fax: boo
     if not is_at_work and (block.tags & PRIVATE_LIFE or label & (Tag.FAMILY | Tag.PUPILS | Tag.VOLUNTEER)):
         return "private"
     if is_mobile:
-        if block.tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
-            return "office"
-        has_other_contact = block.mailboxes or block.tags & Tag.NUMBER
-        is_in_letterhead = at_street == "office" and has_other_contact and not has_private_mailbox(block)
-        if _is_at_firm(block) or (is_in_letterhead and not is_in_club(block)):
-            return "work"
-        is_on_card = (block.tags & Tag.NUMBER or own_mailboxes(block)) and not has_private_mailbox(block)
-        return "work" if is_on_card and is_employed(block, block.tags) else "person"
+        return _holder_of_mobile(block, is_at_office=at_street == "office")
     if is_at_work and not block.tags & Tag.DESK:
         return "work"
     return _holder_of_landline(block, is_at_office=at_street == "office", is_extension=is_extension)
@@ -106,6 +99,22 @@ def _is_clearly_at_work(block: Block, is_extension: bool) -> bool:
     if is_extension and block.tags & (EMPLOYED | Tag.ORGANISATION):
         return True
     return block.line_tags & (Tag.TEACHER | PRIVATE_LIFE) == Tag.TEACHER
+
+
+def _holder_of_mobile(block: Block, *, is_at_office: bool) -> Holder:
+    """For a mobile with a person named. It is their own, unless it stands on a card or in a letterhead."""
+    tags = block.tags
+    if tags & block.line_tags & (Tag.DESK | Tag.TEACHER | Tag.BOARD) == Tag.DESK and not block.is_prose:
+        return "office"
+    if _is_at_firm(block):
+        return "work"
+    if has_private_mailbox(block):
+        return "person"
+    follows_firm = block.is_name_on_line and block.name and block.text_before(block.name) and has_employer(block)
+    if is_at_office and (block.mailboxes or tags & (Tag.NUMBER | Tag.JOB) or follows_firm) and not is_in_club(block):
+        return "work"
+    is_on_card = tags & Tag.NUMBER or own_mailboxes(block) or (block.mailboxes and not tags & CLUB_LIFE)
+    return "work" if is_on_card and is_employed(block, tags) else "person"
 
 
 def _holder_of_landline(block: Block, *, is_at_office: bool, is_extension: bool) -> Holder:

@@ -77,7 +77,10 @@ def _passages(lines: list[Line]) -> Iterator[list[_Section]]:
             yield sections
             sections, length = [_Section([text for _, text in outline], above)], 0
         elif line.level:
-            sections.append(_Section([text for _, text in outline], []))
+            headings, above = [text for _, text in outline], sections[-1].lines
+            # The paragraph below a heading also introduces its first subsection.
+            is_lead = headings[:-1] == sections[-1].headings and not any(count_names(one.text) for one in above)
+            sections.append(_Section(headings, [one for one in above[-1:] if is_lead and one.text.endswith(".")]))
         sections[-1].lines.append(line)
         gap, length = 0 if has_content else gap + 1, length + 1
     yield sections

@@ -18,7 +18,9 @@ from schulcrawler.finders.postal_addresses.fields import (
 )
 
 _ADDRESS_WORD = r"(?i:anschrift|adresse|streetaddress|\bstra(?:ß|ss)e(?:(?:,| und| ?/) ?(?:haus-?)?n(?:r\.?|ummer))?)"
-_LABEL = re.compile(rf"{_ADDRESS_WORD}[:\t]\s{{0,3}}|\bwohn(?:haft|t|e)(?: i[mn](?: der)?)?:? ")
+_LABEL = re.compile(
+    rf"{_ADDRESS_WORD}[:\t]\s{{0,3}}|\bwohn(?:haft|t|e)(?: (?:mit|bei) \w+ \w+)?(?: i[mn](?: der)?)?:? "
+)
 _HEADING = re.compile(rf"(?<![^\t\n])(?:Wohn|Privat)?{_ADDRESS_WORD}(?: (?:der )?Eltern| \(?privat\)?)?:?(?=[\t\n])")
 _WHOLE_FIELD = rf"(?P<street>{SPACED_STREET}|{streets.SUFFIX_STREET}|{ANY_WORDS}){NUMBER}{LAST_IN_FIELD}"
 _FIELD = re.compile(_WHOLE_FIELD)

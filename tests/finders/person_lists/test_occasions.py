@@ -214,3 +214,23 @@ def test_names_that_no_list_knows_count_beside_known_ones():
 def test_families_with_their_streets():
     rows = "".join(f"<li>Familie {name.split()[1]}, Amselweg {number}, Au" for number, name in enumerate(NAMES, 1))
     assert counts(page(f"Adventsfenster|<ol>{rows}")) == [6]
+
+
+@pytest.mark.parametrize(
+    ("heading", "lead", "found"),
+    [
+        ("Funken", "Sie sind alle zwischen 4 und 8 Jahre alt.", [6]),
+        ("Minigarde", "Bühne frei.", [6]),
+        ("Funken", "Bühne frei.", []),
+    ],
+)
+def test_a_subheading_leaves_the_heading_and_its_paragraph_in_force(heading, lead, found):
+    names = "".join(f"<li>{name}" for name in YOUNGER.replace(" und", ",").split(", "))
+    assert (
+        counts(
+            read_html(
+                f"<title>KG Au e.V.</title><h1>{heading}</h1><p>{lead}<h2>Es tanzen</h2>{names}", "https://kg.test/"
+            )
+        )
+        == found
+    )
