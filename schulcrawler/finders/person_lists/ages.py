@@ -39,7 +39,9 @@ _SUBJECT_AND_CLASS = re.compile(
     rf"\D*?(?:[^\W\d]{{4}}(?<!uppe|ffel|liga|raße|lage|Raum)(?<![gr]asse)(?<!weg) {_GRADE}[a-f]"
     r"| (?:Q1?[12]|EF|Jg\. ?(?:[5-9]|1[0-3])))(?:\Z| [–-] |: )"
 )
-_CLASS_IN_WORDS = re.compile(r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? Klassen?\b|kl[äa]ssler|ABC-Sch")
+_CLASS_IN_WORDS = re.compile(
+    r"(?:dritt|viert|fünft|sechst|siebt|acht|neunt|zehnt)en? (?:Klassen?|Jahrgangs?)\b|kl[äa]ssler|ABC-Sch"
+)
 # Primary schools name their classes after these.
 _NAMED_CLASS = re.compile(
     r"(?:[Bb]ären|Igel|Fuchs|Hasen|Eulen|Löwen|Tiger|Pinguin|Del[fp]h?in|Elefanten|Giraffen|Frosch|Mäuse|Raben|Bienen"
@@ -52,11 +54,11 @@ AGE_GROUP = at_word(
     rf"""(?<![/.-])(?:(?:[mwMW][JK]?|J)?[Uu][ -]?(?:0?[6-9]|1\d)|(?:[MW]|AK\ ?)(?:0?[6-9]|1[0-7])|[MW]\ 1[0-5])[mwMW]?
         (?![\w,.]?\d|\w)
       | [A-G]\d?[ -](?:Jugend|Jun(?:ior|\.)|Schüler|Mädchen) | (?:Schüler|Jugend)klasse | Bambini | JFM\b
-      | (?:Schüler(?:innen)?|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
+      | (?:Schüler(?:innen)?|Knaben|Mädchen|Jugend|Junior(?:inn)?en|[Ww]eibliche|[Mm](?:ä|ae)nnliche)\ [A-G]\b(?![.-])
       | [mw]J?[A-E]\d?(?:-Jugend)?\b(?<!mA) | [MW](?:j[a-e]\d?\b|[a-e]\d?\ Jugend)  # as a path's words
       | [mw](?:Sch\b|s\d) | {_UP_TO} | (?:Jungen|Mädchen|JUN)\ (?:I[IV]?I?|1[1359](?![.:,]\d))\b
       | (?:Knaben|Buben|Jungen|Mädchen|Boys|Girls)\ (?:20[12]\d|\d\d?[-–/]{_MINOR}(?![.:,]\d|\ Uhr))\b
-      | WK\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ |\d\d?\ und\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
+      | (?:WK|Wettkampfklasse)\ ?I[IV]I?\b | (?:\d\d?\ ?[-–/]\ ?|bis\ |\d\d?\ und\ ){_MINOR}\ Jahre\b(?!\ [A-Z])
       | Altersgruppe\ I(?:[abV]|II?)?\b | (?:\A|{_ARTICLE})[EFG][1-4](?=:?\ [^\W\d]|\ \(|\Z)  # "D1" is for women""",
 )
 ADULT_TEAM = at_word(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from schulcrawler.finders.characters import unaccented
-from schulcrawler.finders.holders.lexicon import LISTS
+from schulcrawler.finders.holders.lexicon import GIVEN_NAMES, LISTS, SURNAMES
 from schulcrawler.finders.person_lists.ages import (
     ADULT_TEAM,
     Group,
@@ -121,8 +121,11 @@ def shares_of(place: str, texts: list[str]) -> Signs:
 
 def generation_of(name: str) -> str | None:
     """Return "older" or "younger" if a given name is typical of either."""
-    words = re.split("[ -]", name)
-    return next((age for age in ("younger", "older") if not LISTS[f"{age}_names"].isdisjoint(words)), None)
+    given = set(re.split("[ -]", name)) & GIVEN_NAMES
+    given = given - SURNAMES or given  # "Ulrich" may be the surname of "Tobias Ulrich".
+    if not given.isdisjoint(LISTS["younger_names"]):
+        return "younger"
+    return "older" if given and given <= LISTS["older_names"] else None
 
 
 def share_of_older(names: Collection[str]) -> float:

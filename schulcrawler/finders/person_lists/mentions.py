@@ -44,10 +44,11 @@ _OWN_AGE = re.compile(
     re.VERBOSE,
 )
 _YEAR = re.compile(r" ?\(20[0-2]\d")
+_GOES_ON = re.compile(r",? (?!und |sowie )[a-zäöü]")
 _IN_CHARGE = re.compile(
     r"""\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite|[Gg]ecoach|[Oo]rganisier)t
       | \b[Üü]bern(?:immt|ehm|ahm) | \b(?:sprach|leitete|begrüßte|überreichte|erklärte|kümmer[nt]|unterrichte)n?\b
-      | \bberaten\b | \bdirigiert | Unter\ den\ Gästen | danken\b | Dank\ (?:gilt|geht) | Dankeschön""",
+      | \bberaten\b | \bdirigiert | Unter\ den\ Gästen | \b(?:be)?danken\b | Dank\ (?:gilt|geht) | Dankeschön""",
     re.VERBOSE,
 )
 _FOR_THEM = re.compile(r"\b(?:[Dd]en (?:Schülern|Kindern)|für die (?:Schüler|Kinder))\b(?! ?\|)")
@@ -62,6 +63,7 @@ _THE_CHILDREN = re.compile(r"\b(?:Schüler(?:innen|n)?|Kindern?|Mädchen|Buben|\
 _ESCORT = re.compile(r",? (?:zusammen |gemeinsam )?mit [^,.;]{5,60}(?:\.|\Z)")  # whose role is theirs alone
 _PLURAL = re.compile(r"\b(?:[Dd]ie|[Uu]nsere) (\w+(?:er|innen|kräfte)) \Z")
 _TWO_SUBJECTS = re.compile(rf" \((?:{SUBJECT.pattern})\w*(?:, | und | ?/ ?)[A-Z]\w+\)")
+_OF_ONE = ("ährige", "ährigen", "ssler", "sslerin")  # "die 14-jährige …"
 _AGAINST_CHILDREN = ("in_charge", "grown_up", "before by", "for_them", "role")
 _MANY = 3  # names in an enumeration, whose people are then taken to be of one generation
 _ADULT = 18  # years
@@ -209,12 +211,14 @@ def _own_signs(text: str, person: Person, position: int, size: int, known: int) 
     """The name before it ends at `position`. Its enumeration has `size` names, of which `known` are surely full."""
     remark = found[0] if (found := _REMARK.match(text, person.end)) else ""
     title = " ".join(text[max(position, person.start - _LEAD_IN) : person.start].rpartition(")")[2].split()[-1:])
-    has_age = is_childs_entry(remark.lstrip()) or _OWN_AGE.match(text, person.end) is not None
+    has_age = is_childs_entry(remark.lstrip()) or names_age(remark) or _OWN_AGE.match(text, person.end) is not None
+    has_age = has_age or (title.endswith(_OF_ONE) and "age" in cues_in(title))
     has_age = has_age or (
         "\t" in text[person.end : person.end + 1] and is_childs_entry(text[person.end : person.end + _LEAD_IN])
     )
     if year := _YEAR.match(remark):
-        has_age = _count(text, year[0]) > 1  # A roll of honour has each year once.
+        # A roll of honour has each year once, and no sentence that goes on.
+        has_age = _count(text, year[0]) > 1 or bool(_GOES_ON.match(text, person.end + len(remark)))
     is_guessed = person.form == "guessed" and known < _MANY - 1 and not (has_age or remark[2:3].isdigit())
     generation = generation_of(person.name) if size < _MANY else None
     is_character = title == "als" and text[max(0, person.start - _LEAD_IN) : person.start].split()[-2:][0].istitle()

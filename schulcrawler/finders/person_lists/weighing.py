@@ -40,7 +40,8 @@ def children_in(
         weights = _weights_by_name(mentions, adults)
         names = [name for name, weight in weights.items() if weight > _LEAST_WEIGHTS["unlikely"]]
         if len(names) >= FEWEST_PEOPLE:
-            fifth = sorted(weights.values())[-FEWEST_PEOPLE]
+            fifth, fourth = sorted(weights.values())[-FEWEST_PEOPLE:][:2]
+            fifth = max(fifth, 0) if fourth > 0 else fifth  # Beside four children, one more is worth a look.
             likelihood = next(word for word, least in _LEAST_WEIGHTS.items() if fifth > least)
             if likelihood == "sure" or len(names) >= len(weights) * _LEAST_SHARE:
                 yield next(mention.line for mention in mentions if mention.name == names[0]), names, likelihood

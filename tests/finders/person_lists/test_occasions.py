@@ -234,3 +234,27 @@ def test_a_subheading_leaves_the_heading_and_its_paragraph_in_force(heading, lea
         )
         == found
     )
+
+
+SCATTERED = (
+    "Gleich am Morgen gewann {} den ersten Lauf. Danach holte {} eine Medaille für uns. Pech hatte {} mit der Brille. "
+    "Am Nachmittag wurde {} mit Silber belohnt, und den letzten Sieg hatten wir {} zu verdanken."
+)
+AGELESS = ["Anna Probe", "Jan Dorn", "Eva Oltrop", "Kai Feldner", "Tim Sarnow"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "names", "found"),
+    [
+        ("Knaben B in der Endrunde", AGELESS, [5]),
+        ("Wettkampfklasse III", AGELESS, [5]),
+        ("Turnier des achten Jahrgangs", AGELESS, [5]),
+        ("Schwimmfest", [f"{name} (Jg. {BORN - at})" for at, name in enumerate(AGELESS)], [5]),
+        ("Schwimmfest", [f"die {at + 10}-jährige {name}" for at, name in enumerate(AGELESS)], [5]),
+        ("Schwimmfest", [f"die {at + 40}-jährige {name}" for at, name in enumerate(AGELESS)], []),
+        ("Jugendturnier", [*NAMES[3:], "Lukas Ulrich", "Tobias Werner"], [5]),
+        ("Jugendturnier", [*NAMES[3:], "Ulrich Dornbach", "Werner Oltmann"], []),
+    ],
+)
+def test_five_names_that_a_report_scatters(heading, names, found):
+    assert counts(page(f"{heading}|{SCATTERED.format(*names)}")) == found

@@ -148,6 +148,7 @@ def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, he
         items("Spendenlauf der Klassen 1 bis 4", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, AGELESS)),
         "<table><tr><th>Wettkampf<th>Betreuung" + "".join(rows("<tr><td>U14 {}<td>{}", SUBJECTS, YOUNGER)),
         items("Lehrerkonzert", YOUNGER),
+        table("Für Schüler", {"Klasse": rows("{}a", range(1, 7)), "Sprechstunde": ["Do 4. Std."] * 6}, YOUNGER),
     ],
 )
 def test_a_row_shows_somebody_at_work_whatever_the_heading(markup):
