@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
@@ -30,6 +31,9 @@ _VISIBLE = "visible"  # on pages and in documents
 LIST_LENGTH = 8  # So many urgent findings on one page are a list of people, and outrank news and a password.
 _WEIGHTS = {"high": 10**8, "medium": 10**4, "low": 1}
 _PASSWORD_WEIGHT = 3
+_FORMAT_IN_PATH = re.compile(
+    r"(?i)(?:[/_-]|%20)(?:pdf|docx?|odt|rtf|word\d*|(?:open|libre)office|druck(?:version)?)(?![^/_%-])"
+)
 
 
 class TaskEntry(Struct, gc=False):
@@ -250,7 +254,7 @@ class Tasks:
         if finding.kind == "photo_location" and occurrence.source == "asset":
             return f"photos in {page.rpartition('/')[0]}"
         is_document = occurrence.source == "document" and "?" not in page and "." in page.rpartition("/")[2]
-        return f"formats of {page.rpartition('.')[0]}" if is_document else page
+        return f"formats of {_FORMAT_IN_PATH.sub('', page.rpartition('.')[0])}" if is_document else page
 
     def _file(self, name: str, entry: TaskEntry) -> None:
         finding = entry.finding

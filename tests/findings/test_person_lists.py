@@ -81,10 +81,11 @@ def test_an_accepted_list_is_open_again_when_it_gains_somebody_or_a_column(serve
     assert state_with(NAMES[1:], Hobby="Tanzen", Lieblingstier="Igel") == (False, None)
 
 
-def test_one_list_on_two_pages_and_one_form_in_two_formats_are_a_task_each(serve, weeks):
+@pytest.mark.parametrize("rich", ["/form.rtf", "/form_Word.rtf", "/rtf/form.rtf"])
+def test_one_list_on_two_pages_and_one_form_in_two_formats_are_a_task_each(serve, weeks, rich):
     form = "Anmeldung bei Tilda Probe, privat 0171 3920005"
     routes = {"/4a": page(items("Klasse 4a")), "/neues": page("Neues" + items("Klasse 4a"))}
-    routes |= {"/form.txt": Answer(form, type="text/plain"), "/form.rtf": Answer(rf"{{\rtf1 {form}}}", type="text/rtf")}
+    routes |= {"/form.txt": Answer(form, type="text/plain"), rich: Answer(rf"{{\rtf1 {form}}}", type="text/rtf")}
     weeks.audit(serve({"/": page("Start", *routes), **routes}))
     assert tasks_of(weeks) == ["A list of 6 children", "1 mobile number in 2 documents"]
 

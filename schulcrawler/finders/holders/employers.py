@@ -3,9 +3,9 @@
 from schulcrawler.finders.holders.blocks import Block
 from schulcrawler.finders.holders.cues import NAMES, names_businesses
 from schulcrawler.finders.holders.layout import ENTRY
-from schulcrawler.finders.holders.lexicon import LISTS, Tag, is_trade
+from schulcrawler.finders.holders.lexicon import LISTS, Tag
 
-_EMPLOYERS = tuple(LISTS["employers"])
+_EMPLOYERS, _TRADES = tuple(LISTS["employers"]), tuple(LISTS["trades"])
 
 
 def has_employer(block: Block) -> bool:
@@ -21,6 +21,7 @@ def is_in_business(block: Block) -> bool:
     """Whether the entry is a firm's, by its legal form or its trade."""
     words = (word for cue in block.before if cue.tag not in ENTRY | NAMES for word in cue.text.split("-"))
     is_in_passing = block.is_prose or block.tags & (Tag.ADVERT | Tag.FAMILY | Tag.CLUB)  # "neben der Fahrschule"
+    trades = () if is_in_passing else _TRADES
     # "Webdesign Probe" is a firm, and "Webdesign: Tilda Probe" may be a parent.
     is_studio = block.is_name_on_line and block.name and block.text_before(block.name).endswith("design ")
-    return bool(is_studio) or any(word in LISTS["firms"] or (is_trade(word) and not is_in_passing) for word in words)
+    return bool(is_studio) or any(word in LISTS["firms"] or word.endswith(trades) for word in words)

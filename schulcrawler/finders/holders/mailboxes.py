@@ -170,7 +170,8 @@ def _is_role(word: str) -> bool:
 
 def _names_trade(mailbox: _Mailbox, block: Block) -> bool:
     """As in baeckerei.probe@…, or in reifen-probe@… beside its owner."""
-    if any(lexicon.is_trade(word) or word.endswith("gmbh") for word in mailbox.words):
+    is_own = block.tags & (Tag.BOARD | Tag.VOLUNTEER | Tag.FAMILY) or not GIVEN_NAMES.isdisjoint(mailbox.words)
+    if not is_own and any(map(lexicon.is_trade, mailbox.words)):
         return True
     first, words = mailbox.local.partition("-")[0], (cue.text for cue in block.before if cue.tag not in NAMES)
     is_firm = lexicon.tag_of(first) & OFFICES or any(first == word.replace("-", "") for word in words)

@@ -113,7 +113,8 @@ def _holder_of_mobile(block: Block, *, is_at_office: bool) -> Holder:
     follows_firm = block.is_name_on_line and block.name and block.text_before(block.name) and has_employer(block)
     if is_at_office and (block.mailboxes or tags & (Tag.NUMBER | Tag.JOB) or follows_firm) and not is_in_club(block):
         return "work"
-    is_on_card = tags & Tag.NUMBER or own_mailboxes(block) or (block.mailboxes and not tags & CLUB_LIFE)
+    has_units_mailbox = tags & (Tag.UNIT | CLUB_LIFE) == Tag.UNIT and any(map(is_role_mailbox, block.mailboxes))
+    is_on_card = tags & Tag.NUMBER or own_mailboxes(block) or has_units_mailbox
     return "work" if is_on_card and is_employed(block, tags) else "person"
 
 

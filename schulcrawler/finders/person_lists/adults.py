@@ -31,10 +31,7 @@ _FOR_CLASSES = re.compile(
 )
 _TELLING = re.compile(r"Besetzung|Darsteller|Rolle|Mitglied|Verein|(?i:jahrgang|geb\b)")
 _OFFER = re.compile(r"(?!Interview|Gespräch)(?:Klassen? \d\d? ?[-–].*|[^\d,]+) (?:mit|bei) ")
-_ROLE_OF_STAFF = re.compile(
-    r"(?:Lehrkraft|Lehrperson|Lehrer|Aufsicht|Dozent|Kursleit(?:ung|er)|Betreuung|Prüfer)(?:\W?in)?"
-)
-_OFFICE_HOURS = re.compile(r"Sprech(?:stunde|zeit)(?:e?n)?")
+_ROLE_OF_STAFF = re.compile(r"(?:Lehrkraft|Lehrperson|Lehrer|Aufsicht|Dozent|Kursleit(?:ung|er)|Prüfer)(?:\W?in)?")
 _YEARS = re.compile(r"\b(\d\d?) Jahre\b")
 _ALL_CLASSES = re.compile(r"(?:Unsere? |Die )?(?:Klassen|Gruppen|Team|Eltern)(?:übersicht|[ \d/]*)")
 _CLASS_ALONE = re.compile(r"(?:Unsere |Die )?(?:Klasse )?\d\d?[a-z]?")
@@ -88,7 +85,7 @@ def at_work(rows: list[Entry]) -> Iterator[str]:
     for entry in rows:
         roles, text = columns_headed(_ROLE_OF_STAFF, entry.columns), entry.line.text
         lead_in = unaccented(text[: entry.people[0].start]).removesuffix(" ")  # After a colon, it is a placement.
-        if lead_courses or columns_headed(_OFFICE_HOURS, entry.columns) or (may_be_firms and is_trade(lead_in)):
+        if lead_courses or (may_be_firms and is_trade(lead_in)):
             yield entry.people[0].name
         elif roles and text.count("\t") == entry.columns.count("\t"):
             yield from (one.name for one in entry.people if text.count("\t", 0, one.start) in roles)

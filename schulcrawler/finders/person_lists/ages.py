@@ -101,7 +101,6 @@ _FOR_CHILDREN = re.compile(
     r"|abiturient|maturant|blaeserklasse|bundesjugend|(?:vor)?lesewettbewerb"
     r"|(?:schul|klassen)(?:mannschaft|team|sieger|sanitaeter|schach)"
     rf"|jungschar|{_YOUNG_KIND}|zwergerl|knirps|jo(?:\Z|-)|fjla|kart-?slalom"
-    r"|mini(?:garde|kicker|mannschaft|gruppe)|(?:tanz|turn|chor)(?:maeuse|zwerge|spatzen|floehe)"
     r"|kinder(?:garde|tanz|mannschaft|cup|lauf|turnier|rennen|leichtath|sport|koenig|prinz|orchester|parlament))"
     r"|(?:kindern?|jugend|nachwuchs|schueler(?:n|in|innen)?)\Z"
     r"|jugend\w{0,40}(?:meisterschaft|turnier|pokal|liga)"

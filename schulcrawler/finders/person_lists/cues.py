@@ -37,7 +37,8 @@ CONTACT = re.compile(r"@|[0+](?<![\d.,:].)\d(?:[ /()-]{0,3}\d){7}")
 JUBILEE = re.compile(r"[2-7](?<!\w.)(?:(?<=2)5|(?<!2)0)[ -][Jj][aä]hr")  # beside which "10 Jahre" is no age
 # Inside an enumeration or a caption, a role is only the next person's.
 ROLE_BEFORE = re.compile(
-    r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? )([\w-]+) \Z"
+    r"(?:, | mit (?:[a-z]+ )?|(?:links|rechts|Reihe|[Ss]tehend|[Hh]inten|[Vv]orne?|\b[lr]\.)\)?:? "
+    r"|\. (?=[\w-]+: ))([\w-]+):? \Z"
 )
 _LEAGUE = re.compile(r"(?:Kreis|Bezirks|Landes|Verbands)(?:liga|klasse)")
 _ISBN = re.compile(r"97[89]-\d-\d")
@@ -52,7 +53,7 @@ _IN_WORD: dict[Cue, str] = {
     "young": r"""\A(?:[Jj]ungen?|Jungs|Minis?|Kleinen|Kleinsten)\Z
         | \A(?:[Jj]üngste|Mädels|Youngster|Talente|Schützling|Prüfling|Wölfling|Kinder(?!g[aä]rt|tages).)""",
     "pupils": r"""[Ss]ch(?:ü|ue)ler | Schulsprecher | Klassensprecher | stufe\Z | Absolvent | Entlass(?:feier|ung)
-        | Abschluss(?:feier|jahrgang|klasse) | (?:Leistungs|Grund|Wahl|Seminar)kurs | \A(?:Abitur|Matura|Austausch)
+        | Abschluss(?:feier|jahrgang|klasse) | (?:Leistungs|Grund|Wahl|Seminar)kurs | \A(?:Abitur|Matura)
         | \A(?:Klassen|Jahrgangs|AG|LK|Q1?[12]|EF)\Z""",
     "contest": r"""[Ss]ieg(?:e|t|\Z) | [Gg]ew[aio]nn | [Pp]reis(?:tr|e?n?\Z) | [Rr]angliste | Ergebnis | [Mm]edaille
         | [Uu]rkunde | [Aa]bzeichen | [Mm]eisterschaft | Wissenstest | [Pp]latzier | [Pp]okal | Zertifikat | gratulier

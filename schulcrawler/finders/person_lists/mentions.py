@@ -44,7 +44,7 @@ _OWN_AGE = re.compile(
     re.VERBOSE,
 )
 _YEAR = re.compile(r" ?\(20[0-2]\d")
-_GOES_ON = re.compile(r",? (?!und |sowie )[a-zäöü]")
+_GOES_ON = re.compile(r",? (?!und |sowie |i[mn] )[a-zäöü]")
 _IN_CHARGE = re.compile(
     r"""\b(?:[Bb]etreu|[Uu]nterrichte|[Aa]usgebilde|[Tt]rainier|[Gg]eleite|[Bb]egleite|[Gg]ecoach|[Oo]rganisier)t
       | \b[Üü]bern(?:immt|ehm|ahm) | \b(?:sprach|leitete|begrüßte|überreichte|erklärte|kümmer[nt]|unterrichte)n?\b

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from schulcrawler.finders.person_lists.ages import (
+    ADULT_TEAM,
     AGE_GROUP,
     FEWEST_TEAMS,
     is_about_class,
@@ -78,9 +79,9 @@ def _passages(lines: list[Line]) -> Iterator[list[_Section]]:
             sections, length = [_Section([text for _, text in outline], above)], 0
         elif line.level:
             headings, above = [text for _, text in outline], sections[-1].lines
-            # The paragraph below a heading also introduces its first subsection.
+            # The ages that a paragraph gives hold for its heading's first subsection too.
             is_lead = headings[:-1] == sections[-1].headings and not any(count_names(one.text) for one in above)
-            sections.append(_Section(headings, [one for one in above[-1:] if is_lead and one.text.endswith(".")]))
+            sections.append(_Section(headings, [one for one in above[-1:] if is_lead and AGE_GROUP.search(one.text)]))
         sections[-1].lines.append(line)
         gap, length = 0 if has_content else gap + 1, length + 1
     yield sections
@@ -132,6 +133,6 @@ def _named_lines(lines: list[Line], people: list[list[Person]]) -> Iterator[tupl
         elif line.is_prose:
             lead, idle = signs_of("lead", line.text), 0
             label = signs_of("label", SENTENCE_END.split(line.text)[-1]) if line.text.endswith(":") else {}
-        elif not (line.level or RANK.match(line.text)):
+        elif not (line.level or (RANK.match(line.text) and not ADULT_TEAM.match(line.text))):
             idle += 1
             label = {} if idle > MENU_LINES else signs_of("label", line.text) or label

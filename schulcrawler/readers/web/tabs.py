@@ -10,7 +10,8 @@ _TABS = '[role="tab"], [data-toggle="tab"], [data-bs-toggle="tab"], [data-toggle
 _MAY_HAVE_TABS = re.compile(r"""=["']?(?:tab|pill)["'\s>]""")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _CLASS_OR_TEAM = re.compile(r"[Kk]lasse|Jahrgang|[A-G]\d?-Ju[gn]|\b(?:\d\d?[a-f]|U ?\d\d?)\b")
-_TITLE = re.compile(r"(?!(?:.*?\d){5})[\w ./-]{2,40}")  # A contact in it would count twice.
+_CONTACT = re.compile(r"\S*@\S*|(?<![\w/])[+0][\d /()-]{7,}")  # It would count twice.
+_LONGEST_TITLE = 200
 
 
 def repeat_tab_titles(tree: LexborHTMLParser, markup: str) -> None:
@@ -20,8 +21,8 @@ def repeat_tab_titles(tree: LexborHTMLParser, markup: str) -> None:
     if not any(map(_CLASS_OR_TEAM.search, titles.values())):
         return
     for panel in tree.css(":is(div, section, article, li)[id]"):
-        if _TITLE.fullmatch(title := titles.get(panel.id or "#", "")):
-            panel.insert_before(marks.BLOCK + title + marks.BLOCK)
+        if title := titles.get(panel.id or "#"):
+            panel.insert_before(marks.BLOCK + _CONTACT.sub("", title[:_LONGEST_TITLE]) + marks.BLOCK)
 
 
 def _target_of(tab: LexborNode) -> str:

@@ -131,7 +131,12 @@ def test_a_caption_in_an_attribute_has_its_pages_heading(heading, names, count):
 @pytest.mark.parametrize("hiding", ["", " hidden"])
 @pytest.mark.parametrize("tab", ['<button role="tab" aria-controls="{}">', "<a data-bs-toggle=tab href='#{}'>"])
 @pytest.mark.parametrize(
-    ("titles", "found"), [(("Klasse 3a", "Kollegium"), [(6, True)]), (("Kollegium", "Klasse 3a"), [])]
+    ("titles", "found"),
+    [
+        (("Klasse 3a", "Kollegium"), [(6, True)]),
+        (("Kollegium", "Klasse 3a"), []),
+        (("Klasse 3a (2026/27)", "Lehrer"), [(6, True)]),
+    ],
 )
 def test_a_tab_is_read_under_its_own_title(hiding, tab, titles, found):
     bar = "".join(f"<li>{tab.format(f'p{at}')}{title}</a></button>" for at, title in enumerate(titles))

@@ -218,11 +218,7 @@ def test_families_with_their_streets():
 
 @pytest.mark.parametrize(
     ("heading", "lead", "found"),
-    [
-        ("Funken", "Sie sind alle zwischen 4 und 8 Jahre alt.", [6]),
-        ("Minigarde", "Bühne frei.", [6]),
-        ("Funken", "Bühne frei.", []),
-    ],
+    [("Funken", "Sie sind alle zwischen 4 und 8 Jahre alt.", [6]), ("Funken", "Bühne frei.", [])],
 )
 def test_a_subheading_leaves_the_heading_and_its_paragraph_in_force(heading, lead, found):
     names = "".join(f"<li>{name}" for name in YOUNGER.replace(" und", ",").split(", "))

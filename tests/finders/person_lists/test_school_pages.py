@@ -153,7 +153,6 @@ MOSTLY_YOUNG = [*YOUNGER[:3], *AGELESS[:3]]
         f"<h1>Bushelden</h1><p>Das Bild zeigt {enumerated(MOSTLY_YOUNG)} mit Hausmeister Uwe Albers.",
         "<h1>Tutoren</h1><p>Die Tutoren aus den neunten Klassen helfen den Neuen in der ersten Zeit."
         + "".join(f"<p>5{letter}: {YOUNGER[at]} und {YOUNGER[at + 3]}" for at, letter in enumerate("abc")),
-        items("Austausch mit Lyon", MOSTLY_YOUNG),
     ],
 )
 def test_pupils_have_offices_and_adults_beside_them(markup):

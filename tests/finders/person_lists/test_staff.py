@@ -146,9 +146,7 @@ def test_an_overview_of_the_classes_names_their_teachers_however_young(entry, he
     [
         items("Für die Klassen 1 bis 4", rows("{} mit {}", SUBJECTS, YOUNGER)),
         items("Spendenlauf der Klassen 1 bis 4", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, AGELESS)),
-        "<table><tr><th>Wettkampf<th>Betreuung" + "".join(rows("<tr><td>U14 {}<td>{}", SUBJECTS, YOUNGER)),
         items("Lehrerkonzert", YOUNGER),
-        table("Für Schüler", {"Klasse": rows("{}a", range(1, 7)), "Sprechstunde": ["Do 4. Std."] * 6}, YOUNGER),
     ],
 )
 def test_a_row_shows_somebody_at_work_whatever_the_heading(markup):
@@ -158,10 +156,18 @@ def test_a_row_shows_somebody_at_work_whatever_the_heading(markup):
 @pytest.mark.parametrize(
     "markup",
     [
-        "<h1>Hausaufgaben</h1><table><tr><th>Tag<th>Betreuung"
-        + "".join(rows("<tr><td>{}<td>{} (9b)", ["Mo", "Di"] * 3, YOUNGER)),
+        "<h1>Pausenhelfer der Klasse 7b</h1><table><tr><th>Tag<th>Aufsicht<th>Klasse"
+        + "".join(rows("<tr><td>Montag<td>{}<td>7b", YOUNGER)),
         items("Praktikum der Klasse 9b", rows("{} {}", ["Bäckerei", "Autohaus", "Fahrschule"] * 2, YOUNGER)),
     ],
 )
 def test_pupils_help_out_and_have_placements(markup):
     assert lists_in(markup) == [(6, True)]
+
+
+def test_a_role_that_begins_the_next_sentence_is_only_that_persons():
+    assert lists_in(f"<h1>E-Jugend</h1><p>Es spielten: {', '.join(YOUNGER)}. Trainer: Uwe Albers") == [(6, True)]
+
+
+def test_an_adults_team_ends_the_label_of_a_youth_team():
+    assert lists_in("<p>U19<p>Training dienstags<p>1. Mannschaft<p>" + "<p>".join(AGELESS)) == []

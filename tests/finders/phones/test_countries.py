@@ -17,6 +17,7 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("Jörg Probe, Amselweg 3, 1010 Wien, Tel. 0664 3920145", [AUSTRIAN]),
         ("Amselstraße 3\n4690 Eichenau\nTel. 0664 3920145", [AUSTRIAN]),
         ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
+        ("Jörg Probe\t06643920145\tAT", [AUSTRIAN]),
         ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
         ("Trainer: Jörg Probe, 079 392 00 13", ["+41793920013"]),
         ("[079 392 00 13](tel:0793920013)", ["+41793920013"] * 2),
