@@ -25,6 +25,7 @@ _ONLY_LABEL = re.compile(r"(?i:e-?mail|tel|fax)\w*\.?:? ")
 _CREDIT = re.compile(
     r"\b(?:(?:erstellt|erzeugt|generiert|gedruckt) mit|(?:generated|created|powered) (?:by|with)"
     r"|(?:programm?|software)\b.{0,40}\b(?:entwickelt|developed|copyright|version)|lizenz(?:iert)? für|licensed to)\b"
+    r"|\A(?:programm|software) von .{5,80}(?:www\.|https?:)"
     r"|\b(?:programm|software) zur (?:organisation|verwaltung|auswertung) von\b"
     r"|\bV(?:ersion)?\.? ?\d+\.\d.{0,30}(?:©|\(c\)|copyright)|(?:©|\(c\)).{0,60}\bV(?:ersion)?\.? ?\d+\.\d",
     re.IGNORECASE,

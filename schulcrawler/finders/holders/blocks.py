@@ -134,6 +134,11 @@ class Block(Entry):
         is_alone = not (self._text[: self._start] + self._text[self._end :]).strip() and not self.after
         return is_alone and self.layout.headings.get(self._row - 1) == 1
 
+    @property
+    def is_written(self) -> bool:
+        """Whether the text shows it, and not only a link."""
+        return self._end > self._start
+
     @cached_property
     def has_hours(self) -> bool:
         return any(map(_HOURS.search, self.layout.lines[self._row : self._row + 1 + LINES_BELOW]))

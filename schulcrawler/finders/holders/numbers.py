@@ -188,7 +188,8 @@ def _holder_without_name(block: Block, is_mobile: bool) -> Holder:
         )
     # In a sentence or a training plan, a club or a hall is seldom the owner of a mobile.
     is_in_plan = tags & Tag.PASTIME and block.is_in_row
-    is_in_sentence = (block.is_prose or block.has_sentence_above) and not block.label & Tag.ORGANISATION
+    is_labelled = block.is_written and block.label & Tag.ORGANISATION  # An emptied link follows any word.
+    is_in_sentence = (block.is_prose or block.has_sentence_above) and not is_labelled
     is_loose = is_in_sentence or is_in_plan or tags & Tag.MAYBE_NAME
     if tags & ORGANISATIONS and not (is_mobile and is_loose):
         return "office"
