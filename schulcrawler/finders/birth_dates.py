@@ -261,8 +261,9 @@ def _doubt(text: str, found: re.Match[str], born: date) -> Doubt | None:
     is_mourned = _OBITUARY.search(before(text, found.start(), 2 * _LABEL_WINDOW))
     if is_mourned or _DEATH.search(_RELATIVES_DEATH.sub("", text[found.end() : end])):
         return Doubt.DECEASED
-    sentence = before(text, found.start(), _LABEL_WINDOW).rpartition("\n")[2]
-    if _SPECIMEN.search(sentence) or _SPECIMENS_NAME.search(before(text, found.start(), _LABEL_WINDOW)):
+    preceding = before(text, found.start(), _LABEL_WINDOW)
+    sentence = preceding.rpartition("\n")[2]
+    if _SPECIMEN.search(sentence) or _SPECIMENS_NAME.search(preceding):
         return Doubt.SAMPLE
     if "\t" in sentence:
         return None

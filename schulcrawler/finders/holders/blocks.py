@@ -158,6 +158,11 @@ class Block(Entry):
         """Return its line up to one of the cues in it."""
         return self._text[: cue.start]
 
+    @property
+    def before_name(self) -> str:
+        """Its line up to the name, if that stands in it."""
+        return self.text_before(self.name) if self.name and self.is_name_on_line else ""
+
     def _names_place(self, cue: Cue) -> bool:
         """Under "Spiellokal" or "Halle", what looks like a name is an inn's or a hall's."""
         is_in_cell = self.is_in_row and cue.tag in NAMES and cue in self._head

@@ -23,5 +23,5 @@ def is_in_business(block: Block) -> bool:
     is_in_passing = block.is_prose or block.tags & (Tag.ADVERT | Tag.FAMILY | Tag.CLUB)  # "neben der Fahrschule"
     trades = () if is_in_passing else _TRADES
     # "Webdesign Probe" is a firm, and "Webdesign: Tilda Probe" may be a parent.
-    is_studio = block.is_name_on_line and block.name and block.text_before(block.name).endswith("design ")
-    return bool(is_studio) or any(word in LISTS["firms"] or word.endswith(trades) for word in words)
+    is_studio = block.before_name.endswith("design ")
+    return is_studio or any(word in LISTS["firms"] or word.endswith(trades) for word in words)

@@ -70,7 +70,8 @@ _TAG_BY_WORD, _TAG_BY_ENDING = (
 _TAG_BY_WORD |= dict.fromkeys(LISTS["labels"], Tag.LABEL)
 _INFLECTION = re.compile(r"(?:innen|in|en|e|n|r|(?<!s)s)\Z")
 _NOUN_ENDINGS, _SURNAME_ENDINGS = tuple(LISTS["noun_endings"]), tuple(LISTS["surname_endings"])
-_FALSE_ENDINGS, _TRADES = tuple(LISTS["false_endings"]), (*LISTS["trades"], *LISTS["shops"])
+_FALSE_ENDINGS = tuple(LISTS["false_endings"])
+_TRADES_AND_SHOPS = (*LISTS["trades"], *LISTS["shops"])
 _PLACE_ENDINGS = ("haus", "heim", "werk", "halle", "bad", "hof", "garten", "bau", "dienst")
 _MAX_ROOT_LENGTH = 5  # letters
 _ENDINGS = tuple(_TAG_BY_ENDING)
@@ -132,7 +133,7 @@ def is_common_noun(word: str) -> bool:
 
 def is_trade(word: str) -> bool:
     """Whether a word in plain spelling makes a firm of the name beside it, as "Bäckerei" does."""
-    return word.endswith(_TRADES)
+    return word.endswith(_TRADES_AND_SHOPS)
 
 
 def is_given_name(word: str) -> bool:

@@ -110,7 +110,7 @@ def _holder_of_mobile(block: Block, *, is_at_office: bool) -> Holder:
         return "work"
     if has_private_mailbox(block):
         return "person"
-    follows_firm = block.is_name_on_line and block.name and block.text_before(block.name) and has_employer(block)
+    follows_firm = block.before_name and has_employer(block)
     if is_at_office and (block.mailboxes or tags & (Tag.NUMBER | Tag.JOB) or follows_firm) and not is_in_club(block):
         return "work"
     has_units_mailbox = tags & (Tag.UNIT | CLUB_LIFE) == Tag.UNIT and any(map(is_role_mailbox, block.mailboxes))

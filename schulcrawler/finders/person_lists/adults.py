@@ -59,7 +59,7 @@ def are_adults(rows: list[Entry]) -> bool:
 def _have_classes(rows: list[Entry]) -> bool:
     """Whether their given names are those of parents and teachers, whose child, class or subject stands beside them."""
     generations = Counter(generation_of(one.name) for entry in rows for one in entry.people)
-    taught = (one for one in rows if SUBJECT.search(one.beside) and not team_in(one.line.text[one.people[0].end :]))
+    taught = (one for one in rows if SUBJECT.search(one.beside) and not team_in(one.after_name))
     if sum(1 for _ in taught) * 2 > len(rows):
         return generations["older"] > max(1, 2 * generations["younger"]) and not take_part(rows)
     is_mixed = len({entry.team for entry in rows}) > 1 and not take_part(rows)
@@ -69,7 +69,7 @@ def _have_classes(rows: list[Entry]) -> bool:
 def _lead_courses(rows: list[Entry]) -> bool:
     """Whether rows say what is on and then who leads it, who has no class: "Töpfern mit Tilda Probe"."""
     offers = (entry for entry in rows if _OFFER.fullmatch(entry.line.text, 0, entry.people[0].start))
-    led = sum(not is_childs_entry(entry.line.text[entry.people[0].end :]) for entry in offers)
+    led = sum(not is_childs_entry(entry.after_name) for entry in offers)
     courses = sum(bool(_FOR_CLASSES.search(entry.line.text, 0, entry.people[0].start)) for entry in rows)
     are_courses = courses > 1 and not _have_young_names(rows)
     return (are_courses or led * 2 > len(rows) >= FEWEST_PEOPLE) and not take_part(rows)

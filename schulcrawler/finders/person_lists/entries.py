@@ -66,6 +66,11 @@ class Entry:
         return RANK.match(self.line.text) is not None or "Verein" in self.columns.split()
 
     @property
+    def after_name(self) -> str:
+        """Its line from the end of the first name on."""
+        return self.line.text[self.people[0].end :]
+
+    @property
     def is_only_numbered(self) -> bool:
         """Whether nothing stands beside its names but, perhaps, a running number."""
         return _NUMBERING.fullmatch(self.beside) is not None

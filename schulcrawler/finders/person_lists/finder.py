@@ -140,8 +140,8 @@ def _findings(lines: list[Line], setting: Setting, name: str, text: str) -> list
 
 def _is_bare_table(lines: list[Line], lists: list[list[Entry]]) -> bool:
     """Whether a page has only a title, a heading row and names, as one in a frame does."""
-    rows = sum(entry.is_only_numbered for entries in lists for entry in entries)
-    return len(lines) - rows <= 2 and all(line.level is None for line in lines)
+    rows = (entry.is_only_numbered for entries in lists for entry in entries)
+    return all(line.level is None for line in lines) and len(lines) - sum(rows) <= 2
 
 
 def _grown_up(entries: list[Entry], then: int) -> Iterable[str]:
@@ -206,13 +206,13 @@ def _judge(entries: list[Entry], then: int, title: str) -> _Judged | None:
     then = then if not known or known[-1][0] < then else 0  # Else it is no event's year.
     children: list[tuple[Entry, Person]] = []
     lead_them = not known and are_adults(rows)
-    staff = set(at_work([one for one in rows if not is_childs_entry(one.line.text[one.people[0].end :])]))
     for entry, year in zip(rows, years, strict=True):
         deciding = None if entry.group is Group.PUPILS and entry.announcement in of_one_age else year
         if not lead_them and (started_as_child(entry, year, then) or _is_child(entry, deciding)):
-            children += (
-                (entry, person) for person in entry.people if person.form != "addressed" and person.name not in staff
-            )
+            children += ((entry, person) for person in entry.people if person.form != "addressed")
+    if children:  # A class after the name outweighs a role.
+        staff = set(at_work([entry for entry in rows if not is_childs_entry(entry.after_name)]))
+        children = [(entry, person) for entry, person in children if person.name not in staff]
     are_children = len({person.name for _, person in children}) >= FEWEST_PEOPLE
     are_staff = sum(entry.is_adult for entry in rows[:SAMPLE]) * 2 > len(cells[:SAMPLE])
     holds = details_of(cells[:SAMPLE], title, are_children=are_children, are_staff=are_staff) if cells else set()
@@ -296,7 +296,7 @@ def _gives_age(entry: Entry) -> bool:
 
 
 def _is_child(entry: Entry, year: int | None) -> bool:
-    after = entry.line.text[entry.people[0].end :]
+    after = entry.after_name
     if entry.is_adult:  # Pupils edit and help too, and then have their class after their name.
         is_open = is_open_to_pupils(entry.announcement) and not names_adults(entry.beside)
         return is_open and team_in(after)[:1].isdigit()

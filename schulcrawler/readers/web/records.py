@@ -87,9 +87,13 @@ class Records:
 
 def may_hold_records(source: str) -> bool:
     """A quick look, which spares most files the search. The people in JSON-LD are authors and staff."""
-    by_role = max(source.count(role[1:] + end) for role in _ROLES for end in ('":', ":"))  # in either case
-    rows = max(len(_NAMED.findall(source)), len(_NEXT_ROW.findall(source)) + 1, by_role)
-    return (rows >= _FEWEST_ROWS or _ARRAY_OF_NAMES.search(source) is not None) and '"@type"' not in source
+    by_role = (source.count(role[1:] + end) for role in _ROLES for end in ('":', ":"))  # in either case
+    return '"@type"' not in source and (
+        len(_NAMED.findall(source)) >= _FEWEST_ROWS
+        or len(_NEXT_ROW.findall(source)) + 1 >= _FEWEST_ROWS
+        or _ARRAY_OF_NAMES.search(source) is not None
+        or max(by_role) >= _FEWEST_ROWS
+    )
 
 
 def read_records(found: Collector, script: Script, origin: Origin) -> None:

@@ -222,14 +222,8 @@ def test_families_with_their_streets():
 )
 def test_a_subheading_leaves_the_heading_and_its_paragraph_in_force(heading, lead, found):
     names = "".join(f"<li>{name}" for name in YOUNGER.replace(" und", ",").split(", "))
-    assert (
-        counts(
-            read_html(
-                f"<title>KG Au e.V.</title><h1>{heading}</h1><p>{lead}<h2>Es tanzen</h2>{names}", "https://kg.test/"
-            )
-        )
-        == found
-    )
+    markup = f"<title>KG Au e.V.</title><h1>{heading}</h1><p>{lead}<h2>Es tanzen</h2>{names}"
+    assert counts(read_html(markup, "https://kg.test/")) == found
 
 
 SCATTERED = (
