@@ -40,7 +40,7 @@ _SWISS_MOBILE = re.compile(r"0(?<![\d+]0)(7[5-9] \d{3} \d\d \d\d)(?! ?\d)")
 _BARE_MOBILE = re.compile(rf"(?:(?P<AT>{_AUSTRIAN_MOBILE}\d{{7,8}})|(?P<CH>07[5-9]\d{{7}}))(?! ?\d)")
 _HINTS = {
     "AT": re.compile(r"\w\.at\b|\tAT\b|\b(?:Wien|Graz|Linz|Salzburg|Innsbruck|Klagenfurt|Österreich)\b"),
-    "CH": re.compile(r"\w\.ch\b|\tCH\b|\b(?:Zürich|Bern|Basel|Luzern|Winterthur|St\. Gallen|Schweiz)\b"),
+    "CH": re.compile(r"\w\.ch\b|\b(?:Zürich|Bern|Basel|Luzern|Winterthur|St\. Gallen|Schweiz)\b"),
 }
 _LINES_ABOVE, _HINT_REACH = 4, 150
 

@@ -18,6 +18,7 @@ AUSTRIAN, GERMAN = "+436643920145", "+491713920012"
         ("Amselstraße 3\n4690 Eichenau\nTel. 0664 3920145", [AUSTRIAN]),
         ("Anna Pause\t0171 3920012\tÖsterreich", [GERMAN]),
         ("Jörg Probe\t06643920145\tAT", [AUSTRIAN]),
+        ("Jörg Probe\tCH\tTel. 0761392001", ["+49761392001"]),  # He teaches chemistry.
         ("Skifahrt nach Österreich, Auskunft unter 0171 3920012", [GERMAN]),
         ("Trainer: Jörg Probe, 079 392 00 13", ["+41793920013"]),
         ("[079 392 00 13](tel:0793920013)", ["+41793920013"] * 2),
